@@ -1,0 +1,333 @@
+//! The commands and their flags.
+
+use crate::broad_phase::Method;
+use crate::error::Result;
+use crate::formats::bcf;
+use crate::formats::project::Project;
+use crate::geometry::Vec3;
+use crate::model::length;
+use crate::model::rules::IgnoreRules;
+use crate::resolve::Mode;
+use crate::review::Status;
+use crate::review::groups::Grouping;
+use crate::workspace::Draft;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  plenum                                   open the demo
+  plenum hvac.ifc structure.ifc            open models in the viewer
+  plenum check *.ifc --clearance 50mm      list clashes
+  plenum check *.ifc -o clashes.bcf        write them as BCF
+  plenum suggest *.ifc --element ID        find where a duct fits
+  plenum lesson shadows                    teach separating axes
+
+A length is 50mm, 0.05m, 2in or 1'6\". An ID is a GlobalId, a typed-in element's id, or a name or Tag
+that only one element has; FILE#ID picks among repeats.
+Exit status: 0 clean; 1 open clashes, an incomplete check or a hit on a route; 2 an error.";
+
+/// A live 3D clash checker for IFC building models.
+#[derive(Parser)]
+#[command(name = "plenum", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub view: ViewArgs,
+    /// Mesh every model afresh, and keep nothing in the geometry cache
+    #[arg(long, global = true)]
+    pub no_cache: bool,
+}
+
+#[derive(Args)]
+pub struct ViewArgs {
+    /// Models (.ifc, .ifczip) and projects (.plenum, .json) to open; with none, the demo
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Draw N frames of a fixed camera path off screen at 1280 × 720, print their times, and exit
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frame_times: Option<u32>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List clashes
+    #[command(after_help = "Examples:\n  plenum check hvac.ifc structure.ifc --tolerance 5mm\n  plenum check *.ifc --rules rules.plenum --save week1.plenum -o report.html")]
+    Check(CheckArgs),
+    /// Show the schema, units, extent, classes and joints of models, and what could not be loaded
+    #[command(after_help = "Example:\n  plenum info hvac.ifc --format json")]
+    Info(Inputs),
+    /// Show the separating axis table of one pair
+    #[command(after_help = "Example:\n  plenum explain scene.json --pair B1 D1")]
+    Explain(ExplainArgs),
+    /// List what an element would hit on its way
+    #[command(after_help = "Example:\n  plenum sweep *.ifc --element AHU-1 --by -4,0,0 --by 0,2.5,0")]
+    Sweep(SweepArgs),
+    /// Move an element, with its run, and save the result as a project
+    #[command(after_help = "Example:\n  plenum move *.ifc --element D1 --by 0,0,-150mm -o fixed.plenum")]
+    Move(MoveArgs),
+    /// Find moves that clear an element's clashes and create none
+    #[command(after_help = "Example:\n  plenum suggest *.ifc --element D1 --clearance 25mm")]
+    Suggest(SuggestArgs),
+    /// Write a project's moves as a change list or as edited IFC copies
+    #[command(after_help = "Example:\n  plenum export fixed.plenum --changes changes.csv --ifc edited")]
+    Export(ExportArgs),
+    /// Record decisions, swap in a new export, or import BCF
+    #[command(after_help = "Examples:\n  plenum review job.plenum --clash 12 --status approved --comment \"Sleeved\"\n  plenum review job.plenum --replace hvac.ifc hvac-rev2.ifc")]
+    Review(ReviewArgs),
+    /// Open an interactive lesson
+    #[command(after_help = "Examples:\n  plenum lesson --list\n  plenum lesson shadows")]
+    Lesson(LessonArgs),
+    /// Write a synthetic hospital as IFC, one file per trade
+    #[command(after_help = "Example:\n  plenum generate --elements 30000 --seed 1 -o hospital")]
+    Generate(GenerateArgs),
+    /// Print a shell completion script
+    #[command(after_help = "Example:\n  plenum completions bash > ~/.local/share/bash-completion/completions/plenum")]
+    Completions { shell: clap_complete::Shell },
+    /// The child process that meshes one model. Not for scripts.
+    #[command(hide = true)]
+    ReadIfc { file: PathBuf },
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Table,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ReportFormat {
+    Table,
+    Json,
+    Csv,
+    Html,
+    Bcf,
+}
+
+/// A parser for one of `all`, by its name.
+fn one_of<T: Copy + Send + Sync + 'static>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
+    let by_name = move |text: String| all.iter().copied().find(|&value| name(value) == text).expect("clap admits only these names");
+    PossibleValuesParser::new(all.iter().map(|&value| name(value))).map(by_name)
+}
+
+fn size(text: &str) -> std::result::Result<f64, String> {
+    length::parse(text, None).and_then(|metres| if metres < 0.0 { Err(format!("`{text}` is negative")) } else { Ok(metres) })
+}
+
+fn offset(text: &str) -> std::result::Result<Vec3, String> {
+    length::parse_vector(text, 1.0)
+}
+
+#[derive(Args)]
+pub struct Inputs {
+    /// Models (.ifc, .ifczip) and projects (.plenum, .json)
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct RuleArgs {
+    /// How far solids may reach into each other and only touch [default: 1mm]
+    #[arg(long, value_name = "LEN", value_parser = size, allow_hyphen_values = true)]
+    tolerance: Option<f64>,
+    /// How far apart solids must stay [default: 0]
+    #[arg(long, value_name = "LEN", value_parser = size, allow_hyphen_values = true)]
+    clearance: Option<f64>,
+    /// Use the rules of this project
+    #[arg(long, value_name = "PROJECT")]
+    rules: Option<PathBuf>,
+    /// Switch off the rules that ignore intended contact
+    #[arg(long)]
+    all_pairs: bool,
+}
+
+impl RuleArgs {
+    pub fn apply(&self, mut draft: Draft) -> Result<Draft> {
+        let mut rules = match &self.rules {
+            Some(path) => Project::read(path)?.rule_set(),
+            None => draft.project.rule_set(),
+        };
+        rules.limits.tolerance = self.tolerance.unwrap_or(rules.limits.tolerance);
+        rules.limits.clearance = self.clearance.unwrap_or(rules.limits.clearance);
+        if self.all_pairs {
+            rules.ignore = IgnoreRules::NONE;
+        }
+        draft.project.set_rules(&rules);
+        Ok(draft)
+    }
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Models (.ifc, .ifczip) and projects (.plenum, .json)
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub rules: RuleArgs,
+    /// How to find candidate pairs; all give the same clashes
+    #[arg(long, value_parser = one_of(&Method::ALL, Method::name), default_value = "grid")]
+    pub broad_phase: Method,
+    /// The kind of report [default: by the ending of -o, or else table]
+    #[arg(long, value_enum)]
+    pub format: Option<ReportFormat>,
+    /// Write the report here instead of to standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Save the models, rules and numbered clashes as a project
+    #[arg(long, value_name = "PROJECT")]
+    pub save: Option<PathBuf>,
+    /// How to group clashes in CSV, HTML and BCF [default: cause for HTML, or else none]
+    #[arg(long, value_parser = one_of(&Grouping::ALL, Grouping::name))]
+    pub group: Option<Grouping>,
+    /// The version of BCF to write
+    #[arg(long, value_parser = one_of(&bcf::Version::ALL, bcf::Version::name), default_value = "2.1")]
+    pub bcf_version: bcf::Version,
+    /// Give only the first N groups of HTML or BCF a picture
+    #[arg(long, value_name = "N")]
+    pub max_pictures: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct ExplainArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// The two elements, A and B
+    #[arg(long, num_args = 2, value_name = "ID", required = true, action = clap::ArgAction::Set)]
+    pub pair: Vec<String>,
+    #[command(flatten)]
+    pub rules: RuleArgs,
+}
+
+#[derive(Args)]
+pub struct SweepArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// The element to carry
+    #[arg(long, value_name = "ID")]
+    pub element: String,
+    /// One leg of the route; bare numbers are metres. Repeat it for more legs
+    #[arg(long, value_name = "X,Y,Z", value_parser = offset, allow_hyphen_values = true, required = true)]
+    pub by: Vec<Vec3>,
+}
+
+#[derive(Args)]
+pub struct Mover {
+    /// The element to move
+    #[arg(long, value_name = "ID")]
+    pub element: String,
+    /// Move the element alone, even if that opens its joints
+    #[arg(long)]
+    rigid: bool,
+}
+
+impl Mover {
+    pub fn mode(&self) -> Mode {
+        if self.rigid { Mode::Rigid } else { Mode::Connected }
+    }
+}
+
+#[derive(Args)]
+pub struct MoveArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    #[command(flatten)]
+    pub mover: Mover,
+    /// The move; bare numbers are metres
+    #[arg(long, value_name = "X,Y,Z", value_parser = offset, allow_hyphen_values = true)]
+    pub by: Vec3,
+    /// The project to save
+    #[arg(short, long, value_name = "PROJECT")]
+    pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct SuggestArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    #[command(flatten)]
+    pub mover: Mover,
+    #[command(flatten)]
+    pub rules: RuleArgs,
+    /// The longest move to consider
+    #[arg(long, value_name = "LEN", value_parser = size, default_value = "1m")]
+    pub reach: f64,
+}
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// The project whose moves to write
+    pub project: PathBuf,
+    /// Write the list of changes as CSV
+    #[arg(long, value_name = "FILE.csv")]
+    pub changes: Option<PathBuf>,
+    /// Write edited copies of the models into this folder
+    #[arg(long, value_name = "DIR")]
+    pub ifc: Option<PathBuf>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct ReviewArgs {
+    /// The project to update
+    pub project: PathBuf,
+    /// The clash to change; repeat it for several
+    #[arg(long, value_name = "N")]
+    pub clash: Vec<u32>,
+    /// Its new status
+    #[arg(long, value_parser = one_of(&Status::ALL, Status::name), requires = "clash")]
+    pub status: Option<Status>,
+    /// Add a dated comment
+    #[arg(long, value_name = "TEXT", requires = "clash", allow_hyphen_values = true)]
+    pub comment: Option<String>,
+    /// Who is to fix it
+    #[arg(long, value_name = "NAME", requires = "clash")]
+    pub assignee: Option<String>,
+    /// When it is to be fixed
+    #[arg(long, value_name = "YYYY-MM-DD", requires = "clash")]
+    pub due: Option<jiff::civil::Date>,
+    /// Swap a model for a new export, carrying decisions over
+    #[arg(long, num_args = 2, value_names = ["OLD.ifc", "NEW.ifc"])]
+    pub replace: Vec<PathBuf>,
+    /// Read topics from BCF 2.1 or 3.0
+    #[arg(long, value_name = "FILE.bcf")]
+    pub import: Vec<PathBuf>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct LessonArgs {
+    /// The lesson's name or number; with none, the first
+    pub name: Option<String>,
+    /// Name the lessons
+    #[arg(long)]
+    pub list: bool,
+    /// How to print the list
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct GenerateArgs {
+    /// How many elements
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=crate::formats::generate::MOST_ELEMENTS as u64))]
+    pub elements: u64,
+    /// The same seed gives the same files
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub seed: u64,
+    /// The folder to write into
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}

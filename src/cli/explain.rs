@@ -1,0 +1,81 @@
+//! `plenum explain`.
+
+use super::args::ExplainArgs;
+use super::output::{self, ElementRef, metres, point};
+use crate::error::{Error, Result};
+use crate::formats::ifc::Loader;
+use crate::geometry::sat::Axis;
+use crate::model::length::{Units, rounded};
+use crate::workspace::Draft;
+use serde::Serialize;
+
+#[derive(Serialize)]
+struct ExplainJson<'a> {
+    verdict: &'static str,
+    separating_axis: Option<&'a str>,
+    deciding_axis: &'a str,
+    depth: Option<f64>,
+    distance: Option<f64>,
+    reason: &'a str,
+    a: ElementRef<'a>,
+    b: ElementRef<'a>,
+    axes: Vec<AxisJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct AxisJson<'a> {
+    name: &'a str,
+    direction: Option<[f64; 3]>,
+    a: Option<[f64; 2]>,
+    b: Option<[f64; 2]>,
+    overlap: Option<f64>,
+    push: Option<f64>,
+    skipped: bool,
+}
+
+fn axis_json(axis: &Axis) -> AxisJson<'_> {
+    let shadows = axis.shadows;
+    AxisJson {
+        name: &axis.name,
+        direction: shadows.map(|shadows| point(shadows.direction)),
+        a: shadows.map(|shadows| shadows.a.map(metres)),
+        b: shadows.map(|shadows| shadows.b.map(metres)),
+        overlap: shadows.map(|shadows| metres(shadows.overlap())),
+        push: shadows.map(|shadows| metres(shadows.push())),
+        skipped: shadows.is_none(),
+    }
+}
+
+pub fn run(args: &ExplainArgs, loader: &Loader) -> Result<()> {
+    let workspace = super::open(args.rules.apply(Draft::of_files(&args.inputs.files)?)?, loader, false)?;
+    let (a, b) = (super::element(&workspace, &args.pair[0])?, super::element(&workspace, &args.pair[1])?);
+    if a == b {
+        return Err(Error::Request("--pair needs two different elements".into()));
+    }
+    let (scene, building) = (&workspace.scene, workspace.scene.building());
+    let explanation = scene.checker().explain(building, [a, b], [&scene.solid(a), &scene.solid(b)]);
+    let (axes, deciding) = (&explanation.table.axes, explanation.table.deciding().0);
+    let reason = explanation.sentence(|length| Units::Metres.show(length));
+    let json = ExplainJson {
+        verdict: explanation.verdict(),
+        separating_axis: explanation.table.first_gap().map(|row| axes[row].name.as_str()),
+        deciding_axis: &axes[deciding].name,
+        depth: explanation.measure.depth().map(metres),
+        distance: explanation.measure.distance.map(metres),
+        reason: &reason,
+        a: ElementRef::new(building, a),
+        b: ElementRef::new(building, b),
+        axes: axes.iter().map(axis_json).collect(),
+    };
+    let row = |(index, axis): (usize, &Axis)| {
+        let Some(shadows) = axis.shadows else { return [&axis.name, "", "", "", "", "", "skipped: parallel edges"].map(String::from).to_vec() };
+        let span = |ends: [f64; 2]| format!("{} to {}", rounded(ends[0], 3), rounded(ends[1], 3));
+        let mark = [if shadows.has_gap() { "gap" } else { "" }, if index == deciding { "<- decides" } else { "" }].join(" ");
+        let [overlap, push] = [shadows.overlap(), shadows.push()].map(|length| format!("{:.4}", metres(length)));
+        vec![axis.name.clone(), output::point_text(shadows.direction), span(shadows.a), span(shadows.b), overlap, push, mark.trim().into()]
+    };
+    output::result(args.inputs.format, &json, || {
+        let table = output::table("Axis|Direction|A (m)|B (m)|>Overlap|>Push|", axes.iter().enumerate().map(row));
+        format!("{}\n{table}\n{reason}\n", output::table(&format!("A|{}", building.label(a).replace('|', " ")), [vec!["B".into(), building.label(b).into()]]))
+    })
+}

@@ -1,0 +1,88 @@
+//! `plenum info`.
+
+use super::args::Inputs;
+use super::output::{self, point, point_text};
+use crate::error::Result;
+use crate::formats::ifc::Loader;
+use crate::geometry::Aabb;
+use crate::model::length::{counted, grouped};
+use crate::workspace::Draft;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+#[derive(Serialize)]
+struct FileInfo<'a> {
+    file: String,
+    schema: &'a str,
+    units: String,
+    metres_per_unit: f64,
+    elements: usize,
+    triangles: usize,
+    extent: Option<Extent>,
+    storeys: Vec<&'a str>,
+    classes: BTreeMap<&'a str, usize>,
+    joints: JointCounts,
+}
+
+#[derive(Serialize)]
+struct Extent {
+    min: [f64; 3],
+    max: [f64; 3],
+}
+
+#[derive(Default, Serialize)]
+struct JointCounts {
+    ports: usize,
+    inferred: usize,
+}
+
+fn unit_name(metres: f64) -> String {
+    let known = [(1.0, "m"), (0.01, "cm"), (0.001, "mm"), (0.3048, "ft"), (0.0254, "in")];
+    known.iter().find(|(size, _)| (size - metres).abs() < 1e-9).map_or_else(|| format!("{metres} m"), |(_, name)| (*name).into())
+}
+
+pub fn run(args: &Inputs, loader: &Loader) -> Result<()> {
+    let workspace = super::open(Draft::of_files(&args.files)?, loader, false)?;
+    let building = workspace.scene.building();
+    let describe = |(index, file): (u32, &'_ std::sync::Arc<crate::model::File>)| {
+        let model = &building.files[index as usize].model;
+        let ids = || building.ids().filter(|&id| building.element(id).file == index);
+        let bounds = Aabb::of_boxes(ids().map(|id| building.element(id).solid.tight_bounds()));
+        let mut classes = BTreeMap::new();
+        ids().for_each(|id| *classes.entry(building.class(id).name.as_str()).or_default() += 1);
+        let joints = building.joints.all.iter().filter(|joint| building.element(joint.elements[0]).file == index);
+        let inferred = joints.clone().filter(|joint| joint.inferred).count();
+        FileInfo {
+            file: file.path.display().to_string(),
+            schema: if file.is_typed() { "project" } else { &model.schema },
+            units: unit_name(model.unit),
+            metres_per_unit: model.unit,
+            elements: ids().count(),
+            triangles: ids().map(|id| building.element(id).solid.shape.triangles.len()).sum(),
+            extent: (!bounds.is_empty()).then(|| Extent { min: point(bounds.min), max: point(bounds.max) }),
+            storeys: model.storeys.iter().map(|storey| storey.name.as_str()).collect(),
+            classes,
+            joints: JointCounts { ports: joints.count() - inferred, inferred },
+        }
+    };
+    let files: Vec<FileInfo> = (0..).zip(&building.files).map(describe).collect();
+    let json = serde_json::json!({
+        "version": 1, "elements": building.elements.len(), "files": files, "skipped": output::skipped(building), "warnings": workspace.warnings(),
+    });
+    output::result(args.format, &json, || files.iter().map(text).collect::<String>() + &output::skipped_table(building))
+}
+
+fn text(info: &FileInfo) -> String {
+    let extent = info.extent.as_ref().map_or("none".into(), |extent| format!("({}) to ({}) m", point_text(extent.min.into()), point_text(extent.max.into())));
+    let facts = [
+        ("Schema", info.schema.to_owned()),
+        ("Units", info.units.clone()),
+        ("Extent", extent),
+        ("Contents", format!("{}, {}", counted(info.elements, "element"), counted(info.triangles, "triangle"))),
+        ("Storeys", info.storeys.join(", ")),
+        ("Joints", format!("{} from ports, {} inferred", info.joints.ports, info.joints.inferred)),
+    ];
+    let facts = output::table(&format!("File|{}", info.file.replace('|', " ")), facts.map(|(name, value)| vec![name.into(), value]));
+    let classes = output::table("Class|>Count", info.classes.iter().map(|(class, count)| vec![(*class).into(), grouped(*count as u64)]));
+    format!("{facts}\n{classes}\n")
+}

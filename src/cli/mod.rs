@@ -1,0 +1,91 @@
+//! The command line. `docs/command-line.md` describes it.
+
+mod args;
+mod check;
+mod explain;
+mod generate;
+mod info;
+mod moving;
+mod output;
+mod review;
+
+pub use args::ViewArgs;
+
+use crate::error::{Error, Result};
+use crate::formats::ifc::{self, Loader};
+use crate::model::ElementId;
+use crate::workspace::{Draft, Workspace};
+use args::{Cli, Command};
+use clap::{CommandFactory, Parser};
+use std::process::ExitCode;
+
+/// What a command that ran to its end found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Clean,
+    /// Open clashes, an incomplete check, or a hit on a route.
+    Findings,
+}
+
+/// What the viewer is asked to show.
+pub enum Launch {
+    Files(ViewArgs),
+    Lesson(String),
+}
+
+/// Runs the program. `view` opens the window.
+pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
+    let cli = Cli::parse();
+    let loader = Loader::standard();
+    let loader = if cli.no_cache { Loader { cache: None, ..loader } } else { loader };
+    let clean = |()| Outcome::Clean;
+    let result = match cli.command {
+        None => view(Launch::Files(cli.view), loader).map(clean),
+        Some(Command::Lesson(args)) if args.list => output::lessons(args.format).map(clean),
+        Some(Command::Lesson(args)) => crate::lessons::find(args.name.as_deref()).and_then(|name| view(Launch::Lesson(name.into()), loader)).map(clean),
+        Some(Command::Check(args)) => check::run(&args, &loader),
+        Some(Command::Info(args)) => info::run(&args, &loader).map(clean),
+        Some(Command::Explain(args)) => explain::run(&args, &loader).map(clean),
+        Some(Command::Sweep(args)) => moving::sweep(&args, &loader),
+        Some(Command::Move(args)) => moving::apply(&args, &loader).map(clean),
+        Some(Command::Suggest(args)) => moving::suggest(&args, &loader).map(clean),
+        Some(Command::Export(args)) => review::export(&args, &loader).map(clean),
+        Some(Command::Review(args)) => review::run(&args, &loader).map(clean),
+        Some(Command::Generate(args)) => generate::run(&args, &loader).map(clean),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "plenum", &mut script);
+            output::print(&script).map(clean)
+        }
+        Some(Command::ReadIfc { file }) => return if ifc::serve(&file) { ExitCode::SUCCESS } else { ExitCode::from(2) },
+    };
+    match result {
+        Ok(Outcome::Clean) => ExitCode::SUCCESS,
+        Ok(Outcome::Findings) => ExitCode::from(1),
+        Err(error) => {
+            output::note(&format!("plenum: {error}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Loads a draft with a progress bar, and prints its warnings. With `check`, it also finds the clashes.
+fn open(draft: Draft, loader: &Loader, check: bool) -> Result<Workspace> {
+    let open = if check { Workspace::open } else { Workspace::load };
+    let workspace = output::with_progress(&loader.progress, || open(draft, loader))?;
+    workspace.warnings().iter().for_each(|warning| output::note(&format!("warning: {warning}")));
+    Ok(workspace)
+}
+
+/// The one element that `name` means.
+fn element(workspace: &Workspace, name: &str) -> Result<ElementId> {
+    let building = workspace.scene.building();
+    match building.find(name)[..] {
+        [id] => Ok(id),
+        [] => Err(Error::Request(format!("no element has the id or name `{name}`"))),
+        ref several => {
+            let choices: Vec<String> = several.iter().take(4).map(|&id| format!("{}#{}", building.file(id).path.display(), building.facts(id).id)).collect();
+            Err(Error::Request(format!("{} elements answer to `{name}`; pick one as FILE#ID, such as {}", several.len(), choices.join(" or "))))
+        }
+    }
+}

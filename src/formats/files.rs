@@ -1,0 +1,152 @@
+//! Reading within limits, telling what a file is, and writing without ever losing the old one.
+
+use crate::error::{Error, InFile, Result};
+use std::borrow::Cow;
+use std::io::{Read, Seek, Write};
+use std::path::{Component, Path, PathBuf};
+
+/// The largest file that is read, and the most that an archive may unpack to.
+pub const MAX_BYTES: u64 = 2 << 30;
+/// No real model packs better than this, so an archive that claims to is refused unread.
+const MAX_PACKING: u64 = 500;
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let about = std::fs::metadata(path).in_file(path)?;
+    if !about.is_file() {
+        return Err(Error::file(path, if about.is_dir() { "this is a folder; name the files in it" } else { "this is not an ordinary file" }));
+    }
+    if about.len() > MAX_BYTES {
+        return Err(Error::file(path, format!("the file is larger than the limit of {} GiB", MAX_BYTES >> 30)));
+    }
+    std::fs::read(path).in_file(path)
+}
+
+/// One entry of an archive, unpacked in memory. Its name is never used as a path.
+pub fn unzip<R: Read + Seek>(archive: &mut zip::ZipArchive<R>, index: usize, limit: u64) -> std::result::Result<Vec<u8>, String> {
+    let damaged = |cause: &dyn std::fmt::Display| format!("the archive is damaged ({cause})");
+    let entry = archive.by_index(index).map_err(|cause| damaged(&cause))?;
+    let size = entry.size();
+    if size > limit || size > (entry.compressed_size() * MAX_PACKING).max(1 << 24) {
+        return Err(format!("the archive unpacks to {} MiB, which is beyond the limit", size >> 20));
+    }
+    let mut bytes = Vec::new();
+    entry.take(size + 1).read_to_end(&mut bytes).map_err(|cause| damaged(&cause))?;
+    if bytes.len() as u64 > size { Err(damaged(&"an entry is larger than it says")) } else { Ok(bytes) }
+}
+
+/// The bytes as UTF-8 if a byte-order mark says that they are UTF-16, and otherwise as they are.
+pub fn from_utf16(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match encoding_rs::Encoding::for_bom(bytes) {
+        Some((encoding, _)) if encoding != encoding_rs::UTF_8 => Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes()),
+        _ => Cow::Borrowed(bytes),
+    }
+}
+
+/// Text in UTF-8, in UTF-16 with a byte-order mark, or else in Latin-1.
+pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+    let encoding = if std::str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    encoding.decode(bytes).0
+}
+
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn is_project(path: &Path) -> bool {
+    matches!(extension(path).as_str(), "plenum" | "json")
+}
+
+/// What a file is, in words with advice, if it is recognisably something that Plenum cannot read.
+pub fn foreign(path: &Path, bytes: &[u8]) -> Option<String> {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]).to_lowercase();
+    let start = start.trim_start_matches(['\u{feff}', ' ', '\t', '\r', '\n']);
+    let export = |what: &str| format!("this is {what}, which Plenum cannot read; export it as IFC (.ifc) and open that");
+    Some(match extension(path).as_str() {
+        "rvt" | "rfa" | "rte" => export("a Revit file"),
+        "nwd" | "nwc" | "nwf" => export("a Navisworks file"),
+        "dwg" | "dxf" => export("a DWG or DXF drawing"),
+        "ifcxml" => export("an ifcXML file"),
+        "bcf" | "bcfzip" => "this is a BCF file; open the models first, then import it".into(),
+        _ if start.is_empty() && bytes.len() <= 1024 => "the file is empty".into(),
+        _ if start.starts_with("version https://git-lfs") => "this is a Git LFS pointer, not the file itself; run `git lfs pull`".into(),
+        _ if start.starts_with('<') && (start.contains("<html") || start.contains("<!doctype html")) => {
+            "this is a web page, not a model; download the file itself".into()
+        }
+        _ if start.starts_with('<') => export("an XML file such as ifcXML"),
+        _ if bytes.starts_with(b"\xD0\xCF\x11\xE0") => export("a Revit or Office file"),
+        _ if bytes.starts_with(b"AC10") => export("a DWG drawing"),
+        _ if start.starts_with("#lcu") => export("a Navisworks file"),
+        _ => return None,
+    })
+}
+
+/// Refuses an output path that is, or is named like, a model.
+pub fn refuse_model(path: &Path) -> Result<()> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).ok();
+    }
+    let is_model = matches!(extension(path).as_str(), "ifc" | "ifczip") || memchr::memmem::find(&start, b"ISO-10303-21").is_some();
+    if is_model { Err(Error::file(path, "Plenum never writes over a model file; choose another name")) } else { Ok(()) }
+}
+
+/// Writes a report or a picture. It may replace an earlier one, but never a model or a project.
+pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
+    refuse_model(path)?;
+    if extension(path) == "plenum" || (is_project(path) && path.is_file() && super::project::Project::read(path).is_ok()) {
+        return Err(Error::file(path, "a report may not take the place of a project; choose another name"));
+    }
+    write(path, bytes)
+}
+
+/// Writes beside `path` and then renames, so that a crash or a full disk leaves the old file whole.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_with(path, |file| file.write_all(bytes))
+}
+
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut std::fs::File) -> std::io::Result<()>) -> Result<()> {
+    let attempt = || {
+        let old = std::fs::metadata(path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            // A device or a pipe cannot be replaced, only written to.
+            return fill(&mut std::fs::OpenOptions::new().write(true).open(path)?);
+        }
+        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            return Err(std::io::Error::other("the file is read-only"));
+        }
+        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let create = |name: &Path| std::fs::File::create_new(name);
+        let mut draft = tempfile::Builder::new().prefix(".plenum-").make_in(target.parent().unwrap_or(Path::new(".")), create)?;
+        fill(draft.as_file_mut())?;
+        if let Some(old) = old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.as_file().sync_all()?;
+        draft.persist(target).map(drop).map_err(|failure| failure.error)
+    };
+    attempt().map_err(|cause| Error::file(path, format!("could not be written ({cause}); any earlier file is unchanged")))
+}
+
+/// The path with links followed, as far as it exists.
+pub fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => resolved(folder).join(name),
+        _ => path.clone(),
+    })
+}
+
+pub fn same_file(a: &Path, b: &Path) -> bool {
+    resolved(a) == resolved(b)
+}
+
+/// The way from `folder` to `path` with forward slashes, or the whole path if they share no root.
+pub fn relative(path: &Path, folder: &Path) -> String {
+    let (path, folder) = (resolved(path), resolved(folder));
+    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return path.to_string_lossy().into_owned();
+    }
+    let steps = folder.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared));
+    steps.map(|step| step.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+}

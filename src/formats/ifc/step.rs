@@ -1,0 +1,303 @@
+//! The STEP text of an IFC file, tidied and indexed.
+//!
+//! Comments, wrapped lines, spaces, letter case and Latin-1 are dealt with here, once. The mesher
+//! then gets text in one plain form, and the editor gets each entity's place in the original bytes.
+
+use crate::formats::files;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
+
+/// The deepest that lists may nest. IFC itself needs four levels.
+const MAX_NESTING: u32 = 32;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    /// `$`, `*`, or something unreadable.
+    #[default]
+    Null,
+    Ref(u32),
+    Number(f64),
+    Text(String),
+    Enum(String),
+    List(Vec<Value>),
+}
+
+impl Value {
+    /// An item of a list; `Null` if there is none.
+    pub fn at(&self, index: usize) -> &Value {
+        self.items().get(index).unwrap_or(&Value::Null)
+    }
+
+    pub fn items(&self) -> &[Value] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    pub fn reference(&self) -> Option<u32> {
+        if let Self::Ref(id) = self { Some(*id) } else { None }
+    }
+
+    /// The one reference, or those of a list.
+    pub fn references(&self) -> impl Iterator<Item = u32> + '_ {
+        self.reference().into_iter().chain(self.items().iter().filter_map(Self::reference))
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    /// The text or enumeration value; empty for anything else.
+    pub fn text(&self) -> &str {
+        if let Self::Text(text) | Self::Enum(text) = self { text } else { "" }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Entity {
+    id: u32,
+    /// In the tidy text: where the type name starts, where the `(` is, and where the `;` is.
+    marks: [u32; 3],
+    /// In the original bytes, from the `#` to after the `;`.
+    original: Range<u32>,
+}
+
+#[derive(Default)]
+pub struct Step {
+    /// One statement a line, in UTF-8, without spaces or comments.
+    pub text: Vec<u8>,
+    pub schema: String,
+    /// Where the `ENDSEC` of the data is in the original bytes.
+    pub data_end: usize,
+    pub has_dangling: bool,
+    entities: Vec<Entity>,
+    places: FxHashMap<u32, u32>,
+}
+
+/// Bytes that are copied as they are outside a string.
+static PLAIN: [bool; 256] = {
+    let mut plain = [false; 256];
+    let mut byte = b'!';
+    while byte <= b'~' {
+        plain[byte as usize] = !matches!(byte, b'\'' | b';' | b'/' | b'a'..=b'z');
+        byte += 1;
+    }
+    plain
+};
+
+impl Step {
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        const NOT_IFC: &str = "this is not an IFC file: it does not start with ISO-10303-21";
+        let mut step = Self { text: Vec::with_capacity(bytes.len()), ..Self::default() };
+        let (mut at, mut start, mut original_start, mut ended) = (0, 0, 0, false);
+        let line_of = |at: usize| memchr::memchr_iter(b'\n', &bytes[..at]).count() + 1;
+        while at < bytes.len() && !ended {
+            if step.text.len() == start {
+                original_start = at;
+            }
+            let run = bytes[at..].iter().position(|&byte| !PLAIN[usize::from(byte)]).unwrap_or(bytes.len() - at);
+            step.text.extend_from_slice(&bytes[at..at + run]);
+            at += run + 1;
+            if start == 0 && !b"ISO-10303-21".starts_with(&step.text) {
+                return Err(NOT_IFC.into());
+            }
+            match bytes.get(at - 1) {
+                Some(b'\'') => {
+                    let Some(length) = memchr::memchr(b'\'', &bytes[at..]) else { break };
+                    step.text.push(b'\'');
+                    step.push_string(&bytes[at..at + length]);
+                    step.text.push(b'\'');
+                    at += length + 1;
+                }
+                Some(b'/') if bytes.get(at) == Some(&b'*') => {
+                    let Some(length) = memchr::memmem::find(&bytes[at + 1..], b"*/") else { break };
+                    at += length + 3;
+                }
+                Some(b';') => {
+                    ended = step.finish_statement(start, original_start..at).map_err(|cause| format!("line {}: {cause}", line_of(original_start)))?;
+                    start = step.text.len();
+                }
+                Some(letter) if letter.is_ascii_graphic() => step.text.push(letter.to_ascii_uppercase()),
+                _ => {}
+            }
+        }
+        if !step.text.starts_with(b"ISO-10303-21") {
+            return Err(NOT_IFC.into());
+        }
+        if !ended && step.text[start..] != *b"END-ISO-10303-21" {
+            return Err("the file is cut short: it does not end with END-ISO-10303-21; export or download it again".into());
+        }
+        if !step.schema.starts_with("IFC") {
+            return Err(format!("its schema is `{}`, not IFC2X3, IFC4 or IFC4X3; export the model as IFC", step.schema));
+        }
+        step.has_dangling = step.entities.iter().any(|entity| step.references_of(entity).any(|id| !step.places.contains_key(&id)));
+        Ok(step)
+    }
+
+    fn push_string(&mut self, raw: &[u8]) {
+        if raw.iter().all(|byte| (b' '..=b'~').contains(byte)) {
+            self.text.extend_from_slice(raw);
+        } else {
+            let unwrapped: Vec<u8> = raw.iter().copied().filter(|byte| !matches!(byte, b'\r' | b'\n')).collect();
+            self.text.extend_from_slice(files::text(&unwrapped).as_bytes());
+        }
+    }
+
+    /// Indexes the statement that starts at `start`. Returns whether it ends the file.
+    fn finish_statement(&mut self, start: usize, original: Range<usize>) -> Result<bool, String> {
+        let (statement, end) = (&self.text[start..], self.text.len());
+        let ended = statement == b"END-ISO-10303-21";
+        if u32::try_from(end).is_err() {
+            return Err("the file is too large".into());
+        }
+        if let Some(rest) = statement.strip_prefix(b"#") {
+            let (id, digits) = leading_number(rest).ok_or("an entity has no usable number")?;
+            let open = memchr::memchr(b'(', statement).filter(|_| rest.get(digits) == Some(&b'='));
+            let open = open.ok_or_else(|| format!("entity #{id} is not of the form #{id}=NAME(…)"))?;
+            check_nesting(&statement[open..]).map_err(|cause| format!("entity #{id} {cause}"))?;
+            if self.places.insert(id, self.entities.len() as u32).is_some() {
+                return Err(format!("entity #{id} is defined twice"));
+            }
+            let marks = [start + digits + 2, start + open, end].map(|mark| mark as u32);
+            self.entities.push(Entity { id, marks, original: original.start as u32..original.end as u32 });
+        } else if let Some(rest) = statement.strip_prefix(b"FILE_SCHEMA") {
+            check_nesting(rest)?;
+            self.schema = parse_value(&mut &rest[..]).at(0).at(0).text().to_uppercase();
+        } else if statement == b"ENDSEC" {
+            self.data_end = original.start;
+        }
+        self.text.extend_from_slice(b";\n");
+        Ok(ended)
+    }
+
+    fn entity(&self, id: u32) -> Option<&Entity> {
+        self.places.get(&id).map(|&place| &self.entities[place as usize])
+    }
+
+    fn type_name(&self, entity: &Entity) -> &str {
+        std::str::from_utf8(&self.text[entity.marks[0] as usize..entity.marks[1] as usize]).unwrap_or_default()
+    }
+
+    fn body(&self, entity: &Entity) -> &[u8] {
+        &self.text[entity.marks[1] as usize..entity.marks[2] as usize]
+    }
+
+    /// Every entity's number and upper-case type name.
+    pub fn all(&self) -> impl Iterator<Item = (u32, &str)> {
+        self.entities.iter().map(|entity| (entity.id, self.type_name(entity)))
+    }
+
+    /// The upper-case type name; empty if there is no such entity.
+    pub fn type_of(&self, id: u32) -> &str {
+        self.entity(id).map_or("", |entity| self.type_name(entity))
+    }
+
+    /// The attributes as a list; `Null` if there is no such entity.
+    pub fn get(&self, id: u32) -> Value {
+        self.entity(id).map_or(Value::Null, |entity| parse_value(&mut self.body(entity)))
+    }
+
+    /// The attributes of the entity that `value` refers to.
+    pub fn follow(&self, value: &Value) -> Value {
+        value.reference().map_or(Value::Null, |id| self.get(id))
+    }
+
+    /// The text of each attribute.
+    pub fn attribute_texts(&self, id: u32) -> Vec<String> {
+        let mut rest = self.entity(id).map_or(&[][..], |entity| &self.body(entity)[1..]);
+        let mut texts = Vec::new();
+        while !rest.is_empty() {
+            let before = rest;
+            parse_value(&mut rest);
+            texts.push(String::from_utf8_lossy(&before[..before.len() - rest.len()]).into_owned());
+            rest = rest.get(1..).unwrap_or_default();
+        }
+        texts
+    }
+
+    pub fn original_span(&self, id: u32) -> Option<Range<usize>> {
+        self.entity(id).map(|entity| entity.original.start as usize..entity.original.end as usize)
+    }
+
+    pub fn highest_id(&self) -> u32 {
+        self.entities.iter().map(|entity| entity.id).max().unwrap_or_default()
+    }
+
+    fn references_of(&self, entity: &Entity) -> impl Iterator<Item = u32> {
+        let (body, mut quoted) = (self.body(entity), false);
+        memchr::memchr2_iter(b'#', b'\'', body).filter_map(move |at| {
+            quoted ^= body[at] == b'\'';
+            (!quoted && body[at] == b'#').then(|| leading_number(&body[at + 1..]).map_or(0, |(id, _)| id))
+        })
+    }
+
+    /// An entity that `root` depends on and that the file lacks. `sound` remembers what has none.
+    pub fn dangling_under(&self, root: u32, sound: &mut FxHashSet<u32>) -> Option<u32> {
+        let (mut seen, mut open) = (FxHashSet::default(), vec![root]);
+        while let Some(id) = open.pop() {
+            let Some(entity) = self.entity(id) else { return Some(id) };
+            if !sound.contains(&id) && seen.insert(id) {
+                open.extend(self.references_of(entity));
+            }
+        }
+        sound.extend(seen);
+        None
+    }
+}
+
+fn leading_number(bytes: &[u8]) -> Option<(u32, usize)> {
+    let digits = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let number = bytes[..digits].iter().try_fold(0u32, |sum, digit| sum.checked_mul(10)?.checked_add(u32::from(digit - b'0')));
+    Some((number.filter(|_| digits > 0)?, digits))
+}
+
+fn check_nesting(body: &[u8]) -> Result<(), String> {
+    let (mut depth, mut quoted) = (0u32, false);
+    for at in memchr::memchr3_iter(b'(', b')', b'\'', body) {
+        match body[at] {
+            b'\'' => quoted = !quoted,
+            _ if quoted => {}
+            b'(' if depth == MAX_NESTING => return Err(format!("nests lists deeper than the limit of {MAX_NESTING}")),
+            b'(' => depth += 1,
+            _ if depth == 0 || (depth == 1 && at + 1 < body.len()) => return Err("runs on after its closing bracket".into()),
+            _ => depth -= 1,
+        }
+    }
+    if depth == 0 { Ok(()) } else { Err("has a bracket that is never closed".into()) }
+}
+
+/// Reads one value from tidy text. A typed value, such as `IFCLABEL('x')`, gives what it holds.
+fn parse_value(rest: &mut &[u8]) -> Value {
+    let all = *rest;
+    let token_end = || all.iter().position(|byte| matches!(byte, b',' | b')' | b'(')).unwrap_or(all.len());
+    match all.first() {
+        Some(b'(') => {
+            let mut items = Vec::new();
+            *rest = &all[1..];
+            while rest.first().is_some_and(|&byte| byte != b')') {
+                items.push(parse_value(rest));
+                *rest = rest.strip_prefix(b",").unwrap_or(rest);
+            }
+            *rest = rest.get(1..).unwrap_or_default();
+            Value::List(items)
+        }
+        Some(b'\'') => {
+            let mut end = 0;
+            while all.get(end) == Some(&b'\'') {
+                end = memchr::memchr(b'\'', &all[end + 1..]).map_or(all.len(), |length| end + length + 2);
+            }
+            *rest = &all[end..];
+            let inner = String::from_utf8_lossy(&all[1..(end - 1).max(1)]).replace("''", "'");
+            Value::Text(if inner.contains('\\') { super::lite::decode_escapes(&inner) } else { inner })
+        }
+        _ => {
+            let token;
+            (token, *rest) = all.split_at(token_end());
+            let text = std::str::from_utf8(token).unwrap_or_default();
+            match token.first() {
+                Some(b'A'..=b'Z') if rest.first() == Some(&b'(') => parse_value(rest).at(0).clone(),
+                Some(b'#') => leading_number(&token[1..]).map_or(Value::Null, |(id, _)| Value::Ref(id)),
+                Some(b'.') if token.get(1).is_some_and(|byte| !byte.is_ascii_digit()) => Value::Enum(text.trim_matches('.').into()),
+                _ => text.parse().ok().filter(|number: &f64| number.is_finite()).map_or(Value::Null, Value::Number),
+            }
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Files: IFC, projects, and reports. Each outside library has one adapter here.
+
+pub mod bcf;
+pub mod csv;
+pub mod files;
+pub mod folders;
+pub mod generate;
+pub mod html;
+pub mod ifc;
+pub mod json;
+pub mod picture;
+pub mod project;
+mod report;
+
+pub use report::Report;

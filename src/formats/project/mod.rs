@@ -1,0 +1,213 @@
+//! The project file. `docs/files.md` describes it.
+
+mod typed;
+mod values;
+
+pub use typed::{TYPED_COLOUR, TypedElement, typed_model};
+pub use values::Length;
+
+use super::{files, json};
+use crate::error::{Error, InFile, Result};
+use crate::model::length::unit_size;
+use crate::model::rules::{IgnoreRules, MAX_RULES, Rule, Rules, Set};
+use crate::narrow_phase::Limits;
+use crate::review::{Identity, Record, Topic};
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+pub const VERSION: u32 = 1;
+
+/// A project in memory: lengths are in metres, and model paths work from the current folder.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Project {
+    version: Option<u32>,
+    units: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "values::models")]
+    pub models: Vec<ModelEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub elements: Vec<TypedElement>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tolerance: Option<Length>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clearance: Option<Length>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<RuleEntry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ignore: Option<IgnoreRules>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub locked: Vec<Identity>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<MoveEntry>,
+    pub last_clash_number: u32,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clashes: Vec<Record>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub topics: Vec<Topic>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ModelEntry {
+    /// What rules and decisions call the model. It stays when the file is replaced.
+    #[serde(default)]
+    pub key: String,
+    pub path: PathBuf,
+    /// The hash of the file that the decisions were made on.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub fingerprint: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub locked: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RuleEntry {
+    name: String,
+    a: Set,
+    b: Set,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tolerance: Option<Length>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clearance: Option<Length>,
+}
+
+/// One element's edit. Its lengths are always metres.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MoveEntry {
+    pub element: Identity,
+    #[serde(default)]
+    pub by: [f64; 3],
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rotation: Option<[f64; 3]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stretch: Option<[f64; 3]>,
+    /// Its box after the move, by which an export that has adopted the move is recognised.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<[f64; 6]>,
+}
+
+impl Project {
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = files::read(path)?;
+        let text = files::text(&bytes);
+        if let Some(what) = files::foreign(path, text.as_bytes()) {
+            return Err(Error::file(path, what));
+        }
+        let mut project = Self::parse(&text).in_file(path)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        for model in &mut project.models {
+            // A project typed on Windows must open elsewhere too.
+            model.path = folder.join(model.path.to_string_lossy().replace('\\', "/"));
+        }
+        Ok(project)
+    }
+
+    pub fn parse(text: &str) -> std::result::Result<Self, String> {
+        // The version is read alone first, so that a newer file is called that, and not misspelt.
+        #[derive(Deserialize)]
+        struct Header {
+            version: Option<u32>,
+        }
+        let explain = |error: serde_json::Error| match error.classify() {
+            serde_json::error::Category::Eof => format!("the file is cut short ({error})"),
+            serde_json::error::Category::Data => error.to_string().replace("unknown field", "unknown key").replace("missing field", "missing key"),
+            _ => format!("this is not valid JSON: {error}"),
+        };
+        if !text.trim_start().starts_with('{') {
+            return Err("this is not a project: it does not start with `{`".into());
+        }
+        match serde_json::from_str::<Header>(text).map_err(explain)?.version {
+            None | Some(VERSION) => {}
+            Some(0) => return Err(format!("there is no project version 0; the first is {VERSION}")),
+            Some(newer) => return Err(format!("it is a version {newer} project, from a newer Plenum; this one reads version {VERSION}")),
+        }
+        let mut project: Self = serde_json::from_str(text).map_err(explain)?;
+        project.settle()?;
+        Ok(project)
+    }
+
+    /// Turns every length into metres, and checks what the types cannot.
+    fn settle(&mut self) -> std::result::Result<(), String> {
+        let units = self.units.take().unwrap_or("m".into());
+        let unit = unit_size(units.trim()).ok_or_else(|| format!("unknown units `{units}`; use mm, cm, m, in or ft"))?;
+        self.version = None;
+        let of_rules = self.rules.iter_mut().flat_map(|rule| [&mut rule.tolerance, &mut rule.clearance]);
+        for limit in [&mut self.tolerance, &mut self.clearance].into_iter().chain(of_rules).flatten() {
+            if limit.settle(unit)? < 0.0 {
+                return Err("a tolerance or clearance is negative".into());
+            }
+        }
+        if self.rules.len() > MAX_RULES {
+            return Err(format!("it has {} rules, and the limit is {MAX_RULES}", self.rules.len()));
+        }
+        let mut ids = rustc_hash::FxHashSet::default();
+        for (index, element) in self.elements.iter_mut().enumerate() {
+            element.settle(index, unit)?;
+            if !ids.insert(element.id.clone()) {
+                return Err(format!("two elements have the id `{}`", element.id));
+            }
+        }
+        let mut numbers = rustc_hash::FxHashSet::default();
+        if let Some(record) = self.clashes.iter().find(|record| !numbers.insert(record.number)) {
+            return Err(format!("two clashes have the number {}", record.number));
+        }
+        if numbers.into_iter().chain([self.last_clash_number]).any(|number| number > u32::MAX / 2) {
+            return Err("a clash number is too large".into());
+        }
+        let is_huge = |entry: &&MoveEntry| entry.by.iter().chain(entry.stretch.iter().flatten()).any(|part| part.abs() > crate::model::length::LONGEST);
+        self.moves.iter().find(is_huge).map_or(Ok(()), |entry| Err(format!("the move of `{}` is too large", entry.element.id)))
+    }
+
+    /// The file's contents, with model paths relative to `folder`.
+    pub fn to_bytes(&self, folder: &Path) -> Vec<u8> {
+        let mut saved = Self { version: Some(VERSION), units: Some("m".into()), ..self.clone() };
+        saved.models.iter_mut().for_each(|model| model.path = files::relative(&model.path, folder).into());
+        json::to_bytes(&saved, 2)
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        files::refuse_model(path)?;
+        if !files::is_project(path) {
+            return Err(Error::file(path, "a project's name must end in .plenum or .json"));
+        }
+        let mut ids = rustc_hash::FxHashSet::default();
+        if let Some(twice) = self.elements.iter().find(|element| !ids.insert(&element.id)) {
+            return Err(Error::file(path, format!("two of the open projects have an element `{}`, so they cannot be saved as one", twice.id)));
+        }
+        files::write(path, &self.to_bytes(files::resolved(path).parent().unwrap_or(Path::new(""))))
+    }
+
+    /// Whether it holds anything that a person decided about clashes.
+    pub fn has_decisions(&self) -> bool {
+        !self.moves.is_empty() || !self.topics.is_empty() || self.clashes.iter().any(Record::has_decisions)
+    }
+
+    pub fn rule_set(&self) -> Rules {
+        let metres = |length: Option<Length>| length.map(Length::metres);
+        let rule = |(index, entry): (usize, &RuleEntry)| Rule {
+            name: if entry.name.is_empty() { format!("Rule {}", index + 1) } else { entry.name.clone() },
+            sets: [entry.a.clone(), entry.b.clone()],
+            tolerance: metres(entry.tolerance),
+            clearance: metres(entry.clearance),
+        };
+        let usual = Limits::default();
+        let limits = Limits { tolerance: metres(self.tolerance).unwrap_or(usual.tolerance), clearance: metres(self.clearance).unwrap_or(usual.clearance) };
+        Rules { limits, rules: self.rules.iter().enumerate().map(rule).collect(), ignore: self.ignore.unwrap_or_default() }
+    }
+
+    pub fn set_rules(&mut self, rules: &Rules) {
+        let entry = |rule: &Rule| {
+            let [a, b] = rule.sets.clone();
+            RuleEntry { name: rule.name.clone(), a, b, tolerance: rule.tolerance.map(Length::Metres), clearance: rule.clearance.map(Length::Metres) }
+        };
+        self.tolerance = Some(Length::Metres(rules.limits.tolerance));
+        self.clearance = Some(Length::Metres(rules.limits.clearance));
+        self.rules = rules.rules.iter().map(entry).collect();
+        self.ignore = Some(rules.ignore);
+    }
+}
+
+#[cfg(test)]
+mod tests;

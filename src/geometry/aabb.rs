@@ -1,0 +1,99 @@
+//! Axis-aligned boxes.
+
+use super::Vec3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Aabb {
+    /// Holds nothing and overlaps nothing; the identity of [`Aabb::union`].
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    pub fn around(center: Vec3, half: Vec3) -> Self {
+        Self { min: center - half, max: center + half }
+    }
+
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, point| all.union(&Self { min: point, max: point }))
+    }
+
+    pub fn of_boxes(boxes: impl IntoIterator<Item = Self>) -> Self {
+        boxes.into_iter().fold(Self::EMPTY, |all, one| all.union(&one))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.min.x > self.max.x
+    }
+
+    #[inline]
+    pub fn center(&self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    #[inline]
+    pub fn size(&self) -> Vec3 {
+        self.max - self.min
+    }
+
+    #[inline]
+    pub fn union(&self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn grown(&self, by: f64) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    pub fn moved(&self, by: Vec3) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    /// Everything the box covers on its way along `by`.
+    pub fn swept(&self, by: Vec3) -> Self {
+        self.union(&self.moved(by))
+    }
+
+    /// Whether the insides meet. Boxes that only touch do not overlap.
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.min.y < other.max.y)
+            & (other.min.y < self.max.y)
+            & (self.min.z < other.max.z)
+            & (other.min.z < self.max.z)
+            & (self.min.x < other.max.x)
+            & (other.min.x < self.max.x)
+    }
+
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.min.cmple(point).all() && point.cmple(self.max).all()
+    }
+
+    /// The furthest that any side is from the same side of `other`.
+    pub fn difference(&self, other: &Self) -> f64 {
+        (self.min - other.min).abs().max((self.max - other.max).abs()).max_element()
+    }
+
+    /// The range of `t` for which `origin + t * direction` is in the box.
+    #[inline]
+    pub fn clip_line(&self, origin: Vec3, direction: Vec3) -> Option<[f64; 2]> {
+        let inverse = reciprocal(direction);
+        let [enter, leave] = slab_range(origin - self.center(), self.size() * 0.5, inverse);
+        (enter <= leave).then_some([enter, leave])
+    }
+}
+
+/// `1 / direction`, kept finite so that slab tests never multiply zero by infinity.
+#[inline]
+pub(super) fn reciprocal(direction: Vec3) -> Vec3 {
+    direction.map(|part| if part.abs() < 1e-30 { 1e30 } else { 1.0 / part })
+}
+
+/// When a point starting `offset` from a box's centre enters and leaves it. Reversed for a miss.
+#[inline]
+pub(super) fn slab_range(offset: Vec3, half: Vec3, inverse_direction: Vec3) -> [f64; 2] {
+    let (middle, spread) = (-offset * inverse_direction, half * inverse_direction.abs());
+    [(middle - spread).max_element(), (middle + spread).min_element()]
+}

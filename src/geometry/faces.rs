@@ -1,0 +1,111 @@
+//! The flat faces and sharp edges of a shape, for finding joints and for drawing.
+
+use super::shells::{NO_NEIGHBOUR, neighbours};
+use super::triangle::{area_vector, centroid};
+use super::{Mesh, Shape, Vec3};
+
+/// Some exports round vertices to a millimetre, so a flat face can be this uneven.
+const UNEVENNESS: f64 = 0.0015;
+/// Faces that meet at more than about 32° show an edge. The facets of a round duct do not.
+const CREASE_COSINE: f64 = 0.85;
+
+/// A flat face, or the mouth of an open mesh.
+#[derive(Clone, Copy, Debug)]
+pub struct FlatFace {
+    pub center: Vec3,
+    pub normal: Vec3,
+    /// From the centre to the furthest corner.
+    pub radius: f64,
+}
+
+/// The faces that could be the end of a duct or pipe: flat, and bounded by sharp edges.
+pub fn end_faces(mesh: &Mesh) -> Vec<FlatFace> {
+    let across = neighbours(mesh.vertices.len(), &mesh.indices);
+    let areas: Vec<Vec3> = (0..mesh.indices.len()).map(|i| area_vector(&mesh.triangle(i))).collect();
+    let normals: Vec<Vec3> = areas.iter().map(|area| area.normalize_or_zero()).collect();
+    let mut order: Vec<usize> = (0..areas.len()).collect();
+    order.sort_by_cached_key(|&i| std::cmp::Reverse((areas[i].length_squared() as f32).to_bits()));
+    let (mut taken, mut members, mut found) = (vec![false; areas.len()], Vec::new(), Vec::new());
+    for seed in order {
+        if std::mem::replace(&mut taken[seed], true) {
+            continue;
+        }
+        members.clear();
+        members.push(seed);
+        let (mut next, mut area) = (0, areas[seed]);
+        while let Some(&here) = members.get(next) {
+            next += 1;
+            for &slot in across[here * 3..][..3].iter().filter(|&&slot| slot != NO_NEIGHBOUR) {
+                let other = slot as usize / 3;
+                if !taken[other] && (normals[other].dot(normals[here]) > CREASE_COSINE || is_sliver(mesh, other, normals[seed])) {
+                    taken[other] = true;
+                    area += areas[other];
+                    members.push(other);
+                }
+            }
+        }
+        let Some(normal) = area.try_normalize() else { continue };
+        let weighted: Vec3 = members.iter().map(|&i| centroid(&mesh.triangle(i)) * areas[i].dot(normal)).sum();
+        found.extend(flat_face(weighted / area.length(), normal, members.iter().flat_map(|&i| mesh.triangle(i))));
+    }
+    found.extend(mouths(mesh, &across));
+    found
+}
+
+/// Whether a triangle is too thin, and too nearly across `normal`, for its own normal to count.
+fn is_sliver(mesh: &Mesh, index: usize, normal: Vec3) -> bool {
+    let corners = mesh.triangle(index);
+    let [low, high] = super::shadow_of(&corners, normal);
+    let longest = super::lines::sides(&corners).map(|[p, q]| p.distance_squared(q)).fold(0.0, f64::max).sqrt();
+    high - low < UNEVENNESS && area_vector(&corners).length() < longest * UNEVENNESS / 2.0
+}
+
+fn flat_face(center: Vec3, normal: Vec3, corners: impl Iterator<Item = Vec3>) -> Option<FlatFace> {
+    let mut radius = 0.0f64;
+    for corner in corners {
+        if (corner - center).dot(normal).abs() > UNEVENNESS {
+            return None;
+        }
+        radius = radius.max(corner.distance_squared(center));
+    }
+    Some(FlatFace { center, normal, radius: radius.sqrt() })
+}
+
+/// The flat loops of unpaired edges, each as the cap that would close it.
+fn mouths(mesh: &Mesh, across: &[u32]) -> Vec<FlatFace> {
+    let unpaired = (0..across.len()).filter(|&slot| across[slot] == NO_NEIGHBOUR);
+    let step_back = |slot: usize| (mesh.indices[slot / 3][(slot + 1) % 3], mesh.indices[slot / 3][slot % 3]);
+    let mut next: std::collections::BTreeMap<u32, u32> = unpaired.map(step_back).collect();
+    let mut found = Vec::new();
+    while let Some((start, mut here)) = next.pop_first() {
+        let mut ring = vec![mesh.vertices[start as usize]];
+        while let Some(after) = next.remove(&here) {
+            ring.push(mesh.vertices[here as usize]);
+            here = after;
+        }
+        let fan = || super::lines::sides(&ring).map(|[p, q]| [ring[0], p, q]);
+        let area: Vec3 = fan().map(|triangle| area_vector(&triangle)).sum();
+        if let Some(normal) = area.try_normalize().filter(|_| here == start) {
+            let center = fan().map(|t| centroid(&t) * area_vector(&t).dot(normal)).sum::<Vec3>() / area.length();
+            found.extend(flat_face(center, normal, ring.iter().copied()));
+        }
+    }
+    found
+}
+
+/// The edges worth drawing, as pairs of vertex indices: creases and open borders.
+pub fn sharp_edges(shape: &Shape) -> Vec<[u32; 2]> {
+    let normals: Vec<Vec3> = shape.local_triangles().map(|t| area_vector(&t).normalize_or_zero()).collect();
+    let mut edges = Vec::new();
+    for (slot, &other) in neighbours(shape.vertices.len(), &shape.triangles).iter().enumerate() {
+        let bend = |other: u32| normals[slot / 3].dot(normals[other as usize / 3]).abs();
+        if other == NO_NEIGHBOUR || (slot < other as usize && bend(other) < CREASE_COSINE) {
+            let triangle = shape.triangles[slot / 3];
+            let (p, q) = (triangle[slot % 3], triangle[(slot + 1) % 3]);
+            edges.push([p.min(q), p.max(q)]);
+        }
+    }
+    edges.sort_unstable();
+    edges.dedup();
+    edges
+}

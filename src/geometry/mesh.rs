@@ -1,0 +1,225 @@
+//! A shape prepared for queries: outward shells under one hierarchy. All in the shape's frame.
+
+use super::aabb::{reciprocal, slab_range};
+use super::tree::{self, Item, Node};
+use super::triangle::{self, Triangle, area_vector, centroid, line_hit};
+use super::{Aabb, SKIN, Vec3, shells};
+use smallvec::{SmallVec, smallvec};
+use std::f64::consts::PI;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+/// A direction that no edge of a building is likely to lie along.
+const SKEW: Vec3 = Vec3::new(0.337_241_9, 0.521_873_3, 0.783_527_1);
+/// A node further away than this many of its radii counts as one dipole in the winding number.
+const FAR_FIELD: f64 = 2.5;
+
+#[derive(Debug)]
+pub struct Shell {
+    root: u32,
+    triangles: Range<usize>,
+    /// It has a proper inside. Otherwise the winding number guesses one.
+    pub closed: bool,
+    inner_point: OnceLock<Option<Vec3>>,
+}
+
+#[derive(Debug)]
+pub struct Mesh {
+    pub vertices: Arc<[Vec3]>,
+    pub indices: Vec<[u32; 3]>,
+    pub nodes: Vec<Node>,
+    pub shells: Vec<Shell>,
+    /// Per node, the summed area vector. Only open shells need it.
+    dipoles: OnceLock<Vec<Vec3>>,
+}
+
+impl Mesh {
+    pub(super) fn new(vertices: Arc<[Vec3]>, triangles: &[[u32; 3]]) -> Self {
+        let raw = shells::split(&vertices, triangles);
+        let item = |&value: &[u32; 3]| Item { bounds: Aabb::of(value.map(|i| vertices[i as usize])), value };
+        let built = tree::build(raw.iter().map(|shell| shell.triangles.iter().map(item).collect()).collect());
+        let shell = |(index, root, triangles): (usize, u32, Range<usize>)| Shell {
+            root,
+            triangles,
+            closed: raw[index].closed,
+            inner_point: OnceLock::new(),
+        };
+        let shells = built.groups.into_iter().map(shell).collect();
+        Self { vertices, indices: built.values, nodes: built.nodes, shells, dipoles: OnceLock::new() }
+    }
+
+    #[inline]
+    pub fn triangle(&self, index: usize) -> Triangle {
+        self.indices[index].map(|i| self.vertices[i as usize])
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.shells.iter().all(|shell| shell.closed)
+    }
+
+    pub fn shell_of(&self, triangle: usize) -> &Shell {
+        &self.shells[self.shells.partition_point(|shell| shell.triangles.end <= triangle)]
+    }
+
+    pub fn shell_bounds(&self, shell: &Shell) -> Aabb {
+        self.nodes[shell.root as usize].bounds()
+    }
+
+    /// Visits the triangles under `root`, nearest `bound` first, while their bound is within the
+    /// limit. `visit` returns the new limit.
+    #[inline]
+    fn search(&self, root: u32, mut limit: f64, bound: impl Fn(&Node) -> f64, mut visit: impl FnMut(usize) -> f64) {
+        let entry = |node: u32| (bound(&self.nodes[node as usize]), node);
+        let mut stack: SmallVec<[(f64, u32); 48]> = smallvec![entry(root)];
+        while let Some((least, node)) = stack.pop() {
+            if least > limit {
+                continue;
+            }
+            let node = &self.nodes[node as usize];
+            match node.children() {
+                Some([left, right]) => {
+                    let (left, right) = (entry(left), entry(right));
+                    let (near, far) = if left.0 <= right.0 { (left, right) } else { (right, left) };
+                    stack.push(far);
+                    stack.push(near);
+                }
+                None => node.triangles().for_each(|index| limit = visit(index)),
+            }
+        }
+    }
+
+    /// Calls `hit` with the parameter and triangle of each meeting of a line with the surface under
+    /// `root`, within `range`. `hit` returns the new end of the range.
+    fn line_hits(&self, root: u32, line: [Vec3; 2], range: [f64; 2], mut hit: impl FnMut(f64, &Triangle) -> f64) {
+        let ([origin, direction], [from, mut to]) = (line, range);
+        let inverse = reciprocal(direction);
+        let bound = |node: &Node| {
+            let [enter, leave] = slab_range(origin - node.center(), node.half(), inverse);
+            if enter <= leave && leave >= from { enter } else { f64::INFINITY }
+        };
+        self.search(root, to.min(f64::MAX), bound, |index| {
+            let triangle = self.triangle(index);
+            if let Some(t) = line_hit(&triangle, origin, direction).filter(|&t| from <= t && t <= to) {
+                to = to.min(hit(t, &triangle));
+            }
+            to.min(f64::MAX)
+        });
+    }
+
+    /// The first meeting of a line with the surface, within `range`.
+    pub fn cast(&self, origin: Vec3, direction: Vec3, range: [f64; 2]) -> Option<f64> {
+        let mut first = None;
+        self.line_hits(0, [origin, direction], range, |t, _| *first.insert(t));
+        first
+    }
+
+    /// How far a ray goes before it leaves the shell, and the unit normal where it does.
+    pub fn exit(&self, shell: &Shell, origin: Vec3, direction: Vec3, limit: f64) -> Option<(f64, Vec3)> {
+        let mut first = None;
+        self.line_hits(shell.root, [origin, direction], [-SKIN, limit], |t, triangle| {
+            let area = area_vector(triangle);
+            if area.dot(direction) > 0.0 { first.insert((t, area)).0 } else { limit }
+        });
+        first.map(|(t, area)| (t, area.normalize()))
+    }
+
+    fn closest_under(&self, root: u32, point: Vec3) -> Vec3 {
+        let mut best = (f64::MAX, point);
+        let bound = |node: &Node| ((point - node.center()).abs() - node.half()).max(Vec3::ZERO).length_squared();
+        self.search(root, f64::MAX, bound, |index| {
+            let closest = triangle::closest_point(&self.triangle(index), point);
+            let squared = closest.distance_squared(point);
+            if squared < best.0 {
+                best = (squared, closest);
+            }
+            best.0
+        });
+        best.1
+    }
+
+    pub fn closest_point(&self, point: Vec3) -> Vec3 {
+        self.closest_under(0, point)
+    }
+
+    pub fn closest_on_shell(&self, shell: &Shell, point: Vec3) -> Vec3 {
+        self.closest_under(shell.root, point)
+    }
+
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.shells.iter().any(|shell| self.shell_contains(shell, point))
+    }
+
+    /// Inside means a generalised winding number above one half (Jacobson et al., 2013). For a
+    /// closed shell that is a whole number, which one ray counts far more cheaply.
+    pub fn shell_contains(&self, shell: &Shell, point: Vec3) -> bool {
+        if !self.shell_bounds(shell).contains(point) {
+            return false;
+        }
+        if !shell.closed {
+            return self.solid_angle(shell.root, point).abs() > 2.0 * PI * 1.02;
+        }
+        let mut winding = 0;
+        self.line_hits(shell.root, [point, SKEW], [0.0, f64::MAX], |_, triangle| {
+            winding += if area_vector(triangle).dot(SKEW) > 0.0 { 1 } else { -1 };
+            f64::MAX
+        });
+        winding != 0
+    }
+
+    /// Far nodes count as dipoles (Barill et al., 2018), which is ample for a threshold of a half.
+    fn solid_angle(&self, index: u32, point: Vec3) -> f64 {
+        let node = &self.nodes[index as usize];
+        let away = node.center() - point;
+        if away.length_squared() > FAR_FIELD * FAR_FIELD * node.half().length_squared() {
+            return self.dipoles()[index as usize].dot(away) / away.length().powi(3);
+        }
+        match node.children() {
+            Some(children) => children.iter().map(|&child| self.solid_angle(child, point)).sum(),
+            None => node.triangles().map(|i| triangle::solid_angle(&self.triangle(i), point)).sum(),
+        }
+    }
+
+    fn dipoles(&self) -> &[Vec3] {
+        self.dipoles.get_or_init(|| {
+            // Children come after their parent, so one backward pass sums them all.
+            let mut sums = vec![Vec3::ZERO; self.nodes.len()];
+            for (index, node) in self.nodes.iter().enumerate().rev() {
+                sums[index] = match node.children() {
+                    Some([left, right]) => sums[left as usize] + sums[right as usize],
+                    None => node.triangles().map(|i| area_vector(&self.triangle(i)) / 2.0).sum(),
+                };
+            }
+            sums
+        })
+    }
+
+    /// A point well inside the shell, or `None` for a sheet, which has no inside.
+    pub fn inner_point(&self, shell: &Shell) -> Option<Vec3> {
+        *shell.inner_point.get_or_init(|| {
+            let size = |index: usize| area_vector(&self.triangle(index)).length_squared();
+            let largest = shell.triangles.clone().max_by(|&p, &q| size(p).total_cmp(&size(q)));
+            let spread = shell.triangles.clone().step_by(shell.triangles.len() / 6 + 1);
+            largest.into_iter().chain(spread).find_map(|index| {
+                let face = self.triangle(index);
+                let inward = -triangle::normal(&face)?;
+                let (length, _) = self.exit(shell, centroid(&face), inward, f64::MAX)?;
+                let point = centroid(&face) + inward * length / 2.0;
+                (length > SKIN && self.shell_contains(shell, point)).then_some(point)
+            })
+        })
+    }
+
+    /// Some point on the shell's surface.
+    pub fn surface_point(&self, shell: &Shell) -> Vec3 {
+        centroid(&self.triangle(shell.triangles.start))
+    }
+
+    /// The leaves' triangles under a node.
+    pub fn triangles_under(&self, node: u32) -> Range<usize> {
+        let node = &self.nodes[node as usize];
+        match node.children() {
+            Some([left, right]) => self.triangles_under(left).start..self.triangles_under(right).end,
+            None => node.triangles(),
+        }
+    }
+}

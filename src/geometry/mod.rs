@@ -1,0 +1,58 @@
+//! Boxes, convex solids and meshes, and the pure queries on them. Lengths are metres, Z is up.
+
+mod aabb;
+pub mod convex;
+pub mod convex_sat;
+pub mod faces;
+mod fit;
+pub mod lines;
+mod mesh;
+pub mod mesh_pair;
+mod obb;
+pub mod primitives;
+pub mod sat;
+mod shape;
+mod shells;
+pub mod sweep;
+pub mod tree;
+pub mod triangle;
+
+pub use aabb::Aabb;
+pub use mesh::{Mesh, Shell};
+pub use obb::Obb;
+pub use parry3d::math::{Mat3, Pose, Rot3 as Quat, Vec2, Vec3};
+pub use shape::{Form, Shape, Solid, Soup};
+
+/// Surfaces closer than this coincide. Meshes arrive as `f32`, which is good to about 0.005 mm
+/// across a 50 m slab, so this leaves a factor of ten.
+pub const SKIN: f64 = 5e-5;
+
+/// The turn by `degrees` about the fixed X, then Y, then Z axes.
+pub fn turn_from_degrees(degrees: [f64; 3]) -> Quat {
+    let [x, y, z] = degrees.map(f64::to_radians);
+    Quat::from_rotation_z(z) * Quat::from_rotation_y(y) * Quat::from_rotation_x(x)
+}
+
+/// The inverse of [`turn_from_degrees`].
+pub fn degrees_from_turn(turn: Quat) -> [f64; 3] {
+    let (z, y, x) = turn.to_euler(parry3d::glamx::EulerRot::ZYX);
+    [x, y, z].map(f64::to_degrees)
+}
+
+/// Two unit vectors across `axis`: one level, and one as near to straight up as it can be.
+pub fn across(axis: Vec3) -> [Vec3; 2] {
+    if axis.z.abs() > 0.999 {
+        let side = Vec3::X.reject_from_normalized(axis).normalize();
+        return [side, axis.cross(side) * axis.z.signum()];
+    }
+    let side = axis.cross(Vec3::Z).normalize();
+    [side, side.cross(axis)]
+}
+
+/// The least and greatest value of `point · axis`.
+pub fn shadow_of(points: &[Vec3], axis: Vec3) -> [f64; 2] {
+    points.iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], point| {
+        let along = point.dot(axis);
+        [if along < low { along } else { low }, if along > high { along } else { high }]
+    })
+}

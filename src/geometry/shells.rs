@@ -1,0 +1,214 @@
+//! Splitting triangles into shells that face outward.
+//!
+//! Real exports have elements of many overlapping shells, and shells that are open, inside out,
+//! mixed in winding or drawn twice. An element is the union of its shells.
+
+use super::triangle::{Triangle, area_vector, centroid, solid_angle};
+use super::{Aabb, Mat3, SKIN, Vec3};
+use rustc_hash::FxHashSet;
+
+pub(super) const NO_NEIGHBOUR: u32 = u32::MAX;
+
+pub(super) struct RawShell {
+    pub triangles: Vec<[u32; 3]>,
+    /// It has a proper inside.
+    pub closed: bool,
+}
+
+/// Calls `visit` with the uses of each edge. A use is `3 * triangle + side`.
+fn for_each_edge(vertex_count: usize, triangles: &[[u32; 3]], mut visit: impl FnMut(&[(u32, u32)])) {
+    // A counting sort by the lower vertex leaves only a handful of uses to sort by the higher one.
+    let ends = |slot: usize| {
+        let (p, q) = (triangles[slot / 3][slot % 3], triangles[slot / 3][(slot + 1) % 3]);
+        (p.min(q) as usize, p.max(q))
+    };
+    let slots = 0..triangles.len() * 3;
+    let mut starts = vec![0usize; vertex_count + 1];
+    slots.clone().for_each(|slot| starts[ends(slot).0] += 1);
+    (1..starts.len()).for_each(|i| starts[i] += starts[i - 1]);
+    let mut uses = vec![(0, 0); slots.len()];
+    for slot in slots {
+        let (low, high) = ends(slot);
+        starts[low] -= 1;
+        uses[starts[low]] = (high, slot as u32);
+    }
+    for range in starts.windows(2) {
+        let from_vertex = &mut uses[range[0]..range[1]];
+        from_vertex.sort_unstable();
+        from_vertex.chunk_by(|a, b| a.0 == b.0).for_each(&mut visit);
+    }
+}
+
+/// For each side of each triangle, the side that it meets, where exactly two share the edge.
+pub(super) fn neighbours(vertex_count: usize, triangles: &[[u32; 3]]) -> Vec<u32> {
+    let mut across = vec![NO_NEIGHBOUR; triangles.len() * 3];
+    for_each_edge(vertex_count, triangles, |uses| {
+        if let [(_, p), (_, q)] = *uses {
+            across[p as usize] = q;
+            across[q as usize] = p;
+        }
+    });
+    across
+}
+
+pub(super) fn split(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Vec<RawShell> {
+    let (mut shells, loose): (Vec<_>, Vec<_>) =
+        patches(vertices.len(), triangles).into_iter().partition(|patch| patch.closed);
+    if !loose.is_empty() {
+        shells.extend(gather_loose(vertices, loose));
+    }
+    orient(vertices, shells)
+}
+
+/// Groups triangles across edges that exactly two share, and gives each group the winding that
+/// most of it has.
+fn patches(vertex_count: usize, triangles: &[[u32; 3]]) -> Vec<RawShell> {
+    let across = neighbours(vertex_count, triangles);
+    let mut flipped: Vec<Option<bool>> = vec![None; triangles.len()];
+    let (mut found, mut members) = (Vec::new(), Vec::new());
+    for seed in 0..triangles.len() {
+        if flipped[seed].is_some() {
+            continue;
+        }
+        flipped[seed] = Some(false);
+        members.clear();
+        members.push(seed);
+        let (mut next, mut closed) = (0, true);
+        while let Some(&here) = members.get(next) {
+            next += 1;
+            for side in 0..3 {
+                let slot = across[here * 3 + side];
+                if slot == NO_NEIGHBOUR {
+                    closed = false;
+                    continue;
+                }
+                let other = slot as usize / 3;
+                if flipped[other].is_none() {
+                    let runs_same_way = triangles[here][side] == triangles[other][slot as usize % 3];
+                    flipped[other] = flipped[here].map(|flip| flip != runs_same_way);
+                    members.push(other);
+                }
+            }
+        }
+        let most = members.iter().filter(|&&i| flipped[i] == Some(true)).count() * 2 > members.len();
+        let wound = |&i: &usize| if flipped[i] == Some(most) { triangles[i] } else { reversed(triangles[i]) };
+        found.push(RawShell { triangles: members.iter().map(wound).collect(), closed: closed && members.len() > 2 });
+    }
+    found
+}
+
+/// Makes shells of the patches that are not closed by their own edges.
+fn gather_loose(vertices: &[Vec3], loose: Vec<RawShell>) -> Vec<RawShell> {
+    let all: Vec<[u32; 3]> = loose.iter().flat_map(|patch| patch.triangles.iter().copied()).collect();
+    let mut seen = FxHashSet::default();
+    let sorted = |mut triangle: [u32; 3]| {
+        triangle.sort_unstable();
+        triangle
+    };
+    let once: Vec<[u32; 3]> = all.iter().copied().filter(|&triangle| seen.insert(sorted(triangle))).collect();
+    if once.len() * 2 <= all.len() {
+        // Drawn twice, often once for each side.
+        return split(vertices, &once);
+    }
+    let (mut sealed, mut open) = (Vec::new(), Vec::new());
+    for group in touching_groups(vertices.len(), loose) {
+        if is_sealed(vertices, &group) {
+            sealed.push(RawShell { triangles: group, closed: true });
+        } else {
+            open.extend(group);
+        }
+    }
+    if !open.is_empty() {
+        sealed.push(RawShell { closed: is_sealed(vertices, &open), triangles: open });
+    }
+    sealed
+}
+
+/// Merges patches that share a vertex.
+fn touching_groups(vertex_count: usize, patches: Vec<RawShell>) -> Vec<Vec<[u32; 3]>> {
+    fn root(parents: &mut [u32], mut vertex: u32) -> usize {
+        while parents[vertex as usize] != vertex {
+            parents[vertex as usize] = parents[parents[vertex as usize] as usize];
+            vertex = parents[vertex as usize];
+        }
+        vertex as usize
+    }
+    let mut parents: Vec<u32> = (0..vertex_count as u32).collect();
+    for &[a, b, c] in patches.iter().flat_map(|patch| &patch.triangles) {
+        for other in [b, c] {
+            let (p, q) = (root(&mut parents, a), root(&mut parents, other));
+            parents[p] = q as u32;
+        }
+    }
+    let mut groups = std::collections::BTreeMap::<usize, Vec<[u32; 3]>>::new();
+    for patch in patches {
+        groups.entry(root(&mut parents, patch.triangles[0][0])).or_default().extend(patch.triangles);
+    }
+    groups.into_values().collect()
+}
+
+/// Whether a surface has no real holes, even if its edges do not pair up, as at T-junctions.
+///
+/// By the divergence theorem a closed surface has ∮ n dA = 0 and ∮ p nᵀ dA = V·I. A hole breaks
+/// the first, and two facing holes, as in an open duct, break the second.
+fn is_sealed(vertices: &[Vec3], triangles: &[[u32; 3]]) -> bool {
+    let origin = vertices[triangles[0][0] as usize];
+    let (mut flux, mut moments, mut area) = (Vec3::ZERO, Mat3::ZERO, 0.0);
+    for triangle in triangles {
+        let corners = triangle.map(|i| vertices[i as usize] - origin);
+        let (n, p) = (area_vector(&corners) / 2.0, centroid(&corners));
+        flux += n;
+        moments += Mat3::from_cols(p * n.x, p * n.y, p * n.z);
+        area += n.length();
+    }
+    let volume = (moments.x_axis.x + moments.y_axis.y + moments.z_axis.z) / 3.0;
+    volume.abs() > area * SKIN / 2.0
+        && flux.length() < 1e-5 * area
+        && moments.abs_diff_eq(Mat3::IDENTITY * volume, 1e-3 * volume.abs())
+}
+
+/// Turns shells outward. A shell wound against the one around it is a cavity, and joins that one.
+fn orient(vertices: &[Vec3], shells: Vec<RawShell>) -> Vec<RawShell> {
+    let corners = |triangle: &[u32; 3]| -> Triangle { triangle.map(|i| vertices[i as usize]) };
+    let mut measured: Vec<(RawShell, Aabb, f64)> = (shells.into_iter())
+        .map(|shell| {
+            let bounds = Aabb::of(shell.triangles.iter().flat_map(corners));
+            let cone = |triangle: Triangle| area_vector(&triangle).dot(triangle[0] - bounds.center());
+            let volume = shell.triangles.iter().map(corners).map(cone).sum();
+            (shell, bounds, volume)
+        })
+        .collect();
+    measured.sort_by(|a, b| f64::total_cmp(&b.2.abs(), &a.2.abs()));
+    let mixed = measured.iter().any(|shell| shell.2 < 0.0) && measured.iter().any(|shell| shell.2 > 0.0);
+    let mut outer: Vec<(RawShell, Aabb, f64)> = Vec::new();
+    for (shell, bounds, volume) in measured {
+        let surrounds = |(host, around, host_volume): &&mut (RawShell, Aabb, f64)| {
+            let inside = |point: Vec3| {
+                let angle: f64 = host.triangles.iter().map(|triangle| solid_angle(&corners(triangle), point)).sum();
+                angle.abs() > std::f64::consts::TAU
+            };
+            let mut samples = shell.triangles.iter().step_by(shell.triangles.len() / 8 + 1);
+            host_volume * volume < 0.0
+                && around.grown(SKIN).union(&bounds) == around.grown(SKIN)
+                && samples.all(|triangle| inside(centroid(&corners(triangle)).lerp(bounds.center(), 1e-3)))
+        };
+        match if mixed { outer.iter_mut().rev().find(surrounds) } else { None } {
+            Some((host, ..)) => {
+                host.closed &= shell.closed;
+                host.triangles.extend(shell.triangles);
+            }
+            None => outer.push((shell, bounds, volume)),
+        }
+    }
+    let outward = |(mut shell, _, volume): (RawShell, Aabb, f64)| {
+        if volume < 0.0 {
+            shell.triangles.iter_mut().for_each(|triangle| *triangle = reversed(*triangle));
+        }
+        shell
+    };
+    outer.into_iter().map(outward).collect()
+}
+
+fn reversed([a, b, c]: [u32; 3]) -> [u32; 3] {
+    [a, c, b]
+}

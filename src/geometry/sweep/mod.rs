@@ -1,0 +1,66 @@
+//! Solids that move in a straight line. Every test here is continuous: nothing is sampled.
+
+pub mod edges;
+pub mod meshes;
+pub mod passage;
+pub mod volume;
+
+use super::{SKIN, Solid, Vec3, lines, sat};
+
+/// The first contact of a moving solid with an obstacle.
+#[derive(Clone, Debug)]
+pub struct Impact {
+    /// How far the mover has gone.
+    pub distance: f64,
+    /// The unit normal of the contact, from the obstacle to the mover.
+    pub normal: Vec3,
+    /// Where they touch: one point, the two ends of a line, or the outline of a patch.
+    pub region: Vec<Vec3>,
+}
+
+impl Impact {
+    /// The impact made of the earliest of `meetings`, each a distance and a point.
+    fn earliest(meetings: &[(f64, Vec3)], normal: Vec3) -> Option<Self> {
+        let distance = meetings.iter().map(|meeting| meeting.0).reduce(f64::min)?;
+        let first: Vec<Vec3> = meetings.iter().filter(|m| m.0 <= distance + SKIN).map(|m| m.1).collect();
+        Some(Self { distance: distance.max(0.0), normal, region: lines::outline(&first, normal, SKIN) })
+    }
+
+    pub fn point(&self) -> Vec3 {
+        self.region.iter().sum::<Vec3>() / self.region.len() as f64
+    }
+
+    pub fn region_name(&self) -> &'static str {
+        match self.region.len() {
+            1 => "point",
+            2 => "line",
+            _ => "patch",
+        }
+    }
+}
+
+/// Where `mover` first runs into `obstacle` on its way along `by`. Sliding along it, or grazing it
+/// by no more than `tolerance`, is no impact.
+pub fn first_impact(mover: &Solid, by: Vec3, obstacle: &Solid, tolerance: f64) -> Option<Impact> {
+    let direction = by.try_normalize()?;
+    let graze = tolerance.max(SKIN);
+    let stays_apart = |shadows: sat::Shadows| {
+        let travel = shadows.direction.dot(by);
+        let swept = [shadows.a[0] + travel.min(0.0), shadows.a[1] + travel.max(0.0)];
+        sat::Shadows { a: swept, ..shadows }.push() <= graze
+    };
+    if sat::shadows(&mover.obb, &obstacle.obb, sat::AxisSet::Space).any(stays_apart) {
+        return None;
+    }
+    let small = |solid: &Solid| solid.shape.triangles.len() <= 64;
+    if small(mover) && small(obstacle)
+        && let (Some(a), Some(b)) = (mover.convex(), obstacle.convex())
+        && !volume::SweptVolume::new(&a, by).meets(&b)
+    {
+        return None;
+    }
+    meshes::first_impact(mover, direction, by.length(), obstacle, graze)
+}
+
+#[cfg(test)]
+mod tests;

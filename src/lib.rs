@@ -1,0 +1,44 @@
+//! Plenum, a live 3D clash checker for IFC building models.
+//!
+//! The interface that Plenum keeps stable is its command line, its JSON and its project file. The
+//! only public Rust item is [`run`]. `docs/architecture.md` describes the layers, which are declared
+//! below in order: each imports only from those before it.
+
+// Without the viewer, what only the viewer calls is unused. The default build checks for dead code.
+#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
+
+mod error;
+mod progress;
+
+mod geometry;
+
+mod broad_phase;
+mod narrow_phase;
+
+mod model;
+
+mod scene;
+
+mod resolve;
+mod review;
+
+mod formats;
+
+mod lessons;
+mod workspace;
+
+mod cli;
+
+#[cfg(feature = "viewer")]
+mod viewer;
+
+#[cfg(test)]
+mod testing;
+
+/// Runs the `plenum` program with the arguments of this process.
+pub fn run() -> std::process::ExitCode {
+    #[cfg(feature = "viewer")]
+    return cli::run(viewer::run);
+    #[cfg(not(feature = "viewer"))]
+    cli::run(|_, _| Err(error::Error::Request("this build has no viewer; use `plenum check`, or install Plenum with its default features".into())))
+}

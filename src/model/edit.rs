@@ -1,0 +1,87 @@
+//! How an element differs from what its file says.
+
+use super::{Element, Spine};
+use crate::geometry::{Obb, Pose, Quat, Solid, Vec3};
+
+/// Applied in this order: resize, stretch, turn about the original centre, move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edit {
+    /// New half sizes for a typed-in box.
+    pub half: Option<Vec3>,
+    /// How far the second end of the spine moves relative to the first.
+    pub stretch: Vec3,
+    pub turn: Quat,
+    pub offset: Vec3,
+    pub removed: bool,
+}
+
+impl Default for Edit {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+impl Edit {
+    pub const NONE: Self = Self { half: None, stretch: Vec3::ZERO, turn: Quat::IDENTITY, offset: Vec3::ZERO, removed: false };
+    pub const REMOVED: Self = Self { removed: true, ..Self::NONE };
+
+    /// The edit with the dust of moving there and back swept away.
+    pub fn tidied(self) -> Self {
+        let tidy = |vector: Vec3| if vector.length() < 1e-9 { Vec3::ZERO } else { vector };
+        let turn = if self.turn.xyz().length() < 1e-10 { Quat::IDENTITY } else { self.turn };
+        Self { stretch: tidy(self.stretch), offset: tidy(self.offset), turn, ..self }
+    }
+
+    pub fn moved(self, by: Vec3) -> Self {
+        Self { offset: self.offset + by, ..self }.tidied()
+    }
+
+    /// Moves the two ends of the spine separately.
+    pub fn with_ends_moved(self, [first, second]: [Vec3; 2]) -> Self {
+        Self { stretch: self.stretch + self.turn.inverse() * (second - first), ..self }.moved(first)
+    }
+
+    pub fn turned(self, element: &Element, turn: Quat, pivot: Vec3) -> Self {
+        let center = element.solid.obb.center;
+        let offset = pivot + turn * (center + self.offset - pivot) - center;
+        Self { turn: (turn * self.turn).normalize(), offset, ..self }.tidied()
+    }
+
+    /// The turn and the move, as a motion of the world.
+    pub fn motion(&self, element: &Element) -> Pose {
+        let center = element.solid.obb.center;
+        Pose::from_parts(center + self.offset - self.turn * center, self.turn)
+    }
+
+    /// Where a point of the original element is after stretching alone.
+    pub fn stretched(&self, element: &Element, point: Vec3) -> Vec3 {
+        point + self.stretch * element.spine.map_or(0.0, |spine| spine.weight(point))
+    }
+
+    /// Where a point of the original element is now.
+    pub fn point(&self, element: &Element, point: Vec3) -> Vec3 {
+        let center = element.solid.obb.center;
+        center + self.offset + self.turn * (self.stretched(element, point) - center)
+    }
+
+    pub fn spine(&self, element: &Element) -> Option<Spine> {
+        element.spine.map(|spine| Spine { ends: spine.ends.map(|end| self.point(element, end)), ..spine })
+    }
+
+    /// Whether the two edits leave the element the same shape.
+    pub fn same_shape(&self, other: &Self) -> bool {
+        self.half == other.half && self.stretch == other.stretch
+    }
+
+    pub fn solid(&self, element: &Element) -> Solid {
+        let original = &element.solid;
+        let mut solid = match self.half {
+            Some(half) => Solid::of_box(Obb { half, ..original.obb }, original.shape.form),
+            None => original.clone(),
+        };
+        if self.stretch != Vec3::ZERO {
+            solid = solid.deformed(|point| self.stretched(element, point) - point);
+        }
+        if self.turn == Quat::IDENTITY { solid.moved(self.offset) } else { solid.placed(&self.motion(element)) }
+    }
+}

@@ -1,0 +1,135 @@
+//! What one file says about its elements. Lengths are metres in the file's own coordinates.
+
+use crate::geometry::{Pose, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Model {
+    /// `IFC4` and the like; empty for typed-in elements.
+    pub schema: String,
+    /// Metres in the file's length unit.
+    pub unit: f64,
+    pub facts: Vec<Facts>,
+    pub classes: Vec<Class>,
+    pub storeys: Vec<Storey>,
+    pub grid: Vec<GridAxis>,
+    pub property_sets: Vec<PropertySet>,
+    pub ports: Vec<PortJoint>,
+    pub map: Option<MapConversion>,
+    pub skipped: Vec<Skipped>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Facts {
+    /// The GlobalId, or the id given in a project file.
+    pub id: String,
+    /// The entity's `#number` in its IFC file. The three relations below use these numbers.
+    pub entity: u32,
+    pub name: String,
+    pub tag: String,
+    /// An index into [`Model::classes`].
+    pub class: u32,
+    pub predefined_type: String,
+    pub type_name: String,
+    pub system: String,
+    /// An index into [`Model::storeys`].
+    pub storey: Option<u32>,
+    pub colour: [u8; 4],
+    /// Indices into [`Model::property_sets`].
+    pub property_sets: Vec<u32>,
+    /// The outermost element that this one is a part of.
+    pub assembly: Option<u32>,
+    /// The element that this one covers.
+    pub covers: Option<u32>,
+    /// The element whose opening this one fills.
+    pub fills: Option<u32>,
+}
+
+impl Facts {
+    /// The name, or the id where there is none.
+    pub fn label(&self) -> &str {
+        if self.name.is_empty() { &self.id } else { &self.name }
+    }
+
+    /// The authoring tool's own id: the Tag, or else the number that Revit leaves at the end of the name.
+    pub fn authoring_id(&self) -> &str {
+        let in_name = self.name.rsplit_once(':').map(|(_, last)| last.trim());
+        let in_name = in_name.filter(|last| last.len() >= 4 && last.bytes().all(|byte| byte.is_ascii_digit()));
+        if self.tag.is_empty() { in_name.unwrap_or_default() } else { &self.tag }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Class {
+    /// As the file gives it, such as `IfcFlowSegment`.
+    pub name: String,
+    /// Every class that it counts as, itself and its supertypes included. An IFC2X3 `IfcFlowSegment`
+    /// typed as a duct has `IfcDuctSegment` here.
+    pub lineage: Vec<String>,
+}
+
+impl Class {
+    pub fn is(&self, name: &str) -> bool {
+        self.lineage.iter().any(|ancestor| ancestor == name)
+    }
+
+    pub fn is_any(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.is(name))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Storey {
+    pub name: String,
+    /// The floor's Z, if the file gives one.
+    pub elevation: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GridAxis {
+    pub name: String,
+    /// The axis as a polyline.
+    pub points: Vec<[f64; 3]>,
+    /// 0, 1 or 2 for the grid's U, V or W axes. A crossing takes axes of two families.
+    pub family: u8,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PropertySet {
+    pub name: String,
+    pub values: Vec<(String, String)>,
+}
+
+/// Two elements joined by ports.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PortJoint {
+    pub entities: [u32; 2],
+    /// Where a port is, if either has a placement.
+    pub point: Option<[f64; 3]>,
+}
+
+/// Where the file's origin is on the map, and how its X axis is turned.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MapConversion {
+    pub origin: [f64; 3],
+    pub angle: f64,
+    pub system: String,
+}
+
+impl MapConversion {
+    /// Takes this file's coordinates to those of the file with the conversion `reference`.
+    pub fn relative_to(&self, reference: &Self) -> Pose {
+        let offset = Vec3::from_array(self.origin) - Vec3::from_array(reference.origin);
+        let translation = Quat::from_rotation_z(-reference.angle) * offset;
+        Pose::from_parts(translation, Quat::from_rotation_z(self.angle - reference.angle))
+    }
+}
+
+/// An element that could not be loaded, and so is not checked.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Skipped {
+    pub id: String,
+    pub name: String,
+    pub reason: String,
+}

@@ -1,0 +1,205 @@
+//! Which elements are joined into runs. Joints are fixed at load.
+
+use super::spine::prism_axes;
+use super::{Building, Edit, Element, ElementId, Role, Spine, infer};
+use crate::geometry::faces::end_faces;
+use crate::geometry::{Solid, Vec3};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// Two ends this close are joined.
+pub const JOINT_REACH: f64 = 0.005;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Joint {
+    pub elements: [ElementId; 2],
+    pub point: Vec3,
+    /// The second element is a straight and the first sits on its side.
+    pub on_side: bool,
+    pub inferred: bool,
+}
+
+impl Joint {
+    pub fn other(&self, id: ElementId) -> ElementId {
+        self.elements[usize::from(self.elements[0] == id)]
+    }
+
+    /// How far the edits of its two elements have pulled the joint apart. A takeoff may slide along
+    /// its host, but not off the end.
+    pub fn opening(&self, building: &Building, edits: [Edit; 2]) -> f64 {
+        let elements = self.elements.map(|id| building.element(id));
+        let [first, second] = [0, 1].map(|k| edits[k].point(elements[k], self.point));
+        match edits[1].spine(elements[1]).filter(|_| self.on_side) {
+            Some(host) => {
+                let along = (first - host.ends[0]).dot(host.axis());
+                let overhang = (-along).max(along - host.length()).max(0.0);
+                (first - second).reject_from_normalized(host.axis()).length().hypot(overhang)
+            }
+            None => first.distance(second),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Joints {
+    pub all: Vec<Joint>,
+    /// By element, indices into `all`.
+    at: Vec<SmallVec<[u32; 4]>>,
+    /// By element, the lowest id in its run.
+    runs: Vec<ElementId>,
+    riders: FxHashMap<ElementId, Vec<ElementId>>,
+}
+
+impl Joints {
+    /// The joints of one element, each with its index.
+    pub fn of(&self, id: ElementId) -> impl Iterator<Item = (u32, &Joint)> {
+        self.at.get(id as usize).into_iter().flatten().map(|&index| (index, &self.all[index as usize]))
+    }
+
+    pub fn joins(&self, a: ElementId, b: ElementId) -> bool {
+        self.of(a).any(|(_, joint)| joint.other(a) == b)
+    }
+
+    /// One id for all the elements joined to this one, up to but not through equipment.
+    pub fn run(&self, id: ElementId) -> ElementId {
+        self.runs.get(id as usize).copied().unwrap_or(id)
+    }
+
+    /// The insulation on an element.
+    pub fn riders(&self, id: ElementId) -> &[ElementId] {
+        self.riders.get(&id).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Reads and infers the joints, and gives each element its spine and host.
+pub(super) fn connect(building: &mut Building) -> Joints {
+    let is_related = |id: &ElementId| building.element(*id).role != Role::Other;
+    let entity = |id: ElementId| ((building.element(id).file, building.facts(id).entity), id);
+    let by_entity: FxHashMap<(u32, u32), ElementId> = building.ids().filter(is_related).map(entity).collect();
+    let mut all = port_joints(building, &by_entity);
+    all.extend(infer::infer_joints(building, |id| building.file(id).model.ports.is_empty()));
+
+    let mut at = vec![SmallVec::new(); building.elements.len()];
+    for (index, joint) in (0..).zip(&all) {
+        joint.elements.iter().for_each(|&id| at[id as usize].push(index));
+    }
+    building.elements.par_iter_mut().zip(&at).for_each(|(element, own): (_, &SmallVec<[u32; 4]>)| {
+        settle_spine(element, &own.iter().map(|&index| all[index as usize].point).collect::<SmallVec<[Vec3; 4]>>());
+    });
+    for joint in &mut all {
+        let [first, second] = joint.elements.map(|id| is_on_side(building.element(id), joint.point));
+        joint.on_side = first != second;
+        if first {
+            joint.elements.reverse();
+        }
+    }
+    let mut joints = Joints { all, at, runs: Vec::new(), riders: FxHashMap::default() };
+    joints.runs = runs(building, &joints);
+    for (rider, host) in hosts(building, &by_entity) {
+        let Element { spine, trade, .. } = *building.element(host);
+        let element = &mut building.elements[rider as usize];
+        (element.host, element.spine, element.trade, element.role) = (Some(host), spine, trade, Role::Insulation);
+        joints.runs[rider as usize] = joints.run(host);
+        joints.riders.entry(host).or_default().push(rider);
+    }
+    joints
+}
+
+fn port_joints(building: &Building, by_entity: &FxHashMap<(u32, u32), ElementId>) -> Vec<Joint> {
+    let mut found = Vec::new();
+    for (index, file) in (0..).zip(&building.files) {
+        for port in &file.model.ports {
+            let [Some(&a), Some(&b)] = port.entities.map(|entity| by_entity.get(&(index, entity))) else { continue };
+            let [one, other] = [a, b].map(|id| &building.element(id).solid);
+            // Some exporters leave ports at the origin; then the elements themselves say where they meet.
+            let near_both = |point: &Vec3| [one, other].iter().all(|solid| solid.obb.aabb().grown(0.25).contains(*point));
+            let given = port.point.map(|point| file.world_from_file.transform_point(Vec3::from_array(point)));
+            let point = given.filter(near_both).unwrap_or_else(|| meeting_point(one, other));
+            found.push(Joint { elements: [a, b], point, on_side: false, inferred: false });
+        }
+    }
+    found
+}
+
+fn meeting_point(a: &Solid, b: &Solid) -> Vec3 {
+    let (a, b) = (a.tight_bounds(), b.tight_bounds());
+    a.min.max(b.min).midpoint(a.max.min(b.max))
+}
+
+/// Gives a straight or a flexible duct its spine, or makes it a rigid fitting if it cannot have one.
+pub(super) fn settle_spine(element: &mut Element, joints: &[Vec3]) {
+    let solid = &element.solid;
+    element.spine = match (element.role, joints) {
+        (Role::Straight, _) => {
+            let spines = prism_axes(solid).into_iter().rev().map(|axis| Spine::along_axis(solid, axis));
+            let at_an_end = |spine: &Spine, point: Vec3| spine.ends.iter().any(|end| end.distance(point) < 4.0 * JOINT_REACH);
+            spines.max_by_key(|spine| joints.iter().filter(|&&point| at_an_end(spine, point)).count())
+        }
+        (Role::Flexible, [_, ..]) => flexible_spine(solid, joints),
+        (Role::Flexible, []) => None,
+        _ => return,
+    };
+    if element.spine.is_none() {
+        element.role = Role::Fitting;
+    }
+}
+
+fn flexible_spine(solid: &Solid, joints: &[Vec3]) -> Option<Spine> {
+    let faces = end_faces(solid.shape.mesh());
+    let from = |point: Vec3| faces.iter().map(move |face| (solid.obb.world_point(face.center).distance(point), face));
+    let radius = |point: Vec3| from(point).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, face)| face.radius);
+    // With one joint, the loose end is taken to be tied to something that was not recognised.
+    let loose_end = || from(joints[0]).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, face)| solid.obb.world_point(face.center));
+    let mut ends = [joints[0], joints.get(1).copied().or_else(loose_end)?];
+    // A fixed order keeps a saved bend meaning the same thing whatever order the joints come in.
+    ends.sort_by(|a, b| a.dot(Vec3::new(0.53, 0.33, 0.78)).total_cmp(&b.dot(Vec3::new(0.53, 0.33, 0.78))));
+    let cuffs = ends.map(|end| radius(end) + JOINT_REACH);
+    (ends[0].distance(ends[1]) > cuffs[0].max(cuffs[1]) * 1.5).then_some(Spine { ends, cuffs: Some(cuffs) })
+}
+
+fn is_on_side(element: &Element, point: Vec3) -> bool {
+    element.spine.filter(|_| element.role == Role::Straight).is_some_and(|spine| {
+        let along = (point - spine.ends[0]).dot(spine.axis());
+        along > 2.0 * JOINT_REACH && along < spine.length() - 2.0 * JOINT_REACH
+    })
+}
+
+fn runs(building: &Building, joints: &Joints) -> Vec<ElementId> {
+    let mut runs: Vec<ElementId> = building.ids().collect();
+    let passes = |id: ElementId| building.element(id).role != Role::Equipment;
+    for seed in building.ids().filter(|&id| passes(id)) {
+        let mut open: SmallVec<[ElementId; 8]> = (runs[seed as usize] == seed).then_some(seed).into_iter().collect();
+        while let Some(here) = open.pop() {
+            for other in joints.of(here).map(|(_, joint)| joint.other(here)) {
+                if other > seed && passes(other) && std::mem::replace(&mut runs[other as usize], seed) != seed {
+                    open.push(other);
+                }
+            }
+        }
+    }
+    runs
+}
+
+/// Each piece of insulation with its host: the one that the file names, or else the service that
+/// it is wrapped round.
+fn hosts(building: &Building, by_entity: &FxHashMap<(u32, u32), ElementId>) -> Vec<(ElementId, ElementId)> {
+    let host_of = |id: ElementId| {
+        let element = building.element(id);
+        let named = building.facts(id).covers.and_then(|host| by_entity.get(&(element.file, host)).copied());
+        let wrapped = || {
+            let (bounds, center) = (element.solid.obb.aabb().grown(JOINT_REACH), element.solid.obb.center);
+            let fits = |&other: &ElementId| {
+                let inner = building.element(other).solid.obb;
+                building.element(other).role.is_in_run()
+                    && bounds.union(&inner.aabb()) == bounds
+                    && inner.half.length() > 0.5 * element.solid.obb.half.length()
+                    && inner.center.distance(center) < 0.05
+            };
+            building.search(|node| node.contains(center)).filter(fits).min()
+        };
+        let host = named.or_else(|| (element.role == Role::Insulation).then(wrapped)?)?;
+        (!element.role.is_in_run() && building.element(host).role.is_in_run()).then_some((id, host))
+    };
+    building.ids().filter_map(host_of).collect()
+}

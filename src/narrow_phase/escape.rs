@@ -1,0 +1,158 @@
+//! Upper bounds on the depth of two meshes: moves that are tried and found to free the pair.
+
+use super::probe;
+use crate::geometry::mesh_pair::{MeshPair, STOP};
+use crate::geometry::sat::{self, AxisSet};
+use crate::geometry::sweep::passage::{Facing, facing, passage};
+use crate::geometry::triangle::Meeting;
+use crate::geometry::{SKIN, Vec3};
+
+/// How many of the normals at which the surfaces meet are tried as directions.
+const CONTACT_NORMALS: usize = 6;
+/// A march that takes more steps than this gives way to the boxes' own exit.
+const MAX_STEPS: usize = 256;
+/// Progress smaller than this is rounding.
+const NUDGE: f64 = 1e-7;
+
+/// A move along one direction that frees the pair.
+#[derive(Clone, Copy)]
+struct Exit {
+    direction: Vec3,
+    length: f64,
+    /// The normal of the last contact. Where it differs from the direction, it is a shorter way out.
+    normal: Vec3,
+}
+
+/// The shortest move of A found that frees the pair, if one is no longer than `limit`. The search
+/// ends when it reaches `proven`, a depth that no move can beat.
+pub(super) fn shortest(pair: &MeshPair, limit: f64, proven: f64) -> Option<Vec3> {
+    shortest_from(pair, &meetings(pair), limit, proven)
+}
+
+pub(super) fn meetings(pair: &MeshPair) -> Vec<(Meeting, [usize; 2])> {
+    let mut found = Vec::new();
+    pair.any_meeting(|meeting, indices| {
+        found.push((*meeting, indices));
+        false
+    });
+    found
+}
+
+pub(super) fn shortest_from(pair: &MeshPair, meetings: &[(Meeting, [usize; 2])], limit: f64, proven: f64) -> Option<Vec3> {
+    let boxes: Vec<sat::Shadows> = sat::shadows(&pair.a_frame, &pair.b_frame(), AxisSet::Space).collect();
+    let (least, _) = sat::least_push(boxes.iter().copied());
+    let last_resort = Exit { direction: least.way_out(), length: least.push().max(0.0), normal: least.way_out() };
+    let mut best = Some(last_resort).filter(|exit| exit.length <= limit);
+
+    let up = pair.world.local_direction(Vec3::Z);
+    let axes = std::iter::once(up).chain(boxes.iter().take(6).map(|shadows| shadows.direction));
+    let edge_axes = boxes.iter().skip(6).map(sat::Shadows::way_out).filter(|_| meetings.is_empty());
+    let starts = contact_normals(meetings).into_iter().chain([least.way_out()]).chain(axes.flat_map(|a| [a, -a]));
+    let mut tried: Vec<Vec3> = Vec::new();
+    for start in starts.chain(edge_axes) {
+        let mut direction = start;
+        // A slanted exit can be long while the face it leaves by is close, so look somewhat past the best.
+        let mut slack = 1.15;
+        for _ in 0..6 {
+            let bound = best.map_or(limit, |exit| exit.length - NUDGE);
+            if bound <= proven + NUDGE && best.is_some() || tried.iter().any(|known| known.dot(direction) > 1.0 - 1e-9) {
+                break;
+            }
+            tried.push(direction);
+            let Some(exit) = march(pair, direction, bound * slack, &boxes) else { break };
+            if exit.length <= bound {
+                best = Some(exit);
+            }
+            if exit.length * exit.normal.dot(direction) > bound.min(exit.length) - SKIN / 5.0 {
+                break;
+            }
+            (direction, slack) = (exit.normal, 1.0);
+        }
+    }
+    best.map(|exit| exit.direction * exit.length)
+}
+
+/// The directions that take A off the faces along which the surfaces meet most.
+fn contact_normals(meetings: &[(Meeting, [usize; 2])]) -> Vec<Vec3> {
+    let mut weights: Vec<(Vec3, f64)> = Vec::new();
+    for (meeting, _) in meetings.iter().step_by(meetings.len() / 200 + 1) {
+        let length = meeting.segment[0].distance(meeting.segment[1]) + SKIN;
+        for direction in [-meeting.normals[0], meeting.normals[1]] {
+            match weights.iter_mut().find(|(known, _)| known.dot(direction) > 0.9999) {
+                Some((_, weight)) => *weight += length,
+                None => weights.push((direction, length)),
+            }
+        }
+    }
+    let overall = weights.iter().map(|&(direction, weight)| direction * weight).sum::<Vec3>().try_normalize();
+    weights.sort_by(|a, b| b.1.total_cmp(&a.1));
+    weights.into_iter().take(CONTACT_NORMALS).map(|(direction, _)| direction).chain(overall).collect()
+}
+
+/// The first free position along `direction`, if it is within `limit`.
+///
+/// While triangles pass through each other the pair is not free, so the march jumps to the end of
+/// each such stretch. Where none do, the solids are either free or one is deep in the other; the
+/// probes tell which.
+fn march(pair: &MeshPair, direction: Vec3, limit: f64, boxes: &[sat::Shadows]) -> Option<Exit> {
+    let out_of_boxes = box_exit(boxes, direction);
+    let end = limit.min(out_of_boxes.length - NUDGE);
+    let mut exit = Exit { direction, length: 0.0, normal: direction };
+    for step in 0..MAX_STEPS {
+        let (here, room) = (pair.shifted(direction * exit.length), end - exit.length);
+        let mut jump = longest_passage(&here, direction, room);
+        if jump.is_none() {
+            if step > 0 && !probe::penetrates(&here) {
+                return Some(exit);
+            }
+            jump = next_leaving(&here, direction, room);
+        }
+        match jump {
+            Some((length, normal)) if length <= room => exit = Exit { direction, length: exit.length + length, normal },
+            _ => break,
+        }
+    }
+    (out_of_boxes.length <= limit).then_some(out_of_boxes)
+}
+
+fn box_exit(boxes: &[sat::Shadows], direction: Vec3) -> Exit {
+    let on_axis = |shadows: &sat::Shadows| {
+        let speed = shadows.direction.dot(direction);
+        let room = if speed > 0.0 { shadows.b[1] - shadows.a[0] } else { shadows.a[1] - shadows.b[0] };
+        Exit { direction, length: room.max(0.0) / speed.abs().max(1e-12), normal: shadows.direction * speed.signum() }
+    };
+    boxes.iter().map(on_axis).min_by(|a, b| a.length.total_cmp(&b.length)).expect("face axes are never skipped")
+}
+
+/// Of the triangle pairs passing through each other now, the one that takes longest to finish.
+fn longest_passage(pair: &MeshPair, direction: Vec3, room: f64) -> Option<(f64, Vec3)> {
+    let mut longest: Option<(f64, Vec3)> = None;
+    pair.any_near(NUDGE, |visit| {
+        let Some(pass) = passage(visit.a, visit.b, direction, SKIN / 2.0) else { return false };
+        let begun = match facing(visit.a, visit.b, direction) {
+            Facing::Entering => pass.enter * -pass.enter_normal.dot(direction) < -SKIN / 2.0,
+            Facing::Leaving | Facing::Within => pass.enter <= NUDGE,
+        };
+        if begun && pass.leave > longest.map_or(NUDGE, |(length, _)| length) {
+            longest = Some((pass.leave, pass.leave_normal));
+        }
+        longest.is_some_and(|(length, _)| length > room)
+    });
+    longest
+}
+
+/// The end of the first passage by which A comes out of B. No earlier position can be free.
+fn next_leaving(pair: &MeshPair, direction: Vec3, room: f64) -> Option<(f64, Vec3)> {
+    let (mut first, mut found) = (room, None);
+    pair.along(direction, 0.0, room, |visit| {
+        if facing(visit.a, visit.b, direction) == Facing::Leaving
+            && let Some(pass) = passage(visit.a, visit.b, direction, SKIN / 2.0)
+            && pass.leave > NUDGE
+            && pass.enter <= first
+        {
+            (first, found) = (pass.enter - NUDGE, Some((pass.leave, pass.leave_normal)));
+        }
+        if first < 0.0 { STOP } else { first }
+    });
+    found
+}

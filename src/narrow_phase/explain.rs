@@ -1,0 +1,63 @@
+//! Why a pair got its verdict.
+
+use super::{Kind, Limits, Measure, axis_set, both_boxes, measure, verdict};
+use crate::geometry::sat::AxisTable;
+use crate::geometry::{SKIN, Solid};
+
+/// The axis table of two boxes beside the verdict on the solids that they bound.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub table: AxisTable,
+    pub kind: Option<Kind>,
+    /// With no clash, this holds the distance.
+    pub measure: Measure,
+    /// The boxes are the solids, so the table is the whole answer.
+    pub boxes_decide: bool,
+    pub limits: Limits,
+}
+
+impl Explanation {
+    pub fn new(a: &Solid, b: &Solid, same_class: bool, limits: Limits) -> Self {
+        let kind = verdict(a, b, same_class, limits).map(|verdict| verdict.kind);
+        let table = AxisTable::new(&a.obb, &b.obb, axis_set(a, b));
+        let measure = measure(a, b, kind.unwrap_or(Kind::Clearance));
+        Self { table, kind, measure, boxes_decide: both_boxes(a, b), limits }
+    }
+
+    /// `hard`, `clearance`, `duplicate`, `touching` or `apart`.
+    pub fn verdict(&self) -> &'static str {
+        match self.kind {
+            Some(kind) => kind.name(),
+            None if self.measure.size() <= SKIN => "touching",
+            None => "apart",
+        }
+    }
+
+    /// One sentence with the verdict and its reason. `length` writes a length with its unit.
+    pub fn sentence(&self, length: impl Fn(f64) -> String) -> String {
+        let (row, shadows) = self.table.deciding();
+        let axis = self.table.axes[row].name.replace(" x ", " × ");
+        let (size, push) = (length(self.measure.size()), length(shadows.push().abs()));
+        let tolerance = length(self.limits.tolerance);
+        match (self.kind, self.verdict()) {
+            (Some(Kind::Duplicate), _) => "Duplicate: the same class and the same solid in the same place.".into(),
+            (Some(Kind::Hard), _) if self.boxes_decide => {
+                format!("Clash: the shadows overlap on every axis, and the least push, {push} on {axis}, frees the pair.")
+            }
+            (Some(Kind::Hard), _) => {
+                format!("Clash: the boxes overlap on every axis, and the real shapes need a move of {size} to come free.")
+            }
+            (Some(Kind::Clearance), _) => {
+                format!("Too close: they are {size} apart, and {} is required.", length(self.limits.clearance))
+            }
+            (None, "apart") if shadows.has_gap() => {
+                format!("Apart: the shadows on {axis} have a gap of {push}, and one gap is proof enough.")
+            }
+            (None, "apart") => format!("Apart: the boxes overlap on every axis, but the solids do not; they are {size} apart."),
+            (None, _) if shadows.push() <= self.limits.hard_above() => {
+                format!("Touching: the push on {axis} is {push}, within the tolerance of {tolerance}.")
+            }
+            (None, _) => format!("Touching: the boxes overlap, but the solids only meet, within the tolerance of {tolerance}."),
+        }
+    }
+}

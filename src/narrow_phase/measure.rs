@@ -1,0 +1,91 @@
+//! The sizes and places of a clash.
+
+use super::{Kind, axis_set, both_boxes, escape, in_order, is_approximate, probe};
+use crate::geometry::mesh_pair::MeshPair;
+use crate::geometry::{Solid, Vec3, convex_sat, sat};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Measure {
+    /// Moving A by this frees it from B. Its length is the depth. `None` for a clearance clash.
+    pub escape: Option<Vec3>,
+    /// How thick the shared material is. `None` for a clearance clash.
+    pub overlap: Option<f64>,
+    /// The true distance. Only for a clearance clash.
+    pub distance: Option<f64>,
+    /// A point in the shared material, or midway across the gap.
+    pub point: Vec3,
+    /// A point on each surface: nearest to `point`, or the ends of the gap.
+    pub contacts: [Vec3; 2],
+    pub approximate: bool,
+}
+
+impl Measure {
+    pub fn depth(&self) -> Option<f64> {
+        self.escape.map(Vec3::length)
+    }
+
+    /// The figure that a list shows: the depth, or the distance.
+    pub fn size(&self) -> f64 {
+        self.depth().or(self.distance).unwrap_or_default()
+    }
+
+    /// The same clash with A and B exchanged.
+    pub fn swapped(self) -> Self {
+        Self { escape: self.escape.map(|by| -by), contacts: [self.contacts[1], self.contacts[0]], ..self }
+    }
+}
+
+/// Measures a pair of the given kind. As a clearance clash, any pair that is not hard has a distance.
+pub fn measure(a: &Solid, b: &Solid, kind: Kind) -> Measure {
+    let (a, b, swapped) = in_order(a, b);
+    let found = if kind == Kind::Clearance { gap(a, b) } else { penetration(a, b) };
+    if swapped { found.swapped() } else { found }
+}
+
+fn gap(a: &Solid, b: &Solid) -> Measure {
+    let pair = MeshPair::new(a, b);
+    let closest = pair.closest_points(f64::MAX, 0.0).expect("two surfaces have closest points");
+    let mut contacts = closest.map(|point| pair.world.world_point(point));
+    let mut distance = closest[0].distance(closest[1]);
+    if distance > 0.0 && super::penetrates(a, b) {
+        // Buried, but by less than the tolerance.
+        (distance, contacts) = (0.0, [contacts[0]; 2]);
+    }
+    let (point, approximate) = (contacts[0].midpoint(contacts[1]), is_approximate(a, b));
+    Measure { escape: None, overlap: None, distance: Some(distance), point, contacts, approximate }
+}
+
+fn penetration(a: &Solid, b: &Solid) -> Measure {
+    let pair = MeshPair::new(a, b);
+    let meetings = escape::meetings(&pair);
+    let core = probe::core(&pair, &meetings);
+    let (escape, overlap) = if both_boxes(a, b) {
+        let (least, overlap) = sat::least_push(sat::shadows(&a.obb, &b.obb, axis_set(a, b)));
+        (least.way_out() * least.push().max(0.0), overlap.max(0.0))
+    } else if let (Some(convex_a), Some(convex_b)) = (a.shape.convex(), b.shape.convex()) {
+        let in_world = |shadows: sat::Shadows| sat::Shadows { direction: pair.world.axes * shadows.direction, ..shadows };
+        let (least, overlap) = sat::least_push(convex_sat::shadows(convex_a, &pair.a_frame, convex_b).map(in_world));
+        (least.way_out() * least.push().max(0.0), overlap.max(0.0))
+    } else {
+        let (proven, thickness) = core.as_ref().map_or((0.0, 0.0), |core| (core.proven, core.thickness));
+        let found = escape::shortest_from(&pair, &meetings, f64::MAX, proven).expect("the boxes always give a way out");
+        (pair.world.axes * found, thickness)
+    };
+    let point = match core {
+        Some(core) => pair.world.world_point(core.point),
+        None => gap(a, b).point,
+    };
+    let contacts = [a, b].map(|solid| solid.closest_surface_point(point));
+    let approximate = is_approximate(a, b);
+    Measure { escape: Some(escape), overlap: Some(overlap), distance: None, point, contacts, approximate }
+}
+
+/// The segments along which the two surfaces cut each other.
+pub fn outline(a: &Solid, b: &Solid) -> Vec<[Vec3; 2]> {
+    if let (Some(convex_a), Some(convex_b)) = (a.convex(), b.convex()) {
+        return convex_a.faces.iter().flat_map(|face| convex_b.surface_cuts(face)).collect();
+    }
+    let pair = MeshPair::new(a, b);
+    let cuts = escape::meetings(&pair).into_iter().map(|(meeting, _)| meeting.segment).filter(|[p, q]| p != q);
+    cuts.map(|segment| segment.map(|end| pair.world.world_point(end))).collect()
+}

@@ -1,0 +1,34 @@
+//! Reporting on long work, and stopping it, from another thread.
+
+use crate::error::{Error, Result};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    state: Arc<Mutex<(String, f32)>>,
+    cancelled: Arc<AtomicBool>,
+}
+
+impl Progress {
+    /// Says what is being done, and what share of that is finished.
+    pub fn set(&self, doing: &str, share: f32) {
+        *self.state.lock().unwrap_or_else(PoisonError::into_inner) = (doing.into(), share);
+    }
+
+    pub fn get(&self) -> (String, f32) {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn flag(&self) -> &AtomicBool {
+        &self.cancelled
+    }
+
+    pub fn proceed(&self) -> Result<()> {
+        if self.cancelled.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,163 @@
+//! Passing a move along a run so that every joint stays shut.
+//!
+//! The unknowns are the displacements of the joints. A fitting makes all of its joints move alike.
+//! A straight makes them move alike across its axis, and takes up the rest by changing length. A
+//! flexible duct asks nothing. The move spreads from the selection until nothing more changes.
+
+use super::plan::{Cause, Limit, OPEN_JOINT};
+use crate::geometry::Vec3;
+use crate::model::joints::{JOINT_REACH, Joint};
+use crate::model::{Edit, ElementId, Role, Spine};
+use crate::scene::Layout;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
+
+/// A straight may not be shortened below this.
+const SHORTEST_STRAIGHT: f64 = 0.025;
+/// One end of a flexible duct may move this share of its span relative to the other.
+const FLEXIBLE_SHARE: f64 = 0.5;
+/// What is left of a move below this share of it comes from slightly skew axes, and is not passed on.
+const NEGLIGIBLE_SHARE: f64 = 0.002;
+/// An element reached this often is in a loop that does not settle.
+const MAX_VISITS: u32 = 24;
+
+struct Solver<'a> {
+    layout: &'a Layout,
+    selected: FxHashSet<ElementId>,
+    by: Vec3,
+    negligible: f64,
+    /// By joint index.
+    shifts: FxHashMap<u32, Vec3>,
+    /// By element: how often it was reached, and how it moves (for a straight, across its axis).
+    reached: FxHashMap<ElementId, (u32, Vec3)>,
+    open: VecDeque<(ElementId, u32)>,
+}
+
+pub(super) fn solve(layout: &Layout, selection: &[ElementId], by: Vec3) -> Result<Vec<(ElementId, Edit)>, Limit> {
+    let building = &layout.building;
+    let mut selected = FxHashSet::default();
+    let hosts = selection.iter().map(|&id| building.element(id).host.unwrap_or(id));
+    let selection: Vec<ElementId> = hosts.filter(|&id| selected.insert(id)).collect();
+    let negligible = (by.length() * NEGLIGIBLE_SHARE).min(0.3 * OPEN_JOINT) + 1e-9;
+    let mut solver = Solver { layout, selected, by, negligible, shifts: Default::default(), reached: Default::default(), open: VecDeque::new() };
+    for &id in &selection {
+        for (index, joint) in intact_joints(layout, id) {
+            solver.shifts.insert(index, by);
+            solver.open.push_back((joint.other(id), index));
+        }
+    }
+    while let Some((id, joint)) = solver.open.pop_front() {
+        solver.pass_on(id, joint)?;
+    }
+
+    let mut followers: Vec<ElementId> = solver.reached.keys().copied().collect();
+    followers.sort_unstable();
+    let mut edits = Vec::new();
+    let moves = selection.iter().map(|&id| (id, [by; 2])).chain(followers.into_iter().map(|id| (id, solver.end_shifts(id))));
+    for (id, ends) in moves.filter(|(_, ends)| ends.iter().any(|shift| shift.length() > 1e-9)) {
+        for member in std::iter::once(id).chain(building.joints.riders(id).iter().copied()) {
+            if layout.is_locked(member) {
+                return Err(Limit { element: member, cause: Cause::Locked });
+            }
+            edits.push((member, layout.edit(member).with_ends_moved(ends)));
+        }
+    }
+    check_limits(layout, &edits)?;
+    Ok(edits)
+}
+
+/// The joints of an element that an earlier rigid move has not already torn open.
+fn intact_joints(layout: &Layout, id: ElementId) -> impl Iterator<Item = (u32, &Joint)> {
+    layout.building.joints.of(id).filter(|(_, joint)| {
+        let edits = joint.elements.map(|id| layout.edit(id));
+        edits == [Edit::NONE; 2] || (edits.iter().all(|edit| !edit.removed) && joint.opening(&layout.building, edits) <= JOINT_REACH)
+    })
+}
+
+impl Solver<'_> {
+    fn shift(&self, joint: u32) -> Vec3 {
+        self.shifts.get(&joint).copied().unwrap_or_default()
+    }
+
+    fn spine(&self, id: ElementId) -> Option<Spine> {
+        self.layout.edit(id).spine(self.layout.building.element(id))
+    }
+
+    /// Makes an element follow one of its joints, and its other joints follow it.
+    fn pass_on(&mut self, id: ElementId, from: u32) -> Result<(), Limit> {
+        let (building, shift) = (&self.layout.building, self.shift(from));
+        let role = building.element(id).role;
+        let axis = self.spine(id).filter(|_| role == Role::Straight).map_or(Vec3::ZERO, |spine| spine.axis());
+        let across = |vector: Vec3| vector - axis * axis.dot(vector);
+        let joint = &building.joints.all[from as usize];
+        let held = match role {
+            _ if self.selected.contains(&id) => Some((self.by, Cause::Loop)),
+            _ if self.layout.is_locked(id) => Some((Vec3::ZERO, Cause::Locked)),
+            Role::Equipment => Some((Vec3::ZERO, Cause::Equipment)),
+            _ => None,
+        };
+        if let Some((fixed, cause)) = held {
+            let strain = if joint.on_side && joint.elements[1] == id { across(shift - fixed) } else { shift - fixed };
+            return if strain.length() > 2.0 * self.negligible { Err(Limit { element: id, cause }) } else { Ok(()) };
+        }
+        let (visits, own) = self.reached.entry(id).or_default();
+        (*visits, *own) = (*visits + 1, across(shift));
+        if *visits > MAX_VISITS + building.joints.of(id).count() as u32 {
+            return Err(Limit { element: id, cause: Cause::Loop });
+        }
+        if across(shift).length() <= self.negligible {
+            *own = Vec3::ZERO;
+        }
+        if role != Role::Flexible {
+            for (index, joint) in intact_joints(self.layout, id) {
+                let lag = across(shift - self.shift(index));
+                if lag.length() > self.negligible {
+                    *self.shifts.entry(index).or_default() += lag;
+                    self.open.push_back((joint.other(id), index));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// How the two ends of an element that the move has reached are displaced.
+    fn end_shifts(&self, id: ElementId) -> [Vec3; 2] {
+        let (element, own) = (self.layout.building.element(id), self.reached[&id].1);
+        let (Some(original), Some(now)) = (element.spine, self.spine(id)) else { return [own; 2] };
+        let flexible = element.role == Role::Flexible;
+        let mut ends = [if flexible { Vec3::ZERO } else { own }; 2];
+        for (index, joint) in intact_joints(self.layout, id).filter(|(_, joint)| !(joint.on_side && joint.elements[1] == id)) {
+            let shift = self.shift(index);
+            let along = Some(shift.project_onto_normalized(now.axis())).filter(|along| along.length() > self.negligible);
+            ends[original.nearest_end(joint.point)] = if flexible { shift } else { own + along.unwrap_or_default() };
+        }
+        ends
+    }
+}
+
+fn check_limits(layout: &Layout, edits: &[(ElementId, Edit)]) -> Result<(), Limit> {
+    let building = &layout.building;
+    let planned: FxHashMap<ElementId, Edit> = edits.iter().copied().collect();
+    for &(id, edit) in edits {
+        let (element, before) = (building.element(id), layout.edit(id));
+        if let Some(spine) = element.spine.filter(|_| !edit.same_shape(&before)) {
+            let length = |edit: &Edit| spine.length() + edit.stretch.dot(spine.axis());
+            let most_bend = (spine.length() * FLEXIBLE_SHARE).max(before.stretch.length());
+            match element.role {
+                Role::Straight if length(&edit) < SHORTEST_STRAIGHT.min(length(&before)) - 1e-9 => {
+                    return Err(Limit { element: id, cause: Cause::TooShort });
+                }
+                Role::Flexible if edit.stretch.length() > most_bend => return Err(Limit { element: id, cause: Cause::OverBent }),
+                _ => {}
+            }
+        }
+        for (_, joint) in intact_joints(layout, id) {
+            let after = joint.elements.map(|id| planned.get(&id).copied().unwrap_or_else(|| layout.edit(id)));
+            let gap = joint.opening(building, after);
+            if gap > OPEN_JOINT && gap > joint.opening(building, joint.elements.map(|id| layout.edit(id))) + 1e-6 {
+                return Err(Limit { element: joint.elements[0], cause: if joint.on_side { Cause::OffHost } else { Cause::Loop } });
+            }
+        }
+    }
+    Ok(())
+}

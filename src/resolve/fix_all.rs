@@ -1,0 +1,57 @@
+//! "Fix what you can": one complete fix after another, each planned on top of those before it.
+
+use super::suggest::{Suggestion, suggest};
+use super::{Mode, Outcome, Plan, Trial};
+use crate::model::{ElementId, Pair, Trade};
+use crate::scene::Layout;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+#[derive(Clone, Debug)]
+pub struct Fix {
+    pub element: ElementId,
+    /// The elements that it comes clear of.
+    pub targets: Vec<ElementId>,
+    pub suggestion: Suggestion,
+}
+
+impl Fix {
+    /// The fix planned afresh, if it is still a complete one. Fixes can be accepted in any order,
+    /// so each is checked again when it is.
+    pub fn replan(&self, layout: &Layout, mode: Mode) -> Option<Plan> {
+        let (mut trial, by) = (Trial::new(layout, self.element, self.targets.clone(), mode), self.suggestion.plan.by);
+        let needed = self.targets.iter().any(|&other| layout.clash(self.element, other).is_some());
+        (needed && trial.outcome(by, false) == Outcome::Free).then(|| trial.plan(by).ok())?
+    }
+}
+
+/// The elements of a clash that may be moved to fix it, the better choice first. Structure and
+/// fabric move only when no service is involved.
+pub fn movable(layout: &Layout, clash: Pair) -> Vec<ElementId> {
+    let both = layout.building.movable_first(clash);
+    let is_light = |id: &ElementId| !matches!(layout.building.element(*id).trade, Trade::Structure | Trade::Architecture);
+    let any_light = both.iter().any(is_light);
+    both.into_iter().filter(|id| !layout.is_locked(*id) && (!any_light || is_light(id))).collect()
+}
+
+/// Works through `clashes`, moving services only. `report` gets each one's fix, or `None`.
+pub fn fix_all(mut layout: Layout, clashes: &[Pair], mode: Mode, reach: f64, cancel: &AtomicBool, mut report: impl FnMut(Option<Fix>)) {
+    for &[a, b] in clashes.iter().take_while(|_| !cancel.load(Ordering::Relaxed)) {
+        let fix_by = |element: ElementId| {
+            let (all, one) = (layout.clashing_with(element), vec![if element == a { b } else { a }]);
+            // Clearing all of the element's clashes at once saves moving it twice.
+            let attempts = if all == one { vec![one] } else { vec![all, one] };
+            attempts.into_iter().find_map(|targets| {
+                let advice = suggest(&mut Trial::new(&layout, element, targets.clone(), mode), reach, cancel);
+                let suggestion = advice.suggestions.into_iter().find(|suggestion| !suggestion.is_partial())?;
+                Some(Fix { element, targets, suggestion })
+            })
+        };
+        let is_fabric = |id: ElementId| matches!(layout.building.element(id).trade, Trade::Structure | Trade::Architecture);
+        let mut movers = movable(&layout, [a, b]).into_iter().filter(|&id| !is_fabric(id));
+        let fix = layout.clash(a, b).and_then(|_| movers.find_map(fix_by));
+        if let Some(fix) = &fix {
+            layout.apply(&fix.suggestion.plan.edits);
+        }
+        report(fix);
+    }
+}

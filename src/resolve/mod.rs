@@ -1,0 +1,17 @@
+//! Moving elements: connected runs, sliding to contact, routes, and suggested fixes.
+
+pub mod changes;
+mod connected;
+pub mod fit_map;
+pub mod fix_all;
+mod plan;
+pub mod route;
+pub mod slide;
+pub mod suggest;
+mod trial;
+
+pub use plan::{Cause, Limit, Mode, Plan, opened_joints};
+pub use trial::{Outcome, Trial};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,120 @@
+//! What a move would do, before it is made.
+
+use super::connected;
+use crate::geometry::{Quat, Vec3};
+use crate::model::joints::Joint;
+use crate::model::{Building, Edit, ElementId};
+use crate::scene::Layout;
+
+/// A joint pulled further apart than this is open.
+pub(super) const OPEN_JOINT: f64 = 0.001;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// The run follows, so that no joint opens.
+    #[default]
+    Connected,
+    /// Only the selected elements move.
+    Rigid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Locked,
+    Equipment,
+    TooShort,
+    OverBent,
+    OffHost,
+    Loop,
+}
+
+/// What stops a move from going further.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    pub element: ElementId,
+    pub cause: Cause,
+}
+
+impl Limit {
+    pub fn describe(&self, building: &Building) -> String {
+        let name = building.label(self.element);
+        match self.cause {
+            Cause::Locked => format!("{name} is locked"),
+            Cause::Equipment => format!("{name} is a terminal or equipment, which stays put unless selected"),
+            Cause::TooShort => format!("{name} would get too short"),
+            Cause::OverBent => format!("{name} cannot bend any further"),
+            Cause::OffHost => format!("{name} would come off the end of its duct"),
+            Cause::Loop => format!("the loop through {name} cannot close"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// How far the selection goes.
+    pub by: Vec3,
+    /// The new edit of everything that moves or stretches, the selection first.
+    pub edits: Vec<(ElementId, Edit)>,
+    /// Why `by` is less than what was asked.
+    pub limit: Option<Limit>,
+}
+
+impl Plan {
+    /// The whole move, or what prevents it.
+    pub fn whole(layout: &Layout, selection: &[ElementId], by: Vec3, mode: Mode) -> Result<Self, Limit> {
+        unlocked(layout, selection)?;
+        let edits = match mode {
+            Mode::Rigid => selection.iter().map(|&id| (id, layout.edit(id).moved(by))).collect(),
+            Mode::Connected => connected::solve(layout, selection, by)?,
+        };
+        Ok(Self { by, edits, limit: None })
+    }
+
+    /// As much of the move as is possible.
+    pub fn furthest(layout: &Layout, selection: &[ElementId], by: Vec3, mode: Mode) -> Self {
+        let mut limit = match Self::whole(layout, selection, by, mode) {
+            Ok(plan) => return plan,
+            Err(limit) => limit,
+        };
+        let (mut best, mut possible, mut impossible) = (Self::default(), 0.0, 1.0);
+        while (impossible - possible) * by.length() > 1e-4 {
+            let share = (possible + impossible) / 2.0;
+            match Self::whole(layout, selection, by * share, mode) {
+                Ok(plan) => (best, possible) = (plan, share),
+                Err(sooner) => (limit, impossible) = (sooner, share),
+            }
+        }
+        Self { limit: Some(limit), ..best }
+    }
+
+    /// Turns the selection, with its insulation, about `pivot`. A run cannot follow a turn.
+    pub fn turn(layout: &Layout, selection: &[ElementId], turn: Quat, pivot: Vec3) -> Self {
+        let riders = selection.iter().flat_map(|&id| layout.building.joints.riders(id)).filter(|id| !selection.contains(id));
+        let all: Vec<ElementId> = selection.iter().chain(riders).copied().collect();
+        let turned = |&id: &ElementId| (id, layout.edit(id).turned(layout.building.element(id), turn, pivot));
+        match unlocked(layout, &all) {
+            Ok(()) => Self { edits: all.iter().map(turned).collect(), ..Self::default() },
+            Err(limit) => Self { limit: Some(limit), ..Self::default() },
+        }
+    }
+
+    pub fn moved(&self) -> impl Iterator<Item = ElementId> + '_ {
+        self.edits.iter().map(|(id, _)| *id)
+    }
+}
+
+fn unlocked(layout: &Layout, ids: &[ElementId]) -> Result<(), Limit> {
+    ids.iter().find(|&&id| layout.is_locked(id)).map_or(Ok(()), |&element| Err(Limit { element, cause: Cause::Locked }))
+}
+
+/// The joints of `ids` that stand open under the edits that `edit` gives, each with its gap.
+pub fn opened_joints(
+    building: &Building,
+    ids: impl IntoIterator<Item = ElementId>,
+    edit: impl Fn(ElementId) -> Edit,
+) -> Vec<(Joint, f64)> {
+    let joints: std::collections::BTreeMap<u32, &Joint> = ids.into_iter().flat_map(|id| building.joints.of(id)).collect();
+    let present = joints.into_values().filter(|joint| joint.elements.iter().all(|&id| !edit(id).removed));
+    let gaps = present.map(|joint| (*joint, joint.opening(building, joint.elements.map(&edit))));
+    gaps.filter(|(_, gap)| *gap > OPEN_JOINT).collect()
+}

@@ -1,0 +1,105 @@
+//! Gathering clashes into the decisions that they call for.
+
+use super::{Ledger, Record};
+use crate::model::{Building, ElementId};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Grouping {
+    #[default]
+    None,
+    /// One run against one obstacle.
+    Cause,
+    Element,
+    Storey,
+    /// By the group name given to each clash.
+    Hand,
+}
+
+impl Grouping {
+    pub const ALL: [Self; 5] = [Self::None, Self::Cause, Self::Element, Self::Storey, Self::Hand];
+
+    pub fn name(self) -> &'static str {
+        ["none", "cause", "element", "storey", "hand"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub title: String,
+    /// Indices into [`Ledger::records`]. Never empty.
+    pub records: Vec<usize>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key<'a> {
+    Alone(usize),
+    Named(&'a str),
+    Element(ElementId),
+    Cause([Whole; 2]),
+    /// Fabric of one class against one larger piece of fabric.
+    Fabric(&'a str, Whole),
+}
+
+/// A run, an assembly, or an element that belongs to neither.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Whole {
+    Run(ElementId),
+    Assembly(u32, u32),
+}
+
+fn whole(building: &Building, id: ElementId) -> Whole {
+    match building.facts(id).assembly {
+        Some(assembly) => Whole::Assembly(building.element(id).file, assembly),
+        None => Whole::Run(building.joints.run(id)),
+    }
+}
+
+/// The storey of a clash: that of the first of its elements that has one.
+pub fn storey<'a>(building: &'a Building, record: &Record) -> &'a str {
+    record.elements.iter().flatten().map(|&id| building.storey_name(id)).find(|name| !name.is_empty()).unwrap_or_default()
+}
+
+/// Groups the records at `indices`, keeping their order. A group made by hand holds under any grouping but none.
+pub fn group(ledger: &Ledger, building: &Building, indices: impl IntoIterator<Item = usize>, grouping: Grouping) -> Vec<Group> {
+    let (mut groups, mut places) = (Vec::<Group>::new(), FxHashMap::<Key, usize>::default());
+    for index in indices {
+        let record = &ledger.records[index];
+        let key = key(building, index, record, grouping);
+        let title = || match key {
+            Key::Named("") => (if grouping == Grouping::Storey { "No storey" } else { "Not grouped" }).into(),
+            Key::Named(name) => name.into(),
+            Key::Element(id) => building.label(id).into(),
+            _ => format!("{} × {}", record.a.label(), record.b.label()),
+        };
+        let place = places.get(&key).copied().unwrap_or_else(|| {
+            groups.push(Group { title: title(), records: Vec::new() });
+            groups.len() - 1
+        });
+        places.insert(key, place);
+        groups[place].records.push(index);
+    }
+    groups
+}
+
+fn key<'a>(building: &'a Building, index: usize, record: &'a Record, grouping: Grouping) -> Key<'a> {
+    match (grouping, record.both()) {
+        (Grouping::None, _) => Key::Alone(index),
+        _ if grouping == Grouping::Hand || !record.group.is_empty() => Key::Named(&record.group),
+        (Grouping::Storey, _) => Key::Named(storey(building, record)),
+        (Grouping::Element, Some([a, _])) => Key::Element(a),
+        (_, Some([a, b])) if building.element(a).trade.is_service() => {
+            let mut wholes = [a, b].map(|id| whole(building, id));
+            wholes.sort();
+            Key::Cause(wholes)
+        }
+        (_, Some([a, b])) => {
+            let size = |id: ElementId| building.element(id).solid.obb.half.length();
+            let (small, large) = if size(a) < size(b) { (a, b) } else { (b, a) };
+            Key::Fabric(&building.class(small).name, whole(building, large))
+        }
+        (_, None) => Key::Alone(index),
+    }
+}

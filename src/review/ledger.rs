@@ -1,0 +1,198 @@
+//! Every clash ever seen, kept in step with the scene.
+
+use super::{Identity, Record, Status, Topic};
+use crate::model::length::{counted, round_to};
+use crate::model::{Building, ElementId, Pair, pair};
+use crate::narrow_phase::{self, Limits};
+use crate::scene::{Clash, Scene};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Ledger {
+    /// In order of number.
+    pub records: Vec<Record>,
+    /// Numbers up to this one are spent.
+    pub last_number: u32,
+    pub topics: Vec<Topic>,
+    by_pair: FxHashMap<Pair, usize>,
+}
+
+/// What a new export changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Summary {
+    pub new: usize,
+    pub persisting: usize,
+    pub resolved: usize,
+    pub missing: usize,
+    pub reopened: usize,
+    pub adopted_moves: usize,
+}
+
+impl std::fmt::Display for Summary {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { new, persisting, resolved, missing, reopened, adopted_moves } = *self;
+        write!(f, "{new} new, {persisting} persisting, {resolved} resolved, {missing} missing")?;
+        if reopened > 0 {
+            write!(f, "; {reopened} reopened")?;
+        }
+        if adopted_moves > 0 {
+            write!(f, "; {} confirmed", counted(adopted_moves, "proposed move"))?;
+        }
+        Ok(())
+    }
+}
+
+impl Ledger {
+    /// Binds saved records to a building. `find` gives the element for an identity.
+    pub fn new(mut records: Vec<Record>, last_number: u32, topics: Vec<Topic>, building: &Building, find: impl Fn(&Identity) -> Option<ElementId>) -> Self {
+        records.sort_by_key(|record| record.number);
+        let mut by_pair = FxHashMap::default();
+        for (index, record) in records.iter_mut().enumerate() {
+            let key = record.stable_key();
+            record.elements = [find(&record.a), find(&record.b)];
+            if let Some([a, b]) = record.both()
+                && (a == b || *by_pair.entry(pair(a, b)).or_insert(index) != index)
+            {
+                // Two old clashes now look like one. The older keeps it, and this one its decisions.
+                record.elements[1] = None;
+            }
+            for (identity, element) in [&mut record.a, &mut record.b].into_iter().zip(record.elements) {
+                *identity = element.map_or_else(|| identity.clone(), |id| Identity::of(building, id));
+            }
+            if record.stable_key() != key {
+                record.first_ids = key;
+            }
+        }
+        let last_number = records.last().map_or(0, |record| record.number).max(last_number);
+        Self { records, last_number, topics, by_pair }
+    }
+
+    pub fn index_of(&self, pair: Pair) -> Option<usize> {
+        self.by_pair.get(&pair).copied()
+    }
+
+    pub fn by_number(&mut self, number: u32) -> Option<&mut Record> {
+        let index = self.records.binary_search_by_key(&number, |record| record.number).ok()?;
+        self.records.get_mut(index)
+    }
+
+    /// The records that are not dormant, each with its index.
+    pub fn listed(&self) -> impl Iterator<Item = (usize, &Record)> {
+        self.records.iter().enumerate().filter(|(_, record)| !record.dormant)
+    }
+
+    pub fn open_count(&self) -> usize {
+        self.listed().filter(|(_, record)| record.status.is_open()).count()
+    }
+
+    pub fn approved_pairs(&self) -> FxHashSet<Pair> {
+        let approved = self.listed().filter(|(_, record)| record.status == Status::Approved);
+        approved.filter_map(|(_, record)| record.both()).map(|[a, b]| pair(a, b)).collect()
+    }
+
+    /// Numbers new clashes and sets the automatic statuses. The scene must have no verdict pending.
+    pub fn sync(&mut self, scene: &Scene) {
+        let building = scene.building();
+        let mut fresh: Vec<(Pair, &Clash)> = scene.clashes().iter().filter(|(pair, _)| !self.by_pair.contains_key(pair)).collect();
+        fresh.sort_unstable_by_key(|(pair, clash)| (clash.kind(), *pair));
+        let first = self.last_number + 1;
+        let numbered = fresh.par_iter().enumerate();
+        self.by_pair.extend(fresh.iter().map(|(pair, _)| *pair).zip(self.records.len()..));
+        self.records.par_extend(numbered.map(|(place, (pair, clash))| new_record(building, first + place as u32, *pair, clash)));
+        self.last_number += fresh.len() as u32;
+        for record in &mut self.records {
+            follow(record, scene);
+        }
+    }
+
+    /// The first [`Ledger::sync`] after a model was exported anew.
+    pub fn sync_revision(&mut self, scene: &Scene) -> Summary {
+        let before: Vec<Status> = self.records.iter().map(|record| record.status).collect();
+        for record in &mut self.records {
+            // The export has had its chance, so a status that claims a fix must now be earned.
+            let own = record.was.take().unwrap_or(record.status);
+            record.status = if matches!(own, Status::Reviewed | Status::Approved) { own } else { Status::Active };
+        }
+        self.sync(scene);
+        let mut summary = Summary { new: self.records.len() - before.len(), ..Summary::default() };
+        for (record, before) in self.records.iter().zip(before).filter(|(record, _)| !record.dormant) {
+            match record.status {
+                Status::Resolved => summary.resolved += usize::from(before != Status::Resolved),
+                Status::Missing => summary.missing += usize::from(before != Status::Missing),
+                status => {
+                    summary.persisting += 1;
+                    summary.reopened += usize::from(status.is_open() && !before.is_open());
+                }
+            }
+        }
+        summary
+    }
+}
+
+fn new_record(building: &Building, number: u32, pair: Pair, clash: &Clash) -> Record {
+    let [a, b] = building.movable_first(pair);
+    Record {
+        number,
+        status: Status::New,
+        was: None,
+        kind: clash.kind(),
+        a: Identity::of(building, a),
+        b: Identity::of(building, b),
+        rule: String::new(),
+        limits: [0.0; 2],
+        size: 0.0,
+        point: building.element(a).solid.obb.center.to_array(),
+        approved_as: None,
+        made_here: false,
+        group: String::new(),
+        assignee: String::new(),
+        due: None,
+        comments: Vec::new(),
+        first_ids: String::new(),
+        elements: [Some(a), Some(b)],
+        dormant: false,
+        in_files: None,
+    }
+}
+
+/// Brings one record up to date.
+fn follow(record: &mut Record, scene: &Scene) {
+    record.dormant = false;
+    let Some([a, b]) = record.both().filter(|both| both.iter().all(|&id| !scene.edit(id).removed)) else {
+        record.dormant = record.made_here && !record.has_decisions();
+        return record.overlay(Some(Status::Missing));
+    };
+    let building = scene.building();
+    let edited = [a, b].iter().any(|id| scene.edits().contains_key(id));
+    let clashes_under = |[tolerance, clearance]: [f64; 2], solids: [&crate::geometry::Solid; 2]| {
+        let same_class = building.class(a).name == building.class(b).name;
+        narrow_phase::verdict(solids[0], solids[1], same_class, Limits { tolerance, clearance }).is_some()
+    };
+    let in_files = |record: &mut Record| {
+        let limits = record.limits;
+        *record.in_files.get_or_insert_with(|| clashes_under(limits, [a, b].map(|id| &building.element(id).solid)))
+    };
+
+    if let Some(clash) = scene.clashes().get(pair(a, b)) {
+        let limits = [clash.finding.limits.tolerance, clash.finding.limits.clearance];
+        if std::mem::replace(&mut record.limits, limits) != limits {
+            record.in_files = None;
+        }
+        scene.checker().rule_name(clash.finding.rule).clone_into(&mut record.rule);
+        record.made_here = edited && !in_files(record);
+        if let Some(measure) = &clash.measure {
+            record.kind = clash.kind();
+            (record.size, record.point) = (round_to(measure.size(), 5), measure.point.to_array().map(|part| round_to(part, 4)));
+        }
+        record.overlay(record.has_outgrown_approval().then_some(Status::Active));
+    } else if in_files(record) {
+        let cleared = edited && !clashes_under(record.limits, [&scene.solid(a), &scene.solid(b)]);
+        record.dormant = !cleared;
+        record.overlay(cleared.then_some(Status::FixProposed));
+    } else {
+        record.dormant = record.made_here;
+        record.overlay((!record.made_here).then_some(Status::Resolved));
+    }
+}

@@ -1,0 +1,182 @@
+//! The clashes that exist right now.
+
+use crate::model::checker::Finding;
+use crate::model::length::grouped;
+use crate::model::rules::Ignore;
+use crate::model::{ElementId, Pair, pair};
+use crate::narrow_phase::{Kind, Measure};
+use bevy_ecs::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// Past this many, further clashes are not kept and the check says that it is incomplete.
+const MAX_CLASHES: usize = 1_000_000;
+
+#[derive(Clone, Debug)]
+pub struct Clash {
+    pub finding: Finding,
+    /// Follows the verdict. A is the element with the lower id.
+    pub measure: Option<Measure>,
+}
+
+impl Clash {
+    pub fn kind(&self) -> Kind {
+        self.finding.verdict.kind
+    }
+}
+
+#[derive(Resource, Default)]
+pub struct Clashes {
+    live: FxHashMap<Pair, Clash>,
+    dropped: FxHashMap<Pair, Ignore>,
+    /// By element, those that it has a live or dropped finding with.
+    partners: FxHashMap<ElementId, SmallVec<[ElementId; 4]>>,
+    accepted: Arc<FxHashSet<Pair>>,
+    unmeasured: Vec<Pair>,
+    /// Elements whose highlight may be out of date.
+    touched: Vec<ElementId>,
+    kind_counts: [usize; 3],
+    dropped_counts: [usize; 4],
+    overflowed: bool,
+    revision: u64,
+}
+
+impl Clashes {
+    pub fn len(&self) -> usize {
+        self.live.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.live.is_empty()
+    }
+
+    pub fn count(&self, kind: Kind) -> usize {
+        self.kind_counts[kind as usize]
+    }
+
+    /// How many pairs would be clashes but for this ignore rule.
+    pub fn dropped(&self, rule: Ignore) -> usize {
+        self.dropped_counts[rule as usize]
+    }
+
+    pub fn dropped_total(&self) -> usize {
+        self.dropped.len()
+    }
+
+    pub fn dropped_by(&self, pair: Pair) -> Option<Ignore> {
+        self.dropped.get(&pair).copied()
+    }
+
+    pub fn get(&self, pair: Pair) -> Option<&Clash> {
+        self.live.get(&pair)
+    }
+
+    /// The measurements of a clash, with `a` as A.
+    pub fn measure(&self, [a, b]: [ElementId; 2]) -> Option<Measure> {
+        self.get(pair(a, b))?.measure.map(|measure| if a < b { measure } else { measure.swapped() })
+    }
+
+    /// In no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = (Pair, &Clash)> {
+        self.live.iter().map(|(&pair, clash)| (pair, clash))
+    }
+
+    pub fn of(&self, id: ElementId) -> impl Iterator<Item = (Pair, &Clash)> {
+        let pairs = self.partners.get(&id).into_iter().flatten().map(move |&other| pair(id, other));
+        pairs.filter_map(|pair| Some((pair, self.live.get(&pair)?)))
+    }
+
+    pub fn accepted(&self) -> &Arc<FxHashSet<Pair>> {
+        &self.accepted
+    }
+
+    /// Changes whenever a verdict or a measurement may have.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// At most this many clashes are still to be measured.
+    pub fn unmeasured(&self) -> usize {
+        self.unmeasured.len()
+    }
+
+    pub(super) fn overflow_warning(&self) -> Option<String> {
+        self.overflowed.then(|| format!("only the first {} clashes are listed; narrow the check with rules", grouped(MAX_CLASHES as u64)))
+    }
+
+    pub(super) fn insert(&mut self, [a, b]: Pair, finding: Finding) {
+        if self.live.len() >= MAX_CLASHES {
+            self.overflowed = true;
+            return;
+        }
+        self.revision += 1;
+        self.partners.entry(a).or_default().push(b);
+        self.partners.entry(b).or_default().push(a);
+        if let Some(rule) = finding.dropped_by {
+            self.dropped.insert([a, b], rule);
+            self.dropped_counts[rule as usize] += 1;
+        } else {
+            self.live.insert([a, b], Clash { finding, measure: None });
+            self.kind_counts[finding.verdict.kind as usize] += 1;
+            self.unmeasured.push([a, b]);
+            self.touched.extend([a, b]);
+        }
+    }
+
+    /// Drops all that is known about an element's pairs.
+    pub(super) fn forget(&mut self, id: ElementId) {
+        self.revision += 1;
+        self.touched.push(id);
+        for other in self.partners.remove(&id).into_iter().flatten() {
+            self.partners.entry(other).or_default().retain(|partner| *partner != id);
+            if let Some(clash) = self.live.remove(&pair(id, other)) {
+                self.kind_counts[clash.kind() as usize] -= 1;
+                self.touched.push(other);
+            } else if let Some(rule) = self.dropped.remove(&pair(id, other)) {
+                self.dropped_counts[rule as usize] -= 1;
+            }
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        let mut touched = std::mem::take(&mut self.touched);
+        touched.extend(self.partners.keys());
+        *self = Self { touched, accepted: self.accepted.clone(), revision: self.revision + 1, ..Self::default() };
+    }
+
+    pub(super) fn set_measure(&mut self, pair: Pair, measure: Measure) {
+        if let Some(clash) = self.live.get_mut(&pair) {
+            clash.measure = Some(measure);
+            self.revision += 1;
+        }
+    }
+
+    pub(super) fn take_unmeasured(&mut self) -> Vec<Pair> {
+        let mut waiting = std::mem::take(&mut self.unmeasured);
+        waiting.sort_unstable();
+        waiting.dedup();
+        waiting
+    }
+
+    pub(super) fn return_unmeasured(&mut self, waiting: Vec<Pair>) {
+        self.unmeasured = waiting;
+    }
+
+    pub(super) fn set_accepted(&mut self, pairs: FxHashSet<Pair>) {
+        self.touched.extend(pairs.symmetric_difference(&self.accepted).flatten());
+        self.accepted = Arc::new(pairs);
+    }
+
+    pub(super) fn touch(&mut self, ids: impl IntoIterator<Item = ElementId>) {
+        self.touched.extend(ids);
+    }
+
+    pub(super) fn needs_repaint(&self) -> bool {
+        !self.touched.is_empty()
+    }
+
+    pub(super) fn take_touched(&mut self) -> Vec<ElementId> {
+        std::mem::take(&mut self.touched)
+    }
+}
