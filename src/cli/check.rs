@@ -60,9 +60,7 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     Ok(outcome)
 }
 
-fn approximate_count(workspace: &Workspace) -> usize {
-    workspace.scene.clashes().iter().filter(|(_, clash)| clash.measure.is_some_and(|measure| measure.approximate)).count()
-}
+
 
 fn headline(workspace: &Workspace) -> String {
     let (clashes, building) = (workspace.scene.clashes(), workspace.scene.building());
@@ -73,7 +71,7 @@ fn headline(workspace: &Workspace) -> String {
         (count, _) => format!("{} ({}), {} open,", counted(count, "clash"), kinds.collect::<Vec<_>>().join(", "), grouped(workspace.ledger.open_count() as u64)),
     };
     let (elements, ignored) = (counted(building.elements.len(), "element"), counted(clashes.dropped_total(), "pair"));
-    format!("{found} among {elements}. {} approximate, {ignored} ignored, {} not checked.", approximate_count(workspace), building.skipped_count())
+    format!("{found} among {elements}. {} approximate, {ignored} ignored, {} not checked.", workspace.scene.clashes().approximate_count(), building.skipped_count())
 }
 
 fn table(workspace: &Workspace) -> String {
@@ -181,7 +179,7 @@ impl<'a> CheckJson<'a> {
             candidates: stats.candidates,
             ignored: scene.clashes().dropped_total(),
             ignored_by: Ignore::ALL.into_iter().map(|rule| (rule.name(), scene.clashes().dropped(rule))).collect(),
-            approximate: approximate_count(workspace),
+            approximate: workspace.scene.clashes().approximate_count(),
             seconds: times.into_iter().map(|(name, time)| (name, crate::model::length::round_to(time.as_secs_f64(), 6))).collect(),
         };
         let clashes = workspace.ledger.listed().map(clash).collect();

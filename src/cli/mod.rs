@@ -10,6 +10,7 @@ mod output;
 mod review;
 
 pub use args::ViewArgs;
+pub use output::print;
 
 use crate::error::{Error, Result};
 use crate::formats::ifc::{self, Loader};

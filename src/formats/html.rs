@@ -31,7 +31,7 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
     let records = || report.groups.iter().flat_map(|group| report.records(group));
     let count = |status: Status| records().filter(|record| record.status == status).count();
     let statuses: Vec<_> = Status::ALL.into_iter().filter(|&status| count(status) > 0).map(|status| json!([status.name(), grouped(count(status) as u64)])).collect();
-    let trades: Vec<Trade> = Trade::ALL.into_iter().filter(|&trade| building.elements.iter().any(|element| element.trade == trade)).collect();
+    let trades: Vec<Trade> = building.trades();
     let counts = list::trade_matrix(report.ledger, building);
     let row = |&trade: &Trade| json!([trade.name(), trades.iter().map(|&other| counts[trade as usize][other as usize]).collect::<Vec<_>>()]);
     let limits = scene.rules().limits;

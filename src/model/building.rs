@@ -174,6 +174,13 @@ impl Building {
         bounds
     }
 
+    /// The trades that have any element.
+    pub fn trades(&self) -> Vec<Trade> {
+        let mut present = [false; Trade::ALL.len()];
+        self.elements.iter().for_each(|element| present[element.trade as usize] = true);
+        Trade::ALL.into_iter().filter(|&trade| present[trade as usize]).collect()
+    }
+
     pub fn skipped_count(&self) -> usize {
         self.files.iter().map(|file| file.model.skipped.len()).sum()
     }

@@ -57,15 +57,15 @@ pub(super) fn sweep_and_prune(
     }
     let (started, site, broad) = (Instant::now(), &solids.site, &mut *broad);
     let restart = std::mem::take(&mut broad.restart) || movers.iter().any(|&id| broad.stacks.holds(id));
+    movers.iter().for_each(|&id| clashes.forget(id));
     if restart {
-        clashes.touch(movers.drain(..));
-        movers.extend(site.building.ids());
+        movers = site.building.ids().collect();
         broad.phase = BroadPhase::new(broad.method());
         clashes.clear();
         queue.pairs.clear();
     } else {
         movers.sort_unstable();
-        movers.iter().for_each(|&id| clashes.forget(id));
+        movers.dedup();
         queue.pairs.retain(|pair| pair.iter().all(|id| movers.binary_search(id).is_err()));
         queue.unsettled.extend(&movers);
     }

@@ -26,7 +26,7 @@ impl Clash {
     }
 }
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub struct Clashes {
     live: FxHashMap<Pair, Clash>,
     dropped: FxHashMap<Pair, Ignore>,
@@ -34,6 +34,8 @@ pub struct Clashes {
     partners: FxHashMap<ElementId, SmallVec<[ElementId; 4]>>,
     accepted: Arc<FxHashSet<Pair>>,
     unmeasured: Vec<Pair>,
+    /// The clashes from before the rules last changed. Their sizes hold until something moves.
+    previous: FxHashMap<Pair, Clash>,
     /// Elements whose highlight may be out of date.
     touched: Vec<ElementId>,
     kind_counts: [usize; 3],
@@ -58,6 +60,11 @@ impl Clashes {
     /// How many pairs would be clashes but for this ignore rule.
     pub fn dropped(&self, rule: Ignore) -> usize {
         self.dropped_counts[rule as usize]
+    }
+
+    /// How many rest on a mesh with no proper inside, as far as they are measured.
+    pub fn approximate_count(&self) -> usize {
+        self.live.values().filter(|clash| clash.measure.is_some_and(|measure| measure.approximate)).count()
     }
 
     pub fn dropped_total(&self) -> usize {
@@ -117,9 +124,10 @@ impl Clashes {
             self.dropped.insert([a, b], rule);
             self.dropped_counts[rule as usize] += 1;
         } else {
-            self.live.insert([a, b], Clash { finding, measure: None });
+            let measure = self.previous.remove(&[a, b]).filter(|old| old.kind() == finding.verdict.kind).and_then(|old| old.measure);
+            self.live.insert([a, b], Clash { finding, measure });
             self.kind_counts[finding.verdict.kind as usize] += 1;
-            self.unmeasured.push([a, b]);
+            self.unmeasured.extend(measure.is_none().then_some([a, b]));
             self.touched.extend([a, b]);
         }
     }
@@ -127,6 +135,7 @@ impl Clashes {
     /// Drops all that is known about an element's pairs.
     pub(super) fn forget(&mut self, id: ElementId) {
         self.revision += 1;
+        self.previous = FxHashMap::default();
         self.touched.push(id);
         for other in self.partners.remove(&id).into_iter().flatten() {
             self.partners.entry(other).or_default().retain(|partner| *partner != id);
@@ -142,7 +151,9 @@ impl Clashes {
     pub(super) fn clear(&mut self) {
         let mut touched = std::mem::take(&mut self.touched);
         touched.extend(self.partners.keys());
-        *self = Self { touched, accepted: self.accepted.clone(), revision: self.revision + 1, ..Self::default() };
+        let mut previous = std::mem::take(&mut self.previous);
+previous.extend(self.live.drain());
+*self = Self { touched, previous, accepted: self.accepted.clone(), revision: self.revision + 1, ..Self::default() };
     }
 
     pub(super) fn set_measure(&mut self, pair: Pair, measure: Measure) {
@@ -168,9 +179,7 @@ impl Clashes {
         self.accepted = Arc::new(pairs);
     }
 
-    pub(super) fn touch(&mut self, ids: impl IntoIterator<Item = ElementId>) {
-        self.touched.extend(ids);
-    }
+    
 
     pub(super) fn needs_repaint(&self) -> bool {
         !self.touched.is_empty()

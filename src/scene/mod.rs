@@ -254,6 +254,15 @@ moved || self.world.resource::<Broad>().restart || self.world.resource::<Edits>(
         }
     }
 
+    /// A copy with the same poses and clashes, for another thread to write reports from.
+    pub fn frozen(&self) -> Self {
+        let mut copy = Self::new(self.building().clone(), self.rules().clone(), self.method());
+        copy.request(self.edits().iter().map(|(&id, &edit)| (id, edit)));
+        copy.apply_edits();
+        copy.world.insert_resource(self.clashes().clone());
+        copy
+    }
+
     /// A copy of where everything stands, to plan moves against. It costs only as much as the edits.
     pub fn layout(&self, locks: &Locks) -> Layout {
         let edited = self.edits().iter().map(|(&id, &edit)| (id, (edit, self.solid(id)))).collect();

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const MAX_DEPTH: usize = 64;
 /// Products that are not material.
 const NOT_SOLID: &[&str] = &[
-    "IfcFeatureElementSubtraction", "IfcSpace", "IfcSpatialZone", "IfcExternalSpatialElement", "IfcPort", "IfcVirtualElement",
+    "IfcFeatureElementSubtraction", "IfcSpatialElement", "IfcSpatialStructureElement", "IfcPort", "IfcVirtualElement",
     "IfcAnnotation", "IfcGrid", "IfcPositioningElement", "IfcStructuralItem", "IfcStructuralActivity",
 ];
 
@@ -221,6 +221,7 @@ impl<'a> Reader<'a> {
         for (id, name) in self.step.all() {
             match name {
                 "IFCGRID" => self.read_grid(id),
+"IFCSITE" if self.has_body(id) => self.model.warnings.push("the site's terrain is not an element, and is not checked".into()),
                 "IFCMAPCONVERSION" | "IFCMAPCONVERSIONSCALED" if self.model.map.is_none() => self.model.map = self.map_conversion(id),
                 _ => {}
             }

@@ -1,0 +1,42 @@
+//! Work on another thread, which stops when nobody wants it any more.
+
+use crate::progress::Progress;
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+
+pub struct Job<T> {
+    results: Receiver<T>,
+    pub progress: Progress,
+    finished: bool,
+}
+
+impl<T: Send + 'static> Job<T> {
+    /// Starts `work`, which may send any number of results.
+    pub fn streaming(work: impl FnOnce(&Progress, &Sender<T>) + Send + 'static) -> Self {
+        let ((sender, results), progress) = (channel(), Progress::default());
+        let shared = progress.clone();
+        std::thread::spawn(move || work(&shared, &sender));
+        Self { results, progress, finished: false }
+    }
+
+    pub fn start(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+        Self::streaming(|progress, results| _ = results.send(work(progress)))
+    }
+
+    /// The next result that is ready.
+    pub fn poll(&mut self) -> Option<T> {
+        let next = self.results.try_recv();
+        self.finished = matches!(next, Err(TryRecvError::Disconnected));
+        next.ok()
+    }
+
+    /// The work has ended, by returning or by a panic, and every result has been taken.
+    pub fn is_finished(&self) -> bool {
+        self.finished
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}

@@ -1,0 +1,147 @@
+//! Drawing world-space lines, arrows and labels over a view.
+
+use super::camera::Lens;
+use super::theme::{self, Palette};
+use crate::geometry::faces::sharp_edges;
+use crate::geometry::lines::{clip_polygon, clip_segment, sides};
+use crate::geometry::{Obb, Solid, Vec3};
+use bevy_egui::egui::{self, Color32, Pos2, Rect, Stroke};
+use std::cell::RefCell;
+
+pub struct Pen {
+    pub painter: egui::Painter,
+    pub lens: Lens,
+    pub colours: &'static Palette,
+    font: egui::FontId,
+    /// Labels keep off each other, and off whatever else is listed here.
+    taken: RefCell<Vec<Rect>>,
+}
+
+impl Pen {
+    pub fn new(ui: &egui::Ui, lens: Lens) -> Self {
+        let font = egui::TextStyle::Body.resolve(ui.style());
+        Self { painter: ui.painter_at(lens.rect), lens, colours: theme::palette(ui), font, taken: RefCell::default() }
+    }
+
+    pub fn segment(&self, ends: [Vec3; 2]) -> Option<[Pos2; 2]> {
+        clip_segment(ends, |point| self.lens.behind(point)).map(|ends| ends.map(|end| self.lens.project(end)))
+    }
+
+    pub fn line(&self, ends: [Vec3; 2], width: f32, colour: Color32) {
+        if let Some(points) = self.segment(ends) {
+            self.painter.line_segment(points, Stroke::new(width, colour));
+        }
+    }
+
+    pub fn dashed(&self, ends: [Vec3; 2], width: f32, colour: Color32) {
+        // A line that runs far off the screen would make dashes without end.
+        if let Some(points) = self.segment(ends).filter(|[from, to]| from.distance(*to) < 8000.0) {
+            self.painter.extend(egui::Shape::dashed_line(&points, Stroke::new(width, colour), 5.0, 4.0));
+        }
+    }
+
+    /// Lines with a dark border, which show on any colour.
+    pub fn marked_lines(&self, lines: &[[Vec3; 2]], colour: Color32) {
+        for (width, colour) in [(4.5, Color32::from_black_alpha(190)), (2.2, colour)] {
+            lines.iter().for_each(|&ends| self.line(ends, width, colour));
+        }
+    }
+
+    pub fn dot(&self, point: Vec3, radius: f32, colour: Color32) {
+        if self.lens.behind(point) < 0.0 {
+            self.painter.circle(self.lens.project(point), radius, colour, Stroke::new(1.2, Color32::from_black_alpha(200)));
+        }
+    }
+
+    pub fn arrow(&self, ends: [Vec3; 2], width: f32, colour: Color32) {
+        let Some([from, to]) = self.segment(ends).filter(|[from, to]| from.distance(*to) > 1.0) else { return };
+        let back = (from - to).normalized() * (6.0 + 2.5 * width).min(from.distance(to));
+        self.painter.line_segment([from, to + back * 0.8], Stroke::new(width, colour));
+        let head = vec![to, to + back + back.rot90() * 0.42, to + back - back.rot90() * 0.42];
+        self.painter.add(egui::Shape::convex_polygon(head, colour, Stroke::NONE));
+    }
+
+    /// A line between two dots, with its length beside it.
+    pub fn dimension(&self, ends: [Vec3; 2], text: &str, colour: Color32) {
+        self.line(ends, 2.0, colour);
+        ends.into_iter().for_each(|end| self.dot(end, 3.2, colour));
+        self.label(ends[0].midpoint(ends[1]), text, colour);
+    }
+
+    /// Fills a flat convex polygon. Its rim is not softened, so neighbours meet without a seam.
+    pub fn fill(&self, corners: &[Vec3], colour: Color32) {
+        let mut mesh = egui::Mesh::default();
+        clip_polygon(corners, |point| self.lens.behind(point)).into_iter().for_each(|corner| mesh.colored_vertex(self.lens.project(corner), colour));
+        (2..mesh.vertices.len() as u32).for_each(|k| mesh.add_triangle(0, k - 1, k));
+        self.painter.add(mesh);
+    }
+
+    /// A see-through polygon with a firm rim.
+    pub fn sheet(&self, corners: &[Vec3], colour: Color32) {
+        self.fill(corners, colour.gamma_multiply(0.25));
+        sides(corners).for_each(|side| self.line(side, 1.5, colour));
+    }
+
+    pub fn box_edges(&self, obb: &Obb, width: f32, colour: Color32) {
+        let corners = obb.corners();
+        Obb::EDGES.iter().for_each(|edge| self.line(edge.map(|corner| corners[corner]), width, colour));
+    }
+
+    /// A solid's sharp edges, or its box if it has too many to draw this way.
+    pub fn wire(&self, solid: &Solid, width: f32, colour: Color32) {
+        if solid.shape.triangles.len() > 1200 {
+            return self.box_edges(&solid.obb, width, colour);
+        }
+        let corners: Vec<Vec3> = solid.vertices().collect();
+        sharp_edges(&solid.shape).into_iter().for_each(|edge| self.line(edge.map(|i| corners[i as usize]), width, colour));
+        // A round straight has no sharp edge along it, so its outline is drawn instead.
+        let across = |axis: Vec3| axis.cross(self.lens.axes[2]).try_normalize();
+        let (longest, round) = (solid.obb.half.max_position(), solid.shape.form == crate::geometry::Form::Mesh && solid.shape.convex().is_some());
+        if let Some(side) = across(solid.obb.axis(longest)).filter(|_| round) {
+            let (along, [low, high]) = (solid.obb.axis(longest) * solid.obb.half[longest], crate::geometry::shadow_of(&corners, side));
+            for level in [low, high] {
+                let middle = solid.obb.center + side * (level - solid.obb.center.dot(side));
+                self.line([middle - along, middle + along], width, colour);
+            }
+        }
+    }
+
+    pub fn keep_clear(&self, rect: Rect) {
+        self.taken.borrow_mut().push(rect);
+    }
+
+    /// Text on a plate beside `point`, moved as little as it takes to stay in view and off other labels.
+    pub fn label(&self, point: Vec3, text: &str, colour: Color32) {
+        if self.lens.behind(point) < 0.0 && self.lens.rect.expand(40.0).contains(self.lens.project(point)) {
+            self.label_at(self.lens.project(point), text, colour);
+        }
+    }
+
+    pub fn label_at(&self, anchor: Pos2, text: &str, colour: Color32) {
+        let galley = self.painter.layout_no_wrap(text.into(), self.font.clone(), self.colours.text);
+        let (size, room) = (galley.size() + egui::vec2(10.0, 4.0), self.lens.rect.shrink(4.0));
+        let place = |(step, right): (i32, bool)| {
+            let corner = anchor + egui::vec2(if right { 10.0 } else { -10.0 - size.x }, (step as f32 - 0.5) * (size.y + 2.0));
+            Rect::from_min_size(corner.min(room.max - size).max(room.min), size)
+        };
+        let mut places = [0, -1, 1, -2, 2, -3, 3].into_iter().flat_map(|step| [(step, true), (step, false)]).map(place);
+        let rect = places.find(|rect| self.taken.borrow().iter().all(|other| !other.intersects(*rect))).unwrap_or(place((0, true)));
+        self.keep_clear(rect);
+        self.painter.rect(rect, 4, self.colours.panel.gamma_multiply(0.92), Stroke::new(1.2, colour), egui::StrokeKind::Inside);
+        self.painter.galley(rect.min + egui::vec2(5.0, 2.0), galley, self.colours.text);
+    }
+
+    /// The world's axes in the bottom left corner.
+    pub fn axis_indicator(&self) {
+        let center = self.lens.rect.left_bottom() + egui::vec2(46.0, -46.0);
+        let mut order = [0, 1, 2];
+        order.sort_by(|&a, &b| self.lens.axes[2][b].total_cmp(&self.lens.axes[2][a]));
+        for axis in order {
+            let tip = center + egui::vec2(self.lens.axes[0][axis] as f32, -self.lens.axes[1][axis] as f32) * 28.0;
+            self.painter.line_segment([center, tip], Stroke::new(2.0, theme::AXES[axis]));
+            self.painter.circle_filled(tip, 8.0, theme::AXES[axis]);
+            self.painter.text(tip, egui::Align2::CENTER_CENTER, ["X", "Y", "Z"][axis], egui::FontId::new(10.5, theme::bold()), Color32::BLACK);
+        }
+        self.keep_clear(Rect::from_center_size(center, egui::Vec2::splat(76.0)));
+    }
+}

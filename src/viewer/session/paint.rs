@@ -1,0 +1,98 @@
+//! Deciding the colour of every element.
+
+use super::Session;
+use crate::model::{ElementId, Trade};
+use crate::scene::Highlight;
+use crate::viewer::settings::Settings;
+use crate::viewer::theme;
+use bevy_egui::egui::Color32;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A larger selection is coloured in the backdrop, since the foreground is rebuilt at every change.
+const MOST_IN_FRONT: usize = 600;
+
+/// What the paint was last made from.
+#[derive(Default)]
+pub struct Painter {
+    /// The number of elements, what is hidden, and the two colour settings.
+    whole: Option<(usize, u64, bool, bool)>,
+    selection: Vec<ElementId>,
+    selected: FxHashSet<ElementId>,
+    /// Elements whose highlight changed during the drag. They stay in front until it ends, so that
+    /// the backdrop need not be drawn again.
+    deferred: FxHashSet<ElementId>,
+    /// Elements left out of the backdrop because they are in front.
+    lifted: FxHashSet<ElementId>,
+    epoch: u64,
+}
+
+impl Session {
+    fn colour(&self, id: ElementId, settings: &Settings) -> Color32 {
+        let (scene, is_selected) = (&self.workspace.scene, self.painter.selected.contains(&id));
+        let (trade, [red, green, blue, _]) = (scene.building().element(id).trade, scene.building().facts(id).colour);
+        let base = if settings.file_colours { Color32::from_rgb(red, green, blue) } else { theme::trade(trade) };
+        let signal = match scene.highlight(id) {
+            _ if !settings.highlight && !is_selected => return base,
+            Highlight::None => return if is_selected { theme::SELECTED } else { base },
+            Highlight::Pending => theme::PENDING,
+            Highlight::Clearance => theme::CLEARANCE,
+            Highlight::Duplicate => theme::DUPLICATE,
+            Highlight::Hard => theme::HARD,
+        };
+        // A whole wall in full colour would drown the duct that is the thing to move.
+        let strength = if is_selected || !matches!(trade, Trade::Structure | Trade::Architecture) { 1.0 } else { 0.4 };
+        base.lerp_to_gamma(signal, strength)
+    }
+
+    fn foreground(&self, settings: &Settings) -> Vec<(ElementId, Color32)> {
+        let own = |id: ElementId| (id, self.colour(id, settings));
+        let mut front: FxHashMap<ElementId, Color32> = self.painter.deferred.iter().filter(|_| !self.ghosts).map(|&id| own(id)).collect();
+        let of_group = self.chosen.iter().take(MOST_IN_FRONT / 2).flat_map(|&index| self.workspace.ledger.records[index].elements);
+        front.extend(of_group.flatten().filter(|&id| self.workspace.scene.building().element(id).trade.is_service()).map(own));
+        front.extend(self.balance().into_iter().flat_map(|balance| balance.new).flatten().map(own));
+        front.extend(self.pair().into_iter().flatten().filter(|_| !self.chosen.is_empty()).map(|id| (id, theme::OBSTACLE)));
+        let follower = |id: ElementId| if self.drag.is_none() || self.workspace.scene.highlight(id) == Highlight::None { (id, theme::FOLLOWER) } else { own(id) };
+        front.extend(self.drag.iter().flat_map(|drag| &drag.touched).copied().chain(self.preview.iter().flat_map(|(plan, _)| plan.moved())).map(follower));
+        front.extend(self.selection.iter().take(MOST_IN_FRONT).map(|&id| own(id)));
+        let mut front: Vec<_> = front.into_iter().filter(|&(id, _)| self.is_visible(id)).collect();
+        front.sort_unstable_by_key(|&(id, _)| id);
+        front
+    }
+
+    /// Brings [`Session::paint`] up to date, doing work only for what changed.
+    pub fn repaint(&mut self, settings: &Settings) {
+        self.workspace.scene.apply_edits();
+        let mut changed = self.workspace.scene.take_repaint();
+        if self.painter.selection != self.selection {
+            changed.extend(self.painter.selection.iter().chain(&self.selection).filter(|_| self.selection.len().max(self.painter.selection.len()) > MOST_IN_FRONT));
+            changed.extend(&self.painter.selection);
+            (self.painter.selection, self.painter.selected) = (self.selection.clone(), self.selection.iter().copied().collect());
+        }
+        let lifted: FxHashSet<ElementId> = self.drag.iter().flat_map(|drag| drag.touched.iter().copied()).collect();
+        if self.drag.is_some() {
+            self.painter.deferred.extend(changed.drain());
+        } else {
+            changed.extend(self.painter.deferred.drain());
+        }
+        changed.extend(lifted.symmetric_difference(&self.painter.lifted));
+        self.painter.lifted = lifted;
+
+        let count = self.workspace.scene.building().elements.len();
+        let whole = Some((count, self.visibility, settings.file_colours, settings.highlight));
+        let colour = |id: ElementId| (self.is_visible(id) && !self.painter.lifted.contains(&id)).then(|| self.colour(id, settings));
+        let moved = self.drag.is_none() && self.painter.epoch != self.epoch;
+        if self.painter.whole != whole {
+            self.paint.backdrop = (0..count as ElementId).map(colour).collect();
+            self.paint.backdrop_revision += 1;
+        } else {
+            let updates: Vec<_> = changed.into_iter().map(|id| (id, colour(id))).filter(|&(id, new)| self.paint.backdrop[id as usize] != new).collect();
+            self.paint.backdrop_revision += u64::from(moved || !updates.is_empty());
+            updates.into_iter().for_each(|(id, new)| self.paint.backdrop[id as usize] = new);
+        }
+        let foreground = self.foreground(settings);
+        if moved || foreground != self.paint.foreground || self.painter.epoch != self.epoch {
+            (self.paint.foreground, self.paint.foreground_revision) = (foreground, self.paint.foreground_revision + 1);
+        }
+        (self.painter.whole, self.painter.epoch) = (whole, self.epoch);
+    }
+}

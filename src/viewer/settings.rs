@@ -1,0 +1,102 @@
+//! What the viewer remembers between runs.
+
+use super::theme;
+use crate::formats::{files, folders, json};
+use crate::model::length::Units;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+const MOST_RECENT: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LeftTab {
+    #[default]
+    Clashes,
+    Model,
+    Rules,
+    Changes,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RightTab {
+    #[default]
+    Clash,
+    Fix,
+    Shadows,
+    Element,
+    Route,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub dark: bool,
+    pub units: Units,
+    /// Moves are multiples of this; zero for none.
+    pub snap: f64,
+    pub file_colours: bool,
+    pub highlight: bool,
+    /// `None` smooths edges on a graphics card, and not in software.
+    pub smooth: Option<bool>,
+    pub statistics: bool,
+    pub section_on_step: bool,
+    pub author: String,
+    pub window: [u32; 2],
+    pub zoom: f32,
+    pub panel_widths: [f32; 2],
+    pub left: LeftTab,
+    pub right: RightTab,
+    /// Each is the files that were opened together.
+    pub recent: Vec<Vec<PathBuf>>,
+    /// Where these are saved. Tests leave it empty.
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            dark: true,
+            units: Units::default(),
+            snap: 0.005,
+            file_colours: false,
+            highlight: true,
+            smooth: None,
+            statistics: false,
+            section_on_step: false,
+            author: crate::workspace::user_name(),
+            window: [1280, 720],
+            zoom: 1.0,
+            panel_widths: [theme::LEFT_PANEL, theme::RIGHT_PANEL],
+            left: LeftTab::default(),
+            right: RightTab::default(),
+            recent: Vec::new(),
+            path: None,
+        }
+    }
+}
+
+impl Settings {
+    /// Settings that are missing or damaged give way to the defaults.
+    pub fn load() -> Self {
+        let path = folders::settings().join("settings.json");
+        let saved: Self = std::fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
+        let window = [saved.window[0].clamp(800, 7680), saved.window[1].clamp(500, 4320)];
+        Self { path: Some(path), window, zoom: saved.zoom.clamp(0.5, 3.0), snap: saved.snap.clamp(0.0, 1.0), ..saved }
+    }
+
+    /// Losing settings is no reason to trouble the user, so a failure is silent.
+    pub fn save(&self) {
+        if let Some(path) = &self.path {
+            path.parent().map(std::fs::create_dir_all);
+            files::write(path, &json::to_bytes(self, 1)).ok();
+        }
+    }
+
+    pub fn remember(&mut self, paths: &[impl AsRef<Path>]) {
+        let paths: Vec<PathBuf> = paths.iter().map(|path| files::resolved(path.as_ref())).filter(|path| path.to_str().is_some()).collect();
+        self.recent.retain(|known| *known != paths);
+        self.recent.insert(0, paths);
+        self.recent.truncate(MOST_RECENT);
+    }
+}

@@ -1,0 +1,163 @@
+//! Every colour, size and font. Signal colours follow Okabe and Ito's palette for colour-blind readers.
+
+use crate::model::Trade;
+use crate::narrow_phase::Kind;
+use crate::review::Status;
+use bevy_egui::egui::{self, Color32, FontData, FontFamily, FontId, Stroke, TextStyle};
+use std::sync::Arc;
+
+pub const HARD: Color32 = Color32::from_rgb(232, 98, 44);
+pub const CLEARANCE: Color32 = Color32::from_rgb(226, 170, 20);
+pub const DUPLICATE: Color32 = Color32::from_rgb(204, 121, 187);
+pub const PENDING: Color32 = Color32::from_rgb(150, 140, 190);
+pub const GOOD: Color32 = Color32::from_rgb(16, 168, 124);
+pub const SELECTED: Color32 = Color32::from_rgb(58, 146, 236);
+/// What a move would take along with it.
+pub const FOLLOWER: Color32 = Color32::from_rgb(128, 200, 238);
+/// The two members of a pair, wherever they are told apart.
+pub const SIDES: [Color32; 2] = [Color32::from_rgb(235, 125, 50), Color32::from_rgb(62, 140, 214)];
+/// The other element of the clash in view.
+pub const OBSTACLE: Color32 = Color32::from_rgb(128, 158, 196);
+pub const OUTLINE: Color32 = Color32::from_rgb(255, 224, 40);
+pub const AXES: [Color32; 3] = [Color32::from_rgb(226, 84, 84), Color32::from_rgb(84, 184, 104), Color32::from_rgb(84, 140, 246)];
+
+pub const LEFT_PANEL: f32 = 310.0;
+pub const RIGHT_PANEL: f32 = 320.0;
+pub const ROW: f32 = 22.0;
+pub const TALL_ROW: f32 = 42.0;
+/// The length of a move handle on the screen.
+pub const HANDLE: f64 = 78.0;
+
+/// The colours that differ between the dark and light themes.
+pub struct Palette {
+    pub panel: Color32,
+    pub view: Color32,
+    pub text: Color32,
+    pub quiet: Color32,
+    pub rule: Color32,
+    pub control: Color32,
+    pub chosen: Color32,
+    pub grid: Color32,
+    pub ghost: Color32,
+}
+
+const DARK: Palette = Palette {
+    panel: Color32::from_rgb(27, 29, 33),
+    view: Color32::from_rgb(43, 47, 54),
+    text: Color32::from_rgb(226, 229, 234),
+    quiet: Color32::from_rgb(152, 159, 170),
+    rule: Color32::from_rgb(54, 58, 66),
+    control: Color32::from_rgb(46, 50, 57),
+    chosen: Color32::from_rgb(36, 80, 134),
+    grid: Color32::from_rgb(62, 67, 76),
+    ghost: Color32::from_rgb(190, 200, 214),
+};
+
+const LIGHT: Palette = Palette {
+    panel: Color32::from_rgb(243, 244, 246),
+    view: Color32::from_rgb(253, 253, 254),
+    text: Color32::from_rgb(26, 30, 36),
+    quiet: Color32::from_rgb(92, 100, 112),
+    rule: Color32::from_rgb(208, 212, 219),
+    control: Color32::from_rgb(225, 228, 233),
+    chosen: Color32::from_rgb(190, 216, 248),
+    grid: Color32::from_rgb(222, 226, 232),
+    ghost: Color32::from_rgb(84, 96, 114),
+};
+
+pub fn palette_of(dark: bool) -> &'static Palette {
+    if dark { &DARK } else { &LIGHT }
+}
+
+pub fn palette(ui: &egui::Ui) -> &'static Palette {
+    palette_of(ui.visuals().dark_mode)
+}
+
+/// A signal colour, darkened enough to be read as text on the light theme.
+pub fn ink(ui: &egui::Ui, colour: Color32) -> Color32 {
+    if ui.visuals().dark_mode { colour } else { colour.lerp_to_gamma(Color32::BLACK, 0.28) }
+}
+
+/// Each kind has a shape as well as a colour.
+pub fn kind(kind: Kind) -> (Color32, &'static str) {
+    match kind {
+        Kind::Hard => (HARD, "●"),
+        Kind::Clearance => (CLEARANCE, "▲"),
+        Kind::Duplicate => (DUPLICATE, "■"),
+    }
+}
+
+pub fn status(ui: &egui::Ui, status: Status) -> Color32 {
+    match status {
+        Status::New | Status::Active | Status::Missing => palette(ui).quiet,
+        Status::Reviewed => ink(ui, FOLLOWER),
+        Status::Approved | Status::FixProposed | Status::Resolved => ink(ui, GOOD),
+    }
+}
+
+/// Quiet tints, so that strong colour is left for what clashes or is selected.
+pub fn trade(trade: Trade) -> Color32 {
+    let [red, green, blue] = match trade {
+        Trade::Ducts => [184, 200, 212],
+        Trade::Pipes => [164, 196, 182],
+        Trade::Electrical => [208, 202, 172],
+        Trade::Structure => [150, 153, 160],
+        Trade::Architecture => [200, 198, 194],
+        Trade::Other => [180, 184, 192],
+    };
+    Color32::from_rgb(red, green, blue)
+}
+
+pub fn bold() -> FontFamily {
+    FontFamily::Name("bold".into())
+}
+
+/// Installs the fonts. `fallbacks` are system fonts for scripts that the shipped ones lack.
+pub fn set_fonts(context: &egui::Context, fallbacks: &[Arc<FontData>]) {
+    let mut fonts = egui::FontDefinitions::default();
+    fonts.font_data.insert("regular".into(), Arc::new(FontData::from_static(include_bytes!("../../assets/Inter-Regular.otf"))));
+    fonts.font_data.insert("bold".into(), Arc::new(FontData::from_static(include_bytes!("../../assets/Inter-SemiBold.otf"))));
+    let mut order = vec!["regular".to_owned()];
+    order.extend(fonts.families[&FontFamily::Proportional].clone());
+    for (index, font) in fallbacks.iter().enumerate() {
+        order.push(format!("system {index}"));
+        fonts.font_data.insert(format!("system {index}"), font.clone());
+    }
+    fonts.families.insert(bold(), [&["bold".to_owned()], &order[..]].concat());
+    fonts.families.insert(FontFamily::Proportional, order);
+    context.set_fonts(fonts);
+}
+
+/// Sets the theme. `large` is the type size for a projector.
+pub fn apply(context: &egui::Context, dark: bool, large: bool) {
+    let (colours, size) = (palette_of(dark), if large { 17.0 } else { 13.0 });
+    let mut visuals = if dark { egui::Visuals::dark() } else { egui::Visuals::light() };
+    (visuals.panel_fill, visuals.window_fill, visuals.window_stroke) = (colours.panel, colours.panel, Stroke::new(1.0, colours.rule));
+    (visuals.selection.bg_fill, visuals.selection.stroke) = (colours.chosen, Stroke::new(1.0, colours.text));
+    visuals.weak_text_color = Some(colours.quiet);
+    // A blinking caret would keep an idle window drawing.
+    visuals.text_cursor.blink = false;
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive.bg_stroke.color = colours.rule;
+    (widgets.inactive.weak_bg_fill, widgets.inactive.bg_fill) = (colours.control, colours.rule);
+    for state in [&mut widgets.noninteractive, &mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
+        (state.fg_stroke.color, state.corner_radius) = (colours.text, 4.into());
+    }
+    context.set_theme(if dark { egui::Theme::Dark } else { egui::Theme::Light });
+    context.all_styles_mut(|style| {
+        style.visuals = visuals.clone();
+        style.animation_time = 0.0;
+        style.interaction.selectable_labels = false;
+        (style.spacing.button_padding, style.spacing.item_spacing) = (egui::vec2(7.0, 3.0), egui::vec2(6.0, 5.0));
+        style.spacing.interact_size.y = size + 9.0;
+        style.spacing.scroll = egui::style::ScrollStyle { bar_width: 7.0, ..egui::style::ScrollStyle::solid() };
+        style.text_styles = [
+            (TextStyle::Small, FontId::proportional(size - 1.5)),
+            (TextStyle::Body, FontId::proportional(size)),
+            (TextStyle::Button, FontId::proportional(size)),
+            (TextStyle::Monospace, FontId::proportional(size)),
+            (TextStyle::Heading, FontId::new(size + 5.0, bold())),
+        ]
+        .into();
+    });
+}
