@@ -23,7 +23,11 @@ pub const LESSONS: [Entry; 9] = [
 /// The name of the lesson with this name or number; with none, of the first.
 pub fn find(wanted: Option<&str>) -> Result<&'static str> {
     let wanted = wanted.unwrap_or("1");
-    let found = (1..).zip(LESSONS).find(|(number, lesson): &(u32, Entry)| lesson.name.eq_ignore_ascii_case(wanted) || number.to_string() == wanted);
+    let found = (1..).zip(LESSONS).find(|(number, lesson): &(u32, Entry)| {
+        lesson.name.eq_ignore_ascii_case(wanted) || number.to_string() == wanted
+    });
     let names = || LESSONS.map(|lesson| lesson.name).join(", ");
-    found.map(|(_, lesson)| lesson.name).ok_or_else(|| Error::Request(format!("there is no lesson `{wanted}`; choose from {}", names())))
+    found
+        .map(|(_, lesson)| lesson.name)
+        .ok_or_else(|| Error::Request(format!("there is no lesson `{wanted}`; choose from {}", names())))
 }

@@ -35,10 +35,30 @@ mod viewer;
 #[cfg(test)]
 mod testing;
 
+/// What the benchmarks reach for. It is not part of the interface, and changes without notice.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::broad_phase::{BroadPhase, Method};
+    pub use crate::formats::generate::Hospital;
+    pub use crate::formats::ifc::Loader;
+    pub use crate::geometry::{Aabb, Solid, Vec3};
+    pub use crate::model::rules::{IgnoreRules, Rule, Rules, Set};
+    pub use crate::model::{Building, Edit, ElementId, File, Role, Trade, infer_joints, pair};
+    pub use crate::narrow_phase::penetrates;
+    pub use crate::resolve::suggest::{DEFAULT_REACH, free_axes, suggest};
+    pub use crate::resolve::{Mode, Outcome, Plan, Trial};
+    pub use crate::scene::{Locks, Scene, search_box};
+    pub use crate::workspace::{Draft, Workspace};
+}
+
 /// Runs the `plenum` program with the arguments of this process.
 pub fn run() -> std::process::ExitCode {
     #[cfg(feature = "viewer")]
     return cli::run(viewer::run);
     #[cfg(not(feature = "viewer"))]
-    cli::run(|_, _| Err(error::Error::Request("this build has no viewer; use `plenum check`, or install Plenum with its default features".into())))
+    cli::run(|_, _| {
+        Err(error::Error::Request(
+            "this build has no viewer; use `plenum check`, or install Plenum with its default features".into(),
+        ))
+    })
 }

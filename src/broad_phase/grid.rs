@@ -23,7 +23,9 @@ type Cell = [i32; 3];
 fn cell_of(point: Vec3) -> Cell {
     // A cast rounds toward zero; the bias makes that a floor without a call into the maths library.
     const BIAS: i64 = 1 << 30;
-    ((point + CELL_OFFSET) / CELL_SIZE + BIAS as f64).to_array().map(|part| ((part as i64).clamp(0, 2 * BIAS) - BIAS) as i32)
+    ((point + CELL_OFFSET) / CELL_SIZE + BIAS as f64)
+        .to_array()
+        .map(|part| ((part as i64).clamp(0, 2 * BIAS) - BIAS) as i32)
 }
 
 /// The block of cells that a box touches.
@@ -140,6 +142,8 @@ impl Grid {
             found
         };
         let small = self.cells.par_iter().fold(Found::default, in_cell);
-        small.chain(self.large.entries().par_iter().fold(Found::default, with_large)).reduce(Found::default, Found::merged)
+        small
+            .chain(self.large.entries().par_iter().fold(Found::default, with_large))
+            .reduce(Found::default, Found::merged)
     }
 }

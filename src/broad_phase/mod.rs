@@ -84,10 +84,6 @@ impl BroadPhase {
         self.method
     }
 
-    pub fn boxes(&self) -> &[Aabb] {
-        &self.boxes
-    }
-
     /// Adds, moves or (with [`Aabb::EMPTY`]) removes boxes, and returns each overlapping pair that
     /// involves one of them, once. `changes` must be sorted by number, without repeats.
     pub fn update(&mut self, changes: &[(u32, Aabb)]) -> Found {

@@ -54,7 +54,9 @@ pub struct ViewArgs {
 #[derive(Subcommand)]
 pub enum Command {
     /// List clashes
-    #[command(after_help = "Examples:\n  plenum check hvac.ifc structure.ifc --tolerance 5mm\n  plenum check *.ifc --rules rules.plenum --save week1.plenum -o report.html")]
+    #[command(
+        after_help = "Examples:\n  plenum check hvac.ifc structure.ifc --tolerance 5mm\n  plenum check *.ifc --rules rules.plenum --save week1.plenum -o report.html"
+    )]
     Check(CheckArgs),
     /// Show the schema, units, extent, classes and joints of models, and what could not be loaded
     #[command(after_help = "Example:\n  plenum info hvac.ifc --format json")]
@@ -75,7 +77,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  plenum export fixed.plenum --changes changes.csv --ifc edited")]
     Export(ExportArgs),
     /// Record decisions, swap in a new export, or import BCF
-    #[command(after_help = "Examples:\n  plenum review job.plenum --clash 12 --status approved --comment \"Sleeved\"\n  plenum review job.plenum --replace hvac.ifc hvac-rev2.ifc")]
+    #[command(
+        after_help = "Examples:\n  plenum review job.plenum --clash 12 --status approved --comment \"Sleeved\"\n  plenum review job.plenum --replace hvac.ifc hvac-rev2.ifc"
+    )]
     Review(ReviewArgs),
     /// Open an interactive lesson
     #[command(after_help = "Examples:\n  plenum lesson --list\n  plenum lesson shadows")]
@@ -108,13 +112,19 @@ pub enum ReportFormat {
 }
 
 /// A parser for one of `all`, by its name.
-fn one_of<T: Copy + Send + Sync + 'static>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
-    let by_name = move |text: String| all.iter().copied().find(|&value| name(value) == text).expect("clap admits only these names");
+fn one_of<T: Copy + Send + Sync + 'static>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let by_name = move |text: String| {
+        all.iter().copied().find(|&value| name(value) == text).expect("clap admits only these names")
+    };
     PossibleValuesParser::new(all.iter().map(|&value| name(value))).map(by_name)
 }
 
 fn size(text: &str) -> std::result::Result<f64, String> {
-    length::parse(text, None).and_then(|metres| if metres < 0.0 { Err(format!("`{text}` is negative")) } else { Ok(metres) })
+    length::parse(text, None)
+        .and_then(|metres| if metres < 0.0 { Err(format!("`{text}` is negative")) } else { Ok(metres) })
 }
 
 fn offset(text: &str) -> std::result::Result<Vec3, String> {

@@ -29,7 +29,11 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
         return Err(Error::Request("BCF is an archive; name a file for it with -o FILE.bcf".into()));
     }
     args.output.iter().chain(&args.save).try_for_each(|path| files::refuse_model(path))?;
-    if let Some(path) = args.output.as_ref().filter(|path| args.files.iter().chain(&args.save).any(|input| files::same_file(input, path))) {
+    if let Some(path) = args
+        .output
+        .as_ref()
+        .filter(|path| args.files.iter().chain(&args.save).any(|input| files::same_file(input, path)))
+    {
         return Err(Error::file(path, "the report would replace a file that this command uses; choose another name"));
     }
     let mut draft = Draft::of_files(&args.files)?;
@@ -41,7 +45,11 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
 
     let report = |usual: Grouping| {
         let report = workspace.report(workspace.ledger.listed().map(|(index, _)| index), args.group.unwrap_or(usual));
-        crate::formats::Report { most_pictures: args.max_pictures.unwrap_or(usize::MAX), progress: loader.progress.clone(), ..report }
+        crate::formats::Report {
+            most_pictures: args.max_pictures.unwrap_or(usize::MAX),
+            progress: loader.progress.clone(),
+            ..report
+        }
     };
     let bytes = output::with_progress(&loader.progress, || match format {
         ReportFormat::Table => Ok(table(&workspace).into_bytes()),
@@ -51,27 +59,39 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
         ReportFormat::Bcf => bcf::write(&report(Grouping::None), args.bcf_version),
     })?;
     match &args.output {
-        Some(path) => files::write_output(path, &bytes).map(|()| output::note(&format!("{} Written to {}.", headline(&workspace), path.display())))?,
+        Some(path) => files::write_output(path, &bytes)
+            .map(|()| output::note(&format!("{} Written to {}.", headline(&workspace), path.display())))?,
         None => output::print(&bytes)?,
     }
-    let outcome = if workspace.ledger.open_count() == 0 && workspace.is_complete() { Outcome::Clean } else { Outcome::Findings };
+    let outcome =
+        if workspace.ledger.open_count() == 0 && workspace.is_complete() { Outcome::Clean } else { Outcome::Findings };
     // Freeing a large building piece by piece takes longer than the exit that follows.
     std::mem::forget(workspace);
     Ok(outcome)
 }
 
-
-
 fn headline(workspace: &Workspace) -> String {
     let (clashes, building) = (workspace.scene.clashes(), workspace.scene.building());
-    let kinds = Kind::ALL.into_iter().filter(|&kind| clashes.count(kind) > 0).map(|kind| format!("{} {}", grouped(clashes.count(kind) as u64), kind.name()));
+    let kinds = Kind::ALL
+        .into_iter()
+        .filter(|&kind| clashes.count(kind) > 0)
+        .map(|kind| format!("{} {}", grouped(clashes.count(kind) as u64), kind.name()));
     let found = match (clashes.len(), workspace.is_complete()) {
         (0, true) => "No clashes".into(),
         (0, false) => "No clashes found, but the check is incomplete,".into(),
-        (count, _) => format!("{} ({}), {} open,", counted(count, "clash"), kinds.collect::<Vec<_>>().join(", "), grouped(workspace.ledger.open_count() as u64)),
+        (count, _) => format!(
+            "{} ({}), {} open,",
+            counted(count, "clash"),
+            kinds.collect::<Vec<_>>().join(", "),
+            grouped(workspace.ledger.open_count() as u64)
+        ),
     };
     let (elements, ignored) = (counted(building.elements.len(), "element"), counted(clashes.dropped_total(), "pair"));
-    format!("{found} among {elements}. {} approximate, {ignored} ignored, {} not checked.", workspace.scene.clashes().approximate_count(), building.skipped_count())
+    format!(
+        "{found} among {elements}. {} approximate, {ignored} ignored, {} not checked.",
+        workspace.scene.clashes().approximate_count(),
+        building.skipped_count()
+    )
 }
 
 fn table(workspace: &Workspace) -> String {
@@ -80,13 +100,26 @@ fn table(workspace: &Workspace) -> String {
         let measure = record.both().and_then(|both| workspace.scene.clashes().measure(both));
         let sizes = measure.map_or([None; 3], |measure| [measure.depth(), measure.overlap, measure.distance]);
         let mark = if measure.is_some_and(|measure| measure.approximate) { " ~" } else { "" };
-        let name = |side: &Identity| if side.name.is_empty() || side.name == side.id { side.id.clone() } else { format!("{} [{}]", side.name, side.id) };
-        let mut row = vec![record.number.to_string(), record.status.name().into(), format!("{}{mark}", record.kind.name())];
+        let name = |side: &Identity| {
+            if side.name.is_empty() || side.name == side.id {
+                side.id.clone()
+            } else {
+                format!("{} [{}]", side.name, side.id)
+            }
+        };
+        let mut row =
+            vec![record.number.to_string(), record.status.name().into(), format!("{}{mark}", record.kind.name())];
         row.extend(sizes.map(|size| size.map(|size| Units::Millimetres.show(size)).unwrap_or_default()));
-        row.extend([groups::storey(building, record).into(), building.grid_crossing(record.point.into()), name(&record.a), name(&record.b)]);
+        row.extend([
+            groups::storey(building, record).into(),
+            building.grid_crossing(record.point.into()),
+            name(&record.a),
+            name(&record.b),
+        ]);
         row
     };
-    let rows = output::table(">No.|Status|Kind|>Depth|>Overlap|>Distance|Storey|Grid|A|B", workspace.ledger.listed().map(row));
+    let rows =
+        output::table(">No.|Status|Kind|>Depth|>Overlap|>Distance|Storey|Grid|A|B", workspace.ledger.listed().map(row));
     let parts = [rows, output::skipped_table(building), headline(workspace) + "\n"];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
 }
@@ -143,8 +176,17 @@ impl<'a> CheckJson<'a> {
         let side = |identity: &'a Identity, id: Option<u32>| match id {
             Some(id) => ElementRef::new(building, id),
             None => {
-                let file = building.files.iter().find(|file| file.key == identity.model).map(|file| file.path.to_string_lossy());
-                ElementRef { file: file.unwrap_or_default(), id: &identity.id, name: &identity.name, class: &identity.class }
+                let file = building
+                    .files
+                    .iter()
+                    .find(|file| file.key == identity.model)
+                    .map(|file| file.path.to_string_lossy());
+                ElementRef {
+                    file: file.unwrap_or_default(),
+                    id: &identity.id,
+                    name: &identity.name,
+                    class: &identity.class,
+                }
             }
         };
         let clash = |(_, record): (usize, &'a Record)| {
@@ -171,7 +213,12 @@ impl<'a> CheckJson<'a> {
             }
         };
         let (stats, elements) = (scene.stats(), building.elements.len());
-        let times = [("load", workspace.load_time), ("broad", stats.broad), ("narrow", workspace.prepare_time + stats.narrow), ("measure", stats.measure)];
+        let times = [
+            ("load", workspace.load_time),
+            ("broad", stats.broad),
+            ("narrow", workspace.prepare_time + stats.narrow),
+            ("measure", stats.measure),
+        ];
         let stats = StatsJson {
             elements,
             all_pairs: elements as u64 * (elements as u64).saturating_sub(1) / 2,
@@ -180,9 +227,19 @@ impl<'a> CheckJson<'a> {
             ignored: scene.clashes().dropped_total(),
             ignored_by: Ignore::ALL.into_iter().map(|rule| (rule.name(), scene.clashes().dropped(rule))).collect(),
             approximate: workspace.scene.clashes().approximate_count(),
-            seconds: times.into_iter().map(|(name, time)| (name, crate::model::length::round_to(time.as_secs_f64(), 6))).collect(),
+            seconds: times
+                .into_iter()
+                .map(|(name, time)| (name, crate::model::length::round_to(time.as_secs_f64(), 6)))
+                .collect(),
         };
         let clashes = workspace.ledger.listed().map(clash).collect();
-        Self { version: 1, clashes, skipped: output::skipped(building), warnings: workspace.warnings(), revision: workspace.summary, stats }
+        Self {
+            version: 1,
+            clashes,
+            skipped: output::skipped(building),
+            warnings: workspace.warnings(),
+            revision: workspace.summary,
+            stats,
+        }
     }
 }

@@ -68,14 +68,31 @@ pub fn run(args: &ExplainArgs, loader: &Loader) -> Result<()> {
         axes: axes.iter().map(axis_json).collect(),
     };
     let row = |(index, axis): (usize, &Axis)| {
-        let Some(shadows) = axis.shadows else { return [&axis.name, "", "", "", "", "", "skipped: parallel edges"].map(String::from).to_vec() };
+        let Some(shadows) = axis.shadows else {
+            return [&axis.name, "", "", "", "", "", "skipped: parallel edges"].map(String::from).to_vec();
+        };
         let span = |ends: [f64; 2]| format!("{} to {}", rounded(ends[0], 3), rounded(ends[1], 3));
-        let mark = [if shadows.has_gap() { "gap" } else { "" }, if index == deciding { "<- decides" } else { "" }].join(" ");
+        let mark =
+            [if shadows.has_gap() { "gap" } else { "" }, if index == deciding { "<- decides" } else { "" }].join(" ");
         let [overlap, push] = [shadows.overlap(), shadows.push()].map(|length| format!("{:.4}", metres(length)));
-        vec![axis.name.clone(), output::point_text(shadows.direction), span(shadows.a), span(shadows.b), overlap, push, mark.trim().into()]
+        vec![
+            axis.name.clone(),
+            output::point_text(shadows.direction),
+            span(shadows.a),
+            span(shadows.b),
+            overlap,
+            push,
+            mark.trim().into(),
+        ]
     };
     output::result(args.inputs.format, &json, || {
         let table = output::table("Axis|Direction|A (m)|B (m)|>Overlap|>Push|", axes.iter().enumerate().map(row));
-        format!("{}\n{table}\n{reason}\n", output::table(&format!("A|{}", building.label(a).replace('|', " ")), [vec!["B".into(), building.label(b).into()]]))
+        format!(
+            "{}\n{table}\n{reason}\n",
+            output::table(
+                &format!("A|{}", building.label(a).replace('|', " ")),
+                [vec!["B".into(), building.label(b).into()]]
+            )
+        )
     })
 }

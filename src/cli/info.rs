@@ -38,7 +38,10 @@ struct JointCounts {
 
 fn unit_name(metres: f64) -> String {
     let known = [(1.0, "m"), (0.01, "cm"), (0.001, "mm"), (0.3048, "ft"), (0.0254, "in")];
-    known.iter().find(|(size, _)| (size - metres).abs() < 1e-9).map_or_else(|| format!("{metres} m"), |(_, name)| (*name).into())
+    known
+        .iter()
+        .find(|(size, _)| (size - metres).abs() < 1e-9)
+        .map_or_else(|| format!("{metres} m"), |(_, name)| (*name).into())
 }
 
 pub fn run(args: &Inputs, loader: &Loader) -> Result<()> {
@@ -73,7 +76,9 @@ pub fn run(args: &Inputs, loader: &Loader) -> Result<()> {
 }
 
 fn text(info: &FileInfo) -> String {
-    let extent = info.extent.as_ref().map_or("none".into(), |extent| format!("({}) to ({}) m", point_text(extent.min.into()), point_text(extent.max.into())));
+    let extent = info.extent.as_ref().map_or("none".into(), |extent| {
+        format!("({}) to ({}) m", point_text(extent.min.into()), point_text(extent.max.into()))
+    });
     let facts = [
         ("Schema", info.schema.to_owned()),
         ("Units", info.units.clone()),
@@ -82,7 +87,13 @@ fn text(info: &FileInfo) -> String {
         ("Storeys", info.storeys.join(", ")),
         ("Joints", format!("{} from ports, {} inferred", info.joints.ports, info.joints.inferred)),
     ];
-    let facts = output::table(&format!("File|{}", info.file.replace('|', " ")), facts.map(|(name, value)| vec![name.into(), value]));
-    let classes = output::table("Class|>Count", info.classes.iter().map(|(class, count)| vec![(*class).into(), grouped(*count as u64)]));
+    let facts = output::table(
+        &format!("File|{}", info.file.replace('|', " ")),
+        facts.map(|(name, value)| vec![name.into(), value]),
+    );
+    let classes = output::table(
+        "Class|>Count",
+        info.classes.iter().map(|(class, count)| vec![(*class).into(), grouped(*count as u64)]),
+    );
     format!("{facts}\n{classes}\n")
 }

@@ -43,7 +43,9 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
     let result = match cli.command {
         None => view(Launch::Files(cli.view), loader).map(clean),
         Some(Command::Lesson(args)) if args.list => output::lessons(args.format).map(clean),
-        Some(Command::Lesson(args)) => crate::lessons::find(args.name.as_deref()).and_then(|name| view(Launch::Lesson(name.into()), loader)).map(clean),
+        Some(Command::Lesson(args)) => crate::lessons::find(args.name.as_deref())
+            .and_then(|name| view(Launch::Lesson(name.into()), loader))
+            .map(clean),
         Some(Command::Check(args)) => check::run(&args, &loader),
         Some(Command::Info(args)) => info::run(&args, &loader).map(clean),
         Some(Command::Explain(args)) => explain::run(&args, &loader).map(clean),
@@ -58,7 +60,9 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
             clap_complete::generate(shell, &mut Cli::command(), "plenum", &mut script);
             output::print(&script).map(clean)
         }
-        Some(Command::ReadIfc { file }) => return if ifc::serve(&file) { ExitCode::SUCCESS } else { ExitCode::from(2) },
+        Some(Command::ReadIfc { file }) => {
+            return if ifc::serve(&file) { ExitCode::SUCCESS } else { ExitCode::from(2) };
+        }
     };
     match result {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
@@ -85,8 +89,16 @@ fn element(workspace: &Workspace, name: &str) -> Result<ElementId> {
         [id] => Ok(id),
         [] => Err(Error::Request(format!("no element has the id or name `{name}`"))),
         ref several => {
-            let choices: Vec<String> = several.iter().take(4).map(|&id| format!("{}#{}", building.file(id).path.display(), building.facts(id).id)).collect();
-            Err(Error::Request(format!("{} elements answer to `{name}`; pick one as FILE#ID, such as {}", several.len(), choices.join(" or "))))
+            let choices: Vec<String> = several
+                .iter()
+                .take(4)
+                .map(|&id| format!("{}#{}", building.file(id).path.display(), building.facts(id).id))
+                .collect();
+            Err(Error::Request(format!(
+                "{} elements answer to `{name}`; pick one as FILE#ID, such as {}",
+                several.len(),
+                choices.join(" or ")
+            )))
         }
     }
 }

@@ -15,7 +15,9 @@ use std::time::Duration;
 pub fn print(bytes: &[u8]) -> Result<()> {
     let mut output = std::io::stdout().lock();
     match output.write_all(bytes).and_then(|()| output.flush()) {
-        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => Err(Error::Request(format!("standard output could not be written ({cause})"))),
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::Request(format!("standard output could not be written ({cause})")))
+        }
         _ => Ok(()),
     }
 }
@@ -42,9 +44,15 @@ pub fn table(header: &str, rows: impl IntoIterator<Item = Vec<String>>) -> Strin
     let names: Vec<&str> = header.split('|').collect();
     let mut lines: Vec<Vec<String>> = vec![names.iter().map(|name| name.trim_start_matches('>').to_owned()).collect()];
     lines.extend(rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect()));
-    let widths: Vec<usize> = (0..names.len()).map(|column| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0)).collect();
-    let padded = |((cell, name), width): ((&String, &&str), &usize)| if name.starts_with('>') { format!("{cell:>width$}") } else { format!("{cell:width$}") };
-    let line = |cells: &Vec<String>| cells.iter().zip(&names).zip(&widths).map(padded).collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n";
+    let widths: Vec<usize> = (0..names.len())
+        .map(|column| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0))
+        .collect();
+    let padded = |((cell, name), width): ((&String, &&str), &usize)| {
+        if name.starts_with('>') { format!("{cell:>width$}") } else { format!("{cell:width$}") }
+    };
+    let line = |cells: &Vec<String>| {
+        cells.iter().zip(&names).zip(&widths).map(padded).collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
+    };
     if lines.len() == 1 { String::new() } else { lines.iter().map(line).collect() }
 }
 
@@ -56,7 +64,8 @@ pub fn with_progress<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
     let (running, finished) = std::sync::mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let style = indicatif::ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}").expect("the template is valid");
+            let style = indicatif::ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}")
+                .expect("the template is valid");
             let bar = indicatif::ProgressBar::new(1000).with_style(style);
             while finished.recv_timeout(Duration::from_millis(120)) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
                 let (doing, share) = progress.get();
@@ -95,7 +104,12 @@ pub struct ElementRef<'a> {
 impl<'a> ElementRef<'a> {
     pub fn new(building: &'a Building, id: ElementId) -> Self {
         let facts = building.facts(id);
-        Self { file: building.file(id).path.to_string_lossy(), id: &facts.id, name: &facts.name, class: &building.class(id).name }
+        Self {
+            file: building.file(id).path.to_string_lossy(),
+            id: &facts.id,
+            name: &facts.name,
+            class: &building.class(id).name,
+        }
     }
 }
 
@@ -110,16 +124,33 @@ pub struct SkippedRef<'a> {
 
 pub fn skipped(building: &Building) -> Vec<SkippedRef<'_>> {
     let all = building.files.iter().flat_map(|file| file.model.skipped.iter().map(move |one| (file, one)));
-    all.map(|(file, one)| SkippedRef { file: file.path.to_string_lossy(), id: &one.id, name: &one.name, reason: &one.reason }).collect()
+    all.map(|(file, one)| SkippedRef {
+        file: file.path.to_string_lossy(),
+        id: &one.id,
+        name: &one.name,
+        reason: &one.reason,
+    })
+    .collect()
 }
 
 pub fn skipped_table(building: &Building) -> String {
-    table("Not checked|Id|File|Reason", skipped(building).iter().map(|one| [one.name, one.id, &one.file, one.reason].map(String::from).to_vec()))
+    table(
+        "Not checked|Id|File|Reason",
+        skipped(building).iter().map(|one| [one.name, one.id, &one.file, one.reason].map(String::from).to_vec()),
+    )
 }
 
 pub fn lessons(format: Format) -> Result<()> {
     let all = crate::lessons::LESSONS;
-    let rows = || table(">No.|Name|Lesson", (1..).zip(all).map(|(number, lesson): (u32, _)| vec![number.to_string(), lesson.name.into(), lesson.title.into()]));
-    let entries: Vec<_> = all.iter().map(|lesson| serde_json::json!({"name": lesson.name, "title": lesson.title})).collect();
+    let rows = || {
+        table(
+            ">No.|Name|Lesson",
+            (1..)
+                .zip(all)
+                .map(|(number, lesson): (u32, _)| vec![number.to_string(), lesson.name.into(), lesson.title.into()]),
+        )
+    };
+    let entries: Vec<_> =
+        all.iter().map(|lesson| serde_json::json!({"name": lesson.name, "title": lesson.title})).collect();
     result(format, &serde_json::json!({"lessons": entries}), rows)
 }

@@ -15,7 +15,10 @@ use std::path::Path;
 
 fn project(path: &Path) -> Result<Draft> {
     if !files::is_project(path) {
-        return Err(Error::file(path, "this command needs a project (.plenum or .json); make one with `plenum check FILE… --save PROJECT`"));
+        return Err(Error::file(
+            path,
+            "this command needs a project (.plenum or .json); make one with `plenum check FILE… --save PROJECT`",
+        ));
     }
     Draft::of_files(&[path.into()])
 }
@@ -26,11 +29,20 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
     let mut workspace = super::open(draft, loader, true)?;
     let imports = args.import.iter().map(|path| workspace.import_bcf(path)).collect::<Result<Vec<_>>>()?;
     imports.iter().flat_map(|import| &import.warnings).for_each(|warning| output::note(&format!("warning: {warning}")));
-    let mut lines: Vec<String> = workspace.summary.iter().map(|summary| format!("Since the last export: {summary}.")).collect();
-    lines.extend(args.replace.iter().take(usize::from(workspace.summary.is_none())).map(|_| "The new file is the same as the old one.".into()));
+    let mut lines: Vec<String> =
+        workspace.summary.iter().map(|summary| format!("Since the last export: {summary}.")).collect();
+    lines.extend(
+        args.replace
+            .iter()
+            .take(usize::from(workspace.summary.is_none()))
+            .map(|_| "The new file is the same as the old one.".into()),
+    );
     lines.extend(imports.iter().map(|import| format!("{import}.")));
     for &number in &args.clash {
-        let record = workspace.ledger.by_number(number).ok_or_else(|| Error::file(&args.project, format!("it has no clash number {number}")))?;
+        let record = workspace
+            .ledger
+            .by_number(number)
+            .ok_or_else(|| Error::file(&args.project, format!("it has no clash number {number}")))?;
         args.status.into_iter().for_each(|status| record.set_status(status));
         record.comments.extend(args.comment.iter().map(|text| Comment::now(&user_name(), text)));
         args.assignee.iter().for_each(|name| record.assignee.clone_from(name));
@@ -45,8 +57,14 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
     let statuses: BTreeMap<_, _> = Status::ALL.into_iter().map(|status| (status.name(), count(status))).collect();
     let json = json!({"statuses": statuses, "revision": workspace.summary, "imports": imports, "topics": workspace.ledger.topics});
     output::result(args.format, &json, || {
-        let statuses = output::table("Status|>Clashes", Status::ALL.map(|status| vec![status.name().into(), count(status).to_string()]));
-        let topics = output::table("Other topic|Status", workspace.ledger.topics.iter().map(|topic| vec![topic.title.clone(), topic.status.clone()]));
+        let statuses = output::table(
+            "Status|>Clashes",
+            Status::ALL.map(|status| vec![status.name().into(), count(status).to_string()]),
+        );
+        let topics = output::table(
+            "Other topic|Status",
+            workspace.ledger.topics.iter().map(|topic| vec![topic.title.clone(), topic.status.clone()]),
+        );
         lines.iter().map(|line| format!("{line}\n")).collect::<String>() + &statuses + &topics
     })
 }
@@ -59,7 +77,10 @@ pub fn changes_table(workspace: &Workspace) -> String {
         row.extend([change.lengthening, change.bottom[0], change.bottom[1]].map(|length| units.show(length)));
         row
     };
-    output::table("Tag|Element|Move|>Length change|>Old bottom|>New bottom", changes(&workspace.scene).into_iter().map(row))
+    output::table(
+        "Tag|Element|Move|>Length change|>Old bottom|>New bottom",
+        changes(&workspace.scene).into_iter().map(row),
+    )
 }
 
 pub fn export(args: &ExportArgs, loader: &Loader) -> Result<()> {
@@ -79,8 +100,12 @@ pub fn export(args: &ExportArgs, loader: &Loader) -> Result<()> {
         })
     };
     let (list, written) = (changes(scene), written.iter().map(|path| path.display().to_string()).collect::<Vec<_>>());
-    output::result(args.format, &json!({"changes": list.iter().map(entry).collect::<Vec<_>>(), "written": written}), || {
-        let files: String = written.iter().map(|path| format!("Wrote {path}\n")).collect();
-        format!("{}{}.\n{files}", changes_table(&workspace), counted(list.len(), "changed element"))
-    })
+    output::result(
+        args.format,
+        &json!({"changes": list.iter().map(entry).collect::<Vec<_>>(), "written": written}),
+        || {
+            let files: String = written.iter().map(|path| format!("Wrote {path}\n")).collect();
+            format!("{}{}.\n{files}", changes_table(&workspace), counted(list.len(), "changed element"))
+        },
+    )
 }

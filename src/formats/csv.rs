@@ -16,29 +16,54 @@ fn millimetres(metres: f64) -> String {
 }
 
 fn table(header: &str, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer("\u{feff}".as_bytes().to_vec());
+    let mut writer =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer("\u{feff}".as_bytes().to_vec());
     let header = header.split(',').map(String::from).collect();
-    std::iter::once(header).chain(rows).for_each(|row: Vec<String>| writer.write_record(row).expect("rows are as wide as the header"));
+    std::iter::once(header)
+        .chain(rows)
+        .for_each(|row: Vec<String>| writer.write_record(row).expect("rows are as wide as the header"));
     writer.into_inner().expect("memory takes any text")
 }
 
 pub fn clashes(report: &Report) -> Vec<u8> {
     const HEADER: &str = "Number,Status,Kind,Rule,Group,Depth (mm),Overlap (mm),Distance (mm),Storey,Grid,X (m),Y (m),Z (m),\
         A model,A GlobalId,A Tag,A name,A class,B model,B GlobalId,B Tag,B name,B class,Approximate,Assignee,Due,Comments";
-    let rows = report.groups.iter().flat_map(|group| report.records(group).map(move |record| (group, record))).map(|(group, record)| {
-        let measure = report.measure(record);
-        let sizes = measure.map_or([None; 3], |measure| [measure.depth(), measure.overlap, measure.distance]);
-        let comments: Vec<String> = record.comments.iter().map(|note| format!("{} {}: {}", note.date.strftime("%F"), note.author, note.text)).collect();
-        let title = if group.records.len() > 1 { &group.title } else { &record.group };
-        let mut row = vec![record.number.to_string(), record.status.name().into(), record.kind.name().into(), text(&record.rule), text(title)];
-        row.extend(sizes.map(|size| size.map(millimetres).unwrap_or_default()));
-        row.extend(report.place(record).map(|part| text(&part)));
-        row.extend(record.point.map(|part| rounded(part, 3)));
-        row.extend([&record.a, &record.b].into_iter().flat_map(|side| [&side.model, &side.id, &side.tag, &side.name, &side.class]).map(|part| text(part)));
-        let approximate = if measure.is_some_and(|measure| measure.approximate) { "yes" } else { "no" };
-        row.extend([approximate.into(), text(&record.assignee), record.due.map(|due| due.to_string()).unwrap_or_default(), text(&comments.join("\n"))]);
-        row
-    });
+    let rows = report.groups.iter().flat_map(|group| report.records(group).map(move |record| (group, record))).map(
+        |(group, record)| {
+            let measure = report.measure(record);
+            let sizes = measure.map_or([None; 3], |measure| [measure.depth(), measure.overlap, measure.distance]);
+            let comments: Vec<String> = record
+                .comments
+                .iter()
+                .map(|note| format!("{} {}: {}", note.date.strftime("%F"), note.author, note.text))
+                .collect();
+            let title = if group.records.len() > 1 { &group.title } else { &record.group };
+            let mut row = vec![
+                record.number.to_string(),
+                record.status.name().into(),
+                record.kind.name().into(),
+                text(&record.rule),
+                text(title),
+            ];
+            row.extend(sizes.map(|size| size.map(millimetres).unwrap_or_default()));
+            row.extend(report.place(record).map(|part| text(&part)));
+            row.extend(record.point.map(|part| rounded(part, 3)));
+            row.extend(
+                [&record.a, &record.b]
+                    .into_iter()
+                    .flat_map(|side| [&side.model, &side.id, &side.tag, &side.name, &side.class])
+                    .map(|part| text(part)),
+            );
+            let approximate = if measure.is_some_and(|measure| measure.approximate) { "yes" } else { "no" };
+            row.extend([
+                approximate.into(),
+                text(&record.assignee),
+                record.due.map(|due| due.to_string()).unwrap_or_default(),
+                text(&comments.join("\n")),
+            ]);
+            row
+        },
+    );
     table(HEADER, rows)
 }
 
@@ -50,7 +75,10 @@ pub fn change_list(scene: &Scene) -> Vec<u8> {
     let rows = changes(scene).into_iter().map(|change| {
         let (id, facts) = (change.element, building.facts(change.element));
         let (grid, file) = (building.grid_crossing(scene.obb(id).center), building.file(id).name());
-        let mut row = [facts.authoring_id(), &facts.id, &facts.name, &facts.system, building.storey_name(id), &grid, &file].map(text).to_vec();
+        let mut row =
+            [facts.authoring_id(), &facts.id, &facts.name, &facts.system, building.storey_name(id), &grid, &file]
+                .map(text)
+                .to_vec();
         row.extend(change.by.to_array().into_iter().chain([change.lengthening]).map(millimetres));
         row.extend(change.turn.map(|angle| rounded(angle, 2)));
         row.extend(change.bottom.into_iter().chain(change.top).map(millimetres));

@@ -13,7 +13,10 @@ const MAX_PACKING: u64 = 500;
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let about = std::fs::metadata(path).in_file(path)?;
     if !about.is_file() {
-        return Err(Error::file(path, if about.is_dir() { "this is a folder; name the files in it" } else { "this is not an ordinary file" }));
+        return Err(Error::file(
+            path,
+            if about.is_dir() { "this is a folder; name the files in it" } else { "this is not an ordinary file" },
+        ));
     }
     if about.len() > MAX_BYTES {
         return Err(Error::file(path, format!("the file is larger than the limit of {} GiB", MAX_BYTES >> 30)));
@@ -22,7 +25,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// One entry of an archive, unpacked in memory. Its name is never used as a path.
-pub fn unzip<R: Read + Seek>(archive: &mut zip::ZipArchive<R>, index: usize, limit: u64) -> std::result::Result<Vec<u8>, String> {
+pub fn unzip<R: Read + Seek>(
+    archive: &mut zip::ZipArchive<R>,
+    index: usize,
+    limit: u64,
+) -> std::result::Result<Vec<u8>, String> {
     let damaged = |cause: &dyn std::fmt::Display| format!("the archive is damaged ({cause})");
     let entry = archive.by_index(index).map_err(|cause| damaged(&cause))?;
     let size = entry.size();
@@ -37,7 +44,9 @@ pub fn unzip<R: Read + Seek>(archive: &mut zip::ZipArchive<R>, index: usize, lim
 /// The bytes as UTF-8 if a byte-order mark says that they are UTF-16, and otherwise as they are.
 pub fn from_utf16(bytes: &[u8]) -> Cow<'_, [u8]> {
     match encoding_rs::Encoding::for_bom(bytes) {
-        Some((encoding, _)) if encoding != encoding_rs::UTF_8 => Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes()),
+        Some((encoding, _)) if encoding != encoding_rs::UTF_8 => {
+            Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes())
+        }
         _ => Cow::Borrowed(bytes),
     }
 }
@@ -60,7 +69,8 @@ pub fn is_project(path: &Path) -> bool {
 pub fn foreign(path: &Path, bytes: &[u8]) -> Option<String> {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]).to_lowercase();
     let start = start.trim_start_matches(['\u{feff}', ' ', '\t', '\r', '\n']);
-    let export = |what: &str| format!("this is {what}, which Plenum cannot read; export it as IFC (.ifc) and open that");
+    let export =
+        |what: &str| format!("this is {what}, which Plenum cannot read; export it as IFC (.ifc) and open that");
     Some(match extension(path).as_str() {
         "rvt" | "rfa" | "rte" => export("a Revit file"),
         "nwd" | "nwc" | "nwf" => export("a Navisworks file"),
@@ -68,7 +78,9 @@ pub fn foreign(path: &Path, bytes: &[u8]) -> Option<String> {
         "ifcxml" => export("an ifcXML file"),
         "bcf" | "bcfzip" => "this is a BCF file; open the models first, then import it".into(),
         _ if start.is_empty() && bytes.len() <= 1024 => "the file is empty".into(),
-        _ if start.starts_with("version https://git-lfs") => "this is a Git LFS pointer, not the file itself; run `git lfs pull`".into(),
+        _ if start.starts_with("version https://git-lfs") => {
+            "this is a Git LFS pointer, not the file itself; run `git lfs pull`".into()
+        }
         _ if start.starts_with('<') && (start.contains("<html") || start.contains("<!doctype html")) => {
             "this is a web page, not a model; download the file itself".into()
         }
@@ -86,14 +98,17 @@ pub fn refuse_model(path: &Path) -> Result<()> {
     if path.is_file() {
         std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).ok();
     }
-    let is_model = matches!(extension(path).as_str(), "ifc" | "ifczip") || memchr::memmem::find(&start, b"ISO-10303-21").is_some();
+    let is_model =
+        matches!(extension(path).as_str(), "ifc" | "ifczip") || memchr::memmem::find(&start, b"ISO-10303-21").is_some();
     if is_model { Err(Error::file(path, "Plenum never writes over a model file; choose another name")) } else { Ok(()) }
 }
 
 /// Writes a report or a picture. It may replace an earlier one, but never a model or a project.
 pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
     refuse_model(path)?;
-    if extension(path) == "plenum" || (is_project(path) && path.is_file() && super::project::Project::read(path).is_ok()) {
+    if extension(path) == "plenum"
+        || (is_project(path) && path.is_file() && super::project::Project::read(path).is_ok())
+    {
         return Err(Error::file(path, "a report may not take the place of a project; choose another name"));
     }
     write(path, bytes)
@@ -116,7 +131,8 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut std::fs::File) -> std::io:
         }
         let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let create = |name: &Path| std::fs::File::create_new(name);
-        let mut draft = tempfile::Builder::new().prefix(".plenum-").make_in(target.parent().unwrap_or(Path::new(".")), create)?;
+        let mut draft =
+            tempfile::Builder::new().prefix(".plenum-").make_in(target.parent().unwrap_or(Path::new(".")), create)?;
         fill(draft.as_file_mut())?;
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
@@ -124,7 +140,8 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut std::fs::File) -> std::io:
         draft.as_file().sync_all()?;
         draft.persist(target).map(drop).map_err(|failure| failure.error)
     };
-    attempt().map_err(|cause| Error::file(path, format!("could not be written ({cause}); any earlier file is unchanged")))
+    attempt()
+        .map_err(|cause| Error::file(path, format!("could not be written ({cause}); any earlier file is unchanged")))
 }
 
 /// The path with links followed, as far as it exists.

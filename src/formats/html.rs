@@ -13,7 +13,11 @@ use serde_json::json;
 pub fn write(report: &Report) -> Result<Vec<u8>> {
     let (scene, building) = (report.scene, report.scene.building());
     let clash = |record: &Record| {
-        let comments: Vec<_> = record.comments.iter().map(|note| json!({"date": note.date.strftime("%F").to_string(), "author": note.author, "text": note.text})).collect();
+        let comments: Vec<_> = record
+            .comments
+            .iter()
+            .map(|note| json!({"date": note.date.strftime("%F").to_string(), "author": note.author, "text": note.text}))
+            .collect();
         let place: Vec<String> = report.place(record).into_iter().filter(|part| !part.is_empty()).collect();
         json!({
             "number": record.number, "status": record.status.name(), "kind": record.kind.name(), "size": Units::Millimetres.show(record.size),
@@ -30,10 +34,16 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
 
     let records = || report.groups.iter().flat_map(|group| report.records(group));
     let count = |status: Status| records().filter(|record| record.status == status).count();
-    let statuses: Vec<_> = Status::ALL.into_iter().filter(|&status| count(status) > 0).map(|status| json!([status.name(), grouped(count(status) as u64)])).collect();
+    let statuses: Vec<_> = Status::ALL
+        .into_iter()
+        .filter(|&status| count(status) > 0)
+        .map(|status| json!([status.name(), grouped(count(status) as u64)]))
+        .collect();
     let trades: Vec<Trade> = building.trades();
     let counts = list::trade_matrix(report.ledger, building);
-    let row = |&trade: &Trade| json!([trade.name(), trades.iter().map(|&other| counts[trade as usize][other as usize]).collect::<Vec<_>>()]);
+    let row = |&trade: &Trade| {
+        json!([trade.name(), trades.iter().map(|&other| counts[trade as usize][other as usize]).collect::<Vec<_>>()])
+    };
     let limits = scene.rules().limits;
     let context = json!({
         "date": jiff::Timestamp::now().strftime("%F").to_string(),
@@ -48,6 +58,10 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
         "pictured": if groups.len() > report.most_pictures { report.most_pictures } else { 0 },
         "warnings": report.warnings, "statuses": statuses, "matrix": trades.iter().map(row).collect::<Vec<_>>(), "groups": groups,
     });
-    let page = Environment::new().render_named_str("report.html", include_str!("../../assets/report.html"), Value::from(minijinja::value::Serde(context)));
+    let page = Environment::new().render_named_str(
+        "report.html",
+        include_str!("../../assets/report.html"),
+        Value::from(minijinja::value::Serde(context)),
+    );
     Ok(page.expect("the template is valid").into_bytes())
 }

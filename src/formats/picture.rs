@@ -53,7 +53,8 @@ impl Canvas {
             let colour = base.map(|part| (f64::from(part) * (1.0 - contrast * (1.0 - lit))) as u8);
             let pixel = Pixel { nearness: 0.0, colour, owner, light: (lit * 255.0) as u8 };
             let polygon = clip_polygon(&face, |corner| near - corner.z);
-            (2..polygon.len()).for_each(|k| self.fill([polygon[0], polygon[k - 1], polygon[k]].map(Self::project), pixel));
+            (2..polygon.len())
+                .for_each(|k| self.fill([polygon[0], polygon[k - 1], polygon[k]].map(Self::project), pixel));
         }
     }
 
@@ -64,11 +65,18 @@ impl Canvas {
         }
         for row in (bounds.min.y - 0.5).ceil() as usize..((bounds.max.y + 0.5) as usize).min(HEIGHT) {
             let y = row as f64 + 0.5;
-            let crossing = |[p, q]: [Vec3; 2]| ((p.y <= y) != (q.y <= y)).then(|| p.x + (q.x - p.x) * (y - p.y) / (q.y - p.y));
-            let (left, right) = crate::geometry::lines::sides(&corners).filter_map(crossing).fold((f64::MAX, f64::MIN), |(l, r), x| (l.min(x), r.max(x)));
-            let (start, slope) = (corners[0].z - (plane.y * (y - corners[0].y) + plane.x * (0.5 - corners[0].x)) / plane.z, -plane.x / plane.z);
+            let crossing =
+                |[p, q]: [Vec3; 2]| ((p.y <= y) != (q.y <= y)).then(|| p.x + (q.x - p.x) * (y - p.y) / (q.y - p.y));
+            let (left, right) = crate::geometry::lines::sides(&corners)
+                .filter_map(crossing)
+                .fold((f64::MAX, f64::MIN), |(l, r), x| (l.min(x), r.max(x)));
+            let (start, slope) = (
+                corners[0].z - (plane.y * (y - corners[0].y) + plane.x * (0.5 - corners[0].x)) / plane.z,
+                -plane.x / plane.z,
+            );
             for column in (left + 0.5) as usize..((right + 0.5) as usize).min(WIDTH) {
-                let (nearness, there) = ((start + slope * column as f64) as f32, &mut self.pixels[row * WIDTH + column]);
+                let (nearness, there) =
+                    ((start + slope * column as f64) as f32, &mut self.pixels[row * WIDTH + column]);
                 // Of two flush faces the first drawn wins, where rounding would speckle them.
                 if nearness > there.nearness * 1.000_05 {
                     *there = Pixel { nearness, ..pixel };
@@ -80,7 +88,11 @@ impl Canvas {
     fn ink_edges(&mut self) {
         for index in 0..WIDTH * (HEIGHT - 1) {
             let here = self.pixels[index];
-            let differs = |other: Pixel| other.owner != here.owner || other.light.abs_diff(here.light) > 24 || (other.nearness - here.nearness).abs() > 0.04 * here.nearness;
+            let differs = |other: Pixel| {
+                other.owner != here.owner
+                    || other.light.abs_diff(here.light) > 24
+                    || (other.nearness - here.nearness).abs() > 0.04 * here.nearness
+            };
             if (index % WIDTH + 1 < WIDTH && differs(self.pixels[index + 1])) || differs(self.pixels[index + WIDTH]) {
                 self.pixels[index].colour = here.colour.map(|part| (f64::from(part) * 0.72) as u8);
             }
@@ -91,7 +103,11 @@ impl Canvas {
         let Some(seen) = clip_segment(ends.map(|end| self.view(end)), |point| NEAR - point.z) else { return };
         let [from, to] = seen.map(Self::project);
         let screen = Aabb { min: Vec3::new(0.0, 0.0, -1e9), max: Vec3::new(WIDTH as f64, HEIGHT as f64, 1e9) };
-        let Some([enter, leave]) = screen.clip_line(from, to - from).filter(|[enter, leave]| *enter <= 1.0 && *leave >= 0.0) else { return };
+        let Some([enter, leave]) =
+            screen.clip_line(from, to - from).filter(|[enter, leave]| *enter <= 1.0 && *leave >= 0.0)
+        else {
+            return;
+        };
         let [from, to] = [enter.max(0.0), leave.min(1.0)].map(|share| from.lerp(to, share));
         let steps = from.truncate().distance(to.truncate()).ceil().max(1.0);
         for point in (0..=steps as usize).map(|step| from.lerp(to, step as f64 / steps)) {
@@ -111,8 +127,13 @@ pub fn of_clash(scene: &Scene, record: &Record, framing: &Framing) -> Vec<u8> {
     let blank = Pixel { nearness: 0.0, colour: BACKGROUND, owner: u32::MAX, light: 0 };
     let mut canvas = Canvas { eye: framing.eye(), axes, pixels: vec![blank; WIDTH * HEIGHT] };
     let around = framing.section().grown(framing.radius);
-    let unmoved = scene.building().search(|bounds| bounds.overlaps(&around)).filter(|id| !scene.edits().contains_key(id));
-    let moved = scene.edits().iter().filter(|&(&id, edit)| !edit.removed && scene.obb(id).aabb().overlaps(&around)).map(|(&id, _)| id);
+    let unmoved =
+        scene.building().search(|bounds| bounds.overlaps(&around)).filter(|id| !scene.edits().contains_key(id));
+    let moved = scene
+        .edits()
+        .iter()
+        .filter(|&(&id, edit)| !edit.removed && scene.obb(id).aabb().overlaps(&around))
+        .map(|(&id, _)| id);
     for id in unmoved.chain(moved).filter(|&id| !record.elements.contains(&Some(id))) {
         canvas.solid(&scene.solid(id), id, CONTEXT, 0.18, framing.distance() * 0.85);
     }

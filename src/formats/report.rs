@@ -32,7 +32,9 @@ impl<'a> Report<'a> {
 
     /// The clash that stands for a group: the first that is still there, open ones first.
     pub fn leader(&self, group: &'a Group) -> &'a Record {
-        self.records(group).min_by_key(|record| (self.measure(record).is_none(), !record.status.is_open())).expect("a group is never empty")
+        self.records(group)
+            .min_by_key(|record| (self.measure(record).is_none(), !record.status.is_open()))
+            .expect("a group is never empty")
     }
 
     /// The least advanced status in the group.
@@ -54,7 +56,12 @@ impl<'a> Report<'a> {
     }
 
     pub fn describe(&self, record: &Record) -> String {
-        let place = self.place(record).into_iter().filter(|part| !part.is_empty()).map(|part| format!(", {part}")).collect::<String>();
+        let place = self
+            .place(record)
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .map(|part| format!(", {part}"))
+            .collect::<String>();
         let (kind, size) = (record.kind.name(), Units::Millimetres.show(record.size));
         format!("#{} {kind}, {size}: {} × {}{place}", record.number, record.a.label(), record.b.label())
     }

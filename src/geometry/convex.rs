@@ -74,7 +74,8 @@ impl Convex {
         if mesh.shells.len() != 1 || !mesh.is_closed() {
             return None;
         }
-        let supports = |normal: Vec3, on_plane: Vec3| mesh.vertices.iter().all(|&v| normal.dot(v - on_plane) <= FLATNESS);
+        let supports =
+            |normal: Vec3, on_plane: Vec3| mesh.vertices.iter().all(|&v| normal.dot(v - on_plane) <= FLATNESS);
         // Most meshes fail on one of a few faces, so try those before sorting them all.
         let mut samples = (0..mesh.indices.len()).step_by(mesh.indices.len() / 6 + 1).map(|i| mesh.triangle(i));
         if samples.any(|t| area_vector(&t).length() > 1e-4 && !supports(area_vector(&t).normalize(), t[0])) {
@@ -89,7 +90,8 @@ impl Convex {
             let holds = |face: &Face| corners.iter().all(|&corner| face.height(corner).abs() <= FLATNESS);
             face_of[index] = faces.iter().position(holds).unwrap_or(faces.len());
             if face_of[index] == faces.len() {
-                let normal = triangle::normal(&corners).filter(|&n| faces.len() < MAX_FACES && supports(n, corners[0]))?;
+                let normal =
+                    triangle::normal(&corners).filter(|&n| faces.len() < MAX_FACES && supports(n, corners[0]))?;
                 faces.push(Face { normal, corners: Vec::new() });
             }
             faces[face_of[index]].corners.extend(corners);
@@ -124,7 +126,9 @@ impl Convex {
     pub fn segment_hits(&self, [from, to]: [Vec3; 2]) -> Vec<Vec3> {
         let meeting = |face: &Face| {
             let (start, end) = (face.height(from), face.height(to));
-            (start * end <= 0.0 && start != end).then(|| from.lerp(to, start / (start - end))).filter(|&p| face.encloses(p))
+            (start * end <= 0.0 && start != end)
+                .then(|| from.lerp(to, start / (start - end)))
+                .filter(|&p| face.encloses(p))
         };
         let mut hits: Vec<Vec3> = self.faces.iter().filter_map(meeting).collect();
         hits.sort_by(|p, q| p.distance_squared(from).total_cmp(&q.distance_squared(from)));

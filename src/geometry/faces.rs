@@ -37,7 +37,9 @@ pub fn end_faces(mesh: &Mesh) -> Vec<FlatFace> {
             next += 1;
             for &slot in across[here * 3..][..3].iter().filter(|&&slot| slot != NO_NEIGHBOUR) {
                 let other = slot as usize / 3;
-                if !taken[other] && (normals[other].dot(normals[here]) > CREASE_COSINE || is_sliver(mesh, other, normals[seed])) {
+                if !taken[other]
+                    && (normals[other].dot(normals[here]) > CREASE_COSINE || is_sliver(mesh, other, normals[seed]))
+                {
                     taken[other] = true;
                     area += areas[other];
                     members.push(other);

@@ -20,6 +20,7 @@ pub struct Soup {
 }
 
 impl Soup {
+    #[cfg(test)]
     pub fn append(&mut self, other: &Self) {
         let base = self.vertices.len() as u32;
         self.vertices.extend(&other.vertices);

@@ -60,6 +60,9 @@ pub(super) struct Item<T> {
     pub value: T,
 }
 
+/// A group's index as given, and its items.
+type Group<T> = Item<(usize, Vec<Item<T>>)>;
+
 /// A tree whose root is node 0.
 pub(super) struct Built<T> {
     pub nodes: Vec<Node>,
@@ -81,7 +84,7 @@ pub(super) fn build<T: Copy>(groups: Vec<Vec<Item<T>>>) -> Built<T> {
 }
 
 impl<T: Copy> Built<T> {
-    fn add_groups(&mut self, node: usize, groups: &mut [Item<(usize, Vec<Item<T>>)>], depth: usize) {
+    fn add_groups(&mut self, node: usize, groups: &mut [Group<T>], depth: usize) {
         if let [Item { value: (index, items), .. }] = groups {
             let start = self.values.len();
             self.add_items(node, items, 0);

@@ -75,7 +75,8 @@ impl Building {
         for (file, solids) in files {
             let index = building.files.len() as u32;
             let place = |(facts, solid): (usize, Solid)| {
-                let solid = if file.world_from_file == Pose::IDENTITY { solid } else { solid.placed(&file.world_from_file) };
+                let solid =
+                    if file.world_from_file == Pose::IDENTITY { solid } else { solid.placed(&file.world_from_file) };
                 classified(&file.model, index, facts, solid)
             };
             let mut found: Vec<(Element, bool)> = solids.into_par_iter().enumerate().map(place).collect();
@@ -202,7 +203,8 @@ impl Building {
             let spot = file.world_from_file.inverse_transform_point(point).with_z(0.0);
             for axis in &file.model.grid {
                 let to_side = |side: &[[f64; 3]]| {
-                    closest_on_segment(spot, [side[0], side[1]].map(|end| Vec3::from_array(end).with_z(0.0))).distance(spot)
+                    closest_on_segment(spot, [side[0], side[1]].map(|end| Vec3::from_array(end).with_z(0.0)))
+                        .distance(spot)
                 };
                 let distance = axis.points.windows(2).map(to_side).fold(f64::INFINITY, f64::min);
                 let best = &mut nearest[usize::from(axis.family)];
@@ -224,7 +226,9 @@ impl Building {
                 file.is_none_or(|file| own.path.as_os_str() == file || own.name() == file || own.key == file)
             };
             let keys: [fn(&Facts) -> &str; 3] = [|facts| &facts.id, |facts| &facts.name, Facts::authoring_id];
-            let by = |key: fn(&Facts) -> &str| self.ids().filter(|&id| key(self.facts(id)) == name).filter(in_file).collect();
+            let by = |key: fn(&Facts) -> &str| {
+                self.ids().filter(|&id| key(self.facts(id)) == name).filter(in_file).collect()
+            };
             keys.into_iter().map(by).find(|found: &Vec<ElementId>| !name.is_empty() && !found.is_empty())
         };
         let in_a_file = || name.match_indices('#').find_map(|(at, _)| among(Some(&name[..at]), &name[at + 1..]));
@@ -249,6 +253,14 @@ fn classified(model: &Model, file: u32, index: usize, solid: Solid) -> (Element,
     let facts = &model.facts[index];
     let class = &model.classes[facts.class as usize];
     let (role, trade) = (Role::of(class, facts), Trade::of(class, facts));
-    let element = Element { file, facts: index as u32, solid, trade: trade.unwrap_or(Trade::Other), role, spine: None, host: None };
+    let element = Element {
+        file,
+        facts: index as u32,
+        solid,
+        trade: trade.unwrap_or(Trade::Other),
+        role,
+        spine: None,
+        host: None,
+    };
     (element, trade.is_some())
 }

@@ -40,9 +40,18 @@ impl Checker {
 
     /// One warning for each set that matches nothing.
     pub fn empty_sets(&self) -> Vec<String> {
-        let sides = self.rules.rules.iter().zip(&self.set_sizes).flat_map(|(rule, sizes)| [(rule, "A", sizes[0]), (rule, "B", sizes[1])]);
+        let sides = self
+            .rules
+            .rules
+            .iter()
+            .zip(&self.set_sizes)
+            .flat_map(|(rule, sizes)| [(rule, "A", sizes[0]), (rule, "B", sizes[1])]);
         let empty = sides.filter(|(.., size)| *size == 0);
-        empty.map(|(rule, side, _)| format!("rule \"{}\": set {side} matches no element, so it checked nothing", rule.name)).collect()
+        empty
+            .map(|(rule, side, _)| {
+                format!("rule \"{}\": set {side} matches no element, so it checked nothing", rule.name)
+            })
+            .collect()
     }
 
     pub fn rule_name(&self, rule: Option<usize>) -> &str {
@@ -78,7 +87,10 @@ impl Checker {
 
     /// The strictest limits on a pair; `None` if no rule covers it.
     pub fn limits(&self, pair: Pair) -> Option<Limits> {
-        let strictest = |a: Limits, b: Limits| Limits { tolerance: a.tolerance.min(b.tolerance), clearance: a.clearance.max(b.clearance) };
+        let strictest = |a: Limits, b: Limits| Limits {
+            tolerance: a.tolerance.min(b.tolerance),
+            clearance: a.clearance.max(b.clearance),
+        };
         self.rules_for(pair).map(|rule| self.limits_of(rule)).reduce(strictest)
     }
 
@@ -103,15 +115,26 @@ impl Checker {
 
     /// As [`Checker::test`], without the findings that are ignored.
     pub fn clash(&self, building: &Building, pair: Pair, solids: [&Solid; 2]) -> Option<Finding> {
-        let may_be_duplicate = || solids[0].obb.center.distance(solids[1].obb.center) < 0.25 * solids[0].obb.half.length();
+        let may_be_duplicate =
+            || solids[0].obb.center.distance(solids[1].obb.center) < 0.25 * solids[0].obb.half.length();
         if self.rules.ignore.dropping(building, pair[0], pair[1]).is_some() && !may_be_duplicate() {
             return None;
         }
         self.test(building, pair, solids).filter(|finding| finding.dropped_by.is_none())
     }
 
-    pub fn explain(&self, building: &Building, [a, b]: [ElementId; 2], solids: [&Solid; 2]) -> narrow_phase::explain::Explanation {
+    pub fn explain(
+        &self,
+        building: &Building,
+        [a, b]: [ElementId; 2],
+        solids: [&Solid; 2],
+    ) -> narrow_phase::explain::Explanation {
         let limits = self.limits([a, b]).unwrap_or(self.rules.limits);
-        narrow_phase::explain::Explanation::new(solids[0], solids[1], building.class(a).name == building.class(b).name, limits)
+        narrow_phase::explain::Explanation::new(
+            solids[0],
+            solids[1],
+            building.class(a).name == building.class(b).name,
+            limits,
+        )
     }
 }

@@ -15,7 +15,8 @@ pub enum Trade {
 }
 
 impl Trade {
-    pub const ALL: [Self; 6] = [Self::Ducts, Self::Pipes, Self::Electrical, Self::Structure, Self::Architecture, Self::Other];
+    pub const ALL: [Self; 6] =
+        [Self::Ducts, Self::Pipes, Self::Electrical, Self::Structure, Self::Architecture, Self::Other];
 
     pub fn name(self) -> &'static str {
         ["Ducts", "Pipes", "Electrical", "Structure", "Architecture", "Other"][self as usize]
@@ -28,20 +29,79 @@ impl Trade {
     /// `None` for a service whose class and names give no hint, such as a bare `IfcFlowTerminal`.
     pub(super) fn of(class: &Class, facts: &Facts) -> Option<Self> {
         const STRUCTURE: &[&str] = &[
-            "IfcBeam", "IfcColumn", "IfcSlab", "IfcFooting", "IfcPile", "IfcMember", "IfcPlate", "IfcFastener",
-            "IfcMechanicalFastener", "IfcReinforcingElement", "IfcDiscreteAccessory", "IfcElementAssembly",
+            "IfcBeam",
+            "IfcColumn",
+            "IfcSlab",
+            "IfcFooting",
+            "IfcPile",
+            "IfcMember",
+            "IfcPlate",
+            "IfcFastener",
+            "IfcMechanicalFastener",
+            "IfcReinforcingElement",
+            "IfcDiscreteAccessory",
+            "IfcElementAssembly",
         ];
         const WORDS: [(Trade, &[&str]); 3] = [
-            (Trade::Electrical, &["cable", "light", "lamp", "electric", "outlet", "receptacle", "switch", "conduit", "junctionbox", "panelboard", "transformer"]),
-            (Trade::Ducts, &["duct", "airterminal", "airtoair", "damper", "fan", "diffuser", "register", "grill", "unitaryequipment", "vav"]),
-            (Trade::Pipes, &["pipe", "valve", "pump", "boiler", "sanitary", "tank", "spaceheater", "firesuppression", "sprinkler", "waste", "sink", "toilet", "lavatory", "urinal"]),
+            (
+                Trade::Electrical,
+                &[
+                    "cable",
+                    "light",
+                    "lamp",
+                    "electric",
+                    "outlet",
+                    "receptacle",
+                    "switch",
+                    "conduit",
+                    "junctionbox",
+                    "panelboard",
+                    "transformer",
+                ],
+            ),
+            (
+                Trade::Ducts,
+                &[
+                    "duct",
+                    "airterminal",
+                    "airtoair",
+                    "damper",
+                    "fan",
+                    "diffuser",
+                    "register",
+                    "grill",
+                    "unitaryequipment",
+                    "vav",
+                ],
+            ),
+            (
+                Trade::Pipes,
+                &[
+                    "pipe",
+                    "valve",
+                    "pump",
+                    "boiler",
+                    "sanitary",
+                    "tank",
+                    "spaceheater",
+                    "firesuppression",
+                    "sprinkler",
+                    "waste",
+                    "sink",
+                    "toilet",
+                    "lavatory",
+                    "urinal",
+                ],
+            ),
         ];
         let by_words = |text: &str| {
             let text = text.to_lowercase().replace("product", "");
             WORDS.iter().find(|(_, words)| words.iter().any(|word| text.contains(word))).map(|(trade, _)| *trade)
         };
         if class.is("IfcDistributionElement") {
-            return by_words(&class.lineage[0]).or_else(|| by_words(&facts.type_name)).or_else(|| by_words(&facts.name));
+            return by_words(&class.lineage[0])
+                .or_else(|| by_words(&facts.type_name))
+                .or_else(|| by_words(&facts.name));
         }
         let glazing = class.is_any(&["IfcMember", "IfcPlate"])
             && ["mullion", "glaz", "curtain"].iter().any(|word| facts.name.to_lowercase().contains(word));
@@ -49,7 +109,12 @@ impl Trade {
             Self::Structure
         } else if class.is("IfcBuildingElementProxy") {
             Self::Other
-        } else if class.is_any(&["IfcBuildingElement", "IfcBuiltElement", "IfcFurnishingElement", "IfcBuildingElementPart"]) {
+        } else if class.is_any(&[
+            "IfcBuildingElement",
+            "IfcBuiltElement",
+            "IfcFurnishingElement",
+            "IfcBuildingElementPart",
+        ]) {
             Self::Architecture
         } else {
             Self::Other
@@ -78,7 +143,9 @@ impl Role {
     /// A segment comes out as `Straight`; its shape may yet make it a `Fitting`.
     pub(super) fn of(class: &Class, facts: &Facts) -> Self {
         let called = |word: &str| {
-            [&facts.predefined_type, &facts.name, &facts.type_name].iter().any(|text| text.to_lowercase().contains(word))
+            [&facts.predefined_type, &facts.name, &facts.type_name]
+                .iter()
+                .any(|text| text.to_lowercase().contains(word))
         };
         if class.is("IfcFlowSegment") {
             if called("flex") { Self::Flexible } else { Self::Straight }
@@ -86,7 +153,9 @@ impl Role {
             Self::Fitting
         } else if class.is("IfcDistributionElement") {
             Self::Equipment
-        } else if class.is_any(&["IfcCovering", "IfcBuildingElementProxy"]) && (called("insulation") || called("wrapping")) {
+        } else if class.is_any(&["IfcCovering", "IfcBuildingElementProxy"])
+            && (called("insulation") || called("wrapping"))
+        {
             Self::Insulation
         } else {
             Self::Other

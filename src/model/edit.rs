@@ -22,7 +22,8 @@ impl Default for Edit {
 }
 
 impl Edit {
-    pub const NONE: Self = Self { half: None, stretch: Vec3::ZERO, turn: Quat::IDENTITY, offset: Vec3::ZERO, removed: false };
+    pub const NONE: Self =
+        Self { half: None, stretch: Vec3::ZERO, turn: Quat::IDENTITY, offset: Vec3::ZERO, removed: false };
     pub const REMOVED: Self = Self { removed: true, ..Self::NONE };
 
     /// The edit with the dust of moving there and back swept away.

@@ -26,14 +26,18 @@ pub fn infer_joints(building: &Building, include: impl Fn(ElementId) -> bool) ->
         let spot = (building.element(*id).solid.obb.center / 0.02).to_array().map(|part| part as i64);
         *crowds.entry(spot).and_modify(|count| *count += 1).or_default() < CROWD
     };
-    let services = building.ids().filter(|&id| building.element(id).role.is_in_run() && include(id)).filter(&mut has_room);
-    let boxes: Vec<_> = services.map(|id| (id, building.element(id).solid.obb.aabb().grown(JOINT_REACH / 2.0))).collect();
+    let services =
+        building.ids().filter(|&id| building.element(id).role.is_in_run() && include(id)).filter(&mut has_room);
+    let boxes: Vec<_> =
+        services.map(|id| (id, building.element(id).solid.obb.aabb().grown(JOINT_REACH / 2.0))).collect();
     let mut pairs = BroadPhase::new(Method::Grid).update(&boxes).pairs;
     pairs.retain(|pair| pair.iter().any(|&id| building.element(id).role != Role::Equipment));
     pairs.par_sort_unstable();
 
     // Copies of a shape share its faces.
-    let key = |id: ElementId| (Arc::as_ptr(&building.element(id).solid.shape) as usize, building.element(id).role == Role::Straight);
+    let key = |id: ElementId| {
+        (Arc::as_ptr(&building.element(id).solid.shape) as usize, building.element(id).role == Role::Straight)
+    };
     let cache: FxHashMap<_, OnceLock<Ends>> = pairs.iter().flatten().map(|&id| (key(id), OnceLock::new())).collect();
     let ends = |id: ElementId| cache[&key(id)].get_or_init(|| Ends::of(building, id));
     let found = |&[a, b]: &[ElementId; 2]| end_to_end(building, [a, b], [ends(a), ends(b)]);
@@ -43,9 +47,13 @@ pub fn infer_joints(building: &Building, include: impl Fn(ElementId) -> bool) ->
     for joint in end_joints.iter().flatten() {
         joint.elements.iter().for_each(|&id| used.entry(id).or_default().push(joint.point));
     }
-    let is_free = |id: ElementId, point: Vec3| used.get(&id).is_none_or(|at| at.iter().all(|p| p.distance(point) > 2.0 * JOINT_REACH));
-    let on_side = |branch: ElementId, host: ElementId| takeoff(building, [branch, host], [ends(branch), ends(host)], &is_free);
-    let either = |(&[a, b], joint): (&[ElementId; 2], Option<Joint>)| joint.or_else(|| on_side(a, b)).or_else(|| on_side(b, a));
+    let is_free = |id: ElementId, point: Vec3| {
+        used.get(&id).is_none_or(|at| at.iter().all(|p| p.distance(point) > 2.0 * JOINT_REACH))
+    };
+    let on_side =
+        |branch: ElementId, host: ElementId| takeoff(building, [branch, host], [ends(branch), ends(host)], &is_free);
+    let either =
+        |(&[a, b], joint): (&[ElementId; 2], Option<Joint>)| joint.or_else(|| on_side(a, b)).or_else(|| on_side(b, a));
     pairs.par_iter().zip(end_joints).filter_map(either).collect()
 }
 
@@ -74,10 +82,20 @@ impl Ends {
     }
 
     /// The faces in world coordinates, within reach of `other`'s box, each with its index.
-    fn near<'a>(&'a self, building: &'a Building, [own, other]: [ElementId; 2]) -> impl Iterator<Item = (usize, FlatFace)> + 'a {
+    fn near<'a>(
+        &'a self,
+        building: &'a Building,
+        [own, other]: [ElementId; 2],
+    ) -> impl Iterator<Item = (usize, FlatFace)> + 'a {
         let (frame, around) = (building.element(own).solid.obb, building.element(other).solid.obb);
-        let placed = move |face: &FlatFace| FlatFace { center: frame.world_point(face.center), normal: frame.axes * face.normal, ..*face };
-        let close = move |(_, face): &(usize, FlatFace)| around.local_point(face.center).abs().cmple(around.half + JOINT_REACH).all();
+        let placed = move |face: &FlatFace| FlatFace {
+            center: frame.world_point(face.center),
+            normal: frame.axes * face.normal,
+            ..*face
+        };
+        let close = move |(_, face): &(usize, FlatFace)| {
+            around.local_point(face.center).abs().cmple(around.half + JOINT_REACH).all()
+        };
         self.faces.iter().map(placed).enumerate().filter(close)
     }
 }
@@ -124,8 +142,16 @@ fn takeoff(
             (element.solid.obb.axes * far.normal).dot(face.normal) < -0.6 && !is_free(branch, point)
         });
         let stands_out = duct.obb.local_point(element.solid.obb.center)[across] * toward[across] < 0.0;
-        on_surface && is_side && toward[across].abs() > 0.9 && stands_out && is_free(branch, face.center)
-            && (joined_behind || of_branch.faces.iter().all(|other| other.radius <= face.radius * LIKE_SIZE && is_free(branch, element.solid.obb.world_point(other.center))))
+        on_surface
+            && is_side
+            && toward[across].abs() > 0.9
+            && stands_out
+            && is_free(branch, face.center)
+            && (joined_behind
+                || of_branch.faces.iter().all(|other| {
+                    other.radius <= face.radius * LIKE_SIZE
+                        && is_free(branch, element.solid.obb.world_point(other.center))
+                }))
     };
     let (_, face) = of_branch.near(building, [branch, host]).find(sits)?;
     Some(Joint { elements: [branch, host], point: face.center, on_side: true, inferred: true })

@@ -113,7 +113,8 @@ fn port_joints(building: &Building, by_entity: &FxHashMap<(u32, u32), ElementId>
             let [Some(&a), Some(&b)] = port.entities.map(|entity| by_entity.get(&(index, entity))) else { continue };
             let [one, other] = [a, b].map(|id| &building.element(id).solid);
             // Some exporters leave ports at the origin; then the elements themselves say where they meet.
-            let near_both = |point: &Vec3| [one, other].iter().all(|solid| solid.obb.aabb().grown(0.25).contains(*point));
+            let near_both =
+                |point: &Vec3| [one, other].iter().all(|solid| solid.obb.aabb().grown(0.25).contains(*point));
             let given = port.point.map(|point| file.world_from_file.transform_point(Vec3::from_array(point)));
             let point = given.filter(near_both).unwrap_or_else(|| meeting_point(one, other));
             found.push(Joint { elements: [a, b], point, on_side: false, inferred: false });
@@ -133,7 +134,8 @@ pub(super) fn settle_spine(element: &mut Element, joints: &[Vec3]) {
     element.spine = match (element.role, joints) {
         (Role::Straight, _) => {
             let spines = prism_axes(solid).into_iter().rev().map(|axis| Spine::along_axis(solid, axis));
-            let at_an_end = |spine: &Spine, point: Vec3| spine.ends.iter().any(|end| end.distance(point) < 4.0 * JOINT_REACH);
+            let at_an_end =
+                |spine: &Spine, point: Vec3| spine.ends.iter().any(|end| end.distance(point) < 4.0 * JOINT_REACH);
             spines.max_by_key(|spine| joints.iter().filter(|&&point| at_an_end(spine, point)).count())
         }
         (Role::Flexible, [_, ..]) => flexible_spine(solid, joints),
@@ -150,7 +152,8 @@ fn flexible_spine(solid: &Solid, joints: &[Vec3]) -> Option<Spine> {
     let from = |point: Vec3| faces.iter().map(move |face| (solid.obb.world_point(face.center).distance(point), face));
     let radius = |point: Vec3| from(point).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, face)| face.radius);
     // With one joint, the loose end is taken to be tied to something that was not recognised.
-    let loose_end = || from(joints[0]).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, face)| solid.obb.world_point(face.center));
+    let loose_end =
+        || from(joints[0]).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, face)| solid.obb.world_point(face.center));
     let mut ends = [joints[0], joints.get(1).copied().or_else(loose_end)?];
     // A fixed order keeps a saved bend meaning the same thing whatever order the joints come in.
     ends.sort_by(|a, b| a.dot(Vec3::new(0.53, 0.33, 0.78)).total_cmp(&b.dot(Vec3::new(0.53, 0.33, 0.78))));

@@ -32,12 +32,16 @@ pub fn parse(text: &str, bare: Option<f64>) -> Result<f64, String> {
     loop {
         let (amount, after) = amount(rest).map_err(fail)?;
         let after = after.trim_start();
-        let (name, after) = after.split_at(after.find(|c: char| c.is_ascii_digit() || c.is_whitespace() || c == '-').unwrap_or(after.len()));
+        let (name, after) = after
+            .split_at(after.find(|c: char| c.is_ascii_digit() || c.is_whitespace() || c == '-').unwrap_or(after.len()));
         let unit = match (name, last_unit) {
             ("", Some(_)) => INCH,
             ("", None) if amount == 0.0 => 1.0,
-            ("", None) => bare.ok_or_else(|| fail(&format!("has no unit; write {amount}mm, {amount}m or {amount}in")))?,
-            _ => unit_size(name).ok_or_else(|| fail(&format!("has the unknown unit `{name}`; use mm, cm, m, in or ft")))?,
+            ("", None) => {
+                bare.ok_or_else(|| fail(&format!("has no unit; write {amount}mm, {amount}m or {amount}in")))?
+            }
+            _ => unit_size(name)
+                .ok_or_else(|| fail(&format!("has the unknown unit `{name}`; use mm, cm, m, in or ft")))?,
         };
         total += amount * unit;
         rest = after.trim_start();
@@ -73,13 +77,15 @@ fn amount(text: &str) -> Result<(f64, &str), &'static str> {
 fn decimal(text: &str) -> Result<(f64, &str), &'static str> {
     let digits = |text: &str| text.find(|c: char| !c.is_ascii_digit() && c != '.' && c != ',').unwrap_or(text.len());
     let mut end = digits(text);
-    if let Some(exponent) = text[end..].strip_prefix(['e', 'E']).map(|rest| rest.strip_prefix(['-', '+']).unwrap_or(rest))
+    if let Some(exponent) =
+        text[end..].strip_prefix(['e', 'E']).map(|rest| rest.strip_prefix(['-', '+']).unwrap_or(rest))
         && digits(exponent) > 0
     {
         end = text.len() - exponent.len() + digits(exponent);
     }
     let number = &text[..end];
-    if number.split_once(',').is_some_and(|(whole, part)| part.len() == 3 && !whole.trim_start_matches('0').is_empty()) {
+    if number.split_once(',').is_some_and(|(whole, part)| part.len() == 3 && !whole.trim_start_matches('0').is_empty())
+    {
         return Err("is ambiguous: the comma could mark decimals or thousands; use a point, or leave it out");
     }
     let value: f64 = number.replace(',', ".").parse().map_err(|_| "is not a length; write it like 50 mm or 0.05 m")?;
@@ -139,7 +145,9 @@ impl Units {
     /// A move in words, such as `up 300 mm, +X 200 mm`.
     pub fn show_move(self, by: Vec3) -> String {
         let parts = [(by.z, "up", "down"), (by.x, "+X", "−X"), (by.y, "+Y", "−Y")];
-        let words = |(amount, more, less): (f64, &str, &str)| format!("{} {}", if amount > 0.0 { more } else { less }, self.show(amount.abs()));
+        let words = |(amount, more, less): (f64, &str, &str)| {
+            format!("{} {}", if amount > 0.0 { more } else { less }, self.show(amount.abs()))
+        };
         let parts: Vec<String> = parts.into_iter().filter(|part| part.0.abs() >= 5e-5).map(words).collect();
         if parts.is_empty() { "no move".into() } else { parts.join(", ") }
     }
@@ -177,9 +185,23 @@ mod tests {
     #[test]
     fn reads_lengths_as_people_type_them() {
         let cases = [
-            ("50mm", 0.05), (" 50 MM ", 0.05), ("0,05 m", 0.05), ("0,005m", 0.005), ("5\u{a0}cm", 0.05), ("2in", 0.0508),
-            ("2\"", 0.0508), ("1'6\"", 0.4572), ("1' 6 1/2\"", 0.4699), ("1'-6 1/2”", 0.4699), ("1 ft 6 in", 0.4572),
-            ("1'6", 0.4572), ("3/4\"", 0.01905), ("-1' 6\"", -0.4572), ("−.5m", -0.5), ("1e-3m", 0.001), ("0", 0.0),
+            ("50mm", 0.05),
+            (" 50 MM ", 0.05),
+            ("0,05 m", 0.05),
+            ("0,005m", 0.005),
+            ("5\u{a0}cm", 0.05),
+            ("2in", 0.0508),
+            ("2\"", 0.0508),
+            ("1'6\"", 0.4572),
+            ("1' 6 1/2\"", 0.4699),
+            ("1'-6 1/2”", 0.4699),
+            ("1 ft 6 in", 0.4572),
+            ("1'6", 0.4572),
+            ("3/4\"", 0.01905),
+            ("-1' 6\"", -0.4572),
+            ("−.5m", -0.5),
+            ("1e-3m", 0.001),
+            ("0", 0.0),
         ];
         for (text, metres) in cases {
             assert!((parse(text, None).unwrap() - metres).abs() < 1e-12, "{text}");
@@ -191,8 +213,14 @@ mod tests {
     #[test]
     fn names_the_cause_of_a_refusal() {
         let cases = [
-            ("5", "no unit"), ("1,000 mm", "ambiguous"), ("5 parsecs", "unknown unit"), ("", "not a length"),
-            ("NaN", "not a length"), ("1e999m", "too large"), ("1/0\"", "zero"), ("1 m 5 mm", "not one length"),
+            ("5", "no unit"),
+            ("1,000 mm", "ambiguous"),
+            ("5 parsecs", "unknown unit"),
+            ("", "not a length"),
+            ("NaN", "not a length"),
+            ("1e999m", "too large"),
+            ("1/0\"", "zero"),
+            ("1 m 5 mm", "not one length"),
         ];
         for (text, cause) in cases {
             assert!(parse(text, None).unwrap_err().contains(cause), "{text}");

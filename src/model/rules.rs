@@ -54,10 +54,14 @@ impl Set {
 
     /// By element, whether it is in the set.
     pub fn members(&self, building: &Building) -> Vec<bool> {
-        let compile = |texts: &[String], how: fn(&str) -> Pattern| texts.iter().map(|text| how(text)).collect::<Vec<_>>();
-        let [files, classes, storeys] = [&self.files, &self.classes, &self.storeys].map(|texts| compile(texts, Pattern::whole));
+        let compile =
+            |texts: &[String], how: fn(&str) -> Pattern| texts.iter().map(|text| how(text)).collect::<Vec<_>>();
+        let [files, classes, storeys] =
+            [&self.files, &self.classes, &self.storeys].map(|texts| compile(texts, Pattern::whole));
         let [systems, names] = [&self.systems, &self.names].map(|texts| compile(texts, Pattern::part));
-        let any = |patterns: &[Pattern], text: &str| patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(text));
+        let any = |patterns: &[Pattern], text: &str| {
+            patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(text))
+        };
         let properties: Vec<[Pattern; 2]> = (self.properties.iter())
             .map(|test| <[&str; 2]>::from(test.split_once('=').unwrap_or((test, "*"))).map(Pattern::whole))
             .collect();
@@ -65,7 +69,8 @@ impl Set {
         // Files, classes and property sets are few, so each is judged once.
         let judge = |file: &std::sync::Arc<super::File>| {
             let names = [file.key.clone(), file.name(), format!("{}.ifc", file.key), file.path.display().to_string()];
-            let class_fits = |class: &super::Class| classes.is_empty() || class.lineage.iter().any(|name| any(&classes, name));
+            let class_fits =
+                |class: &super::Class| classes.is_empty() || class.lineage.iter().any(|name| any(&classes, name));
             let set_fits = |set: &super::PropertySet| {
                 let fits = |[name, value]: &[Pattern; 2], (key, text): &(String, String)| {
                     value.matches(text) && (name.matches(key) || name.matches(&format!("{}.{key}", set.name)))
@@ -109,7 +114,12 @@ impl Ignore {
     }
 
     pub fn description(self) -> &'static str {
-        ["Elements joined in a run", "Insulation on its own host", "A door or window in its own host", "Parts of one assembly"][self as usize]
+        [
+            "Elements joined in a run",
+            "Insulation on its own host",
+            "A door or window in its own host",
+            "Parts of one assembly",
+        ][self as usize]
     }
 }
 
@@ -156,9 +166,12 @@ impl IgnoreRules {
             return None;
         }
         let (of_a, of_b) = (building.facts(a), building.facts(b));
-        let names = |host: Option<u32>, facts: &super::Facts| host.is_some() && (host == Some(facts.entity) || host == facts.assembly);
+        let names = |host: Option<u32>, facts: &super::Facts| {
+            host.is_some() && (host == Some(facts.entity) || host == facts.assembly)
+        };
         let insulates = |id: ElementId| building.element(id).role == super::Role::Insulation;
-        if self.insulation && ((insulates(a) && names(of_a.covers, of_b)) || (insulates(b) && names(of_b.covers, of_a))) {
+        if self.insulation && ((insulates(a) && names(of_a.covers, of_b)) || (insulates(b) && names(of_b.covers, of_a)))
+        {
             Some(Ignore::Insulation)
         } else if self.fillers && (names(of_a.fills, of_b) || names(of_b.fills, of_a)) {
             Some(Ignore::Filler)

@@ -38,7 +38,12 @@ pub(super) fn meetings(pair: &MeshPair) -> Vec<(Meeting, [usize; 2])> {
     found
 }
 
-pub(super) fn shortest_from(pair: &MeshPair, meetings: &[(Meeting, [usize; 2])], limit: f64, proven: f64) -> Option<Vec3> {
+pub(super) fn shortest_from(
+    pair: &MeshPair,
+    meetings: &[(Meeting, [usize; 2])],
+    limit: f64,
+    proven: f64,
+) -> Option<Vec3> {
     let boxes: Vec<sat::Shadows> = sat::shadows(&pair.a_frame, &pair.b_frame(), AxisSet::Space).collect();
     let (least, _) = sat::least_push(boxes.iter().copied());
     let last_resort = Exit { direction: least.way_out(), length: least.push().max(0.0), normal: least.way_out() };
@@ -55,7 +60,8 @@ pub(super) fn shortest_from(pair: &MeshPair, meetings: &[(Meeting, [usize; 2])],
         let mut slack = 1.15;
         for _ in 0..6 {
             let bound = best.map_or(limit, |exit| exit.length - NUDGE);
-            if bound <= proven + NUDGE && best.is_some() || tried.iter().any(|known| known.dot(direction) > 1.0 - 1e-9) {
+            if bound <= proven + NUDGE && best.is_some() || tried.iter().any(|known| known.dot(direction) > 1.0 - 1e-9)
+            {
                 break;
             }
             tried.push(direction);

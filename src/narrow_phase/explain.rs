@@ -42,10 +42,14 @@ impl Explanation {
         match (self.kind, self.verdict()) {
             (Some(Kind::Duplicate), _) => "Duplicate: the same class and the same solid in the same place.".into(),
             (Some(Kind::Hard), _) if self.boxes_decide => {
-                format!("Clash: the shadows overlap on every axis, and the least push, {push} on {axis}, frees the pair.")
+                format!(
+                    "Clash: the shadows overlap on every axis, and the least push, {push} on {axis}, frees the pair."
+                )
             }
             (Some(Kind::Hard), _) => {
-                format!("Clash: the boxes overlap on every axis, and the real shapes need a move of {size} to come free.")
+                format!(
+                    "Clash: the boxes overlap on every axis, and the real shapes need a move of {size} to come free."
+                )
             }
             (Some(Kind::Clearance), _) => {
                 format!("Too close: they are {size} apart, and {} is required.", length(self.limits.clearance))
@@ -53,11 +57,15 @@ impl Explanation {
             (None, "apart") if shadows.has_gap() => {
                 format!("Apart: the shadows on {axis} have a gap of {push}, and one gap is proof enough.")
             }
-            (None, "apart") => format!("Apart: the boxes overlap on every axis, but the solids do not; they are {size} apart."),
+            (None, "apart") => {
+                format!("Apart: the boxes overlap on every axis, but the solids do not; they are {size} apart.")
+            }
             (None, _) if shadows.push() <= self.limits.hard_above() => {
                 format!("Touching: the push on {axis} is {push}, within the tolerance of {tolerance}.")
             }
-            (None, _) => format!("Touching: the boxes overlap, but the solids only meet, within the tolerance of {tolerance}."),
+            (None, _) => {
+                format!("Touching: the boxes overlap, but the solids only meet, within the tolerance of {tolerance}.")
+            }
         }
     }
 }

@@ -63,7 +63,8 @@ fn penetration(a: &Solid, b: &Solid) -> Measure {
         let (least, overlap) = sat::least_push(sat::shadows(&a.obb, &b.obb, axis_set(a, b)));
         (least.way_out() * least.push().max(0.0), overlap.max(0.0))
     } else if let (Some(convex_a), Some(convex_b)) = (a.shape.convex(), b.shape.convex()) {
-        let in_world = |shadows: sat::Shadows| sat::Shadows { direction: pair.world.axes * shadows.direction, ..shadows };
+        let in_world =
+            |shadows: sat::Shadows| sat::Shadows { direction: pair.world.axes * shadows.direction, ..shadows };
         let (least, overlap) = sat::least_push(convex_sat::shadows(convex_a, &pair.a_frame, convex_b).map(in_world));
         (least.way_out() * least.push().max(0.0), overlap.max(0.0))
     } else {

@@ -124,7 +124,8 @@ pub fn axis_set(a: &Solid, b: &Solid) -> AxisSet {
 /// Puts a pair in an order that depends on the solids alone, so that no result depends on the order
 /// of files or elements. The flag says whether they were swapped.
 fn in_order<'a>(a: &'a Solid, b: &'a Solid) -> (&'a Solid, &'a Solid, bool) {
-    let key = |solid: &Solid| (solid.shape.triangles.len(), solid.obb.half.element_sum() as f32, solid.obb.center.to_array());
+    let key =
+        |solid: &Solid| (solid.shape.triangles.len(), solid.obb.half.element_sum() as f32, solid.obb.center.to_array());
     if key(a) < key(b) { (b, a, true) } else { (a, b, false) }
 }
 

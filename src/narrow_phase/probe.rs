@@ -123,7 +123,10 @@ impl<'a> Prober<'a> {
     }
 
     fn sides(&self, a: &'a Shell, b: &'a Shell) -> [Side<'a>; 2] {
-        [Side { mesh: self.pair.a, shell: a, frame: &self.pair.a_frame }, Side { mesh: self.pair.b, shell: b, frame: self.b_frame }]
+        [
+            Side { mesh: self.pair.a, shell: a, frame: &self.pair.a_frame },
+            Side { mesh: self.pair.b, shell: b, frame: self.b_frame },
+        ]
     }
 
     fn sides_of(&self, [i, j]: [usize; 2]) -> [Side<'a>; 2] {
@@ -180,7 +183,10 @@ impl<'a> Prober<'a> {
     /// Tries one inner point of each shell in the other mesh, which finds buried shells.
     fn probe_shells(&mut self, enough: f64) {
         let (a, b, frame) = (self.pair.a, self.pair.b, &self.pair.a_frame);
-        let (a_in_b, b_in_a) = (frame.aabb(), Obb { center: frame.local_point(Vec3::ZERO), axes: frame.axes.transpose(), half: self.b_frame.half }.aabb());
+        let (a_in_b, b_in_a) = (
+            frame.aabb(),
+            Obb { center: frame.local_point(Vec3::ZERO), axes: frame.axes.transpose(), half: self.b_frame.half }.aabb(),
+        );
         let inner = |mesh: &Mesh, shell: &Shell| mesh.inner_point(shell).unwrap_or_else(|| mesh.surface_point(shell));
         let near_a = a.shells.iter().filter(|shell| b_in_a.contains(a.shell_bounds(shell).center()));
         let near_b = b.shells.iter().filter(|shell| a_in_b.contains(b.shell_bounds(shell).center()));
@@ -256,7 +262,11 @@ pub(super) fn core(pair: &MeshPair, meetings: &[(Meeting, [usize; 2])]) -> Optio
     let mut prober = Prober::new(pair, &b_frame);
     let stride = meetings.len() / SAMPLES + 1;
     for offset in 0..stride {
-        meetings.iter().skip(offset).step_by(stride).for_each(|(meeting, indices)| prober.probe(meeting, *indices, 0.0));
+        meetings
+            .iter()
+            .skip(offset)
+            .step_by(stride)
+            .for_each(|(meeting, indices)| prober.probe(meeting, *indices, 0.0));
         if !prober.witnesses.is_empty() {
             break;
         }
@@ -265,6 +275,7 @@ pub(super) fn core(pair: &MeshPair, meetings: &[(Meeting, [usize; 2])]) -> Optio
     prober.centre_best(|witness| witness.radius());
     let proven = if prober.evidence.proven { prober.evidence.reach } else { 0.0 };
     let best = prober.witnesses.iter().max_by(|p, q| p.radius().total_cmp(&q.radius()));
-    let found = best.map(|witness| (witness.point, 2.0 * witness.radius())).or(prober.crossing.map(|point| (point, 0.0)));
+    let found =
+        best.map(|witness| (witness.point, 2.0 * witness.radius())).or(prober.crossing.map(|point| (point, 0.0)));
     found.map(|(point, thickness)| Core { point, thickness, proven })
 }

@@ -31,7 +31,10 @@ pub fn changes(scene: &Scene) -> Vec<Change> {
             element: id,
             by: edit.point(element, center) - center,
             turn: degrees_from_turn(edit.turn),
-            lengthening: edit.spine(element).zip(element.spine).map_or(0.0, |(now, before)| now.length() - before.length()),
+            lengthening: edit
+                .spine(element)
+                .zip(element.spine)
+                .map_or(0.0, |(now, before)| now.length() - before.length()),
             bottom: bounds.map(|bounds| bounds.min.z - floor.unwrap_or_default()),
             top: bounds.map(|bounds| bounds.max.z - floor.unwrap_or_default()),
             above_storey: floor.is_some(),

@@ -39,7 +39,15 @@ pub(super) fn solve(layout: &Layout, selection: &[ElementId], by: Vec3) -> Resul
     let hosts = selection.iter().map(|&id| building.element(id).host.unwrap_or(id));
     let selection: Vec<ElementId> = hosts.filter(|&id| selected.insert(id)).collect();
     let negligible = (by.length() * NEGLIGIBLE_SHARE).min(0.3 * OPEN_JOINT) + 1e-9;
-    let mut solver = Solver { layout, selected, by, negligible, shifts: Default::default(), reached: Default::default(), open: VecDeque::new() };
+    let mut solver = Solver {
+        layout,
+        selected,
+        by,
+        negligible,
+        shifts: Default::default(),
+        reached: Default::default(),
+        open: VecDeque::new(),
+    };
     for &id in &selection {
         for (index, joint) in intact_joints(layout, id) {
             solver.shifts.insert(index, by);
@@ -53,7 +61,8 @@ pub(super) fn solve(layout: &Layout, selection: &[ElementId], by: Vec3) -> Resul
     let mut followers: Vec<ElementId> = solver.reached.keys().copied().collect();
     followers.sort_unstable();
     let mut edits = Vec::new();
-    let moves = selection.iter().map(|&id| (id, [by; 2])).chain(followers.into_iter().map(|id| (id, solver.end_shifts(id))));
+    let moves =
+        selection.iter().map(|&id| (id, [by; 2])).chain(followers.into_iter().map(|id| (id, solver.end_shifts(id))));
     for (id, ends) in moves.filter(|(_, ends)| ends.iter().any(|shift| shift.length() > 1e-9)) {
         for member in std::iter::once(id).chain(building.joints.riders(id).iter().copied()) {
             if layout.is_locked(member) {
@@ -70,7 +79,8 @@ pub(super) fn solve(layout: &Layout, selection: &[ElementId], by: Vec3) -> Resul
 fn intact_joints(layout: &Layout, id: ElementId) -> impl Iterator<Item = (u32, &Joint)> {
     layout.building.joints.of(id).filter(|(_, joint)| {
         let edits = joint.elements.map(|id| layout.edit(id));
-        edits == [Edit::NONE; 2] || (edits.iter().all(|edit| !edit.removed) && joint.opening(&layout.building, edits) <= JOINT_REACH)
+        edits == [Edit::NONE; 2]
+            || (edits.iter().all(|edit| !edit.removed) && joint.opening(&layout.building, edits) <= JOINT_REACH)
     })
 }
 
@@ -126,9 +136,12 @@ impl Solver<'_> {
         let (Some(original), Some(now)) = (element.spine, self.spine(id)) else { return [own; 2] };
         let flexible = element.role == Role::Flexible;
         let mut ends = [if flexible { Vec3::ZERO } else { own }; 2];
-        for (index, joint) in intact_joints(self.layout, id).filter(|(_, joint)| !(joint.on_side && joint.elements[1] == id)) {
+        for (index, joint) in
+            intact_joints(self.layout, id).filter(|(_, joint)| !(joint.on_side && joint.elements[1] == id))
+        {
             let shift = self.shift(index);
-            let along = Some(shift.project_onto_normalized(now.axis())).filter(|along| along.length() > self.negligible);
+            let along =
+                Some(shift.project_onto_normalized(now.axis())).filter(|along| along.length() > self.negligible);
             ends[original.nearest_end(joint.point)] = if flexible { shift } else { own + along.unwrap_or_default() };
         }
         ends
@@ -147,7 +160,9 @@ fn check_limits(layout: &Layout, edits: &[(ElementId, Edit)]) -> Result<(), Limi
                 Role::Straight if length(&edit) < SHORTEST_STRAIGHT.min(length(&before)) - 1e-9 => {
                     return Err(Limit { element: id, cause: Cause::TooShort });
                 }
-                Role::Flexible if edit.stretch.length() > most_bend => return Err(Limit { element: id, cause: Cause::OverBent }),
+                Role::Flexible if edit.stretch.length() > most_bend => {
+                    return Err(Limit { element: id, cause: Cause::OverBent });
+                }
                 _ => {}
             }
         }
@@ -155,7 +170,10 @@ fn check_limits(layout: &Layout, edits: &[(ElementId, Edit)]) -> Result<(), Limi
             let after = joint.elements.map(|id| planned.get(&id).copied().unwrap_or_else(|| layout.edit(id)));
             let gap = joint.opening(building, after);
             if gap > OPEN_JOINT && gap > joint.opening(building, joint.elements.map(|id| layout.edit(id))) + 1e-6 {
-                return Err(Limit { element: joint.elements[0], cause: if joint.on_side { Cause::OffHost } else { Cause::Loop } });
+                return Err(Limit {
+                    element: joint.elements[0],
+                    cause: if joint.on_side { Cause::OffHost } else { Cause::Loop },
+                });
             }
         }
     }

@@ -28,13 +28,21 @@ impl Fix {
 /// fabric move only when no service is involved.
 pub fn movable(layout: &Layout, clash: Pair) -> Vec<ElementId> {
     let both = layout.building.movable_first(clash);
-    let is_light = |id: &ElementId| !matches!(layout.building.element(*id).trade, Trade::Structure | Trade::Architecture);
+    let is_light =
+        |id: &ElementId| !matches!(layout.building.element(*id).trade, Trade::Structure | Trade::Architecture);
     let any_light = both.iter().any(is_light);
     both.into_iter().filter(|id| !layout.is_locked(*id) && (!any_light || is_light(id))).collect()
 }
 
 /// Works through `clashes`, moving services only. `report` gets each one's fix, or `None`.
-pub fn fix_all(mut layout: Layout, clashes: &[Pair], mode: Mode, reach: f64, cancel: &AtomicBool, mut report: impl FnMut(Option<Fix>)) {
+pub fn fix_all(
+    mut layout: Layout,
+    clashes: &[Pair],
+    mode: Mode,
+    reach: f64,
+    cancel: &AtomicBool,
+    mut report: impl FnMut(Option<Fix>),
+) {
     for &[a, b] in clashes.iter().take_while(|_| !cancel.load(Ordering::Relaxed)) {
         let fix_by = |element: ElementId| {
             let (all, one) = (layout.clashing_with(element), vec![if element == a { b } else { a }]);
@@ -46,7 +54,8 @@ pub fn fix_all(mut layout: Layout, clashes: &[Pair], mode: Mode, reach: f64, can
                 Some(Fix { element, targets, suggestion })
             })
         };
-        let is_fabric = |id: ElementId| matches!(layout.building.element(id).trade, Trade::Structure | Trade::Architecture);
+        let is_fabric =
+            |id: ElementId| matches!(layout.building.element(id).trade, Trade::Structure | Trade::Architecture);
         let mut movers = movable(&layout, [a, b]).into_iter().filter(|&id| !is_fabric(id));
         let fix = layout.clash(a, b).and_then(|_| movers.find_map(fix_by));
         if let Some(fix) = &fix {

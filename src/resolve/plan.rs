@@ -89,7 +89,8 @@ impl Plan {
 
     /// Turns the selection, with its insulation, about `pivot`. A run cannot follow a turn.
     pub fn turn(layout: &Layout, selection: &[ElementId], turn: Quat, pivot: Vec3) -> Self {
-        let riders = selection.iter().flat_map(|&id| layout.building.joints.riders(id)).filter(|id| !selection.contains(id));
+        let riders =
+            selection.iter().flat_map(|&id| layout.building.joints.riders(id)).filter(|id| !selection.contains(id));
         let all: Vec<ElementId> = selection.iter().chain(riders).copied().collect();
         let turned = |&id: &ElementId| (id, layout.edit(id).turned(layout.building.element(id), turn, pivot));
         match unlocked(layout, &all) {
@@ -113,7 +114,8 @@ pub fn opened_joints(
     ids: impl IntoIterator<Item = ElementId>,
     edit: impl Fn(ElementId) -> Edit,
 ) -> Vec<(Joint, f64)> {
-    let joints: std::collections::BTreeMap<u32, &Joint> = ids.into_iter().flat_map(|id| building.joints.of(id)).collect();
+    let joints: std::collections::BTreeMap<u32, &Joint> =
+        ids.into_iter().flat_map(|id| building.joints.of(id)).collect();
     let present = joints.into_values().filter(|joint| joint.elements.iter().all(|&id| !edit(id).removed));
     let gaps = present.map(|joint| (*joint, joint.opening(building, joint.elements.map(&edit))));
     gaps.filter(|(_, gap)| *gap > OPEN_JOINT).collect()

@@ -54,10 +54,15 @@ fn first_contact(layout: &Layout, start: &Plan, end: &Plan) -> Option<(f64, Cont
         let edits = [&before, &after].map(|edits| edits.get(&id).copied().unwrap_or_else(|| layout.edit(id)));
         let [solid, arrived] = edits.map(|edit| layout.solid_under(id, &edit));
         let Some(reach) = layout.checker.reach(id) else { continue };
-        for other in layout.near(&solid.obb.aabb().union(&arrived.obb.aabb()).grown(reach)).into_iter().filter(|other| !moves(other)) {
+        for other in layout
+            .near(&solid.obb.aabb().union(&arrived.obb.aabb()).grown(reach))
+            .into_iter()
+            .filter(|other| !moves(other))
+        {
             let obstacle = layout.solid(other);
             let Some(limits) = layout.checker.limits([id, other]) else { continue };
-            let is_hard = narrow_phase::verdict(&solid, obstacle, false, limits).is_some_and(|found| found.kind == Kind::Hard);
+            let is_hard =
+                narrow_phase::verdict(&solid, obstacle, false, limits).is_some_and(|found| found.kind == Kind::Hard);
             // What it is in already does not hold it, or it could never be pulled free.
             if is_hard || layout.checker.rules.ignore.dropping(building, id, other).is_some() {
                 continue;
@@ -67,7 +72,9 @@ fn first_contact(layout: &Layout, start: &Plan, end: &Plan) -> Option<(f64, Cont
             } else {
                 deforming(layout, id, edits, obstacle, limits)
             };
-            if let Some((share, impact)) = hit.filter(|(share, _)| first.as_ref().is_none_or(|(least, _)| share < least)) {
+            if let Some((share, impact)) =
+                hit.filter(|(share, _)| first.as_ref().is_none_or(|(least, _)| share < least))
+            {
                 first = Some((share, Contact { obstacle: other, impact }));
             }
         }
@@ -77,7 +84,9 @@ fn first_contact(layout: &Layout, start: &Plan, end: &Plan) -> Option<(f64, Cont
 
 fn swept(solid: &Solid, by: Vec3, obstacle: &Solid, limits: Limits) -> Option<(f64, Impact)> {
     // An element that is already too close may go no closer.
-    let closer = |clearance: f64| MeshPair::new(solid, obstacle).closest_points(clearance, 0.0).map_or(clearance, |[p, q]| p.distance(q));
+    let closer = |clearance: f64| {
+        MeshPair::new(solid, obstacle).closest_points(clearance, 0.0).map_or(clearance, |[p, q]| p.distance(q))
+    };
     let impact = match Some(limits.clearance).filter(|&clearance| clearance > SKIN).map(closer) {
         Some(clearance) if clearance > SKIN => sweep::meshes::first_approach(solid, by, obstacle, clearance),
         _ => sweep::first_impact(solid, by, obstacle, limits.tolerance),
@@ -87,12 +96,19 @@ fn swept(solid: &Solid, by: Vec3, obstacle: &Solid, limits: Limits) -> Option<(f
 
 /// A shape that changes on the way has no single sweep. No point of it moves faster than its faster
 /// end, so it can safely go on by the gap that is left, again and again (conservative advancement).
-fn deforming(layout: &Layout, id: ElementId, [from, to]: [Edit; 2], obstacle: &Solid, limits: Limits) -> Option<(f64, Impact)> {
+fn deforming(
+    layout: &Layout,
+    id: ElementId,
+    [from, to]: [Edit; 2],
+    obstacle: &Solid,
+    limits: Limits,
+) -> Option<(f64, Impact)> {
     const LEAST_STEP: f64 = 0.002;
     let first_end = to.offset - from.offset;
     let speed = first_end.length().max((first_end + to.turn * (to.stretch - from.stretch)).length());
     let at = |share: f64| {
-        let edit = Edit { offset: from.offset.lerp(to.offset, share), stretch: from.stretch.lerp(to.stretch, share), ..to };
+        let edit =
+            Edit { offset: from.offset.lerp(to.offset, share), stretch: from.stretch.lerp(to.stretch, share), ..to };
         layout.solid_under(id, &edit)
     };
     let clash = |solid: &Solid| narrow_phase::verdict(solid, obstacle, false, limits).map(|found| found.kind);
@@ -119,7 +135,9 @@ fn deforming(layout: &Layout, id: ElementId, [from, to]: [Edit; 2], obstacle: &S
 /// The nearest obstacle straight up or down from an element, within `range`, and the gap to it.
 pub fn headroom(layout: &Layout, id: ElementId, direction: Vec3, range: f64) -> Option<(ElementId, f64)> {
     let (solid, building) = (layout.solid(id), &layout.building);
-    let own_run = |other: ElementId| other == id || crate::model::rules::IgnoreRules::default().dropping(building, id, other).is_some();
+    let own_run = |other: ElementId| {
+        other == id || crate::model::rules::IgnoreRules::default().dropping(building, id, other).is_some()
+    };
     // One ray from the middle finds the slab, which bounds the sweeps that find everything else.
     let middle = solid.obb.center;
     let ray = layout.cast(middle, direction, [solid.obb.radius(direction), range], |other| !own_run(other));

@@ -87,7 +87,8 @@ pub fn suggest(trial: &mut Trial, reach: f64, cancel: &AtomicBool) -> Advice {
         return Advice { suggestions: Vec::new(), obstacles: vec![limit.describe(&trial.layout.building)] };
     }
     let axes = free_axes(trial.layout, trial.element);
-    let mut search = Search { trial, axes, reach, cancel, known_blocked: Default::default(), obstacles: Default::default() };
+    let mut search =
+        Search { trial, axes, reach, cancel, known_blocked: Default::default(), obstacles: Default::default() };
     let mut moves = search.lattice_moves();
     let escapes = search.escapes();
     if moves.is_empty() {
@@ -97,12 +98,16 @@ pub fn suggest(trial: &mut Trial, reach: f64, cancel: &AtomicBool) -> Advice {
     let mut suggestions: Vec<Suggestion> = moves.into_iter().filter_map(|by| search.judge(by)).collect();
     suggestions.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
     if suggestions.is_empty() && !cancel.load(Ordering::Relaxed) {
-        return Advice { suggestions: search.best_partial(escapes).into_iter().collect(), obstacles: search.obstacle_names() };
+        return Advice {
+            suggestions: search.best_partial(escapes).into_iter().collect(),
+            obstacles: search.obstacle_names(),
+        };
     }
     // Moves along an axis are the easiest to retype, so slanted ones give way to them.
     let on_axis = |by: Vec3| search.axes.iter().any(|axis| axis.dot(by).abs() > by.length() - 1e-9);
     while suggestions.len() > MOST_SUGGESTIONS {
-        let slanted = suggestions.iter().rposition(|suggestion| !on_axis(suggestion.plan.by)).filter(|&place| place > 1);
+        let slanted =
+            suggestions.iter().rposition(|suggestion| !on_axis(suggestion.plan.by)).filter(|&place| place > 1);
         suggestions.remove(slanted.unwrap_or(suggestions.len() - 1));
     }
     Advice { suggestions, obstacles: Vec::new() }
@@ -121,7 +126,9 @@ impl Search<'_, '_> {
     fn block(&self, center: Cell, count: i32, step: i32) -> impl Iterator<Item = Cell> + use<> {
         let (span, depth) = (-count..=count, if self.axes.len() == 3 { count } else { 0 });
         let plane = span.clone().flat_map(move |i| span.clone().map(move |j| (i, j)));
-        plane.flat_map(move |(i, j)| (-depth..=depth).map(move |k| [center[0] + i * step, center[1] + j * step, center[2] + k * step]))
+        plane.flat_map(move |(i, j)| {
+            (-depth..=depth).map(move |k| [center[0] + i * step, center[1] + j * step, center[2] + k * step])
+        })
     }
 
     fn is_free(&mut self, cell: Cell) -> bool {
@@ -146,14 +153,17 @@ impl Search<'_, '_> {
         let step = COARSE * (self.reach / 2.0).ceil().max(1.0) as i32;
         let most = (self.reach / ROUND + 1e-6) as i32;
         let is_tried = |cell: &Cell| {
-            (1..=i64::from(most).pow(2)).contains(&squared(*cell)) && (cell.contains(&0) || cell.iter().all(|steps| steps % (step * SPARSE) == 0))
+            (1..=i64::from(most).pow(2)).contains(&squared(*cell))
+                && (cell.contains(&0) || cell.iter().all(|steps| steps % (step * SPARSE) == 0))
         };
         let mut cells: Vec<Cell> = self.block([0; 3], most / step, step).filter(is_tried).collect();
         cells.sort_by_key(|&cell| squared(cell));
         let mut found: Vec<Cell> = Vec::new();
         for cell in cells {
             let slanted = cell.iter().filter(|&&steps| steps != 0).count() > 1;
-            let goes_beyond = |other: &Cell| (0..3).all(|k| other[k] == 0 || (other[k] * cell[k] > 0 && cell[k].abs() >= other[k].abs()));
+            let goes_beyond = |other: &Cell| {
+                (0..3).all(|k| other[k] == 0 || (other[k] * cell[k] > 0 && cell[k].abs() >= other[k].abs()))
+            };
             let same_way = |other: &Cell| other.map(i32::signum) == cell.map(i32::signum);
             let too_long = slanted && found.first().is_some_and(|&best| squared(cell) > 3 * squared(best) + 400);
             if !too_long && !found.iter().any(|other| goes_beyond(other) || same_way(other)) && self.is_free(cell) {
@@ -168,7 +178,8 @@ impl Search<'_, '_> {
 
     /// Walks a free cell toward no move at all, one fine step at a time, while it stays free.
     fn shorten(&mut self, mut cell: Cell, step: i32) -> Cell {
-        let mut ways: Vec<Cell> = self.block([0; 3], 1, 1).filter(|way| way.iter().all(|&part| part >= 0) && *way != [0; 3]).collect();
+        let mut ways: Vec<Cell> =
+            self.block([0; 3], 1, 1).filter(|way| way.iter().all(|&part| part >= 0) && *way != [0; 3]).collect();
         ways.sort_by_key(|&way| -squared(way));
         for _ in 0..step * SPARSE {
             let from = cell;
@@ -197,7 +208,8 @@ impl Search<'_, '_> {
     fn judge(&mut self, by: Vec3) -> Option<Suggestion> {
         let plan = self.trial.plan(by).ok()?;
         let tally = self.trial.tally(&plan);
-        let mut blocked_by: Vec<ElementId> = tally.remaining.iter().copied().chain(tally.created.iter().map(|pair| pair[1])).collect();
+        let mut blocked_by: Vec<ElementId> =
+            tally.remaining.iter().copied().chain(tally.created.iter().map(|pair| pair[1])).collect();
         blocked_by.sort_unstable();
         blocked_by.dedup();
         let (clears, creates) = (self.trial.targets.len() - tally.remaining.len(), tally.created.len());
@@ -207,11 +219,20 @@ impl Search<'_, '_> {
 
     /// The move that gains the most clashes on balance.
     fn best_partial(&mut self, escapes: Vec<Vec3>) -> Option<Suggestion> {
-        let rays: Vec<Vec3> = self.block([0; 3], 1, 1).filter(|&way| (1..=2).contains(&squared(way))).map(|way| self.offset(way) / ROUND).collect();
+        let rays: Vec<Vec3> = self
+            .block([0; 3], 1, 1)
+            .filter(|&way| (1..=2).contains(&squared(way)))
+            .map(|way| self.offset(way) / ROUND)
+            .collect();
         let lengths = [0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0];
         let reach = self.reach;
-        let on_rays = lengths.into_iter().flat_map(|length| rays.iter().map(move |&ray| ray * length)).filter(|by| by.length() <= reach + 1e-9);
-        let rank = |suggestion: &Suggestion| (suggestion.creates as f64 * 1.01 - suggestion.clears as f64) * 100.0 + suggestion.cost();
+        let on_rays = lengths
+            .into_iter()
+            .flat_map(|length| rays.iter().map(move |&ray| ray * length))
+            .filter(|by| by.length() <= reach + 1e-9);
+        let rank = |suggestion: &Suggestion| {
+            (suggestion.creates as f64 * 1.01 - suggestion.clears as f64) * 100.0 + suggestion.cost()
+        };
         let cancel = self.cancel;
         let tried = escapes.into_iter().chain(on_rays).take_while(|_| !cancel.load(Ordering::Relaxed));
         tried.filter_map(|by| self.judge(by)).min_by(|a, b| rank(a).total_cmp(&rank(b)))
@@ -219,7 +240,8 @@ impl Search<'_, '_> {
 
     fn obstacle_names(&self) -> Vec<String> {
         let building = &self.trial.layout.building;
-        let mut ranked: Vec<_> = self.obstacles.iter().map(|(&id, &(count, outcome))| (std::cmp::Reverse(count), id, outcome)).collect();
+        let mut ranked: Vec<_> =
+            self.obstacles.iter().map(|(&id, &(count, outcome))| (std::cmp::Reverse(count), id, outcome)).collect();
         ranked.sort_by_key(|&(count, id, _)| (count, id));
         let words = |(_, id, outcome): (_, ElementId, Outcome)| match outcome {
             Outcome::Limited(limit) => limit.describe(building),
@@ -227,7 +249,9 @@ impl Search<'_, '_> {
         };
         let mut names: Vec<String> = ranked.into_iter().take(3).map(words).collect();
         if names.is_empty() {
-            names.extend(self.trial.targets.iter().take(3).map(|&id| format!("{} extends beyond the reach", building.label(id))));
+            names.extend(
+                self.trial.targets.iter().take(3).map(|&id| format!("{} extends beyond the reach", building.label(id))),
+            );
         }
         names
     }
@@ -242,11 +266,18 @@ fn openings_left(layout: &Layout, plan: &Plan) -> Vec<ElementId> {
             let (obb, solid) = (layout.solid(wall).obb, layout.solid_under(*id, edit));
             let through_box = edit.spine(building.element(*id)).is_some_and(|spine| {
                 let [from, to] = spine.ends.map(|end| obb.local_point(end));
-                Aabb::around(Vec3::ZERO, obb.half).clip_line(from, to - from).is_some_and(|[enter, leave]| enter < 1.0 && leave > 0.0)
+                Aabb::around(Vec3::ZERO, obb.half)
+                    .clip_line(from, to - from)
+                    .is_some_and(|[enter, leave]| enter < 1.0 && leave > 0.0)
             });
-            through_box && narrow_phase::verdict(&solid, layout.solid(wall), false, layout.checker.rules.limits).is_none_or(|found| found.kind != Kind::Hard)
+            through_box
+                && narrow_phase::verdict(&solid, layout.solid(wall), false, layout.checker.rules.limits)
+                    .is_none_or(|found| found.kind != Kind::Hard)
         };
-        let near = layout.near(&layout.solid(*id).obb.aabb()).into_iter().filter(|&wall| building.class(wall).is_any(&["IfcWall", "IfcSlab"]));
+        let near = layout
+            .near(&layout.solid(*id).obb.aabb())
+            .into_iter()
+            .filter(|&wall| building.class(wall).is_any(&["IfcWall", "IfcSlab"]));
         walls.extend(near.filter(|&wall| passes(&layout.edit(*id), wall) && !passes(edit, wall)));
     }
     walls.sort_unstable();

@@ -18,7 +18,10 @@ pub enum Outcome {
     /// Nothing is hit, but something is closer than its clearance.
     TooClose(ElementId),
     /// `other` is hit, and so it is by every move within `radius` of this one.
-    Blocked { other: ElementId, radius: f64 },
+    Blocked {
+        other: ElementId,
+        radius: f64,
+    },
     /// The run cannot follow.
     Limited(Limit),
 }
@@ -27,7 +30,9 @@ impl Outcome {
     pub fn blocker(&self) -> Option<ElementId> {
         match *self {
             Self::Free => None,
-            Self::TooClose(other) | Self::Blocked { other, .. } | Self::Limited(Limit { element: other, .. }) => Some(other),
+            Self::TooClose(other) | Self::Blocked { other, .. } | Self::Limited(Limit { element: other, .. }) => {
+                Some(other)
+            }
         }
     }
 }
@@ -60,7 +65,11 @@ struct Moved<'a> {
 
 impl<'a> Moved<'a> {
     fn new(layout: &'a Layout, plan: &'a Plan) -> Self {
-        Self { layout, plan, solids: plan.moved().enumerate().map(|(place, id)| (id, (place, OnceCell::new()))).collect() }
+        Self {
+            layout,
+            plan,
+            solids: plan.moved().enumerate().map(|(place, id)| (id, (place, OnceCell::new()))).collect(),
+        }
     }
 
     fn solid(&self, id: ElementId) -> &Solid {
@@ -106,7 +115,8 @@ impl<'a> Trial<'a> {
         if self.is_target([a, b]) {
             return Some(finding);
         }
-        let before = *self.existing.entry(pair(a, b)).or_insert_with(|| layout.clash(a, b).map(|found| found.verdict.kind));
+        let before =
+            *self.existing.entry(pair(a, b)).or_insert_with(|| layout.clash(a, b).map(|found| found.verdict.kind));
         let worse = before.is_none_or(|kind| kind == Kind::Clearance && finding.verdict.kind != Kind::Clearance);
         worse.then_some(finding)
     }
@@ -121,8 +131,11 @@ impl<'a> Trial<'a> {
         let moved = Moved::new(self.layout, &plan);
         let mut outcome = Outcome::Free;
         let suspects = self.recent.clone();
-        let unmoved_targets: Vec<_> = self.targets.iter().map(|&other| [self.element, other]).filter(|_| plan.edits.is_empty()).collect();
-        for [id, other] in suspects.iter().copied().chain(unmoved_targets).chain(moved.pairs().filter(|pair| !suspects.contains(pair))) {
+        let unmoved_targets: Vec<_> =
+            self.targets.iter().map(|&other| [self.element, other]).filter(|_| plan.edits.is_empty()).collect();
+        for [id, other] in
+            suspects.iter().copied().chain(unmoved_targets).chain(moved.pairs().filter(|pair| !suspects.contains(pair)))
+        {
             let Some(finding) = self.fault(&moved, [id, other]) else { continue };
             self.recent.retain(|&known| known != [id, other]);
             self.recent.insert(0, [id, other]);
@@ -149,7 +162,9 @@ impl<'a> Trial<'a> {
         let (moved, mut tally) = (Moved::new(self.layout, plan), Tally::default());
         for [id, other] in moved.pairs() {
             match self.fault(&moved, [id, other]) {
-                Some(_) if self.is_target([id, other]) => tally.remaining.push(if id == self.element { other } else { id }),
+                Some(_) if self.is_target([id, other]) => {
+                    tally.remaining.push(if id == self.element { other } else { id })
+                }
                 Some(_) => tally.created.push([id, other]),
                 None => {}
             }

@@ -59,11 +59,22 @@ fn whole(building: &Building, id: ElementId) -> Whole {
 
 /// The storey of a clash: that of the first of its elements that has one.
 pub fn storey<'a>(building: &'a Building, record: &Record) -> &'a str {
-    record.elements.iter().flatten().map(|&id| building.storey_name(id)).find(|name| !name.is_empty()).unwrap_or_default()
+    record
+        .elements
+        .iter()
+        .flatten()
+        .map(|&id| building.storey_name(id))
+        .find(|name| !name.is_empty())
+        .unwrap_or_default()
 }
 
 /// Groups the records at `indices`, keeping their order. A group made by hand holds under any grouping but none.
-pub fn group(ledger: &Ledger, building: &Building, indices: impl IntoIterator<Item = usize>, grouping: Grouping) -> Vec<Group> {
+pub fn group(
+    ledger: &Ledger,
+    building: &Building,
+    indices: impl IntoIterator<Item = usize>,
+    grouping: Grouping,
+) -> Vec<Group> {
     let (mut groups, mut places) = (Vec::<Group>::new(), FxHashMap::<Key, usize>::default());
     for index in indices {
         let record = &ledger.records[index];

@@ -69,16 +69,24 @@ pub struct Finder<'a> {
 impl<'a> Finder<'a> {
     /// `known` holds every identity that will be looked up.
     pub fn new<'k>(building: &'a Building, known: impl IntoIterator<Item = &'k Identity>) -> Self {
-        let mut finder = Self { building, by_id: OnceCell::new(), by_tag: OnceCell::new(), claimed: FxHashSet::default() };
+        let mut finder =
+            Self { building, by_id: OnceCell::new(), by_tag: OnceCell::new(), claimed: FxHashSet::default() };
         finder.claimed = known.into_iter().filter_map(|identity| finder.by_global_id(identity)).collect();
         finder
     }
 
-    fn look_up(&self, index: &Index<'a>, key: fn(&crate::model::Facts) -> &str, wanted: (&str, &str)) -> Vec<ElementId> {
+    fn look_up(
+        &self,
+        index: &Index<'a>,
+        key: fn(&crate::model::Facts) -> &str,
+        wanted: (&str, &str),
+    ) -> Vec<ElementId> {
         let building = self.building;
         let index = index.get_or_init(|| {
             let mut index = FxHashMap::<_, smallvec::SmallVec<[ElementId; 1]>>::default();
-            building.ids().for_each(|id| index.entry((building.file(id).key.as_str(), key(building.facts(id)))).or_default().push(id));
+            building.ids().for_each(|id| {
+                index.entry((building.file(id).key.as_str(), key(building.facts(id)))).or_default().push(id)
+            });
             index
         });
         index.get(&wanted).filter(|_| !wanted.1.is_empty()).map_or_else(Vec::new, |found| found.to_vec())
@@ -98,7 +106,9 @@ impl<'a> Finder<'a> {
     }
 
     fn could_be(&self, identity: &Identity, id: ElementId) -> bool {
-        !self.claimed.contains(&id) && self.building.file(id).key == identity.model && self.building.class(id).name == identity.class
+        !self.claimed.contains(&id)
+            && self.building.file(id).key == identity.model
+            && self.building.class(id).name == identity.class
     }
 
     /// The element of the identity's class that fills `bounds`.
@@ -110,7 +120,8 @@ impl<'a> Finder<'a> {
 
     pub fn find(&self, identity: &Identity) -> Option<ElementId> {
         let by_tag = || {
-            let mut found = self.look_up(&self.by_tag, crate::model::Facts::authoring_id, (&identity.model, &identity.tag));
+            let mut found =
+                self.look_up(&self.by_tag, crate::model::Facts::authoring_id, (&identity.model, &identity.tag));
             found.retain(|&id| self.could_be(identity, id));
             // Steel detailers give one Tag to every like part, so a shared Tag proves nothing.
             (found.len() == 1).then(|| found[0])

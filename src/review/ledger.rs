@@ -46,7 +46,13 @@ impl std::fmt::Display for Summary {
 
 impl Ledger {
     /// Binds saved records to a building. `find` gives the element for an identity.
-    pub fn new(mut records: Vec<Record>, last_number: u32, topics: Vec<Topic>, building: &Building, find: impl Fn(&Identity) -> Option<ElementId>) -> Self {
+    pub fn new(
+        mut records: Vec<Record>,
+        last_number: u32,
+        topics: Vec<Topic>,
+        building: &Building,
+        find: impl Fn(&Identity) -> Option<ElementId>,
+    ) -> Self {
         records.sort_by_key(|record| record.number);
         let mut by_pair = FxHashMap::default();
         for (index, record) in records.iter_mut().enumerate() {
@@ -95,12 +101,15 @@ impl Ledger {
     /// Numbers new clashes and sets the automatic statuses. The scene must have no verdict pending.
     pub fn sync(&mut self, scene: &Scene) {
         let building = scene.building();
-        let mut fresh: Vec<(Pair, &Clash)> = scene.clashes().iter().filter(|(pair, _)| !self.by_pair.contains_key(pair)).collect();
+        let mut fresh: Vec<(Pair, &Clash)> =
+            scene.clashes().iter().filter(|(pair, _)| !self.by_pair.contains_key(pair)).collect();
         fresh.sort_unstable_by_key(|(pair, clash)| (clash.kind(), *pair));
         let first = self.last_number + 1;
         let numbered = fresh.par_iter().enumerate();
         self.by_pair.extend(fresh.iter().map(|(pair, _)| *pair).zip(self.records.len()..));
-        self.records.par_extend(numbered.map(|(place, (pair, clash))| new_record(building, first + place as u32, *pair, clash)));
+        self.records.par_extend(
+            numbered.map(|(place, (pair, clash))| new_record(building, first + place as u32, *pair, clash)),
+        );
         self.last_number += fresh.len() as u32;
         for record in &mut self.records {
             follow(record, scene);
@@ -184,7 +193,8 @@ fn follow(record: &mut Record, scene: &Scene) {
         record.made_here = edited && !in_files(record);
         if let Some(measure) = &clash.measure {
             record.kind = clash.kind();
-            (record.size, record.point) = (round_to(measure.size(), 5), measure.point.to_array().map(|part| round_to(part, 4)));
+            (record.size, record.point) =
+                (round_to(measure.size(), 5), measure.point.to_array().map(|part| round_to(part, 4)));
         }
         record.overlay(record.has_outgrown_approval().then_some(Status::Active));
     } else if in_files(record) {

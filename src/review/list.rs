@@ -50,14 +50,19 @@ impl Filter {
     pub fn apply(&self, ledger: &Ledger, building: &Building) -> Vec<usize> {
         let words: Vec<Pattern> = self.search.split_whitespace().map(Pattern::part).collect();
         let mentions = |record: &Record, word: &Pattern| {
-            let of_elements = [&record.a, &record.b].into_iter().flat_map(|side| [&side.name, &side.id, &side.tag, &side.class]);
-            let mut texts = of_elements.chain([&record.assignee, &record.group]).chain(record.comments.iter().map(|comment| &comment.text));
+            let of_elements =
+                [&record.a, &record.b].into_iter().flat_map(|side| [&side.name, &side.id, &side.tag, &side.class]);
+            let mut texts = of_elements
+                .chain([&record.assignee, &record.group])
+                .chain(record.comments.iter().map(|comment| &comment.text));
             texts.any(|text| word.matches(text)) || word.matches(&format!("#{}", record.number))
         };
         let passes = |&index: &usize| {
             let record = &ledger.records[index];
             let [a, b] = record.elements.map(|id| id.map(|id| building.element(id).trade));
-            let fits = |first, second| [first, second].iter().zip(self.trades).all(|(&own, wanted)| wanted.is_none() || own == wanted);
+            let fits = |first, second| {
+                [first, second].iter().zip(self.trades).all(|(&own, wanted)| wanted.is_none() || own == wanted)
+            };
             !record.dormant
                 && record.size >= self.least_size
                 && (self.kinds.is_empty() || self.kinds.contains(&record.kind))

@@ -45,7 +45,12 @@ impl Framing {
         let target = Vec3::from_array(record.point);
         let Some(both) = record.both() else {
             let size = record.a.bounds.map_or(2.0, |bounds| Identity::unflatten(&bounds).size().length());
-            return Self { target, direction: sides().next().unwrap_or(Vec3::Y), radius: size.clamp(0.6, 3.0), outline: Vec::new() };
+            return Self {
+                target,
+                direction: sides().next().unwrap_or(Vec3::Y),
+                radius: size.clamp(0.6, 3.0),
+                outline: Vec::new(),
+            };
         };
         let solids = both.map(|id| scene.solid(id));
         let measure = scene.clashes().measure(both);
@@ -106,9 +111,12 @@ fn best_side(solids: &[Solid; 2], target: Vec3, radius: f64, outline: &[[Vec3; 2
             shares[usize::from(b < a)] += if a.min(b).is_finite() { 1.0 / 25.0 } else { 0.0 };
         }
         let buried = solids.iter().any(|solid| solid.contains(eye));
-        seen as f64 / marks.len().max(1) as f64 + 2.0 * f64::min(shares[0], shares[1]).min(0.3) - f64::from(u8::from(buried))
+        seen as f64 / marks.len().max(1) as f64 + 2.0 * f64::min(shares[0], shares[1]).min(0.3)
+            - f64::from(u8::from(buried))
     };
     // A later side must be clearly better, so that most clashes are seen from the same familiar one.
     let scored = sides().map(|direction| (direction, score(direction)));
-    scored.reduce(|best, next| if next.1 > best.1 + 0.08 { next } else { best }).map_or(Vec3::Y, |(direction, _)| direction)
+    scored
+        .reduce(|best, next| if next.1 > best.1 + 0.08 { next } else { best })
+        .map_or(Vec3::Y, |(direction, _)| direction)
 }

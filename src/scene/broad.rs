@@ -86,7 +86,12 @@ pub(super) fn sweep_and_prune(
     if restart {
         found.pairs.par_sort_unstable();
     }
-    *stats = Stats { box_tests: found.box_tests, candidates: found.pairs.len() as u64, broad: started.elapsed(), ..Stats::default() };
+    *stats = Stats {
+        box_tests: found.box_tests,
+        candidates: found.pairs.len() as u64,
+        broad: started.elapsed(),
+        ..Stats::default()
+    };
     queue.pairs.append(&mut found.pairs);
     queue.fresh = true;
 }

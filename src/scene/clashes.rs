@@ -109,7 +109,9 @@ impl Clashes {
     }
 
     pub(super) fn overflow_warning(&self) -> Option<String> {
-        self.overflowed.then(|| format!("only the first {} clashes are listed; narrow the check with rules", grouped(MAX_CLASHES as u64)))
+        self.overflowed.then(|| {
+            format!("only the first {} clashes are listed; narrow the check with rules", grouped(MAX_CLASHES as u64))
+        })
     }
 
     pub(super) fn insert(&mut self, [a, b]: Pair, finding: Finding) {
@@ -124,7 +126,11 @@ impl Clashes {
             self.dropped.insert([a, b], rule);
             self.dropped_counts[rule as usize] += 1;
         } else {
-            let measure = self.previous.remove(&[a, b]).filter(|old| old.kind() == finding.verdict.kind).and_then(|old| old.measure);
+            let measure = self
+                .previous
+                .remove(&[a, b])
+                .filter(|old| old.kind() == finding.verdict.kind)
+                .and_then(|old| old.measure);
             self.live.insert([a, b], Clash { finding, measure });
             self.kind_counts[finding.verdict.kind as usize] += 1;
             self.unmeasured.extend(measure.is_none().then_some([a, b]));
@@ -152,8 +158,9 @@ impl Clashes {
         let mut touched = std::mem::take(&mut self.touched);
         touched.extend(self.partners.keys());
         let mut previous = std::mem::take(&mut self.previous);
-previous.extend(self.live.drain());
-*self = Self { touched, previous, accepted: self.accepted.clone(), revision: self.revision + 1, ..Self::default() };
+        previous.extend(self.live.drain());
+        *self =
+            Self { touched, previous, accepted: self.accepted.clone(), revision: self.revision + 1, ..Self::default() };
     }
 
     pub(super) fn set_measure(&mut self, pair: Pair, measure: Measure) {
@@ -178,8 +185,6 @@ previous.extend(self.live.drain());
         self.touched.extend(pairs.symmetric_difference(&self.accepted).flatten());
         self.accepted = Arc::new(pairs);
     }
-
-    
 
     pub(super) fn needs_repaint(&self) -> bool {
         !self.touched.is_empty()

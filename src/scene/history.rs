@@ -17,7 +17,12 @@ pub struct History {
 
 impl History {
     /// Applies `edits` as one step. Returns whether anything changed.
-    pub fn apply(&mut self, scene: &mut Scene, label: &str, edits: impl IntoIterator<Item = (ElementId, Edit)>) -> bool {
+    pub fn apply(
+        &mut self,
+        scene: &mut Scene,
+        label: &str,
+        edits: impl IntoIterator<Item = (ElementId, Edit)>,
+    ) -> bool {
         let changes = edits.into_iter().map(|(id, after)| (id, [scene.edit(id), after]));
         let changes: Vec<_> = changes.filter(|(_, [before, after])| before != after).collect();
         if changes.is_empty() {

@@ -102,13 +102,20 @@ impl Layout {
 
     /// The first element that `admit` passes on a ray along the unit `direction` within `range`,
     /// and how far along it is.
-    pub fn cast(&self, origin: Vec3, direction: Vec3, range: [f64; 2], admit: impl Fn(ElementId) -> bool) -> Option<(ElementId, f64)> {
+    pub fn cast(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        range: [f64; 2],
+        admit: impl Fn(ElementId) -> bool,
+    ) -> Option<(ElementId, f64)> {
         let entry = |bounds: &Aabb| {
             let [enter, leave] = bounds.grown(1e-6).clip_line(origin, direction)?;
             (enter <= range[1] && leave >= range[0]).then_some(enter)
         };
         let crossed = self.search(|bounds| entry(bounds).is_some()).into_iter().filter(|&id| admit(id));
-        let mut crossed: Vec<(f64, ElementId)> = crossed.filter_map(|id| Some((entry(&self.solid(id).obb.aabb())?, id))).collect();
+        let mut crossed: Vec<(f64, ElementId)> =
+            crossed.filter_map(|id| Some((entry(&self.solid(id).obb.aabb())?, id))).collect();
         crossed.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut first = None;
         for (enter, id) in crossed {

@@ -11,6 +11,7 @@ mod layout;
 mod narrow;
 mod stacks;
 
+pub use broad::search_box;
 pub use clashes::{Clash, Clashes};
 pub use highlight::Highlight;
 pub use history::History;
@@ -142,7 +143,10 @@ impl Scene {
     /// Whether some verdict is still to come. Until then nothing may be shown as clear.
     pub fn is_pending(&self) -> bool {
         let moved = !self.world.resource::<Messages<Moved>>().is_empty();
-moved || self.world.resource::<Broad>().restart || self.world.resource::<Edits>().has_requests() || self.pending_tests() > 0
+        moved
+            || self.world.resource::<Broad>().restart
+            || self.world.resource::<Edits>().has_requests()
+            || self.pending_tests() > 0
     }
 
     pub fn pending_tests(&self) -> usize {
@@ -266,7 +270,13 @@ moved || self.world.resource::<Broad>().restart || self.world.resource::<Edits>(
     /// A copy of where everything stands, to plan moves against. It costs only as much as the edits.
     pub fn layout(&self, locks: &Locks) -> Layout {
         let edited = self.edits().iter().map(|(&id, &edit)| (id, (edit, self.solid(id)))).collect();
-        Layout::new(self.building().clone(), self.checker().clone(), edited, locks.clone(), self.clashes().accepted().clone())
+        Layout::new(
+            self.building().clone(),
+            self.checker().clone(),
+            edited,
+            locks.clone(),
+            self.clashes().accepted().clone(),
+        )
     }
 }
 

@@ -39,7 +39,13 @@ impl Budget {
 
     /// Works through `items` from the end, in growing batches, and returns the results that fit in
     /// the budget. The others stay in `items`. At least one is always done, so every run makes progress.
-    fn spend<T: Send>(&self, items: &mut Vec<Pair>, on_the_spot: usize, work: impl Fn(Pair) -> T + Sync, mut done: impl FnMut(Pair, T)) {
+    fn spend<T: Send>(
+        &self,
+        items: &mut Vec<Pair>,
+        on_the_spot: usize,
+        work: impl Fn(Pair) -> T + Sync,
+        mut done: impl FnMut(Pair, T),
+    ) {
         for _ in 0..on_the_spot.max(1) {
             let Some(pair) = items.pop() else { return };
             done(pair, work(pair));

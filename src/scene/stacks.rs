@@ -24,7 +24,8 @@ impl Stacks {
     /// Empties the boxes of all but the first of each stack, and returns the pairs to test in their stead.
     pub fn thin_out(&mut self, boxes: &mut [(ElementId, Aabb)]) -> Vec<Pair> {
         let key = |bounds: &Aabb| {
-            let cells = [bounds.min, bounds.max].map(|corner| (corner / GRID + 0.37).to_array().map(|part| part as i64));
+            let cells =
+                [bounds.min, bounds.max].map(|corner| (corner / GRID + 0.37).to_array().map(|part| part as i64));
             xxhash_rust::xxh3::xxh3_64(bytemuck::bytes_of(&cells))
         };
         let present = boxes.par_iter().enumerate().filter(|(_, (_, bounds))| !bounds.is_empty());
@@ -49,6 +50,7 @@ impl Stacks {
 
     pub fn warning(&self) -> Option<String> {
         let (elements, stacks) = (counted(self.members.len(), "element"), counted(self.count, "stack"));
-        (self.count > 0).then(|| format!("{elements} coincide in {stacks}; each was checked only against the first of its stack"))
+        (self.count > 0)
+            .then(|| format!("{elements} coincide in {stacks}; each was checked only against the first of its stack"))
     }
 }

@@ -123,7 +123,8 @@ impl Lens {
     /// The origin and unit direction of the line of sight through a point of the screen.
     pub fn ray(&self, position: Pos2) -> (Vec3, Vec3) {
         let offset = position - self.rect.center();
-        let sideways = (self.axes[0] * f64::from(offset.x) - self.axes[1] * f64::from(offset.y)) * self.scale_at(self.camera.target);
+        let sideways = (self.axes[0] * f64::from(offset.x) - self.axes[1] * f64::from(offset.y))
+            * self.scale_at(self.camera.target);
         match self.camera.orthographic {
             true => (self.eye + sideways, self.axes[2]),
             false => (self.eye, (self.camera.target + sideways - self.eye).normalize()),
@@ -149,7 +150,8 @@ impl Lens {
         let offset = center - self.eye;
         let far_side = center + self.axes[2] * radius;
         let half = self.rect.size() / 2.0;
-        let within = |axis: Vec3, half: f32| offset.dot(axis).abs() - radius <= f64::from(half) * self.scale_at(far_side);
+        let within =
+            |axis: Vec3, half: f32| offset.dot(axis).abs() - radius <= f64::from(half) * self.scale_at(far_side);
         self.behind(far_side) < 0.0 && within(self.axes[0], half.x) && within(self.axes[1], half.y)
     }
 }

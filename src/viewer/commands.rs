@@ -211,7 +211,10 @@ pub fn find(menu: Menu, label: &str) -> &'static Command {
 pub fn button(ui: &mut egui::Ui, viewer: &mut Viewer, menu: Menu, label: &str) {
     let command = find(menu, label);
     let button = egui::Button::new(label).selected(command.checked.is_some_and(|checked| checked(viewer)));
-    let tip = command.keys.first().map_or(command.tip.into(), |keys| format!("{} ({})", command.tip, ui.ctx().format_shortcut(keys)));
+    let tip = command
+        .keys
+        .first()
+        .map_or(command.tip.into(), |keys| format!("{} ({})", command.tip, ui.ctx().format_shortcut(keys)));
     if ui.add_enabled(command.is_enabled(viewer), button).on_hover_text(&tip).on_disabled_hover_text(tip).clicked() {
         (command.run)(viewer);
     }
@@ -234,13 +237,21 @@ pub fn run_shortcuts(context: &egui::Context, viewer: &mut Viewer) {
         }
         let egui::Event::Key { key, pressed: true, modifiers, .. } = *event else { continue };
         let is_pressed = |keys: &KeyboardShortcut| keys.logical_key == key && modifiers.matches_exact(keys.modifiers);
-        let is_free = |command: &&Command| !(typing || egui::Popup::is_any_open(context)) || (command.menu == File && modifiers.command);
-        match ALL.iter().filter(is_free).find(|command| command.keys.iter().any(is_pressed) && command.is_enabled(viewer)) {
+        let is_free = |command: &&Command| {
+            !(typing || egui::Popup::is_any_open(context)) || (command.menu == File && modifiers.command)
+        };
+        match ALL
+            .iter()
+            .filter(is_free)
+            .find(|command| command.keys.iter().any(is_pressed) && command.is_enabled(viewer))
+        {
             Some(command) => {
                 viewer.welcome = false;
                 (command.run)(viewer);
             }
-            None if !typing && viewer.classroom.is_none() => Session::nudge(&mut viewer.session, key, modifiers.shift, &viewer.settings),
+            None if !typing && viewer.classroom.is_none() => {
+                Session::nudge(&mut viewer.session, key, modifiers.shift, &viewer.settings)
+            }
             None => {}
         }
     }

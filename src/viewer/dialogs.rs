@@ -33,7 +33,9 @@ enum Wanted {
 fn describe(purpose: &Purpose) -> (&'static str, Wanted) {
     const MODELS: &[&str] = &["ifc", "ifczip", "IFC", "IFCZIP", "ifcZIP"];
     match purpose {
-        Purpose::Open => ("Open models or a project", Wanted::Files(&["ifc", "ifczip", "plenum", "json", "IFC", "IFCZIP", "ifcZIP"])),
+        Purpose::Open => {
+            ("Open models or a project", Wanted::Files(&["ifc", "ifczip", "plenum", "json", "IFC", "IFCZIP", "ifcZIP"]))
+        }
         Purpose::Add => ("Add models", Wanted::Files(MODELS)),
         Purpose::Replace(_) => ("Choose the new export", Wanted::Files(MODELS)),
         Purpose::Locate(..) => ("Find the model", Wanted::Files(MODELS)),
@@ -55,10 +57,13 @@ impl Viewer {
         let (title, wanted) = describe(&purpose);
         // macOS needs the dialog to be made on the main thread; only the waiting is done elsewhere.
         let dialog = rfd::AsyncFileDialog::new().set_title(title);
-        let one = |answer: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>>| -> Answer { Box::pin(async { answer.await.into_iter().collect() }) };
+        let one = |answer: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>>| -> Answer {
+            Box::pin(async { answer.await.into_iter().collect() })
+        };
         let answer: Answer = match wanted {
             Wanted::Files(endings) => {
-                let answer = dialog.add_filter("Files that Plenum reads", endings).add_filter("All files", &["*"]).pick_files();
+                let answer =
+                    dialog.add_filter("Files that Plenum reads", endings).add_filter("All files", &["*"]).pick_files();
                 Box::pin(async { answer.await.unwrap_or_default() })
             }
             Wanted::NewFile(name) => one(Box::pin(dialog.set_file_name(name).save_file())),
@@ -84,7 +89,13 @@ impl Viewer {
 }
 
 /// Shows a modal with a row of buttons, and returns the one pressed. Esc presses the last.
-fn ask(context: &egui::Context, title: &str, width: f32, buttons: &[&str], body: impl FnOnce(&mut egui::Ui)) -> Option<usize> {
+fn ask(
+    context: &egui::Context,
+    title: &str,
+    width: f32,
+    buttons: &[&str],
+    body: impl FnOnce(&mut egui::Ui),
+) -> Option<usize> {
     let frame = egui::Frame::popup(&context.global_style()).inner_margin(16);
     let modal = egui::Modal::new(egui::Id::new(title)).frame(frame).show(context, |ui| {
         ui.set_width(width);
@@ -92,7 +103,15 @@ fn ask(context: &egui::Context, title: &str, width: f32, buttons: &[&str], body:
         ui.add_space(4.0);
         body(ui);
         ui.add_space(8.0);
-        ui.horizontal(|ui| buttons.iter().map(|label| ui.button(*label).clicked()).collect::<Vec<_>>().iter().position(|&clicked| clicked)).inner
+        ui.horizontal(|ui| {
+            buttons
+                .iter()
+                .map(|label| ui.button(*label).clicked())
+                .collect::<Vec<_>>()
+                .iter()
+                .position(|&clicked| clicked)
+        })
+        .inner
     });
     modal.inner.or(context.input(|input| input.key_pressed(egui::Key::Escape)).then_some(buttons.len() - 1))
 }
@@ -110,7 +129,13 @@ pub fn show(context: &egui::Context, viewer: &mut Viewer) {
     let text = |text: String| move |ui: &mut egui::Ui| _ = ui.label(text);
     match dialog {
         Dialog::System(purpose, mut job) => {
-            let pressed = ask(context, describe(&purpose).0, 380.0, &["Type a path", "Cancel"], text("Waiting for the file dialog.".into()));
+            let pressed = ask(
+                context,
+                describe(&purpose).0,
+                380.0,
+                &["Type a path", "Cancel"],
+                text("Waiting for the file dialog.".into()),
+            );
             match (job.poll(), pressed) {
                 (Some(Some(paths)), _) => viewer.answer(purpose, paths),
                 (_, Some(1)) => {}
@@ -119,27 +144,45 @@ pub fn show(context: &egui::Context, viewer: &mut Viewer) {
             }
         }
         Dialog::Path(purpose, typed, is_fallback) => typed_path(context, viewer, purpose, typed, is_fallback),
-        Dialog::Unsaved(next) => match ask(context, "Save your work?", 380.0, &["Save", "Discard", "Cancel"], text("It has moves or decisions that are not saved.".into())) {
+        Dialog::Unsaved(next) => match ask(
+            context,
+            "Save your work?",
+            380.0,
+            &["Save", "Discard", "Cancel"],
+            text("It has moves or decisions that are not saved.".into()),
+        ) {
             Some(0) => viewer.save(Some(next)),
             Some(1) => viewer.go(next),
             Some(_) => {}
             None => viewer.dialog = Some(Dialog::Unsaved(next)),
         },
-        Dialog::Recover(path) => match ask(context, "Recover unsaved work?", 400.0, &["Recover", "Delete it", "Not now"], text("Plenum stopped last time with work that was not saved.".into())) {
+        Dialog::Recover(path) => match ask(
+            context,
+            "Recover unsaved work?",
+            400.0,
+            &["Recover", "Delete it", "Not now"],
+            text("Plenum stopped last time with work that was not saved.".into()),
+        ) {
             Some(0) => viewer.go(Next::Recover(path)),
             Some(1) => recovery::discard(&path),
             Some(_) => {}
             None => viewer.dialog = Some(Dialog::Recover(path)),
         },
         Dialog::Lost(draft, path, key) => {
-            let message = format!("{} is not there any more. The project and its decisions are unchanged.", path.display());
+            let message =
+                format!("{} is not there any more. The project and its decisions are unchanged.", path.display());
             match ask(context, "Where did this model go?", 460.0, &["Find it…", "Cancel"], text(message)) {
                 Some(0) => viewer.ask_for_file(Purpose::Locate(draft, key)),
                 Some(_) => {}
                 None => viewer.dialog = Some(Dialog::Lost(draft, path, key)),
             }
         }
-        Dialog::Help => viewer.dialog = ask(context, "Controls", (context.content_rect().width() - 80.0).min(1020.0), &["Close"], help).is_none().then_some(Dialog::Help),
+        Dialog::Help => {
+            viewer.dialog =
+                ask(context, "Controls", (context.content_rect().width() - 80.0).min(1020.0), &["Close"], help)
+                    .is_none()
+                    .then_some(Dialog::Help)
+        }
     }
 }
 
@@ -147,7 +190,10 @@ fn typed_path(context: &egui::Context, viewer: &mut Viewer, purpose: Purpose, mu
     let (title, wanted) = describe(&purpose);
     let pressed = ask(context, title, 520.0, &["OK", "Cancel"], |ui| {
         if is_fallback {
-            widgets::hint(ui, "No file dialog service was found. Install xdg-desktop-portal or zenity to get one, or type the path here.");
+            widgets::hint(
+                ui,
+                "No file dialog service was found. Install xdg-desktop-portal or zenity to get one, or type the path here.",
+            );
         }
         let example = match wanted {
             Wanted::Files(_) => "Path; separate several with ;",
@@ -161,7 +207,15 @@ fn typed_path(context: &egui::Context, viewer: &mut Viewer, purpose: Purpose, mu
         _ => PathBuf::from(part),
     };
     match pressed.or(context.input(|input| input.key_pressed(egui::Key::Enter)).then_some(0)) {
-        Some(0) => viewer.answer(purpose, typed.split(';').map(|part| part.trim().trim_matches('"')).filter(|part| !part.is_empty()).map(expand).collect()),
+        Some(0) => viewer.answer(
+            purpose,
+            typed
+                .split(';')
+                .map(|part| part.trim().trim_matches('"'))
+                .filter(|part| !part.is_empty())
+                .map(expand)
+                .collect(),
+        ),
         Some(_) => {}
         None => viewer.dialog = Some(Dialog::Path(purpose, typed, is_fallback)),
     }
@@ -182,18 +236,25 @@ fn help(ui: &mut egui::Ui) {
     let row = |ui: &mut egui::Ui, name: &str, keys: &str| {
         egui::Sides::new().height(16.0).shrink_left().truncate().show(ui, |ui| ui.label(name), |ui| ui.weak(keys));
     };
-    egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 150.0).min_scrolled_height(560.0).show(ui, |ui| {
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (egui::vec2(28.0, 3.0), 16.0);
-        ui.columns(3, |columns| {
-            widgets::section(&mut columns[0], "Mouse and keys");
-            GESTURES.iter().for_each(|(name, keys)| row(&mut columns[0], name, keys));
-            for (menu, column) in Menu::ALL.into_iter().zip([0, 1, 2, 1, 0, 0]) {
-                let ui = &mut columns[column];
-                widgets::section(ui, menu.name());
-                for (command, shortcut) in commands::ALL.iter().filter(|command| command.menu == menu).filter_map(|command| Some((command, command.keys.first()?))) {
-                    row(ui, command.label.trim_end_matches('…'), &ui.ctx().format_shortcut(shortcut));
+    egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 150.0).min_scrolled_height(560.0).show(
+        ui,
+        |ui| {
+            (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (egui::vec2(28.0, 3.0), 16.0);
+            ui.columns(3, |columns| {
+                widgets::section(&mut columns[0], "Mouse and keys");
+                GESTURES.iter().for_each(|(name, keys)| row(&mut columns[0], name, keys));
+                for (menu, column) in Menu::ALL.into_iter().zip([0, 1, 2, 1, 0, 0]) {
+                    let ui = &mut columns[column];
+                    widgets::section(ui, menu.name());
+                    for (command, shortcut) in commands::ALL
+                        .iter()
+                        .filter(|command| command.menu == menu)
+                        .filter_map(|command| Some((command, command.keys.first()?)))
+                    {
+                        row(ui, command.label.trim_end_matches('…'), &ui.ctx().format_shortcut(shortcut));
+                    }
                 }
-            }
-        });
-    });
+            });
+        },
+    );
 }

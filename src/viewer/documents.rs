@@ -109,7 +109,9 @@ impl Viewer {
         self.welcome = false;
         match &paths[..] {
             [path] if files::extension(path).starts_with("bcf") => self.use_paths(Purpose::ImportBcf, paths),
-            _ if has_own_work && !paths.iter().any(|path| files::is_project(path)) => self.use_paths(Purpose::Add, paths),
+            _ if has_own_work && !paths.iter().any(|path| files::is_project(path)) => {
+                self.use_paths(Purpose::Add, paths)
+            }
             _ => self.leave_for(Next::Open(paths)),
         }
     }
@@ -133,7 +135,14 @@ impl Viewer {
     fn install(&mut self, workspace: Workspace, lineage: Lineage) {
         let building = workspace.scene.building().clone();
         self.need_letters(fonts::unusual_letters(&building));
-        self.need_letters(workspace.ledger.records.iter().flat_map(|record| &record.comments).flat_map(|comment| comment.text.chars()));
+        self.need_letters(
+            workspace
+                .ledger
+                .records
+                .iter()
+                .flat_map(|record| &record.comments)
+                .flat_map(|comment| comment.text.chars()),
+        );
         self.watcher.watch(building.files.iter().filter(|file| !file.is_typed()).map(|file| file.path.clone()));
         let summary = workspace.summary;
         self.report(Ok(summary.map(|summary| format!("Since the last export: {summary}.")).unwrap_or_default()));
@@ -145,11 +154,18 @@ impl Viewer {
                 self.settings.remember(paths);
                 self.welcome = false;
             }
-            Lineage::Continued if !old.workspace.scene.building().elements.is_empty() => self.session.take_over_from(&old),
+            Lineage::Continued if !old.workspace.scene.building().elements.is_empty() => {
+                self.session.take_over_from(&old)
+            }
             Lineage::Recovered(Some(path)) => {
                 // The old autosave goes only once a new one holds the work.
                 let workspace = &self.session.workspace;
-                if self.autosave.write(workspace.project(), workspace.path.as_deref()).and_then(|()| self.autosave.finish()).is_ok() {
+                if self
+                    .autosave
+                    .write(workspace.project(), workspace.path.as_deref())
+                    .and_then(|()| self.autosave.finish())
+                    .is_ok()
+                {
                     recovery::discard(path);
                 }
                 self.welcome = false;
@@ -181,8 +197,13 @@ impl Viewer {
             Purpose::Open => return self.leave_for(Next::Open(paths)),
             Purpose::Add => return self.reload(move |draft| paths.iter().try_for_each(|path| draft.add(path))),
             Purpose::Replace(key) => return self.reload(move |draft| draft.replace(Path::new(&key), &path)),
-            Purpose::Locate(mut draft, key) => return self.load(Lineage::Recovered(None), move || draft.replace(Path::new(&key), &path).map(|()| *draft)),
-            Purpose::Bcf(version) => return self.export(path, self.session.list.grouping, move |report| bcf::write(report, version)),
+            Purpose::Locate(mut draft, key) => {
+                return self
+                    .load(Lineage::Recovered(None), move || draft.replace(Path::new(&key), &path).map(|()| *draft));
+            }
+            Purpose::Bcf(version) => {
+                return self.export(path, self.session.list.grouping, move |report| bcf::write(report, version));
+            }
             Purpose::Csv => return self.export(path, self.session.list.grouping, |report| Ok(csv::clashes(report))),
             Purpose::Html => {
                 let grouping = Some(self.session.list.grouping).filter(|&chosen| chosen != Grouping::None);
@@ -190,7 +211,9 @@ impl Viewer {
             }
             Purpose::Ifc => {
                 let scene = scene.frozen();
-                let done = move |written: Vec<PathBuf>, folder: &Path| Outcome::Done(format!("Wrote {} into {}", counted(written.len(), "model"), folder.display()));
+                let done = move |written: Vec<PathBuf>, folder: &Path| {
+                    Outcome::Done(format!("Wrote {} into {}", counted(written.len(), "model"), folder.display()))
+                };
                 self.task = Some(Job::start(move |progress| {
                     progress.set("Writing edited copies", 0.0);
                     ifc::edit::export(&scene, &path).map(|written| done(written, &path))
@@ -199,7 +222,11 @@ impl Viewer {
             }
             Purpose::Picture => return self.screenshot = Some((path, 3)),
             Purpose::Changes => files::write_output(&path, &csv::change_list(scene)).map(|()| wrote(&path)),
-            Purpose::Lesson => self.classroom.as_ref().map_or(Err(Error::Cancelled), |classroom| classroom.save(&path)).map(|()| wrote(&path)),
+            Purpose::Lesson => self
+                .classroom
+                .as_ref()
+                .map_or(Err(Error::Cancelled), |classroom| classroom.save(&path))
+                .map(|()| wrote(&path)),
             Purpose::ImportBcf => self.session.workspace.import_bcf(&path).map(|imported| {
                 self.session.mark_changed();
                 self.session.list.shows_topics |= imported.other_topics > 0;
@@ -217,13 +244,28 @@ impl Viewer {
     }
 
     /// Writes a report on the clashes that the list shows, from a copy of the scene.
-    fn export(&mut self, path: PathBuf, grouping: Grouping, write: impl FnOnce(&Report) -> Result<Vec<u8>> + Send + 'static) {
+    fn export(
+        &mut self,
+        path: PathBuf,
+        grouping: Grouping,
+        write: impl FnOnce(&Report) -> Result<Vec<u8>> + Send + 'static,
+    ) {
         let workspace = &self.session.workspace;
-        let Report { groups, warnings, .. } = workspace.report(self.session.list.filter.apply(&workspace.ledger, workspace.scene.building()), grouping);
-        let (scene, ledger, author) = (workspace.scene.frozen(), workspace.ledger.clone(), self.settings.author.clone());
+        let Report { groups, warnings, .. } =
+            workspace.report(self.session.list.filter.apply(&workspace.ledger, workspace.scene.building()), grouping);
+        let (scene, ledger, author) =
+            (workspace.scene.frozen(), workspace.ledger.clone(), self.settings.author.clone());
         self.task = Some(Job::start(move |progress| {
             let count = groups.iter().map(|group| group.records.len()).sum();
-            let report = Report { scene: &scene, ledger: &ledger, groups, warnings, most_pictures: usize::MAX, author, progress: progress.clone() };
+            let report = Report {
+                scene: &scene,
+                ledger: &ledger,
+                groups,
+                warnings,
+                most_pictures: usize::MAX,
+                author,
+                progress: progress.clone(),
+            };
             files::write_output(&path, &write(&report)?)?;
             Ok(Outcome::Done(format!("Wrote {} to {}", counted(count, "clash"), path.display())))
         }));

@@ -14,9 +14,13 @@ pub fn unusual_letters(building: &Building) -> BTreeSet<char> {
     for file in &building.files {
         let (model, name) = (&file.model, file.name());
         let of_elements = model.facts.iter().flat_map(|facts| [&facts.name, &facts.system, &facts.type_name]);
-        let of_properties = model.property_sets.iter().flat_map(|set| &set.values).flat_map(|(name, value)| [name, value]);
-        let texts = of_elements.chain(of_properties).chain(model.storeys.iter().map(|storey| &storey.name)).chain([&name]);
-        letters.extend(texts.filter(|text| !text.is_ascii()).flat_map(|text| text.chars()).filter(|&letter| is_unusual(letter)));
+        let of_properties =
+            model.property_sets.iter().flat_map(|set| &set.values).flat_map(|(name, value)| [name, value]);
+        let texts =
+            of_elements.chain(of_properties).chain(model.storeys.iter().map(|storey| &storey.name)).chain([&name]);
+        letters.extend(
+            texts.filter(|text| !text.is_ascii()).flat_map(|text| text.chars()).filter(|&letter| is_unusual(letter)),
+        );
     }
     letters
 }
@@ -29,8 +33,11 @@ pub fn is_unusual(letter: char) -> bool {
 pub fn covering(mut letters: BTreeSet<char>) -> Vec<Arc<FontData>> {
     let mut installed = fontdb::Database::new();
     installed.load_system_fonts();
-    let mut faces: Vec<&fontdb::FaceInfo> = installed.faces().filter(|face| face.style == fontdb::Style::Normal).collect();
-    faces.sort_by_key(|face| (face.weight != fontdb::Weight::NORMAL, !face.post_script_name.contains("Sans"), face.monospaced));
+    let mut faces: Vec<&fontdb::FaceInfo> =
+        installed.faces().filter(|face| face.style == fontdb::Style::Normal).collect();
+    faces.sort_by_key(|face| {
+        (face.weight != fontdb::Weight::NORMAL, !face.post_script_name.contains("Sans"), face.monospaced)
+    });
     let mut found = Vec::new();
     for face in faces {
         if letters.is_empty() || found.len() == MOST_FONTS {

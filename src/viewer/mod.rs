@@ -7,6 +7,7 @@ mod dialogs;
 mod documents;
 mod fonts;
 mod job;
+mod modifiers;
 mod panels;
 mod pen;
 mod recovery;
@@ -37,7 +38,8 @@ pub fn run(launch: Launch, loader: Loader) -> Result<()> {
 
 fn adapter() -> Result<wgpu::Adapter> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let options = wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
+    let options =
+        wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
     let missing = "no graphics adapter was found: install your graphics driver (on Linux, a Vulkan one such as mesa-vulkan-drivers), or use `plenum check`, which needs none";
     bevy::tasks::block_on(instance.request_adapter(&options)).map_err(|_| Error::Request(missing.into()))
 }

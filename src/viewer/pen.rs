@@ -49,7 +49,12 @@ impl Pen {
 
     pub fn dot(&self, point: Vec3, radius: f32, colour: Color32) {
         if self.lens.behind(point) < 0.0 {
-            self.painter.circle(self.lens.project(point), radius, colour, Stroke::new(1.2, Color32::from_black_alpha(200)));
+            self.painter.circle(
+                self.lens.project(point),
+                radius,
+                colour,
+                Stroke::new(1.2, Color32::from_black_alpha(200)),
+            );
         }
     }
 
@@ -71,7 +76,9 @@ impl Pen {
     /// Fills a flat convex polygon. Its rim is not softened, so neighbours meet without a seam.
     pub fn fill(&self, corners: &[Vec3], colour: Color32) {
         let mut mesh = egui::Mesh::default();
-        clip_polygon(corners, |point| self.lens.behind(point)).into_iter().for_each(|corner| mesh.colored_vertex(self.lens.project(corner), colour));
+        clip_polygon(corners, |point| self.lens.behind(point))
+            .into_iter()
+            .for_each(|corner| mesh.colored_vertex(self.lens.project(corner), colour));
         (2..mesh.vertices.len() as u32).for_each(|k| mesh.add_triangle(0, k - 1, k));
         self.painter.add(mesh);
     }
@@ -93,12 +100,18 @@ impl Pen {
             return self.box_edges(&solid.obb, width, colour);
         }
         let corners: Vec<Vec3> = solid.vertices().collect();
-        sharp_edges(&solid.shape).into_iter().for_each(|edge| self.line(edge.map(|i| corners[i as usize]), width, colour));
+        sharp_edges(&solid.shape)
+            .into_iter()
+            .for_each(|edge| self.line(edge.map(|i| corners[i as usize]), width, colour));
         // A round straight has no sharp edge along it, so its outline is drawn instead.
         let across = |axis: Vec3| axis.cross(self.lens.axes[2]).try_normalize();
-        let (longest, round) = (solid.obb.half.max_position(), solid.shape.form == crate::geometry::Form::Mesh && solid.shape.convex().is_some());
+        let (longest, round) = (
+            solid.obb.half.max_position(),
+            solid.shape.form == crate::geometry::Form::Mesh && solid.shape.convex().is_some(),
+        );
         if let Some(side) = across(solid.obb.axis(longest)).filter(|_| round) {
-            let (along, [low, high]) = (solid.obb.axis(longest) * solid.obb.half[longest], crate::geometry::shadow_of(&corners, side));
+            let (along, [low, high]) =
+                (solid.obb.axis(longest) * solid.obb.half[longest], crate::geometry::shadow_of(&corners, side));
             for level in [low, high] {
                 let middle = solid.obb.center + side * (level - solid.obb.center.dot(side));
                 self.line([middle - along, middle + along], width, colour);
@@ -121,13 +134,22 @@ impl Pen {
         let galley = self.painter.layout_no_wrap(text.into(), self.font.clone(), self.colours.text);
         let (size, room) = (galley.size() + egui::vec2(10.0, 4.0), self.lens.rect.shrink(4.0));
         let place = |(step, right): (i32, bool)| {
-            let corner = anchor + egui::vec2(if right { 10.0 } else { -10.0 - size.x }, (step as f32 - 0.5) * (size.y + 2.0));
+            let corner =
+                anchor + egui::vec2(if right { 10.0 } else { -10.0 - size.x }, (step as f32 - 0.5) * (size.y + 2.0));
             Rect::from_min_size(corner.min(room.max - size).max(room.min), size)
         };
         let mut places = [0, -1, 1, -2, 2, -3, 3].into_iter().flat_map(|step| [(step, true), (step, false)]).map(place);
-        let rect = places.find(|rect| self.taken.borrow().iter().all(|other| !other.intersects(*rect))).unwrap_or(place((0, true)));
+        let rect = places
+            .find(|rect| self.taken.borrow().iter().all(|other| !other.intersects(*rect)))
+            .unwrap_or(place((0, true)));
         self.keep_clear(rect);
-        self.painter.rect(rect, 4, self.colours.panel.gamma_multiply(0.92), Stroke::new(1.2, colour), egui::StrokeKind::Inside);
+        self.painter.rect(
+            rect,
+            4,
+            self.colours.panel.gamma_multiply(0.92),
+            Stroke::new(1.2, colour),
+            egui::StrokeKind::Inside,
+        );
         self.painter.galley(rect.min + egui::vec2(5.0, 2.0), galley, self.colours.text);
     }
 
@@ -140,7 +162,13 @@ impl Pen {
             let tip = center + egui::vec2(self.lens.axes[0][axis] as f32, -self.lens.axes[1][axis] as f32) * 28.0;
             self.painter.line_segment([center, tip], Stroke::new(2.0, theme::AXES[axis]));
             self.painter.circle_filled(tip, 8.0, theme::AXES[axis]);
-            self.painter.text(tip, egui::Align2::CENTER_CENTER, ["X", "Y", "Z"][axis], egui::FontId::new(10.5, theme::bold()), Color32::BLACK);
+            self.painter.text(
+                tip,
+                egui::Align2::CENTER_CENTER,
+                ["X", "Y", "Z"][axis],
+                egui::FontId::new(10.5, theme::bold()),
+                Color32::BLACK,
+            );
         }
         self.keep_clear(Rect::from_center_size(center, egui::Vec2::splat(76.0)));
     }

@@ -44,14 +44,21 @@ impl Autosave {
         self.due = None;
         let previous = self.finish();
         if self.own.is_none() {
-            let path = folder().join(format!("{}-{}.plenum", jiff::Timestamp::now().as_millisecond(), std::process::id()));
-            let lock = std::fs::create_dir_all(folder()).and_then(|()| std::fs::File::create(path.with_extension("lock"))).in_file(&path)?;
+            let path =
+                folder().join(format!("{}-{}.plenum", jiff::Timestamp::now().as_millisecond(), std::process::id()));
+            let lock = std::fs::create_dir_all(folder())
+                .and_then(|()| std::fs::File::create(path.with_extension("lock")))
+                .in_file(&path)?;
             lock.try_lock().ok();
             self.own = Some((path, lock));
         }
         if let Some((path, _)) = &self.own {
             let (path, origin) = (path.clone(), origin.map(crate::formats::files::resolved).unwrap_or_default());
-            let write = move || std::fs::write(path.with_extension("origin"), origin.to_string_lossy().as_bytes()).in_file(&path).and_then(|()| project.save(&path));
+            let write = move || {
+                std::fs::write(path.with_extension("origin"), origin.to_string_lossy().as_bytes())
+                    .in_file(&path)
+                    .and_then(|()| project.save(&path))
+            };
             self.writing = Some(std::thread::spawn(write));
         }
         previous
@@ -74,7 +81,8 @@ impl Autosave {
 
 /// The newest autosave that no running viewer owns.
 pub fn abandoned() -> Option<PathBuf> {
-    let is_abandoned = |path: &PathBuf| std::fs::File::open(path.with_extension("lock")).map_or(true, |lock| lock.try_lock().is_ok());
+    let is_abandoned =
+        |path: &PathBuf| std::fs::File::open(path.with_extension("lock")).map_or(true, |lock| lock.try_lock().is_ok());
     let saves = std::fs::read_dir(folder()).ok()?.flatten().map(|entry| entry.path());
     saves.filter(|path| path.extension().is_some_and(|ending| ending == "plenum")).filter(is_abandoned).max()
 }
@@ -122,7 +130,11 @@ impl Watcher {
                 for (path, [known, last]) in files {
                     // A file that is still being written differs at every look, and is left until it rests.
                     let now = stamp(path);
-                    if std::mem::replace(last, now) == now && now.is_some() && std::mem::replace(known, now) != now && !changed.contains(path) {
+                    if std::mem::replace(last, now) == now
+                        && now.is_some()
+                        && std::mem::replace(known, now) != now
+                        && !changed.contains(path)
+                    {
                         changed.push(path.clone());
                         wake();
                     }
@@ -132,7 +144,8 @@ impl Watcher {
     }
 
     pub fn watch(&self, paths: impl Iterator<Item = PathBuf>) {
-        *self.state() = Watched { files: paths.map(|path| (path.clone(), [stamp(&path); 2])).collect(), changed: Vec::new() };
+        *self.state() =
+            Watched { files: paths.map(|path| (path.clone(), [stamp(&path); 2])).collect(), changed: Vec::new() };
     }
 
     pub fn changed(&self) -> Vec<PathBuf> {

@@ -80,7 +80,8 @@ impl Settings {
     /// Settings that are missing or damaged give way to the defaults.
     pub fn load() -> Self {
         let path = folders::settings().join("settings.json");
-        let saved: Self = std::fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
+        let saved: Self =
+            std::fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
         let window = [saved.window[0].clamp(800, 7680), saved.window[1].clamp(500, 4320)];
         Self { path: Some(path), window, zoom: saved.zoom.clamp(0.5, 3.0), snap: saved.snap.clamp(0.0, 1.0), ..saved }
     }
@@ -94,7 +95,8 @@ impl Settings {
     }
 
     pub fn remember(&mut self, paths: &[impl AsRef<Path>]) {
-        let paths: Vec<PathBuf> = paths.iter().map(|path| files::resolved(path.as_ref())).filter(|path| path.to_str().is_some()).collect();
+        let paths: Vec<PathBuf> =
+            paths.iter().map(|path| files::resolved(path.as_ref())).filter(|path| path.to_str().is_some()).collect();
         self.recent.retain(|known| *known != paths);
         self.recent.insert(0, paths);
         self.recent.truncate(MOST_RECENT);

@@ -77,7 +77,10 @@ impl Viewer {
 
     pub fn launched(mut self, launch: Launch) -> Self {
         match launch {
-            Launch::Lesson(name) => self.classroom = crate::lessons::LESSONS.iter().position(|lesson| lesson.name == name).map(Classroom::new),
+            Launch::Lesson(name) => {
+                self.classroom =
+                    crate::lessons::LESSONS.iter().position(|lesson| lesson.name == name).map(Classroom::new)
+            }
             Launch::Files(args) => {
                 self.welcome = args.files.is_empty();
                 self.go(if args.files.is_empty() { Next::Demo } else { Next::Open(args.files) });
@@ -90,7 +93,9 @@ impl Viewer {
     pub fn title(&self) -> String {
         let workspace = &self.session.workspace;
         let path = workspace.path.as_ref().or(workspace.scene.building().files.first().map(|file| &file.path));
-        let name = path.and_then(|path| path.file_name()).map_or(String::new(), |name| format!("{} – ", name.to_string_lossy()));
+        let name = path
+            .and_then(|path| path.file_name())
+            .map_or(String::new(), |name| format!("{} – ", name.to_string_lossy()));
         format!("{}{name}Plenum", if self.session.is_dirty { "* " } else { "" })
     }
 
@@ -115,7 +120,10 @@ impl Viewer {
     }
 
     fn has_jobs(&self) -> bool {
-        self.task.is_some() || self.font_search.is_some() || self.session.advisor.is_working() || matches!(self.dialog, Some(Dialog::System(..)))
+        self.task.is_some()
+            || self.font_search.is_some()
+            || self.session.advisor.is_working()
+            || matches!(self.dialog, Some(Dialog::System(..)))
     }
 
     pub fn is_busy(&self) -> bool {
@@ -125,7 +133,13 @@ impl Viewer {
     /// How long the window may sleep if there is no input.
     pub fn patience(&self) -> Duration {
         let waits = self.autosave.is_waiting() || self.settings != self.saved_settings;
-        Duration::from_millis(if self.has_jobs() { 100 } else if waits { 1000 } else { 3_600_000 })
+        Duration::from_millis(if self.has_jobs() {
+            100
+        } else if waits {
+            1000
+        } else {
+            3_600_000
+        })
     }
 
     pub fn take_screenshot_request(&mut self) -> Option<(PathBuf, egui::Rect)> {
@@ -195,8 +209,13 @@ impl Viewer {
 
     fn take_input(&mut self, context: &egui::Context) {
         let (dropped, typed) = context.input(|input| {
-            let typed = input.events.iter().filter_map(|event| if let egui::Event::Text(text) | egui::Event::Paste(text) = event { Some(text.as_str()) } else { None });
-            (input.raw.dropped_files.iter().map(|file| file.path().to_path_buf()).collect::<Vec<_>>(), typed.collect::<String>())
+            let typed = input.events.iter().filter_map(|event| {
+                if let egui::Event::Text(text) | egui::Event::Paste(text) = event { Some(text.as_str()) } else { None }
+            });
+            (
+                input.raw.dropped_files.iter().map(|file| file.path().to_path_buf()).collect::<Vec<_>>(),
+                typed.collect::<String>(),
+            )
         });
         self.need_letters(typed.chars());
         if !dropped.is_empty() {

@@ -19,7 +19,8 @@ pub const SIDES: [Color32; 2] = [Color32::from_rgb(235, 125, 50), Color32::from_
 /// The other element of the clash in view.
 pub const OBSTACLE: Color32 = Color32::from_rgb(128, 158, 196);
 pub const OUTLINE: Color32 = Color32::from_rgb(255, 224, 40);
-pub const AXES: [Color32; 3] = [Color32::from_rgb(226, 84, 84), Color32::from_rgb(84, 184, 104), Color32::from_rgb(84, 140, 246)];
+pub const AXES: [Color32; 3] =
+    [Color32::from_rgb(226, 84, 84), Color32::from_rgb(84, 184, 104), Color32::from_rgb(84, 140, 246)];
 
 pub const LEFT_PANEL: f32 = 310.0;
 pub const RIGHT_PANEL: f32 = 320.0;
@@ -115,8 +116,12 @@ pub fn bold() -> FontFamily {
 /// Installs the fonts. `fallbacks` are system fonts for scripts that the shipped ones lack.
 pub fn set_fonts(context: &egui::Context, fallbacks: &[Arc<FontData>]) {
     let mut fonts = egui::FontDefinitions::default();
-    fonts.font_data.insert("regular".into(), Arc::new(FontData::from_static(include_bytes!("../../assets/Inter-Regular.otf"))));
-    fonts.font_data.insert("bold".into(), Arc::new(FontData::from_static(include_bytes!("../../assets/Inter-SemiBold.otf"))));
+    fonts
+        .font_data
+        .insert("regular".into(), Arc::new(FontData::from_static(include_bytes!("../../assets/Inter-Regular.otf"))));
+    fonts
+        .font_data
+        .insert("bold".into(), Arc::new(FontData::from_static(include_bytes!("../../assets/Inter-SemiBold.otf"))));
     let mut order = vec!["regular".to_owned()];
     order.extend(fonts.families[&FontFamily::Proportional].clone());
     for (index, font) in fallbacks.iter().enumerate() {
@@ -132,7 +137,8 @@ pub fn set_fonts(context: &egui::Context, fallbacks: &[Arc<FontData>]) {
 pub fn apply(context: &egui::Context, dark: bool, large: bool) {
     let (colours, size) = (palette_of(dark), if large { 17.0 } else { 13.0 });
     let mut visuals = if dark { egui::Visuals::dark() } else { egui::Visuals::light() };
-    (visuals.panel_fill, visuals.window_fill, visuals.window_stroke) = (colours.panel, colours.panel, Stroke::new(1.0, colours.rule));
+    (visuals.panel_fill, visuals.window_fill, visuals.window_stroke) =
+        (colours.panel, colours.panel, Stroke::new(1.0, colours.rule));
     (visuals.selection.bg_fill, visuals.selection.stroke) = (colours.chosen, Stroke::new(1.0, colours.text));
     visuals.weak_text_color = Some(colours.quiet);
     // A blinking caret would keep an idle window drawing.
@@ -140,7 +146,13 @@ pub fn apply(context: &egui::Context, dark: bool, large: bool) {
     let widgets = &mut visuals.widgets;
     widgets.noninteractive.bg_stroke.color = colours.rule;
     (widgets.inactive.weak_bg_fill, widgets.inactive.bg_fill) = (colours.control, colours.rule);
-    for state in [&mut widgets.noninteractive, &mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
+    for state in [
+        &mut widgets.noninteractive,
+        &mut widgets.inactive,
+        &mut widgets.hovered,
+        &mut widgets.active,
+        &mut widgets.open,
+    ] {
         (state.fg_stroke.color, state.corner_radius) = (colours.text, 4.into());
     }
     context.set_theme(if dark { egui::Theme::Dark } else { egui::Theme::Light });

@@ -28,7 +28,11 @@ pub fn fact(ui: &mut Ui, name: &str, value: impl Into<String>) {
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.y = height;
         let name_width = ui.available_width() * 0.62;
-        let left = |ui: &mut Ui| ui.scope(|ui| (ui.set_max_width(name_width), ui.add(egui::Label::new(RichText::new(name).weak()).truncate())));
+        let left = |ui: &mut Ui| {
+            ui.scope(|ui| {
+                (ui.set_max_width(name_width), ui.add(egui::Label::new(RichText::new(name).weak()).truncate()))
+            })
+        };
         egui::Sides::new().height(height).shrink_right().truncate().show(ui, left, |ui| ui.label(value.into()));
     });
 }
@@ -41,11 +45,21 @@ pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, tabs: &[(T, &str,
 }
 
 /// A drop-down list. Returns whether the choice changed.
-pub fn choice<T: Clone + PartialEq>(ui: &mut Ui, tip: &str, width: f32, current: &mut T, options: impl IntoIterator<Item = T>, name: impl Fn(&T) -> String) -> bool {
+pub fn choice<T: Clone + PartialEq>(
+    ui: &mut Ui,
+    tip: &str,
+    width: f32,
+    current: &mut T,
+    options: impl IntoIterator<Item = T>,
+    name: impl Fn(&T) -> String,
+) -> bool {
     let before = current.clone();
     let list = egui::ComboBox::from_id_salt(tip).width(width).height(420.0).truncate().selected_text(name(current));
     let shown = ui.allocate_ui(egui::vec2(width, ui.spacing().interact_size.y), |ui| {
-        list.show_ui(ui, |ui| options.into_iter().for_each(|option| _ = ui.selectable_value(current, option.clone(), name(&option)))).response
+        list.show_ui(ui, |ui| {
+            options.into_iter().for_each(|option| _ = ui.selectable_value(current, option.clone(), name(&option)))
+        })
+        .response
     });
     shown.inner.on_hover_text(tip);
     *current != before
@@ -53,12 +67,23 @@ pub fn choice<T: Clone + PartialEq>(ui: &mut Ui, tip: &str, width: f32, current:
 
 /// A text field that takes effect on Enter or on leaving it. `parse` refuses with the reason, which is
 /// shown while typing. Returns the new value.
-pub fn field<T>(ui: &mut Ui, hint: &str, shown: String, width: f32, parse: impl Fn(&str) -> Result<T, String>) -> Option<T> {
+pub fn field<T>(
+    ui: &mut Ui,
+    hint: &str,
+    shown: String,
+    width: f32,
+    parse: impl Fn(&str) -> Result<T, String>,
+) -> Option<T> {
     let id = ui.make_persistent_id(hint);
     let typed = ui.data(|data| data.get_temp::<String>(id));
     let mut text = typed.clone().unwrap_or(shown);
     let colour = typed.as_ref().and_then(|text| parse(text).err()).map(|_| theme::ink(ui, theme::HARD));
-    let mut output = egui::TextEdit::singleline(&mut text).id(id).hint_text(hint).text_color_opt(colour).desired_width(width).show(ui);
+    let mut output = egui::TextEdit::singleline(&mut text)
+        .id(id)
+        .hint_text(hint)
+        .text_color_opt(colour)
+        .desired_width(width)
+        .show(ui);
     let response = output.response.response.clone();
     if response.gained_focus() {
         output.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
@@ -66,7 +91,9 @@ pub fn field<T>(ui: &mut Ui, hint: &str, shown: String, width: f32, parse: impl 
     }
     if !response.has_focus() {
         ui.data_mut(|data| data.remove::<String>(id));
-        let wanted = (typed.is_some() || response.changed()) && response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+        let wanted = (typed.is_some() || response.changed())
+            && response.lost_focus()
+            && !ui.input(|input| input.key_pressed(egui::Key::Escape));
         response.on_hover_text(hint);
         return parse(&text).ok().filter(|_| wanted);
     }
@@ -90,7 +117,8 @@ pub fn size_field(ui: &mut Ui, hint: &str, metres: f64, units: Units) -> Option<
 }
 
 pub fn parse_size(text: &str, units: Units) -> Result<f64, String> {
-    length::parse(text, Some(units.bare())).and_then(|size| if size < 0.0 { Err("It cannot be negative".into()) } else { Ok(size) })
+    length::parse(text, Some(units.bare()))
+        .and_then(|size| if size < 0.0 { Err("It cannot be negative".into()) } else { Ok(size) })
 }
 
 /// A clickable row of a list, as wide as the list, to be painted by the caller.
@@ -105,14 +133,24 @@ pub fn row(ui: &mut Ui, height: f32, label: &str, chosen: bool) -> Response {
 
 /// Paints one line of text in `rect`, cut short with an ellipsis, and returns its width.
 pub fn text_in(ui: &Ui, rect: Rect, align: egui::Align, text: impl Into<RichText>, colour: Color32) -> f32 {
-    let galley = egui::WidgetText::from(text.into()).into_galley(ui, Some(egui::TextWrapMode::Truncate), rect.width(), egui::TextStyle::Body);
+    let galley = egui::WidgetText::from(text.into()).into_galley(
+        ui,
+        Some(egui::TextWrapMode::Truncate),
+        rect.width(),
+        egui::TextStyle::Body,
+    );
     let place = egui::Align2([align, egui::Align::Center]).align_size_within_rect(galley.size(), rect);
     ui.painter().galley(place.min, galley, colour);
     place.width()
 }
 
 /// Paints `right` at the right of `rect`, and as much of `left` as fits before it.
-pub fn left_and_right(ui: &Ui, rect: Rect, left: (impl Into<RichText>, Color32), right: (impl Into<RichText>, Color32)) {
+pub fn left_and_right(
+    ui: &Ui,
+    rect: Rect,
+    left: (impl Into<RichText>, Color32),
+    right: (impl Into<RichText>, Color32),
+) {
     let taken = text_in(ui, rect, egui::Align::Max, right.0, right.1);
     text_in(ui, rect.with_max_x(rect.max.x - taken - 8.0), egui::Align::Min, left.0, left.1);
 }

@@ -6,7 +6,7 @@ use crate::cli::Launch;
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
 use crate::formats::{files, picture};
-use bevy::app::{App, AppExit, PluginGroup, Startup, Update};
+use bevy::app::{App, AppExit, PluginGroup, PreUpdate, Startup, Update};
 use bevy::ecs::prelude::*;
 use bevy::prelude::{Assets, Camera2d, DefaultPlugins, Handle, Image, Msaa};
 use bevy::render::render_asset::RenderAssets;
@@ -16,7 +16,9 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::render::{Extract, ExtractSchedule, RenderApp};
 use bevy::window::{PrimaryWindow, Window, WindowCloseRequested, WindowPlugin};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
-use bevy_egui::{EguiContexts, EguiOutput, EguiPlugin, EguiPrimaryContextPass, EguiTextureHandle, egui};
+use bevy_egui::{
+    EguiContexts, EguiOutput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, EguiTextureHandle, egui,
+};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// The viewer holds channels, which only one thread may use at a time.
@@ -64,10 +66,18 @@ pub fn open(launch: Launch, loader: Loader) -> Result<()> {
     app.add_plugins(EguiPlugin::default())
         .insert_resource(Shared(Mutex::new(viewer)))
         .add_systems(Startup, set_up)
+        .add_systems(
+            PreUpdate,
+            super::modifiers::restamp.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+        )
         .add_systems(Update, (ask_before_closing, describe_for_tests))
         .add_systems(EguiPrimaryContextPass, frame);
     app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, lend_picture);
-    if app.run().is_success() { Ok(()) } else { Err(Error::Request("the window stopped unexpectedly; any unsaved work is offered at the next start".into())) }
+    if app.run().is_success() {
+        Ok(())
+    } else {
+        Err(Error::Request("the window stopped unexpectedly; any unsaved work is offered at the next start".into()))
+    }
 }
 
 fn set_up(
@@ -81,7 +91,10 @@ fn set_up(
     let renderer = Renderer::new(device.wgpu_device().clone(), wgpu::Queue::clone(&queue), &adapter);
     commands.insert_resource(Canvas { renderer, image: images.reserve_handle() });
     let proxy = Mutex::new((**proxy).clone());
-    shared.viewer().watcher.start(Arc::new(move || _ = proxy.lock().map(|proxy| proxy.send_event(WinitUserEvent::WakeUp))));
+    shared
+        .viewer()
+        .watcher
+        .start(Arc::new(move || _ = proxy.lock().map(|proxy| proxy.send_event(WinitUserEvent::WakeUp))));
 }
 
 fn frame(
@@ -103,10 +116,12 @@ fn frame(
         window.title = viewer.title();
     }
     if let Some((path, area)) = viewer.take_screenshot_request() {
-        commands.spawn(Screenshot::primary_window()).observe(move |shot: On<ScreenshotCaptured>, mut shared: ResMut<Shared>| {
-            let saved = cropped(&shot.image, area).and_then(|png| files::write_output(&path, &png));
-            shared.viewer().report(saved.map(|()| format!("Saved {}", path.display())));
-        });
+        commands.spawn(Screenshot::primary_window()).observe(
+            move |shot: On<ScreenshotCaptured>, mut shared: ResMut<Shared>| {
+                let saved = cropped(&shot.image, area).and_then(|png| files::write_output(&path, &png));
+                shared.viewer().report(saved.map(|()| format!("Saved {}", path.display())));
+            },
+        );
     }
     let mode = UpdateMode::reactive_low_power(viewer.patience());
     (pacing.focused_mode, pacing.unfocused_mode) = (mode, mode);
@@ -119,8 +134,12 @@ fn frame(
 
 /// A PNG of the pixels of `image` within `area`.
 fn cropped(image: &Image, area: egui::Rect) -> Result<Vec<u8>> {
-    let pixels = image.clone().try_into_dynamic().map_err(|cause| Error::Request(format!("the view could not be captured: {cause}")))?;
-    let part = pixels.crop_imm(area.min.x as u32, area.min.y as u32, area.width() as u32, area.height() as u32).to_rgb8();
+    let pixels = image
+        .clone()
+        .try_into_dynamic()
+        .map_err(|cause| Error::Request(format!("the view could not be captured: {cause}")))?;
+    let part =
+        pixels.crop_imm(area.min.x as u32, area.min.y as u32, area.width() as u32, area.height() as u32).to_rgb8();
     Ok(picture::png([part.width() as usize, part.height() as usize], part.as_raw()))
 }
 
@@ -131,27 +150,52 @@ fn ask_before_closing(mut requests: MessageReader<WindowCloseRequested>, mut sha
 }
 
 /// Hands the renderer's texture to Bevy as the image that egui draws.
-fn lend_picture(canvas: Extract<Option<Res<Canvas>>>, sampler: Res<DefaultImageSampler>, mut images: ResMut<RenderAssets<GpuImage>>) {
-    let Some((canvas, texture)) = canvas.as_ref().and_then(|canvas| Some((canvas, canvas.renderer.output()?))) else { return };
+fn lend_picture(
+    canvas: Extract<Option<Res<Canvas>>>,
+    sampler: Res<DefaultImageSampler>,
+    mut images: ResMut<RenderAssets<GpuImage>>,
+) {
+    let Some((canvas, texture)) = canvas.as_ref().and_then(|canvas| Some((canvas, canvas.renderer.output()?))) else {
+        return;
+    };
     if images.get(&canvas.image).is_none_or(|image| *image.texture != *texture) {
-        let texture_descriptor = Image::new_uninit(texture.size(), texture.dimension(), COLOUR_FORMAT, Default::default()).texture_descriptor;
+        let texture_descriptor =
+            Image::new_uninit(texture.size(), texture.dimension(), COLOUR_FORMAT, Default::default())
+                .texture_descriptor;
         let (texture_view, sampler) = (texture.create_view(&Default::default()).into(), (**sampler).clone());
-        let image = GpuImage { texture: texture.clone().into(), texture_view, sampler, texture_descriptor, texture_view_descriptor: None, had_data: true };
+        let image = GpuImage {
+            texture: texture.clone().into(),
+            texture_view,
+            sampler,
+            texture_descriptor,
+            texture_view_descriptor: None,
+            had_data: true,
+        };
         images.insert(&canvas.image, image);
     }
 }
 
 /// With `PLENUM_WIDGETS` set to a file, keeps in it the label and place of every widget, so that a
 /// test can aim real mouse events at them.
-fn describe_for_tests(mut contexts: EguiContexts, outputs: Query<&EguiOutput>, mut shared: ResMut<Shared>, mut frames: Local<u64>) {
+fn describe_for_tests(
+    mut contexts: EguiContexts,
+    outputs: Query<&EguiOutput>,
+    mut shared: ResMut<Shared>,
+    mut frames: Local<u64>,
+) {
     let (Some(path), Ok(context)) = (std::env::var_os("PLENUM_WIDGETS"), contexts.ctx_mut()) else { return };
     context.enable_accesskit();
     let scale = f64::from(context.pixels_per_point());
-    let nodes = outputs.iter().filter_map(|output| output.platform_output.accesskit_update.as_ref()).flat_map(|update| &update.nodes);
+    let nodes = outputs
+        .iter()
+        .filter_map(|output| output.platform_output.accesskit_update.as_ref())
+        .flat_map(|update| &update.nodes);
     let widget = |(_, node): &(_, egui::accesskit::Node)| {
         let place = node.bounds().filter(|_| node.role() != egui::accesskit::Role::TextRun)?;
         let label = node.label().or(node.placeholder()).or(node.value())?;
-        Some(serde_json::json!({"label": label, "rect": ([place.x0, place.y0, place.x1, place.y1].map(|side| side * scale))}))
+        Some(
+            serde_json::json!({"label": label, "rect": ([place.x0, place.y0, place.x1, place.y1].map(|side| side * scale))}),
+        )
     };
     *frames += 1;
     let state = serde_json::json!({"frame": *frames, "busy": shared.viewer().is_busy(), "widgets": nodes.filter_map(widget).collect::<Vec<_>>()});

@@ -41,7 +41,11 @@ impl Draft {
     /// The demo. Its models are real files, so that it can be saved and exported like any other.
     pub fn demo() -> Result<Self> {
         let hospital = Hospital::demo();
-        Self::of_files(&hospital.write(&folders::data().join("demo")).or_else(|_| hospital.write(&std::env::temp_dir().join("plenum-demo")))?)
+        Self::of_files(
+            &hospital
+                .write(&folders::data().join("demo"))
+                .or_else(|_| hospital.write(&std::env::temp_dir().join("plenum-demo")))?,
+        )
     }
 
     pub fn add(&mut self, path: &Path) -> Result<()> {
@@ -57,13 +61,17 @@ impl Draft {
         }
         let (other, own) = (Project::read(path)?, &mut self.project);
         if !other.clashes.is_empty() && own.clashes.iter().any(crate::review::Record::has_decisions) {
-            return Err(Error::file(path, "it holds a review, and so does a project opened with it; open one at a time"));
+            return Err(Error::file(
+                path,
+                "it holds a review, and so does a project opened with it; open one at a time",
+            ));
         }
         if !other.clashes.is_empty() {
             own.clashes = other.clashes;
         }
         own.last_clash_number = own.last_clash_number.max(other.last_clash_number);
-        (own.tolerance, own.clearance, own.ignore) = (other.tolerance.or(own.tolerance), other.clearance.or(own.clearance), other.ignore.or(own.ignore));
+        (own.tolerance, own.clearance, own.ignore) =
+            (other.tolerance.or(own.tolerance), other.clearance.or(own.clearance), other.ignore.or(own.ignore));
         self.typed_sources.push((path.into(), other.elements.len()));
         own.elements.extend(other.elements);
         own.rules.extend(other.rules);
@@ -88,9 +96,16 @@ impl Draft {
             }
             return;
         }
-        let stem = if model.key.is_empty() { model.path.file_stem().unwrap_or_default().to_string_lossy().into_owned() } else { model.key };
+        let stem = if model.key.is_empty() {
+            model.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        } else {
+            model.key
+        };
         let keys = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
-        model.key = keys.into_iter().find(|key| !key.is_empty() && models.iter().all(|known| known.key != *key)).unwrap_or_default();
+        model.key = keys
+            .into_iter()
+            .find(|key| !key.is_empty() && models.iter().all(|known| known.key != *key))
+            .unwrap_or_default();
         models.push(model);
     }
 
@@ -99,11 +114,19 @@ impl Draft {
         std::fs::metadata(new).map_err(|cause| Error::file(new, cause))?;
         let models = &mut self.project.models;
         let tests: [&dyn Fn(&ModelEntry) -> bool; 3] =
-            [&|model| old.as_os_str() == model.key.as_str(), &|model| files::same_file(&model.path, old), &|model| model.path.file_name() == old.file_name()];
-        let matches = |test: &dyn Fn(&ModelEntry) -> bool| (0..models.len()).filter(|&index| test(&models[index])).collect::<Vec<_>>();
+            [&|model| old.as_os_str() == model.key.as_str(), &|model| files::same_file(&model.path, old), &|model| {
+                model.path.file_name() == old.file_name()
+            }];
+        let matches = |test: &dyn Fn(&ModelEntry) -> bool| {
+            (0..models.len()).filter(|&index| test(&models[index])).collect::<Vec<_>>()
+        };
         let Some(&[index]) = tests.into_iter().map(matches).find(|found| !found.is_empty()).as_deref() else {
-            let known: Vec<String> = models.iter().map(|model| format!("{} ({})", model.key, model.path.display())).collect();
-            return Err(Error::file(old, format!("this does not name one model of the project, which has: {}", known.join(", "))));
+            let known: Vec<String> =
+                models.iter().map(|model| format!("{} ({})", model.key, model.path.display())).collect();
+            return Err(Error::file(
+                old,
+                format!("this does not name one model of the project, which has: {}", known.join(", ")),
+            ));
         };
         if (0..models.len()).any(|other| other != index && files::same_file(&models[other].path, new)) {
             return Err(Error::file(new, "this is already another model of the project"));
@@ -119,12 +142,22 @@ impl Draft {
         }
         let mut old = Self::of_files(&[path.into()])?;
         let given = &self.project.models;
-        let counterpart = |model: &ModelEntry| given.iter().find(|new| files::same_file(&new.path, &model.path)).or_else(|| given.iter().find(|new| new.key == model.key));
-        if let Some(paths) = old.project.models.iter().map(|model| Some(counterpart(model)?.path.clone())).collect::<Option<Vec<_>>>()
+        let counterpart = |model: &ModelEntry| {
+            given
+                .iter()
+                .find(|new| files::same_file(&new.path, &model.path))
+                .or_else(|| given.iter().find(|new| new.key == model.key))
+        };
+        if let Some(paths) =
+            old.project.models.iter().map(|model| Some(counterpart(model)?.path.clone())).collect::<Option<Vec<_>>>()
             && !paths.is_empty()
         {
             old.project.models.iter_mut().zip(paths).for_each(|(model, path)| model.path = path);
-            let added: Vec<ModelEntry> = given.iter().filter(|new| old.project.models.iter().all(|model| model.path != new.path)).cloned().collect();
+            let added: Vec<ModelEntry> = given
+                .iter()
+                .filter(|new| old.project.models.iter().all(|model| model.path != new.path))
+                .cloned()
+                .collect();
             added.into_iter().for_each(|model| old.add_model(model));
             *self = old;
         }

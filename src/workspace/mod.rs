@@ -76,8 +76,12 @@ impl Workspace {
         let mut all = self.scene.shortfalls();
         all.extend(building.elements.is_empty().then(|| "there are no elements, so nothing was checked".into()));
         for file in &building.files {
-            let skipped = Some(file.model.skipped.len()).filter(|&count| count > 0).map(|count| format!("{} could not be checked", counted(count, "element")));
-            all.extend(skipped.iter().chain(&file.model.warnings).map(|warning| format!("{}: {warning}", file.path.display())));
+            let skipped = Some(file.model.skipped.len())
+                .filter(|&count| count > 0)
+                .map(|count| format!("{} could not be checked", counted(count, "element")));
+            all.extend(
+                skipped.iter().chain(&file.model.warnings).map(|warning| format!("{}: {warning}", file.path.display())),
+            );
         }
         all.extend(building.warnings.iter().chain(&self.notes).cloned());
         all
@@ -87,7 +91,15 @@ impl Workspace {
     pub fn report(&self, indices: impl IntoIterator<Item = usize>, grouping: Grouping) -> Report<'_> {
         let groups = groups::group(&self.ledger, self.scene.building(), indices, grouping);
         let (scene, ledger, warnings) = (&self.scene, &self.ledger, self.warnings());
-        Report { scene, ledger, groups, warnings, most_pictures: usize::MAX, author: user_name(), progress: Progress::default() }
+        Report {
+            scene,
+            ledger,
+            groups,
+            warnings,
+            most_pictures: usize::MAX,
+            author: user_name(),
+            progress: Progress::default(),
+        }
     }
 
     pub fn import_bcf(&mut self, path: &Path) -> Result<bcf::Imported> {
@@ -102,16 +114,34 @@ impl Workspace {
         for (index, file) in (0..).zip(&building.files) {
             let locked = self.locks.files.contains(&index);
             match file.fingerprint {
-                Some(hash) => project.models.push(ModelEntry { key: file.key.clone(), path: file.path.clone(), fingerprint: open::hex(hash), locked }),
-                None if locked => project.locked.extend(building.ids().filter(|&id| building.element(id).file == index).map(|id| Identity::of(building, id))),
+                Some(hash) => project.models.push(ModelEntry {
+                    key: file.key.clone(),
+                    path: file.path.clone(),
+                    fingerprint: open::hex(hash),
+                    locked,
+                }),
+                None if locked => project.locked.extend(
+                    building
+                        .ids()
+                        .filter(|&id| building.element(id).file == index)
+                        .map(|id| Identity::of(building, id)),
+                ),
                 None => {}
             }
         }
         project.elements = self.typed_elements().collect();
         project.set_rules(self.scene.rules());
-        project.locked.extend(self.locks.elements.iter().map(|&id| Identity::of(building, id)).chain(self.held_locks.iter().cloned()));
+        project.locked.extend(
+            self.locks.elements.iter().map(|&id| Identity::of(building, id)).chain(self.held_locks.iter().cloned()),
+        );
         project.moves = self.saved_moves();
-        project.clashes = self.ledger.records.iter().filter(|record| !(record.dormant && record.made_here) || record.has_decisions()).cloned().collect();
+        project.clashes = self
+            .ledger
+            .records
+            .iter()
+            .filter(|record| !(record.dormant && record.made_here) || record.has_decisions())
+            .cloned()
+            .collect();
         project.last_clash_number = self.ledger.last_number;
         project.topics.clone_from(&self.ledger.topics);
         project
@@ -121,14 +151,22 @@ impl Workspace {
     pub fn save(&mut self, path: &Path) -> Result<()> {
         let project = self.project();
         let is_own = self.path.as_ref().is_some_and(|own| files::same_file(own, path));
-        if !is_own && path.is_file() && files::is_project(path) && std::fs::metadata(path).is_ok_and(|about| about.len() > 0) {
+        if !is_own
+            && path.is_file()
+            && files::is_project(path)
+            && std::fs::metadata(path).is_ok_and(|about| about.len() > 0)
+        {
             let refuse = |why: &str| Error::file(path, format!("{why}; open it to add to it, or choose another name"));
-            let old = Project::read(path).map_err(|_| Error::file(path, "it exists and is not a project that Plenum can read; choose another name"))?;
+            let old = Project::read(path).map_err(|_| {
+                Error::file(path, "it exists and is not a project that Plenum can read; choose another name")
+            })?;
             if old.has_decisions() {
                 return Err(refuse("it already holds decisions or moves, which saving would discard"));
             }
             let kept = |id: &String| project.elements.iter().any(|element| element.id == *id);
-            if !old.elements.iter().all(|element| kept(&element.id)) || (!old.rules.is_empty() && project.rules.is_empty()) {
+            if !old.elements.iter().all(|element| kept(&element.id))
+                || (!old.rules.is_empty() && project.rules.is_empty())
+            {
                 return Err(refuse("it already holds elements or rules, which saving would discard"));
             }
         }

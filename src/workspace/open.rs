@@ -44,15 +44,27 @@ impl Workspace {
 
         let is_changed = |file: &File| {
             let entry = project.models.iter().find(|model| model.key == file.key);
-            entry.zip(file.fingerprint).is_some_and(|(entry, hash)| !entry.fingerprint.is_empty() && entry.fingerprint != hex(hash))
+            entry
+                .zip(file.fingerprint)
+                .is_some_and(|(entry, hash)| !entry.fingerprint.is_empty() && entry.fingerprint != hex(hash))
         };
-        let changed: Vec<&str> = building.files.iter().filter(|file| is_changed(file)).map(|file| file.key.as_str()).collect();
+        let changed: Vec<&str> =
+            building.files.iter().filter(|file| is_changed(file)).map(|file| file.key.as_str()).collect();
         let records = std::mem::take(&mut project.clashes);
         let of_moves = project.moves.iter().map(|entry| &entry.element);
-        let finder = Finder::new(&building, records.iter().flat_map(|record| [&record.a, &record.b]).chain(of_moves).chain(&project.locked));
+        let finder = Finder::new(
+            &building,
+            records.iter().flat_map(|record| [&record.a, &record.b]).chain(of_moves).chain(&project.locked),
+        );
         // An element with new ids that has also taken its proposed place is found by that place.
         let find = |identity: &Identity| {
-            let proposed = || project.moves.iter().find(|entry| entry.element.id == identity.id && entry.element.model == identity.model)?.to;
+            let proposed = || {
+                project
+                    .moves
+                    .iter()
+                    .find(|entry| entry.element.id == identity.id && entry.element.model == identity.model)?
+                    .to
+            };
             finder.find(identity).or_else(|| finder.at(identity, &proposed()?))
         };
         let restored = moves::restore(&project.moves, &building, &changed, find);
@@ -67,7 +79,20 @@ impl Workspace {
         let typed = building.ids().filter(|&id| building.file(id).is_typed());
         let definitions = typed.zip(project.elements).collect();
         let (path, notes, held_moves) = (draft.path, draft.notes, restored.held);
-        Ok(Self { scene, ledger, locks, history: History::default(), path, summary, load_time, prepare_time, definitions, held_moves, held_locks, notes })
+        Ok(Self {
+            scene,
+            ledger,
+            locks,
+            history: History::default(),
+            path,
+            summary,
+            load_time,
+            prepare_time,
+            definitions,
+            held_moves,
+            held_locks,
+            notes,
+        })
     }
 
     /// The first check after loading, with progress. It is the one that notices a new export.
@@ -82,7 +107,9 @@ impl Workspace {
             }
         }
         match &mut self.summary {
-            Some(summary) => *summary = Summary { adopted_moves: summary.adopted_moves, ..self.ledger.sync_revision(&self.scene) },
+            Some(summary) => {
+                *summary = Summary { adopted_moves: summary.adopted_moves, ..self.ledger.sync_revision(&self.scene) }
+            }
             None => self.ledger.sync(&self.scene),
         }
         self.scene.set_accepted(self.ledger.approved_pairs());
@@ -95,7 +122,8 @@ impl Workspace {
 fn federate(draft: &mut Draft, loaded: Vec<Loaded>) -> Result<Building> {
     let maps: Vec<_> = loaded.iter().map(|one| one.model.map.clone()).collect();
     let aligned: Option<Vec<_>> = maps.iter().cloned().collect();
-    let elsewhere = |maps: &[crate::model::MapConversion]| maps.iter().any(|map| !map.system.eq_ignore_ascii_case(&maps[0].system));
+    let elsewhere =
+        |maps: &[crate::model::MapConversion]| maps.iter().any(|map| !map.system.eq_ignore_ascii_case(&maps[0].system));
     if aligned.as_deref().is_some_and(elsewhere) {
         draft.notes.push("the models name different map systems, and are aligned as if those were one".into());
     } else if aligned.is_none() && maps.iter().any(Option::is_some) {
@@ -105,7 +133,10 @@ fn federate(draft: &mut Draft, loaded: Vec<Loaded>) -> Result<Building> {
     for (index, (entry, loaded)) in draft.project.models.iter().zip(loaded).enumerate() {
         let world_from_file = aligned.as_ref().map_or(Pose::IDENTITY, |maps| maps[index].relative_to(&maps[0]));
         let (fingerprint, (model, solids)) = (Some(loaded.fingerprint), loaded.into_solids());
-        files.push((File { key: entry.key.clone(), path: entry.path.clone(), model, world_from_file, fingerprint }, solids));
+        files.push((
+            File { key: entry.key.clone(), path: entry.path.clone(), model, world_from_file, fingerprint },
+            solids,
+        ));
     }
     let mut rest = &draft.project.elements[..];
     for (path, count) in draft.typed_sources.iter().filter(|(_, count)| *count > 0) {

@@ -11,7 +11,8 @@ impl Workspace {
         let mut added = Vec::new();
         for (stem, class, solid) in elements {
             let typed = self.scene.building().files.iter().filter(|file| file.is_typed());
-            let is_free = |name: &String| typed.clone().flat_map(|file| &file.model.facts).all(|facts| facts.id != *name);
+            let is_free =
+                |name: &String| typed.clone().flat_map(|file| &file.model.facts).all(|facts| facts.id != *name);
             let name = (1..).map(|number| format!("{stem} {number}")).find(is_free).unwrap_or_default();
             let facts = Facts { id: name.clone(), name, colour: TYPED_COLOUR, ..Facts::default() };
             added.push(self.scene.add_removed(facts, class, solid));

@@ -15,7 +15,10 @@ const DESCRIBED: usize = 20;
 
 /// Text as XML, without the control characters that XML cannot hold.
 fn escape(text: &str) -> String {
-    let allowed: String = text.chars().filter(|&c| (c >= ' ' || c == '\n' || c == '\t') && !matches!(c, '\u{fffe}' | '\u{ffff}')).collect();
+    let allowed: String = text
+        .chars()
+        .filter(|&c| (c >= ' ' || c == '\n' || c == '\t') && !matches!(c, '\u{fffe}' | '\u{ffff}'))
+        .collect();
     quick_xml::escape::escape(&allowed).into_owned()
 }
 
@@ -51,7 +54,11 @@ pub fn write(report: &Report, version: Version) -> Result<Vec<u8>> {
         let snapshot = (index < report.most_pictures).then(|| picture::of_clash(report.scene, leader, &framing));
         let markup = markup(report, group, topic, version, snapshot.is_some());
         let view = viewpoint(report.records(group), &framing, &guid(&format!("view {topic}")), version);
-        let files = [("markup.bcf", Some(markup.into_bytes())), ("viewpoint.bcfv", Some(view.into_bytes())), ("snapshot.png", snapshot)];
+        let files = [
+            ("markup.bcf", Some(markup.into_bytes())),
+            ("viewpoint.bcfv", Some(view.into_bytes())),
+            ("snapshot.png", snapshot),
+        ];
         files.into_iter().filter_map(|(name, bytes)| Some((format!("{topic}/{name}"), bytes?))).collect::<Vec<_>>()
     })?;
     entries.extend(folders.into_iter().flatten());
@@ -61,7 +68,8 @@ pub fn write(report: &Report, version: Version) -> Result<Vec<u8>> {
 fn pack(entries: Vec<(String, Vec<u8>)>) -> zip::result::ZipResult<Vec<u8>> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in entries {
-        let method = if name.ends_with(".png") { zip::CompressionMethod::Stored } else { zip::CompressionMethod::Deflated };
+        let method =
+            if name.ends_with(".png") { zip::CompressionMethod::Stored } else { zip::CompressionMethod::Deflated };
         archive.start_file(name, zip::write::SimpleFileOptions::default().compression_method(method))?;
         archive.write_all(&bytes)?;
     }
@@ -70,7 +78,9 @@ fn pack(entries: Vec<(String, Vec<u8>)>) -> zip::result::ZipResult<Vec<u8>> {
 
 fn version_file(version: Version) -> String {
     match version {
-        Version::V2_1 => format!("{DECLARATION}<Version VersionId=\"2.1\"><DetailedVersion>2.1</DetailedVersion></Version>\n"),
+        Version::V2_1 => {
+            format!("{DECLARATION}<Version VersionId=\"2.1\"><DetailedVersion>2.1</DetailedVersion></Version>\n")
+        }
         Version::V3_0 => format!("{DECLARATION}<Version VersionId=\"3.0\"/>\n"),
     }
 }
@@ -82,9 +92,13 @@ fn extensions() -> String {
 }
 
 fn markup<'a>(report: &Report<'a>, group: &'a Group, topic: &str, version: Version, has_snapshot: bool) -> String {
-    let mut description: Vec<String> = report.records(group).take(DESCRIBED).map(|record| report.describe(record)).collect();
+    let mut description: Vec<String> =
+        report.records(group).take(DESCRIBED).map(|record| report.describe(record)).collect();
     if group.records.len() > 1 {
-        description.push(format!("{MEMBERS}{}", report.records(group).map(|record| record.number.to_string()).collect::<Vec<_>>().join(" ")));
+        description.push(format!(
+            "{MEMBERS}{}",
+            report.records(group).map(|record| record.number.to_string()).collect::<Vec<_>>().join(" ")
+        ));
     }
     let author = |name: &str| if name.trim().is_empty() { "Plenum".into() } else { name.to_owned() };
     let due = report.records(group).filter_map(|record| record.due).min();
@@ -98,43 +112,60 @@ fn markup<'a>(report: &Report<'a>, group: &'a Group, topic: &str, version: Versi
         field("Description", &description.join("\n")),
     ];
 
-    let mut comments: Vec<&Comment> = report.records(group).flat_map(|record| &record.comments).filter(|note| !note.text.trim().is_empty()).collect();
+    let mut comments: Vec<&Comment> =
+        report.records(group).flat_map(|record| &record.comments).filter(|note| !note.text.trim().is_empty()).collect();
     comments.sort_by_key(|note| (note.date, &note.text));
     comments.dedup_by_key(|note| (note.date, &note.text));
     let comment = |note: &Comment| {
-        let body = field("Date", &note.date.to_string()) + &field("Author", &author(&note.author)) + &field("Comment", &note.text);
+        let body = field("Date", &note.date.to_string())
+            + &field("Author", &author(&note.author))
+            + &field("Comment", &note.text);
         format!("<Comment Guid=\"{}\">\n{body}</Comment>\n", guid(&format!("{topic} {} {}", note.date, note.text)))
     };
     let comments: String = comments.into_iter().map(comment).collect();
-    let files = field("Viewpoint", "viewpoint.bcfv") + &field("Snapshot", if has_snapshot { "snapshot.png" } else { "" });
+    let files =
+        field("Viewpoint", "viewpoint.bcfv") + &field("Snapshot", if has_snapshot { "snapshot.png" } else { "" });
     let view = |name: &str| format!("<{name} Guid=\"{}\">\n{files}</{name}>\n", guid(&format!("view {topic}")));
     let (inside, after) = match version {
         Version::V2_1 => (String::new(), comments + &view("Viewpoints")),
         Version::V3_0 => (wrap("Comments", &comments) + &wrap("Viewpoints", &view("ViewPoint")), String::new()),
     };
     let (status, fields) = (status_word(report.status(group)), fields.concat());
-    format!("{DECLARATION}<Markup>\n<Topic Guid=\"{topic}\" TopicType=\"Clash\" TopicStatus=\"{status}\">\n{fields}{inside}</Topic>\n{after}</Markup>\n")
+    format!(
+        "{DECLARATION}<Markup>\n<Topic Guid=\"{topic}\" TopicType=\"Clash\" TopicStatus=\"{status}\">\n{fields}{inside}</Topic>\n{after}</Markup>\n"
+    )
 }
 
 fn component(identity: &Identity) -> String {
-    let is_global_id = identity.id.len() == 22 && identity.id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$".contains(&byte));
+    let is_global_id = identity.id.len() == 22
+        && identity.id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$".contains(&byte));
     match is_global_id {
-        true => format!("<Component IfcGuid=\"{}\">{}</Component>\n", identity.id, field("AuthoringToolId", &identity.tag).trim_end()),
+        true => format!(
+            "<Component IfcGuid=\"{}\">{}</Component>\n",
+            identity.id,
+            field("AuthoringToolId", &identity.tag).trim_end()
+        ),
         false => wrap("Component", field("AuthoringToolId", &identity.id).trim_end()),
     }
 }
 
 fn viewpoint<'a>(records: impl Iterator<Item = &'a Record>, framing: &Framing, id: &str, version: Version) -> String {
     let (mut seen, mut sides) = (rustc_hash::FxHashSet::default(), [String::new(), String::new()]);
-    for (side, identity) in records.flat_map(|record| [(0, &record.a), (1, &record.b)]).filter(|(_, identity)| seen.insert((&identity.model, &identity.id))) {
+    for (side, identity) in records
+        .flat_map(|record| [(0, &record.a), (1, &record.b)])
+        .filter(|(_, identity)| seen.insert((&identity.model, &identity.id)))
+    {
         sides[side] += &component(identity);
     }
     let colour = |(components, [red, green, blue]): (&String, [u8; 3])| {
         let list = if version == Version::V3_0 { wrap("Components", components) } else { components.clone() };
         format!("<Color Color=\"{red:02X}{green:02X}{blue:02X}\">\n{list}</Color>\n")
     };
-    let colouring: String = sides.iter().zip(picture::PAIR_COLOURS).filter(|(side, _)| !side.is_empty()).map(colour).collect();
-    let components = wrap("Selection", &sides.concat()) + "<Visibility DefaultVisibility=\"true\"/>\n" + &wrap("Coloring", &colouring);
+    let colouring: String =
+        sides.iter().zip(picture::PAIR_COLOURS).filter(|(side, _)| !side.is_empty()).map(colour).collect();
+    let components = wrap("Selection", &sides.concat())
+        + "<Visibility DefaultVisibility=\"true\"/>\n"
+        + &wrap("Coloring", &colouring);
 
     let aspect = (picture::WIDTH as f64 / picture::HEIGHT as f64).to_string();
     let camera = [
@@ -145,8 +176,12 @@ fn viewpoint<'a>(records: impl Iterator<Item = &'a Record>, framing: &Framing, i
         field("AspectRatio", if version == Version::V3_0 { &aspect } else { "" }),
     ];
     let half = framing.section().size() / 2.0;
-    let plane = |outward: Vec3| wrap("ClippingPlane", &(vector("Location", framing.target + outward * half) + &vector("Direction", outward)));
+    let plane = |outward: Vec3| {
+        wrap("ClippingPlane", &(vector("Location", framing.target + outward * half) + &vector("Direction", outward)))
+    };
     let planes: String = Vec3::AXES.into_iter().flat_map(|axis| [axis, Vec3::ZERO - axis]).map(plane).collect();
-    let body = wrap("Components", &components) + &wrap("PerspectiveCamera", &camera.concat()) + &wrap("ClippingPlanes", &planes);
+    let body = wrap("Components", &components)
+        + &wrap("PerspectiveCamera", &camera.concat())
+        + &wrap("ClippingPlanes", &planes);
     format!("{DECLARATION}<VisualizationInfo Guid=\"{id}\">\n{body}</VisualizationInfo>\n")
 }

@@ -16,9 +16,17 @@ const MAX_NESTING: usize = 64;
 
 /// Reads every topic of a BCF 2.1 or 3.0 archive.
 pub fn read(bytes: &[u8]) -> Result<Vec<Topic>, String> {
-    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(bytes)).map_err(|cause| format!("this is not a BCF archive ({cause})"))?;
-    let name = |index: usize| archive.name_for_index(index).and_then(Result::ok).map(|name| name.replace('\\', "/").to_lowercase()).unwrap_or_default();
-    let names: std::collections::BTreeMap<String, usize> = (0..archive.len()).map(|index| (name(index), index)).collect();
+    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(bytes))
+        .map_err(|cause| format!("this is not a BCF archive ({cause})"))?;
+    let name = |index: usize| {
+        archive
+            .name_for_index(index)
+            .and_then(Result::ok)
+            .map(|name| name.replace('\\', "/").to_lowercase())
+            .unwrap_or_default()
+    };
+    let names: std::collections::BTreeMap<String, usize> =
+        (0..archive.len()).map(|index| (name(index), index)).collect();
     let mut room = MAX_TOTAL;
     let mut xml = |name: &str| -> Result<Option<String>, String> {
         let Some(&index) = names.get(name) else { return Ok(None) };
@@ -27,11 +35,16 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Topic>, String> {
         Ok(Some(files::text(&bytes).into_owned()))
     };
     let mut topics = Vec::new();
-    for (name, folder) in names.keys().filter(|name| !name.starts_with("__macosx")).filter_map(|name| Some((name, name.strip_suffix("markup.bcf")?))) {
+    for (name, folder) in names
+        .keys()
+        .filter(|name| !name.starts_with("__macosx"))
+        .filter_map(|name| Some((name, name.strip_suffix("markup.bcf")?)))
+    {
         let text = xml(name)?.unwrap_or_default();
         let document = parse(name, &text)?;
         let mut topic = topic(document.root_element()).ok_or_else(|| format!("{name} has no topic with a Guid"))?;
-        let named = all(document.root(), "Viewpoint").filter_map(|node| node.text()).map(|file| file.trim().to_lowercase());
+        let named =
+            all(document.root(), "Viewpoint").filter_map(|node| node.text()).map(|file| file.trim().to_lowercase());
         let mut views: Vec<String> = named.filter(|file| !file.is_empty()).collect();
         views.extend(views.is_empty().then(|| "viewpoint.bcfv".into()));
         for file in views.into_iter().map(|file| format!("{folder}{file}")) {
@@ -51,10 +64,14 @@ fn parse<'a>(name: &str, text: &'a str) -> Result<Document<'a>, String> {
     let (mut reader, mut depth) = (quick_xml::Reader::from_str(text), 0usize);
     loop {
         match reader.read_event() {
-            Ok(quick_xml::events::Event::Start(_)) if depth == MAX_NESTING => return Err(format!("{name} nests deeper than the limit of {MAX_NESTING}")),
+            Ok(quick_xml::events::Event::Start(_)) if depth == MAX_NESTING => {
+                return Err(format!("{name} nests deeper than the limit of {MAX_NESTING}"));
+            }
             Ok(quick_xml::events::Event::Start(_)) => depth += 1,
             Ok(quick_xml::events::Event::End(_)) => depth = depth.saturating_sub(1),
-            Ok(quick_xml::events::Event::Eof) => return Document::parse(text).map_err(|cause| format!("{name} is not valid XML: {cause}")),
+            Ok(quick_xml::events::Event::Eof) => {
+                return Document::parse(text).map_err(|cause| format!("{name} is not valid XML: {cause}"));
+            }
             Ok(_) => {}
             Err(cause) => return Err(format!("{name} is not valid XML: {cause}")),
         }
@@ -93,8 +110,12 @@ fn topic(markup: Node) -> Option<Topic> {
 }
 
 fn viewpoint(root: Node) -> Viewpoint {
-    let number = |node: Node, name: &str| text(node, name).parse::<f64>().ok().filter(|value| value.abs() < crate::model::length::LONGEST);
-    let vector = |node: Node, name: &str| child(node, name).map_or([0.0; 3], |inner| ["X", "Y", "Z"].map(|part| number(inner, part).unwrap_or_default()));
+    let number = |node: Node, name: &str| {
+        text(node, name).parse::<f64>().ok().filter(|value| value.abs() < crate::model::length::LONGEST)
+    };
+    let vector = |node: Node, name: &str| {
+        child(node, name).map_or([0.0; 3], |inner| ["X", "Y", "Z"].map(|part| number(inner, part).unwrap_or_default()))
+    };
     let camera = child(root, "PerspectiveCamera").or_else(|| child(root, "OrthogonalCamera")).unwrap_or(root);
     let selected = all(root, "Selection").flat_map(|selection| all(selection, "Component"));
     Viewpoint {
@@ -102,8 +123,12 @@ fn viewpoint(root: Node) -> Viewpoint {
         direction: vector(camera, "CameraDirection"),
         up: vector(camera, "CameraUpVector"),
         height: number(camera, "ViewToWorldScale"),
-        selected: selected.map(|node| node.attribute("IfcGuid").map_or_else(|| text(node, "AuthoringToolId"), String::from)).collect(),
-        planes: all(root, "ClippingPlane").map(|plane| [vector(plane, "Location"), vector(plane, "Direction")]).collect(),
+        selected: selected
+            .map(|node| node.attribute("IfcGuid").map_or_else(|| text(node, "AuthoringToolId"), String::from))
+            .collect(),
+        planes: all(root, "ClippingPlane")
+            .map(|plane| [vector(plane, "Location"), vector(plane, "Direction")])
+            .collect(),
     }
 }
 
@@ -118,13 +143,23 @@ pub struct Imported {
 impl std::fmt::Display for Imported {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         use crate::model::length::counted;
-        write!(f, "{} updated, {} imported", counted(self.clashes_updated, "clash"), counted(self.other_topics, "other topic"))
+        write!(
+            f,
+            "{} updated, {} imported",
+            counted(self.clashes_updated, "clash"),
+            counted(self.other_topics, "other topic")
+        )
     }
 }
 
 /// Our own topics update their clashes. Others are kept as they are, replacing earlier copies.
 pub fn merge(ledger: &mut Ledger, topics: Vec<Topic>) -> Imported {
-    let named = ledger.records.iter().enumerate().rev().flat_map(|(index, record)| [(clash_guid(record), (index, false)), (group_guid(record), (index, true))]);
+    let named = ledger
+        .records
+        .iter()
+        .enumerate()
+        .rev()
+        .flat_map(|(index, record)| [(clash_guid(record), (index, false)), (group_guid(record), (index, true))]);
     let (ours, mut outcome): (FxHashMap<String, (usize, bool)>, _) = (named.collect(), Imported::default());
     for topic in topics {
         let Some(&(oldest, is_group)) = ours.get(&topic.guid) else {
@@ -133,13 +168,23 @@ pub fn merge(ledger: &mut Ledger, topics: Vec<Topic>) -> Imported {
             outcome.other_topics += 1;
             continue;
         };
-        let listed = topic.description.lines().rev().find_map(|line| line.strip_prefix(MEMBERS)).filter(|_| is_group).unwrap_or_default();
-        let index_of = |number: &str| ledger.records.binary_search_by_key(&number.parse().ok()?, |record| record.number).ok();
+        let listed = topic
+            .description
+            .lines()
+            .rev()
+            .find_map(|line| line.strip_prefix(MEMBERS))
+            .filter(|_| is_group)
+            .unwrap_or_default();
+        let index_of =
+            |number: &str| ledger.records.binary_search_by_key(&number.parse().ok()?, |record| record.number).ok();
         let listed: Vec<usize> = listed.split_whitespace().filter_map(index_of).collect();
         // The numbers are trusted only if they are this project's.
         let members = if listed.iter().min() == Some(&oldest) { listed } else { vec![oldest] };
         if status_from_word(&topic.status).is_none() && !topic.status.is_empty() {
-            outcome.warnings.push(format!("topic \"{}\": the status \"{}\" is not one of Plenum's, and was left out", topic.title, topic.status));
+            outcome.warnings.push(format!(
+                "topic \"{}\": the status \"{}\" is not one of Plenum's, and was left out",
+                topic.title, topic.status
+            ));
         }
         outcome.clashes_updated += update(ledger, &members, &topic);
     }
@@ -152,8 +197,11 @@ fn update(ledger: &mut Ledger, members: &[usize], topic: &Topic) -> usize {
     let summed = records().map(|record| record.status).min().unwrap_or(Status::New);
     let status = status_from_word(&topic.status).filter(|&status| status != summed && status != Status::New);
     let due = topic.due.filter(|&due| Some(due) != records().filter_map(|record| record.due).min());
-    let assignee = Some(&topic.assignee).filter(|name| !name.is_empty() && records().all(|record| record.assignee.trim() != name.as_str()));
-    let is_known = |new: &Comment| records().flat_map(|record| &record.comments).any(|old| old.date == new.date && old.text.trim() == new.text);
+    let assignee = Some(&topic.assignee)
+        .filter(|name| !name.is_empty() && records().all(|record| record.assignee.trim() != name.as_str()));
+    let is_known = |new: &Comment| {
+        records().flat_map(|record| &record.comments).any(|old| old.date == new.date && old.text.trim() == new.text)
+    };
     let comments: Vec<Comment> = topic.comments.iter().filter(|new| !is_known(new)).cloned().collect();
     let mut changed = 0;
     for &index in members {

@@ -63,15 +63,20 @@ impl Author {
         let random = fastrand::Rng::with_seed(seed ^ xxhash_rust::xxh3::xxh3_64(name.as_bytes()));
         let (systems, maps, ports) = Default::default();
         let mut author = Self { writer, count: 0, name, random, context, storeys: Vec::new(), systems, maps, ports };
-        let units = ["IFCSIUNIT(*,.LENGTHUNIT.,$,.METRE.)", "IFCSIUNIT(*,.PLANEANGLEUNIT.,$,.RADIAN.)"].map(|unit| author.writer.add(unit));
+        let units = ["IFCSIUNIT(*,.LENGTHUNIT.,$,.METRE.)", "IFCSIUNIT(*,.PLANEANGLEUNIT.,$,.RADIAN.)"]
+            .map(|unit| author.writer.add(unit));
         let units = author.writer.add(format_args!("IFCUNITASSIGNMENT({})", list(units)));
         let project = author.rooted("IFCPROJECT", format_args!("'Hospital',$,$,$,$,({context}),{units}"));
         let ground = author.writer.placement(None, &Pose::IDENTITY);
         let building = author.rooted("IFCBUILDING", format_args!("'Hospital',$,$,{ground},$,$,.ELEMENT.,$,$,$"));
         for level in 0..storeys {
             let height = level as f64 * STOREY_HEIGHT;
-            let (place, height) = (author.writer.placement(Some(ground), &Pose::from_translation(Vec3::Z * height)), author.writer.length(height));
-            let storey = author.rooted("IFCBUILDINGSTOREY", format_args!("'Level {}',$,$,{place},$,$,.ELEMENT.,{height}", level + 1));
+            let (place, height) = (
+                author.writer.placement(Some(ground), &Pose::from_translation(Vec3::Z * height)),
+                author.writer.length(height),
+            );
+            let storey = author
+                .rooted("IFCBUILDINGSTOREY", format_args!("'Level {}',$,$,{place},$,$,.ELEMENT.,{height}", level + 1));
             author.storeys.push((storey, Vec::new()));
         }
         author.relate("IFCRELAGGREGATES", project, list([building]));
@@ -102,9 +107,13 @@ impl Author {
     fn extrusion(&mut self, section: Section, length: f64) -> Ref {
         let size = |metres: f64| self.writer.length(metres);
         let profile = match section {
-            Section::Rectangle(width, height) => format!("IFCRECTANGLEPROFILEDEF(.AREA.,$,$,{},{})", size(width), size(height)),
+            Section::Rectangle(width, height) => {
+                format!("IFCRECTANGLEPROFILEDEF(.AREA.,$,$,{},{})", size(width), size(height))
+            }
             Section::Round(radius) => format!("IFCCIRCLEPROFILEDEF(.AREA.,$,$,{})", size(radius)),
-            Section::Steel(width, depth) => format!("IFCISHAPEPROFILEDEF(.AREA.,$,$,{},{},0.01,0.016,$,$,$)", size(width), size(depth)),
+            Section::Steel(width, depth) => {
+                format!("IFCISHAPEPROFILEDEF(.AREA.,$,$,{},{},0.01,0.016,$,$,$)", size(width), size(depth))
+            }
         };
         let (profile, up) = (self.writer.share(profile), self.writer.direction(&[0.0, 0.0, 1.0]));
         let solid = self.writer.add(format!("IFCEXTRUDEDAREASOLID({profile},$,{up},{})", self.writer.length(length)));
@@ -119,7 +128,9 @@ impl Author {
             "IFCDOOR" => "$,$,$,$,$",
             _ => "$",
         };
-        let entity = self.writer.add(format_args!("{}('{id}',$,'{}',$,$,{place},{shape},'{tag}',{rest})", label.class, label.name));
+        let entity = self
+            .writer
+            .add(format_args!("{}('{id}',$,'{}',$,$,{place},{shape},'{tag}',{rest})", label.class, label.name));
         self.storeys[label.storey].1.push(entity);
         if !label.system.is_empty() {
             self.systems.entry(label.system).or_default().push(entity);
@@ -136,8 +147,11 @@ impl Author {
     /// A copy of the shape called `key`, which `make` builds the first time.
     pub fn copy(&mut self, label: Label, pose: &Pose, key: String, make: impl FnOnce() -> Soup) -> Made {
         let item = self.maps.get(&key).copied().unwrap_or_else(|| {
-            let (mesh, origin, zero) = (self.writer.face_set(&make()), self.writer.axes(&Pose::IDENTITY), self.writer.point(&[0.0; 3]));
-            let body = self.writer.add(format_args!("IFCSHAPEREPRESENTATION({},'Body','Tessellation',({mesh}))", self.context));
+            let (mesh, origin, zero) =
+                (self.writer.face_set(&make()), self.writer.axes(&Pose::IDENTITY), self.writer.point(&[0.0; 3]));
+            let body = self
+                .writer
+                .add(format_args!("IFCSHAPEREPRESENTATION({},'Body','Tessellation',({mesh}))", self.context));
             let map = self.writer.add(format_args!("IFCREPRESENTATIONMAP({origin},{body})"));
             let target = self.writer.add(format_args!("IFCCARTESIANTRANSFORMATIONOPERATOR3D($,$,{zero},$,$)"));
             self.writer.add(format_args!("IFCMAPPEDITEM({map},{target})"))
@@ -148,7 +162,10 @@ impl Author {
     }
 
     pub fn opening(&mut self, host: &Made, section: Section, [from, to]: [Vec3; 2]) -> Ref {
-        let (shape, place) = (self.extrusion(section, from.distance(to)), self.writer.placement(None, &frame_along(from, (to - from).normalize())));
+        let (shape, place) = (
+            self.extrusion(section, from.distance(to)),
+            self.writer.placement(None, &frame_along(from, (to - from).normalize())),
+        );
         let opening = self.rooted("IFCOPENINGELEMENT", format_args!("'Opening',$,$,{place},{shape},$,.OPENING."));
         self.relate("IFCRELVOIDSELEMENT", host.entity, opening);
         opening
@@ -183,7 +200,9 @@ impl Author {
 
     /// The file's name and text.
     pub fn finish(mut self) -> (String, String) {
-        for (storey, contents) in std::mem::take(&mut self.storeys).into_iter().filter(|(_, contents)| !contents.is_empty()) {
+        for (storey, contents) in
+            std::mem::take(&mut self.storeys).into_iter().filter(|(_, contents)| !contents.is_empty())
+        {
             self.relate("IFCRELCONTAINEDINSPATIALSTRUCTURE", list(contents), storey);
         }
         for (name, members) in std::mem::take(&mut self.systems) {
@@ -194,7 +213,9 @@ impl Author {
             self.relate("IFCRELNESTS", Ref(owner), list(ports));
         }
         let name = format!("{}.ifc", self.name);
-        let header = format!("{HEADER}FILE_NAME('{name}','2026-01-01T00:00:00',(''),(''),'Plenum','Plenum','');\nFILE_SCHEMA(('IFC4'));\nENDSEC;\nDATA;\n");
+        let header = format!(
+            "{HEADER}FILE_NAME('{name}','2026-01-01T00:00:00',(''),(''),'Plenum','Plenum','');\nFILE_SCHEMA(('IFC4'));\nENDSEC;\nDATA;\n"
+        );
         (name, header + &self.writer.text + "ENDSEC;\nEND-ISO-10303-21;\n")
     }
 }

@@ -16,9 +16,19 @@ pub fn structure(site: &mut Site, bay: &Bay) -> Made {
     let (width, depth) = (bay.width(), bay.y[1] - bay.y[0]);
     let label = |class, name| Label { class, name, storey: bay.storey, system: "" };
     let sides = |last: bool, far: f64| [Some(0.0), last.then_some(far)].into_iter().flatten();
-    site.structure.prism(label("IFCSLAB", "Floor slab"), Section::Rectangle(width, depth), [-SLAB, 0.0].map(|z| bay.at(width / 2.0, depth / 2.0, z)));
+    site.structure.prism(
+        label("IFCSLAB", "Floor slab"),
+        Section::Rectangle(width, depth),
+        [-SLAB, 0.0].map(|z| bay.at(width / 2.0, depth / 2.0, z)),
+    );
     for (x, y) in sides(bay.last[0], width).flat_map(|x| sides(bay.last[1], depth).map(move |y| (x, y))) {
-        let mut column = || site.structure.prism(label("IFCCOLUMN", "Column 400x400"), Section::Rectangle(COLUMN, COLUMN), [0.0, SOFFIT].map(|z| bay.at(x, y, z)));
+        let mut column = || {
+            site.structure.prism(
+                label("IFCCOLUMN", "Column 400x400"),
+                Section::Rectangle(COLUMN, COLUMN),
+                [0.0, SOFFIT].map(|z| bay.at(x, y, z)),
+            )
+        };
         let first = column();
         if bay.fault == Some(Fault::CopiedColumn) && (x, y) == (0.0, 0.0) {
             let copy = column();
@@ -27,7 +37,11 @@ pub fn structure(site: &mut Site, bay: &Bay) -> Made {
     }
     let mut beam = |height: f64, ends: [(f64, f64); 2]| {
         let name = format!("Beam I{:.0}", height * 1000.0);
-        site.structure.prism(Label { name: &name, ..label("IFCBEAM", "") }, Section::Steel(FLANGE, height), ends.map(|(x, y)| bay.at(x, y, SOFFIT - height / 2.0)))
+        site.structure.prism(
+            Label { name: &name, ..label("IFCBEAM", "") },
+            Section::Steel(FLANGE, height),
+            ends.map(|(x, y)| bay.at(x, y, SOFFIT - height / 2.0)),
+        )
     };
     let main_depth = if width > 7.8 { 0.5 } else { 0.45 };
     sides(bay.last[1], depth).for_each(|y| _ = beam(main_depth, [(COLUMN / 2.0, y), (width - COLUMN / 2.0, y)]));
@@ -39,7 +53,11 @@ pub fn structure(site: &mut Site, bay: &Bay) -> Made {
 pub fn wall(site: &mut Site, bay: &Bay, holes: &[(Section, f64, f64)]) -> Made {
     let (author, depth) = (&mut site.architecture, bay.y[1] - bay.y[0]);
     let label = |class, name| Label { class, name, storey: bay.storey, system: "" };
-    let wall = author.prism(label("IFCWALL", "Partition 150"), Section::Rectangle(0.15, depth - COLUMN), [0.0, 3.7].map(|z| bay.at(WALL_X, depth / 2.0, z)));
+    let wall = author.prism(
+        label("IFCWALL", "Partition 150"),
+        Section::Rectangle(0.15, depth - COLUMN),
+        [0.0, 3.7].map(|z| bay.at(WALL_X, depth / 2.0, z)),
+    );
     let through = |y: f64, z: f64, half: f64| [-half, half].map(|x| bay.at(WALL_X, y, z) + Vec3::X * x);
     for &(section, y, z) in holes {
         author.opening(&wall, section, through(y, z, 0.2));

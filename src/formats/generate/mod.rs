@@ -74,11 +74,22 @@ impl Site {
     fn new(seed: u64, storeys: usize) -> Self {
         let author = |name: &'static str| Author::new(name, seed, storeys);
         let (random, planted) = (fastrand::Rng::with_seed(seed), Vec::new());
-        Self { structure: author("structure"), architecture: author("architecture"), hvac: author("hvac"), plumbing: author("plumbing"), electrical: author("electrical"), random, planted }
+        Self {
+            structure: author("structure"),
+            architecture: author("architecture"),
+            hvac: author("hvac"),
+            plumbing: author("plumbing"),
+            electrical: author("electrical"),
+            random,
+            planted,
+        }
     }
 
     fn count(&self) -> usize {
-        [&self.structure, &self.architecture, &self.hvac, &self.plumbing, &self.electrical].iter().map(|author| author.count).sum()
+        [&self.structure, &self.architecture, &self.hvac, &self.plumbing, &self.electrical]
+            .iter()
+            .map(|author| author.count)
+            .sum()
     }
 
     /// One of `count` values, `step` apart from `least` on.
@@ -104,26 +115,58 @@ impl Hospital {
         let bays = elements / 36 + WING;
         let storeys = ((bays as f64).cbrt() / 2.0).round().clamp(1.0, 12.0) as usize;
         let across = (((bays / storeys) as f64).sqrt() as usize).next_multiple_of(WING);
-        let faults = [Fault::DuctInBeam, Fault::DuctInBeam, Fault::PipeInDuct, Fault::TrayInPipe, Fault::OpeningTooLow, Fault::CopiedColumn];
-        let fault = |index: usize, random: &mut fastrand::Rng| if index == 0 { Some(faults[0]) } else { faults.get(random.usize(..24)).copied() };
+        let faults = [
+            Fault::DuctInBeam,
+            Fault::DuctInBeam,
+            Fault::PipeInDuct,
+            Fault::TrayInPipe,
+            Fault::OpeningTooLow,
+            Fault::CopiedColumn,
+        ];
+        let fault = |index: usize, random: &mut fastrand::Rng| {
+            if index == 0 { Some(faults[0]) } else { faults.get(random.usize(..24)).copied() }
+        };
         Self::build([across, bays.div_ceil(storeys * across), storeys], Some(elements), seed, fault, progress)
     }
 
     /// Two storeys of six bays, each with one clash.
     pub fn demo() -> Self {
         use Fault::*;
-        let faults = [DuctInBeam, OpeningTooLow, PipeInDuct, TrayInPipe, DuctInBeam, CopiedColumn, DuctInBeam, PipeInDuct, DuctInBeam, TrayInPipe, OpeningTooLow, DuctInBeam];
+        let faults = [
+            DuctInBeam,
+            OpeningTooLow,
+            PipeInDuct,
+            TrayInPipe,
+            DuctInBeam,
+            CopiedColumn,
+            DuctInBeam,
+            PipeInDuct,
+            DuctInBeam,
+            TrayInPipe,
+            OpeningTooLow,
+            DuctInBeam,
+        ];
         Self::build([WING, 2, 2], None, 7, |index, _| Some(faults[index]), &Progress::default())
     }
 
-    fn build(size: [usize; 3], total: Option<usize>, seed: u64, fault: impl Fn(usize, &mut fastrand::Rng) -> Option<Fault>, progress: &Progress) -> Self {
+    fn build(
+        size: [usize; 3],
+        total: Option<usize>,
+        seed: u64,
+        fault: impl Fn(usize, &mut fastrand::Rng) -> Option<Fault>,
+        progress: &Progress,
+    ) -> Self {
         let [across, deep, storeys] = size;
         let mut site = Site::new(seed, storeys);
-        let mut lines = |count: usize| -> Vec<f64> { (0..=count).scan(0.0, |at, _| Some(std::mem::replace(at, *at + site.pick(7.2, 0.15, 9)))).collect() };
+        let mut lines = |count: usize| -> Vec<f64> {
+            (0..=count).scan(0.0, |at, _| Some(std::mem::replace(at, *at + site.pick(7.2, 0.15, 9)))).collect()
+        };
         let (xs, ys) = (lines(across), lines(deep));
         site.structure.grid(&xs, &ys);
         let mut bays = Vec::new();
-        for (storey, j, i) in (0..storeys).flat_map(|s| (0..deep).flat_map(move |j| (0..across).map(move |i| (s, j, i)))) {
+        for (storey, j, i) in
+            (0..storeys).flat_map(|s| (0..deep).flat_map(move |j| (0..across).map(move |i| (s, j, i))))
+        {
             let (last, has_wall) = ([i + 1 == across, j + 1 == deep], i % WING == 1);
             let fault = fault(bays.len(), &mut site.random).filter(|&fault| has_wall || fault != Fault::OpeningTooLow);
             bays.push(Bay { x: [xs[i], xs[i + 1]], y: [ys[j], ys[j + 1]], storey, last, has_wall, fault });
@@ -140,7 +183,10 @@ impl Hospital {
             services::floor_box(&mut site, bay, round);
         }
         let authors = [site.structure, site.architecture, site.hvac, site.plumbing, site.electrical];
-        Self { files: authors.into_iter().filter(|author| author.count > 0).map(Author::finish).collect(), planted: site.planted }
+        Self {
+            files: authors.into_iter().filter(|author| author.count > 0).map(Author::finish).collect(),
+            planted: site.planted,
+        }
     }
 
     /// Writes the models and `planted.txt`, and returns the models' paths. Only files that were

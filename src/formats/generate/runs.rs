@@ -20,14 +20,17 @@ impl Run {
             Section::Rectangle(_, height) | Section::Steel(_, height) => height,
         };
         let heading = |leg: usize| (path[leg + 1] - path[leg]).normalize();
-        let turns = |corner: usize| corner > 0 && corner + 1 < path.len() && heading(corner - 1).dot(heading(corner)) < 0.5;
+        let turns =
+            |corner: usize| corner > 0 && corner + 1 < path.len() && heading(corner - 1).dot(heading(corner)) < 0.5;
         let level = (0..path.len() - 1).map(heading).find(|way| way.z.abs() < 0.5).unwrap_or(Vec3::X);
         let (mut straights, mut previous) = (Vec::new(), None::<Made>);
         for leg in 0..path.len() - 1 {
             let trim = |corner: usize| heading(leg) * if turns(corner) { bend } else { 0.0 };
             let ends = [path[leg] + trim(leg), path[leg + 1] - trim(leg + 1)];
             let upright = match section {
-                Section::Rectangle(width, height) if profile_axes(heading(leg))[0].dot(level).abs() > 0.5 => Section::Rectangle(height, width),
+                Section::Rectangle(width, height) if profile_axes(heading(leg))[0].dot(level).abs() > 0.5 => {
+                    Section::Rectangle(height, width)
+                }
                 _ => section,
             };
             let straight = author.prism(label, upright, ends);
@@ -51,7 +54,14 @@ impl Run {
 }
 
 /// A quarter turn that starts at `from` along its own Z and leaves along its own Y.
-fn elbow(author: &mut Author, label: Label, section: Section, bend: f64, from: Vec3, [enter, leave]: [Vec3; 2]) -> Made {
+fn elbow(
+    author: &mut Author,
+    label: Label,
+    section: Section,
+    bend: f64,
+    from: Vec3,
+    [enter, leave]: [Vec3; 2],
+) -> Made {
     let make = || {
         let station = |step: u32| {
             let turn = Quat::from_rotation_x(-std::f64::consts::FRAC_PI_2 * f64::from(step) / f64::from(ELBOW_STEPS));

@@ -14,15 +14,26 @@ const TRAY: (f64, f64) = (6.5, 3.05);
 const EXTRACT_Y: f64 = 4.4;
 /// The top of the ceiling's grilles.
 const CEILING: f64 = 2.45;
+/// The length of flexible duct above an extract grille.
+const FLEXIBLE: f64 = 0.4;
 
 fn millimetres(section: Section) -> String {
     match section {
         Section::Round(radius) => format!("{:.0}", radius * 2000.0),
-        Section::Rectangle(width, height) | Section::Steel(width, height) => format!("{:.0}x{:.0}", width * 1000.0, height * 1000.0),
+        Section::Rectangle(width, height) | Section::Steel(width, height) => {
+            format!("{:.0}x{:.0}", width * 1000.0, height * 1000.0)
+        }
     }
 }
 
-fn lay(author: &mut Author, bay: &Bay, (class, system): (&str, &'static str), name: &str, section: Section, path: &[Vec3]) -> Run {
+fn lay(
+    author: &mut Author,
+    bay: &Bay,
+    (class, system): (&str, &'static str),
+    name: &str,
+    section: Section,
+    path: &[Vec3],
+) -> Run {
     let name = format!("{name} {}", millimetres(section));
     Run::lay(author, Label { class, name: &name, storey: bay.storey, system }, section, path)
 }
@@ -40,12 +51,27 @@ pub fn wing(site: &mut Site, bays: &[Bay]) {
         let starts = bays.iter().enumerate().map(|(index, bay)| bay.at(if index == 0 { 0.5 } else { 0.3 }, y, z));
         starts.chain([last.at(last.width() - 0.5, y, z)]).collect()
     };
-    let with_drops = |path: Vec<Vec3>| [&[path[0] - Vec3::Z * 0.8][..], &path, &[path[path.len() - 1] - Vec3::Z * 0.8]].concat();
+    let with_drops =
+        |path: Vec<Vec3>| [&[path[0] - Vec3::Z * 0.8][..], &path, &[path[path.len() - 1] - Vec3::Z * 0.8]].concat();
     let (width, height, radius) = (site.pick(0.5, 0.05, 6), site.pick(0.3, 0.05, 3), site.pick(0.025, 0.0075, 4));
-    let supply = lay(&mut site.hvac, first, ("IFCDUCTSEGMENT", "Supply air"), "Supply duct", Section::Rectangle(width, height), &lane(SUPPLY));
+    let supply = lay(
+        &mut site.hvac,
+        first,
+        ("IFCDUCTSEGMENT", "Supply air"),
+        "Supply duct",
+        Section::Rectangle(width, height),
+        &lane(SUPPLY),
+    );
     let heating = ("IFCPIPESEGMENT", "Heating");
     let flow = lay(&mut site.plumbing, first, heating, "Heating flow", Section::Round(radius), &with_drops(lane(FLOW)));
-    let back = lay(&mut site.plumbing, first, heating, "Heating return", Section::Round(radius), &with_drops(lane(RETURN_PIPE)));
+    let back = lay(
+        &mut site.plumbing,
+        first,
+        heating,
+        "Heating return",
+        Section::Round(radius),
+        &with_drops(lane(RETURN_PIPE)),
+    );
     let trays = ("IFCCABLECARRIERSEGMENT", "Power");
     lay(&mut site.electrical, first, trays, "Cable tray", Section::Rectangle(0.3, 0.08), &lane(TRAY));
 
@@ -72,12 +98,24 @@ pub fn wing(site: &mut Site, bays: &[Bay]) {
         let insulation = site.plumbing.prism(label, Section::Round(radius + 0.03), *ends);
         site.plumbing.relate("IFCRELCOVERSBLDGELEMENTS", pipe.entity, format_args!("({})", insulation.entity));
 
-        let (x, z) = (site.pick(2.6, 0.05, 10), if bay.fault == Some(Fault::TrayInPipe) { RETURN_PIPE.1 + 0.03 } else { 2.85 });
-        let spur = lay(&mut site.electrical, bay, trays, "Cable tray", Section::Rectangle(0.2, 0.06), &[bay.at(x, 5.6, z), bay.at(x, 6.95, z)]);
+        let (x, z) =
+            (site.pick(2.6, 0.05, 10), if bay.fault == Some(Fault::TrayInPipe) { RETURN_PIPE.1 + 0.03 } else { 2.85 });
+        let spur = lay(
+            &mut site.electrical,
+            bay,
+            trays,
+            "Cable tray",
+            Section::Rectangle(0.2, 0.06),
+            &[bay.at(x, 5.6, z), bay.at(x, 6.95, z)],
+        );
         site.plant(bay, Fault::TrayInPipe, spur.end(0).0, &back.straights[index + 1].0);
         for x in [2.4, bay.width() - 2.6] {
             let label = Label { class: "IFCLIGHTFIXTURE", name: "Light 1200", storey: bay.storey, system: "Lighting" };
-            site.electrical.prism(label, Section::Rectangle(0.3, 0.08), [x, x + 1.2].map(|x| bay.at(x, 0.8, CEILING - 0.06)));
+            site.electrical.prism(
+                label,
+                Section::Rectangle(0.3, 0.08),
+                [x, x + 1.2].map(|x| bay.at(x, 0.8, CEILING - 0.06)),
+            );
         }
     }
 }
@@ -99,15 +137,37 @@ fn branch(site: &mut Site, bay: &Bay, main: &Made, root: Vec3) {
 /// sprinkler pipe that passes under the duct.
 fn extract_and_sprinkler(site: &mut Site, bay: &Bay, beam: &Made) {
     let level = if bay.fault == Some(Fault::DuctInBeam) { site.pick(3.52, 0.03, 4) } else { 3.3 };
-    let (from, to, width) = (site.pick(1.8, 0.05, 10), bay.width() - site.pick(1.0, 0.05, 10), site.pick(0.35, 0.05, 4));
-    let path = [(from, CEILING), (from, level), (to, level), (to, CEILING)].map(|(x, z)| bay.at(x, EXTRACT_Y, z));
-    let duct = lay(&mut site.hvac, bay, ("IFCDUCTSEGMENT", "Extract air"), "Extract duct", Section::Rectangle(width, 0.3), &path);
-    (0..2).for_each(|end| grille(&mut site.hvac, bay, "Extract air", "Extract grille", duct.end(end)));
+    let (from, to, width) =
+        (site.pick(1.8, 0.05, 10), bay.width() - site.pick(1.0, 0.05, 10), site.pick(0.35, 0.05, 4));
+    let path = [(from, CEILING + FLEXIBLE), (from, level), (to, level), (to, CEILING + FLEXIBLE)]
+        .map(|(x, z)| bay.at(x, EXTRACT_Y, z));
+    let duct = lay(
+        &mut site.hvac,
+        bay,
+        ("IFCDUCTSEGMENT", "Extract air"),
+        "Extract duct",
+        Section::Rectangle(width, 0.3),
+        &path,
+    );
+    for (drop, top) in [0, 1].map(|end| duct.end(end)) {
+        let flexible = lay(
+            &mut site.hvac,
+            bay,
+            ("IFCDUCTSEGMENT", "Extract air"),
+            "Flexible duct",
+            Section::Round(0.125),
+            &[top, top - Vec3::Z * FLEXIBLE],
+        );
+        site.hvac.connect(drop, flexible.end(0).0, top);
+        grille(&mut site.hvac, bay, "Extract air", "Extract grille", flexible.end(1));
+    }
     site.plant(bay, Fault::DuctInBeam, &duct.straights[1].0, beam);
 
-    let (x, level) = (bay.width() / 2.0 + site.pick(0.6, 0.05, 8), if bay.fault == Some(Fault::PipeInDuct) { 3.2 } else { 2.95 });
+    let (x, level) =
+        (bay.width() / 2.0 + site.pick(0.6, 0.05, 8), if bay.fault == Some(Fault::PipeInDuct) { 3.2 } else { 2.95 });
     let path = [(3.85, CEILING), (3.85, level), (4.95, level), (4.95, CEILING)].map(|(y, z)| bay.at(x, y, z));
-    let pipe = lay(&mut site.plumbing, bay, ("IFCPIPESEGMENT", "Sprinkler"), "Sprinkler pipe", Section::Round(0.025), &path);
+    let pipe =
+        lay(&mut site.plumbing, bay, ("IFCPIPESEGMENT", "Sprinkler"), "Sprinkler pipe", Section::Round(0.025), &path);
     site.plant(bay, Fault::PipeInDuct, &pipe.straights[1].0, &duct.straights[1].0);
 }
 

@@ -28,7 +28,11 @@ fn entry(folder: &Path, fingerprint: u64) -> PathBuf {
 pub fn fetch(folder: &Path, fingerprint: u64) -> Option<Loaded> {
     let path = entry(folder, fingerprint);
     let loaded = decode(&std::fs::read(&path).ok()?).filter(|loaded| loaded.fingerprint == fingerprint)?;
-    std::fs::File::options().write(true).open(&path).and_then(|file| file.set_modified(std::time::SystemTime::now())).ok();
+    std::fs::File::options()
+        .write(true)
+        .open(&path)
+        .and_then(|file| file.set_modified(std::time::SystemTime::now()))
+        .ok();
     Some(loaded)
 }
 
@@ -36,7 +40,9 @@ pub fn fetch(folder: &Path, fingerprint: u64) -> Option<Loaded> {
 pub fn store(folder: &Path, fingerprint: u64, encoded: &[u8]) -> std::io::Result<()> {
     std::fs::create_dir_all(folder)?;
     std::fs::write(entry(folder, fingerprint), encoded)?;
-    let ours = std::fs::read_dir(folder)?.flatten().filter(|entry| entry.path().extension().is_some_and(|ending| ending == "meshes"));
+    let ours = std::fs::read_dir(folder)?
+        .flatten()
+        .filter(|entry| entry.path().extension().is_some_and(|ending| ending == "meshes"));
     let mut entries: Vec<_> = ours.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
     entries.sort_by_key(|(about, _)| std::cmp::Reverse(about.modified().ok()));
     let mut total = 0;

@@ -27,7 +27,11 @@ pub fn export(scene: &Scene, folder: &Path) -> Result<Vec<PathBuf>> {
     let mut copies: Vec<(PathBuf, Vec<u8>)> = Vec::new();
     for (index, file) in (0..).zip(&building.files).filter(|(_, file)| !file.is_typed()) {
         let named = folder.join(file.name()).with_extension("ifc");
-        let target = if copies.iter().any(|(taken, _)| *taken == named) { folder.join(format!("{}.ifc", file.key)) } else { named };
+        let target = if copies.iter().any(|(taken, _)| *taken == named) {
+            folder.join(format!("{}.ifc", file.key))
+        } else {
+            named
+        };
         let bytes = files::read(&file.path)?;
         if Some(super::fingerprint(&bytes)) != file.fingerprint {
             return Err(Error::file(&file.path, "it has changed since it was opened; reload it first"));
@@ -45,7 +49,9 @@ pub fn export(scene: &Scene, folder: &Path) -> Result<Vec<PathBuf>> {
         copies.push((target, copy));
     }
     if copies.is_empty() {
-        return Err(Error::Request("there is no IFC model to export; typed-in elements are saved in the project".into()));
+        return Err(Error::Request(
+            "there is no IFC model to export; typed-in elements are saved in the project".into(),
+        ));
     }
     std::fs::create_dir_all(folder).in_file(folder)?;
     copies.into_iter().map(|(path, bytes)| files::write(&path, &bytes).map(|()| path)).collect()
@@ -66,7 +72,9 @@ impl Editor<'_> {
     }
 
     fn pose(&mut self, placement: &Value) -> std::result::Result<Pose, String> {
-        self.placements.world(placement)?.ok_or_else(|| "it is placed on a grid or an alignment, which cannot be edited".into())
+        self.placements
+            .world(placement)?
+            .ok_or_else(|| "it is placed on a grid or an alignment, which cannot be edited".into())
     }
 
     /// Gives a product a new placement under the same parent as before. Returns its old pose.
@@ -80,7 +88,11 @@ impl Editor<'_> {
 }
 
 /// The text of a model with `edits`, all of its own elements, applied.
-pub(super) fn edited(source: &[u8], building: &Building, edits: &[(ElementId, Edit)]) -> std::result::Result<Vec<u8>, String> {
+pub(super) fn edited(
+    source: &[u8],
+    building: &Building,
+    edits: &[(ElementId, Edit)],
+) -> std::result::Result<Vec<u8>, String> {
     if edits.is_empty() {
         return Ok(source.to_vec());
     }
@@ -93,30 +105,49 @@ pub(super) fn edited(source: &[u8], building: &Building, edits: &[(ElementId, Ed
     let writer = Writer::new(step.highest_id(), placements.unit, line_end);
     let mut editor = Editor { placements, writer, rewritten: BTreeMap::new() };
     let mut attached = FxHashMap::<u32, Vec<u32>>::default();
-    relations.voids.iter().chain(&relations.port_owner).for_each(|(&part, &owner)| attached.entry(owner).or_default().push(part));
+    relations
+        .voids
+        .iter()
+        .chain(&relations.port_owner)
+        .for_each(|(&part, &owner)| attached.entry(owner).or_default().push(part));
     let reshaper = Reshaper::new(&step);
 
     for (id, edit) in edits {
-        let (element, entity, world_from_file) = (building.element(*id), building.facts(*id).entity, building.file(*id).world_from_file);
+        let (element, entity, world_from_file) =
+            (building.element(*id), building.facts(*id).entity, building.file(*id).world_from_file);
         let motion = world_from_file.inv_mul(&(edit.motion(element) * world_from_file));
-        let stretch = |point: Vec3| world_from_file.inverse_transform_point(edit.stretched(element, world_from_file.transform_point(point)));
+        let stretch = |point: Vec3| {
+            world_from_file.inverse_transform_point(edit.stretched(element, world_from_file.transform_point(point)))
+        };
         let mut apply = || {
             let old = editor.place(entity, |pose| motion * pose)?;
             if edit.stretch != Vec3::ZERO {
-                let shape = reshaper.stretched(&mut editor.writer, &editor.placements, entity, (element, edit), &(world_from_file * old))?;
+                let shape = reshaper.stretched(
+                    &mut editor.writer,
+                    &editor.placements,
+                    entity,
+                    (element, edit),
+                    &(world_from_file * old),
+                )?;
                 editor.set(entity, 6, shape)?;
             }
             let mut parts = attached.remove(&entity).unwrap_or_default();
             parts.retain(|&part| step.get(part).at(5).reference().is_some());
             parts.sort_unstable();
-            parts.into_iter().try_for_each(|part| editor.place(part, |pose| motion * Pose::from_parts(stretch(pose.translation), pose.rotation)).map(drop))
+            parts.into_iter().try_for_each(|part| {
+                editor.place(part, |pose| motion * Pose::from_parts(stretch(pose.translation), pose.rotation)).map(drop)
+            })
         };
         apply().map_err(|cause| format!("{}: {cause}", building.label(*id)))?;
     }
 
-    let mut patches: Vec<(std::ops::Range<usize>, String)> = vec![(step.data_end..step.data_end, format!("{MARK}{line_end}{}", editor.writer.text))];
+    let mut patches: Vec<(std::ops::Range<usize>, String)> =
+        vec![(step.data_end..step.data_end, format!("{MARK}{line_end}{}", editor.writer.text))];
     for (&entity, texts) in &editor.rewritten {
-        let span = step.original_span(entity).filter(|span| span.end <= step.data_end).ok_or("an entity lies outside the data section")?;
+        let span = step
+            .original_span(entity)
+            .filter(|span| span.end <= step.data_end)
+            .ok_or("an entity lies outside the data section")?;
         patches.push((span, format!("#{entity}={}({});", step.type_of(entity), escaped(&texts.join(",")))));
     }
     patches.sort_by_key(|(span, _)| span.start);

@@ -11,8 +11,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const MAX_DEPTH: usize = 64;
 /// Products that are not material.
 const NOT_SOLID: &[&str] = &[
-    "IfcFeatureElementSubtraction", "IfcSpatialElement", "IfcSpatialStructureElement", "IfcPort", "IfcVirtualElement",
-    "IfcAnnotation", "IfcGrid", "IfcPositioningElement", "IfcStructuralItem", "IfcStructuralActivity",
+    "IfcFeatureElementSubtraction",
+    "IfcSpatialElement",
+    "IfcSpatialStructureElement",
+    "IfcPort",
+    "IfcVirtualElement",
+    "IfcAnnotation",
+    "IfcGrid",
+    "IfcPositioningElement",
+    "IfcStructuralItem",
+    "IfcStructuralActivity",
 ];
 
 /// The relationships of a model, by entity number.
@@ -39,7 +47,11 @@ impl Relations {
             let relation = step.get(id);
             let links = |from: usize, to: usize| {
                 let targets: Vec<u32> = relation.at(to).references().collect();
-                relation.at(from).references().flat_map(|from| targets.iter().map(move |&to| (from, to))).collect::<Vec<_>>()
+                relation
+                    .at(from)
+                    .references()
+                    .flat_map(|from| targets.iter().map(move |&to| (from, to)))
+                    .collect::<Vec<_>>()
             };
             let append = |map: &mut FxHashMap<u32, Vec<u32>>, links: Vec<(u32, u32)>| {
                 links.into_iter().for_each(|(from, to)| map.entry(from).or_default().push(to));
@@ -54,7 +66,9 @@ impl Relations {
                 "IFCRELFILLSELEMENT" => all.fills.extend(links(5, 4)),
                 "IFCRELVOIDSELEMENT" => all.voids.extend(links(5, 4)),
                 "IFCRELCONNECTSPORTTOELEMENT" => all.port_owner.extend(links(4, 5)),
-                "IFCRELNESTS" => all.port_owner.extend(links(5, 4).into_iter().filter(|(port, _)| step.type_of(*port) == "IFCDISTRIBUTIONPORT")),
+                "IFCRELNESTS" => all
+                    .port_owner
+                    .extend(links(5, 4).into_iter().filter(|(port, _)| step.type_of(*port) == "IFCDISTRIBUTIONPORT")),
                 "IFCRELCONNECTSPORTS" => all.connections.extend(links(4, 5).into_iter().map(<[u32; 2]>::from)),
                 _ => {}
             }
@@ -88,7 +102,17 @@ impl<'a> Reader<'a> {
         let names: FxHashSet<&str> = step.all().map(|(_, name)| name).collect();
         let by_name = names.into_iter().map(|name| (name, class_named(name))).collect();
         let (classes, storeys, property_sets, sound) = Default::default();
-        Ok(Self { step, placements, relations: Relations::read(step), model, by_name, classes, storeys, property_sets, sound })
+        Ok(Self {
+            step,
+            placements,
+            relations: Relations::read(step),
+            model,
+            by_name,
+            classes,
+            storeys,
+            property_sets,
+            sound,
+        })
     }
 
     fn is(&self, id: u32, class: &str) -> bool {
@@ -106,13 +130,16 @@ impl<'a> Reader<'a> {
 
     /// Whether the file means the product to have a solid shape, and not only lines or symbols.
     pub fn has_body(&self, id: u32) -> bool {
-        const DRAWN: [&str; 9] = ["axis", "footprint", "annotation", "profile", "plan", "box", "clearance", "lighting", "cog"];
+        const DRAWN: [&str; 9] =
+            ["axis", "footprint", "annotation", "profile", "plan", "box", "clearance", "lighting", "cog"];
         let product = self.step.get(id);
         let Some(shape) = product.at(6).reference() else { return false };
         let is_solid = |id: u32| {
             let representation = self.step.get(id);
             let kind = representation.at(2).text().to_lowercase();
-            !DRAWN.contains(&representation.at(1).text().to_lowercase().as_str()) && !kind.contains("curve") && !kind.contains("point")
+            !DRAWN.contains(&representation.at(1).text().to_lowercase().as_str())
+                && !kind.contains("curve")
+                && !kind.contains("point")
         };
         self.step.type_of(shape).is_empty() || self.step.get(shape).at(2).references().any(is_solid)
     }
@@ -130,7 +157,11 @@ impl<'a> Reader<'a> {
 
     pub fn skip(&mut self, id: u32, reason: &str) {
         let product = self.step.get(id);
-        self.model.skipped.push(Skipped { id: product.at(0).text().into(), name: product.at(2).text().into(), reason: reason.into() });
+        self.model.skipped.push(Skipped {
+            id: product.at(0).text().into(),
+            name: product.at(2).text().into(),
+            reason: reason.into(),
+        });
     }
 
     pub fn add(&mut self, entity: u32, colour: [u8; 4]) {
@@ -140,11 +171,17 @@ impl<'a> Reader<'a> {
         let own_sets = self.relations.properties.get(&entity).cloned().unwrap_or_default();
         let sets = own_sets.into_iter().chain(of_type.at(5).references());
         let property_sets: Vec<u32> = sets.filter_map(|set| self.property_set(set)).collect();
-        let predefined = [product.at(8), of_type.at(9)].into_iter().find(|value| matches!(value, Value::Enum(word) if word != "NOTDEFINED"));
+        let predefined = [product.at(8), of_type.at(9)]
+            .into_iter()
+            .find(|value| matches!(value, Value::Enum(word) if word != "NOTDEFINED"));
         let type_name = [of_type.at(2), product.at(4)].into_iter().map(Value::text).find(|name| !name.is_empty());
-        let wholes = std::iter::successors(Some(entity), |part| self.relations.parent.get(part).copied()).skip(1).take(MAX_DEPTH);
+        let wholes = std::iter::successors(Some(entity), |part| self.relations.parent.get(part).copied())
+            .skip(1)
+            .take(MAX_DEPTH);
         let facts = Facts {
-            id: Some(product.at(0).text()).filter(|id| !id.is_empty()).map_or_else(|| format!("#{entity}"), String::from),
+            id: Some(product.at(0).text())
+                .filter(|id| !id.is_empty())
+                .map_or_else(|| format!("#{entity}"), String::from),
             entity,
             name: product.at(2).text().into(),
             tag: if self.is(entity, "IfcElement") { product.at(7).text().into() } else { String::new() },
@@ -165,17 +202,24 @@ impl<'a> Reader<'a> {
     /// The class as written, which also counts as the narrower class that its type or name implies.
     fn class(&mut self, entity: u32, type_id: Option<u32>, name: &str) -> u32 {
         let written = self.step.type_of(entity);
-        let by_type = type_id.and_then(|id| self.step.type_of(id).strip_suffix("TYPE")).filter(|implied| *implied != written);
+        let by_type =
+            type_id.and_then(|id| self.step.type_of(id).strip_suffix("TYPE")).filter(|implied| *implied != written);
         let by_name = || {
             let ending = written.strip_prefix("IFCFLOW").filter(|ending| matches!(*ending, "SEGMENT" | "FITTING"))?;
             let kinds = [("duct", "DUCT"), ("pipe", "PIPE"), ("tray", "CABLECARRIER"), ("conduit", "CABLECARRIER")];
-            kinds.iter().find(|(word, _)| name.to_lowercase().contains(word)).map(|(_, kind)| format!("IFC{kind}{ending}"))
+            kinds
+                .iter()
+                .find(|(word, _)| name.to_lowercase().contains(word))
+                .map(|(_, kind)| format!("IFC{kind}{ending}"))
         };
         let implied = by_type.map(String::from).or_else(by_name).unwrap_or_default();
         let (own, classes) = (&self.by_name[written], &mut self.model.classes);
         *self.classes.entry((written, implied)).or_insert_with_key(|(_, implied)| {
             let narrower = Some(class_named(implied)).filter(|class| class.is(&own.name));
-            classes.push(Class { name: own.name.clone(), lineage: narrower.map_or_else(|| own.lineage.clone(), |class| class.lineage) });
+            classes.push(Class {
+                name: own.name.clone(),
+                lineage: narrower.map_or_else(|| own.lineage.clone(), |class| class.lineage),
+            });
             classes.len() as u32 - 1
         })
     }
@@ -188,7 +232,8 @@ impl<'a> Reader<'a> {
     }
 
     fn system(&self, entity: u32, property_sets: &[u32]) -> String {
-        let groups = self.relations.systems.get(&entity).into_iter().flatten().filter(|&&group| self.is(group, "IfcSystem"));
+        let groups =
+            self.relations.systems.get(&entity).into_iter().flatten().filter(|&&group| self.is(group, "IfcSystem"));
         let names: Vec<String> = groups.map(|&group| self.step.get(group).at(2).text().to_owned()).collect();
         let mut values = property_sets.iter().flat_map(|&set| &self.model.property_sets[set as usize].values);
         // Revit's IFC2X3 exports often give the system only as a property.
@@ -198,14 +243,20 @@ impl<'a> Reader<'a> {
 
     fn storey(&mut self, entity: u32) -> Option<u32> {
         let above = |id: &u32| self.relations.container.get(id).or_else(|| self.relations.parent.get(id)).copied();
-        let id = std::iter::successors(Some(entity), above).take(MAX_DEPTH).find(|&id| self.step.type_of(id) == "IFCBUILDINGSTOREY")?;
+        let id = std::iter::successors(Some(entity), above)
+            .take(MAX_DEPTH)
+            .find(|&id| self.step.type_of(id) == "IFCBUILDINGSTOREY")?;
         Some(*self.storeys.entry(id).or_insert_with(|| {
             let storey = self.step.get(id);
             let placed = self.placements.world(storey.at(5)).ok().flatten().map(|pose| pose.translation.z);
             let stated = storey.at(9).number().map(|elevation| elevation * self.placements.unit);
             // The placement is in world terms; the attribute is only relative to the building.
             let has_own_height = self.placements.axes(self.step.follow(storey.at(5)).at(1)).translation.z != 0.0;
-            let elevation = if has_own_height { placed.or(stated) } else { stated.map(|stated| stated + placed.unwrap_or_default()) };
+            let elevation = if has_own_height {
+                placed.or(stated)
+            } else {
+                stated.map(|stated| stated + placed.unwrap_or_default())
+            };
             self.model.storeys.push(Storey { name: storey.at(2).text().into(), elevation });
             self.model.storeys.len() as u32 - 1
         }))
@@ -214,15 +265,23 @@ impl<'a> Reader<'a> {
     pub fn finish(mut self) -> Model {
         for ports in std::mem::take(&mut self.relations.connections) {
             let [Some(&a), Some(&b)] = ports.map(|port| self.relations.port_owner.get(&port)) else { continue };
-            let place = |port: u32| self.placements.world(Some(self.step.get(port).at(5)).filter(|value| value.reference().is_some())?).ok()?;
+            let place = |port: u32| {
+                self.placements
+                    .world(Some(self.step.get(port).at(5)).filter(|value| value.reference().is_some())?)
+                    .ok()?
+            };
             let point = ports.into_iter().find_map(place).map(|pose| pose.translation.to_array());
             self.model.ports.extend((a != b).then_some(PortJoint { entities: [a, b], point }));
         }
         for (id, name) in self.step.all() {
             match name {
                 "IFCGRID" => self.read_grid(id),
-"IFCSITE" if self.has_body(id) => self.model.warnings.push("the site's terrain is not an element, and is not checked".into()),
-                "IFCMAPCONVERSION" | "IFCMAPCONVERSIONSCALED" if self.model.map.is_none() => self.model.map = self.map_conversion(id),
+                "IFCSITE" if self.has_body(id) => {
+                    self.model.warnings.push("the site's terrain is not an element, and is not checked".into())
+                }
+                "IFCMAPCONVERSION" | "IFCMAPCONVERSIONSCALED" if self.model.map.is_none() => {
+                    self.model.map = self.map_conversion(id)
+                }
                 _ => {}
             }
         }
@@ -232,11 +291,19 @@ impl<'a> Reader<'a> {
     fn map_conversion(&self, id: u32) -> Option<MapConversion> {
         let conversion = self.step.get(id);
         let system = self.step.follow(conversion.at(1));
-        let unit = system.at(6).reference().and_then(|unit| placement::length_unit(self.step, unit)).unwrap_or(self.model.unit);
+        let unit = system
+            .at(6)
+            .reference()
+            .and_then(|unit| placement::length_unit(self.step, unit))
+            .unwrap_or(self.model.unit);
         let number = |index: usize| conversion.at(index).number();
         let origin = [number(2)?, number(3)?, number(4).unwrap_or_default()].map(|part| part * unit);
         let angle = number(6).unwrap_or_default().atan2(number(5).unwrap_or(1.0));
-        origin.iter().all(|part| part.abs() < crate::model::length::LONGEST).then(|| MapConversion { origin, angle, system: system.at(0).text().into() })
+        origin.iter().all(|part| part.abs() < crate::model::length::LONGEST).then(|| MapConversion {
+            origin,
+            angle,
+            system: system.at(0).text().into(),
+        })
     }
 
     fn read_grid(&mut self, id: u32) {
@@ -245,8 +312,13 @@ impl<'a> Reader<'a> {
         for family in 0..3 {
             for axis in grid.at(7 + usize::from(family)).references().map(|axis| step.get(axis)) {
                 let local = axis.at(1).reference().map(|curve| curve_points(step, curve)).unwrap_or_default();
-                let points: Vec<_> = local.into_iter().map(|point| pose.transform_point(point * self.model.unit).to_array()).collect();
-                self.model.grid.extend((points.len() > 1).then(|| GridAxis { name: axis.at(0).text().into(), points, family }));
+                let points: Vec<_> =
+                    local.into_iter().map(|point| pose.transform_point(point * self.model.unit).to_array()).collect();
+                self.model.grid.extend((points.len() > 1).then(|| GridAxis {
+                    name: axis.at(0).text().into(),
+                    points,
+                    family,
+                }));
             }
         }
     }
@@ -260,7 +332,9 @@ pub fn curve_points(step: &Step, id: u32) -> Vec<crate::geometry::Vec3> {
         "IFCPOLYLINE" => curve.at(0).items().iter().filter_map(point).collect(),
         "IFCTRIMMEDCURVE" => [1, 2].iter().filter_map(|&end| curve.at(end).items().iter().find_map(point)).collect(),
         "IFCINDEXEDPOLYCURVE" => {
-            let corner = |parts: &Value| crate::geometry::Vec3::from_array([0, 1, 2].map(|k| parts.at(k).number().unwrap_or_default()));
+            let corner = |parts: &Value| {
+                crate::geometry::Vec3::from_array([0, 1, 2].map(|k| parts.at(k).number().unwrap_or_default()))
+            };
             step.follow(curve.at(0)).at(0).items().iter().map(corner).collect()
         }
         _ => Vec::new(),

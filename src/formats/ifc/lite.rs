@@ -15,7 +15,8 @@ pub fn class_named(name: &str) -> Class {
     if found.known_as_str().is_none() {
         return Class { name: name.into(), lineage: vec![name.into()] };
     }
-    let mut lineage: Vec<String> = std::iter::successors(Some(found), IfcType::parent).map(|class| class.name().into()).collect();
+    let mut lineage: Vec<String> =
+        std::iter::successors(Some(found), IfcType::parent).map(|class| class.name().into()).collect();
     // IFC4X3 renamed this supertype, and people know it by both names.
     if lineage.iter().any(|name| name == "IfcBuiltElement") {
         lineage.push("IfcBuildingElement".into());
@@ -59,7 +60,8 @@ impl lite::ProcessingSink for Sink<'_> {
 
     fn on_batch(&mut self, meshes: &[lite::MeshData], processed: usize, total: usize) {
         // Classes 1 and 2 are the shapes of types, which stand nowhere.
-        let mut placed: Vec<&lite::MeshData> = meshes.iter().filter(|mesh| !matches!(mesh.geometry_class, 1 | 2) && !mesh.indices.is_empty()).collect();
+        let mut placed: Vec<&lite::MeshData> =
+            meshes.iter().filter(|mesh| !matches!(mesh.geometry_class, 1 | 2) && !mesh.indices.is_empty()).collect();
         placed.sort_by_key(|mesh| mesh.express_id);
         placed.chunk_by(|a, b| a.express_id == b.express_id).for_each(|parts| self.add(parts));
         (self.progress)(processed as f32 / total.max(1) as f32);
@@ -81,7 +83,8 @@ impl Sink<'_> {
         let (id, origin) = (meshes[0].express_id, meshes[0].origin);
         let is_sound = |mesh: &&lite::MeshData| {
             let coordinates = mesh.positions.iter().map(|&part| f64::from(part)).chain(mesh.origin);
-            coordinates.into_iter().all(|part| part.abs() < LONGEST) && mesh.indices.iter().all(|&i| (i as usize) < mesh.positions.len() / 3)
+            coordinates.into_iter().all(|part| part.abs() < LONGEST)
+                && mesh.indices.iter().all(|&i| (i as usize) < mesh.positions.len() / 3)
         };
         if !meshes.iter().all(is_sound) {
             self.broken.insert(id);
@@ -96,7 +99,16 @@ impl Sink<'_> {
         }
         let all = &mut self.meshed.meshes;
         let mesh = *self.by_hash.entry(hasher.digest128()).or_insert_with(|| {
-            all.push(meshes.iter().map(|mesh| Part { offset: offset(mesh), positions: mesh.positions.clone(), indices: mesh.indices.clone() }).collect());
+            all.push(
+                meshes
+                    .iter()
+                    .map(|mesh| Part {
+                        offset: offset(mesh),
+                        positions: mesh.positions.clone(),
+                        indices: mesh.indices.clone(),
+                    })
+                    .collect(),
+            );
             all.len() as u32 - 1
         });
         let largest = meshes.iter().max_by_key(|mesh| mesh.indices.len()).map_or(meshes[0].color, |mesh| mesh.color);
@@ -108,10 +120,22 @@ pub fn mesh(step: &Step, progress: &(dyn Fn(f32) + Sync)) -> Result<Meshed, Stri
     // Without an origin for each element, `f32` vertices lose millimetres far from the site's origin.
     ifc_lite_geometry::local_frame_set_enabled_override(Some(true));
     let features = lite::Features::default().properties(false).presentation_layers(false);
-    let request = lite::ProcessingRequest::default().batching(lite::Batching::new(256, 1024)).features(features).retain_meshes(false);
-    let mut sink = Sink { meshed: Meshed::default(), by_hash: Default::default(), broken: Default::default(), audit: Default::default(), progress };
-    let run = std::panic::AssertUnwindSafe(|| lite::run_on_geometry_pool(|| lite::process(&step.text, &request, &mut sink)));
-    let result = std::panic::catch_unwind(run).map_err(|_| "the IFC library failed on it")?.map_err(|cause| cause.to_string())?;
+    let request = lite::ProcessingRequest::default()
+        .batching(lite::Batching::new(256, 1024))
+        .features(features)
+        .retain_meshes(false);
+    let mut sink = Sink {
+        meshed: Meshed::default(),
+        by_hash: Default::default(),
+        broken: Default::default(),
+        audit: Default::default(),
+        progress,
+    };
+    let run =
+        std::panic::AssertUnwindSafe(|| lite::run_on_geometry_pool(|| lite::process(&step.text, &request, &mut sink)));
+    let result = std::panic::catch_unwind(run)
+        .map_err(|_| "the IFC library failed on it")?
+        .map_err(|cause| cause.to_string())?;
     if let Some(id) = result.metadata.length_unit_refused {
         return Err(format!("its length unit (#{id}) is zero, negative or not a number"));
     }

@@ -54,7 +54,12 @@ impl Loader {
             }
             (index, loaded)
         };
-        let work = || std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&i| i < paths.len()).map(load).collect::<Vec<_>>();
+        let work = || {
+            std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                .take_while(|&i| i < paths.len())
+                .map(load)
+                .collect::<Vec<_>>()
+        };
         let mut results = std::thread::scope(|scope| {
             let other = scope.spawn(work);
             let mut results = work();
@@ -88,7 +93,8 @@ impl Loader {
     fn ask(&self, program: &Path, path: &Path, report: &(dyn Fn(f32) + Sync)) -> Result<Vec<u8>> {
         let mut command = Command::new(program);
         command.args(["read-ifc", "--"]).arg(path).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().map_err(|cause| format!("the IFC reader could not be started ({cause})")).in_file(path)?;
+        let mut child =
+            command.spawn().map_err(|cause| format!("the IFC reader could not be started ({cause})")).in_file(path)?;
         let (mut output, messages) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
         let (mut answer, mut refusal) = (Vec::new(), None);
         std::thread::scope(|scope| {
@@ -108,7 +114,11 @@ impl Loader {
         });
         let status = child.wait().in_file(path)?;
         self.progress.proceed()?;
-        let crashed = || format!("the IFC reader stopped on it ({status}); the file may be damaged, or too large for the memory here");
+        let crashed = || {
+            format!(
+                "the IFC reader stopped on it ({status}); the file may be damaged, or too large for the memory here"
+            )
+        };
         if status.success() { Ok(answer) } else { Err(Error::file(path, refusal.unwrap_or_else(crashed))) }
     }
 }

@@ -52,8 +52,11 @@ impl Loaded {
             let mut soup = Soup::default();
             for part in parts {
                 let (base, offset) = (soup.vertices.len() as u32, Vec3::from_array(part.offset));
-                soup.vertices.extend(part.positions.as_chunks::<3>().0.iter().map(|p| offset + Vec3::from_array(p.map(f64::from))));
-                soup.triangles.extend(part.indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|i| base + i)));
+                soup.vertices.extend(
+                    part.positions.as_chunks::<3>().0.iter().map(|p| offset + Vec3::from_array(p.map(f64::from))),
+                );
+                soup.triangles
+                    .extend(part.indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|i| base + i)));
             }
             Solid::from_soup(&soup)
         };
@@ -65,7 +68,11 @@ impl Loaded {
                     solids.push(solid.placed(&Pose::from_parts(Vec3::from_array(origin), turn)));
                     model.facts.push(facts);
                 }
-                None => model.skipped.push(Skipped { id: facts.id, name: facts.name, reason: "its shape has no surface".into() }),
+                None => model.skipped.push(Skipped {
+                    id: facts.id,
+                    name: facts.name,
+                    reason: "its shape has no surface".into(),
+                }),
             }
         }
         (model, solids)
@@ -79,9 +86,13 @@ pub fn fingerprint(bytes: &[u8]) -> u64 {
 /// The STEP text in a file's bytes: unzipped, and not UTF-16.
 fn unwrap(path: &Path, mut bytes: Vec<u8>) -> Result<Vec<u8>, String> {
     if bytes.starts_with(b"PK") && files::foreign(path, &bytes).is_none() {
-        let mut archive = zip::ZipArchive::new(std::io::Cursor::new(bytes)).map_err(|cause| format!("the archive is damaged or cut short ({cause})"))?;
-        let names: Vec<String> = (0..archive.len()).map(|i| archive.name_for_index(i).and_then(Result::ok).map(|name| name.to_lowercase()).unwrap_or_default()).collect();
-        let models: Vec<usize> = (0..names.len()).filter(|&i| names[i].ends_with(".ifc") && !names[i].starts_with("__macosx")).collect();
+        let mut archive = zip::ZipArchive::new(std::io::Cursor::new(bytes))
+            .map_err(|cause| format!("the archive is damaged or cut short ({cause})"))?;
+        let names: Vec<String> = (0..archive.len())
+            .map(|i| archive.name_for_index(i).and_then(Result::ok).map(|name| name.to_lowercase()).unwrap_or_default())
+            .collect();
+        let models: Vec<usize> =
+            (0..names.len()).filter(|&i| names[i].ends_with(".ifc") && !names[i].starts_with("__macosx")).collect();
         bytes = match models[..] {
             [index] => files::unzip(&mut archive, index, files::MAX_BYTES)?,
             [] => return Err("the archive holds no .ifc file; export the model as IFC".into()),
@@ -103,12 +114,17 @@ pub fn read(path: &Path, bytes: Vec<u8>, progress: &(dyn Fn(f32) + Sync)) -> Res
     let mut loaded = Loaded { meshes: meshed.meshes, turn: meshed.turn.to_array(), fingerprint, ..Loaded::default() };
     for entity in reader.products() {
         let found = meshed.elements.get(&entity);
-        let triangles = found.map_or(0, |found| loaded.meshes[found.mesh as usize].iter().map(|part| part.indices.len() / 3).sum());
+        let triangles =
+            found.map_or(0, |found| loaded.meshes[found.mesh as usize].iter().map(|part| part.indices.len() / 3).sum());
         match (reader.fault(entity), found) {
             (Some(fault), _) if found.is_some() || reader.has_body(entity) => reader.skip(entity, &fault),
-            (_, None) if reader.has_body(entity) => reader.skip(entity, meshed.faults.get(&entity).map_or("it could not be meshed", String::as_str)),
+            (_, None) if reader.has_body(entity) => {
+                reader.skip(entity, meshed.faults.get(&entity).map_or("it could not be meshed", String::as_str))
+            }
             (_, None) => {}
-            _ if triangles > MAX_TRIANGLES => reader.skip(entity, &format!("it has {triangles} triangles, and the limit is {MAX_TRIANGLES}")),
+            _ if triangles > MAX_TRIANGLES => {
+                reader.skip(entity, &format!("it has {triangles} triangles, and the limit is {MAX_TRIANGLES}"))
+            }
             (_, Some(found)) => {
                 if let Some(fault) = meshed.faults.get(&entity) {
                     reader.skip(entity, &format!("only part of it is checked: {fault}"));

@@ -13,7 +13,16 @@ pub fn length_unit(step: &Step, id: u32) -> Option<f64> {
     for _ in 0..8 {
         let unit = Some(step.get(id)).filter(|unit| unit.at(1).text() == "LENGTHUNIT")?;
         if step.type_of(id) == "IFCSIUNIT" {
-            let prefixes = [("", 1.0), ("MILLI", 1e-3), ("CENTI", 1e-2), ("DECI", 0.1), ("KILO", 1e3), ("MICRO", 1e-6), ("DECA", 10.0), ("HECTO", 100.0)];
+            let prefixes = [
+                ("", 1.0),
+                ("MILLI", 1e-3),
+                ("CENTI", 1e-2),
+                ("DECI", 0.1),
+                ("KILO", 1e3),
+                ("MICRO", 1e-6),
+                ("DECA", 10.0),
+                ("HECTO", 100.0),
+            ];
             return prefixes.iter().find(|(name, _)| *name == unit.at(2).text()).map(|(_, size)| size * factor);
         }
         let measure = step.follow(unit.at(3));

@@ -112,7 +112,9 @@ impl Step {
                     at += length + 3;
                 }
                 Some(b';') => {
-                    ended = step.finish_statement(start, original_start..at).map_err(|cause| format!("line {}: {cause}", line_of(original_start)))?;
+                    ended = step
+                        .finish_statement(start, original_start..at)
+                        .map_err(|cause| format!("line {}: {cause}", line_of(original_start)))?;
                     start = step.text.len();
                 }
                 Some(letter) if letter.is_ascii_graphic() => step.text.push(letter.to_ascii_uppercase()),
@@ -123,12 +125,18 @@ impl Step {
             return Err(NOT_IFC.into());
         }
         if !ended && step.text[start..] != *b"END-ISO-10303-21" {
-            return Err("the file is cut short: it does not end with END-ISO-10303-21; export or download it again".into());
+            return Err(
+                "the file is cut short: it does not end with END-ISO-10303-21; export or download it again".into()
+            );
         }
         if !step.schema.starts_with("IFC") {
-            return Err(format!("its schema is `{}`, not IFC2X3, IFC4 or IFC4X3; export the model as IFC", step.schema));
+            return Err(format!(
+                "its schema is `{}`, not IFC2X3, IFC4 or IFC4X3; export the model as IFC",
+                step.schema
+            ));
         }
-        step.has_dangling = step.entities.iter().any(|entity| step.references_of(entity).any(|id| !step.places.contains_key(&id)));
+        step.has_dangling =
+            step.entities.iter().any(|entity| step.references_of(entity).any(|id| !step.places.contains_key(&id)));
         Ok(step)
     }
 
@@ -245,7 +253,8 @@ impl Step {
 
 fn leading_number(bytes: &[u8]) -> Option<(u32, usize)> {
     let digits = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let number = bytes[..digits].iter().try_fold(0u32, |sum, digit| sum.checked_mul(10)?.checked_add(u32::from(digit - b'0')));
+    let number =
+        bytes[..digits].iter().try_fold(0u32, |sum, digit| sum.checked_mul(10)?.checked_add(u32::from(digit - b'0')));
     Some((number.filter(|_| digits > 0)?, digits))
 }
 
@@ -257,7 +266,9 @@ fn check_nesting(body: &[u8]) -> Result<(), String> {
             _ if quoted => {}
             b'(' if depth == MAX_NESTING => return Err(format!("nests lists deeper than the limit of {MAX_NESTING}")),
             b'(' => depth += 1,
-            _ if depth == 0 || (depth == 1 && at + 1 < body.len()) => return Err("runs on after its closing bracket".into()),
+            _ if depth == 0 || (depth == 1 && at + 1 < body.len()) => {
+                return Err("runs on after its closing bracket".into());
+            }
             _ => depth -= 1,
         }
     }
@@ -295,7 +306,9 @@ fn parse_value(rest: &mut &[u8]) -> Value {
             match token.first() {
                 Some(b'A'..=b'Z') if rest.first() == Some(&b'(') => parse_value(rest).at(0).clone(),
                 Some(b'#') => leading_number(&token[1..]).map_or(Value::Null, |(id, _)| Value::Ref(id)),
-                Some(b'.') if token.get(1).is_some_and(|byte| !byte.is_ascii_digit()) => Value::Enum(text.trim_matches('.').into()),
+                Some(b'.') if token.get(1).is_some_and(|byte| !byte.is_ascii_digit()) => {
+                    Value::Enum(text.trim_matches('.').into())
+                }
                 _ => text.parse().ok().filter(|number: &f64| number.is_finite()).map_or(Value::Null, Value::Number),
             }
         }

@@ -112,7 +112,9 @@ impl Project {
         }
         let explain = |error: serde_json::Error| match error.classify() {
             serde_json::error::Category::Eof => format!("the file is cut short ({error})"),
-            serde_json::error::Category::Data => error.to_string().replace("unknown field", "unknown key").replace("missing field", "missing key"),
+            serde_json::error::Category::Data => {
+                error.to_string().replace("unknown field", "unknown key").replace("missing field", "missing key")
+            }
             _ => format!("this is not valid JSON: {error}"),
         };
         if !text.trim_start().starts_with('{') {
@@ -121,7 +123,11 @@ impl Project {
         match serde_json::from_str::<Header>(text).map_err(explain)?.version {
             None | Some(VERSION) => {}
             Some(0) => return Err(format!("there is no project version 0; the first is {VERSION}")),
-            Some(newer) => return Err(format!("it is a version {newer} project, from a newer Plenum; this one reads version {VERSION}")),
+            Some(newer) => {
+                return Err(format!(
+                    "it is a version {newer} project, from a newer Plenum; this one reads version {VERSION}"
+                ));
+            }
         }
         let mut project: Self = serde_json::from_str(text).map_err(explain)?;
         project.settle()?;
@@ -131,7 +137,8 @@ impl Project {
     /// Turns every length into metres, and checks what the types cannot.
     fn settle(&mut self) -> std::result::Result<(), String> {
         let units = self.units.take().unwrap_or("m".into());
-        let unit = unit_size(units.trim()).ok_or_else(|| format!("unknown units `{units}`; use mm, cm, m, in or ft"))?;
+        let unit =
+            unit_size(units.trim()).ok_or_else(|| format!("unknown units `{units}`; use mm, cm, m, in or ft"))?;
         self.version = None;
         let of_rules = self.rules.iter_mut().flat_map(|rule| [&mut rule.tolerance, &mut rule.clearance]);
         for limit in [&mut self.tolerance, &mut self.clearance].into_iter().chain(of_rules).flatten() {
@@ -156,8 +163,13 @@ impl Project {
         if numbers.into_iter().chain([self.last_clash_number]).any(|number| number > u32::MAX / 2) {
             return Err("a clash number is too large".into());
         }
-        let is_huge = |entry: &&MoveEntry| entry.by.iter().chain(entry.stretch.iter().flatten()).any(|part| part.abs() > crate::model::length::LONGEST);
-        self.moves.iter().find(is_huge).map_or(Ok(()), |entry| Err(format!("the move of `{}` is too large", entry.element.id)))
+        let is_huge = |entry: &&MoveEntry| {
+            entry.by.iter().chain(entry.stretch.iter().flatten()).any(|part| part.abs() > crate::model::length::LONGEST)
+        };
+        self.moves
+            .iter()
+            .find(is_huge)
+            .map_or(Ok(()), |entry| Err(format!("the move of `{}` is too large", entry.element.id)))
     }
 
     /// The file's contents, with model paths relative to `folder`.
@@ -174,7 +186,10 @@ impl Project {
         }
         let mut ids = rustc_hash::FxHashSet::default();
         if let Some(twice) = self.elements.iter().find(|element| !ids.insert(&element.id)) {
-            return Err(Error::file(path, format!("two of the open projects have an element `{}`, so they cannot be saved as one", twice.id)));
+            return Err(Error::file(
+                path,
+                format!("two of the open projects have an element `{}`, so they cannot be saved as one", twice.id),
+            ));
         }
         files::write(path, &self.to_bytes(files::resolved(path).parent().unwrap_or(Path::new(""))))
     }
@@ -193,14 +208,27 @@ impl Project {
             clearance: metres(entry.clearance),
         };
         let usual = Limits::default();
-        let limits = Limits { tolerance: metres(self.tolerance).unwrap_or(usual.tolerance), clearance: metres(self.clearance).unwrap_or(usual.clearance) };
-        Rules { limits, rules: self.rules.iter().enumerate().map(rule).collect(), ignore: self.ignore.unwrap_or_default() }
+        let limits = Limits {
+            tolerance: metres(self.tolerance).unwrap_or(usual.tolerance),
+            clearance: metres(self.clearance).unwrap_or(usual.clearance),
+        };
+        Rules {
+            limits,
+            rules: self.rules.iter().enumerate().map(rule).collect(),
+            ignore: self.ignore.unwrap_or_default(),
+        }
     }
 
     pub fn set_rules(&mut self, rules: &Rules) {
         let entry = |rule: &Rule| {
             let [a, b] = rule.sets.clone();
-            RuleEntry { name: rule.name.clone(), a, b, tolerance: rule.tolerance.map(Length::Metres), clearance: rule.clearance.map(Length::Metres) }
+            RuleEntry {
+                name: rule.name.clone(),
+                a,
+                b,
+                tolerance: rule.tolerance.map(Length::Metres),
+                clearance: rule.clearance.map(Length::Metres),
+            }
         };
         self.tolerance = Some(Length::Metres(rules.limits.tolerance));
         self.clearance = Some(Length::Metres(rules.limits.clearance));

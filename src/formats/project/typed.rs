@@ -63,7 +63,8 @@ impl TypedElement {
             self.id = if self.name.is_empty() { format!("element {}", index + 1) } else { self.name.clone() };
         }
         let points = [&mut self.min, &mut self.max, &mut self.center, &mut self.half_size].into_iter().flatten();
-        let settled = points.chain(self.hull.iter_mut().flatten()).flatten().try_for_each(|length| length.settle(unit).map(drop));
+        let settled =
+            points.chain(self.hull.iter_mut().flatten()).flatten().try_for_each(|length| length.settle(unit).map(drop));
         settled.and_then(|()| self.solid().map(drop)).map_err(|cause| format!("element `{}`: {cause}", self.id))
     }
 
@@ -72,7 +73,9 @@ impl TypedElement {
         if !(2..=3).contains(&count) || self.points().any(|point| point.len() != count) {
             return Err("give three coordinates throughout, or two throughout for a plan".into());
         }
-        let vector = |point: &Point, z: f64| Vec3::new(point[0].metres(), point[1].metres(), point.get(2).map_or(z, |z| z.metres()));
+        let vector = |point: &Point, z: f64| {
+            Vec3::new(point[0].metres(), point[1].metres(), point.get(2).map_or(z, |z| z.metres()))
+        };
         let turn = match self.rotation {
             Some(Rotation::Space(_)) if count == 2 => return Err("a plan's rotation is one angle".into()),
             Some(Rotation::Space(angles)) => turn_from_degrees(angles),
@@ -80,23 +83,28 @@ impl TypedElement {
             None => Quat::IDENTITY,
         };
         let (bounds, fault) = match (&self.min, &self.max, &self.center, &self.half_size, &self.hull) {
-            (Some(min), Some(max), None, None, None) => {
-                (Obb::aligned(Aabb { min: vector(min, 0.0), max: vector(max, PLAN_HEIGHT) }), "`max` must exceed `min` on every axis; a size is zero or negative")
-            }
-            (None, None, Some(center), Some(half), None) => {
-                (Obb::new(vector(center, PLAN_HEIGHT / 2.0), vector(half, PLAN_HEIGHT / 2.0), turn), "`half_size` must be positive on every axis; a size is zero or negative")
-            }
+            (Some(min), Some(max), None, None, None) => (
+                Obb::aligned(Aabb { min: vector(min, 0.0), max: vector(max, PLAN_HEIGHT) }),
+                "`max` must exceed `min` on every axis; a size is zero or negative",
+            ),
+            (None, None, Some(center), Some(half), None) => (
+                Obb::new(vector(center, PLAN_HEIGHT / 2.0), vector(half, PLAN_HEIGHT / 2.0), turn),
+                "`half_size` must be positive on every axis; a size is zero or negative",
+            ),
             (None, None, None, None, Some(_)) if count == 2 || self.rotation.is_some() => {
                 return Err("a hull takes points of three coordinates, and no rotation".into());
             }
             (None, None, None, None, Some(points)) => {
                 let points: Vec<Vec3> = points.iter().map(|point| vector(point, 0.0)).collect();
-                return Solid::hull(&points).ok_or_else(|| "its hull is flat; give at least four points that are not in one plane".into());
+                return Solid::hull(&points)
+                    .ok_or_else(|| "its hull is flat; give at least four points that are not in one plane".into());
             }
             _ => return Err("give `min` and `max`, or `center` and `half_size`, or `hull`".into()),
         };
         let form = if count == 2 { Form::Plan } else { Form::Box };
-        (bounds.half.min_element() > 0.0).then(|| Solid::of_box(Obb::new(bounds.center, bounds.half, turn), form)).ok_or_else(|| fault.into())
+        (bounds.half.min_element() > 0.0)
+            .then(|| Solid::of_box(Obb::new(bounds.center, bounds.half, turn), form))
+            .ok_or_else(|| fault.into())
     }
 }
 
@@ -110,7 +118,14 @@ pub fn typed_model(elements: &[TypedElement]) -> Result<(Model, Vec<Solid>), Str
             model.classes.len() - 1
         });
         let name = if element.name.is_empty() { &element.id } else { &element.name }.clone();
-        model.facts.push(Facts { id: element.id.clone(), entity, name, class: index as u32, colour: TYPED_COLOUR, ..Facts::default() });
+        model.facts.push(Facts {
+            id: element.id.clone(),
+            entity,
+            name,
+            class: index as u32,
+            colour: TYPED_COLOUR,
+            ..Facts::default()
+        });
     }
     Ok((model, elements.iter().map(TypedElement::solid).collect::<Result<_, _>>()?))
 }

@@ -63,7 +63,10 @@ impl<'de> Deserialize<'de> for Length {
             visit_numbers!(Length::Bare);
 
             fn visit_str<E: Error>(self, text: &str) -> Result<Length, E> {
-                length::parse(text, None).map(Length::Metres).or_else(|_| length::parse(text, Some(1.0)).map(Length::Bare)).map_err(E::custom)
+                length::parse(text, None)
+                    .map(Length::Metres)
+                    .or_else(|_| length::parse(text, Some(1.0)).map(Length::Bare))
+                    .map_err(E::custom)
             }
         }
         deserializer.deserialize_any(Either)

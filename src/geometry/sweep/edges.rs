@@ -48,6 +48,7 @@ pub fn first_impact(mover: &Convex, by: Vec3, obstacle: &Convex) -> Option<Impac
         return None;
     }
     let arrived = crate::geometry::Obb::new(direction * distance, Vec3::ZERO, crate::geometry::Quat::IDENTITY);
-    let (touching, _) = crate::geometry::sat::least_push(crate::geometry::convex_sat::shadows(mover, &arrived, obstacle));
+    let (touching, _) =
+        crate::geometry::sat::least_push(crate::geometry::convex_sat::shadows(mover, &arrived, obstacle));
     Impact::earliest(&found, touching.way_out())
 }

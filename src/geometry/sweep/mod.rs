@@ -5,7 +5,7 @@ pub mod meshes;
 pub mod passage;
 pub mod volume;
 
-use super::{SKIN, Solid, Vec3, lines, sat};
+use super::{Obb, Quat, SKIN, Solid, Vec3, convex_sat, lines, sat};
 
 /// The first contact of a moving solid with an obstacle.
 #[derive(Clone, Debug)]
@@ -53,11 +53,23 @@ pub fn first_impact(mover: &Solid, by: Vec3, obstacle: &Solid, tolerance: f64) -
         return None;
     }
     let small = |solid: &Solid| solid.shape.triangles.len() <= 64;
-    if small(mover) && small(obstacle)
+    if small(mover)
+        && small(obstacle)
         && let (Some(a), Some(b)) = (mover.convex(), obstacle.convex())
-        && !volume::SweptVolume::new(&a, by).meets(&b)
     {
-        return None;
+        if !volume::SweptVolume::new(&a, by).meets(&b) {
+            return None;
+        }
+        // The plain convex method holds for a clean hit. Resting, sliding and grazing need the tolerance.
+        let runs_in = |impact: &Impact| {
+            let (closing, left) = (-impact.normal.dot(direction), by.length() - impact.distance);
+            let further = direction * (impact.distance + left.min(2.0 * graze / closing.max(1e-9)));
+            let frame = Obb::new(further, Vec3::ZERO, Quat::IDENTITY);
+            impact.distance > SKIN && convex_sat::shadows(&a, &frame, &b).all(|shadows| shadows.push() > graze)
+        };
+        if let Some(impact) = edges::first_impact(&a, by, &b).filter(runs_in) {
+            return Some(impact);
+        }
     }
     meshes::first_impact(mover, direction, by.length(), obstacle, graze)
 }

@@ -9,15 +9,31 @@ use bevy_egui::egui::{self, RichText, Ui};
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ui.horizontal(|ui| ["Previous", "Next"].map(|label| commands::button(ui, viewer, Menu::Review, label)));
-    let Some(record) = viewer.session.chosen.first().map(|&index| viewer.session.workspace.ledger.records[index].clone()) else {
-        widgets::hint(ui, "Click a clash in the list, or press N, to see it here. Then drag the duct, or its arrows, until the clash is gone.");
+    let Some(record) =
+        viewer.session.chosen.first().map(|&index| viewer.session.workspace.ledger.records[index].clone())
+    else {
+        widgets::hint(
+            ui,
+            "Click a clash in the list, or press N, to see it here. Then drag the duct, or its arrows, until the clash is gone.",
+        );
         return of_selection(ui, viewer);
     };
     sizes(ui, viewer, &record);
-    ui.horizontal_wrapped(|ui| ["Suggest moves", "Explain this clash"].map(|label| commands::button(ui, viewer, Menu::Review, label)));
+    ui.horizontal_wrapped(|ui| {
+        ["Suggest moves", "Explain this clash"].map(|label| commands::button(ui, viewer, Menu::Review, label))
+    });
     let count = viewer.session.chosen.len();
-    widgets::section(ui, &if count > 1 { format!("Decision for all {}", counted(count, "clash")) } else { format!("Status: {}", record.status.name()) });
-    ui.horizontal_wrapped(|ui| ["New", "Active", "Reviewed", "Approved"].map(|label| commands::button(ui, viewer, Menu::Review, label)));
+    widgets::section(
+        ui,
+        &if count > 1 {
+            format!("Decision for all {}", counted(count, "clash"))
+        } else {
+            format!("Status: {}", record.status.name())
+        },
+    );
+    ui.horizontal_wrapped(|ui| {
+        ["New", "Active", "Reviewed", "Approved"].map(|label| commands::button(ui, viewer, Menu::Review, label))
+    });
     // The number is part of each field's identity, so half-typed text never lands on the next clash.
     ui.push_id(record.number, |ui| decisions(ui, viewer, &record));
 }
@@ -26,15 +42,25 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 fn of_selection(ui: &mut Ui, viewer: &mut Viewer) {
     let (Some(id), session) = (viewer.session.selection.first().copied(), &mut viewer.session) else { return };
     let workspace = &session.workspace;
-    let mut records: Vec<usize> = workspace.scene.clashes().of(id).filter_map(|(pair, _)| workspace.ledger.index_of(pair)).collect();
+    let mut records: Vec<usize> =
+        workspace.scene.clashes().of(id).filter_map(|(pair, _)| workspace.ledger.index_of(pair)).collect();
     records.sort_unstable();
     widgets::section(ui, &session.name(id));
     let covered = workspace.scene.checker().reach(id).is_some();
-    ui.label(if workspace.scene.is_pending() { "Checking…".into() } else if covered { counted(workspace.scene.clashes().of(id).count(), "clash") } else { "No rule checks this element.".into() });
+    ui.label(if workspace.scene.is_pending() {
+        "Checking…".into()
+    } else if covered {
+        counted(workspace.scene.clashes().of(id).count(), "clash")
+    } else {
+        "No rule checks this element.".into()
+    });
     for index in records.into_iter().take(40) {
         let record = &session.workspace.ledger.records[index];
         let other = if record.elements[0] == Some(id) { &record.b } else { &record.a };
-        if ui.add(egui::Button::new(format!("#{} {}", record.number, widgets::short_name(other.label()))).truncate()).clicked() {
+        if ui
+            .add(egui::Button::new(format!("#{} {}", record.number, widgets::short_name(other.label()))).truncate())
+            .clicked()
+        {
             session.show_clashes(vec![index], &viewer.settings);
         }
     }
@@ -50,45 +76,79 @@ fn sizes(ui: &mut Ui, viewer: &mut Viewer, record: &Record) {
     };
     ui.label(RichText::new(format!("Clash {}: {title}", record.number)).heading().color(theme::ink(ui, colour)));
     for (side, (identity, id)) in ["A", "B"].into_iter().zip([&record.a, &record.b].into_iter().zip(record.elements)) {
-        let button = egui::Button::selectable(id.is_some_and(|id| session.selection.contains(&id)), format!("{side}  {}", widgets::short_name(identity.label())));
-        if ui.add_enabled(id.is_some(), button.truncate()).on_hover_text(format!("{}, {}. Click to select it.", identity.class, identity.id)).clicked() {
+        let button = egui::Button::selectable(
+            id.is_some_and(|id| session.selection.contains(&id)),
+            format!("{side}  {}", widgets::short_name(identity.label())),
+        );
+        if ui
+            .add_enabled(id.is_some(), button.truncate())
+            .on_hover_text(format!("{}, {}. Click to select it.", identity.class, identity.id))
+            .clicked()
+        {
             session.select(id.as_slice(), false);
         }
     }
     if let Some(measure) = now.map(|now| now.measure) {
         let figures = [("Depth", measure.depth()), ("Overlap", measure.overlap), ("Distance", measure.distance)];
-        figures.into_iter().filter_map(|(name, size)| Some((name, size?))).for_each(|(name, size)| widgets::fact(ui, name, units.show(size)));
+        figures
+            .into_iter()
+            .filter_map(|(name, size)| Some((name, size?)))
+            .for_each(|(name, size)| widgets::fact(ui, name, units.show(size)));
         measure.escape.into_iter().for_each(|by| widgets::fact(ui, "A is freed by", units.show_move(by)));
         if measure.approximate {
             widgets::warning(ui, "Approximate: a mesh is open, so its inside is inferred.");
         }
     }
     let building = session.workspace.scene.building();
-    let places = [("Storey", groups::storey(building, record).into()), ("Grid", building.grid_crossing(record.point.into())), ("Rule", record.rule.clone())];
-    places.into_iter().filter(|(_, value)| !value.is_empty()).for_each(|(name, value): (_, String)| widgets::fact(ui, name, value));
+    let places = [
+        ("Storey", groups::storey(building, record).into()),
+        ("Grid", building.grid_crossing(record.point.into())),
+        ("Rule", record.rule.clone()),
+    ];
+    places
+        .into_iter()
+        .filter(|(_, value)| !value.is_empty())
+        .for_each(|(name, value): (_, String)| widgets::fact(ui, name, value));
 }
 
 fn decisions(ui: &mut Ui, viewer: &mut Viewer, record: &Record) {
     let (session, author, width) = (&mut viewer.session, &mut viewer.settings.author, ui.available_width() - 84.0);
     let as_typed = |text: &str| Ok(text.trim().to_owned());
-    let as_date = |text: &str| Some(text.trim()).filter(|text| !text.is_empty()).map(str::parse::<jiff::civil::Date>).transpose().map_err(|_| "Write the date as 2027-01-31".to_owned());
+    let as_date = |text: &str| {
+        Some(text.trim())
+            .filter(|text| !text.is_empty())
+            .map(str::parse::<jiff::civil::Date>)
+            .transpose()
+            .map_err(|_| "Write the date as 2027-01-31".to_owned())
+    };
     egui::Grid::new("decisions").num_columns(2).show(ui, |ui| {
         ui.weak("Assignee");
-        widgets::field(ui, "Who is to fix it", record.assignee.clone(), width, as_typed).into_iter().for_each(|name| session.decide(|record| record.assignee.clone_from(&name)));
+        widgets::field(ui, "Who is to fix it", record.assignee.clone(), width, as_typed)
+            .into_iter()
+            .for_each(|name| session.decide(|record| record.assignee.clone_from(&name)));
         ui.end_row();
         ui.weak("Due");
-        widgets::field(ui, "YYYY-MM-DD", record.due.map(|due| due.to_string()).unwrap_or_default(), width, as_date).into_iter().for_each(|due| session.decide(|record| record.due = due));
+        widgets::field(ui, "YYYY-MM-DD", record.due.map(|due| due.to_string()).unwrap_or_default(), width, as_date)
+            .into_iter()
+            .for_each(|due| session.decide(|record| record.due = due));
         ui.end_row();
         ui.weak("Group");
-        widgets::field(ui, "A name groups clashes by hand", record.group.clone(), width, as_typed).into_iter().for_each(|name| session.decide(|record| record.group.clone_from(&name)));
+        widgets::field(ui, "A name groups clashes by hand", record.group.clone(), width, as_typed)
+            .into_iter()
+            .for_each(|name| session.decide(|record| record.group.clone_from(&name)));
         ui.end_row();
         ui.weak("Your name");
-        widgets::field(ui, "Signs your comments", author.clone(), width, as_typed).into_iter().for_each(|name| *author = name);
+        widgets::field(ui, "Signs your comments", author.clone(), width, as_typed)
+            .into_iter()
+            .for_each(|name| *author = name);
         ui.end_row();
     });
     widgets::section(ui, "Comments");
     record.comments.iter().for_each(|note| comment(ui, note));
-    if let Some(text) = widgets::field(ui, "Add a comment, then Enter", String::new(), ui.available_width() - 8.0, as_typed).filter(|text| !text.is_empty()) {
+    if let Some(text) =
+        widgets::field(ui, "Add a comment, then Enter", String::new(), ui.available_width() - 8.0, as_typed)
+            .filter(|text| !text.is_empty())
+    {
         let note = Comment::now(author, &text);
         session.decide(|record| record.comments.push(note.clone()));
     }

@@ -17,11 +17,16 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         return commands::button(ui, viewer, Menu::Edit, "Add a box");
     };
     let count = viewer.session.selection.len();
-    ui.add(egui::Label::new(widgets::bold(if count > 1 { counted(count, "element") } else { viewer.session.name(id) })).wrap());
+    ui.add(
+        egui::Label::new(widgets::bold(if count > 1 { counted(count, "element") } else { viewer.session.name(id) }))
+            .wrap(),
+    );
     ui.horizontal_wrapped(|ui| {
         ["Lock", "Reset position"].into_iter().for_each(|label| commands::button(ui, viewer, Menu::Edit, label));
         if !viewer.session.selected_typed().is_empty() {
-            ["Copy boxes", "Delete boxes"].into_iter().for_each(|label| commands::button(ui, viewer, Menu::Edit, label));
+            ["Copy boxes", "Delete boxes"]
+                .into_iter()
+                .for_each(|label| commands::button(ui, viewer, Menu::Edit, label));
         }
     });
     exact_edits(ui, viewer);
@@ -32,7 +37,10 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ui.separator();
     let building = viewer.session.workspace.scene.building();
     let (facts, file) = (building.facts(id), building.file(id));
-    let (size, joints) = ((viewer.session.workspace.scene.obb(id).half * 2.0).to_array().map(|side| viewer.settings.units.show(side)), building.joints.of(id).count());
+    let (size, joints) = (
+        (viewer.session.workspace.scene.obb(id).half * 2.0).to_array().map(|side| viewer.settings.units.show(side)),
+        building.joints.of(id).count(),
+    );
     let rows = [
         ("Class", building.class(id).name.as_str()),
         ("GlobalId", &facts.id),
@@ -48,7 +56,9 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ui.style_mut().interaction.selectable_labels = true;
     rows.into_iter().filter(|(_, value)| !value.is_empty()).for_each(|(name, value)| widgets::fact(ui, name, value));
     for (index, set) in facts.property_sets.iter().map(|&set| &file.model.property_sets[set as usize]).enumerate() {
-        egui::CollapsingHeader::new(&set.name).id_salt(index).show_unindented(ui, |ui| set.values.iter().for_each(|(name, value)| widgets::fact(ui, name, value)));
+        egui::CollapsingHeader::new(&set.name)
+            .id_salt(index)
+            .show_unindented(ui, |ui| set.values.iter().for_each(|(name, value)| widgets::fact(ui, name, value)));
     }
 }
 
@@ -58,15 +68,29 @@ fn exact_edits(ui: &mut Ui, viewer: &mut Viewer) {
     egui::Grid::new("exact").num_columns(4).show(ui, |ui| {
         ui.weak("Move by");
         for (name, axis) in AXES.into_iter().zip(axes) {
-            widgets::field(ui, name, String::new(), width, |text| length::parse(text, Some(units.bare()))).into_iter().for_each(|distance| session.move_selection(axis * distance));
+            widgets::field(ui, name, String::new(), width, |text| length::parse(text, Some(units.bare())))
+                .into_iter()
+                .for_each(|distance| session.move_selection(axis * distance));
         }
         ui.end_row();
         ui.weak("Turn by");
         for (name, axis) in AXES.into_iter().zip::<[Vec3; 3]>(axes) {
-            let parse = |text: &str| text.trim().trim_end_matches('°').parse::<f64>().ok().filter(|angle| angle.is_finite()).ok_or_else(|| "Write the angle in degrees".to_owned());
+            let parse = |text: &str| {
+                text.trim()
+                    .trim_end_matches('°')
+                    .parse::<f64>()
+                    .ok()
+                    .filter(|angle| angle.is_finite())
+                    .ok_or_else(|| "Write the angle in degrees".to_owned())
+            };
             if let Some(degrees) = widgets::field(ui, &format!("{name}°"), String::new(), width, parse) {
                 let pivot = session.bounds_of(session.selection.iter().copied()).center();
-                let plan = Plan::turn(&session.layout(), &session.selection, Quat::from_axis_angle(axis, degrees.to_radians()), pivot);
+                let plan = Plan::turn(
+                    &session.layout(),
+                    &session.selection,
+                    Quat::from_axis_angle(axis, degrees.to_radians()),
+                    pivot,
+                );
                 session.carry_out("Rotate", plan);
             }
         }
@@ -75,7 +99,9 @@ fn exact_edits(ui: &mut Ui, viewer: &mut Viewer) {
             ui.weak("Size");
             for (axis, name) in AXES.into_iter().enumerate() {
                 let shown = units.show(session.workspace.scene.obb(id).half[axis] * 2.0);
-                if let Some(size) = widgets::field(ui, &format!("Size {name}"), shown, width, |text| widgets::parse_size(text, units)) {
+                if let Some(size) =
+                    widgets::field(ui, &format!("Size {name}"), shown, width, |text| widgets::parse_size(text, units))
+                {
                     let edit = resized(&session.layout(), id, axis, size, 0.0);
                     session.apply("Resize", [(id, edit)]);
                 }

@@ -17,7 +17,9 @@ fn colour(ui: &Ui, outcome: Option<Outcome>, [x, y]: [i32; 2]) -> Color32 {
         None => panel,
         Some(Outcome::Free) => theme::GOOD.lerp_to_gamma(Color32::WHITE, 0.35),
         Some(Outcome::TooClose(_)) => theme::CLEARANCE,
-        Some(Outcome::Blocked { .. }) => theme::HARD.lerp_to_gamma(Color32::BLACK, if (x + y).rem_euclid(4) == 0 { 0.5 } else { 0.35 }),
+        Some(Outcome::Blocked { .. }) => {
+            theme::HARD.lerp_to_gamma(Color32::BLACK, if (x + y).rem_euclid(4) == 0 { 0.5 } else { 0.35 })
+        }
         Some(Outcome::Limited(_)) => theme::palette(ui).rule,
     }
 }
@@ -29,11 +31,15 @@ pub fn show(ui: &mut Ui, session: &mut Session, suggestions: &[Suggestion], unit
     let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Where it fits"));
     // The map is mirrored if need be, so that right on it is right in the view.
-    let (size, mirror) = (side / FitMap::SIDE as f32, if map.axes[0].dot(session.camera.right()) < 0.0 { -1.0 } else { 1.0 });
+    let (size, mirror) =
+        (side / FitMap::SIDE as f32, if map.axes[0].dot(session.camera.right()) < 0.0 { -1.0 } else { 1.0 });
     let place = |x: f64, y: f64| rect.center() + egui::vec2(x as f32 * mirror, -y as f32) * size;
     let mut mesh = egui::Mesh::default();
     for cell in FitMap::cells() {
-        mesh.add_colored_rect(Rect::from_center_size(place(f64::from(cell[0]), f64::from(cell[1])), egui::Vec2::splat(size)), colour(ui, map.outcome(cell), cell));
+        mesh.add_colored_rect(
+            Rect::from_center_size(place(f64::from(cell[0]), f64::from(cell[1])), egui::Vec2::splat(size)),
+            colour(ui, map.outcome(cell), cell),
+        );
     }
     let painter = ui.painter_at(rect);
     painter.add(mesh);
@@ -41,11 +47,19 @@ pub fn show(ui: &mut Ui, session: &mut Session, suggestions: &[Suggestion], unit
     let spot = |offset: Vec3| place(map.position(offset).x, map.position(offset).y);
     for (number, suggestion) in (1..).zip(suggestions) {
         painter.circle(spot(suggestion.plan.by), 7.0, Color32::WHITE, Stroke::new(1.0, Color32::BLACK));
-        painter.text(spot(suggestion.plan.by), egui::Align2::CENTER_CENTER, format!("{number}"), egui::FontId::new(10.0, theme::bold()), Color32::BLACK);
+        painter.text(
+            spot(suggestion.plan.by),
+            egui::Align2::CENTER_CENTER,
+            format!("{number}"),
+            egui::FontId::new(10.0, theme::bold()),
+            Color32::BLACK,
+        );
     }
     let here = spot(session.drag.as_ref().map_or(Vec3::ZERO, |drag| drag.plan.by));
     for (width, colour) in [(4.0, Color32::BLACK), (2.0, Color32::WHITE)] {
-        [egui::Vec2::X, egui::Vec2::Y].into_iter().for_each(|arm| _ = painter.line_segment([here - arm * 7.0, here + arm * 7.0], Stroke::new(width, colour)));
+        [egui::Vec2::X, egui::Vec2::Y]
+            .into_iter()
+            .for_each(|arm| _ = painter.line_segment([here - arm * 7.0, here + arm * 7.0], Stroke::new(width, colour)));
     }
     legend(ui);
 
@@ -57,7 +71,10 @@ pub fn show(ui: &mut Ui, session: &mut Session, suggestions: &[Suggestion], unit
         session.begin_drag(Grip::Map, Vec3::ZERO, None);
     }
     if session.drag.as_ref().is_some_and(|drag| drag.grip == Grip::Map) {
-        response.interact_pointer_pos().into_iter().for_each(|position| session.drag_by(map.offset(cell(position)), 0.0));
+        response
+            .interact_pointer_pos()
+            .into_iter()
+            .for_each(|position| session.drag_by(map.offset(cell(position)), 0.0));
         if !ui.input(|input| input.pointer.primary_down()) {
             session.end_drag();
         }
@@ -70,7 +87,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, suggestions: &[Suggestion], unit
             Some(Outcome::Limited(limit)) => limit.describe(session.workspace.scene.building()),
         };
         widgets::hint(ui, &format!("{}: {words}", units.show_move(map.offset(cell))));
-        session.preview = Plan::whole(&session.layout(), &session.selection, map.offset(cell), session.mode).ok().map(|plan| (plan, true));
+        session.preview = Plan::whole(&session.layout(), &session.selection, map.offset(cell), session.mode)
+            .ok()
+            .map(|plan| (plan, true));
     } else {
         widgets::hint(ui, "+ is where it is now. Click or drag to move it.");
     }
@@ -78,7 +97,12 @@ pub fn show(ui: &mut Ui, session: &mut Session, suggestions: &[Suggestion], unit
 
 fn legend(ui: &mut Ui) {
     let limit = crate::resolve::Limit { element: 0, cause: crate::resolve::Cause::Loop };
-    let entries = [("free", Outcome::Free), ("too close", Outcome::TooClose(0)), ("blocked", Outcome::Blocked { other: 0, radius: 0.0 }), ("run's limit", Outcome::Limited(limit))];
+    let entries = [
+        ("free", Outcome::Free),
+        ("too close", Outcome::TooClose(0)),
+        ("blocked", Outcome::Blocked { other: 0, radius: 0.0 }),
+        ("run's limit", Outcome::Limited(limit)),
+    ];
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         for (name, outcome) in entries {

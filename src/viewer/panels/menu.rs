@@ -44,7 +44,11 @@ fn entries(ui: &mut Ui, viewer: &mut Viewer, menu: Menu) {
         match command.label {
             "Open the demo" => recent(ui, viewer),
             "Reload models" => replace(ui, viewer),
-            "Statistics" => _ = ui.menu_button("Units", |ui| Units::ALL.map(|units| ui.selectable_value(&mut viewer.settings.units, units, units.name()))),
+            "Statistics" => {
+                _ = ui.menu_button("Units", |ui| {
+                    Units::ALL.map(|units| ui.selectable_value(&mut viewer.settings.units, units, units.name()))
+                })
+            }
             _ => {}
         }
     }
@@ -58,7 +62,11 @@ fn recent(ui: &mut Ui, viewer: &mut Viewer) {
         for paths in viewer.settings.recent.clone() {
             let Some(first) = paths.first() else { continue };
             let more = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
-            if ui.button(format!("{}{more}", first.file_name().unwrap_or_default().to_string_lossy())).on_hover_text(first.display().to_string()).clicked() {
+            if ui
+                .button(format!("{}{more}", first.file_name().unwrap_or_default().to_string_lossy()))
+                .on_hover_text(first.display().to_string())
+                .clicked()
+            {
                 viewer.leave_for(Next::Open(paths));
             }
         }

@@ -12,20 +12,36 @@ use bevy_egui::egui::{self, Align, RichText, Ui};
 const SAMPLES: usize = 64;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
-    ui.add(egui::TextEdit::singleline(&mut viewer.session.tree.search).hint_text("Search names, ids and classes").desired_width(f32::INFINITY));
+    ui.add(
+        egui::TextEdit::singleline(&mut viewer.session.tree.search)
+            .hint_text("Search names, ids and classes")
+            .desired_width(f32::INFINITY),
+    );
     ui.horizontal(|ui| ["Hide", "Isolate", "Show all"].map(|label| commands::button(ui, viewer, Menu::View, label)));
     let session = &mut viewer.session;
     let scene = &session.workspace.scene;
     let removed: Vec<_> = scene.edits().iter().filter(|(_, edit)| edit.removed).map(|(&id, _)| id).collect();
     session.tree.refresh(scene.building(), &removed);
     if session.tree.rows.is_empty() {
-        return widgets::hint(ui, if session.tree.search.is_empty() { "Open a model to see its elements here." } else { "No element matches the search." });
+        return widgets::hint(
+            ui,
+            if session.tree.search.is_empty() {
+                "Open a model to see its elements here."
+            } else {
+                "No element matches the search."
+            },
+        );
     }
     ui.spacing_mut().item_spacing.y = 0.0;
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, theme::ROW, session.tree.rows.len(), |ui, visible| {
-        let rows = session.tree.rows[visible].to_vec();
-        rows.iter().for_each(|node| row(ui, session, node));
-    });
+    egui::ScrollArea::vertical().auto_shrink(false).show_rows(
+        ui,
+        theme::ROW,
+        session.tree.rows.len(),
+        |ui, visible| {
+            let rows = session.tree.rows[visible].to_vec();
+            rows.iter().for_each(|node| row(ui, session, node));
+        },
+    );
 }
 
 fn row(ui: &mut Ui, session: &mut Session, node: &Node) {
@@ -38,8 +54,12 @@ fn row(ui: &mut Ui, session: &mut Session, node: &Node) {
         _ => session.name(first),
     };
     let members = |session: &Session| session.tree.order[node.members.clone()].to_vec();
-    let is_shown = session.tree.order[node.members.clone()].iter().step_by(node.members.len() / SAMPLES + 1).any(|id| !session.hidden.contains(id));
-    let response = widgets::row(ui, theme::ROW, &name, is_leaf && session.selection.iter().take(1000).any(|&id| id == first));
+    let is_shown = session.tree.order[node.members.clone()]
+        .iter()
+        .step_by(node.members.len() / SAMPLES + 1)
+        .any(|id| !session.hidden.contains(id));
+    let response =
+        widgets::row(ui, theme::ROW, &name, is_leaf && session.selection.iter().take(1000).any(|&id| id == first));
     let mut rest = response.rect.with_min_x(response.rect.min.x + node.depth as f32 * 12.0);
     let mut switch = |at_left: bool, width: f32, mark: RichText, tip: &str| {
         let (left, right) = rest.split_left_right_at_x(if at_left { rest.min.x + width } else { rest.max.x - width });
@@ -50,21 +70,39 @@ fn row(ui: &mut Ui, session: &mut Session, node: &Node) {
         widgets::text_in(ui, place, Align::Center, mark, if switch.hovered() { colours.text } else { colours.quiet });
         switch.on_hover_text(tip).clicked()
     };
-    if !is_leaf && switch(true, 18.0, RichText::new(if node.is_open { "▼" } else { "▶" }).size(9.0), if node.is_open { "Fold" } else { "Unfold" }) {
+    if !is_leaf
+        && switch(
+            true,
+            18.0,
+            RichText::new(if node.is_open { "▼" } else { "▶" }).size(9.0),
+            if node.is_open { "Fold" } else { "Unfold" },
+        )
+    {
         session.tree.toggle(&building, node);
     }
-    if switch(false, 22.0, RichText::new(if is_shown { "●" } else { "○" }).size(11.0), if is_shown { "Hide" } else { "Show" }) {
+    if switch(
+        false,
+        22.0,
+        RichText::new(if is_shown { "●" } else { "○" }).size(11.0),
+        if is_shown { "Hide" } else { "Show" },
+    ) {
         session.set_visible(members(session), !is_shown);
     }
     let file = building.element(first).file;
     let is_locked = session.workspace.locks.files.contains(&file);
-    let lock = if is_locked { RichText::new("locked").color(theme::ink(ui, theme::CLEARANCE)) } else { RichText::new("lock") };
+    let lock =
+        if is_locked { RichText::new("locked").color(theme::ink(ui, theme::CLEARANCE)) } else { RichText::new("lock") };
     if node.depth == 0 && switch(false, 48.0, lock.small(), if is_locked { "Unlock" } else { "Lock" }) {
         session.toggle_file_lock(file);
     }
     let count = if is_leaf { building.facts(first).authoring_id().into() } else { grouped(node.members.len() as u64) };
     let text = if node.depth == 0 { widgets::bold(&name) } else { RichText::new(&name) };
-    widgets::left_and_right(ui, rest, (text, if is_shown { colours.text } else { colours.quiet }), (RichText::new(count).small(), colours.quiet));
+    widgets::left_and_right(
+        ui,
+        rest,
+        (text, if is_shown { colours.text } else { colours.quiet }),
+        (RichText::new(count).small(), colours.quiet),
+    );
     if response.clicked() {
         session.select(&members(session), ui.input(|input| input.modifiers.command));
     }

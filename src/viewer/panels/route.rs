@@ -9,15 +9,22 @@ use bevy_egui::egui::{RichText, Ui};
 
 pub fn show(ui: &mut Ui, session: &mut Session, units: Units) {
     let &[id] = &session.selection[..] else {
-        return widgets::hint(ui, "Select one element, such as an air handling unit, to check whether it can be carried along a route.");
+        return widgets::hint(
+            ui,
+            "Select one element, such as an air handling unit, to check whether it can be carried along a route.",
+        );
     };
-    widgets::hint(ui, &format!("Each leg is a straight move of {} in X, Y and Z, from where it stands.", session.name(id)));
+    widgets::hint(
+        ui,
+        &format!("Each leg is a straight move of {} in X, Y and Z, from where it stands.", session.name(id)),
+    );
     let mut number = 0;
     session.route.retain_mut(|leg| {
         number += 1;
         let row = ui.horizontal(|ui| {
             for (axis, name) in ["X", "Y", "Z"].into_iter().enumerate() {
-                leg[axis] = widgets::offset_field(ui, &format!("Leg {number} {name}"), leg[axis], units).unwrap_or(leg[axis]);
+                leg[axis] =
+                    widgets::offset_field(ui, &format!("Leg {number} {name}"), leg[axis], units).unwrap_or(leg[axis]);
             }
             !ui.button("×").on_hover_text("Remove this leg").clicked()
         });
@@ -30,7 +37,8 @@ pub fn show(ui: &mut Ui, session: &mut Session, units: Units) {
         return;
     }
     let layout = session.layout();
-    let found = session.derived.route.get((id, session.route.clone(), session.epoch), || hits(&layout, id, &session.route));
+    let found =
+        session.derived.route.get((id, session.route.clone(), session.epoch), || hits(&layout, id, &session.route));
     let (verdict, colour) = match (found.len(), layout.building.skipped_count()) {
         (0, 0) => ("✓ The route is clear".into(), theme::GOOD),
         (0, _) => ("No hits, but some elements are not checked".into(), theme::CLEARANCE),
@@ -38,12 +46,18 @@ pub fn show(ui: &mut Ui, session: &mut Session, units: Units) {
     };
     ui.label(widgets::bold(verdict).color(theme::ink(ui, colour)));
     for (number, hit) in (1..).zip(found.iter().take(200)) {
-        let (name, colours, point) = (format!("{number}  {}", session.name(hit.element)), theme::palette(ui), hit.impact.point());
+        let (name, colours, point) =
+            (format!("{number}  {}", session.name(hit.element)), theme::palette(ui), hit.impact.point());
         let response = widgets::row(ui, 38.0, &name, false);
         let (top, bottom) = widgets::two_lines(response.rect);
         widgets::left_and_right(ui, top, (name, colours.text), (units.show(hit.impact.distance), colours.text));
         let place = format!("at {} m", point.to_array().map(|part| rounded(part, 2)).join(", "));
-        widgets::left_and_right(ui, bottom, (RichText::new(format!("leg {}, {}", hit.leg + 1, hit.impact.region_name())).small(), colours.quiet), (RichText::new(place).small(), colours.quiet));
+        widgets::left_and_right(
+            ui,
+            bottom,
+            (RichText::new(format!("leg {}, {}", hit.leg + 1, hit.impact.region_name())).small(), colours.quiet),
+            (RichText::new(place).small(), colours.quiet),
+        );
         if response.on_hover_text("Look at this place").clicked() {
             session.camera.target = point;
         }

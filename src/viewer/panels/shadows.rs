@@ -9,16 +9,24 @@ use bevy_egui::egui::{self, Align, Rect, RichText, Ui};
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let (session, units) = (&mut viewer.session, viewer.settings.units);
     let (Some(pair), Some(explanation)) = (session.pair(), session.explanation()) else {
-        return widgets::hint(ui, "Click a clash, or Ctrl + click any two elements, to see their shadows on each of the fifteen axes.");
+        return widgets::hint(
+            ui,
+            "Click a clash, or Ctrl + click any two elements, to see their shadows on each of the fifteen axes.",
+        );
     };
     for ((side, id), colour) in ["A", "B"].into_iter().zip(pair).zip(theme::SIDES) {
-        ui.add(egui::Label::new(RichText::new(format!("{side}  {}", session.name(id))).color(theme::ink(ui, colour))).truncate());
+        ui.add(
+            egui::Label::new(RichText::new(format!("{side}  {}", session.name(id))).color(theme::ink(ui, colour)))
+                .truncate(),
+        );
     }
     ui.add(egui::Label::new(explanation.sentence(|length| units.show(length))).wrap());
     if let Some(rule) = session.workspace.scene.clashes().dropped_by(crate::model::pair(pair[0], pair[1])) {
         widgets::hint(ui, &format!("Not listed, as intended contact: {}.", rule.description().to_lowercase()));
     }
-    if let Some(row) = table(ui, &explanation.table, session.shown_axis, explanation.table.axes.len(), &|length| units.show(length)) {
+    if let Some(row) =
+        table(ui, &explanation.table, session.shown_axis, explanation.table.axes.len(), &|length| units.show(length))
+    {
         session.shown_axis = Some(row).filter(|&row| session.shown_axis != Some(row));
     }
     widgets::hint(ui, "▶ marks the axis that decides. Click a row to draw it in the view.");
@@ -31,8 +39,15 @@ pub fn figure(shadows: &Shadows, length: &dyn Fn(f64) -> String) -> String {
 }
 
 /// A row for each axis, of which the first `revealed` show their result. Returns the row clicked.
-pub fn table(ui: &mut Ui, table: &AxisTable, chosen: Option<usize>, revealed: usize, length: &dyn Fn(f64) -> String) -> Option<usize> {
-    let (colours, em, deciding) = (theme::palette(ui), egui::TextStyle::Body.resolve(ui.style()).size, table.deciding().0);
+pub fn table(
+    ui: &mut Ui,
+    table: &AxisTable,
+    chosen: Option<usize>,
+    revealed: usize,
+    length: &dyn Fn(f64) -> String,
+) -> Option<usize> {
+    let (colours, em, deciding) =
+        (theme::palette(ui), egui::TextStyle::Body.resolve(ui.style()).size, table.deciding().0);
     let is_decided = revealed >= table.axes.len() || table.first_gap().is_some_and(|row| row < revealed);
     let mut clicked = None;
     ui.scope(|ui| {
@@ -55,8 +70,16 @@ pub fn table(ui: &mut Ui, table: &AxisTable, chosen: Option<usize>, revealed: us
                     if shadows.has_gap() { text.family(theme::bold()).color(theme::ink(ui, theme::GOOD)) } else { text }
                 }
             };
-            ui.new_child(egui::UiBuilder::new().max_rect(values.shrink2(egui::vec2(3.0, 0.0))).layout(egui::Layout::right_to_left(Align::Center))).add(egui::Label::new(value).extend());
-            let push = axis.shadows.filter(|shadows| index < revealed && !shadows.has_gap()).map(|shadows| format!("Push {}", length(shadows.push().max(0.0))));
+            ui.new_child(
+                egui::UiBuilder::new()
+                    .max_rect(values.shrink2(egui::vec2(3.0, 0.0)))
+                    .layout(egui::Layout::right_to_left(Align::Center)),
+            )
+            .add(egui::Label::new(value).extend());
+            let push = axis
+                .shadows
+                .filter(|shadows| index < revealed && !shadows.has_gap())
+                .map(|shadows| format!("Push {}", length(shadows.push().max(0.0))));
             let response = if let Some(push) = push { response.on_hover_text(push) } else { response };
             clicked = response.clicked().then_some(index).or(clicked);
         }
@@ -70,6 +93,10 @@ fn draw_bars(ui: &Ui, rect: Rect, shadows: &Shadows) {
     let x = |along: f64| rect.min.x + ((along - low) / (high - low).max(1e-9)) as f32 * rect.width();
     let lanes = <[Rect; 2]>::from(rect.split_top_bottom_at_fraction(0.5));
     for ((span, lane), colour) in [shadows.a, shadows.b].into_iter().zip(lanes).zip(theme::SIDES) {
-        ui.painter().rect_filled(Rect::from_x_y_ranges(x(span[0])..=x(span[1]).max(x(span[0]) + 1.5), lane.shrink(0.5).y_range()), 1, colour);
+        ui.painter().rect_filled(
+            Rect::from_x_y_ranges(x(span[0])..=x(span[1]).max(x(span[0]) + 1.5), lane.shrink(0.5).y_range()),
+            1,
+            colour,
+        );
     }
 }

@@ -47,13 +47,22 @@ pub fn bar(ui: &mut Ui, viewer: &mut Viewer) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 14.0;
         if scene.is_pending() {
-            ui.label(widgets::bold(format!("Checking… {} pending", counted(scene.pending_tests(), "pair"))).color(theme::ink(ui, theme::PENDING)));
+            ui.label(
+                widgets::bold(format!("Checking… {} pending", counted(scene.pending_tests(), "pair")))
+                    .color(theme::ink(ui, theme::PENDING)),
+            );
         } else {
-            ui.label(widgets::bold(counted(clashes.len(), "clash") + if overview.is_complete { "" } else { " found; the check is incomplete" }));
+            ui.label(widgets::bold(
+                counted(clashes.len(), "clash")
+                    + if overview.is_complete { "" } else { " found; the check is incomplete" },
+            ));
         }
         for kind in Kind::ALL.into_iter().filter(|&kind| clashes.count(kind) > 0) {
             let (colour, mark) = theme::kind(kind);
-            ui.label(RichText::new(format!("{mark} {} {}", grouped(clashes.count(kind) as u64), kind.name())).color(theme::ink(ui, colour)));
+            ui.label(
+                RichText::new(format!("{mark} {} {}", grouped(clashes.count(kind) as u64), kind.name()))
+                    .color(theme::ink(ui, colour)),
+            );
         }
         let loaded = building.elements.len() - scene.edits().values().filter(|edit| edit.removed).count();
         let coverage = format!(
@@ -63,10 +72,15 @@ pub fn bar(ui: &mut Ui, viewer: &mut Viewer) {
             grouped(clashes.dropped_total() as u64),
             grouped(building.skipped_count() as u64)
         );
-        let mut wants_details = ui.add(egui::Button::new(RichText::new(coverage).weak()).frame(false)).on_hover_text("Show what was and was not checked").clicked();
+        let mut wants_details = ui
+            .add(egui::Button::new(RichText::new(coverage).weak()).frame(false))
+            .on_hover_text("Show what was and was not checked")
+            .clicked();
         if !overview.warnings.is_empty() {
-            let text = RichText::new(format!("⚠ {}", counted(overview.warnings.len(), "warning"))).color(theme::ink(ui, theme::CLEARANCE));
-            wants_details |= ui.add(egui::Button::new(text).frame(false)).on_hover_text(overview.warnings.join("\n")).clicked();
+            let text = RichText::new(format!("⚠ {}", counted(overview.warnings.len(), "warning")))
+                .color(theme::ink(ui, theme::CLEARANCE));
+            wants_details |=
+                ui.add(egui::Button::new(text).frame(false)).on_hover_text(overview.warnings.join("\n")).clicked();
         }
         if wants_details {
             viewer.settings.left = LeftTab::Rules;
@@ -77,8 +91,12 @@ pub fn bar(ui: &mut Ui, viewer: &mut Viewer) {
 
 /// A strip with some text and buttons. Returns the button pressed.
 fn strip(ui: &mut Ui, colour: egui::Color32, text: &str, buttons: &[&str]) -> Option<usize> {
-    let frame = egui::Frame::new().fill(theme::palette(ui).panel.lerp_to_gamma(colour, 0.22)).inner_margin(egui::Margin::symmetric(10, 5));
-    let pressed = |ui: &mut Ui| (0..buttons.len()).rev().filter(|&index| ui.button(buttons[index]).clicked()).collect::<Vec<_>>().pop();
+    let frame = egui::Frame::new()
+        .fill(theme::palette(ui).panel.lerp_to_gamma(colour, 0.22))
+        .inner_margin(egui::Margin::symmetric(10, 5));
+    let pressed = |ui: &mut Ui| {
+        (0..buttons.len()).rev().filter(|&index| ui.button(buttons[index]).clicked()).collect::<Vec<_>>().pop()
+    };
     frame.show(ui, |ui| egui::Sides::new().shrink_left().wrap().show(ui, |ui| ui.label(text), pressed).1).inner
 }
 
@@ -92,12 +110,23 @@ pub fn notices(ui: &mut Ui, viewer: &mut Viewer) {
         ui.set_width(view.width());
         ui.spacing_mut().item_spacing.y = 0.0;
         if let Some(notice) = &viewer.notice
-            && strip(ui, if notice.is_error { theme::HARD } else { theme::SELECTED }, &format!("{}{}", if notice.is_error { "⚠ " } else { "" }, notice.text), &["Dismiss"]).is_some()
+            && strip(
+                ui,
+                if notice.is_error { theme::HARD } else { theme::SELECTED },
+                &format!("{}{}", if notice.is_error { "⚠ " } else { "" }, notice.text),
+                &["Dismiss"],
+            )
+            .is_some()
         {
             viewer.notice = None;
         }
         let names: Vec<_> = changed.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
-        if let Some(pressed) = (!names.is_empty()).then(|| strip(ui, theme::CLEARANCE, &format!("{} changed on disk.", names.join(", ")), &["Reload", "Later"])).flatten() {
+        if let Some(pressed) = (!names.is_empty())
+            .then(|| {
+                strip(ui, theme::CLEARANCE, &format!("{} changed on disk.", names.join(", ")), &["Reload", "Later"])
+            })
+            .flatten()
+        {
             viewer.watcher.dismiss();
             if pressed == 0 {
                 viewer.reload(|_| Ok(()));

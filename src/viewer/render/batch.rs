@@ -27,7 +27,9 @@ pub fn unlit(colour: Color32) -> u32 {
 /// The sharp edges of shapes, by the triangle list that copies and stretched versions share. Each
 /// entry holds its list, so that the address is not reused.
 #[derive(Default)]
-pub struct EdgeCache(FxHashMap<usize, (Arc<[[u32; 3]]>, Vec<[u32; 2]>)>);
+pub struct EdgeCache(FxHashMap<usize, Edges>);
+
+type Edges = (Arc<[[u32; 3]]>, Vec<[u32; 2]>);
 
 impl EdgeCache {
     const MOST_SHAPES: usize = 4096;
@@ -55,7 +57,8 @@ impl Builder {
 
     fn add_vertices(&mut self, points: impl IntoIterator<Item = Vec3>, tag: u32) -> u32 {
         let (base, origin) = (self.vertices.len() as u32, self.origin);
-        self.vertices.extend(points.into_iter().map(|point| Vertex { position: (point - origin).as_vec3().to_array(), tag }));
+        self.vertices
+            .extend(points.into_iter().map(|point| Vertex { position: (point - origin).as_vec3().to_array(), tag }));
         base
     }
 
@@ -77,7 +80,9 @@ impl Builder {
 
     /// `None` if there is nothing to draw.
     pub fn upload(&self, device: &wgpu::Device) -> Option<Batch> {
-        let buffer = |contents: &[u8], usage| device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage });
+        let buffer = |contents: &[u8], usage| {
+            device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        };
         let indices = [self.triangles.as_flattened(), self.edges.as_flattened()].concat();
         (!indices.is_empty()).then(|| Batch {
             vertices: buffer(bytemuck::cast_slice(&self.vertices), wgpu::BufferUsages::VERTEX),

@@ -14,8 +14,10 @@ pub fn add(builder: &mut Builder, solid: &Solid, section: &Aabb, colour: Color32
     if !bounds.overlaps(section) {
         return;
     }
-    let (fill, rim) = (unlit(colour.lerp_to_gamma(Color32::BLACK, 0.35)), unlit(colour.lerp_to_gamma(Color32::BLACK, 0.7)));
-    for (axis, level) in (0..3).flat_map(|axis| [(axis, section.min[axis] + INSET), (axis, section.max[axis] - INSET)]) {
+    let (fill, rim) =
+        (unlit(colour.lerp_to_gamma(Color32::BLACK, 0.35)), unlit(colour.lerp_to_gamma(Color32::BLACK, 0.7)));
+    for (axis, level) in (0..3).flat_map(|axis| [(axis, section.min[axis] + INSET), (axis, section.max[axis] - INSET)])
+    {
         if bounds.min[axis] < level && level < bounds.max[axis] {
             let (u, v) = (Vec3::AXES[(axis + 1) % 3], Vec3::AXES[(axis + 2) % 3]);
             let lift = |point: Vec2| Vec3::AXES[axis] * level + u * point.x + v * point.y;
@@ -32,7 +34,9 @@ fn cut(solid: &Solid, axis: usize, level: f64) -> Vec<[Vec2; 2]> {
     let flatten = |point: Vec3| Vec2::new(point[(axis + 1) % 3], point[(axis + 2) % 3]);
     let side = |index: usize| {
         let corners = mesh.triangle(index).map(|corner| solid.obb.world_point(corner));
-        let crossing = |[p, q]: [Vec3; 2]| ((p[axis] < level) != (q[axis] < level)).then(|| p.lerp(q, (level - p[axis]) / (q[axis] - p[axis])));
+        let crossing = |[p, q]: [Vec3; 2]| {
+            ((p[axis] < level) != (q[axis] < level)).then(|| p.lerp(q, (level - p[axis]) / (q[axis] - p[axis])))
+        };
         let mut ends = lines::sides(&corners).filter_map(crossing);
         let (from, to) = (ends.next()?, ends.next()?);
         let forward = (to - from).dot(Vec3::AXES[axis].cross(area_vector(&corners))) > 0.0;
@@ -71,7 +75,8 @@ mod tests {
 
     #[test]
     fn the_cap_of_an_i_beam_has_the_area_of_its_section() {
-        let beam = Solid::from_soup(&Profile::i_section(0.2, 0.4, 0.01, 0.02).extrude(Vec3::ZERO, Vec3::X * 3.0)).unwrap();
+        let beam =
+            Solid::from_soup(&Profile::i_section(0.2, 0.4, 0.01, 0.02).extrude(Vec3::ZERO, Vec3::X * 3.0)).unwrap();
         let mut area = 0.0;
         trapezoids(&cut(&beam, 0, 1.0), |[a, b, c, d]| area += (b.x - a.x + c.x - d.x) / 2.0 * (d.y - a.y));
         assert!((area - (2.0 * 0.2 * 0.02 + 0.36 * 0.01)).abs() < 1e-9, "{area}");

@@ -46,7 +46,8 @@ impl Chunk {
 
 pub fn partition(building: &Building) -> Vec<Chunk> {
     // A wall has metres of surface to a triangle and a bolt has millimetres, so they are kept apart.
-    let grade = |id: ElementId| ((surface(building, id) / triangles(building, id) as f64).log10() + 4.0).clamp(0.0, 4.0) as u8;
+    let grade =
+        |id: ElementId| ((surface(building, id) / triangles(building, id) as f64).log10() + 4.0).clamp(0.0, 4.0) as u8;
     let mut ids: Vec<(u8, ElementId)> = building.ids().map(|id| (grade(id), id)).collect();
     ids.sort_unstable();
     let mut chunks = Vec::new();

@@ -15,16 +15,33 @@ const WARM_UP: u32 = 20;
 
 /// One turn round the building, closing in from the whole of it to a fifth of the distance.
 pub fn measure(scene: &Scene, adapter: &wgpu::Adapter, frames: u32) -> Result<String> {
-    let (device, queue) = bevy::tasks::block_on(adapter.request_device(&Default::default())).map_err(|cause| Error::Request(cause.to_string()))?;
+    let (device, queue) = bevy::tasks::block_on(adapter.request_device(&Default::default()))
+        .map_err(|cause| Error::Request(cause.to_string()))?;
     let mut renderer = Renderer::new(device, queue, &adapter.get_info());
     let building = scene.building();
-    let paint = Paint { backdrop: building.elements.iter().map(|element| Some(theme::trade(element.trade))).collect(), ..Paint::default() };
+    let paint = Paint {
+        backdrop: building.elements.iter().map(|element| Some(theme::trade(element.trade))).collect(),
+        ..Paint::default()
+    };
     let (mut start, smooth) = (Camera::default(), !renderer.is_software);
     start.frame(&building.bounds(), 16.0 / 9.0);
     let frame = |share: f64| {
-        let camera = Camera { yaw: start.yaw + share * std::f64::consts::TAU, distance: start.distance * (1.0 - 0.8 * share), ..start };
+        let camera = Camera {
+            yaw: start.yaw + share * std::f64::consts::TAU,
+            distance: start.distance * (1.0 - 0.8 * share),
+            ..start
+        };
         let lens = Lens::new(camera, Rect::from_min_size(Pos2::ZERO, vec2(SIZE[0] as f32, SIZE[1] as f32)));
-        Frame { scene, paint: &paint, lens, size: SIZE, section: None, ghost_about: None, colours: theme::palette_of(true), smooth }
+        Frame {
+            scene,
+            paint: &paint,
+            lens,
+            size: SIZE,
+            section: None,
+            ghost_about: None,
+            colours: theme::palette_of(true),
+            smooth,
+        }
     };
     (0..WARM_UP).for_each(|step| renderer.draw(&frame(-0.001 * f64::from(WARM_UP - step))));
     let (mut times, mut calls, mut triangles) = (Vec::<Duration>::new(), 0, 0);

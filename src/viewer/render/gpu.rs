@@ -22,7 +22,14 @@ pub struct Variant {
 /// The shader's `View`.
 pub type Uniforms = [[f32; 4]; 11];
 
-pub fn uniforms(lens: &Lens, origin: Vec3, extent: &Aabb, section: Option<Aabb>, fade: (Vec3, f64), ghost: Color32) -> Uniforms {
+pub fn uniforms(
+    lens: &Lens,
+    origin: Vec3,
+    extent: &Aabb,
+    section: Option<Aabb>,
+    fade: (Vec3, f64),
+    ghost: Color32,
+) -> Uniforms {
     let (camera, [right, up, forward]) = (lens.camera, lens.axes);
     let with = |vector: Vec3, last: f64| vector.extend(last).as_vec4().to_array();
     let height = spread() * if camera.orthographic { camera.distance } else { 1.0 };
@@ -79,7 +86,8 @@ impl Gpu {
         Self {
             uniforms: buffer(&device, size_of::<Uniforms>(), wgpu::BufferUsages::UNIFORM),
             colours: buffer(&device, 4, wgpu::BufferUsages::STORAGE),
-            bindings: device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries }),
+            bindings: device
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries }),
             shader: device.create_shader_module(wgpu::include_wgsl!("scene.wgsl")),
             pipelines: FxHashMap::default(),
             device,
@@ -95,26 +103,56 @@ impl Gpu {
     }
 
     pub fn bind_group(&self) -> wgpu::BindGroup {
-        let entries = [(0, &self.uniforms), (1, &self.colours)].map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.bindings, entries: &entries })
+        let entries = [(0, &self.uniforms), (1, &self.colours)]
+            .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.bindings,
+            entries: &entries,
+        })
     }
 
     pub fn pipeline(&mut self, variant: Variant) -> &wgpu::RenderPipeline {
         self.pipelines.entry(variant).or_insert_with(|| {
-            let switches = [("SECTION", variant.section), ("INDEXED", variant.indexed), ("EDGES", variant.edges), ("GHOST", variant.ghost)];
+            let switches = [
+                ("SECTION", variant.section),
+                ("INDEXED", variant.indexed),
+                ("EDGES", variant.edges),
+                ("GHOST", variant.ghost),
+            ];
             let constants = switches.map(|(name, on)| (name, f64::from(u8::from(on))));
             let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-            let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &[Some(&self.bindings)], immediate_size: 0 };
+            let layout = wgpu::PipelineLayoutDescriptor {
+                label: None,
+                bind_group_layouts: &[Some(&self.bindings)],
+                immediate_size: 0,
+            };
             let attributes = &wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32];
-            let buffers = &[wgpu::VertexBufferLayout { array_stride: size_of::<Vertex>() as u64, step_mode: wgpu::VertexStepMode::Vertex, attributes }];
+            let buffers = &[wgpu::VertexBufferLayout {
+                array_stride: size_of::<Vertex>() as u64,
+                step_mode: wgpu::VertexStepMode::Vertex,
+                attributes,
+            }];
             let blend = variant.ghost.then_some(wgpu::BlendState::ALPHA_BLENDING);
-            let targets = &[Some(wgpu::ColorTargetState { format: COLOUR_FORMAT, blend, write_mask: wgpu::ColorWrites::ALL })];
-            let topology = if variant.edges { wgpu::PrimitiveTopology::LineList } else { wgpu::PrimitiveTopology::TriangleList };
+            let targets =
+                &[Some(wgpu::ColorTargetState { format: COLOUR_FORMAT, blend, write_mask: wgpu::ColorWrites::ALL })];
+            let topology =
+                if variant.edges { wgpu::PrimitiveTopology::LineList } else { wgpu::PrimitiveTopology::TriangleList };
             self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: None,
                 layout: Some(&self.device.create_pipeline_layout(&layout)),
-                vertex: wgpu::VertexState { module: &self.shader, entry_point: Some("vertex"), compilation_options: options(), buffers },
-                fragment: Some(wgpu::FragmentState { module: &self.shader, entry_point: Some("fragment"), compilation_options: options(), targets }),
+                vertex: wgpu::VertexState {
+                    module: &self.shader,
+                    entry_point: Some("vertex"),
+                    compilation_options: options(),
+                    buffers,
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module: &self.shader,
+                    entry_point: Some("fragment"),
+                    compilation_options: options(),
+                    targets,
+                }),
                 primitive: wgpu::PrimitiveState { topology, ..Default::default() },
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format: DEPTH_FORMAT,
@@ -166,7 +204,11 @@ impl Targets {
     }
 
     /// A pass on the building's layer, cleared to `clear` if there is one.
-    pub fn backdrop_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, clear: Option<Color32>) -> wgpu::RenderPass<'a> {
+    pub fn backdrop_pass<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        clear: Option<Color32>,
+    ) -> wgpu::RenderPass<'a> {
         pass(encoder, &self.layers[0], clear, None)
     }
 
@@ -179,7 +221,12 @@ impl Targets {
     }
 }
 
-fn pass<'a>(encoder: &'a mut wgpu::CommandEncoder, layer: &[wgpu::Texture; 2], clear: Option<Color32>, resolve: Option<&wgpu::Texture>) -> wgpu::RenderPass<'a> {
+fn pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    layer: &[wgpu::Texture; 2],
+    clear: Option<Color32>,
+    resolve: Option<&wgpu::Texture>,
+) -> wgpu::RenderPass<'a> {
     let view = |texture: &wgpu::Texture| texture.create_view(&Default::default());
     let background = |colour: Color32| {
         let [r, g, b, a] = Rgba::from(colour).to_array().map(f64::from);
@@ -195,7 +242,10 @@ fn pass<'a>(encoder: &'a mut wgpu::CommandEncoder, layer: &[wgpu::Texture; 2], c
         })],
         depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
             view: &view(&layer[1]),
-            depth_ops: Some(wgpu::Operations { load: clear.map_or(wgpu::LoadOp::Load, |_| wgpu::LoadOp::Clear(0.0)), store }),
+            depth_ops: Some(wgpu::Operations {
+                load: clear.map_or(wgpu::LoadOp::Load, |_| wgpu::LoadOp::Clear(0.0)),
+                store,
+            }),
             stencil_ops: None,
         }),
         ..Default::default()

@@ -118,20 +118,27 @@ impl Renderer {
 
     /// Brings the picture up to date. It does nothing if nothing has changed.
     pub fn draw(&mut self, frame: &Frame) {
-        let (size, samples) = (frame.size.map(|side| side.clamp(1, self.gpu.device.limits().max_texture_dimension_2d)), if frame.smooth { 4 } else { 1 });
+        let (size, samples) = (
+            frame.size.map(|side| side.clamp(1, self.gpu.device.limits().max_texture_dimension_2d)),
+            if frame.smooth { 4 } else { 1 },
+        );
         let resized = self.targets.as_ref().is_none_or(|targets| (targets.size, targets.samples) != (size, samples));
         if resized {
             self.targets = Some(Targets::new(&self.gpu.device, size, samples));
         }
         let is_new = self.adopt(frame.scene.building());
-        let fade = frame.ghost_about.map_or((frame.lens.eye, 0.0), |center| (center, (frame.lens.eye.distance(center) * 1.8).max(5.0)));
-        let ghost = frame.colours.ghost.gamma_multiply(if frame.colours.view.r() < 128 { 0.32 } else { 0.75 });
+        let fade = frame
+            .ghost_about
+            .map_or((frame.lens.eye, 0.0), |center| (center, (frame.lens.eye.distance(center) * 1.8).max(7.0)));
+        let ghost = frame.colours.ghost.gamma_multiply(if frame.colours.view.r() < 128 { 0.45 } else { 0.85 });
         let uniforms = gpu::uniforms(&frame.lens, self.extent.center(), &self.extent, frame.section, fade, ghost);
         let now = (uniforms, frame.paint.backdrop_revision, frame.paint.foreground_revision, frame.section);
         let before = std::mem::replace(&mut self.shown, now);
-        let (recut, recoloured) = (is_new || before.3 != now.3 || (before.0[9][3] == 0.0) != (fade.1 == 0.0), is_new || before.1 != now.1);
+        let (recut, recoloured) =
+            (is_new || before.3 != now.3 || (before.0[9][3] == 0.0) != (fade.1 == 0.0), is_new || before.1 != now.1);
         if recoloured {
-            let mut colours: Vec<u32> = frame.paint.backdrop.iter().map(|colour| colour.map_or(0, batch::lit)).collect();
+            let mut colours: Vec<u32> =
+                frame.paint.backdrop.iter().map(|colour| colour.map_or(0, batch::lit)).collect();
             // An edited element is drawn loose, where it now stands, and not in its chunk.
             frame.scene.edits().keys().for_each(|&id| colours[id as usize] = 0);
             self.gpu.set_colours(&colours);
@@ -153,7 +160,8 @@ impl Renderer {
         }
         let fills_in = self.is_filling_in() && self.restarted.elapsed() > STILL;
         if restart || refocused || fills_in {
-            let chunks = if restart || fills_in { self.next_chunks(frame, if restart { 1.0 } else { 2.0 }) } else { Vec::new() };
+            let chunks =
+                if restart || fills_in { self.next_chunks(frame, if restart { 1.0 } else { 2.0 }) } else { Vec::new() };
             self.submit(frame, &chunks, restart, samples);
         }
     }
@@ -162,7 +170,9 @@ impl Renderer {
     fn adopt(&mut self, building: &Arc<Building>) -> bool {
         let is_new = !self.building.ptr_eq(&Arc::downgrade(building));
         if is_new {
-            self.extent = Some(building.bounds()).filter(|bounds| !bounds.is_empty()).unwrap_or(Aabb { min: Vec3::new(-4.0, -4.0, 0.0), max: Vec3::splat(4.0) });
+            self.extent = Some(building.bounds())
+                .filter(|bounds| !bounds.is_empty())
+                .unwrap_or(Aabb { min: Vec3::new(-4.0, -4.0, 0.0), max: Vec3::splat(4.0) });
             (self.building, self.chunks) = (Arc::downgrade(building), chunks::partition(building));
         }
         is_new
@@ -175,8 +185,12 @@ impl Renderer {
         let step = if span / step > 40.0 { step * 5.0 } else { step };
         let (low, high) = (((bounds.min - span * 0.25) / step).floor(), ((bounds.max + span * 0.25) / step).ceil());
         let at = |x: f64, y: f64| Vec3::new(x * step, y * step, bounds.min.z - span * 0.002);
-        (0..=(high.x - low.x) as u32).map(|i| low.x + f64::from(i)).for_each(|x| builder.line([at(x, low.y), at(x, high.y)], batch::unlit(colour)));
-        (0..=(high.y - low.y) as u32).map(|j| low.y + f64::from(j)).for_each(|y| builder.line([at(low.x, y), at(high.x, y)], batch::unlit(colour)));
+        (0..=(high.x - low.x) as u32)
+            .map(|i| low.x + f64::from(i))
+            .for_each(|x| builder.line([at(x, low.y), at(x, high.y)], batch::unlit(colour)));
+        (0..=(high.y - low.y) as u32)
+            .map(|j| low.y + f64::from(j))
+            .for_each(|y| builder.line([at(low.x, y), at(high.x, y)], batch::unlit(colour)));
         builder.upload(&self.gpu.device)
     }
 
@@ -184,16 +198,21 @@ impl Renderer {
         let (mut builder, scene) = (Builder::new(self.extent.center()), frame.scene);
         let colour = |id: ElementId| frame.paint.backdrop.get(id as usize).copied().flatten();
         for &id in scene.edits().keys() {
-            colour(id).into_iter().for_each(|colour| builder.solid(&scene.solid(id), batch::lit(colour), &mut self.edges));
+            colour(id)
+                .into_iter()
+                .for_each(|colour| builder.solid(&scene.solid(id), batch::lit(colour), &mut self.edges));
         }
         if let Some(section) = frame.section.filter(|_| frame.ghost_about.is_none()) {
             let straddles = |bounds: &Aabb| bounds.overlaps(&section) && section.union(bounds) != section;
             let unmoved = scene.building().search(straddles).filter(|id| !scene.edits().contains_key(id));
-            let mut cut: Vec<(ElementId, Color32)> = unmoved.chain(scene.edits().keys().copied()).filter_map(|id| Some((id, colour(id)?))).collect();
+            let mut cut: Vec<(ElementId, Color32)> =
+                unmoved.chain(scene.edits().keys().copied()).filter_map(|id| Some((id, colour(id)?))).collect();
             cut.sort_by(|a, b| scene.obb(b.0).half.length().total_cmp(&scene.obb(a.0).half.length()));
-            cut.into_iter().take(MOST_CAPS).for_each(|(id, colour)| caps::add(&mut builder, &scene.solid(id), &section, colour));
+            cut.into_iter()
+                .take(MOST_CAPS)
+                .for_each(|(id, colour)| caps::add(&mut builder, &scene.solid(id), &section, colour));
         }
-        
+
         builder.upload(&self.gpu.device)
     }
 
@@ -232,7 +251,11 @@ impl Renderer {
         }
         let (building, origin, device) = (frame.scene.building(), self.extent.center(), &self.gpu.device);
         if built > 0 {
-            let new = self.chunks.par_iter_mut().enumerate().filter(|(index, chunk)| chunk.batch.is_none() && taken.contains(index));
+            let new = self
+                .chunks
+                .par_iter_mut()
+                .enumerate()
+                .filter(|(index, chunk)| chunk.batch.is_none() && taken.contains(index));
             new.for_each(|(_, chunk)| chunk.build(building, origin, device));
         }
         taken
@@ -247,17 +270,26 @@ impl Renderer {
             pass.set_bind_group(0, &bindings, &[]);
             for edges in [false, true] {
                 pass.set_pipeline(gpu.pipeline(Variant { edges, ..variant }));
-                let wanted = batches.iter().filter(|(_, with_edges)| *with_edges || !edges).filter_map(|(batch, _)| *batch);
+                let wanted =
+                    batches.iter().filter(|(_, with_edges)| *with_edges || !edges).filter_map(|(batch, _)| *batch);
                 calls += wanted.map(|batch| batch.draw(pass, edges)).sum::<usize>();
             }
         };
         let backdrop = Variant { ghost: frame.ghost_about.is_some(), ..plain };
         let mut pass = targets.backdrop_pass(&mut encoder, restart.then_some(frame.colours.view));
-        let batches: Vec<_> = chunks.iter().map(|&index| &self.chunks[index]).map(|chunk| (chunk.batch.as_ref(), chunk.shows_edges(&frame.lens))).collect();
+        let batches: Vec<_> = chunks
+            .iter()
+            .map(|&index| &self.chunks[index])
+            .map(|chunk| (chunk.batch.as_ref(), chunk.shows_edges(&frame.lens)))
+            .collect();
         draw(&mut pass, Variant { indexed: true, ..backdrop }, &batches);
         if restart {
             draw(&mut pass, backdrop, &[(self.loose.as_ref(), true)]);
-            draw(&mut pass, Variant { section: false, ..plain }, &[(self.ground.as_ref().filter(|_| !backdrop.ghost), true)]);
+            draw(
+                &mut pass,
+                Variant { section: false, ..plain },
+                &[(self.ground.as_ref().filter(|_| !backdrop.ghost), true)],
+            );
         }
         drop(pass);
         draw(&mut targets.foreground_pass(&mut encoder), plain, &[(self.foreground.as_ref(), true)]);
@@ -265,11 +297,18 @@ impl Renderer {
         // Waiting gives the true cost of the frame, which the budget is steered by.
         gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok();
 
-        let (time, triangles) = (started.elapsed(), chunks.iter().map(|&index| self.chunks[index].triangles).sum::<usize>());
+        let (time, triangles) =
+            (started.elapsed(), chunks.iter().map(|&index| self.chunks[index].triangles).sum::<usize>());
         let allowed = if self.is_software { 0.05 } else { 0.012 };
         if restart && (triangles as f64 >= self.budget || time.as_secs_f64() > allowed) {
             self.budget = (self.budget * (allowed / time.as_secs_f64()).clamp(0.7, 1.3)).max(2e4);
         }
-        self.stats = DrawStats { time, draw_calls: calls, triangles, chunks: self.chunks.len(), chunks_left: self.waiting.len() };
+        self.stats = DrawStats {
+            time,
+            draw_calls: calls,
+            triangles,
+            chunks: self.chunks.len(),
+            chunks_left: self.waiting.len(),
+        };
     }
 }

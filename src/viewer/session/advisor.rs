@@ -47,7 +47,15 @@ pub struct Advisor {
 
 impl Default for Advisor {
     fn default() -> Self {
-        Self { reach: suggest::DEFAULT_REACH, only_this: false, question: None, advice: None, map: None, batch: None, job: None }
+        Self {
+            reach: suggest::DEFAULT_REACH,
+            only_this: false,
+            question: None,
+            advice: None,
+            map: None,
+            batch: None,
+            job: None,
+        }
     }
 }
 
@@ -80,9 +88,14 @@ impl Session {
         if self.drag.is_some() {
             return;
         }
-        let element = <[ElementId; 1]>::try_from(&self.selection[..]).ok().filter(|_| is_shown && settings.right == RightTab::Fix);
+        let element = <[ElementId; 1]>::try_from(&self.selection[..])
+            .ok()
+            .filter(|_| is_shown && settings.right == RightTab::Fix);
         let question = element.map(|[element]| {
-            let only = self.pair().filter(|_| self.advisor.only_this).and_then(|both| both.into_iter().find(|&other| other != element));
+            let only = self
+                .pair()
+                .filter(|_| self.advisor.only_this)
+                .and_then(|both| both.into_iter().find(|&other| other != element));
             Question { element, only, mode: self.mode, reach: self.advisor.reach, epoch: self.epoch }
         });
         if question == self.advisor.question {
@@ -102,15 +115,24 @@ impl Session {
             })
         };
         let advisor = &mut self.advisor;
-        (advisor.job, advisor.question, advisor.advice, advisor.map) = (question.clone().map(start), question, None, None);
+        (advisor.job, advisor.question, advisor.advice, advisor.map) =
+            (question.clone().map(start), question, None, None);
     }
 
     /// Starts "Fix what you can" on the open clashes of the list.
     pub fn fix_listed(&mut self) {
-        let records = self.list.groups.iter().flat_map(|group| &group.records).map(|&index| &self.workspace.ledger.records[index]);
-        let clashes: Vec<Pair> = records.filter(|record| record.status.is_open()).filter_map(|record| record.both()).collect();
+        let records = self
+            .list
+            .groups
+            .iter()
+            .flat_map(|group| &group.records)
+            .map(|&index| &self.workspace.ledger.records[index]);
+        let clashes: Vec<Pair> =
+            records.filter(|record| record.status.is_open()).filter_map(|record| record.both()).collect();
         let (layout, mode, reach, total) = (self.layout(), self.mode, self.advisor.reach, clashes.len());
-        let job = Job::streaming(move |progress, results| fix_all::fix_all((*layout).clone(), &clashes, mode, reach, progress.flag(), |fix| _ = results.send(fix)));
+        let job = Job::streaming(move |progress, results| {
+            fix_all::fix_all((*layout).clone(), &clashes, mode, reach, progress.flag(), |fix| _ = results.send(fix))
+        });
         self.advisor.batch = Some(Batch { job: Some(job), total, ..Batch::default() });
     }
 
@@ -127,6 +149,7 @@ impl Session {
             }
         }
         self.apply("Fix", edits);
-        self.message = (stale > 0).then(|| format!("{stale} of the {} moves no longer fit, and were left out.", fixes.len()));
+        self.message =
+            (stale > 0).then(|| format!("{stale} of the {} moves no longer fit, and were left out.", fixes.len()));
     }
 }

@@ -66,7 +66,19 @@ impl Session {
             self.run_schedule();
         }
         let (touched, before, plan) = Default::default();
-        self.drag = Some(Drag { layout: self.layout(), grip, anchor, origin, typed: None, plan, angle: 0.0, contact: None, touched, before, wanted: None });
+        self.drag = Some(Drag {
+            layout: self.layout(),
+            grip,
+            anchor,
+            origin,
+            typed: None,
+            plan,
+            angle: 0.0,
+            contact: None,
+            touched,
+            before,
+            wanted: None,
+        });
     }
 
     /// The plane for a free drag: across a straight if that can be seen, or else whichever of the
@@ -74,8 +86,16 @@ impl Session {
     pub fn free_grip(&mut self) -> Grip {
         let (forward, [x, y, z], layout) = (self.camera.forward(), self.handle_axes(), self.layout());
         let facing = |[u, v]: &[Vec3; 2]| u.cross(*v).dot(forward).abs();
-        let across = self.selection.first().and_then(|&id| crate::resolve::suggest::free_axes(&layout, id).try_into().ok()).filter(|plane| facing(plane) > 0.3);
-        Grip::Plane(across.or([[x, y], [x, z], [y, z]].into_iter().max_by(|a, b| facing(a).total_cmp(&facing(b)))).unwrap_or([x, y]))
+        let across = self
+            .selection
+            .first()
+            .and_then(|&id| crate::resolve::suggest::free_axes(&layout, id).try_into().ok())
+            .filter(|plane| facing(plane) > 0.3);
+        Grip::Plane(
+            across
+                .or([[x, y], [x, z], [y, z]].into_iter().max_by(|a, b| facing(a).total_cmp(&facing(b))))
+                .unwrap_or([x, y]),
+        )
     }
 
     pub fn grab(&mut self) {
@@ -86,16 +106,35 @@ impl Session {
 
     /// Follows the pointer.
     pub fn drag_to(&mut self, lens: &Lens, pointer: Pos2, settings: &Settings) {
-        let Some(drag) = self.drag.as_mut().filter(|drag| drag.typed.as_ref().is_none_or(String::is_empty)) else { return };
+        let Some(drag) = self.drag.as_mut().filter(|drag| drag.typed.as_ref().is_none_or(String::is_empty)) else {
+            return;
+        };
         let (ends, anchor) = ([*drag.origin.get_or_insert(pointer), pointer], drag.anchor);
-        let along = |axis: Vec3| Some(snapped((lens.on_line(ends[1], anchor, axis)? - lens.on_line(ends[0], anchor, axis)?).dot(axis), settings.snap));
-        let in_plane = |normal: Vec3| Some([lens.on_plane(ends[0], anchor, normal)? - anchor, lens.on_plane(ends[1], anchor, normal)? - anchor]);
+        let along = |axis: Vec3| {
+            Some(snapped(
+                (lens.on_line(ends[1], anchor, axis)? - lens.on_line(ends[0], anchor, axis)?).dot(axis),
+                settings.snap,
+            ))
+        };
+        let in_plane = |normal: Vec3| {
+            Some([lens.on_plane(ends[0], anchor, normal)? - anchor, lens.on_plane(ends[1], anchor, normal)? - anchor])
+        };
         let wanted = match drag.grip {
             Grip::Axis(axis) => along(axis).map(|travel| (axis * travel, 0.0)),
-            Grip::Face(axis, side) => along(drag.layout.solid(self.selection[0]).obb.axis(axis) * side).map(|travel| (Vec3::ZERO, travel)),
-            Grip::Plane([u, v]) => in_plane(u.cross(v)).map(|[from, to]| ([u, v].iter().map(|&way| way * snapped((to - from).dot(way), settings.snap)).sum(), 0.0)),
+            Grip::Face(axis, side) => {
+                along(drag.layout.solid(self.selection[0]).obb.axis(axis) * side).map(|travel| (Vec3::ZERO, travel))
+            }
+            Grip::Plane([u, v]) => in_plane(u.cross(v)).map(|[from, to]| {
+                ([u, v].iter().map(|&way| way * snapped((to - from).dot(way), settings.snap)).sum(), 0.0)
+            }),
             Grip::Turn(axis) => in_plane(axis).map(|[from, to]| {
-                (Vec3::ZERO, snapped(from.cross(to).dot(axis).atan2(from.dot(to)).to_degrees(), if settings.snap > 0.0 { ANGLE_SNAP } else { 0.0 }))
+                (
+                    Vec3::ZERO,
+                    snapped(
+                        from.cross(to).dot(axis).atan2(from.dot(to)).to_degrees(),
+                        if settings.snap > 0.0 { ANGLE_SNAP } else { 0.0 },
+                    ),
+                )
             }),
             Grip::Map => None,
         };
@@ -113,18 +152,25 @@ impl Session {
         };
         (drag.wanted, drag.angle) = (Some((by, amount)), amount);
         (drag.plan, drag.contact) = match grip {
-            Grip::Turn(axis) => (Plan::turn(layout, selection, Quat::from_axis_angle(axis, amount.to_radians()), drag.anchor), None),
+            Grip::Turn(axis) => {
+                (Plan::turn(layout, selection, Quat::from_axis_angle(axis, amount.to_radians()), drag.anchor), None)
+            }
             Grip::Face(axis, side) => {
-                let edit = resized(layout, selection[0], axis, layout.solid(selection[0]).obb.half[axis] * 2.0 + amount, side);
+                let edit =
+                    resized(layout, selection[0], axis, layout.solid(selection[0]).obb.half[axis] * 2.0 + amount, side);
                 (Plan { edits: vec![(selection[0], edit)], ..Plan::default() }, None)
             }
-            Grip::Axis(_) | Grip::Plane(_) if self.slides => slide::slide(layout, selection, self.mode, [drag.plan.by, by], confine),
+            Grip::Axis(_) | Grip::Plane(_) if self.slides => {
+                slide::slide(layout, selection, self.mode, [drag.plan.by, by], confine)
+            }
             _ => (Plan::furthest(layout, selection, by, self.mode), None),
         };
         let scene = &mut self.workspace.scene;
-        let joining: Vec<ElementId> = drag.plan.moved().chain(selection.iter().copied()).filter(|id| !drag.touched.contains(id)).collect();
+        let joining: Vec<ElementId> =
+            drag.plan.moved().chain(selection.iter().copied()).filter(|id| !drag.touched.contains(id)).collect();
         let untouched = |pair: &Pair| pair.iter().all(|id| !drag.touched.contains(id));
-        drag.before.extend(joining.iter().flat_map(|&id| scene.clashes().of(id)).map(|(pair, _)| pair).filter(untouched));
+        drag.before
+            .extend(joining.iter().flat_map(|&id| scene.clashes().of(id)).map(|(pair, _)| pair).filter(untouched));
         drag.touched.extend(joining);
         scene.request(drag.touched.iter().map(|&id| (id, layout.edit(id))).chain(drag.plan.edits.iter().copied()));
         self.epoch += 1;
@@ -133,7 +179,8 @@ impl Session {
 
     pub fn balance(&self) -> Option<Balance> {
         let (drag, clashes) = (self.drag.as_ref()?, self.workspace.scene.clashes());
-        let now: std::collections::BTreeSet<Pair> = drag.touched.iter().flat_map(|&id| clashes.of(id)).map(|(pair, _)| pair).collect();
+        let now: std::collections::BTreeSet<Pair> =
+            drag.touched.iter().flat_map(|&id| clashes.of(id)).map(|(pair, _)| pair).collect();
         let (old, new): (Vec<Pair>, Vec<Pair>) = now.into_iter().partition(|pair| drag.before.contains(pair));
         Some(Balance { fixed: drag.before.len() - old.len(), new, remaining: old.len() })
     }
@@ -165,14 +212,22 @@ impl Session {
             egui::Event::Key { key: Key::Escape, pressed: true, .. } => return drop(self.cancel_drag()),
             egui::Event::Key { key: Key::Enter, pressed: true, .. } => return self.end_drag(),
             egui::Event::Key { key: Key::Backspace, pressed: true, .. } => _ = drag.typed.as_mut().map(String::pop),
-            egui::Event::Text(text) => match (["x", "y", "z"].iter().position(|name| text.eq_ignore_ascii_case(name)), &mut drag.typed) {
-                (Some(axis), _) if matches!(drag.grip, Grip::Axis(_) | Grip::Plane(_)) => drag.grip = Grip::Axis(axes[axis]),
-                (None, Some(typed)) if !typed.is_empty() || !text.starts_with(char::is_alphabetic) => typed.push_str(text),
-                _ => return,
-            },
+            egui::Event::Text(text) => {
+                match (["x", "y", "z"].iter().position(|name| text.eq_ignore_ascii_case(name)), &mut drag.typed) {
+                    (Some(axis), _) if matches!(drag.grip, Grip::Axis(_) | Grip::Plane(_)) => {
+                        drag.grip = Grip::Axis(axes[axis])
+                    }
+                    (None, Some(typed)) if !typed.is_empty() || !text.starts_with(char::is_alphabetic) => {
+                        typed.push_str(text)
+                    }
+                    _ => return,
+                }
+            }
             _ => return,
         }
-        if let (Grip::Axis(axis), Some(Ok(distance))) = (drag.grip, drag.typed.as_ref().map(|typed| length::parse(typed, Some(settings.units.bare())))) {
+        if let (Grip::Axis(axis), Some(Ok(distance))) =
+            (drag.grip, drag.typed.as_ref().map(|typed| length::parse(typed, Some(settings.units.bare()))))
+        {
             self.drag_by(axis * distance, 0.0);
         }
     }

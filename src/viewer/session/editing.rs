@@ -22,14 +22,21 @@ impl Session {
     /// Applies a plan, and says what limited it.
     pub fn carry_out(&mut self, label: &str, plan: Plan) {
         let building = self.workspace.scene.building();
-        self.message = Some(plan.limit.map(|limit| format!("The move is limited: {}.", limit.describe(building))).unwrap_or_default());
+        self.message = Some(
+            plan.limit.map(|limit| format!("The move is limited: {}.", limit.describe(building))).unwrap_or_default(),
+        );
         self.apply(label, plan.edits);
     }
 
     pub fn move_selection(&mut self, by: Vec3) {
         let (layout, selection) = (self.layout(), &self.selection);
         let plan = match self.slides {
-            true => crate::resolve::slide::slide(&layout, selection, self.mode, [Vec3::ZERO, by], |normal| normal.project_onto(by)).0,
+            true => {
+                crate::resolve::slide::slide(&layout, selection, self.mode, [Vec3::ZERO, by], |normal| {
+                    normal.project_onto(by)
+                })
+                .0
+            }
             false => Plan::furthest(&layout, selection, by, self.mode),
         };
         self.carry_out("Move", plan);
@@ -38,7 +45,9 @@ impl Session {
     /// The arrow keys move along whichever level axis is nearest to their direction on the screen.
     pub fn nudge(&mut self, key: Key, tenfold: bool, settings: &Settings) {
         let axes = self.handle_axes();
-        let nearest = |way: Vec3| axes.iter().flat_map(|&axis| [axis, -axis]).max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or(way);
+        let nearest = |way: Vec3| {
+            axes.iter().flat_map(|&axis| [axis, -axis]).max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or(way)
+        };
         let (right, away) = (nearest(self.camera.right()), nearest(Vec3::Z.cross(self.camera.right())));
         let way = match key {
             Key::ArrowRight => right,
@@ -50,12 +59,18 @@ impl Session {
             _ => return,
         };
         if !self.selection.is_empty() {
-            self.move_selection(way * if settings.snap > 0.0 { settings.snap } else { NUDGE } * if tenfold { 10.0 } else { 1.0 });
+            self.move_selection(
+                way * if settings.snap > 0.0 { settings.snap } else { NUDGE } * if tenfold { 10.0 } else { 1.0 },
+            );
         }
     }
 
     pub fn handle_axes(&self) -> [Vec3; 3] {
-        let own = self.selection.first().filter(|_| self.own_axes || self.tool == super::Tool::Resize).map(|&id| self.workspace.scene.obb(id));
+        let own = self
+            .selection
+            .first()
+            .filter(|_| self.own_axes || self.tool == super::Tool::Resize)
+            .map(|&id| self.workspace.scene.obb(id));
         own.map_or(Vec3::AXES, |obb| [0, 1, 2].map(|axis| obb.axis(axis)))
     }
 
@@ -80,8 +95,13 @@ impl Session {
         let mut back: rustc_hash::FxHashSet<ElementId> = self.selection.iter().copied().collect();
         loop {
             let edit = |id: ElementId| if back.contains(&id) { Edit::NONE } else { layout.edit(id) };
-            let torn = opened_joints(&layout.building, back.iter().copied(), edit).into_iter().flat_map(|(joint, _)| joint.elements);
-            let more: Vec<ElementId> = torn.chain(back.iter().flat_map(|&id| layout.building.joints.riders(id).iter().copied())).filter(|id| !back.contains(id)).collect();
+            let torn = opened_joints(&layout.building, back.iter().copied(), edit)
+                .into_iter()
+                .flat_map(|(joint, _)| joint.elements);
+            let more: Vec<ElementId> = torn
+                .chain(back.iter().flat_map(|&id| layout.building.joints.riders(id).iter().copied()))
+                .filter(|id| !back.contains(id))
+                .collect();
             if more.is_empty() {
                 break;
             }
@@ -109,7 +129,9 @@ impl Session {
     pub fn toggle_lock(&mut self) {
         if self.is_selection_locked() {
             self.selection.iter().for_each(|id| _ = self.workspace.locks.elements.remove(id));
-            self.message = self.is_selection_locked().then(|| "Its whole file is locked. Unlock the file in the Model tab.".into());
+            self.message = self
+                .is_selection_locked()
+                .then(|| "Its whole file is locked. Unlock the file in the Model tab.".into());
         } else {
             self.workspace.locks.elements.extend(&self.selection);
         }
@@ -135,7 +157,11 @@ impl Session {
     }
 
     pub fn add_box(&mut self) {
-        let solid = Solid::cuboid(Obb::new((self.camera.target * 10.0).round() / 10.0, Vec3::new(0.5, 0.3, 0.2), Quat::IDENTITY));
+        let solid = Solid::cuboid(Obb::new(
+            (self.camera.target * 10.0).round() / 10.0,
+            Vec3::new(0.5, 0.3, 0.2),
+            Quat::IDENTITY,
+        ));
         self.add("Add a box", vec![("Box".into(), class_named("IfcBuildingElementProxy"), solid)]);
     }
 
@@ -143,7 +169,13 @@ impl Session {
     pub fn copy_typed(&mut self) {
         let (scene, ids) = (&self.workspace.scene, self.selected_typed());
         let up = Vec3::Z * (self.bounds_of(ids.iter().copied()).size().z + 0.1);
-        let copy = |id: ElementId| (format!("{} copy", scene.building().label(id)), scene.building().class(id).clone(), scene.solid(id).moved(up));
+        let copy = |id: ElementId| {
+            (
+                format!("{} copy", scene.building().label(id)),
+                scene.building().class(id).clone(),
+                scene.solid(id).moved(up),
+            )
+        };
         self.add("Copy", ids.into_iter().map(copy).collect());
     }
 
@@ -157,7 +189,11 @@ impl Session {
         if self.is_selection_locked() {
             return self.message = Some("The selection is locked.".into());
         }
-        let edits: Vec<_> = self.selected_typed().into_iter().map(|id| (id, Edit { removed: true, ..self.workspace.scene.edit(id) })).collect();
+        let edits: Vec<_> = self
+            .selected_typed()
+            .into_iter()
+            .map(|id| (id, Edit { removed: true, ..self.workspace.scene.edit(id) }))
+            .collect();
         self.apply("Delete", edits);
         self.after_history();
     }
@@ -165,7 +201,10 @@ impl Session {
     /// The one selected element, if it is a typed-in box that may be resized.
     pub fn resizable(&self) -> Option<ElementId> {
         let [id] = self.selected_typed()[..] else { return None };
-        (self.selection.len() == 1 && !self.is_selection_locked() && self.workspace.scene.solid(id).shape.form != crate::geometry::Form::Mesh).then_some(id)
+        (self.selection.len() == 1
+            && !self.is_selection_locked()
+            && self.workspace.scene.solid(id).shape.form != crate::geometry::Form::Mesh)
+            .then_some(id)
     }
 }
 
@@ -176,5 +215,10 @@ pub fn resized(layout: &crate::scene::Layout, id: ElementId, axis: usize, size: 
     let mut half = obb.half;
     half[axis] = size.max(THINNEST) / 2.0;
     let center = obb.center + obb.axis(axis) * side * (half[axis] - obb.half[axis]);
-    Edit { half: Some(half), stretch: Vec3::ZERO, offset: center - layout.building.element(id).solid.obb.center, ..edit }
+    Edit {
+        half: Some(half),
+        stretch: Vec3::ZERO,
+        offset: center - layout.building.element(id).solid.obb.center,
+        ..edit
+    }
 }

@@ -35,7 +35,10 @@ pub struct ClashList {
 
 impl ClashList {
     pub fn refresh(&mut self, workspace: &Workspace) {
-        let same = self.built_from.as_ref().is_some_and(|(filter, grouping)| *filter == self.filter && *grouping == self.grouping);
+        let same = self
+            .built_from
+            .as_ref()
+            .is_some_and(|(filter, grouping)| *filter == self.filter && *grouping == self.grouping);
         if same && !self.is_stale {
             return;
         }
@@ -79,7 +82,8 @@ impl ClashList {
         let next = next.checked_rem_euclid(self.groups.len() as isize)? as usize;
         let records = self.groups[next].records.clone();
         self.place = Some(next);
-        self.scroll_to = self.rows.iter().position(|&row| row == Row::Group(next) || row == Row::Clash(records[0], false));
+        self.scroll_to =
+            self.rows.iter().position(|&row| row == Row::Group(next) || row == Row::Clash(records[0], false));
         Some(records)
     }
 }

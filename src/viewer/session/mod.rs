@@ -39,6 +39,7 @@ pub enum Tool {
 }
 
 /// A value that is worked out again only when its key changes.
+#[derive(Clone)]
 pub struct Cached<K, V>(Option<(K, Arc<V>)>);
 
 impl<K, V> Default for Cached<K, V> {
@@ -54,13 +55,16 @@ impl<K: PartialEq, V> Cached<K, V> {
     }
 }
 
+/// An obstacle, and the gap to it.
+type Nearest = Option<(ElementId, f64)>;
+
 /// What the panels and overlays work out from the scene.
 #[derive(Default)]
 pub struct Derived {
     layout: Cached<u64, Layout>,
     explanation: Cached<([ElementId; 2], u64), Explanation>,
     pub outline: Cached<([ElementId; 2], u64), Vec<[Vec3; 2]>>,
-    pub headroom: Cached<(ElementId, u64), [Option<(ElementId, f64)>; 2]>,
+    pub headroom: Cached<(ElementId, u64), [Nearest; 2]>,
     pub route: Cached<(ElementId, Vec<Vec3>, u64), Vec<crate::resolve::route::Hit>>,
     pub changes: Cached<u64, Vec<crate::resolve::changes::Change>>,
     pub opened: Cached<u64, Vec<(crate::model::joints::Joint, f64)>>,
@@ -168,7 +172,8 @@ impl Session {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.workspace.scene.is_busy() || (self.drag.is_none() && self.synced.0 != self.workspace.scene.clashes().revision())
+        self.workspace.scene.is_busy()
+            || (self.drag.is_none() && self.synced.0 != self.workspace.scene.clashes().revision())
     }
 
     /// There is something new to save.
@@ -197,7 +202,11 @@ impl Session {
         let scene = &self.workspace.scene;
         let revision = scene.clashes().revision();
         // Verdicts reach the list at once. Sizes reach it when they are all in.
-        if self.drag.is_none() && !scene.is_pending() && self.synced.0 != revision && (self.synced.1 || scene.clashes().unmeasured() == 0) {
+        if self.drag.is_none()
+            && !scene.is_pending()
+            && self.synced.0 != revision
+            && (self.synced.1 || scene.clashes().unmeasured() == 0)
+        {
             self.workspace.sync();
             (self.synced, self.list.is_stale) = ((revision, false), true);
         }
@@ -208,11 +217,10 @@ impl Session {
     /// Applies what has been asked for, and checks as much as one frame has time for.
     pub fn run_schedule(&mut self) {
         let (pair, scene) = (self.pair(), &mut self.workspace.scene);
-        
+
         scene.update(if self.drag.is_some() { DRAG_BUDGET } else { FRAME_BUDGET });
         pair.into_iter().for_each(|[a, b]| scene.measure_now(crate::model::pair(a, b)));
         self.method_costs[scene.method() as usize].get_or_insert((scene.stats().broad, scene.stats().box_tests));
-        
     }
 
     /// Where everything stands now.
@@ -224,12 +232,18 @@ impl Session {
     /// The clash in view, or else the two selected elements.
     pub fn pair(&self) -> Option<[ElementId; 2]> {
         let of_clash = self.chosen.first().and_then(|&index| self.workspace.ledger.records[index].both());
-        self.selection[..].try_into().ok().or(of_clash).filter(|both: &[ElementId; 2]| both.iter().all(|&id| !self.workspace.scene.edit(id).removed))
+        self.selection[..]
+            .try_into()
+            .ok()
+            .or(of_clash)
+            .filter(|both: &[ElementId; 2]| both.iter().all(|&id| !self.workspace.scene.edit(id).removed))
     }
 
     pub fn explanation(&mut self) -> Option<Arc<Explanation>> {
         let (pair, layout) = (self.pair()?, self.layout());
-        Some(self.derived.explanation.get((pair, self.epoch), || layout.checker.explain(&layout.building, pair, pair.map(|id| layout.solid(id)))))
+        Some(self.derived.explanation.get((pair, self.epoch), || {
+            layout.checker.explain(&layout.building, pair, pair.map(|id| layout.solid(id)))
+        }))
     }
 
     pub fn name(&self, id: ElementId) -> String {

@@ -46,13 +46,32 @@ impl Session {
 
     fn foreground(&self, settings: &Settings) -> Vec<(ElementId, Color32)> {
         let own = |id: ElementId| (id, self.colour(id, settings));
-        let mut front: FxHashMap<ElementId, Color32> = self.painter.deferred.iter().filter(|_| !self.ghosts).map(|&id| own(id)).collect();
-        let of_group = self.chosen.iter().take(MOST_IN_FRONT / 2).flat_map(|&index| self.workspace.ledger.records[index].elements);
-        front.extend(of_group.flatten().filter(|&id| self.workspace.scene.building().element(id).trade.is_service()).map(own));
+        let mut front: FxHashMap<ElementId, Color32> =
+            self.painter.deferred.iter().filter(|_| !self.ghosts).map(|&id| own(id)).collect();
+        let of_group =
+            self.chosen.iter().take(MOST_IN_FRONT / 2).flat_map(|&index| self.workspace.ledger.records[index].elements);
+        front.extend(
+            of_group.flatten().filter(|&id| self.workspace.scene.building().element(id).trade.is_service()).map(own),
+        );
         front.extend(self.balance().into_iter().flat_map(|balance| balance.new).flatten().map(own));
-        front.extend(self.pair().into_iter().flatten().filter(|_| !self.chosen.is_empty()).map(|id| (id, theme::OBSTACLE)));
-        let follower = |id: ElementId| if self.drag.is_none() || self.workspace.scene.highlight(id) == Highlight::None { (id, theme::FOLLOWER) } else { own(id) };
-        front.extend(self.drag.iter().flat_map(|drag| &drag.touched).copied().chain(self.preview.iter().flat_map(|(plan, _)| plan.moved())).map(follower));
+        front.extend(
+            self.pair().into_iter().flatten().filter(|_| !self.chosen.is_empty()).map(|id| (id, theme::OBSTACLE)),
+        );
+        let follower = |id: ElementId| {
+            if self.drag.is_none() || self.workspace.scene.highlight(id) == Highlight::None {
+                (id, theme::FOLLOWER)
+            } else {
+                own(id)
+            }
+        };
+        front.extend(
+            self.drag
+                .iter()
+                .flat_map(|drag| &drag.touched)
+                .copied()
+                .chain(self.preview.iter().flat_map(|(plan, _)| plan.moved()))
+                .map(follower),
+        );
         front.extend(self.selection.iter().take(MOST_IN_FRONT).map(|&id| own(id)));
         let mut front: Vec<_> = front.into_iter().filter(|&(id, _)| self.is_visible(id)).collect();
         front.sort_unstable_by_key(|&(id, _)| id);
@@ -64,9 +83,16 @@ impl Session {
         self.workspace.scene.apply_edits();
         let mut changed = self.workspace.scene.take_repaint();
         if self.painter.selection != self.selection {
-            changed.extend(self.painter.selection.iter().chain(&self.selection).filter(|_| self.selection.len().max(self.painter.selection.len()) > MOST_IN_FRONT));
+            changed.extend(
+                self.painter
+                    .selection
+                    .iter()
+                    .chain(&self.selection)
+                    .filter(|_| self.selection.len().max(self.painter.selection.len()) > MOST_IN_FRONT),
+            );
             changed.extend(&self.painter.selection);
-            (self.painter.selection, self.painter.selected) = (self.selection.clone(), self.selection.iter().copied().collect());
+            (self.painter.selection, self.painter.selected) =
+                (self.selection.clone(), self.selection.iter().copied().collect());
         }
         let lifted: FxHashSet<ElementId> = self.drag.iter().flat_map(|drag| drag.touched.iter().copied()).collect();
         if self.drag.is_some() {
@@ -79,13 +105,19 @@ impl Session {
 
         let count = self.workspace.scene.building().elements.len();
         let whole = Some((count, self.visibility, settings.file_colours, settings.highlight));
-        let colour = |id: ElementId| (self.is_visible(id) && !self.painter.lifted.contains(&id)).then(|| self.colour(id, settings));
+        let colour = |id: ElementId| {
+            (self.is_visible(id) && !self.painter.lifted.contains(&id)).then(|| self.colour(id, settings))
+        };
         let moved = self.drag.is_none() && self.painter.epoch != self.epoch;
         if self.painter.whole != whole {
             self.paint.backdrop = (0..count as ElementId).map(colour).collect();
             self.paint.backdrop_revision += 1;
         } else {
-            let updates: Vec<_> = changed.into_iter().map(|id| (id, colour(id))).filter(|&(id, new)| self.paint.backdrop[id as usize] != new).collect();
+            let updates: Vec<_> = changed
+                .into_iter()
+                .map(|id| (id, colour(id)))
+                .filter(|&(id, new)| self.paint.backdrop[id as usize] != new)
+                .collect();
             self.paint.backdrop_revision += u64::from(moved || !updates.is_empty());
             updates.into_iter().for_each(|(id, new)| self.paint.backdrop[id as usize] = new);
         }

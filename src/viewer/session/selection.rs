@@ -12,7 +12,8 @@ use bevy_egui::egui::Pos2;
 impl Session {
     /// Selects `ids`. With `add`, they join the selection, or leave it if they are all in it.
     pub fn select(&mut self, ids: &[ElementId], add: bool) {
-        let (old, new): (rustc_hash::FxHashSet<_>, rustc_hash::FxHashSet<_>) = (self.selection.iter().copied().collect(), ids.iter().copied().collect());
+        let (old, new): (rustc_hash::FxHashSet<_>, rustc_hash::FxHashSet<_>) =
+            (self.selection.iter().copied().collect(), ids.iter().copied().collect());
         match add {
             false => self.selection = ids.to_vec(),
             true if new.is_subset(&old) => self.selection.retain(|id| !new.contains(id)),
@@ -21,7 +22,8 @@ impl Session {
         // The clash stays in view while one of its own elements is selected.
         let record = self.chosen.first().map(|&index| &self.workspace.ledger.records[index]);
         if !record.is_some_and(|record| self.selection.iter().any(|&id| record.elements.contains(&Some(id)))) {
-            (self.shown_axis, self.ghosts) = (None, self.ghosts && self.chosen.is_empty() && !self.selection.is_empty());
+            (self.shown_axis, self.ghosts) =
+                (None, self.ghosts && self.chosen.is_empty() && !self.selection.is_empty());
             self.chosen.clear();
         }
     }
@@ -29,7 +31,10 @@ impl Session {
     pub fn select_run(&mut self) {
         let building = self.workspace.scene.building();
         let runs: rustc_hash::FxHashSet<ElementId> = self.selection.iter().map(|&id| building.joints.run(id)).collect();
-        let rest: Vec<ElementId> = building.ids().filter(|&id| runs.contains(&building.joints.run(id)) && !self.selection.contains(&id)).collect();
+        let rest: Vec<ElementId> = building
+            .ids()
+            .filter(|&id| runs.contains(&building.joints.run(id)) && !self.selection.contains(&id))
+            .collect();
         self.selection.extend(rest);
     }
 
@@ -48,7 +53,11 @@ impl Session {
 
     pub fn set_visible(&mut self, ids: impl IntoIterator<Item = ElementId>, visible: bool) {
         for id in ids {
-            if visible { self.hidden.remove(&id) } else { self.hidden.insert(id) };
+            if visible {
+                self.hidden.remove(&id)
+            } else {
+                self.hidden.insert(id)
+            };
         }
         self.visibility += 1;
     }
@@ -60,7 +69,10 @@ impl Session {
 
     pub fn isolate_selection(&mut self) {
         self.set_visible(self.workspace.scene.building().ids(), false);
-        self.set_visible(self.selection.iter().copied().chain(self.pair().into_iter().flatten()).collect::<Vec<_>>(), true);
+        self.set_visible(
+            self.selection.iter().copied().chain(self.pair().into_iter().flatten()).collect::<Vec<_>>(),
+            true,
+        );
     }
 
     pub fn show_all(&mut self) {
@@ -88,7 +100,8 @@ impl Session {
     /// Puts a section box round the selection, or else through the top of the building; or takes it off.
     pub fn toggle_section(&mut self) {
         let around = || match self.selection.is_empty() {
-            true => Some(self.visible_bounds()).map(|all| Aabb { max: all.max.with_z(all.min.z + all.size().z * 0.6), ..all }.grown(0.05)),
+            true => Some(self.visible_bounds())
+                .map(|all| Aabb { max: all.max.with_z(all.min.z + all.size().z * 0.6), ..all }.grown(0.05)),
             false => Some(self.bounds_of(self.selection.iter().copied()).grown(1.0)),
         };
         self.section = if self.section.is_some() { None } else { around().filter(|bounds| !bounds.is_empty()) };
@@ -100,11 +113,21 @@ impl Session {
         let (layout, (origin, direction)) = (self.layout(), lens.ray(position));
         let near = if lens.camera.orthographic { -1e7 } else { lens.near() };
         let [from, to] = self.section.map_or(Some([near, 1e7]), |section| section.clip_line(origin, direction))?;
-        let admit = |id: ElementId| self.is_visible(id) && (!self.ghosts || self.paint.foreground.iter().any(|(shown, _)| *shown == id));
+        let admit = |id: ElementId| {
+            self.is_visible(id) && (!self.ghosts || self.paint.foreground.iter().any(|(shown, _)| *shown == id))
+        };
         // A cap belongs to the element that the ray is inside as it enters the box.
         let entry = origin + direction * (from + 1e-3);
-        let capped = layout.near(&Aabb::around(entry, Vec3::splat(1e-4))).into_iter().filter(|_| from > near).find(|&id| admit(id) && layout.solid(id).contains(entry));
-        let surface = || layout.cast(origin, direction, [from.max(near), to], admit).map(|(id, distance)| (id, origin + direction * distance));
+        let capped = layout
+            .near(&Aabb::around(entry, Vec3::splat(1e-4)))
+            .into_iter()
+            .filter(|_| from > near)
+            .find(|&id| admit(id) && layout.solid(id).contains(entry));
+        let surface = || {
+            layout
+                .cast(origin, direction, [from.max(near), to], admit)
+                .map(|(id, distance)| (id, origin + direction * distance))
+        };
         capped.map(|id| (id, entry)).or_else(surface)
     }
 
@@ -133,7 +156,8 @@ impl Session {
     }
 
     pub fn has_status(&self, status: Status) -> bool {
-        !self.chosen.is_empty() && self.chosen.iter().all(|&index| self.workspace.ledger.records[index].status == status)
+        !self.chosen.is_empty()
+            && self.chosen.iter().all(|&index| self.workspace.ledger.records[index].status == status)
     }
 
     /// Changes every chosen record.
@@ -158,7 +182,8 @@ impl Session {
             let axis = away.abs().max_position();
             if away[axis] > 0.0 { section.max[axis] = point[axis] } else { section.min[axis] = point[axis] }
         }
-        (self.section, self.ghosts) = ((!view.planes.is_empty() && section.size().min_element() > 0.0).then_some(section), false);
+        (self.section, self.ghosts) =
+            ((!view.planes.is_empty() && section.size().min_element() > 0.0).then_some(section), false);
         self.chosen.clear();
         let Some(direction) = Vec3::from_array(view.direction).try_normalize() else { return self.frame_selection() };
         let focus = if self.selection.is_empty() { all } else { self.bounds_of(self.selection.iter().copied()) };

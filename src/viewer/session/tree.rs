@@ -74,7 +74,8 @@ impl Tree {
         while !rest.is_empty() {
             let first = self.order[rest.start];
             let alike = |&id: &ElementId| level(building, id, depth) == level(building, first, depth);
-            let members = rest.start..rest.start + if depth == LEAF_DEPTH { 1 } else { self.order[rest.clone()].partition_point(alike) };
+            let members = rest.start
+                ..rest.start + if depth == LEAF_DEPTH { 1 } else { self.order[rest.clone()].partition_point(alike) };
             let usually_open = depth == 0 || (!self.search.is_empty() && self.order.len() <= FEW);
             let is_open = depth < LEAF_DEPTH && usually_open != self.toggled.contains(&(depth, first));
             rest.start = members.end;

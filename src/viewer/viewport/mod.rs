@@ -18,7 +18,13 @@ use super::theme;
 use bevy_egui::egui::{self, PointerButton, Rect};
 
 /// Returns whether the picture is still being filled in.
-pub fn show(ui: &mut egui::Ui, rect: Rect, session: &mut Session, settings: &Settings, canvas: Option<(&mut Renderer, egui::TextureId)>) -> bool {
+pub fn show(
+    ui: &mut egui::Ui,
+    rect: Rect,
+    session: &mut Session,
+    settings: &Settings,
+    canvas: Option<(&mut Renderer, egui::TextureId)>,
+) -> bool {
     let response = ui.allocate_rect(rect, egui::Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "3D view"));
     session.set_aspect(f64::from(rect.aspect_ratio()).max(0.1));
@@ -33,9 +39,24 @@ pub fn show(ui: &mut egui::Ui, rect: Rect, session: &mut Session, settings: &Set
     if let Some((renderer, texture)) = canvas {
         session.is_smooth = settings.smooth.unwrap_or(!renderer.is_software);
         let size = (rect.size() * ui.pixels_per_point()).round();
-        let (scene, paint, ghost_about) = (&session.workspace.scene, &session.paint, session.ghosts.then_some(lens.camera.target));
-        renderer.draw(&Frame { scene, paint, lens, size: [size.x as u32, size.y as u32], section: session.section, ghost_about, colours, smooth: session.is_smooth });
-        pen.painter.image(texture, rect, Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)), egui::Color32::WHITE);
+        let (scene, paint, ghost_about) =
+            (&session.workspace.scene, &session.paint, session.ghosts.then_some(lens.camera.target));
+        renderer.draw(&Frame {
+            scene,
+            paint,
+            lens,
+            size: [size.x as u32, size.y as u32],
+            section: session.section,
+            ghost_about,
+            colours,
+            smooth: session.is_smooth,
+        });
+        pen.painter.image(
+            texture,
+            rect,
+            Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
+            egui::Color32::WHITE,
+        );
         stats = Some(renderer.stats);
     }
     pen.axis_indicator();
@@ -48,11 +69,16 @@ pub fn show(ui: &mut egui::Ui, rect: Rect, session: &mut Session, settings: &Set
 
 fn take_pointer(ui: &egui::Ui, response: &egui::Response, lens: &Lens, session: &mut Session, settings: &Settings) {
     let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
-    if let (true, Some(origin)) = (response.drag_started_by(PointerButton::Primary) && modifiers.is_none() && session.drag.is_none(), pointer.press_origin())
-        && let Some((id, point)) = session.pick(lens, origin)
+    if let (true, Some(origin)) = (
+        response.drag_started_by(PointerButton::Primary) && modifiers.is_none() && session.drag.is_none(),
+        pointer.press_origin(),
+    ) && let Some((id, point)) = session.pick(lens, origin)
     {
         // Dragging across a wall or a slab is far more often meant to turn the view than to move it.
-        let is_fabric = matches!(session.workspace.scene.building().element(id).trade, crate::model::Trade::Structure | crate::model::Trade::Architecture);
+        let is_fabric = matches!(
+            session.workspace.scene.building().element(id).trade,
+            crate::model::Trade::Structure | crate::model::Trade::Architecture
+        );
         if session.tool == Tool::Move && (session.selection.contains(&id) || !is_fabric) {
             if !session.selection.contains(&id) {
                 session.select(&[id], false);

@@ -26,10 +26,16 @@ pub fn draw(pen: &Pen, session: &mut Session, settings: &Settings) {
         pen.wire(layout.solid(id), 1.6, theme::SELECTED);
     }
     if let Some((plan, true)) = &session.preview {
-        plan.edits.iter().take(MOST_WIRES).for_each(|(id, edit)| pen.wire(&layout.solid_under(*id, edit), 1.8, theme::GOOD));
+        plan.edits
+            .iter()
+            .take(MOST_WIRES)
+            .for_each(|(id, edit)| pen.wire(&layout.solid_under(*id, edit), 1.8, theme::GOOD));
     }
     let scene = &session.workspace.scene;
-    let opened = session.derived.opened.get(session.epoch, || opened_joints(&layout.building, scene.edits().keys().copied(), |id| layout.edit(id)));
+    let opened = session
+        .derived
+        .opened
+        .get(session.epoch, || opened_joints(&layout.building, scene.edits().keys().copied(), |id| layout.edit(id)));
     for (joint, gap) in opened.iter().take(MOST_WIRES) {
         let ends = joint.elements.map(|id| layout.edit(id).point(layout.building.element(id), joint.point));
         pen.dimension(ends, &format!("joint open {}", units.show(*gap)), theme::DUPLICATE);
@@ -44,16 +50,34 @@ pub fn draw(pen: &Pen, session: &mut Session, settings: &Settings) {
 }
 
 fn clash(pen: &Pen, session: &mut Session, settings: &Settings) {
-    let (Some(pair), Some(explanation), layout) = (session.pair(), session.explanation(), session.layout()) else { return };
+    let (Some(pair), Some(explanation), layout) = (session.pair(), session.explanation(), session.layout()) else {
+        return;
+    };
     let ([a, b], measure, units) = (pair.map(|id| layout.solid(id)), explanation.measure, settings.units);
-    let axis = session.shown_axis.filter(|_| settings.right == RightTab::Shadows).and_then(|row| explanation.table.axes.get(row));
+    let axis = session
+        .shown_axis
+        .filter(|_| settings.right == RightTab::Shadows)
+        .and_then(|row| explanation.table.axes.get(row));
     if let Some((name, shadows)) = axis.and_then(|axis| Some((&axis.name, axis.shadows?))) {
         [a, b].iter().zip(theme::SIDES).for_each(|(solid, colour)| pen.box_edges(&solid.obb, 1.4, colour));
-        return shadows_on_axis(pen, [&a.obb, &b.obb], &shadows, measure.point, Some(&format!("{}: {}", name.replace(" x ", " × "), crate::viewer::panels::shadows::figure(&shadows, &|length| units.show(length)))));
+        return shadows_on_axis(
+            pen,
+            [&a.obb, &b.obb],
+            &shadows,
+            measure.point,
+            Some(&format!(
+                "{}: {}",
+                name.replace(" x ", " × "),
+                crate::viewer::panels::shadows::figure(&shadows, &|length| units.show(length))
+            )),
+        );
     }
     match (explanation.kind, measure.escape) {
         (Some(kind), Some(escape)) => {
-            pen.marked_lines(&session.derived.outline.get((pair, session.epoch), || narrow_phase::outline(a, b)), theme::OUTLINE);
+            pen.marked_lines(
+                &session.derived.outline.get((pair, session.epoch), || narrow_phase::outline(a, b)),
+                theme::OUTLINE,
+            );
             pen.dot(measure.point, 3.5, theme::OUTLINE);
             if kind == Kind::Hard {
                 // The arrow is for whichever of the two is selected.
@@ -62,7 +86,9 @@ fn clash(pen: &Pen, session: &mut Session, settings: &Settings) {
                 pen.label(measure.point + escape, &format!("{} frees it", units.show(escape.length())), theme::HARD);
             }
         }
-        (Some(_), None) => pen.dimension(measure.contacts, &format!("{} apart", units.show(measure.size())), theme::CLEARANCE),
+        (Some(_), None) => {
+            pen.dimension(measure.contacts, &format!("{} apart", units.show(measure.size())), theme::CLEARANCE)
+        }
         (None, _) => pen.dimension(measure.contacts, &format!("{} apart", units.show(measure.size())), theme::GOOD),
     }
 }
@@ -79,7 +105,10 @@ fn route(pen: &Pen, session: &mut Session, units: Units) {
     let mut solid = layout.solid(id).clone();
     // A shape that is not convex is drawn by the sweep of its box. Its hits are still those of the real shape.
     for &leg in session.route.iter().filter(|leg| **leg != Vec3::ZERO) {
-        let convex = solid.convex().filter(|convex| convex.faces.len() <= 40).or_else(|| Solid::cuboid(solid.obb.grown(1e-4)).convex());
+        let convex = solid
+            .convex()
+            .filter(|convex| convex.faces.len() <= 40)
+            .or_else(|| Solid::cuboid(solid.obb.grown(1e-4)).convex());
         for face in convex.iter().flat_map(|convex| SweptVolume::new(convex, leg).faces) {
             pen.fill(&face.corners, theme::FOLLOWER.gamma_multiply(0.13));
             lines::sides(&face.corners).for_each(|side| pen.line(side, 0.8, theme::FOLLOWER));
@@ -87,8 +116,13 @@ fn route(pen: &Pen, session: &mut Session, units: Units) {
         pen.arrow([solid.obb.center, solid.obb.center + leg], 2.0, theme::SELECTED);
         solid = solid.moved(leg);
     }
-    let hits = session.derived.route.get((id, session.route.clone(), session.epoch), || route::hits(&layout, id, &session.route));
-    (1..).zip(hits.iter().take(MOST_WIRES)).for_each(|(number, hit): (u32, _)| impact(pen, &hit.impact, &format!("{number}: {}", units.show(hit.impact.distance))));
+    let hits = session
+        .derived
+        .route
+        .get((id, session.route.clone(), session.epoch), || route::hits(&layout, id, &session.route));
+    (1..).zip(hits.iter().take(MOST_WIRES)).for_each(|(number, hit): (u32, _)| {
+        impact(pen, &hit.impact, &format!("{number}: {}", units.show(hit.impact.distance)))
+    });
 }
 
 /// An axis through `near` with both shadows on it, and the separating plane if they have a gap.
@@ -113,7 +147,10 @@ pub fn shadows_on_axis(pen: &Pen, boxes: [&Obb; 2], shadows: &Shadows, near: Vec
     let Some(caption) = caption else { return };
     let middle = shadows.a[0].max(shadows.b[0]).midpoint(shadows.a[1].min(shadows.b[1]));
     if shadows.has_gap() {
-        let (center, size) = (near + direction * (middle - near.dot(direction)), scale * f64::from(pen.lens.rect.size().min_elem()) * 0.27);
+        let (center, size) = (
+            near + direction * (middle - near.dot(direction)),
+            scale * f64::from(pen.lens.rect.size().min_elem()) * 0.27,
+        );
         let [u, v] = across(direction).map(|way| way * size);
         pen.sheet(&[center - u - v, center + u - v, center + u + v, center - u + v], theme::GOOD);
     }

@@ -15,7 +15,11 @@ use bevy_egui::egui::{self, Align2};
 const HEADROOM_RANGE: f64 = 10.0;
 
 fn plate(ui: &egui::Ui, pen: &Pen, corner: Align2, width: f32, contents: impl FnOnce(&mut egui::Ui)) {
-    let area = egui::Area::new(egui::Id::new(corner)).pivot(corner).fixed_pos(corner.pos_in_rect(&pen.lens.rect.shrink(8.0))).interactable(false).fade_in(false);
+    let area = egui::Area::new(egui::Id::new(corner))
+        .pivot(corner)
+        .fixed_pos(corner.pos_in_rect(&pen.lens.rect.shrink(8.0)))
+        .interactable(false)
+        .fade_in(false);
     let frame = egui::Frame::new().fill(pen.colours.panel.gamma_multiply(0.94)).corner_radius(6).inner_margin(8);
     let shown = area.order(egui::Order::Middle).show(ui.ctx(), |ui| {
         frame.show(ui, |ui| {
@@ -31,8 +35,18 @@ pub fn show(ui: &egui::Ui, pen: &Pen, session: &mut Session, settings: &Settings
     if session.drag.is_some() {
         plate(ui, pen, Align2::LEFT_TOP, 250.0, |ui| drag(ui, session, settings.units));
     } else if session.ghosts || !session.hidden.is_empty() {
-        let text = if session.ghosts { "The rest is ghosted. Esc shows it.".into() } else { format!("{} hidden, and still checked.", counted(session.hidden.len(), "element")) };
-        pen.painter.text(pen.lens.rect.left_top() + egui::vec2(10.0, 8.0), Align2::LEFT_TOP, text, egui::FontId::proportional(12.0), pen.colours.quiet);
+        let text = if session.ghosts {
+            "The rest is ghosted. Esc shows it.".into()
+        } else {
+            format!("{} hidden, and still checked.", counted(session.hidden.len(), "element"))
+        };
+        pen.painter.text(
+            pen.lens.rect.left_top() + egui::vec2(10.0, 8.0),
+            Align2::LEFT_TOP,
+            text,
+            egui::FontId::proportional(12.0),
+            pen.colours.quiet,
+        );
     }
     if settings.statistics {
         plate(ui, pen, Align2::RIGHT_BOTTOM, 200.0, |ui| statistics(ui, session, drawn.unwrap_or_default()));
@@ -42,7 +56,10 @@ pub fn show(ui: &egui::Ui, pen: &Pen, session: &mut Session, settings: &Settings
 fn drag(ui: &mut egui::Ui, session: &mut Session, units: Units) {
     let (Some(drag), Some(balance)) = (&session.drag, session.balance()) else { return };
     let (summary, colour) = match session.workspace.scene.pending_tests() {
-        0 => (format!("{} fixed, {} new, {} remaining", balance.fixed, balance.new.len(), balance.remaining), if balance.new.len() + balance.remaining == 0 { theme::GOOD } else { theme::HARD }),
+        0 => (
+            format!("{} fixed, {} new, {} remaining", balance.fixed, balance.new.len(), balance.remaining),
+            if balance.new.len() + balance.remaining == 0 { theme::GOOD } else { theme::HARD },
+        ),
         left => (format!("Checking… {} pending", counted(left, "pair")), theme::PENDING),
     };
     ui.label(widgets::bold(summary).color(theme::ink(ui, colour)));
@@ -52,12 +69,17 @@ fn drag(ui: &mut egui::Ui, session: &mut Session, units: Units) {
         _ => format!("{} · {}", units.show_move(drag.plan.by), counted(drag.plan.edits.len(), "element")),
     });
     match drag.typed.as_deref() {
-        Some(_) if !matches!(drag.grip, Grip::Axis(_)) => widgets::hint(ui, "Press X, Y or Z for an axis. Click or Enter ends; Esc cancels."),
+        Some(_) if !matches!(drag.grip, Grip::Axis(_)) => {
+            widgets::hint(ui, "Press X, Y or Z for an axis. Click or Enter ends; Esc cancels.")
+        }
         Some("") => widgets::hint(ui, "Type a distance, then Enter."),
         Some(typed) => _ = ui.label(format!("Typed: {typed}")),
         None => {}
     }
-    drag.plan.limit.iter().for_each(|limit| widgets::warning(ui, &format!("Limited: {}", limit.describe(&drag.layout.building))));
+    drag.plan
+        .limit
+        .iter()
+        .for_each(|limit| widgets::warning(ui, &format!("Limited: {}", limit.describe(&drag.layout.building))));
     levels(ui, session, units);
 }
 
@@ -66,9 +88,16 @@ pub fn levels(ui: &mut egui::Ui, session: &mut Session, units: Units) {
     let (Some(&id), layout) = (session.selection.clone().first(), session.layout()) else { return };
     let (bounds, floor) = (layout.solid(id).tight_bounds(), layout.building.floor_level(id));
     for (name, level) in [("Top", bounds.max.z), ("Bottom", bounds.min.z)] {
-        widgets::fact(ui, &format!("{name} {}", if floor.is_some() { "above floor" } else { "at world Z" }), units.show(level - floor.unwrap_or_default()));
+        widgets::fact(
+            ui,
+            &format!("{name} {}", if floor.is_some() { "above floor" } else { "at world Z" }),
+            units.show(level - floor.unwrap_or_default()),
+        );
     }
-    let room = session.derived.headroom.get((id, session.epoch), || [Vec3::Z, Vec3::NEG_Z].map(|way| headroom(&layout, id, way, HEADROOM_RANGE)));
+    let room = session
+        .derived
+        .headroom
+        .get((id, session.epoch), || [Vec3::Z, Vec3::NEG_Z].map(|way| headroom(&layout, id, way, HEADROOM_RANGE)));
     for (way, nearest) in ["Up", "Down"].into_iter().zip(*room) {
         match nearest {
             Some((other, gap)) => widgets::fact(ui, &format!("{way} to {}", session.name(other)), units.show(gap)),

@@ -1,0 +1,87 @@
+use super::{Version, merge, read};
+use crate::formats::{csv, html};
+use crate::geometry::Vec3;
+use crate::review::groups::Grouping;
+use crate::review::{Comment, Status};
+use crate::testing::*;
+use std::io::{Read, Write};
+
+const NASTY: &str = "=1+1 <script>alert('&')</script>";
+
+#[test]
+fn the_camera_looks_at_the_clash_in_feet_and_at_survey_coordinates() {
+    let folder = tempfile::tempdir().unwrap();
+    let clash = Vec3::new(1.0, 0.0, 7.05);
+    for (model, point) in [(in_feet(VOID), clash * 0.3048), (surveyed(VOID), Vec3::new(500_000.6, 5_400_000.8, 107.05))]
+    {
+        let workspace = open(&[write(folder.path(), "a.ifc", model)]);
+        let view = read(&super::write(&workspace.report([0], Grouping::None), Version::V2_1).unwrap())
+            .unwrap()
+            .remove(0)
+            .viewpoints
+            .remove(0);
+        let (toward, direction) = (point - Vec3::from_array(view.eye), Vec3::from_array(view.direction));
+        assert!(toward.normalize().dot(direction) > 0.99 && toward.length() < 8.0, "{view:?}");
+        assert_eq!(view.selected, ["0Duct00000000000000000", "0Beam00000000000000000"]);
+        assert!(
+            view.planes.len() == 6
+                && view.planes.iter().all(|[at, away]| (point - Vec3::from_array(*at)).dot((*away).into()) < 0.0)
+        );
+    }
+}
+
+#[test]
+fn our_topics_update_their_clashes_once_and_others_are_kept() {
+    for (version, grouping) in [(Version::V2_1, Grouping::None), (Version::V3_0, Grouping::Storey)] {
+        let (mut theirs, mut ours) = (typed(SIX), typed(SIX));
+        for record in &mut theirs.ledger.records {
+            record.set_status(Status::Approved);
+            (record.assignee, record.due) = ("Ventilation".into(), "2027-01-31".parse().ok());
+            record.comments.push(Comment { date: Default::default(), ..Comment::now("Structure", NASTY) });
+        }
+        let mut topics = read(&super::write(&theirs.report(0..2, grouping), version).unwrap()).unwrap();
+        topics.push(crate::review::Topic { guid: "foreign".into(), ..Default::default() });
+        assert_eq!([(); 2].map(|()| merge(&mut ours.ledger, topics.clone()).clashes_updated), [2, 0]);
+        assert_eq!((&ours.ledger.records, ours.ledger.topics.len()), (&theirs.ledger.records, 1));
+    }
+}
+
+#[test]
+fn users_text_stays_text_in_html_and_csv() {
+    let mut workspace = typed(SIX);
+    workspace.ledger.records[0].assignee = NASTY.into();
+    let report = workspace.report(0..2, Grouping::Cause);
+    let [page, table] =
+        [html::write(&report).unwrap(), csv::clashes(&report)].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(!page.contains("<script") && page.contains("&lt;script") && page.matches("data:image/png").count() == 2);
+    assert!(table.starts_with('\u{feff}') && table.contains(",'=1+1") && table.lines().count() == 3);
+}
+
+#[test]
+fn a_damaged_archive_is_refused_or_merges() {
+    let (mut workspace, mut random) = (typed(SIX), fastrand::Rng::with_seed(1));
+    let whole = super::write(
+        &crate::formats::Report { most_pictures: 0, ..workspace.report(0..2, Grouping::Storey) },
+        Version::V3_0,
+    )
+    .unwrap();
+    let mut source = zip::ZipArchive::new(std::io::Cursor::new(&whole)).unwrap();
+    let mut outcomes = [0; 2];
+    for round in 0..fuzz_rounds(1000) {
+        let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        for index in 0..source.len() {
+            let (name, mut bytes) = (source.name_for_index(index).unwrap().unwrap().into_owned(), Vec::new());
+            source.by_index(index).unwrap().read_to_end(&mut bytes).unwrap();
+            archive
+                .start_file(
+                    name,
+                    zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+                )
+                .unwrap();
+            archive.write_all(&if random.bool() { mutated(&bytes, &mut random) } else { bytes }).unwrap();
+        }
+        let bytes = if round % 5 == 0 { mutated(&whole, &mut random) } else { archive.finish().unwrap().into_inner() };
+        outcomes[usize::from(read(&bytes).map(|topics| merge(&mut workspace.ledger, topics)).is_ok())] += 1;
+    }
+    assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
+}

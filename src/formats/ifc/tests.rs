@@ -1,0 +1,199 @@
+use super::{Loader, edit};
+use crate::geometry::{Quat, Vec3};
+use crate::resolve::{Mode, Plan};
+use crate::testing::*;
+use crate::workspace::Workspace;
+use std::io::Write;
+use std::path::Path;
+
+fn zipped(name: &str, bytes: &[u8]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+    archive.write_all(bytes).unwrap();
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn ordinary_files_give_the_same_result_as_clean_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut lines: Vec<&str> = VOID.lines().collect();
+    let last = lines.len() - 2;
+    lines[7..last].reverse();
+    let plain_name = VOID.replace("\\X2\\00E4\\X0\\", "ä");
+    let forms: [(&str, Vec<u8>); 11] = [
+        ("plain.ifc", VOID.into()),
+        ("模型 é.IFC", format!("\u{feff}{}", VOID.replace('\n', "\r\n")).into()),
+        ("mac.ifc", VOID.replace('\n', "\r").into()),
+        ("one line.ifc", VOID.replace('\n', "").into()),
+        ("wrapped.ifc", VOID.replace('\n', "").as_bytes().chunks(37).collect::<Vec<_>>().join(&b"\r\n"[..])),
+        (
+            "spaced.ifc",
+            VOID.replace('=', " = ").replace("IFCBEAM", "IfcBeam").replace(";\n#2", "; /* it's #9; */\n#2").into(),
+        ),
+        ("reversed.ifc", lines.join("\n").into()),
+        ("utf8.ifc", plain_name.clone().into()),
+        ("latin1.ifc", plain_name.chars().map(|letter| letter as u8).collect()),
+        ("ifc4x3.ifc", VOID.replace("'IFC4'", "'IFC4X3_ADD2'").into()),
+        ("packed.ifcZIP", zipped("../../void.ifc", VOID.as_bytes())),
+    ];
+    for (name, bytes) in forms {
+        let workspace = open(&[write(folder.path(), name, bytes)]);
+        let found: Vec<_> = workspace
+            .ledger
+            .records
+            .iter()
+            .map(|record| (record.a.tag.as_str(), record.b.name.as_str(), record.size))
+            .collect();
+        assert_eq!(found, [("1002", "Träger 'A'", 0.1)], "{name}");
+        let (building, second) = (workspace.scene.building(), id(&workspace, "second"));
+        assert_eq!(
+            (building.floor_level(second), building.facts(second).authoring_id(), building.joints.all.len()),
+            (Some(4.0), "1003", 1)
+        );
+    }
+}
+
+#[test]
+fn bad_files_are_refused_with_their_cause() {
+    let deep = VOID.replace("#7=IFCDIRECTION(", &format!("#7=IFCDIRECTION({}", "(".repeat(100_000)));
+    let cases: [(&str, Vec<u8>, &str); 12] = [
+        ("a.ifc", vec![], "empty"),
+        ("a.ifc", VOID[..900].into(), "cut short"),
+        ("a.ifc", "<!DOCTYPE html><html>".into(), "web page"),
+        ("a.ifc", "version https://git-lfs.github.com/spec/v1".into(), "Git LFS"),
+        ("a.ifc", "hello".into(), "not an IFC file"),
+        ("a.rvt", "x".into(), "export it as IFC"),
+        ("a.nwd", "x".into(), "Navisworks"),
+        ("a.ifc", "AC1032".into(), "DWG"),
+        ("a.ifc", "<?xml version='1.0'?><ifcXML/>".into(), "ifcXML"),
+        ("a.ifc", deep.into(), "limit of 32"),
+        ("a.ifczip", zipped("a.ifc", &vec![b' '; 40 << 20]), "beyond the limit"),
+        ("a.ifczip", zipped("a.txt", b"x"), "no .ifc file"),
+    ];
+    for (name, bytes, cause) in cases {
+        let message = super::read(Path::new(name), bytes, &|_| {}).unwrap_err();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn one_bad_element_is_listed_and_the_rest_load() {
+    let folder = tempfile::tempdir().unwrap();
+    let cycle = VOID
+        .replace("#19,#45", "#60,#45")
+        .replace("#50=", "#60=IFCLOCALPLACEMENT(#61,#4);#61=IFCLOCALPLACEMENT(#60,#4);#50=");
+    for (text, cause) in [
+        (cycle, "cycle"),
+        (VOID.replace("(#30,#42,", "(#30,#999,"), "#999"),
+        (VOID.replace("#7,3.)", "#7,0.)"), "mesh"),
+    ] {
+        let workspace = open(&[write(folder.path(), "a.ifc", text)]);
+        let skipped = &workspace.scene.building().files[0].model.skipped;
+        assert!(skipped.len() == 1 && skipped[0].reason.contains(cause), "{skipped:?}");
+        assert_eq!((workspace.scene.clashes().len(), workspace.is_complete()), (1, false));
+    }
+}
+
+#[test]
+fn a_damaged_cache_or_a_dead_reader_does_no_harm() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, cache) = (write(folder.path(), "a.ifc", VOID), folder.path().join("cache"));
+    let loader = Loader { cache: Some(cache.clone()), ..Loader::default() };
+    let first = loader.load_all(&[&path]).unwrap().remove(0).meshes;
+    // This reader dies on any file, so a load through it succeeds only from the cache.
+    let dying = Loader { helper: std::env::current_exe().ok(), ..loader.clone() };
+    assert_eq!(dying.load_all(&[&path]).unwrap()[0].meshes, first);
+    let entry = std::fs::read_dir(cache).unwrap().next().unwrap().unwrap().path();
+    std::fs::write(&entry, mutated(&std::fs::read(&entry).unwrap(), &mut fastrand::Rng::with_seed(1))).unwrap();
+    assert!(dying.load_all(&[&path]).unwrap_err().to_string().contains("a.ifc: the IFC reader"));
+    assert_eq!(loader.load_all(&[&path]).unwrap()[0].meshes, first);
+}
+
+fn mapped(model: &str, conversion: &str) -> String {
+    model.replace(
+        "#50=",
+        &format!("#70=IFCPROJECTEDCRS('EPSG:25832',$,$,$,$,$,$);#71=IFCMAPCONVERSION(#5,#70,{conversion},1.);#50="),
+    )
+}
+
+/// Exports, reloads, and checks that every element is where the workspace has it.
+fn round_trip(workspace: &mut Workspace, folder: &Path) -> Vec<String> {
+    workspace.settle();
+    let paths = edit::export(&workspace.scene, &folder.join("out")).unwrap();
+    let again = open(&paths);
+    for id in workspace.scene.building().ids() {
+        let error = again.scene.solid(id).tight_bounds().difference(&workspace.scene.solid(id).tight_bounds());
+        assert!(error < 1e-4, "{} is {error} off", again.scene.building().label(id));
+    }
+    assert_eq!(again.scene.clashes().len(), workspace.scene.clashes().len());
+    paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
+}
+
+#[test]
+fn edited_copies_reload_in_place_in_feet_on_a_turned_site_and_under_a_map_conversion() {
+    let first = mapped(VOID, "500000.,5400000.,0.,1.,0.");
+    for models in [
+        vec![VOID.into()],
+        vec![in_feet(VOID)],
+        vec![surveyed(VOID)],
+        vec![first, mapped(VOID, "500020.,5400000.,1.,0.,1.")],
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut workspace = open(
+            &(0..)
+                .zip(&models)
+                .map(|(index, text)| write(folder.path(), &format!("{index}.ifc"), text))
+                .collect::<Vec<_>>(),
+        );
+        let duct = workspace.scene.building().elements.len() as u32 - 2;
+        let along = workspace.scene.building().element(duct).spine.unwrap().axis();
+        workspace.apply(
+            "Move",
+            Plan::whole(&workspace.layout(), &[duct], along * 0.2 - Vec3::Z * 0.15, Mode::Connected).unwrap().edits,
+        );
+        let text = round_trip(&mut workspace, folder.path()).pop().unwrap();
+        let lost: Vec<&str> =
+            models[models.len() - 1].lines().filter(|line| !text.contains(line)).map(|line| &line[..4]).collect();
+        assert_eq!((lost, text.matches("IFCEXTRUDEDAREASOLID").count()), (vec!["#36=", "#46="], 4));
+        assert!(edit::export(&workspace.scene, folder.path()).unwrap_err().to_string().contains("never writes over"));
+    }
+}
+
+#[test]
+fn a_bent_duct_becomes_a_mesh_and_a_turned_wall_keeps_its_openings() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut workspace = demo(folder.path());
+    let [duct, wall] = ["Extract duct", "Partition"].map(|name| id(&workspace, name));
+    workspace.apply(
+        "Move",
+        Plan::whole(&workspace.layout(), &[duct], Vec3::new(0.05, 0.1, -0.15), Mode::Connected).unwrap().edits,
+    );
+    workspace.apply(
+        "Turn",
+        Plan::turn(&workspace.layout(), &[wall], Quat::from_rotation_z(0.002), workspace.scene.obb(wall).center).edits,
+    );
+    assert!(
+        round_trip(&mut workspace, folder.path())[2]
+            .split("Edited in Plenum")
+            .nth(1)
+            .unwrap()
+            .contains("IFCTRIANGULATEDFACESET")
+    );
+}
+
+#[test]
+fn the_editor_refuses_a_damaged_model_or_writes_a_readable_one() {
+    let (folder, mut random, mut written) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1), 0);
+    let workspace = open(&[write(folder.path(), "a.ifc", VOID)]);
+    let edits =
+        Plan::whole(&workspace.layout(), &[id(&workspace, "first")], Vec3::splat(0.1), Mode::Connected).unwrap().edits;
+    for _ in 0..fuzz_rounds(3000) {
+        let damaged = mutated(VOID.as_bytes(), &mut random);
+        if let Ok(copy) = edit::edited(&damaged, workspace.scene.building(), &edits) {
+            assert!(super::step::Step::parse(&copy).is_ok(), "{}", String::from_utf8_lossy(&copy));
+            super::facts::Reader::new(&super::step::Step::parse(&damaged).unwrap()).map(|reader| reader.finish()).ok();
+            written += 1;
+        }
+    }
+    assert!(written > 300, "{written}");
+}

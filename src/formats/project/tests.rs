@@ -1,0 +1,74 @@
+use super::Project;
+use crate::formats::files;
+use crate::testing::*;
+use std::io::Write;
+
+#[test]
+fn notepad_encodings_and_typed_lengths_read_alike() {
+    let (folder, text) = (tempfile::tempdir().unwrap(), SIX.replace("beam B1", "Träger").replace('\n', "\r\n"));
+    let utf16: Vec<u8> = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    let latin1: Vec<u8> = text.chars().map(|letter| letter as u8).collect();
+    for bytes in [
+        format!("\u{feff}{text}").into_bytes(),
+        utf16,
+        latin1,
+        text.replace("[6, 0.3, 3.5]", r#"["6000 mm", "0,3 m", 3.5]"#).into_bytes(),
+    ] {
+        assert_eq!(Project::read(&write(folder.path(), "a.JSON", bytes)).unwrap(), Project::parse(&text).unwrap());
+    }
+    assert_eq!(Project::parse(r#"{"units": "mm", "clearance": 50}"#).unwrap().rule_set().limits.clearance, 0.05);
+}
+
+#[test]
+fn a_bad_project_names_its_cause() {
+    let cases = [
+        (SIX.replace("\"max\": [13", "\"maks\": [13"), "unknown key `maks`"),
+        (SIX.replace("\"max\": [13", "\"maks\": [13"), "line 6"),
+        (SIX.replace("\"version\": 1", "\"version\": 2, \"later\": 1"), "newer Plenum"),
+        (SIX.replace("[13,", "[-13,"), "element `B2`: `max` must exceed"),
+        (SIX.replace("[13,", "[1e999,"), "out of range"),
+        (SIX.replace("\"D2\"", "\"D1\""), "two elements have the id `D1`"),
+        (SIX[..200].into(), "cut short"),
+        (r#"{"elements": [{"hull": [[0,0,0],[1,0,0],[0,1,0],[1,1,0]]}]}"#.into(), "flat"),
+        (r#"{"elements": [{"center": [0,0,0], "half_size": [1,1]}]}"#.into(), "three coordinates"),
+        (r#"{"tolerance": "-1mm"}"#.into(), "negative"),
+    ];
+    for (text, cause) in cases {
+        assert!(Project::parse(&text).unwrap_err().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn a_damaged_project_is_refused_or_saves_and_reads_back() {
+    let (mut random, mut accepted) = (fastrand::Rng::with_seed(1), 0);
+    let hull = r#"{"elements":[{"hull":[[0,0,0],[1,0,0],[0,1,0],[0,0,1],[1,1,1]]},{"center":[0,0,0],"half_size":[1,1,1],"rotation":[1,2,3]}]}"#;
+    for seed in [SIX, hull, include_str!("../../../tests/fixtures/version-1.plenum")]
+        .into_iter()
+        .cycle()
+        .take(fuzz_rounds(4500))
+    {
+        if let Ok(mut project) = Project::parse(&String::from_utf8_lossy(&mutated(seed.as_bytes(), &mut random))) {
+            project.models.clear();
+            let text = String::from_utf8(project.to_bytes(std::path::Path::new(""))).unwrap();
+            assert_eq!(typed(&text).scene.building().elements.len(), project.elements.len());
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 50, "{accepted}");
+}
+
+#[test]
+fn a_write_that_fails_halfway_leaves_the_old_file_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = write(folder.path(), "job.plenum", SIX);
+    let failure =
+        files::write_with(&path, |file| file.write_all(b"{half").and(Err(std::io::ErrorKind::StorageFull.into())))
+            .unwrap_err();
+    assert!(failure.to_string().contains("job.plenum: could not be written"));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    let mut permissions = std::fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&path, permissions).unwrap();
+    assert!(files::write(&path, b"{}").unwrap_err().to_string().contains("read-only"));
+    assert_eq!(std::fs::read_to_string(path).unwrap(), SIX);
+}

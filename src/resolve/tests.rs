@@ -1,0 +1,173 @@
+use super::fit_map::FitMap;
+use super::suggest::{Advice, free_axes, suggest};
+use super::{Cause, Mode, Outcome, Plan, Trial, changes, fix_all, opened_joints, route, slide};
+use crate::geometry::{Solid, Vec3};
+use crate::model::{ElementId, Role, infer_joints, pair};
+use crate::testing::*;
+use crate::workspace::Workspace;
+use std::collections::BTreeSet;
+use std::sync::atomic::AtomicBool;
+
+fn advice(workspace: &Workspace, id: ElementId, reach: f64) -> Advice {
+    let layout = workspace.layout();
+    suggest(&mut Trial::new(&layout, id, layout.clashing_with(id), Mode::Connected), reach, &AtomicBool::new(false))
+}
+
+#[test]
+fn no_connected_move_opens_a_joint() {
+    let (folder, mut random, mut stretched) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1), 0);
+    let mut workspace = demo(folder.path());
+    let building = workspace.scene.building().clone();
+    let services: Vec<ElementId> = building.ids().filter(|&id| building.element(id).role != Role::Other).collect();
+    for _ in 0..300 {
+        let by = Vec3::AXES[random.usize(..3)] * (random.f64() - 0.5) * 0.4;
+        let plan =
+            Plan::furthest(&workspace.layout(), &[services[random.usize(..services.len())]], by, Mode::Connected);
+        stretched += plan.edits.iter().filter(|(_, edit)| edit.stretch != Vec3::ZERO).count();
+        workspace.apply("Move", plan.edits);
+        workspace.scene.apply_edits();
+        assert!(opened_joints(&building, building.ids(), |id| workspace.scene.edit(id)).is_empty());
+    }
+    assert!(stretched > 200, "{stretched}");
+    for joint in &building.joints.all {
+        let [a, b] = joint.elements.map(|id| workspace.scene.solid(id));
+        assert!(
+            crate::narrow_phase::measure(&a, &b, crate::narrow_phase::Kind::Clearance).size() < 0.001,
+            "the shapes themselves stay together"
+        );
+    }
+}
+
+#[test]
+fn each_limit_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut workspace = demo(folder.path());
+    let [main, extract, takeoff, branch] =
+        ["Supply duct", "Extract duct", "Takeoff", "Supply branch"].map(|name| id(&workspace, name));
+    let cause = |workspace: &Workspace, id, by| {
+        Plan::furthest(&workspace.layout(), &[id], by, Mode::Connected).limit.map(|limit| limit.cause)
+    };
+    assert_eq!(cause(&workspace, main, Vec3::NEG_Z * 0.2), None);
+    assert_eq!(cause(&workspace, main, Vec3::NEG_Z * 0.9), Some(Cause::TooShort));
+    assert_eq!(cause(&workspace, main, Vec3::X * 0.2), Some(Cause::Equipment));
+    assert_eq!(cause(&workspace, extract, Vec3::Y * 0.5), Some(Cause::OverBent));
+    workspace.locks.elements.insert(branch);
+    assert_eq!(cause(&workspace, main, Vec3::NEG_Z * 0.2), Some(Cause::Locked));
+    let rigid = Plan::furthest(&workspace.layout(), &[takeoff], Vec3::Z * 0.1, Mode::Rigid);
+    workspace.apply("Move", rigid.edits);
+    assert_eq!(opened_joints(workspace.scene.building(), [takeoff], |id| workspace.scene.edit(id)).len(), 2);
+}
+
+#[test]
+fn inference_finds_the_ports_of_straights_elbows_and_takeoffs() {
+    let folder = tempfile::tempdir().unwrap();
+    let building = demo(folder.path()).scene.building().clone();
+    let pairs = |joints: &[crate::model::joints::Joint]| {
+        joints.iter().map(|joint| pair(joint.elements[0], joint.elements[1])).collect::<BTreeSet<_>>()
+    };
+    let (ports, inferred) = (pairs(&building.joints.all), pairs(&infer_joints(&building, |_| true)));
+    assert!(inferred.is_subset(&ports));
+    // A small duct on a large grille or duct is not a meeting of like faces.
+    let unlike = |id: &ElementId| matches!(building.element(*id).role, Role::Equipment | Role::Flexible);
+    assert!(ports.difference(&inferred).all(|pair| pair.iter().any(unlike)));
+}
+
+#[test]
+fn a_slide_stops_at_the_obstacle_or_its_clearance_and_goes_on_along_it() {
+    for (clearance, top) in [(0.0, 2.0), (0.05, 1.95)] {
+        let scene = r#""elements": [{"id": "box", "min": [0, 0, 0], "max": [1, 1, 1]}, {"id": "sheet", "min": [-9, -9, 3], "max": [9, 9, 3.002]}, {"id": "stuck", "min": [0.5, 0, -1], "max": [2, 1, 0.2]}]"#;
+        let layout = typed(&format!(r#"{{"clearance": {clearance}, {scene}}}"#)).layout();
+        let (plan, contact) =
+            slide::slide(&layout, &[0], Mode::Connected, [Vec3::ZERO, Vec3::new(4.0, 0.0, 80.0)], |normal| normal);
+        assert!(plan.by.distance(Vec3::new(4.0, 0.0, top)) < 1e-6, "{}", plan.by);
+        assert_eq!(contact.unwrap().obstacle, 1);
+        assert_near(slide::headroom(&layout, 0, Vec3::Z, 10.0).unwrap().1, 2.0, 1e-9);
+    }
+}
+
+#[test]
+fn a_route_adds_up_its_legs() {
+    let workspace = typed(SIX);
+    let hits = route::hits(&workspace.layout(), id(&workspace, "P1"), &[Vec3::X * 6.0, Vec3::NEG_Z, Vec3::NEG_X * 3.0]);
+    let found: Vec<_> = hits.iter().map(|hit| (hit.element, (hit.impact.distance * 1000.0).round())).collect();
+    assert_eq!(found, [(id(&workspace, "B2"), 6100.0), (id(&workspace, "C1"), 8800.0)]);
+}
+
+#[test]
+fn d1_gets_the_diagonal_and_a_vertical_fix_but_never_the_move_into_the_pipe() {
+    let workspace = typed(SIX);
+    let duct = id(&workspace, "D1");
+    let moves: Vec<Vec3> = advice(&workspace, duct, 1.0).suggestions.iter().map(|found| found.plan.by).collect();
+    assert!(moves[0].distance(Vec3::new(0.2, 0.0, 0.3)) < 1e-9, "{moves:?}");
+    assert!(
+        moves.iter().any(|by| by.abs().distance(Vec3::Z * 0.6) < 1e-9)
+            && moves.iter().all(|by| by.y == 0.0 && by.distance(Vec3::Z * 0.3) > 0.1)
+    );
+    let short = advice(&workspace, duct, 0.32);
+    assert_eq!(
+        (short.suggestions[0].blocked_by.clone(), short.obstacles.clone()),
+        (vec![id(&workspace, "P1")], vec!["pipe P1 is in the way".into()])
+    );
+
+    let layout = workspace.layout();
+    let mut map = FitMap::new(free_axes(&layout, duct).try_into().unwrap(), 1.0);
+    map.fill(&mut Trial::new(&layout, duct, layout.clashing_with(duct), Mode::Connected), |_| true);
+    assert_eq!(
+        [[0, 0], [0, 12], [8, 12]].map(|cell| map.outcome(cell).as_ref().and_then(Outcome::blocker)),
+        [Some(0), Some(2), None]
+    );
+}
+
+#[test]
+fn a_fresh_check_confirms_every_suggestion_in_random_scenes() {
+    let (mut random, mut confirmed) = (fastrand::Rng::with_seed(2), 0);
+    for _ in 0..10 {
+        let mut workspace = typed(r#"{"clearance": 0.02}"#);
+        let duct = solid(&[pipe(0.15, [-2.0, 0.0, 0.0], [2.0, 0.1, 0.0])]);
+        let clutter = (0..9)
+            .map(|_| random_box(&mut random))
+            .map(|obb| ("IfcBeam", Solid::cuboid(crate::geometry::Obb { half: obb.half * 0.35, ..obb })));
+        let elements = [("IfcDuctSegment", duct)]
+            .into_iter()
+            .chain(clutter)
+            .map(|(class, solid)| (class.into(), crate::formats::ifc::class_named(class), solid));
+        workspace.add_typed("Add", elements.collect());
+        workspace.settle();
+        let before = workspace.scene.clashes().of(0).count();
+        for suggestion in advice(&workspace, 0, 1.0).suggestions {
+            let mut fresh = crate::scene::Scene::new(
+                workspace.scene.building().clone(),
+                workspace.scene.rules().clone(),
+                crate::broad_phase::Method::Brute,
+            );
+            fresh.request(suggestion.plan.edits.clone());
+            fresh.settle();
+            assert_eq!(fresh.clashes().of(0).count(), before - suggestion.clears + suggestion.creates);
+            assert_eq!(suggestion.is_partial(), fresh.clashes().of(0).count() > 0);
+            confirmed += 1;
+        }
+    }
+    assert!(confirmed >= 10, "{confirmed}");
+}
+
+#[test]
+fn fix_what_you_can_moves_only_services_and_lists_its_changes() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut workspace, mut fixes) = (demo(folder.path()), Vec::new());
+    let clashes: Vec<_> = workspace.ledger.records.iter().map(|record| record.both().unwrap()).collect();
+    fix_all::fix_all(workspace.layout(), &clashes, Mode::Connected, 1.0, &AtomicBool::new(false), |fix| {
+        fixes.extend(fix)
+    });
+    for fix in fixes {
+        let plan = fix.replan(&workspace.layout(), Mode::Connected).unwrap();
+        workspace.apply("Fix", plan.edits);
+        workspace.settle();
+    }
+    assert_eq!(workspace.scene.clashes().len(), 1, "only the copied column is left");
+    let list = changes::changes(&workspace.scene);
+    assert!(
+        list.iter()
+            .all(|change| workspace.scene.building().element(change.element).trade.is_service() && change.above_storey)
+    );
+    assert!(list.iter().any(|change| change.lengthening < -0.05));
+}

@@ -1,0 +1,72 @@
+use super::groups::{Grouping, group};
+use super::list::{Filter, Order, trade_matrix};
+use super::{Status, viewpoint::Framing};
+use crate::geometry::Vec3;
+use crate::model::{Edit, Trade};
+use crate::narrow_phase::Kind;
+use crate::testing::*;
+
+#[test]
+fn a_move_proposes_a_fix_and_undo_brings_the_decision_back() {
+    let mut workspace = typed(SIX);
+    let statuses = |workspace: &mut crate::workspace::Workspace| {
+        workspace.settle();
+        workspace.ledger.listed().map(|(_, record)| (record.number, record.status)).collect::<Vec<_>>()
+    };
+    workspace.ledger.records[0].set_status(Status::Reviewed);
+    workspace.apply("Move", [(id(&workspace, "D1"), Edit::NONE.moved(Vec3::Z * 0.3))]);
+    assert_eq!(statuses(&mut workspace), [(1, Status::FixProposed), (2, Status::New), (3, Status::New)]);
+    workspace.history.undo(&mut workspace.scene);
+    assert_eq!(statuses(&mut workspace), [(1, Status::Reviewed), (2, Status::New)]);
+
+    // A looser tolerance hides a clash. It does not resolve it, and its number waits for it.
+    let mut rules = workspace.scene.rules().clone();
+    for (tolerance, listed) in [(0.25, 1), (0.001, 2)] {
+        rules.limits.tolerance = tolerance;
+        workspace.scene.set_rules(rules.clone());
+        assert_eq!(statuses(&mut workspace), [(1, Status::Reviewed), (2, Status::New)][..listed]);
+    }
+}
+
+#[test]
+fn the_list_filters_sorts_groups_and_names_grid_crossings() {
+    let folder = tempfile::tempdir().unwrap();
+    let workspace = demo(folder.path());
+    let (ledger, building) = (&workspace.ledger, workspace.scene.building());
+    let count = |filter: Filter| filter.apply(ledger, building).len();
+    assert_eq!(count(Filter { kinds: vec![Kind::Duplicate], ..Filter::default() }), 1);
+    assert_eq!(count(Filter { search: "EXTRACT beam".into(), storey: Some("Level 2".into()), ..Filter::default() }), 3);
+    assert_eq!(
+        count(Filter { trades: [Some(Trade::Structure), Some(Trade::Ducts)], least_size: 0.09, ..Filter::default() }),
+        4
+    );
+    assert_eq!(count(Filter { statuses: vec![Status::Approved], ..Filter::default() }), 0);
+    assert!(
+        Filter { order: Order::Size, ..Filter::default() }
+            .apply(ledger, building)
+            .is_sorted_by_key(|&index| -ledger.records[index].size)
+    );
+    assert_eq!(group(ledger, building, 0..12, Grouping::Storey).len(), 2);
+    assert_eq!(trade_matrix(ledger, building)[Trade::Structure as usize][Trade::Ducts as usize], 5);
+    assert_eq!(
+        [Vec3::new(0.5, 0.5, 3.0), Vec3::new(14.0, 8.0, 0.0)].map(|point| building.grid_crossing(point)),
+        ["A-1", "B-3"]
+    );
+    for record in &ledger.records {
+        let eye = Framing::of(&workspace.scene, record).eye();
+        assert!(record.both().unwrap().iter().all(|&id| !workspace.scene.solid(id).contains(eye)));
+    }
+}
+
+#[test]
+fn one_run_against_one_obstacle_is_one_cause() {
+    let workspace = typed(
+        r#"{"elements": [{"class": "IfcDuctSegment", "min": [0, 0, 0], "max": [2, 0.4, 0.4]}, {"class": "IfcDuctSegment", "min": [2, 0, 0], "max": [4, 0.4, 0.4]},
+        {"class": "IfcSlab", "min": [-1, -1, 0.3], "max": [5, 1, 1]}, {"class": "IfcColumn", "min": [1, 0.3, -1], "max": [1.2, 0.5, 0.3]}]}"#,
+    );
+    let sizes: Vec<usize> = group(&workspace.ledger, workspace.scene.building(), 0..3, Grouping::Cause)
+        .iter()
+        .map(|group| group.records.len())
+        .collect();
+    assert_eq!(sizes, [2, 1]);
+}

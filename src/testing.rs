@@ -1,0 +1,134 @@
+//! Shapes, scenes and random numbers for the tests.
+
+use crate::formats::generate::Hospital;
+use crate::formats::ifc::Loader;
+use crate::formats::project::Project;
+use crate::geometry::primitives::{self, Profile};
+use crate::geometry::{Aabb, Obb, Pose, Quat, Solid, Soup, Vec3};
+use crate::model::ElementId;
+use crate::workspace::{Draft, Workspace};
+use fastrand::Rng;
+use std::path::{Path, PathBuf};
+
+/// The six elements of the sweep and prune example.
+pub const SIX: &str = include_str!("../tests/fixtures/six.json");
+
+/// How many inputs a fuzz test tries. `PLENUM_FUZZ=100` tries a hundred times as many.
+pub fn fuzz_rounds(usual: usize) -> usize {
+    usual * std::env::var("PLENUM_FUZZ").ok().and_then(|times| times.parse().ok()).unwrap_or(1)
+}
+
+/// `bytes` with a few random cuts, copies and awkward tokens.
+pub fn mutated(bytes: &[u8], random: &mut Rng) -> Vec<u8> {
+    const TOKENS: [&str; 16] =
+        ["0", "-1", "1e308", "1e-320", "4294967295", "(", ")", "'", "\"", ",", "$", "#1", "[", "<", "é", "null"];
+    let mut bytes = bytes.to_vec();
+    for _ in 0..random.usize(1..4) {
+        let at = random.usize(..bytes.len());
+        let end = (at + random.usize(..6)).min(bytes.len());
+        let from = random.usize(..bytes.len());
+        let new = if random.bool() {
+            TOKENS[random.usize(..TOKENS.len())].into()
+        } else {
+            bytes[from..(from + random.usize(..8)).min(bytes.len())].to_vec()
+        };
+        bytes.splice(at..end, new);
+    }
+    bytes
+}
+
+#[track_caller]
+pub fn assert_near(found: f64, wanted: f64, slack: f64) {
+    assert!((found - wanted).abs() <= slack, "{found} is not within {slack} of {wanted}");
+}
+
+/// Each part is between −1 and 1.
+pub fn vector(random: &mut Rng) -> Vec3 {
+    Vec3::new(random.f64(), random.f64(), random.f64()) * 2.0 - 1.0
+}
+
+pub fn turn(random: &mut Rng) -> Quat {
+    Quat::from_scaled_axis(vector(random) * 3.0)
+}
+
+pub fn random_box(random: &mut Rng) -> Obb {
+    Obb::new(vector(random), vector(random).abs() + 0.05, turn(random))
+}
+
+pub fn random_hull(random: &mut Rng) -> Solid {
+    Solid::hull(&(0..10).map(|_| vector(random)).collect::<Vec<_>>()).unwrap()
+}
+
+pub fn parry_box(obb: &Obb) -> (Pose, parry3d::shape::Cuboid) {
+    (Pose::from_parts(obb.center, Quat::from_mat3(&obb.axes)), parry3d::shape::Cuboid::new(obb.half))
+}
+
+pub fn block_soup(min: [f64; 3], max: [f64; 3]) -> Soup {
+    primitives::cuboid(&Obb::aligned(Aabb { min: min.into(), max: max.into() }))
+}
+
+/// One element made of several shells.
+pub fn solid(parts: &[Soup]) -> Solid {
+    let mut all = Soup::default();
+    parts.iter().for_each(|part| all.append(part));
+    Solid::from_soup(&all).unwrap()
+}
+
+pub fn block(min: [f64; 3], max: [f64; 3]) -> Solid {
+    solid(&[block_soup(min, max)])
+}
+
+pub fn inside_out(mut soup: Soup) -> Soup {
+    soup.triangles.iter_mut().for_each(|triangle| triangle.reverse());
+    soup
+}
+
+/// 200 wide and 400 deep about the X axis, from 0 to 4, with 20 mm flanges.
+pub fn i_beam() -> Soup {
+    Profile::i_section(0.2, 0.4, 0.01, 0.02).extrude(Vec3::ZERO, Vec3::X * 4.0)
+}
+
+pub fn pipe(radius: f64, from: [f64; 3], to: [f64; 3]) -> Soup {
+    Profile::circle(radius, 16).extrude(from.into(), to.into())
+}
+
+pub fn typed(json: &str) -> Workspace {
+    Workspace::open(Draft::of_project(Project::parse(json).unwrap(), None), &Loader::default()).unwrap()
+}
+
+pub fn open(paths: &[PathBuf]) -> Workspace {
+    Workspace::open(Draft::of_files(paths).unwrap(), &Loader::default()).unwrap()
+}
+
+/// The demo, written into `folder`.
+pub fn demo(folder: &Path) -> Workspace {
+    open(&Hospital::demo().write(folder).unwrap())
+}
+
+/// The first element whose id is `name`, or whose name starts with it.
+pub fn id(workspace: &Workspace, name: &str) -> ElementId {
+    let building = workspace.scene.building();
+    building.ids().find(|&id| building.facts(id).id == name || building.label(id).starts_with(name)).unwrap()
+}
+
+/// A small IFC4 model in metres: a duct 100 mm into a beam. `tests/fixtures/void.ifc` says more.
+pub const VOID: &str = include_str!("../tests/fixtures/void.ifc");
+
+/// The same model with its length unit declared as the foot.
+pub fn in_feet(model: &str) -> String {
+    let foot = "#1=IFCCONVERSIONBASEDUNIT(#900,.LENGTHUNIT.,'FOOT',#901);\n#900=IFCDIMENSIONALEXPONENTS(1,0,0,0,0,0,0);\n\
+        #901=IFCMEASUREWITHUNIT(IFCLENGTHMEASURE(0.3048),#902);\n#902=IFCSIUNIT(*,.LENGTHUNIT.,$,.METRE.);";
+    model.replace("#1=IFCSIUNIT(*,.LENGTHUNIT.,$,.METRE.);", foot)
+}
+
+/// The same model on a site that is turned and stands at survey coordinates.
+pub fn surveyed(model: &str) -> String {
+    model
+        .replace("#10=IFCCARTESIANPOINT((0.,0.,0.))", "#10=IFCCARTESIANPOINT((500000.,5400000.,100.))")
+        .replace("#11=IFCDIRECTION((1.,0.,0.))", "#11=IFCDIRECTION((0.6,0.8,0.))")
+}
+
+pub fn write(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+    std::fs::write(folder.join(name), bytes).unwrap();
+    folder.join(name)
+}

@@ -1,0 +1,214 @@
+//! Lesson 2: stepping through the fifteen axes. "Explain this clash" brings a real pair here.
+
+use super::stage::{Stage, view};
+use super::{Check, Lesson, metres};
+use crate::geometry::sat::{AxisSet, AxisTable};
+use crate::geometry::{Obb, Quat, Solid, Vec3, across, turn_from_degrees};
+use crate::model::length::Units;
+use crate::narrow_phase::explain::Explanation;
+use crate::narrow_phase::{self, Limits};
+use crate::viewer::camera::Camera;
+use crate::viewer::panels::shadows;
+use crate::viewer::session::Cached;
+use crate::viewer::{theme, viewport};
+use bevy_egui::egui::{self, Ui};
+
+/// The duct's centre, and whether it slopes.
+const PRESETS: [(&str, [f64; 3], bool); 4] = [
+    ("Beside", [0.0, -1.0, 0.3], true),
+    ("Through", [0.0, 0.0, 0.3], true),
+    ("Above", [0.0, 0.0, 1.6], true),
+    ("Level", [0.0, 0.0, 0.6], false),
+];
+
+#[derive(Clone)]
+pub struct Axes {
+    pair: [Solid; 2],
+    names: [String; 2],
+    step: usize,
+    edge_axes: bool,
+    /// For a real pair: its limits, whether its classes are the same, the units, and where to look.
+    real: Option<(Limits, bool, Units, Vec3)>,
+    explanation: Cached<Obb, Explanation>,
+}
+
+fn duct(preset: usize) -> Solid {
+    let (_, center, slopes) = PRESETS[preset];
+    Solid::cuboid(Obb::new(
+        center.into(),
+        Vec3::new(0.1, 1.5, 0.1),
+        turn_from_degrees([if slopes { 45.0 } else { 0.0 }, 0.0, 30.0]),
+    ))
+}
+
+impl Default for Axes {
+    fn default() -> Self {
+        let beam = Solid::cuboid(Obb::new(Vec3::ZERO, Vec3::new(2.0, 0.15, 0.3), Quat::IDENTITY));
+        Self {
+            pair: [beam, duct(0)],
+            names: ["beam", "duct"].map(String::from),
+            step: 0,
+            edge_axes: true,
+            real: None,
+            explanation: Cached::default(),
+        }
+    }
+}
+
+impl Axes {
+    pub fn of_pair(
+        pair: [Solid; 2],
+        names: [String; 2],
+        explanation: &Explanation,
+        same_class: bool,
+        units: Units,
+    ) -> Self {
+        Self {
+            pair,
+            names,
+            real: Some((explanation.limits, same_class, units, explanation.measure.point)),
+            ..Self::default()
+        }
+    }
+
+    fn table(&self) -> AxisTable {
+        let [a, b] = &self.pair;
+        AxisTable::new(&a.obb, &b.obb, if self.edge_axes { narrow_phase::axis_set(a, b) } else { AxisSet::Faces })
+    }
+
+    fn length(&self) -> impl Fn(f64) -> String + use<> {
+        let units = self.real.map(|(_, _, units, _)| units);
+        move |length| units.map_or_else(|| metres(length), |units| units.show(length))
+    }
+}
+
+impl Lesson for Axes {
+    fn text(&self) -> &'static str {
+        "Two boxes need fifteen axes: the three faces of each, and nine that lie across an edge of both. The test stops at the first gap. Parallel edges give no axis."
+    }
+
+    fn checks(&self) -> &'static [Check] {
+        &[Check {
+            question: "All six face axes overlap. Is it a clash?",
+            answers: &["Yes", "Not yet known"],
+            right: 1,
+            reason: "Two edges can pass each other where only the axis across both sees the gap.",
+        }]
+    }
+
+    fn camera(&self) -> Camera {
+        let Some((.., point)) = self.real else { return view([0.0, -0.4, 0.1], 4.6, -0.75, 0.3) };
+        view(
+            point.to_array(),
+            (self.pair[0].obb.half.length().min(self.pair[1].obb.half.length()) * 3.5).max(1.0),
+            -0.6,
+            0.4,
+        )
+    }
+
+    fn panel(&mut self, ui: &mut Ui, camera: &mut Camera, reveal: bool) {
+        ui.horizontal_wrapped(|ui| {
+            for (index, (name, ..)) in PRESETS.iter().enumerate().filter(|_| self.real.is_none()) {
+                if ui.selectable_label(self.pair[1].obb == duct(index).obb, *name).clicked() {
+                    (self.pair[1], self.step) = (duct(index), 0);
+                }
+            }
+            ui.checkbox(&mut self.edge_axes, "Edge axes")
+                .on_hover_text("Without the nine edge axes, the test can be wrong");
+        });
+        let table = self.table();
+        let last = table.first_gap().unwrap_or(table.axes.len() - 1);
+        self.step = self.step.min(table.axes.len() - 1);
+        ui.horizontal_wrapped(|ui| {
+            for (label, to) in [
+                ("Back", self.step.saturating_sub(1)),
+                ("Next axis", (self.step + 1).min(last.max(self.step))),
+                ("To the end", last),
+            ] {
+                self.step =
+                    if ui.add_enabled(to != self.step, egui::Button::new(label)).clicked() { to } else { self.step };
+            }
+            let Some(direction) = table.axes[self.step].shadows.map(|shadows| shadows.direction) else { return };
+            // Seen along an edge that lies across the axis, a gap is a clear strip between the two.
+            let edges = self.pair.iter().flat_map(|solid| [0, 1, 2].map(|axis| solid.obb.axis(axis)));
+            let side = edges.into_iter().find(|edge| edge.dot(direction).abs() < 1e-6).unwrap_or(across(direction)[0]);
+            for (label, tip, way) in [
+                ("Along", "Look along this axis", direction),
+                ("Across", "Look across this axis, where a gap shows", side),
+            ] {
+                ui.button(label)
+                    .on_hover_text(tip)
+                    .clicked()
+                    .then(|| camera.look_along(if way.z > 0.0 { -way } else { way }));
+            }
+        });
+        self.step = shadows::table(ui, &table, Some(self.step), self.step + usize::from(reveal), &self.length())
+            .unwrap_or(self.step);
+    }
+
+    fn draw(&mut self, stage: &mut Stage, reveal: bool) -> String {
+        self.pair[1] = self.pair[1].moved(stage.drag("B", &self.pair[1], theme::SIDES[1]));
+        let ([a, b], table, length) = (&self.pair, self.table(), self.length());
+        stage.solids(&[(a, theme::SIDES[0]), (b, theme::SIDES[1])]);
+        for (((side, name), solid), colour) in ["A", "B"].into_iter().zip(&self.names).zip(&self.pair).zip(theme::SIDES)
+        {
+            stage.pen.box_edges(&solid.obb, 1.0, colour);
+            let longest = solid.obb.half.max_position();
+            stage.pen.label(
+                solid.obb.center + solid.obb.axis(longest) * solid.obb.half[longest],
+                &format!("{side}: {}", name.chars().take(28).collect::<String>()),
+                colour,
+            );
+        }
+        let (limits, same_class) =
+            self.real.map_or((Limits::default(), false), |(limits, same_class, ..)| (limits, same_class));
+        let truth = self.explanation.get(b.obb, || Explanation::new(a, b, same_class, limits));
+        let step = self.step.min(table.axes.len() - 1);
+        let name = table.axes[step].name.replace(" x ", " × ");
+        if let Some(shadows) = table.axes[step].shadows {
+            let caption = format!("{name}: {}", shadows::figure(&shadows, &length));
+            viewport::shadows_on_axis(
+                &stage.pen,
+                [&a.obb, &b.obb],
+                &shadows,
+                truth.measure.point,
+                reveal.then_some(&caption),
+            );
+        }
+        match (table.first_gap(), truth.table.first_gap()) {
+            (None, Some(_)) => format!(
+                "False clash: all six face axes overlap, yet the solids are {} apart. Only an edge axis shows it.",
+                length(truth.measure.size())
+            ),
+            (gap, _) if step >= gap.unwrap_or(table.axes.len() - 1) => truth.sentence(length),
+            _ if table.axes[step].shadows.is_none() => {
+                format!("The edges of {name} are parallel, so they give no axis and are skipped.")
+            }
+            _ => format!(
+                "Axis {} of {}, {name}: the shadows overlap, which proves nothing yet.",
+                step + 1,
+                table.axes.len()
+            ),
+        }
+    }
+
+    fn solids(&self) -> Vec<(String, Solid)> {
+        ["A", "B"]
+            .into_iter()
+            .zip(&self.pair)
+            .map(|(name, solid)| {
+                (
+                    name.into(),
+                    Solid::of_box(
+                        solid.obb,
+                        if solid.shape.form == crate::geometry::Form::Plan {
+                            solid.shape.form
+                        } else {
+                            crate::geometry::Form::Box
+                        },
+                    ),
+                )
+            })
+            .collect()
+    }
+}

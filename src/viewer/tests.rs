@@ -1,0 +1,111 @@
+//! The panels, driven by their labels with no window.
+
+use super::classroom::Classroom;
+use super::session::Session;
+use super::settings::Settings;
+use super::shell::Viewer;
+use crate::testing::*;
+use bevy_egui::egui::{Key, Modifiers};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+fn harness(prepare: impl FnOnce(&mut Viewer)) -> Harness<'static, Viewer> {
+    let mut viewer = Viewer::new(Settings::default(), Default::default());
+    prepare(&mut viewer);
+    let mut harness = Harness::builder()
+        .with_size([1280.0, 720.0])
+        .with_max_steps(100)
+        .build_ui_state(|ui, viewer: &mut Viewer| viewer.show(ui, None), viewer);
+    harness.run();
+    harness
+}
+
+fn click(harness: &mut Harness<Viewer>, label: &str) {
+    harness.get_all_by_label_contains(label).last().unwrap().click();
+    harness.run();
+}
+
+fn shows(harness: &Harness<Viewer>, text: &str) -> bool {
+    harness.query_all_by_label_contains(text).next().is_some()
+}
+
+fn lesson(index: usize) -> Harness<'static, Viewer> {
+    harness(|viewer| viewer.classroom = Some(Classroom::new(index)))
+}
+
+#[test]
+fn the_classroom_widget_shows_its_four_figures_unless_the_answer_is_hidden() {
+    let mut harness = lesson(0);
+    ["0.01 m", "0.58 m", "gap 0.09 m", "1.20 m"].into_iter().for_each(|figure| _ = harness.get_by_label(figure));
+    assert!(shows(&harness, "Apart: the shadows on B1"));
+    click(&mut harness, "Hide the answer");
+    assert!(!shows(&harness, "gap 0.09") && !shows(&harness, "Apart"));
+}
+
+#[test]
+fn switching_off_the_edge_axes_gives_the_false_clash() {
+    let mut harness = lesson(1);
+    click(&mut harness, "To the end");
+    assert!(shows(&harness, "Ax × By have a gap of 0.51 m") && !shows(&harness, "False clash"));
+    click(&mut harness, "Edge axes");
+    assert!(shows(&harness, "False clash"));
+}
+
+#[test]
+fn every_lesson_shows_what_the_engine_finds_and_saves_a_scene_that_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    let findings = [
+        "Apart",
+        "Axis 1 of 15",
+        "130 mm thick, and it takes a move of 850 mm",
+        "5 tests instead of 15",
+        "At depth 3",
+        "False alarm",
+        "The lines pass",
+        "jumped through",
+        "the solids do not",
+    ];
+    for (index, finding) in findings.into_iter().enumerate() {
+        let (harness, path) = (lesson(index), folder.path().join(format!("{index}.plenum")));
+        assert!(shows(&harness, finding), "{finding}");
+        harness.state().classroom.as_ref().unwrap().save(&path).unwrap();
+        assert!(open(&[path]).is_complete());
+    }
+}
+
+#[test]
+fn keys_nudge_lock_and_hide_without_changing_the_check() {
+    let mut harness = harness(|viewer| viewer.session = Session::new(typed(SIX)));
+    let mut press = |modifiers: Modifiers, key: Key| {
+        harness.key_press_modifiers(modifiers, key);
+        harness.run();
+        let scene = &harness.state().session.workspace.scene;
+        (scene.clashes().len(), (scene.edit(1).offset.z * 1000.0).round())
+    };
+    press(Modifiers::NONE, Key::N);
+    assert_eq!(press(Modifiers::SHIFT, Key::PageUp), (3, 50.0));
+    assert_eq!(press(Modifiers::COMMAND, Key::Z), (2, 0.0));
+    press(Modifiers::NONE, Key::L);
+    assert_eq!(press(Modifiers::NONE, Key::PageUp), (2, 0.0));
+    assert_eq!(press(Modifiers::NONE, Key::H), (2, 0.0));
+    press(Modifiers::COMMAND, Key::Q);
+    assert!(shows(&harness, "Save your work?") && !harness.state().is_closing);
+}
+
+#[test]
+fn every_command_runs_and_no_two_in_reach_share_a_shortcut() {
+    use super::commands::{ALL, Menu};
+    for command in ALL.iter().filter(|command| command.menu != Menu::File) {
+        let mut harness = harness(|viewer| viewer.session = Session::new(typed(SIX)));
+        click(&mut harness, "#1 ");
+        let viewer = harness.state_mut();
+        let rivals = ALL
+            .iter()
+            .filter(|other| other.is_enabled(viewer) && other.keys.iter().any(|keys| command.keys.contains(keys)));
+        assert!(rivals.count() <= 1, "{}", command.label);
+        if command.is_enabled(viewer) {
+            (command.run)(viewer);
+        }
+        harness.run_steps(3);
+    }
+}

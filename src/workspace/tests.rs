@@ -1,0 +1,111 @@
+use super::{Draft, Workspace};
+use crate::error::Error;
+use crate::formats::ifc::{Loader, edit};
+use crate::geometry::Vec3;
+use crate::model::Edit;
+use crate::review::{Status, Summary};
+use crate::testing::*;
+use std::path::Path;
+
+/// Reviews the fixture with `decide`, saves, and swaps in `export` under another name.
+fn revised(
+    decide: impl FnOnce(&mut Workspace),
+    export: impl FnOnce(&Workspace, &Path) -> String,
+) -> (Workspace, Summary) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut workspace = open(&[write(folder.path(), "void.ifc", VOID)]);
+    decide(&mut workspace);
+    workspace.settle();
+    workspace.save(&folder.path().join("job.plenum")).unwrap();
+    let mut draft = Draft::of_files(&[folder.path().join("job.plenum")]).unwrap();
+    draft
+        .replace(Path::new("void.ifc"), &write(folder.path(), "week 2.ifc", export(&workspace, folder.path()) + "\n"))
+        .unwrap();
+    let revised = Workspace::open(draft, &Loader::default()).unwrap();
+    let summary = revised.summary.unwrap();
+    (revised, summary)
+}
+
+fn new_ids(model: &str) -> String {
+    model.replace("0Duct0", "1Duct0").replace("0Beam0", "1Beam0").replace("0Next0", "1Next0")
+}
+
+#[test]
+fn every_change_of_status_across_an_export() {
+    let at_height = |z: &str| VOID.replace("(1.,-1.,2.9)", &format!("(1.,-1.,{z})"));
+    let cases = [
+        (Status::New, VOID.into(), Status::Active),
+        (Status::Reviewed, new_ids(&at_height("2.95")), Status::Reviewed),
+        (Status::Approved, new_ids(VOID).replace("'1001'", "$").replace("'1002'", "$"), Status::Approved),
+        (Status::Approved, at_height("2.905"), Status::Approved),
+        (Status::Approved, at_height("3.05"), Status::Active),
+        (Status::Resolved, VOID.into(), Status::Active),
+        (Status::Active, at_height("2.5"), Status::Resolved),
+        (Status::Approved, VOID.lines().filter(|line| !line.starts_with("#36=")).collect(), Status::Missing),
+    ];
+    for (index, (before, export, after)) in cases.into_iter().enumerate() {
+        let (workspace, summary) = revised(|workspace| workspace.ledger.records[0].set_status(before), |_, _| export);
+        let found: Vec<_> =
+            workspace.ledger.listed().map(|(_, record)| (record.number, record.status, record.stable_key())).collect();
+        assert_eq!(
+            found,
+            [(1, after, "void#0Beam00000000000000000 void#0Duct00000000000000000".into())],
+            "case {index}"
+        );
+        assert_eq!(summary.persisting + summary.resolved + summary.missing, 1);
+    }
+}
+
+#[test]
+fn a_proposed_move_is_confirmed_kept_or_held_but_never_applied_twice() {
+    let lower = |workspace: &mut Workspace| {
+        _ = workspace.apply("Move", [(id(workspace, "first"), Edit::NONE.moved(Vec3::NEG_Z * 0.15))])
+    };
+    let adopt = |workspace: &Workspace, folder: &Path| {
+        std::fs::read_to_string(&edit::export(&workspace.scene, &folder.join("out")).unwrap()[0]).unwrap()
+    };
+    let state = |(workspace, summary): (Workspace, Summary)| {
+        (
+            workspace.ledger.records[0].status,
+            workspace.scene.edits().len(),
+            workspace.project().moves.len(),
+            summary.adopted_moves,
+        )
+    };
+    assert_eq!(state(revised(lower, adopt)), (Status::Resolved, 0, 0, 1));
+    assert_eq!(
+        state(revised(lower, |workspace, folder| new_ids(&adopt(workspace, folder)).replace("'1002'", "$"))),
+        (Status::Resolved, 0, 0, 1)
+    );
+    assert_eq!(state(revised(lower, |_, _| VOID.into())), (Status::FixProposed, 1, 1, 0));
+    assert_eq!(state(revised(lower, |_, _| VOID.replace("(1.,-1.,2.9)", "(2.,-1.,2.9)"))), (Status::Active, 0, 1, 0));
+}
+
+#[test]
+fn the_version_1_fixture_opens_whole() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.plenum");
+    let (saved, workspace) = (crate::formats::project::Project::read(&path).unwrap(), open(&[path]));
+    let again = workspace.project();
+    assert_eq!((&again.clashes, &again.moves, &again.topics), (&saved.clashes, &saved.moves, &saved.topics));
+    assert_eq!((&again.elements, &again.rules, &again.locked), (&saved.elements, &saved.rules, &saved.locked));
+    assert_eq!(
+        workspace.ledger.listed().map(|(_, record)| record.status).collect::<Vec<_>>(),
+        [Status::FixProposed, Status::Approved]
+    );
+}
+
+#[test]
+fn saving_never_discards_decisions_and_a_lost_model_is_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let (model, path) = (write(folder.path(), "void.ifc", VOID), folder.path().join("job.plenum"));
+    let mut first = open(std::slice::from_ref(&model));
+    first.ledger.records[0].set_status(Status::Approved);
+    first.save(&path).unwrap();
+    assert!(typed(SIX).save(&path).unwrap_err().to_string().contains("decisions"));
+    assert!(first.save(&model).unwrap_err().to_string().contains("never writes over a model"));
+    std::fs::remove_file(model).unwrap();
+    assert!(matches!(
+        Workspace::open(Draft::of_files(&[path]).unwrap(), &Loader::default()),
+        Err(Error::ModelMoved { .. })
+    ));
+}

@@ -1,0 +1,170 @@
+//! Runs the real window under Xvfb, and drives it with real mouse and key events.
+
+use serde_json::Value;
+use std::io::BufRead;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+const PATIENCE: Duration = Duration::from_secs(90);
+
+pub struct Window {
+    folder: tempfile::TempDir,
+    display: String,
+    server: Child,
+    program: Option<Child>,
+}
+
+impl Window {
+    pub fn open(arguments: &[&str]) -> Self {
+        let mut server = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("Xvfb is installed");
+        let number = std::io::BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let mut window =
+            Self { folder: tempfile::tempdir().unwrap(), display: format!(":{number}"), server, program: None };
+        // Pictures for the manual are worth the slower, smoother drawing.
+        if std::env::var_os("PLENUM_SCREENSHOTS").is_some() {
+            std::fs::create_dir_all(window.path("home/settings")).unwrap();
+            std::fs::write(window.path("home/settings/settings.json"), r#"{"smooth": true, "author": ""}"#).unwrap();
+        }
+        window.restart(arguments);
+        window
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn plenum(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_plenum"));
+        command
+            .args(arguments)
+            .current_dir(self.folder.path())
+            .env("DISPLAY", &self.display)
+            .env("PLENUM_HOME", self.path("home"));
+        // With no session bus and no zenity there is no file dialog, so paths are typed.
+        command
+            .env("XDG_RUNTIME_DIR", self.folder.path())
+            .env("PLENUM_WIDGETS", self.path("widgets.json"))
+            .env("PATH", "")
+            .env_remove("DBUS_SESSION_BUS_ADDRESS");
+        command
+    }
+
+    fn kill(&mut self) {
+        if let Some(mut program) = self.program.take() {
+            program.kill().and_then(|()| program.wait()).ok();
+        }
+    }
+
+    /// Kills the program as a crash would, and starts it again.
+    pub fn restart(&mut self, arguments: &[&str]) {
+        self.kill();
+        std::fs::remove_file(self.path("widgets.json")).ok();
+        self.program = Some(self.plenum(arguments).spawn().unwrap());
+        self.see("Help");
+        self.xdo("search --sync --name Plenum windowfocus --sync");
+    }
+
+    pub fn until<T>(&self, what: &str, mut found: impl FnMut() -> Option<T>) -> T {
+        let started = Instant::now();
+        loop {
+            if let Some(value) = found() {
+                return value;
+            }
+            assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}: {:?}", self.state());
+            std::thread::sleep(Duration::from_millis(40));
+        }
+    }
+
+    fn state(&self) -> Option<Value> {
+        serde_json::from_slice(&std::fs::read(self.path("widgets.json")).ok()?).ok()
+    }
+
+    /// Waits until the window has stopped drawing, and returns how many frames it has drawn.
+    pub fn rest(&self) -> u64 {
+        self.until("the window to rest", || {
+            let before = self.state()?;
+            std::thread::sleep(Duration::from_millis(350));
+            (before["busy"] == false && self.state()? == before).then(|| before["frame"].as_u64())?
+        })
+    }
+
+    /// Waits for a widget with this label, or else one that contains it, and returns its middle.
+    pub fn see(&self, label: &str) -> [i32; 2] {
+        self.until(label, || {
+            self.rest();
+            let state = self.state()?;
+            let find = |fits: &dyn Fn(&str) -> bool| {
+                state["widgets"].as_array()?.iter().find(|widget| widget["label"].as_str().is_some_and(fits))
+            };
+            let rect = &find(&|text| text == label).or_else(|| find(&|text| text.contains(label)))?["rect"];
+            Some([0, 1].map(|k| ((rect[k].as_f64().unwrap() + rect[k + 2].as_f64().unwrap()) / 2.0) as i32))
+        })
+    }
+
+    pub fn xdo(&self, line: &str) {
+        assert!(
+            Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).status().unwrap().success()
+        );
+        self.rest();
+    }
+
+    pub fn click(&self, label: &str) {
+        let [x, y] = self.see(label);
+        self.xdo(&format!("mousemove {x} {y}"));
+        self.xdo("click 1");
+    }
+
+    /// Presses on a widget and pulls, leaving the button down.
+    pub fn pull(&self, label: &str, [right, down]: [i32; 2]) {
+        let [x, y] = self.see(label);
+        for line in [
+            format!("mousemove {x} {y}"),
+            "mousedown 1".into(),
+            format!("mousemove {} {}", x + right / 2, y + down / 2),
+            format!("mousemove {} {}", x + right, y + down),
+        ] {
+            self.xdo(&line);
+        }
+    }
+
+    /// Types a word and Enter.
+    pub fn enter(&self, text: &str) {
+        self.xdo(&format!("type -- {text}"));
+        self.xdo("key Return");
+    }
+
+    /// Answers the request for a file.
+    pub fn give_path(&self, name: &str) {
+        self.see("No file dialog service");
+        self.enter(name);
+    }
+
+    /// The screen as red, green and blue bytes. With `PLENUM_SCREENSHOTS`, it is also saved in that folder.
+    pub fn screenshot(&self, name: &str) -> Vec<u8> {
+        let take = |target: &std::ffi::OsStr| {
+            Command::new("import")
+                .args(["-window", "root", "-depth", "8"])
+                .arg(target)
+                .env("DISPLAY", &self.display)
+                .output()
+                .unwrap()
+                .stdout
+        };
+        std::env::var_os("PLENUM_SCREENSHOTS")
+            .into_iter()
+            .for_each(|folder| _ = take(PathBuf::from(folder).join(format!("{name}.png")).as_os_str()));
+        take("rgb:-".as_ref())
+    }
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        self.kill();
+        Command::new("kill").arg(self.server.id().to_string()).status().and_then(|_| self.server.wait()).ok();
+    }
+}
