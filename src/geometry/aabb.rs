@@ -16,6 +16,7 @@ impl Aabb {
         Self { min: center - half, max: center + half }
     }
 
+    #[inline]
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |all, point| all.union(&Self { min: point, max: point }))
     }
@@ -40,7 +41,11 @@ impl Aabb {
 
     #[inline]
     pub fn union(&self, other: &Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        // A comparison compiles to one vector instruction, where `min` must also mind NaN.
+        Self {
+            min: Vec3::select(other.min.cmplt(self.min), other.min, self.min),
+            max: Vec3::select(other.max.cmpgt(self.max), other.max, self.max),
+        }
     }
 
     pub fn grown(&self, by: f64) -> Self {

@@ -44,6 +44,7 @@ pub fn clip_segment([from, to]: [Vec3; 2], height: impl Fn(Vec3) -> f64) -> Opti
 }
 
 /// The sides of a closed polygon.
+#[inline]
 pub fn sides(polygon: &[Vec3]) -> impl Iterator<Item = [Vec3; 2]> + '_ {
     (0..polygon.len()).map(|i| [polygon[i], polygon[if i + 1 == polygon.len() { 0 } else { i + 1 }]])
 }

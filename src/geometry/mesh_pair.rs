@@ -1,7 +1,7 @@
 //! Descending two hierarchies together.
 
 use super::aabb::{reciprocal, slab_range};
-use super::tree::Node;
+use super::tree::{LEAF_SIZE, Node};
 use super::triangle::{self, Meeting, Triangle};
 use super::{Aabb, Mat3, Mesh, Obb, SKIN, Solid, Vec3};
 use smallvec::{SmallVec, smallvec};
@@ -115,12 +115,20 @@ impl<'a> MeshPair<'a> {
             let bounds = Aabb::of(corners);
             (corners, bounds.center(), bounds.size() * 0.5 + 1e-9)
         };
-        let of_b: SmallVec<[_; 4]> = leaf_b.triangles().map(|j| (j, boxed(self.b.triangle(j)))).collect();
+        // Most of A's triangles miss the whole leaf, so B's are fetched only when one does not.
+        let mut of_b = None;
         for i in leaf_a.triangles() {
             let (a, center_a, half_a) = boxed(self.triangle_a(i));
-            for (j, (b, center_b, half_b)) in &of_b {
+            if bound(center_a - leaf_b.center(), half_a + leaf_b.half(), 0) > limit {
+                continue;
+            }
+            let range = leaf_b.triangles();
+            let of_b: &[_; LEAF_SIZE] = of_b.get_or_insert_with(|| {
+                std::array::from_fn(|k| boxed(self.b.triangle((range.start + k).min(range.end - 1))))
+            });
+            for (j, (b, center_b, half_b)) in range.zip(of_b) {
                 if bound(center_a - *center_b, half_a + *half_b, 0) <= limit {
-                    limit = visit(Visit { a: &a, b, indices: [i, *j] });
+                    limit = visit(Visit { a: &a, b, indices: [i, j] });
                     if limit == STOP {
                         return STOP;
                     }

@@ -50,6 +50,7 @@ pub fn across(axis: Vec3) -> [Vec3; 2] {
 }
 
 /// The least and greatest value of `point · axis`.
+#[inline]
 pub fn shadow_of(points: &[Vec3], axis: Vec3) -> [f64; 2] {
     points.iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], point| {
         let along = point.dot(axis);

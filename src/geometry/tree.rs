@@ -6,7 +6,7 @@
 use super::{Aabb, Vec3};
 use std::ops::Range;
 
-const LEAF_SIZE: usize = 4;
+pub const LEAF_SIZE: usize = 4;
 /// Past this depth splits go by the median, which bounds the depth on lopsided meshes.
 const MIDPOINT_DEPTH: usize = 24;
 

@@ -59,6 +59,15 @@ pub fn solid_angle(triangle: &Triangle, point: Vec3) -> f64 {
     2.0 * a.dot(b.cross(c)).atan2(la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb)
 }
 
+/// Whether `other` lies wholly to one side of the plane of `triangle`, by more than `margin`.
+#[inline]
+pub fn plane_separates(triangle: &Triangle, other: &Triangle, margin: f64) -> bool {
+    let area = area_vector(triangle);
+    let ([low, high], level) = (shadow_of(other, area), area.dot(triangle[0]));
+    let gap = (low - level).max(level - high);
+    gap > 0.0 && gap * gap > margin * margin * area.length_squared()
+}
+
 /// A distance that the triangles are at least apart, from their two planes.
 pub fn plane_gap(a: &Triangle, b: &Triangle) -> f64 {
     let gap = |plane: &Triangle, other: &Triangle| {

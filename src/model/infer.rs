@@ -41,7 +41,7 @@ pub fn infer_joints(building: &Building, include: impl Fn(ElementId) -> bool) ->
     let cache: FxHashMap<_, OnceLock<Ends>> = pairs.iter().flatten().map(|&id| (key(id), OnceLock::new())).collect();
     let ends = |id: ElementId| cache[&key(id)].get_or_init(|| Ends::of(building, id));
     let found = |&[a, b]: &[ElementId; 2]| end_to_end(building, [a, b], [ends(a), ends(b)]);
-    let end_joints: Vec<Option<Joint>> = pairs.par_iter().map(found).collect();
+    let end_joints = best_matches(pairs.par_iter().map(found).collect());
 
     let mut used = FxHashMap::<ElementId, Vec<Vec3>>::default();
     for joint in end_joints.iter().flatten() {
@@ -100,9 +100,34 @@ impl Ends {
     }
 }
 
-fn end_to_end(building: &Building, [a, b]: [ElementId; 2], [of_a, of_b]: [&Ends; 2]) -> Option<Joint> {
+/// Two faces that could be a joint.
+struct Match {
+    joint: Joint,
+    faces: [usize; 2],
+    /// How far they differ in place and size.
+    misfit: f64,
+}
+
+/// Gives each face only to the partner that fits it best. A flange on a pipe's end would otherwise
+/// be joined to the next pipe as well as to the next flange.
+fn best_matches(matches: Vec<Option<Match>>) -> Vec<Option<Joint>> {
+    let mut ranked: Vec<(usize, &Match)> =
+        matches.iter().enumerate().filter_map(|(index, found)| Some((index, found.as_ref()?))).collect();
+    ranked.sort_by(|a, b| a.1.misfit.total_cmp(&b.1.misfit));
+    let (mut taken, mut joints) = (rustc_hash::FxHashSet::default(), vec![None; matches.len()]);
+    for (index, found) in ranked {
+        let faces = [0, 1].map(|side| (found.joint.elements[side], found.faces[side]));
+        if faces.iter().all(|face| !taken.contains(face)) {
+            taken.extend(faces);
+            joints[index] = Some(found.joint);
+        }
+    }
+    joints
+}
+
+fn end_to_end(building: &Building, [a, b]: [ElementId; 2], [of_a, of_b]: [&Ends; 2]) -> Option<Match> {
     let near_b: Vec<_> = of_b.near(building, [b, a]).collect();
-    let point = of_a.near(building, [a, b]).find_map(|(i, one)| {
+    let matches = of_a.near(building, [a, b]).filter_map(|(i, one)| {
         let fits = |(j, other): &&(usize, FlatFace)| {
             // Two equal ducts side by side also have opposed faces of one size.
             let side_by_side = of_a.straight && of_b.straight && i > 1 && *j > 1;
@@ -111,9 +136,13 @@ fn end_to_end(building: &Building, [a, b]: [ElementId; 2], [of_a, of_b]: [&Ends;
                 && one.normal.dot(other.normal) < OPPOSED
                 && one.radius.max(other.radius) <= LIKE_SIZE * one.radius.min(other.radius)
         };
-        near_b.iter().find(fits).map(|(_, other)| one.center.midpoint(other.center))
-    })?;
-    Some(Joint { elements: [a, b], point, on_side: false, inferred: true })
+        near_b.iter().find(fits).map(|&(j, other)| Match {
+            joint: Joint { elements: [a, b], point: one.center.midpoint(other.center), on_side: false, inferred: true },
+            faces: [i, j],
+            misfit: one.center.distance(other.center) + (one.radius - other.radius).abs(),
+        })
+    });
+    matches.min_by(|p, q| p.misfit.total_cmp(&q.misfit))
 }
 
 fn takeoff(
@@ -130,11 +159,8 @@ fn takeoff(
         let toward = duct.obb.local_direction(face.normal);
         let across = toward.abs().max_position();
         let local = duct.obb.local_point(face.center);
-        // A flat end on a round duct is sunk into it, as far as its middle.
-        let on_surface = match duct.shape.form {
-            Form::Mesh => local[across] * toward[across] <= JOINT_REACH,
-            _ => (local[across] + duct.obb.half[across] * toward[across].signum()).abs() <= JOINT_REACH,
-        };
+        // Revit sinks a takeoff 6 mm into a flat side, and into a round duct as far as its middle.
+        let on_surface = local[across] * toward[across] <= JOINT_REACH;
         let is_side = duct.shape.form != Form::Mesh || of_host.faces[0].normal[across] == 0.0;
         // The far end of a takeoff is joined to its branch and lies out from the duct, behind this face.
         let joined_behind = of_branch.faces.iter().any(|far| {

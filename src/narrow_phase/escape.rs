@@ -4,13 +4,15 @@ use super::probe;
 use crate::geometry::mesh_pair::{MeshPair, STOP};
 use crate::geometry::sat::{self, AxisSet};
 use crate::geometry::sweep::passage::{Facing, facing, passage};
-use crate::geometry::triangle::Meeting;
+use crate::geometry::triangle::{self, Meeting};
 use crate::geometry::{SKIN, Vec3};
 
 /// How many of the normals at which the surfaces meet are tried as directions.
 const CONTACT_NORMALS: usize = 6;
 /// A march that takes more steps than this gives way to the boxes' own exit.
-const MAX_STEPS: usize = 256;
+const MAX_STEPS: usize = 1024;
+/// Any passage is a safe step. Looking at this many more for a longer one costs less than a further step.
+const PASSAGES_COMPARED: usize = 6;
 /// Progress smaller than this is rounding.
 const NUDGE: f64 = 1e-7;
 
@@ -130,10 +132,13 @@ fn box_exit(boxes: &[sat::Shadows], direction: Vec3) -> Exit {
     boxes.iter().map(on_axis).min_by(|a, b| a.length.total_cmp(&b.length)).expect("face axes are never skipped")
 }
 
-/// Of the triangle pairs passing through each other now, the one that takes longest to finish.
+/// Of some triangle pairs that are passing through each other now, the one that takes longest to finish.
 fn longest_passage(pair: &MeshPair, direction: Vec3, room: f64) -> Option<(f64, Vec3)> {
-    let mut longest: Option<(f64, Vec3)> = None;
+    let (mut longest, mut seen) = (None::<(f64, Vec3)>, 0);
     pair.any_near(NUDGE, |visit| {
+        if triangle::plane_separates(visit.b, visit.a, NUDGE) || triangle::plane_separates(visit.a, visit.b, NUDGE) {
+            return false;
+        }
         let Some(pass) = passage(visit.a, visit.b, direction, SKIN / 2.0) else { return false };
         let begun = match facing(visit.a, visit.b, direction) {
             Facing::Entering => pass.enter * -pass.enter_normal.dot(direction) < -SKIN / 2.0,
@@ -142,7 +147,8 @@ fn longest_passage(pair: &MeshPair, direction: Vec3, room: f64) -> Option<(f64, 
         if begun && pass.leave > longest.map_or(NUDGE, |(length, _)| length) {
             longest = Some((pass.leave, pass.leave_normal));
         }
-        longest.is_some_and(|(length, _)| length > room)
+        seen += usize::from(longest.is_some());
+        seen > PASSAGES_COMPARED || longest.is_some_and(|(length, _)| length > room)
     });
     longest
 }

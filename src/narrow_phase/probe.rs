@@ -13,6 +13,8 @@ use crate::geometry::{Mesh, Obb, SKIN, Shell, Vec3};
 const FLUSH: f64 = 0.02;
 /// A probe that leaves by a face this opposed to the one it entered has crossed a wall.
 const OPPOSED: f64 = -0.9;
+/// The middle of a wall is half its thickness deep. This leaves room for facets.
+const MIDDLE_OF_WALL: f64 = 0.35;
 /// How many of the best probes are walked to the middle of the shared material.
 const CENTRED: usize = 3;
 /// How many meetings are probed to measure an overlap.
@@ -156,7 +158,10 @@ impl<'a> Prober<'a> {
         {
             let through = normal.dot(meeting.normals[side]) < OPPOSED && !self.evidence.passes_through;
             let found = self.try_point(from + inward * length / 2.0, sides, if through { 0.0 } else { least });
-            self.evidence.passes_through |= through && found;
+            // A sliver along a wall's rim also runs from face to face, but nowhere near the wall's middle.
+            let wall = length * inward.dot(normal);
+            let in_middle = self.witnesses.last().is_some_and(|witness| witness.depths[side] > MIDDLE_OF_WALL * wall);
+            self.evidence.passes_through |= through && found && in_middle;
         }
         if sides.iter().any(|side| !side.shell.closed) {
             self.probe_surfaces(meeting, indices, least);

@@ -50,11 +50,11 @@ fn the_incremental_result_equals_brute_force_after_moves_additions_and_removals(
 
 #[test]
 fn every_broad_phase_finds_exactly_the_planted_clashes() {
-    let (folder, hospital) = (tempfile::tempdir().unwrap(), Hospital::new(1500, 3, &Default::default()));
+    let (folder, hospital) = (tempfile::tempdir().unwrap(), Hospital::new(3000, 1, &Default::default()));
     let mut workspace = open(&hospital.write(folder.path()).unwrap());
     let planted: BTreeSet<Pair> =
         hospital.planted.iter().map(|clash| pair(id(&workspace, &clash.a), id(&workspace, &clash.b))).collect();
-    assert_eq!((workspace.scene.building().elements.len(), planted.len() > 3), (1500, true));
+    assert_eq!((workspace.scene.building().elements.len(), planted.len() > 3), (3000, true));
     for method in Method::ALL {
         workspace.scene.set_method(method);
         workspace.scene.settle();

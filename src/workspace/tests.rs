@@ -86,7 +86,8 @@ fn the_version_1_fixture_opens_whole() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.plenum");
     let (saved, workspace) = (crate::formats::project::Project::read(&path).unwrap(), open(&[path]));
     let again = workspace.project();
-    assert_eq!((&again.clashes, &again.moves, &again.topics), (&saved.clashes, &saved.moves, &saved.topics));
+    assert_eq!(serde_json::to_value(&again.clashes).unwrap(), serde_json::to_value(&saved.clashes).unwrap());
+    assert_eq!((&again.moves, &again.topics), (&saved.moves, &saved.topics));
     assert_eq!((&again.elements, &again.rules, &again.locked), (&saved.elements, &saved.rules, &saved.locked));
     assert_eq!(
         workspace.ledger.listed().map(|(_, record)| record.status).collect::<Vec<_>>(),

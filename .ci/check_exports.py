@@ -1,0 +1,90 @@
+"""Reads Plenum's BCF and edited IFC with other programs: check_exports.py PLENUM SHARED SCRATCH."""
+
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import bcf.bcfxml
+import ifcopenshell
+import ifcopenshell.geom
+import numpy
+from lxml import etree
+
+PLENUM = sys.argv[1]
+SHARED, SCRATCH = (Path(name).resolve() for name in sys.argv[2:4])
+SCHEMAS = {"markup.bcf": "markup", "viewpoint.bcfv": "visinfo", "bcf.version": "version", "extensions.xml": "extensions"}
+# Projects keep boxes to 0.1 mm, so rounding takes half of this.
+MOST_ERROR_M = 0.0001
+
+
+def plenum(*words: object, statuses: tuple[int, ...] = (0, 1)) -> str:
+    done = subprocess.run([PLENUM, *map(str, words)], capture_output=True, text=True)
+    assert done.returncode in statuses, done.stderr
+    return done.stdout
+
+
+def check_bcf() -> None:
+    project = SCRATCH / "review.plenum"
+    plenum("check", *sorted((SHARED / "models/bcf-testcase").glob("*.ifc")), "--save", project)
+    plenum("review", project, "--clash", 1, "--comment", "<b>&", "--assignee", "Ducts", "--due", "2027-01-31")
+    for version, group in [("2.1", "none"), ("3.0", "cause")]:
+        path = SCRATCH / f"{version}.bcf"
+        plenum("check", project, "--bcf-version", version, "--group", group, "-o", path)
+        with zipfile.ZipFile(path) as archive:
+            for name in archive.namelist():
+                if schema := SCHEMAS.get(Path(name).name):
+                    rules = etree.XMLSchema(etree.parse(SHARED / "bcf" / version / "schemas" / f"{schema}.xsd"))
+                    rules.assertValid(etree.fromstring(archive.read(name)))
+        opened = bcf.bcfxml.load(path)
+        topics = list(opened.topics.values())
+        views = [view for topic in topics for view in topic.viewpoints.values()]
+        assert topics and len(views) == len(topics) and all(view.snapshot and view.get_selected_guids() for view in views)
+        print(f"BCF {version}: {len(topics)} topics are valid and open in bcf-client")
+    samples = sorted(SHARED.glob("bcf/*/samples/*.bcf"))
+    for sample in samples:
+        imported = json.loads(plenum("review", project, "--import", sample, "--format", "json"))["imports"][0]
+        with zipfile.ZipFile(sample) as archive:
+            assert imported["other_topics"] == sum(name.endswith("markup.bcf") for name in archive.namelist()), sample
+    print(f"{len(samples)} samples import")
+
+
+def box(element: ifcopenshell.entity_instance) -> numpy.ndarray:
+    settings = ifcopenshell.geom.settings()
+    settings.set("use-world-coords", True)
+    shape = ifcopenshell.geom.create_shape(settings, element)
+    points = numpy.array(shape.geometry.verts).reshape(-1, 3)
+    return numpy.concatenate([points.min(axis=0), points.max(axis=0)])
+
+
+def check_ifc(source: Path, kind: str, by: str, must_stretch: bool) -> None:
+    """Moves the first element of the kind that can take the move, and finds it and its run again."""
+    original = ifcopenshell.open(source)
+    for index, element in enumerate(original.by_type(kind)):
+        project = SCRATCH / f"{source.stem}-{index}.plenum"
+        plenum("move", source, "--element", element.GlobalId, "--by", by, "-o", project, statuses=(0, 2))
+        moves = json.loads(project.read_text())["moves"] if project.exists() else []
+        if moves and (not must_stretch or any("stretch" in move for move in moves)):
+            break
+    else:
+        raise AssertionError(f"nothing in {source.name} took the move")
+    plenum("export", project, "--ifc", SCRATCH / source.stem)
+    edited = ifcopenshell.open(SCRATCH / source.stem / source.name)
+    worst = 0.0
+    for move in moves:
+        guid = move["element"]["id"]
+        # Two meshers facet a circle differently, so what they disagree on before the move is allowed after it.
+        facets = abs(box(original.by_guid(guid)) - move["element"]["box"]).max()
+        worst = max(worst, abs(box(edited.by_guid(guid)) - move["to"]).max() - (facets if facets > MOST_ERROR_M else 0))
+    stretched = sum("stretch" in move for move in moves)
+    print(f"{source.name}: {len(moves)} moved, {stretched} stretched, at most {worst * 1000:.3f} mm from where Plenum has them")
+    assert worst <= MOST_ERROR_M
+
+
+check_bcf()
+check_ifc(SHARED / "cases/mixed-units-1.ifc", "IfcElement", "0.1,0.2,-0.3", False)
+check_ifc(SHARED / "cases/turned-site-1.ifc", "IfcElement", "0.1,0.2,-0.3", False)
+check_ifc(SHARED / "models/bcf-testcase/mep.ifc", "IfcFlowSegment", "0.05,0.05,-0.05", True)
+check_ifc(SHARED / "models/eneff/boiler_dhw_pipes.ifc", "IfcPipeSegment", "0,0,-0.05", True)
+check_ifc(SHARED / "models/clinic/hvac.ifc", "IfcFlowSegment", "0,0,-0.05", True)
