@@ -7,7 +7,7 @@ pub enum Error {
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
     /// A project names a model that is not where it was.
-    #[error("{}: the model is not there any more; if it has moved, run `plenum review PROJECT --replace {key} NEW.ifc`", path.display())]
+    #[error("{0}: the model is not there any more; if it has moved, run `plenum review PROJECT --replace {0} NEW.ifc`", path.display())]
     ModelMoved { path: PathBuf, key: String },
     #[error("{0}")]
     Request(String),

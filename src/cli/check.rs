@@ -25,6 +25,11 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
         _ => None,
     };
     let format = args.format.or_else(by_ending).unwrap_or(ReportFormat::Table);
+    let is_unknown =
+        |path: &&std::path::PathBuf| matches!(files::extension(path).as_str(), "xls" | "xlsx" | "pdf" | "docx" | "xml");
+    if let Some(path) = args.output.as_ref().filter(is_unknown) {
+        return Err(Error::file(path, "Plenum cannot write that kind of file; use .csv, .html, .bcf, .json or .txt"));
+    }
     if format == ReportFormat::Bcf && args.output.is_none() && std::io::stdout().is_terminal() {
         return Err(Error::Request("BCF is an archive; name a file for it with -o FILE.bcf".into()));
     }
@@ -78,7 +83,7 @@ fn headline(workspace: &Workspace) -> String {
         .map(|kind| format!("{} {}", grouped(clashes.count(kind) as u64), kind.name()));
     let found = match (clashes.len(), workspace.is_complete()) {
         (0, true) => "No clashes".into(),
-        (0, false) => "No clashes found, but the check is incomplete,".into(),
+        (0, false) => "Incomplete: no clashes found".into(),
         (count, _) => format!(
             "{} ({}), {} open,",
             counted(count, "clash"),
@@ -101,11 +106,7 @@ fn table(workspace: &Workspace) -> String {
         let sizes = measure.map_or([None; 3], |measure| [measure.depth(), measure.overlap, measure.distance]);
         let mark = if measure.is_some_and(|measure| measure.approximate) { " ~" } else { "" };
         let name = |side: &Identity| {
-            if side.name.is_empty() || side.name == side.id {
-                side.id.clone()
-            } else {
-                format!("{} [{}]", side.name, side.id)
-            }
+            if side.name == side.id { side.id.clone() } else { format!("{} [{}]", side.label(), side.id) }
         };
         let mut row =
             vec![record.number.to_string(), record.status.name().into(), format!("{}{mark}", record.kind.name())];

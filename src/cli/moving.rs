@@ -18,10 +18,15 @@ const UNITS: Units = Units::Millimetres;
 
 pub fn sweep(args: &SweepArgs, loader: &Loader) -> Result<Outcome> {
     let workspace = super::open(Draft::of_files(&args.inputs.files)?, loader, false)?;
-    let (building, hits) = (
-        workspace.scene.building(),
-        route::hits(&workspace.layout(), super::element(&workspace, &args.element)?, &args.by),
-    );
+    let (building, layout, id) =
+        (workspace.scene.building(), workspace.layout(), super::element(&workspace, &args.element)?);
+    let hits = route::hits(&layout, id, &args.by);
+    for other in layout.clashing_with(id) {
+        output::note(&format!(
+            "warning: it clashes with {} already; that is a hit only if it goes deeper",
+            building.label(other)
+        ));
+    }
     let entry = |Hit { element, leg, impact }: &Hit| {
         let region: Vec<_> = impact.region.iter().map(|&corner| point(corner)).collect();
         json!({"element": ElementRef::new(building, *element), "distance": metres(impact.distance), "point": point(impact.point()), "leg": leg + 1, "region": region})
@@ -65,7 +70,7 @@ pub fn apply(args: &MoveArgs, loader: &Loader) -> Result<()> {
     if let Some(limit) = plan.limit {
         let (name, possible, cause) = (building.label(id), UNITS.show(plan.by.length()), limit.describe(&building));
         return Err(Error::Request(format!(
-            "{name} can move only {possible} of the way, because {cause}; nothing was saved"
+            "the move of {name} stops after {possible}, because {cause}; nothing was saved"
         )));
     }
     let before: rustc_hash::FxHashSet<_> = workspace.scene.clashes().iter().map(|(pair, _)| pair).collect();

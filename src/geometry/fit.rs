@@ -25,8 +25,16 @@ pub(super) fn fit_box(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Obb {
     }
     // A flat mesh has no volume in any good frame, so a little thickness lets area decide.
     let volume = |obb: &Obb| (obb.half + 1e-4).element_product();
-    let boxes = frames.into_iter().map(|axes| enclose(vertices, axes));
-    boxes.reduce(|best, next| if volume(&next) < volume(&best) * (1.0 - 1e-6) { next } else { best }).expect("a frame")
+    let square = enclose(vertices, Mat3::IDENTITY);
+    let boxes = frames.into_iter().skip(1).map(|axes| enclose(vertices, axes));
+    let best = boxes.fold(square, |best, next| if volume(&next) < volume(&best) * (1.0 - 1e-6) { next } else { best });
+    // A round section fits about as well at any turn about its length, and then square is the least surprising.
+    let runs_square = best.axis(best.half.max_position()).abs().max_element() > 1.0 - 1e-12;
+    if runs_square && normals.len() == DOMINANT_NORMALS && volume(&square) < 1.02 * volume(&best) {
+        square
+    } else {
+        best
+    }
 }
 
 /// The smallest box with the given axes around `vertices`.

@@ -51,7 +51,7 @@ impl Identity {
     }
 
     pub fn label(&self) -> &str {
-        if self.name.is_empty() { &self.id } else { &self.name }
+        [&self.name, &self.class].into_iter().find(|text| !text.is_empty()).unwrap_or(&self.id)
     }
 }
 

@@ -103,7 +103,9 @@ impl Ledger {
         let building = scene.building();
         let mut fresh: Vec<(Pair, &Clash)> =
             scene.clashes().iter().filter(|(pair, _)| !self.by_pair.contains_key(pair)).collect();
-        fresh.sort_unstable_by_key(|(pair, clash)| (clash.kind(), *pair));
+        fresh.sort_unstable_by_key(|(pair, clash)| {
+            (clash.kind(), building.element(building.movable_first(*pair)[0]).trade, *pair)
+        });
         let first = self.last_number + 1;
         let numbered = fresh.par_iter().enumerate();
         self.by_pair.extend(fresh.iter().map(|(pair, _)| *pair).zip(self.records.len()..));

@@ -9,7 +9,12 @@ use bevy::window::WindowEvent;
 use bevy_egui::egui::{Event, Modifiers};
 use bevy_egui::{EguiInput, helpers};
 
-pub fn restamp(mut events: MessageReader<WindowEvent>, mut input: Single<&mut EguiInput>, mut held: Local<Modifiers>) {
+pub fn restamp(
+    mut events: MessageReader<WindowEvent>,
+    mut input: Single<&mut EguiInput>,
+    mut held: Local<Modifiers>,
+    mut told: Local<Modifiers>,
+) {
     let (mut next, mut at_click) = (0, None);
     for event in events.read() {
         match event {
@@ -42,4 +47,9 @@ pub fn restamp(mut events: MessageReader<WindowEvent>, mut input: Single<&mut Eg
         }
     }
     input.0.events.extend(at_click.map(Event::ModifiersChanged));
+    // bevy_egui also reports a change in every frame, and any event makes egui ask for another frame.
+    input
+        .0
+        .events
+        .retain(|event| !matches!(event, Event::ModifiersChanged(now) if std::mem::replace(&mut *told, *now) == *now));
 }

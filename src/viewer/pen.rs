@@ -85,7 +85,7 @@ impl Pen {
 
     /// A see-through polygon with a firm rim.
     pub fn sheet(&self, corners: &[Vec3], colour: Color32) {
-        self.fill(corners, colour.gamma_multiply(0.25));
+        self.fill(corners, theme::veil(colour, 0.16));
         sides(corners).for_each(|side| self.line(side, 1.5, colour));
     }
 
@@ -105,10 +105,9 @@ impl Pen {
             .for_each(|edge| self.line(edge.map(|i| corners[i as usize]), width, colour));
         // A round straight has no sharp edge along it, so its outline is drawn instead.
         let across = |axis: Vec3| axis.cross(self.lens.axes[2]).try_normalize();
-        let (longest, round) = (
-            solid.obb.half.max_position(),
-            solid.shape.form == crate::geometry::Form::Mesh && solid.shape.convex().is_some(),
-        );
+        let (longest, vertices) = (solid.obb.half.max_position(), &solid.shape.vertices);
+        let round = vertices.len() > 16
+            && vertices.iter().all(|vertex| vertex[longest].abs() > solid.obb.half[longest] - 0.002);
         if let Some(side) = across(solid.obb.axis(longest)).filter(|_| round) {
             let (along, [low, high]) =
                 (solid.obb.axis(longest) * solid.obb.half[longest], crate::geometry::shadow_of(&corners, side));
@@ -143,13 +142,7 @@ impl Pen {
             .find(|rect| self.taken.borrow().iter().all(|other| !other.intersects(*rect)))
             .unwrap_or(place((0, true)));
         self.keep_clear(rect);
-        self.painter.rect(
-            rect,
-            4,
-            self.colours.panel.gamma_multiply(0.92),
-            Stroke::new(1.2, colour),
-            egui::StrokeKind::Inside,
-        );
+        self.painter.rect(rect, 4, self.colours.panel, Stroke::new(1.2, colour), egui::StrokeKind::Inside);
         self.painter.galley(rect.min + egui::vec2(5.0, 2.0), galley, self.colours.text);
     }
 

@@ -59,7 +59,7 @@ fn every_lesson_shows_what_the_engine_finds_and_saves_a_scene_that_opens() {
         "Axis 1 of 15",
         "130 mm thick, and it takes a move of 850 mm",
         "5 tests instead of 15",
-        "At depth 3",
+        "At depth 5",
         "False alarm",
         "The lines pass",
         "jumped through",

@@ -76,7 +76,18 @@ pub fn palette(ui: &egui::Ui) -> &'static Palette {
 
 /// A signal colour, darkened enough to be read as text on the light theme.
 pub fn ink(ui: &egui::Ui, colour: Color32) -> Color32 {
-    if ui.visuals().dark_mode { colour } else { colour.lerp_to_gamma(Color32::BLACK, 0.28) }
+    if ui.visuals().dark_mode {
+        colour.lerp_to_gamma(Color32::WHITE, 0.2)
+    } else {
+        colour.lerp_to_gamma(Color32::BLACK, 0.28)
+    }
+}
+
+/// A see-through colour. bevy_egui blends in linear light, where egui's own alpha comes out muddy.
+pub fn veil(colour: Color32, opacity: f32) -> Color32 {
+    let [red, green, blue, alpha] = (egui::Rgba::from(colour) * opacity).to_array();
+    let [red, green, blue] = [red, green, blue].map(egui::ecolor::gamma_u8_from_linear_f32);
+    Color32::from_rgba_premultiplied(red, green, blue, (alpha * 255.0).round() as u8)
 }
 
 /// Each kind has a shape as well as a colour.

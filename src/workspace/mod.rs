@@ -83,6 +83,12 @@ impl Workspace {
                 skipped.iter().chain(&file.model.warnings).map(|warning| format!("{}: {warning}", file.path.display())),
             );
         }
+        let is_claimed_gone =
+            |record: &crate::review::Record| record.status > crate::review::Status::Approved && record.was.is_none();
+        let claimed = self.ledger.listed().filter(|(_, record)| is_claimed_gone(record)).map(|(_, record)| record);
+        all.extend(claimed.map(|record| {
+            format!("clash {} is marked {}, but is still in the models", record.number, record.status.name())
+        }));
         all.extend(building.warnings.iter().chain(&self.notes).cloned());
         all
     }
@@ -164,10 +170,12 @@ impl Workspace {
                 return Err(refuse("it already holds decisions or moves, which saving would discard"));
             }
             let kept = |id: &String| project.elements.iter().any(|element| element.id == *id);
-            if !old.elements.iter().all(|element| kept(&element.id))
-                || (!old.rules.is_empty() && project.rules.is_empty())
+            let has_model =
+                |old: &ModelEntry| project.models.iter().any(|model| files::same_file(&model.path, &old.path));
+            let loses_rules = ![crate::model::rules::Rules::default(), project.rule_set()].contains(&old.rule_set());
+            if loses_rules || !old.elements.iter().all(|element| kept(&element.id)) || !old.models.iter().all(has_model)
             {
-                return Err(refuse("it already holds elements or rules, which saving would discard"));
+                return Err(refuse("it already holds other models, elements or rules, which saving would discard"));
             }
         }
         project.save(path)?;

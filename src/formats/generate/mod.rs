@@ -13,6 +13,7 @@ use serde::Serialize;
 use std::path::{Path, PathBuf};
 
 pub const MOST_ELEMENTS: usize = 2_000_000;
+const TRADES: [&str; 5] = ["structure", "architecture", "hvac", "plumbing", "electrical"];
 const STOREY_HEIGHT: f64 = 4.2;
 /// Services run through this many bays at most.
 const WING: usize = 3;
@@ -72,17 +73,9 @@ struct Site {
 
 impl Site {
     fn new(seed: u64, storeys: usize) -> Self {
-        let author = |name: &'static str| Author::new(name, seed, storeys);
+        let [structure, architecture, hvac, plumbing, electrical] = TRADES.map(|name| Author::new(name, seed, storeys));
         let (random, planted) = (fastrand::Rng::with_seed(seed), Vec::new());
-        Self {
-            structure: author("structure"),
-            architecture: author("architecture"),
-            hvac: author("hvac"),
-            plumbing: author("plumbing"),
-            electrical: author("electrical"),
-            random,
-            planted,
-        }
+        Self { structure, architecture, hvac, plumbing, electrical, random, planted }
     }
 
     fn count(&self) -> usize {
@@ -201,6 +194,15 @@ impl Hospital {
                 return Err(Error::file(&path, "Plenum never writes over a model file; choose another folder"));
             }
             changed.extend((old.as_deref() != Some(text.as_bytes())).then_some((path, text)));
+        }
+        // A small hospital has no elements in some trades, and must not be mixed with an earlier one's.
+        let is_stale = |path: &PathBuf| files::read(path).is_ok_and(|old| old.starts_with(author::HEADER.as_bytes()));
+        let unused = TRADES
+            .iter()
+            .map(|trade| format!("{trade}.ifc"))
+            .filter(|name| self.files.iter().all(|(own, _)| own != name));
+        if let Some(stale) = unused.map(|name| folder.join(name)).find(is_stale) {
+            return Err(Error::file(&stale, "it belongs to an earlier, larger hospital; choose another folder"));
         }
         changed.into_iter().try_for_each(|(path, text)| files::write(&path, text.as_bytes()))?;
         files::write(&folder.join("planted.txt"), &json::to_bytes(&self.planted, 1))?;

@@ -183,7 +183,7 @@ impl<'a> Reader<'a> {
                 .filter(|id| !id.is_empty())
                 .map_or_else(|| format!("#{entity}"), String::from),
             entity,
-            name: product.at(2).text().into(),
+            name: product.at(2).text().trim().into(),
             tag: if self.is(entity, "IfcElement") { product.at(7).text().into() } else { String::new() },
             predefined_type: predefined.map_or("", Value::text).into(),
             type_name: type_name.unwrap_or_default().into(),

@@ -109,18 +109,25 @@ impl Project {
         #[derive(Deserialize)]
         struct Header {
             version: Option<u32>,
+            stats: Option<serde::de::IgnoredAny>,
         }
         let explain = |error: serde_json::Error| match error.classify() {
             serde_json::error::Category::Eof => format!("the file is cut short ({error})"),
-            serde_json::error::Category::Data => {
-                error.to_string().replace("unknown field", "unknown key").replace("missing field", "missing key")
-            }
+            serde_json::error::Category::Data => error
+                .to_string()
+                .replace("unknown field", "unknown key")
+                .replace("missing field", "missing key")
+                .replace("expected u32", "expected a whole number"),
             _ => format!("this is not valid JSON: {error}"),
         };
         if !text.trim_start().starts_with('{') {
             return Err("this is not a project: it does not start with `{`".into());
         }
-        match serde_json::from_str::<Header>(text).map_err(explain)?.version {
+        let header = serde_json::from_str::<Header>(text).map_err(explain)?;
+        match header.version {
+            _ if header.stats.is_some() => {
+                return Err("this is a report from `plenum check`, not a project; make one with --save".into());
+            }
             None | Some(VERSION) => {}
             Some(0) => return Err(format!("there is no project version 0; the first is {VERSION}")),
             Some(newer) => {
@@ -155,6 +162,14 @@ impl Project {
             if !ids.insert(element.id.clone()) {
                 return Err(format!("two elements have the id `{}`", element.id));
             }
+        }
+        if let (Some(flat), Some(solid)) =
+            (self.elements.iter().find(|one| one.is_plan()), self.elements.iter().find(|one| !one.is_plan()))
+        {
+            return Err(format!(
+                "element `{}` has two coordinates and `{}` has three; a scene is all plan or all 3D",
+                flat.id, solid.id
+            ));
         }
         let mut numbers = rustc_hash::FxHashSet::default();
         if let Some(record) = self.clashes.iter().find(|record| !numbers.insert(record.number)) {

@@ -58,6 +58,10 @@ impl TypedElement {
         [&self.min, &self.max, &self.center, &self.half_size].into_iter().flatten().chain(self.hull.iter().flatten())
     }
 
+    pub(super) fn is_plan(&self) -> bool {
+        self.points().any(|point| point.len() == 2)
+    }
+
     pub(super) fn settle(&mut self, index: usize, unit: f64) -> Result<(), String> {
         if self.id.is_empty() {
             self.id = if self.name.is_empty() { format!("element {}", index + 1) } else { self.name.clone() };
@@ -112,8 +116,12 @@ impl TypedElement {
 pub fn typed_model(elements: &[TypedElement]) -> Result<(Model, Vec<Solid>), String> {
     let mut model = Model { unit: 1.0, ..Model::default() };
     for (entity, element) in (1..).zip(elements) {
-        let class = class_named(if element.class.is_empty() { DEFAULT_CLASS } else { &element.class });
+        let class = class_named(Some(element.class.trim()).filter(|name| !name.is_empty()).unwrap_or(DEFAULT_CLASS));
         let index = model.classes.iter().position(|known| *known == class).unwrap_or_else(|| {
+            model.warnings.extend(
+                (!class.is("IfcRoot"))
+                    .then(|| format!("`{}` is not an IFC class, so rules match it only by that name", class.name)),
+            );
             model.classes.push(class);
             model.classes.len() - 1
         });

@@ -97,7 +97,7 @@ impl Lesson for Axes {
     }
 
     fn camera(&self) -> Camera {
-        let Some((.., point)) = self.real else { return view([0.0, -0.4, 0.1], 4.6, -0.75, 0.3) };
+        let Some((.., point)) = self.real else { return view([0.0, -0.4, 0.1], 4.2, -1.38, 0.14) };
         view(
             point.to_array(),
             (self.pair[0].obb.half.length().min(self.pair[1].obb.half.length()) * 3.5).max(1.0),

@@ -48,7 +48,7 @@ impl Default for Hierarchies {
         let hanging = Quat::from_rotation_z(0.5) * Quat::from_rotation_x(std::f64::consts::PI);
         Self {
             bends: [bend(Vec3::ZERO, Quat::IDENTITY), bend(Vec3::new(1.15, 0.1, 1.95), hanging)],
-            depth: 3,
+            depth: 5,
             counts: Cached::default(),
         }
     }
@@ -125,10 +125,9 @@ impl Lesson for Hierarchies {
         for (side, (solid, colour)) in self.bends.iter().zip(theme::SIDES).enumerate().filter(|_| reveal) {
             let mesh = solid.shape.mesh();
             counts.reached[side].iter().for_each(|&index| {
-                stage.pen.fill(
-                    &mesh.triangle(index).map(|corner| solid.obb.world_point(corner)),
-                    colour.gamma_multiply(0.45),
-                )
+                stage
+                    .pen
+                    .fill(&mesh.triangle(index).map(|corner| solid.obb.world_point(corner)), theme::veil(colour, 0.45))
             });
             for node in counts
                 .descent

@@ -118,7 +118,7 @@ impl Lesson for Moving {
                     .into()
             }
             (Method::Volume, _) => {
-                volume.faces.iter().for_each(|face| pen.sheet(&face.corners, theme::SIDES[0].gamma_multiply(0.6)));
+                volume.faces.iter().for_each(|face| pen.sheet(&face.corners, theme::SIDES[0]));
                 let wall = self.wall.convex().filter(|_| reveal);
                 pen.marked_lines(
                     &wall

@@ -92,7 +92,11 @@ impl<'a> Stage<'a> {
             {
                 if let Some(normal) = triangle::normal(&corners).filter(|normal| normal.dot(lens.axes[2]) < 0.0) {
                     let shaded = colour.lerp_to_gamma(Color32::BLACK, (1.0 - normal.dot(light)) as f32 * 0.3);
-                    faces.push((lens.depth(triangle::centroid(&corners)), corners, shaded.gamma_multiply(0.5)));
+                    faces.push((
+                        lens.depth(triangle::centroid(&corners)),
+                        corners,
+                        crate::viewer::theme::veil(shaded, if self.ui.visuals().dark_mode { 0.3 } else { 0.55 }),
+                    ));
                 }
             }
         }

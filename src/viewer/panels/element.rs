@@ -65,7 +65,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 fn exact_edits(ui: &mut Ui, viewer: &mut Viewer) {
     let (session, units) = (&mut viewer.session, viewer.settings.units);
     let (axes, width) = (session.handle_axes(), (ui.available_width() - 104.0) / 3.0);
-    egui::Grid::new("exact").num_columns(4).show(ui, |ui| {
+    egui::Grid::new("exact").min_col_width(width).show(ui, |ui| {
         ui.weak("Move by");
         for (name, axis) in AXES.into_iter().zip(axes) {
             widgets::field(ui, name, String::new(), width, |text| length::parse(text, Some(units.bare())))

@@ -124,11 +124,11 @@ fn set(ui: &mut Ui, set: &mut Set, overview: &Overview) {
     });
     let fields = [
         ("Files", "hvac.ifc", &mut set.files),
-        ("Classes", "IfcBeam; IfcColumn", &mut set.classes),
+        ("Classes", "IfcBeam", &mut set.classes),
         ("Systems", "Supply", &mut set.systems),
         ("Storeys", "Level 2", &mut set.storeys),
         ("Names", "Round*", &mut set.names),
-        ("Properties", "LoadBearing=true", &mut set.properties),
+        ("Properties", "Size=200", &mut set.properties),
     ];
     let width = ui.available_width() - 88.0;
     for (name, example, entries) in fields {
@@ -138,8 +138,14 @@ fn set(ui: &mut Ui, set: &mut Set, overview: &Overview) {
             .data(|data| data.get_temp::<String>(id))
             .filter(|_| ui.memory(|memory| memory.has_focus(id)))
             .unwrap_or_else(|| entries.join("; "));
-        let edit =
-            |ui: &mut Ui| ui.add(egui::TextEdit::singleline(&mut text).id(id).hint_text(example).desired_width(width));
+        let edit = |ui: &mut Ui| {
+            ui.add(
+                egui::TextEdit::singleline(&mut text)
+                    .id(id)
+                    .hint_text(format!("any, or e.g. {example}"))
+                    .desired_width(width),
+            )
+        };
         if egui::Sides::new()
             .show(ui, |ui| ui.weak(name), edit)
             .1

@@ -157,11 +157,22 @@ impl Session {
     }
 
     pub fn add_box(&mut self) {
-        let solid = Solid::cuboid(Obb::new(
-            (self.camera.target * 10.0).round() / 10.0,
-            Vec3::new(0.5, 0.3, 0.2),
-            Quat::IDENTITY,
-        ));
+        let obb = Obb::new((self.camera.target * 10.0).round() / 10.0, Vec3::new(0.5, 0.3, 0.2), Quat::IDENTITY);
+        // In a plan scene the new box is a rectangle like the others.
+        let plan = self
+            .workspace
+            .scene
+            .building()
+            .elements
+            .iter()
+            .map(|element| &element.solid)
+            .find(|solid| solid.shape.form == crate::geometry::Form::Plan);
+        let flat = |like: &Solid| Obb {
+            center: obb.center.with_z(like.obb.center.z),
+            half: obb.half.with_z(like.obb.half.z),
+            ..obb
+        };
+        let solid = plan.map_or_else(|| Solid::cuboid(obb), |like| Solid::of_box(flat(like), like.shape.form));
         self.add("Add a box", vec![("Box".into(), class_named("IfcBuildingElementProxy"), solid)]);
     }
 

@@ -40,7 +40,7 @@ impl Session {
             Highlight::Hard => theme::HARD,
         };
         // A whole wall in full colour would drown the duct that is the thing to move.
-        let strength = if is_selected || !matches!(trade, Trade::Structure | Trade::Architecture) { 1.0 } else { 0.4 };
+        let strength = if is_selected || !matches!(trade, Trade::Structure | Trade::Architecture) { 1.0 } else { 0.24 };
         base.lerp_to_gamma(signal, strength)
     }
 

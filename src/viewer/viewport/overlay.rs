@@ -14,6 +14,8 @@ use crate::viewer::theme;
 
 /// Outlines are drawn by the processor, so only this many of each kind are.
 const MOST_WIRES: usize = 24;
+/// Labelling more of a route's hits would hide the route. The panel lists the rest.
+const MOST_HITS: usize = 8;
 
 pub fn draw(pen: &Pen, session: &mut Session, settings: &Settings) {
     let (layout, units) = (session.layout(), settings.units);
@@ -94,7 +96,7 @@ fn clash(pen: &Pen, session: &mut Session, settings: &Settings) {
 }
 
 fn impact(pen: &Pen, impact: &Impact, text: &str) {
-    pen.fill(&impact.region, theme::OUTLINE.gamma_multiply(0.4));
+    pen.fill(&impact.region, theme::veil(theme::OUTLINE, 0.35));
     pen.marked_lines(&lines::sides(&impact.region).collect::<Vec<_>>(), theme::OUTLINE);
     pen.dot(impact.point(), 4.0, theme::OUTLINE);
     pen.label(impact.point(), text, theme::OUTLINE);
@@ -110,7 +112,7 @@ fn route(pen: &Pen, session: &mut Session, units: Units) {
             .filter(|convex| convex.faces.len() <= 40)
             .or_else(|| Solid::cuboid(solid.obb.grown(1e-4)).convex());
         for face in convex.iter().flat_map(|convex| SweptVolume::new(convex, leg).faces) {
-            pen.fill(&face.corners, theme::FOLLOWER.gamma_multiply(0.13));
+            pen.fill(&face.corners, theme::veil(theme::FOLLOWER, 0.08));
             lines::sides(&face.corners).for_each(|side| pen.line(side, 0.8, theme::FOLLOWER));
         }
         pen.arrow([solid.obb.center, solid.obb.center + leg], 2.0, theme::SELECTED);
@@ -120,7 +122,7 @@ fn route(pen: &Pen, session: &mut Session, units: Units) {
         .derived
         .route
         .get((id, session.route.clone(), session.epoch), || route::hits(&layout, id, &session.route));
-    (1..).zip(hits.iter().take(MOST_WIRES)).for_each(|(number, hit): (u32, _)| {
+    (1..).zip(hits.iter().take(MOST_HITS)).for_each(|(number, hit): (u32, _)| {
         impact(pen, &hit.impact, &format!("{number}: {}", units.show(hit.impact.distance)))
     });
 }

@@ -20,7 +20,7 @@ fn plate(ui: &egui::Ui, pen: &Pen, corner: Align2, width: f32, contents: impl Fn
         .fixed_pos(corner.pos_in_rect(&pen.lens.rect.shrink(8.0)))
         .interactable(false)
         .fade_in(false);
-    let frame = egui::Frame::new().fill(pen.colours.panel.gamma_multiply(0.94)).corner_radius(6).inner_margin(8);
+    let frame = egui::Frame::new().fill(pen.colours.panel).corner_radius(6).inner_margin(8);
     let shown = area.order(egui::Order::Middle).show(ui.ctx(), |ui| {
         frame.show(ui, |ui| {
             ui.set_width(width);
