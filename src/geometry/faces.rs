@@ -1,6 +1,6 @@
 //! The flat faces and sharp edges of a shape, for finding joints and for drawing.
 
-use super::shells::{NO_NEIGHBOUR, neighbours};
+use super::shells::{NO_NEIGHBOUR, for_each_edge, neighbours};
 use super::triangle::{area_vector, centroid};
 use super::{Mesh, Shape, Vec3};
 
@@ -99,15 +99,12 @@ fn mouths(mesh: &Mesh, across: &[u32]) -> Vec<FlatFace> {
 pub fn sharp_edges(shape: &Shape) -> Vec<[u32; 2]> {
     let normals: Vec<Vec3> = shape.local_triangles().map(|t| area_vector(&t).normalize_or_zero()).collect();
     let mut edges = Vec::new();
-    for (slot, &other) in neighbours(shape.vertices.len(), &shape.triangles).iter().enumerate() {
-        let bend = |other: u32| normals[slot / 3].dot(normals[other as usize / 3]).abs();
-        if other == NO_NEIGHBOUR || (slot < other as usize && bend(other) < CREASE_COSINE) {
-            let triangle = shape.triangles[slot / 3];
-            let (p, q) = (triangle[slot % 3], triangle[(slot + 1) % 3]);
-            edges.push([p.min(q), p.max(q)]);
+    for_each_edge(shape.vertices.len(), &shape.triangles, |uses| {
+        let slot = uses[0].1 as usize;
+        let bends = |&(_, other): &(u32, u32)| normals[slot / 3].dot(normals[other as usize / 3]).abs() < CREASE_COSINE;
+        if uses.len() == 1 || uses[1..].iter().any(bends) {
+            edges.push([slot % 3, (slot + 1) % 3].map(|corner| shape.triangles[slot / 3][corner]));
         }
-    }
-    edges.sort_unstable();
-    edges.dedup();
+    });
     edges
 }

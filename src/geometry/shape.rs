@@ -122,8 +122,10 @@ impl Solid {
         vertices.iter_mut().for_each(|vertex| *vertex -= origin);
         let obb = fit_box(&vertices, &triangles);
         vertices.iter_mut().for_each(|vertex| *vertex = obb.local_point(*vertex));
-        let form = if fills_box(&vertices, &triangles, obb.half) { Form::Box } else { Form::Mesh };
-        Some(Self { obb: obb.moved(origin), shape: Shape::new(form, vertices.into(), triangles.into()) })
+        if fills_box(&vertices, &triangles, obb.half) {
+            return Some(Self::cuboid(obb.moved(origin)));
+        }
+        Some(Self { obb: obb.moved(origin), shape: Shape::new(Form::Mesh, vertices.into(), triangles.into()) })
     }
 
     /// The convex hull of `points`, or `None` if they lie in a plane.
@@ -204,7 +206,8 @@ impl Solid {
     }
 }
 
-/// Whether the triangles lie on the faces of the box and cover each of them.
+/// Whether the triangles lie on the faces of the box and cover each of them. Revit's rectangular
+/// takeoffs cover them two or three times over.
 fn fills_box(vertices: &[Vec3], triangles: &[[u32; 3]], half: Vec3) -> bool {
     let mut covered = [0.0; 6];
     for triangle in triangles {
@@ -217,5 +220,6 @@ fn fills_box(vertices: &[Vec3], triangles: &[[u32; 3]], half: Vec3) -> bool {
         covered[face] += area_vector(&corners).length() / 2.0;
     }
     let full = |face: usize| 4.0 * half[(face / 2 + 1) % 3] * half[(face / 2 + 2) % 3];
-    half.min_element() > BOX_SLACK && (0..6).all(|face| (covered[face] - full(face)).abs() <= 1e-4 * full(face))
+    half.min_element() > BOX_SLACK
+        && (0..6).map(|face| covered[face] / full(face)).all(|times| (times - times.round().max(1.0)).abs() <= 1e-4)
 }

@@ -16,7 +16,7 @@ pub(super) struct RawShell {
 }
 
 /// Calls `visit` with the uses of each edge. A use is `3 * triangle + side`.
-fn for_each_edge(vertex_count: usize, triangles: &[[u32; 3]], mut visit: impl FnMut(&[(u32, u32)])) {
+pub(super) fn for_each_edge(vertex_count: usize, triangles: &[[u32; 3]], mut visit: impl FnMut(&[(u32, u32)])) {
     // A counting sort by the lower vertex leaves only a handful of uses to sort by the higher one.
     let ends = |slot: usize| {
         let (p, q) = (triangles[slot / 3][slot % 3], triangles[slot / 3][(slot + 1) % 3]);

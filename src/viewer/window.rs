@@ -50,7 +50,7 @@ pub fn open(launch: Launch, loader: Loader) -> Result<()> {
     let window = Window { title: "Plenum".into(), resolution: (width, height).into(), ..Default::default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..Default::default() })
-        .set(bevy::log::LogPlugin { level: bevy::log::Level::ERROR, ..Default::default() })
+        .set(bevy::log::LogPlugin { level: bevy::log::Level::ERROR, filter: "rfd=off".into(), ..Default::default() })
         .set(bevy::render::RenderPlugin { synchronous_pipeline_compilation: true, ..Default::default() })
         // The picture is drawn in the same frame as the panels that lie over it.
         .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>();

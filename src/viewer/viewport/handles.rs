@@ -71,6 +71,16 @@ impl Handle {
         Some(response.on_hover_cursor(egui::CursorIcon::Grab))
     }
 
+    /// The part of the screen that labels should leave to it.
+    pub fn area(&self, lens: &Lens) -> Rect {
+        match &self.form {
+            Form::Arrow([from, to]) => {
+                Rect::from_two_pos(lens.project(*from), lens.project(from.lerp(*to, 1.2))).expand(4.0)
+            }
+            _ => Rect::NOTHING,
+        }
+    }
+
     pub fn draw(&self, pen: &Pen) {
         let colour = if self.is_hot { theme::OUTLINE } else { self.colour };
         match &self.form {

@@ -61,6 +61,7 @@ pub fn show(
     }
     pen.axis_indicator();
     readout::show(ui, &pen, session, settings, stats);
+    handles.iter().for_each(|handle| pen.keep_clear(handle.area(&lens)));
     overlay::draw(&pen, session, settings);
     handles.iter().for_each(|handle| handle.draw(&pen));
     session.preview = None;
