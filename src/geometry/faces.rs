@@ -1,6 +1,6 @@
 //! The flat faces and sharp edges of a shape, for finding joints and for drawing.
 
-use super::shells::{NO_NEIGHBOUR, for_each_edge, neighbours};
+use super::shells::for_each_edge;
 use super::triangle::{area_vector, centroid};
 use super::{Mesh, Shape, Vec3};
 
@@ -20,7 +20,15 @@ pub struct FlatFace {
 
 /// The faces that could be the end of a duct or pipe: flat, and bounded by sharp edges.
 pub fn end_faces(mesh: &Mesh) -> Vec<FlatFace> {
-    let across = neighbours(mesh.vertices.len(), &mesh.indices);
+    // Each side points to the next that shares its edge, round in a ring. Shells that start on the
+    // same face, as in Revit's round takeoffs, put more than two on an edge.
+    let mut ring = vec![0; mesh.indices.len() * 3];
+    for_each_edge(mesh.vertices.len(), &mesh.indices, |uses| {
+        uses.iter().zip(uses.iter().cycle().skip(1)).for_each(|(this, next)| ring[this.1 as usize] = next.1 as usize);
+    });
+    let sharing = |side: usize| {
+        std::iter::successors(Some(ring[side]), |&slot| Some(ring[slot])).take_while(move |&slot| slot != side)
+    };
     let areas: Vec<Vec3> = (0..mesh.indices.len()).map(|i| area_vector(&mesh.triangle(i))).collect();
     let normals: Vec<Vec3> = areas.iter().map(|area| area.normalize_or_zero()).collect();
     let mut order: Vec<usize> = (0..areas.len()).collect();
@@ -35,8 +43,7 @@ pub fn end_faces(mesh: &Mesh) -> Vec<FlatFace> {
         let (mut next, mut area) = (0, areas[seed]);
         while let Some(&here) = members.get(next) {
             next += 1;
-            for &slot in across[here * 3..][..3].iter().filter(|&&slot| slot != NO_NEIGHBOUR) {
-                let other = slot as usize / 3;
+            for other in (here * 3..here * 3 + 3).flat_map(sharing).map(|slot| slot / 3) {
                 if !taken[other]
                     && (normals[other].dot(normals[here]) > CREASE_COSINE || is_sliver(mesh, other, normals[seed]))
                 {
@@ -50,7 +57,7 @@ pub fn end_faces(mesh: &Mesh) -> Vec<FlatFace> {
         let weighted: Vec3 = members.iter().map(|&i| centroid(&mesh.triangle(i)) * areas[i].dot(normal)).sum();
         found.extend(flat_face(weighted / area.length(), normal, members.iter().flat_map(|&i| mesh.triangle(i))));
     }
-    found.extend(mouths(mesh, &across));
+    found.extend(mouths(mesh, &ring));
     found
 }
 
@@ -74,8 +81,8 @@ fn flat_face(center: Vec3, normal: Vec3, corners: impl Iterator<Item = Vec3>) ->
 }
 
 /// The flat loops of unpaired edges, each as the cap that would close it.
-fn mouths(mesh: &Mesh, across: &[u32]) -> Vec<FlatFace> {
-    let unpaired = (0..across.len()).filter(|&slot| across[slot] == NO_NEIGHBOUR);
+fn mouths(mesh: &Mesh, sharing: &[usize]) -> Vec<FlatFace> {
+    let unpaired = (0..sharing.len()).filter(|&slot| sharing[slot] == slot);
     let step_back = |slot: usize| (mesh.indices[slot / 3][(slot + 1) % 3], mesh.indices[slot / 3][slot % 3]);
     let mut next: std::collections::BTreeMap<u32, u32> = unpaired.map(step_back).collect();
     let mut found = Vec::new();

@@ -174,20 +174,26 @@ fn fix_what_you_can_moves_only_services_and_lists_its_changes() {
 
 #[test]
 fn a_sunken_takeoff_drawn_twice_over_joins_its_duct_and_its_branch() {
-    let mut workspace = typed("{}");
-    let takeoff = block_soup([1.0, 0.394, 0.05], [1.3, 0.5, 0.35]);
-    let parts = [
-        ("IfcDuctSegment", block([0.0; 3], [4.0, 0.4, 0.4])),
-        ("IfcDuctFitting", solid(&[takeoff.clone(), inside_out(takeoff.clone()), takeoff])),
-        ("IfcDuctSegment", block([1.0, 0.5, 0.05], [1.3, 2.0, 0.35])),
-    ];
-    workspace.add_typed(
-        "Add",
-        parts.map(|(class, solid)| (class.into(), crate::formats::ifc::class_named(class), solid)).into(),
-    );
-    let joints: Vec<_> = infer_joints(workspace.scene.building(), |_| true)
-        .iter()
-        .map(|joint| (joint.elements, joint.on_side))
-        .collect();
-    assert_eq!(joints, [([1, 0], true), ([1, 2], false)]);
+    let square = |from: f64, to: f64| block_soup([1.0, from, 0.05], [1.3, to, 0.35]);
+    let round = |from: f64, to: f64| pipe(0.1, [1.0, from, 0.2], [1.0, to, 0.2]);
+    for (takeoff, branch) in [
+        ([square(0.394, 0.5), square(0.394, 0.5)], square(0.5, 2.0)),
+        ([round(0.394, 0.5), round(0.4, 0.5)], round(0.5, 2.0)),
+    ] {
+        let mut workspace = typed("{}");
+        let parts = [
+            ("IfcDuctSegment", block([0.0; 3], [4.0, 0.4, 0.4])),
+            ("IfcDuctFitting", solid(&takeoff)),
+            ("IfcDuctSegment", solid(&[branch])),
+        ];
+        workspace.add_typed(
+            "Add",
+            parts.map(|(class, solid)| (class.into(), crate::formats::ifc::class_named(class), solid)).into(),
+        );
+        let joints: Vec<_> = infer_joints(workspace.scene.building(), |_| true)
+            .iter()
+            .map(|joint| (joint.elements, joint.on_side))
+            .collect();
+        assert_eq!(joints, [([1, 0], true), ([1, 2], false)]);
+    }
 }
