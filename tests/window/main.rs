@@ -46,6 +46,11 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.click("Suggest moves");
     window.see("Where it fits");
     window.screenshot("fix");
+    let [x, y] = window.see("Where it fits");
+    window.xdo(&format!("mousemove {x} {}", y + 22));
+    window.xdo("click 1");
+    window.see("10 clashes");
+    window.xdo("key ctrl+z");
     window.click("Suggestion 1: down");
     window.see("10 clashes");
     window.click("Changes");

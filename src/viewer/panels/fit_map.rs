@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, suggestions: &[Suggestion], unit
     let Some(map) = session.advisor.map.clone() else { return };
     widgets::section(ui, "Where it fits, seen along its axis");
     let side = ui.available_width().min(ui.clip_rect().max.y - ui.cursor().min.y - 62.0).max(180.0).floor();
-    let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::drag());
+    let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Where it fits"));
     // The map is mirrored if need be, so that right on it is right in the view.
     let (size, mirror) =
@@ -67,7 +67,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, suggestions: &[Suggestion], unit
         let offset = (rect.shrink(size / 2.0).clamp(position) - rect.center()) / size;
         [(offset.x * mirror).round() as i32, -offset.y.round() as i32]
     };
-    if response.drag_started() && session.drag.is_none() {
+    if (response.clicked() || response.drag_started_by(egui::PointerButton::Primary)) && session.drag.is_none() {
         session.begin_drag(Grip::Map, Vec3::ZERO, None);
     }
     if session.drag.as_ref().is_some_and(|drag| drag.grip == Grip::Map) {
