@@ -9,6 +9,7 @@ use crate::model::{Building, ElementId};
 use crate::progress::Progress;
 use serde::Serialize;
 use std::io::{IsTerminal, Write};
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
 /// A reader that has gone away, as `head` does, is not an error.
@@ -67,10 +68,13 @@ pub fn with_progress<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
             let style = indicatif::ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}")
                 .expect("the template is valid");
             let bar = indicatif::ProgressBar::new(1000).with_style(style);
-            while finished.recv_timeout(Duration::from_millis(120)) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
+            loop {
                 let (doing, share) = progress.get();
                 bar.set_message(doing);
                 bar.set_position((share * 1000.0) as u64);
+                if finished.recv_timeout(Duration::from_millis(120)) != Err(RecvTimeoutError::Timeout) {
+                    break;
+                }
             }
             bar.finish_and_clear();
         });

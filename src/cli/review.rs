@@ -91,7 +91,8 @@ pub fn export(args: &ExportArgs, loader: &Loader) -> Result<()> {
         written.push(path.clone());
     }
     if let Some(folder) = &args.ifc {
-        written.extend(ifc::edit::export(scene, folder)?);
+        loader.progress.set("Writing edited copies", 0.0);
+        written.extend(output::with_progress(&loader.progress, || ifc::edit::export(scene, folder))?);
     }
     let entry = |change: &Change| {
         json!({

@@ -33,8 +33,12 @@ pub fn unzip<R: Read + Seek>(
     let damaged = |cause: &dyn std::fmt::Display| format!("the archive is damaged ({cause})");
     let entry = archive.by_index(index).map_err(|cause| damaged(&cause))?;
     let size = entry.size();
-    if size > limit || size > (entry.compressed_size() * MAX_PACKING).max(1 << 24) {
-        return Err(format!("the archive unpacks to {} MiB, which is beyond the limit", size >> 20));
+    if size > limit || size > entry.compressed_size().saturating_mul(MAX_PACKING).max(1 << 24) {
+        return Err(format!(
+            "the archive unpacks to {} MiB, which is beyond the limit of {} MiB or {MAX_PACKING} times its packed size",
+            size >> 20,
+            limit >> 20
+        ));
     }
     let mut bytes = Vec::new();
     entry.take(size + 1).read_to_end(&mut bytes).map_err(|cause| damaged(&cause))?;

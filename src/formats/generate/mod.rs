@@ -2,15 +2,13 @@
 
 mod author;
 mod fabric;
+mod folder;
 mod runs;
 mod services;
 
-use super::{files, json};
-use crate::error::{Error, InFile, Result};
 use crate::progress::Progress;
 use author::{Author, Made};
 use serde::Serialize;
-use std::path::{Path, PathBuf};
 
 pub const MOST_ELEMENTS: usize = 2_000_000;
 const TRADES: [&str; 5] = ["structure", "architecture", "hvac", "plumbing", "electrical"];
@@ -180,32 +178,5 @@ impl Hospital {
             files: authors.into_iter().filter(|author| author.count > 0).map(Author::finish).collect(),
             planted: site.planted,
         }
-    }
-
-    /// Writes the models and `planted.txt`, and returns the models' paths. Only files that were
-    /// generated themselves are replaced.
-    pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>> {
-        std::fs::create_dir_all(folder).in_file(folder)?;
-        let mut changed = Vec::new();
-        for (name, text) in &self.files {
-            let path = folder.join(name);
-            let old = if path.exists() { Some(files::read(&path)?) } else { None };
-            if old.as_ref().is_some_and(|old| !old.starts_with(author::HEADER.as_bytes())) {
-                return Err(Error::file(&path, "Plenum never writes over a model file; choose another folder"));
-            }
-            changed.extend((old.as_deref() != Some(text.as_bytes())).then_some((path, text)));
-        }
-        // A small hospital has no elements in some trades, and must not be mixed with an earlier one's.
-        let is_stale = |path: &PathBuf| files::read(path).is_ok_and(|old| old.starts_with(author::HEADER.as_bytes()));
-        let unused = TRADES
-            .iter()
-            .map(|trade| format!("{trade}.ifc"))
-            .filter(|name| self.files.iter().all(|(own, _)| own != name));
-        if let Some(stale) = unused.map(|name| folder.join(name)).find(is_stale) {
-            return Err(Error::file(&stale, "it belongs to an earlier, larger hospital; choose another folder"));
-        }
-        changed.into_iter().try_for_each(|(path, text)| files::write(&path, text.as_bytes()))?;
-        files::write(&folder.join("planted.txt"), &json::to_bytes(&self.planted, 1))?;
-        Ok(self.files.iter().map(|(name, _)| folder.join(name)).collect())
     }
 }

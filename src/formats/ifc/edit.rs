@@ -21,6 +21,11 @@ use std::path::{Path, PathBuf};
 /// Starts the comment before the added entities, and marks a file as one that may be replaced.
 const MARK: &str = "/* Edited in Plenum */";
 
+/// Whether a model's bytes are those of an edited copy.
+pub fn is_edited_copy(bytes: &[u8]) -> bool {
+    memchr::memmem::find(bytes, MARK.as_bytes()).is_some()
+}
+
 /// Writes a copy of every model into `folder`, and returns their paths.
 pub fn export(scene: &Scene, folder: &Path) -> Result<Vec<PathBuf>> {
     let building = scene.building();
@@ -42,7 +47,7 @@ pub fn export(scene: &Scene, folder: &Path) -> Result<Vec<PathBuf>> {
         let source = super::unwrap(&file.path, bytes).in_file(&file.path)?;
         let copy = edited(&source, building, &edits).in_file(&file.path)?;
         let is_source = building.files.iter().any(|other| files::same_file(&other.path, &target));
-        let replaceable = |old: Vec<u8>| old == source || memchr::memmem::find(&old, MARK.as_bytes()).is_some();
+        let replaceable = |old: Vec<u8>| old == source || is_edited_copy(&old);
         if is_source || (target.exists() && !replaceable(files::read(&target)?)) {
             return Err(Error::file(&target, "Plenum never writes over a model file; choose another folder"));
         }

@@ -128,6 +128,10 @@ impl<'a> Reader<'a> {
         found
     }
 
+    pub fn representations(&self, product: u32) -> Vec<u32> {
+        self.step.follow(self.step.get(product).at(6)).at(2).references().collect()
+    }
+
     /// Whether the file means the product to have a solid shape, and not only lines or symbols.
     pub fn has_body(&self, id: u32) -> bool {
         const DRAWN: [&str; 9] =
@@ -141,7 +145,7 @@ impl<'a> Reader<'a> {
                 && !kind.contains("curve")
                 && !kind.contains("point")
         };
-        self.step.type_of(shape).is_empty() || self.step.get(shape).at(2).references().any(is_solid)
+        self.step.type_of(shape).is_empty() || self.representations(id).into_iter().any(is_solid)
     }
 
     /// What makes the product's place or shape untrustworthy, whatever the mesher made of it.

@@ -116,6 +116,13 @@ impl Sink<'_> {
     }
 }
 
+/// The library asks for 256 MiB of stack a thread. `PLENUM_MESH_STACK` gives another size, in KiB.
+fn mesher_threads() -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+    let chosen = std::env::var("PLENUM_MESH_STACK").ok().and_then(|size| size.parse::<usize>().ok());
+    let size = chosen.map_or(lite::GEOMETRY_STACK_BYTES, |size| size.saturating_mul(1024));
+    lite::geometry_pool_builder().stack_size(size).build()
+}
+
 pub fn mesh(step: &Step, progress: &(dyn Fn(f32) + Sync)) -> Result<Meshed, String> {
     // Without an origin for each element, `f32` vertices lose millimetres far from the site's origin.
     ifc_lite_geometry::local_frame_set_enabled_override(Some(true));
@@ -131,11 +138,9 @@ pub fn mesh(step: &Step, progress: &(dyn Fn(f32) + Sync)) -> Result<Meshed, Stri
         audit: Default::default(),
         progress,
     };
-    let run =
-        std::panic::AssertUnwindSafe(|| lite::run_on_geometry_pool(|| lite::process(&step.text, &request, &mut sink)));
-    let result = std::panic::catch_unwind(run)
-        .map_err(|_| "the IFC library failed on it")?
-        .map_err(|cause| cause.to_string())?;
+    let threads = mesher_threads().map_err(|cause| format!("the mesher could not be started ({cause})"))?;
+    let run = std::panic::AssertUnwindSafe(|| threads.install(|| lite::process(&step.text, &request, &mut sink)));
+    let result = std::panic::catch_unwind(run).map_err(|_| "the IFC library failed on it")?;
     if let Some(id) = result.metadata.length_unit_refused {
         return Err(format!("its length unit (#{id}) is zero, negative or not a number"));
     }

@@ -102,7 +102,7 @@ impl Loader {
             scope.spawn(|| {
                 for line in BufReader::new(messages).lines().map_while(std::result::Result::ok) {
                     line.strip_prefix(PROGRESS).and_then(|share| share.parse().ok()).into_iter().for_each(report);
-                    refusal = line.strip_prefix(REFUSED).map(String::from).or(refusal.take());
+                    refusal = cause_in(&line).map(String::from).or(refusal.take());
                 }
             });
             while !reading.is_finished() {
@@ -123,10 +123,24 @@ impl Loader {
     }
 }
 
+/// Why the child gave up, if this line of its own or of Rust's runtime says.
+fn cause_in(line: &str) -> Option<&str> {
+    if line.ends_with("has overflowed its stack") {
+        Some("the IFC library ran out of stack on it; export the model again with simpler geometry")
+    } else if line.starts_with("memory allocation of") {
+        Some("there is not enough memory to read it; export it in parts")
+    } else {
+        line.strip_prefix(REFUSED)
+    }
+}
+
 /// The child's side: meshes one file onto standard output. Returns whether it succeeded.
 pub fn serve(path: &Path) -> bool {
     let say = |line: String| _ = writeln!(std::io::stderr(), "{line}");
-    let bytes = files::read(path).map_err(|error| error.to_string());
+    let bytes = files::read(path).map_err(|error| match error {
+        Error::File { cause, .. } => cause,
+        other => other.to_string(),
+    });
     match bytes.and_then(|bytes| super::read(path, bytes, &|share| say(format!("{PROGRESS}{share}")))) {
         Ok(loaded) => {
             let mut output = std::io::stdout().lock();

@@ -8,6 +8,7 @@ mod loader;
 mod placement;
 mod properties;
 mod reshape;
+mod screen;
 mod step;
 pub(super) mod writer;
 
@@ -20,9 +21,6 @@ use crate::model::{Model, Skipped};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
-
-/// An element with more triangles than this is listed as not checked.
-const MAX_TRIANGLES: usize = 5_000_000;
 
 /// One mesh of an element, about a point near it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,13 +106,18 @@ fn unwrap(path: &Path, mut bytes: Vec<u8>) -> Result<Vec<u8>, String> {
 /// Reads and meshes a model in this process. `progress` gets the share done.
 pub fn read(path: &Path, bytes: Vec<u8>, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, String> {
     let fingerprint = fingerprint(&bytes);
-    let step = step::Step::parse(&unwrap(path, bytes)?)?;
+    let mut step = step::Step::parse(&unwrap(path, bytes)?)?;
+    let withheld = screen::withhold(&mut step);
     let mut reader = facts::Reader::new(&step)?;
     let meshed = lite::mesh(&step, progress)?;
     let mut loaded = Loaded { meshes: meshed.meshes, turn: meshed.turn.to_array(), fingerprint, ..Loaded::default() };
     for entity in reader.products() {
+        if let Some(cause) = reader.representations(entity).iter().find_map(|id| withheld.get(id)) {
+            reader.skip(entity, cause);
+            continue;
+        }
         let found = meshed.elements.get(&entity);
-        let triangles =
+        let triangles: usize =
             found.map_or(0, |found| loaded.meshes[found.mesh as usize].iter().map(|part| part.indices.len() / 3).sum());
         match (reader.fault(entity), found) {
             (Some(fault), _) if found.is_some() || reader.has_body(entity) => reader.skip(entity, &fault),
@@ -122,9 +125,7 @@ pub fn read(path: &Path, bytes: Vec<u8>, progress: &(dyn Fn(f32) + Sync)) -> Res
                 reader.skip(entity, meshed.faults.get(&entity).map_or("it could not be meshed", String::as_str))
             }
             (_, None) => {}
-            _ if triangles > MAX_TRIANGLES => {
-                reader.skip(entity, &format!("it has {triangles} triangles, and the limit is {MAX_TRIANGLES}"))
-            }
+            _ if triangles as u64 > screen::MAX_TRIANGLES => reader.skip(entity, &screen::too_many_triangles()),
             (_, Some(found)) => {
                 if let Some(fault) = meshed.faults.get(&entity) {
                     reader.skip(entity, &format!("only part of it is checked: {fault}"));

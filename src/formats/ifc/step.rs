@@ -208,17 +208,29 @@ impl Step {
         value.reference().map_or(Value::Null, |id| self.get(id))
     }
 
+    /// Where each attribute is in the tidy text.
+    fn attributes(&self, id: u32) -> impl Iterator<Item = Range<usize>> {
+        let whole = self.entity(id).map_or(0..0, |entity| entity.marks[1] as usize..entity.marks[2] as usize);
+        members(&self.text, whole)
+    }
+
     /// The text of each attribute.
     pub fn attribute_texts(&self, id: u32) -> Vec<String> {
-        let mut rest = self.entity(id).map_or(&[][..], |entity| &self.body(entity)[1..]);
-        let mut texts = Vec::new();
-        while !rest.is_empty() {
-            let before = rest;
-            parse_value(&mut rest);
-            texts.push(String::from_utf8_lossy(&before[..before.len() - rest.len()]).into_owned());
-            rest = rest.get(1..).unwrap_or_default();
+        self.attributes(id).map(|span| String::from_utf8_lossy(&self.text[span]).into_owned()).collect()
+    }
+
+    /// How many items an attribute lists, without the memory that reading them would take.
+    pub fn list_length(&self, id: u32, attribute: usize) -> u64 {
+        self.attributes(id).nth(attribute).map_or(0, |span| members(&self.text, span).count() as u64)
+    }
+
+    /// Takes every item out of an attribute that is a list. The text keeps its length.
+    pub fn empty_list(&mut self, id: u32, attribute: usize) {
+        let span = self.attributes(id).nth(attribute).unwrap_or_default();
+        if let [b'(', close, rest @ ..] = &mut self.text[span] {
+            *close = b')';
+            rest.fill(b' ');
         }
-        texts
     }
 
     pub fn original_span(&self, id: u32) -> Option<Range<usize>> {
@@ -249,6 +261,22 @@ impl Step {
         sound.extend(seen);
         None
     }
+}
+
+/// The places of the members of the list at `span`; none if it is no list.
+fn members(text: &[u8], span: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let is_filled = matches!(text[span.clone()], [b'(', next, ..] if next != b')');
+    let (mut start, mut depth, mut quoted) = (span.start + 1, 0, false);
+    span.take_while(move |_| is_filled).filter_map(move |at| {
+        quoted ^= text[at] == b'\'';
+        let ends_member = !quoted && depth == 1 && matches!(text[at], b',' | b')');
+        match text[at] {
+            b'(' if !quoted => depth += 1,
+            b')' if !quoted => depth -= 1,
+            _ => {}
+        }
+        ends_member.then(|| std::mem::replace(&mut start, at + 1)..at)
+    })
 }
 
 fn leading_number(bytes: &[u8]) -> Option<(u32, usize)> {

@@ -20,7 +20,8 @@ fn ordinary_files_give_the_same_result_as_clean_ones() {
     let last = lines.len() - 2;
     lines[7..last].reverse();
     let plain_name = VOID.replace("\\X2\\00E4\\X0\\", "ä");
-    let forms: [(&str, Vec<u8>); 11] = [
+    let forms: [(&str, Vec<u8>); 12] = [
+        ("utf16.ifc", format!("\u{feff}{VOID}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("plain.ifc", VOID.into()),
         ("模型 é.IFC", format!("\u{feff}{}", VOID.replace('\n', "\r\n")).into()),
         ("mac.ifc", VOID.replace('\n', "\r").into()),
@@ -76,6 +77,37 @@ fn bad_files_are_refused_with_their_cause() {
     }
 }
 
+/// The second duct as `copies` mapped copies of itself, and those mapped again, `levels` times over.
+fn with_mapped_copies(copies: u32, levels: u32) -> String {
+    let (mut added, mut items) = ("#99=IFCCARTESIANTRANSFORMATIONOPERATOR3D($,$,#3,$,$);".to_owned(), "#43".to_owned());
+    for shape in (0..levels).map(|level| 100 + 20 * level) {
+        let map = shape + 1;
+        added += &format!("#{shape}=IFCSHAPEREPRESENTATION(#5,'Body','MappedRepresentation',({items}));");
+        added += &format!("#{map}=IFCREPRESENTATIONMAP(#4,#{shape});");
+        added.extend((1..=copies).map(|copy| format!("#{}=IFCMAPPEDITEM(#{map},#99);", map + copy)));
+        items = (1..=copies).map(|copy| format!("#{}", map + copy)).collect::<Vec<_>>().join(",");
+    }
+    VOID.replace("'SweptSolid',(#43)", &format!("'MappedRepresentation',({items})")).replace("#50=", &(added + "#50="))
+}
+
+#[test]
+fn mapped_shapes_within_the_limits_load_in_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let [plain, mapped] = [VOID.into(), with_mapped_copies(2, 3)].map(|text| {
+        let workspace = open(&[write(folder.path(), "a.ifc", text)]);
+        assert!(workspace.is_complete());
+        workspace.scene.solid(id(&workspace, "second")).tight_bounds()
+    });
+    assert!(mapped.difference(&plain) < 1e-6);
+}
+
+#[test]
+fn a_panic_in_the_mesher_is_an_error() {
+    // The library calls back from its own threads, in the middle of its work.
+    let message = super::read(Path::new("a.ifc"), VOID.into(), &|_| panic!("on purpose")).unwrap_err();
+    assert_eq!(message, "the IFC library failed on it");
+}
+
 #[test]
 fn one_bad_element_is_listed_and_the_rest_load() {
     let folder = tempfile::tempdir().unwrap();
@@ -86,6 +118,9 @@ fn one_bad_element_is_listed_and_the_rest_load() {
         (cycle, "cycle"),
         (VOID.replace("(#30,#42,", "(#30,#999,"), "#999"),
         (VOID.replace("#7,3.)", "#7,0.)"), "mesh"),
+        (with_mapped_copies(1, 40), "deeper than the limit of 32"),
+        (with_mapped_copies(1, 2).replace("(#4,#100)", "(#4,#120)"), "cycle"),
+        (with_mapped_copies(10, 9), "more triangles than the limit"),
     ] {
         let workspace = open(&[write(folder.path(), "a.ifc", text)]);
         let skipped = &workspace.scene.building().files[0].model.skipped;

@@ -1,5 +1,6 @@
 //! The project file. `docs/files.md` describes it.
 
+mod faults;
 mod typed;
 mod values;
 
@@ -111,15 +112,7 @@ impl Project {
             version: Option<u32>,
             stats: Option<serde::de::IgnoredAny>,
         }
-        let explain = |error: serde_json::Error| match error.classify() {
-            serde_json::error::Category::Eof => format!("the file is cut short ({error})"),
-            serde_json::error::Category::Data => error
-                .to_string()
-                .replace("unknown field", "unknown key")
-                .replace("missing field", "missing key")
-                .replace("expected u32", "expected a whole number"),
-            _ => format!("this is not valid JSON: {error}"),
-        };
+        let explain = |error: serde_json::Error| faults::explain(&error, text);
         if !text.trim_start().starts_with('{') {
             return Err("this is not a project: it does not start with `{`".into());
         }

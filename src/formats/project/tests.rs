@@ -20,6 +20,24 @@ fn notepad_encodings_and_typed_lengths_read_alike() {
 }
 
 #[test]
+fn a_model_path_typed_on_windows_opens_anywhere() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("models")).unwrap();
+    write(&folder.path().join("models"), "void.ifc", VOID);
+    let project = write(folder.path(), "job.plenum", r#"{"models": ["models\\void.ifc"]}"#);
+    assert_eq!(open(&[project]).scene.clashes().len(), 1);
+}
+
+#[test]
+fn a_typed_class_may_have_spaces_and_an_unknown_one_is_warned_about() {
+    let with_class =
+        |class: &str| typed(&format!(r#"{{"elements": [{{"class": "{class}", "min": [0,0,0], "max": [1,1,1]}}]}}"#));
+    let known = with_class(" ifcbeam ");
+    assert_eq!((known.scene.building().class(0).name.as_str(), known.warnings().len()), ("IfcBeam", 0));
+    assert!(with_class("IfcBaem").warnings()[0].contains("`IfcBaem` is not an IFC class"));
+}
+
+#[test]
 fn a_bad_project_names_its_cause() {
     let cases = [
         (SIX.replace("\"max\": [13", "\"maks\": [13"), "unknown key `maks`"),
@@ -32,6 +50,15 @@ fn a_bad_project_names_its_cause() {
         (r#"{"elements": [{"hull": [[0,0,0],[1,0,0],[0,1,0],[1,1,0]]}]}"#.into(), "flat"),
         (r#"{"elements": [{"center": [0,0,0], "half_size": [1,1]}]}"#.into(), "three coordinates"),
         (r#"{"tolerance": "-1mm"}"#.into(), "negative"),
+        (r#"{"tolerance": "1,000 mm"}"#.into(), "ambiguous"),
+        (r#"{"units": "m", "units": "mm"}"#.into(), "repeated key `units`"),
+        (r#"{"version": "1"}"#.into(), "`version`: "),
+        (r#"{"elements": [{"id": "A", "name": null}]}"#.into(), "`name`: "),
+        (
+            r#"{"elements": [{"min": [0,0], "max": [1,1]}, {"min": [0,0,0], "max": [1,1,1]}]}"#.into(),
+            "all plan or all 3D",
+        ),
+        (r#"{"version": 1, "clashes": [], "stats": {}}"#.into(), "a report from `plenum check`"),
     ];
     for (text, cause) in cases {
         assert!(Project::parse(&text).unwrap_err().contains(cause), "{cause}");

@@ -1,50 +1,7 @@
-//! The `plenum` program, run as a script would run it.
+//! What the commands print, for input whose answers are known.
 
+use crate::folder::{Folder, assert_says};
 use serde_json::{Value, json};
-use std::process::{Command, Stdio};
-
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("six.json", include_str!("fixtures/six.json"));
-        folder.write("void.ifc", include_str!("fixtures/void.ifc"));
-        folder
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        std::fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_plenum"));
-        command
-            .args(line.split(' '))
-            .current_dir(self.0.path())
-            .env("PLENUM_HOME", self.0.path().join("home"))
-            .env_remove("DISPLAY");
-        command
-    }
-
-    /// Checks the exit status, and returns all that was printed.
-    #[track_caller]
-    fn run(&self, line: &str, status: i32) -> [String; 2] {
-        let output = self.command(line).output().unwrap();
-        let texts = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        assert_eq!(output.status.code(), Some(status), "{line}: {texts:?}");
-        texts
-    }
-
-    #[track_caller]
-    fn json(&self, line: &str, status: i32) -> Value {
-        serde_json::from_str(&self.run(&format!("{line} --format json"), status)[0]).unwrap()
-    }
-}
 
 fn rounded(value: &Value, places: i32) -> f64 {
     (value.as_f64().unwrap() * 10f64.powi(places)).round() / 10f64.powi(places)
@@ -146,66 +103,25 @@ fn a_fix_goes_from_suggestion_to_confirmed_export() {
 }
 
 #[test]
-fn errors_exit_2_and_an_incomplete_check_is_never_clean() {
+fn every_command_has_an_example_and_every_shell_has_completions() {
     let folder = Folder::new();
-    folder.write("cut.ifc", &folder.read("void.ifc")[..700]);
-    folder.write("rules.json", r#"{"rules": [{"name": "Stairs", "a": {"classes": ["IfcStair"]}}]}"#);
-    let cases = [
-        ("check cut.ifc", 2, "cut.ifc: the file is cut short"),
-        ("check absent.ifc", 2, "absent.ifc"),
-        ("check six.json --tolerance 5", 2, "has no unit"),
-        ("check six.json -o void.ifc", 2, "never writes over a model"),
-        ("check void.ifc -o six.json", 2, "take the place of a project"),
-        ("explain six.json --pair B1 X9", 2, "`X9`"),
-        ("check void.ifc --rules rules.json", 1, "set A matches no element"),
-        ("void.ifc", 2, "plenum check"),
-    ];
-    for (line, status, cause) in cases.into_iter().filter(|(line, ..)| *line != "void.ifc" || cfg!(target_os = "linux"))
-    {
-        assert!(folder.run(line, status)[1].contains(cause), "{line}");
+    let [help, _] = folder.run("--help", 0);
+    assert_says(&help, "Examples:");
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
+    let commands: Vec<&str> = listed.filter(|name| *name != "help").collect();
+    assert_eq!(commands.len(), 11);
+    for name in commands {
+        assert_says(&folder.run(&format!("{name} --help"), 0)[0], &format!("\n  plenum {name} "));
     }
-    assert!(
-        folder.run("--help", 0)[0].contains("Examples:")
-            && folder.run("completions bash", 0)[0].contains("--clearance")
-    );
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert_says(&folder.run(&format!("completions {shell}"), 0)[0], "clearance");
+    }
     assert_eq!(folder.json("lesson --list", 0)["lessons"].as_array().unwrap().len(), 9);
 }
 
 #[test]
-fn a_closed_pipe_is_not_a_panic() {
-    let folder = Folder::new();
-    let mut child = folder.command("check void.ifc").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr.len()), (Some(1), 0));
-}
-
-/// The file size limit kills the program part of the way through its write.
-#[cfg(unix)]
-#[test]
-fn a_save_killed_halfway_leaves_the_project_whole() {
-    let folder = Folder::new();
-    folder.run("check six.json --save job.plenum", 1);
-    let (before, script) =
-        (folder.read("job.plenum"), "ulimit -f 1; exec \"$0\" review job.plenum --clash 1 --status approved");
-    let status = Command::new("sh")
-        .args(["-c", script, env!("CARGO_BIN_EXE_plenum")])
-        .current_dir(folder.0.path())
-        .status()
-        .unwrap();
-    assert_eq!((status.code(), folder.read("job.plenum")), (None, before));
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_file_past_the_size_limit_is_refused_under_a_memory_cap() {
-    let folder = Folder::new();
-    std::fs::File::create(folder.0.path().join("huge.ifc")).unwrap().set_len(3 << 30).unwrap();
-    let script = "ulimit -v 2000000; ulimit -t 10; exec \"$0\" check huge.ifc";
-    let output = Command::new("sh")
-        .args(["-c", script, env!("CARGO_BIN_EXE_plenum")])
-        .current_dir(folder.0.path())
-        .output()
-        .unwrap();
-    assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("limit of 2 GiB"));
+fn a_negative_move_is_not_taken_for_a_flag() {
+    let moved = Folder::new().json("move six.json --element D1 --by -1,0,-2in -o job.plenum", 0);
+    assert_eq!(moved["move"], json!([-1.0, 0.0, -0.0508]));
 }

@@ -1,0 +1,80 @@
+//! Keeping shapes that are past the limits away from the mesher, so that refusing them costs little.
+
+use super::step::Step;
+use rustc_hash::FxHashMap;
+
+/// An element with more triangles than this is listed as not checked.
+pub const MAX_TRIANGLES: u64 = 5_000_000;
+/// The deepest that shapes may be mapped into shapes. Real files have two or three levels.
+const MAX_MAPPING: u32 = 32;
+/// No solid has fewer triangles than a tetrahedron.
+const FEWEST_TRIANGLES: u64 = 4;
+
+pub fn too_many_triangles() -> String {
+    format!("it has more triangles than the limit of {} million", MAX_TRIANGLES / 1_000_000)
+}
+
+/// Empties each shape representation that is past a limit, and returns the cause for each.
+pub fn withhold(step: &mut Step) -> FxHashMap<u32, String> {
+    let mut counter = Counter { step, known: FxHashMap::default() };
+    let representations = counter.step.all().filter(|(_, name)| *name == "IFCSHAPEREPRESENTATION");
+    let cause = |(id, _)| match counter.representation(id, 0) {
+        Some(size) if size.triangles <= MAX_TRIANGLES => None,
+        Some(_) => Some((id, too_many_triangles())),
+        None => Some((id, format!("its mapped shapes form a cycle, or nest deeper than the limit of {MAX_MAPPING}"))),
+    };
+    let withheld: FxHashMap<u32, String> = representations.filter_map(cause).collect();
+    withheld.keys().for_each(|&id| step.empty_list(id, 3));
+    withheld
+}
+
+#[derive(Clone, Copy, Default)]
+struct Size {
+    /// The fewest that meshing can give.
+    triangles: u64,
+    /// How many levels of mapped items it holds.
+    levels: u32,
+}
+
+struct Counter<'a> {
+    step: &'a Step,
+    known: FxHashMap<u32, Size>,
+}
+
+impl Counter<'_> {
+    /// The size of a representation within `depth` mapped items. `None` if it nests too deep.
+    fn representation(&mut self, id: u32, depth: u32) -> Option<Size> {
+        if let Some(known) = self.known.get(&id) {
+            return Some(*known).filter(|known| depth + known.levels <= MAX_MAPPING);
+        }
+        let (step, mut size) = (self.step, Size::default());
+        for item in step.get(id).at(3).references() {
+            let triangles = if step.type_of(item) == "IFCMAPPEDITEM" {
+                let source = step.follow(step.get(item).at(0)).at(1).reference().unwrap_or_default();
+                let inner = (depth < MAX_MAPPING).then(|| self.representation(source, depth + 1))??;
+                size.levels = size.levels.max(inner.levels + 1);
+                inner.triangles
+            } else {
+                faces(step, item)
+            };
+            size.triangles = size.triangles.saturating_add(triangles);
+        }
+        self.known.insert(id, size);
+        Some(size)
+    }
+}
+
+/// How many faces an item lists. Each gives at least one triangle.
+fn faces(step: &Step, item: u32) -> u64 {
+    match step.type_of(item) {
+        "IFCTRIANGULATEDFACESET" | "IFCTRIANGULATEDIRREGULARNETWORK" => step.list_length(item, 3),
+        "IFCPOLYGONALFACESET" => step.list_length(item, 2),
+        "IFCFACETEDBREP"
+        | "IFCFACETEDBREPWITHVOIDS"
+        | "IFCADVANCEDBREP"
+        | "IFCADVANCEDBREPWITHVOIDS"
+        | "IFCSHELLBASEDSURFACEMODEL"
+        | "IFCFACEBASEDSURFACEMODEL" => step.get(item).at(0).references().map(|shell| step.list_length(shell, 0)).sum(),
+        _ => FEWEST_TRIANGLES,
+    }
+}
