@@ -9,6 +9,7 @@
 
 mod error;
 mod progress;
+mod words;
 
 mod geometry;
 

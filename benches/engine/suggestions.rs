@@ -25,7 +25,7 @@ pub fn run() {
         [("ducts against structure", scene.rules().clone()), ("everything against everything", Rules::default())]
     {
         println!("{name}: {} duct segments", ducts.len());
-        [Mode::Rigid, Mode::Connected]
+        [Mode::Rigid, Mode::Connected, Mode::WithEquipment]
             .into_iter()
             .for_each(|mode| trial(Scene::new(building.clone(), rules.clone(), Method::Grid), &ducts, mode));
     }

@@ -234,11 +234,18 @@ pub struct Mover {
     /// Move the element alone, even if that opens its joints
     #[arg(long)]
     rigid: bool,
+    /// Let terminals and equipment go with the run, where they would hold it
+    #[arg(long, conflicts_with = "rigid")]
+    with_equipment: bool,
 }
 
 impl Mover {
     pub fn mode(&self) -> Mode {
-        if self.rigid { Mode::Rigid } else { Mode::Connected }
+        match (self.rigid, self.with_equipment) {
+            (true, _) => Mode::Rigid,
+            (_, true) => Mode::WithEquipment,
+            _ => Mode::Connected,
+        }
     }
 }
 

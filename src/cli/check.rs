@@ -6,11 +6,12 @@ use super::output::{self, ElementRef, SkippedRef, metres, point};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
 use crate::formats::{bcf, csv, files, html, json};
-use crate::model::length::{Units, counted, grouped};
+use crate::model::length::Units;
 use crate::model::rules::Ignore;
 use crate::narrow_phase::Kind;
 use crate::review::groups::{self, Grouping};
 use crate::review::{Comment, Identity, Record, Status, Summary};
+use crate::words::{counted, grouped};
 use crate::workspace::{Draft, Workspace};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -45,7 +46,9 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     args.save.iter().try_for_each(|path| draft.continue_from(path))?;
     draft.method = args.broad_phase;
     let mut workspace = super::open(args.rules.apply(draft)?, loader, true)?;
-    workspace.summary.iter().for_each(|summary| output::note(&format!("A model has changed: {summary}")));
+    if let Some(summary) = workspace.summary {
+        output::note(&format!("A model has changed: {summary}"));
+    }
     args.save.iter().try_for_each(|path| workspace.save(path))?;
 
     let report = |usual: Grouping| {

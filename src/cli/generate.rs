@@ -5,7 +5,7 @@ use super::output;
 use crate::error::Result;
 use crate::formats::generate::Hospital;
 use crate::formats::ifc::Loader;
-use crate::model::length::counted;
+use crate::words::counted;
 
 pub fn run(args: &GenerateArgs, loader: &Loader) -> Result<()> {
     let hospital =

@@ -5,7 +5,7 @@ use super::output::{self, point, point_text};
 use crate::error::Result;
 use crate::formats::ifc::Loader;
 use crate::geometry::Aabb;
-use crate::model::length::{counted, grouped};
+use crate::words::{counted, grouped};
 use crate::workspace::Draft;
 use serde::Serialize;
 use std::collections::BTreeMap;

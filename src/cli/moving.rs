@@ -5,12 +5,13 @@ use super::args::{MoveArgs, SuggestArgs, SweepArgs};
 use super::output::{self, ElementRef, metres, point, point_text};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
-use crate::model::length::{Units, counted};
+use crate::model::length::Units;
 use crate::model::{ElementId, pair};
 use crate::resolve::route::{self, Hit};
 use crate::resolve::suggest::{self, Suggestion};
 use crate::resolve::{Plan, Trial, opened_joints};
 use crate::review::Status;
+use crate::words::counted;
 use crate::workspace::Draft;
 use serde_json::json;
 
@@ -68,7 +69,8 @@ pub fn apply(args: &MoveArgs, loader: &Loader) -> Result<()> {
     let (id, building) = (super::element(&workspace, &args.mover.element)?, workspace.scene.building().clone());
     let plan = Plan::furthest(&workspace.layout(), &[id], args.by, args.mover.mode());
     if let Some(limit) = plan.limit {
-        let (name, possible, cause) = (building.label(id), UNITS.show(plan.by.length()), limit.describe(&building));
+        let (name, possible, cause) =
+            (building.label(id), UNITS.show(plan.by.length()), limit.describe(building.label(limit.element)));
         return Err(Error::Request(format!(
             "the move of {name} stops after {possible}, because {cause}; nothing was saved"
         )));
@@ -143,9 +145,11 @@ pub fn suggest(args: &SuggestArgs, loader: &Loader) -> Result<()> {
             notes.into_iter().flatten().collect::<Vec<_>>().join("; "),
         ]
     };
-    let json = json!({"clashes": targets.len(), "suggestions": advice.suggestions.iter().map(entry).collect::<Vec<_>>(), "obstacles": advice.obstacles});
+    let obstacles: Vec<String> =
+        advice.obstacles.iter().map(|obstacle| obstacle.describe(|id| building.label(id).into())).collect();
+    let json = json!({"clashes": targets.len(), "suggestions": advice.suggestions.iter().map(entry).collect::<Vec<_>>(), "obstacles": obstacles});
     output::result(args.inputs.format, &json, || {
-        let preface = match (&targets[..], &advice.obstacles[..]) {
+        let preface = match (&targets[..], &obstacles[..]) {
             ([], _) => format!("{} has no open clash under these rules.\n", building.label(id)),
             (_, []) => String::new(),
             (_, obstacles) => {

@@ -5,9 +5,10 @@ use super::output::{self, ElementRef, metres, point};
 use crate::error::{Error, Result};
 use crate::formats::ifc::{self, Loader};
 use crate::formats::{csv, files};
-use crate::model::length::{Units, counted};
+use crate::model::length::Units;
 use crate::resolve::changes::{Change, changes};
 use crate::review::{Comment, Status};
+use crate::words::counted;
 use crate::workspace::{Draft, Workspace, user_name};
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -31,21 +32,21 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
     imports.iter().flat_map(|import| &import.warnings).for_each(|warning| output::note(&format!("warning: {warning}")));
     let mut lines: Vec<String> =
         workspace.summary.iter().map(|summary| format!("Since the last export: {summary}.")).collect();
-    lines.extend(
-        args.replace
-            .iter()
-            .take(usize::from(workspace.summary.is_none()))
-            .map(|_| "The new file is the same as the old one.".into()),
-    );
+    if !args.replace.is_empty() && workspace.summary.is_none() {
+        lines.push("The new file is the same as the old one.".into());
+    }
     lines.extend(imports.iter().map(|import| format!("{import}.")));
     for &number in &args.clash {
-        let record = workspace
-            .ledger
-            .by_number(number)
-            .ok_or_else(|| Error::file(&args.project, format!("it has no clash number {number}")))?;
-        args.status.into_iter().for_each(|status| record.set_status(status));
+        let absent = || Error::file(&args.project, format!("it has no clash number {number}"));
+        let index = workspace.ledger.index_of_number(number).ok_or_else(absent)?;
+        let record = &mut workspace.ledger.records[index];
+        if let Some(status) = args.status {
+            record.set_status(status);
+        }
         record.comments.extend(args.comment.iter().map(|text| Comment::now(&user_name(), text)));
-        args.assignee.iter().for_each(|name| record.assignee.clone_from(name));
+        if let Some(name) = &args.assignee {
+            record.assignee.clone_from(name);
+        }
         record.due = args.due.or(record.due);
         lines.push(format!("Clash {number} is {}.", record.status.name()));
     }

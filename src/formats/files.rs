@@ -1,6 +1,7 @@
 //! Reading within limits, telling what a file is, and writing without ever losing the old one.
 
 use crate::error::{Error, InFile, Result};
+use crate::model::pattern::Pattern;
 use std::borrow::Cow;
 use std::io::{Read, Seek, Write};
 use std::path::{Component, Path, PathBuf};
@@ -22,6 +23,30 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         return Err(Error::file(path, format!("the file is larger than the limit of {} GiB", MAX_BYTES >> 30)));
     }
     std::fs::read(path).in_file(path)
+}
+
+/// The paths with each `*` or `?` in a file's name filled in, as neither Windows' shells nor a text field do.
+pub fn expanded(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut all = Vec::new();
+    for path in paths {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if path.exists() || !name.contains(['*', '?']) {
+            all.push(path.clone());
+            continue;
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let (pattern, entries) = (Pattern::whole(&name), std::fs::read_dir(folder).in_file(path)?);
+        let names = entries.flatten().map(|entry| entry.file_name());
+        let is_meant = |name: &str| pattern.matches(name) && !name.starts_with('.');
+        let mut found: Vec<PathBuf> =
+            names.filter(|name| is_meant(&name.to_string_lossy())).map(|name| path.with_file_name(name)).collect();
+        if found.is_empty() {
+            return Err(Error::file(path, "no file matches this"));
+        }
+        found.sort();
+        all.append(&mut found);
+    }
+    Ok(all)
 }
 
 /// One entry of an archive, unpacked in memory. Its name is never used as a path.

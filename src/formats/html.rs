@@ -3,9 +3,10 @@
 use super::{Report, picture};
 use crate::error::Result;
 use crate::model::Trade;
-use crate::model::length::{Units, counted, grouped};
+use crate::model::length::Units;
 use crate::review::viewpoint::Framing;
 use crate::review::{Record, Status, list};
+use crate::words::{counted, grouped};
 use base64::Engine;
 use minijinja::{Environment, Value};
 use serde_json::json;
@@ -21,7 +22,7 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
         let place: Vec<String> = report.place(record).into_iter().filter(|part| !part.is_empty()).collect();
         json!({
             "number": record.number, "status": record.status.name(), "kind": record.kind.name(), "size": Units::Millimetres.show(record.size),
-            "a": record.a.label(), "b": record.b.label(), "place": place.join(", "), "assignee": record.assignee,
+            "approximate": record.approximate, "a": record.a.label(), "b": record.b.label(), "place": place.join(", "), "assignee": record.assignee,
             "due": record.due.map(|due| due.to_string()).unwrap_or_default(), "comments": comments,
         })
     };
@@ -56,6 +57,8 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
         ),
         "rules": scene.rules().rules.iter().map(|rule| rule.name.as_str()).collect::<Vec<_>>().join("; "),
         "pictured": if groups.len() > report.most_pictures { report.most_pictures } else { 0 },
+        "approximate": Some(records().filter(|record| record.approximate).count()).filter(|&count| count > 0).map(|count| counted(count, "clash")),
+        "revision": report.revision.map(|summary| summary.to_string()),
         "warnings": report.warnings, "statuses": statuses, "matrix": trades.iter().map(row).collect::<Vec<_>>(), "groups": groups,
     });
     let page = Environment::new().render_named_str(

@@ -1,11 +1,12 @@
 //! What every report is made from.
 
-use crate::model::length::{Units, counted};
+use crate::model::length::Units;
 use crate::narrow_phase::Measure;
 use crate::progress::Progress;
 use crate::review::groups::{self, Group};
-use crate::review::{Ledger, Record, Status};
+use crate::review::{Ledger, Record, Summary};
 use crate::scene::Scene;
+use crate::words::counted;
 
 pub struct Report<'a> {
     pub scene: &'a Scene,
@@ -13,6 +14,8 @@ pub struct Report<'a> {
     /// The clashes to report, each in exactly one group.
     pub groups: Vec<Group>,
     pub warnings: Vec<String>,
+    /// What the last new export changed, if it was met since the project was opened.
+    pub revision: Option<Summary>,
     /// Only this many groups get a picture.
     pub most_pictures: usize,
     pub author: String,
@@ -35,11 +38,6 @@ impl<'a> Report<'a> {
         self.records(group)
             .min_by_key(|record| (self.measure(record).is_none(), !record.status.is_open()))
             .expect("a group is never empty")
-    }
-
-    /// The least advanced status in the group.
-    pub fn status(&self, group: &'a Group) -> Status {
-        self.records(group).map(|record| record.status).min().unwrap_or_default()
     }
 
     /// The storey and grid crossing, as far as they are known.

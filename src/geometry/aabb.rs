@@ -48,6 +48,11 @@ impl Aabb {
         }
     }
 
+    /// Whether all of `other` is within it.
+    pub fn holds(&self, other: &Self) -> bool {
+        self.contains(other.min) && self.contains(other.max)
+    }
+
     pub fn grown(&self, by: f64) -> Self {
         Self { min: self.min - by, max: self.max + by }
     }

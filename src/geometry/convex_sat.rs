@@ -1,7 +1,7 @@
 //! The separating axis test for any two convex solids.
 
 use super::convex::{Convex, Edge};
-use super::sat::Shadows;
+use super::sat::{PARALLEL, Shadows};
 use super::{Obb, Vec3, shadow_of};
 
 /// The shadows on every axis that can separate the pair or give its depth: the face normals, and
@@ -14,7 +14,7 @@ pub fn shadows<'a>(a: &'a Convex, a_frame: &'a Obb, b: &'a Convex) -> impl Itera
         let (pole, along) = (arc[1].cross(arc[0]), a_frame.axes * (edge.ends[1] - edge.ends[0]));
         b.edges.iter().filter(move |other| arcs_cross(arc, pole, b, other)).filter_map(move |other| {
             let cross = along.normalize().cross((other.ends[1] - other.ends[0]).normalize());
-            (cross.length() > 1e-7).then(|| cross.normalize())
+            (cross.length() > PARALLEL).then(|| cross.normalize())
         })
     });
     normals.chain(crosses).map(|direction| {

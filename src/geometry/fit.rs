@@ -7,6 +7,17 @@ use super::triangle::area_vector;
 use super::{Aabb, Mat3, Obb, Vec3};
 use rustc_hash::FxHashMap;
 
+/// Two normals within about 3° of each other give no trustworthy third axis.
+const LEAST_SINE: f64 = 0.05;
+/// Frames that differ by less than this differ by rounding.
+const SAME_FRAME: f64 = 1e-7;
+/// A flat mesh has no volume in any good frame, so this much thickness lets area decide.
+const THICKNESS: f64 = 1e-4;
+/// A turned box must be smaller by this share, so that rounding never turns a square one.
+const LEAST_GAIN: f64 = 1e-6;
+/// The box of a faceted round section grows by up to this as it turns about its length.
+const ROUND_SLACK: f64 = 1.02;
+
 const DOMINANT_NORMALS: usize = 4;
 
 pub(super) fn fit_box(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Obb {
@@ -15,22 +26,22 @@ pub(super) fn fit_box(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Obb {
     for (i, &first) in normals.iter().enumerate() {
         let others = normals.iter().enumerate().filter(|(j, _)| *j != i).map(|(_, other)| first.cross(*other));
         let flat_side = (normals.len() == 1).then(|| flat_side(vertices, triangles).cross(first));
-        for cross in others.chain(flat_side).filter(|cross| cross.length() > 0.05) {
+        for cross in others.chain(flat_side).filter(|cross| cross.length() > LEAST_SINE) {
             let third = cross.normalize();
             let frame = nearest_to_world([first, third.cross(first), third]);
-            if !frames.iter().any(|known| known.abs_diff_eq(frame, 1e-7)) {
+            if !frames.iter().any(|known| known.abs_diff_eq(frame, SAME_FRAME)) {
                 frames.push(frame);
             }
         }
     }
-    // A flat mesh has no volume in any good frame, so a little thickness lets area decide.
-    let volume = |obb: &Obb| (obb.half + 1e-4).element_product();
+    let volume = |obb: &Obb| (obb.half + THICKNESS).element_product();
     let square = enclose(vertices, Mat3::IDENTITY);
     let boxes = frames.into_iter().skip(1).map(|axes| enclose(vertices, axes));
-    let best = boxes.fold(square, |best, next| if volume(&next) < volume(&best) * (1.0 - 1e-6) { next } else { best });
+    let best =
+        boxes.fold(square, |best, next| if volume(&next) < volume(&best) * (1.0 - LEAST_GAIN) { next } else { best });
     // A round section fits about as well at any turn about its length, and then square is the least surprising.
     let runs_square = best.axis(best.half.max_position()).abs().max_element() > 1.0 - 1e-12;
-    if runs_square && normals.len() == DOMINANT_NORMALS && volume(&square) < 1.02 * volume(&best) {
+    if runs_square && normals.len() == DOMINANT_NORMALS && volume(&square) < ROUND_SLACK * volume(&best) {
         square
     } else {
         best

@@ -9,6 +9,8 @@ use std::f64::consts::PI;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+/// A flat open sheet winds by almost one half beside it, so inside starts a little above that.
+const INSIDE_ABOVE: f64 = 0.51;
 /// A direction that no edge of a building is likely to lie along.
 const SKEW: Vec3 = Vec3::new(0.337_241_9, 0.521_873_3, 0.783_527_1);
 /// A node further away than this many of its radii counts as one dipole in the winding number.
@@ -156,7 +158,7 @@ impl Mesh {
             return false;
         }
         if !shell.closed {
-            return self.solid_angle(shell.root, point).abs() > 2.0 * PI * 1.02;
+            return self.solid_angle(shell.root, point).abs() > 4.0 * PI * INSIDE_ABOVE;
         }
         let mut winding = 0;
         self.line_hits(shell.root, [point, SKEW], [0.0, f64::MAX], |_, triangle| {

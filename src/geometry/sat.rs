@@ -3,7 +3,7 @@
 use super::{Obb, Vec3};
 
 /// Below this sine, two edges are parallel and their cross product is rounding noise.
-const PARALLEL: f64 = 1e-7;
+pub(super) const PARALLEL: f64 = 1e-7;
 /// Shadows that miss by less than this touch: it absorbs rounding, even at survey coordinates.
 const ROUNDING: f64 = 1e-8;
 
@@ -78,7 +78,7 @@ impl Shadows {
 
     /// Whether this axis frees the pair sooner than `other`. Ties go to the more vertical axis,
     /// since services are moved up and down more readily than sideways.
-    pub fn beats(&self, other: &Self) -> bool {
+    fn beats(&self, other: &Self) -> bool {
         let saved = other.push() - self.push();
         saved > ROUNDING || (saved > -ROUNDING && self.direction.z.abs() > other.direction.z.abs() + ROUNDING)
     }
@@ -90,6 +90,13 @@ pub struct Axis {
     pub name: String,
     /// `None` when the two edges are parallel and give no axis.
     pub shadows: Option<Shadows>,
+}
+
+impl Axis {
+    /// The name with a real multiplication sign. `name` is plain ASCII, for scripts.
+    pub fn label(&self) -> String {
+        self.name.replace(" x ", " × ")
+    }
 }
 
 /// Every axis of one pair, in test order.

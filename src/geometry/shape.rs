@@ -7,6 +7,8 @@ use super::{Aabb, Mat3, Mesh, Obb, Pose, Vec3};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 
+/// The triangles on a side of a box cover it a whole number of times, to within this.
+const COVER_SLACK: f64 = 1e-4;
 /// A mesh within this distance of its box is treated as the box.
 const BOX_SLACK: f64 = 1e-5;
 /// Vertices are merged on a grid of this many cells a metre.
@@ -221,5 +223,7 @@ fn fills_box(vertices: &[Vec3], triangles: &[[u32; 3]], half: Vec3) -> bool {
     }
     let full = |face: usize| 4.0 * half[(face / 2 + 1) % 3] * half[(face / 2 + 2) % 3];
     half.min_element() > BOX_SLACK
-        && (0..6).map(|face| covered[face] / full(face)).all(|times| (times - times.round().max(1.0)).abs() <= 1e-4)
+        && (0..6)
+            .map(|face| covered[face] / full(face))
+            .all(|times| (times - times.round().max(1.0)).abs() <= COVER_SLACK)
 }

@@ -7,6 +7,13 @@ use super::triangle::{Triangle, area_vector, centroid, solid_angle};
 use super::{Aabb, Mat3, SKIN, Vec3};
 use rustc_hash::FxHashSet;
 
+/// The area vectors of a closed surface sum to zero. This share of the area is left for `f32` rounding.
+const LEAK: f64 = 1e-5;
+/// A closed surface gives one volume along every axis, to within this share.
+const VOLUME_SLACK: f64 = 1e-3;
+/// A sample is drawn this share of the way in, off a face that it may have in common with the host.
+const INWARD: f64 = 1e-3;
+
 pub(super) const NO_NEIGHBOUR: u32 = u32::MAX;
 
 pub(super) struct RawShell {
@@ -15,7 +22,7 @@ pub(super) struct RawShell {
     pub closed: bool,
 }
 
-/// Calls `visit` with the uses of each edge. A use is `3 * triangle + side`.
+/// Calls `visit` with the uses of each edge. A use is the edge's higher vertex, then `3 * triangle + side`.
 pub(super) fn for_each_edge(vertex_count: usize, triangles: &[[u32; 3]], mut visit: impl FnMut(&[(u32, u32)])) {
     // A counting sort by the lower vertex leaves only a handful of uses to sort by the higher one.
     let ends = |slot: usize| {
@@ -163,8 +170,8 @@ fn is_sealed(vertices: &[Vec3], triangles: &[[u32; 3]]) -> bool {
     }
     let volume = (moments.x_axis.x + moments.y_axis.y + moments.z_axis.z) / 3.0;
     volume.abs() > area * SKIN / 2.0
-        && flux.length() < 1e-5 * area
-        && moments.abs_diff_eq(Mat3::IDENTITY * volume, 1e-3 * volume.abs())
+        && flux.length() < LEAK * area
+        && moments.abs_diff_eq(Mat3::IDENTITY * volume, VOLUME_SLACK * volume.abs())
 }
 
 /// Turns shells outward. A shell wound against the one around it is a cavity, and joins that one.
@@ -189,8 +196,8 @@ fn orient(vertices: &[Vec3], shells: Vec<RawShell>) -> Vec<RawShell> {
             };
             let mut samples = shell.triangles.iter().step_by(shell.triangles.len() / 8 + 1);
             host_volume * volume < 0.0
-                && around.grown(SKIN).union(&bounds) == around.grown(SKIN)
-                && samples.all(|triangle| inside(centroid(&corners(triangle)).lerp(bounds.center(), 1e-3)))
+                && around.grown(SKIN).holds(&bounds)
+                && samples.all(|triangle| inside(centroid(&corners(triangle)).lerp(bounds.center(), INWARD)))
         };
         match if mixed { outer.iter_mut().rev().find(surrounds) } else { None } {
             Some((host, ..)) => {

@@ -4,6 +4,13 @@ use super::lines::{clip_polygon, closest_on_segments, sides};
 use super::{SKIN, Vec3, shadow_of};
 use parry3d::query::PointQuery;
 
+/// Below this ratio of squared area to squared sides, a triangle's normal is rounding noise.
+const SLIVER: f64 = 1e-14;
+/// Below this determinant, a line runs in the triangle's plane.
+const GRAZING: f64 = 1e-16;
+/// Flush faces share material only if they face the same way, and not each other.
+const SAME_WAY: f64 = 0.9;
+
 pub type Triangle = [Vec3; 3];
 
 /// Along the normal, and twice the area in length.
@@ -18,7 +25,7 @@ pub fn normal(triangle: &Triangle) -> Option<Vec3> {
     let area = area_vector(triangle);
     let squared = area.length_squared();
     let span = triangle[0].distance_squared(triangle[1]) + triangle[0].distance_squared(triangle[2]);
-    (squared > 1e-14 * span && squared > 0.0).then(|| area / squared.sqrt())
+    (squared > SLIVER * span && squared > 0.0).then(|| area / squared.sqrt())
 }
 
 #[inline]
@@ -38,7 +45,7 @@ pub fn line_hit(&[a, b, c]: &Triangle, origin: Vec3, direction: Vec3) -> Option<
     let (ab, ac) = (b - a, c - a);
     let side = direction.cross(ac);
     let determinant = ab.dot(side);
-    if determinant.abs() < 1e-16 {
+    if determinant.abs() < GRAZING {
         return None;
     }
     let from_a = origin - a;
@@ -129,7 +136,7 @@ pub fn meeting(a: &Triangle, b: &Triangle) -> Option<Meeting> {
     let over_a = heights(b, normal_a, a[0])?;
     let normals = [normal_a, normal_b];
     if over_a == [0.0; 3] || over_b == [0.0; 3] {
-        let point = (normal_a.dot(normal_b) > 0.9).then(|| flush_overlap(a, b, normal_b))??;
+        let point = (normal_a.dot(normal_b) > SAME_WAY).then(|| flush_overlap(a, b, normal_b))??;
         return Some(Meeting { segment: [point; 2], normals, crosses: false });
     }
     let line = normal_a.cross(normal_b).try_normalize()?;

@@ -1,7 +1,7 @@
 //! Several files federated in one frame.
 
 use super::joints::{self, Joints};
-use super::{Class, Facts, Model, Role, Spine, Storey, Trade};
+use super::{Class, Facts, Model, Role, Spine, Storey, Trade, spine};
 use crate::geometry::lines::closest_on_segment;
 use crate::geometry::{Aabb, Pose, Solid, Vec3};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
@@ -64,7 +64,8 @@ pub struct Building {
     pub files: Vec<Arc<File>>,
     pub elements: Vec<Element>,
     pub joints: Arc<Joints>,
-    pub warnings: Vec<String>,
+    /// A warning for each file whose extent meets no other's.
+    pub distant_files: Vec<String>,
     index: OnceLock<Arc<Bvh>>,
 }
 
@@ -88,7 +89,7 @@ impl Building {
             building.files.push(Arc::new(file));
         }
         building.joints = Arc::new(joints::connect(&mut building));
-        building.warnings = building.distant_files();
+        building.distant_files = building.find_distant_files();
         building
     }
 
@@ -102,7 +103,7 @@ impl Building {
         model.facts.push(Facts { class: model.classes.len() as u32, ..facts });
         model.classes.push(class);
         let (mut element, _) = classified(model, index as u32, model.facts.len() - 1, solid);
-        joints::settle_spine(&mut element, &[]);
+        spine::settle_spine(&mut element, &[]);
         self.elements.push(element);
         self.index.take();
         self.elements.len() as ElementId - 1
@@ -130,6 +131,15 @@ impl Building {
     #[inline]
     pub fn class(&self, id: ElementId) -> &Class {
         &self.file(id).model.classes[self.facts(id).class as usize]
+    }
+
+    pub fn same_class(&self, [a, b]: [ElementId; 2]) -> bool {
+        self.class(a).name == self.class(b).name
+    }
+
+    /// The service that a piece of insulation rides on; for any other element, itself.
+    pub fn carrier(&self, id: ElementId) -> ElementId {
+        self.element(id).host.unwrap_or(id)
     }
 
     pub fn label(&self, id: ElementId) -> &str {
@@ -235,7 +245,7 @@ impl Building {
         among(None, name).or_else(in_a_file).unwrap_or_default()
     }
 
-    fn distant_files(&self) -> Vec<String> {
+    fn find_distant_files(&self) -> Vec<String> {
         let bounds = self.file_bounds();
         let present: Vec<usize> = (0..bounds.len()).filter(|&i| !bounds[i].is_empty()).collect();
         let meets = |i: usize, j: usize| i != j && bounds[i].grown(1e-3).overlaps(&bounds[j]);

@@ -1,4 +1,4 @@
-//! Rules bound to a building: the one place that decides whether a pair is a clash.
+//! Rules bound to a building: the one place that applies them to a pair.
 
 use super::rules::{Ignore, MAX_RULES, Rules};
 use super::{Building, ElementId, Pair};
@@ -80,7 +80,7 @@ impl Checker {
     }
 
     /// The largest clearance that any rule asks of the element; `None` if no rule covers it.
-    pub fn reach(&self, id: ElementId) -> Option<f64> {
+    pub fn widest_clearance(&self, id: ElementId) -> Option<f64> {
         let rules = self.rules_in(|masks| masks[id as usize][0] | masks[id as usize][1]);
         rules.map(|rule| self.limits_of(rule).clearance).reduce(f64::max)
     }
@@ -100,7 +100,7 @@ impl Checker {
         let mut found: Option<Finding> = None;
         for rule in self.rules_for([a, b]) {
             let limits = self.limits_of(rule);
-            let same_class = building.class(a).name == building.class(b).name;
+            let same_class = building.same_class([a, b]);
             let Some(verdict) = narrow_phase::verdict(solids[0], solids[1], same_class, limits) else { continue };
             if found.is_none() || verdict.kind != Kind::Clearance {
                 let dropped_by = self.rules.ignore.dropping(building, a, b).filter(|_| verdict.kind != Kind::Duplicate);
@@ -115,8 +115,8 @@ impl Checker {
 
     /// As [`Checker::test`], without the findings that are ignored.
     pub fn clash(&self, building: &Building, pair: Pair, solids: [&Solid; 2]) -> Option<Finding> {
-        let may_be_duplicate =
-            || solids[0].obb.center.distance(solids[1].obb.center) < 0.25 * solids[0].obb.half.length();
+        let tolerance = || self.rules_for(pair).map(|rule| self.limits_of(rule).tolerance).fold(0.0, f64::max);
+        let may_be_duplicate = || narrow_phase::may_be_same(solids[0], solids[1], tolerance());
         if self.rules.ignore.dropping(building, pair[0], pair[1]).is_some() && !may_be_duplicate() {
             return None;
         }
@@ -130,11 +130,6 @@ impl Checker {
         solids: [&Solid; 2],
     ) -> narrow_phase::explain::Explanation {
         let limits = self.limits([a, b]).unwrap_or(self.rules.limits);
-        narrow_phase::explain::Explanation::new(
-            solids[0],
-            solids[1],
-            building.class(a).name == building.class(b).name,
-            limits,
-        )
+        narrow_phase::explain::Explanation::new(solids[0], solids[1], building.same_class([a, b]), limits)
     }
 }

@@ -26,6 +26,11 @@ impl Trade {
         matches!(self, Self::Ducts | Self::Pipes | Self::Electrical)
     }
 
+    /// Whether it is the building itself, which services are moved round.
+    pub fn is_fabric(self) -> bool {
+        matches!(self, Self::Structure | Self::Architecture)
+    }
+
     /// `None` for a service whose class and names give no hint, such as a bare `IfcFlowTerminal`.
     pub(super) fn of(class: &Class, facts: &Facts) -> Option<Self> {
         const STRUCTURE: &[&str] = &[
@@ -142,13 +147,15 @@ pub enum Role {
 impl Role {
     /// A segment comes out as `Straight`; its shape may yet make it a `Fitting`.
     pub(super) fn of(class: &Class, facts: &Facts) -> Self {
-        let called = |word: &str| {
-            [&facts.predefined_type, &facts.name, &facts.type_name]
-                .iter()
-                .any(|text| text.to_lowercase().contains(word))
+        let names =
+            || [&facts.predefined_type, &facts.name, &facts.type_name].into_iter().map(|text| text.to_lowercase());
+        let called = |word: &str| names().any(|name| name.contains(word));
+        // "Armaflex" is a make of insulation for rigid pipes, so only the start of a word counts.
+        let is_flexible = || {
+            names().any(|name| name.split(|letter: char| !letter.is_alphabetic()).any(|word| word.starts_with("flex")))
         };
         if class.is("IfcFlowSegment") {
-            if called("flex") { Self::Flexible } else { Self::Straight }
+            if is_flexible() { Self::Flexible } else { Self::Straight }
         } else if class.is_any(&["IfcFlowFitting", "IfcDamper", "IfcValve", "IfcDuctSilencer", "IfcFlowMeter"]) {
             Self::Fitting
         } else if class.is("IfcDistributionElement") {
@@ -165,5 +172,18 @@ impl Role {
     /// Whether it can have joints.
     pub fn is_in_run(self) -> bool {
         matches!(self, Self::Straight | Self::Flexible | Self::Fitting | Self::Equipment)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Class, Facts, Role};
+
+    #[test]
+    fn a_segment_is_flexible_only_if_a_word_of_its_name_says_so() {
+        let class = Class { name: "IfcFlowSegment".into(), lineage: vec!["IfcFlowSegment".into()] };
+        let role = |name: &str| Role::of(&class, &Facts { name: name.into(), ..Facts::default() });
+        assert_eq!(["M_Flex Duct", "Alu-Flexrohr"].map(role), [Role::Flexible; 2]);
+        assert_eq!(["Armaflex copper pipe", "Duct"].map(role), [Role::Straight; 2]);
     }
 }

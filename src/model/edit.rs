@@ -27,7 +27,7 @@ impl Edit {
     pub const REMOVED: Self = Self { removed: true, ..Self::NONE };
 
     /// The edit with the dust of moving there and back swept away.
-    pub fn tidied(self) -> Self {
+    fn tidied(self) -> Self {
         let tidy = |vector: Vec3| if vector.length() < 1e-9 { Vec3::ZERO } else { vector };
         let turn = if self.turn.xyz().length() < 1e-10 { Quat::IDENTITY } else { self.turn };
         Self { stretch: tidy(self.stretch), offset: tidy(self.offset), turn, ..self }

@@ -10,6 +10,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 
+/// Services whose middles share a cell of this size are on one spot.
+const SPOT: f64 = 0.02;
+/// The two ends of a takeoff face within about 53° of opposite, which admits a 45° shoe.
+const BEHIND: f64 = -0.6;
+/// A takeoff's face lies within about 26° of the side that it sits on.
+const SQUARE_ON: f64 = 0.9;
 /// Faces oppose each other when their normals are within about 18° of opposite.
 const OPPOSED: f64 = -0.95;
 /// Faces are of like size when the larger is at most this many times as wide. A socket is wider
@@ -23,7 +29,7 @@ const CROWD: usize = 32;
 pub fn infer_joints(building: &Building, include: impl Fn(ElementId) -> bool) -> Vec<Joint> {
     let mut crowds = FxHashMap::<[i64; 3], usize>::default();
     let mut has_room = |id: &ElementId| {
-        let spot = (building.element(*id).solid.obb.center / 0.02).to_array().map(|part| part as i64);
+        let spot = (building.element(*id).solid.obb.center / SPOT).to_array().map(|part| part as i64);
         *crowds.entry(spot).and_modify(|count| *count += 1).or_default() < CROWD
     };
     let services =
@@ -165,12 +171,12 @@ fn takeoff(
         // The far end of a takeoff is joined to its branch and lies out from the duct, behind this face.
         let joined_behind = of_branch.faces.iter().any(|far| {
             let point = element.solid.obb.world_point(far.center);
-            (element.solid.obb.axes * far.normal).dot(face.normal) < -0.6 && !is_free(branch, point)
+            (element.solid.obb.axes * far.normal).dot(face.normal) < BEHIND && !is_free(branch, point)
         });
         let stands_out = duct.obb.local_point(element.solid.obb.center)[across] * toward[across] < 0.0;
         on_surface
             && is_side
-            && toward[across].abs() > 0.9
+            && toward[across].abs() > SQUARE_ON
             && stands_out
             && is_free(branch, face.center)
             && (joined_behind

@@ -1,13 +1,14 @@
 //! Which elements are joined into runs. Joints are fixed at load.
 
-use super::spine::prism_axes;
-use super::{Building, Edit, Element, ElementId, Role, Spine, infer};
-use crate::geometry::faces::end_faces;
+use super::spine::settle_spine;
+use super::{Building, Edit, Element, ElementId, Role, infer, insulation};
 use crate::geometry::{Solid, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+/// A port further than this from either of its elements has not been placed.
+const PORT_SLACK: f64 = 0.25;
 /// Two ends this close are joined.
 pub const JOINT_REACH: f64 = 0.005;
 
@@ -96,7 +97,7 @@ pub(super) fn connect(building: &mut Building) -> Joints {
     }
     let mut joints = Joints { all, at, runs: Vec::new(), riders: FxHashMap::default() };
     joints.runs = runs(building, &joints);
-    for (rider, host) in hosts(building, &by_entity) {
+    for (rider, host) in insulation::hosts(building, &by_entity) {
         let Element { spine, trade, .. } = *building.element(host);
         let element = &mut building.elements[rider as usize];
         (element.host, element.spine, element.trade, element.role) = (Some(host), spine, trade, Role::Insulation);
@@ -114,7 +115,7 @@ fn port_joints(building: &Building, by_entity: &FxHashMap<(u32, u32), ElementId>
             let [one, other] = [a, b].map(|id| &building.element(id).solid);
             // Some exporters leave ports at the origin; then the elements themselves say where they meet.
             let near_both =
-                |point: &Vec3| [one, other].iter().all(|solid| solid.obb.aabb().grown(0.25).contains(*point));
+                |point: &Vec3| [one, other].iter().all(|solid| solid.obb.aabb().grown(PORT_SLACK).contains(*point));
             let given = port.point.map(|point| file.world_from_file.transform_point(Vec3::from_array(point)));
             let point = given.filter(near_both).unwrap_or_else(|| meeting_point(one, other));
             found.push(Joint { elements: [a, b], point, on_side: false, inferred: false });
@@ -126,39 +127,6 @@ fn port_joints(building: &Building, by_entity: &FxHashMap<(u32, u32), ElementId>
 fn meeting_point(a: &Solid, b: &Solid) -> Vec3 {
     let (a, b) = (a.tight_bounds(), b.tight_bounds());
     a.min.max(b.min).midpoint(a.max.min(b.max))
-}
-
-/// Gives a straight or a flexible duct its spine, or makes it a rigid fitting if it cannot have one.
-pub(super) fn settle_spine(element: &mut Element, joints: &[Vec3]) {
-    let solid = &element.solid;
-    element.spine = match (element.role, joints) {
-        (Role::Straight, _) => {
-            let spines = prism_axes(solid).into_iter().rev().map(|axis| Spine::along_axis(solid, axis));
-            let at_an_end =
-                |spine: &Spine, point: Vec3| spine.ends.iter().any(|end| end.distance(point) < 4.0 * JOINT_REACH);
-            spines.max_by_key(|spine| joints.iter().filter(|&&point| at_an_end(spine, point)).count())
-        }
-        (Role::Flexible, [_, ..]) => flexible_spine(solid, joints),
-        (Role::Flexible, []) => None,
-        _ => return,
-    };
-    if element.spine.is_none() {
-        element.role = Role::Fitting;
-    }
-}
-
-fn flexible_spine(solid: &Solid, joints: &[Vec3]) -> Option<Spine> {
-    let faces = end_faces(solid.shape.mesh());
-    let from = |point: Vec3| faces.iter().map(move |face| (solid.obb.world_point(face.center).distance(point), face));
-    let radius = |point: Vec3| from(point).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, face)| face.radius);
-    // With one joint, the loose end is taken to be tied to something that was not recognised.
-    let loose_end =
-        || from(joints[0]).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, face)| solid.obb.world_point(face.center));
-    let mut ends = [joints[0], joints.get(1).copied().or_else(loose_end)?];
-    // A fixed order keeps a saved bend meaning the same thing whatever order the joints come in.
-    ends.sort_by(|a, b| a.dot(Vec3::new(0.53, 0.33, 0.78)).total_cmp(&b.dot(Vec3::new(0.53, 0.33, 0.78))));
-    let cuffs = ends.map(|end| radius(end) + JOINT_REACH);
-    (ends[0].distance(ends[1]) > cuffs[0].max(cuffs[1]) * 1.5).then_some(Spine { ends, cuffs: Some(cuffs) })
 }
 
 fn is_on_side(element: &Element, point: Vec3) -> bool {
@@ -182,27 +150,4 @@ fn runs(building: &Building, joints: &Joints) -> Vec<ElementId> {
         }
     }
     runs
-}
-
-/// Each piece of insulation with its host: the one that the file names, or else the service that
-/// it is wrapped round.
-fn hosts(building: &Building, by_entity: &FxHashMap<(u32, u32), ElementId>) -> Vec<(ElementId, ElementId)> {
-    let host_of = |id: ElementId| {
-        let element = building.element(id);
-        let named = building.facts(id).covers.and_then(|host| by_entity.get(&(element.file, host)).copied());
-        let wrapped = || {
-            let (bounds, center) = (element.solid.obb.aabb().grown(JOINT_REACH), element.solid.obb.center);
-            let fits = |&other: &ElementId| {
-                let inner = building.element(other).solid.obb;
-                building.element(other).role.is_in_run()
-                    && bounds.union(&inner.aabb()) == bounds
-                    && inner.half.length() > 0.5 * element.solid.obb.half.length()
-                    && inner.center.distance(center) < 0.05
-            };
-            building.search(|node| node.contains(center)).filter(fits).min()
-        };
-        let host = named.or_else(|| (element.role == Role::Insulation).then(wrapped)?)?;
-        (!element.role.is_in_run() && building.element(host).role.is_in_run()).then_some((id, host))
-    };
-    building.ids().filter_map(host_of).collect()
 }

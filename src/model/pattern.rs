@@ -10,7 +10,7 @@ impl Pattern {
         Self(folded(text.trim()).collect())
     }
 
-    /// Matches any text that contains it, unless it has wildcards of its own.
+    /// Matches any text that contains it, unless it has a `*` of its own.
     pub fn part(text: &str) -> Self {
         if text.contains('*') { Self::whole(text) } else { Self::whole(&format!("*{}*", text.trim())) }
     }

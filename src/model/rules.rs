@@ -158,7 +158,7 @@ impl IgnoreRules {
             return Some(Ignore::Joined);
         }
         // Insulation also laps over whatever its host is joined to, and that element's insulation.
-        let (host_a, host_b) = (one.host.unwrap_or(a), other.host.unwrap_or(b));
+        let (host_a, host_b) = (building.carrier(a), building.carrier(b));
         if self.insulation && (host_a, host_b) != (a, b) && (host_a == host_b || joints.joins(host_a, host_b)) {
             return Some(Ignore::Insulation);
         }

@@ -1,10 +1,23 @@
 //! The line along which a straight stretches or a flexible duct bends.
 
+use super::joints::JOINT_REACH;
+use super::{Element, Role};
+use crate::geometry::faces::end_faces;
 use crate::geometry::triangle::area_vector;
 use crate::geometry::{Form, Solid, Vec3, shadow_of};
 
-/// Some exports round vertices to a millimetre.
-const ROUNDING: f64 = 0.002;
+/// A prism may have this share of its area facing along it away from its ends, as seams and rounding give.
+const STRAY_SHARE: f64 = 0.02;
+/// A sheet thinner than twice this has no axis across it.
+const SHORTEST_HALF: f64 = 1e-4;
+/// A joint this near to the middle of an end is on that end. Ports often lie a little inside a socket.
+const END_ZONE: f64 = 4.0 * JOINT_REACH;
+/// A flexible duct shorter than this many of its radii has no length left to bend.
+const SHORTEST_FLEXIBLE: f64 = 1.5;
+/// The ends of a flexible duct are ordered along this. Saved bends depend on it, so it must not change.
+const END_ORDER: Vec3 = Vec3::new(0.53, 0.33, 0.78);
+/// Some exports round vertices to a millimetre, so an end face can be this deep.
+const END_DEPTH: f64 = 0.002;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spine {
@@ -14,7 +27,7 @@ pub struct Spine {
 }
 
 impl Spine {
-    pub(super) fn along_axis(solid: &Solid, axis: usize) -> Self {
+    fn along_axis(solid: &Solid, axis: usize) -> Self {
         let reach = solid.obb.axis(axis) * solid.obb.half[axis];
         Self { ends: [solid.obb.center - reach, solid.obb.center + reach], cuffs: None }
     }
@@ -49,14 +62,47 @@ pub(super) fn prism_axes(solid: &Solid) -> smallvec::SmallVec<[usize; 3]> {
         let (mut stray, mut total) = (0.0, 0.0);
         for triangle in solid.shape.local_triangles() {
             let (area, [low, high]) = (area_vector(&triangle), shadow_of(&triangle, Vec3::AXES[axis]));
-            let at_end = high < ROUNDING - half[axis] || low > half[axis] - ROUNDING;
+            let at_end = high < END_DEPTH - half[axis] || low > half[axis] - END_DEPTH;
             total += area.length();
             stray += if at_end { 0.0 } else { area[axis].abs() };
         }
-        stray <= 0.02 * total
+        stray <= STRAY_SHARE * total
     };
-    let mut axes: smallvec::SmallVec<[usize; 3]> =
-        (0..3).filter(|axis| half[*axis] > 1e-4 && (solid.shape.form != Form::Mesh || is_prism(axis))).collect();
+    let mut axes: smallvec::SmallVec<[usize; 3]> = (0..3)
+        .filter(|axis| half[*axis] > SHORTEST_HALF && (solid.shape.form != Form::Mesh || is_prism(axis)))
+        .collect();
     axes.sort_by(|&a, &b| half[b].total_cmp(&half[a]));
     axes
+}
+
+/// Gives a straight or a flexible duct its spine, or makes it a rigid fitting if it cannot have one.
+pub(super) fn settle_spine(element: &mut Element, joints: &[Vec3]) {
+    let solid = &element.solid;
+    element.spine = match (element.role, joints) {
+        (Role::Straight, _) => {
+            let spines = prism_axes(solid).into_iter().rev().map(|axis| Spine::along_axis(solid, axis));
+            let at_an_end = |spine: &Spine, point: Vec3| spine.ends.iter().any(|end| end.distance(point) < END_ZONE);
+            spines.max_by_key(|spine| joints.iter().filter(|&&point| at_an_end(spine, point)).count())
+        }
+        (Role::Flexible, [_, ..]) => flexible_spine(solid, joints),
+        (Role::Flexible, []) => None,
+        _ => return,
+    };
+    if element.spine.is_none() {
+        element.role = Role::Fitting;
+    }
+}
+
+fn flexible_spine(solid: &Solid, joints: &[Vec3]) -> Option<Spine> {
+    let faces = end_faces(solid.shape.mesh());
+    let from = |point: Vec3| faces.iter().map(move |face| (solid.obb.world_point(face.center).distance(point), face));
+    let radius = |point: Vec3| from(point).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, face)| face.radius);
+    // With one joint, the loose end is taken to be tied to something that was not recognised.
+    let loose_end =
+        || from(joints[0]).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, face)| solid.obb.world_point(face.center));
+    let mut ends = [joints[0], joints.get(1).copied().or_else(loose_end)?];
+    ends.sort_by(|a, b| a.dot(END_ORDER).total_cmp(&b.dot(END_ORDER)));
+    let cuffs = ends.map(|end| radius(end) + JOINT_REACH);
+    (ends[0].distance(ends[1]) > cuffs[0].max(cuffs[1]) * SHORTEST_FLEXIBLE)
+        .then_some(Spine { ends, cuffs: Some(cuffs) })
 }

@@ -4,12 +4,19 @@ use crate::geometry::Solid;
 use crate::geometry::triangle::centroid;
 use std::sync::Arc;
 
+/// Boxes fitted to two triangulations of one solid can differ, but not by this share of their size.
+const BOX_SLACK: f64 = 0.25;
+
+/// Whether the boxes are alike enough for [`same_solid`] to be worth asking.
+pub fn may_be_same(a: &Solid, b: &Solid, tolerance: f64) -> bool {
+    let (size_a, size_b) = (a.obb.half.length(), b.obb.half.length());
+    let slack = BOX_SLACK * size_a.max(size_b) + 2.0 * tolerance;
+    a.obb.center.distance(b.obb.center) <= slack && (size_a - size_b).abs() <= slack
+}
+
 /// Whether each surface lies within `tolerance` of the other, however the two are triangulated.
 pub(super) fn same_solid(a: &Solid, b: &Solid, tolerance: f64) -> bool {
-    // Boxes fitted to two triangulations of one solid can differ, but not by this much.
-    let (size_a, size_b) = (a.obb.half.length(), b.obb.half.length());
-    let slack = 0.25 * size_a.max(size_b) + 2.0 * tolerance;
-    if a.obb.center.distance(b.obb.center) > slack || (size_a - size_b).abs() > slack {
+    if !may_be_same(a, b, tolerance) {
         return false;
     }
     if a.obb == b.obb && Arc::ptr_eq(&a.shape, &b.shape) {

@@ -7,6 +7,14 @@ use crate::geometry::sweep::passage::{Facing, facing, passage};
 use crate::geometry::triangle::{self, Meeting};
 use crate::geometry::{SKIN, Vec3};
 
+/// A slanted exit can be long while the face it leaves by is close, so a march goes this far past the best.
+const PAST_THE_BEST: f64 = 1.15;
+/// How often a direction may give way to the normal of the face that it leaves by.
+const MAX_TURNS: usize = 6;
+/// This many of the places where the surfaces meet are enough to rank their normals.
+const MEETINGS_SAMPLED: usize = 200;
+/// Normals within about 0.8° count as one.
+const SAME_NORMAL: f64 = 0.9999;
 /// How many of the normals at which the surfaces meet are tried as directions.
 const CONTACT_NORMALS: usize = 6;
 /// A march that takes more steps than this gives way to the boxes' own exit.
@@ -58,9 +66,8 @@ pub(super) fn shortest_from(
     let mut tried: Vec<Vec3> = Vec::new();
     for start in starts.chain(edge_axes) {
         let mut direction = start;
-        // A slanted exit can be long while the face it leaves by is close, so look somewhat past the best.
-        let mut slack = 1.15;
-        for _ in 0..6 {
+        let mut slack = PAST_THE_BEST;
+        for _ in 0..MAX_TURNS {
             let bound = best.map_or(limit, |exit| exit.length - NUDGE);
             if bound <= proven + NUDGE && best.is_some() || tried.iter().any(|known| known.dot(direction) > 1.0 - 1e-9)
             {
@@ -83,10 +90,10 @@ pub(super) fn shortest_from(
 /// The directions that take A off the faces along which the surfaces meet most.
 fn contact_normals(meetings: &[(Meeting, [usize; 2])]) -> Vec<Vec3> {
     let mut weights: Vec<(Vec3, f64)> = Vec::new();
-    for (meeting, _) in meetings.iter().step_by(meetings.len() / 200 + 1) {
+    for (meeting, _) in meetings.iter().step_by(meetings.len() / MEETINGS_SAMPLED + 1) {
         let length = meeting.segment[0].distance(meeting.segment[1]) + SKIN;
         for direction in [-meeting.normals[0], meeting.normals[1]] {
-            match weights.iter_mut().find(|(known, _)| known.dot(direction) > 0.9999) {
+            match weights.iter_mut().find(|(known, _)| known.dot(direction) > SAME_NORMAL) {
                 Some((_, weight)) => *weight += length,
                 None => weights.push((direction, length)),
             }

@@ -12,7 +12,7 @@ pub struct Explanation {
     /// With no clash, this holds the distance.
     pub measure: Measure,
     /// The boxes are the solids, so the table is the whole answer.
-    pub boxes_decide: bool,
+    boxes_decide: bool,
     pub limits: Limits,
 }
 
@@ -24,22 +24,27 @@ impl Explanation {
         Self { table, kind, measure, boxes_decide: both_boxes(a, b), limits }
     }
 
+    /// Whether the solids neither clash nor touch.
+    pub fn is_apart(&self) -> bool {
+        self.kind.is_none() && self.measure.size() > SKIN
+    }
+
     /// `hard`, `clearance`, `duplicate`, `touching` or `apart`.
     pub fn verdict(&self) -> &'static str {
         match self.kind {
             Some(kind) => kind.name(),
-            None if self.measure.size() <= SKIN => "touching",
-            None => "apart",
+            None if self.is_apart() => "apart",
+            None => "touching",
         }
     }
 
     /// One sentence with the verdict and its reason. `length` writes a length with its unit.
     pub fn sentence(&self, length: impl Fn(f64) -> String) -> String {
         let (row, shadows) = self.table.deciding();
-        let axis = self.table.axes[row].name.replace(" x ", " × ");
+        let axis = self.table.axes[row].label();
         let (size, push) = (length(self.measure.size()), length(shadows.push().abs()));
         let tolerance = length(self.limits.tolerance);
-        match (self.kind, self.verdict()) {
+        match (self.kind, self.is_apart()) {
             (Some(Kind::Duplicate), _) => "Duplicate: the same class and the same solid in the same place.".into(),
             (Some(Kind::Hard), _) if self.boxes_decide => {
                 format!(
@@ -54,10 +59,10 @@ impl Explanation {
             (Some(Kind::Clearance), _) => {
                 format!("Too close: they are {size} apart, and {} is required.", length(self.limits.clearance))
             }
-            (None, "apart") if shadows.has_gap() => {
+            (None, true) if shadows.has_gap() => {
                 format!("Apart: the shadows on {axis} have a gap of {push}, and one gap is proof enough.")
             }
-            (None, "apart") => {
+            (None, true) => {
                 format!("Apart: the boxes overlap on every axis, but the solids do not; they are {size} apart.")
             }
             (None, _) if shadows.push() <= self.limits.hard_above() => {

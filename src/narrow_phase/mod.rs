@@ -6,6 +6,7 @@ pub mod explain;
 mod measure;
 mod probe;
 
+pub use duplicate::may_be_same;
 pub use measure::{Measure, measure, outline};
 
 use crate::geometry::mesh_pair::MeshPair;

@@ -1,6 +1,6 @@
 //! The list of changes that a designer takes back to the authoring tool.
 
-use crate::geometry::{Vec3, degrees_from_turn};
+use crate::geometry::{SKIN, Vec3, degrees_from_turn};
 use crate::model::{Edit, ElementId};
 use crate::scene::Scene;
 
@@ -9,6 +9,8 @@ pub struct Change {
     pub element: ElementId,
     /// How far its middle moved.
     pub by: Vec3,
+    /// One of its ends stayed, so it was only stretched, though its middle moved.
+    pub is_anchored: bool,
     /// Degrees about X, Y and Z.
     pub turn: [f64; 3],
     /// How much further apart its ends are.
@@ -30,6 +32,9 @@ pub fn changes(scene: &Scene) -> Vec<Change> {
         Change {
             element: id,
             by: edit.point(element, center) - center,
+            is_anchored: element
+                .spine
+                .is_some_and(|spine| spine.ends.iter().any(|&end| edit.point(element, end).distance(end) < SKIN)),
             turn: degrees_from_turn(edit.turn),
             lengthening: edit
                 .spine(element)

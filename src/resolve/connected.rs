@@ -4,7 +4,7 @@
 //! A straight makes them move alike across its axis, and takes up the rest by changing length. A
 //! flexible duct asks nothing. The move spreads from the selection until nothing more changes.
 
-use super::plan::{Cause, Limit, OPEN_JOINT};
+use super::plan::{Cause, Limit, Mode, OPEN_JOINT};
 use crate::geometry::Vec3;
 use crate::model::joints::{JOINT_REACH, Joint};
 use crate::model::{Edit, ElementId, Role, Spine};
@@ -25,6 +25,7 @@ struct Solver<'a> {
     layout: &'a Layout,
     selected: FxHashSet<ElementId>,
     by: Vec3,
+    mode: Mode,
     negligible: f64,
     /// By joint index.
     shifts: FxHashMap<u32, Vec3>,
@@ -33,16 +34,22 @@ struct Solver<'a> {
     open: VecDeque<(ElementId, u32)>,
 }
 
-pub(super) fn solve(layout: &Layout, selection: &[ElementId], by: Vec3) -> Result<Vec<(ElementId, Edit)>, Limit> {
+pub(super) fn solve(
+    layout: &Layout,
+    selection: &[ElementId],
+    by: Vec3,
+    mode: Mode,
+) -> Result<Vec<(ElementId, Edit)>, Limit> {
     let building = &layout.building;
     let mut selected = FxHashSet::default();
-    let hosts = selection.iter().map(|&id| building.element(id).host.unwrap_or(id));
+    let hosts = selection.iter().map(|&id| building.carrier(id));
     let selection: Vec<ElementId> = hosts.filter(|&id| selected.insert(id)).collect();
     let negligible = (by.length() * NEGLIGIBLE_SHARE).min(0.3 * OPEN_JOINT) + 1e-9;
     let mut solver = Solver {
         layout,
         selected,
         by,
+        mode,
         negligible,
         shifts: Default::default(),
         reached: Default::default(),
@@ -103,7 +110,7 @@ impl Solver<'_> {
         let held = match role {
             _ if self.selected.contains(&id) => Some((self.by, Cause::Loop)),
             _ if self.layout.is_locked(id) => Some((Vec3::ZERO, Cause::Locked)),
-            Role::Equipment => Some((Vec3::ZERO, Cause::Equipment)),
+            Role::Equipment if self.mode != Mode::WithEquipment => Some((Vec3::ZERO, Cause::Equipment)),
             _ => None,
         };
         if let Some((fixed, cause)) = held {

@@ -35,6 +35,13 @@ impl FitMap {
         self.cells[Self::place(cell)?]
     }
 
+    /// How many cells from the centre the run is known to be able to go.
+    pub fn range(&self) -> i32 {
+        let is_possible =
+            |&cell: &[i32; 2]| self.outcome(cell).is_some_and(|outcome| !matches!(outcome, Outcome::Limited(_)));
+        Self::cells().filter(is_possible).map(|[x, y]| x.abs().max(y.abs())).max().unwrap_or_default()
+    }
+
     pub fn offset(&self, [x, y]: [i32; 2]) -> Vec3 {
         (self.axes[0] * f64::from(x) + self.axes[1] * f64::from(y)) * self.step
     }

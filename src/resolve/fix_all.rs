@@ -1,8 +1,8 @@
 //! "Fix what you can": one complete fix after another, each planned on top of those before it.
 
-use super::suggest::{Suggestion, suggest};
+use super::suggest::{Suggestion, complete_fix};
 use super::{Mode, Outcome, Plan, Trial};
-use crate::model::{ElementId, Pair, Trade};
+use crate::model::{ElementId, Pair};
 use crate::scene::Layout;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -24,17 +24,16 @@ impl Fix {
     }
 }
 
-/// The elements of a clash that may be moved to fix it, the better choice first. Structure and
-/// fabric move only when no service is involved.
+/// The elements of a clash that may be moved to fix it, the better choice first. The fabric
+/// moves only when both are fabric.
 pub fn movable(layout: &Layout, clash: Pair) -> Vec<ElementId> {
     let both = layout.building.movable_first(clash);
-    let is_light =
-        |id: &ElementId| !matches!(layout.building.element(*id).trade, Trade::Structure | Trade::Architecture);
+    let is_light = |id: &ElementId| !layout.building.element(*id).trade.is_fabric();
     let any_light = both.iter().any(is_light);
     both.into_iter().filter(|id| !layout.is_locked(*id) && (!any_light || is_light(id))).collect()
 }
 
-/// Works through `clashes`, moving services only. `report` gets each one's fix, or `None`.
+/// Works through `clashes`, never moving the fabric. `report` gets each one's fix, or `None`.
 pub fn fix_all(
     mut layout: Layout,
     clashes: &[Pair],
@@ -49,14 +48,12 @@ pub fn fix_all(
             // Clearing all of the element's clashes at once saves moving it twice.
             let attempts = if all == one { vec![one] } else { vec![all, one] };
             attempts.into_iter().find_map(|targets| {
-                let advice = suggest(&mut Trial::new(&layout, element, targets.clone(), mode), reach, cancel);
-                let suggestion = advice.suggestions.into_iter().find(|suggestion| !suggestion.is_partial())?;
+                let suggestion = complete_fix(&mut Trial::new(&layout, element, targets.clone(), mode), reach, cancel)?;
                 Some(Fix { element, targets, suggestion })
             })
         };
-        let is_fabric =
-            |id: ElementId| matches!(layout.building.element(id).trade, Trade::Structure | Trade::Architecture);
-        let mut movers = movable(&layout, [a, b]).into_iter().filter(|&id| !is_fabric(id));
+        let mut movers =
+            movable(&layout, [a, b]).into_iter().filter(|&id| !layout.building.element(id).trade.is_fabric());
         let fix = layout.clash(a, b).and_then(|_| movers.find_map(fix_by));
         if let Some(fix) = &fix {
             layout.apply(&fix.suggestion.plan.edits);

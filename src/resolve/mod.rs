@@ -4,6 +4,7 @@ pub mod changes;
 mod connected;
 pub mod fit_map;
 pub mod fix_all;
+mod openings;
 mod plan;
 pub mod route;
 pub mod slide;

@@ -6,6 +6,8 @@ use crate::model::joints::Joint;
 use crate::model::{Building, Edit, ElementId};
 use crate::scene::Layout;
 
+/// The furthest possible move is found to this, which is as fine as lengths are shown.
+const LIMIT_PRECISION: f64 = 1e-4;
 /// A joint pulled further apart than this is open.
 pub(super) const OPEN_JOINT: f64 = 0.001;
 
@@ -14,6 +16,8 @@ pub enum Mode {
     /// The run follows, so that no joint opens.
     #[default]
     Connected,
+    /// The same, and the terminals and equipment that would hold the run go with it.
+    WithEquipment,
     /// Only the selected elements move.
     Rigid,
 }
@@ -36,8 +40,8 @@ pub struct Limit {
 }
 
 impl Limit {
-    pub fn describe(&self, building: &Building) -> String {
-        let name = building.label(self.element);
+    /// In words, with the element called `name`.
+    pub fn describe(&self, name: &str) -> String {
         match self.cause {
             Cause::Locked => format!("{name} is locked"),
             Cause::Equipment => format!("{name} is a terminal or equipment, which stays put unless selected"),
@@ -65,7 +69,7 @@ impl Plan {
         unlocked(layout, selection)?;
         let edits = match mode {
             Mode::Rigid => selection.iter().map(|&id| (id, layout.edit(id).moved(by))).collect(),
-            Mode::Connected => connected::solve(layout, selection, by)?,
+            Mode::Connected | Mode::WithEquipment => connected::solve(layout, selection, by, mode)?,
         };
         Ok(Self { by, edits, limit: None })
     }
@@ -77,7 +81,7 @@ impl Plan {
             Err(limit) => limit,
         };
         let (mut best, mut possible, mut impossible) = (Self::default(), 0.0, 1.0);
-        while (impossible - possible) * by.length() > 1e-4 {
+        while (impossible - possible) * by.length() > LIMIT_PRECISION {
             let share = (possible + impossible) / 2.0;
             match Self::whole(layout, selection, by * share, mode) {
                 Ok(plan) => (best, possible) = (plan, share),
@@ -85,6 +89,20 @@ impl Plan {
             }
         }
         Self { limit: Some(limit), ..best }
+    }
+
+    /// The possible move nearest to `by`, along `axes` and in whole steps of `snap` on each (zero for none).
+    /// A run that is held one way can often still go the other.
+    pub fn nearest(layout: &Layout, selection: &[ElementId], by: Vec3, mode: Mode, axes: &[Vec3], snap: f64) -> Self {
+        let direct = Self::furthest(layout, selection, by, mode);
+        let Some(limit) = direct.limit else { return direct };
+        let parts = axes.iter().map(|&axis| by.project_onto(axis)).filter(|part| *part != by && *part != Vec3::ZERO);
+        let others = parts.map(|part| Self::furthest(layout, selection, part, mode));
+        let best =
+            others.fold(direct, |best, next| if next.by.distance(by) < best.by.distance(by) { next } else { best });
+        let stepped = |length: f64| if snap > 0.0 { (length / snap * (1.0 + 1e-9)).trunc() * snap } else { length };
+        let round = axes.iter().map(|&axis| axis * stepped(best.by.dot(axis))).sum();
+        Self { limit: Some(limit), ..Self::whole(layout, selection, round, mode).unwrap_or(best) }
     }
 
     /// Turns the selection, with its insulation, about `pivot`. A run cannot follow a turn.

@@ -18,11 +18,10 @@ pub struct Hit {
 /// but for the mover's own insulation.
 pub fn hits(layout: &Layout, id: ElementId, legs: &[Vec3]) -> Vec<Hit> {
     let (building, tolerance) = (&layout.building, layout.checker.rules.limits.tolerance);
-    let whole = |id: ElementId| building.element(id).host.unwrap_or(id);
     let (mut solid, mut travelled, mut found) = (layout.solid(id).clone(), 0.0, Vec::<Hit>::new());
     for (leg, &by) in legs.iter().enumerate() {
         for element in layout.near(&solid.obb.aabb().swept(by)) {
-            if whole(element) != whole(id)
+            if building.carrier(element) != building.carrier(id)
                 && found.iter().all(|hit| hit.element != element)
                 && let Some(impact) = impact(&solid, by, layout.solid(element), tolerance)
             {

@@ -53,7 +53,7 @@ fn first_contact(layout: &Layout, start: &Plan, end: &Plan) -> Option<(f64, Cont
     for id in end.moved().chain(start.moved().filter(|id| !after.contains_key(id))) {
         let edits = [&before, &after].map(|edits| edits.get(&id).copied().unwrap_or_else(|| layout.edit(id)));
         let [solid, arrived] = edits.map(|edit| layout.solid_under(id, &edit));
-        let Some(reach) = layout.checker.reach(id) else { continue };
+        let Some(reach) = layout.checker.widest_clearance(id) else { continue };
         for other in layout
             .near(&solid.obb.aabb().union(&arrived.obb.aabb()).grown(reach))
             .into_iter()
@@ -103,6 +103,7 @@ fn deforming(
     obstacle: &Solid,
     limits: Limits,
 ) -> Option<(f64, Impact)> {
+    /// Steps would shrink without end beside a surface. Nothing that moves is thin enough to jump it in this.
     const LEAST_STEP: f64 = 0.002;
     let first_end = to.offset - from.offset;
     let speed = first_end.length().max((first_end + to.turn * (to.stretch - from.stretch)).length());
@@ -113,7 +114,7 @@ fn deforming(
     };
     let clash = |solid: &Solid| narrow_phase::verdict(solid, obstacle, false, limits).map(|found| found.kind);
     let at_start = clash(&at(0.0));
-    // A straight that only changes length sweeps nothing but its end, which its fitting leads.
+    // A straight that deforms is changing length, behind a fitting that meets any obstacle first.
     let least_step = if layout.building.element(id).role == Role::Straight { 5.0 * LEAST_STEP } else { LEAST_STEP };
     let (mut safe, mut share) = (0.0, 0.0);
     loop {
@@ -142,9 +143,10 @@ pub fn headroom(layout: &Layout, id: ElementId, direction: Vec3, range: f64) -> 
     let middle = solid.obb.center;
     let ray = layout.cast(middle, direction, [solid.obb.radius(direction), range], |other| !own_run(other));
     let mut limit = ray.map_or(range, |(_, distance)| distance + solid.obb.radius(direction));
-    let mut nearest = None;
+    let (mut nearest, tolerance) = (None, Limits::default().tolerance);
     for other in layout.near(&solid.obb.aabb().swept(direction * limit)).into_iter().filter(|&other| !own_run(other)) {
-        if let Some(impact) = sweep::first_impact(solid, direction * (limit + 0.002), layout.solid(other), 0.001)
+        if let Some(impact) =
+            sweep::first_impact(solid, direction * (limit + 2.0 * tolerance), layout.solid(other), tolerance)
             && impact.distance <= limit
             && layout.clash(id, other).is_none_or(|found| found.verdict.kind == Kind::Clearance)
         {

@@ -3,13 +3,17 @@
 //! Offsets on a 25 mm lattice are tried nearest first, in each of eight directions across a
 //! straight, and the first free one in each is then shortened on a 5 mm lattice.
 
-use super::{Outcome, Plan, Trial};
-use crate::geometry::{Aabb, Form, Vec3, across};
+use super::openings::openings_left;
+use super::{Limit, Outcome, Plan, Trial};
+use crate::geometry::{Form, Vec3, across};
 use crate::model::{ElementId, Role};
-use crate::narrow_phase::{self, Kind};
+use crate::narrow_phase;
 use crate::scene::Layout;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
+
+/// How much longer a move may be to count the same as one that needs one more wall cut again.
+const LEFT_OPENING: f64 = 0.25;
 
 pub const DEFAULT_REACH: f64 = 1.0;
 /// Moves are multiples of this.
@@ -40,8 +44,15 @@ impl Suggestion {
         !self.blocked_by.is_empty()
     }
 
+    /// Whether it leaves fewer clashes than there were.
+    pub fn is_gain(&self) -> bool {
+        self.creates < self.clears
+    }
+
     fn cost(&self) -> f64 {
-        self.plan.by.length() + DISTURBANCE * self.plan.edits.len() as f64 + 0.25 * self.leaves_openings.len() as f64
+        self.plan.by.length()
+            + DISTURBANCE * self.plan.edits.len() as f64
+            + LEFT_OPENING * self.leaves_openings.len() as f64
     }
 }
 
@@ -49,8 +60,27 @@ impl Suggestion {
 pub struct Advice {
     /// Best first. Either all are complete, or there is one that is partial.
     pub suggestions: Vec<Suggestion>,
-    /// With no complete fix: why not, in words, the commonest cause first.
-    pub obstacles: Vec<String>,
+    /// With no complete fix: why not, the commonest cause first.
+    pub obstacles: Vec<Obstacle>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Obstacle {
+    Holds(Limit),
+    InTheWay(ElementId),
+    /// One of the clashes asked about, which no move within the reach gets clear of.
+    TooWide(ElementId),
+}
+
+impl Obstacle {
+    /// In words, with its element called what `name` gives.
+    pub fn describe(&self, name: impl Fn(ElementId) -> String) -> String {
+        match *self {
+            Self::Holds(limit) => limit.describe(&name(limit.element)),
+            Self::InTheWay(id) => format!("{} is in the way", name(id)),
+            Self::TooWide(id) => format!("{} extends beyond the reach", name(id)),
+        }
+    }
 }
 
 /// Steps of [`ROUND`] along each axis of the search.
@@ -59,7 +89,7 @@ type Cell = [i32; 3];
 /// The directions in which an element may be moved: across a straight, or any way for the rest.
 pub fn free_axes(layout: &Layout, id: ElementId) -> Vec<Vec3> {
     let building = &layout.building;
-    let id = building.element(id).host.unwrap_or(id);
+    let id = building.carrier(id);
     let element = building.element(id);
     match layout.edit(id).spine(element) {
         _ if element.solid.shape.form == Form::Plan => vec![Vec3::X, Vec3::Y],
@@ -80,11 +110,20 @@ struct Search<'a, 'b> {
 
 /// Looks for moves of the trial's element, up to `reach` long. Gives up when `cancel` is set.
 pub fn suggest(trial: &mut Trial, reach: f64, cancel: &AtomicBool) -> Advice {
+    advise(trial, reach, cancel, true)
+}
+
+/// The best complete fix, without the time that finding a partial one takes.
+pub(super) fn complete_fix(trial: &mut Trial, reach: f64, cancel: &AtomicBool) -> Option<Suggestion> {
+    advise(trial, reach, cancel, false).suggestions.into_iter().find(|suggestion| !suggestion.is_partial())
+}
+
+fn advise(trial: &mut Trial, reach: f64, cancel: &AtomicBool, wants_partial: bool) -> Advice {
     if trial.targets.is_empty() {
         return Advice::default();
     }
     if let Err(limit) = trial.plan(Vec3::ZERO) {
-        return Advice { suggestions: Vec::new(), obstacles: vec![limit.describe(&trial.layout.building)] };
+        return Advice { suggestions: Vec::new(), obstacles: vec![Obstacle::Holds(limit)] };
     }
     let axes = free_axes(trial.layout, trial.element);
     let mut search =
@@ -97,10 +136,10 @@ pub fn suggest(trial: &mut Trial, reach: f64, cancel: &AtomicBool) -> Advice {
     }
     let mut suggestions: Vec<Suggestion> = moves.into_iter().filter_map(|by| search.judge(by)).collect();
     suggestions.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
-    if suggestions.is_empty() && !cancel.load(Ordering::Relaxed) {
+    if suggestions.is_empty() && wants_partial && !cancel.load(Ordering::Relaxed) {
         return Advice {
             suggestions: search.best_partial(escapes).into_iter().collect(),
-            obstacles: search.obstacle_names(),
+            obstacles: search.worst_obstacles(),
         };
     }
     // Moves along an axis are the easiest to retype, so slanted ones give way to them.
@@ -238,49 +277,18 @@ impl Search<'_, '_> {
         tried.filter_map(|by| self.judge(by)).min_by(|a, b| rank(a).total_cmp(&rank(b)))
     }
 
-    fn obstacle_names(&self) -> Vec<String> {
-        let building = &self.trial.layout.building;
+    fn worst_obstacles(&self) -> Vec<Obstacle> {
+        const NAMED: usize = 3;
+        if self.obstacles.is_empty() {
+            return self.trial.targets.iter().take(NAMED).copied().map(Obstacle::TooWide).collect();
+        }
         let mut ranked: Vec<_> =
             self.obstacles.iter().map(|(&id, &(count, outcome))| (std::cmp::Reverse(count), id, outcome)).collect();
         ranked.sort_by_key(|&(count, id, _)| (count, id));
-        let words = |(_, id, outcome): (_, ElementId, Outcome)| match outcome {
-            Outcome::Limited(limit) => limit.describe(building),
-            _ => format!("{} is in the way", building.label(id)),
+        let obstacle = |(_, id, outcome): (_, ElementId, Outcome)| match outcome {
+            Outcome::Limited(limit) => Obstacle::Holds(limit),
+            _ => Obstacle::InTheWay(id),
         };
-        let mut names: Vec<String> = ranked.into_iter().take(3).map(words).collect();
-        if names.is_empty() {
-            names.extend(
-                self.trial.targets.iter().take(3).map(|&id| format!("{} extends beyond the reach", building.label(id))),
-            );
-        }
-        names
+        ranked.into_iter().take(NAMED).map(obstacle).collect()
     }
-}
-
-/// The walls and slabs that a straight of the plan passes through cleanly now, and would not afterwards.
-fn openings_left(layout: &Layout, plan: &Plan) -> Vec<ElementId> {
-    let building = &layout.building;
-    let mut walls = Vec::new();
-    for (id, edit) in plan.edits.iter().filter(|(id, _)| building.element(*id).role == Role::Straight) {
-        let passes = |edit: &crate::model::Edit, wall: ElementId| {
-            let (obb, solid) = (layout.solid(wall).obb, layout.solid_under(*id, edit));
-            let through_box = edit.spine(building.element(*id)).is_some_and(|spine| {
-                let [from, to] = spine.ends.map(|end| obb.local_point(end));
-                Aabb::around(Vec3::ZERO, obb.half)
-                    .clip_line(from, to - from)
-                    .is_some_and(|[enter, leave]| enter < 1.0 && leave > 0.0)
-            });
-            through_box
-                && narrow_phase::verdict(&solid, layout.solid(wall), false, layout.checker.rules.limits)
-                    .is_none_or(|found| found.kind != Kind::Hard)
-        };
-        let near = layout
-            .near(&layout.solid(*id).obb.aabb())
-            .into_iter()
-            .filter(|&wall| building.class(wall).is_any(&["IfcWall", "IfcSlab"]));
-        walls.extend(near.filter(|&wall| passes(&layout.edit(*id), wall) && !passes(edit, wall)));
-    }
-    walls.sort_unstable();
-    walls.dedup();
-    walls
 }

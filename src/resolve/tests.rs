@@ -1,5 +1,5 @@
 use super::fit_map::FitMap;
-use super::suggest::{Advice, free_axes, suggest};
+use super::suggest::{Advice, Obstacle, free_axes, suggest};
 use super::{Cause, Mode, Outcome, Plan, Trial, changes, fix_all, opened_joints, route, slide};
 use crate::geometry::{Solid, Vec3};
 use crate::model::{ElementId, Role, infer_joints, pair};
@@ -21,8 +21,8 @@ fn no_connected_move_opens_a_joint() {
     let services: Vec<ElementId> = building.ids().filter(|&id| building.element(id).role != Role::Other).collect();
     for _ in 0..300 {
         let by = Vec3::AXES[random.usize(..3)] * (random.f64() - 0.5) * 0.4;
-        let plan =
-            Plan::furthest(&workspace.layout(), &[services[random.usize(..services.len())]], by, Mode::Connected);
+        let mode = if random.usize(..4) == 0 { Mode::WithEquipment } else { Mode::Connected };
+        let plan = Plan::furthest(&workspace.layout(), &[services[random.usize(..services.len())]], by, mode);
         stretched += plan.edits.iter().filter(|(_, edit)| edit.stretch != Vec3::ZERO).count();
         workspace.apply("Move", plan.edits);
         workspace.scene.apply_edits();
@@ -51,6 +51,14 @@ fn each_limit_is_named() {
     assert_eq!(cause(&workspace, main, Vec3::NEG_Z * 0.9), Some(Cause::TooShort));
     assert_eq!(cause(&workspace, main, Vec3::X * 0.2), Some(Cause::Equipment));
     assert_eq!(cause(&workspace, extract, Vec3::Y * 0.5), Some(Cause::OverBent));
+    let layout = workspace.layout();
+    let taken = Plan::whole(&layout, &[main], Vec3::X * 0.2, Mode::WithEquipment).unwrap();
+    assert!(taken.moved().any(|id| layout.building.element(id).role == Role::Equipment));
+    // Held along X, a slanting drag still goes down. Cut short, it ends on a whole step.
+    let nearest = |by: Vec3| Plan::nearest(&layout, &[main], by, Mode::Connected, &[Vec3::X, Vec3::Z], 0.05).by;
+    assert_near(nearest(Vec3::new(0.2, 0.0, -0.1)).distance(Vec3::NEG_Z * 0.1), 0.0, 1e-9);
+    let furthest = Plan::furthest(&layout, &[main], Vec3::NEG_Z * 0.9, Mode::Connected).by.z;
+    assert_near(nearest(Vec3::NEG_Z * 0.9).z, (furthest / 0.05).ceil() * 0.05, 1e-9);
     workspace.locks.elements.insert(branch);
     assert_eq!(cause(&workspace, main, Vec3::NEG_Z * 0.2), Some(Cause::Locked));
     let rigid = Plan::furthest(&workspace.layout(), &[takeoff], Vec3::Z * 0.1, Mode::Rigid);
@@ -106,7 +114,7 @@ fn d1_gets_the_diagonal_and_a_vertical_fix_but_never_the_move_into_the_pipe() {
     let short = advice(&workspace, duct, 0.32);
     assert_eq!(
         (short.suggestions[0].blocked_by.clone(), short.obstacles.clone()),
-        (vec![id(&workspace, "P1")], vec!["pipe P1 is in the way".into()])
+        (vec![id(&workspace, "P1")], vec![Obstacle::InTheWay(id(&workspace, "P1"))])
     );
 
     let layout = workspace.layout();

@@ -9,6 +9,8 @@ use crate::scene::Layout;
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
+/// Offsets near a blocked one are passed over untested, so their radius is kept this much too small.
+const CERTAINTY: f64 = 0.001;
 /// How many recent obstacles are tried first. Nearby moves usually fail on the same one.
 const REMEMBERED: usize = 3;
 
@@ -51,7 +53,7 @@ pub struct Trial<'a> {
     pub element: ElementId,
     /// The elements that it must come clear of. Any other clash that exists now may stay.
     pub targets: Vec<ElementId>,
-    pub mode: Mode,
+    mode: Mode,
     existing: FxHashMap<Pair, Option<Kind>>,
     recent: Vec<[ElementId; 2]>,
 }
@@ -86,7 +88,7 @@ impl<'a> Moved<'a> {
             near.filter(|other| !self.solids.contains_key(other)).map(move |other| [id, other])
         });
         let among_movers = self.plan.moved().enumerate().flat_map(move |(place, id)| {
-            let bounds = self.solid(id).obb.aabb().grown(self.layout.checker.reach(id).unwrap_or_default());
+            let bounds = self.solid(id).obb.aabb().grown(self.layout.checker.widest_clearance(id).unwrap_or_default());
             let later = self.plan.moved().skip(place + 1);
             later.filter(move |&other| bounds.overlaps(&self.solid(other).obb.aabb())).map(move |other| [id, other])
         });
@@ -143,7 +145,8 @@ impl<'a> Trial<'a> {
             if finding.verdict.kind != Kind::Clearance {
                 // Only the element itself is known to move by exactly `by`, and only against what stays.
                 let certain = id == self.element && self.stays(other);
-                let radius = if certain { finding.verdict.at_least - finding.limits.tolerance - 0.001 } else { 0.0 };
+                let radius =
+                    if certain { finding.verdict.at_least - finding.limits.tolerance - CERTAINTY } else { 0.0 };
                 return Outcome::Blocked { other, radius };
             }
             outcome = Outcome::TooClose(other);

@@ -1,6 +1,6 @@
 //! Gathering clashes into the decisions that they call for.
 
-use super::{Ledger, Record};
+use super::{Identity, Ledger, Record};
 use crate::model::{Building, ElementId};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,10 @@ pub enum Grouping {
     None,
     /// One run against one obstacle.
     Cause,
+    /// One run against every obstacle of one class.
+    Run,
+    /// One family of elements against another, wherever they meet.
+    Families,
     Element,
     Storey,
     /// By the group name given to each clash.
@@ -19,10 +23,11 @@ pub enum Grouping {
 }
 
 impl Grouping {
-    pub const ALL: [Self; 5] = [Self::None, Self::Cause, Self::Element, Self::Storey, Self::Hand];
+    pub const ALL: [Self; 7] =
+        [Self::None, Self::Cause, Self::Run, Self::Families, Self::Element, Self::Storey, Self::Hand];
 
     pub fn name(self) -> &'static str {
-        ["none", "cause", "element", "storey", "hand"][self as usize]
+        ["none", "cause", "run", "families", "element", "storey", "hand"][self as usize]
     }
 }
 
@@ -39,8 +44,9 @@ enum Key<'a> {
     Named(&'a str),
     Element(ElementId),
     Cause([Whole; 2]),
-    /// Fabric of one class against one larger piece of fabric.
-    Fabric(&'a str, Whole),
+    /// Everything of one class against one run, or one larger piece of fabric.
+    Class(&'a str, Whole),
+    Families([&'a str; 2]),
 }
 
 /// A run, an assembly, or an element that belongs to neither.
@@ -55,6 +61,11 @@ fn whole(building: &Building, id: ElementId) -> Whole {
         Some(assembly) => Whole::Assembly(building.element(id).file, assembly),
         None => Whole::Run(building.joints.run(id)),
     }
+}
+
+/// Revit names an element `Family:Type:id`. A name of another form may be one of a kind, so its class stands in.
+fn family(element: &Identity) -> &str {
+    element.name.split_once(':').map_or(&element.class, |(family, _)| family.trim())
 }
 
 /// The storey of a clash: that of the first of its elements that has one.
@@ -83,6 +94,10 @@ pub fn group(
             Key::Named("") => (if grouping == Grouping::Storey { "No storey" } else { "Not grouped" }).into(),
             Key::Named(name) => name.into(),
             Key::Element(id) => building.label(id).into(),
+            Key::Families(_) => format!("{} × {}", family(&record.a), family(&record.b)),
+            Key::Class(class, _) if grouping == Grouping::Run && class == record.b.class => {
+                format!("{} × every {class}", record.a.label())
+            }
             _ => format!("{} × {}", record.a.label(), record.b.label()),
         };
         let place = places.get(&key).copied().unwrap_or_else(|| {
@@ -101,6 +116,14 @@ fn key<'a>(building: &'a Building, index: usize, record: &'a Record, grouping: G
         _ if grouping == Grouping::Hand || !record.group.is_empty() => Key::Named(&record.group),
         (Grouping::Storey, _) => Key::Named(storey(building, record)),
         (Grouping::Element, Some([a, _])) => Key::Element(a),
+        (Grouping::Families, _) => {
+            let mut families = [&record.a, &record.b].map(family);
+            families.sort_unstable();
+            Key::Families(families)
+        }
+        (Grouping::Run, Some([a, b])) if building.element(a).trade.is_service() => {
+            Key::Class(&building.class(b).name, whole(building, a))
+        }
         (_, Some([a, b])) if building.element(a).trade.is_service() => {
             let mut wholes = [a, b].map(|id| whole(building, id));
             wholes.sort();
@@ -109,7 +132,7 @@ fn key<'a>(building: &'a Building, index: usize, record: &'a Record, grouping: G
         (_, Some([a, b])) => {
             let size = |id: ElementId| building.element(id).solid.obb.half.length();
             let (small, large) = if size(a) < size(b) { (a, b) } else { (b, a) };
-            Key::Fabric(&building.class(small).name, whole(building, large))
+            Key::Class(&building.class(small).name, whole(building, large))
         }
         (_, None) => Key::Alone(index),
     }

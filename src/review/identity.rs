@@ -64,14 +64,26 @@ pub struct Finder<'a> {
     by_tag: Index<'a>,
     /// Elements that some remembered id names. No other identity may be matched to them by guesswork.
     claimed: FxHashSet<ElementId>,
+    /// The model, class and Tag of remembered elements that had those in common with another.
+    shared_tags: FxHashSet<[String; 3]>,
+}
+
+fn tag_key(identity: &Identity) -> [&String; 3] {
+    [&identity.model, &identity.class, &identity.tag]
 }
 
 impl<'a> Finder<'a> {
     /// `known` holds every identity that will be looked up.
     pub fn new<'k>(building: &'a Building, known: impl IntoIterator<Item = &'k Identity>) -> Self {
-        let mut finder =
-            Self { building, by_id: OnceCell::new(), by_tag: OnceCell::new(), claimed: FxHashSet::default() };
-        finder.claimed = known.into_iter().filter_map(|identity| finder.by_global_id(identity)).collect();
+        let (by_id, by_tag, claimed, shared_tags) = Default::default();
+        let mut finder = Self { building, by_id, by_tag, claimed, shared_tags };
+        let mut first_with_tag = FxHashMap::default();
+        for identity in known {
+            finder.claimed.extend(finder.by_global_id(identity));
+            if *first_with_tag.entry(tag_key(identity)).or_insert(&identity.id) != &identity.id {
+                finder.shared_tags.insert(tag_key(identity).map(String::clone));
+            }
+        }
         finder
     }
 
@@ -122,9 +134,11 @@ impl<'a> Finder<'a> {
         let by_tag = || {
             let mut found =
                 self.look_up(&self.by_tag, crate::model::Facts::authoring_id, (&identity.model, &identity.tag));
-            found.retain(|&id| self.could_be(identity, id));
-            // Steel detailers give one Tag to every like part, so a shared Tag proves nothing.
-            (found.len() == 1).then(|| found[0])
+            found.retain(|&id| self.building.class(id).name == identity.class);
+            // Steel detailers give one Tag to every like part, so one that is shared, now or before, proves nothing.
+            let [id] = found[..] else { return None };
+            let was_shared = self.shared_tags.contains(&tag_key(identity).map(String::clone));
+            (self.could_be(identity, id) && !was_shared).then_some(id)
         };
         self.by_global_id(identity).or_else(by_tag).or_else(|| self.at(identity, &identity.bounds?))
     }

@@ -1,13 +1,17 @@
 //! Every clash ever seen, kept in step with the scene.
 
 use super::{Identity, Record, Status, Topic};
-use crate::model::length::{counted, round_to};
+use crate::model::length::round_to;
 use crate::model::{Building, ElementId, Pair, pair};
 use crate::narrow_phase::{self, Limits};
 use crate::scene::{Clash, Scene};
+use crate::words::counted;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+
+/// The size of a clash that has been found but not yet measured.
+const UNMEASURED: f64 = 0.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Ledger {
@@ -58,6 +62,8 @@ impl Ledger {
         for (index, record) in records.iter_mut().enumerate() {
             let key = record.stable_key();
             record.elements = [find(&record.a), find(&record.b)];
+            // A record handed over in memory still remembers the files that it was last tested on.
+            record.in_files = None;
             if let Some([a, b]) = record.both()
                 && (a == b || *by_pair.entry(pair(a, b)).or_insert(index) != index)
             {
@@ -79,9 +85,8 @@ impl Ledger {
         self.by_pair.get(&pair).copied()
     }
 
-    pub fn by_number(&mut self, number: u32) -> Option<&mut Record> {
-        let index = self.records.binary_search_by_key(&number, |record| record.number).ok()?;
-        self.records.get_mut(index)
+    pub fn index_of_number(&self, number: u32) -> Option<usize> {
+        self.records.binary_search_by_key(&number, |record| record.number).ok()
     }
 
     /// The records that are not dormant, each with its index.
@@ -153,7 +158,7 @@ fn new_record(building: &Building, number: u32, pair: Pair, clash: &Clash) -> Re
         b: Identity::of(building, b),
         rule: String::new(),
         limits: [0.0; 2],
-        size: 0.0,
+        size: UNMEASURED,
         point: building.element(a).solid.obb.center.to_array(),
         approved_as: None,
         made_here: false,
@@ -164,21 +169,24 @@ fn new_record(building: &Building, number: u32, pair: Pair, clash: &Clash) -> Re
         first_ids: String::new(),
         elements: [Some(a), Some(b)],
         dormant: false,
+        approximate: false,
         in_files: None,
     }
 }
 
 /// Brings one record up to date.
 fn follow(record: &mut Record, scene: &Scene) {
-    record.dormant = false;
+    (record.dormant, record.approximate) = (false, false);
     let Some([a, b]) = record.both().filter(|both| both.iter().all(|&id| !scene.edit(id).removed)) else {
+        // An element that is found but removed is a typed-in one that was deleted here, or whose adding was undone.
+        record.made_here |= record.both().is_some();
         record.dormant = record.made_here && !record.has_decisions();
         return record.overlay(Some(Status::Missing));
     };
     let building = scene.building();
     let edited = [a, b].iter().any(|id| scene.edits().contains_key(id));
     let clashes_under = |[tolerance, clearance]: [f64; 2], solids: [&crate::geometry::Solid; 2]| {
-        let same_class = building.class(a).name == building.class(b).name;
+        let same_class = building.same_class([a, b]);
         narrow_phase::verdict(solids[0], solids[1], same_class, Limits { tolerance, clearance }).is_some()
     };
     let in_files = |record: &mut Record| {
@@ -194,9 +202,13 @@ fn follow(record: &mut Record, scene: &Scene) {
         scene.checker().rule_name(clash.finding.rule).clone_into(&mut record.rule);
         record.made_here = edited && !in_files(record);
         if let Some(measure) = &clash.measure {
-            record.kind = clash.kind();
+            (record.kind, record.approximate) = (clash.kind(), measure.approximate);
             (record.size, record.point) =
                 (round_to(measure.size(), 5), measure.point.to_array().map(|part| round_to(part, 4)));
+            // A clash can be approved before its first size is in, and then that size is what was approved.
+            if record.approved_as == Some((record.kind, UNMEASURED)) {
+                record.approved_as = Some((record.kind, record.size));
+            }
         }
         record.overlay(record.has_outgrown_approval().then_some(Status::Active));
     } else if in_files(record) {

@@ -38,6 +38,7 @@ pub struct Filter {
     /// One element is of the first trade and the other of the second.
     pub trades: [Option<Trade>; 2],
     pub least_size: f64,
+    pub only_approximate: bool,
     pub order: Order,
 }
 
@@ -65,6 +66,7 @@ impl Filter {
             };
             !record.dormant
                 && record.size >= self.least_size
+                && (record.approximate || !self.only_approximate)
                 && (self.kinds.is_empty() || self.kinds.contains(&record.kind))
                 && (self.statuses.is_empty() || self.statuses.contains(&record.status))
                 && self.rule.as_ref().is_none_or(|rule| *rule == record.rule)

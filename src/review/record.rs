@@ -8,6 +8,10 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+/// An approval lapses when the clash grows by this share and by [`LEAST_GROWTH`], which is more than remeshing gives.
+const GROWTH_SHARE: f64 = 0.25;
+const LEAST_GROWTH: f64 = 0.01;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
@@ -101,6 +105,9 @@ pub struct Record {
     /// and decisions, but is not listed.
     #[serde(skip)]
     pub dormant: bool,
+    /// Its verdict rests on the inferred inside of an open mesh.
+    #[serde(skip)]
+    pub approximate: bool,
     /// Whether the elements clash as their files have them, once that has been tested.
     #[serde(skip)]
     pub in_files: Option<bool>,
@@ -133,12 +140,11 @@ impl Record {
         (self.status, self.was) = automatic.map_or((own, None), |status| (status, Some(own)));
     }
 
-    /// Whether it is approved, but now clearly worse than what was approved: by a quarter and by 10 mm,
-    /// or hard where it was only too close.
+    /// Whether it is approved, but now clearly worse than what was approved, or hard where it was only too close.
     pub(super) fn has_outgrown_approval(&self) -> bool {
         self.approved_as.is_some_and(|(kind, size)| {
             let worse_by = if self.kind == Kind::Clearance { size - self.size } else { self.size - size };
-            if kind == self.kind { worse_by > (size / 4.0).max(0.01) } else { kind == Kind::Clearance }
+            if kind == self.kind { worse_by > (size * GROWTH_SHARE).max(LEAST_GROWTH) } else { kind == Kind::Clearance }
         })
     }
 

@@ -1,6 +1,6 @@
 use super::groups::{Grouping, group};
 use super::list::{Filter, Order, trade_matrix};
-use super::{Status, viewpoint::Framing};
+use super::{Finder, Identity, Status, viewpoint::Framing};
 use crate::geometry::Vec3;
 use crate::model::{Edit, Trade};
 use crate::narrow_phase::Kind;
@@ -16,7 +16,7 @@ fn a_move_proposes_a_fix_and_undo_brings_the_decision_back() {
     workspace.ledger.records[0].set_status(Status::Reviewed);
     workspace.apply("Move", [(id(&workspace, "D1"), Edit::NONE.moved(Vec3::Z * 0.3))]);
     assert_eq!(statuses(&mut workspace), [(1, Status::FixProposed), (2, Status::New), (3, Status::New)]);
-    workspace.history.undo(&mut workspace.scene);
+    workspace.undo();
     assert_eq!(statuses(&mut workspace), [(1, Status::Reviewed), (2, Status::New)]);
 
     // A looser tolerance hides a clash. It does not resolve it, and its number waits for it.
@@ -69,4 +69,46 @@ fn one_run_against_one_obstacle_is_one_cause() {
         .map(|group| group.records.len())
         .collect();
     assert_eq!(sizes, [2, 1]);
+}
+
+#[test]
+fn an_approval_given_before_the_depth_is_known_holds() {
+    let mut workspace = typed(SIX);
+    workspace.apply("Move", [(id(&workspace, "D1"), Edit::NONE.moved(Vec3::Z * 0.3))]);
+    workspace.scene.update(std::time::Duration::from_secs(3600));
+    assert!(!workspace.scene.is_pending() && workspace.scene.clashes().unmeasured() > 0);
+    workspace.sync();
+    workspace.ledger.records[2].set_status(Status::Approved);
+    workspace.settle();
+    let record = &workspace.ledger.records[2];
+    assert!(record.status == Status::Approved && record.size > 0.05, "{record:?}");
+}
+
+#[test]
+fn a_decision_never_passes_to_another_element_with_the_same_tag() {
+    let plates = |plates: &[(&str, f64)]| {
+        let plate = |(id, x): &(&str, f64)| serde_json::json!({"id": id, "name": "plate:1234", "min": [x, 0, 0], "max": [x + 1.0, 1, 1]});
+        typed(&serde_json::json!({"elements": plates.iter().map(plate).collect::<Vec<_>>()}).to_string())
+    };
+    let before = plates(&[("A", 0.0), ("B", 2.0), ("C", 4.0)]);
+    let known = [0, 1].map(|id| Identity::of(before.scene.building(), id));
+    // B is gone. What is left is another plate: once beside A, and once alone under a new id.
+    for after in [plates(&[("A", 0.0), ("C", 9.0)]), plates(&[("D", 9.0)])] {
+        assert_eq!(Finder::new(after.scene.building(), &known).find(&known[1]), None);
+    }
+    let after = plates(&[("D", 9.0)]);
+    assert_eq!(Finder::new(after.scene.building(), &known[1..]).find(&known[1]), Some(0));
+}
+
+#[test]
+fn a_row_of_joists_is_one_group_by_run_and_all_ducts_in_joists_are_one_by_families() {
+    let part = |class: &str, name: String, min: [f64; 3], max: [f64; 3]| serde_json::json!({"class": class, "name": name, "min": min, "max": max});
+    let ducts =
+        [0.0, 2.0].map(|y| part("IfcDuctSegment", format!("Duct:Plain:{y}"), [0.0, y, 0.0], [9.0, y + 0.4, 0.4]));
+    let joists =
+        [1.0, 2.0, 3.0].map(|x| part("IfcBeam", format!("Joist:14K:{x}"), [x, -1.0, 0.3], [x + 0.1, 5.0, 0.6]));
+    let workspace = typed(&serde_json::json!({"elements": ([&ducts[..], &joists].concat())}).to_string());
+    let groups = |grouping| group(&workspace.ledger, workspace.scene.building(), 0..6, grouping);
+    assert_eq!([Grouping::Cause, Grouping::Run, Grouping::Families].map(|by| groups(by).len()), [6, 2, 1]);
+    assert_eq!(groups(Grouping::Families)[0].title, "Duct × Joist");
 }

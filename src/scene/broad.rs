@@ -71,7 +71,7 @@ pub(super) fn sweep_and_prune(
     }
     let box_of = |&id: &ElementId| {
         let obb = solids.bodies.get(site.entities[id as usize]).expect("every element has an entity").0;
-        let reach = site.checker.reach(id).filter(|_| !edits.is_removed(id));
+        let reach = site.checker.widest_clearance(id).filter(|_| !edits.is_removed(id));
         (id, reach.map_or(Aabb::EMPTY, |reach| search_box(obb, reach)))
     };
     let mut boxes: Vec<(ElementId, Aabb)> = movers.iter().map(box_of).collect();

@@ -1,10 +1,10 @@
 //! The clashes that exist right now.
 
 use crate::model::checker::Finding;
-use crate::model::length::grouped;
 use crate::model::rules::Ignore;
 use crate::model::{ElementId, Pair, pair};
 use crate::narrow_phase::{Kind, Measure};
+use crate::words::grouped;
 use bevy_ecs::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;

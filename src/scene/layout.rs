@@ -83,7 +83,7 @@ impl Layout {
 
     /// The elements that `id` might clash with if it stood as `solid`.
     pub fn candidates(&self, id: ElementId, solid: &Solid) -> Vec<ElementId> {
-        let Some(reach) = self.checker.reach(id) else { return Vec::new() };
+        let Some(reach) = self.checker.widest_clearance(id) else { return Vec::new() };
         let mut found = self.near(&solid.obb.aabb().grown(reach));
         found.retain(|&other| other != id);
         found

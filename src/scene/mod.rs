@@ -6,7 +6,6 @@ mod broad;
 mod clashes;
 mod edits;
 mod highlight;
-mod history;
 mod layout;
 mod narrow;
 mod stacks;
@@ -14,7 +13,6 @@ mod stacks;
 pub use broad::search_box;
 pub use clashes::{Clash, Clashes};
 pub use highlight::Highlight;
-pub use history::History;
 pub use layout::{Layout, Locks};
 
 use crate::broad_phase::Method;

@@ -4,8 +4,8 @@
 //! tested against the first of its stack, and only that one against the rest of the building.
 
 use crate::geometry::Aabb;
-use crate::model::length::counted;
 use crate::model::{ElementId, Pair};
+use crate::words::counted;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 

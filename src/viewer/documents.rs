@@ -1,16 +1,15 @@
-//! Opening, saving, importing and exporting.
+//! Opening and saving, and what each file that is asked for is used for.
 
+use super::autosave;
 use super::dialogs::Dialog;
 use super::job::Job;
 use super::session::Session;
 use super::shell::Viewer;
-use super::{fonts, recovery};
 use crate::error::{Error, Result};
-use crate::formats::ifc::{self, Loader};
-use crate::formats::{Report, bcf, csv, files, html};
-use crate::model::length::counted;
+use crate::formats::ifc::Loader;
+use crate::formats::{bcf, csv, files, html};
 use crate::review::groups::Grouping;
-use crate::workspace::{Draft, Workspace};
+use crate::workspace::{Draft, Workspace, is_demo_model};
 use std::path::{Path, PathBuf};
 
 /// Something that replaces the open work, and so may have to wait for a question about saving it.
@@ -71,7 +70,7 @@ impl Viewer {
             Next::Empty => self.load(Lineage::Fresh(Vec::new()), || Ok(Draft::default())),
             Next::Demo => self.load(Lineage::Fresh(Vec::new()), Draft::demo),
             Next::Open(paths) => self.load(Lineage::Fresh(paths.clone()), move || Draft::of_files(&paths)),
-            Next::Recover(path) => self.load(Lineage::Recovered(Some(path.clone())), move || recovery::recover(&path)),
+            Next::Recover(path) => self.load(Lineage::Recovered(Some(path.clone())), move || autosave::recover(&path)),
             Next::Quit => self.is_closing = true,
         }
     }
@@ -104,8 +103,7 @@ impl Viewer {
     /// replaces them.
     pub fn receive(&mut self, paths: Vec<PathBuf>) {
         let building = self.session.workspace.scene.building();
-        let demo = crate::formats::folders::data().join("demo");
-        let has_own_work = building.files.iter().any(|file| !file.path.starts_with(&demo));
+        let has_own_work = building.files.iter().any(|file| !is_demo_model(&file.path));
         self.welcome = false;
         match &paths[..] {
             [path] if files::extension(path).starts_with("bcf") => self.use_paths(Purpose::ImportBcf, paths),
@@ -125,24 +123,12 @@ impl Viewer {
             Ok(Outcome::Opened(workspace, lineage)) => self.install(*workspace, lineage),
             Ok(Outcome::Lost(draft, path, key)) => self.dialog = Some(Dialog::Lost(draft, path, key)),
             Ok(Outcome::Done(message)) => self.report(Ok(message)),
-            Err(error) => {
-                self.need_letters(error.to_string().chars());
-                self.report(Err(error));
-            }
+            Err(error) => self.report(Err(error)),
         }
     }
 
     fn install(&mut self, workspace: Workspace, lineage: Lineage) {
         let building = workspace.scene.building().clone();
-        self.need_letters(fonts::unusual_letters(&building));
-        self.need_letters(
-            workspace
-                .ledger
-                .records
-                .iter()
-                .flat_map(|record| &record.comments)
-                .flat_map(|comment| comment.text.chars()),
-        );
         self.watcher.watch(building.files.iter().filter(|file| !file.is_typed()).map(|file| file.path.clone()));
         let summary = workspace.summary;
         self.report(Ok(summary.map(|summary| format!("Since the last export: {summary}.")).unwrap_or_default()));
@@ -155,7 +141,7 @@ impl Viewer {
                 self.welcome = false;
             }
             Lineage::Continued if !old.workspace.scene.building().elements.is_empty() => {
-                self.session.take_over_from(&old)
+                self.session.take_over_from(&old, &self.settings)
             }
             Lineage::Recovered(Some(path)) => {
                 // The old autosave goes only once a new one holds the work.
@@ -166,7 +152,7 @@ impl Viewer {
                     .and_then(|()| self.autosave.finish())
                     .is_ok()
                 {
-                    recovery::discard(path);
+                    autosave::discard(path);
                 }
                 self.welcome = false;
             }
@@ -195,7 +181,7 @@ impl Viewer {
         let scene = &self.session.workspace.scene;
         let outcome = match purpose {
             Purpose::Open => return self.leave_for(Next::Open(paths)),
-            Purpose::Add => return self.reload(move |draft| paths.iter().try_for_each(|path| draft.add(path))),
+            Purpose::Add => return self.reload(move |draft| draft.add_all(&paths)),
             Purpose::Replace(key) => return self.reload(move |draft| draft.replace(Path::new(&key), &path)),
             Purpose::Locate(mut draft, key) => {
                 return self
@@ -209,17 +195,7 @@ impl Viewer {
                 let grouping = Some(self.session.list.grouping).filter(|&chosen| chosen != Grouping::None);
                 return self.export(path, grouping.unwrap_or(Grouping::Cause), html::write);
             }
-            Purpose::Ifc => {
-                let scene = scene.frozen();
-                let done = move |written: Vec<PathBuf>, folder: &Path| {
-                    Outcome::Done(format!("Wrote {} into {}", counted(written.len(), "model"), folder.display()))
-                };
-                self.task = Some(Job::start(move |progress| {
-                    progress.set("Writing edited copies", 0.0);
-                    ifc::edit::export(&scene, &path).map(|written| done(written, &path))
-                }));
-                return;
-            }
+            Purpose::Ifc => return self.export_models(path),
             Purpose::Picture => return self.screenshot = Some((path, 3)),
             Purpose::Changes => files::write_output(&path, &csv::change_list(scene)).map(|()| wrote(&path)),
             Purpose::Lesson => self
@@ -228,7 +204,7 @@ impl Viewer {
                 .map_or(Err(Error::Cancelled), |classroom| classroom.save(&path))
                 .map(|()| wrote(&path)),
             Purpose::ImportBcf => self.session.workspace.import_bcf(&path).map(|imported| {
-                self.session.mark_changed();
+                self.session.mark_decided();
                 self.session.list.shows_topics |= imported.other_topics > 0;
                 std::iter::once(imported.to_string()).chain(imported.warnings).collect::<Vec<_>>().join(". ")
             }),
@@ -236,38 +212,12 @@ impl Viewer {
                 (self.session.is_dirty, self.session.has_news) = (false, false);
                 self.autosave.clear();
                 self.settings.remember(&paths);
-                next.into_iter().for_each(|next| self.go(next));
+                if let Some(next) = next {
+                    self.go(next);
+                }
                 wrote(&path)
             }),
         };
         self.report(outcome);
-    }
-
-    /// Writes a report on the clashes that the list shows, from a copy of the scene.
-    fn export(
-        &mut self,
-        path: PathBuf,
-        grouping: Grouping,
-        write: impl FnOnce(&Report) -> Result<Vec<u8>> + Send + 'static,
-    ) {
-        let workspace = &self.session.workspace;
-        let Report { groups, warnings, .. } =
-            workspace.report(self.session.list.filter.apply(&workspace.ledger, workspace.scene.building()), grouping);
-        let (scene, ledger, author) =
-            (workspace.scene.frozen(), workspace.ledger.clone(), self.settings.author.clone());
-        self.task = Some(Job::start(move |progress| {
-            let count = groups.iter().map(|group| group.records.len()).sum();
-            let report = Report {
-                scene: &scene,
-                ledger: &ledger,
-                groups,
-                warnings,
-                most_pictures: usize::MAX,
-                author,
-                progress: progress.clone(),
-            };
-            files::write_output(&path, &write(&report)?)?;
-            Ok(Outcome::Done(format!("Wrote {} to {}", counted(count, "clash"), path.display())))
-        }));
     }
 }

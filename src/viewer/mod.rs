@@ -1,22 +1,25 @@
 //! The window. Bevy owns it and the graphics device; egui draws the panels and takes all input.
 
+mod autosave;
 mod camera;
 mod classroom;
 mod commands;
 mod dialogs;
 mod documents;
+mod exports;
 mod fonts;
 mod job;
 mod modifiers;
 mod panels;
 mod pen;
-mod recovery;
 mod render;
 mod session;
 mod settings;
 mod shell;
 mod theme;
 mod viewport;
+mod watcher;
+mod widget_list;
 mod widgets;
 mod window;
 

@@ -42,7 +42,7 @@ impl Pen {
 
     /// Lines with a dark border, which show on any colour.
     pub fn marked_lines(&self, lines: &[[Vec3; 2]], colour: Color32) {
-        for (width, colour) in [(4.5, Color32::from_black_alpha(190)), (2.2, colour)] {
+        for (width, colour) in [(4.5, Color32::BLACK), (2.2, colour)] {
             lines.iter().for_each(|&ends| self.line(ends, width, colour));
         }
     }

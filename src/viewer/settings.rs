@@ -94,6 +94,18 @@ impl Settings {
         }
     }
 
+    /// The snap steps to choose from: round numbers in the units that are shown.
+    pub fn snap_steps(&self) -> [f64; 7] {
+        match self.units {
+            Units::FeetAndInches => [0.0, 0.125, 0.25, 0.5, 1.0, 2.0, 6.0].map(|inches| inches * self.units.bare()),
+            _ => [0.0, 0.001, 0.005, 0.01, 0.025, 0.05, 0.1],
+        }
+    }
+
+    pub fn snap_name(&self, step: f64) -> String {
+        if step == 0.0 { "No snap".into() } else { format!("Snap {}", self.units.show(step)) }
+    }
+
     pub fn remember(&mut self, paths: &[impl AsRef<Path>]) {
         let paths: Vec<PathBuf> =
             paths.iter().map(|path| files::resolved(path.as_ref())).filter(|path| path.to_str().is_some()).collect();

@@ -1,24 +1,23 @@
 //! The whole viewer, and one frame of it.
 
+use super::autosave::{self, Autosave};
 use super::classroom::Classroom;
 use super::dialogs::{self, Dialog};
 use super::documents::{Next, Task};
-use super::job::Job;
-use super::recovery::{self, Autosave, Watcher};
+use super::fonts::Fonts;
 use super::render::Renderer;
 use super::session::Session;
 use super::settings::Settings;
-use super::{commands, fonts, panels, theme, viewport};
+use super::watcher::Watcher;
+use super::{commands, panels, theme, viewport};
 use crate::cli::Launch;
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
 use bevy_egui::egui;
-use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-/// A line above the view, until it is dismissed or replaced.
+/// A line above the view.
 pub struct Notice {
     pub text: String,
     pub is_error: bool,
@@ -40,8 +39,7 @@ pub struct Viewer {
     pub screenshot: Option<(PathBuf, u32)>,
     /// The view, in pixels.
     pub view_area: egui::Rect,
-    font_search: Option<Job<Vec<Arc<egui::FontData>>>>,
-    letters: BTreeSet<char>,
+    fonts: Fonts,
     /// The theme and type size in force; `None` before the first frame.
     look: Option<(bool, bool)>,
     saved_settings: Settings,
@@ -67,8 +65,7 @@ impl Viewer {
             is_closing: false,
             screenshot: None,
             view_area: egui::Rect::ZERO,
-            font_search: None,
-            letters: BTreeSet::new(),
+            fonts: Fonts::default(),
             look: None,
             frames_owed: 8,
             is_drawing: false,
@@ -84,7 +81,7 @@ impl Viewer {
             Launch::Files(args) => {
                 self.welcome = args.files.is_empty();
                 self.go(if args.files.is_empty() { Next::Demo } else { Next::Open(args.files) });
-                self.dialog = recovery::abandoned().map(Dialog::Recover);
+                self.dialog = autosave::abandoned().map(Dialog::Recover);
             }
         }
         self
@@ -109,19 +106,9 @@ impl Viewer {
         self.frames_owed = 2;
     }
 
-    /// Looks for fonts that have any of `letters` not yet looked for.
-    pub fn need_letters(&mut self, letters: impl IntoIterator<Item = char>) {
-        let before = self.letters.len();
-        self.letters.extend(letters.into_iter().filter(|&letter| fonts::is_unusual(letter)));
-        if self.letters.len() > before {
-            let letters = self.letters.clone();
-            self.font_search = Some(Job::start(|_| fonts::covering(letters)));
-        }
-    }
-
     fn has_jobs(&self) -> bool {
         self.task.is_some()
-            || self.font_search.is_some()
+            || self.fonts.is_searching()
             || self.session.advisor.is_working()
             || matches!(self.dialog, Some(Dialog::System(..)))
     }
@@ -176,6 +163,10 @@ impl Viewer {
         }
         dialogs::show(&context, self);
         self.keep_safe(&context);
+        if let (Some(letter), None) = (self.fonts.update(&context), &self.notice) {
+            let code = u32::from(letter);
+            self.report(Ok(format!("Some text shows as boxes, since no installed font has U+{code:04X}. Install one, such as Noto Sans for that script.")));
+        }
 
         if was_busy != self.is_busy() || context.input(|input| !input.events.is_empty()) {
             self.frames_owed = self.frames_owed.max(2);
@@ -200,24 +191,21 @@ impl Viewer {
             return false;
         }
         self.settings.zoom = context.zoom_factor();
-        if let Some(found) = self.font_search.as_mut().and_then(Job::poll) {
-            theme::set_fonts(context, &found);
-        }
-        self.font_search.take_if(|search| search.is_finished());
         true
     }
 
     fn take_input(&mut self, context: &egui::Context) {
-        let (dropped, typed) = context.input(|input| {
-            let typed = input.events.iter().filter_map(|event| {
-                if let egui::Event::Text(text) | egui::Event::Paste(text) = event { Some(text.as_str()) } else { None }
-            });
-            (
-                input.raw.dropped_files.iter().map(|file| file.path().to_path_buf()).collect::<Vec<_>>(),
-                typed.collect::<String>(),
-            )
-        });
-        self.need_letters(typed.chars());
+        // News gives way to whatever the user does next. An error stays until it is dismissed.
+        let is_action = |event: &egui::Event| match event {
+            egui::Event::Key { pressed, .. } => *pressed,
+            egui::Event::PointerButton { pressed, button, .. } => *pressed && *button == egui::PointerButton::Primary,
+            _ => false,
+        };
+        if context.input(|input| input.events.iter().any(is_action)) {
+            self.notice.take_if(|notice| !notice.is_error);
+        }
+        let dropped: Vec<PathBuf> =
+            context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
         if !dropped.is_empty() {
             self.receive(dropped);
         }

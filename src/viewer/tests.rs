@@ -109,3 +109,82 @@ fn every_command_runs_and_no_two_in_reach_share_a_shortcut() {
         harness.run_steps(3);
     }
 }
+
+#[test]
+fn a_status_set_by_a_stray_key_is_undone() {
+    let mut harness = harness(|viewer| viewer.session = Session::new(typed(SIX)));
+    for key in [Key::N, Key::Num4] {
+        harness.key_press(key);
+        harness.run();
+    }
+    assert!(shows(&harness, "Status: approved") && shows(&harness, "1 open"));
+    click(&mut harness, "Undo");
+    assert!(shows(&harness, "Status: new") && shows(&harness, "Undone: Mark 1 clash as approved"));
+    click(&mut harness, "Next");
+    assert!(!shows(&harness, "Undone"));
+}
+
+#[test]
+fn the_tree_opens_at_the_selected_element() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut harness = harness(|viewer| viewer.session = Session::new(demo(folder.path())));
+    click(&mut harness, "Model");
+    assert!(!shows(&harness, "Hide Cable tray"));
+    let tray = id(&harness.state().session.workspace, "Cable tray");
+    harness.state_mut().session.select(&[tray], false);
+    harness.run();
+    assert!(shows(&harness, "Hide Cable tray"));
+}
+
+#[test]
+fn the_counts_lead_to_what_was_not_checked_and_why() {
+    let folder = tempfile::tempdir().unwrap();
+    let broken = write(folder.path(), "a.ifc", VOID.replace("(#30,#42,", "(#30,#999,"));
+    let far = write(folder.path(), "far.ifc", surveyed(VOID));
+    let mut harness = harness(|viewer| viewer.session = Session::new(open(&[broken, far])));
+    click(&mut harness, "5 elements, 1 not checked");
+    assert!(shows(&harness, "refers to #999") && shows(&harness, "far.ifc: its extent meets no other file's"));
+    assert!(!shows(&harness, "The extent of every file meets"));
+}
+
+#[test]
+fn every_empty_panel_says_what_to_do() {
+    let mut harness = harness(|_| {});
+    let tabs = [
+        ("Clashes", "Open a model to see its clashes"),
+        ("Model", "Open a model to see its elements"),
+        ("Rules", "With no rules"),
+        ("Changes", "Nothing has been moved"),
+        ("Clash", "Click a clash in the list"),
+        ("Fix", "Select one duct"),
+        ("Shadows", "click any two elements"),
+        ("Element", "Click an element"),
+        ("Route", "Select one element"),
+    ];
+    for (tab, words) in tabs {
+        harness.get_by_label(tab).click();
+        harness.run();
+        assert!(shows(&harness, words), "{tab}");
+    }
+    assert!(["Open a model", "Try the demo", "Learn"].iter().all(|label| shows(&harness, label)));
+}
+
+#[test]
+fn f1_lists_every_shortcut_and_a_mac_gets_its_own_keys() {
+    let mut harness = harness(|_| {});
+    harness.ctx.set_os(bevy_egui::egui::os::OperatingSystem::Mac);
+    harness.key_press(Key::F1);
+    harness.run();
+    for command in super::commands::ALL {
+        for keys in command.keys {
+            assert!(!keys.modifiers.ctrl && shows(&harness, &harness.ctx.format_shortcut(keys)), "{}", command.label);
+        }
+    }
+    assert!(shows(&harness, "Cmd + click") && !shows(&harness, "Ctrl"));
+}
+
+#[test]
+fn a_short_name_puts_the_id_before_the_type() {
+    let names = ["M_W-Wide Flange:W460X60:W460X60:1712", "Level: 2a", "1712"].map(super::widgets::short_name);
+    assert_eq!(names, ["W-Wide Flange 1712: W460X60", "Level: 2a", "1712"]);
+}

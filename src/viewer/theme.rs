@@ -3,6 +3,7 @@
 use crate::model::Trade;
 use crate::narrow_phase::Kind;
 use crate::review::Status;
+use bevy_egui::egui::epaint::FontColorTransferFunction;
 use bevy_egui::egui::{self, Color32, FontData, FontFamily, FontId, Stroke, TextStyle};
 use std::sync::Arc;
 
@@ -17,7 +18,7 @@ pub const FOLLOWER: Color32 = Color32::from_rgb(128, 200, 238);
 /// The two members of a pair, wherever they are told apart.
 pub const SIDES: [Color32; 2] = [Color32::from_rgb(235, 125, 50), Color32::from_rgb(62, 140, 214)];
 /// The other element of the clash in view.
-pub const OBSTACLE: Color32 = Color32::from_rgb(128, 158, 196);
+pub const OBSTACLE: Color32 = Color32::from_rgb(176, 182, 192);
 pub const OUTLINE: Color32 = Color32::from_rgb(255, 224, 40);
 pub const AXES: [Color32; 3] =
     [Color32::from_rgb(226, 84, 84), Color32::from_rgb(84, 184, 104), Color32::from_rgb(84, 140, 246)];
@@ -35,11 +36,14 @@ pub struct Palette {
     pub view: Color32,
     pub text: Color32,
     pub quiet: Color32,
+    /// The text of a disabled control.
+    pub faint: Color32,
     pub rule: Color32,
     pub control: Color32,
     pub chosen: Color32,
     pub grid: Color32,
-    pub ghost: Color32,
+    /// The edges of what is ghosted, and how strongly they show.
+    pub ghost: (Color32, f32),
 }
 
 const DARK: Palette = Palette {
@@ -51,7 +55,8 @@ const DARK: Palette = Palette {
     control: Color32::from_rgb(46, 50, 57),
     chosen: Color32::from_rgb(36, 80, 134),
     grid: Color32::from_rgb(62, 67, 76),
-    ghost: Color32::from_rgb(190, 200, 214),
+    faint: Color32::from_rgb(104, 110, 120),
+    ghost: (Color32::from_rgb(190, 200, 214), 0.2),
 };
 
 const LIGHT: Palette = Palette {
@@ -63,7 +68,8 @@ const LIGHT: Palette = Palette {
     control: Color32::from_rgb(225, 228, 233),
     chosen: Color32::from_rgb(190, 216, 248),
     grid: Color32::from_rgb(222, 226, 232),
-    ghost: Color32::from_rgb(84, 96, 114),
+    faint: Color32::from_rgb(160, 166, 176),
+    ghost: (Color32::from_rgb(84, 96, 114), 0.7),
 };
 
 pub fn palette_of(dark: bool) -> &'static Palette {
@@ -152,11 +158,19 @@ pub fn apply(context: &egui::Context, dark: bool, large: bool) {
         (colours.panel, colours.panel, Stroke::new(1.0, colours.rule));
     (visuals.selection.bg_fill, visuals.selection.stroke) = (colours.chosen, Stroke::new(1.0, colours.text));
     visuals.weak_text_color = Some(colours.quiet);
+    // bevy_egui blends in linear light, where egui's fading darkens a disabled control and its light theme's
+    // text comes out thin. So `widgets::caption` does the fading, and both themes use the heavier curve.
+    visuals.disabled_alpha = 1.0;
+    visuals.text_options.color_transfer_function = FontColorTransferFunction::TwoCoverageMinusCoverageSq;
     // A blinking caret would keep an idle window drawing.
     visuals.text_cursor.blink = false;
     let widgets = &mut visuals.widgets;
     widgets.noninteractive.bg_stroke.color = colours.rule;
     (widgets.inactive.weak_bg_fill, widgets.inactive.bg_fill) = (colours.control, colours.rule);
+    widgets.noninteractive.weak_bg_fill = colours.control;
+    if !dark {
+        widgets.inactive.bg_stroke = Stroke::new(1.0, colours.rule);
+    }
     for state in [
         &mut widgets.noninteractive,
         &mut widgets.inactive,

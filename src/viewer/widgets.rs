@@ -22,6 +22,38 @@ pub fn warning(ui: &mut Ui, text: &str) {
     ui.add(egui::Label::new(RichText::new(format!("⚠ {text}")).color(theme::ink(ui, theme::CLEARANCE))).wrap());
 }
 
+/// Words about keys, as this platform names them.
+pub fn for_platform(ui: &Ui, text: &str) -> String {
+    if ui.ctx().os().is_mac() { text.replace("Ctrl", "Cmd").replace("Alt", "Option") } else { text.into() }
+}
+
+/// The text of a control, faint if it is disabled.
+pub fn caption(ui: &Ui, is_enabled: bool, text: impl Into<String>) -> RichText {
+    if is_enabled { RichText::new(text) } else { RichText::new(text).color(theme::palette(ui).faint) }
+}
+
+pub fn button(ui: &mut Ui, is_enabled: bool, label: &str, tip: &str) -> Response {
+    ui.add_enabled(is_enabled, egui::Button::new(caption(ui, is_enabled, label))).on_hover_text(tip)
+}
+
+/// A small switch for each of `all`, which is on if it is in `chosen`.
+pub fn toggles<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    chosen: &mut Vec<T>,
+    all: impl IntoIterator<Item = T>,
+    name: fn(T) -> &'static str,
+    tip: &str,
+) {
+    ui.horizontal_wrapped(|ui| {
+        for value in all {
+            let is_on = chosen.contains(&value);
+            if ui.add(egui::Button::new(name(value)).small().selected(is_on)).on_hover_text(tip).clicked() {
+                if is_on { chosen.retain(|other| *other != value) } else { chosen.push(value) }
+            }
+        }
+    });
+}
+
 /// A name on the left and its value on the right, so that numbers line up.
 pub fn fact(ui: &mut Ui, name: &str, value: impl Into<String>) {
     let height = ui.text_style_height(&egui::TextStyle::Body);
@@ -113,7 +145,7 @@ pub fn offset_field(ui: &mut Ui, hint: &str, metres: f64, units: Units) -> Optio
 
 /// A field for a length of zero or more.
 pub fn size_field(ui: &mut Ui, hint: &str, metres: f64, units: Units) -> Option<f64> {
-    field(ui, hint, units.show(metres), 62.0, |text| parse_size(text, units))
+    field(ui, hint, units.show(metres), 70.0, |text| parse_size(text, units))
 }
 
 pub fn parse_size(text: &str, units: Units) -> Result<f64, String> {
@@ -129,6 +161,11 @@ pub fn row(ui: &mut Ui, height: f32, label: &str, chosen: bool) -> Response {
         ui.painter().rect_filled(rect, 4, if chosen { theme::palette(ui).chosen } else { theme::palette(ui).control });
     }
     response
+}
+
+/// The area, scrolled so that a row stands a little above its middle.
+pub fn scrolled_to(ui: &Ui, area: egui::ScrollArea, row: usize, row_height: f32) -> egui::ScrollArea {
+    area.vertical_scroll_offset((row as f32 * row_height - ui.available_height() * 0.4).max(0.0))
 }
 
 /// Paints one line of text in `rect`, cut short with an ellipsis, and returns its width.
@@ -155,14 +192,28 @@ pub fn left_and_right(
     text_in(ui, rect.with_max_x(rect.max.x - taken - 8.0), egui::Align::Min, left.0, left.1);
 }
 
+/// Paints a few small words on a plate, in a corner or on a side of `within`. Returns the plate.
+pub fn tag(ui: &Ui, within: Rect, place: egui::Align2, text: &str) -> Rect {
+    let colours = theme::palette(ui);
+    let galley = ui.painter().layout_no_wrap(text.into(), egui::TextStyle::Small.resolve(ui.style()), colours.text);
+    let plate = place.align_size_within_rect(galley.size() + egui::vec2(10.0, 4.0), within);
+    ui.painter().rect_filled(plate, 4, colours.panel);
+    ui.painter().galley(plate.min + egui::vec2(5.0, 2.0), galley, colours.text);
+    plate
+}
+
 /// The upper and lower line of a tall row.
 pub fn two_lines(rect: Rect) -> (Rect, Rect) {
     rect.shrink2(egui::vec2(6.0, 3.0)).split_top_bottom_at_fraction(0.5)
 }
 
-/// Revit's `Family:Type:Type:123456` without its repeats.
+/// Revit's `M_Family:Type:Type:123456` as `Family 123456: Type`, so that cutting it short keeps what tells it apart.
 pub fn short_name(name: &str) -> String {
-    let mut parts: Vec<&str> = name.split(':').map(str::trim).collect();
+    let mut parts: Vec<String> = name.split(':').map(|part| part.trim().trim_start_matches("M_").into()).collect();
     parts.dedup();
+    let has_family = parts.len() > 1;
+    if let Some(id) = parts.pop_if(|last| has_family && last.parse::<u64>().is_ok()) {
+        parts[0] += &format!(" {id}");
+    }
     parts.join(": ")
 }

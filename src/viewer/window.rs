@@ -16,17 +16,15 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::render::{Extract, ExtractSchedule, RenderApp};
 use bevy::window::{PrimaryWindow, Window, WindowCloseRequested, WindowPlugin};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
-use bevy_egui::{
-    EguiContexts, EguiOutput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, EguiTextureHandle, egui,
-};
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, EguiTextureHandle, egui};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// The viewer holds channels, which only one thread may use at a time.
 #[derive(Resource)]
-struct Shared(Mutex<Viewer>);
+pub struct Shared(Mutex<Viewer>);
 
 impl Shared {
-    fn viewer(&mut self) -> &mut Viewer {
+    pub fn viewer(&mut self) -> &mut Viewer {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -70,7 +68,7 @@ pub fn open(launch: Launch, loader: Loader) -> Result<()> {
             PreUpdate,
             super::modifiers::restamp.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
         )
-        .add_systems(Update, (ask_before_closing, describe_for_tests))
+        .add_systems(Update, (ask_before_closing, super::widget_list::write))
         .add_systems(EguiPrimaryContextPass, frame);
     app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, lend_picture);
     if app.run().is_success() {
@@ -173,31 +171,4 @@ fn lend_picture(
         };
         images.insert(&canvas.image, image);
     }
-}
-
-/// With `PLENUM_WIDGETS` set to a file, keeps in it the label and place of every widget, so that a
-/// test can aim real mouse events at them.
-fn describe_for_tests(
-    mut contexts: EguiContexts,
-    outputs: Query<&EguiOutput>,
-    mut shared: ResMut<Shared>,
-    mut frames: Local<u64>,
-) {
-    let (Some(path), Ok(context)) = (std::env::var_os("PLENUM_WIDGETS"), contexts.ctx_mut()) else { return };
-    context.enable_accesskit();
-    let scale = f64::from(context.pixels_per_point());
-    let nodes = outputs
-        .iter()
-        .filter_map(|output| output.platform_output.accesskit_update.as_ref())
-        .flat_map(|update| &update.nodes);
-    let widget = |(_, node): &(_, egui::accesskit::Node)| {
-        let place = node.bounds().filter(|_| node.role() != egui::accesskit::Role::TextRun)?;
-        let label = node.label().or(node.placeholder()).or(node.value())?;
-        Some(
-            serde_json::json!({"label": label, "rect": ([place.x0, place.y0, place.x1, place.y1].map(|side| side * scale))}),
-        )
-    };
-    *frames += 1;
-    let state = serde_json::json!({"frame": *frames, "busy": shared.viewer().is_busy(), "widgets": nodes.filter_map(widget).collect::<Vec<_>>()});
-    std::fs::write(path, state.to_string()).ok();
 }

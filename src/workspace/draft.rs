@@ -3,9 +3,8 @@
 use super::Workspace;
 use crate::broad_phase::Method;
 use crate::error::{Error, Result};
-use crate::formats::generate::Hospital;
+use crate::formats::files;
 use crate::formats::project::{ModelEntry, Project};
-use crate::formats::{files, folders};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Default)]
@@ -23,7 +22,7 @@ impl Draft {
     /// Any mix of models and projects.
     pub fn of_files(paths: &[PathBuf]) -> Result<Self> {
         let mut draft = Self::default();
-        paths.iter().try_for_each(|path| draft.add(path)).map(|()| draft)
+        draft.add_all(paths).map(|()| draft)
     }
 
     pub fn of_project(project: Project, path: Option<PathBuf>) -> Self {
@@ -38,17 +37,12 @@ impl Draft {
         Self { method: workspace.scene.method(), ..Self::of_project(workspace.project(), workspace.path.clone()) }
     }
 
-    /// The demo. Its models are real files, so that it can be saved and exported like any other.
-    pub fn demo() -> Result<Self> {
-        let hospital = Hospital::demo();
-        Self::of_files(
-            &hospital
-                .write(&folders::data().join("demo"))
-                .or_else(|_| hospital.write(&std::env::temp_dir().join("plenum-demo")))?,
-        )
+    /// Adds the files, and those that any wildcards among them match.
+    pub fn add_all(&mut self, paths: &[PathBuf]) -> Result<()> {
+        files::expanded(paths)?.iter().try_for_each(|path| self.add(path))
     }
 
-    pub fn add(&mut self, path: &Path) -> Result<()> {
+    fn add(&mut self, path: &Path) -> Result<()> {
         if !files::is_project(path) {
             // A model named here and not found is a plain error, not a project's model that has moved.
             std::fs::metadata(path).map_err(|cause| Error::file(path, cause))?;

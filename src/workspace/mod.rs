@@ -1,22 +1,26 @@
 //! An open project: the scene, its review, and where it is saved. The command line and the viewer
 //! both work through this.
 
+mod demo;
 mod draft;
+mod history;
 mod moves;
 mod open;
 mod typed;
 
+pub use demo::is_demo_model;
 pub use draft::Draft;
 
 use crate::error::{Error, InFile, Result};
 use crate::formats::project::{ModelEntry, MoveEntry, Project, TypedElement};
 use crate::formats::{Report, bcf, files};
-use crate::model::length::counted;
-use crate::model::{Edit, ElementId};
+use crate::model::ElementId;
 use crate::progress::Progress;
 use crate::review::groups::{self, Grouping};
 use crate::review::{Identity, Ledger, Summary};
-use crate::scene::{History, Layout, Locks, Scene};
+use crate::scene::{Layout, Locks, Scene};
+use crate::words::counted;
+use history::History;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -45,11 +49,6 @@ pub struct Workspace {
 impl Workspace {
     pub fn layout(&self) -> Layout {
         self.scene.layout(&self.locks)
-    }
-
-    /// Applies edits as one undo step. Returns whether anything changed.
-    pub fn apply(&mut self, label: &str, edits: impl IntoIterator<Item = (ElementId, Edit)>) -> bool {
-        self.history.apply(&mut self.scene, label, edits)
     }
 
     /// Finishes the check, and brings the review up to date with it.
@@ -89,7 +88,7 @@ impl Workspace {
         all.extend(claimed.map(|record| {
             format!("clash {} is marked {}, but is still in the models", record.number, record.status.name())
         }));
-        all.extend(building.warnings.iter().chain(&self.notes).cloned());
+        all.extend(building.distant_files.iter().chain(&self.notes).cloned());
         all
     }
 
@@ -102,6 +101,7 @@ impl Workspace {
             ledger,
             groups,
             warnings,
+            revision: self.summary,
             most_pictures: usize::MAX,
             author: user_name(),
             progress: Progress::default(),
@@ -110,7 +110,9 @@ impl Workspace {
 
     pub fn import_bcf(&mut self, path: &Path) -> Result<bcf::Imported> {
         let topics = bcf::read(&files::read(path)?).in_file(path)?;
-        Ok(bcf::merge(&mut self.ledger, topics))
+        let (all, mut imported) = (Vec::from_iter(0..self.ledger.records.len()), bcf::Imported::default());
+        self.review("Import BCF", &all, |ledger| imported = bcf::merge(ledger, topics));
+        Ok(imported)
     }
 
     /// Everything that a project file holds.

@@ -1,6 +1,6 @@
 //! From a draft to a checked workspace.
 
-use super::{Draft, Workspace, moves};
+use super::{Draft, History, Workspace, moves};
 use crate::error::{Error, InFile, Result};
 use crate::formats::ifc::{Loaded, Loader};
 use crate::formats::project::{Project, typed_model};
@@ -8,7 +8,7 @@ use crate::geometry::Pose;
 use crate::model::{Building, File};
 use crate::progress::Progress;
 use crate::review::{Finder, Identity, Ledger, Summary};
-use crate::scene::{History, Locks, Scene};
+use crate::scene::{Locks, Scene};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};

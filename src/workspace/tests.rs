@@ -1,9 +1,12 @@
 use super::{Draft, Workspace};
 use crate::error::Error;
-use crate::formats::ifc::{Loader, edit};
+use crate::formats::ifc::{Loader, class_named, edit};
 use crate::geometry::Vec3;
 use crate::model::Edit;
+use crate::model::rules::Rules;
+use crate::narrow_phase::Limits;
 use crate::review::{Status, Summary};
+use crate::scene::Locks;
 use crate::testing::*;
 use std::path::Path;
 
@@ -109,4 +112,60 @@ fn saving_never_discards_decisions_and_a_lost_model_is_asked_for() {
         Workspace::open(Draft::of_files(&[path]).unwrap(), &Loader::default()),
         Err(Error::ModelMoved { .. })
     ));
+}
+
+#[test]
+fn a_fix_is_resolved_by_an_export_swapped_in_without_closing_the_project() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut workspace = open(&[write(folder.path(), "void.ifc", VOID)]);
+    workspace.apply("Move", [(id(&workspace, "first"), Edit::NONE.moved(Vec3::NEG_Z * 0.15))]);
+    workspace.settle();
+    let export = edit::export(&workspace.scene, &folder.path().join("out")).unwrap().remove(0);
+    let mut draft = Draft::of_workspace(&workspace);
+    draft.replace(Path::new("void"), &export).unwrap();
+    let revised = Workspace::open(draft, &Loader::default()).unwrap();
+    assert_eq!((revised.ledger.records[0].status, revised.summary.unwrap().resolved), (Status::Resolved, 1));
+}
+
+#[test]
+fn moves_decisions_rules_locks_and_added_boxes_are_undone_and_redone_in_order() {
+    let mut workspace = typed(SIX);
+    let with_tolerance = |tolerance: f64| Rules { limits: Limits { tolerance, clearance: 0.0 }, ..Rules::default() };
+    let steps: [&dyn Fn(&mut Workspace); 5] = [
+        &|work| _ = work.review("Approve", &[1], |ledger| ledger.records[1].set_status(Status::Approved)),
+        &|work| _ = work.apply("Move", [(id(work, "D1"), Edit::NONE.moved(Vec3::NEG_Z))]),
+        &|work| _ = [0.2, 0.25].map(|typed| work.change_rules("Type", with_tolerance(typed), true)),
+        &|work| _ = work.change_locks("Lock", Locks { elements: [0].into(), ..Locks::default() }),
+        &|work| _ = work.add_typed("Add", vec![("Box".into(), class_named("IfcWall"), block([-50.0; 3], [50.0; 3]))]),
+    ];
+    let state = |work: &mut Workspace| {
+        work.settle();
+        let listed: Vec<_> = work.ledger.listed().map(|(_, record)| (record.number, record.status)).collect();
+        (listed, work.scene.rules().clone(), work.locks.clone())
+    };
+    let mut states = vec![state(&mut workspace)];
+    for step in steps {
+        step(&mut workspace);
+        states.push(state(&mut workspace));
+    }
+    assert!(states.windows(2).all(|pair| pair[0] != pair[1]));
+    for wanted in states.iter().rev().skip(1) {
+        workspace.undo();
+        assert_eq!(state(&mut workspace), *wanted);
+    }
+    for wanted in &states[1..] {
+        workspace.redo();
+        assert_eq!(state(&mut workspace), *wanted);
+    }
+}
+
+#[test]
+fn wildcards_that_no_shell_has_filled_in_are() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["b.IFC", "a.ifc", "._a.ifc", "notes.txt"] {
+        write(folder.path(), name, VOID);
+    }
+    let models = Draft::of_files(&[folder.path().join("*.ifc")]).unwrap().project.models;
+    assert_eq!(models.iter().map(|model| model.key.as_str()).collect::<Vec<_>>(), ["a", "b"]);
+    assert!(Draft::of_files(&[folder.path().join("*.ifczip")]).unwrap_err().to_string().contains("no file matches"));
 }

@@ -13,18 +13,29 @@ pub struct Window {
     display: String,
     server: Child,
     program: Option<Child>,
+    /// Variables for the next start of the program.
+    pub environment: Vec<(&'static str, &'static str)>,
 }
 
 impl Window {
     pub fn open(arguments: &[&str]) -> Self {
+        Self::open_on([1280, 720], arguments)
+    }
+
+    pub fn open_on([width, height]: [u32; 2], arguments: &[&str]) -> Self {
         let mut server = Command::new("Xvfb")
-            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"])
+            .args(["-displayfd", "1", "-screen", "0", &format!("{width}x{height}x24"), "-noreset"])
             .stdout(Stdio::piped())
             .spawn()
             .expect("Xvfb is installed");
         let number = std::io::BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let mut window =
-            Self { folder: tempfile::tempdir().unwrap(), display: format!(":{number}"), server, program: None };
+        let mut window = Self {
+            folder: tempfile::tempdir().unwrap(),
+            display: format!(":{number}"),
+            server,
+            program: None,
+            environment: Vec::new(),
+        };
         // Pictures for the manual are worth the slower, smoother drawing.
         if std::env::var_os("PLENUM_SCREENSHOTS").is_some() {
             std::fs::create_dir_all(window.path("home/settings")).unwrap();
@@ -50,6 +61,7 @@ impl Window {
             .env("XDG_RUNTIME_DIR", self.folder.path())
             .env("PLENUM_WIDGETS", self.path("widgets.json"))
             .env("PATH", "")
+            .envs(self.environment.iter().copied())
             .env_remove("DBUS_SESSION_BUS_ADDRESS");
         command
     }

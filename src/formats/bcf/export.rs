@@ -1,6 +1,7 @@
 //! Writing a topic for each clash or group.
 
-use super::{MEMBERS, Version, clash_guid, group_guid, guid, status_word};
+use super::decision::Decision;
+use super::{MEMBERS, Version, clash_guid, group_guid, guid, status_word, xml_text};
 use crate::error::{Error, Result};
 use crate::formats::{Report, picture};
 use crate::geometry::Vec3;
@@ -13,18 +14,9 @@ const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 /// A description names this many of a group's clashes in full.
 const DESCRIBED: usize = 20;
 
-/// Text as XML, without the control characters that XML cannot hold.
-fn escape(text: &str) -> String {
-    let allowed: String = text
-        .chars()
-        .filter(|&c| (c >= ' ' || c == '\n' || c == '\t') && !matches!(c, '\u{fffe}' | '\u{ffff}'))
-        .collect();
-    quick_xml::escape::escape(&allowed).into_owned()
-}
-
 /// An element with text in it; nothing if the text is blank, which BCF 3.0 forbids.
 fn field(name: &str, text: &str) -> String {
-    wrap(name, &escape(text))
+    wrap(name, &quick_xml::escape::escape(xml_text(text)))
 }
 
 fn wrap(name: &str, xml: &str) -> String {
@@ -101,14 +93,14 @@ fn markup<'a>(report: &Report<'a>, group: &'a Group, topic: &str, version: Versi
         ));
     }
     let author = |name: &str| if name.trim().is_empty() { "Plenum".into() } else { name.to_owned() };
-    let due = report.records(group).filter_map(|record| record.due).min();
-    let assignee = report.records(group).map(|record| record.assignee.as_str()).find(|name| !name.is_empty());
+    let decision = Decision::of(report.records(group));
+    description.push(decision.note());
     let fields = [
         field("Title", &report.title(group)),
         field("CreationDate", &Comment::now("", "").date.to_string()),
         field("CreationAuthor", &author(&report.author)),
-        field("DueDate", &due.map(|due| format!("{due}T12:00:00Z")).unwrap_or_default()),
-        field("AssignedTo", assignee.unwrap_or_default()),
+        field("DueDate", &decision.due.map(|due| format!("{due}T12:00:00Z")).unwrap_or_default()),
+        field("AssignedTo", &decision.assignee),
         field("Description", &description.join("\n")),
     ];
 
@@ -130,7 +122,7 @@ fn markup<'a>(report: &Report<'a>, group: &'a Group, topic: &str, version: Versi
         Version::V2_1 => (String::new(), comments + &view("Viewpoints")),
         Version::V3_0 => (wrap("Comments", &comments) + &wrap("Viewpoints", &view("ViewPoint")), String::new()),
     };
-    let (status, fields) = (status_word(report.status(group)), fields.concat());
+    let (status, fields) = (status_word(decision.status), fields.concat());
     format!(
         "{DECLARATION}<Markup>\n<Topic Guid=\"{topic}\" TopicType=\"Clash\" TopicStatus=\"{status}\">\n{fields}{inside}</Topic>\n{after}</Markup>\n"
     )

@@ -1,12 +1,9 @@
-//! Reading topics, and merging them into the review.
+//! Reading the topics of an archive.
 
-use super::{MEMBERS, clash_guid, group_guid, status_from_word};
 use crate::formats::files;
 use crate::review::viewpoint::Viewpoint;
-use crate::review::{Comment, Ledger, Status, Topic};
+use crate::review::{Comment, Topic};
 use roxmltree::{Document, Node};
-use rustc_hash::FxHashMap;
-use serde::Serialize;
 
 /// The largest XML file within an archive, and the most that all of them may unpack to.
 const MAX_ENTRY: u64 = 64 << 20;
@@ -130,89 +127,4 @@ fn viewpoint(root: Node) -> Viewpoint {
             .map(|plane| [vector(plane, "Location"), vector(plane, "Direction")])
             .collect(),
     }
-}
-
-/// What an import did.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Imported {
-    pub clashes_updated: usize,
-    pub other_topics: usize,
-    pub warnings: Vec<String>,
-}
-
-impl std::fmt::Display for Imported {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        use crate::model::length::counted;
-        write!(
-            f,
-            "{} updated, {} imported",
-            counted(self.clashes_updated, "clash"),
-            counted(self.other_topics, "other topic")
-        )
-    }
-}
-
-/// Our own topics update their clashes. Others are kept as they are, replacing earlier copies.
-pub fn merge(ledger: &mut Ledger, topics: Vec<Topic>) -> Imported {
-    let named = ledger
-        .records
-        .iter()
-        .enumerate()
-        .rev()
-        .flat_map(|(index, record)| [(clash_guid(record), (index, false)), (group_guid(record), (index, true))]);
-    let (ours, mut outcome): (FxHashMap<String, (usize, bool)>, _) = (named.collect(), Imported::default());
-    for topic in topics {
-        let Some(&(oldest, is_group)) = ours.get(&topic.guid) else {
-            ledger.topics.retain(|known| known.guid != topic.guid);
-            ledger.topics.push(topic);
-            outcome.other_topics += 1;
-            continue;
-        };
-        let listed = topic
-            .description
-            .lines()
-            .rev()
-            .find_map(|line| line.strip_prefix(MEMBERS))
-            .filter(|_| is_group)
-            .unwrap_or_default();
-        let index_of =
-            |number: &str| ledger.records.binary_search_by_key(&number.parse().ok()?, |record| record.number).ok();
-        let listed: Vec<usize> = listed.split_whitespace().filter_map(index_of).collect();
-        // The numbers are trusted only if they are this project's.
-        let members = if listed.iter().min() == Some(&oldest) { listed } else { vec![oldest] };
-        if status_from_word(&topic.status).is_none() && !topic.status.is_empty() {
-            outcome.warnings.push(format!(
-                "topic \"{}\": the status \"{}\" is not one of Plenum's, and was left out",
-                topic.title, topic.status
-            ));
-        }
-        outcome.clashes_updated += update(ledger, &members, &topic);
-    }
-    outcome
-}
-
-/// A topic sums up its clashes, so only what differs from that summary is news.
-fn update(ledger: &mut Ledger, members: &[usize], topic: &Topic) -> usize {
-    let records = || members.iter().map(|&index| &ledger.records[index]);
-    let summed = records().map(|record| record.status).min().unwrap_or(Status::New);
-    let status = status_from_word(&topic.status).filter(|&status| status != summed && status != Status::New);
-    let due = topic.due.filter(|&due| Some(due) != records().filter_map(|record| record.due).min());
-    let assignee = Some(&topic.assignee)
-        .filter(|name| !name.is_empty() && records().all(|record| record.assignee.trim() != name.as_str()));
-    let is_known = |new: &Comment| {
-        records().flat_map(|record| &record.comments).any(|old| old.date == new.date && old.text.trim() == new.text)
-    };
-    let comments: Vec<Comment> = topic.comments.iter().filter(|new| !is_known(new)).cloned().collect();
-    let mut changed = 0;
-    for &index in members {
-        let record = &mut ledger.records[index];
-        let before = record.clone();
-        status.into_iter().for_each(|status| record.set_status(status));
-        record.due = due.or(record.due);
-        assignee.into_iter().for_each(|name| record.assignee.clone_from(name));
-        record.comments.extend(comments.iter().cloned());
-        record.comments.sort_by_key(|comment| comment.date);
-        changed += usize::from(*record != before);
-    }
-    changed
 }

@@ -1,10 +1,13 @@
 //! The BIM Collaboration Format, versions 2.1 and 3.0.
 
+mod decision;
 mod export;
 mod import;
+mod merge;
 
 pub use export::write;
-pub use import::{Imported, merge, read};
+pub use import::read;
+pub use merge::{Imported, merge};
 
 use crate::review::{Record, Status};
 use uuid::Uuid;
@@ -26,6 +29,12 @@ impl Version {
 
 /// A line of a group's description that lists its clashes by number.
 const MEMBERS: &str = "Plenum clashes: ";
+
+/// Text as it comes back from XML: trimmed, and without the control characters that XML cannot hold.
+fn xml_text(text: &str) -> String {
+    let is_allowed = |&c: &char| (c >= ' ' || c == '\n' || c == '\t') && !matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.chars().filter(is_allowed).collect::<String>().trim().into()
+}
 
 /// The same name always gives the same GUID.
 fn guid(name: &str) -> String {

@@ -47,6 +47,27 @@ fn our_topics_update_their_clashes_once_and_others_are_kept() {
 }
 
 #[test]
+fn a_topic_that_nobody_changed_undoes_nothing_and_one_that_was_changed_counts() {
+    let mut workspace = typed(SIX);
+    let decide = |record: &mut crate::review::Record, status: Status, assignee: &str, due: &str| {
+        record.set_status(status);
+        (record.assignee, record.due) = (assignee.into(), due.parse().ok());
+    };
+    decide(&mut workspace.ledger.records[0], Status::Active, "Ducts, for now", "2027-01-31");
+    workspace.ledger.records[0].comments.push(Comment::now("", "two\r\nlines"));
+    let mut topics = read(&super::write(&workspace.report([0], Grouping::None), Version::V2_1).unwrap()).unwrap();
+    decide(&mut workspace.ledger.records[0], Status::Approved, "Steel", "2027-03-01");
+    let imported = merge(&mut workspace.ledger, topics.clone());
+    assert_eq!((imported.clashes_updated, imported.warnings.len()), (0, 3));
+
+    (topics[0].status, topics[0].assignee) = ("Reviewed".into(), "Pipes".into());
+    merge(&mut workspace.ledger, topics);
+    let record = &workspace.ledger.records[0];
+    assert_eq!((record.status, record.assignee.as_str(), record.comments.len()), (Status::Reviewed, "Pipes", 1));
+    assert_eq!(record.due, "2027-03-01".parse().ok());
+}
+
+#[test]
 fn users_text_stays_text_in_html_and_csv() {
     let mut workspace = typed(SIX);
     workspace.ledger.records[0].assignee = NASTY.into();

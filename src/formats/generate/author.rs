@@ -50,7 +50,7 @@ pub struct Author {
 }
 
 /// The frame at `origin` whose Z runs along `axis`, with X and Y as a profile has them.
-pub fn frame_along(origin: Vec3, axis: Vec3) -> Pose {
+fn frame_along(origin: Vec3, axis: Vec3) -> Pose {
     let [x, y] = profile_axes(axis);
     Pose::from_parts(origin, Quat::from_mat3(&Mat3::from_cols(x, y, axis)))
 }

@@ -101,7 +101,9 @@ impl Loader {
             let reading = scope.spawn(|| output.read_to_end(&mut answer).is_ok());
             scope.spawn(|| {
                 for line in BufReader::new(messages).lines().map_while(std::result::Result::ok) {
-                    line.strip_prefix(PROGRESS).and_then(|share| share.parse().ok()).into_iter().for_each(report);
+                    if let Some(Ok(share)) = line.strip_prefix(PROGRESS).map(str::parse) {
+                        report(share);
+                    }
                     refusal = cause_in(&line).map(String::from).or(refusal.take());
                 }
             });

@@ -6,6 +6,15 @@ use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::triangle::{self, Triangle};
 use crate::geometry::{SKIN, Solid, Vec3};
 
+/// Newton's method needs a handful of steps. Only a tangent approach uses more.
+const MAX_STEPS: usize = 64;
+/// Below this cosine, a move runs along the surface.
+const NOT_CLOSING: f64 = 1e-9;
+/// Rounding alone must not stop a slide along a surface at exactly the clearance.
+const SLIDE_SLACK: f64 = 1e-6;
+/// A gap this near to the clearance has reached it.
+const ARRIVED: f64 = 1e-8;
+
 /// The swept volume of each leading triangle says whether it hits; its swept edges say where.
 pub fn first_impact(mover: &Solid, direction: Vec3, length: f64, obstacle: &Solid, graze: f64) -> Option<Impact> {
     let pair = MeshPair::new(mover, obstacle);
@@ -54,15 +63,14 @@ pub fn first_approach(mover: &Solid, by: Vec3, obstacle: &Solid, clearance: f64)
 /// The gap between two triangles is convex in the travel, so Newton's steps never overshoot.
 fn approach(a: &Triangle, b: &Triangle, direction: Vec3, clearance: f64, limit: f64) -> Option<(f64, [Vec3; 2])> {
     let mut travel = 0.0;
-    for _ in 0..64 {
+    for _ in 0..MAX_STEPS {
         let points = triangle::closest_points(&a.map(|corner| corner + direction * travel), b);
         let (toward, gap) = (points[1] - points[0]).normalize_and_length();
         let closing = toward.dot(direction);
-        // Rounding alone must not stop a slide along a surface at exactly the clearance.
-        if gap == 0.0 || closing <= 1e-9 || gap - closing * (limit - travel) > clearance - 1e-6 {
+        if gap == 0.0 || closing <= NOT_CLOSING || gap - closing * (limit - travel) > clearance - SLIDE_SLACK {
             return None;
         }
-        if gap - clearance < 1e-8 {
+        if gap - clearance < ARRIVED {
             return Some((travel, points));
         }
         travel += (gap - clearance) / closing;

@@ -7,6 +7,9 @@ pub mod volume;
 
 use super::{Obb, Quat, SKIN, Solid, Vec3, convex_sat, lines, sat};
 
+/// The convex sweep tries every pair of edges, so a larger solid goes through its hierarchy instead.
+const MOST_CONVEX_TRIANGLES: usize = 64;
+
 /// The first contact of a moving solid with an obstacle.
 #[derive(Clone, Debug)]
 pub struct Impact {
@@ -52,7 +55,7 @@ pub fn first_impact(mover: &Solid, by: Vec3, obstacle: &Solid, tolerance: f64) -
     if sat::shadows(&mover.obb, &obstacle.obb, sat::AxisSet::Space).any(stays_apart) {
         return None;
     }
-    let small = |solid: &Solid| solid.shape.triangles.len() <= 64;
+    let small = |solid: &Solid| solid.shape.triangles.len() <= MOST_CONVEX_TRIANGLES;
     if small(mover)
         && small(obstacle)
         && let (Some(a), Some(b)) = (mover.convex(), obstacle.convex())

@@ -4,6 +4,15 @@ use crate::geometry::lines::sides;
 use crate::geometry::triangle::{Triangle, area_vector};
 use crate::geometry::{SKIN, Vec3, shadow_of};
 
+/// Lengths below this are rounding.
+const ROUNDING: f64 = 1e-12;
+/// A triangle this thin, seen along the move, slides and pushes nothing.
+const EDGE_ON: f64 = SKIN / 5.0;
+/// Below this squared cosine an axis lies across the move, and does not bound it.
+const ACROSS: f64 = 1e-14;
+/// The cross product of parallel edges gives a speed below this.
+const NO_AXIS: f64 = 1e-18;
+
 /// The stretch of a move during which two triangles meet.
 #[derive(Clone, Copy, Debug)]
 pub struct Passage {
@@ -40,12 +49,12 @@ pub fn passage(a: &Triangle, b: &Triangle, direction: Vec3, graze: f64) -> Optio
     for [from, to] in sides(a).chain(sides(b)) {
         let axis = (to - from).cross(direction);
         let length = axis.length();
-        if length < 1e-12 {
+        if length < ROUNDING {
             return None;
         }
         let (on_a, on_b) = (shadow_of(a, axis), shadow_of(b, axis));
         let thinnest = (on_a[1] - on_a[0]).min(on_b[1] - on_b[0]);
-        if (on_a[1] - on_b[0]).min(on_b[1] - on_a[0]) <= graze * length || thinnest <= SKIN / 5.0 * length {
+        if (on_a[1] - on_b[0]).min(on_b[1] - on_a[0]) <= graze * length || thinnest <= EDGE_ON * length {
             return None;
         }
     }
@@ -53,16 +62,16 @@ pub fn passage(a: &Triangle, b: &Triangle, direction: Vec3, graze: f64) -> Optio
     let mut found = Passage { enter, leave, enter_normal: -direction, leave_normal: direction };
     let mut narrow = |axis: Vec3| {
         let speed = axis.dot(direction);
-        if speed * speed <= 1e-14 * axis.length_squared() || speed.abs() < 1e-18 {
+        if speed * speed <= ACROSS * axis.length_squared() || speed.abs() < NO_AXIS {
             return;
         }
         let (axis, speed) = (axis * speed.signum(), speed.abs());
         let (on_a, on_b) = (shadow_of(a, axis), shadow_of(b, axis));
         let (enter, leave) = ((on_b[0] - on_a[1]) / speed, (on_b[1] - on_a[0]) / speed);
-        if enter > found.enter + 1e-12 {
+        if enter > found.enter + ROUNDING {
             (found.enter, found.enter_normal) = (enter, -axis);
         }
-        if leave < found.leave - 1e-12 {
+        if leave < found.leave - ROUNDING {
             (found.leave, found.leave_normal) = (leave, axis);
         }
     };

@@ -7,11 +7,12 @@ use crate::geometry::{Obb, Quat, Solid, Vec3, across, turn_from_degrees};
 use crate::model::length::Units;
 use crate::narrow_phase::explain::Explanation;
 use crate::narrow_phase::{self, Limits};
-use crate::viewer::camera::Camera;
+use crate::viewer::camera::{Camera, Lens};
 use crate::viewer::panels::shadows;
 use crate::viewer::session::Cached;
+use crate::viewer::widgets;
 use crate::viewer::{theme, viewport};
-use bevy_egui::egui::{self, Ui};
+use bevy_egui::egui::Ui;
 
 /// The duct's centre, and whether it slopes.
 const PRESETS: [(&str, [f64; 3], bool); 4] = [
@@ -25,11 +26,21 @@ const PRESETS: [(&str, [f64; 3], bool); 4] = [
 pub struct Axes {
     pair: [Solid; 2],
     names: [String; 2],
+    /// The last axis that has been tested, and the one that is drawn.
     step: usize,
+    shown: usize,
     edge_axes: bool,
-    /// For a real pair: its limits, whether its classes are the same, the units, and where to look.
-    real: Option<(Limits, bool, Units, Vec3)>,
+    real: Option<RealPair>,
     explanation: Cached<Obb, Explanation>,
+}
+
+/// What a pair from the open building brings with it.
+#[derive(Clone, Copy)]
+struct RealPair {
+    limits: Limits,
+    same_class: bool,
+    units: Units,
+    contact: Vec3,
 }
 
 fn duct(preset: usize) -> Solid {
@@ -48,6 +59,7 @@ impl Default for Axes {
             pair: [beam, duct(0)],
             names: ["beam", "duct"].map(String::from),
             step: 0,
+            shown: 0,
             edge_axes: true,
             real: None,
             explanation: Cached::default(),
@@ -66,7 +78,7 @@ impl Axes {
         Self {
             pair,
             names,
-            real: Some((explanation.limits, same_class, units, explanation.measure.point)),
+            real: Some(RealPair { limits: explanation.limits, same_class, units, contact: explanation.measure.point }),
             ..Self::default()
         }
     }
@@ -77,9 +89,18 @@ impl Axes {
     }
 
     fn length(&self) -> impl Fn(f64) -> String + use<> {
-        let units = self.real.map(|(_, _, units, _)| units);
+        let units = self.real.map(|real| real.units);
         move |length| units.map_or_else(|| metres(length), |units| units.show(length))
     }
+}
+
+/// The point on a box's long axis that is in view and furthest from the middle, where the two boxes meet.
+fn label_spot(lens: &Lens, obb: &Obb) -> Vec3 {
+    let along = obb.axis(obb.half.max_position()) * obb.half.max_element();
+    let spots = (-40..=40).map(|step| obb.center + along * f64::from(step) / 40.0);
+    let off_middle = |spot: &Vec3| lens.project(*spot).distance(lens.rect.center());
+    let in_view = spots.filter(|&spot| lens.rect.shrink(70.0).contains(lens.project(spot)));
+    in_view.max_by(|a, b| off_middle(a).total_cmp(&off_middle(b))).unwrap_or(obb.center)
 }
 
 impl Lesson for Axes {
@@ -87,30 +108,27 @@ impl Lesson for Axes {
         "Two boxes need fifteen axes: the three faces of each, and nine that lie across an edge of both. The test stops at the first gap. Parallel edges give no axis."
     }
 
-    fn checks(&self) -> &'static [Check] {
-        &[Check {
+    fn check(&self) -> Check {
+        Check {
             question: "All six face axes overlap. Is it a clash?",
             answers: &["Yes", "Not yet known"],
             right: 1,
             reason: "Two edges can pass each other where only the axis across both sees the gap.",
-        }]
+        }
     }
 
     fn camera(&self) -> Camera {
-        let Some((.., point)) = self.real else { return view([0.0, -0.4, 0.1], 4.2, -1.38, 0.14) };
-        view(
-            point.to_array(),
-            (self.pair[0].obb.half.length().min(self.pair[1].obb.half.length()) * 3.5).max(1.0),
-            -0.6,
-            0.4,
-        )
+        let Some(real) = self.real else { return view([0.0, -0.4, 0.1], 4.2, -1.38, 0.14) };
+        // The view is scaled to the slimmer one's cross-section, since a long duct would shrink the contact to nothing.
+        let girth = |solid: &Solid| solid.obb.half.element_sum() - solid.obb.half.max_element();
+        view(real.contact.to_array(), (girth(&self.pair[0]).min(girth(&self.pair[1])) * 9.0).max(1.0), -0.6, 0.4)
     }
 
     fn panel(&mut self, ui: &mut Ui, camera: &mut Camera, reveal: bool) {
         ui.horizontal_wrapped(|ui| {
             for (index, (name, ..)) in PRESETS.iter().enumerate().filter(|_| self.real.is_none()) {
                 if ui.selectable_label(self.pair[1].obb == duct(index).obb, *name).clicked() {
-                    (self.pair[1], self.step) = (duct(index), 0);
+                    (self.pair[1], self.step, self.shown) = (duct(index), 0, 0);
                 }
             }
             ui.checkbox(&mut self.edge_axes, "Edge axes")
@@ -118,17 +136,24 @@ impl Lesson for Axes {
         });
         let table = self.table();
         let last = table.first_gap().unwrap_or(table.axes.len() - 1);
-        self.step = self.step.min(table.axes.len() - 1);
+        [self.step, self.shown] = [self.step, self.shown].map(|row| row.min(table.axes.len() - 1));
         ui.horizontal_wrapped(|ui| {
-            for (label, to) in [
-                ("Back", self.step.saturating_sub(1)),
-                ("Next axis", (self.step + 1).min(last.max(self.step))),
-                ("To the end", last),
+            let (back, next) = (self.step.saturating_sub(1), (self.step + 1).min(last.max(self.step)));
+            for (label, tip, step, shown) in [
+                ("Back", "Go back one axis", back, back),
+                ("Next axis", "Test one more axis", next, next),
+                (
+                    "To the end",
+                    "Finish the test, and draw the axis that decides",
+                    last,
+                    if reveal { table.deciding().0 } else { last },
+                ),
             ] {
-                self.step =
-                    if ui.add_enabled(to != self.step, egui::Button::new(label)).clicked() { to } else { self.step };
+                if widgets::button(ui, step != self.step, label, tip).clicked() {
+                    (self.step, self.shown) = (step, shown);
+                }
             }
-            let Some(direction) = table.axes[self.step].shadows.map(|shadows| shadows.direction) else { return };
+            let Some(direction) = table.axes[self.shown].shadows.map(|shadows| shadows.direction) else { return };
             // Seen along an edge that lies across the axis, a gap is a clear strip between the two.
             let edges = self.pair.iter().flat_map(|solid| [0, 1, 2].map(|axis| solid.obb.axis(axis)));
             let side = edges.into_iter().find(|edge| edge.dot(direction).abs() < 1e-6).unwrap_or(across(direction)[0]);
@@ -136,14 +161,15 @@ impl Lesson for Axes {
                 ("Along", "Look along this axis", direction),
                 ("Across", "Look across this axis, where a gap shows", side),
             ] {
-                ui.button(label)
-                    .on_hover_text(tip)
-                    .clicked()
-                    .then(|| camera.look_along(if way.z > 0.0 { -way } else { way }));
+                if ui.button(label).on_hover_text(tip).clicked() {
+                    camera.look_along(if way.z > 0.0 { -way } else { way });
+                }
             }
         });
-        self.step = shadows::table(ui, &table, Some(self.step), self.step + usize::from(reveal), &self.length())
-            .unwrap_or(self.step);
+        if let Some(row) = shadows::table(ui, &table, Some(self.shown), self.step + usize::from(reveal), &self.length())
+        {
+            (self.step, self.shown) = (self.step.max(row), row);
+        }
     }
 
     fn draw(&mut self, stage: &mut Stage, reveal: bool) -> String {
@@ -153,19 +179,14 @@ impl Lesson for Axes {
         for (((side, name), solid), colour) in ["A", "B"].into_iter().zip(&self.names).zip(&self.pair).zip(theme::SIDES)
         {
             stage.pen.box_edges(&solid.obb, 1.0, colour);
-            let longest = solid.obb.half.max_position();
-            stage.pen.label(
-                solid.obb.center + solid.obb.axis(longest) * solid.obb.half[longest],
-                &format!("{side}: {}", name.chars().take(28).collect::<String>()),
-                colour,
-            );
+            let name = name.split(':').next().unwrap_or(name);
+            stage.pen.label(label_spot(&stage.pen.lens, &solid.obb), &format!("{side}: {name}"), colour);
         }
-        let (limits, same_class) =
-            self.real.map_or((Limits::default(), false), |(limits, same_class, ..)| (limits, same_class));
+        let (limits, same_class) = self.real.map_or((Limits::default(), false), |real| (real.limits, real.same_class));
         let truth = self.explanation.get(b.obb, || Explanation::new(a, b, same_class, limits));
-        let step = self.step.min(table.axes.len() - 1);
-        let name = table.axes[step].name.replace(" x ", " × ");
-        if let Some(shadows) = table.axes[step].shadows {
+        let [step, shown] = [self.step, self.shown].map(|row| row.min(table.axes.len() - 1));
+        let name = table.axes[shown].label();
+        if let Some(shadows) = table.axes[shown].shadows {
             let caption = format!("{name}: {}", shadows::figure(&shadows, &length));
             viewport::shadows_on_axis(
                 &stage.pen,
@@ -181,12 +202,12 @@ impl Lesson for Axes {
                 length(truth.measure.size())
             ),
             (gap, _) if step >= gap.unwrap_or(table.axes.len() - 1) => truth.sentence(length),
-            _ if table.axes[step].shadows.is_none() => {
+            _ if table.axes[shown].shadows.is_none() => {
                 format!("The edges of {name} are parallel, so they give no axis and are skipped.")
             }
             _ => format!(
                 "Axis {} of {}, {name}: the shadows overlap, which proves nothing yet.",
-                step + 1,
+                shown + 1,
                 table.axes.len()
             ),
         }

@@ -5,9 +5,9 @@ use super::{Check, Lesson, answer, metres, named};
 use crate::geometry::convex::{Convex, Face};
 use crate::geometry::lines::closest_on_lines;
 use crate::geometry::{Solid, Vec3};
-use crate::model::length::counted;
 use crate::viewer::camera::Camera;
 use crate::viewer::{theme, widgets};
+use crate::words::counted;
 use bevy_egui::egui::Ui;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -141,13 +141,13 @@ impl Lesson for Blocks {
         "Everything that a checker measures is built from a few small questions about lines and flat faces."
     }
 
-    fn checks(&self) -> &'static [Check] {
-        &[Check {
+    fn check(&self) -> Check {
+        Check {
             question: "A segment meets no face. Is it outside the solid?",
             answers: &["Always", "Not always"],
             right: 1,
             reason: "It could lie wholly inside. Testing one of its ends as a point settles it.",
-        }]
+        }
     }
 
     fn camera(&self) -> Camera {

@@ -49,13 +49,13 @@ impl Lesson for BoxesLie {
         "A box round an I-beam is mostly air. When two boxes miss, so do the shapes in them, which is why boxes are tested first. When the boxes overlap, only the real triangles can say. Drag the pipe into a flange, and compare the two depths."
     }
 
-    fn checks(&self) -> &'static [Check] {
-        &[Check {
+    fn check(&self) -> Check {
+        Check {
             question: "The boxes have a gap. Can the shapes clash?",
             answers: &["Yes", "No"],
             right: 1,
             reason: "Each shape lies within its box. Boxes can raise a false alarm, but never hide a clash.",
-        }]
+        }
     }
 
     fn camera(&self) -> Camera {

@@ -55,13 +55,13 @@ impl Lesson for Clearance {
         "An overlap within the tolerance is only touching. A clearance asks for room as well. The quick way to test it is to inflate one box (dashed), but that reaches too far at the corners, so Plenum uses the true distance (the rounded zone). The same thing twice is a duplicate."
     }
 
-    fn checks(&self) -> &'static [Check] {
-        &[Check {
+    fn check(&self) -> Check {
+        Check {
             question: "Can inflating a box miss a pair that is too close?",
             answers: &["Yes", "No"],
             right: 1,
             reason: "The inflated box holds the whole rounded zone. It errs only by false alarms at the corners.",
-        }]
+        }
     }
 
     fn camera(&self) -> Camera {
@@ -106,8 +106,8 @@ impl Lesson for Clearance {
         if let Some(distance) = truth.measure.distance.filter(|_| reveal) {
             pen.dimension(truth.measure.contacts, &millimetres(distance), pen.colours.text);
         }
-        match (truth.verdict(), inflated) {
-            ("apart", true) => format!(
+        match (truth.is_apart(), inflated) {
+            (true, true) => format!(
                 "False alarm: B is in the inflated box, but truly {} away, which is clear.",
                 millimetres(truth.measure.size())
             ),

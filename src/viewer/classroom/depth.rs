@@ -34,13 +34,13 @@ impl Lesson for Depth {
         "Overlap is the length that two shadows share. Push is how far one must slide to leave the other. They differ when one shadow lies inside the other, as when a column passes through a slab. The depth of a clash is the least push, because only that move frees the pair."
     }
 
-    fn checks(&self) -> &'static [Check] {
-        &[Check {
+    fn check(&self) -> Check {
+        Check {
             question: "Does moving by the overlap always free a pair?",
             answers: &["Yes", "No"],
             right: 1,
             reason: "A column lowered by the slab's thickness still sticks through it. It must go by the push.",
-        }]
+        }
     }
 
     fn camera(&self) -> Camera {

@@ -6,10 +6,10 @@ use crate::broad_phase::sorted_list::{Entry, SortedList};
 use crate::geometry::mesh_pair::{Descent, MeshPair};
 use crate::geometry::primitives::Profile;
 use crate::geometry::{Aabb, Obb, Quat, SKIN, Solid, Vec3, triangle};
-use crate::model::length::grouped;
 use crate::viewer::camera::Camera;
 use crate::viewer::session::Cached;
 use crate::viewer::theme;
+use crate::words::grouped;
 use bevy_egui::egui::{self, Ui};
 use std::collections::BTreeSet;
 
@@ -88,13 +88,13 @@ impl Lesson for Hierarchies {
         "Each shape has a tree of boxes: one round the whole, two round its halves, and so on. Where two boxes miss, nothing inside them can meet. Where they meet, we go down a level. Only the triangles under the last boxes that meet get an exact test."
     }
 
-    fn checks(&self) -> &'static [Check] {
-        &[Check {
+    fn check(&self) -> Check {
+        Check {
             question: "Does a deeper tree find different contacts?",
             answers: &["Yes", "No"],
             right: 1,
             reason: "Boxes only rule out what cannot meet. Depth changes the work, never the result.",
-        }]
+        }
     }
 
     fn camera(&self) -> Camera {

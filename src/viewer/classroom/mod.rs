@@ -34,7 +34,7 @@ struct Check {
 
 trait Lesson: Send {
     fn text(&self) -> &'static str;
-    fn checks(&self) -> &'static [Check];
+    fn check(&self) -> Check;
     /// The view to start from. A camera that looks straight down is not orbited.
     fn camera(&self) -> Camera;
     /// The controls and figures. Without `reveal`, nothing may give the answer away.
@@ -53,17 +53,23 @@ enum Subject {
 
 impl Subject {
     fn start(&self) -> Box<dyn Lesson> {
+        fn new<L: Lesson + Default + 'static>() -> Box<dyn Lesson> {
+            Box::<L>::default()
+        }
+        const IN_ORDER: [fn() -> Box<dyn Lesson>; LESSONS.len()] = [
+            new::<plan::Plan>,
+            new::<axes::Axes>,
+            new::<depth::Depth>,
+            new::<sweep_and_prune::SweepAndPrune>,
+            new::<hierarchies::Hierarchies>,
+            new::<clearance::Clearance>,
+            new::<blocks::Blocks>,
+            new::<moving::Moving>,
+            new::<boxes_lie::BoxesLie>,
+        ];
         match self {
             Self::Pair(pair) => pair.clone(),
-            Self::Numbered(0) => Box::<plan::Plan>::default(),
-            Self::Numbered(1) => Box::<axes::Axes>::default(),
-            Self::Numbered(2) => Box::<depth::Depth>::default(),
-            Self::Numbered(3) => Box::<sweep_and_prune::SweepAndPrune>::default(),
-            Self::Numbered(4) => Box::<hierarchies::Hierarchies>::default(),
-            Self::Numbered(5) => Box::<clearance::Clearance>::default(),
-            Self::Numbered(6) => Box::<blocks::Blocks>::default(),
-            Self::Numbered(7) => Box::<moving::Moving>::default(),
-            Self::Numbered(_) => Box::<boxes_lie::BoxesLie>::default(),
+            Self::Numbered(index) => IN_ORDER[*index](),
         }
     }
 }
@@ -74,8 +80,8 @@ pub struct Classroom {
     subject: Subject,
     lesson: Box<dyn Lesson>,
     camera: Camera,
-    /// The answer given to each check.
-    answers: [Option<usize>; 2],
+    /// The answer that the room gave to the check.
+    given: Option<usize>,
 }
 
 /// Lessons write lengths as a blackboard would.
@@ -103,7 +109,7 @@ impl Classroom {
 
     fn on(subject: Subject) -> Self {
         let lesson = subject.start();
-        Self { presenting: false, hides_answer: false, camera: lesson.camera(), lesson, subject, answers: [None; 2] }
+        Self { presenting: false, hides_answer: false, camera: lesson.camera(), lesson, subject, given: None }
     }
 
     /// Opens a lesson, keeping the classroom's switches.
@@ -119,7 +125,7 @@ impl Classroom {
         let (pair, scene) = (session.pair()?, &session.workspace.scene);
         let solids = pair.map(|id| scene.solid(id));
         let explanation = scene.checker().explain(scene.building(), pair, solids.each_ref());
-        let same_class = scene.building().class(pair[0]).name == scene.building().class(pair[1]).name;
+        let same_class = scene.building().same_class(pair);
         Some(Self::on(Subject::Pair(Box::new(axes::Axes::of_pair(
             solids,
             pair.map(|id| session.name(id)),
@@ -131,7 +137,7 @@ impl Classroom {
 
     pub fn reset(&mut self) {
         self.lesson = self.subject.start();
-        (self.camera, self.answers) = (self.lesson.camera(), [None; 2]);
+        (self.camera, self.given) = (self.lesson.camera(), None);
     }
 
     pub fn save(&self, path: &std::path::Path) -> Result<()> {
@@ -153,16 +159,17 @@ impl Classroom {
         ui.separator();
         ui.spacing_mut().slider_width = ui.available_width() * 0.36;
         self.lesson.panel(ui, &mut self.camera, !self.hides_answer);
-        for (check, given) in self.lesson.checks().iter().zip(&mut self.answers) {
-            widgets::section(ui, check.question);
-            ui.horizontal_wrapped(|ui| {
-                check.answers.iter().enumerate().for_each(|(index, text)| _ = ui.radio_value(given, Some(index), *text))
-            });
-            if let Some(given) = *given {
-                let (verdict, colour) =
-                    if given == check.right { ("✓ Right.", theme::GOOD) } else { ("✗ Not quite.", theme::HARD) };
-                ui.label(RichText::new(format!("{verdict} {}", check.reason)).color(theme::ink(ui, colour)));
-            }
+        let (check, given) = (self.lesson.check(), &mut self.given);
+        ui.separator();
+        ui.weak("A general question, whatever the picture shows");
+        ui.label(widgets::bold(check.question));
+        ui.horizontal_wrapped(|ui| {
+            check.answers.iter().enumerate().for_each(|(index, text)| _ = ui.radio_value(given, Some(index), *text))
+        });
+        if let Some(given) = *given {
+            let (verdict, colour) =
+                if given == check.right { ("✓ Right.", theme::GOOD) } else { ("✗ Not quite.", theme::HARD) };
+            ui.label(RichText::new(format!("{verdict} {}", check.reason)).color(theme::ink(ui, colour)));
         }
     }
 }
@@ -173,10 +180,10 @@ fn toolbar(ui: &mut Ui, viewer: &mut Viewer, number: Option<usize>) {
             ("◀", number.and_then(|index| index.checked_sub(1))),
             ("▶", number.map(|index| index + 1).filter(|&next| next < LESSONS.len())),
         ] {
-            let button = ui
-                .add_enabled(to.is_some(), egui::Button::new(label))
-                .on_hover_text(to.map_or("", |index| LESSONS[index].title));
-            to.filter(|_| button.clicked()).into_iter().for_each(|index| Classroom::open(viewer, index));
+            let button = widgets::button(ui, to.is_some(), label, to.map_or("", |index| LESSONS[index].title));
+            if let Some(index) = to.filter(|_| button.clicked()) {
+                Classroom::open(viewer, index);
+            }
         }
         ui.label(widgets::bold(
             number.map_or("Explain this clash".into(), |index| format!("{}. {}", index + 1, LESSONS[index].title)),
@@ -224,5 +231,5 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     )
     .add(egui::Label::new(text).wrap());
     viewer.view_area = whole * ui.pixels_per_point();
-    super::panels::notices(ui, viewer);
+    super::panels::notices::show(ui, viewer);
 }

@@ -43,6 +43,10 @@ impl Moving {
         Solid::cuboid(Obb::new(self.ends[end], Vec3::splat(0.3), turn_from_degrees(TURNS[self.turn].1)))
     }
 
+    fn is_in_wall(&self, end: usize) -> bool {
+        narrow_phase::verdict(&self.mover(end), &self.wall, false, Limits::default()).is_some()
+    }
+
     /// Whether the end position clashes; the swept volume and whether it meets the wall; and the first contact.
     fn results(&self) -> (bool, SweptVolume, bool, Option<Impact>) {
         let ([mover, wall], by) = (
@@ -50,11 +54,8 @@ impl Moving {
             self.ends[1] - self.ends[0],
         );
         let volume = SweptVolume::new(&mover, by);
-        let (ends_in_wall, meets) = (
-            narrow_phase::verdict(&self.mover(1), &self.wall, false, Limits::default()).is_some(),
-            volume.meets(&wall),
-        );
-        (ends_in_wall, volume, meets, sweep::first_impact(&self.mover(0), by, &self.wall, 0.0))
+        let meets = volume.meets(&wall);
+        (self.is_in_wall(1), volume, meets, sweep::first_impact(&self.mover(0), by, &self.wall, 0.0))
     }
 }
 
@@ -63,13 +64,13 @@ impl Lesson for Moving {
         "Test only where a move ends, and a fast one jumps through a thin wall. The swept volume is all the space passed through, and says whether anything is hit. Sweeping the edges as well says how far the box gets, and where it touches."
     }
 
-    fn checks(&self) -> &'static [Check] {
-        &[Check {
+    fn check(&self) -> Check {
+        Check {
             question: "Would testing every 100 mm along the way be safe?",
             answers: &["Yes", "No"],
             right: 1,
             reason: "A small enough part can always step over a thin enough sheet. A sweep has no steps.",
-        }]
+        }
     }
 
     fn camera(&self) -> Camera {
@@ -110,12 +111,13 @@ impl Lesson for Moving {
         match (self.method, impact.filter(|_| reveal)) {
             (Method::EndOnly, _) => {
                 pen.arrow(self.ends, 1.5, pen.colours.text);
-                let verdicts = [
-                    "Both ends are clear, and so is the way.",
-                    "Both ends are clear, so this test misses it: the box has jumped through the wall.",
-                ];
-                if at_end { "The end is in the wall, so even this test sees it." } else { verdicts[usize::from(meets)] }
-                    .into()
+                match (at_end, self.is_in_wall(0), meets) {
+                    (true, ..) => "The end is in the wall, so even this test sees it.",
+                    (_, true, _) => "The end is clear, but the box starts in the wall.",
+                    (.., true) => "Both ends are clear, so this test misses it: the box has jumped through the wall.",
+                    _ => "Both ends are clear, and so is the way.",
+                }
+                .into()
             }
             (Method::Volume, _) => {
                 volume.faces.iter().for_each(|face| pen.sheet(&face.corners, theme::SIDES[0]));

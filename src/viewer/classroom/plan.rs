@@ -63,13 +63,13 @@ impl Lesson for Plan {
         "Shine a light across a line and each rectangle casts a shadow on it. A gap between the shadows proves that they miss. If they miss, one of their four edge directions always shows a gap, so those four are all we test."
     }
 
-    fn checks(&self) -> &'static [Check] {
-        &[Check {
+    fn check(&self) -> Check {
+        Check {
             question: "Three axes overlap and one has a gap. Do they clash?",
             answers: &["Yes", "No"],
             right: 1,
             reason: "One gap is a line that fits between them. A clash needs overlap on all four.",
-        }]
+        }
     }
 
     fn camera(&self) -> Camera {

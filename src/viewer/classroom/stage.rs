@@ -5,6 +5,7 @@ use crate::geometry::{Aabb, Obb, Solid, Vec3};
 use crate::viewer::camera::{Camera, Lens};
 use crate::viewer::pen::Pen;
 use crate::viewer::viewport::navigate::navigate;
+use crate::viewer::{theme, widgets};
 use bevy_egui::egui::{self, Color32, Rect, Ui};
 use std::f64::consts::FRAC_PI_2;
 
@@ -95,7 +96,7 @@ impl<'a> Stage<'a> {
                     faces.push((
                         lens.depth(triangle::centroid(&corners)),
                         corners,
-                        crate::viewer::theme::veil(shaded, if self.ui.visuals().dark_mode { 0.3 } else { 0.55 }),
+                        theme::veil(shaded, if self.ui.visuals().dark_mode { 0.3 } else { 0.55 }),
                     ));
                 }
             }
@@ -118,13 +119,7 @@ impl<'a> Stage<'a> {
         } else {
             "Drag the dots. Drag the background to look round."
         };
-        self.pen.painter.text(
-            self.pen.lens.rect.left_top() + egui::vec2(10.0, 8.0),
-            egui::Align2::LEFT_TOP,
-            hint,
-            egui::FontId::proportional(12.0),
-            self.pen.colours.quiet,
-        );
+        widgets::tag(self.ui, self.pen.lens.rect.shrink(8.0), egui::Align2::LEFT_TOP, hint);
         if !is_plan {
             self.pen.axis_indicator();
         }

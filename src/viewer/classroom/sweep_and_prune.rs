@@ -4,10 +4,10 @@ use super::stage::{Stage, block, view};
 use super::{Check, Lesson, answer};
 use crate::broad_phase::sorted_list::{Entry, SortedList};
 use crate::geometry::{Solid, Vec3};
-use crate::model::length::counted;
 use crate::scene::search_box;
 use crate::viewer::camera::Camera;
 use crate::viewer::{theme, widgets};
+use crate::words::counted;
 use bevy_egui::egui::{self, Ui};
 
 const ELEMENTS: [(&str, [f64; 3], [f64; 3]); 6] = [
@@ -64,13 +64,13 @@ impl Lesson for SweepAndPrune {
         "Sort the boxes by where they start along X, and pass a line over them. A box is tested only against those that the line is still inside. The list is kept between frames: drag an element, and a swap or two repairs it."
     }
 
-    fn checks(&self) -> &'static [Check] {
-        &[Check {
+    fn check(&self) -> Check {
+        Check {
             question: "Is B1 ever tested against B2?",
             answers: &["Yes", "No"],
             right: 1,
             reason: "As they start out, B1 ends before B2 begins, so it has left the active list by then.",
-        }]
+        }
     }
 
     fn camera(&self) -> Camera {

@@ -1,19 +1,25 @@
-//! The change list, and the moves that "Fix what you can" proposes.
+//! The change list.
 
-use crate::model::length::{Units, counted};
+use crate::model::Role;
+use crate::model::length::Units;
 use crate::resolve::changes::{Change, changes};
+use crate::scene::Scene;
 use crate::viewer::commands::{self, Menu};
 use crate::viewer::session::Session;
 use crate::viewer::shell::Viewer;
 use crate::viewer::{theme, widgets};
+use crate::words::counted;
 use bevy_egui::egui::{self, RichText, Ui};
 
-const CHANGE_ROW: f32 = 74.0;
+const ROW: f32 = 74.0;
+const LINE: f32 = 17.0;
+/// A difference below this is shown as no difference.
+const UNSEEN: f64 = 5e-5;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let units = viewer.settings.units;
     match viewer.session.advisor.batch {
-        Some(_) => proposals(ui, &mut viewer.session, units),
+        Some(_) => super::proposals::show(ui, &mut viewer.session, units),
         None => commands::button(ui, viewer, Menu::Review, "Fix what you can"),
     }
     ui.separator();
@@ -22,7 +28,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     });
     let session = &mut viewer.session;
     session.workspace.scene.apply_edits();
-    let list = session.derived.changes.get(session.epoch, || changes(&session.workspace.scene));
+    let list = session.derived.changes.get(session.epoch, || in_order_of_retyping(&session.workspace.scene));
     if list.is_empty() {
         return widgets::hint(
             ui,
@@ -31,109 +37,55 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     }
     ui.weak(counted(list.len(), "changed element"));
     ui.spacing_mut().item_spacing.y = 0.0;
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, CHANGE_ROW, list.len(), |ui, visible| {
+    egui::ScrollArea::vertical().id_salt("changes").auto_shrink(false).show_rows(ui, ROW, list.len(), |ui, visible| {
         list[visible].iter().for_each(|change| row(ui, session, change, units));
     });
+}
+
+/// Straights and equipment that moved come first, since an authoring tool makes the rest follow them.
+fn in_order_of_retyping(scene: &Scene) -> Vec<Change> {
+    let mut list = changes(scene);
+    list.sort_by_key(|change| match scene.building().element(change.element).role {
+        _ if change.is_anchored => 1,
+        Role::Straight | Role::Equipment | Role::Other => 0,
+        Role::Flexible | Role::Fitting | Role::Insulation => 2,
+    });
+    list
 }
 
 fn row(ui: &mut Ui, session: &mut Session, change: &Change, units: Units) {
     let (building, id, colours) = (session.workspace.scene.building(), change.element, theme::palette(ui));
     let (facts, name) = (building.facts(id), session.name(id));
-    let response = widgets::row(ui, CHANGE_ROW, &format!("Change: {name}"), session.selection.contains(&id));
-    let line = |index: f32| {
-        egui::Rect::from_min_size(
-            response.rect.min + egui::vec2(6.0, 3.0 + index * 17.0),
-            egui::vec2(response.rect.width() - 12.0, 17.0),
-        )
+    let moved = match (change.is_anchored, change.turn == [0.0; 3]) {
+        (true, _) => "one end stays".into(),
+        (false, true) => units.show_move(change.by),
+        (false, false) => units.show_move(change.by) + ", turned",
     };
-    let small = |text: String| (RichText::new(text).small(), colours.quiet);
-    let longer = if change.lengthening.abs() > 5e-5 {
-        format!("length {}{}", if change.lengthening > 0.0 { "+" } else { "" }, units.show(change.lengthening))
-    } else {
-        String::new()
+    let longer = match change.lengthening {
+        by if by.abs() < UNSEEN => String::new(),
+        by => format!("{} {}", units.show(by.abs()), if by > 0.0 { "longer" } else { "shorter" }),
     };
-    let turned = if change.turn == [0.0; 3] { "" } else { ", turned" };
-    widgets::left_and_right(ui, line(0.0), (widgets::bold(name), colours.text), (facts.authoring_id(), colours.text));
-    widgets::left_and_right(ui, line(1.0), (units.show_move(change.by) + turned, colours.text), (longer, colours.text));
-    widgets::left_and_right(
-        ui,
-        line(2.0),
-        small("Bottom".into()),
-        small(change.bottom.map(|level| units.show(level)).join(" → ")),
-    );
-    widgets::left_and_right(ui, line(3.0), small(facts.system.clone()), small(building.storey_name(id).into()));
+    let differs = |[old, new]: [f64; 2]| (new - old).abs() >= UNSEEN;
+    let (side, levels) =
+        if differs(change.top) && !differs(change.bottom) { ("Top", change.top) } else { ("Bottom", change.bottom) };
+    let datum = if change.above_storey { "above floor" } else { "at world Z" };
+    let levels =
+        if differs(levels) { levels.map(|level| units.show(level)).join(" → ") } else { units.show(levels[1]) };
+
+    let response =
+        widgets::row(ui, ROW, &format!("Change: {name}, {moved}, {side} {levels}"), session.selection.contains(&id));
+    let inside = response.rect.shrink2(egui::vec2(6.0, 3.0));
+    let line =
+        |index: f32| inside.with_min_y(inside.min.y + index * LINE).with_max_y(inside.min.y + (index + 1.0) * LINE);
+    let small = |text: &str| (RichText::new(text).small(), colours.quiet);
+    let tag = Some(facts.authoring_id()).filter(|tag| !name.contains(tag)).unwrap_or_default();
+    widgets::left_and_right(ui, line(0.0), (widgets::bold(&name), colours.text), (tag, colours.text));
+    widgets::left_and_right(ui, line(1.0), (moved, colours.text), (longer, colours.text));
+    widgets::left_and_right(ui, line(2.0), small(&format!("{side} {datum}")), small(&levels));
+    let place = [building.storey_name(id), &building.grid_crossing(session.workspace.scene.obb(id).center)].join(" ");
+    widgets::left_and_right(ui, line(3.0), small(&facts.system), small(place.trim()));
     if response.on_hover_text(format!("{}. Click to go to it.", facts.id)).clicked() {
         session.select(&[id], false);
         session.frame_selection();
-    }
-}
-
-fn proposals(ui: &mut Ui, session: &mut Session, units: Units) {
-    let Some(mut batch) = session.advisor.batch.take() else { return };
-    ui.label(widgets::bold(format!(
-        "{} from {} of {}",
-        counted(batch.fixes.len(), "proposed move"),
-        batch.tried,
-        counted(batch.total, "clash")
-    )));
-    let (mut accepted, mut closed) = (Vec::new(), false);
-    if batch.job.is_some() {
-        ui.add(egui::ProgressBar::new(batch.tried as f32 / batch.total.max(1) as f32).desired_height(6.0));
-    }
-    ui.horizontal(|ui| {
-        if ui
-            .add_enabled(!batch.fixes.is_empty(), egui::Button::new("Accept all"))
-            .on_hover_text("Make every proposed move, as one undo step")
-            .clicked()
-        {
-            (accepted, closed) = (std::mem::take(&mut batch.fixes), batch.job.is_none());
-        }
-        match batch.job {
-            Some(_) => {
-                _ = batch.job.take_if(|_| {
-                    ui.button("Stop").on_hover_text("Stop searching, and keep what has been found").clicked()
-                })
-            }
-            None => closed |= ui.button("Close").on_hover_text("Drop the moves that are left").clicked(),
-        }
-    });
-    let mut decided = None;
-    egui::ScrollArea::vertical().id_salt("proposals").max_height(230.0).auto_shrink([false, true]).show_rows(
-        ui,
-        theme::TALL_ROW,
-        batch.fixes.len(),
-        |ui, visible| {
-            for (index, fix) in batch.fixes.iter().enumerate().take(visible.end).skip(visible.start) {
-                let response = widgets::row(ui, theme::TALL_ROW, &format!("Proposal {}", index + 1), false);
-                let (text, buttons) = response.rect.split_left_right_at_x(response.rect.max.x - 112.0);
-                for (rect, words) in <[_; 2]>::from(widgets::two_lines(text))
-                    .into_iter()
-                    .zip([session.name(fix.element), units.show_move(fix.suggestion.plan.by)])
-                {
-                    widgets::text_in(ui, rect, egui::Align::Min, words, theme::palette(ui).text);
-                }
-                let mut corner = ui.new_child(
-                    egui::UiBuilder::new()
-                        .id_salt(index)
-                        .max_rect(buttons)
-                        .layout(egui::Layout::right_to_left(egui::Align::Center)),
-                );
-                for (label, accepts) in [("Skip", false), ("Accept", true)] {
-                    decided = corner.button(label).clicked().then_some((index, accepts)).or(decided);
-                }
-                if response.contains_pointer() {
-                    session.preview = Some((fix.suggestion.plan.clone(), true));
-                }
-                if response.clicked() {
-                    session.select(&[fix.element], false);
-                    session.frame_selection();
-                }
-            }
-        },
-    );
-    accepted.extend(decided.and_then(|(index, accepts)| Some(batch.fixes.remove(index)).filter(|_| accepts)));
-    session.advisor.batch = (!closed).then_some(batch);
-    if !accepted.is_empty() {
-        session.accept_fixes(accepted);
     }
 }

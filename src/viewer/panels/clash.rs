@@ -1,10 +1,10 @@
 //! The clash in view: its sizes, and the decisions about it and any others chosen with it.
 
-use crate::model::length::counted;
 use crate::review::{Comment, Record, groups};
 use crate::viewer::commands::{self, Menu};
 use crate::viewer::shell::Viewer;
 use crate::viewer::{theme, widgets};
+use crate::words::counted;
 use bevy_egui::egui::{self, RichText, Ui};
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
@@ -46,7 +46,7 @@ fn of_selection(ui: &mut Ui, viewer: &mut Viewer) {
         workspace.scene.clashes().of(id).filter_map(|(pair, _)| workspace.ledger.index_of(pair)).collect();
     records.sort_unstable();
     widgets::section(ui, &session.name(id));
-    let covered = workspace.scene.checker().reach(id).is_some();
+    let covered = workspace.scene.checker().widest_clearance(id).is_some();
     ui.label(if workspace.scene.is_pending() {
         "Checking…".into()
     } else if covered {
@@ -59,6 +59,7 @@ fn of_selection(ui: &mut Ui, viewer: &mut Viewer) {
         let other = if record.elements[0] == Some(id) { &record.b } else { &record.a };
         if ui
             .add(egui::Button::new(format!("#{} {}", record.number, widgets::short_name(other.label()))).truncate())
+            .on_hover_text("Go to this clash")
             .clicked()
         {
             session.show_clashes(vec![index], &viewer.settings);
@@ -89,12 +90,18 @@ fn sizes(ui: &mut Ui, viewer: &mut Viewer, record: &Record) {
         }
     }
     if let Some(measure) = now.map(|now| now.measure) {
-        let figures = [("Depth", measure.depth()), ("Overlap", measure.overlap), ("Distance", measure.distance)];
+        let figures = [
+            ("Depth: the least way out", measure.depth()),
+            ("Overlap: shared thickness", measure.overlap),
+            ("Distance", measure.distance),
+        ];
         figures
             .into_iter()
             .filter_map(|(name, size)| Some((name, size?)))
             .for_each(|(name, size)| widgets::fact(ui, name, units.show(size)));
-        measure.escape.into_iter().for_each(|by| widgets::fact(ui, "A is freed by", units.show_move(by)));
+        if let Some(by) = measure.escape {
+            widgets::fact(ui, "A alone is freed by", units.show_move(by));
+        }
         if measure.approximate {
             widgets::warning(ui, "Approximate: a mesh is open, so its inside is inferred.");
         }
@@ -123,24 +130,25 @@ fn decisions(ui: &mut Ui, viewer: &mut Viewer, record: &Record) {
     };
     egui::Grid::new("decisions").num_columns(2).show(ui, |ui| {
         ui.weak("Assignee");
-        widgets::field(ui, "Who is to fix it", record.assignee.clone(), width, as_typed)
-            .into_iter()
-            .for_each(|name| session.decide(|record| record.assignee.clone_from(&name)));
+        if let Some(name) = widgets::field(ui, "Who is to fix it", record.assignee.clone(), width, as_typed) {
+            session.decide("Assign", |record| record.assignee.clone_from(&name));
+        }
         ui.end_row();
         ui.weak("Due");
-        widgets::field(ui, "YYYY-MM-DD", record.due.map(|due| due.to_string()).unwrap_or_default(), width, as_date)
-            .into_iter()
-            .for_each(|due| session.decide(|record| record.due = due));
+        let shown = record.due.map(|due| due.to_string()).unwrap_or_default();
+        if let Some(due) = widgets::field(ui, "YYYY-MM-DD", shown, width, as_date) {
+            session.decide("Set the due date", |record| record.due = due);
+        }
         ui.end_row();
         ui.weak("Group");
-        widgets::field(ui, "A name groups clashes by hand", record.group.clone(), width, as_typed)
-            .into_iter()
-            .for_each(|name| session.decide(|record| record.group.clone_from(&name)));
+        if let Some(name) = widgets::field(ui, "A name groups clashes by hand", record.group.clone(), width, as_typed) {
+            session.decide("Group", |record| record.group.clone_from(&name));
+        }
         ui.end_row();
         ui.weak("Your name");
-        widgets::field(ui, "Signs your comments", author.clone(), width, as_typed)
-            .into_iter()
-            .for_each(|name| *author = name);
+        if let Some(name) = widgets::field(ui, "Signs your comments", author.clone(), width, as_typed) {
+            *author = name;
+        }
         ui.end_row();
     });
     widgets::section(ui, "Comments");
@@ -150,7 +158,7 @@ fn decisions(ui: &mut Ui, viewer: &mut Viewer, record: &Record) {
             .filter(|text| !text.is_empty())
     {
         let note = Comment::now(author, &text);
-        session.decide(|record| record.comments.push(note.clone()));
+        session.decide("Comment", |record| record.comments.push(note.clone()));
     }
 }
 

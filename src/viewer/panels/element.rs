@@ -1,12 +1,13 @@
 //! The selected element: exact moves, its levels, and its properties.
 
 use crate::geometry::{Quat, Vec3};
-use crate::model::length::{self, counted};
+use crate::model::length::{self};
 use crate::resolve::Plan;
 use crate::viewer::commands::{self, Menu};
 use crate::viewer::session::resized;
 use crate::viewer::shell::Viewer;
 use crate::viewer::{viewport, widgets};
+use crate::words::counted;
 use bevy_egui::egui::{self, Ui};
 
 const AXES: [&str; 3] = ["X", "Y", "Z"];
@@ -22,7 +23,9 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             .wrap(),
     );
     ui.horizontal_wrapped(|ui| {
-        ["Lock", "Reset position"].into_iter().for_each(|label| commands::button(ui, viewer, Menu::Edit, label));
+        ["Lock", "Reset position", "Element axes"]
+            .into_iter()
+            .for_each(|label| commands::button(ui, viewer, Menu::Edit, label));
         if !viewer.session.selected_typed().is_empty() {
             ["Copy boxes", "Delete boxes"]
                 .into_iter()
@@ -68,9 +71,10 @@ fn exact_edits(ui: &mut Ui, viewer: &mut Viewer) {
     egui::Grid::new("exact").min_col_width(width).show(ui, |ui| {
         ui.weak("Move by");
         for (name, axis) in AXES.into_iter().zip(axes) {
-            widgets::field(ui, name, String::new(), width, |text| length::parse(text, Some(units.bare())))
-                .into_iter()
-                .for_each(|distance| session.move_selection(axis * distance));
+            let parse = |text: &str| length::parse(text, Some(units.bare()));
+            if let Some(distance) = widgets::field(ui, name, String::new(), width, parse) {
+                session.move_selection(axis * distance);
+            }
         }
         ui.end_row();
         ui.weak("Turn by");

@@ -1,23 +1,28 @@
 //! Suggested moves for the selected element.
 
 use crate::model::ElementId;
-use crate::model::length::{Units, counted};
-use crate::resolve::suggest::Suggestion;
+use crate::model::length::Units;
+use crate::resolve::Cause;
+use crate::resolve::suggest::{Obstacle, Suggestion};
+use crate::viewer::commands::{self, Menu};
 use crate::viewer::session::Session;
+use crate::viewer::shell::Viewer;
 use crate::viewer::{theme, widgets};
-use bevy_egui::egui::{RichText, Ui};
+use crate::words::counted;
+use bevy_egui::egui::{self, RichText, Ui};
 
 /// A longer reach would make the search, and the map's cells, too coarse to trust.
 const LONGEST_REACH: f64 = 5.0;
 
-pub fn show(ui: &mut Ui, session: &mut Session, units: Units) {
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+    let (session, units) = (&mut viewer.session, viewer.settings.units);
     let Some(id) = session.advisor.question.as_ref().map(|question| question.element) else {
         return widgets::hint(
             ui,
             "Select one duct, pipe or tray, or click a clash, to see the moves that clear it and a map of where it fits.",
         );
     };
-    ui.add(bevy_egui::egui::Label::new(widgets::bold(session.name(id))).truncate());
+    ui.add(egui::Label::new(widgets::bold(session.name(id))).truncate());
     ui.horizontal(|ui| {
         ui.weak("Reach");
         let reach = widgets::size_field(ui, "The longest move to consider", session.advisor.reach, units);
@@ -29,30 +34,47 @@ pub fn show(ui: &mut Ui, session: &mut Session, units: Units) {
     });
     let Some((targets, advice)) = session.advisor.advice.clone() else { return widgets::hint(ui, "Searching…") };
     if targets == 0 {
-        let covered = session.workspace.scene.checker().reach(id).is_some();
+        let covered = session.workspace.scene.checker().widest_clearance(id).is_some();
         ui.label(if covered {
             RichText::new("✓ Nothing to clear.").color(theme::ink(ui, theme::GOOD))
         } else {
             RichText::new("No rule checks this element.")
         });
     }
-    if !advice.obstacles.is_empty() {
-        widgets::warning(
-            ui,
-            &format!(
-                "Nothing within {} clears everything: {}.",
-                units.show(session.advisor.reach),
-                widgets::short_name(&advice.obstacles[0])
-            ),
-        );
+    if let Some(obstacle) = advice.obstacles.first() {
+        let (reach, cause) = (units.show(session.advisor.reach), obstacle.describe(|id| session.name(id)));
+        widgets::warning(ui, &format!("Nothing within {reach} clears everything: {cause}."));
+        remedy(ui, viewer, &advice.obstacles);
     }
+    let session = &mut viewer.session;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         (1..)
             .zip(&advice.suggestions)
             .for_each(|(number, suggestion)| row(ui, session, number, suggestion, targets, units));
     });
+    if !advice.suggestions.is_empty() && session.workspace.scene.checker().widest_clearance(id) == Some(0.0) {
+        widgets::hint(ui, "These may end touching. A clearance keeps a gap.");
+    }
     super::fit_map::show(ui, session, &advice.suggestions, units);
+}
+
+/// Offers the switch that frees a run, if it is the run that holds the element.
+fn remedy(ui: &mut Ui, viewer: &mut Viewer, obstacles: &[Obstacle]) {
+    let mut causes = obstacles
+        .iter()
+        .filter_map(|obstacle| if let Obstacle::Holds(limit) = obstacle { Some(limit.cause) } else { None });
+    let (words, command) = if causes.clone().any(|cause| cause == Cause::Equipment) {
+        ("To let it follow:", "Take equipment")
+    } else if causes.any(|cause| cause != Cause::Locked) {
+        ("To move it alone, switch off", "Keep connected")
+    } else {
+        return;
+    };
+    ui.horizontal(|ui| {
+        ui.weak(words);
+        commands::button(ui, viewer, Menu::Edit, command);
+    });
 }
 
 fn row(ui: &mut Ui, session: &mut Session, number: u32, suggestion: &Suggestion, targets: usize, units: Units) {
@@ -79,7 +101,7 @@ fn row(ui: &mut Ui, session: &mut Session, number: u32, suggestion: &Suggestion,
     widgets::text_in(
         ui,
         bottom.with_min_x(bottom.min.x + 14.0),
-        bevy_egui::egui::Align::Min,
+        egui::Align::Min,
         RichText::new(detail).small(),
         colour,
     );

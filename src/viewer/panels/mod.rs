@@ -8,14 +8,14 @@ mod fit_map;
 mod fix;
 pub mod menu;
 mod model;
+pub mod notices;
+mod proposals;
 mod route;
 mod rules;
 pub mod shadows;
 mod status;
 mod toolbar;
 pub mod welcome;
-
-pub use status::{Overview, notices};
 
 use super::settings::{LeftTab, RightTab};
 use super::shell::Viewer;
@@ -25,7 +25,7 @@ use bevy_egui::egui::{self, Panel};
 const LEFT_TABS: [(LeftTab, &str, &str); 4] = [
     (LeftTab::Clashes, "Clashes", "Every clash, to search, filter and group"),
     (LeftTab::Model, "Model", "The elements by file, storey and class"),
-    (LeftTab::Rules, "Rules", "What is checked against what, and what was left out"),
+    (LeftTab::Rules, "Rules", "What is checked against what, and what is ignored"),
     (LeftTab::Changes, "Changes", "The moves made here, and those proposed"),
 ];
 
@@ -63,12 +63,12 @@ pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) {
         ui.separator();
         scrolling(ui, RIGHT_TABS[viewer.settings.right as usize].1, |ui| match viewer.settings.right {
             RightTab::Clash => clash::show(ui, viewer),
-            RightTab::Fix => fix::show(ui, &mut viewer.session, viewer.settings.units),
+            RightTab::Fix => fix::show(ui, viewer),
             RightTab::Shadows => shadows::show(ui, viewer),
             RightTab::Element => element::show(ui, viewer),
             RightTab::Route => route::show(ui, &mut viewer.session, viewer.settings.units),
         });
     });
     viewer.settings.panel_widths = [left, right].map(|panel| panel.response.rect.width().round());
-    notices(ui, viewer);
+    notices::show(ui, viewer);
 }

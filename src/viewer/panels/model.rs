@@ -1,11 +1,11 @@
 //! The model tree. Only the visible rows are drawn.
 
-use crate::model::length::grouped;
 use crate::viewer::commands::{self, Menu};
 use crate::viewer::session::Session;
 use crate::viewer::session::tree::{LEAF_DEPTH, Node};
 use crate::viewer::shell::Viewer;
 use crate::viewer::{theme, widgets};
+use crate::words::grouped;
 use bevy_egui::egui::{self, Align, RichText, Ui};
 
 /// A branch is drawn as hidden when this many of its elements, evenly spread, all are.
@@ -16,7 +16,8 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         egui::TextEdit::singleline(&mut viewer.session.tree.search)
             .hint_text("Search names, ids and classes")
             .desired_width(f32::INFINITY),
-    );
+    )
+    .on_hover_text("Every word must be in a name, id, Tag, system or class");
     ui.horizontal(|ui| ["Hide", "Isolate", "Show all"].map(|label| commands::button(ui, viewer, Menu::View, label)));
     let session = &mut viewer.session;
     let scene = &session.workspace.scene;
@@ -33,15 +34,14 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         );
     }
     ui.spacing_mut().item_spacing.y = 0.0;
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(
-        ui,
-        theme::ROW,
-        session.tree.rows.len(),
-        |ui, visible| {
-            let rows = session.tree.rows[visible].to_vec();
-            rows.iter().for_each(|node| row(ui, session, node));
-        },
-    );
+    let mut area = egui::ScrollArea::vertical().id_salt("model").auto_shrink(false);
+    if let Some(row) = session.tree.follow(scene.building(), session.selection.first().copied()) {
+        area = widgets::scrolled_to(ui, area, row, theme::ROW);
+    }
+    area.show_rows(ui, theme::ROW, session.tree.rows.len(), |ui, visible| {
+        let rows = session.tree.rows[visible].to_vec();
+        rows.iter().for_each(|node| row(ui, session, node));
+    });
 }
 
 fn row(ui: &mut Ui, session: &mut Session, node: &Node) {
@@ -67,6 +67,9 @@ fn row(ui: &mut Ui, session: &mut Session, node: &Node) {
         (place, rest) = if at_left { (left, right) } else { (right, left) };
         let switch = ui.interact(place, ui.id().with((node.depth, first, at_left, width as u32)), egui::Sense::click());
         switch.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{tip} {name}")));
+        if mark.text().is_ascii() {
+            ui.painter().rect_stroke(place.shrink(2.0), 4, (1.0, colours.faint), egui::StrokeKind::Inside);
+        }
         widgets::text_in(ui, place, Align::Center, mark, if switch.hovered() { colours.text } else { colours.quiet });
         switch.on_hover_text(tip).clicked()
     };
@@ -91,8 +94,8 @@ fn row(ui: &mut Ui, session: &mut Session, node: &Node) {
     let file = building.element(first).file;
     let is_locked = session.workspace.locks.files.contains(&file);
     let lock =
-        if is_locked { RichText::new("locked").color(theme::ink(ui, theme::CLEARANCE)) } else { RichText::new("lock") };
-    if node.depth == 0 && switch(false, 48.0, lock.small(), if is_locked { "Unlock" } else { "Lock" }) {
+        if is_locked { RichText::new("Locked").color(theme::ink(ui, theme::CLEARANCE)) } else { RichText::new("Lock") };
+    if node.depth == 0 && switch(false, 54.0, lock.small(), if is_locked { "Unlock" } else { "Lock" }) {
         session.toggle_file_lock(file);
     }
     let count = if is_leaf { building.facts(first).authoring_id().into() } else { grouped(node.members.len() as u64) };
@@ -105,6 +108,7 @@ fn row(ui: &mut Ui, session: &mut Session, node: &Node) {
     );
     if response.clicked() {
         session.select(&members(session), ui.input(|input| input.modifiers.command));
+        session.tree.followed = session.selection.first().copied();
     }
     if response.on_hover_text("Click to select; double-click to frame").double_clicked() {
         session.frame_selection();

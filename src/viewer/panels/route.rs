@@ -1,10 +1,11 @@
 //! The route check: legs to carry the selected element along, and what it would hit.
 
 use crate::geometry::Vec3;
-use crate::model::length::{Units, counted, rounded};
+use crate::model::length::{Units, rounded};
 use crate::resolve::route::hits;
 use crate::viewer::session::Session;
 use crate::viewer::{theme, widgets};
+use crate::words::counted;
 use bevy_egui::egui::{RichText, Ui};
 
 pub fn show(ui: &mut Ui, session: &mut Session, units: Units) {

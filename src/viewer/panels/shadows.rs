@@ -11,7 +11,10 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let (Some(pair), Some(explanation)) = (session.pair(), session.explanation()) else {
         return widgets::hint(
             ui,
-            "Click a clash, or Ctrl + click any two elements, to see their shadows on each of the fifteen axes.",
+            &widgets::for_platform(
+                ui,
+                "Click a clash, or Ctrl + click any two elements, to see their shadows on each of the fifteen axes.",
+            ),
         );
     };
     for ((side, id), colour) in ["A", "B"].into_iter().zip(pair).zip(theme::SIDES) {
@@ -53,7 +56,7 @@ pub fn table(
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (index, axis) in table.axes.iter().enumerate() {
-            let name = axis.name.replace(" x ", " × ");
+            let name = axis.label();
             let response = widgets::row(ui, em + 8.0, &format!("Axis {name}"), chosen == Some(index));
             let (names, rest) = response.rect.split_left_right_at_x(response.rect.min.x + 5.4 * em);
             let (bars, values) = rest.split_left_right_at_x(rest.max.x - 7.2 * em);

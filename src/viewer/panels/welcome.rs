@@ -4,6 +4,7 @@ use crate::viewer::classroom::Classroom;
 use crate::viewer::documents::{Next, Purpose};
 use crate::viewer::shell::Viewer;
 use crate::viewer::{theme, widgets};
+use crate::workspace::is_demo_model;
 use bevy_egui::egui;
 
 pub fn show(ui: &egui::Ui, view: egui::Rect, viewer: &mut Viewer) {
@@ -41,9 +42,8 @@ pub fn show(ui: &egui::Ui, view: egui::Rect, viewer: &mut Viewer) {
                 });
                 [(); 3].map(|()| buttons.next().is_some_and(|button| button.clicked()))
             });
-            let demo = crate::formats::folders::data().join("demo");
             let shows_demo =
-                viewer.session.workspace.scene.building().files.iter().any(|file| file.path.starts_with(&demo));
+                viewer.session.workspace.scene.building().files.iter().any(|file| is_demo_model(&file.path));
             match pressed {
                 [true, ..] => viewer.ask_for_file(Purpose::Open),
                 [_, true, _] if shows_demo => viewer.session.step(1, &viewer.settings),

@@ -2,10 +2,10 @@
 
 use super::{Frame, Paint, Renderer};
 use crate::error::{Error, Result};
-use crate::model::length::counted;
 use crate::scene::Scene;
 use crate::viewer::camera::{Camera, Lens};
 use crate::viewer::theme;
+use crate::words::counted;
 use bevy_egui::egui::{Pos2, Rect, vec2};
 use std::time::{Duration, Instant};
 

@@ -19,8 +19,22 @@ pub struct Variant {
     pub samples: u32,
 }
 
-/// The shader's `View`.
-pub type Uniforms = [[f32; 4]; 11];
+/// Edges are drawn this share of their distance nearer, so that their own faces do not hide them.
+const EDGE_PULL: f64 = 0.0012;
+
+/// The shader's `View`, which describes the fields.
+#[repr(C)]
+#[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Uniforms {
+    clip_from_eye: [[f32; 4]; 4],
+    eye: [f32; 4],
+    forward: [f32; 4],
+    light: [f32; 4],
+    section_min: [f32; 4],
+    section_max: [f32; 4],
+    fade: [f32; 4],
+    ghost: [f32; 4],
+}
 
 pub fn uniforms(
     lens: &Lens,
@@ -28,7 +42,7 @@ pub fn uniforms(
     extent: &Aabb,
     section: Option<Aabb>,
     fade: (Vec3, f64),
-    ghost: Color32,
+    ghost: (Color32, f32),
 ) -> Uniforms {
     let (camera, [right, up, forward]) = (lens.camera, lens.axes);
     let with = |vector: Vec3, last: f64| vector.extend(last).as_vec4().to_array();
@@ -40,19 +54,19 @@ pub fn uniforms(
     let column = |k: usize| [x[k], y[k], z[k], w[k]].map(|part| part as f32);
     let last = if camera.orthographic { [0.0, 0.0, 0.5, 1.0] } else { [0.0, 0.0, lens.near() as f32, 0.0] };
     let section = section.unwrap_or(Aabb::around(lens.eye, Vec3::ZERO));
-    [
-        column(0),
-        column(1),
-        column(2),
-        last,
-        with(lens.eye - origin, f64::from(u8::from(!camera.orthographic))),
-        with(forward, camera.distance * 0.0012),
-        with((up * 0.55 - right * 0.45 - forward * 0.7).normalize(), 0.0),
-        with(section.min - lens.eye, 0.0),
-        with(section.max - lens.eye, 0.0),
-        with(fade.0 - lens.eye, fade.1),
-        Rgba::from(ghost).to_rgba_unmultiplied(),
-    ]
+    let [perspective_pull, parallel_pull] =
+        if camera.orthographic { [0.0, camera.distance * EDGE_PULL] } else { [EDGE_PULL, 0.0] };
+    let [red, green, blue, _] = Rgba::from(ghost.0).to_array();
+    Uniforms {
+        clip_from_eye: [column(0), column(1), column(2), last],
+        eye: with(lens.eye - origin, perspective_pull),
+        forward: with(forward, parallel_pull),
+        light: with((up * 0.55 - right * 0.45 - forward * 0.7).normalize(), 0.0),
+        section_min: with(section.min - lens.eye, 0.0),
+        section_max: with(section.max - lens.eye, 0.0),
+        fade: with(fade.0 - lens.eye, fade.1),
+        ghost: [red, green, blue, ghost.1],
+    }
 }
 
 pub struct Gpu {

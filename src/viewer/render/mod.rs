@@ -63,6 +63,17 @@ pub struct DrawStats {
     pub chunks_left: usize,
 }
 
+/// What a picture was drawn from.
+#[derive(Clone, Copy, Default)]
+struct Shown {
+    uniforms: Uniforms,
+    backdrop_revision: u64,
+    foreground_revision: u64,
+    section: Option<Aabb>,
+    is_ghosted: bool,
+    grid_colour: Color32,
+}
+
 pub struct Renderer {
     gpu: Gpu,
     pub is_software: bool,
@@ -74,8 +85,8 @@ pub struct Renderer {
     waiting: Vec<usize>,
     /// Triangles that fit in the time for one frame of a moving view.
     budget: f64,
-    /// What the backdrop and the foreground were drawn from, and when the backdrop last changed.
-    shown: (Uniforms, u64, u64, Option<Aabb>),
+    shown: Shown,
+    /// When the backdrop last started afresh.
     restarted: Instant,
     ground: Option<Batch>,
     /// Edited elements and caps, which are in no chunk.
@@ -130,12 +141,19 @@ impl Renderer {
         let fade = frame
             .ghost_about
             .map_or((frame.lens.eye, 0.0), |center| (center, (frame.lens.eye.distance(center) * 1.8).max(7.0)));
-        let ghost = frame.colours.ghost.gamma_multiply(if frame.colours.view.r() < 128 { 0.45 } else { 0.85 });
-        let uniforms = gpu::uniforms(&frame.lens, self.extent.center(), &self.extent, frame.section, fade, ghost);
-        let now = (uniforms, frame.paint.backdrop_revision, frame.paint.foreground_revision, frame.section);
+        let uniforms =
+            gpu::uniforms(&frame.lens, self.extent.center(), &self.extent, frame.section, fade, frame.colours.ghost);
+        let now = Shown {
+            uniforms,
+            backdrop_revision: frame.paint.backdrop_revision,
+            foreground_revision: frame.paint.foreground_revision,
+            section: frame.section,
+            is_ghosted: frame.ghost_about.is_some(),
+            grid_colour: frame.colours.grid,
+        };
         let before = std::mem::replace(&mut self.shown, now);
-        let (recut, recoloured) =
-            (is_new || before.3 != now.3 || (before.0[9][3] == 0.0) != (fade.1 == 0.0), is_new || before.1 != now.1);
+        let recut = is_new || before.section != now.section || before.is_ghosted != now.is_ghosted;
+        let recoloured = is_new || before.backdrop_revision != now.backdrop_revision;
         if recoloured {
             let mut colours: Vec<u32> =
                 frame.paint.backdrop.iter().map(|colour| colour.map_or(0, batch::lit)).collect();
@@ -143,17 +161,17 @@ impl Renderer {
             frame.scene.edits().keys().for_each(|&id| colours[id as usize] = 0);
             self.gpu.set_colours(&colours);
         }
-        if is_new || before.0[10] != now.0[10] {
+        if is_new || before.grid_colour != now.grid_colour {
             self.ground = self.build_ground(frame.colours.grid);
         }
         if recut || recoloured {
             self.loose = self.build_loose(frame);
         }
-        let refocused = recut || before.2 != now.2;
+        let refocused = recut || before.foreground_revision != now.foreground_revision;
         if refocused {
             self.foreground = self.build_foreground(frame);
         }
-        let restart = resized || recoloured || before.0 != now.0;
+        let restart = resized || recoloured || before.uniforms != now.uniforms;
         if restart {
             self.gpu.queue.write_buffer(&self.gpu.uniforms, 0, bytemuck::bytes_of(&uniforms));
             self.queue_chunks(frame, fade);
@@ -197,13 +215,11 @@ impl Renderer {
     fn build_loose(&mut self, frame: &Frame) -> Option<Batch> {
         let (mut builder, scene) = (Builder::new(self.extent.center()), frame.scene);
         let colour = |id: ElementId| frame.paint.backdrop.get(id as usize).copied().flatten();
-        for &id in scene.edits().keys() {
-            colour(id)
-                .into_iter()
-                .for_each(|colour| builder.solid(&scene.solid(id), batch::lit(colour), &mut self.edges));
+        for (id, colour) in scene.edits().keys().filter_map(|&id| Some((id, colour(id)?))) {
+            builder.solid(&scene.solid(id), batch::lit(colour), &mut self.edges);
         }
         if let Some(section) = frame.section.filter(|_| frame.ghost_about.is_none()) {
-            let straddles = |bounds: &Aabb| bounds.overlaps(&section) && section.union(bounds) != section;
+            let straddles = |bounds: &Aabb| bounds.overlaps(&section) && !section.holds(bounds);
             let unmoved = scene.building().search(straddles).filter(|id| !scene.edits().contains_key(id));
             let mut cut: Vec<(ElementId, Color32)> =
                 unmoved.chain(scene.edits().keys().copied()).filter_map(|id| Some((id, colour(id)?))).collect();
@@ -221,7 +237,9 @@ impl Renderer {
         for &(id, colour) in &frame.paint.foreground {
             let solid = frame.scene.solid(id);
             builder.solid(&solid, batch::lit(colour), &mut self.edges);
-            frame.section.iter().for_each(|section| caps::add(&mut builder, &solid, section, colour));
+            if let Some(section) = &frame.section {
+                caps::add(&mut builder, &solid, section, colour);
+            }
         }
         builder.upload(&self.gpu.device)
     }

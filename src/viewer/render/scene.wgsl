@@ -1,8 +1,8 @@
-// One light material for everything. Positions are relative to the project origin.
+// One light material for everything. Positions are relative to the middle of the building.
 
 struct View {
     clip_from_eye: mat4x4<f32>,
-    eye: vec4<f32>,          // w: 1 for a perspective view
+    eye: vec4<f32>,          // w: the share of their distance that edges are pulled forward in perspective
     forward: vec4<f32>,      // w: how far edges are pulled forward in an orthographic view
     light: vec4<f32>,
     section_min: vec4<f32>,  // relative to the eye, like the next two
@@ -36,7 +36,7 @@ fn vertex(@location(0) position: vec3<f32>, @location(1) tag: u32) -> Varying {
     let from_eye = position - view.eye.xyz;
     var drawn = from_eye;
     if EDGES {
-        drawn -= mix(view.forward.xyz * view.forward.w, from_eye * 0.0012, view.eye.w);
+        drawn -= view.forward.xyz * view.forward.w + from_eye * view.eye.w;
     }
     // A colour of zero hides the element: all its vertices fall on one point outside the view.
     let clip = select(view.clip_from_eye * vec4(drawn, 1.0), vec4(2.0, 2.0, 2.0, 1.0), packed == 0u);

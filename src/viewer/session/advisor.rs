@@ -8,6 +8,7 @@ use crate::resolve::suggest::{self, Advice};
 use crate::resolve::{Mode, Trial};
 use crate::viewer::job::Job;
 use crate::viewer::settings::{RightTab, Settings};
+use std::sync::Arc;
 
 /// Everything that an answer depends on. When it changes, the search stops and starts again.
 #[derive(Clone, PartialEq)]
@@ -40,7 +41,7 @@ pub struct Advisor {
     pub question: Option<Question>,
     /// How many clashes were to be cleared, and how.
     pub advice: Option<(usize, Advice)>,
-    pub map: Option<FitMap>,
+    pub map: Option<Arc<FitMap>>,
     pub batch: Option<Batch>,
     job: Option<Job<Found>>,
 }
@@ -68,7 +69,7 @@ impl Advisor {
         while let Some(found) = self.job.as_mut().and_then(Job::poll) {
             match found {
                 Found::Advice(targets, advice) => self.advice = Some((targets, advice)),
-                Found::Map(map) => self.map = Some(map),
+                Found::Map(map) => self.map = Some(Arc::new(map)),
             }
         }
         self.job.take_if(|job| job.is_finished());
@@ -96,7 +97,7 @@ impl Session {
                 .pair()
                 .filter(|_| self.advisor.only_this)
                 .and_then(|both| both.into_iter().find(|&other| other != element));
-            Question { element, only, mode: self.mode, reach: self.advisor.reach, epoch: self.epoch }
+            Question { element, only, mode: self.mode(), reach: self.advisor.reach, epoch: self.epoch }
         });
         if question == self.advisor.question {
             return;
@@ -107,7 +108,8 @@ impl Session {
                 let mut targets = layout.clashing_with(element);
                 targets.retain(|&other| only.is_none_or(|only| only == other));
                 let mut trial = Trial::new(&layout, element, targets, mode);
-                let advice = suggest::suggest(&mut trial, reach, progress.flag());
+                let mut advice = suggest::suggest(&mut trial, reach, progress.flag());
+                advice.suggestions.retain(suggest::Suggestion::is_gain);
                 results.send(Found::Advice(trial.targets.len(), advice)).ok();
                 if let Ok(axes) = suggest::free_axes(&layout, element).try_into() {
                     FitMap::new(axes, reach).fill(&mut trial, |map| results.send(Found::Map(map.clone())).is_ok());
@@ -129,7 +131,7 @@ impl Session {
             .map(|&index| &self.workspace.ledger.records[index]);
         let clashes: Vec<Pair> =
             records.filter(|record| record.status.is_open()).filter_map(|record| record.both()).collect();
-        let (layout, mode, reach, total) = (self.layout(), self.mode, self.advisor.reach, clashes.len());
+        let (layout, mode, reach, total) = (self.layout(), self.mode(), self.advisor.reach, clashes.len());
         let job = Job::streaming(move |progress, results| {
             fix_all::fix_all((*layout).clone(), &clashes, mode, reach, progress.flag(), |fix| _ = results.send(fix))
         });
@@ -140,7 +142,7 @@ impl Session {
     pub fn accept_fixes(&mut self, fixes: Vec<Fix>) {
         let (mut layout, mut edits, mut stale) = ((*self.layout()).clone(), std::collections::BTreeMap::new(), 0);
         for fix in &fixes {
-            match fix.replan(&layout, self.mode) {
+            match fix.replan(&layout, self.mode()) {
                 Some(plan) => {
                     layout.apply(&plan.edits);
                     edits.extend(plan.edits);

@@ -45,6 +45,8 @@ pub struct Drag {
     pub touched: FxHashSet<ElementId>,
     before: FxHashSet<Pair>,
     wanted: Option<(Vec3, f64)>,
+    /// A move that is cut short ends on a multiple of this.
+    snap: f64,
 }
 
 /// What a drag has done to the clashes of what it moves.
@@ -53,6 +55,12 @@ pub struct Balance {
     pub fixed: usize,
     pub new: Vec<Pair>,
     pub remaining: usize,
+}
+
+impl std::fmt::Display for Balance {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} fixed, {} new, {} remaining", self.fixed, self.new.len(), self.remaining)
+    }
 }
 
 fn snapped(value: f64, step: f64) -> f64 {
@@ -78,6 +86,7 @@ impl Session {
             touched,
             before,
             wanted: None,
+            snap: 0.0,
         });
     }
 
@@ -101,7 +110,9 @@ impl Session {
     pub fn grab(&mut self) {
         let grip = self.free_grip();
         self.begin_drag(grip, self.bounds_of(self.selection.iter().copied()).center(), None);
-        self.drag.iter_mut().for_each(|drag| drag.typed = Some(String::new()));
+        if let Some(drag) = &mut self.drag {
+            drag.typed = Some(String::new());
+        }
     }
 
     /// Follows the pointer.
@@ -138,11 +149,15 @@ impl Session {
             }),
             Grip::Map => None,
         };
-        wanted.into_iter().for_each(|(by, amount)| self.drag_by(by, amount));
+        drag.snap = settings.snap;
+        if let Some((by, amount)) = wanted {
+            self.drag_by(by, amount);
+        }
     }
 
     /// Takes the drag to the offset `by`; or, for a turn or a face, to `amount` degrees or metres.
     pub fn drag_by(&mut self, by: Vec3, amount: f64) {
+        let mode = self.mode();
         let Some(drag) = self.drag.as_mut().filter(|drag| drag.wanted != Some((by, amount))) else { return };
         let (layout, selection, grip) = (&drag.layout, &self.selection, drag.grip);
         let confine = |normal: Vec3| match grip {
@@ -161,9 +176,11 @@ impl Session {
                 (Plan { edits: vec![(selection[0], edit)], ..Plan::default() }, None)
             }
             Grip::Axis(_) | Grip::Plane(_) if self.slides => {
-                slide::slide(layout, selection, self.mode, [drag.plan.by, by], confine)
+                slide::slide(layout, selection, mode, [drag.plan.by, by], confine)
             }
-            _ => (Plan::furthest(layout, selection, by, self.mode), None),
+            Grip::Axis(axis) => (Plan::nearest(layout, selection, by, mode, &[axis], drag.snap), None),
+            Grip::Plane(axes) => (Plan::nearest(layout, selection, by, mode, &axes, drag.snap), None),
+            Grip::Map => (Plan::furthest(layout, selection, by, mode), None),
         };
         let scene = &mut self.workspace.scene;
         let joining: Vec<ElementId> =
@@ -194,13 +211,18 @@ impl Session {
     }
 
     pub fn end_drag(&mut self) {
+        let balance = self.balance().filter(|_| !self.workspace.scene.is_pending());
         if let Some(drag) = self.cancel_drag() {
             let label = match drag.grip {
                 Grip::Turn(_) => "Rotate",
                 Grip::Face(..) => "Resize",
                 _ => "Move",
             };
+            let tally =
+                balance.filter(|balance| balance.fixed + balance.new.len() > 0).map(|balance| format!("{balance}."));
             self.carry_out(label, drag.plan);
+            let sentences: Vec<String> = tally.into_iter().chain(self.message.take()).collect();
+            self.message = Some(sentences.join(" "));
         }
     }
 

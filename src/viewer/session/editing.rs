@@ -1,11 +1,11 @@
 //! Edits that take effect at once, each as one undo step.
 
 use super::Session;
-use crate::formats::ifc::class_named;
-use crate::geometry::{Obb, Quat, Solid, Vec3};
+use crate::geometry::Vec3;
 use crate::model::rules::Rules;
 use crate::model::{Edit, ElementId};
-use crate::resolve::{Plan, opened_joints};
+use crate::resolve::{Plan, opened_joints, slide};
+use crate::scene::Locks;
 use crate::viewer::settings::Settings;
 use bevy_egui::egui::Key;
 
@@ -21,23 +21,15 @@ impl Session {
 
     /// Applies a plan, and says what limited it.
     pub fn carry_out(&mut self, label: &str, plan: Plan) {
-        let building = self.workspace.scene.building();
-        self.message = Some(
-            plan.limit.map(|limit| format!("The move is limited: {}.", limit.describe(building))).unwrap_or_default(),
-        );
+        self.message = plan.limit.map(|limit| format!("The move is limited: {}.", self.describe(limit)));
         self.apply(label, plan.edits);
     }
 
     pub fn move_selection(&mut self, by: Vec3) {
         let (layout, selection) = (self.layout(), &self.selection);
         let plan = match self.slides {
-            true => {
-                crate::resolve::slide::slide(&layout, selection, self.mode, [Vec3::ZERO, by], |normal| {
-                    normal.project_onto(by)
-                })
-                .0
-            }
-            false => Plan::furthest(&layout, selection, by, self.mode),
+            true => slide::slide(&layout, selection, self.mode(), [Vec3::ZERO, by], |normal| normal.project_onto(by)).0,
+            false => Plan::furthest(&layout, selection, by, self.mode()),
         };
         self.carry_out("Move", plan);
     }
@@ -75,18 +67,21 @@ impl Session {
     }
 
     pub fn undo(&mut self) {
-        self.workspace.history.undo(&mut self.workspace.scene);
+        self.message = self.workspace.history.next_undo().map(|label| format!("Undone: {label}"));
+        self.workspace.undo();
         self.after_history();
     }
 
     pub fn redo(&mut self) {
-        self.workspace.history.redo(&mut self.workspace.scene);
+        self.message = self.workspace.history.next_redo().map(|label| format!("Redone: {label}"));
+        self.workspace.redo();
         self.after_history();
     }
 
     fn after_history(&mut self) {
-        self.selection.retain(|&id| !self.workspace.scene.edit(id).removed);
+        self.drop_removed();
         self.mark_moved();
+        self.mark_decided();
     }
 
     /// Resets the selection, and whatever else must go back for its joints to close.
@@ -127,109 +122,35 @@ impl Session {
     }
 
     pub fn toggle_lock(&mut self) {
-        if self.is_selection_locked() {
-            self.selection.iter().for_each(|id| _ = self.workspace.locks.elements.remove(id));
-            self.message = self
-                .is_selection_locked()
-                .then(|| "Its whole file is locked. Unlock the file in the Model tab.".into());
-        } else {
-            self.workspace.locks.elements.extend(&self.selection);
+        let (mut locks, was_locked) = (self.workspace.locks.clone(), self.is_selection_locked());
+        for &id in &self.selection {
+            if was_locked {
+                locks.elements.remove(&id)
+            } else {
+                locks.elements.insert(id)
+            };
         }
-        self.mark_moved();
+        self.set_locks(if was_locked { "Unlock" } else { "Lock" }, locks);
+        if was_locked && self.is_selection_locked() {
+            self.message = Some("Its whole file is locked. Unlock the file in the Model tab.".into());
+        }
     }
 
     pub fn toggle_file_lock(&mut self, file: u32) {
-        if !self.workspace.locks.files.remove(&file) {
-            self.workspace.locks.files.insert(file);
-        }
-        self.mark_moved();
+        let mut locks = self.workspace.locks.clone();
+        let is_locking = !locks.files.remove(&file) && locks.files.insert(file);
+        self.set_locks(if is_locking { "Lock a file" } else { "Unlock a file" }, locks);
     }
 
-    pub fn set_rules(&mut self, rules: Rules) {
-        if rules != *self.workspace.scene.rules() {
-            self.workspace.scene.set_rules(rules);
+    fn set_locks(&mut self, label: &str, locks: Locks) {
+        if self.workspace.change_locks(label, locks) {
             self.mark_moved();
         }
     }
 
-    pub fn selected_typed(&self) -> Vec<ElementId> {
-        self.selection.iter().copied().filter(|&id| self.workspace.scene.building().file(id).is_typed()).collect()
-    }
-
-    pub fn add_box(&mut self) {
-        let obb = Obb::new((self.camera.target * 10.0).round() / 10.0, Vec3::new(0.5, 0.3, 0.2), Quat::IDENTITY);
-        // In a plan scene the new box is a rectangle like the others.
-        let plan = self
-            .workspace
-            .scene
-            .building()
-            .elements
-            .iter()
-            .map(|element| &element.solid)
-            .find(|solid| solid.shape.form == crate::geometry::Form::Plan);
-        let flat = |like: &Solid| Obb {
-            center: obb.center.with_z(like.obb.center.z),
-            half: obb.half.with_z(like.obb.half.z),
-            ..obb
-        };
-        let solid = plan.map_or_else(|| Solid::cuboid(obb), |like| Solid::of_box(flat(like), like.shape.form));
-        self.add("Add a box", vec![("Box".into(), class_named("IfcBuildingElementProxy"), solid)]);
-    }
-
-    /// Each copy stands just above its original.
-    pub fn copy_typed(&mut self) {
-        let (scene, ids) = (&self.workspace.scene, self.selected_typed());
-        let up = Vec3::Z * (self.bounds_of(ids.iter().copied()).size().z + 0.1);
-        let copy = |id: ElementId| {
-            (
-                format!("{} copy", scene.building().label(id)),
-                scene.building().class(id).clone(),
-                scene.solid(id).moved(up),
-            )
-        };
-        self.add("Copy", ids.into_iter().map(copy).collect());
-    }
-
-    fn add(&mut self, label: &str, elements: Vec<(String, crate::model::Class, Solid)>) {
-        let added = self.workspace.add_typed(label, elements);
-        self.select(&added, false);
-        self.mark_moved();
-    }
-
-    pub fn delete_typed(&mut self) {
-        if self.is_selection_locked() {
-            return self.message = Some("The selection is locked.".into());
+    pub fn set_rules(&mut self, label: &str, rules: Rules, is_typing: bool) {
+        if self.workspace.change_rules(label, rules, is_typing) {
+            self.mark_moved();
         }
-        let edits: Vec<_> = self
-            .selected_typed()
-            .into_iter()
-            .map(|id| (id, Edit { removed: true, ..self.workspace.scene.edit(id) }))
-            .collect();
-        self.apply("Delete", edits);
-        self.after_history();
-    }
-
-    /// The one selected element, if it is a typed-in box that may be resized.
-    pub fn resizable(&self) -> Option<ElementId> {
-        let [id] = self.selected_typed()[..] else { return None };
-        (self.selection.len() == 1
-            && !self.is_selection_locked()
-            && self.workspace.scene.solid(id).shape.form != crate::geometry::Form::Mesh)
-            .then_some(id)
-    }
-}
-
-/// The edit that makes a box `size` long on one of its axes. `side` is the face that moves: 1, −1, or 0 for both.
-pub fn resized(layout: &crate::scene::Layout, id: ElementId, axis: usize, size: f64, side: f64) -> Edit {
-    const THINNEST: f64 = 0.001;
-    let (obb, edit) = (layout.solid(id).obb, layout.edit(id));
-    let mut half = obb.half;
-    half[axis] = size.max(THINNEST) / 2.0;
-    let center = obb.center + obb.axis(axis) * side * (half[axis] - obb.half[axis]);
-    Edit {
-        half: Some(half),
-        stretch: Vec3::ZERO,
-        offset: center - layout.building.element(id).solid.obb.center,
-        ..edit
     }
 }

@@ -42,7 +42,9 @@ impl ClashList {
         if same && !self.is_stale {
             return;
         }
-        self.place = self.place.filter(|_| same);
+        if !same {
+            (self.place, self.scroll_to) = (None, Some(0));
+        }
         self.revision += u64::from(std::mem::take(&mut self.is_stale));
         self.built_from = Some((self.filter.clone(), self.grouping));
         let shown = self.filter.apply(&workspace.ledger, workspace.scene.building());

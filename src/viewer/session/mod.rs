@@ -1,14 +1,18 @@
 //! The open workspace, with what the user has selected, hidden and is doing to it.
 
 pub mod advisor;
+mod boxes;
 pub mod drag;
 mod editing;
 pub mod list;
+mod overview;
 mod paint;
+mod review;
 mod selection;
 pub mod tree;
 
-pub use editing::resized;
+pub use boxes::resized;
+pub use overview::Overview;
 
 use super::camera::Camera;
 use super::render::Paint;
@@ -17,7 +21,7 @@ use crate::formats::ifc::Loader;
 use crate::geometry::{Aabb, Vec3};
 use crate::model::ElementId;
 use crate::narrow_phase::explain::Explanation;
-use crate::resolve::{Mode, Plan};
+use crate::resolve::{Cause, Limit, Mode, Plan};
 use crate::scene::Layout;
 use crate::workspace::{Draft, Workspace};
 use advisor::Advisor;
@@ -68,7 +72,8 @@ pub struct Derived {
     pub route: Cached<(ElementId, Vec<Vec3>, u64), Vec<crate::resolve::route::Hit>>,
     pub changes: Cached<u64, Vec<crate::resolve::changes::Change>>,
     pub opened: Cached<u64, Vec<(crate::model::joints::Joint, f64)>>,
-    pub overview: Cached<u64, super::panels::Overview>,
+    overview: Cached<u64, Overview>,
+    pub likely_floor: Cached<ElementId, Option<f64>>,
 }
 
 pub struct Session {
@@ -85,7 +90,8 @@ pub struct Session {
     /// The row of the shadows panel that is drawn in the view.
     pub shown_axis: Option<usize>,
     pub tool: Tool,
-    pub mode: Mode,
+    pub keeps_connected: bool,
+    pub takes_equipment: bool,
     pub slides: bool,
     pub own_axes: bool,
     pub drag: Option<Drag>,
@@ -134,7 +140,8 @@ impl Session {
             section: None,
             shown_axis: None,
             tool: Tool::Move,
-            mode: Mode::Connected,
+            keeps_connected: true,
+            takes_equipment: false,
             slides: false,
             own_axes: false,
             drag: None,
@@ -157,10 +164,22 @@ impl Session {
         }
     }
 
-    /// Keeps the view and the list's settings across a reload.
-    pub fn take_over_from(&mut self, old: &Self) {
-        (self.camera, self.section, self.mode, self.is_framed) = (old.camera, old.section, old.mode, true);
+    /// Keeps the view, the clash in it and the list's settings across a reload.
+    pub fn take_over_from(&mut self, old: &Self, settings: &Settings) {
+        let number = |&index: &usize| old.workspace.ledger.records[index].number;
+        let chosen = old.chosen.iter().map(number).filter_map(|number| self.workspace.ledger.index_of_number(number));
+        self.show_clashes(chosen.collect(), settings);
+        (self.camera, self.section, self.is_framed) = (old.camera, old.section, true);
+        (self.keeps_connected, self.takes_equipment) = (old.keeps_connected, old.takes_equipment);
         (self.list.filter, self.list.grouping) = (old.list.filter.clone(), old.list.grouping);
+    }
+
+    pub fn mode(&self) -> Mode {
+        match (self.keeps_connected, self.takes_equipment) {
+            (false, _) => Mode::Rigid,
+            (true, false) => Mode::Connected,
+            (true, true) => Mode::WithEquipment,
+        }
     }
 
     /// Tells the session the shape of its view, and frames the building the first time.
@@ -181,6 +200,15 @@ impl Session {
         (self.is_dirty, self.has_news, self.list.is_stale) = (true, true, true);
         self.workspace.scene.set_accepted(self.workspace.ledger.approved_pairs());
         self.list.revision += 1;
+    }
+
+    /// Decisions have changed. While verdicts are pending, the review waits to be brought up to date with them.
+    pub fn mark_decided(&mut self) {
+        self.workspace.scene.apply_edits();
+        if !self.workspace.scene.is_pending() {
+            self.workspace.sync();
+        }
+        self.mark_changed();
     }
 
     /// Poses, rules or locks have changed.
@@ -219,7 +247,9 @@ impl Session {
         let (pair, scene) = (self.pair(), &mut self.workspace.scene);
 
         scene.update(if self.drag.is_some() { DRAG_BUDGET } else { FRAME_BUDGET });
-        pair.into_iter().for_each(|[a, b]| scene.measure_now(crate::model::pair(a, b)));
+        if let Some([a, b]) = pair {
+            scene.measure_now(crate::model::pair(a, b));
+        }
         self.method_costs[scene.method() as usize].get_or_insert((scene.stats().broad, scene.stats().box_tests));
     }
 
@@ -244,6 +274,11 @@ impl Session {
         Some(self.derived.explanation.get((pair, self.epoch), || {
             layout.checker.explain(&layout.building, pair, pair.map(|id| layout.solid(id)))
         }))
+    }
+
+    pub fn describe(&self, limit: Limit) -> String {
+        let remedy = if limit.cause == Cause::Equipment { "; Take equipment (Q) lets it follow" } else { "" };
+        limit.describe(&self.name(limit.element)) + remedy
     }
 
     pub fn name(&self, id: ElementId) -> String {

@@ -1,7 +1,7 @@
 //! Deciding the colour of every element.
 
 use super::Session;
-use crate::model::{ElementId, Trade};
+use crate::model::{ElementId, pair};
 use crate::scene::Highlight;
 use crate::viewer::settings::Settings;
 use crate::viewer::theme;
@@ -11,11 +11,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// A larger selection is coloured in the backdrop, since the foreground is rebuilt at every change.
 const MOST_IN_FRONT: usize = 600;
 
+/// With more clashes than this nearly all of the fabric has one, and tinting it would say nothing.
+const MOST_TINTED: usize = 200;
+/// A whole wall in full colour would drown the duct that is the thing to move.
+const FABRIC_TINT: f32 = 0.24;
+
+/// What the colour of every element depends on.
+#[derive(Clone, Copy, PartialEq)]
+struct Scheme {
+    elements: usize,
+    visibility: u64,
+    file_colours: bool,
+    highlight: bool,
+    tints_fabric: bool,
+}
+
 /// What the paint was last made from.
 #[derive(Default)]
 pub struct Painter {
-    /// The number of elements, what is hidden, and the two colour settings.
-    whole: Option<(usize, u64, bool, bool)>,
+    scheme: Option<Scheme>,
     selection: Vec<ElementId>,
     selected: FxHashSet<ElementId>,
     /// Elements whose highlight changed during the drag. They stay in front until it ends, so that
@@ -33,27 +47,35 @@ impl Session {
         let base = if settings.file_colours { Color32::from_rgb(red, green, blue) } else { theme::trade(trade) };
         let signal = match scene.highlight(id) {
             _ if !settings.highlight && !is_selected => return base,
+            _ if is_selected && trade.is_fabric() => return theme::SELECTED,
+            Highlight::None if is_selected && self.has_cleared(id) => return theme::GOOD,
             Highlight::None => return if is_selected { theme::SELECTED } else { base },
             Highlight::Pending => theme::PENDING,
             Highlight::Clearance => theme::CLEARANCE,
             Highlight::Duplicate => theme::DUPLICATE,
             Highlight::Hard => theme::HARD,
         };
-        // A whole wall in full colour would drown the duct that is the thing to move.
-        let strength = if is_selected || !matches!(trade, Trade::Structure | Trade::Architecture) { 1.0 } else { 0.24 };
-        base.lerp_to_gamma(signal, strength)
+        match trade.is_fabric() {
+            false => signal,
+            true if self.painter.scheme.is_some_and(|scheme| scheme.tints_fabric) => {
+                base.lerp_to_gamma(signal, FABRIC_TINT)
+            }
+            true => base,
+        }
+    }
+
+    /// Whether the element is one of the clash in view, and that clash is gone.
+    fn has_cleared(&self, id: ElementId) -> bool {
+        let both = self.chosen.first().and_then(|&index| self.workspace.ledger.records[index].both());
+        both.is_some_and(|[a, b]| [a, b].contains(&id) && self.workspace.scene.clashes().get(pair(a, b)).is_none())
     }
 
     fn foreground(&self, settings: &Settings) -> Vec<(ElementId, Color32)> {
         let own = |id: ElementId| (id, self.colour(id, settings));
         let mut front: FxHashMap<ElementId, Color32> =
             self.painter.deferred.iter().filter(|_| !self.ghosts).map(|&id| own(id)).collect();
-        let of_group =
-            self.chosen.iter().take(MOST_IN_FRONT / 2).flat_map(|&index| self.workspace.ledger.records[index].elements);
-        front.extend(
-            of_group.flatten().filter(|&id| self.workspace.scene.building().element(id).trade.is_service()).map(own),
-        );
-        front.extend(self.balance().into_iter().flat_map(|balance| balance.new).flatten().map(own));
+        let hit = |id: ElementId| (id, theme::OBSTACLE.lerp_to_gamma(theme::HARD, 0.5));
+        front.extend(self.balance().into_iter().flat_map(|balance| balance.new).flatten().map(hit));
         front.extend(
             self.pair().into_iter().flatten().filter(|_| !self.chosen.is_empty()).map(|id| (id, theme::OBSTACLE)),
         );
@@ -104,12 +126,23 @@ impl Session {
         self.painter.lifted = lifted;
 
         let count = self.workspace.scene.building().elements.len();
-        let whole = Some((count, self.visibility, settings.file_colours, settings.highlight));
+        let scene = &self.workspace.scene;
+        // It waits for a drag and its verdicts, or the whole building could flicker between the two looks.
+        let is_unsettled = self.drag.is_some() || scene.is_pending();
+        let kept = self.painter.scheme.filter(|_| is_unsettled).map(|scheme| scheme.tints_fabric);
+        let scheme = Some(Scheme {
+            elements: count,
+            visibility: self.visibility,
+            file_colours: settings.file_colours,
+            highlight: settings.highlight,
+            tints_fabric: kept.unwrap_or(scene.clashes().len() <= MOST_TINTED),
+        });
+        let is_new_scheme = std::mem::replace(&mut self.painter.scheme, scheme) != scheme;
         let colour = |id: ElementId| {
             (self.is_visible(id) && !self.painter.lifted.contains(&id)).then(|| self.colour(id, settings))
         };
         let moved = self.drag.is_none() && self.painter.epoch != self.epoch;
-        if self.painter.whole != whole {
+        if is_new_scheme {
             self.paint.backdrop = (0..count as ElementId).map(colour).collect();
             self.paint.backdrop_revision += 1;
         } else {
@@ -122,9 +155,9 @@ impl Session {
             updates.into_iter().for_each(|(id, new)| self.paint.backdrop[id as usize] = new);
         }
         let foreground = self.foreground(settings);
-        if moved || foreground != self.paint.foreground || self.painter.epoch != self.epoch {
+        if foreground != self.paint.foreground || self.painter.epoch != self.epoch {
             (self.paint.foreground, self.paint.foreground_revision) = (foreground, self.paint.foreground_revision + 1);
         }
-        (self.painter.whole, self.painter.epoch) = (whole, self.epoch);
+        self.painter.epoch = self.epoch;
     }
 }

@@ -3,10 +3,8 @@
 use super::Session;
 use crate::geometry::{Aabb, Vec3};
 use crate::model::ElementId;
-use crate::review::Status;
-use crate::review::viewpoint::{Framing, Viewpoint};
-use crate::viewer::camera::{Lens, spread};
-use crate::viewer::settings::Settings;
+use crate::review::viewpoint::Framing;
+use crate::viewer::camera::Lens;
 use bevy_egui::egui::Pos2;
 
 impl Session {
@@ -26,6 +24,11 @@ impl Session {
                 (None, self.ghosts && self.chosen.is_empty() && !self.selection.is_empty());
             self.chosen.clear();
         }
+    }
+
+    /// Takes deleted elements out of the selection.
+    pub(super) fn drop_removed(&mut self) {
+        self.selection.retain(|&id| !self.workspace.scene.edit(id).removed);
     }
 
     pub fn select_run(&mut self) {
@@ -64,7 +67,9 @@ impl Session {
 
     pub fn hide_selection(&mut self) {
         self.set_visible(self.selection.clone(), false);
-        self.select(&[], false);
+        // A clash in view stays there, to be seen without what was hidden.
+        self.selection.clear();
+        self.ghosts &= !self.chosen.is_empty();
     }
 
     pub fn isolate_selection(&mut self) {
@@ -84,28 +89,47 @@ impl Session {
         Aabb::of_boxes(ids.into_iter().map(|id| self.workspace.scene.obb(id).aabb()))
     }
 
-    fn visible_bounds(&self) -> Aabb {
+    pub(super) fn visible_bounds(&self) -> Aabb {
         self.bounds_of(self.workspace.scene.building().ids().filter(|&id| self.is_visible(id)))
     }
 
     pub fn frame_selection(&mut self) {
         let bounds = self.bounds_of(self.selection.iter().copied());
         self.camera.frame(&bounds.grown(0.2 + bounds.size().length() * 0.1), self.aspect);
+        self.uncover_selection();
+    }
+
+    /// Ghosts the rest if something stands between the camera and the selection.
+    pub(super) fn uncover_selection(&mut self) {
+        let (bounds, eye, layout) = (self.bounds_of(self.selection.iter().copied()), self.camera.eye(), self.layout());
+        let way = (bounds.center() - eye).normalize_or_zero();
+        if let Some([arrival, _]) = bounds.clip_line(eye, way).filter(|_| !bounds.is_empty() && self.section.is_none())
+        {
+            let is_cover = |id: ElementId| self.is_visible(id) && !self.selection.contains(&id);
+            self.ghosts |= layout.cast(eye, way, [0.0, arrival.max(0.0)], is_cover).is_some();
+        }
     }
 
     pub fn frame_all(&mut self) {
         self.camera.frame(&self.section.unwrap_or_else(|| self.visible_bounds()), self.aspect);
     }
 
-    /// Puts a section box round the selection, or else through the top of the building; or takes it off.
+    /// Puts a section box round the clash in view, or the selection, or else through the top of the
+    /// building; or takes it off.
     pub fn toggle_section(&mut self) {
-        let around = || match self.selection.is_empty() {
-            true => Some(self.visible_bounds())
-                .map(|all| Aabb { max: all.max.with_z(all.min.z + all.size().z * 0.6), ..all }.grown(0.05)),
-            false => Some(self.bounds_of(self.selection.iter().copied()).grown(1.0)),
+        if self.section.take().is_some() {
+            return;
+        }
+        let around = match self.chosen.first() {
+            Some(&index) => Framing::of(&self.workspace.scene, &self.workspace.ledger.records[index]).section(),
+            None if self.selection.is_empty() => {
+                let all = self.visible_bounds();
+                Aabb { max: all.max.with_z(all.min.z + all.size().z * 0.6), ..all }.grown(0.05)
+            }
+            None => self.bounds_of(self.selection.iter().copied()).grown(1.0),
         };
-        self.section = if self.section.is_some() { None } else { around().filter(|bounds| !bounds.is_empty()) };
-        self.ghosts &= self.section.is_none();
+        self.section = Some(around).filter(|bounds| !bounds.is_empty());
+        self.ghosts &= !self.chosen.is_empty();
     }
 
     /// The element under the pointer and the point on it. What is hidden, ghosted or cut away is passed over.
@@ -129,67 +153,5 @@ impl Session {
                 .map(|(id, distance)| (id, origin + direction * distance))
         };
         capped.map(|id| (id, entry)).or_else(surface)
-    }
-
-    /// Brings records into view: the first is framed from a side where it can be seen.
-    pub fn show_clashes(&mut self, records: Vec<usize>, settings: &Settings) {
-        let Some(record) = records.first().map(|&index| self.workspace.ledger.records[index].clone()) else { return };
-        record.both().into_iter().for_each(|[a, b]| self.workspace.scene.measure_now(crate::model::pair(a, b)));
-        let (framing, layout) = (Framing::of(&self.workspace.scene, &record), self.layout());
-        let present = record.elements.into_iter().flatten().filter(|&id| !layout.edit(id).removed);
-        let mover = record.both().and_then(|[a, b]| crate::resolve::fix_all::movable(&layout, [a, b]).first().copied());
-        self.selection = present.clone().filter(|&id| mover.is_none_or(|mover| mover == id)).take(1).collect();
-        if present.clone().any(|id| self.hidden.contains(&id)) {
-            self.set_visible(present, true);
-        }
-        (self.camera.target, self.camera.distance) = (framing.target, framing.distance() * 1.25 / self.aspect.min(1.0));
-        self.camera.look_along(framing.direction);
-        (self.section, self.ghosts) = (settings.section_on_step.then(|| framing.section()), true);
-        (self.chosen, self.shown_axis) = (records, None);
-    }
-
-    /// Goes `by` rows on in the list: to a group if it is grouped, and otherwise to a clash.
-    pub fn step(&mut self, by: isize, settings: &Settings) {
-        if let Some(records) = self.list.step(self.chosen.first().copied(), by) {
-            self.show_clashes(records, settings);
-        }
-    }
-
-    pub fn has_status(&self, status: Status) -> bool {
-        !self.chosen.is_empty()
-            && self.chosen.iter().all(|&index| self.workspace.ledger.records[index].status == status)
-    }
-
-    /// Changes every chosen record.
-    pub fn decide(&mut self, change: impl Fn(&mut crate::review::Record)) {
-        self.chosen.iter().for_each(|&index| change(&mut self.workspace.ledger.records[index]));
-        self.workspace.sync();
-        self.mark_changed();
-    }
-
-    pub fn set_status(&mut self, status: Status) {
-        self.decide(|record| record.set_status(status));
-    }
-
-    /// Takes up another tool's viewpoint: its camera, selection and clipping planes.
-    pub fn show_viewpoint(&mut self, view: &Viewpoint) {
-        let building = self.workspace.scene.building().clone();
-        self.selection = building.ids().filter(|&id| view.selected.contains(&building.facts(id).id)).collect();
-        let (all, eye) = (self.visible_bounds(), Vec3::from_array(view.eye));
-        let mut section = all.grown(1.0);
-        // A section box is square to the world, so a slanted plane cuts along its nearest axis.
-        for [point, away] in view.planes.iter().map(|plane| plane.map(Vec3::from_array)) {
-            let axis = away.abs().max_position();
-            if away[axis] > 0.0 { section.max[axis] = point[axis] } else { section.min[axis] = point[axis] }
-        }
-        (self.section, self.ghosts) =
-            ((!view.planes.is_empty() && section.size().min_element() > 0.0).then_some(section), false);
-        self.chosen.clear();
-        let Some(direction) = Vec3::from_array(view.direction).try_normalize() else { return self.frame_selection() };
-        let focus = if self.selection.is_empty() { all } else { self.bounds_of(self.selection.iter().copied()) };
-        let reach = if focus.is_empty() { 10.0 } else { (focus.center() - eye).dot(direction).max(1.0) };
-        self.camera.look_along(direction);
-        (self.camera.target, self.camera.orthographic) = (eye + direction * reach, view.height.is_some());
-        self.camera.distance = view.height.map_or(reach, |height| (height / (2.0 * spread())).max(0.1));
     }
 }

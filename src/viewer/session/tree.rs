@@ -28,6 +28,8 @@ pub struct Tree {
     /// Branches whose state is not the usual one, each by depth and first element.
     toggled: FxHashSet<(usize, ElementId)>,
     built_from: Option<(String, usize)>,
+    /// The selected element that the tree last showed, or selected itself.
+    pub followed: Option<ElementId>,
 }
 
 fn level(building: &Building, id: ElementId, depth: usize) -> (u32, &str) {
@@ -63,6 +65,20 @@ impl Tree {
             self.toggled.insert(key);
         }
         self.lay_out(building);
+    }
+
+    /// When the selected element is a new one, opens the branches above it and returns its row.
+    pub fn follow(&mut self, building: &Building, selected: Option<ElementId>) -> Option<usize> {
+        let before = std::mem::replace(&mut self.followed, selected);
+        let id = selected.filter(|_| selected != before)?;
+        let place = self.order.iter().position(|&other| other == id)?;
+        loop {
+            let row = self.rows.iter().rposition(|node| node.members.contains(&place))?;
+            match self.rows[row].clone() {
+                Node { depth: LEAF_DEPTH, .. } => return Some(row),
+                branch => self.toggle(building, &branch),
+            }
+        }
     }
 
     fn lay_out(&mut self, building: &Building) {

@@ -1,6 +1,6 @@
 //! The handles that move, turn and resize the selection, and those of the section box.
 
-use crate::geometry::{Obb, Vec3};
+use crate::geometry::{Obb, Vec3, lines};
 use crate::resolve::Plan;
 use crate::viewer::camera::Lens;
 use crate::viewer::pen::Pen;
@@ -21,6 +21,8 @@ enum Form {
     Tile([Vec3; 4]),
     Ring(Vec<Vec3>),
     Knob(Vec3),
+    /// A side of the section box.
+    Square(Vec3),
 }
 
 pub struct Handle {
@@ -37,7 +39,7 @@ impl Handle {
             Form::Arrow([from, to]) => from.lerp(*to, 0.85),
             Form::Tile(corners) => corners[0].midpoint(corners[2]),
             Form::Ring(points) => points[points.len() / 8],
-            Form::Knob(point) => *point,
+            Form::Knob(point) | Form::Square(point) => *point,
         }
     }
 
@@ -77,18 +79,21 @@ impl Handle {
             Form::Arrow([from, to]) => {
                 Rect::from_two_pos(lens.project(*from), lens.project(from.lerp(*to, 1.2))).expand(4.0)
             }
+            Form::Ring(points) => {
+                Rect::from_points(&points.iter().map(|&point| lens.project(point)).collect::<Vec<_>>())
+            }
             _ => Rect::NOTHING,
         }
     }
 
     pub fn draw(&self, pen: &Pen) {
-        let colour = if self.is_hot { theme::OUTLINE } else { self.colour };
+        let colour = if self.is_hot { Color32::WHITE } else { self.colour };
         match &self.form {
             Form::Arrow(ends) => {
-                pen.arrow(*ends, 4.6, Color32::from_black_alpha(170));
+                pen.arrow(*ends, 5.6, Color32::BLACK);
                 pen.arrow(*ends, 3.0, colour.lerp_to_gamma(Color32::WHITE, 0.2));
                 let tip = pen.lens.project(ends[0].lerp(ends[1], 1.15));
-                pen.painter.circle_filled(tip, 7.5, pen.colours.panel);
+                pen.painter.circle_filled(tip, 7.5, Color32::BLACK);
                 pen.painter.text(
                     tip,
                     egui::Align2::CENTER_CENTER,
@@ -98,8 +103,13 @@ impl Handle {
                 );
             }
             Form::Tile(corners) => pen.sheet(corners, colour),
-            Form::Ring(points) => crate::geometry::lines::sides(points).for_each(|side| pen.line(side, 2.6, colour)),
+            Form::Ring(points) => pen.marked_lines(&lines::sides(points).collect::<Vec<_>>(), colour),
             Form::Knob(point) => pen.dot(*point, 6.5, colour),
+            Form::Square(point) if pen.lens.behind(*point) < 0.0 => {
+                let square = Rect::from_center_size(pen.lens.project(*point), egui::Vec2::splat(11.0));
+                pen.painter.rect(square, 1, colour, (1.2, Color32::BLACK), egui::StrokeKind::Outside);
+            }
+            Form::Square(_) => {}
         }
     }
 }
@@ -187,13 +197,13 @@ pub fn interact(ui: &egui::Ui, lens: &Lens, session: &mut Session, settings: &Se
                 &session.layout(),
                 &session.selection,
                 way * TRIAL_MOVE.max(settings.snap),
-                session.mode,
+                session.mode(),
             );
-            let limit = plan.limit.map(|limit| format!("; {}", limit.describe(session.workspace.scene.building())));
+            let limit = plan.limit.map(|limit| format!("; {}", session.describe(limit)));
             response.on_hover_text(format!(
                 "{}: moves {}{}",
                 handle.label,
-                crate::model::length::counted(plan.edits.len(), "element"),
+                crate::words::counted(plan.edits.len(), "element"),
                 limit.unwrap_or_default()
             ));
             session.preview = Some((plan, false));
@@ -209,7 +219,7 @@ fn section_knobs(ui: &egui::Ui, lens: &Lens, session: &mut Session) -> Vec<Handl
     let before = Obb::aligned(*section);
     let knob = |(axis, side, point): (usize, f64, Vec3)| {
         let label = format!("Section {}{}", if side > 0.0 { "+" } else { "−" }, NAMES[axis]);
-        let mut handle = Handle { form: Form::Knob(point), label, colour: theme::AXES[axis], is_hot: false };
+        let mut handle = Handle { form: Form::Square(point), label, colour: theme::AXES[axis], is_hot: false };
         let dragged = handle
             .respond(ui, lens)
             .filter(egui::Response::dragged)

@@ -76,10 +76,7 @@ fn take_pointer(ui: &egui::Ui, response: &egui::Response, lens: &Lens, session: 
     ) && let Some((id, point)) = session.pick(lens, origin)
     {
         // Dragging across a wall or a slab is far more often meant to turn the view than to move it.
-        let is_fabric = matches!(
-            session.workspace.scene.building().element(id).trade,
-            crate::model::Trade::Structure | crate::model::Trade::Architecture
-        );
+        let is_fabric = session.workspace.scene.building().element(id).trade.is_fabric();
         if session.tool == Tool::Move && (session.selection.contains(&id) || !is_fabric) {
             if !session.selection.contains(&id) {
                 session.select(&[id], false);
@@ -90,7 +87,9 @@ fn take_pointer(ui: &egui::Ui, response: &egui::Response, lens: &Lens, session: 
     }
     if let Some(drag) = &session.drag {
         let (by_keys, on_map) = (drag.typed.is_some(), drag.grip == Grip::Map);
-        pointer.latest_pos().into_iter().for_each(|position| session.drag_to(lens, position, settings));
+        if let Some(position) = pointer.latest_pos() {
+            session.drag_to(lens, position, settings);
+        }
         if pointer.secondary_pressed() {
             session.cancel_drag();
         } else if !on_map && if by_keys { pointer.primary_clicked() } else { !pointer.primary_down() } {

@@ -11,6 +11,7 @@ use crate::viewer::pen::Pen;
 use crate::viewer::session::Session;
 use crate::viewer::settings::{RightTab, Settings};
 use crate::viewer::theme;
+use std::collections::BTreeSet;
 
 /// Outlines are drawn by the processor, so only this many of each kind are.
 const MOST_WIRES: usize = 24;
@@ -19,11 +20,18 @@ const MOST_HITS: usize = 8;
 
 pub fn draw(pen: &Pen, session: &mut Session, settings: &Settings) {
     let (layout, units) = (session.layout(), settings.units);
-    session.section.iter().for_each(|section| pen.box_edges(&Obb::aligned(*section), 1.0, pen.colours.quiet));
+    if let Some(section) = session.section {
+        pen.box_edges(&Obb::aligned(section), 1.0, pen.colours.quiet);
+    }
+    // The rest of a group is only outlined, since solids would hide the clash in view.
+    let others = session.chosen.iter().skip(1).filter_map(|&index| session.workspace.ledger.records[index].elements[0]);
+    for id in others.collect::<BTreeSet<_>>().into_iter().take(MOST_WIRES).filter(|&id| session.is_visible(id)) {
+        pen.wire(layout.solid(id), 1.0, theme::HARD);
+    }
     for &id in session.selection.iter().take(MOST_WIRES).filter(|&&id| session.is_visible(id)) {
         let original = &layout.building.element(id).solid;
         if original.obb != layout.solid(id).obb {
-            pen.wire(original, 1.0, pen.colours.quiet);
+            pen.wire(original, 1.4, pen.colours.text);
         }
         pen.wire(layout.solid(id), 1.6, theme::SELECTED);
     }
@@ -60,7 +68,7 @@ fn clash(pen: &Pen, session: &mut Session, settings: &Settings) {
         .shown_axis
         .filter(|_| settings.right == RightTab::Shadows)
         .and_then(|row| explanation.table.axes.get(row));
-    if let Some((name, shadows)) = axis.and_then(|axis| Some((&axis.name, axis.shadows?))) {
+    if let Some((name, shadows)) = axis.and_then(|axis| Some((axis.label(), axis.shadows?))) {
         [a, b].iter().zip(theme::SIDES).for_each(|(solid, colour)| pen.box_edges(&solid.obb, 1.4, colour));
         return shadows_on_axis(
             pen,
@@ -69,7 +77,7 @@ fn clash(pen: &Pen, session: &mut Session, settings: &Settings) {
             measure.point,
             Some(&format!(
                 "{}: {}",
-                name.replace(" x ", " × "),
+                name,
                 crate::viewer::panels::shadows::figure(&shadows, &|length| units.show(length))
             )),
         );

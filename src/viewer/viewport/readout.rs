@@ -1,7 +1,9 @@
 //! The figures in the corners of the view: what a drag is doing, and the statistics.
 
 use crate::geometry::Vec3;
-use crate::model::length::{Units, counted, grouped, rounded};
+use crate::model::floors::likely_floor;
+use crate::model::length::{Units, rounded};
+use crate::resolve::opened_joints;
 use crate::resolve::slide::headroom;
 use crate::viewer::pen::Pen;
 use crate::viewer::render::DrawStats;
@@ -9,6 +11,7 @@ use crate::viewer::session::Session;
 use crate::viewer::session::drag::Grip;
 use crate::viewer::settings::Settings;
 use crate::viewer::{theme, widgets};
+use crate::words::{counted, grouped};
 use bevy_egui::egui::{self, Align2};
 
 /// How far up and down to look for an obstacle.
@@ -20,7 +23,8 @@ fn plate(ui: &egui::Ui, pen: &Pen, corner: Align2, width: f32, contents: impl Fn
         .fixed_pos(corner.pos_in_rect(&pen.lens.rect.shrink(8.0)))
         .interactable(false)
         .fade_in(false);
-    let frame = egui::Frame::new().fill(pen.colours.panel).corner_radius(6).inner_margin(8);
+    let frame =
+        egui::Frame::new().fill(pen.colours.panel).stroke(ui.visuals().window_stroke).corner_radius(6).inner_margin(8);
     let shown = area.order(egui::Order::Middle).show(ui.ctx(), |ui| {
         frame.show(ui, |ui| {
             ui.set_width(width);
@@ -40,13 +44,7 @@ pub fn show(ui: &egui::Ui, pen: &Pen, session: &mut Session, settings: &Settings
         } else {
             format!("{} hidden, and still checked.", counted(session.hidden.len(), "element"))
         };
-        pen.painter.text(
-            pen.lens.rect.left_top() + egui::vec2(10.0, 8.0),
-            Align2::LEFT_TOP,
-            text,
-            egui::FontId::proportional(12.0),
-            pen.colours.quiet,
-        );
+        pen.keep_clear(widgets::tag(ui, pen.lens.rect.shrink(8.0), Align2::CENTER_BOTTOM, &text));
     }
     if settings.statistics {
         plate(ui, pen, Align2::RIGHT_BOTTOM, 200.0, |ui| statistics(ui, session, drawn.unwrap_or_default()));
@@ -56,10 +54,7 @@ pub fn show(ui: &egui::Ui, pen: &Pen, session: &mut Session, settings: &Settings
 fn drag(ui: &mut egui::Ui, session: &mut Session, units: Units) {
     let (Some(drag), Some(balance)) = (&session.drag, session.balance()) else { return };
     let (summary, colour) = match session.workspace.scene.pending_tests() {
-        0 => (
-            format!("{} fixed, {} new, {} remaining", balance.fixed, balance.new.len(), balance.remaining),
-            if balance.new.len() + balance.remaining == 0 { theme::GOOD } else { theme::HARD },
-        ),
+        0 => (balance.to_string(), if balance.new.len() + balance.remaining == 0 { theme::GOOD } else { theme::HARD }),
         left => (format!("Checking… {} pending", counted(left, "pair")), theme::PENDING),
     };
     ui.label(widgets::bold(summary).color(theme::ink(ui, colour)));
@@ -76,23 +71,31 @@ fn drag(ui: &mut egui::Ui, session: &mut Session, units: Units) {
         Some(typed) => _ = ui.label(format!("Typed: {typed}")),
         None => {}
     }
-    drag.plan
-        .limit
-        .iter()
-        .for_each(|limit| widgets::warning(ui, &format!("Limited: {}", limit.describe(&drag.layout.building))));
+    if let Some(limit) = drag.plan.limit {
+        widgets::warning(ui, &format!("Limited: {}", session.describe(limit)));
+    }
+    let opened = opened_joints(&drag.layout.building, drag.plan.moved(), |id| session.workspace.scene.edit(id));
+    if !opened.is_empty() {
+        let cause = if let Grip::Turn(_) = drag.grip { ": a run cannot follow a turn" } else { "" };
+        widgets::warning(ui, &format!("{} open{cause}", counted(opened.len(), "joint")));
+    }
     levels(ui, session, units);
 }
 
 /// The first selected element's top and bottom, and the room above and below it.
 pub fn levels(ui: &mut egui::Ui, session: &mut Session, units: Units) {
     let (Some(&id), layout) = (session.selection.clone().first(), session.layout()) else { return };
-    let (bounds, floor) = (layout.solid(id).tight_bounds(), layout.building.floor_level(id));
+    let (bounds, stated) = (layout.solid(id).tight_bounds(), layout.building.floor_level(id));
+    let floor = stated.or_else(|| *session.derived.likely_floor.get(id, || likely_floor(&layout.building, id)));
     for (name, level) in [("Top", bounds.max.z), ("Bottom", bounds.min.z)] {
         widgets::fact(
             ui,
             &format!("{name} {}", if floor.is_some() { "above floor" } else { "at world Z" }),
             units.show(level - floor.unwrap_or_default()),
         );
+    }
+    if let (None, Some(level)) = (stated, floor) {
+        widgets::fact(ui, "Floor, inferred, at Z", units.show(level));
     }
     let room = session
         .derived

@@ -1,16 +1,14 @@
-//! Autosaves, and noticing that a model has changed on disk.
+//! Keeping unsaved work safe from a crash.
 
-use crate::error::Result;
+use crate::error::{InFile, Result};
 use crate::formats::folders;
 use crate::formats::project::Project;
 use crate::workspace::Draft;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 /// Unsaved work is written this long after the first change that is not yet safe.
 const AUTOSAVE_AFTER: Duration = Duration::from_secs(3);
-const WATCH_EVERY: Duration = Duration::from_secs(1);
 
 /// An autosave is `NAME.plenum`, with the path of its own project in `NAME.origin`. A running viewer
 /// holds a lock on `NAME.lock`, so an autosave without one was left by a crash.
@@ -40,7 +38,6 @@ impl Autosave {
 
     /// Starts writing. Returns what went wrong with the previous autosave, if anything did.
     pub fn write(&mut self, project: Project, origin: Option<&Path>) -> Result<()> {
-        use crate::error::InFile;
         self.due = None;
         let previous = self.finish();
         if self.own.is_none() {
@@ -95,64 +92,5 @@ pub fn recover(path: &Path) -> Result<Draft> {
 pub fn discard(path: &Path) {
     for ending in ["plenum", "origin", "lock"] {
         std::fs::remove_file(path.with_extension(ending)).ok();
-    }
-}
-
-type Stamp = Option<(SystemTime, u64)>;
-
-#[derive(Default)]
-struct Watched {
-    /// Each file as it was loaded, and as it was at the last look.
-    files: Vec<(PathBuf, [Stamp; 2])>,
-    changed: Vec<PathBuf>,
-}
-
-/// Looks at the models' dates on a thread of its own, so that an idle window need not wake.
-#[derive(Default)]
-pub struct Watcher(Arc<Mutex<Watched>>);
-
-fn stamp(path: &Path) -> Stamp {
-    let about = std::fs::metadata(path).ok()?;
-    Some((about.modified().ok()?, about.len()))
-}
-
-impl Watcher {
-    fn state(&self) -> std::sync::MutexGuard<'_, Watched> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn start(&self, wake: Arc<dyn Fn() + Send + Sync>) {
-        let watcher = Self(self.0.clone());
-        std::thread::spawn(move || {
-            loop {
-                std::thread::sleep(WATCH_EVERY);
-                let Watched { files, changed } = &mut *watcher.state();
-                for (path, [known, last]) in files {
-                    // A file that is still being written differs at every look, and is left until it rests.
-                    let now = stamp(path);
-                    if std::mem::replace(last, now) == now
-                        && now.is_some()
-                        && std::mem::replace(known, now) != now
-                        && !changed.contains(path)
-                    {
-                        changed.push(path.clone());
-                        wake();
-                    }
-                }
-            }
-        });
-    }
-
-    pub fn watch(&self, paths: impl Iterator<Item = PathBuf>) {
-        *self.state() =
-            Watched { files: paths.map(|path| (path.clone(), [stamp(&path); 2])).collect(), changed: Vec::new() };
-    }
-
-    pub fn changed(&self) -> Vec<PathBuf> {
-        self.state().changed.clone()
-    }
-
-    pub fn dismiss(&self) {
-        self.state().changed.clear();
     }
 }

@@ -1,75 +1,18 @@
-//! Every command, with its menu, shortcut and tooltip. Menus, keys, buttons and the help all read this.
+//! The list of commands, in the order of the menus.
 
-use super::classroom::Classroom;
-use super::dialogs::Dialog;
-use super::documents::{Next, Purpose};
-use super::session::{Session, Tool};
-use super::settings::{LeftTab, RightTab};
-use super::shell::Viewer;
+use super::Menu::{Edit, File, Help, Learn, Review, View};
+use super::{Command, Submenu, command};
 use crate::formats::bcf::Version;
 use crate::geometry::Vec3;
 use crate::resolve::Mode;
 use crate::review::Status;
-use bevy_egui::egui::{self, Key, KeyboardShortcut, Modifiers};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Menu {
-    File,
-    Edit,
-    View,
-    Review,
-    Learn,
-    Help,
-}
-
-impl Menu {
-    pub const ALL: [Self; 6] = [Self::File, Self::Edit, Self::View, Self::Review, Self::Learn, Self::Help];
-
-    pub fn name(self) -> &'static str {
-        ["File", "Edit", "View", "Review", "Learn", "Help"][self as usize]
-    }
-}
-
-pub struct Command {
-    pub menu: Menu,
-    pub label: &'static str,
-    pub tip: &'static str,
-    pub keys: &'static [KeyboardShortcut],
-    pub run: fn(&mut Viewer),
-    enabled: fn(&Viewer) -> bool,
-    /// For a switch, whether it is on.
-    pub checked: Option<fn(&Viewer) -> bool>,
-    /// A line goes above it in its menu.
-    pub starts_group: bool,
-}
-
-const fn command(menu: Menu, label: &'static str, tip: &'static str, run: fn(&mut Viewer)) -> Command {
-    Command { menu, label, tip, keys: &[], run, enabled: |_| true, checked: None, starts_group: false }
-}
-
-impl Command {
-    const fn keys(self, keys: &'static [KeyboardShortcut]) -> Self {
-        Self { keys, ..self }
-    }
-
-    const fn when(self, enabled: fn(&Viewer) -> bool) -> Self {
-        Self { enabled, ..self }
-    }
-
-    const fn switch(self, checked: fn(&Viewer) -> bool) -> Self {
-        Self { checked: Some(checked), ..self }
-    }
-
-    const fn group(self) -> Self {
-        Self { starts_group: true, ..self }
-    }
-
-    /// Commands that act on the building wait while a lesson hides it.
-    pub fn is_enabled(&self, viewer: &Viewer) -> bool {
-        let needs_building = matches!(self.menu, Menu::Edit | Menu::View | Menu::Review) && self.label != "Dark theme";
-        (viewer.classroom.is_none() || !needs_building) && (self.enabled)(viewer)
-    }
-}
+use crate::viewer::classroom::Classroom;
+use crate::viewer::dialogs::Dialog;
+use crate::viewer::documents::{Next, Purpose};
+use crate::viewer::session::Tool;
+use crate::viewer::settings::{LeftTab, RightTab};
+use crate::viewer::shell::Viewer;
+use bevy_egui::egui::{Key, KeyboardShortcut, Modifiers};
 
 const fn key(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::NONE, key)
@@ -120,18 +63,18 @@ fn step(viewer: &mut Viewer, by: isize) {
 }
 
 fn with_lesson(viewer: &mut Viewer, change: fn(&mut Classroom)) {
-    viewer.classroom.iter_mut().for_each(change);
+    if let Some(classroom) = &mut viewer.classroom {
+        change(classroom);
+    }
 }
-
-use Menu::{Edit, File, Help, Learn, Review, View};
 
 #[rustfmt::skip]
 pub static ALL: &[Command] = &[
-    command(File, "New", "Start an empty scene for typed-in boxes", |v| v.leave_for(Next::Empty)).keys(&[ctrl(Key::N)]),
+    command(File, "New scene", "Start an empty scene for typed-in boxes", |v| v.leave_for(Next::Empty)).keys(&[ctrl(Key::N)]),
     command(File, "Open…", "Open IFC models or a project", |v| v.ask_for_file(Purpose::Open)).keys(&[ctrl(Key::O)]),
-    command(File, "Open the demo", "A small ceiling void with a dozen clashes", |v| v.leave_for(Next::Demo)),
+    command(File, "Open the demo", "A small ceiling void with a dozen clashes", |v| v.leave_for(Next::Demo)).then(Submenu::Recent),
     command(File, "Add models…", "Open more models beside these", |v| v.ask_for_file(Purpose::Add)).keys(&[ctrl_shift(Key::O)]),
-    command(File, "Reload models", "Read the model files again, keeping decisions", |v| v.reload(|_| Ok(()))).keys(&[key(Key::F5)]),
+    command(File, "Reload models", "Read the model files again, keeping decisions", |v| v.reload(|_| Ok(()))).keys(&[key(Key::F5)]).then(Submenu::Replace),
     command(File, "Save", "Save rules, moves and decisions as a project", |v| v.save(None)).keys(&[ctrl(Key::S)]).group(),
     command(File, "Save as…", "Save the project under another name", |v| v.ask_for_file(Purpose::Save(None))).keys(&[ctrl_shift(Key::S)]),
     command(File, "Export change list…", "The moves as CSV, to retype in the authoring tool", |v| v.ask_for_file(Purpose::Changes)).when(has_moves).group(),
@@ -144,17 +87,18 @@ pub static ALL: &[Command] = &[
     command(File, "Import BCF…", "Take in statuses, comments and others' topics", |v| v.ask_for_file(Purpose::ImportBcf)).group(),
     command(File, "Quit", "Close Plenum", |v| v.leave_for(Next::Quit)).keys(&[ctrl(Key::Q)]).group(),
 
-    command(Edit, "Undo", "Take back the last move", |v| v.session.undo()).keys(&[ctrl(Key::Z)]).when(|v| v.session.workspace.history.next_undo().is_some()),
-    command(Edit, "Redo", "Make that move again", |v| v.session.redo()).keys(&[ctrl(Key::Y), ctrl_shift(Key::Z)]).when(|v| v.session.workspace.history.next_redo().is_some()),
+    command(Edit, "Undo", "Take back the last move, decision, rule or lock", |v| v.session.undo()).keys(&[ctrl(Key::Z)]).when(|v| v.session.workspace.history.next_undo().is_some()),
+    command(Edit, "Redo", "Make that change again", |v| v.session.redo()).keys(&[ctrl(Key::Y), ctrl_shift(Key::Z)]).when(|v| v.session.workspace.history.next_redo().is_some()),
     command(Edit, "Cancel or deselect", "Cancel a drag; else leave the clash; else deselect", |v| v.session.escape()).keys(&[key(Key::Escape)]),
     command(Edit, "Select the whole run", "Everything joined to the selection, up to equipment", |v| v.session.select_run()).keys(&[key(Key::Tab)]).when(has_selection),
     command(Edit, "Move", "Handles that move along axes and in planes", |v| v.session.tool = Tool::Move).keys(&[key(Key::M)]).switch(|v| v.session.tool == Tool::Move).group(),
     command(Edit, "Rotate", "Rings that turn the selection", |v| v.session.tool = Tool::Rotate).keys(&[key(Key::R)]).switch(|v| v.session.tool == Tool::Rotate),
     command(Edit, "Resize", "Handles on the faces of a typed-in box", |v| v.session.tool = Tool::Resize).keys(&[key(Key::S)]).switch(|v| v.session.tool == Tool::Resize),
-    command(Edit, "Grab", "Move with the pointer; then X, Y or Z, a number, and Enter", |v| v.session.grab()).keys(&[key(Key::G)]).when(has_selection),
-    command(Edit, "Keep connected", "Fittings follow and straights stretch; off moves the selection alone", |v| v.session.mode = if v.session.mode == Mode::Rigid { Mode::Connected } else { Mode::Rigid }).keys(&[key(Key::C)]).switch(|v| v.session.mode == Mode::Connected).group(),
+    command(Edit, "Grab", "Move with the pointer; then X, Y or Z, a number, and Enter", |v| v.session.grab()).keys(&[key(Key::G)]).when(has_selection).then(Submenu::Nudge),
+    command(Edit, "Keep connected", "Fittings follow and straights stretch; off moves the selection alone", |v| flip(&mut v.session.keeps_connected)).keys(&[key(Key::C)]).switch(|v| v.session.keeps_connected).group(),
+    command(Edit, "Take equipment", "Terminals and equipment go with the run, where they would hold it", |v| flip(&mut v.session.takes_equipment)).keys(&[key(Key::Q)]).when(|v| v.session.keeps_connected).switch(|v| v.session.mode() == Mode::WithEquipment),
     command(Edit, "Slide to contact", "Stop at the first obstacle or clearance, and slide along it", |v| flip(&mut v.session.slides)).keys(&[key(Key::T)]).switch(|v| v.session.slides),
-    command(Edit, "Element axes", "Handles follow the element's own axes, not the world's", |v| flip(&mut v.session.own_axes)).keys(&[key(Key::E)]).switch(|v| v.session.own_axes),
+    command(Edit, "Element axes", "Handles follow the element's own axes, not the world's", |v| flip(&mut v.session.own_axes)).keys(&[key(Key::E)]).switch(|v| v.session.own_axes).then(Submenu::Snap),
     command(Edit, "Lock", "A locked element cannot be moved", |v| v.session.toggle_lock()).keys(&[key(Key::L)]).when(has_selection).switch(|v| v.session.is_selection_locked()).group(),
     command(Edit, "Reset position", "Put the selection and its run back where the file has them", |v| v.session.reset_selection()).keys(&[alt(Key::G)]).when(has_selection),
     command(Edit, "Reset all moves", "Put everything back where the files have it", |v| v.session.reset_all()).when(has_moves),
@@ -177,12 +121,13 @@ pub static ALL: &[Command] = &[
     command(View, "Highlight clashes", "Colour the elements that have open clashes", |v| flip(&mut v.settings.highlight)).switch(|v| v.settings.highlight).group(),
     command(View, "Colours from the files", "The models' own colours, in place of quiet ones by trade", |v| flip(&mut v.settings.file_colours)).switch(|v| v.settings.file_colours),
     command(View, "Smooth edges", "Slow without a graphics card", |v| v.settings.smooth = Some(!v.session.is_smooth)).switch(|v| v.session.is_smooth),
-    command(View, "Dark theme", "Switch between dark and light", |v| flip(&mut v.settings.dark)).switch(|v| v.settings.dark),
-    command(View, "Statistics", "Test counts and frame times", |v| flip(&mut v.settings.statistics)).keys(&[key(Key::F3)]).switch(|v| v.settings.statistics),
+    command(View, "Dark theme", "Switch between dark and light", |v| flip(&mut v.settings.dark)).switch(|v| v.settings.dark).in_lessons_too(),
+    command(View, "Statistics", "Test counts and frame times", |v| flip(&mut v.settings.statistics)).keys(&[key(Key::F3)]).switch(|v| v.settings.statistics).then(Submenu::Units),
 
     command(Review, "Next", "Go to the next listed clash or group", |v| step(v, 1)).keys(&[key(Key::N)]).when(has_rows),
     command(Review, "Previous", "Go to the previous listed clash or group", |v| step(v, -1)).keys(&[key(Key::P)]).when(has_rows),
-    command(Review, "Section each clash", "Put a section box round each clash, in place of ghosting", |v| flip(&mut v.settings.section_on_step)).switch(|v| v.settings.section_on_step),
+    command(Review, "What was checked", "The files, how they line up, and what was left out", |v| v.dialog = Some(Dialog::Coverage)).keys(&[key(Key::F2)]),
+    command(Review, "Section each clash", "Put a section box round each clash that you step to", |v| flip(&mut v.settings.section_on_step)).switch(|v| v.settings.section_on_step),
     command(Review, "New", "Nobody has looked at it", |v| v.session.set_status(Status::New)).keys(&[key(Key::Num1)]).when(has_clash).switch(|v| v.session.has_status(Status::New)).group(),
     command(Review, "Active", "It needs fixing", |v| v.session.set_status(Status::Active)).keys(&[key(Key::Num2)]).when(has_clash).switch(|v| v.session.has_status(Status::Active)),
     command(Review, "Reviewed", "Looked at, and still open", |v| v.session.set_status(Status::Reviewed)).keys(&[key(Key::Num3)]).when(has_clash).switch(|v| v.session.has_status(Status::Reviewed)),
@@ -201,58 +146,3 @@ pub static ALL: &[Command] = &[
     command(Help, "Controls", "List the mouse controls and shortcuts", |v| v.dialog = Some(Dialog::Help)).keys(&[key(Key::F1)]),
     command(Help, "Welcome", "Show the first screen again", |v| (v.welcome, v.classroom) = (true, None)),
 ];
-
-/// The command with this label in this menu.
-pub fn find(menu: Menu, label: &str) -> &'static Command {
-    ALL.iter().find(|command| command.menu == menu && command.label == label).expect("buttons name real commands")
-}
-
-/// A button that runs a command, with its tooltip and shortcut.
-pub fn button(ui: &mut egui::Ui, viewer: &mut Viewer, menu: Menu, label: &str) {
-    let command = find(menu, label);
-    let button = egui::Button::new(label).selected(command.checked.is_some_and(|checked| checked(viewer)));
-    let tip = command
-        .keys
-        .first()
-        .map_or(command.tip.into(), |keys| format!("{} ({})", command.tip, ui.ctx().format_shortcut(keys)));
-    if ui.add_enabled(command.is_enabled(viewer), button).on_hover_text(&tip).on_disabled_hover_text(tip).clicked() {
-        (command.run)(viewer);
-    }
-}
-
-pub fn run_shortcuts(context: &egui::Context, viewer: &mut Viewer) {
-    let events = context.input(|input| input.events.clone());
-    // Tab moves egui's focus before this runs, and Esc drops it, so ask who had it a frame ago.
-    let was_typing = context.data(|data| data.get_temp::<bool>(egui::Id::new("typing")).unwrap_or(false));
-    let typing = was_typing || (context.text_edit_focused() && !context.input(|input| input.key_pressed(Key::Tab)));
-    if !typing {
-        context.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
-    }
-    let still_typing = context.text_edit_focused();
-    context.data_mut(|data| data.insert_temp(egui::Id::new("typing"), still_typing));
-    for event in &events {
-        if viewer.session.drag.is_some() {
-            viewer.session.drag_key(event, &viewer.settings);
-            continue;
-        }
-        let egui::Event::Key { key, pressed: true, modifiers, .. } = *event else { continue };
-        let is_pressed = |keys: &KeyboardShortcut| keys.logical_key == key && modifiers.matches_exact(keys.modifiers);
-        let is_free = |command: &&Command| {
-            !(typing || egui::Popup::is_any_open(context)) || (command.menu == File && modifiers.command)
-        };
-        match ALL
-            .iter()
-            .filter(is_free)
-            .find(|command| command.keys.iter().any(is_pressed) && command.is_enabled(viewer))
-        {
-            Some(command) => {
-                viewer.welcome = false;
-                (command.run)(viewer);
-            }
-            None if !typing && viewer.classroom.is_none() => {
-                Session::nudge(&mut viewer.session, key, modifiers.shift, &viewer.settings)
-            }
-            None => {}
-        }
-    }
-}

@@ -1,0 +1,37 @@
+//! Totals over the whole check.
+
+use super::Session;
+use crate::model::Trade;
+use crate::review::list::trade_matrix;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// Figures that take a pass over everything, and so are kept until the review changes.
+pub struct Overview {
+    pub open: usize,
+    pub approximate: usize,
+    pub is_complete: bool,
+    pub warnings: Vec<String>,
+    pub trades: Vec<Trade>,
+    pub storeys: Vec<String>,
+    pub matrix: [[usize; Trade::ALL.len()]; Trade::ALL.len()],
+}
+
+impl Session {
+    pub fn overview(&mut self) -> Arc<Overview> {
+        let workspace = &self.workspace;
+        self.derived.overview.get(self.list.revision, || {
+            let building = workspace.scene.building();
+            let storeys = building.files.iter().flat_map(|file| &file.model.storeys).map(|storey| storey.name.clone());
+            Overview {
+                open: workspace.ledger.open_count(),
+                approximate: workspace.scene.clashes().approximate_count(),
+                is_complete: workspace.is_complete(),
+                warnings: workspace.warnings(),
+                trades: building.trades(),
+                storeys: storeys.collect::<BTreeSet<_>>().into_iter().collect(),
+                matrix: trade_matrix(&workspace.ledger, building),
+            }
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! Stepping through clashes, and deciding about them.
+
+use super::Session;
+use crate::geometry::Vec3;
+use crate::review::viewpoint::{Framing, Viewpoint};
+use crate::review::{Record, Status};
+use crate::viewer::camera::spread;
+use crate::viewer::settings::Settings;
+use crate::words::counted;
+
+impl Session {
+    /// Brings records into view: the first is framed from a side where it can be seen.
+    pub fn show_clashes(&mut self, records: Vec<usize>, settings: &Settings) {
+        let Some(record) = records.first().map(|&index| self.workspace.ledger.records[index].clone()) else { return };
+        if let Some([a, b]) = record.both() {
+            self.workspace.scene.measure_now(crate::model::pair(a, b));
+        }
+        let (framing, layout) = (Framing::of(&self.workspace.scene, &record), self.layout());
+        let present = record.elements.into_iter().flatten().filter(|&id| !layout.edit(id).removed);
+        let mover = record.both().and_then(|[a, b]| crate::resolve::fix_all::movable(&layout, [a, b]).first().copied());
+        self.selection = present.clone().filter(|&id| mover.is_none_or(|mover| mover == id)).take(1).collect();
+        if present.clone().any(|id| self.hidden.contains(&id)) {
+            self.set_visible(present, true);
+        }
+        (self.camera.target, self.camera.distance) = (framing.target, framing.distance() * 1.25 / self.aspect.min(1.0));
+        self.camera.look_along(framing.direction);
+        (self.section, self.ghosts) = (settings.section_on_step.then(|| framing.section()), true);
+        (self.chosen, self.shown_axis) = (records, None);
+    }
+
+    /// Goes `by` rows on in the list: to a group if it is grouped, and otherwise to a clash.
+    pub fn step(&mut self, by: isize, settings: &Settings) {
+        if let Some(records) = self.list.step(self.chosen.first().copied(), by) {
+            self.show_clashes(records, settings);
+        }
+    }
+
+    pub fn has_status(&self, status: Status) -> bool {
+        !self.chosen.is_empty()
+            && self.chosen.iter().all(|&index| self.workspace.ledger.records[index].status == status)
+    }
+
+    /// Changes every chosen record, as one undo step.
+    pub fn decide(&mut self, label: &str, change: impl Fn(&mut Record)) {
+        let chosen = &self.chosen;
+        if self
+            .workspace
+            .review(label, chosen, |ledger| chosen.iter().for_each(|&index| change(&mut ledger.records[index])))
+        {
+            self.mark_decided();
+        }
+    }
+
+    pub fn set_status(&mut self, status: Status) {
+        let label = format!("Mark {} as {}", counted(self.chosen.len(), "clash"), status.name());
+        self.decide(&label, |record| record.set_status(status));
+    }
+
+    /// Takes up another tool's viewpoint: its camera, selection and clipping planes.
+    pub fn show_viewpoint(&mut self, view: &Viewpoint) {
+        let building = self.workspace.scene.building().clone();
+        self.selection = building.ids().filter(|&id| view.selected.contains(&building.facts(id).id)).collect();
+        let (all, eye) = (self.visible_bounds(), Vec3::from_array(view.eye));
+        let mut section = all.grown(1.0);
+        // A section box is square to the world, so a slanted plane cuts along its nearest axis.
+        for [point, away] in view.planes.iter().map(|plane| plane.map(Vec3::from_array)) {
+            let axis = away.abs().max_position();
+            if away[axis] > 0.0 { section.max[axis] = point[axis] } else { section.min[axis] = point[axis] }
+        }
+        (self.section, self.ghosts) =
+            ((!view.planes.is_empty() && section.size().min_element() > 0.0).then_some(section), false);
+        self.chosen.clear();
+        let Some(direction) = Vec3::from_array(view.direction).try_normalize() else { return self.frame_selection() };
+        let focus = if self.selection.is_empty() { all } else { self.bounds_of(self.selection.iter().copied()) };
+        let reach = if focus.is_empty() { 10.0 } else { (focus.center() - eye).dot(direction).max(1.0) };
+        self.camera.look_along(direction);
+        (self.camera.target, self.camera.orthographic) = (eye + direction * reach, view.height.is_some());
+        self.camera.distance = view.height.map_or(reach, |height| (height / (2.0 * spread())).max(0.1));
+    }
+}

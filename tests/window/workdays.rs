@@ -1,0 +1,150 @@
+//! The designer's, the reviewer's and the instructor's day, on the demo.
+
+use crate::driver::Window;
+
+/// How many pixels in the middle of the view have the colour of a hard clash.
+fn orange(screen: &[u8]) -> usize {
+    let is_in_view = |index: usize| (330..940).contains(&(index % 1280)) && (200..620).contains(&(index / 1280));
+    screen
+        .chunks(3)
+        .enumerate()
+        .filter(|(index, rgb)| is_in_view(*index) && rgb[0] > 150 && rgb[0] / 2 > rgb[1] && rgb[2] < 70)
+        .count()
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
+    let window = Window::open(&[]);
+    window.see("12 clashes");
+    assert!(orange(&window.screenshot("demo")) > 500);
+    window.click("Model");
+    window.click("Lock structure.ifc");
+    window.see("Unlock structure.ifc");
+    window.click("Clashes");
+    window.click("Try the demo");
+    window.see("Clash 1: hard");
+    assert!(orange(&window.screenshot("clash")) > 20_000);
+
+    window.pull("Move along Z", [0, 50]);
+    window.see("1 fixed, 0 new, 0 remaining");
+    assert!(orange(&window.screenshot("drag")) < 2000);
+    window.xdo("key Escape");
+    window.xdo("mouseup 1");
+    window.see("12 clashes");
+    window.pull("Move along Z", [0, 50]);
+    window.xdo("mouseup 1");
+    window.see("11 clashes");
+    window.xdo("key ctrl+z");
+    window.see("12 clashes");
+    assert!(orange(&window.screenshot("clash")) > 20_000);
+
+    window.xdo("key g");
+    window.enter("z-150");
+    window.see("11 clashes");
+    window.xdo("key n");
+    window.click("Suggest moves");
+    window.see("Where it fits");
+    window.screenshot("fix");
+    let [x, y] = window.see("Where it fits");
+    window.xdo(&format!("mousemove {x} {}", y + 22));
+    window.xdo("click 1");
+    window.see("10 clashes");
+    window.xdo("key ctrl+z");
+    window.click("Suggestion 1: down");
+    window.see("10 clashes");
+    window.click("Changes");
+    window.see("Change: Extract duct 400x300, down 150 mm");
+    window.click("Fix what you can");
+    window.click("Accept all");
+    window.see("1 clash");
+    window.click("Export change list…");
+    window.give_path("changes");
+    assert!(std::fs::read_to_string(window.path("changes.csv")).unwrap().contains(",0,0,-150,0,"));
+
+    // The author makes the changes, and the next export confirms them.
+    window.click("Export edited IFC…");
+    window.give_path("edited");
+    window.click("File");
+    window.click("Replace a model");
+    window.click("hvac.ifc…");
+    window.give_path("edited/hvac.ifc");
+    window.see("Beam I400: resolved");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
+    let mut window = Window::open(&[]);
+    window.see("12 clashes");
+    window.xdo("key F2");
+    window.see("The extent of every file meets");
+    window.click("Close");
+    window.click("Rules");
+    window.click("Add a rule");
+    window.see("5 clashes");
+    window.xdo("key ctrl+z");
+    window.click("Clashes");
+    ["n", "4", "n", "3"].into_iter().for_each(|key| window.xdo(&format!("key {key}")));
+    window.click("Add a comment, then Enter");
+    window.enter("Sleeve");
+    window.see("11 open");
+    window.screenshot("review");
+    let is_safe =
+        |entry: std::fs::DirEntry| std::fs::read_to_string(entry.path()).is_ok_and(|text| text.contains("Sleeve"));
+    window.until("the autosave", || {
+        std::fs::read_dir(window.path("home/data/autosave")).ok()?.flatten().any(is_safe).then_some(())
+    });
+    window.restart(&[]);
+    window.click("Recover");
+    window.see("Beam I400: approved");
+
+    window.xdo("key ctrl+s");
+    window.give_path("job");
+    for (command, name) in [("Export BCF 2.1…", "clashes.bcf"), ("Export HTML report…", "clashes.html")] {
+        window.click("File");
+        window.click(command);
+        window.give_path(name);
+        window.see(&format!("Wrote 12 clashes to {name}"));
+    }
+    window.click("File");
+    window.click("Export clashes as CSV…");
+    window.give_path("clashes.html");
+    window.see("Replace this file?");
+    window.click("Cancel");
+    assert!(std::fs::read_to_string(window.path("clashes.html")).unwrap().contains("Sleeve</span>"));
+
+    let model = window.path("home/data/demo/architecture.ifc");
+    std::fs::write(&model, std::fs::read_to_string(&model).unwrap() + "\n").unwrap();
+    // The widget list is a frame behind, and the watcher wakes the window for just one.
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    window.xdo("mousemove 640 400");
+    window.click("Reload");
+    window.see("0 new, 12 persisting");
+    window.see("Beam I400: reviewed");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn an_instructor_drags_a_rectangle_and_then_explains_a_real_clash() {
+    let window = Window::open(&["lesson", "shadows"]);
+    window.see("gap 0.09 m");
+    window.screenshot("lesson");
+    window.pull("Drag B", [-60, 40]);
+    window.xdo("mouseup 1");
+    window.see("Clash: the shadows overlap");
+    window.click("Hide the answer");
+    window.see("What do you think?");
+    window.xdo("key a");
+    window.click("Export view as PNG…");
+    window.give_path("view");
+    window.see("Saved view.png");
+    assert!(std::fs::metadata(window.path("view.png")).unwrap().len() > 5000);
+
+    window.click("Back to the model");
+    window.click("Try the demo");
+    window.see("12 clashes");
+    ["n", "x"].into_iter().for_each(|key| window.xdo(&format!("key {key}")));
+    window.click("To the end");
+    window.see("the real shapes need a move of 100 mm");
+}
