@@ -34,17 +34,21 @@ mod cli;
 mod viewer;
 
 #[cfg(test)]
+mod layers;
+#[cfg(test)]
 mod testing;
 
 /// What the benchmarks reach for. It is not part of the interface, and changes without notice.
+#[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
     pub use crate::broad_phase::{BroadPhase, Method};
     pub use crate::formats::generate::Hospital;
     pub use crate::formats::ifc::Loader;
     pub use crate::geometry::{Aabb, Solid, Vec3};
+    pub use crate::model::infer::infer_joints;
     pub use crate::model::rules::{IgnoreRules, Rule, Rules, Set};
-    pub use crate::model::{Building, Edit, ElementId, File, Role, Trade, infer_joints, pair};
+    pub use crate::model::{Building, Edit, ElementId, File, Role, Trade, pair};
     pub use crate::narrow_phase::penetrates;
     pub use crate::resolve::suggest::{DEFAULT_REACH, free_axes, suggest};
     pub use crate::resolve::{Mode, Outcome, Plan, Trial};

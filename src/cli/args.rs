@@ -3,6 +3,7 @@
 use crate::broad_phase::Method;
 use crate::error::Result;
 use crate::formats::bcf;
+use crate::formats::generate::MOST_ELEMENTS;
 use crate::formats::project::Project;
 use crate::geometry::Vec3;
 use crate::model::length;
@@ -336,7 +337,7 @@ pub struct LessonArgs {
 #[derive(Args)]
 pub struct GenerateArgs {
     /// How many elements
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=crate::formats::generate::MOST_ELEMENTS as u64))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_ELEMENTS as u64))]
     pub elements: u64,
     /// The same seed gives the same files
     #[arg(long, value_name = "S", default_value_t = 1)]

@@ -5,8 +5,8 @@ use super::args::{CheckArgs, ReportFormat};
 use super::output::{self, ElementRef, SkippedRef, metres, point};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
-use crate::formats::{bcf, csv, files, html, json};
-use crate::model::length::Units;
+use crate::formats::{Report, bcf, csv, files, html, json};
+use crate::model::length::{Units, round_to};
 use crate::model::rules::Ignore;
 use crate::narrow_phase::Kind;
 use crate::review::groups::{self, Grouping};
@@ -53,11 +53,7 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
 
     let report = |usual: Grouping| {
         let report = workspace.report(workspace.ledger.listed().map(|(index, _)| index), args.group.unwrap_or(usual));
-        crate::formats::Report {
-            most_pictures: args.max_pictures.unwrap_or(usize::MAX),
-            progress: loader.progress.clone(),
-            ..report
-        }
+        Report { most_pictures: args.max_pictures.unwrap_or(usize::MAX), progress: loader.progress.clone(), ..report }
     };
     let bytes = output::with_progress(&loader.progress, || match format {
         ReportFormat::Table => Ok(table(&workspace).into_bytes()),
@@ -231,10 +227,7 @@ impl<'a> CheckJson<'a> {
             ignored: scene.clashes().dropped_total(),
             ignored_by: Ignore::ALL.into_iter().map(|rule| (rule.name(), scene.clashes().dropped(rule))).collect(),
             approximate: workspace.scene.clashes().approximate_count(),
-            seconds: times
-                .into_iter()
-                .map(|(name, time)| (name, crate::model::length::round_to(time.as_secs_f64(), 6)))
-                .collect(),
+            seconds: times.into_iter().map(|(name, time)| (name, round_to(time.as_secs_f64(), 6))).collect(),
         };
         let clashes = workspace.ledger.listed().map(clash).collect();
         Self {

@@ -5,6 +5,7 @@ use super::output::{self, point, point_text};
 use crate::error::Result;
 use crate::formats::ifc::Loader;
 use crate::geometry::Aabb;
+use crate::model::File;
 use crate::words::{counted, grouped};
 use crate::workspace::Draft;
 use serde::Serialize;
@@ -47,7 +48,7 @@ fn unit_name(metres: f64) -> String {
 pub fn run(args: &Inputs, loader: &Loader) -> Result<()> {
     let workspace = super::open(Draft::of_files(&args.files)?, loader, false)?;
     let building = workspace.scene.building();
-    let describe = |(index, file): (u32, &'_ std::sync::Arc<crate::model::File>)| {
+    let describe = |(index, file): (u32, &'_ std::sync::Arc<File>)| {
         let model = &building.files[index as usize].model;
         let ids = || building.ids().filter(|&id| building.element(id).file == index);
         let bounds = Aabb::of_boxes(ids().map(|id| building.element(id).solid.tight_bounds()));

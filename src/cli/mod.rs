@@ -14,6 +14,7 @@ pub use output::print;
 
 use crate::error::{Error, Result};
 use crate::formats::ifc::{self, Loader};
+use crate::lessons::find;
 use crate::model::ElementId;
 use crate::workspace::{Draft, Workspace};
 use args::{Cli, Command};
@@ -43,9 +44,9 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
     let result = match cli.command {
         None => view(Launch::Files(cli.view), loader).map(clean),
         Some(Command::Lesson(args)) if args.list => output::lessons(args.format).map(clean),
-        Some(Command::Lesson(args)) => crate::lessons::find(args.name.as_deref())
-            .and_then(|name| view(Launch::Lesson(name.into()), loader))
-            .map(clean),
+        Some(Command::Lesson(args)) => {
+            find(args.name.as_deref()).and_then(|name| view(Launch::Lesson(name.into()), loader)).map(clean)
+        }
         Some(Command::Check(args)) => check::run(&args, &loader),
         Some(Command::Info(args)) => info::run(&args, &loader).map(clean),
         Some(Command::Explain(args)) => explain::run(&args, &loader).map(clean),

@@ -4,6 +4,7 @@ use super::Outcome;
 use super::args::{MoveArgs, SuggestArgs, SweepArgs};
 use super::output::{self, ElementRef, metres, point, point_text};
 use crate::error::{Error, Result};
+use crate::formats::files::refuse_model;
 use crate::formats::ifc::Loader;
 use crate::model::length::Units;
 use crate::model::{ElementId, pair};
@@ -13,6 +14,7 @@ use crate::resolve::{Plan, Trial, opened_joints};
 use crate::review::Status;
 use crate::words::counted;
 use crate::workspace::Draft;
+use rustc_hash::FxHashSet;
 use serde_json::json;
 
 const UNITS: Units = Units::Millimetres;
@@ -64,7 +66,7 @@ pub fn sweep(args: &SweepArgs, loader: &Loader) -> Result<Outcome> {
 }
 
 pub fn apply(args: &MoveArgs, loader: &Loader) -> Result<()> {
-    crate::formats::files::refuse_model(&args.output)?;
+    refuse_model(&args.output)?;
     let mut workspace = super::open(Draft::of_files(&args.inputs.files)?, loader, true)?;
     let (id, building) = (super::element(&workspace, &args.mover.element)?, workspace.scene.building().clone());
     let plan = Plan::furthest(&workspace.layout(), &[id], args.by, args.mover.mode());
@@ -75,7 +77,7 @@ pub fn apply(args: &MoveArgs, loader: &Loader) -> Result<()> {
             "the move of {name} stops after {possible}, because {cause}; nothing was saved"
         )));
     }
-    let before: rustc_hash::FxHashSet<_> = workspace.scene.clashes().iter().map(|(pair, _)| pair).collect();
+    let before: FxHashSet<_> = workspace.scene.clashes().iter().map(|(pair, _)| pair).collect();
     workspace.apply("Move", plan.edits.iter().copied());
     workspace.settle();
     workspace.save(&args.output)?;

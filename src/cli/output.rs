@@ -4,6 +4,7 @@ use super::args::Format;
 use crate::error::{Error, Result};
 use crate::formats::json;
 use crate::geometry::Vec3;
+use crate::lessons::LESSONS;
 use crate::model::length::{round_to, rounded};
 use crate::model::{Building, ElementId};
 use crate::progress::Progress;
@@ -145,7 +146,7 @@ pub fn skipped_table(building: &Building) -> String {
 }
 
 pub fn lessons(format: Format) -> Result<()> {
-    let all = crate::lessons::LESSONS;
+    let all = LESSONS;
     let rows = || {
         table(
             ">No.|Name|Lesson",

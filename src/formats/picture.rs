@@ -1,6 +1,6 @@
 //! Pictures of clashes, drawn on the CPU so that reports need no display or graphics driver.
 
-use crate::geometry::lines::{clip_polygon, clip_segment};
+use crate::geometry::lines::{clip_polygon, clip_segment, sides};
 use crate::geometry::triangle::{self, Triangle};
 use crate::geometry::{Aabb, Solid, Vec3};
 use crate::review::Record;
@@ -67,9 +67,8 @@ impl Canvas {
             let y = row as f64 + 0.5;
             let crossing =
                 |[p, q]: [Vec3; 2]| ((p.y <= y) != (q.y <= y)).then(|| p.x + (q.x - p.x) * (y - p.y) / (q.y - p.y));
-            let (left, right) = crate::geometry::lines::sides(&corners)
-                .filter_map(crossing)
-                .fold((f64::MAX, f64::MIN), |(l, r), x| (l.min(x), r.max(x)));
+            let (left, right) =
+                sides(&corners).filter_map(crossing).fold((f64::MAX, f64::MIN), |(l, r), x| (l.min(x), r.max(x)));
             let (start, slope) = (
                 corners[0].z - (plane.y * (y - corners[0].y) + plane.x * (0.5 - corners[0].x)) / plane.z,
                 -plane.x / plane.z,

@@ -1,5 +1,6 @@
 //! What every report is made from.
 
+use crate::error::Result;
 use crate::model::length::Units;
 use crate::narrow_phase::Measure;
 use crate::progress::Progress;
@@ -65,7 +66,7 @@ impl<'a> Report<'a> {
     }
 
     /// Runs `make` on every group in parallel, in order, with progress.
-    pub fn each_group<T: Send>(&'a self, make: impl Fn(usize, &'a Group) -> T + Sync) -> crate::error::Result<Vec<T>> {
+    pub fn each_group<T: Send>(&'a self, make: impl Fn(usize, &'a Group) -> T + Sync) -> Result<Vec<T>> {
         use rayon::prelude::*;
         let done = std::sync::atomic::AtomicUsize::new(0);
         let tracked = |(index, group)| {

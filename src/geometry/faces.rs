@@ -3,6 +3,7 @@
 use super::shells::for_each_edge;
 use super::triangle::{area_vector, centroid};
 use super::{Mesh, Shape, Vec3};
+use std::collections::BTreeMap;
 
 /// Some exports round vertices to a millimetre, so a flat face can be this uneven.
 const UNEVENNESS: f64 = 0.0015;
@@ -84,7 +85,7 @@ fn flat_face(center: Vec3, normal: Vec3, corners: impl Iterator<Item = Vec3>) ->
 fn mouths(mesh: &Mesh, sharing: &[usize]) -> Vec<FlatFace> {
     let unpaired = (0..sharing.len()).filter(|&slot| sharing[slot] == slot);
     let step_back = |slot: usize| (mesh.indices[slot / 3][(slot + 1) % 3], mesh.indices[slot / 3][slot % 3]);
-    let mut next: std::collections::BTreeMap<u32, u32> = unpaired.map(step_back).collect();
+    let mut next: BTreeMap<u32, u32> = unpaired.map(step_back).collect();
     let mut found = Vec::new();
     while let Some((start, mut here)) = next.pop_first() {
         let mut ring = vec![mesh.vertices[start as usize]];

@@ -6,6 +6,7 @@
 use super::triangle::{Triangle, area_vector, centroid, solid_angle};
 use super::{Aabb, Mat3, SKIN, Vec3};
 use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 
 /// The area vectors of a closed surface sum to zero. This share of the area is left for `f32` rounding.
 const LEAK: f64 = 1e-5;
@@ -147,7 +148,7 @@ fn touching_groups(vertex_count: usize, patches: Vec<RawShell>) -> Vec<Vec<[u32;
             parents[p] = q as u32;
         }
     }
-    let mut groups = std::collections::BTreeMap::<usize, Vec<[u32; 3]>>::new();
+    let mut groups = BTreeMap::<usize, Vec<[u32; 3]>>::new();
     for patch in patches {
         groups.entry(root(&mut parents, patch.triangles[0][0])).or_default().extend(patch.triangles);
     }

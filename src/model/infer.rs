@@ -7,7 +7,7 @@ use crate::broad_phase::{BroadPhase, Method};
 use crate::geometry::faces::{FlatFace, end_faces};
 use crate::geometry::{Form, Vec3};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Arc, OnceLock};
 
 /// Services whose middles share a cell of this size are on one spot.
@@ -120,7 +120,7 @@ fn best_matches(matches: Vec<Option<Match>>) -> Vec<Option<Joint>> {
     let mut ranked: Vec<(usize, &Match)> =
         matches.iter().enumerate().filter_map(|(index, found)| Some((index, found.as_ref()?))).collect();
     ranked.sort_by(|a, b| a.1.misfit.total_cmp(&b.1.misfit));
-    let (mut taken, mut joints) = (rustc_hash::FxHashSet::default(), vec![None; matches.len()]);
+    let (mut taken, mut joints) = (FxHashSet::default(), vec![None; matches.len()]);
     for (index, found) in ranked {
         let faces = [0, 1].map(|side| (found.joint.elements[side], found.faces[side]));
         if faces.iter().all(|face| !taken.contains(face)) {

@@ -1,7 +1,7 @@
 //! Whether two solids are the same one twice.
 
-use crate::geometry::Solid;
 use crate::geometry::triangle::centroid;
+use crate::geometry::{SKIN, Solid};
 use std::sync::Arc;
 
 /// Boxes fitted to two triangulations of one solid can differ, but not by this share of their size.
@@ -28,6 +28,6 @@ pub(super) fn same_solid(a: &Solid, b: &Solid, tolerance: f64) -> bool {
     };
     let (bounds_a, bounds_b) = (a.tight_bounds(), b.tight_bounds());
     // Two thin sheets laid on each other are within the tolerance everywhere, yet are two things.
-    let same_place = bounds_a.grown(crate::geometry::SKIN).contains(bounds_b.center());
+    let same_place = bounds_a.grown(SKIN).contains(bounds_b.center());
     same_place && bounds_a.difference(&bounds_b) <= tolerance && lies_on(a, b) && lies_on(b, a)
 }

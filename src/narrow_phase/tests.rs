@@ -1,6 +1,7 @@
 use super::{Kind, Limits, Measure, measure, outline, penetrates, verdict};
-use crate::geometry::sat::{AxisSet, AxisTable};
-use crate::geometry::{Obb, Pose, Quat, Solid, Soup, Vec3};
+use crate::geometry::convex::Edge;
+use crate::geometry::sat::{AxisSet, AxisTable, Shadows};
+use crate::geometry::{Obb, Pose, Quat, Solid, Soup, Vec3, shadow_of};
 use crate::testing::*;
 
 fn judged(a: &Solid, b: &Solid, tolerance: f64, clearance: f64) -> Option<(Kind, Measure)> {
@@ -52,12 +53,12 @@ fn hulls_have_the_least_push_over_every_face_and_edge_pair() {
     for _ in 0..150 {
         let (a, b) = (random_hull(&mut random).moved(vector(&mut random)), random_hull(&mut random));
         let [p, q] = [&a, &b].map(|solid| solid.convex().unwrap());
-        let along = |edge: &crate::geometry::convex::Edge| edge.ends[1] - edge.ends[0];
+        let along = |edge: &Edge| edge.ends[1] - edge.ends[0];
         let crosses =
             p.edges.iter().flat_map(|e| q.edges.iter().filter_map(move |f| along(e).cross(along(f)).try_normalize()));
         let push = |direction: Vec3| {
-            let [a, b] = [&p, &q].map(|convex| crate::geometry::shadow_of(&convex.vertices, direction));
-            crate::geometry::sat::Shadows { direction, a, b }.push()
+            let [a, b] = [&p, &q].map(|convex| shadow_of(&convex.vertices, direction));
+            Shadows { direction, a, b }.push()
         };
         let least =
             p.faces.iter().chain(&q.faces).map(|face| face.normal).chain(crosses).map(push).fold(f64::MAX, f64::min);

@@ -5,6 +5,7 @@ use crate::geometry::{Quat, Vec3};
 use crate::model::joints::Joint;
 use crate::model::{Building, Edit, ElementId};
 use crate::scene::Layout;
+use std::collections::BTreeMap;
 
 /// The furthest possible move is found to this, which is as fine as lengths are shown.
 const LIMIT_PRECISION: f64 = 1e-4;
@@ -132,8 +133,7 @@ pub fn opened_joints(
     ids: impl IntoIterator<Item = ElementId>,
     edit: impl Fn(ElementId) -> Edit,
 ) -> Vec<(Joint, f64)> {
-    let joints: std::collections::BTreeMap<u32, &Joint> =
-        ids.into_iter().flat_map(|id| building.joints.of(id)).collect();
+    let joints: BTreeMap<u32, &Joint> = ids.into_iter().flat_map(|id| building.joints.of(id)).collect();
     let present = joints.into_values().filter(|joint| joint.elements.iter().all(|&id| !edit(id).removed));
     let gaps = present.map(|joint| (*joint, joint.opening(building, joint.elements.map(&edit))));
     gaps.filter(|(_, gap)| *gap > OPEN_JOINT).collect()

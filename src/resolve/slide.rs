@@ -4,6 +4,7 @@ use super::{Mode, Plan};
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::sweep::{self, Impact};
 use crate::geometry::{SKIN, Solid, Vec3};
+use crate::model::rules::IgnoreRules;
 use crate::model::{Edit, ElementId, Role};
 use crate::narrow_phase::{self, Kind, Limits};
 use crate::scene::Layout;
@@ -136,9 +137,7 @@ fn deforming(
 /// The nearest obstacle straight up or down from an element, within `range`, and the gap to it.
 pub fn headroom(layout: &Layout, id: ElementId, direction: Vec3, range: f64) -> Option<(ElementId, f64)> {
     let (solid, building) = (layout.solid(id), &layout.building);
-    let own_run = |other: ElementId| {
-        other == id || crate::model::rules::IgnoreRules::default().dropping(building, id, other).is_some()
-    };
+    let own_run = |other: ElementId| other == id || IgnoreRules::default().dropping(building, id, other).is_some();
     // One ray from the middle finds the slab, which bounds the sweeps that find everything else.
     let middle = solid.obb.center;
     let ray = layout.cast(middle, direction, [solid.obb.radius(direction), range], |other| !own_run(other));

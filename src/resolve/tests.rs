@@ -1,8 +1,14 @@
 use super::fit_map::FitMap;
 use super::suggest::{Advice, Obstacle, free_axes, suggest};
 use super::{Cause, Mode, Outcome, Plan, Trial, changes, fix_all, opened_joints, route, slide};
-use crate::geometry::{Solid, Vec3};
-use crate::model::{ElementId, Role, infer_joints, pair};
+use crate::broad_phase::Method;
+use crate::formats::ifc::class_named;
+use crate::geometry::{Obb, Solid, Vec3};
+use crate::model::infer::infer_joints;
+use crate::model::joints::Joint;
+use crate::model::{ElementId, Role, pair};
+use crate::narrow_phase::{Kind, measure};
+use crate::scene::Scene;
 use crate::testing::*;
 use crate::workspace::Workspace;
 use std::collections::BTreeSet;
@@ -31,10 +37,7 @@ fn no_connected_move_opens_a_joint() {
     assert!(stretched > 200, "{stretched}");
     for joint in &building.joints.all {
         let [a, b] = joint.elements.map(|id| workspace.scene.solid(id));
-        assert!(
-            crate::narrow_phase::measure(&a, &b, crate::narrow_phase::Kind::Clearance).size() < 0.001,
-            "the shapes themselves stay together"
-        );
+        assert!(measure(&a, &b, Kind::Clearance).size() < 0.001, "the shapes themselves stay together");
     }
 }
 
@@ -70,7 +73,7 @@ fn each_limit_is_named() {
 fn inference_finds_the_ports_of_straights_elbows_and_takeoffs() {
     let folder = tempfile::tempdir().unwrap();
     let building = demo(folder.path()).scene.building().clone();
-    let pairs = |joints: &[crate::model::joints::Joint]| {
+    let pairs = |joints: &[Joint]| {
         joints.iter().map(|joint| pair(joint.elements[0], joint.elements[1])).collect::<BTreeSet<_>>()
     };
     let (ports, inferred) = (pairs(&building.joints.all), pairs(&infer_joints(&building, |_| true)));
@@ -134,20 +137,17 @@ fn a_fresh_check_confirms_every_suggestion_in_random_scenes() {
         let duct = solid(&[pipe(0.15, [-2.0, 0.0, 0.0], [2.0, 0.1, 0.0])]);
         let clutter = (0..9)
             .map(|_| random_box(&mut random))
-            .map(|obb| ("IfcBeam", Solid::cuboid(crate::geometry::Obb { half: obb.half * 0.35, ..obb })));
+            .map(|obb| ("IfcBeam", Solid::cuboid(Obb { half: obb.half * 0.35, ..obb })));
         let elements = [("IfcDuctSegment", duct)]
             .into_iter()
             .chain(clutter)
-            .map(|(class, solid)| (class.into(), crate::formats::ifc::class_named(class), solid));
+            .map(|(class, solid)| (class.into(), class_named(class), solid));
         workspace.add_typed("Add", elements.collect());
         workspace.settle();
         let before = workspace.scene.clashes().of(0).count();
         for suggestion in advice(&workspace, 0, 1.0).suggestions {
-            let mut fresh = crate::scene::Scene::new(
-                workspace.scene.building().clone(),
-                workspace.scene.rules().clone(),
-                crate::broad_phase::Method::Brute,
-            );
+            let mut fresh =
+                Scene::new(workspace.scene.building().clone(), workspace.scene.rules().clone(), Method::Brute);
             fresh.request(suggestion.plan.edits.clone());
             fresh.settle();
             assert_eq!(fresh.clashes().of(0).count(), before - suggestion.clears + suggestion.creates);
@@ -194,10 +194,7 @@ fn a_sunken_takeoff_drawn_twice_over_joins_its_duct_and_its_branch() {
             ("IfcDuctFitting", solid(&takeoff)),
             ("IfcDuctSegment", solid(&[branch])),
         ];
-        workspace.add_typed(
-            "Add",
-            parts.map(|(class, solid)| (class.into(), crate::formats::ifc::class_named(class), solid)).into(),
-        );
+        workspace.add_typed("Add", parts.map(|(class, solid)| (class.into(), class_named(class), solid)).into());
         let joints: Vec<_> = infer_joints(workspace.scene.building(), |_| true)
             .iter()
             .map(|joint| (joint.elements, joint.on_side))

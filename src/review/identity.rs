@@ -2,7 +2,7 @@
 
 use crate::geometry::{Aabb, Vec3};
 use crate::model::length::round_to;
-use crate::model::{Building, ElementId};
+use crate::model::{Building, ElementId, Facts};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
@@ -87,12 +87,7 @@ impl<'a> Finder<'a> {
         finder
     }
 
-    fn look_up(
-        &self,
-        index: &Index<'a>,
-        key: fn(&crate::model::Facts) -> &str,
-        wanted: (&str, &str),
-    ) -> Vec<ElementId> {
+    fn look_up(&self, index: &Index<'a>, key: fn(&Facts) -> &str, wanted: (&str, &str)) -> Vec<ElementId> {
         let building = self.building;
         let index = index.get_or_init(|| {
             let mut index = FxHashMap::<_, smallvec::SmallVec<[ElementId; 1]>>::default();
@@ -132,8 +127,7 @@ impl<'a> Finder<'a> {
 
     pub fn find(&self, identity: &Identity) -> Option<ElementId> {
         let by_tag = || {
-            let mut found =
-                self.look_up(&self.by_tag, crate::model::Facts::authoring_id, (&identity.model, &identity.tag));
+            let mut found = self.look_up(&self.by_tag, Facts::authoring_id, (&identity.model, &identity.tag));
             found.retain(|&id| self.building.class(id).name == identity.class);
             // Steel detailers give one Tag to every like part, so one that is shared, now or before, proves nothing.
             let [id] = found[..] else { return None };

@@ -1,6 +1,7 @@
 //! Every clash ever seen, kept in step with the scene.
 
 use super::{Identity, Record, Status, Topic};
+use crate::geometry::Solid;
 use crate::model::length::round_to;
 use crate::model::{Building, ElementId, Pair, pair};
 use crate::narrow_phase::{self, Limits};
@@ -185,7 +186,7 @@ fn follow(record: &mut Record, scene: &Scene) {
     };
     let building = scene.building();
     let edited = [a, b].iter().any(|id| scene.edits().contains_key(id));
-    let clashes_under = |[tolerance, clearance]: [f64; 2], solids: [&crate::geometry::Solid; 2]| {
+    let clashes_under = |[tolerance, clearance]: [f64; 2], solids: [&Solid; 2]| {
         let same_class = building.same_class([a, b]);
         narrow_phase::verdict(solids[0], solids[1], same_class, Limits { tolerance, clearance }).is_some()
     };

@@ -5,11 +5,12 @@ use crate::geometry::Vec3;
 use crate::model::{Edit, Trade};
 use crate::narrow_phase::Kind;
 use crate::testing::*;
+use crate::workspace::Workspace;
 
 #[test]
 fn a_move_proposes_a_fix_and_undo_brings_the_decision_back() {
     let mut workspace = typed(SIX);
-    let statuses = |workspace: &mut crate::workspace::Workspace| {
+    let statuses = |workspace: &mut Workspace| {
         workspace.settle();
         workspace.ledger.listed().map(|(_, record)| (record.number, record.status)).collect::<Vec<_>>()
     };

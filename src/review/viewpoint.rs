@@ -1,7 +1,7 @@
 //! Where to stand to see a clash.
 
 use super::{Identity, Record};
-use crate::geometry::{Aabb, Solid, Vec3};
+use crate::geometry::{Aabb, Solid, Vec3, across};
 use crate::narrow_phase::{self, Kind};
 use crate::scene::Scene;
 use serde::{Deserialize, Serialize};
@@ -104,7 +104,7 @@ fn best_side(solids: &[Solid; 2], target: Vec3, radius: f64, outline: &[[Vec3; 2
             solids.each_ref().map(|solid| solid.cast(eye, toward, [0.0, length + past]).unwrap_or(f64::INFINITY))
         };
         let seen = marks.iter().filter(|&&mark| hits(mark, -0.004).iter().all(|hit| hit.is_infinite())).count();
-        let [right, up] = crate::geometry::across(direction);
+        let [right, up] = across(direction);
         let mut shares = [0.0; 2];
         for (x, y) in (-2..=2).flat_map(|x| (-2..=2).map(move |y| (f64::from(x), f64::from(y)))) {
             let [a, b] = hits(target + (right * x + up * y) * radius * 0.2, radius);

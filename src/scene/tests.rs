@@ -4,7 +4,7 @@ use crate::formats::generate::Hospital;
 use crate::geometry::Vec3;
 use crate::model::rules::{Ignore, IgnoreRules, Rule, Rules, Set};
 use crate::model::{Edit, Pair, Trade, pair};
-use crate::narrow_phase::Kind;
+use crate::narrow_phase::{Kind, Limits, verdict};
 use crate::testing::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -38,10 +38,7 @@ fn the_incremental_result_equals_brute_force_after_moves_additions_and_removals(
             let present: Vec<u32> = scene.building().ids().filter(|&id| !scene.edit(id).removed).collect();
             let all = present.iter().flat_map(|&a| present.iter().filter(move |&&b| a < b).map(move |&b| [a, b]));
             let test = |[a, b]: Pair| {
-                Some((
-                    [a, b],
-                    crate::narrow_phase::verdict(&scene.solid(a), &scene.solid(b), true, scene.rules().limits)?.kind,
-                ))
+                Some(([a, b], verdict(&scene.solid(a), &scene.solid(b), true, scene.rules().limits)?.kind))
             };
             assert_eq!(kinds(scene), all.filter_map(test).collect());
         }
@@ -120,7 +117,7 @@ fn rules_narrow_the_check_and_ignore_rules_count_what_they_drop() {
     assert_eq!(check(between(Trade::Ducts, Trade::Structure)), (5, [0; 4], true));
     assert_eq!(check(between(Trade::Ducts, Trade::Other)), (0, [0; 4], false));
     let (_, [joined, _, fillers, _], _) =
-        check(Rules { limits: crate::narrow_phase::Limits { tolerance: 0.001, clearance: 0.01 }, ..Rules::default() });
+        check(Rules { limits: Limits { tolerance: 0.001, clearance: 0.01 }, ..Rules::default() });
     assert_eq!((joined >= workspace.scene.building().joints.all.len(), fillers), (true, 4));
 }
 

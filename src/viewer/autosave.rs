@@ -1,6 +1,7 @@
 //! Keeping unsaved work safe from a crash.
 
 use crate::error::{InFile, Result};
+use crate::formats::files::resolved;
 use crate::formats::folders;
 use crate::formats::project::Project;
 use crate::workspace::Draft;
@@ -50,7 +51,7 @@ impl Autosave {
             self.own = Some((path, lock));
         }
         if let Some((path, _)) = &self.own {
-            let (path, origin) = (path.clone(), origin.map(crate::formats::files::resolved).unwrap_or_default());
+            let (path, origin) = (path.clone(), origin.map(resolved).unwrap_or_default());
             let write = move || {
                 std::fs::write(path.with_extension("origin"), origin.to_string_lossy().as_bytes())
                     .in_file(&path)

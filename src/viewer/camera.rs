@@ -1,6 +1,7 @@
 //! The camera, and the lens that maps between the world and the screen.
 
-use crate::geometry::{Aabb, Quat, Vec3};
+use crate::geometry::lines::closest_on_lines;
+use crate::geometry::{Aabb, Obb, Quat, Vec3};
 use crate::review::viewpoint::FIELD_OF_VIEW;
 use bevy_egui::egui::{self, Pos2, Rect};
 use std::f64::consts::FRAC_PI_2;
@@ -76,7 +77,7 @@ impl Camera {
             let reach = (offset.dot(self.right()).abs() / aspect).max(offset.dot(self.up()).abs());
             reach * 1.08 / spread() - if self.orthographic { 0.0 } else { offset.dot(self.forward()) }
         };
-        self.distance = crate::geometry::Obb::aligned(*bounds).corners().map(needed).into_iter().fold(0.3, f64::max);
+        self.distance = Obb::aligned(*bounds).corners().map(needed).into_iter().fold(0.3, f64::max);
     }
 }
 
@@ -141,7 +142,7 @@ impl Lens {
     /// The point of a line nearest to the pointer, unless the line points at the camera.
     pub fn on_line(&self, position: Pos2, through: Vec3, along: Vec3) -> Option<Vec3> {
         let (origin, direction) = self.ray(position);
-        let [travel, _] = crate::geometry::lines::closest_on_lines(through, along, origin, direction)?;
+        let [travel, _] = closest_on_lines(through, along, origin, direction)?;
         Some(through + along * travel).filter(|&point| direction.dot(along).abs() < 0.998 && self.behind(point) < 0.0)
     }
 

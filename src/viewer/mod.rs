@@ -23,7 +23,7 @@ mod widget_list;
 mod widgets;
 mod window;
 
-use crate::cli::Launch;
+use crate::cli::{Launch, print};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
 use crate::workspace::{Draft, Workspace};
@@ -34,7 +34,7 @@ pub fn run(launch: Launch, loader: Loader) -> Result<()> {
     {
         let draft = if args.files.is_empty() { Draft::demo() } else { Draft::of_files(&args.files) }?;
         let report = render::frame_times::measure(&Workspace::load(draft, &loader)?.scene, &adapter()?, frames)?;
-        return crate::cli::print(report.as_bytes());
+        return print(report.as_bytes());
     }
     window::open(launch, loader)
 }

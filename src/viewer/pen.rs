@@ -4,7 +4,7 @@ use super::camera::Lens;
 use super::theme::{self, Palette};
 use crate::geometry::faces::sharp_edges;
 use crate::geometry::lines::{clip_polygon, clip_segment, sides};
-use crate::geometry::{Obb, Solid, Vec3};
+use crate::geometry::{Obb, Solid, Vec3, shadow_of};
 use bevy_egui::egui::{self, Color32, Pos2, Rect, Stroke};
 use std::cell::RefCell;
 
@@ -109,8 +109,7 @@ impl Pen {
         let round = vertices.len() > 16
             && vertices.iter().all(|vertex| vertex[longest].abs() > solid.obb.half[longest] - 0.002);
         if let Some(side) = across(solid.obb.axis(longest)).filter(|_| round) {
-            let (along, [low, high]) =
-                (solid.obb.axis(longest) * solid.obb.half[longest], crate::geometry::shadow_of(&corners, side));
+            let (along, [low, high]) = (solid.obb.axis(longest) * solid.obb.half[longest], shadow_of(&corners, side));
             for level in [low, high] {
                 let middle = solid.obb.center + side * (level - solid.obb.center.dot(side));
                 self.line([middle - along, middle + along], width, colour);

@@ -3,6 +3,7 @@
 use super::theme;
 use crate::formats::{files, folders, json};
 use crate::model::length::Units;
+use crate::workspace::user_name;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
@@ -64,7 +65,7 @@ impl Default for Settings {
             smooth: None,
             statistics: false,
             section_on_step: false,
-            author: crate::workspace::user_name(),
+            author: user_name(),
             window: [1280, 720],
             zoom: 1.0,
             panel_widths: [theme::LEFT_PANEL, theme::RIGHT_PANEL],

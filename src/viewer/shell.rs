@@ -13,6 +13,7 @@ use super::{commands, panels, theme, viewport};
 use crate::cli::Launch;
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
+use crate::lessons::LESSONS;
 use bevy_egui::egui;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -75,8 +76,7 @@ impl Viewer {
     pub fn launched(mut self, launch: Launch) -> Self {
         match launch {
             Launch::Lesson(name) => {
-                self.classroom =
-                    crate::lessons::LESSONS.iter().position(|lesson| lesson.name == name).map(Classroom::new)
+                self.classroom = LESSONS.iter().position(|lesson| lesson.name == name).map(Classroom::new)
             }
             Launch::Files(args) => {
                 self.welcome = args.files.is_empty();

@@ -69,7 +69,7 @@ const LIGHT: Palette = Palette {
     chosen: Color32::from_rgb(190, 216, 248),
     grid: Color32::from_rgb(222, 226, 232),
     faint: Color32::from_rgb(160, 166, 176),
-    ghost: (Color32::from_rgb(84, 96, 114), 0.7),
+    ghost: (Color32::from_rgb(84, 96, 114), 0.5),
 };
 
 pub fn palette_of(dark: bool) -> &'static Palette {

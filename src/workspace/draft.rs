@@ -5,6 +5,8 @@ use crate::broad_phase::Method;
 use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::project::{ModelEntry, Project};
+use crate::model::rules::MAX_RULES;
+use crate::review::Record;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Default)]
@@ -54,7 +56,7 @@ impl Draft {
             return Ok(());
         }
         let (other, own) = (Project::read(path)?, &mut self.project);
-        if !other.clashes.is_empty() && own.clashes.iter().any(crate::review::Record::has_decisions) {
+        if !other.clashes.is_empty() && own.clashes.iter().any(Record::has_decisions) {
             return Err(Error::file(
                 path,
                 "it holds a review, and so does a project opened with it; open one at a time",
@@ -72,7 +74,7 @@ impl Draft {
         own.locked.extend(other.locked);
         own.moves.extend(other.moves);
         own.topics.extend(other.topics);
-        if own.rules.len() > crate::model::rules::MAX_RULES {
+        if own.rules.len() > MAX_RULES {
             return Err(Error::file(path, "together the projects have more rules than the limit"));
         }
         other.models.into_iter().for_each(|model| self.add_model(model));

@@ -15,9 +15,10 @@ use crate::error::{Error, InFile, Result};
 use crate::formats::project::{ModelEntry, MoveEntry, Project, TypedElement};
 use crate::formats::{Report, bcf, files};
 use crate::model::ElementId;
+use crate::model::rules::Rules;
 use crate::progress::Progress;
 use crate::review::groups::{self, Grouping};
-use crate::review::{Identity, Ledger, Summary};
+use crate::review::{Identity, Ledger, Record, Status, Summary};
 use crate::scene::{Layout, Locks, Scene};
 use crate::words::counted;
 use history::History;
@@ -82,8 +83,7 @@ impl Workspace {
                 skipped.iter().chain(&file.model.warnings).map(|warning| format!("{}: {warning}", file.path.display())),
             );
         }
-        let is_claimed_gone =
-            |record: &crate::review::Record| record.status > crate::review::Status::Approved && record.was.is_none();
+        let is_claimed_gone = |record: &Record| record.status > Status::Approved && record.was.is_none();
         let claimed = self.ledger.listed().filter(|(_, record)| is_claimed_gone(record)).map(|(_, record)| record);
         all.extend(claimed.map(|record| {
             format!("clash {} is marked {}, but is still in the models", record.number, record.status.name())
@@ -174,7 +174,7 @@ impl Workspace {
             let kept = |id: &String| project.elements.iter().any(|element| element.id == *id);
             let has_model =
                 |old: &ModelEntry| project.models.iter().any(|model| files::same_file(&model.path, &old.path));
-            let loses_rules = ![crate::model::rules::Rules::default(), project.rule_set()].contains(&old.rule_set());
+            let loses_rules = ![Rules::default(), project.rule_set()].contains(&old.rule_set());
             if loses_rules || !old.elements.iter().all(|element| kept(&element.id)) || !old.models.iter().all(has_model)
             {
                 return Err(refuse("it already holds other models, elements or rules, which saving would discard"));

@@ -5,7 +5,7 @@ use crate::error::{Error, InFile, Result};
 use crate::formats::ifc::{Loaded, Loader};
 use crate::formats::project::{Project, typed_model};
 use crate::geometry::Pose;
-use crate::model::{Building, File};
+use crate::model::{Building, File, MapConversion};
 use crate::progress::Progress;
 use crate::review::{Finder, Identity, Ledger, Summary};
 use crate::scene::{Locks, Scene};
@@ -122,8 +122,7 @@ impl Workspace {
 fn federate(draft: &mut Draft, loaded: Vec<Loaded>) -> Result<Building> {
     let maps: Vec<_> = loaded.iter().map(|one| one.model.map.clone()).collect();
     let aligned: Option<Vec<_>> = maps.iter().cloned().collect();
-    let elsewhere =
-        |maps: &[crate::model::MapConversion]| maps.iter().any(|map| !map.system.eq_ignore_ascii_case(&maps[0].system));
+    let elsewhere = |maps: &[MapConversion]| maps.iter().any(|map| !map.system.eq_ignore_ascii_case(&maps[0].system));
     if aligned.as_deref().is_some_and(elsewhere) {
         draft.notes.push("the models name different map systems, and are aligned as if those were one".into());
     } else if aligned.is_none() && maps.iter().any(Option::is_some) {

@@ -1,6 +1,7 @@
 use super::{Draft, Workspace};
 use crate::error::Error;
 use crate::formats::ifc::{Loader, class_named, edit};
+use crate::formats::project::Project;
 use crate::geometry::Vec3;
 use crate::model::Edit;
 use crate::model::rules::Rules;
@@ -87,7 +88,7 @@ fn a_proposed_move_is_confirmed_kept_or_held_but_never_applied_twice() {
 #[test]
 fn the_version_1_fixture_opens_whole() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.plenum");
-    let (saved, workspace) = (crate::formats::project::Project::read(&path).unwrap(), open(&[path]));
+    let (saved, workspace) = (Project::read(&path).unwrap(), open(&[path]));
     let again = workspace.project();
     assert_eq!(serde_json::to_value(&again.clashes).unwrap(), serde_json::to_value(&saved.clashes).unwrap());
     assert_eq!((&again.moves, &again.topics), (&saved.moves, &saved.topics));

@@ -69,6 +69,7 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.click("Replace a model");
     window.click("hvac.ifc…");
     window.give_path("edited/hvac.ifc");
+    window.click("Clashes");
     window.see("Beam I400: resolved");
 }
 

@@ -8,6 +8,7 @@ use crate::geometry::Vec3;
 use crate::review::groups::Group;
 use crate::review::viewpoint::{FIELD_OF_VIEW, Framing};
 use crate::review::{Comment, Identity, Record, Status};
+use rustc_hash::FxHashSet;
 use std::io::Write;
 
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
@@ -28,7 +29,7 @@ fn vector(name: &str, value: Vec3) -> String {
 }
 
 pub fn write(report: &Report, version: Version) -> Result<Vec<u8>> {
-    let mut taken = rustc_hash::FxHashSet::default();
+    let mut taken = FxHashSet::default();
     let name = |group: &Group| {
         let oldest = &report.ledger.records[*group.records.iter().min().expect("a group is never empty")];
         let usual = if group.records.len() == 1 { clash_guid(oldest) } else { group_guid(oldest) };
@@ -142,7 +143,7 @@ fn component(identity: &Identity) -> String {
 }
 
 fn viewpoint<'a>(records: impl Iterator<Item = &'a Record>, framing: &Framing, id: &str, version: Version) -> String {
-    let (mut seen, mut sides) = (rustc_hash::FxHashSet::default(), [String::new(), String::new()]);
+    let (mut seen, mut sides) = (FxHashSet::default(), [String::new(), String::new()]);
     for (side, identity) in records
         .flat_map(|record| [(0, &record.a), (1, &record.b)])
         .filter(|(_, identity)| seen.insert((&identity.model, &identity.id)))

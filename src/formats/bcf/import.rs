@@ -1,9 +1,11 @@
 //! Reading the topics of an archive.
 
 use crate::formats::files;
+use crate::model::length::LONGEST;
 use crate::review::viewpoint::Viewpoint;
 use crate::review::{Comment, Topic};
 use roxmltree::{Document, Node};
+use std::collections::BTreeMap;
 
 /// The largest XML file within an archive, and the most that all of them may unpack to.
 const MAX_ENTRY: u64 = 64 << 20;
@@ -22,8 +24,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Topic>, String> {
             .map(|name| name.replace('\\', "/").to_lowercase())
             .unwrap_or_default()
     };
-    let names: std::collections::BTreeMap<String, usize> =
-        (0..archive.len()).map(|index| (name(index), index)).collect();
+    let names: BTreeMap<String, usize> = (0..archive.len()).map(|index| (name(index), index)).collect();
     let mut room = MAX_TOTAL;
     let mut xml = |name: &str| -> Result<Option<String>, String> {
         let Some(&index) = names.get(name) else { return Ok(None) };
@@ -107,9 +108,7 @@ fn topic(markup: Node) -> Option<Topic> {
 }
 
 fn viewpoint(root: Node) -> Viewpoint {
-    let number = |node: Node, name: &str| {
-        text(node, name).parse::<f64>().ok().filter(|value| value.abs() < crate::model::length::LONGEST)
-    };
+    let number = |node: Node, name: &str| text(node, name).parse::<f64>().ok().filter(|value| value.abs() < LONGEST);
     let vector = |node: Node, name: &str| {
         child(node, name).map_or([0.0; 3], |inner| ["X", "Y", "Z"].map(|part| number(inner, part).unwrap_or_default()))
     };

@@ -1,8 +1,8 @@
 use super::{Version, merge, read};
-use crate::formats::{csv, html};
+use crate::formats::{Report, csv, html};
 use crate::geometry::Vec3;
 use crate::review::groups::Grouping;
-use crate::review::{Comment, Status};
+use crate::review::{Comment, Record, Status, Topic};
 use crate::testing::*;
 use std::io::{Read, Write};
 
@@ -40,7 +40,7 @@ fn our_topics_update_their_clashes_once_and_others_are_kept() {
             record.comments.push(Comment { date: Default::default(), ..Comment::now("Structure", NASTY) });
         }
         let mut topics = read(&super::write(&theirs.report(0..2, grouping), version).unwrap()).unwrap();
-        topics.push(crate::review::Topic { guid: "foreign".into(), ..Default::default() });
+        topics.push(Topic { guid: "foreign".into(), ..Default::default() });
         assert_eq!([(); 2].map(|()| merge(&mut ours.ledger, topics.clone()).clashes_updated), [2, 0]);
         assert_eq!((&ours.ledger.records, ours.ledger.topics.len()), (&theirs.ledger.records, 1));
     }
@@ -49,7 +49,7 @@ fn our_topics_update_their_clashes_once_and_others_are_kept() {
 #[test]
 fn a_topic_that_nobody_changed_undoes_nothing_and_one_that_was_changed_counts() {
     let mut workspace = typed(SIX);
-    let decide = |record: &mut crate::review::Record, status: Status, assignee: &str, due: &str| {
+    let decide = |record: &mut Record, status: Status, assignee: &str, due: &str| {
         record.set_status(status);
         (record.assignee, record.due) = (assignee.into(), due.parse().ok());
     };
@@ -81,11 +81,8 @@ fn users_text_stays_text_in_html_and_csv() {
 #[test]
 fn a_damaged_archive_is_refused_or_merges() {
     let (mut workspace, mut random) = (typed(SIX), fastrand::Rng::with_seed(1));
-    let whole = super::write(
-        &crate::formats::Report { most_pictures: 0, ..workspace.report(0..2, Grouping::Storey) },
-        Version::V3_0,
-    )
-    .unwrap();
+    let whole =
+        super::write(&Report { most_pictures: 0, ..workspace.report(0..2, Grouping::Storey) }, Version::V3_0).unwrap();
     let mut source = zip::ZipArchive::new(std::io::Cursor::new(&whole)).unwrap();
     let mut outcomes = [0; 2];
     for round in 0..fuzz_rounds(1000) {

@@ -6,6 +6,7 @@ mod folder;
 mod runs;
 mod services;
 
+use crate::geometry::Vec3;
 use crate::progress::Progress;
 use author::{Author, Made};
 use serde::Serialize;
@@ -42,8 +43,8 @@ struct Bay {
 
 impl Bay {
     /// The point at `x` and `y` from the bay's corner, `z` above its floor.
-    fn at(&self, x: f64, y: f64, z: f64) -> crate::geometry::Vec3 {
-        crate::geometry::Vec3::new(self.x[0] + x, self.y[0] + y, self.storey as f64 * STOREY_HEIGHT + z)
+    fn at(&self, x: f64, y: f64, z: f64) -> Vec3 {
+        Vec3::new(self.x[0] + x, self.y[0] + y, self.storey as f64 * STOREY_HEIGHT + z)
     }
 
     fn width(&self) -> f64 {

@@ -4,6 +4,8 @@ use super::lite::class_named;
 use super::placement::{self, Placements};
 use super::properties;
 use super::step::{Step, Value};
+use crate::geometry::Vec3;
+use crate::model::length::LONGEST;
 use crate::model::{Class, Facts, GridAxis, MapConversion, Model, PortJoint, Skipped, Storey};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -303,7 +305,7 @@ impl<'a> Reader<'a> {
         let number = |index: usize| conversion.at(index).number();
         let origin = [number(2)?, number(3)?, number(4).unwrap_or_default()].map(|part| part * unit);
         let angle = number(6).unwrap_or_default().atan2(number(5).unwrap_or(1.0));
-        origin.iter().all(|part| part.abs() < crate::model::length::LONGEST).then(|| MapConversion {
+        origin.iter().all(|part| part.abs() < LONGEST).then(|| MapConversion {
             origin,
             angle,
             system: system.at(0).text().into(),
@@ -329,16 +331,14 @@ impl<'a> Reader<'a> {
 }
 
 /// The corners of a curve made of straight pieces, in file units.
-pub fn curve_points(step: &Step, id: u32) -> Vec<crate::geometry::Vec3> {
+pub fn curve_points(step: &Step, id: u32) -> Vec<Vec3> {
     let curve = step.get(id);
     let point = |value: &Value| placement::vector(step, value);
     match step.type_of(id) {
         "IFCPOLYLINE" => curve.at(0).items().iter().filter_map(point).collect(),
         "IFCTRIMMEDCURVE" => [1, 2].iter().filter_map(|&end| curve.at(end).items().iter().find_map(point)).collect(),
         "IFCINDEXEDPOLYCURVE" => {
-            let corner = |parts: &Value| {
-                crate::geometry::Vec3::from_array([0, 1, 2].map(|k| parts.at(k).number().unwrap_or_default()))
-            };
+            let corner = |parts: &Value| Vec3::from_array([0, 1, 2].map(|k| parts.at(k).number().unwrap_or_default()));
             step.follow(curve.at(0)).at(0).items().iter().map(corner).collect()
         }
         _ => Vec::new(),

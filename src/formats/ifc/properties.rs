@@ -2,6 +2,7 @@
 
 use super::step::{Step, Value};
 use crate::model::PropertySet;
+use crate::model::length::rounded;
 
 pub fn read(step: &Step, id: u32) -> Option<PropertySet> {
     let set = step.get(id);
@@ -25,7 +26,7 @@ pub fn read(step: &Step, id: u32) -> Option<PropertySet> {
 fn show(value: &Value) -> String {
     match value {
         Value::Null | Value::Ref(_) => String::new(),
-        Value::Number(number) => crate::model::length::rounded(*number, 6),
+        Value::Number(number) => rounded(*number, 6),
         Value::Enum(word) if word == "T" => "true".into(),
         Value::Enum(word) if word == "F" => "false".into(),
         Value::Text(text) | Value::Enum(text) => text.clone(),

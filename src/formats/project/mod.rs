@@ -9,10 +9,11 @@ pub use values::Length;
 
 use super::{files, json};
 use crate::error::{Error, InFile, Result};
-use crate::model::length::unit_size;
+use crate::model::length::{LONGEST, unit_size};
 use crate::model::rules::{IgnoreRules, MAX_RULES, Rule, Rules, Set};
 use crate::narrow_phase::Limits;
 use crate::review::{Identity, Record, Topic};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
@@ -149,7 +150,7 @@ impl Project {
         if self.rules.len() > MAX_RULES {
             return Err(format!("it has {} rules, and the limit is {MAX_RULES}", self.rules.len()));
         }
-        let mut ids = rustc_hash::FxHashSet::default();
+        let mut ids = FxHashSet::default();
         for (index, element) in self.elements.iter_mut().enumerate() {
             element.settle(index, unit)?;
             if !ids.insert(element.id.clone()) {
@@ -164,16 +165,15 @@ impl Project {
                 flat.id, solid.id
             ));
         }
-        let mut numbers = rustc_hash::FxHashSet::default();
+        let mut numbers = FxHashSet::default();
         if let Some(record) = self.clashes.iter().find(|record| !numbers.insert(record.number)) {
             return Err(format!("two clashes have the number {}", record.number));
         }
         if numbers.into_iter().chain([self.last_clash_number]).any(|number| number > u32::MAX / 2) {
             return Err("a clash number is too large".into());
         }
-        let is_huge = |entry: &&MoveEntry| {
-            entry.by.iter().chain(entry.stretch.iter().flatten()).any(|part| part.abs() > crate::model::length::LONGEST)
-        };
+        let is_huge =
+            |entry: &&MoveEntry| entry.by.iter().chain(entry.stretch.iter().flatten()).any(|part| part.abs() > LONGEST);
         self.moves
             .iter()
             .find(is_huge)
@@ -192,7 +192,7 @@ impl Project {
         if !files::is_project(path) {
             return Err(Error::file(path, "a project's name must end in .plenum or .json"));
         }
-        let mut ids = rustc_hash::FxHashSet::default();
+        let mut ids = FxHashSet::default();
         if let Some(twice) = self.elements.iter().find(|element| !ids.insert(&element.id)) {
             return Err(Error::file(
                 path,

@@ -2,8 +2,10 @@
 
 use super::Impact;
 use crate::geometry::convex::{Convex, Face};
+use crate::geometry::convex_sat::shadows;
 use crate::geometry::lines::{clip_segment, sides};
-use crate::geometry::{SKIN, Vec3};
+use crate::geometry::sat::least_push;
+use crate::geometry::{Obb, Quat, SKIN, Vec3};
 
 /// A flat convex polygon and its unit normal.
 pub type Polygon<'a> = (&'a [Vec3], Vec3);
@@ -47,8 +49,7 @@ pub fn first_impact(mover: &Convex, by: Vec3, obstacle: &Convex) -> Option<Impac
     if !(-SKIN..=by.length()).contains(&distance) {
         return None;
     }
-    let arrived = crate::geometry::Obb::new(direction * distance, Vec3::ZERO, crate::geometry::Quat::IDENTITY);
-    let (touching, _) =
-        crate::geometry::sat::least_push(crate::geometry::convex_sat::shadows(mover, &arrived, obstacle));
+    let arrived = Obb::new(direction * distance, Vec3::ZERO, Quat::IDENTITY);
+    let (touching, _) = least_push(shadows(mover, &arrived, obstacle));
     Impact::earliest(&found, touching.way_out())
 }

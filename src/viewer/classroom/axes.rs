@@ -3,15 +3,14 @@
 use super::stage::{Stage, view};
 use super::{Check, Lesson, metres};
 use crate::geometry::sat::{AxisSet, AxisTable};
-use crate::geometry::{Obb, Quat, Solid, Vec3, across, turn_from_degrees};
+use crate::geometry::{Form, Obb, Quat, Solid, Vec3, across, turn_from_degrees};
 use crate::model::length::Units;
 use crate::narrow_phase::explain::Explanation;
 use crate::narrow_phase::{self, Limits};
 use crate::viewer::camera::{Camera, Lens};
 use crate::viewer::panels::shadows;
 use crate::viewer::session::Cached;
-use crate::viewer::widgets;
-use crate::viewer::{theme, viewport};
+use crate::viewer::{theme, viewport, widgets};
 use bevy_egui::egui::Ui;
 
 /// The duct's centre, and whether it slopes.
@@ -220,14 +219,7 @@ impl Lesson for Axes {
             .map(|(name, solid)| {
                 (
                     name.into(),
-                    Solid::of_box(
-                        solid.obb,
-                        if solid.shape.form == crate::geometry::Form::Plan {
-                            solid.shape.form
-                        } else {
-                            crate::geometry::Form::Box
-                        },
-                    ),
+                    Solid::of_box(solid.obb, if solid.shape.form == Form::Plan { solid.shape.form } else { Form::Box }),
                 )
             })
             .collect()

@@ -3,7 +3,7 @@
 use super::stage::{Stage, block, view};
 use super::{Check, Lesson, answer, millimetres, named};
 use crate::geometry::primitives::Profile;
-use crate::geometry::{Solid, Vec3};
+use crate::geometry::{Obb, Solid, Vec3};
 use crate::narrow_phase::explain::Explanation;
 use crate::narrow_phase::{self, Limits};
 use crate::viewer::camera::Camera;
@@ -76,9 +76,7 @@ impl Lesson for BoxesLie {
         for corners in
             [&self.pipe, &self.beam].into_iter().filter(|_| self.shows_boxes).map(|solid| solid.obb.corners())
         {
-            crate::geometry::Obb::EDGES
-                .iter()
-                .for_each(|edge| pen.dashed(edge.map(|corner| corners[corner]), 1.2, pen.colours.text));
+            Obb::EDGES.iter().for_each(|edge| pen.dashed(edge.map(|corner| corners[corner]), 1.2, pen.colours.text));
         }
         match truth.measure.escape {
             _ if !reveal => {}

@@ -3,7 +3,7 @@
 use super::stage::{Stage, block, view};
 use super::{Check, Lesson, answer, millimetres, named};
 use crate::geometry::sat::{self, AxisSet};
-use crate::geometry::{Solid, Vec2, Vec3, lines};
+use crate::geometry::{Obb, Solid, Vec2, Vec3, lines};
 use crate::narrow_phase::Limits;
 use crate::narrow_phase::explain::Explanation;
 use crate::viewer::camera::Camera;
@@ -88,7 +88,7 @@ impl Lesson for Clearance {
     fn draw(&mut self, stage: &mut Stage, reveal: bool) -> String {
         self.offset += stage.drag("B", &self.pair()[1], theme::SIDES[1]).truncate() * 1000.0;
         let ([a, b], (truth, inflated), pen) = (self.pair(), self.judge(), &stage.pen);
-        let corner = |obb: &crate::geometry::Obb, quarter: usize| obb.corners()[[3, 2, 0, 1][quarter]];
+        let corner = |obb: &Obb, quarter: usize| obb.corners()[[3, 2, 0, 1][quarter]];
         let arc = |step: u32| {
             corner(&a.obb, step as usize / 10)
                 + Vec2::from_angle((f64::from(step / 10) * 90.0 + f64::from(step % 10) * 10.0).to_radians()).extend(0.0)

@@ -9,6 +9,7 @@ use crate::geometry::{Aabb, Obb, Quat, SKIN, Solid, Vec3, triangle};
 use crate::viewer::camera::Camera;
 use crate::viewer::session::Cached;
 use crate::viewer::theme;
+use crate::viewer::widgets::section;
 use crate::words::grouped;
 use bevy_egui::egui::{self, Ui};
 use std::collections::BTreeSet;
@@ -112,7 +113,7 @@ impl Lesson for Hierarchies {
             format!("{} of {}", counts.reached[0].len() + counts.reached[1].len(), sizes[0] + sizes[1]),
         );
         answer(ui, reveal, "Contact points", counts.contacts.len().to_string());
-        crate::viewer::widgets::section(ui, "Tests needed");
+        section(ui, "Tests needed");
         answer(ui, reveal, "Hierarchies", grouped(counts.descent.box_tests + counts.triangle_tests));
         answer(ui, reveal, "Sweep and prune", grouped(counts.sweep_tests));
         answer(ui, reveal, "All pairs", grouped(sizes[0] * sizes[1]));

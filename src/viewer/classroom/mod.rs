@@ -16,11 +16,11 @@ use super::commands::{self, Menu};
 use super::session::Session;
 use super::shell::Viewer;
 use super::{theme, widgets};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::project::{Project, TypedElement};
 use crate::geometry::Solid;
 use crate::lessons::LESSONS;
-use crate::model::length::Units;
+use crate::model::length::{Units, round_to};
 use bevy_egui::egui::{self, RichText, Ui};
 use stage::Stage;
 
@@ -86,7 +86,7 @@ pub struct Classroom {
 
 /// Lessons write lengths as a blackboard would.
 fn metres(length: f64) -> String {
-    format!("{:.2} m", crate::model::length::round_to(length, 2))
+    format!("{:.2} m", round_to(length, 2))
 }
 
 fn millimetres(length: f64) -> String {
@@ -142,10 +142,7 @@ impl Classroom {
 
     pub fn save(&self, path: &std::path::Path) -> Result<()> {
         if Project::read(path).is_ok_and(|old| old.has_decisions() || !old.models.is_empty()) {
-            return Err(crate::error::Error::file(
-                path,
-                "it is a project with models or decisions; choose another name",
-            ));
+            return Err(Error::file(path, "it is a project with models or decisions; choose another name"));
         }
         let mut project = Project::default();
         project.elements =

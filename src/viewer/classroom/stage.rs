@@ -1,8 +1,7 @@
 //! The picture of a lesson: see-through solids, and grips to drag them by.
 
-use crate::geometry::triangle;
-use crate::geometry::{Aabb, Obb, Solid, Vec3};
-use crate::viewer::camera::{Camera, Lens};
+use crate::geometry::{Aabb, Obb, Solid, Vec3, triangle};
+use crate::viewer::camera::{Camera, Lens, spread};
 use crate::viewer::pen::Pen;
 use crate::viewer::viewport::navigate::navigate;
 use crate::viewer::{theme, widgets};
@@ -11,7 +10,7 @@ use std::f64::consts::FRAC_PI_2;
 
 /// A camera that takes in `height` metres, looking along +Y or from `yaw` and `pitch` radians off that.
 pub fn view(target: [f64; 3], height: f64, yaw: f64, pitch: f64) -> Camera {
-    let distance = height / (2.0 * crate::viewer::camera::spread());
+    let distance = height / (2.0 * spread());
     Camera { target: target.into(), yaw: FRAC_PI_2 + yaw, pitch, distance, orthographic: true }
 }
 

@@ -46,9 +46,10 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 fn in_order_of_retyping(scene: &Scene) -> Vec<Change> {
     let mut list = changes(scene);
     list.sort_by_key(|change| match scene.building().element(change.element).role {
-        _ if change.is_anchored => 1,
-        Role::Straight | Role::Equipment | Role::Other => 0,
-        Role::Flexible | Role::Fitting | Role::Insulation => 2,
+        _ if change.is_anchored => 2,
+        Role::Straight | Role::Other => 0,
+        Role::Equipment => 1,
+        Role::Flexible | Role::Fitting | Role::Insulation => 3,
     });
     list
 }

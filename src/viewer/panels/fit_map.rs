@@ -4,7 +4,7 @@ use crate::geometry::Vec3;
 use crate::model::length::Units;
 use crate::resolve::fit_map::FitMap;
 use crate::resolve::suggest::Suggestion;
-use crate::resolve::{Outcome, Plan};
+use crate::resolve::{Cause, Limit, Outcome, Plan};
 use crate::viewer::session::Session;
 use crate::viewer::session::drag::Grip;
 use crate::viewer::{theme, widgets};
@@ -101,7 +101,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, suggestions: &[Suggestion], unit
 }
 
 fn legend(ui: &mut Ui) {
-    let limit = crate::resolve::Limit { element: 0, cause: crate::resolve::Cause::Loop };
+    let limit = Limit { element: 0, cause: Cause::Loop };
     let entries = [
         ("free", Outcome::Free),
         ("too close", Outcome::TooClose(0)),

@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             .for_each(|(number, suggestion)| row(ui, session, number, suggestion, targets, units));
     });
     if !advice.suggestions.is_empty() && session.workspace.scene.checker().widest_clearance(id) == Some(0.0) {
-        widgets::hint(ui, "These may end touching. A clearance keeps a gap.");
+        widgets::hint(ui, "With no clearance set, they may end touching.");
     }
     super::fit_map::show(ui, session, &advice.suggestions, units);
 }

@@ -8,6 +8,7 @@ use crate::resolve::suggest::{self, Advice};
 use crate::resolve::{Mode, Trial};
 use crate::viewer::job::Job;
 use crate::viewer::settings::{RightTab, Settings};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Everything that an answer depends on. When it changes, the search stops and starts again.
@@ -140,7 +141,7 @@ impl Session {
 
     /// Applies fixes as one undo step, each checked again on top of those before it.
     pub fn accept_fixes(&mut self, fixes: Vec<Fix>) {
-        let (mut layout, mut edits, mut stale) = ((*self.layout()).clone(), std::collections::BTreeMap::new(), 0);
+        let (mut layout, mut edits, mut stale) = ((*self.layout()).clone(), BTreeMap::new(), 0);
         for fix in &fixes {
             match fix.replan(&layout, self.mode()) {
                 Some(plan) => {

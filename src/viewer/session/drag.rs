@@ -6,11 +6,13 @@ use crate::geometry::{Quat, Vec3};
 use crate::model::{ElementId, Pair, length};
 use crate::resolve::Plan;
 use crate::resolve::slide::{self, Contact};
+use crate::resolve::suggest::free_axes;
 use crate::scene::Layout;
 use crate::viewer::camera::Lens;
 use crate::viewer::settings::Settings;
 use bevy_egui::egui::{self, Key, Pos2};
 use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 const ANGLE_SNAP: f64 = 5.0;
@@ -98,7 +100,7 @@ impl Session {
         let across = self
             .selection
             .first()
-            .and_then(|&id| crate::resolve::suggest::free_axes(&layout, id).try_into().ok())
+            .and_then(|&id| free_axes(&layout, id).try_into().ok())
             .filter(|plane| facing(plane) > 0.3);
         Grip::Plane(
             across
@@ -196,8 +198,7 @@ impl Session {
 
     pub fn balance(&self) -> Option<Balance> {
         let (drag, clashes) = (self.drag.as_ref()?, self.workspace.scene.clashes());
-        let now: std::collections::BTreeSet<Pair> =
-            drag.touched.iter().flat_map(|&id| clashes.of(id)).map(|(pair, _)| pair).collect();
+        let now: BTreeSet<Pair> = drag.touched.iter().flat_map(|&id| clashes.of(id)).map(|(pair, _)| pair).collect();
         let (old, new): (Vec<Pair>, Vec<Pair>) = now.into_iter().partition(|pair| drag.before.contains(pair));
         Some(Balance { fixed: drag.before.len() - old.len(), new, remaining: old.len() })
     }

@@ -8,6 +8,7 @@ use crate::resolve::{Plan, opened_joints, slide};
 use crate::scene::Locks;
 use crate::viewer::settings::Settings;
 use bevy_egui::egui::Key;
+use rustc_hash::FxHashSet;
 
 /// The nudge when snapping is off.
 const NUDGE: f64 = 0.01;
@@ -87,7 +88,7 @@ impl Session {
     /// Resets the selection, and whatever else must go back for its joints to close.
     pub fn reset_selection(&mut self) {
         let layout = self.layout();
-        let mut back: rustc_hash::FxHashSet<ElementId> = self.selection.iter().copied().collect();
+        let mut back: FxHashSet<ElementId> = self.selection.iter().copied().collect();
         loop {
             let edit = |id: ElementId| if back.contains(&id) { Edit::NONE } else { layout.edit(id) };
             let torn = opened_joints(&layout.building, back.iter().copied(), edit)
@@ -109,7 +110,7 @@ impl Session {
         self.reset(self.workspace.scene.edits().iter().filter(|(_, edit)| !edit.removed).map(|(&id, _)| id).collect());
     }
 
-    fn reset(&mut self, ids: rustc_hash::FxHashSet<ElementId>) {
+    fn reset(&mut self, ids: FxHashSet<ElementId>) {
         let layout = self.layout();
         match ids.iter().find(|&&id| layout.is_locked(id) && layout.edit(id) != Edit::NONE) {
             Some(&locked) => self.message = Some(format!("{} is locked.", self.name(locked))),

@@ -20,7 +20,10 @@ use super::settings::Settings;
 use crate::formats::ifc::Loader;
 use crate::geometry::{Aabb, Vec3};
 use crate::model::ElementId;
+use crate::model::joints::Joint;
 use crate::narrow_phase::explain::Explanation;
+use crate::resolve::changes::Change;
+use crate::resolve::route::Hit;
 use crate::resolve::{Cause, Limit, Mode, Plan};
 use crate::scene::Layout;
 use crate::workspace::{Draft, Workspace};
@@ -69,9 +72,9 @@ pub struct Derived {
     explanation: Cached<([ElementId; 2], u64), Explanation>,
     pub outline: Cached<([ElementId; 2], u64), Vec<[Vec3; 2]>>,
     pub headroom: Cached<(ElementId, u64), [Nearest; 2]>,
-    pub route: Cached<(ElementId, Vec<Vec3>, u64), Vec<crate::resolve::route::Hit>>,
-    pub changes: Cached<u64, Vec<crate::resolve::changes::Change>>,
-    pub opened: Cached<u64, Vec<(crate::model::joints::Joint, f64)>>,
+    pub route: Cached<(ElementId, Vec<Vec3>, u64), Vec<Hit>>,
+    pub changes: Cached<u64, Vec<Change>>,
+    pub opened: Cached<u64, Vec<(Joint, f64)>>,
     overview: Cached<u64, Overview>,
     pub likely_floor: Cached<ElementId, Option<f64>>,
 }

@@ -2,6 +2,8 @@
 
 use super::Session;
 use crate::geometry::Vec3;
+use crate::model::pair;
+use crate::resolve::fix_all::movable;
 use crate::review::viewpoint::{Framing, Viewpoint};
 use crate::review::{Record, Status};
 use crate::viewer::camera::spread;
@@ -13,11 +15,11 @@ impl Session {
     pub fn show_clashes(&mut self, records: Vec<usize>, settings: &Settings) {
         let Some(record) = records.first().map(|&index| self.workspace.ledger.records[index].clone()) else { return };
         if let Some([a, b]) = record.both() {
-            self.workspace.scene.measure_now(crate::model::pair(a, b));
+            self.workspace.scene.measure_now(pair(a, b));
         }
         let (framing, layout) = (Framing::of(&self.workspace.scene, &record), self.layout());
         let present = record.elements.into_iter().flatten().filter(|&id| !layout.edit(id).removed);
-        let mover = record.both().and_then(|[a, b]| crate::resolve::fix_all::movable(&layout, [a, b]).first().copied());
+        let mover = record.both().and_then(|[a, b]| movable(&layout, [a, b]).first().copied());
         self.selection = present.clone().filter(|&id| mover.is_none_or(|mover| mover == id)).take(1).collect();
         if present.clone().any(|id| self.hidden.contains(&id)) {
             self.set_visible(present, true);
@@ -28,10 +30,16 @@ impl Session {
         (self.chosen, self.shown_axis) = (records, None);
     }
 
+    /// Shows a row of the list. Of a group, a clash that is still open is the one in view.
+    pub fn show_row(&mut self, mut records: Vec<usize>, settings: &Settings) {
+        records.sort_by_key(|&index| !self.workspace.ledger.records[index].status.is_open());
+        self.show_clashes(records, settings);
+    }
+
     /// Goes `by` rows on in the list: to a group if it is grouped, and otherwise to a clash.
     pub fn step(&mut self, by: isize, settings: &Settings) {
         if let Some(records) = self.list.step(self.chosen.first().copied(), by) {
-            self.show_clashes(records, settings);
+            self.show_row(records, settings);
         }
     }
 

@@ -6,11 +6,12 @@ use crate::model::ElementId;
 use crate::review::viewpoint::Framing;
 use crate::viewer::camera::Lens;
 use bevy_egui::egui::Pos2;
+use rustc_hash::FxHashSet;
 
 impl Session {
     /// Selects `ids`. With `add`, they join the selection, or leave it if they are all in it.
     pub fn select(&mut self, ids: &[ElementId], add: bool) {
-        let (old, new): (rustc_hash::FxHashSet<_>, rustc_hash::FxHashSet<_>) =
+        let (old, new): (FxHashSet<_>, FxHashSet<_>) =
             (self.selection.iter().copied().collect(), ids.iter().copied().collect());
         match add {
             false => self.selection = ids.to_vec(),
@@ -33,7 +34,7 @@ impl Session {
 
     pub fn select_run(&mut self) {
         let building = self.workspace.scene.building();
-        let runs: rustc_hash::FxHashSet<ElementId> = self.selection.iter().map(|&id| building.joints.run(id)).collect();
+        let runs: FxHashSet<ElementId> = self.selection.iter().map(|&id| building.joints.run(id)).collect();
         let rest: Vec<ElementId> = building
             .ids()
             .filter(|&id| runs.contains(&building.joints.run(id)) && !self.selection.contains(&id))
@@ -126,7 +127,11 @@ impl Session {
                 let all = self.visible_bounds();
                 Aabb { max: all.max.with_z(all.min.z + all.size().z * 0.6), ..all }.grown(0.05)
             }
-            None => self.bounds_of(self.selection.iter().copied()).grown(1.0),
+            None => {
+                // The lid lies just above the selection, or the slab overhead would hide it.
+                let own = self.bounds_of(self.selection.iter().copied());
+                Aabb { max: own.grown(1.0).max.with_z(own.max.z + 0.05), ..own.grown(1.0) }
+            }
         };
         self.section = Some(around).filter(|bounds| !bounds.is_empty());
         self.ghosts &= !self.chosen.is_empty();

@@ -8,6 +8,7 @@ use crate::viewer::session::drag::Grip;
 use crate::viewer::session::{Session, Tool};
 use crate::viewer::settings::Settings;
 use crate::viewer::theme;
+use crate::words::counted;
 use bevy_egui::egui::{self, Color32, Pos2, Rect};
 
 /// How near, in points, the pointer must be to a handle's line.
@@ -203,7 +204,7 @@ pub fn interact(ui: &egui::Ui, lens: &Lens, session: &mut Session, settings: &Se
             response.on_hover_text(format!(
                 "{}: moves {}{}",
                 handle.label,
-                crate::words::counted(plan.edits.len(), "element"),
+                counted(plan.edits.len(), "element"),
                 limit.unwrap_or_default()
             ));
             session.preview = Some((plan, false));

@@ -25,7 +25,9 @@ pub fn show(
     settings: &Settings,
     canvas: Option<(&mut Renderer, egui::TextureId)>,
 ) -> bool {
-    let response = ui.allocate_rect(rect, egui::Sense::click_and_drag());
+    // The edges of the panels can be taken hold of from this side too.
+    let edges = egui::vec2(ui.style().interaction.resize_grab_radius_side, 0.0);
+    let response = ui.allocate_rect(rect.shrink2(edges), egui::Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "3D view"));
     session.set_aspect(f64::from(rect.aspect_ratio()).max(0.1));
     let lens = Lens::new(session.camera, rect);

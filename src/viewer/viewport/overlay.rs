@@ -7,6 +7,7 @@ use crate::geometry::{Obb, Solid, Vec3, across, lines};
 use crate::model::length::Units;
 use crate::narrow_phase::{self, Kind};
 use crate::resolve::{opened_joints, route};
+use crate::viewer::panels::shadows::figure;
 use crate::viewer::pen::Pen;
 use crate::viewer::session::Session;
 use crate::viewer::settings::{RightTab, Settings};
@@ -75,11 +76,7 @@ fn clash(pen: &Pen, session: &mut Session, settings: &Settings) {
             [&a.obb, &b.obb],
             &shadows,
             measure.point,
-            Some(&format!(
-                "{}: {}",
-                name,
-                crate::viewer::panels::shadows::figure(&shadows, &|length| units.show(length))
-            )),
+            Some(&format!("{}: {}", name, figure(&shadows, &|length| units.show(length)))),
         );
     }
     match (explanation.kind, measure.escape) {

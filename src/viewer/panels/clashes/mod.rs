@@ -58,7 +58,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         }
         Some(records) => {
             session.list.mark(records[0]);
-            session.show_clashes(records, &viewer.settings);
+            session.show_row(records, &viewer.settings);
         }
         None => {}
     }

@@ -1,6 +1,7 @@
 //! One row of the clash list.
 
 use crate::model::length::Units;
+use crate::model::pair;
 use crate::review::{Status, groups};
 use crate::viewer::session::Session;
 use crate::viewer::{theme, widgets};
@@ -11,7 +12,7 @@ use bevy_egui::egui::{self, RichText, Ui};
 pub fn clash(ui: &mut Ui, session: &Session, index: usize, nested: bool, units: Units) -> bool {
     let (scene, record, colours) =
         (&session.workspace.scene, &session.workspace.ledger.records[index], theme::palette(ui));
-    let live = record.both().and_then(|[a, b]| scene.clashes().get(crate::model::pair(a, b)));
+    let live = record.both().and_then(|[a, b]| scene.clashes().get(pair(a, b)));
     // The ledger waits for a drag to end, but the row follows the scene meanwhile.
     let (status, colour) = match live {
         None if scene.is_pending() && record.status.is_open() => ("pending", theme::ink(ui, theme::PENDING)),
