@@ -74,7 +74,8 @@ pub fn changes_table(workspace: &Workspace) -> String {
     let (building, units) = (workspace.scene.building(), Units::Millimetres);
     let row = |change: Change| {
         let facts = building.facts(change.element);
-        let mut row = vec![facts.authoring_id().into(), facts.label().into(), units.show_move(change.by)];
+        let moved = if change.is_anchored { "one end stays".into() } else { units.show_move(change.by) };
+        let mut row = vec![facts.authoring_id().into(), facts.label().into(), moved];
         row.extend([change.lengthening, change.bottom[0], change.bottom[1]].map(|length| units.show(length)));
         row
     };

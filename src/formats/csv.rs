@@ -70,7 +70,8 @@ pub fn clashes(report: &Report) -> Vec<u8> {
 pub fn change_list(scene: &Scene) -> Vec<u8> {
     const HEADER: &str = "Tag,GlobalId,Name,System,Storey,Grid,File,Move X (mm),Move Y (mm),Move Z (mm),Length change (mm),\
         Turn X (deg),Turn Y (deg),Turn Z (deg),Old bottom elevation (mm),New bottom elevation (mm),\
-        Old top elevation (mm),New top elevation (mm),Elevations from";
+        Old top elevation (mm),New top elevation (mm),Elevations from,One end stays,\
+        Old bottom above inferred floor (mm),New bottom above inferred floor (mm)";
     let building = scene.building();
     let rows = changes(scene).into_iter().map(|change| {
         let (id, facts) = (change.element, building.facts(change.element));
@@ -83,6 +84,10 @@ pub fn change_list(scene: &Scene) -> Vec<u8> {
         row.extend(change.turn.map(|angle| rounded(angle, 2)));
         row.extend(change.bottom.into_iter().chain(change.top).map(millimetres));
         row.push(if change.above_storey { "storey" } else { "world Z" }.into());
+        row.push(if change.is_anchored { "yes" } else { "no" }.into());
+        row.extend(
+            change.bottom.map(|level| change.likely_floor.map(|floor| millimetres(level - floor)).unwrap_or_default()),
+        );
         row
     });
     table(HEADER, rows)

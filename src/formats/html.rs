@@ -58,6 +58,7 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
         "rules": scene.rules().rules.iter().map(|rule| rule.name.as_str()).collect::<Vec<_>>().join("; "),
         "pictured": if groups.len() > report.most_pictures { report.most_pictures } else { 0 },
         "approximate": Some(records().filter(|record| record.approximate).count()).filter(|&count| count > 0).map(|count| counted(count, "clash")),
+        "left_out": Some(report.ledger.listed().count() - records().count()).filter(|&count| count > 0).map(|count| counted(count, "more clash")),
         "revision": report.revision.map(|summary| summary.to_string()),
         "warnings": report.warnings, "statuses": statuses, "matrix": trades.iter().map(row).collect::<Vec<_>>(), "groups": groups,
     });

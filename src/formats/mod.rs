@@ -13,3 +13,6 @@ pub mod project;
 mod report;
 
 pub use report::Report;
+
+#[cfg(test)]
+mod tests;

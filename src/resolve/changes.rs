@@ -1,8 +1,10 @@
 //! The list of changes that a designer takes back to the authoring tool.
 
 use crate::geometry::{SKIN, Vec3, degrees_from_turn};
+use crate::model::floors::likely_floor;
 use crate::model::{Edit, ElementId};
 use crate::scene::Scene;
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Debug)]
 pub struct Change {
@@ -20,11 +22,13 @@ pub struct Change {
     /// The same for its top.
     pub top: [f64; 2],
     pub above_storey: bool,
+    /// Where the storey gives no elevation, the world Z that its doors or walls suggest.
+    pub likely_floor: Option<f64>,
 }
 
 /// One change for each element that was moved, turned or stretched.
 pub fn changes(scene: &Scene) -> Vec<Change> {
-    let building = scene.building();
+    let (building, mut floors) = (scene.building(), FxHashMap::default());
     let change = |(&id, edit): (&ElementId, &Edit)| {
         let (element, floor) = (building.element(id), building.floor_level(id));
         let bounds = [element.solid.tight_bounds(), scene.solid(id).tight_bounds()];
@@ -43,6 +47,10 @@ pub fn changes(scene: &Scene) -> Vec<Change> {
             bottom: bounds.map(|bounds| bounds.min.z - floor.unwrap_or_default()),
             top: bounds.map(|bounds| bounds.max.z - floor.unwrap_or_default()),
             above_storey: floor.is_some(),
+            likely_floor: floor
+                .is_none()
+                .then(|| *floors.entry(building.storey_name(id)).or_insert_with(|| likely_floor(building, id)))
+                .flatten(),
         }
     };
     let mut list: Vec<Change> = scene.edits().iter().filter(|(_, edit)| !edit.removed).map(change).collect();

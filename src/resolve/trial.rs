@@ -3,7 +3,7 @@
 use super::{Limit, Mode, Plan};
 use crate::geometry::{Solid, Vec3};
 use crate::model::checker::Finding;
-use crate::model::{ElementId, Pair, pair};
+use crate::model::{ElementId, Pair, Role, pair};
 use crate::narrow_phase::Kind;
 use crate::scene::Layout;
 use rustc_hash::FxHashMap;
@@ -158,7 +158,7 @@ impl<'a> Trial<'a> {
     }
 
     fn stays(&self, id: ElementId) -> bool {
-        self.mode == Mode::Rigid || !self.layout.building.element(id).trade.is_service()
+        self.mode == Mode::Rigid || self.layout.building.element(id).role == Role::Other
     }
 
     pub fn tally(&mut self, plan: &Plan) -> Tally {

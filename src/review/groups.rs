@@ -96,9 +96,11 @@ pub fn group(
             Key::Element(id) => building.label(id).into(),
             Key::Families(_) => format!("{} × {}", family(&record.a), family(&record.b)),
             Key::Class(class, _) if grouping == Grouping::Run && class == record.b.class => {
-                format!("{} × every {class}", record.a.label())
+                let system =
+                    record.elements[0].map(|id| building.facts(id).system.as_str()).filter(|name| !name.is_empty());
+                format!("{} × every {class}", system.unwrap_or(record.a.label()))
             }
-            _ => format!("{} × {}", record.a.label(), record.b.label()),
+            _ => pair_title(record),
         };
         let place = places.get(&key).copied().unwrap_or_else(|| {
             groups.push(Group { title: title(), records: Vec::new() });
@@ -107,7 +109,19 @@ pub fn group(
         places.insert(key, place);
         groups[place].records.push(index);
     }
+    if matches!(grouping, Grouping::Run | Grouping::Families) {
+        for group in groups.iter_mut().filter(|group| group.records.len() == 1) {
+            let record = &ledger.records[group.records[0]];
+            if record.group.is_empty() {
+                group.title = pair_title(record);
+            }
+        }
+    }
     groups
+}
+
+fn pair_title(record: &Record) -> String {
+    format!("{} × {}", record.a.label(), record.b.label())
 }
 
 fn key<'a>(building: &'a Building, index: usize, record: &'a Record, grouping: Grouping) -> Key<'a> {

@@ -126,18 +126,23 @@ impl Ledger {
 
     /// The first [`Ledger::sync`] after a model was exported anew.
     pub fn sync_revision(&mut self, scene: &Scene) -> Summary {
-        let before: Vec<Status> = self.records.iter().map(|record| record.status).collect();
+        let before: Vec<(Status, bool)> = self.records.iter().map(|record| (record.status, record.made_here)).collect();
         for record in &mut self.records {
             // The export has had its chance, so a status that claims a fix must now be earned.
-            let own = record.was.take().unwrap_or(record.status);
-            record.status = if matches!(own, Status::Reviewed | Status::Approved) { own } else { Status::Active };
+            record.status = match record.was.take().unwrap_or(record.status) {
+                own @ (Status::Reviewed | Status::Approved) => own,
+                Status::New if record.made_here => Status::New,
+                _ => Status::Active,
+            };
         }
         self.sync(scene);
         let mut summary = Summary { new: self.records.len() - before.len(), ..Summary::default() };
-        for (record, before) in self.records.iter().zip(before).filter(|(record, _)| !record.dormant) {
+        for (record, (before, was_made_here)) in self.records.iter().zip(before).filter(|(record, _)| !record.dormant) {
             match record.status {
                 Status::Resolved => summary.resolved += usize::from(before != Status::Resolved),
                 Status::Missing => summary.missing += usize::from(before != Status::Missing),
+                // A clash that a proposed move made is new to the models once an export adopts the move.
+                _ if was_made_here && !record.made_here => summary.new += 1,
                 status => {
                     summary.persisting += 1;
                     summary.reopened += usize::from(status.is_open() && !before.is_open());

@@ -133,6 +133,7 @@ impl Viewer {
         let summary = workspace.summary;
         self.report(Ok(summary.map(|summary| format!("Since the last export: {summary}.")).unwrap_or_default()));
         let old = std::mem::replace(&mut self.session, Session::new(workspace));
+        self.session.list.grouping = self.settings.grouping;
         self.autosave.clear();
         self.classroom = None;
         match &lineage {
@@ -206,7 +207,7 @@ impl Viewer {
             Purpose::ImportBcf => self.session.workspace.import_bcf(&path).map(|imported| {
                 self.session.mark_decided();
                 self.session.list.shows_topics |= imported.other_topics > 0;
-                std::iter::once(imported.to_string()).chain(imported.warnings).collect::<Vec<_>>().join(". ")
+                std::iter::once(imported.to_string()).chain(imported.warnings).collect::<Vec<_>>().join("; ") + "."
             }),
             Purpose::Save(next) => self.session.workspace.save(&path).map(|()| {
                 (self.session.is_dirty, self.session.has_news) = (false, false);

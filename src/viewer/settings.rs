@@ -3,6 +3,7 @@
 use super::theme;
 use crate::formats::{files, folders, json};
 use crate::model::length::Units;
+use crate::review::groups::Grouping;
 use crate::workspace::user_name;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -41,6 +42,7 @@ pub struct Settings {
     pub smooth: Option<bool>,
     pub statistics: bool,
     pub section_on_step: bool,
+    pub grouping: Grouping,
     pub author: String,
     pub window: [u32; 2],
     pub zoom: f32,
@@ -65,6 +67,7 @@ impl Default for Settings {
             smooth: None,
             statistics: false,
             section_on_step: false,
+            grouping: Grouping::default(),
             author: user_name(),
             window: [1280, 720],
             zoom: 1.0,

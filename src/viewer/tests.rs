@@ -4,6 +4,7 @@ use super::classroom::Classroom;
 use super::session::Session;
 use super::settings::Settings;
 use super::shell::Viewer;
+use crate::review::Status;
 use crate::testing::*;
 use bevy_egui::egui::{Key, Modifiers};
 use egui_kittest::Harness;
@@ -187,4 +188,36 @@ fn f1_lists_every_shortcut_and_a_mac_gets_its_own_keys() {
 fn a_short_name_puts_the_id_before_the_type() {
     let names = ["M_W-Wide Flange:W460X60:W460X60:1712", "Level: 2a", "1712"].map(super::widgets::short_name);
     assert_eq!(names, ["W-Wide Flange 1712: W460X60", "Level: 2a", "1712"]);
+}
+
+#[test]
+fn a_status_for_a_group_leaves_an_approved_member_alone() {
+    let mut session = Session::new(typed(SIX));
+    session.chosen = vec![0];
+    session.set_status(Status::Approved);
+    session.chosen = vec![0, 1];
+    let mut after = |status: Status| {
+        session.set_status(status);
+        [0, 1].map(|index| session.workspace.ledger.records[index].status)
+    };
+    assert_eq!(after(Status::Reviewed), [Status::Approved, Status::Reviewed]);
+    assert_eq!(after(Status::Approved), [Status::Approved; 2]);
+    assert_eq!(after(Status::Active), [Status::Active; 2]);
+}
+
+#[test]
+fn an_element_outside_the_rules_is_counted_and_never_shown_as_fitting() {
+    let ruled =
+        SIX.replacen('{', r#"{"rules": [{"a": {"classes": ["IfcDuctSegment"]}, "b": {"classes": ["IfcBeam"]}}],"#, 1);
+    let mut harness = harness(|viewer| viewer.session = Session::new(typed(&ruled)));
+    let pipe = id(&harness.state().session.workspace, "P1");
+    harness.state_mut().session.select(&[pipe], false);
+    harness.key_press(Key::W);
+    harness.run();
+    while harness.state().is_busy() {
+        harness.step();
+    }
+    harness.run();
+    assert!(shows(&harness, "outside the rules") && shows(&harness, "No rule checks this element"));
+    assert!(!shows(&harness, "Where it fits"));
 }

@@ -56,7 +56,7 @@ const DARK: Palette = Palette {
     chosen: Color32::from_rgb(36, 80, 134),
     grid: Color32::from_rgb(62, 67, 76),
     faint: Color32::from_rgb(104, 110, 120),
-    ghost: (Color32::from_rgb(190, 200, 214), 0.2),
+    ghost: (Color32::from_rgb(190, 200, 214), 0.11),
 };
 
 const LIGHT: Palette = Palette {
@@ -69,7 +69,7 @@ const LIGHT: Palette = Palette {
     chosen: Color32::from_rgb(190, 216, 248),
     grid: Color32::from_rgb(222, 226, 232),
     faint: Color32::from_rgb(160, 166, 176),
-    ghost: (Color32::from_rgb(84, 96, 114), 0.5),
+    ghost: (Color32::from_rgb(84, 96, 114), 0.4),
 };
 
 pub fn palette_of(dark: bool) -> &'static Palette {

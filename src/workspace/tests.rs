@@ -129,6 +129,20 @@ fn a_fix_is_resolved_by_an_export_swapped_in_without_closing_the_project() {
 }
 
 #[test]
+fn a_clash_that_an_adopted_move_made_is_new_in_that_export() {
+    let clear = VOID.replace("(1.,-1.,2.9)", "(1.,-1.,2.5)");
+    let folder = tempfile::tempdir().unwrap();
+    let mut workspace = open(&[write(folder.path(), "void.ifc", clear)]);
+    workspace.apply("Move", [(id(&workspace, "first"), Edit::NONE.moved(Vec3::Z * 0.4))]);
+    workspace.settle();
+    let mut draft = Draft::of_workspace(&workspace);
+    draft.replace(Path::new("void"), &write(folder.path(), "next.ifc", VOID)).unwrap();
+    let revised = Workspace::open(draft, &Loader::default()).unwrap();
+    assert_eq!(revised.summary, Some(Summary { new: 1, adopted_moves: 1, ..Summary::default() }));
+    assert_eq!(revised.ledger.records[0].status, Status::New);
+}
+
+#[test]
 fn moves_decisions_rules_locks_and_added_boxes_are_undone_and_redone_in_order() {
     let mut workspace = typed(SIX);
     let with_tolerance = |tolerance: f64| Rules { limits: Limits { tolerance, clearance: 0.0 }, ..Rules::default() };

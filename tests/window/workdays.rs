@@ -59,7 +59,8 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.click("Accept all");
     window.see("1 clash");
     window.click("Export change list…");
-    window.give_path("changes");
+    window.see("No file dialog service");
+    window.xdo("key Return");
     assert!(std::fs::read_to_string(window.path("changes.csv")).unwrap().contains(",0,0,-150,0,"));
 
     // The author makes the changes, and the next export confirms them.

@@ -1,5 +1,5 @@
 use super::{Version, merge, read};
-use crate::formats::{Report, csv, html};
+use crate::formats::Report;
 use crate::geometry::Vec3;
 use crate::review::groups::Grouping;
 use crate::review::{Comment, Record, Status, Topic};
@@ -58,24 +58,14 @@ fn a_topic_that_nobody_changed_undoes_nothing_and_one_that_was_changed_counts() 
     let mut topics = read(&super::write(&workspace.report([0], Grouping::None), Version::V2_1).unwrap()).unwrap();
     decide(&mut workspace.ledger.records[0], Status::Approved, "Steel", "2027-03-01");
     let imported = merge(&mut workspace.ledger, topics.clone());
-    assert_eq!((imported.clashes_updated, imported.warnings.len()), (0, 3));
+    assert_eq!((imported.own_topics, imported.clashes_updated), (1, 0));
+    assert!(imported.warnings[0].ends_with("were kept: #1"));
 
     (topics[0].status, topics[0].assignee) = ("Reviewed".into(), "Pipes".into());
     merge(&mut workspace.ledger, topics);
     let record = &workspace.ledger.records[0];
     assert_eq!((record.status, record.assignee.as_str(), record.comments.len()), (Status::Reviewed, "Pipes", 1));
     assert_eq!(record.due, "2027-03-01".parse().ok());
-}
-
-#[test]
-fn users_text_stays_text_in_html_and_csv() {
-    let mut workspace = typed(SIX);
-    workspace.ledger.records[0].assignee = NASTY.into();
-    let report = workspace.report(0..2, Grouping::Cause);
-    let [page, table] =
-        [html::write(&report).unwrap(), csv::clashes(&report)].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(!page.contains("<script") && page.contains("&lt;script") && page.matches("data:image/png").count() == 2);
-    assert!(table.starts_with('\u{feff}') && table.contains(",'=1+1") && table.lines().count() == 3);
 }
 
 #[test]

@@ -18,7 +18,7 @@ const MOST_SKIPPED: usize = 200;
 pub fn show(context: &egui::Context, viewer: &mut Viewer) {
     let has_approximate = viewer.session.overview().approximate > 0;
     let buttons = &["List the approximate clashes", "Close"][usize::from(!has_approximate)..];
-    match ask(context, "What was checked", 760.0, buttons, |ui| contents(ui, &mut viewer.session)) {
+    match ask(context, "What was checked", 820.0, buttons, |ui| contents(ui, &mut viewer.session)) {
         Some(0) if has_approximate => {
             let list = &mut viewer.session.list;
             (list.filter, list.shows_filters) = (Filter { only_approximate: true, ..Filter::default() }, true);
@@ -36,7 +36,7 @@ fn contents(ui: &mut Ui, session: &mut Session) {
     if let Some(summary) = session.workspace.summary {
         ui.label(format!("Since the last export: {summary}."));
     }
-    files(ui, building);
+    files(ui, building, &overview.outside_rules);
     if building.files.len() > 1 && building.distant_files.is_empty() {
         ui.colored_label(theme::ink(ui, theme::GOOD), "✓ The extent of every file meets another's.");
     }
@@ -64,19 +64,19 @@ fn contents(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-fn files(ui: &mut Ui, building: &Building) {
+fn files(ui: &mut Ui, building: &Building, outside_rules: &[usize]) {
     let figure = |ui: &mut Ui, text: egui::RichText| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.label(text));
     };
     egui::Grid::new("files").min_col_width(96.0).max_col_width(190.0).min_row_height(18.0).show(ui, |ui| {
         ui.label(widgets::bold("File"));
-        for name in ["Checked", "Not checked", "X (m)", "Y (m)", "Z (m)"] {
+        for name in ["Checked", "In no rule", "Not checked", "X (m)", "Y (m)", "Z (m)"] {
             figure(ui, widgets::bold(name));
         }
         ui.end_row();
-        for (file, bounds) in building.files.iter().zip(building.file_bounds()) {
+        for ((file, bounds), &outside) in building.files.iter().zip(building.file_bounds()).zip(outside_rules) {
             ui.add(egui::Label::new(file.name()).truncate());
-            for count in [file.model.facts.len(), file.model.skipped.len()] {
+            for count in [file.model.facts.len().saturating_sub(outside), outside, file.model.skipped.len()] {
                 figure(ui, grouped(count as u64).into());
             }
             for axis in (0..3).filter(|_| !bounds.is_empty()) {

@@ -1,7 +1,7 @@
 //! Asking for a file: by the system's dialog, or else by a typed path.
 
 use super::{Dialog, ask};
-use crate::error::{InFile, Result};
+use crate::error::{Error, InFile, Result};
 use crate::formats::files;
 use crate::viewer::documents::Purpose;
 use crate::viewer::job::Job;
@@ -147,6 +147,11 @@ fn paths_in(typed: &str, wanted: &Wanted) -> Result<Vec<PathBuf>> {
     };
     let parts = typed.split(';').map(|part| part.trim().trim_matches('"')).filter(|part| !part.is_empty());
     let paths: Vec<PathBuf> = parts.map(from_home).collect();
-    let Wanted::Files(_) = wanted else { return Ok(paths) };
-    files::expanded(&paths)?.into_iter().map(|path| std::fs::metadata(&path).in_file(&path).map(|_| path)).collect()
+    let existing = |path: PathBuf| std::fs::metadata(&path).in_file(&path).map(|_| path);
+    match wanted {
+        Wanted::NewFile(usual) if paths.is_empty() => Ok(vec![usual.into()]),
+        _ if paths.is_empty() => Err(Error::Request("Type a path first.".into())),
+        Wanted::Files(_) => files::expanded(&paths)?.into_iter().map(existing).collect(),
+        Wanted::NewFile(_) | Wanted::Folder => Ok(paths),
+    }
 }

@@ -69,7 +69,11 @@ fn row(ui: &mut Ui, session: &mut Session, change: &Change, units: Units) {
     let differs = |[old, new]: [f64; 2]| (new - old).abs() >= UNSEEN;
     let (side, levels) =
         if differs(change.top) && !differs(change.bottom) { ("Top", change.top) } else { ("Bottom", change.bottom) };
-    let datum = if change.above_storey { "above floor" } else { "at world Z" };
+    let (datum, levels) = match (change.above_storey, change.likely_floor) {
+        (true, _) => ("above floor", levels),
+        (false, Some(floor)) => ("above inferred floor", levels.map(|level| level - floor)),
+        (false, None) => ("at world Z", levels),
+    };
     let levels =
         if differs(levels) { levels.map(|level| units.show(level)).join(" → ") } else { units.show(levels[1]) };
 

@@ -33,13 +33,15 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         }
     });
     let Some((targets, advice)) = session.advisor.advice.clone() else { return widgets::hint(ui, "Searching…") };
+    let checker = session.workspace.scene.checker();
+    if checker.widest_clearance(id).is_none() {
+        return widgets::warning(ui, "No rule checks this element, so nothing is known about where it fits.");
+    }
+    if !checker.rules.rules.is_empty() {
+        widgets::hint(ui, "Only what your rules check is avoided.");
+    }
     if targets == 0 {
-        let covered = session.workspace.scene.checker().widest_clearance(id).is_some();
-        ui.label(if covered {
-            RichText::new("✓ Nothing to clear.").color(theme::ink(ui, theme::GOOD))
-        } else {
-            RichText::new("No rule checks this element.")
-        });
+        ui.colored_label(theme::ink(ui, theme::GOOD), "✓ Nothing to clear.");
     }
     if let Some(obstacle) = advice.obstacles.first() {
         let (reach, cause) = (units.show(session.advisor.reach), obstacle.describe(|id| session.name(id)));

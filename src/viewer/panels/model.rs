@@ -102,7 +102,7 @@ fn row(ui: &mut Ui, session: &mut Session, node: &Node) {
     let text = if node.depth == 0 { widgets::bold(&name) } else { RichText::new(&name) };
     widgets::left_and_right(
         ui,
-        rest,
+        rest.with_max_x(rest.max.x - 4.0),
         (text, if is_shown { colours.text } else { colours.quiet }),
         (RichText::new(count).small(), colours.quiet),
     );

@@ -1,6 +1,7 @@
 //! The moves that "Fix what you can" proposes.
 
 use crate::model::length::Units;
+use crate::resolve::Mode;
 use crate::resolve::fix_all::Fix;
 use crate::viewer::session::Session;
 use crate::viewer::{theme, widgets};
@@ -16,8 +17,13 @@ enum Verdict {
 
 pub fn show(ui: &mut Ui, session: &mut Session, units: Units) {
     let Some(mut batch) = session.advisor.batch.take() else { return };
-    let (found, total) = (counted(batch.fixes.len(), "proposed move"), counted(batch.total, "clash"));
-    ui.label(widgets::bold(format!("{found} from {} of {total}", batch.tried)));
+    let (found, total) = (counted(batch.fixes.len(), "proposed move"), counted(batch.total, "open clash"));
+    ui.label(widgets::bold(found));
+    let scope = if session.list.filter.is_narrowed() { " that the search and filters list" } else { "" };
+    widgets::hint(ui, &format!("Tried {} of the {total}{scope}.", batch.tried));
+    if batch.fixes.is_empty() && batch.tried > 0 && session.mode() == Mode::Connected {
+        widgets::hint(ui, "Terminals may be holding the runs. Switch on Take equipment and try again.");
+    }
     if batch.job.is_some() {
         ui.add(egui::ProgressBar::new(batch.tried as f32 / batch.total.max(1) as f32).desired_height(6.0));
     }

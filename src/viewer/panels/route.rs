@@ -2,6 +2,7 @@
 
 use crate::geometry::Vec3;
 use crate::model::length::{Units, rounded};
+use crate::narrow_phase::Kind;
 use crate::resolve::route::hits;
 use crate::viewer::session::Session;
 use crate::viewer::{theme, widgets};
@@ -40,7 +41,20 @@ pub fn show(ui: &mut Ui, session: &mut Session, units: Units) {
     let layout = session.layout();
     let found =
         session.derived.route.get((id, session.route.clone(), session.epoch), || hits(&layout, id, &session.route));
+    let inside: Vec<String> = session
+        .workspace
+        .scene
+        .clashes()
+        .of(id)
+        .filter(|(_, clash)| clash.kind() != Kind::Clearance)
+        .map(|([a, b], _)| session.name(if a == id { b } else { a }))
+        .collect();
+    if let Some(first) = inside.first() {
+        let more = if inside.len() > 1 { format!(" and {} more", inside.len() - 1) } else { String::new() };
+        widgets::warning(ui, &format!("It starts inside {first}{more}. That is a hit only if it goes deeper."));
+    }
     let (verdict, colour) = match (found.len(), layout.building.skipped_count()) {
+        (0, 0) if !inside.is_empty() => ("No further hits".into(), theme::CLEARANCE),
         (0, 0) => ("✓ The route is clear".into(), theme::GOOD),
         (0, _) => ("No hits, but some elements are not checked".into(), theme::CLEARANCE),
         (count, _) => (counted(count, "hit"), theme::HARD),

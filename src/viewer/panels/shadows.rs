@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     {
         session.shown_axis = Some(row).filter(|&row| session.shown_axis != Some(row));
     }
-    widgets::hint(ui, "▶ marks the axis that decides. Click a row to draw it in the view.");
+    widgets::hint(ui, "Click a row to draw it in the view.");
     commands::button(ui, viewer, Menu::Review, "Explain this clash");
 }
 
@@ -55,6 +55,14 @@ pub fn table(
     let mut clicked = None;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
+        let (heading, _) = ui.allocate_exact_size(egui::vec2(ui.available_width(), em + 4.0), egui::Sense::hover());
+        let quiet = |text: &str| (RichText::new(text).small(), colours.quiet);
+        widgets::left_and_right(
+            ui,
+            heading.with_min_x(heading.min.x + em).with_max_x(heading.max.x - 3.0),
+            quiet("Axis"),
+            quiet("Overlap"),
+        );
         for (index, axis) in table.axes.iter().enumerate() {
             let name = axis.label();
             let response = widgets::row(ui, em + 8.0, &format!("Axis {name}"), chosen == Some(index));
@@ -87,6 +95,10 @@ pub fn table(
             clicked = response.clicked().then_some(index).or(clicked);
         }
     });
+    if is_decided && table.first_gap().is_none() {
+        let (name, push) = (table.axes[deciding].label(), length(table.deciding().1.push().max(0.0)));
+        widgets::hint(ui, &format!("▶ The boxes part soonest along {name}, with a push of {push}."));
+    }
     clicked
 }
 

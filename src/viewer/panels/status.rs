@@ -13,6 +13,10 @@ pub fn bar(ui: &mut Ui, viewer: &mut Viewer) {
     let (clashes, building) = (scene.clashes(), scene.building());
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 14.0;
+        if building.elements.is_empty() {
+            ui.weak("Nothing is open");
+            return;
+        }
         if scene.is_pending() {
             ui.label(
                 widgets::bold(format!("Checking… {} pending", counted(scene.pending_tests(), "pair")))
@@ -32,8 +36,12 @@ pub fn bar(ui: &mut Ui, viewer: &mut Viewer) {
             );
         }
         let loaded = building.elements.len() - scene.edits().values().filter(|edit| edit.removed).count();
+        let outside = match overview.outside_rules.iter().sum::<usize>() {
+            0 => String::new(),
+            count => format!(" {} outside the rules,", grouped(count as u64)),
+        };
         let coverage = format!(
-            "{}, {} not checked · {} approximate, {} ignored",
+            "{},{outside} {} not checked · {} approximate, {} ignored",
             counted(loaded, "element"),
             grouped(building.skipped_count() as u64),
             counted(overview.approximate, "pair"),

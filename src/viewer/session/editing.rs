@@ -22,7 +22,11 @@ impl Session {
 
     /// Applies a plan, and says what limited it.
     pub fn carry_out(&mut self, label: &str, plan: Plan) {
-        self.message = plan.limit.map(|limit| format!("The move is limited: {}.", self.describe(limit)));
+        let outcome = match plan.edits.is_empty() {
+            true => "Nothing moved".into(),
+            false => format!("The move stopped short, at {}", self.units.show_move(plan.by)),
+        };
+        self.message = plan.limit.map(|limit| format!("{outcome}: {}.", self.describe(limit)));
         self.apply(label, plan.edits);
     }
 

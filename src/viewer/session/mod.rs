@@ -21,6 +21,7 @@ use crate::formats::ifc::Loader;
 use crate::geometry::{Aabb, Vec3};
 use crate::model::ElementId;
 use crate::model::joints::Joint;
+use crate::model::length::Units;
 use crate::narrow_phase::explain::Explanation;
 use crate::resolve::changes::Change;
 use crate::resolve::route::Hit;
@@ -111,6 +112,8 @@ pub struct Session {
     /// Something has changed since the autosave last heard.
     pub has_news: bool,
     pub message: Option<String>,
+    /// The units that messages give lengths in.
+    units: Units,
     /// The time and box tests of each broad phase that has checked this building.
     pub method_costs: [Option<(Duration, u64)>; 4],
     /// Counts changes to poses, rules and locks.
@@ -159,6 +162,7 @@ impl Session {
             is_dirty: false,
             has_news: false,
             message: None,
+            units: Units::default(),
             method_costs,
             epoch: 0,
             visibility: 0,
@@ -229,6 +233,7 @@ impl Session {
 
     /// Runs the schedule for this frame, and brings everything that follows from it up to date.
     pub fn update(&mut self, settings: &Settings, is_shown: bool) {
+        self.units = settings.units;
         self.run_schedule();
         let scene = &self.workspace.scene;
         let revision = scene.clashes().revision();

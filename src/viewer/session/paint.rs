@@ -64,6 +64,15 @@ impl Session {
         }
     }
 
+    /// The other element of the clash in view, if the middle of the selected one is buried in it. It is then
+    /// only outlined, since a solid would hide what there is to see.
+    pub fn outlined_obstacle(&self) -> Option<ElementId> {
+        let ([a, b], scene) = (self.pair().filter(|_| self.ghosts)?, &self.workspace.scene);
+        let [own] = self.selection[..] else { return None };
+        let other = if own == a { b } else { a };
+        scene.solid(other).contains(scene.obb(own).center).then_some(other)
+    }
+
     /// Whether the element is one of the clash in view, and that clash is gone.
     fn has_cleared(&self, id: ElementId) -> bool {
         let both = self.chosen.first().and_then(|&index| self.workspace.ledger.records[index].both());
@@ -76,9 +85,8 @@ impl Session {
             self.painter.deferred.iter().filter(|_| !self.ghosts).map(|&id| own(id)).collect();
         let hit = |id: ElementId| (id, theme::OBSTACLE.lerp_to_gamma(theme::HARD, 0.5));
         front.extend(self.balance().into_iter().flat_map(|balance| balance.new).flatten().map(hit));
-        front.extend(
-            self.pair().into_iter().flatten().filter(|_| !self.chosen.is_empty()).map(|id| (id, theme::OBSTACLE)),
-        );
+        let obstacles = self.pair().into_iter().flatten().filter(|_| !self.chosen.is_empty());
+        front.extend(obstacles.filter(|&id| Some(id) != self.outlined_obstacle()).map(|id| (id, theme::OBSTACLE)));
         let follower = |id: ElementId| {
             if self.drag.is_none() || self.workspace.scene.highlight(id) == Highlight::None {
                 (id, theme::FOLLOWER)

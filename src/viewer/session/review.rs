@@ -43,14 +43,24 @@ impl Session {
         }
     }
 
+    /// The chosen records that a new status goes to. While any are open, the settled ones keep theirs.
+    fn awaiting_status(&self) -> Vec<usize> {
+        let is_open = |index: &usize| self.workspace.ledger.records[*index].status.is_open();
+        let any_open = self.chosen.iter().any(is_open);
+        self.chosen.iter().copied().filter(|index| is_open(index) || !any_open).collect()
+    }
+
     pub fn has_status(&self, status: Status) -> bool {
-        !self.chosen.is_empty()
-            && self.chosen.iter().all(|&index| self.workspace.ledger.records[index].status == status)
+        let records = &self.workspace.ledger.records;
+        !self.chosen.is_empty() && self.awaiting_status().into_iter().all(|index| records[index].status == status)
     }
 
     /// Changes every chosen record, as one undo step.
     pub fn decide(&mut self, label: &str, change: impl Fn(&mut Record)) {
-        let chosen = &self.chosen;
+        self.decide_for(label, &self.chosen.clone(), change);
+    }
+
+    fn decide_for(&mut self, label: &str, chosen: &[usize], change: impl Fn(&mut Record)) {
         if self
             .workspace
             .review(label, chosen, |ledger| chosen.iter().for_each(|&index| change(&mut ledger.records[index])))
@@ -60,8 +70,12 @@ impl Session {
     }
 
     pub fn set_status(&mut self, status: Status) {
-        let label = format!("Mark {} as {}", counted(self.chosen.len(), "clash"), status.name());
-        self.decide(&label, |record| record.set_status(status));
+        let records = self.awaiting_status();
+        let label = format!("Mark {} as {}", counted(records.len(), "clash"), status.name());
+        self.decide_for(&label, &records, |record| record.set_status(status));
+        let kept = self.chosen.len() - records.len();
+        self.message = (kept > 0)
+            .then(|| format!("Only the open clashes are now {}. The other {kept} keep their status.", status.name()));
     }
 
     /// Takes up another tool's viewpoint: its camera, selection and clipping planes.

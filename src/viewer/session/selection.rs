@@ -112,6 +112,8 @@ impl Session {
     }
 
     pub fn frame_all(&mut self) {
+        // A clash is often seen from below, and a whole building is no use from there.
+        self.camera.pitch = self.camera.pitch.abs();
         self.camera.frame(&self.section.unwrap_or_else(|| self.visible_bounds()), self.aspect);
     }
 

@@ -24,6 +24,9 @@ pub fn draw(pen: &Pen, session: &mut Session, settings: &Settings) {
     if let Some(section) = session.section {
         pen.box_edges(&Obb::aligned(section), 1.0, pen.colours.quiet);
     }
+    if let Some(id) = session.outlined_obstacle() {
+        pen.wire(layout.solid(id), 1.2, theme::OBSTACLE);
+    }
     // The rest of a group is only outlined, since solids would hide the clash in view.
     let others = session.chosen.iter().skip(1).filter_map(|&index| session.workspace.ledger.records[index].elements[0]);
     for id in others.collect::<BTreeSet<_>>().into_iter().take(MOST_WIRES).filter(|&id| session.is_visible(id)) {

@@ -58,6 +58,9 @@ fn drag(ui: &mut egui::Ui, session: &mut Session, units: Units) {
         left => (format!("Checking… {} pending", counted(left, "pair")), theme::PENDING),
     };
     ui.label(widgets::bold(summary).color(theme::ink(ui, colour)));
+    if !session.workspace.scene.rules().rules.is_empty() {
+        widgets::hint(ui, "Only what your rules check is counted.");
+    }
     ui.label(match drag.grip {
         Grip::Turn(_) => format!("turned {}°", rounded(drag.angle, 1)),
         Grip::Face(..) => format!("resized by {}", units.show(drag.angle)),

@@ -14,7 +14,11 @@ const NEW_SHOWN: usize = 4;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let (session, units) = (&mut viewer.session, viewer.settings.units);
+    let grouping = session.list.grouping;
     controls::show(ui, session, units);
+    if session.list.grouping != grouping {
+        viewer.settings.grouping = session.list.grouping;
+    }
     if session.list.shows_topics && !session.workspace.ledger.topics.is_empty() {
         return topics::show(ui, session);
     }

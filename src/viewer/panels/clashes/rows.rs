@@ -38,18 +38,18 @@ pub fn clash(ui: &mut Ui, session: &Session, index: usize, nested: bool, units: 
         widgets::two_lines(response.rect.with_min_x(response.rect.min.x + if nested { 14.0 } else { 0.0 }));
     widgets::text_in(ui, top, egui::Align::Min, mark, theme::ink(ui, tint));
     let indent = |rect: egui::Rect| rect.with_min_x(rect.min.x + 17.0);
-    widgets::left_and_right(ui, indent(top), (format!("{}  {a}", record.number), colours.text), (size, colours.text));
+    let before_size =
+        indent(top).with_max_x(top.max.x - 8.0 - widgets::text_in(ui, top, egui::Align::Max, size, colours.text));
+    widgets::name_in(ui, before_size, &format!("{}  {a}", record.number), |text| RichText::new(text), colours.text);
     let place =
         [groups::storey(scene.building(), record), &scene.building().grid_crossing(record.point.into())].join(" ");
     let after_status = indent(bottom).with_max_x(
         bottom.max.x - 8.0 - widgets::text_in(ui, bottom, egui::Align::Max, RichText::new(status).small(), colour),
     );
-    widgets::left_and_right(
-        ui,
-        after_status,
-        (RichText::new(&b).small(), colours.quiet),
-        (RichText::new(place.trim()).small(), colours.quiet),
-    );
+    let small = |text: &str| RichText::new(text).small();
+    let place_room = after_status.with_min_x(after_status.center().x + 20.0);
+    let taken = widgets::text_in(ui, place_room, egui::Align::Max, small(place.trim()), colours.quiet);
+    widgets::name_in(ui, after_status.with_max_x(after_status.max.x - taken - 8.0), &b, small, colours.quiet);
     response.on_hover_text(format!("{a}\n{b}\n{place}")).clicked()
 }
 
@@ -60,7 +60,11 @@ pub fn group(ui: &mut Ui, session: &mut Session, index: usize) -> Option<Vec<usi
     let statuses = || group.records.iter().map(|&record| records[record].status);
     let (status, colour) = match records[first].status {
         status if statuses().all(|other| other == status) => (status.name().into(), theme::status(ui, status)),
-        _ => (format!("{} open", statuses().filter(|status| status.is_open()).count()), colours.quiet),
+        _ => {
+            let open: Vec<Status> = statuses().filter(|status| status.is_open()).collect();
+            let shared = open.first().filter(|&first| open.iter().all(|other| other == first));
+            (format!("{} {}", open.len(), shared.map_or("open", |status| status.name())), colours.quiet)
+        }
     };
     let title = group.title.split(" × ").map(widgets::short_name).collect::<Vec<_>>();
     let response = widgets::row(
