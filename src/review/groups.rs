@@ -98,7 +98,10 @@ pub fn group(
             Key::Class(class, _) if grouping == Grouping::Run && class == record.b.class => {
                 let system =
                     record.elements[0].map(|id| building.facts(id).system.as_str()).filter(|name| !name.is_empty());
-                format!("{} × every {class}", system.unwrap_or(record.a.label()))
+                // A system has many runs, so one of this run's elements is named as well.
+                let member = if record.a.tag.is_empty() { record.a.label() } else { &record.a.tag };
+                let run = system.map_or(record.a.label().into(), |system| format!("{system}, at {member}"));
+                format!("{run} × every {class}")
             }
             _ => pair_title(record),
         };

@@ -207,14 +207,13 @@ pub fn left_and_right(
     text_in(ui, rect.with_max_x(rect.max.x - taken - 8.0), egui::Align::Min, left.0, left.1);
 }
 
-/// Paints a few small words on a plate, in a corner or on a side of `within`. Returns the plate.
-pub fn tag(ui: &Ui, within: Rect, place: egui::Align2, text: &str) -> Rect {
+/// Paints a few small words on a plate, in a corner or on a side of `within`.
+pub fn tag(ui: &Ui, within: Rect, place: egui::Align2, text: &str) {
     let colours = theme::palette(ui);
     let galley = ui.painter().layout_no_wrap(text.into(), egui::TextStyle::Small.resolve(ui.style()), colours.text);
     let plate = place.align_size_within_rect(galley.size() + egui::vec2(10.0, 4.0), within);
     ui.painter().rect_filled(plate, 4, colours.panel);
     ui.painter().galley(plate.min + egui::vec2(5.0, 2.0), galley, colours.text);
-    plate
 }
 
 /// The upper and lower line of a tall row.

@@ -56,16 +56,20 @@ fn the_theme_and_layout_are_remembered_and_double_scale_doubles_them() {
     window.click("View");
     window.click("Dark theme");
     window.click("Rules");
-    let ([view, _], [_, height]) = (window.see("3D view"), window.see("Add a rule"));
+    let [view, _] = window.see("3D view");
     for line in ["mousemove 310 600", "mousedown 1", "mousemove 340 600", "mousemove 410 600", "mouseup 1"] {
         window.xdo(line);
     }
-    let moved = window.see("3D view")[0];
+    let ([moved, _], [_, height]) = (window.see("3D view"), window.see("Add a rule"));
     assert!((moved - view - 50).abs() <= 2, "{view} {moved}");
 
     window.environment.push(("WINIT_X11_SCALE_FACTOR", "2"));
     window.restart(&[]);
-    assert!((window.see("3D view")[0] - 2 * moved).abs() <= 4 && (window.see("Add a rule")[1] - 2 * height).abs() <= 6);
+    let doubled = [window.see("3D view")[0], window.see("Add a rule")[1]];
+    assert!(
+        (doubled[0] - 2 * moved).abs() <= 4 && (doubled[1] - 2 * height).abs() <= 6,
+        "{doubled:?} {moved} {height}"
+    );
     let corner = &window.screenshot("light")[3 * (2560 * 10 + 2500)..][..3];
     assert!(corner.iter().all(|&part| part > 220), "{corner:?}");
 }

@@ -36,6 +36,9 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         );
     }
     ui.weak(counted(list.len(), "changed element"));
+    if list.iter().any(|change| change.likely_floor.is_some()) {
+        widgets::hint(ui, "* The floor is inferred from doors or walls.");
+    }
     ui.spacing_mut().item_spacing.y = 0.0;
     egui::ScrollArea::vertical().id_salt("changes").auto_shrink(false).show_rows(ui, ROW, list.len(), |ui, visible| {
         list[visible].iter().for_each(|change| row(ui, session, change, units));
@@ -71,7 +74,7 @@ fn row(ui: &mut Ui, session: &mut Session, change: &Change, units: Units) {
         if differs(change.top) && !differs(change.bottom) { ("Top", change.top) } else { ("Bottom", change.bottom) };
     let (datum, levels) = match (change.above_storey, change.likely_floor) {
         (true, _) => ("above floor", levels),
-        (false, Some(floor)) => ("above inferred floor", levels.map(|level| level - floor)),
+        (false, Some(floor)) => ("above floor*", levels.map(|level| level - floor)),
         (false, None) => ("at world Z", levels),
     };
     let levels =

@@ -60,6 +60,8 @@ pub fn bar(ui: &mut Ui, viewer: &mut Viewer) {
         if wants_details {
             viewer.dialog = Some(Dialog::Coverage);
         }
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.weak("F1 lists the controls"));
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            ui.add(egui::Label::new(RichText::new("F1 lists the controls").weak()).truncate())
+        });
     });
 }

@@ -1,6 +1,7 @@
 //! Deciding the colour of every element.
 
 use super::Session;
+use crate::geometry::Vec3;
 use crate::model::{ElementId, pair};
 use crate::scene::Highlight;
 use crate::viewer::settings::Settings;
@@ -13,6 +14,8 @@ const MOST_IN_FRONT: usize = 600;
 
 /// With more clashes than this nearly all of the fabric has one, and tinting it would say nothing.
 const MOST_TINTED: usize = 200;
+/// An element that is this wide in two directions fills the view of a clash.
+const BROAD: f64 = 2.0;
 /// A whole wall in full colour would drown the duct that is the thing to move.
 const FABRIC_TINT: f32 = 0.24;
 
@@ -64,13 +67,14 @@ impl Session {
         }
     }
 
-    /// The other element of the clash in view, if the middle of the selected one is buried in it. It is then
-    /// only outlined, since a solid would hide what there is to see.
+    /// The other element of the clash in view, if it is as broad as a wall or the selected one is buried in it.
+    /// It is then only outlined, since a solid would hide what there is to see.
     pub fn outlined_obstacle(&self) -> Option<ElementId> {
         let ([a, b], scene) = (self.pair().filter(|_| self.ghosts)?, &self.workspace.scene);
         let [own] = self.selection[..] else { return None };
         let other = if own == a { b } else { a };
-        scene.solid(other).contains(scene.obb(own).center).then_some(other)
+        let is_broad = scene.obb(other).half.cmpgt(Vec3::splat(BROAD / 2.0)).bitmask().count_ones() >= 2;
+        (is_broad || scene.solid(other).contains(scene.obb(own).center)).then_some(other)
     }
 
     /// Whether the element is one of the clash in view, and that clash is gone.

@@ -66,6 +66,7 @@ pub fn show(
     handles.iter().for_each(|handle| pen.keep_clear(handle.area(&lens)));
     overlay::draw(&pen, session, settings);
     handles.iter().for_each(|handle| handle.draw(&pen));
+    readout::unseen(ui, rect, session);
     session.preview = None;
     stats.is_some_and(|stats| stats.chunks_left > 0)
 }

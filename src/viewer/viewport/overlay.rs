@@ -3,6 +3,7 @@
 use crate::geometry::sat::Shadows;
 use crate::geometry::sweep::Impact;
 use crate::geometry::sweep::volume::SweptVolume;
+use crate::geometry::triangle::area_vector;
 use crate::geometry::{Obb, Solid, Vec3, across, lines};
 use crate::model::length::Units;
 use crate::narrow_phase::{self, Kind};
@@ -16,6 +17,8 @@ use std::collections::BTreeSet;
 
 /// Outlines are drawn by the processor, so only this many of each kind are.
 const MOST_WIRES: usize = 24;
+/// The same goes for the triangles of a see-through obstacle.
+const MOST_VEILED: usize = 4000;
 /// Labelling more of a route's hits would hide the route. The panel lists the rest.
 const MOST_HITS: usize = 8;
 
@@ -25,7 +28,7 @@ pub fn draw(pen: &Pen, session: &mut Session, settings: &Settings) {
         pen.box_edges(&Obb::aligned(section), 1.0, pen.colours.quiet);
     }
     if let Some(id) = session.outlined_obstacle() {
-        pen.wire(layout.solid(id), 1.2, theme::OBSTACLE);
+        veiled(pen, layout.solid(id));
     }
     // The rest of a group is only outlined, since solids would hide the clash in view.
     let others = session.chosen.iter().skip(1).filter_map(|&index| session.workspace.ledger.records[index].elements[0]);
@@ -61,6 +64,15 @@ pub fn draw(pen: &Pen, session: &mut Session, settings: &Settings) {
         return route(pen, session, units);
     }
     clash(pen, session, settings);
+}
+
+/// Draws an obstacle see-through: its edges, and the faces that are turned to the camera if they are few.
+fn veiled(pen: &Pen, solid: &Solid) {
+    let faces = solid.triangles().filter(|_| solid.shape.triangles.len() <= MOST_VEILED);
+    for face in faces.filter(|face| area_vector(face).dot(pen.lens.eye - face[0]) > 0.0) {
+        pen.fill(&face, theme::veil(theme::OBSTACLE, 0.1));
+    }
+    pen.wire(solid, 1.2, theme::OBSTACLE);
 }
 
 fn clash(pen: &Pen, session: &mut Session, settings: &Settings) {

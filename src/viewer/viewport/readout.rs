@@ -38,16 +38,21 @@ fn plate(ui: &egui::Ui, pen: &Pen, corner: Align2, width: f32, contents: impl Fn
 pub fn show(ui: &egui::Ui, pen: &Pen, session: &mut Session, settings: &Settings, drawn: Option<DrawStats>) {
     if session.drag.is_some() {
         plate(ui, pen, Align2::LEFT_TOP, 250.0, |ui| drag(ui, session, settings.units));
-    } else if session.ghosts || !session.hidden.is_empty() {
-        let text = if session.ghosts {
-            "The rest is ghosted. Esc shows it.".into()
-        } else {
-            format!("{} hidden, and still checked.", counted(session.hidden.len(), "element"))
-        };
-        pen.keep_clear(widgets::tag(ui, pen.lens.rect.shrink(8.0), Align2::CENTER_BOTTOM, &text));
     }
     if settings.statistics {
         plate(ui, pen, Align2::RIGHT_BOTTOM, 200.0, |ui| statistics(ui, session, drawn.unwrap_or_default()));
+    }
+}
+
+/// Says why some of the building cannot be seen.
+pub fn unseen(ui: &egui::Ui, view: egui::Rect, session: &Session) {
+    let text = match session.hidden.len() {
+        _ if session.ghosts => "The rest is ghosted. Esc shows it.".into(),
+        0 => return,
+        count => format!("{} hidden, and still checked.", counted(count, "element")),
+    };
+    if session.drag.is_none() {
+        widgets::tag(ui, view.shrink(8.0), Align2::CENTER_BOTTOM, &text);
     }
 }
 
