@@ -4,10 +4,11 @@
 //! data. Only its own entity is rewritten to point at them, with those of its openings and ports.
 //! Nothing that other elements might share is touched, and every other byte is copied.
 
-use super::facts::Relations;
 use super::placement::Placements;
+use super::relations::Relations;
 use super::reshape::Reshaper;
-use super::step::{Step, Value};
+use super::step::Step;
+use super::value::Value;
 use super::writer::{Ref, Writer};
 use crate::error::{Error, InFile, Result};
 use crate::formats::files;

@@ -3,7 +3,9 @@
 use super::lite::class_named;
 use super::placement::{self, Placements};
 use super::properties;
-use super::step::{Step, Value};
+use super::relations::Relations;
+use super::step::Step;
+use super::value::Value;
 use crate::geometry::Vec3;
 use crate::model::length::LONGEST;
 use crate::model::{Class, Facts, GridAxis, MapConversion, Model, PortJoint, Skipped, Storey};
@@ -24,60 +26,6 @@ const NOT_SOLID: &[&str] = &[
     "IfcStructuralItem",
     "IfcStructuralActivity",
 ];
-
-/// The relationships of a model, by entity number.
-#[derive(Default)]
-pub struct Relations {
-    parent: FxHashMap<u32, u32>,
-    container: FxHashMap<u32, u32>,
-    typed_by: FxHashMap<u32, u32>,
-    properties: FxHashMap<u32, Vec<u32>>,
-    systems: FxHashMap<u32, Vec<u32>>,
-    covers: FxHashMap<u32, u32>,
-    fills: FxHashMap<u32, u32>,
-    /// By opening, the element that it is cut in.
-    pub voids: FxHashMap<u32, u32>,
-    /// By port, its element.
-    pub port_owner: FxHashMap<u32, u32>,
-    connections: Vec<[u32; 2]>,
-}
-
-impl Relations {
-    pub fn read(step: &Step) -> Self {
-        let mut all = Self::default();
-        for (id, name) in step.all().filter(|(_, name)| name.starts_with("IFCREL")) {
-            let relation = step.get(id);
-            let links = |from: usize, to: usize| {
-                let targets: Vec<u32> = relation.at(to).references().collect();
-                relation
-                    .at(from)
-                    .references()
-                    .flat_map(|from| targets.iter().map(move |&to| (from, to)))
-                    .collect::<Vec<_>>()
-            };
-            let append = |map: &mut FxHashMap<u32, Vec<u32>>, links: Vec<(u32, u32)>| {
-                links.into_iter().for_each(|(from, to)| map.entry(from).or_default().push(to));
-            };
-            match name {
-                "IFCRELAGGREGATES" => all.parent.extend(links(5, 4)),
-                "IFCRELCONTAINEDINSPATIALSTRUCTURE" => all.container.extend(links(4, 5)),
-                "IFCRELDEFINESBYTYPE" => all.typed_by.extend(links(4, 5)),
-                "IFCRELDEFINESBYPROPERTIES" => append(&mut all.properties, links(4, 5)),
-                "IFCRELASSIGNSTOGROUP" => append(&mut all.systems, links(4, 6)),
-                "IFCRELCOVERSBLDGELEMENTS" => all.covers.extend(links(5, 4)),
-                "IFCRELFILLSELEMENT" => all.fills.extend(links(5, 4)),
-                "IFCRELVOIDSELEMENT" => all.voids.extend(links(5, 4)),
-                "IFCRELCONNECTSPORTTOELEMENT" => all.port_owner.extend(links(4, 5)),
-                "IFCRELNESTS" => all
-                    .port_owner
-                    .extend(links(5, 4).into_iter().filter(|(port, _)| step.type_of(*port) == "IFCDISTRIBUTIONPORT")),
-                "IFCRELCONNECTSPORTS" => all.connections.extend(links(4, 5).into_iter().map(<[u32; 2]>::from)),
-                _ => {}
-            }
-        }
-        all
-    }
-}
 
 pub struct Reader<'a> {
     step: &'a Step,

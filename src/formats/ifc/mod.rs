@@ -7,9 +7,11 @@ mod lite;
 mod loader;
 mod placement;
 mod properties;
+mod relations;
 mod reshape;
 mod screen;
 mod step;
+mod value;
 pub(super) mod writer;
 
 pub use lite::class_named;

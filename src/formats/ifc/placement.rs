@@ -1,6 +1,7 @@
 //! Units and placements.
 
-use super::step::{Step, Value};
+use super::step::Step;
+use super::value::Value;
 use crate::geometry::{Mat3, Pose, Quat, Vec3};
 use rustc_hash::FxHashMap;
 

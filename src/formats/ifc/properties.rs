@@ -1,6 +1,7 @@
 //! Property sets and quantities, as text.
 
-use super::step::{Step, Value};
+use super::step::Step;
+use super::value::Value;
 use crate::model::PropertySet;
 use crate::model::length::rounded;
 

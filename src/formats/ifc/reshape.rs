@@ -2,7 +2,8 @@
 
 use super::facts::curve_points;
 use super::placement::{self, Placements};
-use super::step::{Step, Value};
+use super::step::Step;
+use super::value::Value;
 use super::writer::{Ref, Writer, list};
 use crate::geometry::{Pose, Soup, Vec3};
 use crate::model::{Edit, Element};

@@ -109,7 +109,7 @@ impl Lesson for Axes {
 
     fn check(&self) -> Check {
         Check {
-            question: "All six face axes overlap. Is it a clash?",
+            question: "Suppose all six face axes overlap. Is that a clash?",
             answers: &["Yes", "Not yet known"],
             right: 1,
             reason: "Two edges can pass each other where only the axis across both sees the gap.",
@@ -126,7 +126,11 @@ impl Lesson for Axes {
     fn panel(&mut self, ui: &mut Ui, camera: &mut Camera, reveal: bool) {
         ui.horizontal_wrapped(|ui| {
             for (index, (name, ..)) in PRESETS.iter().enumerate().filter(|_| self.real.is_none()) {
-                if ui.selectable_label(self.pair[1].obb == duct(index).obb, *name).clicked() {
+                if ui
+                    .selectable_label(self.pair[1].obb == duct(index).obb, *name)
+                    .on_hover_text("Put the duct here")
+                    .clicked()
+                {
                     (self.pair[1], self.step, self.shown) = (duct(index), 0, 0);
                 }
             }

@@ -63,7 +63,7 @@ impl Lesson for BoxesLie {
     }
 
     fn panel(&mut self, ui: &mut Ui, _: &mut Camera, reveal: bool) {
-        ui.checkbox(&mut self.shows_boxes, "Show the boxes");
+        ui.checkbox(&mut self.shows_boxes, "Show the boxes").on_hover_text("Draw the box round each shape");
         for (name, result) in ["The boxes say", "The real shapes say"].into_iter().zip(self.judge()) {
             answer(ui, reveal, name, format!("{}, {}", result.verdict(), millimetres(result.measure.size())));
         }

@@ -70,10 +70,14 @@ impl Lesson for Clearance {
 
     fn panel(&mut self, ui: &mut Ui, _: &mut Camera, reveal: bool) {
         ui.horizontal_wrapped(|ui| {
-            PRESETS.iter().for_each(|&(name, offset)| _ = ui.selectable_value(&mut self.offset, offset.into(), name))
+            PRESETS.iter().for_each(|&(name, offset)| {
+                _ = ui.selectable_value(&mut self.offset, offset.into(), name).on_hover_text("Put B here")
+            })
         });
-        ui.add(egui::Slider::new(&mut self.tolerance, 0.0..=50.0).integer().suffix(" mm").text("Tolerance"));
-        ui.add(egui::Slider::new(&mut self.clearance, 0.0..=100.0).integer().suffix(" mm").text("Clearance"));
+        ui.add(egui::Slider::new(&mut self.tolerance, 0.0..=50.0).integer().suffix(" mm").text("Tolerance"))
+            .on_hover_text("How far solids may reach into each other and only touch");
+        ui.add(egui::Slider::new(&mut self.clearance, 0.0..=100.0).integer().suffix(" mm").text("Clearance"))
+            .on_hover_text("How far apart solids must stay");
         let (truth, inflated) = self.judge();
         answer(
             ui,

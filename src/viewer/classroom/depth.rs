@@ -60,7 +60,17 @@ impl Lesson for Depth {
         let Some((escape, overlap)) = now.measure.escape.zip(now.measure.overlap) else { return };
         ui.horizontal_wrapped(|ui| {
             for (label, by) in [("Move by the overlap", escape.normalize() * overlap), ("Move by the push", escape)] {
-                self.column = self.column.moved(if ui.button(label).clicked() { by } else { Vec3::ZERO });
+                self.column = self.column.moved(
+                    if ui
+                        .button(label)
+                        .on_hover_text("Move the column by this much, and see whether it comes free")
+                        .clicked()
+                    {
+                        by
+                    } else {
+                        Vec3::ZERO
+                    },
+                );
             }
         });
     }

@@ -103,7 +103,8 @@ impl Lesson for Hierarchies {
     }
 
     fn panel(&mut self, ui: &mut Ui, _: &mut Camera, reveal: bool) {
-        ui.add(egui::Slider::new(&mut self.depth, 0..=8).text("Depth of the trees"));
+        ui.add(egui::Slider::new(&mut self.depth, 0..=8).text("Depth of the trees"))
+            .on_hover_text("How often each shape is halved into smaller boxes");
         let (counts, sizes) = (self.counts(), self.bends.each_ref().map(|solid| solid.shape.triangles.len() as u64));
         answer(ui, reveal, "Pairs of boxes visited", grouped(counts.descent.box_tests));
         answer(

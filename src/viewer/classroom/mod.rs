@@ -158,7 +158,7 @@ impl Classroom {
         self.lesson.panel(ui, &mut self.camera, !self.hides_answer);
         let (check, given) = (self.lesson.check(), &mut self.given);
         ui.separator();
-        ui.weak("A general question, whatever the picture shows");
+        ui.weak("Ask the room");
         ui.label(widgets::bold(check.question));
         ui.horizontal_wrapped(|ui| {
             check.answers.iter().enumerate().for_each(|(index, text)| _ = ui.radio_value(given, Some(index), *text))

@@ -80,8 +80,8 @@ impl Lesson for Moving {
     fn panel(&mut self, ui: &mut Ui, _: &mut Camera, reveal: bool) {
         let methods = [
             (Method::EndOnly, "End only", "Test the end position"),
-            (Method::Volume, "Swept volume", "Whether"),
-            (Method::Edges, "Swept edges", "How far, and where"),
+            (Method::Volume, "Swept volume", "Test all the space passed through"),
+            (Method::Edges, "Swept edges", "Find how far it gets, and where it touches"),
         ];
         widgets::tabs(ui, &mut self.method, &methods);
         widgets::tabs(ui, &mut self.turn, &[0, 1, 2].map(|turn| (turn, TURNS[turn].0, "Turn the box")));

@@ -65,7 +65,7 @@ impl Lesson for Plan {
 
     fn check(&self) -> Check {
         Check {
-            question: "Three axes overlap and one has a gap. Do they clash?",
+            question: "Suppose three axes overlap and one has a gap. Is that a clash?",
             answers: &["Yes", "No"],
             right: 1,
             reason: "One gap is a line that fits between them. A clash needs overlap on all four.",
@@ -78,14 +78,16 @@ impl Lesson for Plan {
 
     fn panel(&mut self, ui: &mut Ui, _: &mut Camera, reveal: bool) {
         ui.horizontal(|ui| {
-            PRESETS
-                .iter()
-                .enumerate()
-                .for_each(|(index, (name, ..))| _ = ui.selectable_value(&mut self.rectangles, preset(index), *name))
+            PRESETS.iter().enumerate().for_each(|(index, (name, ..))| {
+                _ = ui
+                    .selectable_value(&mut self.rectangles, preset(index), *name)
+                    .on_hover_text("Put the rectangles here")
+            })
         });
         self.axis = shadows::table(ui, &self.table(), self.axis, if reveal { 4 } else { 0 }, &metres).or(self.axis);
         if ui
             .add(egui::Slider::new(&mut self.free_degrees, 0.0..=180.0).integer().suffix("°").text("Swing a free axis"))
+            .on_hover_text("Cast the shadows on a line at any angle")
             .changed()
         {
             self.axis = None;

@@ -79,12 +79,17 @@ impl Lesson for SweepAndPrune {
 
     fn panel(&mut self, ui: &mut Ui, _: &mut Camera, reveal: bool) {
         ui.horizontal(|ui| {
-            if ui.button(if self.playing { "Pause" } else { "Play" }).clicked() {
+            if ui
+                .button(if self.playing { "Pause" } else { "Play" })
+                .on_hover_text("Pass the line over the elements")
+                .clicked()
+            {
                 self.line = if self.playing { self.line } else { *TRAVEL.start() };
                 self.playing = !self.playing;
             }
             self.playing &= !ui
                 .add(egui::Slider::new(&mut self.line, TRAVEL).fixed_decimals(1).suffix(" m").text("Line"))
+                .on_hover_text("Where along X the line stands")
                 .dragged();
         });
         let entries = self.list.entries();
