@@ -21,13 +21,16 @@ pub fn run() {
         .flat_map(|(pair, _)| pair)
         .filter(|&id| building.class(id).is("IfcDuctSegment"))
         .collect();
-    for (name, rules) in
-        [("ducts against structure", scene.rules().clone()), ("everything against everything", Rules::default())]
-    {
+    let modes = [Mode::Rigid, Mode::Connected, Mode::WithEquipment];
+    // Against everything, the grid search for runs that take their equipment along would add many minutes.
+    for (name, rules, modes) in [
+        ("ducts against structure", scene.rules().clone(), &modes[..]),
+        ("everything against everything", Rules::default(), &modes[..2]),
+    ] {
         println!("{name}: {} duct segments", ducts.len());
-        [Mode::Rigid, Mode::Connected, Mode::WithEquipment]
-            .into_iter()
-            .for_each(|mode| trial(Scene::new(building.clone(), rules.clone(), Method::Grid), &ducts, mode));
+        for &mode in modes {
+            trial(Scene::new(building.clone(), rules.clone(), Method::Grid), &ducts, mode);
+        }
     }
 }
 
