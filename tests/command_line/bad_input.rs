@@ -97,13 +97,6 @@ fn an_archive_is_never_unpacked_onto_the_disk() {
 }
 
 #[test]
-fn a_stack_overflow_in_the_ifc_library_is_an_ordinary_error() {
-    let folder = Folder::new();
-    let [_, message] = finish(folder.command("check void.ifc").env("PLENUM_MESH_STACK", "24"), 2);
-    assert_says(&message, "void.ifc: the IFC library ran out of stack");
-}
-
-#[test]
 fn a_clash_marked_resolved_by_hand_is_warned_about() {
     let folder = Folder::new();
     folder.run("check void.ifc --save job.plenum", 1);

@@ -67,6 +67,14 @@ fn thousands_of_coincident_elements_give_a_result_under_the_cap() {
     assert_says(&finish(&mut capped(&folder, "check stack.json"), 1)[0], "4,999 duplicate");
 }
 
+/// With this little stack, the library overflows on an ordinary model.
+#[test]
+fn a_stack_overflow_in_the_ifc_library_is_an_ordinary_error() {
+    let folder = Folder::new();
+    let [_, message] = finish(folder.command("check void.ifc").env("PLENUM_MESH_STACK", "24"), 2);
+    assert_says(&message, "void.ifc: the IFC library ran out of stack");
+}
+
 /// Commands that each write over a file in `out`, with that file.
 const WRITERS: [(&str, &str); 5] = [
     ("review out/job.plenum --clash 1 --status approved", "out/job.plenum"),
