@@ -14,3 +14,11 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn grouped(count: u64) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }
+
+/// The first `named` of the items, and how many more there are.
+pub fn abridged(items: &[String], named: usize) -> String {
+    match items.len().saturating_sub(named) {
+        0 => items.join(", "),
+        more => format!("{} and {more} more", items[..named].join(", ")),
+    }
+}

@@ -74,8 +74,7 @@ pub fn changes_table(workspace: &Workspace) -> String {
     let (building, units) = (workspace.scene.building(), Units::Millimetres);
     let row = |change: Change| {
         let facts = building.facts(change.element);
-        let moved = if change.is_anchored { "one end stays".into() } else { units.show_move(change.by) };
-        let mut row = vec![facts.authoring_id().into(), facts.label().into(), moved];
+        let mut row = vec![facts.authoring_id().into(), facts.label().into(), change.show_move(units)];
         row.extend([change.lengthening, change.bottom[0], change.bottom[1]].map(|length| units.show(length)));
         row
     };

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 const INCH: f64 = 0.0254;
 const FOOT: f64 = 0.3048;
+/// A move or a difference below this is shown as none.
+pub const UNSEEN: f64 = 5e-5;
 /// No length or coordinate may exceed this many metres. Survey coordinates stay far below it.
 pub const LONGEST: f64 = 1e9;
 
@@ -148,7 +150,7 @@ impl Units {
         let words = |(amount, more, less): (f64, &str, &str)| {
             format!("{} {}", if amount > 0.0 { more } else { less }, self.show(amount.abs()))
         };
-        let parts: Vec<String> = parts.into_iter().filter(|part| part.0.abs() >= 5e-5).map(words).collect();
+        let parts: Vec<String> = parts.into_iter().filter(|part| part.0.abs() >= UNSEEN).map(words).collect();
         if parts.is_empty() { "no move".into() } else { parts.join(", ") }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::geometry::{SKIN, Vec3, degrees_from_turn};
 use crate::model::floors::likely_floor;
+use crate::model::length::Units;
 use crate::model::{Edit, ElementId};
 use crate::scene::Scene;
 use rustc_hash::FxHashMap;
@@ -24,6 +25,13 @@ pub struct Change {
     pub above_storey: bool,
     /// Where the storey gives no elevation, the world Z that its doors or walls suggest.
     pub likely_floor: Option<f64>,
+}
+
+impl Change {
+    /// Its move in words.
+    pub fn show_move(&self, units: Units) -> String {
+        if self.is_anchored { "one end stays".into() } else { units.show_move(self.by) }
+    }
 }
 
 /// One change for each element that was moved, turned or stretched.

@@ -97,11 +97,15 @@ impl Plan {
     pub fn nearest(layout: &Layout, selection: &[ElementId], by: Vec3, mode: Mode, axes: &[Vec3], snap: f64) -> Self {
         let direct = Self::furthest(layout, selection, by, mode);
         let Some(limit) = direct.limit else { return direct };
-        let parts = axes.iter().map(|&axis| by.project_onto(axis)).filter(|part| *part != by && *part != Vec3::ZERO);
+        let is_another_way = |part: &Vec3| axes.len() > 1 && *part != by && *part != Vec3::ZERO;
+        let parts = axes.iter().map(|&axis| by.project_onto(axis)).filter(is_another_way);
         let others = parts.map(|part| Self::furthest(layout, selection, part, mode));
         let best =
             others.fold(direct, |best, next| if next.by.distance(by) < best.by.distance(by) { next } else { best });
-        let stepped = |length: f64| if snap > 0.0 { (length / snap * (1.0 + 1e-9)).trunc() * snap } else { length };
+        if snap <= 0.0 {
+            return Self { limit: Some(limit), ..best };
+        }
+        let stepped = |length: f64| (length / snap * (1.0 + 1e-9)).trunc() * snap;
         let round = axes.iter().map(|&axis| axis * stepped(best.by.dot(axis))).sum();
         Self { limit: Some(limit), ..Self::whole(layout, selection, round, mode).unwrap_or(best) }
     }

@@ -3,7 +3,7 @@
 use super::decision::Decision;
 use super::{MEMBERS, clash_guid, group_guid, status_from_word, xml_text};
 use crate::review::{Comment, Ledger, Status, Topic};
-use crate::words::counted;
+use crate::words::{abridged, counted};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -72,18 +72,9 @@ pub fn merge(ledger: &mut Ledger, topics: Vec<Topic>) -> Imported {
         let numbers: Vec<String> = behind.iter().map(|number| format!("#{number}")).collect();
         outcome
             .warnings
-            .push(format!("decisions here that differ from an unchanged topic were kept: {}", abridged(&numbers)));
+            .push(format!("decisions here that differ from an unchanged topic were kept: {}", abridged(&numbers, 8)));
     }
     outcome
-}
-
-/// The first few, and how many more there are.
-fn abridged(items: &[String]) -> String {
-    const NAMED: usize = 8;
-    match items.len().saturating_sub(NAMED) {
-        0 => items.join(", "),
-        more => format!("{} and {more} more", items[..NAMED].join(", ")),
-    }
 }
 
 struct Update {

@@ -40,13 +40,12 @@ impl Hospital {
             }
         }
         // The receipt goes first and keeps its old lines, so that a run cut short can be repeated.
-        let mut lines = receipt.unwrap_or_default();
-        for line in self.files.iter().map(|(_, text)| receipt_line(text.as_bytes())) {
-            if !lines.contains(&line) {
-                lines.push_str(&line);
-            }
+        let known = receipt.unwrap_or_default();
+        let lines = self.files.iter().map(|(_, text)| receipt_line(text.as_bytes()));
+        let added: String = lines.filter(|line| !known.contains(line)).collect();
+        if !added.is_empty() {
+            files::write(&folder.join(RECEIPT), (known + &added).as_bytes())?;
         }
-        files::write(&folder.join(RECEIPT), lines.as_bytes())?;
         changed.into_iter().try_for_each(|(path, bytes)| files::write(&path, bytes))?;
         files::write(&folder.join("planted.txt"), &json::to_bytes(&self.planted, 1))?;
         Ok(self.files.iter().map(|(name, _)| folder.join(name)).collect())

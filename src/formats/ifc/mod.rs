@@ -114,7 +114,9 @@ pub fn read(path: &Path, bytes: Vec<u8>, progress: &(dyn Fn(f32) + Sync)) -> Res
     let meshed = lite::mesh(&step, progress)?;
     let mut loaded = Loaded { meshes: meshed.meshes, turn: meshed.turn.to_array(), fingerprint, ..Loaded::default() };
     for entity in reader.products() {
-        if let Some(cause) = reader.representations(entity).iter().find_map(|id| withheld.get(id)) {
+        if !withheld.is_empty()
+            && let Some(cause) = reader.representations(entity).iter().find_map(|id| withheld.get(id))
+        {
             reader.skip(entity, cause);
             continue;
         }

@@ -1,7 +1,7 @@
 //! The change list.
 
 use crate::model::Role;
-use crate::model::length::Units;
+use crate::model::length::{UNSEEN, Units};
 use crate::resolve::changes::{Change, changes};
 use crate::scene::Scene;
 use crate::viewer::commands::{self, Menu};
@@ -13,8 +13,6 @@ use bevy_egui::egui::{self, RichText, Ui};
 
 const ROW: f32 = 74.0;
 const LINE: f32 = 17.0;
-/// A difference below this is shown as no difference.
-const UNSEEN: f64 = 5e-5;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let units = viewer.settings.units;
@@ -60,11 +58,7 @@ fn in_order_of_retyping(scene: &Scene) -> Vec<Change> {
 fn row(ui: &mut Ui, session: &mut Session, change: &Change, units: Units) {
     let (building, id, colours) = (session.workspace.scene.building(), change.element, theme::palette(ui));
     let (facts, name) = (building.facts(id), session.name(id));
-    let moved = match (change.is_anchored, change.turn == [0.0; 3]) {
-        (true, _) => "one end stays".into(),
-        (false, true) => units.show_move(change.by),
-        (false, false) => units.show_move(change.by) + ", turned",
-    };
+    let moved = change.show_move(units) + if change.is_anchored || change.turn == [0.0; 3] { "" } else { ", turned" };
     let longer = match change.lengthening {
         by if by.abs() < UNSEEN => String::new(),
         by => format!("{} {}", units.show(by.abs()), if by > 0.0 { "longer" } else { "shorter" }),

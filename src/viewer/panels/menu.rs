@@ -7,6 +7,7 @@ use crate::viewer::commands::{self, Menu, Submenu};
 use crate::viewer::documents::{Next, Purpose};
 use crate::viewer::shell::Viewer;
 use crate::viewer::widgets;
+use crate::words::abridged;
 use bevy_egui::egui::{self, Key, Popup, Ui};
 
 pub fn bar(ui: &mut Ui, viewer: &mut Viewer) {
@@ -68,9 +69,9 @@ fn recent(ui: &mut Ui, viewer: &mut Viewer) {
     }
     for paths in viewer.settings.recent.clone() {
         let Some(first) = paths.first() else { continue };
-        let more = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
-        let name = first.file_name().unwrap_or_default().to_string_lossy();
-        if entry(ui, true, format!("{name}{more}"), String::new(), &first.display().to_string()) {
+        let names: Vec<String> =
+            paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy().into()).collect();
+        if entry(ui, true, abridged(&names, 1), String::new(), &first.display().to_string()) {
             viewer.leave_for(Next::Open(paths));
         }
     }

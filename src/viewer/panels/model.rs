@@ -10,6 +10,7 @@ use bevy_egui::egui::{self, Align, RichText, Ui};
 
 /// A branch is drawn as hidden when this many of its elements, evenly spread, all are.
 const SAMPLES: usize = 64;
+const LOCK_WIDTH: f32 = 54.0;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ui.add(
@@ -67,9 +68,6 @@ fn row(ui: &mut Ui, session: &mut Session, node: &Node) {
         (place, rest) = if at_left { (left, right) } else { (right, left) };
         let switch = ui.interact(place, ui.id().with((node.depth, first, at_left, width as u32)), egui::Sense::click());
         switch.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{tip} {name}")));
-        if mark.text().is_ascii() {
-            ui.painter().rect_stroke(place.shrink(2.0), 4, (1.0, colours.faint), egui::StrokeKind::Inside);
-        }
         widgets::text_in(ui, place, Align::Center, mark, if switch.hovered() { colours.text } else { colours.quiet });
         switch.on_hover_text(tip).clicked()
     };
@@ -95,8 +93,12 @@ fn row(ui: &mut Ui, session: &mut Session, node: &Node) {
     let is_locked = session.workspace.locks.files.contains(&file);
     let lock =
         if is_locked { RichText::new("Locked").color(theme::ink(ui, theme::CLEARANCE)) } else { RichText::new("Lock") };
-    if node.depth == 0 && switch(false, 54.0, lock.small(), if is_locked { "Unlock" } else { "Lock" }) {
-        session.toggle_file_lock(file);
+    if node.depth == 0 {
+        if switch(false, LOCK_WIDTH, lock.small(), if is_locked { "Unlock" } else { "Lock" }) {
+            session.toggle_file_lock(file);
+        }
+        let frame = rest.with_min_x(rest.max.x).with_max_x(rest.max.x + LOCK_WIDTH).shrink(2.0);
+        ui.painter().rect_stroke(frame, 4, (1.0, colours.faint), egui::StrokeKind::Inside);
     }
     let count = if is_leaf { building.facts(first).authoring_id().into() } else { grouped(node.members.len() as u64) };
     let text = if node.depth == 0 { widgets::bold(&name) } else { RichText::new(&name) };

@@ -6,7 +6,7 @@ use crate::narrow_phase::Kind;
 use crate::resolve::route::hits;
 use crate::viewer::session::Session;
 use crate::viewer::{theme, widgets};
-use crate::words::counted;
+use crate::words::{abridged, counted};
 use bevy_egui::egui::{RichText, Ui};
 
 pub fn show(ui: &mut Ui, session: &mut Session, units: Units) {
@@ -49,9 +49,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, units: Units) {
         .filter(|(_, clash)| clash.kind() != Kind::Clearance)
         .map(|([a, b], _)| session.name(if a == id { b } else { a }))
         .collect();
-    if let Some(first) = inside.first() {
-        let more = if inside.len() > 1 { format!(" and {} more", inside.len() - 1) } else { String::new() };
-        widgets::warning(ui, &format!("It starts inside {first}{more}. That is a hit only if it goes deeper."));
+    if !inside.is_empty() {
+        let names = abridged(&inside, 1);
+        widgets::warning(ui, &format!("It starts inside {names}. That is a hit only if it goes deeper."));
     }
     let (verdict, colour) = match (found.len(), layout.building.skipped_count()) {
         (0, 0) if !inside.is_empty() => ("No further hits".into(), theme::CLEARANCE),

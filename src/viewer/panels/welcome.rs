@@ -43,10 +43,10 @@ pub fn show(ui: &egui::Ui, view: egui::Rect, viewer: &mut Viewer) {
                 [(); 3].map(|()| buttons.next().is_some_and(|button| button.clicked()))
             });
             let shows_demo =
-                viewer.session.workspace.scene.building().files.iter().any(|file| is_demo_model(&file.path));
+                || viewer.session.workspace.scene.building().files.iter().any(|file| is_demo_model(&file.path));
             match pressed {
                 [true, ..] => viewer.ask_for_file(Purpose::Open),
-                [_, true, _] if shows_demo => viewer.session.step(1, &viewer.settings),
+                [_, true, _] if shows_demo() => viewer.session.step(1, &viewer.settings),
                 [_, true, _] => viewer.leave_for(Next::Demo),
                 [.., true] => Classroom::open(viewer, 0),
                 _ => return,

@@ -77,7 +77,8 @@ pub struct Derived {
     pub changes: Cached<u64, Vec<Change>>,
     pub opened: Cached<u64, Vec<(Joint, f64)>>,
     overview: Cached<u64, Overview>,
-    pub likely_floor: Cached<ElementId, Option<f64>>,
+    /// By the name of the storey.
+    pub likely_floor: Cached<String, Option<f64>>,
 }
 
 pub struct Session {

@@ -90,7 +90,8 @@ impl Session {
         let hit = |id: ElementId| (id, theme::OBSTACLE.lerp_to_gamma(theme::HARD, 0.5));
         front.extend(self.balance().into_iter().flat_map(|balance| balance.new).flatten().map(hit));
         let obstacles = self.pair().into_iter().flatten().filter(|_| !self.chosen.is_empty());
-        front.extend(obstacles.filter(|&id| Some(id) != self.outlined_obstacle()).map(|id| (id, theme::OBSTACLE)));
+        let outlined = self.outlined_obstacle();
+        front.extend(obstacles.filter(|&id| Some(id) != outlined).map(|id| (id, theme::OBSTACLE)));
         let follower = |id: ElementId| {
             if self.drag.is_none() || self.workspace.scene.highlight(id) == Highlight::None {
                 (id, theme::FOLLOWER)

@@ -94,7 +94,9 @@ fn drag(ui: &mut egui::Ui, session: &mut Session, units: Units) {
 pub fn levels(ui: &mut egui::Ui, session: &mut Session, units: Units) {
     let (Some(&id), layout) = (session.selection.clone().first(), session.layout()) else { return };
     let (bounds, stated) = (layout.solid(id).tight_bounds(), layout.building.floor_level(id));
-    let floor = stated.or_else(|| *session.derived.likely_floor.get(id, || likely_floor(&layout.building, id)));
+    let storey = layout.building.storey_name(id);
+    let floor =
+        stated.or_else(|| *session.derived.likely_floor.get(storey.into(), || likely_floor(&layout.building, id)));
     for (name, level) in [("Top", bounds.max.z), ("Bottom", bounds.min.z)] {
         widgets::fact(
             ui,
