@@ -44,15 +44,15 @@ mod testing;
 pub mod internals {
     pub use crate::broad_phase::{BroadPhase, Method};
     pub use crate::formats::generate::Hospital;
-    pub use crate::formats::ifc::Loader;
-    pub use crate::geometry::{Aabb, Solid, Vec3};
+    pub use crate::formats::ifc::{Loader, class_named};
+    pub use crate::geometry::{Aabb, Obb, Solid, Vec3};
     pub use crate::model::infer::infer_joints;
     pub use crate::model::rules::{IgnoreRules, Rule, Rules, Set};
-    pub use crate::model::{Building, Edit, ElementId, File, Role, Trade, pair};
+    pub use crate::model::{Building, Edit, ElementId, File, Operation, Role, Trade, pair};
     pub use crate::narrow_phase::penetrates;
     pub use crate::resolve::suggest::{DEFAULT_REACH, free_axes, suggest};
     pub use crate::resolve::{Mode, Outcome, Plan, Trial};
-    pub use crate::scene::{Locks, Scene, search_box};
+    pub use crate::scene::{Layout, Scene, SceneData, search_box};
     pub use crate::workspace::{Draft, Workspace};
 }
 

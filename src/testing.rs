@@ -5,7 +5,8 @@ use crate::formats::ifc::Loader;
 use crate::formats::project::Project;
 use crate::geometry::primitives::{self, Profile};
 use crate::geometry::{Aabb, Obb, Pose, Quat, Solid, Soup, Vec3};
-use crate::model::ElementId;
+use crate::model::{Edit, ElementId, Operation};
+use crate::review::Ledger;
 use crate::workspace::{Draft, Workspace};
 use fastrand::Rng;
 use std::path::{Path, PathBuf};
@@ -105,9 +106,24 @@ pub fn demo(folder: &Path) -> Workspace {
     open(&Hospital::demo().write(folder).unwrap())
 }
 
+/// Short ways for a test to change a project.
+impl Workspace {
+    pub fn apply(&mut self, label: &str, edits: impl IntoIterator<Item = (ElementId, Edit)>) -> bool {
+        self.editor().propose(label, &Operation::for_edits(edits))
+    }
+
+    pub fn ledger_mut(&mut self) -> &mut Ledger {
+        self.scene.app.world_mut().resource_mut::<Ledger>().into_inner()
+    }
+
+    pub fn export_ifc(&self, folder: &Path) -> crate::error::Result<Vec<PathBuf>> {
+        crate::formats::ifc::export(self.layout(), folder, &Default::default())
+    }
+}
+
 /// The first element whose id is `name`, or whose name starts with it.
 pub fn id(workspace: &Workspace, name: &str) -> ElementId {
-    let building = workspace.scene.building();
+    let building = workspace.building();
     building.ids().find(|&id| building.facts(id).id == name || building.label(id).starts_with(name)).unwrap()
 }
 

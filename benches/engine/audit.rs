@@ -1,6 +1,6 @@
 //! Checks on the real sets that have no reference answers: moves, points and inferred joints.
 
-use crate::{load, model_files};
+use crate::{load, model_files, scene};
 use plenum::internals::*;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -11,9 +11,8 @@ const ON_SURFACE: f64 = 1e-4;
 pub fn run() {
     for set in ["bcf-testcase", "duplex", "eneff", "schependomlaan", "clinic"] {
         let Some(files) = model_files(set) else { continue };
-        let building = load(&files).scene.building().clone();
-        let mut scene =
-            Scene::new(building.clone(), Rules { ignore: IgnoreRules::NONE, ..Rules::default() }, Method::Grid);
+        let building = load(&files);
+        let mut scene = scene(&building, Rules { ignore: IgnoreRules::NONE, ..Rules::default() });
         scene.settle();
         let clashes: Vec<_> = scene
             .clashes()

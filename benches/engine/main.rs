@@ -8,7 +8,7 @@ mod peers;
 mod scale;
 mod suggestions;
 
-use plenum::internals::{Draft, Loader, Workspace};
+use plenum::internals::{Building, Draft, Layout, Loader, Method, Rules, Scene, Workspace};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -49,8 +49,12 @@ fn model_files(set: &str) -> Option<Vec<PathBuf>> {
     Some(files)
 }
 
-fn load(files: &[PathBuf]) -> Workspace {
-    Workspace::load(Draft::of_files(files).unwrap(), &Loader::default()).unwrap()
+fn load(files: &[PathBuf]) -> Building {
+    Workspace::load(Draft::of_files(files).unwrap(), &Loader::default()).unwrap().building().clone()
+}
+
+fn scene(building: &Building, rules: Rules) -> Scene {
+    Scene::new(Layout::new(building.clone(), rules), Method::Grid)
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {

@@ -1,6 +1,6 @@
 //! Suggestions for every clinic duct segment that clashes with the structure.
 
-use crate::{load, model_files, spread, timed};
+use crate::{load, model_files, scene, spread, timed};
 use plenum::internals::*;
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
@@ -10,12 +10,11 @@ const SAMPLE: usize = 12;
 
 pub fn run() {
     let Some(files) = model_files("clinic") else { return };
-    let building = load(&files).scene.building().clone();
+    let building = load(&files);
     let against_structure = Rule { sets: [Trade::Ducts, Trade::Structure].map(Set::of_trade), ..Rule::default() };
-    let mut scene =
-        Scene::new(building.clone(), Rules { rules: vec![against_structure], ..Rules::default() }, Method::Grid);
-    scene.settle();
-    let ducts: BTreeSet<ElementId> = scene
+    let mut checked = scene(&building, Rules { rules: vec![against_structure], ..Rules::default() });
+    checked.settle();
+    let ducts: BTreeSet<ElementId> = checked
         .clashes()
         .iter()
         .flat_map(|(pair, _)| pair)
@@ -24,12 +23,12 @@ pub fn run() {
     let modes = [Mode::Rigid, Mode::Connected, Mode::WithEquipment];
     // Against everything, the grid search for runs that take their equipment along would add many minutes.
     for (name, rules, modes) in [
-        ("ducts against structure", scene.rules().clone(), &modes[..]),
+        ("ducts against structure", checked.layout().rules().clone(), &modes[..]),
         ("everything against everything", Rules::default(), &modes[..2]),
     ] {
         println!("{name}: {} duct segments", ducts.len());
         for &mode in modes {
-            trial(Scene::new(building.clone(), rules.clone(), Method::Grid), &ducts, mode);
+            trial(scene(&building, rules.clone()), &ducts, mode);
         }
     }
 }
@@ -42,7 +41,8 @@ fn verdicts(scene: &mut Scene) -> BTreeSet<[ElementId; 2]> {
 }
 
 fn trial(mut scene: Scene, ducts: &BTreeSet<ElementId>, mode: Mode) {
-    let (before, layout) = (verdicts(&mut scene), scene.layout(&Locks::default()));
+    let before = verdicts(&mut scene);
+    let layout = scene.layout().clone();
     let start = |id: ElementId| {
         let targets = layout
             .clashing_with(id)
@@ -58,9 +58,9 @@ fn trial(mut scene: Scene, ducts: &BTreeSet<ElementId>, mode: Mode) {
             unfixed.push(id);
             continue;
         };
-        let mut fresh = Scene::new(layout.building.clone(), scene.rules().clone(), Method::Grid);
-        fresh.request(best.plan.edits.iter().copied());
-        let after = verdicts(&mut fresh);
+        let mut moved = layout.clone();
+        moved.assume(&best.plan.edits);
+        let after = verdicts(&mut Scene::new(moved, Method::Grid));
         fixed += 1;
         confirmed += usize::from(
             after.is_subset(&before) && start(id).targets.iter().all(|&other| !after.contains(&pair(id, other))),

@@ -11,6 +11,8 @@ use sorted_list::{Entry, SortedList};
 
 /// When more than one box in this many has changed, starting afresh is cheaper than repairing.
 const REBUILD_SHARE: usize = 8;
+/// Room is kept for this many later boxes, so that adding one does not copy all the others.
+const SPARE_BOXES: usize = 1 << 12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -89,6 +91,9 @@ impl BroadPhase {
     pub fn update(&mut self, changes: &[(u32, Aabb)]) -> Found {
         let Some(&(highest, _)) = changes.last() else { return Found::default() };
         if self.boxes.len() <= highest as usize {
+            if self.boxes.is_empty() {
+                self.boxes.reserve(highest as usize + SPARE_BOXES);
+            }
             self.boxes.resize(highest as usize + 1, Aabb::EMPTY);
         }
         let changed = |id: u32| changes.binary_search_by_key(&id, |change| change.0).is_ok();

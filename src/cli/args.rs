@@ -71,10 +71,13 @@ pub enum Command {
     /// Move an element, with its run, and save the result as a project
     #[command(after_help = "Example:\n  plenum move *.ifc --element D1 --by 0,0,-150mm -o fixed.plenum")]
     Move(MoveArgs),
+    /// Propose removing elements, such as a duplicate, and save the result as a project
+    #[command(after_help = "Example:\n  plenum delete job.plenum --element C7 -o job.plenum")]
+    Delete(DeleteArgs),
     /// Find moves that clear an element's clashes and create none
     #[command(after_help = "Example:\n  plenum suggest *.ifc --element D1 --clearance 25mm")]
     Suggest(SuggestArgs),
-    /// Write a project's moves as a change list or as edited IFC copies
+    /// Write a project's proposals as a change list or as edited IFC copies
     #[command(after_help = "Example:\n  plenum export fixed.plenum --changes changes.csv --ifc edited")]
     Export(ExportArgs),
     /// Record decisions, swap in a new export, or import BCF
@@ -265,6 +268,18 @@ pub struct MoveArgs {
 }
 
 #[derive(Args)]
+pub struct DeleteArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// The element to remove, with its insulation; repeat it for several
+    #[arg(long, value_name = "ID", required = true)]
+    pub element: Vec<String>,
+    /// The project to save
+    #[arg(short, long, value_name = "PROJECT")]
+    pub output: PathBuf,
+}
+
+#[derive(Args)]
 pub struct SuggestArgs {
     #[command(flatten)]
     pub inputs: Inputs,
@@ -279,7 +294,7 @@ pub struct SuggestArgs {
 
 #[derive(Args)]
 pub struct ExportArgs {
-    /// The project whose moves to write
+    /// The project whose proposals to write
     pub project: PathBuf,
     /// Write the list of changes as CSV
     #[arg(long, value_name = "FILE.csv")]

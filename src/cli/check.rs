@@ -6,6 +6,7 @@ use super::output::{self, ElementRef, SkippedRef, metres, point};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
 use crate::formats::{Report, bcf, csv, files, html, json};
+use crate::model::ElementId;
 use crate::model::length::{Units, round_to};
 use crate::model::rules::Ignore;
 use crate::narrow_phase::Kind;
@@ -46,13 +47,14 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     args.save.iter().try_for_each(|path| draft.continue_from(path))?;
     draft.method = args.broad_phase;
     let mut workspace = super::open(args.rules.apply(draft)?, loader, true)?;
-    if let Some(summary) = workspace.summary {
+    if let Some(summary) = workspace.work().document.summary {
         output::note(&format!("A model has changed: {summary}"));
     }
     args.save.iter().try_for_each(|path| workspace.save(path))?;
 
     let report = |usual: Grouping| {
-        let report = workspace.report(workspace.ledger.listed().map(|(index, _)| index), args.group.unwrap_or(usual));
+        let report =
+            workspace.work().report(workspace.ledger().listed().map(|(index, _)| index), args.group.unwrap_or(usual));
         Report { most_pictures: args.max_pictures.unwrap_or(usize::MAX), progress: loader.progress.clone(), ..report }
     };
     let bytes = output::with_progress(&loader.progress, || match format {
@@ -67,41 +69,46 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
             .map(|()| output::note(&format!("{} Written to {}.", headline(&workspace), path.display())))?,
         None => output::print(&bytes)?,
     }
-    let outcome =
-        if workspace.ledger.open_count() == 0 && workspace.is_complete() { Outcome::Clean } else { Outcome::Findings };
+    let outcome = if workspace.ledger().open_count() == 0 && workspace.work().is_complete() {
+        Outcome::Clean
+    } else {
+        Outcome::Findings
+    };
     // Freeing a large building piece by piece takes longer than the exit that follows.
     std::mem::forget(workspace);
     Ok(outcome)
 }
 
 fn headline(workspace: &Workspace) -> String {
-    let (clashes, building) = (workspace.scene.clashes(), workspace.scene.building());
+    let clashes = workspace.clashes();
+    let building = workspace.building();
     let kinds = Kind::ALL
         .into_iter()
         .filter(|&kind| clashes.count(kind) > 0)
         .map(|kind| format!("{} {}", grouped(clashes.count(kind) as u64), kind.name()));
-    let found = match (clashes.len(), workspace.is_complete()) {
+    let found = match (clashes.len(), workspace.work().is_complete()) {
         (0, true) => "No clashes".into(),
         (0, false) => "Incomplete: no clashes found".into(),
         (count, _) => format!(
             "{} ({}), {} open,",
             counted(count, "clash"),
             kinds.collect::<Vec<_>>().join(", "),
-            grouped(workspace.ledger.open_count() as u64)
+            grouped(workspace.ledger().open_count() as u64)
         ),
     };
-    let (elements, ignored) = (counted(building.elements.len(), "element"), counted(clashes.dropped_total(), "pair"));
+    let elements = counted(workspace.layout().present_count(), "element");
+    let ignored = counted(clashes.dropped_total(), "pair");
     format!(
         "{found} among {elements}. {} approximate, {ignored} ignored, {} not checked.",
-        workspace.scene.clashes().approximate_count(),
+        workspace.clashes().approximate_count(),
         building.skipped_count()
     )
 }
 
 fn table(workspace: &Workspace) -> String {
-    let building = workspace.scene.building();
+    let building = workspace.building();
     let row = |(_, record): (usize, &Record)| {
-        let measure = record.both().and_then(|both| workspace.scene.clashes().measure(both));
+        let measure = record.both().and_then(|both| workspace.clashes().measure(both));
         let sizes = measure.map_or([None; 3], |measure| [measure.depth(), measure.overlap, measure.distance]);
         let mark = if measure.is_some_and(|measure| measure.approximate) { " ~" } else { "" };
         let name = |side: &Identity| {
@@ -118,8 +125,10 @@ fn table(workspace: &Workspace) -> String {
         ]);
         row
     };
-    let rows =
-        output::table(">No.|Status|Kind|>Depth|>Overlap|>Distance|Storey|Grid|A|B", workspace.ledger.listed().map(row));
+    let rows = output::table(
+        ">No.|Status|Kind|>Depth|>Overlap|>Distance|Storey|Grid|A|B",
+        workspace.ledger().listed().map(row),
+    );
     let parts = [rows, output::skipped_table(building), headline(workspace) + "\n"];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
 }
@@ -172,8 +181,9 @@ struct StatsJson {
 
 impl<'a> CheckJson<'a> {
     fn new(workspace: &'a Workspace) -> Self {
-        let (scene, building) = (&workspace.scene, workspace.scene.building());
-        let side = |identity: &'a Identity, id: Option<u32>| match id {
+        let scene = &workspace.scene;
+        let building = workspace.building();
+        let side = |identity: &'a Identity, id: Option<ElementId>| match id {
             Some(id) => ElementRef::new(building, id),
             None => {
                 let file = building
@@ -212,11 +222,12 @@ impl<'a> CheckJson<'a> {
                 comments: &record.comments,
             }
         };
-        let (stats, elements) = (scene.stats(), building.elements.len());
+        let stats = scene.stats();
+        let elements = scene.layout().present_count();
         let times = [
-            ("load", workspace.load_time),
+            ("load", workspace.work().document.load_time),
             ("broad", stats.broad),
-            ("narrow", workspace.prepare_time + stats.narrow),
+            ("narrow", workspace.work().document.prepare_time + stats.narrow),
             ("measure", stats.measure),
         ];
         let stats = StatsJson {
@@ -226,16 +237,16 @@ impl<'a> CheckJson<'a> {
             candidates: stats.candidates,
             ignored: scene.clashes().dropped_total(),
             ignored_by: Ignore::ALL.into_iter().map(|rule| (rule.name(), scene.clashes().dropped(rule))).collect(),
-            approximate: workspace.scene.clashes().approximate_count(),
+            approximate: workspace.clashes().approximate_count(),
             seconds: times.into_iter().map(|(name, time)| (name, round_to(time.as_secs_f64(), 6))).collect(),
         };
-        let clashes = workspace.ledger.listed().map(clash).collect();
+        let clashes = workspace.ledger().listed().map(clash).collect();
         Self {
             version: 1,
             clashes,
             skipped: output::skipped(building),
-            warnings: workspace.warnings(),
-            revision: workspace.summary,
+            warnings: workspace.work().warnings(),
+            revision: workspace.work().document.summary,
             stats,
         }
     }

@@ -52,8 +52,9 @@ pub fn run(args: &ExplainArgs, loader: &Loader) -> Result<()> {
     if a == b {
         return Err(Error::Request("--pair needs two different elements".into()));
     }
-    let (scene, building) = (&workspace.scene, workspace.scene.building());
-    let explanation = scene.checker().explain(building, [a, b], [&scene.solid(a), &scene.solid(b)]);
+    let layout = workspace.layout();
+    let building = &layout.building;
+    let explanation = layout.checker.explain(building, [a, b], [layout.solid(a), layout.solid(b)]);
     let (axes, deciding) = (&explanation.table.axes, explanation.table.deciding().0);
     let reason = explanation.sentence(|length| Units::Metres.show(length));
     let json = ExplainJson {

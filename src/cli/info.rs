@@ -47,7 +47,7 @@ fn unit_name(metres: f64) -> String {
 
 pub fn run(args: &Inputs, loader: &Loader) -> Result<()> {
     let workspace = super::open(Draft::of_files(&args.files)?, loader, false)?;
-    let building = workspace.scene.building();
+    let building = workspace.building();
     let describe = |(index, file): (u32, &'_ std::sync::Arc<File>)| {
         let model = &building.files[index as usize].model;
         let ids = || building.ids().filter(|&id| building.element(id).file == index);
@@ -71,7 +71,7 @@ pub fn run(args: &Inputs, loader: &Loader) -> Result<()> {
     };
     let files: Vec<FileInfo> = (0..).zip(&building.files).map(describe).collect();
     let json = serde_json::json!({
-        "version": 1, "elements": building.elements.len(), "files": files, "skipped": output::skipped(building), "warnings": workspace.warnings(),
+        "version": 1, "elements": building.id_count(), "files": files, "skipped": output::skipped(building), "warnings": workspace.work().warnings(),
     });
     output::result(args.format, &json, || files.iter().map(text).collect::<String>() + &output::skipped_table(building))
 }

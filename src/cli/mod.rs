@@ -3,22 +3,26 @@
 mod args;
 mod check;
 mod explain;
+mod export;
 mod generate;
 mod info;
 mod moving;
 mod output;
+mod propose;
 mod review;
 
 pub use args::ViewArgs;
 pub use output::print;
 
 use crate::error::{Error, Result};
+use crate::formats::files;
 use crate::formats::ifc::{self, Loader};
 use crate::lessons::find;
 use crate::model::ElementId;
 use crate::workspace::{Draft, Workspace};
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
+use std::path::Path;
 use std::process::ExitCode;
 
 /// What a command that ran to its end found.
@@ -51,9 +55,10 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
         Some(Command::Info(args)) => info::run(&args, &loader).map(clean),
         Some(Command::Explain(args)) => explain::run(&args, &loader).map(clean),
         Some(Command::Sweep(args)) => moving::sweep(&args, &loader),
-        Some(Command::Move(args)) => moving::apply(&args, &loader).map(clean),
+        Some(Command::Move(args)) => propose::shift(&args, &loader).map(clean),
+        Some(Command::Delete(args)) => propose::delete(&args, &loader).map(clean),
         Some(Command::Suggest(args)) => moving::suggest(&args, &loader).map(clean),
-        Some(Command::Export(args)) => review::export(&args, &loader).map(clean),
+        Some(Command::Export(args)) => export::run(&args, &loader).map(clean),
         Some(Command::Review(args)) => review::run(&args, &loader).map(clean),
         Some(Command::Generate(args)) => generate::run(&args, &loader).map(clean),
         Some(Command::Completions { shell }) => {
@@ -79,15 +84,28 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
 fn open(draft: Draft, loader: &Loader, check: bool) -> Result<Workspace> {
     let open = if check { Workspace::open } else { Workspace::load };
     let workspace = output::with_progress(&loader.progress, || open(draft, loader))?;
-    workspace.warnings().iter().for_each(|warning| output::note(&format!("warning: {warning}")));
+    workspace.work().warnings().iter().for_each(|warning| output::note(&format!("warning: {warning}")));
     Ok(workspace)
+}
+
+/// A saved project, for the commands that need one.
+fn project(path: &Path) -> Result<Draft> {
+    if !files::is_project(path) {
+        let cause =
+            "this command needs a project (.plenum or .json); make one with `plenum check FILE… --save PROJECT`";
+        return Err(Error::file(path, cause));
+    }
+    Draft::of_files(&[path.into()])
 }
 
 /// The one element that `name` means.
 fn element(workspace: &Workspace, name: &str) -> Result<ElementId> {
-    let building = workspace.scene.building();
-    match building.find(name)[..] {
+    let building = workspace.building();
+    let (present, removed): (Vec<_>, Vec<_>) =
+        building.find(name).into_iter().partition(|&id| workspace.layout().is_present(id));
+    match present[..] {
         [id] => Ok(id),
+        [] if !removed.is_empty() => Err(Error::Request(format!("the project proposes removing `{name}`"))),
         [] => Err(Error::Request(format!("no element has the id or name `{name}`"))),
         ref several => {
             let choices: Vec<String> = several

@@ -1,29 +1,27 @@
-//! `plenum sweep`, `move` and `suggest`.
+//! `plenum sweep` and `suggest`, which try moves and save nothing.
 
 use super::Outcome;
-use super::args::{MoveArgs, SuggestArgs, SweepArgs};
+use super::args::{SuggestArgs, SweepArgs};
 use super::output::{self, ElementRef, metres, point, point_text};
-use crate::error::{Error, Result};
-use crate::formats::files::refuse_model;
+use crate::error::Result;
 use crate::formats::ifc::Loader;
 use crate::model::length::Units;
 use crate::model::{ElementId, pair};
+use crate::resolve::Trial;
 use crate::resolve::route::{self, Hit};
 use crate::resolve::suggest::{self, Suggestion};
-use crate::resolve::{Plan, Trial, opened_joints};
 use crate::review::Status;
-use crate::words::counted;
 use crate::workspace::Draft;
-use rustc_hash::FxHashSet;
 use serde_json::json;
 
 const UNITS: Units = Units::Millimetres;
 
 pub fn sweep(args: &SweepArgs, loader: &Loader) -> Result<Outcome> {
     let workspace = super::open(Draft::of_files(&args.inputs.files)?, loader, false)?;
-    let (building, layout, id) =
-        (workspace.scene.building(), workspace.layout(), super::element(&workspace, &args.element)?);
-    let hits = route::hits(&layout, id, &args.by);
+    let layout = workspace.layout();
+    let building = &layout.building;
+    let id = super::element(&workspace, &args.element)?;
+    let hits = route::hits(layout, id, &args.by);
     for other in layout.clashing_with(id) {
         output::note(&format!(
             "warning: it clashes with {} already; that is a hit only if it goes deeper",
@@ -59,65 +57,28 @@ pub fn sweep(args: &SweepArgs, loader: &Loader) -> Result<Outcome> {
     };
     output::result(
         args.inputs.format,
-        &json!({"hits": hits.iter().map(entry).collect::<Vec<_>>(), "warnings": workspace.warnings()}),
+        &json!({"hits": hits.iter().map(entry).collect::<Vec<_>>(), "warnings": workspace.work().warnings()}),
         table,
     )?;
     Ok(if hits.is_empty() { Outcome::Clean } else { Outcome::Findings })
 }
 
-pub fn apply(args: &MoveArgs, loader: &Loader) -> Result<()> {
-    refuse_model(&args.output)?;
-    let mut workspace = super::open(Draft::of_files(&args.inputs.files)?, loader, true)?;
-    let (id, building) = (super::element(&workspace, &args.mover.element)?, workspace.scene.building().clone());
-    let plan = Plan::furthest(&workspace.layout(), &[id], args.by, args.mover.mode());
-    if let Some(limit) = plan.limit {
-        let (name, possible, cause) =
-            (building.label(id), UNITS.show(plan.by.length()), limit.describe(building.label(limit.element)));
-        return Err(Error::Request(format!(
-            "the move of {name} stops after {possible}, because {cause}; nothing was saved"
-        )));
-    }
-    let before: FxHashSet<_> = workspace.scene.clashes().iter().map(|(pair, _)| pair).collect();
-    workspace.apply("Move", plan.edits.iter().copied());
-    workspace.settle();
-    workspace.save(&args.output)?;
-
-    let clashes = workspace.scene.clashes();
-    let fixed = before.iter().filter(|&&pair| clashes.get(pair).is_none()).count();
-    let new = clashes.len() + fixed - before.len();
-    let opened = opened_joints(&building, plan.moved(), |id| workspace.scene.edit(id));
-    let ids =
-        |ids: &mut dyn Iterator<Item = ElementId>| ids.map(|id| building.facts(id).id.clone()).collect::<Vec<_>>();
-    let joints: Vec<_> = opened
-        .iter()
-        .map(|(joint, gap)| json!({"between": ids(&mut joint.elements.into_iter()), "gap": metres(*gap)}))
-        .collect();
-    let json = json!({"move": point(plan.by), "moved": ids(&mut plan.moved()), "fixed": fixed, "new": new, "opened_joints": joints});
-    output::result(args.inputs.format, &json, || {
-        let (moved, opened) = (counted(plan.edits.len(), "element"), counted(opened.len(), "joint"));
-        format!(
-            "{}\nMoved {moved}: {fixed} fixed, {new} new, {opened} opened. Saved {}.\n",
-            super::review::changes_table(&workspace),
-            args.output.display()
-        )
-    })
-}
-
 pub fn suggest(args: &SuggestArgs, loader: &Loader) -> Result<()> {
     let workspace = super::open(args.rules.apply(Draft::of_files(&args.inputs.files)?)?, loader, false)?;
-    let (id, layout, building) =
-        (super::element(&workspace, &args.mover.element)?, workspace.layout(), workspace.scene.building());
+    let layout = workspace.layout();
+    let building = &layout.building;
+    let id = super::element(&workspace, &args.mover.element)?;
     let is_approved = |other: ElementId| {
         workspace
-            .ledger
+            .ledger()
             .index_of(pair(id, other))
-            .is_some_and(|index| workspace.ledger.records[index].status == Status::Approved)
+            .is_some_and(|index| workspace.ledger().records[index].status == Status::Approved)
     };
     let targets: Vec<ElementId> = layout.clashing_with(id).into_iter().filter(|&other| !is_approved(other)).collect();
     loader.progress.set("Searching", 0.0);
     let search = || {
         suggest::suggest(
-            &mut Trial::new(&layout, id, targets.clone(), args.mover.mode()),
+            &mut Trial::new(layout, id, targets.clone(), args.mover.mode()),
             args.reach,
             loader.progress.flag(),
         )

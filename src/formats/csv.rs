@@ -2,8 +2,8 @@
 
 use super::Report;
 use crate::model::length::rounded;
-use crate::resolve::changes::changes;
-use crate::scene::Scene;
+use crate::resolve::changes::Change;
+use crate::scene::Layout;
 
 /// Text from a file or a user. A leading apostrophe keeps a spreadsheet from running it.
 fn text(value: &str) -> String {
@@ -13,6 +13,10 @@ fn text(value: &str) -> String {
 
 fn millimetres(metres: f64) -> String {
     rounded(metres * 1000.0, 1)
+}
+
+fn millimetres_if_any(metres: Option<f64>) -> String {
+    metres.map(millimetres).unwrap_or_default()
 }
 
 fn table(header: &str, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
@@ -45,7 +49,7 @@ pub fn clashes(report: &Report) -> Vec<u8> {
                 text(&record.rule),
                 text(title),
             ];
-            row.extend(sizes.map(|size| size.map(millimetres).unwrap_or_default()));
+            row.extend(sizes.map(millimetres_if_any));
             row.extend(report.place(record).map(|part| text(&part)));
             row.extend(record.point.map(|part| rounded(part, 3)));
             row.extend(
@@ -67,27 +71,33 @@ pub fn clashes(report: &Report) -> Vec<u8> {
     table(HEADER, rows)
 }
 
-pub fn change_list(scene: &Scene) -> Vec<u8> {
+pub fn change_list(layout: &Layout, changes: &[Change]) -> Vec<u8> {
     const HEADER: &str = "Tag,GlobalId,Name,System,Storey,Grid,File,Move X (mm),Move Y (mm),Move Z (mm),Length change (mm),\
         Turn X (deg),Turn Y (deg),Turn Z (deg),Old bottom elevation (mm),New bottom elevation (mm),\
         Old top elevation (mm),New top elevation (mm),Elevations from,One end stays,\
-        Old bottom above inferred floor (mm),New bottom above inferred floor (mm)";
-    let building = scene.building();
-    let rows = changes(scene).into_iter().map(|change| {
-        let (id, facts) = (change.element, building.facts(change.element));
-        let (grid, file) = (building.grid_crossing(scene.obb(id).center), building.file(id).name());
+        Old bottom above inferred floor (mm),New bottom above inferred floor (mm),Change,Fix";
+    let building = &layout.building;
+    let rows = changes.iter().map(|change| {
+        let id = change.element;
+        let facts = building.facts(id);
+        let grid = building.grid_crossing(layout.solid(id).obb.center);
+        let file = building.file(id).name();
         let mut row =
             [facts.authoring_id(), &facts.id, &facts.name, &facts.system, building.storey_name(id), &grid, &file]
                 .map(text)
                 .to_vec();
         row.extend(change.by.to_array().into_iter().chain([change.lengthening]).map(millimetres));
         row.extend(change.turn.map(|angle| rounded(angle, 2)));
-        row.extend(change.bottom.into_iter().chain(change.top).map(millimetres));
+        row.extend(change.bottom.into_iter().chain(change.top).map(millimetres_if_any));
         row.push(if change.above_storey { "storey" } else { "world Z" }.into());
         row.push(if change.is_anchored { "yes" } else { "no" }.into());
         row.extend(
-            change.bottom.map(|level| change.likely_floor.map(|floor| millimetres(level - floor)).unwrap_or_default()),
+            change
+                .bottom
+                .map(|level| millimetres_if_any(level.zip(change.likely_floor).map(|(level, floor)| level - floor))),
         );
+        row.push(change.kind.name().into());
+        row.push(change.fix.map(|number| number.to_string()).unwrap_or_default());
         row
     });
     table(HEADER, rows)

@@ -4,7 +4,6 @@ use super::{Report, picture};
 use crate::error::Result;
 use crate::model::Trade;
 use crate::model::length::Units;
-use crate::review::viewpoint::Framing;
 use crate::review::{Record, Status, list};
 use crate::words::{counted, grouped};
 use base64::Engine;
@@ -12,7 +11,8 @@ use minijinja::{Environment, Value};
 use serde_json::json;
 
 pub fn write(report: &Report) -> Result<Vec<u8>> {
-    let (scene, building) = (report.scene, report.scene.building());
+    let layout = report.layout;
+    let building = &layout.building;
     let clash = |record: &Record| {
         let comments: Vec<_> = record
             .comments
@@ -28,7 +28,7 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
     };
     let groups = report.each_group(|index, group| {
         let leader = report.leader(group);
-        let draw = || base64::engine::general_purpose::STANDARD.encode(picture::of_clash(scene, leader, &Framing::of(scene, leader)));
+        let draw = || base64::engine::general_purpose::STANDARD.encode(picture::of_clash(layout, leader, &report.framing(leader)));
         let clashes: Vec<_> = report.records(group).map(clash).collect();
         json!({"title": report.title(group), "picture": if index < report.most_pictures { draw() } else { String::new() }, "clashes": clashes})
     })?;
@@ -45,17 +45,17 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
     let row = |&trade: &Trade| {
         json!([trade.name(), trades.iter().map(|&other| counts[trade as usize][other as usize]).collect::<Vec<_>>()])
     };
-    let limits = scene.rules().limits;
+    let limits = layout.rules().limits;
     let context = json!({
         "date": jiff::Timestamp::now().strftime("%F").to_string(),
         "files": building.files.iter().map(|file| file.name()).collect::<Vec<_>>().join(", "),
         "summary": format!("{} in {}", counted(records().count(), "clash"), counted(groups.len(), "group")),
         "coverage": format!(
             "{} loaded, {} not checked, {} ignored as intended contact. Tolerance {}, clearance {}.",
-            counted(building.elements.len(), "element"), building.skipped_count(), counted(scene.clashes().dropped_total(), "pair"),
+            counted(layout.present_count(), "element"), building.skipped_count(), counted(report.clashes.dropped_total(), "pair"),
             Units::Millimetres.show(limits.tolerance), Units::Millimetres.show(limits.clearance)
         ),
-        "rules": scene.rules().rules.iter().map(|rule| rule.name.as_str()).collect::<Vec<_>>().join("; "),
+        "rules": layout.rules().rules.iter().map(|rule| rule.name.as_str()).collect::<Vec<_>>().join("; "),
         "pictured": if groups.len() > report.most_pictures { report.most_pictures } else { 0 },
         "approximate": Some(records().filter(|record| record.approximate).count()).filter(|&count| count > 0).map(|count| counted(count, "clash")),
         "left_out": Some(report.ledger.listed().count() - records().count()).filter(|&count| count > 0).map(|count| counted(count, "more clash")),

@@ -5,7 +5,7 @@ use crate::geometry::triangle::{self, Triangle};
 use crate::geometry::{Aabb, Solid, Vec3};
 use crate::review::Record;
 use crate::review::viewpoint::{FIELD_OF_VIEW, Framing};
-use crate::scene::Scene;
+use crate::scene::Layout;
 
 pub const WIDTH: usize = 600;
 pub const HEIGHT: usize = 400;
@@ -121,25 +121,18 @@ impl Canvas {
 }
 
 /// A PNG of the two elements in colour, with what lies behind them in grey.
-pub fn of_clash(scene: &Scene, record: &Record, framing: &Framing) -> Vec<u8> {
+pub fn of_clash(layout: &Layout, record: &Record, framing: &Framing) -> Vec<u8> {
     let axes = [framing.direction.cross(framing.up()), framing.up(), framing.direction];
     let blank = Pixel { nearness: 0.0, colour: BACKGROUND, owner: u32::MAX, light: 0 };
     let mut canvas = Canvas { eye: framing.eye(), axes, pixels: vec![blank; WIDTH * HEIGHT] };
     let around = framing.section().grown(framing.radius);
-    let unmoved =
-        scene.building().search(|bounds| bounds.overlaps(&around)).filter(|id| !scene.edits().contains_key(id));
-    let moved = scene
-        .edits()
-        .iter()
-        .filter(|&(&id, edit)| !edit.removed && scene.obb(id).aabb().overlaps(&around))
-        .map(|(&id, _)| id);
-    for id in unmoved.chain(moved).filter(|&id| !record.elements.contains(&Some(id))) {
-        canvas.solid(&scene.solid(id), id, CONTEXT, 0.18, framing.distance() * 0.85);
+    for id in layout.near(&around).into_iter().filter(|&id| !record.elements.contains(&Some(id))) {
+        canvas.solid(layout.solid(id), id.0, CONTEXT, 0.18, framing.distance() * 0.85);
     }
     // Nothing may hide the pair.
     canvas.pixels.iter_mut().for_each(|pixel| pixel.nearness *= 1e-3);
     for (id, colour) in record.elements.into_iter().zip(PAIR_COLOURS).filter_map(|(id, colour)| Some((id?, colour))) {
-        canvas.solid(&scene.solid(id), id, colour, 0.55, NEAR);
+        canvas.solid(layout.solid(id), id.0, colour, 0.55, NEAR);
     }
     canvas.ink_edges();
     let marks = if framing.outline.is_empty() { &[[framing.target; 2]][..] } else { &framing.outline };

@@ -5,12 +5,14 @@ use crate::model::length::Units;
 use crate::narrow_phase::Measure;
 use crate::progress::Progress;
 use crate::review::groups::{self, Group};
+use crate::review::viewpoint::Framing;
 use crate::review::{Ledger, Record, Summary};
-use crate::scene::Scene;
+use crate::scene::{Clashes, Layout};
 use crate::words::counted;
 
 pub struct Report<'a> {
-    pub scene: &'a Scene,
+    pub layout: &'a Layout,
+    pub clashes: &'a Clashes,
     pub ledger: &'a Ledger,
     /// The clashes to report, each in exactly one group.
     pub groups: Vec<Group>,
@@ -31,7 +33,11 @@ impl<'a> Report<'a> {
 
     /// `None` for a clash that is only remembered.
     pub fn measure(&self, record: &Record) -> Option<Measure> {
-        self.scene.clashes().measure(record.both()?)
+        self.clashes.measure(record.both()?)
+    }
+
+    pub fn framing(&self, record: &Record) -> Framing {
+        Framing::of(self.layout, self.clashes, record)
     }
 
     /// The clash that stands for a group: the first that is still there, open ones first.
@@ -43,7 +49,7 @@ impl<'a> Report<'a> {
 
     /// The storey and grid crossing, as far as they are known.
     pub fn place(&self, record: &Record) -> [String; 2] {
-        let building = self.scene.building();
+        let building = &self.layout.building;
         [groups::storey(building, record).into(), building.grid_crossing(record.point.into())]
     }
 

@@ -1,22 +1,17 @@
 //! Several files federated in one frame.
 
 use super::joints::{self, Joints};
-use super::{Class, Facts, Model, Role, Spine, Storey, Trade, spine};
+use super::{Addition, Class, Element, ElementId, Facts, Model, Pair, Role, Storey, Trade};
 use crate::geometry::lines::closest_on_segment;
 use crate::geometry::{Aabb, Pose, Solid, Vec3};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-/// An index into [`Building::elements`].
-pub type ElementId = u32;
-/// Two elements, lower id first.
-pub type Pair = [ElementId; 2];
-
-pub fn pair(a: ElementId, b: ElementId) -> Pair {
-    [a.min(b), a.max(b)]
-}
+/// Files whose extents come this close meet, so that rounding does not part two that touch.
+const FILES_MEET: f64 = 0.001;
 
 #[derive(Clone, Debug)]
 pub struct File {
@@ -35,8 +30,9 @@ impl File {
         Self { key: String::new(), path, model, world_from_file: Pose::IDENTITY, fingerprint: None }
     }
 
+    /// Whether its elements were typed into a project, and not read from IFC.
     pub fn is_typed(&self) -> bool {
-        self.fingerprint.is_none()
+        self.model.schema.is_empty()
     }
 
     pub fn name(&self) -> String {
@@ -44,29 +40,23 @@ impl File {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Element {
-    pub file: u32,
-    /// An index into the file's [`Model::facts`].
-    pub facts: u32,
-    /// Where its file puts it.
-    pub solid: Solid,
-    pub trade: Trade,
-    pub role: Role,
-    pub spine: Option<Spine>,
-    /// For insulation, what it covers.
-    pub host: Option<ElementId>,
-}
-
-/// Everything that is fixed at load.
+/// The elements of the loaded files, and after them those that proposals have added. A copy costs only
+/// as much as the additions.
 #[derive(Clone, Debug, Default)]
 pub struct Building {
     pub files: Vec<Arc<File>>,
-    pub elements: Vec<Element>,
+    /// The joints that the files have. A layout knows which of them still hold.
     pub joints: Arc<Joints>,
     /// A warning for each file whose extent meets no other's.
     pub distant_files: Vec<String>,
-    index: OnceLock<Arc<Bvh>>,
+    /// File by file, in the order of each file's facts.
+    loaded: Arc<Vec<Element>>,
+    /// By file, the id of its first loaded element.
+    file_starts: Vec<usize>,
+    added: Vec<Arc<Addition>>,
+    trades: BTreeSet<Trade>,
+    /// Over the loaded elements, and built on first use.
+    index: Arc<OnceLock<Bvh>>,
 }
 
 impl Building {
@@ -74,48 +64,76 @@ impl Building {
     pub fn new(files: Vec<(File, Vec<Solid>)>) -> Self {
         let mut building = Self::default();
         for (file, solids) in files {
-            let index = building.files.len() as u32;
-            let place = |(facts, solid): (usize, Solid)| {
-                let solid =
-                    if file.world_from_file == Pose::IDENTITY { solid } else { solid.placed(&file.world_from_file) };
-                classified(&file.model, index, facts, solid)
-            };
-            let mut found: Vec<(Element, bool)> = solids.into_par_iter().enumerate().map(place).collect();
-            // A service of no known trade most likely belongs to the trade that fills its file.
-            let count = |trade: &Trade| found.iter().filter(|(element, _)| element.trade == *trade).count();
-            let usual = Trade::ALL.into_iter().filter(|trade| trade.is_service() && count(trade) > 0).max_by_key(count);
-            found.iter_mut().filter(|(_, known)| !known).for_each(|(e, _)| e.trade = usual.unwrap_or(Trade::Other));
-            building.elements.extend(found.into_iter().map(|(element, _)| element));
-            building.files.push(Arc::new(file));
+            let elements = elements_of(&file, building.files.len() as u32, solids);
+            building.push_file(file);
+            building.loaded_mut().extend(elements);
         }
         building.joints = Arc::new(joints::connect(&mut building));
         building.distant_files = building.find_distant_files();
+        building.trades = Trade::ALL.into_iter().filter(|&trade| building.has_loaded(trade)).collect();
         building
     }
 
-    /// Adds a typed-in element. It has no joints.
-    pub fn add_typed(&mut self, facts: Facts, class: Class, solid: Solid) -> ElementId {
-        let index = self.files.iter().position(|file| file.is_typed()).unwrap_or_else(|| {
-            self.files.push(Arc::new(File::typed(PathBuf::new(), Model::default())));
-            self.files.len() - 1
-        });
-        let model = &mut Arc::make_mut(&mut self.files[index]).model;
-        model.facts.push(Facts { class: model.classes.len() as u32, ..facts });
-        model.classes.push(class);
-        let (mut element, _) = classified(model, index as u32, model.facts.len() - 1, solid);
-        spine::settle_spine(&mut element, &[]);
-        self.elements.push(element);
-        self.index.take();
-        self.elements.len() as ElementId - 1
+    fn push_file(&mut self, file: File) {
+        self.file_starts.push(self.loaded.len());
+        self.files.push(Arc::new(file));
     }
 
-    pub fn ids(&self) -> std::ops::Range<ElementId> {
-        0..self.elements.len() as ElementId
+    fn has_loaded(&self, trade: Trade) -> bool {
+        self.loaded.iter().any(|element| element.trade == trade)
+    }
+
+    /// For finishing the elements while the building is being made.
+    pub(super) fn loaded_mut(&mut self) -> &mut Vec<Element> {
+        Arc::make_mut(&mut self.loaded)
+    }
+
+    /// The index of the file for boxes that are drawn here, which is made if there is none.
+    pub fn typed_file(&mut self) -> u32 {
+        if !self.files.iter().any(|file| file.is_typed()) {
+            self.push_file(File::typed(PathBuf::new(), Model::default()));
+        }
+        self.files.iter().take_while(|file| !file.is_typed()).count() as u32
+    }
+
+    /// Gives an element an id. It stands in the building only while a proposal adds it.
+    pub fn add(&mut self, addition: Addition) -> ElementId {
+        let id = ElementId(self.id_count() as u32);
+        self.trades.insert(addition.element.trade);
+        self.added.push(Arc::new(addition));
+        id
+    }
+
+    /// How many ids are given out, to elements that are present or not.
+    pub fn id_count(&self) -> usize {
+        self.loaded.len() + self.added.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ElementId> + Clone + use<> {
+        (0..self.id_count() as u32).map(ElementId)
+    }
+
+    pub fn added_ids(&self) -> impl Iterator<Item = ElementId> + use<> {
+        (self.loaded.len() as u32..self.id_count() as u32).map(ElementId)
+    }
+
+    /// The elements of the files, by id.
+    pub fn loaded(&self) -> &[Element] {
+        &self.loaded
+    }
+
+    pub fn is_added(&self, id: ElementId) -> bool {
+        id.index() >= self.loaded.len()
+    }
+
+    #[inline]
+    fn addition(&self, id: ElementId) -> &Addition {
+        &self.added[id.index() - self.loaded.len()]
     }
 
     #[inline]
     pub fn element(&self, id: ElementId) -> &Element {
-        &self.elements[id as usize]
+        self.loaded.get(id.index()).unwrap_or_else(|| &self.addition(id).element)
     }
 
     #[inline]
@@ -125,11 +143,17 @@ impl Building {
 
     #[inline]
     pub fn facts(&self, id: ElementId) -> &Facts {
-        &self.file(id).model.facts[self.element(id).facts as usize]
+        match self.loaded.get(id.index()).map(|element| element.file as usize) {
+            Some(file) => &self.files[file].model.facts[id.index() - self.file_starts[file]],
+            None => &self.addition(id).facts,
+        }
     }
 
     #[inline]
     pub fn class(&self, id: ElementId) -> &Class {
+        if self.is_added(id) {
+            return &self.addition(id).class;
+        }
         &self.file(id).model.classes[self.facts(id).class as usize]
     }
 
@@ -174,12 +198,12 @@ impl Building {
     }
 
     pub fn bounds(&self) -> Aabb {
-        Aabb::of_boxes(self.elements.iter().map(|element| element.solid.obb.aabb()))
+        Aabb::of_boxes(self.ids().map(|id| self.element(id).solid.obb.aabb()))
     }
 
     pub fn file_bounds(&self) -> Vec<Aabb> {
         let mut bounds = vec![Aabb::EMPTY; self.files.len()];
-        for element in &self.elements {
+        for element in self.ids().map(|id| self.element(id)) {
             bounds[element.file as usize] = bounds[element.file as usize].union(&element.solid.obb.aabb());
         }
         bounds
@@ -187,23 +211,25 @@ impl Building {
 
     /// The trades that have any element.
     pub fn trades(&self) -> Vec<Trade> {
-        let mut present = [false; Trade::ALL.len()];
-        self.elements.iter().for_each(|element| present[element.trade as usize] = true);
-        Trade::ALL.into_iter().filter(|&trade| present[trade as usize]).collect()
+        self.trades.iter().copied().collect()
     }
 
     pub fn skipped_count(&self) -> usize {
         self.files.iter().map(|file| file.model.skipped.len()).sum()
     }
 
-    /// The elements whose original box, and every box above it in an index, passes `accept`.
-    pub fn search<'a>(&'a self, accept: impl Fn(&Aabb) -> bool + 'a) -> impl Iterator<Item = ElementId> + 'a {
-        let index = self.index.get_or_init(|| {
+    /// Does now the work that the first [`Building::search`] would have to do.
+    pub fn build_index(&self) -> &Bvh {
+        self.index.get_or_init(|| {
             let leaf = |bounds: Aabb| parry3d::bounding_volume::Aabb::new(bounds.min, bounds.max);
-            let leaves = self.elements.iter().map(|element| leaf(element.solid.obb.aabb()));
-            Arc::new(Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate()))
-        });
-        index.leaves(move |node| accept(&Aabb { min: node.mins(), max: node.maxs() }))
+            let leaves = self.loaded.iter().map(|element| leaf(element.solid.obb.aabb()));
+            Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate())
+        })
+    }
+
+    /// The loaded elements whose original box, and every box above it in an index, passes `accept`.
+    pub fn search<'a>(&'a self, accept: impl Fn(&Aabb) -> bool + 'a) -> impl Iterator<Item = ElementId> + 'a {
+        self.build_index().leaves(move |node| accept(&Aabb { min: node.mins(), max: node.maxs() })).map(ElementId)
     }
 
     /// The grid crossing nearest to `point`, such as `B-3`; empty where no file has a grid.
@@ -248,7 +274,7 @@ impl Building {
     fn find_distant_files(&self) -> Vec<String> {
         let bounds = self.file_bounds();
         let present: Vec<usize> = (0..bounds.len()).filter(|&i| !bounds[i].is_empty()).collect();
-        let meets = |i: usize, j: usize| i != j && bounds[i].grown(1e-3).overlaps(&bounds[j]);
+        let meets = |i: usize, j: usize| i != j && bounds[i].grown(FILES_MEET).overlaps(&bounds[j]);
         let alone = present.iter().filter(|&&i| present.len() > 1 && !present.iter().any(|&j| meets(i, j)));
         let warning = |&i: &usize| {
             let path = self.files[i].path.display();
@@ -258,19 +284,20 @@ impl Building {
     }
 }
 
-/// An element with its role and trade, and whether the trade is known.
-fn classified(model: &Model, file: u32, index: usize, solid: Solid) -> (Element, bool) {
-    let facts = &model.facts[index];
-    let class = &model.classes[facts.class as usize];
-    let (role, trade) = (Role::of(class, facts), Trade::of(class, facts));
-    let element = Element {
-        file,
-        facts: index as u32,
-        solid,
-        trade: trade.unwrap_or(Trade::Other),
-        role,
-        spine: None,
-        host: None,
+/// A file's elements in the frame of the world, each with its role and trade.
+fn elements_of(file: &File, index: u32, solids: Vec<Solid>) -> Vec<Element> {
+    let model = &file.model;
+    let class_of = |facts: &Facts| &model.classes[facts.class as usize];
+    let trades: Vec<Option<Trade>> = model.facts.par_iter().map(|facts| Trade::of(class_of(facts), facts)).collect();
+
+    // A service of no known trade most likely belongs to the trade that fills its file.
+    let count = |trade: &Trade| trades.iter().flatten().filter(|known| *known == trade).count();
+    let services = Trade::ALL.into_iter().filter(|trade| trade.is_service() && count(trade) > 0);
+    let usual = services.max_by_key(count).unwrap_or(Trade::Other);
+
+    let element = |((solid, facts), trade): ((Solid, &Facts), &Option<Trade>)| {
+        let solid = if file.world_from_file == Pose::IDENTITY { solid } else { solid.placed(&file.world_from_file) };
+        Element::new(index, solid, Role::of(class_of(facts), facts), trade.unwrap_or(usual))
     };
-    (element, trade.is_some())
+    solids.into_par_iter().zip(&model.facts).zip(&trades).map(element).collect()
 }

@@ -4,6 +4,7 @@ use super::rules::{Ignore, MAX_RULES, Rules};
 use super::{Building, ElementId, Pair};
 use crate::geometry::Solid;
 use crate::narrow_phase::{self, Kind, Limits, Verdict};
+use std::sync::Arc;
 
 /// A pair that breaks a rule.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,26 +17,67 @@ pub struct Finding {
     pub dropped_by: Option<Ignore>,
 }
 
-#[derive(Debug, Default)]
+/// The rules whose first sets hold an element, and those whose second sets do, one bit a rule.
+type Mask = [u64; 2];
+
+/// A copy costs only as much as the rules and the added elements.
+#[derive(Clone, Debug, Default)]
 pub struct Checker {
     pub rules: Rules,
-    /// By element, the rules whose first and second sets hold it. Empty with no rules.
-    masks: Vec<[u64; 2]>,
-    /// By rule, the sizes of its two sets.
+    /// By element, for those that the building had when the rules were set. Empty with no rules.
+    masks: Arc<Vec<Mask>>,
+    /// For the elements that were added since.
+    later_masks: Vec<Mask>,
+    /// By rule, how many elements stand in each of its two sets.
     pub set_sizes: Vec<[usize; 2]>,
 }
 
 impl Checker {
+    /// Every element of the building counts as present.
     pub fn new(building: &Building, rules: Rules) -> Self {
-        let mut masks = vec![[0; 2]; if rules.rules.is_empty() { 0 } else { building.elements.len() }];
+        let mut masks = vec![Mask::default(); if rules.rules.is_empty() { 0 } else { building.id_count() }];
         let mut set_sizes = Vec::new();
         for (bit, rule) in rules.rules.iter().take(MAX_RULES).enumerate() {
-            set_sizes.push([0, 1].map(|side| {
-                let members = masks.iter_mut().zip(rule.sets[side].members(building)).filter(|(_, member)| *member);
-                members.map(|(mask, _)| mask[side] |= 1 << bit).count()
-            }));
+            let mut sizes = [0; 2];
+            for side in 0..2 {
+                for (mask, is_member) in masks.iter_mut().zip(rule.sets[side].members(building)) {
+                    mask[side] |= u64::from(is_member) << bit;
+                    sizes[side] += usize::from(is_member);
+                }
+            }
+            set_sizes.push(sizes);
         }
-        Self { rules, masks, set_sizes }
+        Self { rules, masks: Arc::new(masks), later_masks: Vec::new(), set_sizes }
+    }
+
+    /// Sorts the element that the building was given last into the sets. It counts as present.
+    pub fn admit(&mut self, building: &Building, id: ElementId) {
+        if self.set_sizes.is_empty() {
+            return;
+        }
+        let mut mask = Mask::default();
+        for (bit, rule) in self.rules.rules.iter().take(MAX_RULES).enumerate() {
+            for (bits, set) in mask.iter_mut().zip(&rule.sets) {
+                *bits |= u64::from(set.holds(building, id)) << bit;
+            }
+        }
+        self.later_masks.push(mask);
+        self.count(id, 1);
+    }
+
+    /// Counts an element into its sets, or with −1 out of them.
+    pub fn count(&mut self, id: ElementId, by: isize) {
+        for bit in 0..self.set_sizes.len() {
+            for (side, bits) in self.mask(id).into_iter().enumerate() {
+                if bits >> bit & 1 == 1 {
+                    self.set_sizes[bit][side] = self.set_sizes[bit][side].saturating_add_signed(by);
+                }
+            }
+        }
+    }
+
+    fn mask(&self, id: ElementId) -> Mask {
+        self.masks.get(id.index()).copied().unwrap_or_else(|| self.later_masks[id.index() - self.masks.len()])
     }
 
     /// One warning for each set that matches nothing.
@@ -59,29 +101,31 @@ impl Checker {
     }
 
     fn limits_of(&self, rule: Option<usize>) -> Limits {
-        let (general, own) = (self.rules.limits, rule.map(|index| &self.rules.rules[index]));
+        let general = self.rules.limits;
+        let own = rule.map(|index| &self.rules.rules[index]);
         Limits {
             tolerance: own.and_then(|rule| rule.tolerance).unwrap_or(general.tolerance),
             clearance: own.and_then(|rule| rule.clearance).unwrap_or(general.clearance),
         }
     }
 
-    fn rules_in(&self, bits: impl FnOnce(&[[u64; 2]]) -> u64) -> impl Iterator<Item = Option<usize>> {
+    /// The rules whose bits are set. With no rules at all, there is the one that checks everything.
+    fn rules_in(&self, bits: impl FnOnce() -> u64) -> impl Iterator<Item = Option<usize>> {
         let count = self.set_sizes.len();
-        let bits = if count == 0 { 0 } else { bits(&self.masks) };
+        let bits = if count == 0 { 0 } else { bits() };
         (0..count).filter(move |bit| bits >> bit & 1 == 1).map(Some).chain((count == 0).then_some(None))
     }
 
     fn rules_for(&self, [a, b]: Pair) -> impl Iterator<Item = Option<usize>> {
-        self.rules_in(move |masks| {
-            let (a, b) = (masks[a as usize], masks[b as usize]);
+        self.rules_in(move || {
+            let [a, b] = [a, b].map(|id| self.mask(id));
             a[0] & b[1] | a[1] & b[0]
         })
     }
 
     /// The largest clearance that any rule asks of the element; `None` if no rule covers it.
     pub fn widest_clearance(&self, id: ElementId) -> Option<f64> {
-        let rules = self.rules_in(|masks| masks[id as usize][0] | masks[id as usize][1]);
+        let rules = self.rules_in(|| self.mask(id)[0] | self.mask(id)[1]);
         rules.map(|rule| self.limits_of(rule).clearance).reduce(f64::max)
     }
 
@@ -95,15 +139,24 @@ impl Checker {
     }
 
     /// Tests two elements standing as `solids`. Of several rules broken, it names the first that
-    /// calls the pair hard, or else the first.
-    pub fn test(&self, building: &Building, [a, b]: Pair, solids: [&Solid; 2]) -> Option<Finding> {
+    /// calls the pair hard, or else the first. `joined` is as for [`IgnoreRules::dropping`].
+    ///
+    /// [`IgnoreRules::dropping`]: super::rules::IgnoreRules::dropping
+    pub fn test(
+        &self,
+        building: &Building,
+        [a, b]: Pair,
+        solids: [&Solid; 2],
+        joined: impl Fn(ElementId, ElementId) -> bool,
+    ) -> Option<Finding> {
         let mut found: Option<Finding> = None;
         for rule in self.rules_for([a, b]) {
             let limits = self.limits_of(rule);
             let same_class = building.same_class([a, b]);
             let Some(verdict) = narrow_phase::verdict(solids[0], solids[1], same_class, limits) else { continue };
             if found.is_none() || verdict.kind != Kind::Clearance {
-                let dropped_by = self.rules.ignore.dropping(building, a, b).filter(|_| verdict.kind != Kind::Duplicate);
+                let dropped_by =
+                    self.rules.ignore.dropping(building, [a, b], &joined).filter(|_| verdict.kind != Kind::Duplicate);
                 found = Some(Finding { verdict, rule, limits, dropped_by });
             }
             if verdict.kind != Kind::Clearance {
@@ -114,13 +167,19 @@ impl Checker {
     }
 
     /// As [`Checker::test`], without the findings that are ignored.
-    pub fn clash(&self, building: &Building, pair: Pair, solids: [&Solid; 2]) -> Option<Finding> {
+    pub fn clash(
+        &self,
+        building: &Building,
+        pair: Pair,
+        solids: [&Solid; 2],
+        joined: impl Fn(ElementId, ElementId) -> bool,
+    ) -> Option<Finding> {
         let tolerance = || self.rules_for(pair).map(|rule| self.limits_of(rule).tolerance).fold(0.0, f64::max);
         let may_be_duplicate = || narrow_phase::may_be_same(solids[0], solids[1], tolerance());
-        if self.rules.ignore.dropping(building, pair[0], pair[1]).is_some() && !may_be_duplicate() {
+        if self.rules.ignore.dropping(building, pair, &joined).is_some() && !may_be_duplicate() {
             return None;
         }
-        self.test(building, pair, solids).filter(|finding| finding.dropped_by.is_none())
+        self.test(building, pair, solids, joined).filter(|finding| finding.dropped_by.is_none())
     }
 
     pub fn explain(

@@ -3,7 +3,20 @@
 use super::{Element, Spine};
 use crate::geometry::{Obb, Pose, Quat, Solid, Vec3};
 
-/// Applied in this order: resize, stretch, turn about the original centre, move.
+/// A move or a stretch shorter than this is what rounding leaves of moving there and back.
+const DUST: f64 = 1e-9;
+/// The same for the sine of half a turn's angle.
+const TURN_DUST: f64 = 1e-10;
+
+/// The part of an [`Edit`] that a move makes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Movement {
+    pub stretch: Vec3,
+    pub turn: Quat,
+    pub offset: Vec3,
+}
+
+/// All that proposals do to one element. Applied in this order: resize, stretch, turn about the original centre, move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edit {
     /// New half sizes for a typed-in box.
@@ -28,9 +41,17 @@ impl Edit {
 
     /// The edit with the dust of moving there and back swept away.
     fn tidied(self) -> Self {
-        let tidy = |vector: Vec3| if vector.length() < 1e-9 { Vec3::ZERO } else { vector };
-        let turn = if self.turn.xyz().length() < 1e-10 { Quat::IDENTITY } else { self.turn };
+        let tidy = |vector: Vec3| if vector.length() < DUST { Vec3::ZERO } else { vector };
+        let turn = if self.turn.xyz().length() < TURN_DUST { Quat::IDENTITY } else { self.turn };
         Self { stretch: tidy(self.stretch), offset: tidy(self.offset), turn, ..self }
+    }
+
+    pub fn movement(&self) -> Movement {
+        Movement { stretch: self.stretch, turn: self.turn, offset: self.offset }
+    }
+
+    pub fn set_movement(&mut self, Movement { stretch, turn, offset }: Movement) {
+        *self = Self { stretch, turn, offset, ..*self };
     }
 
     pub fn moved(self, by: Vec3) -> Self {

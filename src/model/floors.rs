@@ -31,7 +31,7 @@ mod tests {
         let no_level = VOID.replace("(0.,0.,4.)", "(0.,0.,0.)").replace(".ELEMENT.,4.)", ".ELEMENT.,$)");
         let floors = [no_level.clone(), no_level.replace("IFCBEAM", "IFCDOOR")].map(|model| {
             let workspace = open(&[write(folder.path(), "a.ifc", model)]);
-            let (building, duct) = (workspace.scene.building(), id(&workspace, "first"));
+            let (building, duct) = (workspace.building(), id(&workspace, "first"));
             (building.floor_level(duct), super::likely_floor(building, duct))
         });
         assert_eq!(floors, [(None, None), (None, Some(3.0))]);

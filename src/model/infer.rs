@@ -2,7 +2,7 @@
 
 use super::joints::{JOINT_REACH, Joint};
 use super::spine::prism_axes;
-use super::{Building, ElementId, Role};
+use super::{Building, ElementId, Pair, Role};
 use crate::broad_phase::{BroadPhase, Method};
 use crate::geometry::faces::{FlatFace, end_faces};
 use crate::geometry::{Form, Vec3};
@@ -35,8 +35,9 @@ pub fn infer_joints(building: &Building, include: impl Fn(ElementId) -> bool) ->
     let services =
         building.ids().filter(|&id| building.element(id).role.is_in_run() && include(id)).filter(&mut has_room);
     let boxes: Vec<_> =
-        services.map(|id| (id, building.element(id).solid.obb.aabb().grown(JOINT_REACH / 2.0))).collect();
-    let mut pairs = BroadPhase::new(Method::Grid).update(&boxes).pairs;
+        services.map(|id| (id.0, building.element(id).solid.obb.aabb().grown(JOINT_REACH / 2.0))).collect();
+    let found = BroadPhase::new(Method::Grid).update(&boxes);
+    let mut pairs: Vec<Pair> = found.pairs.into_iter().map(|pair| pair.map(ElementId)).collect();
     pairs.retain(|pair| pair.iter().any(|&id| building.element(id).role != Role::Equipment));
     pairs.par_sort_unstable();
 
@@ -51,7 +52,9 @@ pub fn infer_joints(building: &Building, include: impl Fn(ElementId) -> bool) ->
 
     let mut used = FxHashMap::<ElementId, Vec<Vec3>>::default();
     for joint in end_joints.iter().flatten() {
-        joint.elements.iter().for_each(|&id| used.entry(id).or_default().push(joint.point));
+        for id in joint.elements {
+            used.entry(id).or_default().push(joint.point_on(id));
+        }
     }
     let is_free = |id: ElementId, point: Vec3| {
         used.get(&id).is_none_or(|at| at.iter().all(|p| p.distance(point) > 2.0 * JOINT_REACH))
@@ -143,7 +146,12 @@ fn end_to_end(building: &Building, [a, b]: [ElementId; 2], [of_a, of_b]: [&Ends;
                 && one.radius.max(other.radius) <= LIKE_SIZE * one.radius.min(other.radius)
         };
         near_b.iter().find(fits).map(|&(j, other)| Match {
-            joint: Joint { elements: [a, b], point: one.center.midpoint(other.center), on_side: false, inferred: true },
+            joint: Joint {
+                elements: [a, b],
+                points: [one.center.midpoint(other.center); 2],
+                on_side: false,
+                inferred: true,
+            },
             faces: [i, j],
             misfit: one.center.distance(other.center) + (one.radius - other.radius).abs(),
         })
@@ -186,5 +194,5 @@ fn takeoff(
                 }))
     };
     let (_, face) = of_branch.near(building, [branch, host]).find(sits)?;
-    Some(Joint { elements: [branch, host], point: face.center, on_side: true, inferred: true })
+    Some(Joint { elements: [branch, host], points: [face.center; 2], on_side: true, inferred: true })
 }

@@ -1,7 +1,7 @@
-//! Which elements are joined into runs. Joints are fixed at load.
+//! Which elements their files join into runs.
 
 use super::spine::settle_spine;
-use super::{Building, Edit, Element, ElementId, Role, infer, insulation};
+use super::{Building, Edit, Element, ElementId, Pair, Role, infer, insulation, pair};
 use crate::geometry::{Solid, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -12,16 +12,31 @@ const PORT_SLACK: f64 = 0.25;
 /// Two ends this close are joined.
 pub const JOINT_REACH: f64 = 0.005;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Joint {
     pub elements: [ElementId; 2],
-    pub point: Vec3,
+    /// Where it is on each element, as that stands without any edit.
+    pub points: [Vec3; 2],
     /// The second element is a straight and the first sits on its side.
     pub on_side: bool,
     pub inferred: bool,
 }
 
 impl Joint {
+    pub fn pair(&self) -> Pair {
+        pair(self.elements[0], self.elements[1])
+    }
+
+    pub fn point_on(&self, id: ElementId) -> Vec3 {
+        self.points[usize::from(self.elements[1] == id)]
+    }
+
+    /// Whether the joint still holds its elements together under their edits.
+    pub fn holds(&self, building: &Building, edits: [Edit; 2]) -> bool {
+        let is_as_made = edits == [Edit::NONE; 2] && self.points[0] == self.points[1];
+        is_as_made || (edits.iter().all(|edit| !edit.removed) && self.opening(building, edits) <= JOINT_REACH)
+    }
+
     pub fn other(&self, id: ElementId) -> ElementId {
         self.elements[usize::from(self.elements[0] == id)]
     }
@@ -30,7 +45,7 @@ impl Joint {
     /// its host, but not off the end.
     pub fn opening(&self, building: &Building, edits: [Edit; 2]) -> f64 {
         let elements = self.elements.map(|id| building.element(id));
-        let [first, second] = [0, 1].map(|k| edits[k].point(elements[k], self.point));
+        let [first, second] = [0, 1].map(|k| edits[k].point(elements[k], self.points[k]));
         match edits[1].spine(elements[1]).filter(|_| self.on_side) {
             Some(host) => {
                 let along = (first - host.ends[0]).dot(host.axis());
@@ -55,7 +70,7 @@ pub struct Joints {
 impl Joints {
     /// The joints of one element, each with its index.
     pub fn of(&self, id: ElementId) -> impl Iterator<Item = (u32, &Joint)> {
-        self.at.get(id as usize).into_iter().flatten().map(|&index| (index, &self.all[index as usize]))
+        self.at.get(id.index()).into_iter().flatten().map(|&index| (index, &self.all[index as usize]))
     }
 
     pub fn joins(&self, a: ElementId, b: ElementId) -> bool {
@@ -64,7 +79,7 @@ impl Joints {
 
     /// One id for all the elements joined to this one, up to but not through equipment.
     pub fn run(&self, id: ElementId) -> ElementId {
-        self.runs.get(id as usize).copied().unwrap_or(id)
+        self.runs.get(id.index()).copied().unwrap_or(id)
     }
 
     /// The insulation on an element.
@@ -81,15 +96,17 @@ pub(super) fn connect(building: &mut Building) -> Joints {
     let mut all = port_joints(building, &by_entity);
     all.extend(infer::infer_joints(building, |id| building.file(id).model.ports.is_empty()));
 
-    let mut at = vec![SmallVec::new(); building.elements.len()];
+    let mut at = vec![SmallVec::new(); building.id_count()];
     for (index, joint) in (0..).zip(&all) {
-        joint.elements.iter().for_each(|&id| at[id as usize].push(index));
+        for id in joint.elements {
+            at[id.index()].push(index);
+        }
     }
-    building.elements.par_iter_mut().zip(&at).for_each(|(element, own): (_, &SmallVec<[u32; 4]>)| {
-        settle_spine(element, &own.iter().map(|&index| all[index as usize].point).collect::<SmallVec<[Vec3; 4]>>());
+    building.loaded_mut().par_iter_mut().zip(&at).for_each(|(element, own): (_, &SmallVec<[u32; 4]>)| {
+        settle_spine(element, &own.iter().map(|&index| all[index as usize].points[0]).collect::<SmallVec<[Vec3; 4]>>());
     });
     for joint in &mut all {
-        let [first, second] = joint.elements.map(|id| is_on_side(building.element(id), joint.point));
+        let [first, second] = joint.elements.map(|id| is_on_side(building.element(id), joint.point_on(id)));
         joint.on_side = first != second;
         if first {
             joint.elements.reverse();
@@ -99,9 +116,12 @@ pub(super) fn connect(building: &mut Building) -> Joints {
     joints.runs = runs(building, &joints);
     for (rider, host) in insulation::hosts(building, &by_entity) {
         let Element { spine, trade, .. } = *building.element(host);
-        let element = &mut building.elements[rider as usize];
-        (element.host, element.spine, element.trade, element.role) = (Some(host), spine, trade, Role::Insulation);
-        joints.runs[rider as usize] = joints.run(host);
+        let element = &mut building.loaded_mut()[rider.index()];
+        element.host = Some(host);
+        element.spine = spine;
+        element.trade = trade;
+        element.role = Role::Insulation;
+        joints.runs[rider.index()] = joints.run(host);
         joints.riders.entry(host).or_default().push(rider);
     }
     joints
@@ -118,7 +138,7 @@ fn port_joints(building: &Building, by_entity: &FxHashMap<(u32, u32), ElementId>
                 |point: &Vec3| [one, other].iter().all(|solid| solid.obb.aabb().grown(PORT_SLACK).contains(*point));
             let given = port.point.map(|point| file.world_from_file.transform_point(Vec3::from_array(point)));
             let point = given.filter(near_both).unwrap_or_else(|| meeting_point(one, other));
-            found.push(Joint { elements: [a, b], point, on_side: false, inferred: false });
+            found.push(Joint { elements: [a, b], points: [point; 2], on_side: false, inferred: false });
         }
     }
     found
@@ -140,10 +160,10 @@ fn runs(building: &Building, joints: &Joints) -> Vec<ElementId> {
     let mut runs: Vec<ElementId> = building.ids().collect();
     let passes = |id: ElementId| building.element(id).role != Role::Equipment;
     for seed in building.ids().filter(|&id| passes(id)) {
-        let mut open: SmallVec<[ElementId; 8]> = (runs[seed as usize] == seed).then_some(seed).into_iter().collect();
+        let mut open: SmallVec<[ElementId; 8]> = (runs[seed.index()] == seed).then_some(seed).into_iter().collect();
         while let Some(here) = open.pop() {
             for other in joints.of(here).map(|(_, joint)| joint.other(here)) {
-                if other > seed && passes(other) && std::mem::replace(&mut runs[other as usize], seed) != seed {
+                if other > seed && passes(other) && std::mem::replace(&mut runs[other.index()], seed) != seed {
                     open.push(other);
                 }
             }

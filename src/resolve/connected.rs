@@ -6,9 +6,9 @@
 
 use super::plan::{Cause, Limit, Mode, OPEN_JOINT};
 use crate::geometry::Vec3;
-use crate::model::joints::{JOINT_REACH, Joint};
+use crate::model::joints::Joint;
 use crate::model::{Edit, ElementId, Role, Spine};
-use crate::scene::Layout;
+use crate::scene::{JointKey, Layout};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
@@ -20,6 +20,20 @@ const FLEXIBLE_SHARE: f64 = 0.5;
 const NEGLIGIBLE_SHARE: f64 = 0.002;
 /// An element reached this often is in a loop that does not settle.
 const MAX_VISITS: u32 = 24;
+/// At most this share of an open joint's gap is left at any joint, so that several such never add up to one.
+const NEGLIGIBLE_GAP_SHARE: f64 = 0.3;
+/// Lengths that differ by less than this differ only by rounding.
+const ROUNDING: f64 = 1e-9;
+/// A joint that was a little open already has got worse only if it opens by more than this.
+const WORSE_BY: f64 = 1e-6;
+
+/// How an element follows the move.
+#[derive(Clone, Copy, Default)]
+struct Follower {
+    visits: u32,
+    /// For a straight, only the part across its axis.
+    shift: Vec3,
+}
 
 struct Solver<'a> {
     layout: &'a Layout,
@@ -27,11 +41,10 @@ struct Solver<'a> {
     by: Vec3,
     mode: Mode,
     negligible: f64,
-    /// By joint index.
-    shifts: FxHashMap<u32, Vec3>,
-    /// By element: how often it was reached, and how it moves (for a straight, across its axis).
-    reached: FxHashMap<ElementId, (u32, Vec3)>,
-    open: VecDeque<(ElementId, u32)>,
+    shifts: FxHashMap<JointKey, Vec3>,
+    reached: FxHashMap<ElementId, Follower>,
+    /// Elements that are still to follow one of their joints.
+    open: VecDeque<(ElementId, JointKey, &'a Joint)>,
 }
 
 pub(super) fn solve(
@@ -44,7 +57,7 @@ pub(super) fn solve(
     let mut selected = FxHashSet::default();
     let hosts = selection.iter().map(|&id| building.carrier(id));
     let selection: Vec<ElementId> = hosts.filter(|&id| selected.insert(id)).collect();
-    let negligible = (by.length() * NEGLIGIBLE_SHARE).min(0.3 * OPEN_JOINT) + 1e-9;
+    let negligible = (by.length() * NEGLIGIBLE_SHARE).min(NEGLIGIBLE_GAP_SHARE * OPEN_JOINT) + ROUNDING;
     let mut solver = Solver {
         layout,
         selected,
@@ -56,13 +69,13 @@ pub(super) fn solve(
         open: VecDeque::new(),
     };
     for &id in &selection {
-        for (index, joint) in intact_joints(layout, id) {
-            solver.shifts.insert(index, by);
-            solver.open.push_back((joint.other(id), index));
+        for (key, joint) in intact_joints(layout, id) {
+            solver.shifts.insert(key, by);
+            solver.open.push_back((joint.other(id), key, joint));
         }
     }
-    while let Some((id, joint)) = solver.open.pop_front() {
-        solver.pass_on(id, joint)?;
+    while let Some((id, key, joint)) = solver.open.pop_front() {
+        solver.pass_on(id, key, joint)?;
     }
 
     let mut followers: Vec<ElementId> = solver.reached.keys().copied().collect();
@@ -70,8 +83,9 @@ pub(super) fn solve(
     let mut edits = Vec::new();
     let moves =
         selection.iter().map(|&id| (id, [by; 2])).chain(followers.into_iter().map(|id| (id, solver.end_shifts(id))));
-    for (id, ends) in moves.filter(|(_, ends)| ends.iter().any(|shift| shift.length() > 1e-9)) {
-        for member in std::iter::once(id).chain(building.joints.riders(id).iter().copied()) {
+    for (id, ends) in moves.filter(|(_, ends)| ends.iter().any(|shift| shift.length() > ROUNDING)) {
+        let riders = building.joints.riders(id).iter().copied().filter(|&rider| layout.is_present(rider));
+        for member in std::iter::once(id).chain(riders) {
             if layout.is_locked(member) {
                 return Err(Limit { element: member, cause: Cause::Locked });
             }
@@ -83,16 +97,12 @@ pub(super) fn solve(
 }
 
 /// The joints of an element that an earlier rigid move has not already torn open.
-fn intact_joints(layout: &Layout, id: ElementId) -> impl Iterator<Item = (u32, &Joint)> {
-    layout.building.joints.of(id).filter(|(_, joint)| {
-        let edits = joint.elements.map(|id| layout.edit(id));
-        edits == [Edit::NONE; 2]
-            || (edits.iter().all(|edit| !edit.removed) && joint.opening(&layout.building, edits) <= JOINT_REACH)
-    })
+fn intact_joints(layout: &Layout, id: ElementId) -> impl Iterator<Item = (JointKey, &Joint)> {
+    layout.joints_of(id).filter(|(_, joint)| joint.holds(&layout.building, joint.elements.map(|id| layout.edit(id))))
 }
 
 impl Solver<'_> {
-    fn shift(&self, joint: u32) -> Vec3 {
+    fn shift(&self, joint: JointKey) -> Vec3 {
         self.shifts.get(&joint).copied().unwrap_or_default()
     }
 
@@ -101,12 +111,11 @@ impl Solver<'_> {
     }
 
     /// Makes an element follow one of its joints, and its other joints follow it.
-    fn pass_on(&mut self, id: ElementId, from: u32) -> Result<(), Limit> {
-        let (building, shift) = (&self.layout.building, self.shift(from));
-        let role = building.element(id).role;
+    fn pass_on(&mut self, id: ElementId, from: JointKey, joint: &Joint) -> Result<(), Limit> {
+        let shift = self.shift(from);
+        let role = self.layout.building.element(id).role;
         let axis = self.spine(id).filter(|_| role == Role::Straight).map_or(Vec3::ZERO, |spine| spine.axis());
         let across = |vector: Vec3| vector - axis * axis.dot(vector);
-        let joint = &building.joints.all[from as usize];
         let held = match role {
             _ if self.selected.contains(&id) => Some((self.by, Cause::Loop)),
             _ if self.layout.is_locked(id) => Some((Vec3::ZERO, Cause::Locked)),
@@ -117,20 +126,18 @@ impl Solver<'_> {
             let strain = if joint.on_side && joint.elements[1] == id { across(shift - fixed) } else { shift - fixed };
             return if strain.length() > 2.0 * self.negligible { Err(Limit { element: id, cause }) } else { Ok(()) };
         }
-        let (visits, own) = self.reached.entry(id).or_default();
-        (*visits, *own) = (*visits + 1, across(shift));
-        if *visits > MAX_VISITS + building.joints.of(id).count() as u32 {
+        let follower = self.reached.entry(id).or_default();
+        follower.visits += 1;
+        follower.shift = if across(shift).length() <= self.negligible { Vec3::ZERO } else { across(shift) };
+        if follower.visits > MAX_VISITS + self.layout.joints_of(id).count() as u32 {
             return Err(Limit { element: id, cause: Cause::Loop });
         }
-        if across(shift).length() <= self.negligible {
-            *own = Vec3::ZERO;
-        }
         if role != Role::Flexible {
-            for (index, joint) in intact_joints(self.layout, id) {
-                let lag = across(shift - self.shift(index));
+            for (key, joint) in intact_joints(self.layout, id) {
+                let lag = across(shift - self.shift(key));
                 if lag.length() > self.negligible {
-                    *self.shifts.entry(index).or_default() += lag;
-                    self.open.push_back((joint.other(id), index));
+                    *self.shifts.entry(key).or_default() += lag;
+                    self.open.push_back((joint.other(id), key, joint));
                 }
             }
         }
@@ -139,17 +146,19 @@ impl Solver<'_> {
 
     /// How the two ends of an element that the move has reached are displaced.
     fn end_shifts(&self, id: ElementId) -> [Vec3; 2] {
-        let (element, own) = (self.layout.building.element(id), self.reached[&id].1);
+        let element = self.layout.building.element(id);
+        let own = self.reached[&id].shift;
         let (Some(original), Some(now)) = (element.spine, self.spine(id)) else { return [own; 2] };
         let flexible = element.role == Role::Flexible;
         let mut ends = [if flexible { Vec3::ZERO } else { own }; 2];
-        for (index, joint) in
+        for (key, joint) in
             intact_joints(self.layout, id).filter(|(_, joint)| !(joint.on_side && joint.elements[1] == id))
         {
-            let shift = self.shift(index);
+            let shift = self.shift(key);
             let along =
                 Some(shift.project_onto_normalized(now.axis())).filter(|along| along.length() > self.negligible);
-            ends[original.nearest_end(joint.point)] = if flexible { shift } else { own + along.unwrap_or_default() };
+            ends[original.nearest_end(joint.point_on(id))] =
+                if flexible { shift } else { own + along.unwrap_or_default() };
         }
         ends
     }
@@ -159,12 +168,13 @@ fn check_limits(layout: &Layout, edits: &[(ElementId, Edit)]) -> Result<(), Limi
     let building = &layout.building;
     let planned: FxHashMap<ElementId, Edit> = edits.iter().copied().collect();
     for &(id, edit) in edits {
-        let (element, before) = (building.element(id), layout.edit(id));
+        let element = building.element(id);
+        let before = layout.edit(id);
         if let Some(spine) = element.spine.filter(|_| !edit.same_shape(&before)) {
             let length = |edit: &Edit| spine.length() + edit.stretch.dot(spine.axis());
             let most_bend = (spine.length() * FLEXIBLE_SHARE).max(before.stretch.length());
             match element.role {
-                Role::Straight if length(&edit) < SHORTEST_STRAIGHT.min(length(&before)) - 1e-9 => {
+                Role::Straight if length(&edit) < SHORTEST_STRAIGHT.min(length(&before)) - ROUNDING => {
                     return Err(Limit { element: id, cause: Cause::TooShort });
                 }
                 Role::Flexible if edit.stretch.length() > most_bend => {
@@ -176,7 +186,7 @@ fn check_limits(layout: &Layout, edits: &[(ElementId, Edit)]) -> Result<(), Limi
         for (_, joint) in intact_joints(layout, id) {
             let after = joint.elements.map(|id| planned.get(&id).copied().unwrap_or_else(|| layout.edit(id)));
             let gap = joint.opening(building, after);
-            if gap > OPEN_JOINT && gap > joint.opening(building, joint.elements.map(|id| layout.edit(id))) + 1e-6 {
+            if gap > OPEN_JOINT && gap > joint.opening(building, joint.elements.map(|id| layout.edit(id))) + WORSE_BY {
                 return Err(Limit {
                     element: joint.elements[0],
                     cause: if joint.on_side { Cause::OffHost } else { Cause::Loop },

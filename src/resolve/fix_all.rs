@@ -12,13 +12,16 @@ pub struct Fix {
     /// The elements that it comes clear of.
     pub targets: Vec<ElementId>,
     pub suggestion: Suggestion,
+    /// How the run follows. It is what the fix was planned and shown with, whatever the tools say later.
+    pub mode: Mode,
 }
 
 impl Fix {
     /// The fix planned afresh, if it is still a complete one. Fixes can be accepted in any order,
     /// so each is checked again when it is.
-    pub fn replan(&self, layout: &Layout, mode: Mode) -> Option<Plan> {
-        let (mut trial, by) = (Trial::new(layout, self.element, self.targets.clone(), mode), self.suggestion.plan.by);
+    pub fn replan(&self, layout: &Layout) -> Option<Plan> {
+        let mut trial = Trial::new(layout, self.element, self.targets.clone(), self.mode);
+        let by = self.suggestion.plan.by;
         let needed = self.targets.iter().any(|&other| layout.clash(self.element, other).is_some());
         (needed && trial.outcome(by, false) == Outcome::Free).then(|| trial.plan(by).ok())?
     }
@@ -44,19 +47,20 @@ pub fn fix_all(
 ) {
     for &[a, b] in clashes.iter().take_while(|_| !cancel.load(Ordering::Relaxed)) {
         let fix_by = |element: ElementId| {
-            let (all, one) = (layout.clashing_with(element), vec![if element == a { b } else { a }]);
+            let all = layout.clashing_with(element);
+            let one = vec![if element == a { b } else { a }];
             // Clearing all of the element's clashes at once saves moving it twice.
             let attempts = if all == one { vec![one] } else { vec![all, one] };
             attempts.into_iter().find_map(|targets| {
                 let suggestion = complete_fix(&mut Trial::new(&layout, element, targets.clone(), mode), reach, cancel)?;
-                Some(Fix { element, targets, suggestion })
+                Some(Fix { element, targets, suggestion, mode })
             })
         };
         let mut movers =
             movable(&layout, [a, b]).into_iter().filter(|&id| !layout.building.element(id).trade.is_fabric());
         let fix = layout.clash(a, b).and_then(|_| movers.find_map(fix_by));
         if let Some(fix) = &fix {
-            layout.apply(&fix.suggestion.plan.edits);
+            layout.assume(&fix.suggestion.plan.edits);
         }
         report(fix);
     }

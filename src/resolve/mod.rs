@@ -11,7 +11,7 @@ pub mod slide;
 pub mod suggest;
 mod trial;
 
-pub use plan::{Cause, Limit, Mode, Plan, opened_joints};
+pub use plan::{Cause, Limit, Mode, Plan, opened_joints, removal, with_their_runs};
 pub use trial::{Outcome, Trial};
 
 #[cfg(test)]

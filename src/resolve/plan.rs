@@ -3,9 +3,9 @@
 use super::connected;
 use crate::geometry::{Quat, Vec3};
 use crate::model::joints::Joint;
-use crate::model::{Building, Edit, ElementId};
-use crate::scene::Layout;
-use std::collections::BTreeMap;
+use crate::model::{Edit, ElementId, Operation};
+use crate::scene::{JointKey, Layout};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The furthest possible move is found to this, which is as fine as lengths are shown.
 const LIMIT_PRECISION: f64 = 1e-4;
@@ -54,7 +54,7 @@ impl Limit {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     /// How far the selection goes.
     pub by: Vec3,
@@ -81,12 +81,20 @@ impl Plan {
             Ok(plan) => return plan,
             Err(limit) => limit,
         };
-        let (mut best, mut possible, mut impossible) = (Self::default(), 0.0, 1.0);
+        let mut best = Self::default();
+        let mut possible = 0.0;
+        let mut impossible = 1.0;
         while (impossible - possible) * by.length() > LIMIT_PRECISION {
             let share = (possible + impossible) / 2.0;
             match Self::whole(layout, selection, by * share, mode) {
-                Ok(plan) => (best, possible) = (plan, share),
-                Err(sooner) => (limit, impossible) = (sooner, share),
+                Ok(plan) => {
+                    best = plan;
+                    possible = share;
+                }
+                Err(sooner) => {
+                    limit = sooner;
+                    impossible = share;
+                }
             }
         }
         Self { limit: Some(limit), ..best }
@@ -112,9 +120,7 @@ impl Plan {
 
     /// Turns the selection, with its insulation, about `pivot`. A run cannot follow a turn.
     pub fn turn(layout: &Layout, selection: &[ElementId], turn: Quat, pivot: Vec3) -> Self {
-        let riders =
-            selection.iter().flat_map(|&id| layout.building.joints.riders(id)).filter(|id| !selection.contains(id));
-        let all: Vec<ElementId> = selection.iter().chain(riders).copied().collect();
+        let all = with_riders(layout, selection);
         let turned = |&id: &ElementId| (id, layout.edit(id).turned(layout.building.element(id), turn, pivot));
         match unlocked(layout, &all) {
             Ok(()) => Self { edits: all.iter().map(turned).collect(), ..Self::default() },
@@ -122,23 +128,50 @@ impl Plan {
         }
     }
 
+    pub fn operations(&self) -> Vec<Operation> {
+        Operation::for_edits(self.edits.iter().copied())
+    }
+
     pub fn moved(&self) -> impl Iterator<Item = ElementId> + '_ {
         self.edits.iter().map(|(id, _)| *id)
     }
+}
+
+/// The operations that remove the selection with its insulation, or the lock that prevents it.
+pub fn removal(layout: &Layout, selection: &[ElementId]) -> Result<Vec<Operation>, Limit> {
+    let all = with_riders(layout, selection);
+    unlocked(layout, &all)?;
+    Ok(all.into_iter().map(Operation::Remove).collect())
+}
+
+/// The selection, and whatever else must go back with it for its joints to stay shut.
+pub fn with_their_runs(layout: &Layout, selection: &[ElementId]) -> Vec<ElementId> {
+    let mut trial = layout.clone();
+    let mut found = BTreeSet::new();
+    let mut next = with_riders(layout, selection);
+    while !next.is_empty() {
+        trial.assume(&next.iter().map(|&id| (id, Edit::NONE)).collect::<Vec<_>>());
+        found.extend(next.iter().copied());
+        let torn = opened_joints(&trial, next).into_iter().flat_map(|(joint, _)| joint.elements);
+        next = with_riders(layout, &torn.filter(|id| !found.contains(id)).collect::<Vec<_>>());
+    }
+    found.into_iter().collect()
+}
+
+fn with_riders(layout: &Layout, selection: &[ElementId]) -> Vec<ElementId> {
+    let riders = selection.iter().flat_map(|&id| layout.building.joints.riders(id));
+    let others = riders.filter(|&&id| layout.is_present(id) && !selection.contains(&id));
+    selection.iter().chain(others).copied().collect()
 }
 
 fn unlocked(layout: &Layout, ids: &[ElementId]) -> Result<(), Limit> {
     ids.iter().find(|&&id| layout.is_locked(id)).map_or(Ok(()), |&element| Err(Limit { element, cause: Cause::Locked }))
 }
 
-/// The joints of `ids` that stand open under the edits that `edit` gives, each with its gap.
-pub fn opened_joints(
-    building: &Building,
-    ids: impl IntoIterator<Item = ElementId>,
-    edit: impl Fn(ElementId) -> Edit,
-) -> Vec<(Joint, f64)> {
-    let joints: BTreeMap<u32, &Joint> = ids.into_iter().flat_map(|id| building.joints.of(id)).collect();
-    let present = joints.into_values().filter(|joint| joint.elements.iter().all(|&id| !edit(id).removed));
-    let gaps = present.map(|joint| (*joint, joint.opening(building, joint.elements.map(&edit))));
+/// The joints of `ids` that stand open, each with its gap.
+pub fn opened_joints(layout: &Layout, ids: impl IntoIterator<Item = ElementId>) -> Vec<(Joint, f64)> {
+    let joints: BTreeMap<JointKey, &Joint> = ids.into_iter().flat_map(|id| layout.joints_of(id)).collect();
+    let present = joints.into_values().filter(|joint| joint.elements.iter().all(|&id| layout.is_present(id)));
+    let gaps = present.map(|joint| (*joint, joint.opening(&layout.building, joint.elements.map(|id| layout.edit(id)))));
     gaps.filter(|(_, gap)| *gap > OPEN_JOINT).collect()
 }

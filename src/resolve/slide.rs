@@ -29,13 +29,16 @@ pub fn slide(
     confine: impl Fn(Vec3) -> Vec3,
 ) -> (Plan, Option<Contact>) {
     let plan = |by: Vec3| Plan::furthest(layout, selection, by, mode);
-    let (mut here, mut wanted, mut contact) = (plan(from), to, None);
+    let mut here = plan(from);
+    let mut wanted = to;
+    let mut contact = None;
     for _ in 0..MAX_CONTACTS {
         let goal = plan(wanted);
         let step = goal.by - here.by;
         let Some((share, found)) = first_contact(layout, &here, &goal) else { return (goal, contact) };
         here = plan(here.by + step * share);
-        let (rest, normal) = (step * (1.0 - share), confine(found.impact.normal).normalize_or_zero());
+        let rest = step * (1.0 - share);
+        let normal = confine(found.impact.normal).normalize_or_zero();
         wanted = here.by + rest - normal * rest.dot(normal);
         contact = Some(found);
         if wanted.distance(here.by) < SKIN || normal == Vec3::ZERO {
@@ -49,6 +52,8 @@ pub fn slide(
 fn first_contact(layout: &Layout, start: &Plan, end: &Plan) -> Option<(f64, Contact)> {
     let [before, after] = [start, end].map(|plan| plan.edits.iter().copied().collect::<FxHashMap<ElementId, Edit>>());
     let moves = |id: &ElementId| before.contains_key(id) || after.contains_key(id);
+    let edit_at_end = |id: ElementId| after.get(&id).copied().unwrap_or_else(|| layout.edit(id));
+    let stays_joined = |a: ElementId, b: ElementId| layout.joins_under(a, b, edit_at_end);
     let building = &layout.building;
     let mut first: Option<(f64, Contact)> = None;
     for id in end.moved().chain(start.moved().filter(|id| !after.contains_key(id))) {
@@ -65,7 +70,7 @@ fn first_contact(layout: &Layout, start: &Plan, end: &Plan) -> Option<(f64, Cont
             let is_hard =
                 narrow_phase::verdict(&solid, obstacle, false, limits).is_some_and(|found| found.kind == Kind::Hard);
             // What it is in already does not hold it, or it could never be pulled free.
-            if is_hard || layout.checker.rules.ignore.dropping(building, id, other).is_some() {
+            if is_hard || layout.rules().ignore.dropping(building, [id, other], stays_joined).is_some() {
                 continue;
             }
             let hit = if edits[0].same_shape(&edits[1]) {
@@ -136,20 +141,25 @@ fn deforming(
 
 /// The nearest obstacle straight up or down from an element, within `range`, and the gap to it.
 pub fn headroom(layout: &Layout, id: ElementId, direction: Vec3, range: f64) -> Option<(ElementId, f64)> {
-    let (solid, building) = (layout.solid(id), &layout.building);
-    let own_run = |other: ElementId| other == id || IgnoreRules::default().dropping(building, id, other).is_some();
+    let solid = layout.solid(id);
+    let own_run = |other: ElementId| {
+        other == id
+            || IgnoreRules::default().dropping(&layout.building, [id, other], |a, b| layout.joins(a, b)).is_some()
+    };
     // One ray from the middle finds the slab, which bounds the sweeps that find everything else.
     let middle = solid.obb.center;
     let ray = layout.cast(middle, direction, [solid.obb.radius(direction), range], |other| !own_run(other));
     let mut limit = ray.map_or(range, |(_, distance)| distance + solid.obb.radius(direction));
-    let (mut nearest, tolerance) = (None, Limits::default().tolerance);
+    let tolerance = Limits::default().tolerance;
+    let mut nearest = None;
     for other in layout.near(&solid.obb.aabb().swept(direction * limit)).into_iter().filter(|&other| !own_run(other)) {
         if let Some(impact) =
             sweep::first_impact(solid, direction * (limit + 2.0 * tolerance), layout.solid(other), tolerance)
             && impact.distance <= limit
             && layout.clash(id, other).is_none_or(|found| found.verdict.kind == Kind::Clearance)
         {
-            (limit, nearest) = (impact.distance, Some((other, impact.distance)));
+            limit = impact.distance;
+            nearest = Some((other, impact.distance));
         }
     }
     nearest

@@ -22,6 +22,11 @@ const ROUND: f64 = 0.005;
 const COARSE: i32 = 5;
 /// An element with no axis is also tried off its three planes, at every this-many lattice points.
 const SPARSE: i32 = 4;
+/// A slanted move is harder to build, so it is tried only while its squared length is within this many
+/// times that of the shortest move, which is about 1.7 times as long, plus [`SLANT_ALLOWANCE`].
+const SLANT_FACTOR: i64 = 3;
+/// 100 mm in squared steps, so that a very short best move does not rule out all slanted ones.
+const SLANT_ALLOWANCE: i64 = 20 * 20;
 const MOST_SUGGESTIONS: usize = 5;
 /// How much longer a move may be to count the same as one that disturbs one element fewer.
 const DISTURBANCE: f64 = 0.01;
@@ -204,7 +209,8 @@ impl Search<'_, '_> {
                 (0..3).all(|k| other[k] == 0 || (other[k] * cell[k] > 0 && cell[k].abs() >= other[k].abs()))
             };
             let same_way = |other: &Cell| other.map(i32::signum) == cell.map(i32::signum);
-            let too_long = slanted && found.first().is_some_and(|&best| squared(cell) > 3 * squared(best) + 400);
+            let too_long = slanted
+                && found.first().is_some_and(|&best| squared(cell) > SLANT_FACTOR * squared(best) + SLANT_ALLOWANCE);
             if !too_long && !found.iter().any(|other| goes_beyond(other) || same_way(other)) && self.is_free(cell) {
                 let shortened = self.shorten(cell, step);
                 if !found.iter().any(|other| other.map(i32::signum) == shortened.map(i32::signum)) {

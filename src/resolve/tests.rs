@@ -1,6 +1,6 @@
 use super::fit_map::FitMap;
 use super::suggest::{Advice, Obstacle, free_axes, suggest};
-use super::{Cause, Mode, Outcome, Plan, Trial, changes, fix_all, opened_joints, route, slide};
+use super::{Cause, Mode, Outcome, Plan, Trial, fix_all, opened_joints, route, slide};
 use crate::broad_phase::Method;
 use crate::formats::ifc::class_named;
 use crate::geometry::{Obb, Solid, Vec3};
@@ -8,7 +8,7 @@ use crate::model::infer::infer_joints;
 use crate::model::joints::Joint;
 use crate::model::{ElementId, Role, pair};
 use crate::narrow_phase::{Kind, measure};
-use crate::scene::Scene;
+use crate::scene::{Locks, Scene};
 use crate::testing::*;
 use crate::workspace::Workspace;
 use std::collections::BTreeSet;
@@ -16,28 +16,27 @@ use std::sync::atomic::AtomicBool;
 
 fn advice(workspace: &Workspace, id: ElementId, reach: f64) -> Advice {
     let layout = workspace.layout();
-    suggest(&mut Trial::new(&layout, id, layout.clashing_with(id), Mode::Connected), reach, &AtomicBool::new(false))
+    suggest(&mut Trial::new(layout, id, layout.clashing_with(id), Mode::Connected), reach, &AtomicBool::new(false))
 }
 
 #[test]
 fn no_connected_move_opens_a_joint() {
     let (folder, mut random, mut stretched) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1), 0);
     let mut workspace = demo(folder.path());
-    let building = workspace.scene.building().clone();
+    let building = workspace.building().clone();
     let services: Vec<ElementId> = building.ids().filter(|&id| building.element(id).role != Role::Other).collect();
     for _ in 0..300 {
         let by = Vec3::AXES[random.usize(..3)] * (random.f64() - 0.5) * 0.4;
         let mode = if random.usize(..4) == 0 { Mode::WithEquipment } else { Mode::Connected };
-        let plan = Plan::furthest(&workspace.layout(), &[services[random.usize(..services.len())]], by, mode);
+        let plan = Plan::furthest(workspace.layout(), &[services[random.usize(..services.len())]], by, mode);
         stretched += plan.edits.iter().filter(|(_, edit)| edit.stretch != Vec3::ZERO).count();
         workspace.apply("Move", plan.edits);
-        workspace.scene.apply_edits();
-        assert!(opened_joints(&building, building.ids(), |id| workspace.scene.edit(id)).is_empty());
+        assert!(opened_joints(workspace.layout(), building.ids()).is_empty());
     }
     assert!(stretched > 200, "{stretched}");
     for joint in &building.joints.all {
-        let [a, b] = joint.elements.map(|id| workspace.scene.solid(id));
-        assert!(measure(&a, &b, Kind::Clearance).size() < 0.001, "the shapes themselves stay together");
+        let [a, b] = joint.elements.map(|id| workspace.layout().solid(id));
+        assert!(measure(a, b, Kind::Clearance).size() < 0.001, "the shapes themselves stay together");
     }
 }
 
@@ -48,25 +47,25 @@ fn each_limit_is_named() {
     let [main, extract, takeoff, branch] =
         ["Supply duct", "Extract duct", "Takeoff", "Supply branch"].map(|name| id(&workspace, name));
     let cause = |workspace: &Workspace, id, by| {
-        Plan::furthest(&workspace.layout(), &[id], by, Mode::Connected).limit.map(|limit| limit.cause)
+        Plan::furthest(workspace.layout(), &[id], by, Mode::Connected).limit.map(|limit| limit.cause)
     };
     assert_eq!(cause(&workspace, main, Vec3::NEG_Z * 0.2), None);
     assert_eq!(cause(&workspace, main, Vec3::NEG_Z * 0.9), Some(Cause::TooShort));
     assert_eq!(cause(&workspace, main, Vec3::X * 0.2), Some(Cause::Equipment));
     assert_eq!(cause(&workspace, extract, Vec3::Y * 0.5), Some(Cause::OverBent));
     let layout = workspace.layout();
-    let taken = Plan::whole(&layout, &[main], Vec3::X * 0.2, Mode::WithEquipment).unwrap();
+    let taken = Plan::whole(layout, &[main], Vec3::X * 0.2, Mode::WithEquipment).unwrap();
     assert!(taken.moved().any(|id| layout.building.element(id).role == Role::Equipment));
     // Held along X, a slanting drag still goes down. Cut short, it ends on a whole step.
-    let nearest = |by: Vec3| Plan::nearest(&layout, &[main], by, Mode::Connected, &[Vec3::X, Vec3::Z], 0.05).by;
+    let nearest = |by: Vec3| Plan::nearest(layout, &[main], by, Mode::Connected, &[Vec3::X, Vec3::Z], 0.05).by;
     assert_near(nearest(Vec3::new(0.2, 0.0, -0.1)).distance(Vec3::NEG_Z * 0.1), 0.0, 1e-9);
-    let furthest = Plan::furthest(&layout, &[main], Vec3::NEG_Z * 0.9, Mode::Connected).by.z;
+    let furthest = Plan::furthest(layout, &[main], Vec3::NEG_Z * 0.9, Mode::Connected).by.z;
     assert_near(nearest(Vec3::NEG_Z * 0.9).z, (furthest / 0.05).ceil() * 0.05, 1e-9);
-    workspace.locks.elements.insert(branch);
+    workspace.editor().change_locks("Lock", Locks { elements: [branch].into(), ..Locks::default() });
     assert_eq!(cause(&workspace, main, Vec3::NEG_Z * 0.2), Some(Cause::Locked));
-    let rigid = Plan::furthest(&workspace.layout(), &[takeoff], Vec3::Z * 0.1, Mode::Rigid);
+    let rigid = Plan::furthest(workspace.layout(), &[takeoff], Vec3::Z * 0.1, Mode::Rigid);
     workspace.apply("Move", rigid.edits);
-    assert_eq!(opened_joints(workspace.scene.building(), [takeoff], |id| workspace.scene.edit(id)).len(), 2);
+    assert_eq!(opened_joints(workspace.layout(), [takeoff]).len(), 2);
 }
 
 #[test]
@@ -87,19 +86,22 @@ fn inference_finds_the_ports_of_straights_elbows_and_takeoffs() {
 fn a_slide_stops_at_the_obstacle_or_its_clearance_and_goes_on_along_it() {
     for (clearance, top) in [(0.0, 2.0), (0.05, 1.95)] {
         let scene = r#""elements": [{"id": "box", "min": [0, 0, 0], "max": [1, 1, 1]}, {"id": "sheet", "min": [-9, -9, 3], "max": [9, 9, 3.002]}, {"id": "stuck", "min": [0.5, 0, -1], "max": [2, 1, 0.2]}]"#;
-        let layout = typed(&format!(r#"{{"clearance": {clearance}, {scene}}}"#)).layout();
+        let workspace = typed(&format!(r#"{{"clearance": {clearance}, {scene}}}"#));
+        let layout = workspace.layout();
         let (plan, contact) =
-            slide::slide(&layout, &[0], Mode::Connected, [Vec3::ZERO, Vec3::new(4.0, 0.0, 80.0)], |normal| normal);
+            slide::slide(layout, &[ElementId(0)], Mode::Connected, [Vec3::ZERO, Vec3::new(4.0, 0.0, 80.0)], |normal| {
+                normal
+            });
         assert!(plan.by.distance(Vec3::new(4.0, 0.0, top)) < 1e-6, "{}", plan.by);
-        assert_eq!(contact.unwrap().obstacle, 1);
-        assert_near(slide::headroom(&layout, 0, Vec3::Z, 10.0).unwrap().1, 2.0, 1e-9);
+        assert_eq!(contact.unwrap().obstacle, ElementId(1));
+        assert_near(slide::headroom(layout, ElementId(0), Vec3::Z, 10.0).unwrap().1, 2.0, 1e-9);
     }
 }
 
 #[test]
 fn a_route_adds_up_its_legs() {
     let workspace = typed(SIX);
-    let hits = route::hits(&workspace.layout(), id(&workspace, "P1"), &[Vec3::X * 6.0, Vec3::NEG_Z, Vec3::NEG_X * 3.0]);
+    let hits = route::hits(workspace.layout(), id(&workspace, "P1"), &[Vec3::X * 6.0, Vec3::NEG_Z, Vec3::NEG_X * 3.0]);
     let found: Vec<_> = hits.iter().map(|hit| (hit.element, (hit.impact.distance * 1000.0).round())).collect();
     assert_eq!(found, [(id(&workspace, "B2"), 6100.0), (id(&workspace, "C1"), 8800.0)]);
 }
@@ -121,11 +123,11 @@ fn d1_gets_the_diagonal_and_a_vertical_fix_but_never_the_move_into_the_pipe() {
     );
 
     let layout = workspace.layout();
-    let mut map = FitMap::new(free_axes(&layout, duct).try_into().unwrap(), 1.0);
-    map.fill(&mut Trial::new(&layout, duct, layout.clashing_with(duct), Mode::Connected), |_| true);
+    let mut map = FitMap::new(free_axes(layout, duct).try_into().unwrap(), 1.0);
+    map.fill(&mut Trial::new(layout, duct, layout.clashing_with(duct), Mode::Connected), |_| true);
     assert_eq!(
         [[0, 0], [0, 12], [8, 12]].map(|cell| map.outcome(cell).as_ref().and_then(Outcome::blocker)),
-        [Some(0), Some(2), None]
+        [Some(ElementId(0)), Some(ElementId(2)), None]
     );
 }
 
@@ -142,16 +144,16 @@ fn a_fresh_check_confirms_every_suggestion_in_random_scenes() {
             .into_iter()
             .chain(clutter)
             .map(|(class, solid)| (class.into(), class_named(class), solid));
-        workspace.add_typed("Add", elements.collect());
+        workspace.editor().add_typed("Add", elements.collect());
         workspace.settle();
-        let before = workspace.scene.clashes().of(0).count();
-        for suggestion in advice(&workspace, 0, 1.0).suggestions {
-            let mut fresh =
-                Scene::new(workspace.scene.building().clone(), workspace.scene.rules().clone(), Method::Brute);
-            fresh.request(suggestion.plan.edits.clone());
+        let before = workspace.clashes().of(ElementId(0)).count();
+        for suggestion in advice(&workspace, ElementId(0), 1.0).suggestions {
+            let mut moved = workspace.layout().clone();
+            moved.assume(&suggestion.plan.edits);
+            let mut fresh = Scene::new(moved, Method::Brute);
             fresh.settle();
-            assert_eq!(fresh.clashes().of(0).count(), before - suggestion.clears + suggestion.creates);
-            assert_eq!(suggestion.is_partial(), fresh.clashes().of(0).count() > 0);
+            assert_eq!(fresh.clashes().of(ElementId(0)).count(), before - suggestion.clears + suggestion.creates);
+            assert_eq!(suggestion.is_partial(), fresh.clashes().of(ElementId(0)).count() > 0);
             confirmed += 1;
         }
     }
@@ -162,20 +164,20 @@ fn a_fresh_check_confirms_every_suggestion_in_random_scenes() {
 fn fix_what_you_can_moves_only_services_and_lists_its_changes() {
     let folder = tempfile::tempdir().unwrap();
     let (mut workspace, mut fixes) = (demo(folder.path()), Vec::new());
-    let clashes: Vec<_> = workspace.ledger.records.iter().map(|record| record.both().unwrap()).collect();
-    fix_all::fix_all(workspace.layout(), &clashes, Mode::Connected, 1.0, &AtomicBool::new(false), |fix| {
+    let clashes: Vec<_> = workspace.ledger().records.iter().map(|record| record.both().unwrap()).collect();
+    fix_all::fix_all(workspace.layout().clone(), &clashes, Mode::Connected, 1.0, &AtomicBool::new(false), |fix| {
         fixes.extend(fix)
     });
     for fix in fixes {
-        let plan = fix.replan(&workspace.layout(), Mode::Connected).unwrap();
+        let plan = fix.replan(workspace.layout()).unwrap();
         workspace.apply("Fix", plan.edits);
         workspace.settle();
     }
-    assert_eq!(workspace.scene.clashes().len(), 1, "only the copied column is left");
-    let list = changes::changes(&workspace.scene);
+    assert_eq!(workspace.clashes().len(), 1, "only the copied column is left");
+    let list = workspace.work().changes();
     assert!(
         list.iter()
-            .all(|change| workspace.scene.building().element(change.element).trade.is_service() && change.above_storey)
+            .all(|change| workspace.building().element(change.element).trade.is_service() && change.above_storey)
     );
     assert!(list.iter().any(|change| change.lengthening < -0.05));
 }
@@ -194,11 +196,43 @@ fn a_sunken_takeoff_drawn_twice_over_joins_its_duct_and_its_branch() {
             ("IfcDuctFitting", solid(&takeoff)),
             ("IfcDuctSegment", solid(&[branch])),
         ];
-        workspace.add_typed("Add", parts.map(|(class, solid)| (class.into(), class_named(class), solid)).into());
-        let joints: Vec<_> = infer_joints(workspace.scene.building(), |_| true)
+        workspace
+            .editor()
+            .add_typed("Add", parts.map(|(class, solid)| (class.into(), class_named(class), solid)).into());
+        let joints: Vec<_> = infer_joints(workspace.building(), |_| true)
             .iter()
-            .map(|joint| (joint.elements, joint.on_side))
+            .map(|joint| (joint.elements.map(|id| id.0), joint.on_side))
             .collect();
         assert_eq!(joints, [([1, 0], true), ([1, 2], false)]);
     }
+}
+
+#[test]
+fn a_duct_pushed_into_its_own_elbow_clashes_with_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut workspace = demo(folder.path());
+    let duct = id(&workspace, "Supply duct");
+    let layout = workspace.layout().clone();
+    let (_, joint) = layout.joints_of(duct).find(|(_, joint)| !joint.on_side).unwrap();
+    let neighbour = joint.other(duct);
+    let toward = (joint.point_on(duct) - layout.solid(duct).obb.center).normalize();
+    let push = |workspace: &mut Workspace, length: f64| {
+        workspace.apply("Move", Plan::whole(&layout, &[duct], toward * length, Mode::Rigid).unwrap().edits);
+        workspace.settle();
+        workspace.clashes().get(pair(duct, neighbour)).map(|clash| clash.kind())
+    };
+    assert_eq!(push(&mut workspace, 0.004), None, "a joint has some play");
+    assert_eq!(push(&mut workspace, 0.2), Some(Kind::Hard));
+
+    let mut trial = Trial::new(&layout, duct, Vec::new(), Mode::Rigid);
+    assert!(trial.tally(&trial.plan(toward * 0.2).unwrap()).created.contains(&[duct, neighbour]));
+
+    workspace.editor().undo();
+    workspace.settle();
+    assert!(
+        workspace
+            .ledger()
+            .listed()
+            .all(|(_, record)| record.both().is_some_and(|[a, b]| pair(a, b) != pair(duct, neighbour)))
+    );
 }

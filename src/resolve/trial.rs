@@ -81,6 +81,14 @@ impl<'a> Moved<'a> {
         }
     }
 
+    fn joins(&self, a: ElementId, b: ElementId) -> bool {
+        let edit = |id: ElementId| match self.solids.get(&id) {
+            Some((place, _)) => self.plan.edits[*place].1,
+            None => self.layout.edit(id),
+        };
+        self.layout.joins_under(a, b, edit)
+    }
+
     /// Every pair that the plan might have changed, those among the movers last.
     fn pairs(&self) -> impl Iterator<Item = [ElementId; 2]> + '_ {
         let with_others = self.plan.moved().flat_map(|id| {
@@ -113,7 +121,11 @@ impl<'a> Trial<'a> {
     /// The finding on a pair, if it counts against the move.
     fn fault(&mut self, moved: &Moved, [a, b]: [ElementId; 2]) -> Option<Finding> {
         let layout = self.layout;
-        let finding = layout.checker.clash(&layout.building, [a, b], [moved.solid(a), moved.solid(b)])?;
+        if !layout.is_present(b) {
+            return None;
+        }
+        let solids = [moved.solid(a), moved.solid(b)];
+        let finding = layout.checker.clash(&layout.building, [a, b], solids, |a, b| moved.joins(a, b))?;
         if self.is_target([a, b]) {
             return Some(finding);
         }
@@ -144,7 +156,8 @@ impl<'a> Trial<'a> {
             self.recent.truncate(REMEMBERED);
             if finding.verdict.kind != Kind::Clearance {
                 // Only the element itself is known to move by exactly `by`, and only against what stays.
-                let certain = id == self.element && self.stays(other);
+                // A shorter move might not tear the joint that excuses a neighbour.
+                let certain = id == self.element && self.stays(other) && !self.layout.joins(id, other);
                 let radius =
                     if certain { finding.verdict.at_least - finding.limits.tolerance - CERTAINTY } else { 0.0 };
                 return Outcome::Blocked { other, radius };
@@ -162,7 +175,8 @@ impl<'a> Trial<'a> {
     }
 
     pub fn tally(&mut self, plan: &Plan) -> Tally {
-        let (moved, mut tally) = (Moved::new(self.layout, plan), Tally::default());
+        let moved = Moved::new(self.layout, plan);
+        let mut tally = Tally::default();
         for [id, other] in moved.pairs() {
             match self.fault(&moved, [id, other]) {
                 Some(_) if self.is_target([id, other]) => {

@@ -27,6 +27,9 @@ pub struct Identity {
     /// Where its file has it.
     #[serde(default, rename = "box", skip_serializing_if = "Option::is_none")]
     pub bounds: Option<[f64; 6]>,
+    /// Its removal was proposed, and an export has made it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub removed: bool,
 }
 
 impl Identity {
@@ -39,6 +42,7 @@ impl Identity {
             class: building.class(id).name.clone(),
             name: facts.name.clone(),
             bounds: Some(Self::flatten(&building.element(id).solid.tight_bounds())),
+            removed: false,
         }
     }
 
@@ -55,6 +59,22 @@ impl Identity {
     }
 }
 
+/// The loaded elements of the identity's model and class that fill its box, itself included.
+pub fn look_alikes(building: &Building, identity: &Identity) -> Vec<ElementId> {
+    identity.bounds.map_or_else(Vec::new, |bounds| filling(building, identity, &bounds))
+}
+
+/// The loaded elements of the identity's model and class that fill `bounds`.
+fn filling(building: &Building, identity: &Identity, bounds: &[f64; 6]) -> Vec<ElementId> {
+    let bounds = Identity::unflatten(bounds);
+    let is_alike = |&id: &ElementId| {
+        building.file(id).key == identity.model
+            && building.class(id).name == identity.class
+            && building.element(id).solid.tight_bounds().difference(&bounds) <= SAME_PLACE
+    };
+    building.search(|node| node.grown(SAME_PLACE).contains(bounds.center())).filter(is_alike).collect()
+}
+
 type Index<'a> = OnceCell<FxHashMap<(&'a str, &'a str), smallvec::SmallVec<[ElementId; 1]>>>;
 
 /// Looks elements up by GlobalId, then by Tag, then by class and geometry.
@@ -66,6 +86,8 @@ pub struct Finder<'a> {
     claimed: FxHashSet<ElementId>,
     /// The model, class and Tag of remembered elements that had those in common with another.
     shared_tags: FxHashSet<[String; 3]>,
+    /// By model and id, the box that a proposed move would give an element.
+    proposed_places: FxHashMap<[String; 2], [f64; 6]>,
 }
 
 fn tag_key(identity: &Identity) -> [&String; 3] {
@@ -75,8 +97,14 @@ fn tag_key(identity: &Identity) -> [&String; 3] {
 impl<'a> Finder<'a> {
     /// `known` holds every identity that will be looked up.
     pub fn new<'k>(building: &'a Building, known: impl IntoIterator<Item = &'k Identity>) -> Self {
-        let (by_id, by_tag, claimed, shared_tags) = Default::default();
-        let mut finder = Self { building, by_id, by_tag, claimed, shared_tags };
+        let mut finder = Self {
+            building,
+            by_id: Index::new(),
+            by_tag: Index::new(),
+            claimed: FxHashSet::default(),
+            shared_tags: FxHashSet::default(),
+            proposed_places: FxHashMap::default(),
+        };
         let mut first_with_tag = FxHashMap::default();
         for identity in known {
             finder.claimed.extend(finder.by_global_id(identity));
@@ -85,6 +113,14 @@ impl<'a> Finder<'a> {
             }
         }
         finder
+    }
+
+    /// An element with new ids that has also taken its proposed place is then found by that place.
+    pub fn with_proposed_places<'k>(mut self, places: impl Iterator<Item = (&'k Identity, [f64; 6])>) -> Self {
+        for (identity, bounds) in places {
+            self.proposed_places.entry([identity.model.clone(), identity.id.clone()]).or_insert(bounds);
+        }
+        self
     }
 
     fn look_up(&self, index: &Index<'a>, key: fn(&Facts) -> &str, wanted: (&str, &str)) -> Vec<ElementId> {
@@ -99,7 +135,8 @@ impl<'a> Finder<'a> {
         index.get(&wanted).filter(|_| !wanted.1.is_empty()).map_or_else(Vec::new, |found| found.to_vec())
     }
 
-    fn distance(&self, id: ElementId, bounds: &[f64; 6]) -> f64 {
+    /// How far the element's box in its file is from `bounds`.
+    pub fn distance(&self, id: ElementId, bounds: &[f64; 6]) -> f64 {
         self.building.element(id).solid.tight_bounds().difference(&Identity::unflatten(bounds))
     }
 
@@ -112,28 +149,42 @@ impl<'a> Finder<'a> {
         self.nearest(identity, self.look_up(&self.by_id, |facts| &facts.id, (&identity.model, &identity.id)))
     }
 
-    fn could_be(&self, identity: &Identity, id: ElementId) -> bool {
-        !self.claimed.contains(&id)
-            && self.building.file(id).key == identity.model
-            && self.building.class(id).name == identity.class
+    fn by_tag(&self, identity: &Identity) -> Option<ElementId> {
+        let mut found = self.look_up(&self.by_tag, Facts::authoring_id, (&identity.model, &identity.tag));
+        found.retain(|&id| self.building.class(id).name == identity.class);
+        // Steel detailers give one Tag to every like part, so one that is shared, now or before, proves nothing.
+        let [id] = found[..] else { return None };
+        let was_shared = self.shared_tags.contains(&tag_key(identity).map(String::clone));
+        (!self.claimed.contains(&id) && !was_shared).then_some(id)
+    }
+
+    fn by_name(&self, identity: &Identity) -> Option<ElementId> {
+        self.by_global_id(identity).or_else(|| self.by_tag(identity))
     }
 
     /// The element of the identity's class that fills `bounds`.
-    pub fn at(&self, identity: &Identity, bounds: &[f64; 6]) -> Option<ElementId> {
-        let center = Identity::unflatten(bounds).center();
-        let near = self.building.search(|node| node.grown(SAME_PLACE).contains(center));
-        near.filter(|&id| self.could_be(identity, id) && self.distance(id, bounds) <= SAME_PLACE).min()
+    fn at(&self, identity: &Identity, bounds: &[f64; 6]) -> Option<ElementId> {
+        filling(self.building, identity, bounds).into_iter().filter(|id| !self.claimed.contains(id)).min()
     }
 
     pub fn find(&self, identity: &Identity) -> Option<ElementId> {
-        let by_tag = || {
-            let mut found = self.look_up(&self.by_tag, Facts::authoring_id, (&identity.model, &identity.tag));
-            found.retain(|&id| self.building.class(id).name == identity.class);
-            // Steel detailers give one Tag to every like part, so one that is shared, now or before, proves nothing.
-            let [id] = found[..] else { return None };
-            let was_shared = self.shared_tags.contains(&tag_key(identity).map(String::clone));
-            (self.could_be(identity, id) && !was_shared).then_some(id)
-        };
-        self.by_global_id(identity).or_else(by_tag).or_else(|| self.at(identity, &identity.bounds?))
+        if identity.removed {
+            // What stands in its place is the twin that was kept.
+            return self.by_name(identity);
+        }
+        let proposed_place = || self.proposed_places.get(&[identity.model.clone(), identity.id.clone()]);
+        self.by_name(identity)
+            .or_else(|| self.at(identity, &identity.bounds?))
+            .or_else(|| self.at(identity, proposed_place()?))
+    }
+
+    /// Whether `identity` is what an export dropped to make the removal of `removed`: that element, or
+    /// else, if that is still there, a twin of it that is not.
+    pub fn went_with(&self, identity: &Identity, removed: &Identity) -> bool {
+        let boxes = identity.bounds.zip(removed.bounds);
+        let in_its_place =
+            boxes.is_some_and(|(a, b)| Identity::unflatten(&a).difference(&Identity::unflatten(&b)) <= SAME_PLACE);
+        let is_alike = identity.model == removed.model && identity.class == removed.class && in_its_place;
+        is_alike && self.by_name(identity).is_none() && (identity.id == removed.id || self.by_name(removed).is_some())
     }
 }

@@ -3,18 +3,22 @@
 use super::{Identity, Record, Status, Topic};
 use crate::geometry::Solid;
 use crate::model::length::round_to;
-use crate::model::{Building, ElementId, Pair, pair};
-use crate::narrow_phase::{self, Limits};
-use crate::scene::{Clash, Scene};
+use crate::model::{Building, Edit, ElementId, Pair, pair};
+use crate::narrow_phase::{self, Kind, Limits};
+use crate::scene::{Clash, Clashes, Layout};
 use crate::words::counted;
+use bevy_ecs::prelude::Resource;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 /// The size of a clash that has been found but not yet measured.
 const UNMEASURED: f64 = 0.0;
+/// A record keeps its size to a hundredth of a millimetre, and its point to a tenth.
+const SIZE_DECIMALS: usize = 5;
+const POINT_DECIMALS: usize = 4;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Resource, Clone, Debug, Default)]
 pub struct Ledger {
     /// In order of number.
     pub records: Vec<Record>,
@@ -33,17 +37,21 @@ pub struct Summary {
     pub missing: usize,
     pub reopened: usize,
     pub adopted_moves: usize,
+    pub adopted_removals: usize,
 }
 
 impl std::fmt::Display for Summary {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Self { new, persisting, resolved, missing, reopened, adopted_moves } = *self;
+        let Self { new, persisting, resolved, missing, reopened, adopted_moves, adopted_removals } = *self;
         write!(f, "{new} new, {persisting} persisting, {resolved} resolved, {missing} missing")?;
         if reopened > 0 {
             write!(f, "; {reopened} reopened")?;
         }
         if adopted_moves > 0 {
             write!(f, "; {} confirmed", counted(adopted_moves, "proposed move"))?;
+        }
+        if adopted_removals > 0 {
+            write!(f, "; {} confirmed", counted(adopted_removals, "proposed removal"))?;
         }
         Ok(())
     }
@@ -104,11 +112,11 @@ impl Ledger {
         approved.filter_map(|(_, record)| record.both()).map(|[a, b]| pair(a, b)).collect()
     }
 
-    /// Numbers new clashes and sets the automatic statuses. The scene must have no verdict pending.
-    pub fn sync(&mut self, scene: &Scene) {
-        let building = scene.building();
+    /// Numbers new clashes and sets the automatic statuses. No verdict may be pending.
+    pub fn sync(&mut self, layout: &Layout, clashes: &Clashes) {
+        let building = &layout.building;
         let mut fresh: Vec<(Pair, &Clash)> =
-            scene.clashes().iter().filter(|(pair, _)| !self.by_pair.contains_key(pair)).collect();
+            clashes.iter().filter(|(pair, _)| !self.by_pair.contains_key(pair)).collect();
         fresh.sort_unstable_by_key(|(pair, clash)| {
             (clash.kind(), building.element(building.movable_first(*pair)[0]).trade, *pair)
         });
@@ -120,12 +128,12 @@ impl Ledger {
         );
         self.last_number += fresh.len() as u32;
         for record in &mut self.records {
-            follow(record, scene);
+            follow(record, layout, clashes);
         }
     }
 
-    /// The first [`Ledger::sync`] after a model was exported anew.
-    pub fn sync_revision(&mut self, scene: &Scene) -> Summary {
+    /// The first [`Ledger::sync`] after a model was exported anew. It counts what changed into `summary`.
+    pub fn sync_revision(&mut self, layout: &Layout, clashes: &Clashes, summary: &mut Summary) {
         let before: Vec<(Status, bool)> = self.records.iter().map(|record| (record.status, record.made_here)).collect();
         for record in &mut self.records {
             // The export has had its chance, so a status that claims a fix must now be earned.
@@ -135,8 +143,8 @@ impl Ledger {
                 _ => Status::Active,
             };
         }
-        self.sync(scene);
-        let mut summary = Summary { new: self.records.len() - before.len(), ..Summary::default() };
+        self.sync(layout, clashes);
+        summary.new += self.records.len() - before.len();
         for (record, (before, was_made_here)) in self.records.iter().zip(before).filter(|(record, _)| !record.dormant) {
             match record.status {
                 Status::Resolved => summary.resolved += usize::from(before != Status::Resolved),
@@ -149,7 +157,6 @@ impl Ledger {
                 }
             }
         }
-        summary
     }
 }
 
@@ -181,48 +188,77 @@ fn new_record(building: &Building, number: u32, pair: Pair, clash: &Clash) -> Re
 }
 
 /// Brings one record up to date.
-fn follow(record: &mut Record, scene: &Scene) {
-    (record.dormant, record.approximate) = (false, false);
-    let Some([a, b]) = record.both().filter(|both| both.iter().all(|&id| !scene.edit(id).removed)) else {
-        // An element that is found but removed is a typed-in one that was deleted here, or whose adding was undone.
+fn follow(record: &mut Record, layout: &Layout, clashes: &Clashes) {
+    record.dormant = false;
+    record.approximate = false;
+    let building = &layout.building;
+    // A typed-in element that was deleted, or whose adding was undone, is in no file to come back from.
+    let is_deleted = |id: &ElementId| !layout.is_present(*id) && building.file(*id).is_typed();
+    let Some(both) = record.both().filter(|both| !both.iter().any(is_deleted)) else {
         record.made_here |= record.both().is_some();
         record.dormant = record.made_here && !record.has_decisions();
-        return record.overlay(Some(Status::Missing));
-    };
-    let building = scene.building();
-    let edited = [a, b].iter().any(|id| scene.edits().contains_key(id));
-    let clashes_under = |[tolerance, clearance]: [f64; 2], solids: [&Solid; 2]| {
-        let same_class = building.same_class([a, b]);
-        narrow_phase::verdict(solids[0], solids[1], same_class, Limits { tolerance, clearance }).is_some()
-    };
-    let in_files = |record: &mut Record| {
-        let limits = record.limits;
-        *record.in_files.get_or_insert_with(|| clashes_under(limits, [a, b].map(|id| &building.element(id).solid)))
+        let went_as_proposed = record.a.removed || record.b.removed;
+        return record.overlay(Some(if went_as_proposed { Status::Resolved } else { Status::Missing }));
     };
 
-    if let Some(clash) = scene.clashes().get(pair(a, b)) {
-        let limits = [clash.finding.limits.tolerance, clash.finding.limits.clearance];
-        if std::mem::replace(&mut record.limits, limits) != limits {
-            record.in_files = None;
-        }
-        scene.checker().rule_name(clash.finding.rule).clone_into(&mut record.rule);
-        record.made_here = edited && !in_files(record);
-        if let Some(measure) = &clash.measure {
-            (record.kind, record.approximate) = (clash.kind(), measure.approximate);
-            (record.size, record.point) =
-                (round_to(measure.size(), 5), measure.point.to_array().map(|part| round_to(part, 4)));
-            // A clash can be approved before its first size is in, and then that size is what was approved.
-            if record.approved_as == Some((record.kind, UNMEASURED)) {
-                record.approved_as = Some((record.kind, record.size));
-            }
-        }
-        record.overlay(record.has_outgrown_approval().then_some(Status::Active));
-    } else if in_files(record) {
-        let cleared = edited && !clashes_under(record.limits, [&scene.solid(a), &scene.solid(b)]);
-        record.dormant = !cleared;
-        record.overlay(cleared.then_some(Status::FixProposed));
+    if let Some(clash) = clashes.get(pair(both[0], both[1])) {
+        follow_clash(record, both, clash, layout);
+    } else if record.made_here {
+        record.dormant = true;
+        record.overlay(None);
+    } else if clashes_in_files(record, both, building) {
+        let is_edited = both.iter().any(|&id| layout.edit(id) != Edit::NONE);
+        let is_removed = both.iter().any(|&id| !layout.is_present(id));
+        let is_cleared = is_removed || (is_edited && !still_clashes(record, both, building, |id| layout.solid(id)));
+        record.dormant = !is_cleared;
+        record.overlay(is_cleared.then_some(Status::FixProposed));
     } else {
-        record.dormant = record.made_here;
-        record.overlay((!record.made_here).then_some(Status::Resolved));
+        record.overlay(Some(Status::Resolved));
     }
+}
+
+/// Brings a record up to date with its clash, which exists now.
+fn follow_clash(record: &mut Record, both: [ElementId; 2], clash: &Clash, layout: &Layout) {
+    let building = &layout.building;
+    let limits = [clash.finding.limits.tolerance, clash.finding.limits.clearance];
+    if limits != record.limits {
+        record.limits = limits;
+        record.in_files = None;
+    }
+    layout.checker.rule_name(clash.finding.rule).clone_into(&mut record.rule);
+
+    let is_edited = both.iter().any(|&id| layout.edit(id) != Edit::NONE);
+    let has_lost_its_joint = clash.kind() != Kind::Duplicate
+        && layout.rules().ignore.dropping(building, both, |a, b| building.joints.joins(a, b)).is_some();
+    record.made_here = has_lost_its_joint || (is_edited && !clashes_in_files(record, both, building));
+
+    if let Some(measure) = &clash.measure {
+        record.kind = clash.kind();
+        record.approximate = measure.approximate;
+        record.size = round_to(measure.size(), SIZE_DECIMALS);
+        record.point = measure.point.to_array().map(|part| round_to(part, POINT_DECIMALS));
+        // A clash can be approved before its first size is in, and then that size is what was approved.
+        if record.approved_as == Some((record.kind, UNMEASURED)) {
+            record.approved_as = Some((record.kind, record.size));
+        }
+    }
+    record.overlay(record.has_outgrown_approval().then_some(Status::Active));
+}
+
+fn clashes_in_files(record: &mut Record, both: [ElementId; 2], building: &Building) -> bool {
+    if record.in_files.is_none() {
+        record.in_files = Some(still_clashes(record, both, building, |id| &building.element(id).solid));
+    }
+    record.in_files == Some(true)
+}
+
+/// Whether the elements, standing as `solid` gives them, break the limits that the clash was last found under.
+fn still_clashes<'a>(
+    record: &Record,
+    [a, b]: [ElementId; 2],
+    building: &Building,
+    solid: impl Fn(ElementId) -> &'a Solid,
+) -> bool {
+    let [tolerance, clearance] = record.limits;
+    narrow_phase::verdict(solid(a), solid(b), building.same_class([a, b]), Limits { tolerance, clearance }).is_some()
 }

@@ -7,7 +7,7 @@ pub mod list;
 mod record;
 pub mod viewpoint;
 
-pub use identity::{Finder, Identity, SAME_PLACE};
+pub use identity::{Finder, Identity, SAME_PLACE, look_alikes};
 pub use ledger::{Ledger, Summary};
 pub use record::{Comment, Record, Status, Topic};
 

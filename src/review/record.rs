@@ -20,7 +20,7 @@ pub enum Status {
     Active,
     Reviewed,
     Approved,
-    /// Cleared only by a move made here.
+    /// Cleared only by a proposal.
     FixProposed,
     /// Gone in a new export.
     Resolved,
@@ -37,7 +37,12 @@ impl Status {
     }
 
     pub fn is_open(self) -> bool {
-        self <= Self::Reviewed
+        matches!(self, Self::New | Self::Active | Self::Reviewed)
+    }
+
+    /// Whether it says that the clash is no longer there.
+    pub fn is_gone(self) -> bool {
+        matches!(self, Self::FixProposed | Self::Resolved | Self::Missing)
     }
 }
 
@@ -83,7 +88,7 @@ pub struct Record {
     /// The kind and size that were approved.
     #[serde(default, skip_serializing_if = "is_default")]
     pub approved_as: Option<(Kind, f64)>,
-    /// It exists only because of a move made here.
+    /// It exists only because of a proposal.
     #[serde(default, skip_serializing_if = "is_default")]
     pub made_here: bool,
     #[serde(default, skip_serializing_if = "is_default")]

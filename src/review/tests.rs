@@ -2,7 +2,7 @@ use super::groups::{Grouping, group};
 use super::list::{Filter, Order, trade_matrix};
 use super::{Finder, Identity, Status, viewpoint::Framing};
 use crate::geometry::Vec3;
-use crate::model::{Edit, Trade};
+use crate::model::{Edit, ElementId, Trade};
 use crate::narrow_phase::Kind;
 use crate::testing::*;
 use crate::workspace::Workspace;
@@ -12,19 +12,19 @@ fn a_move_proposes_a_fix_and_undo_brings_the_decision_back() {
     let mut workspace = typed(SIX);
     let statuses = |workspace: &mut Workspace| {
         workspace.settle();
-        workspace.ledger.listed().map(|(_, record)| (record.number, record.status)).collect::<Vec<_>>()
+        workspace.ledger().listed().map(|(_, record)| (record.number, record.status)).collect::<Vec<_>>()
     };
-    workspace.ledger.records[0].set_status(Status::Reviewed);
+    workspace.ledger_mut().records[0].set_status(Status::Reviewed);
     workspace.apply("Move", [(id(&workspace, "D1"), Edit::NONE.moved(Vec3::Z * 0.3))]);
     assert_eq!(statuses(&mut workspace), [(1, Status::FixProposed), (2, Status::New), (3, Status::New)]);
-    workspace.undo();
+    workspace.editor().undo();
     assert_eq!(statuses(&mut workspace), [(1, Status::Reviewed), (2, Status::New)]);
 
     // A looser tolerance hides a clash. It does not resolve it, and its number waits for it.
-    let mut rules = workspace.scene.rules().clone();
+    let mut rules = workspace.layout().rules().clone();
     for (tolerance, listed) in [(0.25, 1), (0.001, 2)] {
         rules.limits.tolerance = tolerance;
-        workspace.scene.set_rules(rules.clone());
+        workspace.editor().change_rules("Tolerance", rules.clone(), false);
         assert_eq!(statuses(&mut workspace), [(1, Status::Reviewed), (2, Status::New)][..listed]);
     }
 }
@@ -33,7 +33,7 @@ fn a_move_proposes_a_fix_and_undo_brings_the_decision_back() {
 fn the_list_filters_sorts_groups_and_names_grid_crossings() {
     let folder = tempfile::tempdir().unwrap();
     let workspace = demo(folder.path());
-    let (ledger, building) = (&workspace.ledger, workspace.scene.building());
+    let (ledger, building) = (workspace.ledger(), workspace.building());
     let count = |filter: Filter| filter.apply(ledger, building).len();
     assert_eq!(count(Filter { kinds: vec![Kind::Duplicate], ..Filter::default() }), 1);
     assert_eq!(count(Filter { search: "EXTRACT beam".into(), storey: Some("Level 2".into()), ..Filter::default() }), 3);
@@ -54,8 +54,8 @@ fn the_list_filters_sorts_groups_and_names_grid_crossings() {
         ["A-1", "B-3"]
     );
     for record in &ledger.records {
-        let eye = Framing::of(&workspace.scene, record).eye();
-        assert!(record.both().unwrap().iter().all(|&id| !workspace.scene.solid(id).contains(eye)));
+        let eye = Framing::of(workspace.layout(), workspace.clashes(), record).eye();
+        assert!(record.both().unwrap().iter().all(|&id| !workspace.layout().solid(id).contains(eye)));
     }
 }
 
@@ -65,7 +65,7 @@ fn one_run_against_one_obstacle_is_one_cause() {
         r#"{"elements": [{"class": "IfcDuctSegment", "min": [0, 0, 0], "max": [2, 0.4, 0.4]}, {"class": "IfcDuctSegment", "min": [2, 0, 0], "max": [4, 0.4, 0.4]},
         {"class": "IfcSlab", "min": [-1, -1, 0.3], "max": [5, 1, 1]}, {"class": "IfcColumn", "min": [1, 0.3, -1], "max": [1.2, 0.5, 0.3]}]}"#,
     );
-    let sizes: Vec<usize> = group(&workspace.ledger, workspace.scene.building(), 0..3, Grouping::Cause)
+    let sizes: Vec<usize> = group(workspace.ledger(), workspace.building(), 0..3, Grouping::Cause)
         .iter()
         .map(|group| group.records.len())
         .collect();
@@ -77,11 +77,10 @@ fn an_approval_given_before_the_depth_is_known_holds() {
     let mut workspace = typed(SIX);
     workspace.apply("Move", [(id(&workspace, "D1"), Edit::NONE.moved(Vec3::Z * 0.3))]);
     workspace.scene.update(std::time::Duration::from_secs(3600));
-    assert!(!workspace.scene.is_pending() && workspace.scene.clashes().unmeasured() > 0);
-    workspace.sync();
-    workspace.ledger.records[2].set_status(Status::Approved);
+    assert!(!workspace.scene.is_pending() && workspace.clashes().unmeasured() > 0);
+    workspace.ledger_mut().records[2].set_status(Status::Approved);
     workspace.settle();
-    let record = &workspace.ledger.records[2];
+    let record = &workspace.ledger().records[2];
     assert!(record.status == Status::Approved && record.size > 0.05, "{record:?}");
 }
 
@@ -92,13 +91,13 @@ fn a_decision_never_passes_to_another_element_with_the_same_tag() {
         typed(&serde_json::json!({"elements": plates.iter().map(plate).collect::<Vec<_>>()}).to_string())
     };
     let before = plates(&[("A", 0.0), ("B", 2.0), ("C", 4.0)]);
-    let known = [0, 1].map(|id| Identity::of(before.scene.building(), id));
+    let known = [0, 1].map(|id| Identity::of(before.building(), ElementId(id)));
     // B is gone. What is left is another plate: once beside A, and once alone under a new id.
     for after in [plates(&[("A", 0.0), ("C", 9.0)]), plates(&[("D", 9.0)])] {
-        assert_eq!(Finder::new(after.scene.building(), &known).find(&known[1]), None);
+        assert_eq!(Finder::new(after.building(), &known).find(&known[1]), None);
     }
     let after = plates(&[("D", 9.0)]);
-    assert_eq!(Finder::new(after.scene.building(), &known[1..]).find(&known[1]), Some(0));
+    assert_eq!(Finder::new(after.building(), &known[1..]).find(&known[1]), Some(ElementId(0)));
 }
 
 #[test]
@@ -109,7 +108,7 @@ fn a_row_of_joists_is_one_group_by_run_and_all_ducts_in_joists_are_one_by_famili
     let joists =
         [1.0, 2.0, 3.0].map(|x| part("IfcBeam", format!("Joist:14K:{x}"), [x, -1.0, 0.3], [x + 0.1, 5.0, 0.6]));
     let workspace = typed(&serde_json::json!({"elements": ([&ducts[..], &joists].concat())}).to_string());
-    let groups = |grouping| group(&workspace.ledger, workspace.scene.building(), 0..6, grouping);
+    let groups = |grouping| group(workspace.ledger(), workspace.building(), 0..6, grouping);
     assert_eq!([Grouping::Cause, Grouping::Run, Grouping::Families].map(|by| groups(by).len()), [6, 2, 1]);
     assert_eq!(groups(Grouping::Families)[0].title, "Duct × Joist");
 }

@@ -2,8 +2,9 @@
 
 use super::{Identity, Record};
 use crate::geometry::{Aabb, Solid, Vec3, across};
+use crate::model::pair;
 use crate::narrow_phase::{self, Kind};
-use crate::scene::Scene;
+use crate::scene::{Clashes, Layout};
 use serde::{Deserialize, Serialize};
 
 /// The vertical field of view in degrees. BCF 2.1 allows 45 to 60.
@@ -41,7 +42,7 @@ pub struct Framing {
 }
 
 impl Framing {
-    pub fn of(scene: &Scene, record: &Record) -> Self {
+    pub fn of(layout: &Layout, clashes: &Clashes, record: &Record) -> Self {
         let target = Vec3::from_array(record.point);
         let Some(both) = record.both() else {
             let size = record.a.bounds.map_or(2.0, |bounds| Identity::unflatten(&bounds).size().length());
@@ -52,8 +53,11 @@ impl Framing {
                 outline: Vec::new(),
             };
         };
-        let solids = both.map(|id| scene.solid(id));
-        let measure = scene.clashes().measure(both);
+        let solids = both.map(|id| layout.solid(id).clone());
+        // A clash that is still waiting for its measurements gets them here.
+        let measure_now =
+            || Some(narrow_phase::measure(&solids[0], &solids[1], clashes.get(pair(both[0], both[1]))?.kind()));
+        let measure = clashes.measure(both).or_else(measure_now);
         let target = measure.map_or(target, |measure| measure.point);
         let outline = match measure {
             Some(measure) if record.kind == Kind::Clearance => vec![measure.contacts],

@@ -6,9 +6,8 @@ use crate::model::{ElementId, Pair, pair};
 use crate::narrow_phase::{Kind, Measure};
 use crate::words::grouped;
 use bevy_ecs::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::sync::Arc;
 
 /// Past this many, further clashes are not kept and the check says that it is incomplete.
 const MAX_CLASHES: usize = 1_000_000;
@@ -32,7 +31,6 @@ pub struct Clashes {
     dropped: FxHashMap<Pair, Ignore>,
     /// By element, those that it has a live or dropped finding with.
     partners: FxHashMap<ElementId, SmallVec<[ElementId; 4]>>,
-    accepted: Arc<FxHashSet<Pair>>,
     unmeasured: Vec<Pair>,
     /// The clashes from before the rules last changed. Their sizes hold until something moves.
     previous: FxHashMap<Pair, Clash>,
@@ -41,7 +39,8 @@ pub struct Clashes {
     kind_counts: [usize; 3],
     dropped_counts: [usize; 4],
     overflowed: bool,
-    revision: u64,
+    /// Says so if some elements were checked only against the first of their stack.
+    stack_warning: Option<String>,
 }
 
 impl Clashes {
@@ -94,24 +93,17 @@ impl Clashes {
         pairs.filter_map(|pair| Some((pair, self.live.get(&pair)?)))
     }
 
-    pub fn accepted(&self) -> &Arc<FxHashSet<Pair>> {
-        &self.accepted
-    }
-
-    /// Changes whenever a verdict or a measurement may have.
-    pub fn revision(&self) -> u64 {
-        self.revision
-    }
-
     /// At most this many clashes are still to be measured.
     pub fn unmeasured(&self) -> usize {
         self.unmeasured.len()
     }
 
-    pub(super) fn overflow_warning(&self) -> Option<String> {
-        self.overflowed.then(|| {
+    /// Why these may not be all of the clashes. Empty when they are.
+    pub fn shortfalls(&self) -> impl Iterator<Item = String> {
+        let overflow = self.overflowed.then(|| {
             format!("only the first {} clashes are listed; narrow the check with rules", grouped(MAX_CLASHES as u64))
-        })
+        });
+        self.stack_warning.clone().into_iter().chain(overflow)
     }
 
     pub(super) fn insert(&mut self, [a, b]: Pair, finding: Finding) {
@@ -119,7 +111,6 @@ impl Clashes {
             self.overflowed = true;
             return;
         }
-        self.revision += 1;
         self.partners.entry(a).or_default().push(b);
         self.partners.entry(b).or_default().push(a);
         if let Some(rule) = finding.dropped_by {
@@ -140,7 +131,6 @@ impl Clashes {
 
     /// Drops all that is known about an element's pairs.
     pub(super) fn forget(&mut self, id: ElementId) {
-        self.revision += 1;
         self.previous = FxHashMap::default();
         self.touched.push(id);
         for other in self.partners.remove(&id).into_iter().flatten() {
@@ -154,19 +144,18 @@ impl Clashes {
         }
     }
 
-    pub(super) fn clear(&mut self) {
+    /// Forgets everything, for a check that starts afresh.
+    pub(super) fn restart(&mut self, stack_warning: Option<String>) {
         let mut touched = std::mem::take(&mut self.touched);
         touched.extend(self.partners.keys());
         let mut previous = std::mem::take(&mut self.previous);
         previous.extend(self.live.drain());
-        *self =
-            Self { touched, previous, accepted: self.accepted.clone(), revision: self.revision + 1, ..Self::default() };
+        *self = Self { touched, previous, stack_warning, ..Self::default() };
     }
 
     pub(super) fn set_measure(&mut self, pair: Pair, measure: Measure) {
         if let Some(clash) = self.live.get_mut(&pair) {
             clash.measure = Some(measure);
-            self.revision += 1;
         }
     }
 
@@ -181,12 +170,15 @@ impl Clashes {
         self.unmeasured = waiting;
     }
 
-    pub(super) fn set_accepted(&mut self, pairs: FxHashSet<Pair>) {
-        self.touched.extend(pairs.symmetric_difference(&self.accepted).flatten());
-        self.accepted = Arc::new(pairs);
+    pub(super) fn touch(&mut self, ids: Vec<ElementId>) {
+        self.touched.extend(ids);
     }
 
-    pub(super) fn needs_repaint(&self) -> bool {
+    pub(super) fn touch_all(&mut self) {
+        self.touched.extend(self.partners.keys());
+    }
+
+    pub(super) fn has_touched(&self) -> bool {
         !self.touched.is_empty()
     }
 

@@ -1,15 +1,19 @@
 //! The highlight stage: marks the elements whose clashes changed.
 
-use super::narrow::Queue;
-use super::{Clashes, Site};
+use super::clashes::Clashes;
+use super::entities::Elements;
+use super::layout::Layout;
+use super::sat::Queue;
+use crate::geometry::Obb;
 use crate::model::ElementId;
 use crate::narrow_phase::Kind;
 use bevy_ecs::prelude::*;
-use rustc_hash::FxHashSet;
+use bevy_ecs::system::SystemParam;
 
 /// The most pressing thing to say about an element; later variants outrank earlier ones.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Highlight {
+    #[default]
     None,
     /// It has moved and some of its tests are still to come.
     Pending,
@@ -28,30 +32,50 @@ impl From<Kind> for Highlight {
     }
 }
 
-/// Elements that may look different from when they were last drawn.
-#[derive(Resource, Default)]
-pub(super) struct Repaint(pub FxHashSet<ElementId>);
+/// The clashes of these elements changed in this frame, so their highlights may have.
+#[derive(Message)]
+pub struct ClashesChanged(pub Vec<ElementId>);
+
+/// Reads highlights by element.
+#[derive(SystemParam)]
+pub struct Highlights<'w, 's> {
+    elements: Res<'w, Elements>,
+    highlights: Query<'w, 's, &'static Highlight, With<Obb>>,
+}
+
+impl Highlights<'_, '_> {
+    pub fn get(&self, id: ElementId) -> Highlight {
+        let entity = self.elements.entity(id);
+        entity.and_then(|entity| self.highlights.get(entity).ok()).copied().unwrap_or_default()
+    }
+}
 
 pub(super) fn highlight_clashes(
-    site: Res<Site>,
+    layout: Res<Layout>,
+    elements: Res<Elements>,
     mut clashes: ResMut<Clashes>,
     mut queue: ResMut<Queue>,
-    mut repaint: ResMut<Repaint>,
     mut highlights: Query<&mut Highlight>,
+    mut changed: MessageWriter<ClashesChanged>,
 ) {
-    let mut touched = clashes.take_touched();
+    // Taking the list of what to look at changes no clash.
+    let mut touched = clashes.bypass_change_detection().take_touched();
     if queue.pairs.is_empty() {
         touched.append(&mut queue.unsettled);
+    }
+    if touched.is_empty() {
+        return;
     }
     queue.unsettled.sort_unstable();
     queue.unsettled.dedup();
     touched.sort_unstable();
     touched.dedup();
-    for id in touched {
-        let open = clashes.of(id).filter(|(pair, _)| !clashes.accepted().contains(pair));
+    for &id in &touched {
+        let Some(entity) = elements.entity(id) else { continue };
+        let open = clashes.of(id).filter(|(pair, _)| !layout.is_accepted(*pair));
         let waiting = if queue.unsettled.binary_search(&id).is_ok() { Highlight::Pending } else { Highlight::None };
         let worst = open.map(|(_, clash)| Highlight::from(clash.kind())).fold(waiting, Ord::max);
-        *highlights.get_mut(site.entities[id as usize]).expect("every element has an entity") = worst;
-        repaint.0.insert(id);
+        *highlights.get_mut(entity).expect("every element has a highlight") = worst;
     }
+    changed.write(ClashesChanged(touched));
 }

@@ -1,11 +1,19 @@
-//! A frozen copy of where everything stands, which another thread can plan moves against.
+//! Where everything stands: the loaded models with the proposals laid over them.
 
+use super::overlay::Overlay;
+use super::rejoining::{JointKey, Rejoining};
 use crate::geometry::{Aabb, Solid, Vec3};
 use crate::model::checker::{Checker, Finding};
-use crate::model::{Building, Edit, ElementId, Pair, pair};
+use crate::model::joints::Joint;
+use crate::model::rules::Rules;
+use crate::model::{Addition, Building, Edit, ElementId, Exchange, Operation, Pair, pair};
+use bevy_ecs::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::sync::Arc;
+
+/// A ray that passes this close to a box is tested against what is in it.
+const RAY_SLACK: f64 = 1e-6;
 
 /// What may not be moved.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,48 +28,213 @@ impl Locks {
     }
 }
 
-#[derive(Clone)]
-pub struct Layout {
-    pub building: Arc<Building>,
-    pub checker: Arc<Checker>,
-    edited: FxHashMap<ElementId, (Edit, Solid)>,
-    locks: Locks,
-    accepted: Arc<FxHashSet<Pair>>,
+/// What has changed in a layout since the entities last followed it.
+#[derive(Clone, Default)]
+pub(super) struct News {
+    /// Elements with another place, shape, presence or joint.
+    pub edited: Vec<ElementId>,
+    /// Elements of clashes that were accepted or reopened.
+    pub accepted: Vec<ElementId>,
+    pub rules: bool,
 }
 
+/// The one way to read elements, joints and rules. A copy costs only as much as the proposals, so a
+/// drag or another thread plans its moves against one.
+#[derive(Resource, Clone, Default)]
+pub struct Layout {
+    pub building: Building,
+    pub checker: Checker,
+    pub locks: Locks,
+    overlay: Overlay,
+    rejoining: Rejoining,
+    /// Clashes that are approved, and so neither highlighted nor in need of a fix.
+    accepted: Arc<FxHashSet<Pair>>,
+    news: News,
+}
+
+/// Changing a layout.
 impl Layout {
-    pub(super) fn new(
-        building: Arc<Building>,
-        checker: Arc<Checker>,
-        edited: FxHashMap<ElementId, (Edit, Solid)>,
-        locks: Locks,
-        accepted: Arc<FxHashSet<Pair>>,
-    ) -> Self {
-        Self { building, checker, edited, locks, accepted }
+    /// The loaded elements where their files put them, and none of the added ones.
+    pub fn new(building: Building, rules: Rules) -> Self {
+        let mut layout = Self { checker: Checker::new(&building, rules), building, ..Self::default() };
+        for id in layout.building.added_ids() {
+            layout.set_edit(id, Edit::REMOVED);
+        }
+        layout
     }
 
+    /// Gives an id to an element that [`Operation::Add`] can then bring in. Nothing is rebuilt for it.
+    pub fn reserve(&mut self, addition: Addition) -> ElementId {
+        let id = self.building.add(addition);
+        self.checker.admit(&self.building, id);
+        self.set_edit(id, Edit::REMOVED);
+        id
+    }
+
+    /// Carries out the exchanges in turn. An element that ends up as it was is left alone.
+    pub fn carry_out<'a>(&mut self, exchanges: impl IntoIterator<Item = &'a Exchange>) {
+        let mut edits = FxHashMap::default();
+        for exchange in exchanges {
+            for (proposals, in_force) in [(&exchange.withdrawn, false), (&exchange.made, true)] {
+                for operation in proposals.iter().flat_map(|proposal| &proposal.operations) {
+                    self.switch(operation, in_force, &mut edits);
+                }
+            }
+        }
+        for (id, edit) in edits {
+            self.set_edit(id, edit);
+        }
+    }
+
+    /// Puts an operation in force or takes it back. What it does to an element is gathered in `edits`.
+    fn switch(&mut self, operation: &Operation, in_force: bool, edits: &mut FxHashMap<ElementId, Edit>) {
+        let id = operation.elements()[0];
+        let edit = edits.entry(id).or_insert_with(|| self.edit(id));
+        match *operation {
+            Operation::Move(_, movement) => edit.set_movement(if in_force { movement } else { Edit::NONE.movement() }),
+            Operation::Add(_) => edit.removed = !in_force,
+            Operation::Remove(_) => edit.removed = in_force,
+            Operation::Reshape(_, half) => edit.half = in_force.then_some(half),
+            Operation::Join(joint) => {
+                self.rejoining.set_made(joint, in_force);
+                self.news.edited.extend(joint.elements);
+            }
+            Operation::Unjoin(pair) => {
+                self.rejoining.set_parted(pair, in_force);
+                self.news.edited.extend(pair);
+            }
+        }
+    }
+
+    /// Makes a plan's edits in a copy, to plan further on top of them.
+    pub fn assume(&mut self, edits: &[(ElementId, Edit)]) {
+        for &(id, edit) in edits {
+            self.set_edit(id, edit);
+        }
+    }
+
+    fn set_edit(&mut self, id: ElementId, edit: Edit) {
+        let before = self.edit(id);
+        if edit == before {
+            return;
+        }
+        if edit.removed != before.removed {
+            self.checker.count(id, if edit.removed { -1 } else { 1 });
+        }
+        if edit == Edit::NONE && !self.building.is_added(id) {
+            self.overlay.remove(id);
+        } else {
+            self.overlay.insert(id, edit, self.solid_under(id, &edit));
+        }
+        self.news.edited.push(id);
+    }
+
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.checker = Checker::new(&self.building, rules);
+        for (id, _) in self.overlay.iter().filter(|(_, placed)| placed.edit.removed) {
+            self.checker.count(id, -1);
+        }
+        self.recheck_everything();
+    }
+
+    pub(super) fn recheck_everything(&mut self) {
+        self.news.rules = true;
+    }
+
+    pub fn set_accepted(&mut self, pairs: FxHashSet<Pair>) {
+        self.news.accepted.extend(pairs.symmetric_difference(&self.accepted).flatten());
+        self.accepted = Arc::new(pairs);
+    }
+
+    pub(super) fn news(&self) -> &News {
+        &self.news
+    }
+
+    /// Each edited element is named once.
+    pub(super) fn take_news(&mut self) -> News {
+        let mut news = std::mem::take(&mut self.news);
+        news.edited.sort_unstable();
+        news.edited.dedup();
+        news
+    }
+}
+
+/// Reading a layout.
+impl Layout {
+    pub fn rules(&self) -> &Rules {
+        &self.checker.rules
+    }
+
+    #[inline]
     pub fn edit(&self, id: ElementId) -> Edit {
-        self.edited.get(&id).map_or(Edit::NONE, |(edit, _)| *edit)
+        self.overlay.get(id).map_or(Edit::NONE, |placed| placed.edit)
     }
 
+    /// The elements that are added, or that differ from their files, in no particular order.
+    pub fn edits(&self) -> impl Iterator<Item = (ElementId, Edit)> {
+        self.overlay.iter().map(|(id, placed)| (id, placed.edit))
+    }
+
+    pub fn is_present(&self, id: ElementId) -> bool {
+        self.overlay.get(id).is_none_or(|placed| !placed.edit.removed)
+    }
+
+    pub fn present(&self) -> impl Iterator<Item = ElementId> {
+        self.building.ids().filter(|&id| self.is_present(id))
+    }
+
+    pub fn present_count(&self) -> usize {
+        self.building.id_count() - self.overlay.absent_count()
+    }
+
+    #[inline]
     pub fn solid(&self, id: ElementId) -> &Solid {
-        self.edited.get(&id).map_or(&self.building.element(id).solid, |(_, solid)| solid)
+        self.overlay.get(id).map_or_else(|| &self.building.element(id).solid, |placed| &placed.solid)
     }
 
     /// How the element would stand under another edit. Its shape is shared where it can be.
     pub fn solid_under(&self, id: ElementId, edit: &Edit) -> Solid {
+        let element = self.building.element(id);
         let now = self.edit(id);
-        if now.same_shape(edit) && now.turn == edit.turn {
-            self.solid(id).moved(edit.offset - now.offset)
+        if edit.same_shape(&Edit::NONE) || !edit.same_shape(&now) || edit.turn != now.turn {
+            edit.solid(element)
         } else {
-            edit.solid(self.building.element(id))
+            // Keeping a stretched shape keeps its hierarchy.
+            self.solid(id).moved(edit.offset - now.offset)
         }
     }
 
-    pub fn apply(&mut self, edits: &[(ElementId, Edit)]) {
-        for (id, edit) in edits {
-            self.edited.insert(*id, (*edit, self.solid_under(*id, edit)));
-        }
+    pub fn bounds_of(&self, ids: impl IntoIterator<Item = ElementId>) -> Aabb {
+        Aabb::of_boxes(ids.into_iter().map(|id| self.solid(id).obb.aabb()))
+    }
+
+    /// The joints of an element, whether they still hold or a move has torn them.
+    pub fn joints_of(&self, id: ElementId) -> impl Iterator<Item = (JointKey, &Joint)> {
+        self.rejoining.joints_of(&self.building.joints, id)
+    }
+
+    /// The pairs that their file joins and a proposal parts, in no particular order.
+    pub fn parted(&self) -> impl Iterator<Item = Pair> {
+        self.rejoining.parted()
+    }
+
+    /// Whether a joint holds two elements together.
+    pub fn joins(&self, a: ElementId, b: ElementId) -> bool {
+        self.joins_under(a, b, |id| self.edit(id))
+    }
+
+    /// The same, if each element had the edit that `edit` gives.
+    pub fn joins_under(&self, a: ElementId, b: ElementId, edit: impl Fn(ElementId) -> Edit) -> bool {
+        let mut between = self.joints_of(a).filter(|(_, joint)| joint.other(a) == b);
+        between.any(|(_, joint)| joint.holds(&self.building, joint.elements.map(&edit)))
+    }
+
+    pub fn accepted(&self) -> &FxHashSet<Pair> {
+        &self.accepted
+    }
+
+    pub fn is_accepted(&self, pair: Pair) -> bool {
+        self.accepted.contains(&pair)
     }
 
     pub fn is_locked(&self, id: ElementId) -> bool {
@@ -70,9 +243,8 @@ impl Layout {
 
     /// The elements that stand in a box which `accept` passes. It must pass every box around those, too.
     pub fn search(&self, accept: impl Fn(&Aabb) -> bool) -> Vec<ElementId> {
-        let edited = self.edited.iter().filter(|(_, (edit, solid))| !edit.removed && accept(&solid.obb.aabb()));
-        let mut found: Vec<ElementId> = edited.map(|(&id, _)| id).collect();
-        found.extend(self.building.search(&accept).filter(|id| !self.edited.contains_key(id)));
+        let mut found: Vec<ElementId> = self.overlay.search(&accept).collect();
+        found.extend(self.building.search(&accept).filter(|&id| self.overlay.get(id).is_none()));
         found.sort_unstable();
         found
     }
@@ -91,12 +263,15 @@ impl Layout {
 
     /// The clash, if any, between two elements as they stand.
     pub fn clash(&self, a: ElementId, b: ElementId) -> Option<Finding> {
-        self.checker.clash(&self.building, [a, b], [self.solid(a), self.solid(b)])
+        if !(self.is_present(a) && self.is_present(b)) {
+            return None;
+        }
+        self.checker.clash(&self.building, [a, b], [self.solid(a), self.solid(b)], |a, b| self.joins(a, b))
     }
 
     /// The elements that `id` has an open clash with.
     pub fn clashing_with(&self, id: ElementId) -> Vec<ElementId> {
-        let open = |&other: &ElementId| !self.accepted.contains(&pair(id, other)) && self.clash(id, other).is_some();
+        let open = |&other: &ElementId| !self.is_accepted(pair(id, other)) && self.clash(id, other).is_some();
         self.candidates(id, self.solid(id)).into_iter().filter(open).collect()
     }
 
@@ -110,7 +285,7 @@ impl Layout {
         admit: impl Fn(ElementId) -> bool,
     ) -> Option<(ElementId, f64)> {
         let entry = |bounds: &Aabb| {
-            let [enter, leave] = bounds.grown(1e-6).clip_line(origin, direction)?;
+            let [enter, leave] = bounds.grown(RAY_SLACK).clip_line(origin, direction)?;
             (enter <= range[1] && leave >= range[0]).then_some(enter)
         };
         let crossed = self.search(|bounds| entry(bounds).is_some()).into_iter().filter(|&id| admit(id));

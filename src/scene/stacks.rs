@@ -13,6 +13,8 @@ use rustc_hash::FxHashSet;
 const STACK_SIZE: usize = 64;
 /// Boxes are compared on a grid this fine.
 const GRID: f64 = 0.01;
+/// The grid is set off round numbers by this share of a cell, since so many boxes end on them.
+const GRID_OFFSET: f64 = 0.37;
 
 #[derive(Default)]
 pub(super) struct Stacks {
@@ -22,10 +24,10 @@ pub(super) struct Stacks {
 
 impl Stacks {
     /// Empties the boxes of all but the first of each stack, and returns the pairs to test in their stead.
-    pub fn thin_out(&mut self, boxes: &mut [(ElementId, Aabb)]) -> Vec<Pair> {
+    pub fn thin_out(&mut self, boxes: &mut [(u32, Aabb)]) -> Vec<Pair> {
         let key = |bounds: &Aabb| {
             let cells =
-                [bounds.min, bounds.max].map(|corner| (corner / GRID + 0.37).to_array().map(|part| part as i64));
+                [bounds.min, bounds.max].map(|corner| (corner / GRID + GRID_OFFSET).to_array().map(|part| part as i64));
             xxhash_rust::xxh3::xxh3_64(bytemuck::bytes_of(&cells))
         };
         let present = boxes.par_iter().enumerate().filter(|(_, (_, bounds))| !bounds.is_empty());
@@ -35,10 +37,10 @@ impl Stacks {
         let mut pairs = Vec::new();
         for stack in keyed.chunk_by(|a, b| a.0 == b.0).filter(|stack| stack.len() >= STACK_SIZE) {
             self.count += 1;
-            self.members.extend(stack.iter().map(|&(_, place)| boxes[place].0));
+            self.members.extend(stack.iter().map(|&(_, place)| ElementId(boxes[place].0)));
             for &(_, place) in &stack[1..] {
                 boxes[place].1 = Aabb::EMPTY;
-                pairs.push([boxes[stack[0].1].0, boxes[place].0]);
+                pairs.push([boxes[stack[0].1].0, boxes[place].0].map(ElementId));
             }
         }
         pairs

@@ -1,10 +1,11 @@
 //! Work on another thread, which stops when nobody wants it any more.
 
 use crate::progress::Progress;
+use bevy::platform::cell::SyncCell;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 
 pub struct Job<T> {
-    results: Receiver<T>,
+    results: SyncCell<Receiver<T>>,
     pub progress: Progress,
     finished: bool,
 }
@@ -12,10 +13,11 @@ pub struct Job<T> {
 impl<T: Send + 'static> Job<T> {
     /// Starts `work`, which may send any number of results.
     pub fn streaming(work: impl FnOnce(&Progress, &Sender<T>) + Send + 'static) -> Self {
-        let ((sender, results), progress) = (channel(), Progress::default());
+        let (sender, results) = channel();
+        let progress = Progress::default();
         let shared = progress.clone();
         std::thread::spawn(move || work(&shared, &sender));
-        Self { results, progress, finished: false }
+        Self { results: SyncCell::new(results), progress, finished: false }
     }
 
     pub fn start(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
@@ -24,7 +26,7 @@ impl<T: Send + 'static> Job<T> {
 
     /// The next result that is ready.
     pub fn poll(&mut self) -> Option<T> {
-        let next = self.results.try_recv();
+        let next = self.results.get().try_recv();
         self.finished = matches!(next, Err(TryRecvError::Disconnected));
         next.ok()
     }

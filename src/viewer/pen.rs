@@ -8,6 +8,11 @@ use crate::geometry::{Obb, Solid, Vec3, shadow_of};
 use bevy_egui::egui::{self, Color32, Pos2, Rect, Stroke};
 use std::cell::RefCell;
 
+/// A solid with more triangles than this would take too long to outline in every frame.
+const MOST_WIRED: usize = 1200;
+/// A line that runs further than this many points would make dashes without end.
+const LONGEST_DASHED: f32 = 8000.0;
+
 pub struct Pen {
     pub painter: egui::Painter,
     pub lens: Lens,
@@ -34,8 +39,7 @@ impl Pen {
     }
 
     pub fn dashed(&self, ends: [Vec3; 2], width: f32, colour: Color32) {
-        // A line that runs far off the screen would make dashes without end.
-        if let Some(points) = self.segment(ends).filter(|[from, to]| from.distance(*to) < 8000.0) {
+        if let Some(points) = self.segment(ends).filter(|[from, to]| from.distance(*to) < LONGEST_DASHED) {
             self.painter.extend(egui::Shape::dashed_line(&points, Stroke::new(width, colour), 5.0, 4.0));
         }
     }
@@ -96,7 +100,7 @@ impl Pen {
 
     /// A solid's sharp edges, or its box if it has too many to draw this way.
     pub fn wire(&self, solid: &Solid, width: f32, colour: Color32) {
-        if solid.shape.triangles.len() > 1200 {
+        if solid.shape.triangles.len() > MOST_WIRED {
             return self.box_edges(&solid.obb, width, colour);
         }
         let corners: Vec<Vec3> = solid.vertices().collect();
@@ -105,12 +109,13 @@ impl Pen {
             .for_each(|edge| self.line(edge.map(|i| corners[i as usize]), width, colour));
         // A round straight has no sharp edge along it, so its outline is drawn instead.
         let across = |axis: Vec3| axis.cross(self.lens.axes[2]).try_normalize();
-        let (longest, vertices) = (solid.obb.half.max_position(), &solid.shape.vertices);
+        let longest = solid.obb.half.max_position();
+        let vertices = &solid.shape.vertices;
         let round = vertices.len() > 16
             && vertices.iter().all(|vertex| vertex[longest].abs() > solid.obb.half[longest] - 0.002);
         if let Some(side) = across(solid.obb.axis(longest)).filter(|_| round) {
-            let (along, [low, high]) = (solid.obb.axis(longest) * solid.obb.half[longest], shadow_of(&corners, side));
-            for level in [low, high] {
+            let along = solid.obb.axis(longest) * solid.obb.half[longest];
+            for level in shadow_of(&corners, side) {
                 let middle = solid.obb.center + side * (level - solid.obb.center.dot(side));
                 self.line([middle - along, middle + along], width, colour);
             }
@@ -130,7 +135,8 @@ impl Pen {
 
     pub fn label_at(&self, anchor: Pos2, text: &str, colour: Color32) {
         let galley = self.painter.layout_no_wrap(text.into(), self.font.clone(), self.colours.text);
-        let (size, room) = (galley.size() + egui::vec2(10.0, 4.0), self.lens.rect.shrink(4.0));
+        let size = galley.size() + egui::vec2(10.0, 4.0);
+        let room = self.lens.rect.shrink(4.0);
         let place = |(step, right): (i32, bool)| {
             let corner =
                 anchor + egui::vec2(if right { 10.0 } else { -10.0 - size.x }, (step as f32 - 0.5) * (size.y + 2.0));

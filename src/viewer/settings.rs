@@ -4,11 +4,77 @@ use super::theme;
 use crate::formats::{files, folders, json};
 use crate::model::length::Units;
 use crate::review::groups::Grouping;
+use crate::scene::Stage;
 use crate::workspace::user_name;
+use bevy::app::{App, Update};
+use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const MOST_RECENT: usize = 8;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Settings>().add_observer(act);
+    app.add_systems(Update, save_changes.in_set(Stage::Review));
+}
+
+#[derive(Event, Clone, Debug)]
+pub enum SettingsAction {
+    ToggleDark,
+    ToggleFileColours,
+    ToggleHighlight,
+    ToggleStatistics,
+    ToggleSectionOnStep,
+    Smooth(bool),
+    Units(Units),
+    Snap(f64),
+    Grouping(Grouping),
+    Author(String),
+    Window([u32; 2]),
+    Zoom(f32),
+    PanelWidths([f32; 2]),
+    Left(LeftTab),
+    Right(RightTab),
+    /// These files were opened or saved together.
+    Remember(Vec<PathBuf>),
+}
+
+fn act(action: On<SettingsAction>, mut settings: ResMut<Settings>) {
+    match action.event().clone() {
+        SettingsAction::ToggleDark => settings.dark = !settings.dark,
+        SettingsAction::ToggleFileColours => settings.file_colours = !settings.file_colours,
+        SettingsAction::ToggleHighlight => settings.highlight = !settings.highlight,
+        SettingsAction::ToggleStatistics => settings.statistics = !settings.statistics,
+        SettingsAction::ToggleSectionOnStep => settings.section_on_step = !settings.section_on_step,
+        SettingsAction::Smooth(is_smooth) => settings.smooth = Some(is_smooth),
+        SettingsAction::Units(units) => settings.units = units,
+        SettingsAction::Snap(step) => settings.snap = step,
+        SettingsAction::Grouping(grouping) => settings.grouping = grouping,
+        SettingsAction::Author(name) => settings.author = name,
+        SettingsAction::Window(size) => settings.window = size,
+        SettingsAction::Zoom(factor) => settings.zoom = factor,
+        SettingsAction::PanelWidths(widths) => settings.panel_widths = widths,
+        SettingsAction::Left(tab) => settings.left = tab,
+        SettingsAction::Right(tab) => settings.right = tab,
+        SettingsAction::Remember(paths) => settings.remember(&paths),
+    }
+}
+
+fn save_changes(settings: Res<Settings>) {
+    if settings.is_changed() && !settings.is_added() {
+        settings.save();
+    }
+}
+
+/// A run condition: the left panel shows `tab`.
+pub fn shows_left(tab: LeftTab) -> impl Fn(Res<Settings>) -> bool {
+    move |settings| settings.left == tab
+}
+
+/// A run condition: the right panel shows `tab`.
+pub fn shows_right(tab: RightTab) -> impl Fn(Res<Settings>) -> bool {
+    move |settings| settings.right == tab
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LeftTab {
@@ -29,7 +95,7 @@ pub enum RightTab {
     Route,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     pub dark: bool,
@@ -91,7 +157,7 @@ impl Settings {
     }
 
     /// Losing settings is no reason to trouble the user, so a failure is silent.
-    pub fn save(&self) {
+    fn save(&self) {
         if let Some(path) = &self.path {
             path.parent().map(std::fs::create_dir_all);
             files::write(path, &json::to_bytes(self, 1)).ok();
@@ -110,9 +176,9 @@ impl Settings {
         if step == 0.0 { "No snap".into() } else { format!("Snap {}", self.units.show(step)) }
     }
 
-    pub fn remember(&mut self, paths: &[impl AsRef<Path>]) {
+    fn remember(&mut self, paths: &[PathBuf]) {
         let paths: Vec<PathBuf> =
-            paths.iter().map(|path| files::resolved(path.as_ref())).filter(|path| path.to_str().is_some()).collect();
+            paths.iter().map(|path| files::resolved(path)).filter(|path| path.to_str().is_some()).collect();
         self.recent.retain(|known| *known != paths);
         self.recent.insert(0, paths);
         self.recent.truncate(MOST_RECENT);

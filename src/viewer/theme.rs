@@ -19,12 +19,16 @@ pub const FOLLOWER: Color32 = Color32::from_rgb(128, 200, 238);
 pub const SIDES: [Color32; 2] = [Color32::from_rgb(235, 125, 50), Color32::from_rgb(62, 140, 214)];
 /// The other element of the clash in view.
 pub const OBSTACLE: Color32 = Color32::from_rgb(176, 182, 192);
+/// An element whose removal is proposed.
+pub const REMOVED: Color32 = DUPLICATE;
 pub const OUTLINE: Color32 = Color32::from_rgb(255, 224, 40);
 pub const AXES: [Color32; 3] =
     [Color32::from_rgb(226, 84, 84), Color32::from_rgb(84, 184, 104), Color32::from_rgb(84, 140, 246)];
 
 pub const LEFT_PANEL: f32 = 310.0;
 pub const RIGHT_PANEL: f32 = 320.0;
+/// The edge of a side panel can be taken hold of from this far into the view.
+pub const PANEL_GRIP: egui::Vec2 = egui::vec2(5.0, 0.0);
 pub const ROW: f32 = 22.0;
 pub const TALL_ROW: f32 = 42.0;
 /// The length of a move handle on the screen.
@@ -152,11 +156,14 @@ pub fn set_fonts(context: &egui::Context, fallbacks: &[Arc<FontData>]) {
 
 /// Sets the theme. `large` is the type size for a projector.
 pub fn apply(context: &egui::Context, dark: bool, large: bool) {
-    let (colours, size) = (palette_of(dark), if large { 17.0 } else { 13.0 });
+    let colours = palette_of(dark);
+    let size = if large { 17.0 } else { 13.0 };
     let mut visuals = if dark { egui::Visuals::dark() } else { egui::Visuals::light() };
-    (visuals.panel_fill, visuals.window_fill, visuals.window_stroke) =
-        (colours.panel, colours.panel, Stroke::new(1.0, colours.rule));
-    (visuals.selection.bg_fill, visuals.selection.stroke) = (colours.chosen, Stroke::new(1.0, colours.text));
+    visuals.panel_fill = colours.panel;
+    visuals.window_fill = colours.panel;
+    visuals.window_stroke = Stroke::new(1.0, colours.rule);
+    visuals.selection.bg_fill = colours.chosen;
+    visuals.selection.stroke = Stroke::new(1.0, colours.text);
     visuals.weak_text_color = Some(colours.quiet);
     // bevy_egui blends in linear light, where egui's fading darkens a disabled control and its light theme's
     // text comes out thin. So `widgets::caption` does the fading, and both themes use the heavier curve.
@@ -166,7 +173,8 @@ pub fn apply(context: &egui::Context, dark: bool, large: bool) {
     visuals.text_cursor.blink = false;
     let widgets = &mut visuals.widgets;
     widgets.noninteractive.bg_stroke.color = colours.rule;
-    (widgets.inactive.weak_bg_fill, widgets.inactive.bg_fill) = (colours.control, colours.rule);
+    widgets.inactive.weak_bg_fill = colours.control;
+    widgets.inactive.bg_fill = colours.rule;
     widgets.noninteractive.weak_bg_fill = colours.control;
     if !dark {
         widgets.inactive.bg_stroke = Stroke::new(1.0, colours.rule);
@@ -178,14 +186,17 @@ pub fn apply(context: &egui::Context, dark: bool, large: bool) {
         &mut widgets.active,
         &mut widgets.open,
     ] {
-        (state.fg_stroke.color, state.corner_radius) = (colours.text, 4.into());
+        state.fg_stroke.color = colours.text;
+        state.corner_radius = 4.into();
     }
     context.set_theme(if dark { egui::Theme::Dark } else { egui::Theme::Light });
     context.all_styles_mut(|style| {
         style.visuals = visuals.clone();
         style.animation_time = 0.0;
         style.interaction.selectable_labels = false;
-        (style.spacing.button_padding, style.spacing.item_spacing) = (egui::vec2(7.0, 3.0), egui::vec2(6.0, 5.0));
+        style.interaction.resize_grab_radius_side = PANEL_GRIP.x;
+        style.spacing.button_padding = egui::vec2(7.0, 3.0);
+        style.spacing.item_spacing = egui::vec2(6.0, 5.0);
         style.spacing.interact_size.y = size + 9.0;
         style.spacing.scroll = egui::style::ScrollStyle { bar_width: 7.0, ..egui::style::ScrollStyle::solid() };
         style.text_styles = [

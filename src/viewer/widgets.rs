@@ -18,6 +18,11 @@ pub fn hint(ui: &mut Ui, text: &str) {
     ui.add(egui::Label::new(RichText::new(text).weak()).wrap());
 }
 
+/// A label in a signal colour.
+pub fn signal(ui: &mut Ui, text: impl Into<RichText>, colour: Color32) {
+    ui.label(text.into().color(theme::ink(ui, colour)));
+}
+
 pub fn warning(ui: &mut Ui, text: &str) {
     ui.add(egui::Label::new(RichText::new(format!("⚠ {text}")).color(theme::ink(ui, theme::CLEARANCE))).wrap());
 }
@@ -62,18 +67,26 @@ pub fn fact(ui: &mut Ui, name: &str, value: impl Into<String>) {
         let name_width = ui.available_width() * 0.62;
         let left = |ui: &mut Ui| {
             ui.scope(|ui| {
-                (ui.set_max_width(name_width), ui.add(egui::Label::new(RichText::new(name).weak()).truncate()))
+                ui.set_max_width(name_width);
+                ui.add(egui::Label::new(RichText::new(name).weak()).truncate());
             })
         };
         egui::Sides::new().height(height).shrink_right().truncate().show(ui, left, |ui| ui.label(value.into()));
     });
 }
 
-pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, tabs: &[(T, &str, &str)]) {
+/// Each tab has a name and a tooltip. Returns the one that was clicked.
+pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: T, tabs: &[(T, &str, &str)]) -> Option<T> {
+    let mut clicked = None;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        tabs.iter().for_each(|&(tab, name, tip)| _ = ui.selectable_value(current, tab, name).on_hover_text(tip));
+        for &(tab, name, tip) in tabs {
+            if ui.selectable_label(tab == current, name).on_hover_text(tip).clicked() {
+                clicked = Some(tab);
+            }
+        }
     });
+    clicked
 }
 
 /// A drop-down list. Returns whether the choice changed.
@@ -89,7 +102,10 @@ pub fn choice<T: Clone + PartialEq>(
     let list = egui::ComboBox::from_id_salt(tip).width(width).height(420.0).truncate().selected_text(name(current));
     let shown = ui.allocate_ui(egui::vec2(width, ui.spacing().interact_size.y), |ui| {
         list.show_ui(ui, |ui| {
-            options.into_iter().for_each(|option| _ = ui.selectable_value(current, option.clone(), name(&option)))
+            for option in options {
+                let name = name(&option);
+                ui.selectable_value(current, option, name);
+            }
         })
         .response
     });
@@ -138,6 +154,11 @@ pub fn field<T>(
     None
 }
 
+/// A field for any text, less the spaces round it.
+pub fn text_field(ui: &mut Ui, hint: &str, shown: &str, width: f32) -> Option<String> {
+    field(ui, hint, shown.into(), width, |text| Ok(text.trim().to_owned()))
+}
+
 /// A field for a length that may be negative.
 pub fn offset_field(ui: &mut Ui, hint: &str, metres: f64, units: Units) -> Option<f64> {
     field(ui, hint, units.show(metres), 68.0, |text| length::parse(text, Some(units.bare())))
@@ -183,7 +204,8 @@ pub fn text_in(ui: &Ui, rect: Rect, align: egui::Align, text: impl Into<RichText
 
 /// Paints a [`short_name`] in `rect`. If it does not fit as far as its id, the family before the id is cut short.
 pub fn name_in(ui: &Ui, rect: Rect, name: &str, style: impl Fn(&str) -> RichText, colour: Color32) {
-    let (text, extend) = (egui::WidgetText::from(style(name)), Some(egui::TextWrapMode::Extend));
+    let text = egui::WidgetText::from(style(name));
+    let extend = Some(egui::TextWrapMode::Extend);
     let head = name.split(':').next().unwrap_or(name);
     let width = |text: egui::WidgetText| text.into_galley(ui, extend, f32::INFINITY, egui::TextStyle::Body).size().x;
     match head.rsplit_once(' ').filter(|(_, id)| id.parse::<u64>().is_ok() && width(text) > rect.width()) {

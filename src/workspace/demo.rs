@@ -1,6 +1,6 @@
 //! The demo. Its models are real files, so that it can be saved and exported like any other.
 
-use super::Draft;
+use super::draft::Draft;
 use crate::error::Result;
 use crate::formats::folders;
 use crate::formats::generate::Hospital;
@@ -17,7 +17,8 @@ pub fn is_demo_model(path: &Path) -> bool {
 
 impl Draft {
     pub fn demo() -> Result<Self> {
-        let (hospital, [usual, spare]) = (Hospital::demo(), places());
+        let hospital = Hospital::demo();
+        let [usual, spare] = places();
         Self::of_files(&hospital.write(&usual).or_else(|_| hospital.write(&spare))?)
     }
 }

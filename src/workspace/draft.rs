@@ -1,6 +1,6 @@
 //! What to open, before any model is read.
 
-use super::Workspace;
+use super::work::Work;
 use crate::broad_phase::Method;
 use crate::error::{Error, Result};
 use crate::formats::files;
@@ -34,9 +34,9 @@ impl Draft {
         draft
     }
 
-    /// The workspace as it stands, to be opened again with other files.
-    pub fn of_workspace(workspace: &Workspace) -> Self {
-        Self { method: workspace.scene.method(), ..Self::of_project(workspace.project(), workspace.path.clone()) }
+    /// The project as it stands, to be opened again with other files.
+    pub fn of_work(work: Work) -> Self {
+        Self::of_project(work.project(), work.document.path.clone())
     }
 
     /// Adds the files, and those that any wildcards among them match.
@@ -55,7 +55,8 @@ impl Draft {
             self.notes.push(format!("{}: it was given twice, and is opened once", path.display()));
             return Ok(());
         }
-        let (other, own) = (Project::read(path)?, &mut self.project);
+        let other = Project::read(path)?;
+        let own = &mut self.project;
         if !other.clashes.is_empty() && own.clashes.iter().any(Record::has_decisions) {
             return Err(Error::file(
                 path,
@@ -66,13 +67,15 @@ impl Draft {
             own.clashes = other.clashes;
         }
         own.last_clash_number = own.last_clash_number.max(other.last_clash_number);
-        (own.tolerance, own.clearance, own.ignore) =
-            (other.tolerance.or(own.tolerance), other.clearance.or(own.clearance), other.ignore.or(own.ignore));
+        own.tolerance = other.tolerance.or(own.tolerance);
+        own.clearance = other.clearance.or(own.clearance);
+        own.ignore = other.ignore.or(own.ignore);
         self.typed_sources.push((path.into(), other.elements.len()));
         own.elements.extend(other.elements);
         own.rules.extend(other.rules);
         own.locked.extend(other.locked);
         own.moves.extend(other.moves);
+        own.proposals.extend(other.proposals);
         own.topics.extend(other.topics);
         if own.rules.len() > MAX_RULES {
             return Err(Error::file(path, "together the projects have more rules than the limit"));

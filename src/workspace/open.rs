@@ -1,34 +1,35 @@
-//! From a draft to a checked workspace.
+//! From a draft to a project as plain data, which any world can take.
 
-use super::{Draft, History, Workspace, moves};
-use crate::error::{Error, InFile, Result};
-use crate::formats::ifc::{Loaded, Loader};
-use crate::formats::project::{Project, typed_model};
-use crate::geometry::Pose;
-use crate::model::{Building, File, MapConversion};
+use super::document::Document;
+use super::draft::Draft;
+use super::editor::Preview;
+use super::federate::federate;
+use super::history::History;
+use super::restore::Restorer;
+use crate::error::{Error, Result};
+use crate::formats::ifc::Loader;
+use crate::formats::project::{OperationEntry, Project, fingerprint_text};
+use crate::model::{Building, File, Proposals};
 use crate::progress::Progress;
 use crate::review::{Finder, Identity, Ledger, Summary};
-use crate::scene::{Locks, Scene};
+use crate::scene::{Layout, Locks, Scene, SceneData};
+use bevy_ecs::prelude::*;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// How long the schedule runs between looks at the cancel flag.
+/// How long the engine runs between looks at the cancel flag.
 const SLICE: Duration = Duration::from_millis(200);
 
-pub(super) fn hex(fingerprint: u64) -> String {
-    format!("{fingerprint:016x}")
+/// A project that is loaded and belongs to no world yet. It can cross threads.
+pub struct Opened {
+    scene: SceneData,
+    proposals: Proposals,
+    ledger: Ledger,
+    document: Document,
 }
 
-impl Workspace {
-    /// Loads the draft's models and checks them.
-    pub fn open(draft: Draft, loader: &Loader) -> Result<Self> {
-        let mut workspace = Self::load(draft, loader)?;
-        workspace.first_check(&loader.progress)?;
-        Ok(workspace)
-    }
-
-    /// Loads the draft's models and applies its moves, but looks for no clashes yet.
+impl Opened {
+    /// Loads the draft's models and applies its proposals, but looks for no clashes yet.
     pub fn load(mut draft: Draft, loader: &Loader) -> Result<Self> {
         let started = Instant::now();
         if let Some(lost) = draft.project.models.iter().find(|model| !model.path.exists()) {
@@ -38,117 +39,107 @@ impl Workspace {
         let loaded = loader.load_all(&paths)?;
         let load_time = started.elapsed();
         loader.progress.set("Preparing shapes", 0.0);
-        let building = Arc::new(federate(&mut draft, loaded)?);
-        let (prepare_time, mut project) = (started.elapsed() - load_time, draft.project);
+        let (building, typed) = federate(&mut draft, loaded)?;
+        let prepare_time = started.elapsed() - load_time;
         loader.progress.proceed()?;
 
-        let is_changed = |file: &File| {
-            let entry = project.models.iter().find(|model| model.key == file.key);
-            entry
-                .zip(file.fingerprint)
-                .is_some_and(|(entry, hash)| !entry.fingerprint.is_empty() && entry.fingerprint != hex(hash))
-        };
-        let changed: Vec<&str> =
-            building.files.iter().filter(|file| is_changed(file)).map(|file| file.key.as_str()).collect();
-        let records = std::mem::take(&mut project.clashes);
-        let of_moves = project.moves.iter().map(|entry| &entry.element);
-        let finder = Finder::new(
-            &building,
-            records.iter().flat_map(|record| [&record.a, &record.b]).chain(of_moves).chain(&project.locked),
-        );
-        // An element with new ids that has also taken its proposed place is found by that place.
-        let find = |identity: &Identity| {
-            let proposed = || {
-                project
-                    .moves
-                    .iter()
-                    .find(|entry| entry.element.id == identity.id && entry.element.model == identity.model)?
-                    .to
-            };
-            finder.find(identity).or_else(|| finder.at(identity, &proposed()?))
-        };
-        let restored = moves::restore(&project.moves, &building, &changed, find);
-        let (locks, held_locks) = locks(&project, &building, find);
-        let ledger = Ledger::new(records, project.last_clash_number, project.topics.clone(), &building, find);
-        let summary = (!changed.is_empty()).then(|| Summary { adopted_moves: restored.adopted, ..Summary::default() });
-        draft.notes.extend(restored.notes);
+        let mut project = draft.project;
+        let changed = changed_models(&project, &building);
+        let proposed_places = project.moves.iter().filter_map(|entry| Some((&entry.element, entry.to?)));
+        let finder = Finder::new(&building, identities(&project)).with_proposed_places(proposed_places);
+        let restored = Restorer { building: &building, finder: &finder, changed: &changed }.restore(&project, &typed);
 
-        let mut scene = Scene::new(building.clone(), project.rule_set(), draft.method);
-        scene.request(restored.edits);
-        scene.apply_edits();
-        let typed = building.ids().filter(|&id| building.file(id).is_typed());
-        let definitions = typed.zip(project.elements).collect();
-        let (path, notes, held_moves) = (draft.path, draft.notes, restored.held);
-        Ok(Self {
-            scene,
-            ledger,
-            locks,
-            history: History::default(),
-            path,
+        let mut records = std::mem::take(&mut project.clashes);
+        for element in records.iter_mut().flat_map(|record| [&mut record.a, &mut record.b]) {
+            element.removed |= restored.removed.iter().any(|removed| finder.went_with(element, removed));
+        }
+        let topics = std::mem::take(&mut project.topics);
+        let ledger = Ledger::new(records, project.last_clash_number, topics, &building, |element| finder.find(element));
+
+        let mut layout = Layout::new(building.clone(), project.rule_set());
+        layout.locks = locks(&project, &building, &finder);
+        let proposals = restored.apply(&mut layout);
+        let summary = (!changed.is_empty()).then(|| Summary {
+            adopted_moves: restored.adopted_moves,
+            adopted_removals: restored.removed.len(),
+            ..Summary::default()
+        });
+        let document = Document {
+            path: draft.path,
             summary,
             load_time,
             prepare_time,
-            definitions,
-            held_moves,
-            held_locks,
-            notes,
-        })
+            definitions: typed.into_iter().map(|typed| (typed.id, typed.definition)).collect(),
+            held: restored.held,
+            held_locks: project.locked.iter().filter(|element| finder.find(element).is_none()).cloned().collect(),
+            notes: [draft.notes, restored.notes].concat(),
+        };
+        Ok(Self { scene: SceneData::unchecked(layout, draft.method), proposals, ledger, document })
     }
 
-    /// The first check after loading, with progress. It is the one that notices a new export.
-    pub fn first_check(&mut self, progress: &Progress) -> Result<()> {
-        while self.scene.is_busy() {
+    /// Runs the first check, with progress. It is the one that notices a new export.
+    pub fn checked(mut self, progress: &Progress) -> Result<Self> {
+        let mut scene = Scene::of(self.scene);
+        let share = |left: usize, all: usize| 1.0 - left as f32 / all.max(1) as f32;
+        while scene.is_busy() {
             progress.proceed()?;
-            self.scene.update(SLICE);
-            let (scene, share) = (&self.scene, |left: usize, all: usize| 1.0 - left as f32 / all.max(1) as f32);
+            scene.update(SLICE);
             match scene.pending_tests() {
                 0 => progress.set("Measuring clashes", share(scene.clashes().unmeasured(), scene.clashes().len())),
                 left => progress.set("Checking", share(left, scene.stats().candidates as usize)),
             }
         }
-        match &mut self.summary {
-            Some(summary) => {
-                *summary = Summary { adopted_moves: summary.adopted_moves, ..self.ledger.sync_revision(&self.scene) }
-            }
-            None => self.ledger.sync(&self.scene),
+        match &mut self.document.summary {
+            Some(summary) => self.ledger.sync_revision(scene.layout(), scene.clashes(), summary),
+            None => self.ledger.sync(scene.layout(), scene.clashes()),
         }
-        self.scene.set_accepted(self.ledger.approved_pairs());
-        self.scene.settle();
-        Ok(())
+        self.scene = SceneData::take(scene.app.world_mut());
+        self.scene.layout.set_accepted(self.ledger.approved_pairs());
+        Ok(self)
+    }
+
+    pub fn building(&self) -> &Building {
+        &self.scene.layout.building
+    }
+
+    /// Takes the place of whatever project is open in a world that has the
+    /// [`WorkspacePlugin`](super::WorkspacePlugin).
+    pub fn spawn(self, world: &mut World) {
+        self.scene.spawn(world);
+        world.insert_resource(self.proposals);
+        world.insert_resource(self.ledger);
+        world.insert_resource(self.document);
+        world.insert_resource(Preview::default());
+        world.insert_resource(History::default());
     }
 }
 
-/// Puts the models in the first one's frame, and the typed-in elements after them.
-fn federate(draft: &mut Draft, loaded: Vec<Loaded>) -> Result<Building> {
-    let maps: Vec<_> = loaded.iter().map(|one| one.model.map.clone()).collect();
-    let aligned: Option<Vec<_>> = maps.iter().cloned().collect();
-    let elsewhere = |maps: &[MapConversion]| maps.iter().any(|map| !map.system.eq_ignore_ascii_case(&maps[0].system));
-    if aligned.as_deref().is_some_and(elsewhere) {
-        draft.notes.push("the models name different map systems, and are aligned as if those were one".into());
-    } else if aligned.is_none() && maps.iter().any(Option::is_some) {
-        draft.notes.push("only some of the models have a map conversion, so none is applied".into());
-    }
-    let mut files = Vec::new();
-    for (index, (entry, loaded)) in draft.project.models.iter().zip(loaded).enumerate() {
-        let world_from_file = aligned.as_ref().map_or(Pose::IDENTITY, |maps| maps[index].relative_to(&maps[0]));
-        let (fingerprint, (model, solids)) = (Some(loaded.fingerprint), loaded.into_solids());
-        files.push((
-            File { key: entry.key.clone(), path: entry.path.clone(), model, world_from_file, fingerprint },
-            solids,
-        ));
-    }
-    let mut rest = &draft.project.elements[..];
-    for (path, count) in draft.typed_sources.iter().filter(|(_, count)| *count > 0) {
-        let (model, solids) = typed_model(rest.split_off(..*count).unwrap_or_default()).in_file(path)?;
-        files.push((File::typed(path.clone(), model), solids));
-    }
-    Ok(Building::new(files))
+/// The keys of the models whose files are not those that the project was saved with.
+fn changed_models<'a>(project: &Project, building: &'a Building) -> Vec<&'a str> {
+    let is_changed = |file: &File| {
+        let saved = project.models.iter().find(|model| model.key == file.key).map(|model| &model.fingerprint);
+        saved.zip(file.fingerprint).is_some_and(|(saved, now)| !saved.is_empty() && *saved != fingerprint_text(now))
+    };
+    building.files.iter().filter(|file| is_changed(file)).map(|file| file.key.as_str()).collect()
 }
 
-/// The project's locks, and those of them whose elements cannot be found.
-fn locks(project: &Project, building: &Building, find: impl Fn(&Identity) -> Option<u32>) -> (Locks, Vec<Identity>) {
+/// Every element that a project remembers.
+fn identities(project: &Project) -> impl Iterator<Item = &Identity> {
+    let of_clashes = project.clashes.iter().flat_map(|record| [&record.a, &record.b]);
+    let of_moves = project.moves.iter().map(|entry| &entry.element);
+    let operations = project.proposals.iter().flat_map(|proposal| &proposal.operations);
+    let of_proposals = operations.flat_map(|operation| match operation {
+        OperationEntry::Remove { element, .. } => std::slice::from_ref(element),
+        OperationEntry::Join { between, .. } | OperationEntry::Unjoin { between } => &between[..],
+        _ => &[],
+    });
+    of_clashes.chain(of_moves).chain(of_proposals).chain(&project.locked)
+}
+
+fn locks(project: &Project, building: &Building, finder: &Finder) -> Locks {
     let is_locked = |file: &File| project.models.iter().any(|model| model.locked && model.key == file.key);
-    let files = (0..).zip(&building.files).filter(|(_, file)| is_locked(file)).map(|(index, _)| index).collect();
-    let lost = project.locked.iter().filter(|identity| find(identity).is_none()).cloned().collect();
-    (Locks { files, elements: project.locked.iter().filter_map(find).collect() }, lost)
+    Locks {
+        files: (0..).zip(&building.files).filter(|(_, file)| is_locked(file)).map(|(index, _)| index).collect(),
+        elements: project.locked.iter().filter_map(|element| finder.find(element)).collect(),
+    }
 }

@@ -1,10 +1,10 @@
 use super::{Draft, Workspace};
 use crate::error::Error;
-use crate::formats::ifc::{Loader, class_named, edit};
+use crate::formats::ifc::{Loader, class_named};
 use crate::formats::project::Project;
 use crate::geometry::Vec3;
-use crate::model::Edit;
 use crate::model::rules::Rules;
+use crate::model::{Edit, ElementId};
 use crate::narrow_phase::Limits;
 use crate::review::{Status, Summary};
 use crate::scene::Locks;
@@ -26,7 +26,7 @@ fn revised(
         .replace(Path::new("void.ifc"), &write(folder.path(), "week 2.ifc", export(&workspace, folder.path()) + "\n"))
         .unwrap();
     let revised = Workspace::open(draft, &Loader::default()).unwrap();
-    let summary = revised.summary.unwrap();
+    let summary = revised.work().document.summary.unwrap();
     (revised, summary)
 }
 
@@ -48,9 +48,13 @@ fn every_change_of_status_across_an_export() {
         (Status::Approved, VOID.lines().filter(|line| !line.starts_with("#36=")).collect(), Status::Missing),
     ];
     for (index, (before, export, after)) in cases.into_iter().enumerate() {
-        let (workspace, summary) = revised(|workspace| workspace.ledger.records[0].set_status(before), |_, _| export);
-        let found: Vec<_> =
-            workspace.ledger.listed().map(|(_, record)| (record.number, record.status, record.stable_key())).collect();
+        let (workspace, summary) =
+            revised(|workspace| workspace.ledger_mut().records[0].set_status(before), |_, _| export);
+        let found: Vec<_> = workspace
+            .ledger()
+            .listed()
+            .map(|(_, record)| (record.number, record.status, record.stable_key()))
+            .collect();
         assert_eq!(
             found,
             [(1, after, "void#0Beam00000000000000000 void#0Duct00000000000000000".into())],
@@ -66,13 +70,13 @@ fn a_proposed_move_is_confirmed_kept_or_held_but_never_applied_twice() {
         _ = workspace.apply("Move", [(id(workspace, "first"), Edit::NONE.moved(Vec3::NEG_Z * 0.15))])
     };
     let adopt = |workspace: &Workspace, folder: &Path| {
-        std::fs::read_to_string(&edit::export(&workspace.scene, &folder.join("out")).unwrap()[0]).unwrap()
+        std::fs::read_to_string(&workspace.export_ifc(&folder.join("out")).unwrap()[0]).unwrap()
     };
     let state = |(workspace, summary): (Workspace, Summary)| {
         (
-            workspace.ledger.records[0].status,
-            workspace.scene.edits().len(),
-            workspace.project().moves.len(),
+            workspace.ledger().records[0].status,
+            workspace.layout().edits().count(),
+            workspace.work().project().moves.len(),
             summary.adopted_moves,
         )
     };
@@ -89,12 +93,12 @@ fn a_proposed_move_is_confirmed_kept_or_held_but_never_applied_twice() {
 fn the_version_1_fixture_opens_whole() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.plenum");
     let (saved, workspace) = (Project::read(&path).unwrap(), open(&[path]));
-    let again = workspace.project();
+    let again = workspace.work().project();
     assert_eq!(serde_json::to_value(&again.clashes).unwrap(), serde_json::to_value(&saved.clashes).unwrap());
     assert_eq!((&again.moves, &again.topics), (&saved.moves, &saved.topics));
     assert_eq!((&again.elements, &again.rules, &again.locked), (&saved.elements, &saved.rules, &saved.locked));
     assert_eq!(
-        workspace.ledger.listed().map(|(_, record)| record.status).collect::<Vec<_>>(),
+        workspace.ledger().listed().map(|(_, record)| record.status).collect::<Vec<_>>(),
         [Status::FixProposed, Status::Approved]
     );
 }
@@ -104,7 +108,7 @@ fn saving_never_discards_decisions_and_a_lost_model_is_asked_for() {
     let folder = tempfile::tempdir().unwrap();
     let (model, path) = (write(folder.path(), "void.ifc", VOID), folder.path().join("job.plenum"));
     let mut first = open(std::slice::from_ref(&model));
-    first.ledger.records[0].set_status(Status::Approved);
+    first.ledger_mut().records[0].set_status(Status::Approved);
     first.save(&path).unwrap();
     assert!(typed(SIX).save(&path).unwrap_err().to_string().contains("decisions"));
     assert!(first.save(&model).unwrap_err().to_string().contains("never writes over a model"));
@@ -121,11 +125,14 @@ fn a_fix_is_resolved_by_an_export_swapped_in_without_closing_the_project() {
     let mut workspace = open(&[write(folder.path(), "void.ifc", VOID)]);
     workspace.apply("Move", [(id(&workspace, "first"), Edit::NONE.moved(Vec3::NEG_Z * 0.15))]);
     workspace.settle();
-    let export = edit::export(&workspace.scene, &folder.path().join("out")).unwrap().remove(0);
-    let mut draft = Draft::of_workspace(&workspace);
+    let export = workspace.export_ifc(&folder.path().join("out")).unwrap().remove(0);
+    let mut draft = Draft::of_work(workspace.work());
     draft.replace(Path::new("void"), &export).unwrap();
     let revised = Workspace::open(draft, &Loader::default()).unwrap();
-    assert_eq!((revised.ledger.records[0].status, revised.summary.unwrap().resolved), (Status::Resolved, 1));
+    assert_eq!(
+        (revised.ledger().records[0].status, revised.work().document.summary.unwrap().resolved),
+        (Status::Resolved, 1)
+    );
 }
 
 #[test]
@@ -135,11 +142,11 @@ fn a_clash_that_an_adopted_move_made_is_new_in_that_export() {
     let mut workspace = open(&[write(folder.path(), "void.ifc", clear)]);
     workspace.apply("Move", [(id(&workspace, "first"), Edit::NONE.moved(Vec3::Z * 0.4))]);
     workspace.settle();
-    let mut draft = Draft::of_workspace(&workspace);
+    let mut draft = Draft::of_work(workspace.work());
     draft.replace(Path::new("void"), &write(folder.path(), "next.ifc", VOID)).unwrap();
     let revised = Workspace::open(draft, &Loader::default()).unwrap();
-    assert_eq!(revised.summary, Some(Summary { new: 1, adopted_moves: 1, ..Summary::default() }));
-    assert_eq!(revised.ledger.records[0].status, Status::New);
+    assert_eq!(revised.work().document.summary, Some(Summary { new: 1, adopted_moves: 1, ..Summary::default() }));
+    assert_eq!(revised.ledger().records[0].status, Status::New);
 }
 
 #[test]
@@ -147,16 +154,20 @@ fn moves_decisions_rules_locks_and_added_boxes_are_undone_and_redone_in_order() 
     let mut workspace = typed(SIX);
     let with_tolerance = |tolerance: f64| Rules { limits: Limits { tolerance, clearance: 0.0 }, ..Rules::default() };
     let steps: [&dyn Fn(&mut Workspace); 5] = [
-        &|work| _ = work.review("Approve", &[1], |ledger| ledger.records[1].set_status(Status::Approved)),
+        &|work| _ = work.editor().review("Approve", &[1], |ledger| ledger.records[1].set_status(Status::Approved)),
         &|work| _ = work.apply("Move", [(id(work, "D1"), Edit::NONE.moved(Vec3::NEG_Z))]),
-        &|work| _ = [0.2, 0.25].map(|typed| work.change_rules("Type", with_tolerance(typed), true)),
-        &|work| _ = work.change_locks("Lock", Locks { elements: [0].into(), ..Locks::default() }),
-        &|work| _ = work.add_typed("Add", vec![("Box".into(), class_named("IfcWall"), block([-50.0; 3], [50.0; 3]))]),
+        &|work| _ = [0.2, 0.25].map(|typed| work.editor().change_rules("Type", with_tolerance(typed), true)),
+        &|work| _ = work.editor().change_locks("Lock", Locks { elements: [ElementId(0)].into(), ..Locks::default() }),
+        &|work| {
+            _ = work
+                .editor()
+                .add_typed("Add", vec![("Box".into(), class_named("IfcWall"), block([-50.0; 3], [50.0; 3]))])
+        },
     ];
     let state = |work: &mut Workspace| {
         work.settle();
-        let listed: Vec<_> = work.ledger.listed().map(|(_, record)| (record.number, record.status)).collect();
-        (listed, work.scene.rules().clone(), work.locks.clone())
+        let listed: Vec<_> = work.ledger().listed().map(|(_, record)| (record.number, record.status)).collect();
+        (listed, work.layout().rules().clone(), work.layout().locks.clone())
     };
     let mut states = vec![state(&mut workspace)];
     for step in steps {
@@ -165,11 +176,11 @@ fn moves_decisions_rules_locks_and_added_boxes_are_undone_and_redone_in_order() 
     }
     assert!(states.windows(2).all(|pair| pair[0] != pair[1]));
     for wanted in states.iter().rev().skip(1) {
-        workspace.undo();
+        workspace.editor().undo();
         assert_eq!(state(&mut workspace), *wanted);
     }
     for wanted in &states[1..] {
-        workspace.redo();
+        workspace.editor().redo();
         assert_eq!(state(&mut workspace), *wanted);
     }
 }

@@ -43,8 +43,8 @@ pub fn write(report: &Report, version: Version) -> Result<Vec<u8>> {
     }
     let folders = report.each_group(|index, group| {
         let (topic, leader) = (&topics[index], report.leader(group));
-        let framing = Framing::of(report.scene, leader);
-        let snapshot = (index < report.most_pictures).then(|| picture::of_clash(report.scene, leader, &framing));
+        let framing = report.framing(leader);
+        let snapshot = (index < report.most_pictures).then(|| picture::of_clash(report.layout, leader, &framing));
         let markup = markup(report, group, topic, version, snapshot.is_some());
         let view = viewpoint(report.records(group), &framing, &guid(&format!("view {topic}")), version);
         let files = [

@@ -15,7 +15,7 @@ fn the_camera_looks_at_the_clash_in_feet_and_at_survey_coordinates() {
     for (model, point) in [(in_feet(VOID), clash * 0.3048), (surveyed(VOID), Vec3::new(500_000.6, 5_400_000.8, 107.05))]
     {
         let workspace = open(&[write(folder.path(), "a.ifc", model)]);
-        let view = read(&super::write(&workspace.report([0], Grouping::None), Version::V2_1).unwrap())
+        let view = read(&super::write(&workspace.work().report([0], Grouping::None), Version::V2_1).unwrap())
             .unwrap()
             .remove(0)
             .viewpoints
@@ -34,15 +34,15 @@ fn the_camera_looks_at_the_clash_in_feet_and_at_survey_coordinates() {
 fn our_topics_update_their_clashes_once_and_others_are_kept() {
     for (version, grouping) in [(Version::V2_1, Grouping::None), (Version::V3_0, Grouping::Storey)] {
         let (mut theirs, mut ours) = (typed(SIX), typed(SIX));
-        for record in &mut theirs.ledger.records {
+        for record in &mut theirs.ledger_mut().records {
             record.set_status(Status::Approved);
             (record.assignee, record.due) = ("Ventilation".into(), "2027-01-31".parse().ok());
             record.comments.push(Comment { date: Default::default(), ..Comment::now("Structure", NASTY) });
         }
-        let mut topics = read(&super::write(&theirs.report(0..2, grouping), version).unwrap()).unwrap();
+        let mut topics = read(&super::write(&theirs.work().report(0..2, grouping), version).unwrap()).unwrap();
         topics.push(Topic { guid: "foreign".into(), ..Default::default() });
-        assert_eq!([(); 2].map(|()| merge(&mut ours.ledger, topics.clone()).clashes_updated), [2, 0]);
-        assert_eq!((&ours.ledger.records, ours.ledger.topics.len()), (&theirs.ledger.records, 1));
+        assert_eq!([(); 2].map(|()| merge(ours.ledger_mut(), topics.clone()).clashes_updated), [2, 0]);
+        assert_eq!((&ours.ledger().records, ours.ledger().topics.len()), (&theirs.ledger().records, 1));
     }
 }
 
@@ -53,17 +53,18 @@ fn a_topic_that_nobody_changed_undoes_nothing_and_one_that_was_changed_counts() 
         record.set_status(status);
         (record.assignee, record.due) = (assignee.into(), due.parse().ok());
     };
-    decide(&mut workspace.ledger.records[0], Status::Active, "Ducts, for now", "2027-01-31");
-    workspace.ledger.records[0].comments.push(Comment::now("", "two\r\nlines"));
-    let mut topics = read(&super::write(&workspace.report([0], Grouping::None), Version::V2_1).unwrap()).unwrap();
-    decide(&mut workspace.ledger.records[0], Status::Approved, "Steel", "2027-03-01");
-    let imported = merge(&mut workspace.ledger, topics.clone());
+    decide(&mut workspace.ledger_mut().records[0], Status::Active, "Ducts, for now", "2027-01-31");
+    workspace.ledger_mut().records[0].comments.push(Comment::now("", "two\r\nlines"));
+    let mut topics =
+        read(&super::write(&workspace.work().report([0], Grouping::None), Version::V2_1).unwrap()).unwrap();
+    decide(&mut workspace.ledger_mut().records[0], Status::Approved, "Steel", "2027-03-01");
+    let imported = merge(workspace.ledger_mut(), topics.clone());
     assert_eq!((imported.own_topics, imported.clashes_updated), (1, 0));
     assert!(imported.warnings[0].ends_with("were kept: #1"));
 
     (topics[0].status, topics[0].assignee) = ("Reviewed".into(), "Pipes".into());
-    merge(&mut workspace.ledger, topics);
-    let record = &workspace.ledger.records[0];
+    merge(workspace.ledger_mut(), topics);
+    let record = &workspace.ledger().records[0];
     assert_eq!((record.status, record.assignee.as_str(), record.comments.len()), (Status::Reviewed, "Pipes", 1));
     assert_eq!(record.due, "2027-03-01".parse().ok());
 }
@@ -72,7 +73,8 @@ fn a_topic_that_nobody_changed_undoes_nothing_and_one_that_was_changed_counts() 
 fn a_damaged_archive_is_refused_or_merges() {
     let (mut workspace, mut random) = (typed(SIX), fastrand::Rng::with_seed(1));
     let whole =
-        super::write(&Report { most_pictures: 0, ..workspace.report(0..2, Grouping::Storey) }, Version::V3_0).unwrap();
+        super::write(&Report { most_pictures: 0, ..workspace.work().report(0..2, Grouping::Storey) }, Version::V3_0)
+            .unwrap();
     let mut source = zip::ZipArchive::new(std::io::Cursor::new(&whole)).unwrap();
     let mut outcomes = [0; 2];
     for round in 0..fuzz_rounds(1000) {
@@ -89,7 +91,7 @@ fn a_damaged_archive_is_refused_or_merges() {
             archive.write_all(&if random.bool() { mutated(&bytes, &mut random) } else { bytes }).unwrap();
         }
         let bytes = if round % 5 == 0 { mutated(&whole, &mut random) } else { archive.finish().unwrap().into_inner() };
-        outcomes[usize::from(read(&bytes).map(|topics| merge(&mut workspace.ledger, topics)).is_ok())] += 1;
+        outcomes[usize::from(read(&bytes).map(|topics| merge(workspace.ledger_mut(), topics)).is_ok())] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
 }

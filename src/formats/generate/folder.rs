@@ -19,7 +19,7 @@ impl Hospital {
         let receipt = std::fs::read_to_string(folder.join(RECEIPT)).ok();
         let is_untouched = |old: &[u8]| match &receipt {
             Some(receipt) => receipt.contains(&receipt_line(old)),
-            None => old.starts_with(author::HEADER.as_bytes()) && !ifc::edit::is_edited_copy(old),
+            None => old.starts_with(author::HEADER.as_bytes()) && !ifc::is_edited_copy(old),
         };
         let mut changed = Vec::new();
         for name in TRADES.map(|trade| format!("{trade}.ifc")) {

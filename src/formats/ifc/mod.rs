@@ -1,19 +1,23 @@
 //! Reading IFC models, and writing edited copies of them.
 
 mod cache;
-pub mod edit;
+mod edit;
+mod export;
 mod facts;
 mod lite;
 mod loader;
 mod placement;
 mod properties;
 mod relations;
+mod removal;
 mod reshape;
 mod screen;
 mod step;
 mod value;
 pub(super) mod writer;
 
+pub use edit::is_edited_copy;
+pub use export::export;
 pub use lite::class_named;
 pub use loader::{Loader, serve};
 

@@ -201,6 +201,11 @@ impl Step {
         self.entities.iter().map(|entity| entity.id).max().unwrap_or_default()
     }
 
+    /// The entities that one refers to.
+    pub fn references(&self, id: u32) -> impl Iterator<Item = u32> {
+        self.entity(id).into_iter().flat_map(|entity| self.references_of(entity))
+    }
+
     fn references_of(&self, entity: &Entity) -> impl Iterator<Item = u32> {
         let (body, mut quoted) = (self.body(entity), false);
         memchr::memchr2_iter(b'#', b'\'', body).filter_map(move |at| {

@@ -40,13 +40,13 @@ fn ordinary_files_give_the_same_result_as_clean_ones() {
     for (name, bytes) in forms {
         let workspace = open(&[write(folder.path(), name, bytes)]);
         let found: Vec<_> = workspace
-            .ledger
+            .ledger()
             .records
             .iter()
             .map(|record| (record.a.tag.as_str(), record.b.name.as_str(), record.size))
             .collect();
         assert_eq!(found, [("1002", "Träger 'A'", 0.1)], "{name}");
-        let (building, second) = (workspace.scene.building(), id(&workspace, "second"));
+        let (building, second) = (workspace.building(), id(&workspace, "second"));
         assert_eq!(
             (building.floor_level(second), building.facts(second).authoring_id(), building.joints.all.len()),
             (Some(4.0), "1003", 1)
@@ -95,8 +95,8 @@ fn mapped_shapes_within_the_limits_load_in_place() {
     let folder = tempfile::tempdir().unwrap();
     let [plain, mapped] = [VOID.into(), with_mapped_copies(2, 3)].map(|text| {
         let workspace = open(&[write(folder.path(), "a.ifc", text)]);
-        assert!(workspace.is_complete());
-        workspace.scene.solid(id(&workspace, "second")).tight_bounds()
+        assert!(workspace.work().is_complete());
+        workspace.layout().solid(id(&workspace, "second")).tight_bounds()
     });
     assert!(mapped.difference(&plain) < 1e-6);
 }
@@ -123,9 +123,9 @@ fn one_bad_element_is_listed_and_the_rest_load() {
         (with_mapped_copies(10, 9), "more triangles than the limit"),
     ] {
         let workspace = open(&[write(folder.path(), "a.ifc", text)]);
-        let skipped = &workspace.scene.building().files[0].model.skipped;
+        let skipped = &workspace.building().files[0].model.skipped;
         assert!(skipped.len() == 1 && skipped[0].reason.contains(cause), "{skipped:?}");
-        assert_eq!((workspace.scene.clashes().len(), workspace.is_complete()), (1, false));
+        assert_eq!((workspace.clashes().len(), workspace.work().is_complete()), (1, false));
     }
 }
 
@@ -154,13 +154,13 @@ fn mapped(model: &str, conversion: &str) -> String {
 /// Exports, reloads, and checks that every element is where the workspace has it.
 fn round_trip(workspace: &mut Workspace, folder: &Path) -> Vec<String> {
     workspace.settle();
-    let paths = edit::export(&workspace.scene, &folder.join("out")).unwrap();
+    let paths = workspace.export_ifc(&folder.join("out")).unwrap();
     let again = open(&paths);
-    for id in workspace.scene.building().ids() {
-        let error = again.scene.solid(id).tight_bounds().difference(&workspace.scene.solid(id).tight_bounds());
-        assert!(error < 1e-4, "{} is {error} off", again.scene.building().label(id));
+    for id in workspace.building().ids() {
+        let error = again.layout().solid(id).tight_bounds().difference(&workspace.layout().solid(id).tight_bounds());
+        assert!(error < 1e-4, "{} is {error} off", again.building().label(id));
     }
-    assert_eq!(again.scene.clashes().len(), workspace.scene.clashes().len());
+    assert_eq!(again.clashes().len(), workspace.clashes().len());
     paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
 }
 
@@ -180,17 +180,17 @@ fn edited_copies_reload_in_place_in_feet_on_a_turned_site_and_under_a_map_conver
                 .map(|(index, text)| write(folder.path(), &format!("{index}.ifc"), text))
                 .collect::<Vec<_>>(),
         );
-        let duct = workspace.scene.building().elements.len() as u32 - 2;
-        let along = workspace.scene.building().element(duct).spine.unwrap().axis();
+        let duct = crate::model::ElementId(workspace.building().id_count() as u32 - 2);
+        let along = workspace.building().element(duct).spine.unwrap().axis();
         workspace.apply(
             "Move",
-            Plan::whole(&workspace.layout(), &[duct], along * 0.2 - Vec3::Z * 0.15, Mode::Connected).unwrap().edits,
+            Plan::whole(workspace.layout(), &[duct], along * 0.2 - Vec3::Z * 0.15, Mode::Connected).unwrap().edits,
         );
         let text = round_trip(&mut workspace, folder.path()).pop().unwrap();
         let lost: Vec<&str> =
             models[models.len() - 1].lines().filter(|line| !text.contains(line)).map(|line| &line[..4]).collect();
         assert_eq!((lost, text.matches("IFCEXTRUDEDAREASOLID").count()), (vec!["#36=", "#46="], 4));
-        assert!(edit::export(&workspace.scene, folder.path()).unwrap_err().to_string().contains("never writes over"));
+        assert!(workspace.export_ifc(folder.path()).unwrap_err().to_string().contains("never writes over"));
     }
 }
 
@@ -201,11 +201,17 @@ fn a_bent_duct_becomes_a_mesh_and_a_turned_wall_keeps_its_openings() {
     let [duct, wall] = ["Extract duct", "Partition"].map(|name| id(&workspace, name));
     workspace.apply(
         "Move",
-        Plan::whole(&workspace.layout(), &[duct], Vec3::new(0.05, 0.1, -0.15), Mode::Connected).unwrap().edits,
+        Plan::whole(workspace.layout(), &[duct], Vec3::new(0.05, 0.1, -0.15), Mode::Connected).unwrap().edits,
     );
     workspace.apply(
         "Turn",
-        Plan::turn(&workspace.layout(), &[wall], Quat::from_rotation_z(0.002), workspace.scene.obb(wall).center).edits,
+        Plan::turn(
+            workspace.layout(),
+            &[wall],
+            Quat::from_rotation_z(0.002),
+            workspace.layout().solid(wall).obb.center,
+        )
+        .edits,
     );
     assert!(
         round_trip(&mut workspace, folder.path())[2]
@@ -221,10 +227,12 @@ fn the_editor_refuses_a_damaged_model_or_writes_a_readable_one() {
     let (folder, mut random, mut written) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1), 0);
     let workspace = open(&[write(folder.path(), "a.ifc", VOID)]);
     let edits =
-        Plan::whole(&workspace.layout(), &[id(&workspace, "first")], Vec3::splat(0.1), Mode::Connected).unwrap().edits;
+        Plan::whole(workspace.layout(), &[id(&workspace, "first")], Vec3::splat(0.1), Mode::Connected).unwrap().edits;
+    let mut edits = edit::FileEdits { edits, parted: Vec::new() };
+    edits.edits.push((id(&workspace, "Träger"), crate::model::Edit::REMOVED));
     for _ in 0..fuzz_rounds(3000) {
         let damaged = mutated(VOID.as_bytes(), &mut random);
-        if let Ok(copy) = edit::edited(&damaged, workspace.scene.building(), &edits) {
+        if let Ok(copy) = edit::edited(&damaged, workspace.building(), &edits) {
             assert!(super::step::Step::parse(&copy).is_ok(), "{}", String::from_utf8_lossy(&copy));
             super::facts::Reader::new(&super::step::Step::parse(&damaged).unwrap()).map(|reader| reader.finish()).ok();
             written += 1;

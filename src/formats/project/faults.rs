@@ -4,7 +4,8 @@ use serde_json::error::Category;
 
 /// What is wrong with `text`, and where.
 pub fn explain(error: &serde_json::Error, text: &str) -> String {
-    const WORDS: [(&str, &str); 7] = [
+    const WORDS: [(&str, &str); 8] = [
+        ("unknown variant", "unknown word"),
         ("unknown field", "unknown key"),
         ("missing field", "missing key"),
         ("duplicate field", "repeated key"),

@@ -1,15 +1,17 @@
 //! The project file. `docs/files.md` describes it.
 
 mod faults;
+mod proposals;
 mod typed;
 mod values;
 
+pub use proposals::{MoveEntry, OperationEntry, ProposalEntry};
 pub use typed::{TYPED_COLOUR, TypedElement, typed_model};
 pub use values::Length;
 
 use super::{files, json};
 use crate::error::{Error, InFile, Result};
-use crate::model::length::{LONGEST, unit_size};
+use crate::model::length::unit_size;
 use crate::model::rules::{IgnoreRules, MAX_RULES, Rule, Rules, Set};
 use crate::narrow_phase::Limits;
 use crate::review::{Identity, Record, Topic};
@@ -17,7 +19,13 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-pub const VERSION: u32 = 1;
+/// Version 1 has no `proposals`, and is otherwise the same.
+pub const VERSION: u32 = 2;
+
+/// A model's fingerprint as a project has it.
+pub fn fingerprint_text(fingerprint: u64) -> String {
+    format!("{fingerprint:016x}")
+}
 
 /// A project in memory: lengths are in metres, and model paths work from the current folder.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +49,8 @@ pub struct Project {
     pub locked: Vec<Identity>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub moves: Vec<MoveEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub proposals: Vec<ProposalEntry>,
     pub last_clash_number: u32,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub clashes: Vec<Record>,
@@ -72,22 +82,6 @@ pub struct RuleEntry {
     tolerance: Option<Length>,
     #[serde(skip_serializing_if = "Option::is_none")]
     clearance: Option<Length>,
-}
-
-/// One element's edit. Its lengths are always metres.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct MoveEntry {
-    pub element: Identity,
-    #[serde(default)]
-    pub by: [f64; 3],
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rotation: Option<[f64; 3]>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub stretch: Option<[f64; 3]>,
-    /// Its box after the move, by which an export that has adopted the move is recognised.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub to: Option<[f64; 6]>,
 }
 
 impl Project {
@@ -122,11 +116,11 @@ impl Project {
             _ if header.stats.is_some() => {
                 return Err("this is a report from `plenum check`, not a project; make one with --save".into());
             }
-            None | Some(VERSION) => {}
-            Some(0) => return Err(format!("there is no project version 0; the first is {VERSION}")),
+            None | Some(1..=VERSION) => {}
+            Some(0) => return Err("there is no project version 0; the first is 1".into()),
             Some(newer) => {
                 return Err(format!(
-                    "it is a version {newer} project, from a newer Plenum; this one reads version {VERSION}"
+                    "it is a version {newer} project, from a newer Plenum; this one reads up to version {VERSION}"
                 ));
             }
         }
@@ -172,12 +166,8 @@ impl Project {
         if numbers.into_iter().chain([self.last_clash_number]).any(|number| number > u32::MAX / 2) {
             return Err("a clash number is too large".into());
         }
-        let is_huge =
-            |entry: &&MoveEntry| entry.by.iter().chain(entry.stretch.iter().flatten()).any(|part| part.abs() > LONGEST);
-        self.moves
-            .iter()
-            .find(is_huge)
-            .map_or(Ok(()), |entry| Err(format!("the move of `{}` is too large", entry.element.id)))
+        self.moves.iter().try_for_each(MoveEntry::check)?;
+        self.proposals.iter_mut().try_for_each(ProposalEntry::settle)
     }
 
     /// The file's contents, with model paths relative to `folder`.
@@ -204,7 +194,8 @@ impl Project {
 
     /// Whether it holds anything that a person decided about clashes.
     pub fn has_decisions(&self) -> bool {
-        !self.moves.is_empty() || !self.topics.is_empty() || self.clashes.iter().any(Record::has_decisions)
+        let has_proposals = !self.moves.is_empty() || !self.proposals.is_empty();
+        has_proposals || !self.topics.is_empty() || self.clashes.iter().any(Record::has_decisions)
     }
 
     pub fn rule_set(&self) -> Rules {

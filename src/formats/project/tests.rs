@@ -33,8 +33,11 @@ fn a_typed_class_may_have_spaces_and_an_unknown_one_is_warned_about() {
     let with_class =
         |class: &str| typed(&format!(r#"{{"elements": [{{"class": "{class}", "min": [0,0,0], "max": [1,1,1]}}]}}"#));
     let known = with_class(" ifcbeam ");
-    assert_eq!((known.scene.building().class(0).name.as_str(), known.warnings().len()), ("IfcBeam", 0));
-    assert!(with_class("IfcBaem").warnings()[0].contains("`IfcBaem` is not an IFC class"));
+    assert_eq!(
+        (known.building().class(crate::model::ElementId(0)).name.as_str(), known.work().warnings().len()),
+        ("IfcBeam", 0)
+    );
+    assert!(with_class("IfcBaem").work().warnings()[0].contains("`IfcBaem` is not an IFC class"));
 }
 
 #[test]
@@ -42,7 +45,7 @@ fn a_bad_project_names_its_cause() {
     let cases = [
         (SIX.replace("\"max\": [13", "\"maks\": [13"), "unknown key `maks`"),
         (SIX.replace("\"max\": [13", "\"maks\": [13"), "line 6"),
-        (SIX.replace("\"version\": 1", "\"version\": 2, \"later\": 1"), "newer Plenum"),
+        (SIX.replace("\"version\": 1", "\"version\": 3, \"later\": 1"), "newer Plenum"),
         (SIX.replace("[13,", "[-13,"), "element `B2`: `max` must exceed"),
         (SIX.replace("[13,", "[1e999,"), "out of range"),
         (SIX.replace("\"D2\"", "\"D1\""), "two elements have the id `D1`"),
@@ -58,6 +61,8 @@ fn a_bad_project_names_its_cause() {
             r#"{"elements": [{"min": [0,0], "max": [1,1]}, {"min": [0,0,0], "max": [1,1,1]}]}"#.into(),
             "all plan or all 3D",
         ),
+        (r#"{"proposals": [{"number": 1, "operations": [{"shift": {}}]}]}"#.into(), "unknown word `shift`"),
+        (r#"{"proposals": [{"number": 4294967295, "operations": []}]}"#.into(), "too large"),
         (r#"{"version": 1, "clashes": [], "stats": {}}"#.into(), "a report from `plenum check`"),
     ];
     for (text, cause) in cases {
@@ -69,15 +74,20 @@ fn a_bad_project_names_its_cause() {
 fn a_damaged_project_is_refused_or_saves_and_reads_back() {
     let (mut random, mut accepted) = (fastrand::Rng::with_seed(1), 0);
     let hull = r#"{"elements":[{"hull":[[0,0,0],[1,0,0],[0,1,0],[0,0,1],[1,1,1]]},{"center":[0,0,0],"half_size":[1,1,1],"rotation":[1,2,3]}]}"#;
-    for seed in [SIX, hull, include_str!("../../../tests/fixtures/version-1.plenum")]
-        .into_iter()
-        .cycle()
-        .take(fuzz_rounds(4500))
+    for seed in [
+        SIX,
+        hull,
+        include_str!("../../../tests/fixtures/version-1.plenum"),
+        include_str!("../../../tests/fixtures/version-2.plenum"),
+    ]
+    .into_iter()
+    .cycle()
+    .take(fuzz_rounds(6000))
     {
         if let Ok(mut project) = Project::parse(&String::from_utf8_lossy(&mutated(seed.as_bytes(), &mut random))) {
             project.models.clear();
             let text = String::from_utf8(project.to_bytes(std::path::Path::new(""))).unwrap();
-            assert_eq!(typed(&text).scene.building().elements.len(), project.elements.len());
+            assert_eq!(typed(&text).scene.building().id_count(), project.elements.len());
             accepted += 1;
         }
     }

@@ -54,6 +54,11 @@ impl TypedElement {
         Self { center: Some(point(obb.center)), half_size: Some(point(obb.half)), rotation, ..named }
     }
 
+    /// This element with the place and size of another.
+    pub fn in_shape_of(&self, other: &Self) -> Self {
+        Self { id: self.id.clone(), name: self.name.clone(), class: self.class.clone(), ..other.clone() }
+    }
+
     fn points(&self) -> impl Iterator<Item = &Point> {
         [&self.min, &self.max, &self.center, &self.half_size].into_iter().flatten().chain(self.hull.iter().flatten())
     }
@@ -72,7 +77,7 @@ impl TypedElement {
         settled.and_then(|()| self.solid().map(drop)).map_err(|cause| format!("element `{}`: {cause}", self.id))
     }
 
-    fn solid(&self) -> Result<Solid, String> {
+    pub fn solid(&self) -> Result<Solid, String> {
         let count = self.points().next().map_or(3, Vec::len);
         if !(2..=3).contains(&count) || self.points().any(|point| point.len() != count) {
             return Err("give three coordinates throughout, or two throughout for a plan".into());

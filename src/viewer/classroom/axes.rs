@@ -1,16 +1,15 @@
 //! Lesson 2: stepping through the fifteen axes. "Explain this clash" brings a real pair here.
 
+use super::cached::Cached;
+use super::lesson::{Check, Lesson, metres};
 use super::stage::{Stage, view};
-use super::{Check, Lesson, metres};
 use crate::geometry::sat::{AxisSet, AxisTable};
 use crate::geometry::{Form, Obb, Quat, Solid, Vec3, across, turn_from_degrees};
 use crate::model::length::Units;
 use crate::narrow_phase::explain::Explanation;
 use crate::narrow_phase::{self, Limits};
 use crate::viewer::camera::{Camera, Lens};
-use crate::viewer::panels::shadows;
-use crate::viewer::session::Cached;
-use crate::viewer::{theme, viewport, widgets};
+use crate::viewer::{axis_table, theme, widgets};
 use bevy_egui::egui::Ui;
 
 /// The duct's centre, and whether it slopes.
@@ -169,7 +168,8 @@ impl Lesson for Axes {
                 }
             }
         });
-        if let Some(row) = shadows::table(ui, &table, Some(self.shown), self.step + usize::from(reveal), &self.length())
+        if let Some(row) =
+            axis_table::table(ui, &table, Some(self.shown), self.step + usize::from(reveal), &self.length())
         {
             (self.step, self.shown) = (self.step.max(row), row);
         }
@@ -190,8 +190,8 @@ impl Lesson for Axes {
         let [step, shown] = [self.step, self.shown].map(|row| row.min(table.axes.len() - 1));
         let name = table.axes[shown].label();
         if let Some(shadows) = table.axes[shown].shadows {
-            let caption = format!("{name}: {}", shadows::figure(&shadows, &length));
-            viewport::shadows_on_axis(
+            let caption = format!("{name}: {}", axis_table::figure(&shadows, &length));
+            axis_table::shadows_on_axis(
                 &stage.pen,
                 [&a.obb, &b.obb],
                 &shadows,

@@ -1,7 +1,7 @@
 //! Lesson 7: the four building-block queries.
 
+use super::lesson::{Check, Lesson, answer, metres, named};
 use super::stage::{Stage, view};
-use super::{Check, Lesson, answer, metres, named};
 use crate::geometry::convex::{Convex, Face};
 use crate::geometry::lines::closest_on_lines;
 use crate::geometry::{Solid, Vec3};
@@ -155,7 +155,8 @@ impl Lesson for Blocks {
     }
 
     fn panel(&mut self, ui: &mut Ui, _: &mut Camera, reveal: bool) {
-        widgets::tabs(ui, &mut self.query, &QUERIES.map(|(query, name, _)| (query, name, "Show this query")));
+        let queries = QUERIES.map(|(query, name, _)| (query, name, "Show this query"));
+        self.query = widgets::tabs(ui, self.query, &queries).unwrap_or(self.query);
         ui.label(QUERIES[self.query as usize].2);
         for (number, face) in (1..).zip(self.convex().faces).filter(|_| self.query == Query::Point) {
             let height = face.height(self.point);

@@ -1,7 +1,7 @@
 //! Lesson 9: a pipe between the flanges of an I-beam.
 
+use super::lesson::{Check, Lesson, answer, millimetres, named};
 use super::stage::{Stage, block, view};
-use super::{Check, Lesson, answer, millimetres, named};
 use crate::geometry::primitives::Profile;
 use crate::geometry::{Obb, Solid, Vec3};
 use crate::narrow_phase::explain::Explanation;

@@ -1,7 +1,7 @@
 //! Lesson 6: touching, clearance and duplicates.
 
+use super::lesson::{Check, Lesson, answer, millimetres, named};
 use super::stage::{Stage, block, view};
-use super::{Check, Lesson, answer, millimetres, named};
 use crate::geometry::sat::{self, AxisSet};
 use crate::geometry::{Obb, Solid, Vec2, Vec3, lines};
 use crate::narrow_phase::Limits;

@@ -1,7 +1,7 @@
 //! Lesson 3: overlap against push.
 
+use super::lesson::{Check, Lesson, answer, millimetres, named};
 use super::stage::{Stage, block, view};
-use super::{Check, Lesson, answer, millimetres, named};
 use crate::geometry::{Solid, Vec3};
 use crate::narrow_phase::explain::Explanation;
 use crate::narrow_phase::{self, Limits};

@@ -1,13 +1,13 @@
 //! Lesson 5: descending two bounding volume hierarchies.
 
+use super::cached::Cached;
+use super::lesson::{Check, Lesson, answer};
 use super::stage::{Stage, view};
-use super::{Check, Lesson, answer};
 use crate::broad_phase::sorted_list::{Entry, SortedList};
 use crate::geometry::mesh_pair::{Descent, MeshPair};
 use crate::geometry::primitives::Profile;
 use crate::geometry::{Aabb, Obb, Quat, SKIN, Solid, Vec3, triangle};
 use crate::viewer::camera::Camera;
-use crate::viewer::session::Cached;
 use crate::viewer::theme;
 use crate::viewer::widgets::section;
 use crate::words::grouped;

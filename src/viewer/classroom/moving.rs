@@ -1,7 +1,7 @@
 //! Lesson 8: a fast move through a thin wall.
 
+use super::lesson::{Check, Lesson, answer, metres, named};
 use super::stage::{Stage, block, view};
-use super::{Check, Lesson, answer, metres, named};
 use crate::geometry::sweep::volume::SweptVolume;
 use crate::geometry::sweep::{self, Impact};
 use crate::geometry::{Obb, Solid, Vec3, lines, turn_from_degrees};
@@ -83,8 +83,9 @@ impl Lesson for Moving {
             (Method::Volume, "Swept volume", "Test all the space passed through"),
             (Method::Edges, "Swept edges", "Find how far it gets, and where it touches"),
         ];
-        widgets::tabs(ui, &mut self.method, &methods);
-        widgets::tabs(ui, &mut self.turn, &[0, 1, 2].map(|turn| (turn, TURNS[turn].0, "Turn the box")));
+        self.method = widgets::tabs(ui, self.method, &methods).unwrap_or(self.method);
+        let turns = [0, 1, 2].map(|turn| (turn, TURNS[turn].0, "Turn the box"));
+        self.turn = widgets::tabs(ui, self.turn, &turns).unwrap_or(self.turn);
         let (at_end, _, meets, impact) = self.results();
         answer(ui, reveal, "End only says", if at_end { "hit" } else { "clear" });
         answer(ui, reveal, "Swept volume says", if meets { "hit" } else { "clear" });

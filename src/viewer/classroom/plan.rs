@@ -1,14 +1,13 @@
 //! Lesson 1: the shadows of two rectangles.
 
+use super::lesson::{Check, Lesson, answer, metres, named};
 use super::stage::{Stage, view};
-use super::{Check, Lesson, answer, metres, named};
 use crate::geometry::sat::{AxisSet, AxisTable, Shadows};
 use crate::geometry::{Form, Obb, Quat, Solid, Vec2, Vec3};
 use crate::narrow_phase::Limits;
 use crate::narrow_phase::explain::Explanation;
 use crate::viewer::camera::Camera;
-use crate::viewer::panels::shadows;
-use crate::viewer::{theme, viewport};
+use crate::viewer::{axis_table, theme};
 use bevy_egui::egui::{self, Ui};
 
 /// B's centre and angle.
@@ -84,7 +83,7 @@ impl Lesson for Plan {
                     .on_hover_text("Put the rectangles here")
             })
         });
-        self.axis = shadows::table(ui, &self.table(), self.axis, if reveal { 4 } else { 0 }, &metres).or(self.axis);
+        self.axis = axis_table::table(ui, &self.table(), self.axis, if reveal { 4 } else { 0 }, &metres).or(self.axis);
         if ui
             .add(egui::Slider::new(&mut self.free_degrees, 0.0..=180.0).integer().suffix("°").text("Swing a free axis"))
             .on_hover_text("Cast the shadows on a line at any angle")
@@ -128,9 +127,9 @@ impl Lesson for Plan {
         let caption = format!(
             "{name}: {}{}",
             if shadows.has_gap() { "" } else { "overlap " },
-            shadows::figure(&shadows, &metres)
+            axis_table::figure(&shadows, &metres)
         );
-        viewport::shadows_on_axis(
+        axis_table::shadows_on_axis(
             &stage.pen,
             [&a.obb, &b.obb],
             &shadows,

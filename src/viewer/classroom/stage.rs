@@ -1,9 +1,9 @@
 //! The picture of a lesson: see-through solids, and grips to drag them by.
 
+use super::navigate::navigate;
 use crate::geometry::{Aabb, Obb, Solid, Vec3, triangle};
 use crate::viewer::camera::{Camera, Lens, spread};
 use crate::viewer::pen::Pen;
-use crate::viewer::viewport::navigate::navigate;
 use crate::viewer::{theme, widgets};
 use bevy_egui::egui::{self, Color32, Rect, Ui};
 use std::f64::consts::FRAC_PI_2;
@@ -122,7 +122,7 @@ impl<'a> Stage<'a> {
         if !is_plan {
             self.pen.axis_indicator();
         }
-        let after = if self.is_held { before } else { navigate(self.ui, &self.response, &self.pen.lens, |_, _| None) };
+        let after = if self.is_held { before } else { navigate(self.ui, &self.response, &self.pen.lens) };
         if is_plan && (after.yaw, after.pitch) != (before.yaw, before.pitch) { before } else { after }
     }
 }

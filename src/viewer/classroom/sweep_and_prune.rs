@@ -1,7 +1,7 @@
 //! Lesson 4: sweep and prune on six elements.
 
+use super::lesson::{Check, Lesson, answer};
 use super::stage::{Stage, block, view};
-use super::{Check, Lesson, answer};
 use crate::broad_phase::sorted_list::{Entry, SortedList};
 use crate::geometry::{Solid, Vec3};
 use crate::scene::search_box;

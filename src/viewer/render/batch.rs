@@ -56,7 +56,8 @@ impl Builder {
     }
 
     fn add_vertices(&mut self, points: impl IntoIterator<Item = Vec3>, tag: u32) -> u32 {
-        let (base, origin) = (self.vertices.len() as u32, self.origin);
+        let base = self.vertices.len() as u32;
+        let origin = self.origin;
         self.vertices
             .extend(points.into_iter().map(|point| Vertex { position: (point - origin).as_vec3().to_array(), tag }));
         base

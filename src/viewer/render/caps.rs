@@ -14,8 +14,8 @@ pub fn add(builder: &mut Builder, solid: &Solid, section: &Aabb, colour: Color32
     if !bounds.overlaps(section) {
         return;
     }
-    let (fill, rim) =
-        (unlit(colour.lerp_to_gamma(Color32::BLACK, 0.35)), unlit(colour.lerp_to_gamma(Color32::BLACK, 0.7)));
+    let fill = unlit(colour.lerp_to_gamma(Color32::BLACK, 0.35));
+    let rim = unlit(colour.lerp_to_gamma(Color32::BLACK, 0.7));
     for (axis, level) in (0..3).flat_map(|axis| [(axis, section.min[axis] + INSET), (axis, section.max[axis] - INSET)])
     {
         if bounds.min[axis] < level && level < bounds.max[axis] {

@@ -1,8 +1,9 @@
 //! Pipelines, the uniform buffer and render targets.
 
 use super::batch::Vertex;
+use super::frame::Frame;
 use crate::geometry::{Aabb, Vec3};
-use crate::viewer::camera::{Lens, spread};
+use crate::viewer::camera::spread;
 use bevy_egui::egui::{Color32, Rgba};
 use rustc_hash::FxHashMap;
 
@@ -36,36 +37,34 @@ pub struct Uniforms {
     ghost: [f32; 4],
 }
 
-pub fn uniforms(
-    lens: &Lens,
-    origin: Vec3,
-    extent: &Aabb,
-    section: Option<Aabb>,
-    fade: (Vec3, f64),
-    ghost: (Color32, f32),
-) -> Uniforms {
-    let (camera, [right, up, forward]) = (lens.camera, lens.axes);
+/// Positions are relative to the middle of `extent`, the building's bounds.
+pub fn uniforms(frame: &Frame, extent: &Aabb) -> Uniforms {
+    let lens = &frame.lens;
+    let camera = lens.camera;
+    let [right, up, forward] = lens.axes;
     let with = |vector: Vec3, last: f64| vector.extend(last).as_vec4().to_array();
     let height = spread() * if camera.orthographic { camera.distance } else { 1.0 };
-    let (x, y) = (right / (height * f64::from(lens.rect.aspect_ratio())), up / height);
+    let x = right / (height * f64::from(lens.rect.aspect_ratio()));
+    let y = up / height;
     // Depth is reversed, with 1 nearest, which keeps far surfaces apart in `f32`.
     let range = 2.0 * (extent.size().length() + extent.center().distance(lens.eye)) + 100.0;
     let (z, w) = if camera.orthographic { (-forward / (2.0 * range), Vec3::ZERO) } else { (Vec3::ZERO, forward) };
     let column = |k: usize| [x[k], y[k], z[k], w[k]].map(|part| part as f32);
     let last = if camera.orthographic { [0.0, 0.0, 0.5, 1.0] } else { [0.0, 0.0, lens.near() as f32, 0.0] };
-    let section = section.unwrap_or(Aabb::around(lens.eye, Vec3::ZERO));
+    let section = frame.section.unwrap_or(Aabb::around(lens.eye, Vec3::ZERO));
     let [perspective_pull, parallel_pull] =
         if camera.orthographic { [0.0, camera.distance * EDGE_PULL] } else { [EDGE_PULL, 0.0] };
-    let [red, green, blue, _] = Rgba::from(ghost.0).to_array();
+    let (ghost_colour, ghost_strength) = frame.colours.ghost;
+    let [red, green, blue, _] = Rgba::from(ghost_colour).to_array();
     Uniforms {
         clip_from_eye: [column(0), column(1), column(2), last],
-        eye: with(lens.eye - origin, perspective_pull),
+        eye: with(lens.eye - extent.center(), perspective_pull),
         forward: with(forward, parallel_pull),
         light: with((up * 0.55 - right * 0.45 - forward * 0.7).normalize(), 0.0),
         section_min: with(section.min - lens.eye, 0.0),
         section_max: with(section.max - lens.eye, 0.0),
-        fade: with(fade.0 - lens.eye, fade.1),
-        ghost: [red, green, blue, ghost.1],
+        fade: frame.fade().map_or([0.0; 4], |fade| with(fade.center - lens.eye, fade.radius)),
+        ghost: [red, green, blue, ghost_strength],
     }
 }
 

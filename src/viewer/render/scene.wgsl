@@ -22,7 +22,8 @@ override EDGES: bool = false;
 override GHOST: bool = false;
 
 struct Varying {
-    @builtin(position) clip: vec4<f32>,
+    // Invariant, so that an element drawn again by another variant lands on exactly the same depths.
+    @builtin(position) @invariant clip: vec4<f32>,
     @location(0) from_eye: vec3<f32>,
     @location(1) @interpolate(flat) colour: vec4<f32>,
 }

@@ -1,0 +1,57 @@
+//! `plenum export`.
+
+use super::args::ExportArgs;
+use super::output::{self, ElementRef, metres, point};
+use crate::error::Result;
+use crate::formats::ifc::{self, Loader};
+use crate::formats::{csv, files};
+use crate::model::length::Units;
+use crate::resolve::changes::Change;
+use crate::words::counted;
+use crate::workspace::Work;
+use serde_json::json;
+
+pub fn changes_table(work: Work) -> String {
+    let units = Units::Millimetres;
+    let row = |change: Change| {
+        let facts = work.layout.building.facts(change.element);
+        let mut row = vec![facts.authoring_id().into(), facts.label().into(), change.describe(units)];
+        row.push(units.show(change.lengthening));
+        row.extend(change.bottom.map(|level| level.map(|level| units.show(level)).unwrap_or_default()));
+        row.push(change.fix.map(|number| number.to_string()).unwrap_or_default());
+        row
+    };
+    output::table("Tag|Element|Move|>Length change|>Old bottom|>New bottom|>Fix", work.changes().into_iter().map(row))
+}
+
+pub fn run(args: &ExportArgs, loader: &Loader) -> Result<()> {
+    let workspace = super::open(super::project(&args.project)?, loader, false)?;
+    let layout = workspace.layout();
+    let changes = workspace.work().changes();
+    let mut written = Vec::new();
+    if let Some(path) = &args.changes {
+        files::write_output(path, &csv::change_list(layout, &changes))?;
+        written.push(path.clone());
+    }
+    if let Some(folder) = &args.ifc {
+        written.extend(output::with_progress(&loader.progress, || ifc::export(layout, folder, &loader.progress))?);
+    }
+
+    let entry = |change: &Change| {
+        json!({
+            "element": ElementRef::new(&layout.building, change.element),
+            "move": point(change.by),
+            "length_change": metres(change.lengthening),
+            "bottom": change.bottom.map(|level| level.map(metres)),
+            "top": change.top.map(|level| level.map(metres)),
+            "change": change.kind.name(),
+            "fix": change.fix,
+        })
+    };
+    let written: Vec<String> = written.iter().map(|path| path.display().to_string()).collect();
+    let json = json!({"changes": changes.iter().map(entry).collect::<Vec<_>>(), "written": written});
+    output::result(args.format, &json, || {
+        let files: String = written.iter().map(|path| format!("Wrote {path}\n")).collect();
+        format!("{}{}.\n{files}", changes_table(workspace.work()), counted(changes.len(), "changed element"))
+    })
+}

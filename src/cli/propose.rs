@@ -1,0 +1,86 @@
+//! `plenum move` and `delete`, which make a proposal and save it.
+
+use super::args::{DeleteArgs, MoveArgs};
+use super::export::changes_table;
+use super::output::{self, metres, point};
+use crate::error::{Error, Result};
+use crate::formats::files::refuse_model;
+use crate::formats::ifc::Loader;
+use crate::model::length::Units;
+use crate::model::{Building, ElementId, Operation, Pair};
+use crate::resolve::{Plan, opened_joints, removal};
+use crate::words::counted;
+use crate::workspace::{Draft, Workspace};
+use serde_json::json;
+use std::path::Path;
+
+/// How many clashes a proposal ended, and how many it began.
+struct Effect {
+    fixed: usize,
+    new: usize,
+}
+
+fn propose_and_save(workspace: &mut Workspace, operations: &[Operation], path: &Path) -> Result<Effect> {
+    let before: Vec<Pair> = workspace.clashes().iter().map(|(pair, _)| pair).collect();
+    workspace.editor().propose("Propose", operations);
+    workspace.settle();
+    workspace.save(path)?;
+    let fixed = before.iter().filter(|&&pair| workspace.clashes().get(pair).is_none()).count();
+    Ok(Effect { fixed, new: workspace.clashes().len() + fixed - before.len() })
+}
+
+fn ids(building: &Building, elements: impl IntoIterator<Item = ElementId>) -> Vec<&str> {
+    elements.into_iter().map(|id| building.facts(id).id.as_str()).collect()
+}
+
+pub fn shift(args: &MoveArgs, loader: &Loader) -> Result<()> {
+    refuse_model(&args.output)?;
+    let mut workspace = super::open(Draft::of_files(&args.inputs.files)?, loader, true)?;
+    let id = super::element(&workspace, &args.mover.element)?;
+    let plan = Plan::furthest(workspace.layout(), &[id], args.by, args.mover.mode());
+    if let Some(limit) = plan.limit {
+        let name = workspace.building().label(id);
+        let possible = Units::Millimetres.show(plan.by.length());
+        let cause = limit.describe(workspace.building().label(limit.element));
+        let message = format!("the move of {name} stops after {possible}, because {cause}; nothing was saved");
+        return Err(Error::Request(message));
+    }
+    let Effect { fixed, new } = propose_and_save(&mut workspace, &plan.operations(), &args.output)?;
+
+    let building = workspace.building();
+    let opened = opened_joints(workspace.layout(), plan.moved());
+    let joints =
+        opened.iter().map(|(joint, gap)| json!({"between": ids(building, joint.elements), "gap": metres(*gap)}));
+    let json = json!({
+        "move": point(plan.by),
+        "moved": ids(building, plan.moved()),
+        "fixed": fixed,
+        "new": new,
+        "opened_joints": joints.collect::<Vec<_>>(),
+    });
+    output::result(args.inputs.format, &json, || {
+        let table = changes_table(workspace.work());
+        let moved = counted(plan.edits.len(), "element");
+        let opened = counted(opened.len(), "joint");
+        format!("{table}\nMoved {moved}: {fixed} fixed, {new} new, {opened} opened. Saved {}.\n", args.output.display())
+    })
+}
+
+pub fn delete(args: &DeleteArgs, loader: &Loader) -> Result<()> {
+    refuse_model(&args.output)?;
+    let mut workspace = super::open(Draft::of_files(&args.inputs.files)?, loader, true)?;
+    let mut selection = args.element.iter().map(|name| super::element(&workspace, name)).collect::<Result<Vec<_>>>()?;
+    selection.sort_unstable();
+    selection.dedup();
+    let operations = removal(workspace.layout(), &selection).map_err(|limit| {
+        Error::Request(format!("{}; nothing was saved", limit.describe(workspace.building().label(limit.element))))
+    })?;
+    let Effect { fixed, new } = propose_and_save(&mut workspace, &operations, &args.output)?;
+
+    let removed = ids(workspace.building(), operations.iter().flat_map(Operation::elements));
+    output::result(args.inputs.format, &json!({"removed": removed, "fixed": fixed, "new": new}), || {
+        let table = changes_table(workspace.work());
+        let removed = counted(removed.len(), "element");
+        format!("{table}\nProposed removing {removed}: {fixed} fixed, {new} new. Saved {}.\n", args.output.display())
+    })
+}

@@ -1,0 +1,102 @@
+//! Proposals as a project file has them. Their lengths are always metres.
+
+use super::TypedElement;
+use crate::model::length::LONGEST;
+use crate::review::Identity;
+use serde::{Deserialize, Serialize};
+
+/// Numbers above this leave no room for more.
+const HIGHEST_NUMBER: u32 = u32::MAX / 2;
+
+/// All that moves one element. Scripts read these, so they stand apart from the proposals.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MoveEntry {
+    pub element: Identity,
+    #[serde(default)]
+    pub by: [f64; 3],
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rotation: Option<[f64; 3]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stretch: Option<[f64; 3]>,
+    /// Its box after the move, by which an export that has adopted the move is recognised.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<[f64; 6]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProposalEntry {
+    pub number: u32,
+    pub operations: Vec<OperationEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum OperationEntry {
+    /// Refers to the entry in `moves` for this element. Where ids repeat, the entries are taken in order.
+    Move {
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        model: String,
+        id: String,
+    },
+    /// Refers to an entry in `elements`.
+    Add {
+        id: String,
+    },
+    Remove {
+        element: Identity,
+        /// How many elements of its class stay in the very same place. An export with no more than
+        /// these there has made the removal, whichever of them it dropped.
+        #[serde(default)]
+        twins: usize,
+    },
+    /// The entry in `elements` with the same id is the box as it now stands, and this is as it was.
+    Reshape {
+        from: Box<TypedElement>,
+    },
+    Join {
+        between: Box<[Identity; 2]>,
+        points: [[f64; 3]; 2],
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        on_side: bool,
+    },
+    Unjoin {
+        between: Box<[Identity; 2]>,
+    },
+}
+
+fn is_huge<'a>(lengths: impl IntoIterator<Item = &'a f64>) -> bool {
+    lengths.into_iter().any(|length| length.abs() > LONGEST)
+}
+
+impl MoveEntry {
+    pub(super) fn check(&self) -> Result<(), String> {
+        if is_huge(self.by.iter().chain(self.stretch.iter().flatten())) {
+            return Err(format!("the move of `{}` is too large", self.element.id));
+        }
+        Ok(())
+    }
+}
+
+impl ProposalEntry {
+    /// Checks what the types cannot.
+    pub(super) fn settle(&mut self) -> Result<(), String> {
+        let number = self.number;
+        if number > HIGHEST_NUMBER {
+            return Err(format!("the proposal number {number} is too large"));
+        }
+        for operation in &mut self.operations {
+            match operation {
+                OperationEntry::Reshape { from } => {
+                    from.settle(0, 1.0).map_err(|cause| format!("proposal {number}: {cause}"))?;
+                }
+                OperationEntry::Join { points, .. } if is_huge(points.iter().flatten()) => {
+                    return Err(format!("proposal {number}: a joint is too far away"));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,42 @@
+//! One element, as a file gives it or as a proposal adds it.
+
+use super::spine::settle_spine;
+use super::{Class, ElementId, Facts, Role, Spine, Trade};
+use crate::geometry::Solid;
+
+#[derive(Clone, Debug)]
+pub struct Element {
+    /// An index into [`Building::files`](super::Building::files).
+    pub file: u32,
+    /// Where its file puts it, or where it was added.
+    pub solid: Solid,
+    pub trade: Trade,
+    pub role: Role,
+    pub spine: Option<Spine>,
+    /// For insulation, what it covers.
+    pub host: Option<ElementId>,
+}
+
+impl Element {
+    /// An element whose joints are not yet known, so that it has no spine and no host.
+    pub(super) fn new(file: u32, solid: Solid, role: Role, trade: Trade) -> Self {
+        Self { file, solid, trade, role, spine: None, host: None }
+    }
+}
+
+/// An element that no file holds, with the facts that a file would give.
+#[derive(Debug)]
+pub struct Addition {
+    pub(super) element: Element,
+    pub(super) facts: Facts,
+    pub(super) class: Class,
+}
+
+impl Addition {
+    pub fn new(file: u32, facts: Facts, class: Class, solid: Solid) -> Self {
+        let trade = Trade::of(&class, &facts).unwrap_or(Trade::Other);
+        let mut element = Element::new(file, solid, Role::of(&class, &facts), trade);
+        settle_spine(&mut element, &[]);
+        Self { element, facts, class }
+    }
+}

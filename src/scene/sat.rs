@@ -1,0 +1,162 @@
+//! The narrow phase stage: SAT, then the real shapes, on as many candidates as the budget allows.
+
+use super::clashes::Clashes;
+use super::entities::Solids;
+use super::layout::Layout;
+use super::stats::Stats;
+use crate::model::{ElementId, Pair};
+use crate::narrow_phase;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use rayon::prelude::*;
+use std::time::{Duration, Instant};
+
+/// The first pairs of a frame are tested on the spot: for a drag, waking other threads costs more.
+const TESTS_ON_THE_SPOT: usize = 48;
+/// The same for measurements, each of which takes far longer than a test.
+const MEASURES_ON_THE_SPOT: usize = 2;
+/// Batches for the other threads start small, so that few are left undone when time runs out, and grow.
+const FIRST_BATCH: usize = 256;
+const BATCH_GROWTH: usize = 4;
+const LARGEST_BATCH: usize = 1 << 15;
+/// A thread takes this many pairs at a time. Their costs differ a thousandfold, so it is few.
+const PAIRS_A_TASK: usize = 16;
+
+/// Candidates still to be tested. The newest are at the end, and go first.
+#[derive(Resource, Default)]
+pub struct Queue {
+    pub(super) pairs: Vec<Pair>,
+    /// Elements that moved, and whose tests may still be in the queue.
+    pub(super) unsettled: Vec<ElementId>,
+    /// Something moved in this frame.
+    pub(super) fresh: bool,
+}
+
+/// How long a frame may spend on tests, or on measurements. The rest stay pending.
+#[derive(Resource, Default)]
+pub struct Budget(pub Duration);
+
+/// A clash that someone is looking at, which is measured before the others.
+#[derive(Resource, Default, PartialEq)]
+pub struct Urgent(pub Option<Pair>);
+
+/// The clashes, and how far they can be relied on yet.
+#[derive(SystemParam)]
+pub struct Check<'w> {
+    pub layout: Res<'w, Layout>,
+    pub clashes: Res<'w, Clashes>,
+    queue: Res<'w, Queue>,
+}
+
+impl Check<'_> {
+    /// Whether some verdict is still to come. Until then nothing may be shown as clear.
+    pub fn is_pending(&self) -> bool {
+        self.queue.is_pending(&self.layout)
+    }
+
+    /// Whether another frame has anything to do.
+    pub fn is_busy(&self) -> bool {
+        self.queue.is_busy(&self.layout, &self.clashes)
+    }
+
+    pub fn pending_tests(&self) -> usize {
+        self.queue.pairs.len()
+    }
+}
+
+impl Queue {
+    /// See [`Check::is_pending`].
+    pub fn is_pending(&self, layout: &Layout) -> bool {
+        layout.news().rules || !layout.news().edited.is_empty() || !self.pairs.is_empty()
+    }
+
+    pub(super) fn is_busy(&self, layout: &Layout, clashes: &Clashes) -> bool {
+        let has_highlights_to_do = clashes.has_touched() || !layout.news().accepted.is_empty();
+        self.is_pending(layout) || clashes.unmeasured() > 0 || has_highlights_to_do
+    }
+}
+
+/// The SAT system. Each candidate's boxes are tested on their 15 axes, and if none separates them, the
+/// triangles decide. [`narrow_phase::verdict`] does both.
+pub(super) fn test_candidates(
+    layout: Res<Layout>,
+    solids: Solids,
+    budget: Res<Budget>,
+    mut queue: ResMut<Queue>,
+    mut clashes: ResMut<Clashes>,
+    mut stats: ResMut<Stats>,
+) {
+    if queue.pairs.is_empty() {
+        return;
+    }
+    let started = Instant::now();
+    let test = |pair: Pair| {
+        let [a, b] = pair.map(|id| solids.get(id));
+        layout.checker.test(&layout.building, pair, [&a, &b], |a, b| layout.joins(a, b))
+    };
+    for (pair, finding) in work_until(started + budget.0, &mut queue.pairs, TESTS_ON_THE_SPOT, test) {
+        clashes.insert(pair, finding);
+    }
+    stats.narrow += started.elapsed();
+}
+
+/// Depths and distances wait for a frame in which nothing moved, so that verdicts come first.
+pub(super) fn measure_clashes(
+    solids: Solids,
+    budget: Res<Budget>,
+    urgent: Res<Urgent>,
+    mut queue: ResMut<Queue>,
+    mut clashes: ResMut<Clashes>,
+    mut stats: ResMut<Stats>,
+) {
+    let has_moved = std::mem::take(&mut queue.fresh);
+    if has_moved || !queue.pairs.is_empty() || clashes.unmeasured() == 0 {
+        return;
+    }
+    let started = Instant::now();
+    let mut waiting = clashes.take_unmeasured();
+    if let Some(place) = urgent.0.and_then(|pair| waiting.binary_search(&pair).ok()) {
+        waiting[place..].rotate_left(1);
+    }
+    let measure = |pair: Pair| {
+        let kind = clashes.get(pair).filter(|clash| clash.measure.is_none())?.kind();
+        Some(narrow_phase::measure(&solids.get(pair[0]), &solids.get(pair[1]), kind))
+    };
+    for (pair, measure) in work_until(started + budget.0, &mut waiting, MEASURES_ON_THE_SPOT, measure) {
+        clashes.set_measure(pair, measure);
+    }
+    clashes.return_unmeasured(waiting);
+    stats.measure += started.elapsed();
+}
+
+/// Works through `pairs` from the end, and returns what `work` found by the deadline. The pairs not
+/// reached stay in the list. At least one is always done, so every frame makes progress.
+fn work_until<T: Send>(
+    deadline: Instant,
+    pairs: &mut Vec<Pair>,
+    on_the_spot: usize,
+    work: impl Fn(Pair) -> Option<T> + Sync,
+) -> Vec<(Pair, T)> {
+    let mut found = Vec::new();
+    for _ in 0..on_the_spot {
+        let Some(pair) = pairs.pop() else { return found };
+        found.extend(work(pair).map(|result| (pair, result)));
+        if Instant::now() >= deadline {
+            return found;
+        }
+    }
+    let mut size = FIRST_BATCH;
+    while !pairs.is_empty() && Instant::now() < deadline {
+        let batch = pairs.split_off(pairs.len().saturating_sub(size));
+        let in_time = |&pair: &Pair| (Instant::now() < deadline).then(|| work(pair));
+        let results: Vec<Option<Option<T>>> = batch.par_iter().with_max_len(PAIRS_A_TASK).map(in_time).collect();
+        for (pair, result) in batch.into_iter().zip(results) {
+            match result {
+                Some(result) => found.extend(result.map(|result| (pair, result))),
+                None => pairs.push(pair),
+            }
+        }
+        size = (size * BATCH_GROWTH).min(LARGEST_BATCH);
+    }
+    found
+}

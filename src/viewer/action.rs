@@ -1,0 +1,101 @@
+//! The one message that input and panels send, and the one system that carries it out.
+
+use super::advisor::{AdviceAction, BatchAction};
+use super::camera::CameraAction;
+use super::classroom::LessonAction;
+use super::command::{Command, KeyPress};
+use super::dialog::DialogAction;
+use super::document::{DocumentAction, ProjectOpened};
+use super::drag::{Drag, DragAction, Steered};
+use super::edit::EditAction;
+use super::inspect::SetRoute;
+use super::notice::Notice;
+use super::paint::Hover;
+use super::review::{Decision, ListAction, UseMethod};
+use super::selection::{SelectionAction, TreeAction};
+use super::settings::SettingsAction;
+use crate::scene::Stage;
+use bevy::app::{App, Update};
+use bevy::ecs::prelude::*;
+
+pub fn plugin(app: &mut App) {
+    app.add_message::<Action>().add_observer(forget);
+    app.add_systems(Update, dispatch.in_set(Stage::Act).before(Steered));
+}
+
+macro_rules! actions {
+    ($($variant:ident($event:ty),)*) => {
+        /// Something that the user asks for. Each variant holds the event that one feature observes.
+        #[derive(Message, Clone, Debug)]
+        pub enum Action {
+            $($variant($event),)*
+        }
+
+        impl Action {
+            fn trigger(self, world: &mut World) {
+                match self {
+                    $(Self::$variant(event) => world.trigger(event),)*
+                }
+            }
+        }
+
+        $(impl From<$event> for Action {
+            fn from(event: $event) -> Self {
+                Self::$variant(event)
+            }
+        })*
+    };
+}
+
+actions! {
+    Advice(AdviceAction),
+    Batch(BatchAction),
+    Camera(CameraAction),
+    Command(Command),
+    Decision(Decision),
+    Dialog(DialogAction),
+    Document(DocumentAction),
+    Drag(DragAction),
+    Edit(EditAction),
+    Hover(Hover),
+    Key(KeyPress),
+    Lesson(LessonAction),
+    List(ListAction),
+    Method(UseMethod),
+    Notice(Notice),
+    Route(SetRoute),
+    Selection(SelectionAction),
+    Settings(SettingsAction),
+    Tree(TreeAction),
+}
+
+impl Action {
+    /// A drag is planned on the project and the selection as they were when it began. So it is
+    /// cancelled by anything that is not known to leave those alone.
+    fn lets_drag_go_on(&self) -> bool {
+        match self {
+            Self::Drag(_) | Self::Key(_) | Self::Camera(_) => true,
+            Self::Settings(_) | Self::Notice(_) | Self::Hover(_) | Self::Tree(_) => true,
+            Self::List(action) => !matches!(action, ListAction::Open(_) | ListAction::Step(_)),
+            _ => false,
+        }
+    }
+}
+
+/// Carries out the actions in order, each to its end before the next.
+fn dispatch(world: &mut World) {
+    let actions: Vec<Action> = world.resource_mut::<Messages<Action>>().drain().collect();
+    for action in actions {
+        if world.contains_resource::<Drag>() && !action.lets_drag_go_on() {
+            world.trigger(DragAction::Cancel);
+            world.flush();
+        }
+        action.trigger(world);
+        world.flush();
+    }
+}
+
+/// Actions that are waiting may name elements of the project before.
+fn forget(_: On<ProjectOpened>, mut actions: ResMut<Messages<Action>>) {
+    actions.clear();
+}

@@ -1,0 +1,56 @@
+//! Whether the app has anything left to do. An idle window draws nothing.
+
+use super::action::Action;
+use super::advisor::{Advisor, Batch};
+use super::classroom::Screen;
+use super::dialog::{ChosenFiles, Dialog};
+use super::document::Task;
+use super::input::Inbox;
+use super::render::{PictureWanted, Renderer};
+use super::ui::Fonts;
+use crate::scene::Check;
+use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
+use bevy::state::prelude::*;
+
+#[derive(SystemParam)]
+pub struct Activity<'w> {
+    check: Check<'w>,
+    actions: Res<'w, Messages<Action>>,
+    inbox: Res<'w, Inbox>,
+    files: Res<'w, ChosenFiles>,
+    screen: Res<'w, NextState<Screen>>,
+    renderer: Option<Res<'w, Renderer>>,
+    picture: Option<Res<'w, PictureWanted>>,
+    task: Res<'w, Task>,
+    fonts: Res<'w, Fonts>,
+    advisor: Res<'w, Advisor>,
+    batch: Option<Res<'w, Batch>>,
+    dialog: Option<Res<'w, Dialog>>,
+}
+
+impl Activity<'_> {
+    /// The next frame has work waiting for it.
+    pub fn needs_frame(&self) -> bool {
+        self.check.is_busy()
+            || !self.actions.is_empty()
+            || !self.inbox.is_empty()
+            || !self.files.is_empty()
+            || !matches!(*self.screen, NextState::Unchanged)
+            || self.renderer.as_ref().is_some_and(|renderer| renderer.is_filling_in())
+            || self.picture.is_some()
+    }
+
+    /// Another thread has work in hand, which is to be looked in on now and then.
+    pub fn has_jobs(&self) -> bool {
+        self.task.is_running()
+            || self.fonts.is_searching()
+            || self.advisor.is_searching()
+            || self.batch.as_ref().is_some_and(|batch| batch.is_searching())
+            || matches!(self.dialog.as_deref(), Some(Dialog::System(_)))
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.needs_frame() || self.has_jobs()
+    }
+}

@@ -1,0 +1,130 @@
+//! Suggested moves for the selected element, and the map of where it fits.
+
+use crate::model::ElementId;
+use crate::resolve::fit_map::FitMap;
+use crate::resolve::suggest::{self, Advice, Suggestion};
+use crate::resolve::{Mode, Trial};
+use crate::scene::Layout;
+use crate::viewer::document::ProjectOpened;
+use crate::viewer::edit::ToolOptions;
+use crate::viewer::job::Job;
+use crate::viewer::selection::Sight;
+use crate::viewer::settings::{RightTab, Settings};
+use bevy::ecs::prelude::*;
+
+/// A shorter reach would find nothing. A longer one would make the map's cells too coarse to trust.
+const REACHES: [f64; 2] = [0.05, 5.0];
+
+#[derive(Event, Clone, Debug)]
+pub enum AdviceAction {
+    Reach(f64),
+    OnlyThisClash(bool),
+}
+
+#[derive(Resource)]
+pub struct AdviceOptions {
+    pub reach: f64,
+    /// Clear only the clash in view, and not all of the element's.
+    pub only_this_clash: bool,
+}
+
+impl Default for AdviceOptions {
+    fn default() -> Self {
+        Self { reach: suggest::DEFAULT_REACH, only_this_clash: false }
+    }
+}
+
+/// With the layout, everything that an answer depends on.
+#[derive(Clone, Copy, PartialEq)]
+struct Question {
+    element: ElementId,
+    /// The one clash to clear; `None` for all of the element's.
+    only: Option<ElementId>,
+    mode: Mode,
+    reach: f64,
+}
+
+pub struct Answer {
+    /// How many clashes were to be cleared.
+    pub targets: usize,
+    pub advice: Advice,
+}
+
+enum Found {
+    Answer(Answer),
+    Map(FitMap),
+}
+
+#[derive(Resource, Default)]
+pub struct Advisor {
+    pub answer: Option<Answer>,
+    pub map: Option<FitMap>,
+    question: Option<Question>,
+    job: Option<Job<Found>>,
+}
+
+impl Advisor {
+    /// The element that the answer is about, and how its run follows.
+    pub fn subject(&self) -> Option<(ElementId, Mode)> {
+        self.question.map(|question| (question.element, question.mode))
+    }
+
+    pub fn is_searching(&self) -> bool {
+        self.job.is_some()
+    }
+}
+
+pub(super) fn act(action: On<AdviceAction>, mut options: ResMut<AdviceOptions>) {
+    match *action {
+        AdviceAction::Reach(reach) => options.reach = reach.clamp(REACHES[0], REACHES[1]),
+        AdviceAction::OnlyThisClash(is_on) => options.only_this_clash = is_on,
+    }
+}
+
+pub(super) fn forget(_: On<ProjectOpened>, mut advisor: ResMut<Advisor>) {
+    *advisor = Advisor::default();
+}
+
+/// Starts the search afresh when the question or the layout changes. Approvals are part of the layout.
+pub(super) fn ask(
+    sight: Sight,
+    settings: Res<Settings>,
+    tools: Res<ToolOptions>,
+    options: Res<AdviceOptions>,
+    mut advisor: ResMut<Advisor>,
+) {
+    let element = sight.selection.single().filter(|_| settings.right == RightTab::Fix);
+    let question = element.map(|element| {
+        let pair = sight.pair().filter(|_| options.only_this_clash);
+        let only = pair.and_then(|both| both.into_iter().find(|&other| other != element));
+        Question { element, only, mode: tools.mode(), reach: options.reach }
+    });
+    if question != advisor.question || sight.layout.is_changed() {
+        let job = question.map(|question| search(sight.layout.clone(), question));
+        *advisor = Advisor { question, job, answer: None, map: None };
+    }
+}
+
+fn search(layout: Layout, Question { element, only, mode, reach }: Question) -> Job<Found> {
+    Job::streaming(move |progress, results| {
+        let mut targets = layout.clashing_with(element);
+        targets.retain(|&other| only.is_none_or(|only| only == other));
+        let mut trial = Trial::new(&layout, element, targets, mode);
+        let mut advice = suggest::suggest(&mut trial, reach, progress.flag());
+        advice.suggestions.retain(Suggestion::is_gain);
+        results.send(Found::Answer(Answer { targets: trial.targets.len(), advice })).ok();
+        if let Ok(axes) = suggest::free_axes(&layout, element).try_into() {
+            FitMap::new(axes, reach).fill(&mut trial, |map| results.send(Found::Map(map.clone())).is_ok());
+        }
+    })
+}
+
+pub(super) fn collect(mut advisor: ResMut<Advisor>) {
+    while let Some(found) = advisor.job.as_mut().and_then(Job::poll) {
+        match found {
+            Found::Answer(answer) => advisor.answer = Some(answer),
+            Found::Map(map) => advisor.map = Some(map),
+        }
+    }
+    advisor.job.take_if(|job| job.is_finished());
+}

@@ -1,0 +1,107 @@
+//! What each command asks of the features.
+
+use super::list::Command;
+use super::situation::Situation;
+use crate::formats::bcf::Version;
+use crate::geometry::Vec3;
+use crate::review::Status;
+use crate::viewer::advisor::BatchAction;
+use crate::viewer::camera::CameraAction;
+use crate::viewer::classroom::LessonAction;
+use crate::viewer::dialog::{self, Dialog, DialogAction, Purpose};
+use crate::viewer::document::DocumentAction;
+use crate::viewer::drag::DragAction;
+use crate::viewer::edit::{EditAction, Tool, ToolAction};
+use crate::viewer::review::{Decision, ListAction};
+use crate::viewer::selection::SelectionAction;
+use crate::viewer::settings::{LeftTab, RightTab, SettingsAction};
+use bevy::ecs::prelude::{Commands, On};
+
+const FROM_A_CORNER: Vec3 = Vec3::new(0.6, 1.0, -0.7);
+
+fn ask_for(purpose: Purpose) -> DialogAction {
+    DialogAction::Open(Dialog::System(purpose))
+}
+
+pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) {
+    use Command::*;
+    commands.trigger(DialogAction::ShowWelcome(*command == Welcome));
+    match *command {
+        NewScene => commands.trigger(DocumentAction::LeaveFor(dialog::Next::Empty)),
+        Open => commands.trigger(ask_for(Purpose::Open)),
+        OpenDemo => commands.trigger(DocumentAction::LeaveFor(dialog::Next::Demo)),
+        AddModels => commands.trigger(ask_for(Purpose::Add)),
+        Reload => commands.trigger(DocumentAction::Reload),
+        Save => commands.trigger(DocumentAction::Save(None)),
+        SaveAs => commands.trigger(ask_for(Purpose::Save(None))),
+        ExportChanges => commands.trigger(ask_for(Purpose::Changes)),
+        ExportIfc => commands.trigger(ask_for(Purpose::Ifc)),
+        ExportBcf2 => commands.trigger(ask_for(Purpose::Bcf(Version::V2_1))),
+        ExportBcf3 => commands.trigger(ask_for(Purpose::Bcf(Version::V3_0))),
+        ExportHtml => commands.trigger(ask_for(Purpose::Html)),
+        ExportCsv => commands.trigger(ask_for(Purpose::Csv)),
+        ExportPicture => commands.trigger(ask_for(Purpose::Picture)),
+        ImportBcf => commands.trigger(ask_for(Purpose::ImportBcf)),
+        Quit => commands.trigger(DocumentAction::LeaveFor(dialog::Next::Quit)),
+
+        Undo => commands.trigger(EditAction::Undo),
+        Redo => commands.trigger(EditAction::Redo),
+        Escape => commands.trigger(SelectionAction::Escape),
+        SelectRun => commands.trigger(SelectionAction::SelectRun),
+        MoveTool => commands.trigger(ToolAction::Use(Tool::Move)),
+        RotateTool => commands.trigger(ToolAction::Use(Tool::Rotate)),
+        ResizeTool => commands.trigger(ToolAction::Use(Tool::Resize)),
+        Grab => commands.trigger(DragAction::Grab),
+        KeepConnected => commands.trigger(ToolAction::ToggleConnected),
+        TakeEquipment => commands.trigger(ToolAction::ToggleEquipment),
+        SlideToContact => commands.trigger(ToolAction::ToggleSlide),
+        ElementAxes => commands.trigger(ToolAction::ToggleOwnAxes),
+        Lock => commands.trigger(EditAction::ToggleLock),
+        ResetPosition => commands.trigger(EditAction::ResetSelection),
+        ResetAll => commands.trigger(EditAction::ResetAll),
+        AddBox => commands.trigger(EditAction::AddBox),
+        CopyBoxes => commands.trigger(EditAction::CopyBoxes),
+        Delete => commands.trigger(EditAction::Delete),
+
+        FrameSelection => commands.trigger(SelectionAction::FrameSelection),
+        FrameAll => commands.trigger(SelectionAction::FrameAll),
+        FromTop => commands.trigger(CameraAction::LookAlong(Vec3::NEG_Z)),
+        FromFront => commands.trigger(CameraAction::LookAlong(Vec3::Y)),
+        FromSide => commands.trigger(CameraAction::LookAlong(Vec3::NEG_X)),
+        FromCorner => commands.trigger(CameraAction::LookAlong(FROM_A_CORNER)),
+        Orthographic => commands.trigger(CameraAction::ToggleOrthographic),
+        Hide => commands.trigger(SelectionAction::Hide),
+        Isolate => commands.trigger(SelectionAction::Isolate),
+        ShowAll => commands.trigger(SelectionAction::ShowAll),
+        Ghost => commands.trigger(SelectionAction::ToggleGhosts),
+        SectionBox => commands.trigger(SelectionAction::ToggleSection),
+        Highlight => commands.trigger(SettingsAction::ToggleHighlight),
+        FileColours => commands.trigger(SettingsAction::ToggleFileColours),
+        Smooth => commands.trigger(SettingsAction::Smooth(!now.is_on(Smooth))),
+        DarkTheme => commands.trigger(SettingsAction::ToggleDark),
+        Statistics => commands.trigger(SettingsAction::ToggleStatistics),
+
+        Next => commands.trigger(ListAction::Step(1)),
+        Previous => commands.trigger(ListAction::Step(-1)),
+        Coverage => commands.trigger(DialogAction::Open(Dialog::Coverage)),
+        SectionEachClash => commands.trigger(SettingsAction::ToggleSectionOnStep),
+        MarkNew => commands.trigger(Decision::Status(Status::New)),
+        MarkActive => commands.trigger(Decision::Status(Status::Active)),
+        MarkReviewed => commands.trigger(Decision::Status(Status::Reviewed)),
+        MarkApproved => commands.trigger(Decision::Status(Status::Approved)),
+        SuggestMoves => commands.trigger(SettingsAction::Right(RightTab::Fix)),
+        FixAll => {
+            commands.trigger(SettingsAction::Left(LeftTab::Changes));
+            commands.trigger(BatchAction::Start);
+        }
+        CheckRoute => commands.trigger(SettingsAction::Right(RightTab::Route)),
+        Explain => commands.trigger(LessonAction::Explain),
+
+        Presentation => commands.trigger(LessonAction::TogglePresenting),
+        HideAnswer => commands.trigger(LessonAction::ToggleAnswer),
+        ResetLesson => commands.trigger(LessonAction::Reset),
+        SaveLesson => commands.trigger(ask_for(Purpose::Lesson)),
+        CloseLesson | Welcome => commands.trigger(LessonAction::Close),
+        Controls => commands.trigger(DialogAction::Open(Dialog::Help)),
+    }
+}

@@ -1,0 +1,212 @@
+//! The commands. Each one's comment is its tooltip.
+
+use bevy::ecs::event::Event;
+use strum::EnumMessage;
+
+#[derive(Event, Clone, Copy, Debug, PartialEq, Eq, EnumMessage, strum::IntoStaticStr, strum::VariantArray)]
+pub enum Command {
+    /// Start an empty scene for typed-in boxes
+    #[strum(to_string = "New scene")]
+    NewScene,
+    /// Open IFC models or a project
+    #[strum(to_string = "Open…")]
+    Open,
+    /// A small ceiling void with a dozen clashes
+    #[strum(to_string = "Open the demo")]
+    OpenDemo,
+    /// Open more models beside these
+    #[strum(to_string = "Add models…")]
+    AddModels,
+    /// Read the model files again, keeping decisions
+    #[strum(to_string = "Reload models")]
+    Reload,
+    /// Save rules, proposals and decisions as a project
+    Save,
+    /// Save the project under another name
+    #[strum(to_string = "Save as…")]
+    SaveAs,
+    /// The proposals as CSV, to retype in the authoring tool
+    #[strum(to_string = "Export change list…")]
+    ExportChanges,
+    /// Copies of the models with the proposals carried out
+    #[strum(to_string = "Export edited IFC…")]
+    ExportIfc,
+    /// A topic for each listed clash or group
+    #[strum(to_string = "Export BCF 2.1…")]
+    ExportBcf2,
+    /// A topic for each listed clash or group
+    #[strum(to_string = "Export BCF 3.0…")]
+    ExportBcf3,
+    /// The listed clashes with pictures, in one file
+    #[strum(to_string = "Export HTML report…")]
+    ExportHtml,
+    /// The listed clashes for a spreadsheet
+    #[strum(to_string = "Export clashes as CSV…")]
+    ExportCsv,
+    /// A picture of the view
+    #[strum(to_string = "Export view as PNG…")]
+    ExportPicture,
+    /// Take in statuses, comments and others' topics
+    #[strum(to_string = "Import BCF…")]
+    ImportBcf,
+    /// Close Plenum
+    Quit,
+    /// Take back the last proposal, decision, rule or lock
+    Undo,
+    /// Make that change again
+    Redo,
+    /// Cancel a drag; else leave the clash; else deselect
+    #[strum(to_string = "Cancel or deselect")]
+    Escape,
+    /// Everything joined to the selection, up to equipment
+    #[strum(to_string = "Select the whole run")]
+    SelectRun,
+    /// Handles that move along axes and in planes
+    #[strum(to_string = "Move")]
+    MoveTool,
+    /// Rings that turn the selection
+    #[strum(to_string = "Rotate")]
+    RotateTool,
+    /// Handles on the faces of a typed-in box
+    #[strum(to_string = "Resize")]
+    ResizeTool,
+    /// Move with the pointer; then X, Y or Z, a number, and Enter
+    Grab,
+    /// Fittings follow and straights stretch; off moves the selection alone
+    #[strum(to_string = "Keep connected")]
+    KeepConnected,
+    /// Terminals and equipment go with the run, where they would hold it
+    #[strum(to_string = "Take equipment")]
+    TakeEquipment,
+    /// Stop at the first obstacle or clearance, and slide along it
+    #[strum(to_string = "Slide to contact")]
+    SlideToContact,
+    /// Handles follow the element's own axes, not the world's
+    #[strum(to_string = "Element axes")]
+    ElementAxes,
+    /// A locked element cannot be moved
+    Lock,
+    /// Put the selection and its run back where the file has them
+    #[strum(to_string = "Reset position")]
+    ResetPosition,
+    /// Put everything back where the files have it
+    #[strum(to_string = "Reset all moves")]
+    ResetAll,
+    /// A typed-in box in the middle of the view
+    #[strum(to_string = "Add a box")]
+    AddBox,
+    /// Copy the selected typed-in elements
+    #[strum(to_string = "Copy boxes")]
+    CopyBoxes,
+    /// Propose removing the selection from its model; a typed-in box just goes
+    Delete,
+    /// Fill the view with the selection
+    #[strum(to_string = "Frame selection")]
+    FrameSelection,
+    /// Fill the view with all that is shown
+    #[strum(to_string = "Frame everything")]
+    FrameAll,
+    /// Look straight down
+    #[strum(to_string = "From the top")]
+    FromTop,
+    /// Look along +Y
+    #[strum(to_string = "From the front")]
+    FromFront,
+    /// Look along −X
+    #[strum(to_string = "From the side")]
+    FromSide,
+    /// Look down at a slant
+    #[strum(to_string = "From a corner")]
+    FromCorner,
+    /// Draw without perspective
+    Orthographic,
+    /// Hide the selection; it is still checked
+    Hide,
+    /// Hide all but the selection
+    Isolate,
+    /// Undo hiding and ghosting
+    #[strum(to_string = "Show all")]
+    ShowAll,
+    /// Draw all but the selection faintly
+    #[strum(to_string = "Ghost the rest")]
+    Ghost,
+    /// Cut away what is outside a box; drag its handles
+    #[strum(to_string = "Section box")]
+    SectionBox,
+    /// Colour the elements that have open clashes
+    #[strum(to_string = "Highlight clashes")]
+    Highlight,
+    /// The models' own colours, in place of quiet ones by trade
+    #[strum(to_string = "Colours from the files")]
+    FileColours,
+    /// Slow without a graphics card
+    #[strum(to_string = "Smooth edges")]
+    Smooth,
+    /// Switch between dark and light
+    #[strum(to_string = "Dark theme")]
+    DarkTheme,
+    /// Test counts and frame times
+    Statistics,
+    /// Go to the next listed clash or group
+    Next,
+    /// Go to the previous listed clash or group
+    Previous,
+    /// The files, how they line up, and what was left out
+    #[strum(to_string = "What was checked")]
+    Coverage,
+    /// Put a section box round each clash that you step to
+    #[strum(to_string = "Section each clash")]
+    SectionEachClash,
+    /// Nobody has looked at it
+    #[strum(to_string = "New")]
+    MarkNew,
+    /// It needs fixing
+    #[strum(to_string = "Active")]
+    MarkActive,
+    /// Looked at, and still open
+    #[strum(to_string = "Reviewed")]
+    MarkReviewed,
+    /// It may stay as it is
+    #[strum(to_string = "Approved")]
+    MarkApproved,
+    /// Find where the selected element fits
+    #[strum(to_string = "Suggest moves")]
+    SuggestMoves,
+    /// Look for a fix for each open clash in the list
+    #[strum(to_string = "Fix what you can")]
+    FixAll,
+    /// See what the selected element would hit on its way
+    #[strum(to_string = "Check a route")]
+    CheckRoute,
+    /// Step through the pair's separating axes
+    #[strum(to_string = "Explain this clash")]
+    Explain,
+    /// Large type on a light background
+    Presentation,
+    /// Ask the room first
+    #[strum(to_string = "Hide the answer")]
+    HideAnswer,
+    /// Put the lesson back as it started
+    #[strum(to_string = "Reset")]
+    ResetLesson,
+    /// The lesson's solids as a project file to share
+    #[strum(to_string = "Save scene…")]
+    SaveLesson,
+    /// Close the lesson
+    #[strum(to_string = "Back to the model")]
+    CloseLesson,
+    /// List the mouse controls and shortcuts
+    Controls,
+    /// Show the first screen again
+    Welcome,
+}
+
+impl Command {
+    pub fn label(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn tip(self) -> &'static str {
+        self.get_documentation().unwrap_or_default()
+    }
+}

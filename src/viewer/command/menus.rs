@@ -1,0 +1,154 @@
+//! Where each command stands in the menus.
+
+use super::list::Command;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+pub enum Menu {
+    File,
+    Edit,
+    View,
+    Review,
+    Learn,
+    Help,
+}
+
+/// A menu within a menu, for choices that are not fixed commands.
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+pub enum Submenu {
+    #[strum(to_string = "Open recent")]
+    Recent,
+    #[strum(to_string = "Replace a model")]
+    Replace,
+    Nudge,
+    Snap,
+    Units,
+}
+
+#[derive(Clone, Copy)]
+pub enum Item {
+    Run(Command),
+    Sub(Submenu),
+    /// An entry for each lesson.
+    Lessons,
+    Line,
+}
+
+impl Menu {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn items(self) -> &'static [Item] {
+        use Command::*;
+        use Item::*;
+        match self {
+            Self::File => &[
+                Run(NewScene),
+                Run(Open),
+                Run(OpenDemo),
+                Sub(Submenu::Recent),
+                Run(AddModels),
+                Run(Reload),
+                Sub(Submenu::Replace),
+                Line,
+                Run(Save),
+                Run(SaveAs),
+                Line,
+                Run(ExportChanges),
+                Run(ExportIfc),
+                Run(ExportBcf2),
+                Run(ExportBcf3),
+                Run(ExportHtml),
+                Run(ExportCsv),
+                Run(ExportPicture),
+                Line,
+                Run(ImportBcf),
+                Line,
+                Run(Quit),
+            ],
+            Self::Edit => &[
+                Run(Undo),
+                Run(Redo),
+                Run(Escape),
+                Run(SelectRun),
+                Line,
+                Run(MoveTool),
+                Run(RotateTool),
+                Run(ResizeTool),
+                Run(Grab),
+                Sub(Submenu::Nudge),
+                Line,
+                Run(KeepConnected),
+                Run(TakeEquipment),
+                Run(SlideToContact),
+                Run(ElementAxes),
+                Sub(Submenu::Snap),
+                Line,
+                Run(Lock),
+                Run(ResetPosition),
+                Run(ResetAll),
+                Line,
+                Run(AddBox),
+                Run(CopyBoxes),
+                Run(Delete),
+            ],
+            Self::View => &[
+                Run(FrameSelection),
+                Run(FrameAll),
+                Line,
+                Run(FromTop),
+                Run(FromFront),
+                Run(FromSide),
+                Run(FromCorner),
+                Run(Orthographic),
+                Line,
+                Run(Hide),
+                Run(Isolate),
+                Run(ShowAll),
+                Run(Ghost),
+                Run(SectionBox),
+                Line,
+                Run(Highlight),
+                Run(FileColours),
+                Run(Smooth),
+                Run(DarkTheme),
+                Run(Statistics),
+                Sub(Submenu::Units),
+            ],
+            Self::Review => &[
+                Run(Next),
+                Run(Previous),
+                Run(Coverage),
+                Run(SectionEachClash),
+                Line,
+                Run(MarkNew),
+                Run(MarkActive),
+                Run(MarkReviewed),
+                Run(MarkApproved),
+                Line,
+                Run(SuggestMoves),
+                Run(FixAll),
+                Run(CheckRoute),
+                Run(Explain),
+            ],
+            Self::Learn => &[
+                Lessons,
+                Line,
+                Run(Presentation),
+                Run(HideAnswer),
+                Run(ResetLesson),
+                Run(SaveLesson),
+                Run(CloseLesson),
+            ],
+            Self::Help => &[Run(Controls), Run(Welcome)],
+        }
+    }
+
+    pub fn commands(self) -> impl Iterator<Item = Command> {
+        self.items().iter().filter_map(|item| if let Item::Run(command) = *item { Some(command) } else { None })
+    }
+
+    pub fn has(self, command: Command) -> bool {
+        self.commands().any(|own| own == command)
+    }
+}

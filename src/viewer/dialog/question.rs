@@ -1,0 +1,128 @@
+//! What the window can ask.
+
+use crate::formats::bcf;
+use crate::workspace::Draft;
+use bevy::ecs::prelude::*;
+use std::path::PathBuf;
+
+/// It exists only while a dialog is open.
+#[derive(Resource, Clone, Debug)]
+pub enum Dialog {
+    /// The system's file dialog is wanted, or open.
+    System(Purpose),
+    Path(PathRequest),
+    /// The file to be written exists, and no system dialog has asked about that.
+    Replace(Purpose, PathBuf),
+    Unsaved(Next),
+    Recover(PathBuf),
+    /// A model of this draft is not at `path` any more.
+    Lost {
+        draft: Box<Draft>,
+        path: PathBuf,
+        key: String,
+    },
+    Help,
+    Coverage,
+}
+
+/// Whether the first screen's invitations are shown. They do not hold up the window.
+#[derive(Resource, Default)]
+pub struct Welcome(pub bool);
+
+/// A path that is typed, in place of the system's dialog.
+#[derive(Clone, Debug)]
+pub struct PathRequest {
+    pub purpose: Purpose,
+    pub typed: String,
+    /// It stands in for a file dialog that is missing.
+    pub is_fallback: bool,
+    /// What was wrong with the path that was last entered.
+    pub fault: Option<String>,
+}
+
+impl PathRequest {
+    pub fn new(purpose: Purpose, is_fallback: bool) -> Self {
+        Self { purpose, typed: String::new(), is_fallback, fault: None }
+    }
+}
+
+/// Something that replaces the open work, and so may have to wait for a question about saving it.
+#[derive(Clone, Debug)]
+pub enum Next {
+    Empty,
+    Demo,
+    Open(Vec<PathBuf>),
+    Recover(PathBuf),
+    Quit,
+}
+
+/// Why a file is being asked for.
+#[derive(Clone, Debug)]
+pub enum Purpose {
+    Open,
+    Add,
+    /// A new export of the model with this key.
+    Replace(String),
+    /// The new place of the model with this key, which a draft could not find.
+    Locate(Box<Draft>, String),
+    Save(Option<Next>),
+    ImportBcf,
+    Bcf(bcf::Version),
+    Html,
+    Csv,
+    Changes,
+    Ifc,
+    Picture,
+    Lesson,
+}
+
+pub enum Wanted {
+    /// Files to read, with these endings.
+    Files(&'static [&'static str]),
+    /// A file to write, with its usual name.
+    NewFile(&'static str),
+    Folder,
+}
+
+impl Purpose {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Open => "Open models or a project",
+            Self::Add => "Add models",
+            Self::Replace(_) => "Choose the new export",
+            Self::Locate(..) => "Find the model",
+            Self::ImportBcf => "Import BCF",
+            Self::Save(_) => "Save the project",
+            Self::Lesson => "Save the lesson's scene",
+            Self::Bcf(_) => "Export BCF",
+            Self::Html => "Export an HTML report",
+            Self::Csv => "Export the clashes",
+            Self::Changes => "Export the change list",
+            Self::Picture => "Save the view",
+            Self::Ifc => "Choose a folder for the edited copies",
+        }
+    }
+
+    pub fn wanted(&self) -> Wanted {
+        match self {
+            Self::Open => Wanted::Files(&["ifc", "ifczip", "plenum", "json", "IFC", "IFCZIP", "ifcZIP"]),
+            Self::Add | Self::Replace(_) | Self::Locate(..) => {
+                Wanted::Files(&["ifc", "ifczip", "IFC", "IFCZIP", "ifcZIP"])
+            }
+            Self::ImportBcf => Wanted::Files(&["bcf", "bcfzip"]),
+            Self::Save(_) => Wanted::NewFile("project.plenum"),
+            Self::Lesson => Wanted::NewFile("lesson.plenum"),
+            Self::Bcf(_) => Wanted::NewFile("clashes.bcf"),
+            Self::Html => Wanted::NewFile("clashes.html"),
+            Self::Csv => Wanted::NewFile("clashes.csv"),
+            Self::Changes => Wanted::NewFile("changes.csv"),
+            Self::Picture => Wanted::NewFile("view.png"),
+            Self::Ifc => Wanted::Folder,
+        }
+    }
+
+    /// Whether it writes out the review or builds on it, so that every verdict and size must be in.
+    pub fn needs_finished_check(&self) -> bool {
+        !matches!(self, Self::Open | Self::Locate(..) | Self::Picture | Self::Lesson)
+    }
+}

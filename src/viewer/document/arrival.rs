@@ -1,0 +1,66 @@
+//! Taking in what a task has made: a project is spawned in the app's world when it arrives.
+
+use super::autosave::{self, Autosave};
+use super::saving::Saved;
+use super::task::{Lineage, Outcome, Task};
+use super::watcher::Watcher;
+use crate::scene::Layout;
+use crate::viewer::dialog::DialogAction;
+use crate::viewer::notice::Notice;
+use crate::viewer::settings::SettingsAction;
+use crate::workspace::{History, Opened, Work};
+use bevy::ecs::prelude::*;
+
+/// Element ids and indices of records from before this mean nothing any more. Each feature observes it.
+#[derive(Event)]
+pub struct ProjectOpened {
+    /// It is the same project with other models, so the view and the place in the review should stay.
+    pub continues: bool,
+    /// The clash number of each record of the project before.
+    pub old_numbers: Vec<u32>,
+}
+
+pub(super) fn finish_task(world: &mut World) {
+    match world.resource_mut::<Task>().take_outcome() {
+        None => {}
+        Some(Ok(Outcome::Opened(opened, lineage))) => install(world, *opened, lineage),
+        Some(Ok(Outcome::Asks(dialog))) => world.trigger(DialogAction::Open(dialog)),
+        Some(Ok(Outcome::Done(message))) => world.trigger(Notice::News(message)),
+        Some(Err(error)) => world.trigger(Notice::of(Err(error))),
+    }
+}
+
+fn install(world: &mut World, opened: Opened, lineage: Lineage) {
+    let old_layout = world.resource::<Layout>().clone();
+    let old_numbers = Work::of(world).ledger.records.iter().map(|record| record.number).collect();
+    let continues = matches!(lineage, Lineage::Continued) && old_layout.building.id_count() > 0;
+    opened.spawn(world);
+    // Freeing a large building takes long enough to be felt.
+    std::thread::spawn(move || drop(old_layout));
+
+    let work = Work::of(world);
+    let summary = work.document.summary;
+    let models = work.layout.building.files.iter().filter(|file| !file.is_typed());
+    world.resource::<Watcher>().watch(models.map(|file| file.path.clone()));
+    let is_as_saved = summary.is_none() && matches!(lineage, Lineage::Fresh(_));
+    world.insert_resource(if is_as_saved { Saved::as_of(&world.resource_ref::<History>()) } else { Saved::NEVER });
+    world.resource_mut::<Autosave>().clear();
+    if let Some(summary) = summary {
+        world.trigger(Notice::News(format!("Since the last export: {summary}.")));
+    }
+    match lineage {
+        Lineage::Fresh(paths) if !paths.is_empty() => {
+            world.trigger(SettingsAction::Remember(paths));
+            world.trigger(DialogAction::ShowWelcome(false));
+        }
+        Lineage::Recovered(Some(old_autosave)) => {
+            // The old autosave goes only once a new one holds the work.
+            if autosave::write_now(world).is_ok() {
+                autosave::discard(&old_autosave);
+            }
+            world.trigger(DialogAction::ShowWelcome(false));
+        }
+        _ => {}
+    }
+    world.trigger(ProjectOpened { continues, old_numbers });
+}

@@ -1,0 +1,110 @@
+//! Keeping unsaved work safe from a crash.
+
+use crate::error::{InFile, Result};
+use crate::formats::files::resolved;
+use crate::formats::folders;
+use crate::formats::project::Project;
+use crate::workspace::{Draft, Work};
+use bevy::ecs::prelude::*;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// Unsaved work is written this long after the first change that is not yet safe.
+const AUTOSAVE_AFTER: Duration = Duration::from_secs(3);
+
+/// An autosave is `NAME.plenum`, with the path of its own project in `NAME.origin`. A running viewer
+/// holds a lock on `NAME.lock`, so an autosave without one was left by a crash.
+#[derive(Resource, Default)]
+pub struct Autosave {
+    own: Option<(PathBuf, std::fs::File)>,
+    due: Option<Instant>,
+    writing: Option<std::thread::JoinHandle<Result<()>>>,
+}
+
+fn folder() -> PathBuf {
+    folders::data().join("autosave")
+}
+
+impl Autosave {
+    pub fn note_change(&mut self) {
+        self.due.get_or_insert_with(|| Instant::now() + AUTOSAVE_AFTER);
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.due.is_some()
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.due.is_some_and(|due| due <= Instant::now())
+    }
+
+    /// Starts writing. Returns what went wrong with the previous autosave, if anything did.
+    pub(super) fn write(&mut self, work: Work) -> Result<()> {
+        self.due = None;
+        let previous = self.finish();
+        let path = self.claim()?;
+        let project = work.project();
+        let origin = work.document.path.as_deref().map(resolved).unwrap_or_default();
+        self.writing = Some(std::thread::spawn(move || {
+            std::fs::write(path.with_extension("origin"), origin.to_string_lossy().as_bytes()).in_file(&path)?;
+            project.save(&path)
+        }));
+        previous
+    }
+
+    /// The path of this viewer's autosave, which is locked on first use.
+    fn claim(&mut self) -> Result<PathBuf> {
+        if let Some((path, _)) = &self.own {
+            return Ok(path.clone());
+        }
+        let path = folder().join(format!("{}-{}.plenum", jiff::Timestamp::now().as_millisecond(), std::process::id()));
+        std::fs::create_dir_all(folder()).in_file(&path)?;
+        let lock = std::fs::File::create(path.with_extension("lock")).in_file(&path)?;
+        lock.try_lock().ok();
+        self.own = Some((path.clone(), lock));
+        Ok(path)
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.writing.take().and_then(|thread| thread.join().ok()).unwrap_or(Ok(()))
+    }
+
+    /// The work has been saved, or knowingly given up.
+    pub fn clear(&mut self) {
+        self.finish().ok();
+        self.due = None;
+        if let Some((path, lock)) = self.own.take() {
+            drop(lock);
+            discard(&path);
+        }
+    }
+}
+
+/// Writes the autosave and waits for it. Returns its path.
+pub fn write_now(world: &mut World) -> Result<PathBuf> {
+    world.resource_scope(|world, mut autosave: Mut<Autosave>| {
+        autosave.finish().ok();
+        autosave.write(Work::of(world))?;
+        autosave.finish()?;
+        autosave.claim()
+    })
+}
+
+/// The newest autosave that no running viewer owns.
+pub fn abandoned() -> Option<PathBuf> {
+    let is_abandoned =
+        |path: &PathBuf| std::fs::File::open(path.with_extension("lock")).map_or(true, |lock| lock.try_lock().is_ok());
+    let saves = std::fs::read_dir(folder()).ok()?.flatten().map(|entry| entry.path());
+    saves.filter(|path| path.extension().is_some_and(|ending| ending == "plenum")).filter(is_abandoned).max()
+}
+
+pub fn recover(path: &Path) -> Result<Draft> {
+    let origin = std::fs::read_to_string(path.with_extension("origin")).ok().filter(|origin| !origin.is_empty());
+    Ok(Draft::of_project(Project::read(path)?, origin.map(PathBuf::from)))
+}
+
+pub fn discard(path: &Path) {
+    for ending in ["plenum", "origin", "lock"] {
+        std::fs::remove_file(path.with_extension(ending)).ok();
+    }
+}

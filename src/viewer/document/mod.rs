@@ -1,0 +1,36 @@
+//! Opening, saving and reloading the project, and keeping unsaved work safe.
+
+mod action;
+mod arrival;
+pub mod autosave;
+mod exports;
+mod opening;
+mod saving;
+mod task;
+mod watcher;
+
+pub use action::DocumentAction;
+pub use arrival::ProjectOpened;
+pub use autosave::Autosave;
+pub use opening::ModelLoader;
+pub use saving::Saving;
+pub use task::{Outcome, Task};
+pub use watcher::Watcher;
+
+use crate::scene::Stage;
+use bevy::app::{App, Update};
+use bevy::ecs::prelude::*;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<ModelLoader>()
+        .init_resource::<Task>()
+        .init_resource::<saving::Saved>()
+        .init_resource::<Autosave>()
+        .init_resource::<Watcher>();
+    app.add_observer(opening::act)
+        .add_observer(opening::open_files)
+        .add_observer(saving::save)
+        .add_observer(exports::export);
+    app.add_systems(Update, arrival::finish_task.in_set(Stage::Input));
+    app.add_systems(Update, saving::autosave.in_set(Stage::Review).after(crate::workspace::Reviewed));
+}

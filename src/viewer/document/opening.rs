@@ -1,0 +1,122 @@
+//! Starting to open other work, or the same work with other models.
+
+use super::action::DocumentAction;
+use super::autosave::{self, Autosave};
+use super::saving::Saving;
+use super::task::{Lineage, Outcome, Task};
+use super::watcher::Watcher;
+use crate::error::{Error, Result};
+use crate::formats::files;
+use crate::formats::ifc::Loader;
+use crate::scene::Search;
+use crate::viewer::dialog::{Dialog, DialogAction, FilesChosen, Next, Purpose};
+use crate::workspace::{Draft, OpenProject, Opened, is_demo_model};
+use bevy::app::AppExit;
+use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
+use std::path::{Path, PathBuf};
+
+#[derive(Resource, Default)]
+pub struct ModelLoader(pub Loader);
+
+#[derive(SystemParam)]
+pub(super) struct Loading<'w> {
+    project: OpenProject<'w>,
+    search: Res<'w, Search>,
+    loader: Res<'w, ModelLoader>,
+    task: ResMut<'w, Task>,
+}
+
+impl Loading<'_> {
+    /// Loads and checks on another thread. The open work stays until that has succeeded.
+    fn load(&mut self, lineage: Lineage, draft: impl FnOnce() -> Result<Draft> + Send + 'static) {
+        let loader = self.loader.0.clone();
+        self.task.start(move |progress| {
+            progress.set("Opening", 0.0);
+            let draft = draft()?;
+            match Opened::load(draft.clone(), &Loader { progress: progress.clone(), ..loader }) {
+                Err(Error::ModelMoved { path, key }) => {
+                    Ok(Outcome::Asks(Dialog::Lost { draft: Box::new(draft), path, key }))
+                }
+                loaded => {
+                    let opened = loaded?.checked(progress)?;
+                    // Building the index here spares the first click the wait.
+                    opened.building().build_index();
+                    Ok(Outcome::Opened(Box::new(opened), lineage))
+                }
+            }
+        });
+    }
+
+    /// Opens the present work again, changed by `change`, with whatever its model files now hold.
+    fn reload(&mut self, change: impl FnOnce(&mut Draft) -> Result<()> + Send + 'static) {
+        let mut draft = Draft::of_work(self.project.work());
+        draft.method = self.search.0;
+        self.load(Lineage::Continued, move || change(&mut draft).map(|()| draft));
+    }
+}
+
+pub(super) fn act(
+    action: On<DocumentAction>,
+    mut commands: Commands,
+    mut loading: Loading,
+    saving: Saving,
+    watcher: Res<Watcher>,
+    mut autosave: ResMut<Autosave>,
+) {
+    match action.event().clone() {
+        DocumentAction::LeaveFor(next) if saving.is_dirty() => {
+            commands.trigger(DialogAction::Open(Dialog::Unsaved(next)))
+        }
+        DocumentAction::LeaveFor(next) | DocumentAction::GoTo(next) => match next {
+            Next::Empty => loading.load(Lineage::Fresh(Vec::new()), || Ok(Draft::default())),
+            Next::Demo => loading.load(Lineage::Fresh(Vec::new()), Draft::demo),
+            Next::Open(paths) => loading.load(Lineage::Fresh(paths.clone()), move || Draft::of_files(&paths)),
+            Next::Recover(path) => {
+                loading.load(Lineage::Recovered(Some(path.clone())), move || autosave::recover(&path))
+            }
+            Next::Quit => {
+                autosave.clear();
+                commands.write_message(AppExit::Success);
+            }
+        },
+        DocumentAction::Save(next) => commands.trigger(match loading.project.document.path.clone() {
+            Some(path) => DialogAction::Use(Purpose::Save(next), vec![path]),
+            None => DialogAction::Open(Dialog::System(Purpose::Save(next))),
+        }),
+        DocumentAction::Reload => {
+            watcher.dismiss();
+            loading.reload(|_| Ok(()));
+        }
+        DocumentAction::Receive(paths) => {
+            commands.trigger(DialogAction::ShowWelcome(false));
+            commands.trigger(DialogAction::Use(purpose_of_dropped(&paths, &loading.project), paths));
+        }
+        DocumentAction::CancelTask => loading.task.cancel(),
+        DocumentAction::KeepModels => watcher.dismiss(),
+        DocumentAction::DiscardAutosave(path) => autosave::discard(&path),
+    }
+}
+
+/// BCF is imported, models join those that are open, and a project replaces them.
+fn purpose_of_dropped(paths: &[PathBuf], project: &OpenProject) -> Purpose {
+    let has_own_work = project.layout.building.files.iter().any(|file| !is_demo_model(&file.path));
+    match paths {
+        [path] if files::extension(path).starts_with("bcf") => Purpose::ImportBcf,
+        _ if has_own_work && !paths.iter().any(|path| files::is_project(path)) => Purpose::Add,
+        _ => Purpose::Open,
+    }
+}
+
+pub(super) fn open_files(chosen: On<FilesChosen>, mut commands: Commands, mut loading: Loading) {
+    let FilesChosen { purpose, paths } = chosen.event().clone();
+    match purpose {
+        Purpose::Open => commands.trigger(DocumentAction::LeaveFor(Next::Open(paths))),
+        Purpose::Add => loading.reload(move |draft| draft.add_all(&paths)),
+        Purpose::Replace(key) => loading.reload(move |draft| draft.replace(Path::new(&key), &paths[0])),
+        Purpose::Locate(mut draft, key) => {
+            loading.load(Lineage::Recovered(None), move || draft.replace(Path::new(&key), &paths[0]).map(|()| *draft));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,168 @@
+//! Beginning, steering and ending a drag.
+
+use super::state::{Drag, Grip, Reach};
+use super::tally::Tally;
+use crate::geometry::Vec3;
+use crate::model::length;
+use crate::scene::{Budget, Clashes, Queue};
+use crate::viewer::camera::View;
+use crate::viewer::document::ProjectOpened;
+use crate::viewer::edit::{ToolOptions, shortfall};
+use crate::viewer::notice::Notice;
+use crate::viewer::selection::Selection;
+use crate::viewer::settings::Settings;
+use crate::workspace::Editor;
+use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
+use bevy_egui::egui::Pos2;
+use std::time::Duration;
+
+/// How long tests may take in one frame of a drag, and in any other frame.
+const DRAG_BUDGET: Duration = Duration::from_millis(10);
+const FRAME_BUDGET: Duration = Duration::from_millis(40);
+
+#[derive(Event, Clone, Debug)]
+pub enum DragAction {
+    /// A press at `origin` has taken hold of the point `anchor`: by a handle's grip, or else freely.
+    Press {
+        grip: Option<Grip>,
+        anchor: Vec3,
+        origin: Pos2,
+    },
+    /// Begins a move that follows the pointer with no button down.
+    Grab,
+    /// Begins a move on the "where it fits" map.
+    Map,
+    PointTo(Pos2),
+    Offset(Vec3),
+    /// X, Y and Z pick an axis, and a length gives the distance.
+    Type(String),
+    Backspace,
+    End,
+    Cancel,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Dragging<'w, 's> {
+    commands: Commands<'w, 's>,
+    editor: Editor<'w>,
+    tally: Option<ResMut<'w, Tally>>,
+    clashes: Res<'w, Clashes>,
+    selection: Res<'w, Selection>,
+    tools: Res<'w, ToolOptions>,
+    settings: Res<'w, Settings>,
+    view: Res<'w, View>,
+}
+
+pub(super) fn act(action: On<DragAction>, mut dragging: Dragging, drag: Option<ResMut<Drag>>) {
+    match (action.event().clone(), drag) {
+        (DragAction::Press { grip, anchor, origin }, None) => dragging.begin(grip, |drag| drag.held_at(anchor, origin)),
+        (DragAction::Grab, None) => dragging.begin(None, |mut drag| {
+            drag.typed = Some(String::new());
+            drag
+        }),
+        (DragAction::Map, None) => dragging.begin(Some(Grip::Map), |drag| drag),
+        (DragAction::PointTo(position), Some(mut drag)) => drag.follow_pointer(&dragging.view.lens(), position),
+        (DragAction::Offset(by), Some(mut drag)) => drag.wanted = Some(Reach::Offset(by)),
+        (DragAction::Type(text), Some(mut drag)) => dragging.take_text(&mut drag, &text),
+        (DragAction::Backspace, Some(mut drag)) => {
+            if let Some(typed) = &mut drag.typed {
+                typed.pop();
+            }
+            drag.follow_last_pointer(&dragging.view.lens());
+            dragging.follow_typed(&mut drag);
+        }
+        (DragAction::End, Some(mut drag)) => dragging.end(&mut drag),
+        (DragAction::Cancel, _) => {
+            dragging.editor.end_preview();
+            dragging.commands.remove_resource::<Drag>();
+            dragging.commands.remove_resource::<Tally>();
+        }
+        _ => {}
+    }
+}
+
+impl Dragging<'_, '_> {
+    fn begin(&mut self, grip: Option<Grip>, set_up: impl FnOnce(Drag) -> Drag) {
+        let Some(&first) = self.selection.elements.first() else { return };
+        let layout = self.editor.layout();
+        let axes = self.tools.axes(&self.selection, layout);
+        let grip = grip.unwrap_or_else(|| Grip::free(layout, first, axes, self.view.camera.forward()));
+        let drag = Drag::new(layout.clone(), self.selection.elements.clone(), grip, &self.tools, self.settings.snap);
+        self.commands.remove_resource::<Tally>();
+        self.commands.insert_resource(set_up(drag));
+    }
+
+    fn take_text(&self, drag: &mut Drag, text: &str) {
+        let axis = ["x", "y", "z"].iter().position(|name| text.eq_ignore_ascii_case(name));
+        match (axis, &mut drag.typed) {
+            (Some(axis), _) if matches!(drag.grip, Grip::Axis(_) | Grip::Plane(_)) => {
+                drag.grip = Grip::Axis(self.tools.axes(&self.selection, self.editor.layout())[axis]);
+                drag.follow_last_pointer(&self.view.lens());
+            }
+            (None, Some(typed)) if !typed.is_empty() || !text.starts_with(char::is_alphabetic) => typed.push_str(text),
+            _ => return,
+        }
+        self.follow_typed(drag);
+    }
+
+    fn follow_typed(&self, drag: &mut Drag) {
+        let distance =
+            drag.typed.as_ref().and_then(|typed| length::parse(typed, Some(self.settings.units.bare())).ok());
+        if let (Grip::Axis(axis), Some(distance)) = (drag.grip, distance) {
+            drag.wanted = Some(Reach::Offset(axis * distance));
+        }
+    }
+
+    fn end(&mut self, drag: &mut Drag) {
+        drag.replan();
+        let remark = shortfall(self.editor.layout(), &drag.plan, self.settings.units);
+        match (&mut self.tally, remark) {
+            (Some(tally), remark) => {
+                tally.take_in(drag, &self.clashes);
+                tally.remark = remark;
+            }
+            (None, Some(remark)) => self.commands.trigger(Notice::News(remark)),
+            (None, None) => {}
+        }
+        self.editor.propose(drag.label(), &drag.plan.operations());
+        self.editor.end_preview();
+        self.commands.remove_resource::<Drag>();
+    }
+}
+
+/// Plans the drag once a frame, however many times the pointer has moved, and previews the plan.
+pub(super) fn show_plan(
+    mut commands: Commands,
+    mut drag: If<ResMut<Drag>>,
+    tally: Option<ResMut<Tally>>,
+    mut editor: Editor,
+    clashes: Res<Clashes>,
+    queue: Res<Queue>,
+) {
+    // The clashes at the start are what the drag is measured against, so they must all be in.
+    if tally.is_none() && queue.is_pending(editor.layout()) {
+        return;
+    }
+    let is_new = drag.replan();
+    match tally {
+        Some(mut tally) => tally.take_in(&drag, &clashes),
+        None => {
+            let mut tally = Tally::default();
+            tally.take_in(&drag, &clashes);
+            commands.insert_resource(tally);
+        }
+    }
+    if is_new {
+        editor.preview(&drag.plan.operations());
+    }
+}
+
+pub(super) fn set_budget(drag: Option<Res<Drag>>, mut budget: ResMut<Budget>) {
+    budget.0 = if drag.is_some() { DRAG_BUDGET } else { FRAME_BUDGET };
+}
+
+pub(super) fn forget(_: On<ProjectOpened>, mut commands: Commands) {
+    commands.remove_resource::<Drag>();
+    commands.remove_resource::<Tally>();
+}

@@ -1,0 +1,194 @@
+//! Where the handles are: those that move, turn and resize the selection, and those of the section box.
+//! `input` presses them and `ui/view` draws them.
+
+use super::state::{Drag, Grip, LEAST_FACING};
+use crate::geometry::{Obb, Vec3};
+use crate::viewer::camera::{Lens, View};
+use crate::viewer::edit::{Tool, ToolOptions};
+use crate::viewer::selection::Sight;
+use crate::viewer::theme;
+use bevy::ecs::prelude::*;
+use bevy_egui::egui::Pos2;
+
+const AXIS_NAMES: [&str; 3] = ["X", "Y", "Z"];
+/// An arrow that points more nearly than this along the line of sight cannot be pulled.
+const MOST_FACING_ARROW: f64 = 0.96;
+/// A ring is too near to edge on to be turned when its axis has less than this along the line of sight.
+const LEAST_FACING_RING: f64 = 0.12;
+const RING_POINTS: u32 = 48;
+/// A tile spans these shares of the arrows beside it.
+const TILE: [f64; 2] = [0.3, 0.52];
+/// An arrow can be taken hold of from this share of its length on. Nearer in, the three run together.
+const ARROW_FROM: f64 = 0.25;
+const ARROW_SAMPLES: u32 = 9;
+/// The point of an arrow that stands for it.
+const ARROW_SPOT: f64 = 0.85;
+/// The handles stand this many of their lengths to one side of a clash in view, so as not to cover it.
+const ASIDE: f64 = 2.1;
+/// The middle of a larger selection is taken from this many of its elements.
+const MOST_CENTRED: usize = 1000;
+
+pub enum Form {
+    Arrow([Vec3; 2]),
+    Tile([Vec3; 4]),
+    Ring(Vec<Vec3>),
+    Knob(Vec3),
+    Square(Vec3),
+}
+
+/// What pulling a handle does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hold {
+    Selection {
+        grip: Grip,
+        anchor: Vec3,
+    },
+    /// The side of the section box that passes through `point`.
+    Section {
+        is_upper: bool,
+        point: Vec3,
+    },
+}
+
+pub struct Handle {
+    pub form: Form,
+    pub hold: Hold,
+    /// 0, 1 or 2 for X, Y or Z.
+    pub axis: usize,
+    pub label: String,
+}
+
+impl Handle {
+    /// How near, in points, the pointer must be to a handle's line.
+    pub const REACH: f32 = 9.0;
+
+    /// `words` come before the name of the axis in its label.
+    fn new(form: Form, hold: Hold, words: &str, axis: usize) -> Self {
+        Self { form, hold, axis, label: format!("{words}{}", AXIS_NAMES[axis]) }
+    }
+
+    pub fn axis_name(&self) -> &'static str {
+        AXIS_NAMES[self.axis]
+    }
+
+    /// The point that stands for the handle.
+    pub fn spot(&self) -> Vec3 {
+        match &self.form {
+            Form::Arrow([from, to]) => from.lerp(*to, ARROW_SPOT),
+            Form::Tile(corners) => corners[0].midpoint(corners[2]),
+            Form::Ring(points) => points[points.len() / 8],
+            Form::Knob(point) | Form::Square(point) => *point,
+        }
+    }
+
+    /// How far `position` is from the handle on the screen.
+    fn distance(&self, lens: &Lens, position: Pos2) -> f32 {
+        let points = match &self.form {
+            Form::Arrow([from, to]) => {
+                let start = from.lerp(*to, ARROW_FROM);
+                (0..=ARROW_SAMPLES).map(|step| start.lerp(*to, f64::from(step) / f64::from(ARROW_SAMPLES))).collect()
+            }
+            Form::Ring(points) => points.clone(),
+            _ => vec![self.spot()],
+        };
+        points.into_iter().map(|point| lens.project(point).distance(position)).fold(f32::INFINITY, f32::min)
+    }
+}
+
+/// The handles as they were last drawn.
+#[derive(Resource, Default)]
+pub struct Handles(pub Vec<Handle>);
+
+impl Handles {
+    /// The nearest handle within reach of `position`.
+    pub fn at(&self, lens: &Lens, position: Pos2) -> Option<&Handle> {
+        let distances = self.0.iter().map(|handle| (handle.distance(lens, position), handle));
+        let nearest = distances.filter(|(distance, _)| *distance < Handle::REACH).min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.map(|(_, handle)| handle)
+    }
+}
+
+pub(super) fn place(
+    sight: Sight,
+    view: Res<View>,
+    tools: Res<ToolOptions>,
+    drag: Option<Res<Drag>>,
+    mut handles: ResMut<Handles>,
+) {
+    let lens = view.lens();
+    let mut all: Vec<Handle> =
+        sight.cutaway.section.iter().flat_map(|&section| section_squares(Obb::aligned(section))).collect();
+    if !sight.selection.elements.is_empty() && !sight.selection.is_locked(&sight.layout) {
+        let is_in_use = |handle: &Handle| match (&drag, handle.hold) {
+            (Some(drag), Hold::Selection { grip, .. }) => grip == drag.grip,
+            _ => true,
+        };
+        all.extend(of_selection(&sight, &lens, &tools).into_iter().filter(is_in_use));
+    }
+    all.retain(|handle| lens.behind(handle.spot()) < 0.0);
+    handles.0 = all;
+}
+
+/// The axis, the side and the middle of each face of a box.
+fn faces(obb: Obb) -> impl Iterator<Item = (usize, f64, Vec3)> {
+    (0..3)
+        .flat_map(move |axis| [-1.0, 1.0].map(|side| (axis, side, obb.center + obb.axis(axis) * obb.half[axis] * side)))
+}
+
+fn section_squares(section: Obb) -> impl Iterator<Item = Handle> {
+    faces(section).map(|(axis, side, point)| {
+        let is_upper = side > 0.0;
+        let words = if is_upper { "Section +" } else { "Section −" };
+        Handle::new(Form::Square(point), Hold::Section { is_upper, point }, words, axis)
+    })
+}
+
+/// Where the handles stand: the point of the selection nearest to the middle of the view, so that
+/// those of a long duct stay in sight.
+fn origin(sight: &Sight, lens: &Lens, tool: Tool) -> Vec3 {
+    let Some(id) = sight.selection.single().filter(|_| tool == Tool::Move) else {
+        return sight.layout.bounds_of(sight.selection.elements.iter().take(MOST_CENTRED).copied()).center();
+    };
+    let obb = sight.layout.solid(id).obb;
+    let target = lens.camera.target;
+    let axis = obb.half.max_position();
+    let mut along = obb.local_point(target)[axis];
+    if !sight.selection.clashes.is_empty() {
+        along -= obb.axis(axis).dot(lens.axes[0]).signum() * lens.scale_at(target) * theme::HANDLE * ASIDE;
+    }
+    obb.center + obb.axis(axis) * along.clamp(-obb.half[axis], obb.half[axis])
+}
+
+fn of_selection(sight: &Sight, lens: &Lens, tools: &ToolOptions) -> Vec<Handle> {
+    let center = origin(sight, lens, tools.tool);
+    let size = lens.scale_at(center) * theme::HANDLE;
+    let axes = tools.axes(&sight.selection, &sight.layout);
+    let hold = |grip: Grip| Hold::Selection { grip, anchor: center };
+    let mut found = Vec::new();
+    for (axis, &direction) in axes.iter().enumerate() {
+        let [u, v] = [1, 2].map(|step| axes[(axis + step) % 3]);
+        let at = |along_u: f64, along_v: f64| center + (u * along_u + v * along_v) * size;
+        let facing = direction.dot(lens.axes[2]).abs();
+        if tools.tool == Tool::Move && facing > LEAST_FACING {
+            let [near, far] = TILE;
+            let tile = Form::Tile([at(near, near), at(far, near), at(far, far), at(near, far)]);
+            found.push(Handle::new(tile, hold(Grip::Plane([u, v])), "Move across ", axis));
+        }
+        if tools.tool == Tool::Move && facing < MOST_FACING_ARROW {
+            let arrow = Form::Arrow([center, center + direction * size]);
+            found.push(Handle::new(arrow, hold(Grip::Axis(direction)), "Move along ", axis));
+        }
+        if tools.tool == Tool::Rotate && facing > LEAST_FACING_RING {
+            let angles = (0..RING_POINTS).map(|step| std::f64::consts::TAU * f64::from(step) / f64::from(RING_POINTS));
+            let ring = Form::Ring(angles.map(|angle| at(angle.cos(), angle.sin())).collect());
+            found.push(Handle::new(ring, hold(Grip::Turn(direction)), "Turn about ", axis));
+        }
+    }
+    if let Some(id) = sight.selection.resizable(&sight.layout).filter(|_| tools.tool == Tool::Resize) {
+        for (axis, side, point) in faces(sight.layout.solid(id).obb) {
+            let hold = Hold::Selection { grip: Grip::Face { axis, side }, anchor: point };
+            found.push(Handle::new(Form::Knob(point), hold, if side > 0.0 { "Resize + " } else { "Resize − " }, axis));
+        }
+    }
+    found
+}

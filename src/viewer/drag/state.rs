@@ -1,0 +1,195 @@
+//! A drag in progress: from the pointer to a plan.
+
+use crate::geometry::{Quat, Vec3};
+use crate::model::ElementId;
+use crate::resolve::slide::{self, Contact};
+use crate::resolve::suggest::free_axes;
+use crate::resolve::{Mode, Plan};
+use crate::scene::Layout;
+use crate::viewer::camera::Lens;
+use crate::viewer::edit::{ToolOptions, resized};
+use bevy::ecs::prelude::*;
+use bevy_egui::egui::Pos2;
+
+/// With snapping on, turns go in steps of this many degrees.
+const ANGLE_SNAP: f64 = 5.0;
+/// A plane is too near to edge on to drag in when its normal has less than this along the line of sight.
+pub(super) const LEAST_FACING: f64 = 0.3;
+
+/// How the pointer's movement is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Grip {
+    Axis(Vec3),
+    /// Two directions that span the plane.
+    Plane([Vec3; 2]),
+    Turn(Vec3),
+    /// A face of a typed-in box. `side` is 1 or −1.
+    Face {
+        axis: usize,
+        side: f64,
+    },
+    /// The "where it fits" map gives the offsets.
+    Map,
+}
+
+impl Grip {
+    /// The plane for a free drag: across a straight if that can be seen, or else whichever of the
+    /// planes of `axes` faces the camera most.
+    pub(super) fn free(layout: &Layout, id: ElementId, [x, y, z]: [Vec3; 3], forward: Vec3) -> Self {
+        let facing = |[u, v]: &[Vec3; 2]| u.cross(*v).dot(forward).abs();
+        let across = free_axes(layout, id).try_into().ok().filter(|plane| facing(plane) > LEAST_FACING);
+        let most_facing = [[x, y], [x, z], [y, z]].into_iter().max_by(|a, b| facing(a).total_cmp(&facing(b)));
+        Self::Plane(across.or(most_facing).unwrap_or([x, y]))
+    }
+}
+
+/// How far a drag has gone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    Offset(Vec3),
+    Degrees(f64),
+    /// How far a face has moved outward, in metres.
+    Growth(f64),
+}
+
+/// It exists only during a drag.
+#[derive(Resource)]
+pub struct Drag {
+    pub grip: Grip,
+    /// For a move begun with G, the distance typed so far.
+    pub typed: Option<String>,
+    /// What the pointer or the keys ask for; `None` until they have asked.
+    pub wanted: Option<Reach>,
+    pub plan: Plan,
+    pub contact: Option<Contact>,
+    /// What `plan` was made for.
+    planned: Option<Reach>,
+    /// Where everything stood at the start.
+    start: Layout,
+    /// Never empty.
+    pub(super) elements: Vec<ElementId>,
+    /// The point that was taken hold of.
+    anchor: Vec3,
+    /// Where the pointer was at the start; `None` until it is known.
+    origin: Option<Pos2>,
+    pointer: Option<Pos2>,
+    mode: Mode,
+    slides: bool,
+    /// Offsets are multiples of this; zero for none.
+    snap: f64,
+}
+
+fn snapped(value: f64, step: f64) -> f64 {
+    if step > 0.0 { (value / step).round() * step } else { value }
+}
+
+impl Drag {
+    pub(super) fn new(start: Layout, elements: Vec<ElementId>, grip: Grip, tools: &ToolOptions, snap: f64) -> Self {
+        Self {
+            grip,
+            typed: None,
+            wanted: None,
+            plan: Plan::default(),
+            contact: None,
+            planned: None,
+            anchor: start.bounds_of(elements.iter().copied()).center(),
+            origin: None,
+            pointer: None,
+            start,
+            elements,
+            mode: tools.mode(),
+            slides: tools.slides,
+            snap,
+        }
+    }
+
+    /// The same drag, begun by a press at `origin` on the point `anchor`.
+    pub(super) fn held_at(self, anchor: Vec3, origin: Pos2) -> Self {
+        Self { anchor, origin: Some(origin), ..self }
+    }
+
+    /// Whether it was begun with G, and so goes on with no button down.
+    pub fn is_grab(&self) -> bool {
+        self.typed.is_some()
+    }
+
+    pub(super) fn label(&self) -> &'static str {
+        match self.grip {
+            Grip::Turn(_) => "Rotate",
+            Grip::Face { .. } => "Resize",
+            Grip::Axis(_) | Grip::Plane(_) | Grip::Map => "Move",
+        }
+    }
+
+    pub(super) fn follow_pointer(&mut self, lens: &Lens, pointer: Pos2) {
+        self.origin.get_or_insert(pointer);
+        self.pointer = Some(pointer);
+        self.follow_last_pointer(lens);
+    }
+
+    /// Reads the pointer with the present grip. A typed distance overrides it.
+    pub(super) fn follow_last_pointer(&mut self, lens: &Lens) {
+        if let (Some(origin), Some(pointer)) = (self.origin, self.pointer)
+            && self.typed.as_ref().is_none_or(String::is_empty)
+        {
+            self.wanted = self.reach_between(lens, origin, pointer).or(self.wanted);
+        }
+    }
+
+    fn reach_between(&self, lens: &Lens, from: Pos2, to: Pos2) -> Option<Reach> {
+        let along = |axis: Vec3| {
+            let travel = lens.on_line(to, self.anchor, axis)? - lens.on_line(from, self.anchor, axis)?;
+            Some(snapped(travel.dot(axis), self.snap))
+        };
+        let in_plane = |position: Pos2, normal: Vec3| Some(lens.on_plane(position, self.anchor, normal)? - self.anchor);
+        Some(match self.grip {
+            Grip::Axis(axis) => Reach::Offset(axis * along(axis)?),
+            Grip::Face { axis, side } => {
+                Reach::Growth(along(self.start.solid(self.elements[0]).obb.axis(axis) * side)?)
+            }
+            Grip::Plane([u, v]) => {
+                let travel = in_plane(to, u.cross(v))? - in_plane(from, u.cross(v))?;
+                Reach::Offset(u * snapped(travel.dot(u), self.snap) + v * snapped(travel.dot(v), self.snap))
+            }
+            Grip::Turn(axis) => {
+                let [from, to] = [in_plane(from, axis)?, in_plane(to, axis)?];
+                let degrees = from.cross(to).dot(axis).atan2(from.dot(to)).to_degrees();
+                Reach::Degrees(snapped(degrees, if self.snap > 0.0 { ANGLE_SNAP } else { 0.0 }))
+            }
+            Grip::Map => return None,
+        })
+    }
+
+    /// Brings the plan up to what is wanted. Returns whether it had to.
+    pub(super) fn replan(&mut self) -> bool {
+        let Some(wanted) = self.wanted.filter(|_| self.wanted != self.planned) else { return false };
+        self.planned = Some(wanted);
+        self.contact = None;
+        let layout = &self.start;
+        let elements = &self.elements;
+        self.plan = match (wanted, self.grip) {
+            (Reach::Degrees(degrees), Grip::Turn(axis)) => {
+                Plan::turn(layout, elements, Quat::from_axis_angle(axis, degrees.to_radians()), self.anchor)
+            }
+            (Reach::Growth(growth), Grip::Face { axis, side }) => {
+                let size = layout.solid(elements[0]).obb.half[axis] * 2.0 + growth;
+                Plan { edits: vec![(elements[0], resized(layout, elements[0], axis, size, side))], ..Plan::default() }
+            }
+            (Reach::Offset(by), Grip::Axis(axis)) if self.slides => self.slide(by, |normal| normal.project_onto(axis)),
+            (Reach::Offset(by), Grip::Plane([u, v])) if self.slides => {
+                self.slide(by, |normal| normal.reject_from(u.cross(v)))
+            }
+            (Reach::Offset(by), Grip::Axis(axis)) => Plan::nearest(layout, elements, by, self.mode, &[axis], self.snap),
+            (Reach::Offset(by), Grip::Plane(axes)) => Plan::nearest(layout, elements, by, self.mode, &axes, self.snap),
+            (Reach::Offset(by), Grip::Map) => Plan::furthest(layout, elements, by, self.mode),
+            _ => Plan::default(),
+        };
+        true
+    }
+
+    fn slide(&mut self, to: Vec3, confine: impl Fn(Vec3) -> Vec3) -> Plan {
+        let (plan, contact) = slide::slide(&self.start, &self.elements, self.mode, [self.plan.by, to], confine);
+        self.contact = contact;
+        plan
+    }
+}

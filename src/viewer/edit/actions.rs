@@ -1,0 +1,244 @@
+//! Edits that take effect at once.
+
+use super::boxes;
+use super::tools::ToolOptions;
+use super::wording::{describe_limit, name, shortfall};
+use crate::geometry::{Quat, Solid, Vec3};
+use crate::model::rules::Rules;
+use crate::model::{Class, ElementId, Operation};
+use crate::resolve::{Cause, Limit, Plan, removal, slide, with_their_runs};
+use crate::viewer::camera::View;
+use crate::viewer::notice::Notice;
+use crate::viewer::selection::{Selection, SelectionAction};
+use crate::viewer::settings::Settings;
+use crate::words::counted;
+use crate::workspace::Editor;
+use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
+
+/// The nudge when snapping is off.
+const UNSNAPPED_NUDGE: f64 = 0.01;
+
+/// A direction as the user sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nudge {
+    Up,
+    Down,
+    Left,
+    Right,
+    Away,
+    Nearer,
+}
+
+#[derive(Event, Clone, Debug)]
+pub enum EditAction {
+    Undo,
+    Redo,
+    MoveBy(Vec3),
+    /// Moves by this many snap steps.
+    Nudge(Nudge, f64),
+    Turn {
+        axis: Vec3,
+        degrees: f64,
+    },
+    Resize {
+        axis: usize,
+        size: f64,
+    },
+    /// Makes a move that was planned on the layout as it is.
+    Follow(Plan),
+    ResetSelection,
+    ResetAll,
+    /// Takes back the proposal with this number.
+    Withdraw(u32),
+    AddBox,
+    CopyBoxes,
+    Delete,
+    ToggleLock,
+    ToggleFileLock(u32),
+    /// With `is_typing`, it joins a last step of the same label.
+    SetRules {
+        label: &'static str,
+        rules: Rules,
+        is_typing: bool,
+    },
+}
+
+#[derive(SystemParam)]
+pub(super) struct Editing<'w, 's> {
+    commands: Commands<'w, 's>,
+    editor: Editor<'w>,
+    selection: Res<'w, Selection>,
+    tools: Res<'w, ToolOptions>,
+    settings: Res<'w, Settings>,
+    view: Res<'w, View>,
+}
+
+pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
+    match action.event().clone() {
+        EditAction::Undo => {
+            if let Some(label) = editing.editor.undo() {
+                editing.say(format!("Undone: {label}"));
+            }
+        }
+        EditAction::Redo => {
+            if let Some(label) = editing.editor.redo() {
+                editing.say(format!("Redone: {label}"));
+            }
+        }
+        EditAction::MoveBy(by) => editing.move_by(by),
+        EditAction::Nudge(way, steps) => editing.nudge(way, steps),
+        EditAction::Turn { axis, degrees } => {
+            let layout = editing.editor.layout();
+            let turn = Quat::from_axis_angle(axis, degrees.to_radians());
+            let plan = Plan::turn(layout, &editing.selection.elements, turn, editing.selection.bounds(layout).center());
+            editing.follow("Rotate", &plan);
+        }
+        EditAction::Resize { axis, size } => {
+            if let Some(id) = editing.selection.resizable(editing.editor.layout()) {
+                let edit = boxes::resized(editing.editor.layout(), id, axis, size, 0.0);
+                editing.editor.propose("Resize", &Operation::for_edits([(id, edit)]));
+            }
+        }
+        EditAction::Follow(plan) => editing.follow("Suggested move", &plan),
+        EditAction::ResetSelection => {
+            editing.reset(with_their_runs(editing.editor.layout(), &editing.selection.elements))
+        }
+        EditAction::ResetAll => editing.reset(editing.editor.layout().edits().map(|(id, _)| id).collect()),
+        EditAction::Withdraw(number) => editing.withdraw(number),
+        EditAction::AddBox => {
+            editing.add("Add a box", vec![boxes::new_box(editing.editor.layout(), editing.view.camera.target)])
+        }
+        EditAction::CopyBoxes => {
+            let originals: Vec<ElementId> = editing.selection.typed(editing.editor.layout()).collect();
+            editing.add("Copy", boxes::copies(editing.editor.layout(), &originals));
+        }
+        EditAction::Delete => editing.delete(),
+        EditAction::ToggleLock => editing.toggle_lock(),
+        EditAction::ToggleFileLock(file) => editing.toggle_file_lock(file),
+        EditAction::SetRules { label, rules, is_typing } => _ = editing.editor.change_rules(label, rules, is_typing),
+    }
+    if editing.selection.elements.iter().any(|&id| !editing.editor.layout().is_present(id)) {
+        editing.commands.trigger(SelectionAction::DropAbsent);
+    }
+}
+
+impl Editing<'_, '_> {
+    fn say(&mut self, text: String) {
+        self.commands.trigger(Notice::News(text));
+    }
+
+    /// Proposes a plan, and says what limited it.
+    fn follow(&mut self, label: &str, plan: &Plan) {
+        if let Some(sentence) = shortfall(self.editor.layout(), plan, self.settings.units) {
+            self.say(sentence);
+        }
+        self.editor.propose(label, &plan.operations());
+    }
+
+    fn move_by(&mut self, by: Vec3) {
+        let layout = self.editor.layout();
+        let selection = &self.selection.elements;
+        let plan = if self.tools.slides {
+            slide::slide(layout, selection, self.tools.mode(), [Vec3::ZERO, by], |normal| normal.project_onto(by)).0
+        } else {
+            Plan::furthest(layout, selection, by, self.tools.mode())
+        };
+        self.follow("Move", &plan);
+    }
+
+    /// Sideways nudges go along whichever axis is nearest to their direction on the screen.
+    fn nudge(&mut self, way: Nudge, steps: f64) {
+        let axes = self.tools.axes(&self.selection, self.editor.layout());
+        let nearest = |way: Vec3| {
+            let both_ways = axes.iter().flat_map(|&axis| [axis, -axis]);
+            both_ways.max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or(way)
+        };
+        let right = self.view.camera.right();
+        let direction = match way {
+            Nudge::Up => Vec3::Z,
+            Nudge::Down => Vec3::NEG_Z,
+            Nudge::Left => -nearest(right),
+            Nudge::Right => nearest(right),
+            Nudge::Away => nearest(Vec3::Z.cross(right)),
+            Nudge::Nearer => -nearest(Vec3::Z.cross(right)),
+        };
+        let step = if self.settings.snap > 0.0 { self.settings.snap } else { UNSNAPPED_NUDGE };
+        self.move_by(direction * step * steps);
+    }
+
+    /// Says so and returns true if any of the elements is locked.
+    fn is_refused(&mut self, ids: &[ElementId]) -> bool {
+        let layout = self.editor.layout();
+        let Some(&element) = ids.iter().find(|&&id| layout.is_locked(id)) else { return false };
+        self.say(format!("{}.", describe_limit(layout, Limit { element, cause: Cause::Locked })));
+        true
+    }
+
+    /// Gives elements back their own places and sizes.
+    fn reset(&mut self, mut ids: Vec<ElementId>) {
+        let layout = self.editor.layout();
+        ids.retain(|&id| layout.is_present(id) && layout.edit(id) != Default::default());
+        let operations: Vec<Operation> =
+            ids.iter().flat_map(|&id| Operation::resetting(&layout.building, id)).collect();
+        if !self.is_refused(&ids) {
+            self.editor.propose("Reset", &operations);
+        }
+    }
+
+    fn withdraw(&mut self, number: u32) {
+        let proposals = self.editor.proposals().iter().filter(|proposal| proposal.number == number);
+        let ids: Vec<ElementId> =
+            proposals.flat_map(|proposal| &proposal.operations).flat_map(Operation::elements).collect();
+        if !self.is_refused(&ids) {
+            self.editor.withdraw(&format!("Withdraw fix {number}"), &[number]);
+        }
+    }
+
+    fn add(&mut self, label: &str, elements: Vec<(String, Class, Solid)>) {
+        let added = self.editor.add_typed(label, elements);
+        self.commands.trigger(SelectionAction::Select(added));
+        self.commands.trigger(SelectionAction::Uncover);
+    }
+
+    fn delete(&mut self) {
+        let layout = self.editor.layout();
+        let operations = match removal(layout, &self.selection.elements) {
+            Ok(operations) => operations,
+            Err(limit) => return self.say(format!("Nothing was deleted: {}.", describe_limit(layout, limit))),
+        };
+        let ids = operations.iter().flat_map(Operation::elements);
+        let of_models: Vec<ElementId> = ids.filter(|&id| !layout.building.file(id).is_typed()).collect();
+        let what = if let [id] = of_models[..] { name(layout, id) } else { counted(of_models.len(), "element") };
+        if !of_models.is_empty() {
+            self.say(format!("Proposed removing {what}. The Changes tab lists it for the model's author."));
+        }
+        self.editor.propose("Delete", &operations);
+    }
+
+    fn toggle_lock(&mut self) {
+        let mut locks = self.editor.layout().locks.clone();
+        if !self.selection.is_locked(self.editor.layout()) {
+            locks.elements.extend(&self.selection.elements);
+            self.editor.change_locks("Lock", locks);
+            return;
+        }
+        for id in &self.selection.elements {
+            locks.elements.remove(id);
+        }
+        self.editor.change_locks("Unlock", locks);
+        if self.selection.is_locked(self.editor.layout()) {
+            self.say("Its whole file is locked. Unlock the file in the Model tab.".into());
+        }
+    }
+
+    fn toggle_file_lock(&mut self, file: u32) {
+        let mut locks = self.editor.layout().locks.clone();
+        if locks.files.remove(&file) {
+            self.editor.change_locks("Unlock a file", locks);
+        } else {
+            locks.files.insert(file);
+            self.editor.change_locks("Lock a file", locks);
+        }
+    }
+}

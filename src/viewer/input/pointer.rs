@@ -1,0 +1,234 @@
+//! The pointer in the 3D view. What a press does is decided by where it is, and never by what was hovered.
+
+use super::pick::pick;
+use crate::geometry::Vec3;
+use crate::model::ElementId;
+use crate::viewer::action::Action;
+use crate::viewer::camera::{CameraAction, Gesture, View};
+use crate::viewer::classroom::Screen;
+use crate::viewer::dialog::Dialog;
+use crate::viewer::document::Task;
+use crate::viewer::drag::{Drag, DragAction, Handles, Hold};
+use crate::viewer::edit::{Tool, ToolOptions};
+use crate::viewer::paint::Paint;
+use crate::viewer::selection::{SelectionAction, Sight};
+use crate::viewer::theme;
+use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
+use bevy::state::prelude::*;
+use bevy_egui::egui::{self, Event, Modifiers, PointerButton, Pos2};
+use bevy_egui::{EguiContext, EguiInput};
+
+/// A press that strays less than this many points is a click.
+const CLICK_SLACK: f32 = 6.0;
+/// Two clicks within this many seconds are a double click.
+const DOUBLE_CLICK: f64 = 0.3;
+
+/// What a button that went down in the view is doing.
+#[derive(Clone, Copy)]
+enum Doing {
+    /// It may yet be a click.
+    Nothing {
+        modifiers: Modifiers,
+    },
+    Dragging,
+    /// `point` is on the side of the section box, which was `offset` from the pointer.
+    Cutting {
+        axis: usize,
+        is_upper: bool,
+        point: Vec3,
+        offset: egui::Vec2,
+    },
+    Orbiting {
+        pivot: Vec3,
+    },
+    Panning {
+        held: Vec3,
+    },
+}
+
+#[derive(Clone, Copy)]
+struct Press {
+    button: PointerButton,
+    /// Where it went down or, once it turns the view, how far that has followed it.
+    from: Pos2,
+    doing: Doing,
+}
+
+#[derive(Default)]
+pub(super) struct Memory {
+    position: Option<Pos2>,
+    press: Option<Press>,
+    last_click: Option<(Pos2, f64)>,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Pointer<'w, 's> {
+    memory: Local<'s, Memory>,
+    actions: MessageWriter<'w, Action>,
+    sight: Sight<'w>,
+    paint: Res<'w, Paint>,
+    view: Res<'w, View>,
+    handles: Res<'w, Handles>,
+    tools: Res<'w, ToolOptions>,
+    drag: Option<Res<'w, Drag>>,
+}
+
+pub(super) fn read(
+    egui: Single<(&mut EguiContext, &EguiInput)>,
+    mut pointer: Pointer,
+    screen: Res<State<Screen>>,
+    dialog: Option<Res<Dialog>>,
+    task: Res<Task>,
+) {
+    let (mut context, input) = egui.into_inner();
+    let context = context.get_mut();
+    let is_free =
+        *screen == Screen::Model && dialog.is_none() && !task.is_running() && !egui::Popup::is_any_open(context);
+    let inside = pointer.view.rect.shrink2(theme::PANEL_GRIP);
+    let is_see_through = |layer: egui::LayerId| matches!(layer.order, egui::Order::Background | egui::Order::Tooltip);
+    let is_in_view = |at: Pos2| is_free && inside.contains(at) && context.layer_id_at(at).is_none_or(is_see_through);
+    for event in &input.events {
+        match *event {
+            Event::PointerMoved(position) => pointer.move_to(position),
+            Event::PointerButton { pressed: true, button: PointerButton::Secondary, .. } if pointer.drag.is_some() => {
+                pointer.memory.press = None;
+                pointer.send(DragAction::Cancel);
+            }
+            Event::PointerButton { pressed: true, pos, button, modifiers } if is_in_view(pos) => {
+                pointer.press(pos, button, modifiers)
+            }
+            Event::PointerButton { pressed: false, button, .. } => {
+                pointer.release(button, input.time.unwrap_or_default())
+            }
+            // The key may begin a grab, which is measured from where the pointer is now.
+            Event::Key { pressed: true, .. } if pointer.drag.is_none() => {
+                if let Some(position) = pointer.memory.position {
+                    pointer.send(DragAction::PointTo(position));
+                }
+            }
+            _ => {
+                if let Some(position) = pointer.memory.position.filter(|&position| is_in_view(position)) {
+                    pointer.scroll(event, position);
+                }
+            }
+        }
+    }
+}
+
+impl Pointer<'_, '_> {
+    fn send(&mut self, action: impl Into<Action>) {
+        self.actions.write(action.into());
+    }
+
+    fn pick(&self, position: Pos2) -> Option<(ElementId, Vec3)> {
+        pick(&self.sight, &self.paint, &self.view.lens(), position)
+    }
+
+    fn scroll(&mut self, event: &Event, position: Pos2) {
+        if let Some(gesture) = Gesture::of_event(event, &self.view.lens(), position, || Some(self.pick(position)?.1)) {
+            self.send(CameraAction::Gesture(gesture));
+        }
+    }
+
+    fn press(&mut self, position: Pos2, button: PointerButton, modifiers: Modifiers) {
+        if self.memory.press.is_some_and(|press| press.button != button) {
+            return;
+        }
+        let is_primary = button == PointerButton::Primary;
+        if let Some(drag) = &self.drag {
+            if is_primary && drag.is_grab() {
+                self.send(DragAction::End);
+            }
+            return;
+        }
+        let lens = self.view.lens();
+        let handle = self.handles.at(&lens, position).filter(|_| is_primary);
+        let doing = match handle.map(|handle| (handle.hold, handle.axis)) {
+            Some((Hold::Selection { grip, anchor }, _)) => {
+                self.send(DragAction::Press { grip: Some(grip), anchor, origin: position });
+                Doing::Dragging
+            }
+            Some((Hold::Section { is_upper, point }, axis)) => {
+                Doing::Cutting { axis, is_upper, point, offset: lens.project(point) - position }
+            }
+            None => Doing::Nothing { modifiers },
+        };
+        self.memory.press = Some(Press { button, from: position, doing });
+    }
+
+    fn move_to(&mut self, position: Pos2) {
+        self.memory.position = Some(position);
+        let Some(mut press) = self.memory.press else { return self.send(DragAction::PointTo(position)) };
+        let by = position - press.from;
+        if let Doing::Nothing { modifiers } = press.doing
+            && by.length() > CLICK_SLACK
+        {
+            press.doing = self.begin_dragging(press, modifiers);
+        }
+        match press.doing {
+            Doing::Nothing { .. } => {}
+            Doing::Dragging => self.send(DragAction::PointTo(position)),
+            Doing::Cutting { axis, is_upper, point, offset } => {
+                if let Some(to) = self.view.lens().on_line(position + offset, point, Vec3::AXES[axis]) {
+                    self.send(SelectionAction::MoveSectionSide { axis, is_upper, to: to[axis] });
+                }
+            }
+            Doing::Orbiting { pivot } => {
+                self.send(CameraAction::Gesture(Gesture::Orbit { pivot, by }));
+                press.from = position;
+            }
+            Doing::Panning { held } => {
+                self.send(CameraAction::Gesture(Gesture::Pan { held, by }));
+                press.from = position;
+            }
+        }
+        self.memory.press = Some(press);
+    }
+
+    /// The press is no click, so it takes hold of an element or of the view.
+    fn begin_dragging(&mut self, press: Press, modifiers: Modifiers) -> Doing {
+        let picked = self.pick(press.from);
+        let may_move = press.button == PointerButton::Primary && modifiers.is_none() && self.tools.tool == Tool::Move;
+        if let Some((id, anchor)) = picked.filter(|_| may_move) {
+            let is_selected = self.sight.selection.elements.contains(&id);
+            // Dragging across a wall or a slab is far more often meant to turn the view than to move it.
+            if is_selected || !self.sight.layout.building.element(id).trade.is_fabric() {
+                if !is_selected {
+                    self.send(SelectionAction::Select(vec![id]));
+                }
+                self.send(DragAction::Press { grip: None, anchor, origin: press.from });
+                return Doing::Dragging;
+            }
+        }
+        let target = self.view.camera.target;
+        let surface = picked.map_or(target, |(_, point)| point);
+        if Gesture::drag_pans(press.button, modifiers) {
+            Doing::Panning { held: surface }
+        } else {
+            // A clash in view stays in the middle.
+            Doing::Orbiting { pivot: if self.sight.selection.clashes.is_empty() { surface } else { target } }
+        }
+    }
+
+    fn release(&mut self, button: PointerButton, time: f64) {
+        let Some(press) = self.memory.press.take_if(|press| press.button == button) else { return };
+        match press.doing {
+            Doing::Dragging => self.send(DragAction::End),
+            Doing::Nothing { modifiers } if button == PointerButton::Primary => self.click(press.from, modifiers, time),
+            _ => {}
+        }
+    }
+
+    fn click(&mut self, position: Pos2, modifiers: Modifiers, time: f64) {
+        let picked: Vec<ElementId> = self.pick(position).map(|(id, _)| id).into_iter().collect();
+        let is_on_element = !picked.is_empty();
+        self.send(if modifiers.command { SelectionAction::Toggle(picked) } else { SelectionAction::Select(picked) });
+        let last = self.memory.last_click.replace((position, time));
+        let is_double =
+            last.is_some_and(|(place, then)| time - then < DOUBLE_CLICK && place.distance(position) < CLICK_SLACK);
+        if is_double && is_on_element {
+            self.send(SelectionAction::FrameSelection);
+        }
+    }
+}

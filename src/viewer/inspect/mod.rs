@@ -1,0 +1,32 @@
+//! Figures that the panels and the view show, and that cost too much to work out while drawing.
+//!
+//! Each is worked out only while it is shown, and only when what it depends on has changed.
+
+mod changes;
+mod levels;
+mod pair;
+mod route;
+
+pub use changes::{ChangeList, OpenJoints};
+pub use levels::Levels;
+pub use pair::PairStudy;
+pub use route::{Route, SetRoute};
+
+use crate::scene::{Layout, Stage};
+use crate::viewer::drag::Drag;
+use crate::viewer::settings::{LeftTab, RightTab, shows_left, shows_right};
+use bevy::app::{App, Update};
+use bevy::ecs::prelude::*;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<ChangeList>().init_resource::<OpenJoints>().init_resource::<Route>();
+    app.add_observer(route::set).add_observer(route::forget).add_observer(levels::forget);
+    let systems = (
+        pair::study,
+        levels::measure.run_if(shows_right(RightTab::Element).or_else(resource_exists::<Drag>)),
+        route::find_hits.run_if(shows_right(RightTab::Route)),
+        changes::list.run_if(shows_left(LeftTab::Changes)),
+        changes::find_open_joints.run_if(resource_changed::<Layout>),
+    );
+    app.add_systems(Update, systems.in_set(Stage::Review));
+}

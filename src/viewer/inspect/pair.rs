@@ -1,0 +1,30 @@
+//! The pair in view, in full: its axes, its sizes, and the line along which the two meet.
+
+use crate::geometry::Vec3;
+use crate::model::ElementId;
+use crate::narrow_phase::explain::Explanation;
+use crate::narrow_phase::outline;
+use crate::viewer::selection::Sight;
+use bevy::ecs::prelude::*;
+
+/// It exists while two elements are selected, or a clash of two that are present is in view.
+#[derive(Resource)]
+pub struct PairStudy {
+    pub pair: [ElementId; 2],
+    pub explanation: Explanation,
+    /// Empty unless they overlap.
+    pub outline: Vec<[Vec3; 2]>,
+}
+
+pub(super) fn study(mut commands: Commands, sight: Sight, known: Option<Res<PairStudy>>) {
+    let wanted = sight.pair();
+    if wanted == known.map(|known| known.pair) && !sight.layout.is_changed() {
+        return;
+    }
+    let Some(pair) = wanted else { return commands.remove_resource::<PairStudy>() };
+    let [a, b] = pair.map(|id| sight.layout.solid(id));
+    let explanation = sight.layout.checker.explain(&sight.layout.building, pair, [a, b]);
+    let overlaps = explanation.kind.is_some() && explanation.measure.escape.is_some();
+    let outline = if overlaps { outline(a, b) } else { Vec::new() };
+    commands.insert_resource(PairStudy { pair, explanation, outline });
+}

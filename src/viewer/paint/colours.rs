@@ -1,0 +1,89 @@
+//! The colour of one element.
+
+use crate::model::{ElementId, pair};
+use crate::scene::{Check, Clashes, Highlight, Highlights};
+use crate::viewer::drag::Drag;
+use crate::viewer::selection::Sight;
+use crate::viewer::settings::Settings;
+use crate::viewer::theme;
+use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
+use bevy_egui::egui::Color32;
+
+/// A larger selection is coloured in the backdrop, since the foreground is rebuilt at every change.
+pub(super) const MOST_IN_FRONT: usize = 600;
+/// With more clashes than this nearly all of the fabric has one, and tinting it would say nothing.
+const MOST_TINTED: usize = 200;
+/// A whole wall in full colour would drown the duct that is the thing to move.
+const FABRIC_TINT: f32 = 0.24;
+
+/// What the colour of every element depends on.
+#[derive(Resource, Default, PartialEq)]
+pub(super) struct Scheme {
+    file_colours: bool,
+    highlight: bool,
+    tints_fabric: bool,
+}
+
+pub(super) fn choose_scheme(
+    settings: Res<Settings>,
+    check: Check,
+    drag: Option<Res<Drag>>,
+    mut scheme: ResMut<Scheme>,
+) {
+    // The tint waits for a drag and its verdicts, or the whole building could flicker between the two looks.
+    let is_settled = drag.is_none() && !check.is_pending();
+    let tints_fabric = if is_settled { check.clashes.len() <= MOST_TINTED } else { scheme.tints_fabric };
+    scheme.set_if_neq(Scheme { file_colours: settings.file_colours, highlight: settings.highlight, tints_fabric });
+}
+
+#[derive(SystemParam)]
+pub(super) struct Colours<'w, 's> {
+    pub sight: Sight<'w>,
+    pub scheme: Res<'w, Scheme>,
+    pub highlights: Highlights<'w, 's>,
+    pub clashes: Res<'w, Clashes>,
+}
+
+impl Colours<'_, '_> {
+    pub fn plain(&self, id: ElementId) -> Color32 {
+        let building = &self.sight.layout.building;
+        let trade = building.element(id).trade;
+        let base = if self.scheme.file_colours {
+            let [red, green, blue, _] = building.facts(id).colour;
+            Color32::from_rgb(red, green, blue)
+        } else {
+            theme::trade(trade)
+        };
+        match self.signal(id).filter(|_| self.scheme.highlight) {
+            Some(signal) if !trade.is_fabric() => signal,
+            Some(signal) if self.scheme.tints_fabric => base.lerp_to_gamma(signal, FABRIC_TINT),
+            _ => base,
+        }
+    }
+
+    pub fn selected(&self, id: ElementId) -> Color32 {
+        match self.signal(id) {
+            _ if self.sight.layout.building.element(id).trade.is_fabric() => theme::SELECTED,
+            Some(signal) => signal,
+            None if self.has_cleared(id) => theme::GOOD,
+            None => theme::SELECTED,
+        }
+    }
+
+    fn signal(&self, id: ElementId) -> Option<Color32> {
+        match self.highlights.get(id) {
+            Highlight::None => None,
+            Highlight::Pending => Some(theme::PENDING),
+            Highlight::Clearance => Some(theme::CLEARANCE),
+            Highlight::Duplicate => Some(theme::DUPLICATE),
+            Highlight::Hard => Some(theme::HARD),
+        }
+    }
+
+    /// Whether the element is one of the clash in view, and that clash is gone.
+    fn has_cleared(&self, id: ElementId) -> bool {
+        let both = self.sight.clash_in_view().and_then(|record| record.both());
+        both.is_some_and(|[a, b]| [a, b].contains(&id) && self.clashes.get(pair(a, b)).is_none())
+    }
+}

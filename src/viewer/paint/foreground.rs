@@ -1,0 +1,61 @@
+//! What is drawn over the building's layer: the selection, its clash, and whatever moves or would move.
+
+use super::colours::{Colours, MOST_IN_FRONT};
+use super::state::{Damage, Paint};
+use crate::model::ElementId;
+use crate::resolve::Plan;
+use crate::scene::Highlight;
+use crate::viewer::document::ProjectOpened;
+use crate::viewer::drag::{Drag, Tally};
+use crate::viewer::theme;
+use bevy::ecs::prelude::*;
+use bevy_egui::egui::Color32;
+use std::collections::BTreeMap;
+
+/// The pointer has come to rest on something that would make this move, or has left it.
+#[derive(Event, Clone, Debug, Default, PartialEq)]
+pub struct Hover {
+    pub plan: Plan,
+    /// The move is a real offer, so its end is drawn as well as what it takes along.
+    pub shows_end: bool,
+}
+
+#[derive(Resource, Default)]
+pub struct Hovered(pub Hover);
+
+pub(super) fn hover(hover: On<Hover>, mut hovered: ResMut<Hovered>) {
+    hovered.0 = hover.event().clone();
+}
+
+pub(super) fn forget(_: On<ProjectOpened>, mut hovered: ResMut<Hovered>) {
+    *hovered = Hovered::default();
+}
+
+pub(super) fn paint(
+    colours: Colours,
+    hovered: Res<Hovered>,
+    drag: Option<Res<Drag>>,
+    tally: Option<Res<Tally>>,
+    mut paint: ResMut<Paint>,
+    mut damage: ResMut<Damage>,
+) {
+    let sight = &colours.sight;
+    let tally = drag.and(tally);
+    // Later entries outrank earlier ones.
+    let mut front: BTreeMap<ElementId, Color32> = BTreeMap::new();
+    let newly_hit = tally.iter().flat_map(|tally| tally.balance(&colours.clashes).new).flatten();
+    front.extend(newly_hit.map(|id| (id, theme::OBSTACLE.lerp_to_gamma(theme::HARD, 0.5))));
+    let outlined = sight.outlined_obstacle();
+    let in_view = sight.clash_in_view().into_iter().flat_map(|record| record.elements).flatten();
+    front.extend(in_view.filter(|&id| Some(id) != outlined).map(|id| (id, theme::OBSTACLE)));
+    front.extend(hovered.0.plan.moved().map(|id| (id, theme::FOLLOWER)));
+    for &id in tally.iter().flat_map(|tally| &tally.touched) {
+        let is_clear = colours.highlights.get(id) == Highlight::None;
+        front.insert(id, if is_clear { theme::FOLLOWER } else { colours.plain(id) });
+    }
+    front.extend(sight.selection.elements.iter().take(MOST_IN_FRONT).map(|&id| (id, colours.selected(id))));
+
+    let foreground: Vec<(ElementId, Color32)> = front.into_iter().filter(|&(id, _)| sight.is_visible(id)).collect();
+    damage.spoils_foreground |= foreground != paint.foreground || sight.layout.is_changed();
+    paint.foreground = foreground;
+}

@@ -1,0 +1,25 @@
+//! Deciding the colour of every element, and how much of the picture a change spoils.
+
+mod backdrop;
+mod colours;
+mod foreground;
+mod state;
+
+pub use foreground::{Hover, Hovered};
+pub use state::{Damage, Paint, Patch};
+
+use crate::scene::Stage;
+use bevy::app::{App, Update};
+use bevy::ecs::prelude::*;
+
+/// The colours are decided in this set, which is part of [`Stage::Paint`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Painted;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Paint>().init_resource::<Damage>().init_resource::<Hovered>();
+    app.init_resource::<colours::Scheme>().init_resource::<backdrop::SetApart>();
+    app.add_observer(backdrop::start_afresh).add_observer(foreground::hover).add_observer(foreground::forget);
+    app.configure_sets(Update, Painted.in_set(Stage::Paint));
+    app.add_systems(Update, (colours::choose_scheme, backdrop::paint, foreground::paint).chain().in_set(Painted));
+}

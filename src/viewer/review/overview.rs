@@ -1,0 +1,72 @@
+//! Totals over the whole check.
+
+use crate::model::rules::Rules;
+use crate::model::{ElementId, Trade};
+use crate::review::list::trade_matrix;
+use crate::scene::Layout;
+use crate::viewer::document::ProjectOpened;
+use crate::workspace::OpenProject;
+use bevy::ecs::prelude::*;
+use std::collections::BTreeSet;
+
+/// Figures that take a pass over every clash, and so are kept until the review changes.
+#[derive(Resource, Default)]
+pub struct Overview {
+    pub open: usize,
+    pub approximate: usize,
+    /// By file, how many of its elements no rule checks.
+    pub outside_rules: Vec<usize>,
+    pub is_complete: bool,
+    pub warnings: Vec<String>,
+    pub trades: Vec<Trade>,
+    pub storeys: Vec<String>,
+    pub matrix: [[usize; Trade::ALL.len()]; Trade::ALL.len()],
+    /// The loaded elements take a pass over all of them, so they are counted only when the rules change.
+    loaded_outside_rules: Option<(Rules, Vec<usize>)>,
+}
+
+pub(super) fn forget(_: On<ProjectOpened>, mut overview: ResMut<Overview>) {
+    *overview = Overview::default();
+}
+
+pub(super) fn refresh(project: OpenProject, mut overview: ResMut<Overview>) {
+    if !project.ledger.is_changed() {
+        return;
+    }
+    let work = project.work();
+    let building = &work.layout.building;
+    let known = overview.loaded_outside_rules.take().filter(|(rules, _)| rules == work.layout.rules());
+    let loaded = known.unwrap_or_else(|| {
+        let ids = building.ids().filter(|&id| !building.is_added(id));
+        (work.layout.rules().clone(), outside_rules(work.layout, ids))
+    });
+    let mut outside = outside_rules(work.layout, building.added_ids().filter(|&id| work.layout.is_present(id)));
+    for (count, of_loaded) in outside.iter_mut().zip(&loaded.1) {
+        *count += of_loaded;
+    }
+    let removed = work.layout.edits().filter(|&(id, edit)| edit.removed && !building.is_added(id)).map(|(id, _)| id);
+    for (count, of_removed) in outside.iter_mut().zip(outside_rules(work.layout, removed)) {
+        *count -= of_removed;
+    }
+    let storeys = building.files.iter().flat_map(|file| &file.model.storeys).map(|storey| storey.name.clone());
+    *overview = Overview {
+        open: work.ledger.open_count(),
+        approximate: work.clashes.approximate_count(),
+        outside_rules: outside,
+        is_complete: work.is_complete(),
+        warnings: work.warnings(),
+        trades: building.trades(),
+        storeys: storeys.collect::<BTreeSet<_>>().into_iter().collect(),
+        matrix: trade_matrix(work.ledger, building),
+        loaded_outside_rules: Some(loaded),
+    };
+}
+
+/// By file, how many of these elements no rule checks.
+fn outside_rules(layout: &Layout, ids: impl Iterator<Item = ElementId>) -> Vec<usize> {
+    let mut counts = vec![0; layout.building.files.len()];
+    for id in ids.filter(|&id| layout.checker.widest_clearance(id).is_none()) {
+        counts[layout.building.element(id).file as usize] += 1;
+    }
+    counts
+}

@@ -1,0 +1,57 @@
+//! Writing reports on the listed clashes, and taking BCF back in.
+
+use super::list::{ClashList, ListAction};
+use crate::error::Result;
+use crate::formats::{Report, bcf, csv, files, html};
+use crate::review::groups::Grouping;
+use crate::viewer::dialog::{FilesChosen, Purpose};
+use crate::viewer::document::{Outcome, Task};
+use crate::viewer::notice::Notice;
+use crate::viewer::settings::Settings;
+use crate::words::counted;
+use crate::workspace::{Editor, OpenProject};
+use bevy::ecs::prelude::*;
+
+type Writer = Box<dyn FnOnce(&Report) -> Result<Vec<u8>> + Send>;
+
+/// The report is written from a copy of the project, on another thread.
+pub(super) fn export(
+    chosen: On<FilesChosen>,
+    project: OpenProject,
+    list: Res<ClashList>,
+    settings: Res<Settings>,
+    mut task: ResMut<Task>,
+) {
+    let write: Writer = match chosen.purpose {
+        Purpose::Bcf(version) => Box::new(move |report| bcf::write(report, version)),
+        Purpose::Csv => Box::new(|report| Ok(csv::clashes(report))),
+        Purpose::Html => Box::new(html::write),
+        _ => return,
+    };
+    let grouping = match (&chosen.purpose, settings.grouping) {
+        (Purpose::Html, Grouping::None) => Grouping::Cause,
+        (_, grouping) => grouping,
+    };
+    let records = list.filter.apply(&project.ledger, &project.layout.building);
+    let snapshot = project.work().snapshot();
+    let author = settings.author.clone();
+    let path = chosen.paths[0].clone();
+    task.start(move |progress| {
+        let clashes = counted(records.len(), "clash");
+        let bytes = write(&Report { author, progress: progress.clone(), ..snapshot.work().report(records, grouping) })?;
+        progress.proceed()?;
+        files::write_output(&path, &bytes)?;
+        Ok(Outcome::Done(format!("Wrote {clashes} to {}", path.display())))
+    });
+}
+
+pub(super) fn import(chosen: On<FilesChosen>, mut commands: Commands, mut editor: Editor) {
+    let Purpose::ImportBcf = chosen.purpose else { return };
+    let outcome = editor.import_bcf(&chosen.paths[0]).map(|imported| {
+        if imported.other_topics > 0 {
+            commands.trigger(ListAction::ShowTopics(true));
+        }
+        std::iter::once(imported.to_string()).chain(imported.warnings).collect::<Vec<_>>().join("; ") + "."
+    });
+    commands.trigger(Notice::of(outcome));
+}

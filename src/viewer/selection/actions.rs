@@ -1,0 +1,135 @@
+//! What can be asked of the selection.
+
+use super::focus::Focus;
+use super::state::{Cutaway, Selection};
+use crate::model::{ElementId, pair};
+use crate::review::Ledger;
+use crate::review::viewpoint::Viewpoint;
+use crate::scene::Urgent;
+use crate::viewer::camera::{CameraAction, View};
+use crate::viewer::dialog::DialogAction;
+use crate::viewer::document::ProjectOpened;
+use crate::viewer::settings::Settings;
+use bevy::ecs::prelude::*;
+
+#[derive(Event, Clone, Debug)]
+pub enum SelectionAction {
+    Select(Vec<ElementId>),
+    /// The elements join the selection, or leave it if they are all in it.
+    Toggle(Vec<ElementId>),
+    SelectRun,
+    /// Elements that are no longer present leave the selection.
+    DropAbsent,
+    /// Leaves the clash in view; or else deselects.
+    Escape,
+    /// Brings records into view: the first is framed from a side where it can be seen.
+    ShowClashes(Vec<usize>),
+    /// The records join those that are chosen, or leave them if they are all chosen.
+    ToggleClashes(Vec<usize>),
+    /// Takes up another tool's viewpoint: its camera, selection and clipping planes.
+    ShowViewpoint(Viewpoint),
+    /// Draws this row of the shadows panel in the view, or stops drawing it.
+    ToggleAxis(usize),
+    Hide,
+    Isolate,
+    ShowAll,
+    SetVisible(Vec<ElementId>, bool),
+    ToggleGhosts,
+    ToggleSection,
+    MoveSectionSide {
+        axis: usize,
+        is_upper: bool,
+        to: f64,
+    },
+    FrameSelection,
+    FrameAll,
+    /// Selects an element and frames it. For one that is removed, it frames the place.
+    GoTo(ElementId),
+    /// Ghosts the rest if something hides the selection.
+    Uncover,
+}
+
+pub(super) fn act(
+    action: On<SelectionAction>,
+    mut commands: Commands,
+    mut focus: Focus,
+    view: Res<View>,
+    settings: Res<Settings>,
+) {
+    match action.event().clone() {
+        SelectionAction::Select(ids) => focus.select(ids),
+        SelectionAction::Toggle(ids) => focus.toggle(&ids),
+        SelectionAction::SelectRun => focus.select_run(),
+        SelectionAction::DropAbsent => focus.selection.elements.retain(|&id| focus.layout.is_present(id)),
+        SelectionAction::Escape => focus.escape(),
+        SelectionAction::ShowClashes(records) => {
+            if let Some(framing) = focus.choose(records) {
+                focus.cutaway.section = settings.section_on_step.then(|| framing.section());
+                commands.trigger(CameraAction::ShowClash(framing));
+            }
+        }
+        SelectionAction::ToggleClashes(records) => {
+            let chosen = &mut focus.selection.clashes;
+            let were_chosen = records.iter().all(|record| chosen.contains(record));
+            chosen.retain(|record| !records.contains(record));
+            if !were_chosen {
+                chosen.extend(records);
+            }
+        }
+        SelectionAction::ShowViewpoint(viewpoint) => match focus.take_up(&viewpoint, view.camera) {
+            Some(camera) => commands.trigger(CameraAction::Place(camera)),
+            None => commands.trigger(SelectionAction::FrameSelection),
+        },
+        SelectionAction::ToggleAxis(row) => {
+            focus.selection.axis = Some(row).filter(|_| focus.selection.axis != Some(row))
+        }
+        SelectionAction::Hide => focus.hide_selection(),
+        SelectionAction::Isolate => focus.isolate_selection(),
+        SelectionAction::ShowAll => {
+            focus.hidden.0.clear();
+            focus.cutaway.ghosts = false;
+        }
+        SelectionAction::SetVisible(ids, false) => focus.hidden.0.extend(ids),
+        SelectionAction::SetVisible(ids, true) => {
+            for id in ids {
+                focus.hidden.0.remove(&id);
+            }
+        }
+        SelectionAction::ToggleGhosts => focus.cutaway.ghosts = !focus.cutaway.ghosts,
+        SelectionAction::ToggleSection => focus.toggle_section(),
+        SelectionAction::MoveSectionSide { axis, is_upper, to } => focus.move_section_side(axis, is_upper, to),
+        SelectionAction::FrameSelection => {
+            commands.trigger(CameraAction::Frame(focus.frame_for(&focus.selection.elements)));
+            commands.trigger(SelectionAction::Uncover);
+        }
+        SelectionAction::FrameAll => {
+            commands.trigger(CameraAction::Survey(focus.cutaway.section.unwrap_or_else(|| focus.visible_bounds())));
+        }
+        SelectionAction::GoTo(id) => {
+            focus.select(vec![id]);
+            commands.trigger(CameraAction::Frame(focus.frame_for(&[id])));
+            commands.trigger(SelectionAction::Uncover);
+        }
+        SelectionAction::Uncover => focus.uncover(view.camera.eye()),
+    }
+    if !focus.selection.elements.is_empty() {
+        commands.trigger(DialogAction::ShowWelcome(false));
+    }
+}
+
+/// Keeps the chosen clashes and the section box across a reload, and nothing across any other opening.
+pub(super) fn carry_over(opened: On<ProjectOpened>, mut focus: Focus) {
+    let old = std::mem::take(&mut *focus.selection);
+    focus.hidden.0.clear();
+    *focus.cutaway = Cutaway { ghosts: false, section: focus.cutaway.section.filter(|_| opened.continues) };
+    if opened.continues {
+        let numbers = old.clashes.iter().map(|&index| opened.old_numbers[index]);
+        let records = numbers.filter_map(|number| focus.ledger.index_of_number(number)).collect();
+        focus.choose(records);
+    }
+}
+
+pub(super) fn hasten_clash_in_view(selection: Res<Selection>, ledger: Res<Ledger>, mut urgent: ResMut<Urgent>) {
+    let both = selection.clash_in_view(&ledger).and_then(|record| record.both());
+    urgent.set_if_neq(Urgent(both.map(|[a, b]| pair(a, b))));
+}

@@ -1,0 +1,200 @@
+//! The ways in which the selection and what is shown can change.
+
+use super::state::{Cutaway, Hidden, Selection};
+use crate::geometry::{Aabb, Vec3};
+use crate::model::ElementId;
+use crate::resolve::fix_all::movable;
+use crate::review::Ledger;
+use crate::review::viewpoint::{Framing, Viewpoint};
+use crate::scene::{Clashes, Layout};
+use crate::viewer::camera::{Camera, spread};
+use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
+use rustc_hash::FxHashSet;
+
+/// A section box stands this far from what it is put round.
+const SECTION_MARGIN: f64 = 1.0;
+/// Its lid lies just above the selection, or the slab overhead would hide that.
+const LID_MARGIN: f64 = 0.05;
+/// With nothing selected, it keeps this share of the building's height.
+const SECTION_SHARE: f64 = 0.6;
+/// A section box is never squeezed thinner than this.
+const THINNEST_SECTION: f64 = 0.05;
+/// A framed selection has this much room round it, and this share of its size as well.
+const FRAME_MARGIN: f64 = 0.2;
+const FRAME_SHARE: f64 = 0.1;
+/// Another tool's camera looks at least this far ahead, and this far if there is nothing to look at.
+const NEAREST_TARGET: f64 = 1.0;
+const USUAL_TARGET: f64 = 10.0;
+/// The least distance for its orthographic camera, whose height may be given as zero.
+const NEAREST_CAMERA: f64 = 0.1;
+
+#[derive(SystemParam)]
+pub(super) struct Focus<'w> {
+    pub layout: Res<'w, Layout>,
+    pub ledger: Res<'w, Ledger>,
+    clashes: Res<'w, Clashes>,
+    pub selection: ResMut<'w, Selection>,
+    pub hidden: ResMut<'w, Hidden>,
+    pub cutaway: ResMut<'w, Cutaway>,
+}
+
+impl Focus<'_> {
+    pub fn select(&mut self, mut ids: Vec<ElementId>) {
+        ids.retain(|&id| self.layout.is_present(id));
+        // The clash stays in view while one of its own elements is selected.
+        let record = self.selection.clash_in_view(&self.ledger);
+        if !record.is_some_and(|record| ids.iter().any(|&id| record.elements.contains(&Some(id)))) {
+            self.cutaway.ghosts &= self.selection.clashes.is_empty() && !ids.is_empty();
+            self.selection.clashes.clear();
+            self.selection.axis = None;
+        }
+        self.selection.elements = ids;
+    }
+
+    /// The elements join the selection, or leave it if they are all in it.
+    pub fn toggle(&mut self, ids: &[ElementId]) {
+        let mut elements = self.selection.elements.clone();
+        let old: FxHashSet<ElementId> = elements.iter().copied().collect();
+        let new: FxHashSet<ElementId> = ids.iter().copied().collect();
+        if new.is_subset(&old) {
+            elements.retain(|id| !new.contains(id));
+        } else {
+            elements.extend(ids.iter().filter(|id| !old.contains(id)));
+        }
+        self.select(elements);
+    }
+
+    pub fn select_run(&mut self) {
+        let joints = &self.layout.building.joints;
+        let selected: FxHashSet<ElementId> = self.selection.elements.iter().copied().collect();
+        let runs: FxHashSet<ElementId> = selected.iter().map(|&id| joints.run(id)).collect();
+        let rest = self.layout.present().filter(|id| runs.contains(&joints.run(*id)) && !selected.contains(id));
+        self.selection.elements.extend(rest);
+    }
+
+    pub fn escape(&mut self) {
+        if self.cutaway.ghosts || !self.selection.clashes.is_empty() {
+            *self.cutaway = Cutaway::default();
+            self.selection.clashes.clear();
+            self.selection.axis = None;
+        } else {
+            self.selection.elements.clear();
+        }
+    }
+
+    pub fn hide_selection(&mut self) {
+        self.hidden.0.extend(self.selection.elements.drain(..));
+        // A clash in view stays there, to be seen without what was hidden.
+        self.cutaway.ghosts &= !self.selection.clashes.is_empty();
+    }
+
+    pub fn isolate_selection(&mut self) {
+        self.hidden.0 = self.layout.present().collect();
+        let pair = self.selection.pair(&self.ledger, &self.layout);
+        for id in self.selection.elements.iter().chain(pair.iter().flatten()) {
+            self.hidden.0.remove(id);
+        }
+    }
+
+    fn is_visible(&self, id: ElementId) -> bool {
+        !self.hidden.0.contains(&id)
+    }
+
+    pub fn visible_bounds(&self) -> Aabb {
+        self.layout.bounds_of(self.layout.present().filter(|&id| self.is_visible(id)))
+    }
+
+    /// The box to frame for these elements, with some room round them.
+    pub fn frame_for(&self, ids: &[ElementId]) -> Aabb {
+        let bounds = self.layout.bounds_of(ids.iter().copied());
+        bounds.grown(FRAME_MARGIN + bounds.size().length() * FRAME_SHARE)
+    }
+
+    /// Ghosts the rest if something stands between the eye and the selection.
+    pub fn uncover(&mut self, eye: Vec3) {
+        let bounds = self.selection.bounds(&self.layout);
+        if bounds.is_empty() || self.cutaway.section.is_some() {
+            return;
+        }
+        let way = (bounds.center() - eye).normalize_or_zero();
+        let Some([arrival, _]) = bounds.clip_line(eye, way) else { return };
+        let is_cover = |id: ElementId| self.is_visible(id) && !self.selection.elements.contains(&id);
+        self.cutaway.ghosts |= self.layout.cast(eye, way, [0.0, arrival.max(0.0)], is_cover).is_some();
+    }
+
+    /// Puts a section box round the clash in view, or the selection, or else through the top of the
+    /// building; or takes it off.
+    pub fn toggle_section(&mut self) {
+        if self.cutaway.section.take().is_some() {
+            return;
+        }
+        let around = match self.selection.clash_in_view(&self.ledger) {
+            Some(record) => Framing::of(&self.layout, &self.clashes, record).section(),
+            None if self.selection.elements.is_empty() => {
+                let all = self.visible_bounds();
+                Aabb { max: all.max.with_z(all.min.z + all.size().z * SECTION_SHARE), ..all }.grown(LID_MARGIN)
+            }
+            None => {
+                let own = self.selection.bounds(&self.layout);
+                let around = own.grown(SECTION_MARGIN);
+                Aabb { max: around.max.with_z(own.max.z + LID_MARGIN), ..around }
+            }
+        };
+        self.cutaway.section = Some(around).filter(|bounds| !bounds.is_empty());
+        self.cutaway.ghosts &= !self.selection.clashes.is_empty();
+    }
+
+    pub fn move_section_side(&mut self, axis: usize, is_upper: bool, to: f64) {
+        match &mut self.cutaway.section {
+            Some(section) if is_upper => section.max[axis] = to.max(section.min[axis] + THINNEST_SECTION),
+            Some(section) => section.min[axis] = to.min(section.max[axis] - THINNEST_SECTION),
+            None => {}
+        }
+    }
+
+    /// Chooses records, and selects the element of the first that is to be moved. Returns how to see it.
+    pub fn choose(&mut self, records: Vec<usize>) -> Option<Framing> {
+        let record = &self.ledger.records[*records.first()?];
+        let present: Vec<ElementId> =
+            record.elements.into_iter().flatten().filter(|&id| self.layout.is_present(id)).collect();
+        let mover = match present[..] {
+            [a, b] => movable(&self.layout, [a, b]).first().copied().or(Some(a)),
+            // What is left of a pair is not selected, or a second Delete would take that too.
+            _ if record.both().is_some() => None,
+            _ => present.first().copied(),
+        };
+        if present.iter().any(|&id| !self.is_visible(id)) {
+            self.hidden.0.retain(|id| !present.contains(id));
+        }
+        *self.selection = Selection { elements: mover.into_iter().collect(), clashes: records, axis: None };
+        self.cutaway.ghosts = true;
+        Some(Framing::of(&self.layout, &self.clashes, record))
+    }
+
+    /// Takes up another tool's selection and clipping planes. Returns its camera, if it has one.
+    pub fn take_up(&mut self, view: &Viewpoint, mut camera: Camera) -> Option<Camera> {
+        let named = self.layout.present().filter(|&id| view.selected.contains(&self.layout.building.facts(id).id));
+        *self.selection = Selection { elements: named.collect(), ..Selection::default() };
+        let all = self.visible_bounds();
+        let mut section = all.grown(SECTION_MARGIN);
+        // A section box is square to the world, so a slanted plane cuts along its nearest axis.
+        for [point, away] in view.planes.iter().map(|plane| plane.map(Vec3::from_array)) {
+            let axis = away.abs().max_position();
+            if away[axis] > 0.0 { section.max[axis] = point[axis] } else { section.min[axis] = point[axis] }
+        }
+        let is_cut = !view.planes.is_empty() && section.size().min_element() > 0.0;
+        *self.cutaway = Cutaway { ghosts: false, section: is_cut.then_some(section) };
+
+        let direction = Vec3::from_array(view.direction).try_normalize()?;
+        let eye = Vec3::from_array(view.eye);
+        let subject = if self.selection.elements.is_empty() { all } else { self.selection.bounds(&self.layout) };
+        let reach =
+            if subject.is_empty() { USUAL_TARGET } else { (subject.center() - eye).dot(direction).max(NEAREST_TARGET) };
+        camera.look_along(direction);
+        camera.target = eye + direction * reach;
+        camera.orthographic = view.height.is_some();
+        camera.distance = view.height.map_or(reach, |height| (height / (2.0 * spread())).max(NEAREST_CAMERA));
+        Some(camera)
+    }
+}

@@ -1,0 +1,112 @@
+//! The selection's resources, and what follows from them.
+
+use crate::geometry::{Aabb, Form, Vec3};
+use crate::model::ElementId;
+use crate::review::{Ledger, Record};
+use crate::scene::Layout;
+use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
+use rustc_hash::FxHashSet;
+
+/// An element that is this wide in two directions fills the view of a clash.
+const BROAD: f64 = 2.0;
+
+#[derive(Resource, Default)]
+pub struct Selection {
+    /// All are present.
+    pub elements: Vec<ElementId>,
+    /// The chosen records of the ledger. The first is the clash in view.
+    pub clashes: Vec<usize>,
+    /// The row of the shadows panel that is drawn in the view.
+    pub axis: Option<usize>,
+}
+
+impl Selection {
+    pub fn single(&self) -> Option<ElementId> {
+        if let [id] = self.elements[..] { Some(id) } else { None }
+    }
+
+    pub fn clash_in_view<'a>(&self, ledger: &'a Ledger) -> Option<&'a Record> {
+        self.clashes.first().map(|&index| &ledger.records[index])
+    }
+
+    /// The two selected elements, or else those of the clash in view.
+    pub fn pair(&self, ledger: &Ledger, layout: &Layout) -> Option<[ElementId; 2]> {
+        let selected: Option<[ElementId; 2]> = self.elements[..].try_into().ok();
+        let both = selected.or_else(|| self.clash_in_view(ledger)?.both())?;
+        both.iter().all(|&id| layout.is_present(id)).then_some(both)
+    }
+
+    pub fn bounds(&self, layout: &Layout) -> Aabb {
+        layout.bounds_of(self.elements.iter().copied())
+    }
+
+    pub fn is_locked(&self, layout: &Layout) -> bool {
+        self.elements.iter().any(|&id| layout.is_locked(id))
+    }
+
+    pub fn typed(&self, layout: &Layout) -> impl Iterator<Item = ElementId> {
+        self.elements.iter().copied().filter(|&id| layout.building.file(id).is_typed())
+    }
+
+    /// The one selected element, if it is a typed-in box that may be resized.
+    pub fn resizable(&self, layout: &Layout) -> Option<ElementId> {
+        let id = self.single()?;
+        let is_box = layout.building.file(id).is_typed() && layout.solid(id).shape.form != Form::Mesh;
+        (is_box && !layout.is_locked(id)).then_some(id)
+    }
+
+    /// The chosen records that a new status goes to. While any are open, the settled ones keep theirs.
+    pub fn awaiting_status(&self, ledger: &Ledger) -> Vec<usize> {
+        let is_open = |index: &usize| ledger.records[*index].status.is_open();
+        let any_open = self.clashes.iter().any(is_open);
+        self.clashes.iter().copied().filter(|index| is_open(index) || !any_open).collect()
+    }
+}
+
+/// Elements that are not drawn. They are still checked.
+#[derive(Resource, Default)]
+pub struct Hidden(pub FxHashSet<ElementId>);
+
+/// The two ways of seeing into the building.
+#[derive(Resource, Default)]
+pub struct Cutaway {
+    /// All but the selection and its clash is drawn faintly.
+    pub ghosts: bool,
+    pub section: Option<Aabb>,
+}
+
+/// Reads what is selected and shown.
+#[derive(SystemParam)]
+pub struct Sight<'w> {
+    pub layout: Res<'w, Layout>,
+    pub ledger: Res<'w, Ledger>,
+    pub selection: Res<'w, Selection>,
+    pub hidden: Res<'w, Hidden>,
+    pub cutaway: Res<'w, Cutaway>,
+}
+
+impl Sight<'_> {
+    pub fn is_visible(&self, id: ElementId) -> bool {
+        !self.hidden.0.contains(&id) && self.layout.is_present(id)
+    }
+
+    pub fn clash_in_view(&self) -> Option<&Record> {
+        self.selection.clash_in_view(&self.ledger)
+    }
+
+    pub fn pair(&self) -> Option<[ElementId; 2]> {
+        self.selection.pair(&self.ledger, &self.layout)
+    }
+
+    /// The other element of the clash in view, if it is as broad as a wall or the selected one is buried in it.
+    /// It is then only outlined, since a solid would hide what there is to see.
+    pub fn outlined_obstacle(&self) -> Option<ElementId> {
+        let [a, b] = self.pair().filter(|_| self.cutaway.ghosts)?;
+        let own = self.selection.single()?;
+        let other = if own == a { b } else { a };
+        let obstacle = self.layout.solid(other);
+        let is_broad = obstacle.obb.half.cmpgt(Vec3::splat(BROAD / 2.0)).bitmask().count_ones() >= 2;
+        (is_broad || obstacle.contains(self.layout.solid(own).obb.center)).then_some(other)
+    }
+}

@@ -1,0 +1,180 @@
+use crate::model::ElementId;
+use crate::review::Ledger;
+use crate::scene::{Clashes, Layout};
+use crate::viewer::action::Action;
+use crate::viewer::activity::Activity;
+use crate::viewer::dialog::Next;
+use crate::viewer::document::DocumentAction;
+use crate::viewer::selection::SelectionAction;
+use crate::viewer::{plugins, window};
+use bevy::app::App;
+use bevy::ecs::prelude::*;
+use bevy::state::app::StatesPlugin;
+use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Rect};
+use bevy_egui::{EguiContext, EguiFullOutput, EguiInput};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+pub struct Viewer {
+    pub app: App,
+    pub folder: tempfile::TempDir,
+    pub context: egui::Context,
+    /// Seconds that the next frame is after the last.
+    pub frame_time: f64,
+    egui: Entity,
+    time: f64,
+    widgets: Vec<(String, Rect)>,
+}
+
+pub fn button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
+}
+
+pub fn key_events(modifiers: Modifiers, key: Key) -> [Event; 2] {
+    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+}
+
+impl Viewer {
+    pub fn empty() -> Self {
+        let mut app = App::new();
+        app.add_plugins((StatesPlugin, plugins::plugin));
+        let mut context = EguiContext::default();
+        context.get_mut().enable_accesskit();
+        let mut viewer = Self {
+            folder: tempfile::tempdir().unwrap(),
+            context: context.get_mut().clone(),
+            frame_time: 0.02,
+            egui: app.world_mut().spawn(context).id(),
+            app,
+            time: 0.0,
+            widgets: Vec::new(),
+        };
+        viewer.settle();
+        viewer
+    }
+
+    pub fn on(files: impl FnOnce(&std::path::Path) -> Vec<PathBuf>) -> Self {
+        let mut viewer = Self::empty();
+        viewer.act(DocumentAction::GoTo(Next::Open(files(viewer.folder.path()))));
+        viewer
+    }
+
+    pub fn typed(json: &str) -> Self {
+        Self::on(|folder| vec![crate::testing::write(folder, "scene.plenum", json)])
+    }
+
+    pub fn demo() -> Self {
+        Self::on(|folder| crate::formats::generate::Hospital::demo().write(folder).unwrap())
+    }
+
+    pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.time += self.frame_time;
+        let mut input = self.app.world_mut().get_mut::<EguiInput>(self.egui).unwrap();
+        input.screen_rect = Some(Rect::from_min_size(Pos2::ZERO, egui::vec2(1280.0, 720.0)));
+        input.time = Some(self.time);
+        input.events.extend(events);
+        self.app.update();
+        let mut output = self.app.world_mut().get_mut::<EguiFullOutput>(self.egui).unwrap().0.take().unwrap();
+        output.textures_delta.clear();
+        self.widgets = window::labelled_widgets(&output.platform_output);
+    }
+
+    pub fn is_busy(&mut self) -> bool {
+        self.app.world_mut().run_system_cached(|activity: Activity| activity.is_busy()).unwrap()
+    }
+
+    /// Runs frames until two in a row have left nothing to do.
+    pub fn settle(&mut self) {
+        let started = Instant::now();
+        let mut idle_frames = 0;
+        while idle_frames < 2 {
+            self.frame([]);
+            if self.is_busy() {
+                idle_frames = 0;
+                std::thread::sleep(Duration::from_millis(2));
+            } else {
+                idle_frames += 1;
+            }
+            assert!(started.elapsed() < Duration::from_secs(120), "the app never came to rest");
+        }
+    }
+
+    /// All of the events arrive in one frame.
+    pub fn input(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.frame(events);
+        self.settle();
+    }
+
+    pub fn send(&mut self, action: impl Into<Action>) {
+        self.app.world_mut().write_message(action.into());
+    }
+
+    pub fn act(&mut self, action: impl Into<Action>) {
+        self.send(action);
+        self.settle();
+    }
+
+    pub fn key(&mut self, key: Key) {
+        self.input(key_events(Modifiers::NONE, key));
+    }
+
+    pub fn ctrl(&mut self, key: Key) {
+        self.input(key_events(Modifiers::COMMAND, key));
+    }
+
+    pub fn text(&mut self, text: &str) {
+        self.input(text.chars().map(|letter| Event::Text(letter.into())));
+    }
+
+    pub fn has_label(&self, label: &str) -> bool {
+        self.widgets.iter().any(|(own, _)| own == label)
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.widgets.iter().any(|(label, _)| label.contains(text))
+    }
+
+    /// The middle of the widget with this label, or else of one that contains it.
+    pub fn find(&self, text: &str) -> Pos2 {
+        let exact = self.widgets.iter().find(|(label, _)| label == text);
+        let found = exact.or_else(|| self.widgets.iter().find(|(label, _)| label.contains(text)));
+        let labels = || self.widgets.iter().map(|(label, _)| label).collect::<Vec<_>>();
+        found.unwrap_or_else(|| panic!("no {text} among {:?}", labels())).1.center()
+    }
+
+    pub fn click(&mut self, text: &str) {
+        let at = self.find(text);
+        self.input([Event::PointerMoved(at), button(at, true), button(at, false)]);
+    }
+
+    pub fn get<R: Resource>(&self) -> &R {
+        self.app.world().resource()
+    }
+
+    pub fn layout(&self) -> &Layout {
+        self.get()
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        self.get()
+    }
+
+    pub fn clash_count(&self) -> usize {
+        self.get::<Clashes>().len()
+    }
+
+    pub fn id(&self, name: &str) -> ElementId {
+        self.layout().building.find(name)[0]
+    }
+
+    pub fn select(&mut self, name: &str) -> ElementId {
+        let id = self.id(name);
+        self.act(SelectionAction::Select(vec![id]));
+        id
+    }
+
+    /// How far an element has moved, to the millimetre.
+    pub fn offset(&self, id: ElementId) -> [f64; 3] {
+        (self.layout().edit(id).offset * 1000.0).round().to_array()
+    }
+}

@@ -1,0 +1,9 @@
+//! The viewer's own plugins in an app with no window, driven by pointer events, keys and actions.
+
+mod harness;
+
+mod dragging;
+mod lessons;
+mod painting;
+mod panels;
+mod proposing;

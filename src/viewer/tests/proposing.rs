@@ -1,0 +1,73 @@
+use super::harness::Viewer;
+use crate::model::Proposals;
+use crate::narrow_phase::Kind;
+use crate::review::Status;
+use crate::scene::Clashes;
+use crate::viewer::command::Command;
+use crate::viewer::dialog::{DialogAction, Purpose};
+use crate::viewer::inspect::OpenJoints;
+use crate::viewer::selection::SelectionAction;
+use bevy_egui::egui::Key;
+
+#[test]
+fn the_fix_tab_follows_a_clash_that_is_approved_and_reopened() {
+    let mut viewer = Viewer::demo();
+    for key in [Key::N, Key::W, Key::Num4] {
+        viewer.key(key);
+    }
+    assert!(viewer.shows("Nothing to clear"));
+    viewer.click("Clash");
+    viewer.key(Key::Num2);
+    viewer.click("Fix");
+    assert!(!viewer.shows("Nothing to clear") && viewer.shows("Suggestion 1: down"));
+    viewer.key(Key::Num4);
+    assert!(viewer.shows("Nothing to clear"));
+}
+
+#[test]
+fn fixes_are_accepted_as_they_were_shown_whatever_the_tools_say_later() {
+    let outcomes = [false, true].map(|switches_off| {
+        let mut viewer = Viewer::demo();
+        viewer.act(Command::FixAll);
+        if switches_off {
+            viewer.key(Key::C);
+        }
+        viewer.click("Accept all");
+        assert!(viewer.get::<OpenJoints>().0.is_empty() && viewer.clash_count() < 6);
+        viewer.layout().building.ids().map(|id| viewer.layout().edit(id)).collect::<Vec<_>>()
+    });
+    assert!(outcomes[0] == outcomes[1]);
+}
+
+#[test]
+fn a_duplicate_is_deleted_from_its_clash_listed_and_withdrawn() {
+    let mut viewer = Viewer::demo();
+    let (pair, _) = viewer.get::<Clashes>().iter().find(|(_, clash)| clash.kind() == Kind::Duplicate).unwrap();
+    let record = viewer.ledger().index_of(pair).unwrap();
+    viewer.act(SelectionAction::ShowClashes(vec![record]));
+    viewer.click("Delete");
+    assert_eq!(viewer.ledger().records[record].status, Status::FixProposed);
+    // The twin that is left must not go the same way on a second press.
+    viewer.key(Key::Delete);
+    assert_eq!(pair.iter().filter(|&&id| viewer.layout().is_present(id)).count(), 1);
+
+    viewer.click("Changes");
+    assert!(viewer.shows(", removed, Bottom") && viewer.shows("Fix 1 · 1 element"));
+    let list = viewer.folder.path().join("changes.csv");
+    viewer.act(DialogAction::Use(Purpose::Changes, vec![list.clone()]));
+    assert!(std::fs::read_to_string(list).unwrap().contains(",removed,1"));
+    viewer.click("Withdraw");
+    assert!(viewer.clash_count() == 12 && viewer.get::<Proposals>().is_empty());
+    assert_eq!(viewer.ledger().records[record].status, Status::New);
+}
+
+#[test]
+fn what_is_saved_straight_after_a_move_has_the_statuses_that_follow_from_it() {
+    let mut viewer = Viewer::demo();
+    viewer.key(Key::N);
+    let path = viewer.folder.path().join("job.plenum");
+    viewer.send(Command::Delete);
+    viewer.act(DialogAction::Use(Purpose::Save(None), vec![path.clone()]));
+    let saved: serde_json::Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    assert_eq!(saved["clashes"][0]["status"], serde_json::to_value(Status::FixProposed).unwrap());
+}

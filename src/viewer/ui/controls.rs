@@ -1,0 +1,97 @@
+//! How a panel is run, and how it asks for things.
+
+use crate::model::ElementId;
+use crate::model::length::Units;
+use crate::scene::Layout;
+use crate::viewer::action::Action;
+use crate::viewer::command::{Command, Situation};
+use crate::viewer::paint::Hover;
+use crate::viewer::settings::Settings;
+use crate::viewer::{edit, widgets};
+use bevy::ecs::prelude::*;
+use bevy::ecs::system::{ReadOnlySystem, SystemBuffer, SystemMeta, SystemParam};
+use bevy::ecs::world::DeferredWorld;
+use bevy_egui::egui::{self, Ui};
+use std::cell::RefCell;
+
+/// Runs a panel in `ui`. One that asked to change a resource would not compile.
+pub fn run<Marker, Panel>(world: &mut World, ui: &mut Ui, panel: Panel)
+where
+    Panel: IntoSystem<InMut<'static, Ui>, (), Marker, System: ReadOnlySystem> + 'static,
+{
+    world.run_system_cached_with(panel, ui).expect("the plugins add what the panels read");
+}
+
+/// The move, if any, that the widget under the pointer offers in this frame.
+#[derive(Resource, Default)]
+pub struct Offered(pub Hover);
+
+#[derive(Default)]
+pub struct Outbox {
+    actions: RefCell<Vec<Action>>,
+    offer: RefCell<Option<Hover>>,
+}
+
+impl SystemBuffer for Outbox {
+    fn queue(&mut self, _: &SystemMeta, mut world: DeferredWorld) {
+        world.write_message_batch(self.actions.take());
+        if let Some(offer) = self.offer.take() {
+            world.resource_mut::<Offered>().0 = offer;
+        }
+    }
+}
+
+/// What every panel has.
+#[derive(SystemParam)]
+pub struct Controls<'w, 's> {
+    pub now: Situation<'w>,
+    pub layout: Res<'w, Layout>,
+    pub settings: Res<'w, Settings>,
+    outbox: Deferred<'s, Outbox>,
+}
+
+impl Controls<'_, '_> {
+    /// The action is carried out at the start of the next frame.
+    pub fn send(&self, action: impl Into<Action>) {
+        self.outbox.actions.borrow_mut().push(action.into());
+    }
+
+    /// Shows a move in the view for as long as this is called.
+    pub fn offer(&self, hover: Hover) {
+        self.outbox.offer.replace(Some(hover));
+    }
+
+    pub fn units(&self) -> Units {
+        self.settings.units
+    }
+
+    pub fn length(&self, metres: f64) -> String {
+        self.units().show(metres)
+    }
+
+    pub fn name(&self, id: ElementId) -> String {
+        edit::name(&self.layout, id)
+    }
+
+    /// A button that runs a command, with its tooltip and shortcut.
+    pub fn button(&self, ui: &mut Ui, command: Command) {
+        let is_enabled = self.now.is_enabled(command);
+        let button =
+            egui::Button::new(widgets::caption(ui, is_enabled, command.label())).selected(self.now.is_on(command));
+        let keys = command.keys().first().map(|keys| format!(" ({})", ui.ctx().format_shortcut(keys)));
+        let tip = format!("{}{}", command.tip(), keys.unwrap_or_default());
+        if ui.add_enabled(is_enabled, button).on_hover_text(&tip).on_disabled_hover_text(tip).clicked() {
+            self.send(command);
+        }
+    }
+
+    pub fn buttons(&self, ui: &mut Ui, commands: &[Command]) {
+        for &command in commands {
+            self.button(ui, command);
+        }
+    }
+
+    pub fn row_of_buttons(&self, ui: &mut Ui, commands: &[Command]) {
+        ui.horizontal_wrapped(|ui| self.buttons(ui, commands));
+    }
+}

@@ -1,0 +1,162 @@
+//! The clash in view: its sizes, and the decisions about it and any others chosen with it.
+
+use super::{comment, remedies};
+use crate::model::ElementId;
+use crate::narrow_phase::{Kind, Measure};
+use crate::review::{Record, groups};
+use crate::scene::Check;
+use crate::viewer::command::Command;
+use crate::viewer::inspect::PairStudy;
+use crate::viewer::review::Decision;
+use crate::viewer::selection::{SelectionAction, Sight};
+use crate::viewer::settings::SettingsAction;
+use crate::viewer::ui::controls::Controls;
+use crate::viewer::{theme, widgets};
+use crate::words::counted;
+use bevy::ecs::prelude::*;
+use bevy_egui::egui::{self, RichText, Ui};
+
+/// A slab may have thousands. The list has them all.
+const MOST_OF_AN_ELEMENT: usize = 40;
+
+const EMPTY: &str = "Click a clash in the list, or press N, to see it here. Then drag the duct, or its arrows, until the clash is gone.";
+
+pub fn show(InMut(ui): InMut<Ui>, controls: Controls, sight: Sight, check: Check, study: Option<Res<PairStudy>>) {
+    controls.row_of_buttons(ui, &[Command::Previous, Command::Next]);
+    let Some(record) = sight.clash_in_view() else {
+        widgets::hint(ui, EMPTY);
+        if let Some(&id) = sight.selection.elements.first() {
+            of_element(ui, &controls, &sight, &check, id);
+        }
+        return;
+    };
+    let now = study.as_ref().filter(|study| Some(study.pair) == record.both()).map(|study| &study.explanation);
+    let (title, colour) = match now.map(|now| now.kind) {
+        Some(Some(kind)) => (kind.name(), theme::kind(kind).0),
+        Some(None) => ("cleared", theme::GOOD),
+        None => (record.status.name(), theme::palette(ui).quiet),
+    };
+    widgets::signal(ui, RichText::new(format!("Clash {}: {title}", record.number)).heading(), colour);
+    sides(ui, &controls, &sight, record);
+    if let Some(now) = now {
+        sizes(ui, &controls, &now.measure);
+    }
+    place(ui, &controls, record);
+    if let Some(id) = sight.selection.single().filter(|_| now.is_some_and(|now| now.kind == Some(Kind::Duplicate))) {
+        remedies::for_duplicate(ui, &controls, &check.clashes, id);
+    }
+    controls.row_of_buttons(ui, &[Command::SuggestMoves, Command::Explain]);
+    let title = match sight.selection.clashes.len() {
+        1 => format!("Status: {}", record.status.name()),
+        count => format!("Decision for all {}", counted(count, "clash")),
+    };
+    widgets::section(ui, &title);
+    controls.row_of_buttons(ui, &[Command::MarkNew, Command::MarkActive, Command::MarkReviewed, Command::MarkApproved]);
+    // The number is part of each field's identity, so half-typed text never lands on the next clash.
+    ui.push_id(record.number, |ui| decisions(ui, &controls, record));
+}
+
+/// The clashes of the selected element, as a way into the list from the view.
+fn of_element(ui: &mut Ui, controls: &Controls, sight: &Sight, check: &Check, id: ElementId) {
+    widgets::section(ui, &controls.name(id));
+    ui.label(if check.is_pending() {
+        "Checking…".into()
+    } else if check.layout.checker.widest_clearance(id).is_some() {
+        counted(check.clashes.of(id).count(), "clash")
+    } else {
+        "No rule checks this element.".into()
+    });
+    let mut records: Vec<usize> = check.clashes.of(id).filter_map(|(pair, _)| sight.ledger.index_of(pair)).collect();
+    records.sort_unstable();
+    for index in records.into_iter().take(MOST_OF_AN_ELEMENT) {
+        let record = &sight.ledger.records[index];
+        let other = if record.elements[0] == Some(id) { &record.b } else { &record.a };
+        let button = egui::Button::new(format!("#{} {}", record.number, widgets::short_name(other.label())));
+        if ui.add(button.truncate()).on_hover_text("Go to this clash").clicked() {
+            controls.send(SelectionAction::ShowClashes(vec![index]));
+        }
+    }
+}
+
+fn sides(ui: &mut Ui, controls: &Controls, sight: &Sight, record: &Record) {
+    for (side, identity, id) in [("A", &record.a, record.elements[0]), ("B", &record.b, record.elements[1])] {
+        let present = id.filter(|&id| sight.layout.is_present(id));
+        let remark = if present != id { " (removed)" } else { "" };
+        let label = format!("{side}{remark}  {}", widgets::short_name(identity.label()));
+        let is_selected = present.is_some_and(|id| sight.selection.elements.contains(&id));
+        let button = egui::Button::selectable(is_selected, widgets::caption(ui, present.is_some(), label)).truncate();
+        let tip = format!("{}, {}. Click to select it.", identity.class, identity.id);
+        if ui.add_enabled(present.is_some(), button).on_hover_text(tip).clicked() {
+            controls.send(SelectionAction::Select(present.into_iter().collect()));
+        }
+    }
+}
+
+fn sizes(ui: &mut Ui, controls: &Controls, measure: &Measure) {
+    let figures = [
+        ("Depth: the least way out", measure.depth()),
+        ("Overlap: shared thickness", measure.overlap),
+        ("Distance", measure.distance),
+    ];
+    for (name, size) in figures {
+        if let Some(size) = size {
+            widgets::fact(ui, name, controls.length(size));
+        }
+    }
+    if let Some(by) = measure.escape {
+        widgets::fact(ui, "A alone is freed by", controls.units().show_move(by));
+    }
+    if measure.approximate {
+        widgets::warning(ui, "Approximate: a mesh is open, so its inside is inferred.");
+    }
+}
+
+fn place(ui: &mut Ui, controls: &Controls, record: &Record) {
+    let building = &controls.layout.building;
+    let grid = building.grid_crossing(record.point.into());
+    for (name, value) in [("Storey", groups::storey(building, record)), ("Grid", &grid), ("Rule", &record.rule)] {
+        if !value.is_empty() {
+            widgets::fact(ui, name, value);
+        }
+    }
+}
+
+fn parse_due(text: &str) -> Result<Option<jiff::civil::Date>, String> {
+    let text = Some(text.trim()).filter(|text| !text.is_empty());
+    text.map(str::parse).transpose().map_err(|_| "Write the date as 2027-01-31".into())
+}
+
+fn decisions(ui: &mut Ui, controls: &Controls, record: &Record) {
+    let width = ui.available_width() - 84.0;
+    egui::Grid::new("decisions").num_columns(2).show(ui, |ui| {
+        ui.weak("Assignee");
+        if let Some(name) = widgets::text_field(ui, "Who is to fix it", &record.assignee, width) {
+            controls.send(Decision::Assignee(name));
+        }
+        ui.end_row();
+        ui.weak("Due");
+        let shown = record.due.map(|due| due.to_string()).unwrap_or_default();
+        if let Some(due) = widgets::field(ui, "YYYY-MM-DD", shown, width, parse_due) {
+            controls.send(Decision::Due(due));
+        }
+        ui.end_row();
+        ui.weak("Group");
+        if let Some(name) = widgets::text_field(ui, "A name groups clashes by hand", &record.group, width) {
+            controls.send(Decision::Group(name));
+        }
+        ui.end_row();
+        ui.weak("Your name");
+        if let Some(name) = widgets::text_field(ui, "Signs your comments", &controls.settings.author, width) {
+            controls.send(SettingsAction::Author(name));
+        }
+        ui.end_row();
+    });
+    widgets::section(ui, "Comments");
+    for note in &record.comments {
+        comment::show(ui, note);
+    }
+    let typed = widgets::text_field(ui, "Add a comment, then Enter", "", ui.available_width() - 8.0);
+    if let Some(text) = typed.filter(|text| !text.is_empty()) {
+        controls.send(Decision::Comment(text));
+    }
+}

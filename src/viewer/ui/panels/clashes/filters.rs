@@ -1,0 +1,102 @@
+//! The search, filters, grouping and order of the clash list.
+
+use crate::model::Trade;
+use crate::narrow_phase::Kind;
+use crate::review::Status;
+use crate::review::groups::Grouping;
+use crate::review::list::{Filter, Order};
+use crate::viewer::review::{ClashList, ListAction, Overview};
+use crate::viewer::settings::SettingsAction;
+use crate::viewer::ui::controls::Controls;
+use crate::viewer::widgets;
+use crate::words::{counted, grouped};
+use bevy_egui::egui::{self, Ui};
+
+fn half_width(ui: &Ui) -> f32 {
+    (ui.available_width() - 8.0) / 2.0
+}
+
+/// `None`, which stands for any, and then each of `values`.
+fn any_or<T>(values: impl IntoIterator<Item = T>) -> impl Iterator<Item = Option<T>> {
+    std::iter::once(None).chain(values.into_iter().map(Some))
+}
+
+fn grouping_name(&grouping: &Grouping) -> String {
+    if grouping == Grouping::None { "Not grouped".into() } else { format!("Group by {}", grouping.name()) }
+}
+
+pub fn show(ui: &mut Ui, controls: &Controls, list: &ClashList, overview: &Overview, topics: usize) {
+    let half = half_width(ui);
+    let mut filter = list.filter.clone();
+    let mut grouping = controls.settings.grouping;
+    ui.horizontal(|ui| {
+        let search = egui::TextEdit::singleline(&mut filter.search).hint_text("Search clashes");
+        ui.add(search.desired_width(ui.available_width() - 80.0))
+            .on_hover_text("Words from names, ids, numbers, assignees and comments");
+        let switch = ui.selectable_label(list.shows_filters, if filter.is_narrowed() { "Filter ●" } else { "Filter" });
+        if switch.on_hover_text("Filter by rule, kind, status, storey, trade and size").clicked() {
+            controls.send(ListAction::ShowFilters(!list.shows_filters));
+        }
+    });
+    ui.horizontal(|ui| {
+        if widgets::choice(ui, "How to group the clashes", half, &mut grouping, Grouping::ALL, grouping_name) {
+            controls.send(SettingsAction::Grouping(grouping));
+        }
+        let name = |order: &Order| format!("Sort by {}", order.name());
+        widgets::choice(ui, "How to sort the clashes", half, &mut filter.order, Order::ALL, name);
+    });
+    if list.shows_filters {
+        narrow(ui, controls, &mut filter, overview);
+    }
+    if filter != list.filter {
+        controls.send(ListAction::Filter(filter));
+    }
+    let listed: usize = list.groups.iter().map(|group| group.records.len()).sum();
+    let groups =
+        if grouping == Grouping::None { String::new() } else { format!(" in {}", counted(list.groups.len(), "group")) };
+    ui.horizontal(|ui| {
+        ui.weak(format!("{} listed{groups} · {} open", grouped(listed as u64), grouped(overview.open as u64)))
+    });
+    if topics > 0
+        && ui
+            .selectable_label(list.shows_topics, counted(topics, "imported topic"))
+            .on_hover_text("Topics from other tools")
+            .clicked()
+    {
+        controls.send(ListAction::ShowTopics(!list.shows_topics));
+    }
+}
+
+fn narrow(ui: &mut Ui, controls: &Controls, filter: &mut Filter, overview: &Overview) {
+    let half = half_width(ui);
+    widgets::toggles(ui, &mut filter.kinds, Kind::ALL, Kind::name, "List only this kind");
+    widgets::toggles(ui, &mut filter.statuses, Status::ALL, Status::name, "List only this status");
+    ui.horizontal(|ui| {
+        for (tip, trade) in ["The trade of one element", "The trade of the other"].into_iter().zip(&mut filter.trades) {
+            let trades = any_or(overview.trades.iter().copied());
+            widgets::choice(ui, tip, half, trade, trades, |trade| trade.map_or("Any trade", Trade::name).into());
+        }
+    });
+    ui.horizontal(|ui| {
+        let rules = any_or(controls.layout.rules().rules.iter().map(|rule| rule.name.clone()));
+        widgets::choice(ui, "The rule that is broken", half, &mut filter.rule, rules, |name| {
+            name.clone().unwrap_or("Any rule".into())
+        });
+        let storeys = any_or(overview.storeys.iter().cloned());
+        widgets::choice(ui, "The storey", half, &mut filter.storey, storeys, |name| {
+            name.clone().unwrap_or("Any storey".into())
+        });
+    });
+    ui.checkbox(&mut filter.only_approximate, "Only approximate")
+        .on_hover_text("Clashes with an open mesh, whose inside is inferred");
+    ui.horizontal(|ui| {
+        ui.label("At least");
+        if let Some(size) = widgets::size_field(ui, "The least depth or distance", filter.least_size, controls.units())
+        {
+            filter.least_size = size;
+        }
+        if widgets::button(ui, filter.is_narrowed(), "Clear filters", "List every clash again").clicked() {
+            *filter = Filter { order: filter.order, ..Filter::default() };
+        }
+    });
+}

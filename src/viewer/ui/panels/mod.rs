@@ -1,0 +1,94 @@
+//! The two docked panels, and their tabs.
+
+mod comment;
+mod fit_map;
+mod remedies;
+
+mod batch;
+mod changes;
+mod clash;
+mod clashes;
+mod element;
+mod fix;
+mod model;
+mod route;
+mod rules;
+mod shadows;
+
+use super::controls::run;
+use crate::viewer::action::Action;
+use crate::viewer::settings::{LeftTab, RightTab, Settings, SettingsAction};
+use crate::viewer::widgets;
+use bevy::ecs::prelude::*;
+use bevy_egui::egui::{self, Panel, Ui};
+
+const LEFT_TABS: [(LeftTab, &str, &str); 4] = [
+    (LeftTab::Clashes, "Clashes", "Every clash, to search, filter and group"),
+    (LeftTab::Model, "Model", "The elements by file, storey and class"),
+    (LeftTab::Rules, "Rules", "What is checked against what, and what is ignored"),
+    (LeftTab::Changes, "Changes", "What is proposed here, to take back to the models"),
+];
+
+const RIGHT_TABS: [(RightTab, &str, &str); 5] = [
+    (RightTab::Clash, "Clash", "Sizes and decisions for the clash in view"),
+    (RightTab::Fix, "Fix", "Moves that clear the selected element, and where it fits"),
+    (RightTab::Shadows, "Shadows", "The separating axes of a pair"),
+    (RightTab::Element, "Element", "Properties, and exact moves"),
+    (RightTab::Route, "Route", "What the selected element would hit on its way"),
+];
+
+fn scrolling(ui: &mut Ui, tab: impl std::fmt::Debug, contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical().id_salt(format!("{tab:?}")).auto_shrink(false).show(ui, contents);
+}
+
+/// Fills a side panel. Contents that are a little too wide would otherwise widen it for good.
+fn within(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.add_space(4.0);
+    contents(&mut ui.new_child(egui::UiBuilder::new()));
+    ui.take_available_space();
+}
+
+fn left_panel(world: &mut World, ui: &mut Ui) {
+    let tab = world.resource::<Settings>().left;
+    if let Some(clicked) = widgets::tabs(ui, tab, &LEFT_TABS) {
+        world.write_message(Action::from(SettingsAction::Left(clicked)));
+    }
+    ui.separator();
+    match tab {
+        LeftTab::Clashes => run(world, ui, clashes::show),
+        LeftTab::Model => run(world, ui, model::show),
+        LeftTab::Rules => scrolling(ui, tab, |ui| run(world, ui, rules::show)),
+        LeftTab::Changes => {
+            run(world, ui, batch::show);
+            ui.separator();
+            run(world, ui, changes::show);
+        }
+    }
+}
+
+fn right_panel(world: &mut World, ui: &mut Ui) {
+    let tab = world.resource::<Settings>().right;
+    if let Some(clicked) = widgets::tabs(ui, tab, &RIGHT_TABS) {
+        world.write_message(Action::from(SettingsAction::Right(clicked)));
+    }
+    ui.separator();
+    scrolling(ui, tab, |ui| match tab {
+        RightTab::Clash => run(world, ui, clash::show),
+        RightTab::Fix => run(world, ui, fix::show),
+        RightTab::Shadows => run(world, ui, shadows::show),
+        RightTab::Element => run(world, ui, element::show),
+        RightTab::Route => run(world, ui, route::show),
+    });
+}
+
+pub fn show(world: &mut World, ui: &mut Ui) {
+    let saved_widths = world.resource::<Settings>().panel_widths;
+    let left = Panel::left("left").default_size(saved_widths[0]).size_range(280.0..=640.0);
+    let left = left.show(ui, |ui| within(ui, |ui| left_panel(world, ui)));
+    let right = Panel::right("right").default_size(saved_widths[1]).size_range(300.0..=640.0);
+    let right = right.show(ui, |ui| within(ui, |ui| right_panel(world, ui)));
+    let widths = [left, right].map(|panel| panel.response.rect.width().round());
+    if widths != saved_widths && !ui.input(|input| input.pointer.any_down()) {
+        world.write_message(Action::from(SettingsAction::PanelWidths(widths)));
+    }
+}

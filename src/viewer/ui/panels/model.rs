@@ -1,0 +1,117 @@
+//! The model tree. Only the visible rows are drawn.
+
+use crate::model::ElementId;
+use crate::viewer::command::Command;
+use crate::viewer::edit::EditAction;
+use crate::viewer::selection::{LEAF_DEPTH, Node, SelectionAction, Sight, Tree, TreeAction};
+use crate::viewer::ui::controls::Controls;
+use crate::viewer::{theme, widgets};
+use crate::words::grouped;
+use bevy::ecs::prelude::*;
+use bevy_egui::egui::{self, Align, Rect, RichText, Ui};
+
+/// A branch is drawn as hidden when this many of its elements, evenly spread, all are.
+const SAMPLES: usize = 64;
+/// Only the first of a larger selection are marked, since each row would search all of it.
+const MOST_MARKED: usize = 1000;
+const INDENT: f32 = 12.0;
+const FOLD_WIDTH: f32 = 18.0;
+const EYE_WIDTH: f32 = 22.0;
+const LOCK_WIDTH: f32 = 54.0;
+
+pub fn show(InMut(ui): InMut<Ui>, controls: Controls, sight: Sight, tree: Res<Tree>) {
+    let mut search = tree.search.clone();
+    let field =
+        egui::TextEdit::singleline(&mut search).hint_text("Search names, ids and classes").desired_width(f32::INFINITY);
+    if ui.add(field).on_hover_text("Every word must be in a name, id, Tag, system or class").changed() {
+        controls.send(TreeAction::Search(search));
+    }
+    controls.row_of_buttons(ui, &[Command::Hide, Command::Isolate, Command::ShowAll]);
+    if tree.rows.is_empty() {
+        let is_searching = !tree.search.is_empty();
+        return widgets::hint(
+            ui,
+            if is_searching { "No element matches the search." } else { "Open a model to see its elements here." },
+        );
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let mut area = egui::ScrollArea::vertical().id_salt("model").auto_shrink(false);
+    if let Some(row) = tree.scroll_to {
+        area = widgets::scrolled_to(ui, area, row, theme::ROW);
+        controls.send(TreeAction::Scrolled);
+    }
+    area.show_rows(ui, theme::ROW, tree.rows.len(), |ui, visible| {
+        for node in &tree.rows[visible] {
+            row(ui, &controls, &sight, node, &tree.order[node.members.clone()]);
+        }
+    });
+}
+
+fn row(ui: &mut Ui, controls: &Controls, sight: &Sight, node: &Node, members: &[ElementId]) {
+    let building = &sight.layout.building;
+    let colours = theme::palette(ui);
+    let first = members[0];
+    let is_leaf = node.depth == LEAF_DEPTH;
+    let name = match node.depth {
+        0 => building.file(first).name(),
+        1 => Some(building.storey_name(first)).filter(|name| !name.is_empty()).unwrap_or("No storey").into(),
+        2 => building.class(first).name.clone(),
+        _ => controls.name(first),
+    };
+    let is_shown = members.iter().step_by(members.len() / SAMPLES + 1).any(|&id| sight.is_visible(id));
+    let is_selected = is_leaf && sight.selection.elements.iter().take(MOST_MARKED).any(|&id| id == first);
+    let response = widgets::row(ui, theme::ROW, &name, is_selected);
+    let switch = |purpose: &str, place: Rect, mark: RichText, tip: &str| {
+        let switch = ui.interact(place, ui.id().with((node.depth, first, purpose)), egui::Sense::click());
+        switch.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{tip} {name}")));
+        widgets::text_in(ui, place, Align::Center, mark, if switch.hovered() { colours.text } else { colours.quiet });
+        switch.on_hover_text(tip).clicked()
+    };
+
+    let mut rest = response.rect.with_min_x(response.rect.min.x + node.depth as f32 * INDENT);
+    if !is_leaf {
+        let (mark, tip) = if node.is_open { ("▼", "Fold") } else { ("▶", "Unfold") };
+        if switch("fold", rest.with_max_x(rest.min.x + FOLD_WIDTH), RichText::new(mark).size(9.0), tip) {
+            controls.send(TreeAction::Toggle(node.depth, first));
+        }
+        rest.min.x += FOLD_WIDTH;
+    }
+    let (mark, tip) = if is_shown { ("●", "Hide") } else { ("○", "Show") };
+    if switch("eye", rest.with_min_x(rest.max.x - EYE_WIDTH), RichText::new(mark).size(11.0), tip) {
+        controls.send(SelectionAction::SetVisible(members.to_vec(), !is_shown));
+    }
+    rest.max.x -= EYE_WIDTH;
+    if node.depth == 0 {
+        let file = building.element(first).file;
+        let (mark, tip) = if sight.layout.locks.files.contains(&file) {
+            (RichText::new("Locked").color(theme::ink(ui, theme::CLEARANCE)), "Unlock")
+        } else {
+            (RichText::new("Lock"), "Lock")
+        };
+        let place = rest.with_min_x(rest.max.x - LOCK_WIDTH);
+        if switch("lock", place, mark.small(), tip) {
+            controls.send(EditAction::ToggleFileLock(file));
+        }
+        ui.painter().rect_stroke(place.shrink(2.0), 4, (1.0, colours.faint), egui::StrokeKind::Inside);
+        rest.max.x -= LOCK_WIDTH;
+    }
+    let text = if node.depth == 0 { widgets::bold(&name) } else { RichText::new(&name) };
+    let count = if is_leaf { building.facts(first).authoring_id().into() } else { grouped(members.len() as u64) };
+    let ink = if is_shown { colours.text } else { colours.quiet };
+    widgets::left_and_right(
+        ui,
+        rest.with_max_x(rest.max.x - 4.0),
+        (text, ink),
+        (RichText::new(count).small(), colours.quiet),
+    );
+
+    if response.clicked() {
+        let ids = members.to_vec();
+        let extends = ui.input(|input| input.modifiers.command);
+        controls.send(if extends { SelectionAction::Toggle(ids) } else { SelectionAction::Select(ids) });
+        controls.send(TreeAction::Stay);
+    }
+    if response.on_hover_text("Click to select; double-click to frame").double_clicked() {
+        controls.send(SelectionAction::FrameSelection);
+    }
+}

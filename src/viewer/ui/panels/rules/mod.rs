@@ -1,0 +1,100 @@
+//! The rules with their match counts, and what is ignored.
+
+mod editor;
+mod matrix;
+
+use crate::broad_phase::Method;
+use crate::model::Trade;
+use crate::model::rules::{Ignore, MAX_RULES, Rule, Rules, Set};
+use crate::scene::{Clashes, Search};
+use crate::viewer::command::Command;
+use crate::viewer::edit::EditAction;
+use crate::viewer::review::{ClashList, MethodCosts, Overview, UseMethod};
+use crate::viewer::ui::controls::Controls;
+use crate::viewer::widgets;
+use crate::words::{counted, grouped};
+use bevy::ecs::prelude::*;
+use bevy_egui::egui::{self, RichText, Ui};
+
+/// Beyond this many elements, the methods that try every pair would hold the window for seconds.
+const MOST_FOR_ALL_PAIRS: usize = 40_000;
+
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    controls: Controls,
+    overview: Res<Overview>,
+    clashes: Res<Clashes>,
+    list: Res<ClashList>,
+    search: Res<Search>,
+    costs: Res<MethodCosts>,
+) {
+    for warning in &overview.warnings {
+        widgets::warning(ui, warning);
+    }
+    let before = controls.layout.rules();
+    let mut rules = Rules { rules: edit_list(ui, &controls, &overview), ..before.clone() };
+    widgets::section(ui, "Open clashes by trade");
+    matrix::show(ui, &controls, &overview, &list.filter);
+
+    widgets::section(ui, "Ignored as intended contact");
+    for ignore in Ignore::ALL {
+        let switch = |ui: &mut Ui| {
+            ui.checkbox(rules.ignore.switch(ignore), ignore.description())
+                .on_hover_text("Untick it to list these pairs as clashes")
+        };
+        egui::Sides::new()
+            .shrink_left()
+            .truncate()
+            .show(ui, switch, |ui| ui.weak(counted(clashes.dropped(ignore), "pair")));
+    }
+    if rules != *before {
+        controls.send(EditAction::SetRules { label: "Edit the rules", rules, is_typing: ui.ctx().text_edit_focused() });
+    }
+    ui.add_space(6.0);
+    controls.button(ui, Command::Coverage);
+    egui::CollapsingHeader::new("Compare search methods")
+        .show_unindented(ui, |ui| methods(ui, &controls, search.0, &costs));
+}
+
+/// The list of rules as the user leaves it in this frame.
+fn edit_list(ui: &mut Ui, controls: &Controls, overview: &Overview) -> Vec<Rule> {
+    let checker = &controls.layout.checker;
+    if checker.rules.rules.is_empty() {
+        widgets::hint(ui, "With no rules, everything is checked against everything.");
+    }
+    let mut rules = Vec::new();
+    for (index, mut rule) in checker.rules.rules.iter().cloned().enumerate() {
+        let sizes = checker.set_sizes[index];
+        if ui.push_id(index, |ui| editor::show(ui, &mut rule, sizes, overview, controls.units())).inner {
+            rules.push(rule);
+        }
+    }
+    if widgets::button(ui, rules.len() < MAX_RULES, "Add a rule", "Check one set of elements against another").clicked()
+    {
+        let name =
+            if rules.is_empty() { "Ducts against structure".into() } else { format!("Rule {}", rules.len() + 1) };
+        rules.push(Rule { name, sets: [Trade::Ducts, Trade::Structure].map(Set::of_trade), ..Rule::default() });
+    }
+    rules
+}
+
+fn methods(ui: &mut Ui, controls: &Controls, current: Method, costs: &MethodCosts) {
+    let names = ["Sorted grid cells", "One sorted list", "Hierarchies", "All pairs"];
+    for (method, name) in Method::ALL.into_iter().zip(names) {
+        let cost = costs.of(method).map_or("not run yet".into(), |stats| {
+            format!("{} tests, {:.1} ms", grouped(stats.box_tests), stats.broad.as_secs_f64() * 1000.0)
+        });
+        let is_usable =
+            matches!(method, Method::Grid | Method::Sweep) || controls.layout.present_count() <= MOST_FOR_ALL_PAIRS;
+        let choice = |ui: &mut Ui| {
+            ui.add_enabled(is_usable, egui::RadioButton::new(method == current, name))
+                .on_hover_text("Check again with this method; all four find the same clashes")
+                .on_disabled_hover_text("Too slow for the window at this size; use `plenum check --broad-phase`")
+        };
+        let sides = egui::Sides::new().shrink_left().truncate();
+        let (choice, _) = sides.show(ui, choice, |ui| ui.label(RichText::new(cost).small().weak()));
+        if choice.clicked() {
+            controls.send(UseMethod(method));
+        }
+    }
+}

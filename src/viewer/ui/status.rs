@@ -1,0 +1,64 @@
+//! The counts at the foot of the window.
+
+use super::controls::Controls;
+use crate::narrow_phase::Kind;
+use crate::scene::Check;
+use crate::viewer::command::Command;
+use crate::viewer::review::Overview;
+use crate::viewer::{theme, widgets};
+use crate::words::{counted, grouped};
+use bevy::ecs::prelude::*;
+use bevy_egui::egui::{self, RichText, Ui};
+
+pub fn bar(InMut(ui): InMut<Ui>, controls: Controls, check: Check, overview: Res<Overview>) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 14.0;
+        if check.layout.present_count() == 0 {
+            ui.weak("Nothing is open");
+            return;
+        }
+        counts(ui, &check, &overview);
+        let link = |ui: &mut Ui, text: RichText, tip: &str| {
+            if ui.add(egui::Button::new(text).frame(false)).on_hover_text(tip).clicked() {
+                controls.send(Command::Coverage);
+            }
+        };
+        link(ui, RichText::new(coverage(&check, &overview)).weak(), "Show what was and was not checked (F2)");
+        if !overview.warnings.is_empty() {
+            let text = RichText::new(format!("⚠ {}", counted(overview.warnings.len(), "warning")));
+            link(ui, text.color(theme::ink(ui, theme::CLEARANCE)), &overview.warnings.join("\n"));
+        }
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            ui.add(egui::Label::new(RichText::new("F1 lists the controls").weak()).truncate())
+        });
+    });
+}
+
+fn counts(ui: &mut Ui, check: &Check, overview: &Overview) {
+    let clashes = &check.clashes;
+    if check.is_pending() {
+        let text = format!("Checking… {} pending", counted(check.pending_tests(), "pair"));
+        widgets::signal(ui, widgets::bold(text), theme::PENDING);
+    } else {
+        let doubt = if overview.is_complete { "" } else { " found; the check is incomplete" };
+        ui.label(widgets::bold(counted(clashes.len(), "clash") + doubt));
+    }
+    for kind in Kind::ALL.into_iter().filter(|&kind| clashes.count(kind) > 0) {
+        let (colour, mark) = theme::kind(kind);
+        widgets::signal(ui, format!("{mark} {} {}", grouped(clashes.count(kind) as u64), kind.name()), colour);
+    }
+}
+
+fn coverage(check: &Check, overview: &Overview) -> String {
+    let outside = match overview.outside_rules.iter().sum::<usize>() {
+        0 => String::new(),
+        count => format!(" {} outside the rules,", grouped(count as u64)),
+    };
+    format!(
+        "{},{outside} {} not checked · {} approximate, {} ignored",
+        counted(check.layout.present_count(), "element"),
+        grouped(check.layout.building.skipped_count() as u64),
+        counted(overview.approximate, "pair"),
+        grouped(check.clashes.dropped_total() as u64),
+    )
+}

@@ -1,0 +1,101 @@
+//! Drawing the handles, and saying what the one under the pointer would move.
+
+use crate::geometry::lines;
+use crate::resolve::Plan;
+use crate::viewer::drag::{Drag, Form, Grip, Handle, Handles, Hold};
+use crate::viewer::edit::{ToolOptions, describe_limit};
+use crate::viewer::paint::Hover;
+use crate::viewer::pen::Pen;
+use crate::viewer::selection::Selection;
+use crate::viewer::theme;
+use crate::viewer::ui::controls::Controls;
+use crate::words::counted;
+use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
+use bevy_egui::egui::{self, Color32, Pos2, Rect, Ui};
+
+/// A hovered handle previews a move this long, to show what would follow.
+const TRIAL_MOVE: f64 = 0.02;
+/// An arrow's letter stands at this share of its length.
+const LETTER_AT: f64 = 1.15;
+
+#[derive(SystemParam)]
+pub struct ShownHandles<'w> {
+    handles: Res<'w, Handles>,
+    selection: Res<'w, Selection>,
+    tools: Res<'w, ToolOptions>,
+    drag: Option<Res<'w, Drag>>,
+}
+
+impl ShownHandles<'_> {
+    /// Keeps labels off the arrows and rings.
+    pub fn keep_clear(&self, pen: &Pen) {
+        for handle in &self.handles.0 {
+            let points = match &handle.form {
+                Form::Arrow([from, to]) => &[*from, from.lerp(*to, LETTER_AT)][..],
+                Form::Ring(points) => points,
+                _ => continue,
+            };
+            let points: Vec<Pos2> = points.iter().map(|&point| pen.lens.project(point)).collect();
+            pen.keep_clear(Rect::from_points(&points).expand(6.0));
+        }
+    }
+
+    pub fn show(&self, ui: &Ui, pen: &Pen, controls: &Controls, pointer: Option<Pos2>) {
+        let pointer = pointer.filter(|_| self.drag.is_none());
+        let hovered = pointer.and_then(|position| self.handles.at(&pen.lens, position));
+        for handle in &self.handles.0 {
+            let is_hovered = hovered.is_some_and(|hovered| hovered.label == handle.label);
+            let is_held = self.drag.is_some() && matches!(handle.hold, Hold::Selection { .. });
+            draw(pen, handle, is_hovered || is_held);
+            // It is a widget for the sake of its tooltip and its label: under the pointer, or else on its spot.
+            let center = pointer.filter(|_| is_hovered).unwrap_or(pen.lens.project(handle.spot()));
+            if !pen.lens.rect.contains(center) {
+                continue;
+            }
+            let place = Rect::from_center_size(center, egui::Vec2::splat(2.0 * Handle::REACH));
+            let response = ui.interact(place, egui::Id::new(&handle.label), egui::Sense::hover());
+            response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &handle.label));
+            if is_hovered {
+                ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
+                self.try_out(controls, handle, response);
+            }
+        }
+    }
+
+    fn try_out(&self, controls: &Controls, handle: &Handle, response: egui::Response) {
+        let Hold::Selection { grip: Grip::Axis(way) | Grip::Plane([way, _]), .. } = handle.hold else { return };
+        let by = way * TRIAL_MOVE.max(controls.settings.snap);
+        let plan = Plan::furthest(&controls.layout, &self.selection.elements, by, self.tools.mode());
+        let limit = plan.limit.map(|limit| format!("; {}", describe_limit(&controls.layout, limit)));
+        let moves = counted(plan.edits.len(), "element");
+        response.on_hover_text(format!("{}: moves {moves}{}", handle.label, limit.unwrap_or_default()));
+        controls.offer(Hover { plan, shows_end: false });
+    }
+}
+
+fn draw(pen: &Pen, handle: &Handle, is_hot: bool) {
+    let colour = if is_hot { Color32::WHITE } else { theme::AXES[handle.axis] };
+    match &handle.form {
+        Form::Arrow(ends) => {
+            pen.arrow(*ends, 5.6, Color32::BLACK);
+            pen.arrow(*ends, 3.0, colour.lerp_to_gamma(Color32::WHITE, 0.2));
+            let tip = pen.lens.project(ends[0].lerp(ends[1], LETTER_AT));
+            pen.painter.circle_filled(tip, 7.5, Color32::BLACK);
+            pen.painter.text(
+                tip,
+                egui::Align2::CENTER_CENTER,
+                handle.axis_name(),
+                egui::FontId::new(11.0, theme::bold()),
+                colour,
+            );
+        }
+        Form::Tile(corners) => pen.sheet(corners, colour),
+        Form::Ring(points) => pen.marked_lines(&lines::sides(points).collect::<Vec<_>>(), colour),
+        Form::Knob(point) => pen.dot(*point, 6.5, colour),
+        Form::Square(point) => {
+            let square = Rect::from_center_size(pen.lens.project(*point), egui::Vec2::splat(11.0));
+            pen.painter.rect(square, 1, colour, (1.2, Color32::BLACK), egui::StrokeKind::Outside);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The figures in the corners of the view: what a drag is doing, and the statistics.
+
+use crate::model::length::rounded;
+use crate::resolve::opened_joints;
+use crate::scene::{Check, Stats};
+use crate::viewer::drag::{Drag, Grip, Reach, Tally};
+use crate::viewer::edit::describe_limit;
+use crate::viewer::inspect::Levels;
+use crate::viewer::pen::Pen;
+use crate::viewer::render::Renderer;
+use crate::viewer::selection::{Cutaway, Hidden};
+use crate::viewer::ui::controls::Controls;
+use crate::viewer::ui::levels;
+use crate::viewer::{theme, widgets};
+use crate::words::{counted, grouped};
+use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
+use bevy_egui::egui::{self, Align2, Ui};
+use std::time::Duration;
+
+#[derive(SystemParam)]
+pub struct Readout<'w> {
+    check: Check<'w>,
+    stats: Res<'w, Stats>,
+    hidden: Res<'w, Hidden>,
+    cutaway: Res<'w, Cutaway>,
+    drag: Option<Res<'w, Drag>>,
+    tally: Option<Res<'w, Tally>>,
+    levels: Option<Res<'w, Levels>>,
+    renderer: Option<Res<'w, Renderer>>,
+}
+
+fn plate(ui: &Ui, pen: &Pen, corner: Align2, width: f32, contents: impl FnOnce(&mut Ui)) {
+    let position = corner.pos_in_rect(&pen.lens.rect.shrink(8.0));
+    let area =
+        egui::Area::new(egui::Id::new(corner)).pivot(corner).fixed_pos(position).interactable(false).fade_in(false);
+    let frame =
+        egui::Frame::new().fill(pen.colours.panel).stroke(ui.visuals().window_stroke).corner_radius(6).inner_margin(8);
+    let shown = area.order(egui::Order::Middle).show(ui.ctx(), |ui| {
+        frame.show(ui, |ui| {
+            ui.set_width(width);
+            ui.spacing_mut().item_spacing.y = 2.0;
+            contents(ui);
+        })
+    });
+    pen.keep_clear(shown.response.rect);
+}
+
+impl Readout<'_> {
+    pub fn plates(&self, ui: &Ui, pen: &Pen, controls: &Controls) {
+        if let Some(drag) = &self.drag {
+            plate(ui, pen, Align2::LEFT_TOP, 250.0, |ui| self.of_drag(ui, controls, drag));
+        }
+        if controls.settings.statistics {
+            plate(ui, pen, Align2::RIGHT_BOTTOM, 200.0, |ui| self.statistics(ui));
+        }
+    }
+
+    /// Says why some of the building cannot be seen.
+    pub fn unseen(&self, ui: &Ui, view: egui::Rect) {
+        let text = match self.hidden.0.len() {
+            _ if self.drag.is_some() => return,
+            _ if self.cutaway.ghosts => "The rest is ghosted. Esc shows it.".into(),
+            0 => return,
+            count => format!("{} hidden, and still checked.", counted(count, "element")),
+        };
+        widgets::tag(ui, view.shrink(8.0), Align2::CENTER_BOTTOM, &text);
+    }
+
+    fn of_drag(&self, ui: &mut Ui, controls: &Controls, drag: &Drag) {
+        let layout = &self.check.layout;
+        let balance =
+            self.tally.as_ref().filter(|_| !self.check.is_pending()).map(|tally| tally.balance(&self.check.clashes));
+        let (summary, colour) = match balance {
+            Some(balance) if balance.new.len() + balance.remaining == 0 => (balance.to_string(), theme::GOOD),
+            Some(balance) => (balance.to_string(), theme::HARD),
+            None => (format!("Checking… {} pending", counted(self.check.pending_tests(), "pair")), theme::PENDING),
+        };
+        widgets::signal(ui, widgets::bold(summary), colour);
+        if !layout.rules().rules.is_empty() {
+            widgets::hint(ui, "Only what your rules check is counted.");
+        }
+        ui.label(match drag.wanted {
+            Some(Reach::Degrees(degrees)) => format!("turned {}°", rounded(degrees, 1)),
+            Some(Reach::Growth(metres)) => format!("resized by {}", controls.length(metres)),
+            _ => {
+                format!("{} · {}", controls.units().show_move(drag.plan.by), counted(drag.plan.edits.len(), "element"))
+            }
+        });
+        match drag.typed.as_deref() {
+            Some(_) if !matches!(drag.grip, Grip::Axis(_)) => {
+                widgets::hint(ui, "Press X, Y or Z for an axis. Click or Enter ends; Esc cancels.");
+            }
+            Some("") => widgets::hint(ui, "Type a distance, then Enter."),
+            Some(typed) => _ = ui.label(format!("Typed: {typed}")),
+            None => {}
+        }
+        if let Some(limit) = drag.plan.limit {
+            widgets::warning(ui, &format!("Limited: {}", describe_limit(layout, limit)));
+        }
+        let opened = opened_joints(layout, drag.plan.moved());
+        if !opened.is_empty() {
+            let cause = if let Grip::Turn(_) = drag.grip { ": a run cannot follow a turn" } else { "" };
+            widgets::warning(ui, &format!("{} open{cause}", counted(opened.len(), "joint")));
+        }
+        if let Some(levels) = &self.levels {
+            levels::show(ui, controls, levels);
+        }
+    }
+
+    fn statistics(&self, ui: &mut Ui) {
+        let stats = &self.stats;
+        let drawn = self.renderer.as_ref().map(|renderer| renderer.stats).unwrap_or_default();
+        let time = |time: Duration| format!("{:.2} ms", time.as_secs_f64() * 1000.0);
+        let rows = [
+            ("Box tests", grouped(stats.box_tests)),
+            ("Candidates", grouped(stats.candidates)),
+            ("Broad phase", time(stats.broad)),
+            ("Narrow phase", time(stats.narrow)),
+            ("Measuring", time(stats.measure)),
+            ("Drawing", time(drawn.time)),
+            ("Whole frame", format!("{:.0} ms", ui.input(|input| input.unstable_dt) * 1000.0)),
+            ("Draw calls", grouped(drawn.draw_calls as u64)),
+            ("Triangles", grouped(drawn.triangles as u64)),
+            ("Chunks to fill in", format!("{} of {}", drawn.chunks_left, drawn.chunks)),
+        ];
+        for (name, value) in rows {
+            widgets::fact(ui, name, value);
+        }
+    }
+}

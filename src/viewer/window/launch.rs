@@ -1,0 +1,100 @@
+//! Building the app, and giving it its first actions.
+
+use super::{canvas, graphics_loss, modifiers, pace, picture, test_hooks, title};
+use crate::cli::{Launch, print};
+use crate::error::{Error, Result};
+use crate::formats::ifc::Loader;
+use crate::lessons::LESSONS;
+use crate::viewer::action::Action;
+use crate::viewer::classroom::LessonAction;
+use crate::viewer::dialog::{self, Dialog, DialogAction, Next};
+use crate::viewer::document::{DocumentAction, ModelLoader, autosave};
+use crate::viewer::plugins;
+use crate::viewer::render::frame_times;
+use crate::viewer::settings::Settings;
+use crate::workspace::{Draft, Workspace};
+use bevy::app::{App, PluginGroup};
+use bevy::prelude::DefaultPlugins;
+use bevy::window::{Window, WindowPlugin};
+use bevy_egui::EguiPlugin;
+
+const NO_DISPLAY: &str = "no display could be opened: run Plenum in a desktop session with X11 or XWayland (and \
+    libxkbcommon-x11, libXcursor, libXi and libXrandr installed), or use `plenum check`, which needs none";
+const NO_ADAPTER: &str = "no graphics adapter was found: install your graphics driver (on Linux, a Vulkan one such \
+    as mesa-vulkan-drivers), or use `plenum check`, which needs none";
+
+pub fn run(launch: Launch, loader: Loader) -> Result<()> {
+    if let Launch::Files(args) = &launch
+        && let Some(frames) = args.frame_times
+    {
+        let draft = if args.files.is_empty() { Draft::demo() } else { Draft::of_files(&args.files) }?;
+        let report = frame_times::measure(Workspace::load(draft, &loader)?.layout(), &adapter()?, frames)?;
+        return print(report.as_bytes());
+    }
+    let settings = Settings::load();
+    let mut app = connect(settings.window)?;
+    app.insert_resource(settings).insert_resource(ModelLoader(loader));
+    app.add_plugins((EguiPlugin::default(), plugins::plugin, dialog::system::plugin));
+    app.add_plugins((canvas::plugin, modifiers::plugin, pace::plugin, picture::plugin, title::plugin));
+    app.add_plugins((graphics_loss::plugin, test_hooks::plugin));
+    app.world_mut().write_message_batch(graphics_loss::resumption().unwrap_or_else(|| first_actions(launch)));
+    let rescue = app.world().resource::<graphics_loss::Rescue>().clone();
+    if app.run().is_error() {
+        return Err(Error::Request(
+            "the window stopped unexpectedly; any unsaved work is offered at the next start".into(),
+        ));
+    }
+    rescue.carry_on()
+}
+
+fn first_actions(launch: Launch) -> Vec<Action> {
+    match launch {
+        Launch::Lesson(name) => {
+            let index = LESSONS.iter().position(|lesson| lesson.name == name);
+            index.map(|index| LessonAction::Open(index).into()).into_iter().collect()
+        }
+        Launch::Files(args) => {
+            let welcome = DialogAction::ShowWelcome(args.files.is_empty());
+            let first = DocumentAction::GoTo(if args.files.is_empty() { Next::Demo } else { Next::Open(args.files) });
+            let recovery = autosave::abandoned().map(|path| DialogAction::Open(Dialog::Recover(path)).into());
+            [welcome.into(), first.into()].into_iter().chain(recovery).collect()
+        }
+    }
+}
+
+fn adapter() -> Result<wgpu::Adapter> {
+    let usual = wgpu::InstanceDescriptor {
+        backends: wgpu::Backends::PRIMARY,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
+    let instance = wgpu::Instance::new(usual.with_env());
+    let options =
+        wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
+    bevy::tasks::block_on(instance.request_adapter(&options)).map_err(|_| Error::Request(NO_ADAPTER.into()))
+}
+
+/// An app with Bevy's own plugins, or the reason that there can be no window.
+fn connect([width, height]: [u32; 2]) -> Result<App> {
+    if cfg!(all(unix, not(target_os = "macos"))) && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
+        return Err(Error::Request(NO_DISPLAY.into()));
+    }
+    // The windowing library would choose Wayland, where it cannot take dropped files.
+    // SAFETY: no other thread has been started yet.
+    unsafe { std::env::remove_var("WAYLAND_DISPLAY") };
+    adapter()?;
+    let window = Window { title: "Plenum".into(), resolution: (width, height).into(), ..Default::default() };
+    let plugins = DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..Default::default() })
+        .set(bevy::log::LogPlugin { level: bevy::log::Level::ERROR, filter: "rfd=off".into(), ..Default::default() })
+        .set(bevy::render::RenderPlugin { synchronous_pipeline_compilation: true, ..Default::default() })
+        // The picture is drawn in the same frame as the panels that lie over it.
+        .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>();
+
+    // The windowing library panics when it cannot reach the display or load its own libraries.
+    let mut app = App::new();
+    let usual_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let connected = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
+    std::panic::set_hook(usual_hook);
+    connected.map(|()| app).map_err(|_| Error::Request(NO_DISPLAY.into()))
+}

@@ -1,0 +1,14 @@
+//! The real window: Bevy's own plugins, the graphics device, and drawing only when there is cause.
+
+mod canvas;
+mod graphics_loss;
+mod launch;
+mod modifiers;
+mod pace;
+mod picture;
+mod test_hooks;
+mod title;
+
+pub use launch::run;
+#[cfg(test)]
+pub use test_hooks::labelled_widgets;

@@ -1,0 +1,228 @@
+//! The one way to change an open project. Each change is a step that can be undone.
+
+use super::history::{Change, History, Step, Swap};
+use crate::error::{InFile, Result};
+use crate::formats::project::TYPED_COLOUR;
+use crate::formats::{bcf, files};
+use crate::geometry::Solid;
+use crate::model::rules::Rules;
+use crate::model::{Addition, Class, ElementId, Exchange, Facts, Operation, Proposals};
+use crate::review::{Ledger, Record};
+use crate::scene::{Layout, Locks};
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use rustc_hash::FxHashSet;
+use std::path::Path;
+
+/// A proposal that the layout shows and that is not yet made, as during a drag. The review does not follow it.
+#[derive(Resource, Default)]
+pub struct Preview(Option<Exchange>);
+
+impl Preview {
+    pub fn is_showing(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
+/// The methods that make a step return whether anything did change. Each ends any preview first.
+#[derive(SystemParam)]
+pub struct Editor<'w> {
+    layout: ResMut<'w, Layout>,
+    proposals: ResMut<'w, Proposals>,
+    preview: ResMut<'w, Preview>,
+    ledger: ResMut<'w, Ledger>,
+    history: ResMut<'w, History>,
+}
+
+impl Editor<'_> {
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub fn proposals(&self) -> &Proposals {
+        &self.proposals
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    fn proposing(&self, operations: &[Operation]) -> Exchange {
+        self.proposals.proposing(&self.layout.building, self.proposals.next_number(), operations)
+    }
+
+    /// Shows what proposing `operations` would do, in place of any earlier preview.
+    pub fn preview(&mut self, operations: &[Operation]) {
+        let next = self.proposing(operations);
+        let back = self.preview.0.take().map(|shown| shown.reversed());
+        self.layout.carry_out(back.iter().chain([&next]));
+        self.preview.0 = Some(next);
+    }
+
+    pub fn end_preview(&mut self) {
+        if let Some(shown) = &self.preview.0 {
+            self.layout.carry_out([&shown.reversed()]);
+            self.preview.0 = None;
+        }
+    }
+
+    pub fn propose(&mut self, label: &str, operations: &[Operation]) -> bool {
+        let exchange = self.proposing(operations);
+        !exchange.changes_nothing() && self.make(label, Change::Proposals(vec![exchange]))
+    }
+
+    /// Makes several proposals as one step. `plan` is given each item with the layout as the items before
+    /// it have left it. Returns how many it gave operations for.
+    pub fn propose_each<T>(
+        &mut self,
+        label: &str,
+        items: impl IntoIterator<Item = T>,
+        plan: impl Fn(&Layout, T) -> Option<Vec<Operation>>,
+    ) -> usize {
+        self.end_preview();
+        let mut exchanges = Vec::new();
+        for item in items {
+            if let Some(operations) = plan(&self.layout, item) {
+                let exchange = self.proposing(&operations);
+                self.layout.carry_out([&exchange]);
+                self.proposals.carry_out(&exchange);
+                exchanges.push(exchange);
+            }
+        }
+        let count = exchanges.len();
+        if count > 0 {
+            self.record(label, Change::Proposals(exchanges));
+        }
+        count
+    }
+
+    /// Takes back the proposals with these numbers, whatever was done since.
+    pub fn withdraw(&mut self, label: &str, numbers: &[u32]) -> bool {
+        let exchange = self.proposals.withdrawing(numbers);
+        !exchange.changes_nothing() && self.make(label, Change::Proposals(vec![exchange]))
+    }
+
+    /// Gives ids to typed-in elements that a proposal can then add. Each is named by its stem and the
+    /// first free number.
+    pub fn reserve_typed(&mut self, elements: Vec<(String, Class, Solid)>) -> Vec<ElementId> {
+        let building = &self.layout.building;
+        let typed = building.files.iter().filter(|file| file.is_typed()).flat_map(|file| &file.model.facts);
+        let added = building.added_ids().map(|id| building.facts(id));
+        let mut taken: FxHashSet<String> = typed.chain(added).map(|facts| facts.id.clone()).collect();
+        let file = self.layout.building.typed_file();
+        let mut ids = Vec::new();
+        for (stem, class, solid) in elements {
+            let mut names = (1..).map(|number| format!("{stem} {number}"));
+            let name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+            taken.insert(name.clone());
+            let facts = Facts { id: name.clone(), name, colour: TYPED_COLOUR, ..Facts::default() };
+            ids.push(self.layout.reserve(Addition::new(file, facts, class, solid)));
+        }
+        ids
+    }
+
+    /// Adds typed-in elements as one step, each as a proposal of its own.
+    pub fn add_typed(&mut self, label: &str, elements: Vec<(String, Class, Solid)>) -> Vec<ElementId> {
+        let ids = self.reserve_typed(elements);
+        self.propose_each(label, &ids, |_, &id| Some(vec![Operation::Add(id)]));
+        ids
+    }
+
+    /// Lets `change` alter the topics, and the records at `indices`.
+    pub fn review(&mut self, label: &str, indices: &[usize], change: impl FnOnce(&mut Ledger)) -> bool {
+        let old_records: Vec<Record> = indices.iter().map(|&index| self.ledger.records[index].clone()).collect();
+        let old_topics = self.ledger.topics.clone();
+        change(&mut self.ledger);
+        let mut records = Vec::new();
+        for (&index, before) in indices.iter().zip(old_records) {
+            if before != self.ledger.records[index] {
+                records.push((index, Swap { before, after: self.ledger.records[index].clone() }));
+            }
+        }
+        let topics = Swap { before: old_topics, after: self.ledger.topics.clone() };
+        (!records.is_empty() || topics.before != topics.after) && self.make(label, Change::Review { records, topics })
+    }
+
+    pub fn import_bcf(&mut self, path: &Path) -> Result<bcf::Imported> {
+        let topics = bcf::read(&files::read(path)?).in_file(path)?;
+        let all: Vec<usize> = (0..self.ledger.records.len()).collect();
+        let mut imported = bcf::Imported::default();
+        self.review("Import BCF", &all, |ledger| imported = bcf::merge(ledger, topics));
+        Ok(imported)
+    }
+
+    /// With `is_typing`, it joins a last step of the same label, so that a word is undone whole.
+    pub fn change_rules(&mut self, label: &str, rules: Rules, is_typing: bool) -> bool {
+        if rules == *self.layout.rules() {
+            return false;
+        }
+        let continues = |last: &mut Step| is_typing && last.label == label && matches!(last.change, Change::Rules(_));
+        let before = match self.history.done.pop_if(continues) {
+            Some(Step { change: Change::Rules(earlier), .. }) => earlier.before,
+            _ => self.layout.rules().clone(),
+        };
+        self.make(label, Change::Rules(Swap { before, after: rules }))
+    }
+
+    pub fn change_locks(&mut self, label: &str, locks: Locks) -> bool {
+        let before = self.layout.locks.clone();
+        locks != before && self.make(label, Change::Locks(Swap { before, after: locks }))
+    }
+
+    /// Returns the label of the step, if there was one.
+    pub fn undo(&mut self) -> Option<String> {
+        let label = self.history.next_undo()?.to_owned();
+        let step = self.history.done.pop().map(|step| self.reverse(step));
+        self.history.undone.extend(step);
+        Some(label)
+    }
+
+    /// Returns the label of the step, if there was one.
+    pub fn redo(&mut self) -> Option<String> {
+        let label = self.history.next_redo()?.to_owned();
+        let step = self.history.undone.pop().map(|step| self.reverse(step));
+        self.history.done.extend(step);
+        Some(label)
+    }
+
+    fn reverse(&mut self, Step { label, change }: Step) -> Step {
+        let change = change.reversed();
+        self.carry_out(&change);
+        Step { label, change }
+    }
+
+    fn make(&mut self, label: &str, change: Change) -> bool {
+        self.carry_out(&change);
+        self.record(label, change);
+        true
+    }
+
+    fn record(&mut self, label: &str, change: Change) {
+        self.history.done.push(Step { label: label.into(), change });
+        self.history.undone.clear();
+    }
+
+    fn carry_out(&mut self, change: &Change) {
+        // Ending the preview in the same go leaves alone whatever it already had in the right place.
+        let back = self.preview.0.take().map(|shown| shown.reversed());
+        let exchanges = if let Change::Proposals(exchanges) = change { &exchanges[..] } else { &[] };
+        if back.is_some() || !exchanges.is_empty() {
+            self.layout.carry_out(back.iter().chain(exchanges));
+        }
+        match change {
+            Change::Proposals(exchanges) => {
+                for exchange in exchanges {
+                    self.proposals.carry_out(exchange);
+                }
+            }
+            Change::Review { records, topics } => {
+                for (index, record) in records {
+                    self.ledger.records[*index].clone_from(&record.after);
+                }
+                self.ledger.topics.clone_from(&topics.after);
+            }
+            Change::Rules(rules) => self.layout.set_rules(rules.after.clone()),
+            Change::Locks(locks) => self.layout.locks.clone_from(&locks.after),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Putting a draft's models and typed-in elements together as one building.
+
+use super::draft::Draft;
+use crate::error::{InFile, Result};
+use crate::formats::ifc::Loaded;
+use crate::formats::project::{OperationEntry, Project, TypedElement, typed_model};
+use crate::geometry::{Form, Obb, Pose, Solid};
+use crate::model::{Addition, Building, ElementId, File, MapConversion};
+use rustc_hash::FxHashMap;
+
+/// A typed-in element, as it was before any proposal.
+pub(super) struct Typed {
+    pub id: ElementId,
+    pub definition: TypedElement,
+    /// The box that a proposal makes of it.
+    pub reshaped: Option<Obb>,
+}
+
+/// Puts the models in the first one's frame, and the typed-in elements after them.
+pub(super) fn federate(draft: &mut Draft, loaded: Vec<Loaded>) -> Result<(Building, Vec<Typed>)> {
+    let mut files = model_files(draft, loaded);
+    let mut proposed = Proposed::in_project(&draft.project);
+    // Each is a definition and its reshaped box, in the order of their ids.
+    let mut in_files = Vec::new();
+    let mut added = Vec::new();
+    let mut additions = Vec::new();
+    let mut rest = &draft.project.elements[..];
+    for (path, count) in draft.typed_sources.iter().filter(|(_, count)| *count > 0) {
+        let mut own = Vec::new();
+        for standing in rest.split_off(..*count).unwrap_or_default() {
+            let (definition, reshaped) = proposed.before_reshaping(standing);
+            if proposed.takes_add(&standing.id) {
+                additions.push(addition(files.len() as u32, &definition).in_file(path)?);
+                added.push((definition, reshaped));
+            } else {
+                own.push(definition.clone());
+                in_files.push((definition, reshaped));
+            }
+        }
+        let (model, solids) = typed_model(&own).in_file(path)?;
+        files.push((File::typed(path.clone(), model), solids));
+    }
+
+    let mut building = Building::new(files);
+    for addition in additions {
+        building.add(addition);
+    }
+    let ids = building.ids().filter(|&id| building.file(id).is_typed());
+    let typed = ids.zip(in_files.into_iter().chain(added));
+    let typed = typed.map(|(id, (definition, reshaped))| Typed { id, definition, reshaped }).collect();
+    Ok((building, typed))
+}
+
+fn model_files(draft: &mut Draft, loaded: Vec<Loaded>) -> Vec<(File, Vec<Solid>)> {
+    let maps: Vec<Option<MapConversion>> = loaded.iter().map(|one| one.model.map.clone()).collect();
+    let aligned: Option<Vec<MapConversion>> = maps.iter().cloned().collect();
+    let elsewhere = |maps: &[MapConversion]| maps.iter().any(|map| !map.system.eq_ignore_ascii_case(&maps[0].system));
+    if aligned.as_deref().is_some_and(elsewhere) {
+        draft.notes.push("the models name different map systems, and are aligned as if those were one".into());
+    } else if aligned.is_none() && maps.iter().any(Option::is_some) {
+        draft.notes.push("only some of the models have a map conversion, so none is applied".into());
+    }
+    let mut files = Vec::new();
+    for (index, (entry, loaded)) in draft.project.models.iter().zip(loaded).enumerate() {
+        let world_from_file = aligned.as_ref().map_or(Pose::IDENTITY, |maps| maps[index].relative_to(&maps[0]));
+        let fingerprint = Some(loaded.fingerprint);
+        let (model, solids) = loaded.into_solids();
+        let file = File { key: entry.key.clone(), path: entry.path.clone(), model, world_from_file, fingerprint };
+        files.push((file, solids));
+    }
+    files
+}
+
+fn addition(file: u32, definition: &TypedElement) -> std::result::Result<Addition, String> {
+    let (mut model, mut solids) = typed_model(std::slice::from_ref(definition))?;
+    Ok(Addition::new(file, model.facts.remove(0), model.classes.remove(0), solids.remove(0)))
+}
+
+/// What a project's proposals say about its typed-in elements, by id.
+#[derive(Default)]
+struct Proposed<'a> {
+    /// Projects that are opened together can each add an element with the same id.
+    add_counts: FxHashMap<&'a str, usize>,
+    reshaped_from: FxHashMap<&'a str, &'a TypedElement>,
+}
+
+impl<'a> Proposed<'a> {
+    fn in_project(project: &'a Project) -> Self {
+        let mut proposed = Self::default();
+        for operation in project.proposals.iter().flat_map(|proposal| &proposal.operations) {
+            match operation {
+                OperationEntry::Add { id } => *proposed.add_counts.entry(id).or_default() += 1,
+                OperationEntry::Reshape { from } => _ = proposed.reshaped_from.insert(&from.id, from),
+                _ => {}
+            }
+        }
+        proposed
+    }
+
+    /// Whether a proposal adds an element with this id that no earlier element has answered for.
+    fn takes_add(&mut self, id: &str) -> bool {
+        let left = self.add_counts.get_mut(id).filter(|count| **count > 0);
+        left.map(|count| *count -= 1).is_some()
+    }
+
+    /// The element as it was, and its box now if a proposal has resized it. Only a box can be resized.
+    fn before_reshaping(&mut self, standing: &TypedElement) -> (TypedElement, Option<Obb>) {
+        let resized = self.reshaped_from.remove(standing.id.as_str()).and_then(|from| {
+            let [before, now] = [from.solid().ok()?, standing.solid().ok()?];
+            let are_like_boxes = before.shape.form == now.shape.form && now.shape.form != Form::Mesh;
+            are_like_boxes.then(|| (standing.in_shape_of(from), Some(now.obb)))
+        });
+        resized.unwrap_or_else(|| (standing.clone(), None))
+    }
+}

@@ -1,0 +1,297 @@
+//! Putting saved proposals back in force, and telling whether a new export has adopted them.
+//!
+//! What an export has adopted is dropped. The rest of a proposal applies whole, or is held whole.
+
+use super::document::Held;
+use super::federate::Typed;
+use crate::formats::project::{MoveEntry, OperationEntry, Project, ProposalEntry};
+use crate::geometry::{Obb, Quat, Vec3, turn_from_degrees};
+use crate::model::joints::Joint;
+use crate::model::{Building, Edit, ElementId, Movement, Operation, Proposals, pair};
+use crate::review::{Finder, Identity, SAME_PLACE, look_alikes};
+use crate::scene::Layout;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{BTreeMap, VecDeque};
+
+const ELSEWHERE: &str = "its model now has it somewhere else";
+const ABSENT: &str = "it is not in its model any more";
+
+/// What becomes of one saved operation.
+enum Fate {
+    Applies(Vec<Operation>),
+    /// The models already have it.
+    Adopted,
+    /// It does not fit the models. The words say what it is and why not.
+    Misfit {
+        what: String,
+        why: &'static str,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Restored {
+    /// Each with its number, if the file gives it one.
+    applying: Vec<(Option<u32>, Vec<Operation>)>,
+    pub held: Vec<Held>,
+    pub notes: Vec<String>,
+    pub adopted_moves: usize,
+    /// The elements whose removal an export has made.
+    pub removed: Vec<Identity>,
+}
+
+impl Restored {
+    /// Puts the proposals that fit in force in `layout`.
+    pub fn apply(&self, layout: &mut Layout) -> Proposals {
+        let held = self.held.iter().filter_map(|held| Some(held.proposal.as_ref()?.number));
+        let mut proposals = Proposals::numbered_after(held.clone().max().unwrap_or_default());
+        let mut taken: FxHashSet<u32> = held.collect();
+        // Projects that are opened together can use the same numbers. The later ones get new numbers.
+        let keeps_number = |(number, _): &&(Option<u32>, _)| number.is_some_and(|number| taken.insert(number));
+        let (numbered, others): (Vec<_>, Vec<_>) = self.applying.iter().partition(keeps_number);
+        let numbered = numbered.into_iter().map(|(number, operations)| (*number, operations));
+        for (number, operations) in numbered.chain(others.into_iter().map(|(_, operations)| (None, operations))) {
+            let exchange = proposals.proposing(&layout.building, number.unwrap_or(proposals.next_number()), operations);
+            layout.carry_out([&exchange]);
+            proposals.carry_out(&exchange);
+        }
+        proposals
+    }
+}
+
+pub(super) struct Restorer<'a> {
+    pub building: &'a Building,
+    pub finder: &'a Finder<'a>,
+    /// The keys of the models that were exported anew.
+    pub changed: &'a [&'a str],
+}
+
+impl Restorer<'_> {
+    pub fn restore(&self, project: &Project, typed: &[Typed]) -> Restored {
+        let mut restored = Restored::default();
+        let mut moves = UnclaimedMoves::new(&project.moves);
+        let mut typed = TypedOperations::new(self.building, typed);
+        for proposal in &project.proposals {
+            self.restore_proposal(proposal, &mut moves, &mut typed, &mut restored);
+        }
+        self.restore_lone_moves(moves.rest(), &mut restored);
+        restored
+    }
+
+    fn restore_proposal(
+        &self,
+        proposal: &ProposalEntry,
+        moves: &mut UnclaimedMoves,
+        typed: &mut TypedOperations,
+        restored: &mut Restored,
+    ) {
+        let mut on_typed = Vec::new();
+        let mut on_models = Vec::new();
+        let mut kept = ProposalEntry { number: proposal.number, operations: Vec::new() };
+        let mut kept_moves = Vec::new();
+        let mut misfit = None;
+        for operation in &proposal.operations {
+            let mut own_move = None;
+            let fate = match operation {
+                OperationEntry::Add { id } => {
+                    on_typed.extend(typed.added.get_mut(id.as_str()).and_then(Vec::pop));
+                    continue;
+                }
+                OperationEntry::Reshape { from } => {
+                    on_typed.extend(typed.reshaped.remove(from.id.as_str()).unwrap_or_default());
+                    continue;
+                }
+                OperationEntry::Move { model, id } => {
+                    // A script may have taken the entry out of `moves`. Then there is no such move.
+                    let Some(entry) = moves.claim(model, id) else { continue };
+                    own_move = Some(entry);
+                    self.fate_of_move(entry)
+                }
+                OperationEntry::Remove { element, twins } => self.fate_of_removal(element, *twins),
+                OperationEntry::Join { between, points, on_side } => self.fate_of_join(between, points, *on_side),
+                OperationEntry::Unjoin { between } => self.fate_of_unjoin(between),
+            };
+            match fate {
+                Fate::Applies(operations) => on_models.extend(operations),
+                Fate::Misfit { what, why } => misfit = misfit.or(Some((what, why))),
+                Fate::Adopted => {
+                    restored.adopted_moves += usize::from(own_move.is_some());
+                    if let OperationEntry::Remove { element, .. } = operation {
+                        restored.removed.push(element.clone());
+                    }
+                    continue;
+                }
+            }
+            kept.operations.push(operation.clone());
+            kept_moves.extend(own_move.cloned());
+        }
+
+        let Some((what, why)) = misfit else {
+            on_typed.extend(on_models);
+            restored.applying.push((Some(proposal.number), on_typed));
+            return;
+        };
+        let mut note = format!("the proposed {what} is kept but not applied: {why}");
+        if kept.operations.len() > 1 {
+            note += &format!("; the rest of fix {} waits with it", kept.number);
+        }
+        restored.notes.push(note);
+        restored.held.push(Held { proposal: Some(kept), moves: kept_moves });
+        // No export has a say in a box that was drawn here, so that stays.
+        restored.applying.push((None, on_typed));
+    }
+
+    /// Moves in no proposal, as version 1 and scripts write them. Each is judged alone, and those of
+    /// elements that hang together become one proposal.
+    fn restore_lone_moves<'m>(&self, moves: impl Iterator<Item = &'m MoveEntry>, restored: &mut Restored) {
+        let mut applying = BTreeMap::<ElementId, Vec<Operation>>::new();
+        for entry in moves {
+            match self.fate_of_move(entry) {
+                Fate::Applies(operations) => _ = applying.insert(operations[0].elements()[0], operations),
+                Fate::Adopted => restored.adopted_moves += 1,
+                Fate::Misfit { what, why } => {
+                    restored.notes.push(format!("the proposed {what} is kept but not applied: {why}"));
+                    restored.held.push(Held { proposal: None, moves: vec![entry.clone()] });
+                }
+            }
+        }
+        let joints = &self.building.joints;
+        while let Some(&first) = applying.keys().next() {
+            let mut operations = Vec::new();
+            let mut open = vec![first];
+            while let Some(id) = open.pop() {
+                let Some(own) = applying.remove(&id) else { continue };
+                operations.extend(own);
+                open.extend(joints.of(id).map(|(_, joint)| joint.other(id)));
+                open.extend(joints.riders(id));
+                open.push(self.building.carrier(id));
+            }
+            restored.applying.push((None, operations));
+        }
+    }
+
+    fn is_new_export(&self, element: &Identity) -> bool {
+        self.changed.contains(&element.model.as_str())
+    }
+
+    /// How far the file now has an element from where it was remembered.
+    fn drift(&self, id: ElementId, element: &Identity) -> f64 {
+        element.bounds.map_or(0.0, |bounds| self.finder.distance(id, &bounds))
+    }
+
+    fn fate_of_move(&self, entry: &MoveEntry) -> Fate {
+        let misfit = |why| Fate::Misfit { what: format!("move of {}", entry.element.label()), why };
+        let Some(id) = self.finder.find(&entry.element) else { return misfit(ABSENT) };
+        let from_old_place = self.drift(id, &entry.element);
+        let from_new_place = entry.to.map_or(f64::INFINITY, |to| self.finder.distance(id, &to));
+        let has_left = from_old_place > SAME_PLACE;
+        let has_arrived = from_new_place <= SAME_PLACE && from_new_place < from_old_place;
+        if has_arrived && (has_left || self.is_new_export(&entry.element)) {
+            return Fate::Adopted;
+        }
+        if has_left {
+            return misfit(ELSEWHERE);
+        }
+        let stretch = entry.stretch.map_or(Vec3::ZERO, Vec3::from_array);
+        let turn = entry.rotation.map_or(Quat::IDENTITY, turn_from_degrees);
+        Fate::Applies(vec![Operation::Move(id, Movement { stretch, turn, offset: entry.by.into() })])
+    }
+
+    fn fate_of_removal(&self, element: &Identity, twins: usize) -> Fate {
+        let misfit = |why| Fate::Misfit { what: format!("removal of {}", element.label()), why };
+        let file = self.building.files.iter().find(|file| file.key == element.model);
+        if file.is_some_and(|file| file.model.skipped.iter().any(|skipped| skipped.id == element.id)) {
+            return misfit("it is still in its model, but could not be loaded");
+        }
+        // Removing the one that is left of a pair of duplicates would leave none.
+        let only_twins_are_left = twins > 0 && look_alikes(self.building, element).len() <= twins;
+        let in_place = |id: ElementId| self.drift(id, element) <= SAME_PLACE;
+        match self.finder.find(element) {
+            Some(id) if !in_place(id) => misfit(ELSEWHERE),
+            Some(id) if !only_twins_are_left => Fate::Applies(vec![Operation::Remove(id)]),
+            _ if self.is_new_export(element) => Fate::Adopted,
+            _ => misfit(ABSENT),
+        }
+    }
+
+    fn fate_of_join(&self, between: &[Identity; 2], points: &[[f64; 3]; 2], on_side: bool) -> Fate {
+        let misfit = |why| Fate::Misfit { what: format!("joint at {}", between[0].label()), why };
+        let [Some(a), Some(b)] = between.each_ref().map(|element| self.finder.find(element)) else {
+            return misfit(ABSENT);
+        };
+        if between.iter().any(|element| self.is_new_export(element)) && self.building.joints.joins(a, b) {
+            return Fate::Adopted;
+        }
+        if a == b || self.drift(a, &between[0]).max(self.drift(b, &between[1])) > SAME_PLACE {
+            return misfit(ELSEWHERE);
+        }
+        let joint = Joint { elements: [a, b], points: points.map(Vec3::from_array), on_side, inferred: false };
+        Fate::Applies(vec![Operation::Join(joint)])
+    }
+
+    fn fate_of_unjoin(&self, between: &[Identity; 2]) -> Fate {
+        match between.each_ref().map(|element| self.finder.find(element)) {
+            [Some(a), Some(b)] if self.building.joints.joins(a, b) => {
+                Fate::Applies(vec![Operation::Unjoin(pair(a, b))])
+            }
+            _ => Fate::Adopted,
+        }
+    }
+}
+
+/// The entries of `moves` that no proposal has referred to yet.
+struct UnclaimedMoves<'a> {
+    all: &'a [MoveEntry],
+    /// Indices into `all`, by model and id.
+    by_element: FxHashMap<(String, String), VecDeque<usize>>,
+}
+
+impl<'a> UnclaimedMoves<'a> {
+    fn new(all: &'a [MoveEntry]) -> Self {
+        let mut by_element = FxHashMap::<_, VecDeque<usize>>::default();
+        for (index, MoveEntry { element, .. }) in all.iter().enumerate() {
+            by_element.entry((element.model.clone(), element.id.clone())).or_default().push_back(index);
+        }
+        Self { all, by_element }
+    }
+
+    fn claim(&mut self, model: &str, id: &str) -> Option<&'a MoveEntry> {
+        Some(&self.all[self.by_element.get_mut(&(model.into(), id.into()))?.pop_front()?])
+    }
+
+    /// In the order of the file.
+    fn rest(self) -> impl Iterator<Item = &'a MoveEntry> {
+        let mut indices: Vec<usize> = self.by_element.into_values().flatten().collect();
+        indices.sort_unstable();
+        indices.into_iter().map(|index| &self.all[index])
+    }
+}
+
+/// The operations on typed-in elements that the proposals have still to take, by id.
+#[derive(Default)]
+struct TypedOperations<'a> {
+    added: FxHashMap<&'a str, Vec<Operation>>,
+    reshaped: FxHashMap<&'a str, Vec<Operation>>,
+}
+
+impl<'a> TypedOperations<'a> {
+    fn new(building: &Building, typed: &'a [Typed]) -> Self {
+        let mut operations = Self::default();
+        for Typed { id, definition, reshaped } in typed {
+            if building.is_added(*id) {
+                operations.added.entry(&definition.id).or_default().push(Operation::Add(*id));
+            }
+            if let Some(obb) = reshaped {
+                operations.reshaped.insert(&definition.id, Operation::for_edits([(*id, edit_to(building, *id, obb))]));
+            }
+        }
+        operations
+    }
+}
+
+/// The edit that makes a box of `obb` from an element that is a box.
+fn edit_to(building: &Building, id: ElementId, obb: &Obb) -> Edit {
+    let element = building.element(id);
+    let before = element.solid.obb;
+    let turn = Quat::from_mat3(&(obb.axes * before.axes.transpose()));
+    Edit { half: Some(obb.half), ..Edit::NONE }.turned(element, turn, before.center).moved(obb.center - before.center)
+}

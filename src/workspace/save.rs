@@ -1,0 +1,80 @@
+//! Saving a project.
+
+use super::store::Stored;
+use super::work::Work;
+use crate::error::{Error, Result};
+use crate::formats::files;
+use crate::formats::project::{ModelEntry, Project, fingerprint_text};
+use crate::model::ElementId;
+use crate::model::rules::Rules;
+use crate::review::{Identity, Record};
+use std::path::Path;
+
+impl Work<'_> {
+    /// Everything that a project file holds. A preview is no part of it.
+    pub fn project(self) -> Project {
+        let mut project = Project::default();
+        for (index, file) in (0..).zip(&self.layout.building.files) {
+            project.models.extend(file.fingerprint.map(|fingerprint| ModelEntry {
+                key: file.key.clone(),
+                path: file.path.clone(),
+                fingerprint: fingerprint_text(fingerprint),
+                locked: self.layout.locks.files.contains(&index),
+            }));
+        }
+        project.set_rules(self.layout.rules());
+        project.locked = self.locked_elements();
+
+        let stored = Stored::of(self);
+        project.elements = stored.elements;
+        project.moves = stored.moves;
+        project.proposals = stored.proposals;
+
+        let is_worth_keeping = |record: &&Record| !(record.dormant && record.made_here) || record.has_decisions();
+        project.clashes = self.ledger.records.iter().filter(is_worth_keeping).cloned().collect();
+        project.last_clash_number = self.ledger.last_number;
+        project.topics.clone_from(&self.ledger.topics);
+        project
+    }
+
+    /// Typed-in elements have no model entry to carry a lock, so each of a locked file is listed.
+    fn locked_elements(self) -> Vec<Identity> {
+        let building = &self.layout.building;
+        let locks = &self.layout.locks;
+        let mut ids: Vec<ElementId> = Vec::new();
+        for &file in locks.files.iter().filter(|&&file| building.files[file as usize].is_typed()) {
+            ids.extend(self.layout.present().filter(|&id| building.element(id).file == file));
+        }
+        ids.extend(&locks.elements);
+        ids.into_iter().map(|id| Identity::of(building, id)).chain(self.document.held_locks.iter().cloned()).collect()
+    }
+
+    /// Writes the project to `path`. Another project is replaced only if nothing of it would be lost.
+    pub fn save(self, path: &Path) -> Result<()> {
+        let project = self.project();
+        let is_own = self.document.path.as_ref().is_some_and(|own| files::same_file(own, path));
+        let has_contents = path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0);
+        if !is_own && has_contents && files::is_project(path) {
+            refuse_loss(&project, path)?;
+        }
+        project.save(path)
+    }
+}
+
+/// Fails if the project at `path` holds anything that `project` does not.
+fn refuse_loss(project: &Project, path: &Path) -> Result<()> {
+    let refuse = |why: &str| Error::file(path, format!("{why}; open it to add to it, or choose another name"));
+    let old = Project::read(path)
+        .map_err(|_| Error::file(path, "it exists and is not a project that Plenum can read; choose another name"))?;
+    if old.has_decisions() {
+        return Err(refuse("it already holds decisions or moves, which saving would discard"));
+    }
+    let keeps_rules = [Rules::default(), project.rule_set()].contains(&old.rule_set());
+    let keeps_elements = old.elements.iter().all(|old| project.elements.iter().any(|new| new.id == old.id));
+    let keeps_models =
+        old.models.iter().all(|old| project.models.iter().any(|new| files::same_file(&new.path, &old.path)));
+    if !(keeps_rules && keeps_elements && keeps_models) {
+        return Err(refuse("it already holds other models, elements or rules, which saving would discard"));
+    }
+    Ok(())
+}
