@@ -9,7 +9,9 @@ from pathlib import Path
 import bcf.bcfxml
 import ifcopenshell
 import ifcopenshell.geom
+import ifcopenshell.validate
 import numpy
+import numpy.typing
 from lxml import etree
 
 PLENUM = sys.argv[1]
@@ -50,7 +52,7 @@ def check_bcf() -> None:
     print(f"{len(samples)} samples import")
 
 
-def box(element: ifcopenshell.entity_instance) -> numpy.ndarray:
+def box(element: ifcopenshell.entity_instance) -> numpy.typing.NDArray[numpy.float64]:
     settings = ifcopenshell.geom.settings()
     settings.set("use-world-coords", True)
     shape = ifcopenshell.geom.create_shape(settings, element)
@@ -82,7 +84,33 @@ def check_ifc(source: Path, kind: str, by: str, must_stretch: bool) -> None:
     assert worst <= MOST_ERROR_M
 
 
+def faults(model: ifcopenshell.file) -> int:
+    logger = ifcopenshell.validate.json_logger()
+    ifcopenshell.validate.validate(model, logger)
+    return len(logger.statements)
+
+
+def check_removal(source: Path, kinds: list[str]) -> None:
+    """Deletes the first element of each kind. The rest must stay, and the copy be as valid as its source."""
+    original = ifcopenshell.open(source)
+    project = SCRATCH / f"{source.stem}-less.plenum"
+    choice = [word for kind in kinds for word in ("--element", original.by_type(kind)[0].GlobalId)]
+    removed = set(json.loads(plenum("delete", source, *choice, "-o", project, "--format", "json"))["removed"])
+    plenum("export", project, "--ifc", SCRATCH / project.stem)
+    edited = ifcopenshell.open(SCRATCH / project.stem / source.name)
+    before, after = (
+        {element.GlobalId for element in model.by_type("IfcElement") if not element.is_a("IfcOpeningElement")}
+        for model in (original, edited)
+    )
+    assert len(removed) >= len(kinds) and after == before - removed
+    assert faults(edited) <= faults(original)
+    print(f"{source.name}: {len(removed)} removed, {len(after)} kept, and no new schema fault")
+
+
 check_bcf()
+check_removal(SHARED / "models/bcf-testcase/mep.ifc", ["IfcFlowSegment", "IfcFlowFitting"])
+check_removal(SHARED / "models/eneff/boiler_dhw_pipes.ifc", ["IfcPipeSegment", "IfcPipeFitting"])
+check_removal(SHARED / "models/duplex/architecture.ifc", ["IfcWall", "IfcDoor", "IfcSlab"])
 check_ifc(SHARED / "cases/mixed-units-1.ifc", "IfcElement", "0.1,0.2,-0.3", False)
 check_ifc(SHARED / "cases/turned-site-1.ifc", "IfcElement", "0.1,0.2,-0.3", False)
 check_ifc(SHARED / "models/bcf-testcase/mep.ifc", "IfcFlowSegment", "0.05,0.05,-0.05", True)

@@ -38,7 +38,8 @@ fn imports_within_viewer(file: &Path, viewer: &Path) -> Vec<PathBuf> {
     for (start, base) in [("crate::viewer::", viewer), ("super::", above)] {
         for rest in code.split(start).skip(1) {
             let list = rest.strip_prefix('{').and_then(|rest| rest.split('}').next());
-            for name in list.map_or(vec![rest], |list| list.split(',').collect()) {
+            for name in list.map_or(vec![rest], |list| list.split(',').filter(|name| !name.trim().is_empty()).collect())
+            {
                 let path =
                     name.trim().split(|letter: char| !(letter.is_alphanumeric() || "_:".contains(letter))).next();
                 let mut module = base.to_owned();

@@ -3,6 +3,9 @@
 //! The interface that Plenum keeps stable is its command line, its JSON and its project file. The
 //! only public Rust item is [`run`]. `docs/architecture.md` describes the layers, which are declared
 //! below in order: each imports only from those before it.
+//!
+//! It is a Bevy app. `scene/plugin.rs` has the order of a frame, `scene/sweep_and_prune.rs` and
+//! `scene/sat.rs` have the two systems that find clashes, and `viewer/ui/panels/shadows.rs` shows the axes.
 
 // Without the viewer, what only the viewer calls is unused. The default build checks for dead code.
 #![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]

@@ -123,7 +123,10 @@ impl Workspace {
 
 /// The first element whose id is `name`, or whose name starts with it.
 pub fn id(workspace: &Workspace, name: &str) -> ElementId {
-    let building = workspace.building();
+    id_in(workspace.building(), name)
+}
+
+pub fn id_in(building: &crate::model::Building, name: &str) -> ElementId {
     building.ids().find(|&id| building.facts(id).id == name || building.label(id).starts_with(name)).unwrap()
 }
 

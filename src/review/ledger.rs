@@ -230,7 +230,8 @@ fn follow_clash(record: &mut Record, both: [ElementId; 2], clash: &Clash, layout
     let is_edited = both.iter().any(|&id| layout.edit(id) != Edit::NONE);
     let has_lost_its_joint = clash.kind() != Kind::Duplicate
         && layout.rules().ignore.dropping(building, both, |a, b| building.joints.joins(a, b)).is_some();
-    record.made_here = has_lost_its_joint || (is_edited && !clashes_in_files(record, both, building));
+    let is_added = both.iter().any(|&id| building.is_added(id));
+    record.made_here = is_added || has_lost_its_joint || (is_edited && !clashes_in_files(record, both, building));
 
     if let Some(measure) = &clash.measure {
         record.kind = clash.kind();

@@ -4,4 +4,5 @@ mod bad_input;
 mod folder;
 #[cfg(target_os = "linux")]
 mod machine;
+mod proposals;
 mod results;

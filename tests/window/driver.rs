@@ -105,17 +105,45 @@ impl Window {
         })
     }
 
-    /// Waits for a widget with this label, or else one that contains it, and returns its middle.
-    pub fn see(&self, label: &str) -> [i32; 2] {
+    /// Waits for a widget with this label, or else one that contains it.
+    fn widget(&self, label: &str) -> Value {
         self.until(label, || {
             self.rest();
             let state = self.state()?;
             let find = |fits: &dyn Fn(&str) -> bool| {
                 state["widgets"].as_array()?.iter().find(|widget| widget["label"].as_str().is_some_and(fits))
             };
-            let rect = &find(&|text| text == label).or_else(|| find(&|text| text.contains(label)))?["rect"];
-            Some([0, 1].map(|k| ((rect[k].as_f64().unwrap() + rect[k + 2].as_f64().unwrap()) / 2.0) as i32))
+            find(&|text| text == label).or_else(|| find(&|text| text.contains(label))).cloned()
         })
+    }
+
+    /// Waits for a widget, and returns its middle.
+    pub fn see(&self, label: &str) -> [i32; 2] {
+        let rect = &self.widget(label)["rect"];
+        [0, 1].map(|k| ((rect[k].as_f64().unwrap() + rect[k + 2].as_f64().unwrap()) / 2.0) as i32)
+    }
+
+    /// Waits for a widget, and returns the whole of its label.
+    pub fn label(&self, part: &str) -> String {
+        self.widget(part)["label"].as_str().unwrap().into()
+    }
+
+    pub fn chunks_drawn(&self) -> u64 {
+        self.until("the count of chunks", || self.state()?["chunks_drawn"].as_u64())
+    }
+
+    /// Destroys the program's graphics device, in a frame that the pointer causes.
+    pub fn lose_device(&self) {
+        std::fs::write(self.path("widgets.lose"), "").unwrap();
+        let nudge =
+            Command::new("xdotool").args(["mousemove_relative", "9", "9"]).env("DISPLAY", &self.display).status();
+        assert!(nudge.unwrap().success());
+    }
+
+    /// Waits for the program to end.
+    pub fn exit_status(&mut self) -> Option<i32> {
+        let mut program = self.program.take().unwrap();
+        self.until("the program to end", || program.try_wait().unwrap()).code()
     }
 
     pub fn xdo(&self, line: &str) {

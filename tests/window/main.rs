@@ -4,5 +4,6 @@
 
 mod driver;
 mod handles;
+mod proposals;
 mod surroundings;
 mod workdays;

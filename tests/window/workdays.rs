@@ -118,9 +118,6 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
 
     let model = window.path("home/data/demo/architecture.ifc");
     std::fs::write(&model, std::fs::read_to_string(&model).unwrap() + "\n").unwrap();
-    // The widget list is a frame behind, and the watcher wakes the window for just one.
-    std::thread::sleep(std::time::Duration::from_secs(3));
-    window.xdo("mousemove 640 400");
     window.click("Reload");
     window.see("0 new, 12 persisting");
     window.see("Beam I400: reviewed");

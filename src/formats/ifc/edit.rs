@@ -42,7 +42,11 @@ impl FileEdits {
         let is_own = |id: &ElementId| layout.building.element(*id).file == file;
         let mut edits: Vec<(ElementId, Edit)> = layout.edits().filter(|(id, _)| is_own(id)).collect();
         edits.sort_by_key(|(id, _)| *id);
-        Self { edits, parted: layout.parted().filter(|pair| pair.iter().all(is_own)).collect() }
+        // A joint that a move has torn would hold again when the copy is opened, and hide a clash of its two.
+        let joints = edits.iter().flat_map(|&(id, _)| layout.joints_of(id)).map(|(_, joint)| joint.pair());
+        let torn = joints.filter(|&[a, b]| !layout.joins(a, b));
+        let parted = layout.parted().chain(torn).filter(|pair| pair.iter().all(is_own)).collect();
+        Self { edits, parted }
     }
 }
 

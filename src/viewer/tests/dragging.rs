@@ -1,9 +1,10 @@
 use super::harness::{Viewer, button, key_events};
 use crate::geometry::Obb;
-use crate::model::Proposals;
+use crate::model::{ElementId, Proposals};
 use crate::review::Status;
 use crate::testing::SIX;
 use crate::viewer::drag::Drag;
+use crate::viewer::selection::Selection;
 use crate::workspace::History;
 use bevy_egui::egui::{Event, Key, Modifiers, vec2};
 
@@ -14,6 +15,10 @@ fn at_the_beam() -> Viewer {
     viewer
 }
 
+fn selected(viewer: &Viewer) -> ElementId {
+    viewer.get::<Selection>().single().unwrap()
+}
+
 fn is_dragging(viewer: &Viewer) -> bool {
     viewer.app.world().contains_resource::<Drag>()
 }
@@ -21,7 +26,7 @@ fn is_dragging(viewer: &Viewer) -> bool {
 #[test]
 fn a_duct_is_dragged_out_of_a_beam_and_its_clash_comes_back_on_undo() {
     let mut viewer = at_the_beam();
-    let duct = viewer.id("Extract duct");
+    let duct = selected(&viewer);
     let before = viewer.layout().solid(duct).obb;
     let has_entity_at = |viewer: &mut Viewer, place: Obb| {
         let world = viewer.app.world_mut();
@@ -32,10 +37,10 @@ fn a_duct_is_dragged_out_of_a_beam_and_its_clash_comes_back_on_undo() {
     let to = from + vec2(0.0, 50.0);
     viewer.input([Event::PointerMoved(from), button(from, true)]);
 
-    // The one frame in which the pointer moves also moves the entity and shows the verdict.
+    // The one frame in which the pointer moves also moves the entity and drops its clash.
     viewer.frame([Event::PointerMoved(to)]);
     assert!(!has_entity_at(&mut viewer, before));
-    assert!(viewer.clash_count() == 11 && viewer.shows("1 fixed, 0 new, 0 remaining") || viewer.shows("Checking…"));
+    assert_eq!(viewer.clash_count(), 11);
     viewer.settle();
     assert!(viewer.shows("1 fixed, 0 new, 0 remaining") && viewer.get::<Proposals>().is_empty());
 
@@ -51,7 +56,7 @@ fn a_duct_is_dragged_out_of_a_beam_and_its_clash_comes_back_on_undo() {
 fn a_press_on_an_arrow_as_the_pointer_reaches_it_moves_along_that_axis_alone() {
     for share in [0.0, 0.3, 0.6] {
         let mut viewer = at_the_beam();
-        let duct = viewer.id("Extract duct");
+        let duct = selected(&viewer);
         let tip = viewer.find("Move along Z");
         let from = tip + vec2(2.0, 60.0 * share);
         let to = from + vec2(30.0, 50.0);
@@ -81,7 +86,7 @@ fn a_whole_typed_move_in_one_frame_is_the_same_as_a_slow_one() {
     let events =
         key_events(Modifiers::NONE, Key::G).into_iter().chain(typed).chain(key_events(Modifiers::NONE, Key::Enter));
     viewer.input(events);
-    assert_eq!((viewer.offset(viewer.id("Extract duct")), viewer.clash_count()), ([0.0, 0.0, -150.0], 11));
+    assert_eq!((viewer.offset(selected(&viewer)), viewer.clash_count()), ([0.0, 0.0, -150.0], 11));
 }
 
 #[test]
@@ -107,7 +112,7 @@ fn a_click_on_the_map_makes_that_move() {
     viewer.key(Key::W);
     let at = viewer.find("Where it fits") + vec2(0.0, 30.0);
     viewer.input([Event::PointerMoved(at), button(at, true), button(at, false)]);
-    let [x, y, z] = viewer.offset(viewer.id("Extract duct"));
+    let [x, y, z] = viewer.offset(selected(&viewer));
     assert!([x, y] == [0.0; 2] && z < 0.0 && !is_dragging(&viewer), "{x} {y} {z}");
     assert_eq!(viewer.get::<History>().next_undo(), Some("Move"));
 }

@@ -1,6 +1,7 @@
 use crate::model::ElementId;
 use crate::review::Ledger;
 use crate::scene::{Clashes, Layout};
+use crate::testing::id_in;
 use crate::viewer::action::Action;
 use crate::viewer::activity::Activity;
 use crate::viewer::dialog::Next;
@@ -164,7 +165,7 @@ impl Viewer {
     }
 
     pub fn id(&self, name: &str) -> ElementId {
-        self.layout().building.find(name)[0]
+        id_in(&self.layout().building, name)
     }
 
     pub fn select(&mut self, name: &str) -> ElementId {

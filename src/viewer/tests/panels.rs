@@ -86,12 +86,12 @@ fn the_tree_follows_when_one_box_is_deleted_and_another_added() {
     let mut viewer = Viewer::typed(SIX);
     viewer.click("Model");
     viewer.select("D1");
-    assert!(viewer.has_label("Hide D1"));
+    assert!(viewer.has_label("Hide duct D1"));
     viewer.click("Clashes");
     viewer.key(Key::Delete);
     viewer.ctrl(Key::B);
     viewer.click("Model");
-    assert!(viewer.has_label("Hide Box 1") && !viewer.has_label("Hide D1"));
+    assert!(viewer.has_label("Hide Box 1") && !viewer.has_label("Hide duct D1"));
 }
 
 #[test]

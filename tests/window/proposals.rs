@@ -1,0 +1,89 @@
+//! Adding and removing elements, quick hands, and a lost graphics device.
+
+use crate::driver::Window;
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn the_duplicate_column_is_deleted_and_the_next_export_confirms_it() {
+    let window = Window::open(&[]);
+    window.click("#12 Column");
+    window.click("Delete");
+    window.see("Column 400x400: fix-proposed");
+    window.click("Changes");
+    window.see("Change: Column 400x400, removed");
+    window.screenshot("removal");
+    window.click("Export edited IFC…");
+    window.give_path("edited");
+    window.click("File");
+    window.click("Replace a model");
+    window.click("structure.ifc…");
+    window.give_path("edited/structure.ifc");
+    window.see("1 proposed removal confirmed");
+    window.click("Clashes");
+    window.see("Column 400x400: resolved");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn adding_a_box_draws_no_chunk_and_gives_the_picture_that_drawing_them_all_does() {
+    let window = Window::open(&[]);
+    window.see("12 clashes");
+    // With a section box on, the rest is not ghosted to show the new box, which would change the whole view.
+    window.xdo("key b");
+    let before = window.chunks_drawn();
+    window.xdo("key ctrl+b");
+    window.see("508 elements");
+    window.xdo("key Escape");
+    let patched = window.screenshot("patched");
+    assert_eq!(window.chunks_drawn(), before);
+    window.xdo("key o");
+    window.xdo("key o");
+    assert!(window.chunks_drawn() > before);
+    let different = patched.chunks(3).zip(window.screenshot("redrawn").chunks(3)).filter(|(a, b)| a != b).count();
+    assert!(different < 200, "{different} pixels differ");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn a_press_or_a_click_in_the_instant_that_the_pointer_arrives_goes_where_it_is() {
+    let window = Window::open(&[]);
+    window.click("Try the demo");
+    window.click("Changes");
+    for _ in 0..4 {
+        let [x, y] = window.see("Move along Z");
+        window.xdo(&format!(
+            "mousemove {x} {y} mousedown 1 mousemove {} {} mouseup 1 mousemove 700 600",
+            x + 25,
+            y + 50
+        ));
+        let change = window.label("Change: Extract duct 400x300");
+        assert!(change.starts_with("Change: Extract duct 400x300, down") && change.contains(" mm, Bottom"), "{change}");
+        assert_eq!(change.matches(',').count(), 2, "{change}");
+        window.xdo("key ctrl+z");
+        window.click("Fix");
+        let [x, y] = window.see("Shadows");
+        window.xdo(&format!("mousemove {x} {y} click 1 mousemove 700 600"));
+        window.see("Click a row to draw it");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn losing_the_graphics_device_keeps_the_work_and_says_what_happened() {
+    let mut window = Window::open(&[]);
+    window.click("Try the demo");
+    window.xdo("key g");
+    window.enter("z-150");
+    window.see("11 clashes");
+    window.lose_device();
+    window.see("The graphics device stopped working");
+    window.see("11 clashes");
+    assert!(window.screenshot("recovered").chunks(3).any(|rgb| rgb[0] > 150 && rgb[2] < 70));
+
+    // A second loss so soon ends the program, and the work waits for the next start.
+    window.lose_device();
+    assert_eq!(window.exit_status(), Some(2));
+    window.restart(&[]);
+    window.click("Recover");
+    window.see("11 clashes");
+}
