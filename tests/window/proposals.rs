@@ -56,8 +56,8 @@ fn a_press_or_a_click_in_the_instant_that_the_pointer_arrives_goes_where_it_is()
             x + 25,
             y + 50
         ));
-        let change = window.label("Change: Extract duct 400x300");
-        assert!(change.starts_with("Change: Extract duct 400x300, down") && change.contains(" mm, Bottom"), "{change}");
+        let change = window.label("Change: Extract duct 400x300 elbow");
+        assert!(change.contains("elbow, down") && change.contains(" mm, Bottom"), "{change}");
         assert_eq!(change.matches(',').count(), 2, "{change}");
         window.xdo("key ctrl+z");
         window.click("Fix");

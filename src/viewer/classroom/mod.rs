@@ -28,6 +28,6 @@ use bevy::state::prelude::*;
 
 pub fn plugin(app: &mut App) {
     app.init_state::<Screen>().init_resource::<Classroom>();
-    app.add_observer(room::act).add_observer(room::save);
+    app.add_observer(room::act).add_observer(room::save).add_observer(room::make_way);
     app.add_systems(OnExit(Screen::Lesson), room::clear_away);
 }

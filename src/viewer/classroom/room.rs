@@ -7,6 +7,7 @@ use crate::formats::project::{Project, TypedElement};
 use crate::lessons::LESSONS;
 use crate::viewer::camera::Camera;
 use crate::viewer::dialog::{FilesChosen, Purpose};
+use crate::viewer::document::ProjectOpened;
 use crate::viewer::edit::name;
 use crate::viewer::notice::Notice;
 use crate::viewer::selection::Sight;
@@ -146,6 +147,10 @@ pub(super) fn save(chosen: On<FilesChosen>, mut commands: Commands, classroom: R
         let path = &chosen.paths[0];
         commands.trigger(Notice::of(classroom.save(path).map(|()| format!("Saved {}", path.display()))));
     }
+}
+
+pub(super) fn make_way(_: On<ProjectOpened>, mut commands: Commands) {
+    commands.trigger(LessonAction::Close);
 }
 
 pub(super) fn clear_away(mut classroom: ResMut<Classroom>) {

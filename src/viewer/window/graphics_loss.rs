@@ -15,6 +15,8 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::render::RenderApp;
 use bevy::render::error_handler::{ErrorType, RenderErrorHandler, RenderErrorPolicy};
+use bevy::render::renderer::RenderDevice;
+use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -49,12 +51,24 @@ pub fn plugin(app: &mut App) {
         });
         RenderErrorPolicy::StopRendering
     }));
-    app.add_systems(Last, rescue_work);
+    app.add_systems(Last, (poll_device, rescue_work).chain());
 
     let fault = app.world().resource::<GraphicsFault>().clone();
+    let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
     let render_app = app.sub_app_mut(RenderApp);
     let rendering = render_app.update_schedule.replace(Guarded.intern()).expect("Bevy's renderer has a schedule");
-    render_app.add_systems(Guarded, move |world: &mut World| fault.guard(|| world.run_schedule(rendering)));
+    render_app.add_systems(Guarded, move |world: &mut World| {
+        fault.guard(|| world.run_schedule(rendering));
+        // The rescue needs one more frame, which an idle window would not draw.
+        if fault.get().is_some() {
+            proxy.send_event(WinitUserEvent::WakeUp).ok();
+        }
+    });
+}
+
+/// wgpu reports some losses only when it is polled, and a frame that cannot be shown never polls it.
+fn poll_device(device: Res<RenderDevice>, fault: Res<GraphicsFault>) {
+    fault.guard(|| _ = device.poll(wgpu::PollType::Poll));
 }
 
 fn rescue_work(world: &mut World) {
