@@ -5,6 +5,7 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import bcf.bcfxml
 import ifcopenshell
@@ -22,7 +23,7 @@ MOST_ERROR_M = 0.0001
 
 
 def plenum(*words: object, statuses: tuple[int, ...] = (0, 1)) -> str:
-    done = subprocess.run([PLENUM, *map(str, words)], capture_output=True, text=True)
+    done = subprocess.run([PLENUM, *map(str, words)], capture_output=True, text=True, check=False)
     assert done.returncode in statuses, done.stderr
     return done.stdout
 
@@ -39,7 +40,7 @@ def check_bcf() -> None:
                 if schema := SCHEMAS.get(Path(name).name):
                     rules = etree.XMLSchema(etree.parse(SHARED / "bcf" / version / "schemas" / f"{schema}.xsd"))
                     rules.assertValid(etree.fromstring(archive.read(name)))
-        opened = bcf.bcfxml.load(path)
+        opened: Any = bcf.bcfxml.load(path)
         topics = list(opened.topics.values())
         views = [view for topic in topics for view in topic.viewpoints.values()]
         assert topics and len(views) == len(topics) and all(view.snapshot and view.get_selected_guids() for view in views)
@@ -55,14 +56,14 @@ def check_bcf() -> None:
 def box(element: ifcopenshell.entity_instance) -> numpy.typing.NDArray[numpy.float64]:
     settings = ifcopenshell.geom.settings()
     settings.set("use-world-coords", True)
-    shape = ifcopenshell.geom.create_shape(settings, element)
+    shape: Any = ifcopenshell.geom.create_shape(settings, element)
     points = numpy.array(shape.geometry.verts).reshape(-1, 3)
     return numpy.concatenate([points.min(axis=0), points.max(axis=0)])
 
 
 def check_ifc(source: Path, kind: str, by: str, must_stretch: bool) -> None:
     """Moves the first element of the kind that can take the move, and finds it and its run again."""
-    original = ifcopenshell.open(source)
+    original: Any = ifcopenshell.open(source)
     for index, element in enumerate(original.by_type(kind)):
         project = SCRATCH / f"{source.stem}-{index}.plenum"
         plenum("move", source, "--element", element.GlobalId, "--by", by, "-o", project, statuses=(0, 2))
@@ -92,7 +93,7 @@ def faults(model: ifcopenshell.file) -> int:
 
 def check_removal(source: Path, kinds: list[str]) -> None:
     """Deletes the first element of each kind. The rest must stay, and the copy be as valid as its source."""
-    original = ifcopenshell.open(source)
+    original: Any = ifcopenshell.open(source)
     project = SCRATCH / f"{source.stem}-less.plenum"
     choice = [word for kind in kinds for word in ("--element", original.by_type(kind)[0].GlobalId)]
     removed = set(json.loads(plenum("delete", source, *choice, "-o", project, "--format", "json"))["removed"])
