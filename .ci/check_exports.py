@@ -17,7 +17,7 @@ from lxml import etree
 
 PLENUM = sys.argv[1]
 SHARED, SCRATCH = (Path(name).resolve() for name in sys.argv[2:4])
-SCHEMAS = {"markup.bcf": "markup", "viewpoint.bcfv": "visinfo", "bcf.version": "version", "extensions.xml": "extensions"}
+SCHEMAS = {".bcf": "markup", ".bcfv": "visinfo", ".version": "version", ".xml": "extensions", ".bcfp": "project"}
 # Projects keep boxes to 0.1 mm, so rounding takes half of this.
 MOST_ERROR_M = 0.0001
 
@@ -28,6 +28,45 @@ def plenum(*words: object, statuses: tuple[int, ...] = (0, 1)) -> str:
     return done.stdout
 
 
+def validate(path: Path, version: str) -> None:
+    """Checks each file against its schema. A markup of 2.1 may use only the words that its own archive lists."""
+    schemas = SHARED / "bcf" / version / "schemas"
+    with zipfile.ZipFile(path) as archive:
+        for name in archive.namelist():
+            if schema := SCHEMAS.get(Path(name).suffix):
+                rules = etree.XMLSchema(etree.parse(schemas / f"{schema}.xsd"))
+                if version == "2.1" and schema == "markup":
+                    extended = etree.fromstring(archive.read("extensions.xsd"), base_url=str(schemas / "extensions.xsd"))
+                    rules = etree.XMLSchema(extended)
+                rules.assertValid(etree.fromstring(archive.read(name)))
+
+
+def pictures(path: Path) -> set[bytes]:
+    opened: Any = bcf.bcfxml.load(path)
+    views = [view for topic in opened.topics.values() for view in topic.viewpoints.values()]
+    return {view.snapshot for view in views if view.snapshot}
+
+
+def check_samples(project: Path) -> None:
+    """Each sample's topics are imported, and go out again in both versions with their snapshots."""
+    samples = sorted(SHARED.glob("bcf/*/samples/*.bcf"))
+    for sample in samples:
+        copy = project.with_name("sample.plenum")
+        copy.write_bytes(project.read_bytes())
+        imported = json.loads(plenum("review", copy, "--import", sample, "--format", "json"))["imports"][0]
+        with zipfile.ZipFile(sample) as archive:
+            topics = {name for name in archive.namelist() if name.endswith("markup.bcf")}
+        assert imported["other_topics"] == len(topics), sample
+        for version in ["2.1", "3.0"]:
+            path = SCRATCH / "again.bcf"
+            plenum("check", copy, "--bcf-version", version, "--group", "storey", "--max-pictures", 0, "-o", path)
+            validate(path, version)
+            with zipfile.ZipFile(path) as archive:
+                assert topics <= set(archive.namelist()), sample
+            assert pictures(sample) == pictures(path), sample
+    print(f"{len(samples)} samples import, and are valid when exported again")
+
+
 def check_bcf() -> None:
     project = SCRATCH / "review.plenum"
     plenum("check", *sorted((SHARED / "models/bcf-testcase").glob("*.ifc")), "--save", project)
@@ -35,22 +74,13 @@ def check_bcf() -> None:
     for version, group in [("2.1", "none"), ("3.0", "cause")]:
         path = SCRATCH / f"{version}.bcf"
         plenum("check", project, "--bcf-version", version, "--group", group, "-o", path)
-        with zipfile.ZipFile(path) as archive:
-            for name in archive.namelist():
-                if schema := SCHEMAS.get(Path(name).name):
-                    rules = etree.XMLSchema(etree.parse(SHARED / "bcf" / version / "schemas" / f"{schema}.xsd"))
-                    rules.assertValid(etree.fromstring(archive.read(name)))
+        validate(path, version)
         opened: Any = bcf.bcfxml.load(path)
         topics = list(opened.topics.values())
         views = [view for topic in topics for view in topic.viewpoints.values()]
         assert topics and len(views) == len(topics) and all(view.snapshot and view.get_selected_guids() for view in views)
         print(f"BCF {version}: {len(topics)} topics are valid and open in bcf-client")
-    samples = sorted(SHARED.glob("bcf/*/samples/*.bcf"))
-    for sample in samples:
-        imported = json.loads(plenum("review", project, "--import", sample, "--format", "json"))["imports"][0]
-        with zipfile.ZipFile(sample) as archive:
-            assert imported["other_topics"] == sum(name.endswith("markup.bcf") for name in archive.namelist()), sample
-    print(f"{len(samples)} samples import")
+    check_samples(project)
 
 
 def box(element: ifcopenshell.entity_instance) -> numpy.typing.NDArray[numpy.float64]:

@@ -7,8 +7,11 @@ pub enum Error {
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
     /// A project names a model that is not where it was.
-    #[error("{0}: the model is not there any more; if it has moved, run `plenum review PROJECT --replace {0} NEW.ifc`", path.display())]
+    #[error("{0}: the model is not there any more; if it has moved, run `plenum review PROJECT --replace {0} NEW.ifc`, or `--remove` it", path.display())]
     ModelMoved { path: PathBuf, key: String },
+    /// Someone else has saved the project since it was opened, and both have changed these things.
+    #[error("{}: it was saved by someone else meanwhile, and both of you changed {}; nothing was saved", path.display(), what.join("; "))]
+    Conflict { path: PathBuf, what: Vec<String> },
     #[error("{0}")]
     Request(String),
     #[error("cancelled")]

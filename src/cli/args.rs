@@ -329,6 +329,12 @@ pub struct ReviewArgs {
     /// Swap a model for a new export, carrying decisions over
     #[arg(long, num_args = 2, value_names = ["OLD.ifc", "NEW.ifc"])]
     pub replace: Vec<PathBuf>,
+    /// Add a model, such as the second half of one that was split
+    #[arg(long, value_name = "FILE.ifc")]
+    pub add: Vec<PathBuf>,
+    /// Take a model out of the project, keeping the decisions about it; its file need not exist
+    #[arg(long, value_name = "MODEL")]
+    pub remove: Vec<PathBuf>,
     /// Read topics from BCF 2.1 or 3.0
     #[arg(long, value_name = "FILE.bcf")]
     pub import: Vec<PathBuf>,

@@ -5,13 +5,13 @@ use super::args::{CheckArgs, ReportFormat};
 use super::output::{self, ElementRef, SkippedRef, metres, point};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
-use crate::formats::{Report, bcf, csv, files, html, json};
+use crate::formats::{Report, bcf, csv, files, html, json, writing};
 use crate::model::ElementId;
 use crate::model::length::{Units, round_to};
 use crate::model::rules::Ignore;
 use crate::narrow_phase::Kind;
 use crate::review::groups::{self, Grouping};
-use crate::review::{Comment, Identity, Record, Status, Summary};
+use crate::review::{Comment, Entry, Identity, Record, Round, Status, Summary};
 use crate::words::{counted, grouped};
 use crate::workspace::{Draft, Workspace};
 use serde::Serialize;
@@ -50,7 +50,7 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     if let Some(summary) = workspace.work().document.summary {
         output::note(&format!("A model has changed: {summary}"));
     }
-    args.save.iter().try_for_each(|path| workspace.save(path))?;
+    args.save.iter().try_for_each(|path| super::save(&mut workspace, path))?;
 
     let report = |usual: Grouping| {
         let report =
@@ -65,7 +65,7 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
         ReportFormat::Bcf => bcf::write(&report(Grouping::None), args.bcf_version),
     })?;
     match &args.output {
-        Some(path) => files::write_output(path, &bytes)
+        Some(path) => writing::write_output(path, &bytes)
             .map(|()| output::note(&format!("{} Written to {}.", headline(&workspace), path.display())))?,
         None => output::print(&bytes)?,
     }
@@ -141,6 +141,7 @@ struct CheckJson<'a> {
     warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     revision: Option<Summary>,
+    rounds: &'a [Round],
     stats: StatsJson,
 }
 
@@ -165,6 +166,7 @@ struct ClashJson<'a> {
     assignee: &'a str,
     due: Option<jiff::civil::Date>,
     comments: &'a [Comment],
+    history: &'a [Entry],
 }
 
 #[derive(Serialize)]
@@ -220,6 +222,7 @@ impl<'a> CheckJson<'a> {
                 assignee: &record.assignee,
                 due: record.due,
                 comments: &record.comments,
+                history: &record.history,
             }
         };
         let stats = scene.stats();
@@ -247,6 +250,7 @@ impl<'a> CheckJson<'a> {
             skipped: output::skipped(building),
             warnings: workspace.work().warnings(),
             revision: workspace.work().document.summary,
+            rounds: &workspace.ledger().rounds,
             stats,
         }
     }

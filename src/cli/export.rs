@@ -4,7 +4,7 @@ use super::args::ExportArgs;
 use super::output::{self, ElementRef, metres, point};
 use crate::error::Result;
 use crate::formats::ifc::{self, Loader};
-use crate::formats::{csv, files};
+use crate::formats::{csv, writing};
 use crate::model::length::Units;
 use crate::resolve::changes::Change;
 use crate::words::counted;
@@ -30,7 +30,7 @@ pub fn run(args: &ExportArgs, loader: &Loader) -> Result<()> {
     let changes = workspace.work().changes();
     let mut written = Vec::new();
     if let Some(path) = &args.changes {
-        files::write_output(path, &csv::change_list(layout, &changes))?;
+        writing::write_output(path, &csv::change_list(layout, &changes))?;
         written.push(path.clone());
     }
     if let Some(folder) = &args.ifc {

@@ -88,6 +88,21 @@ fn open(draft: Draft, loader: &Loader, check: bool) -> Result<Workspace> {
     Ok(workspace)
 }
 
+/// Saves, and says if that took a merge.
+fn save(workspace: &mut Workspace, path: &Path) -> Result<()> {
+    let saved = workspace.save(path)?;
+    if saved.was_merged {
+        output::note(&format!(
+            "{} was saved by someone else meanwhile, and now holds their changes too.",
+            path.display()
+        ));
+    }
+    for [old, new] in saved.renumbered {
+        output::note(&format!("Clash {old} is saved as clash {new}."));
+    }
+    Ok(())
+}
+
 /// A saved project, for the commands that need one.
 fn project(path: &Path) -> Result<Draft> {
     if !files::is_project(path) {

@@ -24,7 +24,7 @@ fn propose_and_save(workspace: &mut Workspace, operations: &[Operation], path: &
     let before: Vec<Pair> = workspace.clashes().iter().map(|(pair, _)| pair).collect();
     workspace.editor().propose("Propose", operations);
     workspace.settle();
-    workspace.save(path)?;
+    super::save(workspace, path)?;
     let fixed = before.iter().filter(|&&pair| workspace.clashes().get(pair).is_none()).count();
     Ok(Effect { fixed, new: workspace.clashes().len() + fixed - before.len() })
 }

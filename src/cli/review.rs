@@ -3,48 +3,81 @@
 use super::args::ReviewArgs;
 use super::output;
 use crate::error::{Error, Result};
+use crate::formats::files;
 use crate::formats::ifc::Loader;
-use crate::review::{Comment, Record, Status};
-use crate::workspace::user_name;
+use crate::review::{Cause, Choice, Comment, Entry, Ledger, Record, Status, Topic};
+use crate::workspace::{Draft, user_name};
 use serde_json::json;
 use std::collections::BTreeMap;
 
+fn choices(args: &ReviewArgs) -> impl Iterator<Item = Choice> {
+    let due = args.due.map(|date| Choice::Due(Some(date)));
+    [args.status.map(Choice::Status), args.assignee.clone().map(Choice::Assignee), due].into_iter().flatten()
+}
+
 fn decide(record: &mut Record, args: &ReviewArgs) {
-    if let Some(status) = args.status {
-        record.set_status(status);
+    for choice in choices(args) {
+        record.decide(Entry::now(&user_name(), choice, Cause::Decision));
     }
     record.comments.extend(args.comment.iter().map(|text| Comment::now(&user_name(), text)));
-    if let Some(name) = &args.assignee {
-        record.assignee.clone_from(name);
+}
+
+fn draft(args: &ReviewArgs) -> Result<Draft> {
+    let mut draft = super::project(&args.project)?;
+    for name in &args.remove {
+        draft.remove(name)?;
     }
-    record.due = args.due.or(record.due);
+    for pair in args.replace.chunks(2) {
+        draft.replace(&pair[0], &pair[1])?;
+    }
+    if let Some(path) = args.add.iter().find(|path| files::is_project(path)) {
+        return Err(Error::file(path, "--add takes a model, and this is a project"));
+    }
+    draft.add_all(&args.add)?;
+    Ok(draft)
 }
 
 pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
-    let mut draft = super::project(&args.project)?;
-    args.replace.chunks(2).try_for_each(|pair| draft.replace(&pair[0], &pair[1]))?;
-    let mut workspace = super::open(draft, loader, true)?;
-    let imports = args.import.iter().map(|path| workspace.editor().import_bcf(path)).collect::<Result<Vec<_>>>()?;
-    imports.iter().flat_map(|import| &import.warnings).for_each(|warning| output::note(&format!("warning: {warning}")));
-    let mut lines: Vec<String> =
-        workspace.work().document.summary.iter().map(|summary| format!("Since the last export: {summary}.")).collect();
-    if !args.replace.is_empty() && workspace.work().document.summary.is_none() {
+    let mut workspace = super::open(draft(args)?, loader, true)?;
+    let summary = workspace.work().document.summary;
+    let mut lines: Vec<String> = summary.iter().map(|summary| format!("Since the last export: {summary}.")).collect();
+    if !args.replace.is_empty() && summary.is_none() {
         lines.push("The new file is the same as the old one.".into());
     }
-    lines.extend(imports.iter().map(|import| format!("{import}.")));
+    let mut imports = Vec::new();
+    for path in &args.import {
+        let imported = workspace.editor().import_bcf(path)?;
+        for warning in &imported.warnings {
+            output::note(&format!("warning: {warning}"));
+        }
+        lines.push(format!("{imported}."));
+        lines.extend(imported.updates.iter().map(|update| format!("  {update}")));
+        imports.push(imported);
+    }
+    let mut chosen = Vec::new();
     for &number in &args.clash {
         let absent = || Error::file(&args.project, format!("it has no clash number {number}"));
         let index = workspace.ledger().index_of_number(number).ok_or_else(absent)?;
         workspace.editor().review("Decide", &[index], |ledger| decide(&mut ledger.records[index], args));
-        lines.push(format!("Clash {number} is {}.", workspace.ledger().records[index].status.name()));
+        chosen.push(index);
     }
-    if !(args.clash.is_empty() && args.replace.is_empty() && args.import.is_empty()) {
-        workspace.save(&args.project)?;
+    workspace.settle();
+    if [&args.replace, &args.add, &args.remove, &args.import].iter().any(|paths| !paths.is_empty())
+        || !chosen.is_empty()
+    {
+        super::save(&mut workspace, &args.project)?;
     }
 
-    let count = |status: Status| workspace.ledger().listed().filter(|(_, record)| record.status == status).count();
+    let ledger = workspace.ledger();
+    let chosen: Vec<&Record> = chosen.into_iter().map(|index| &ledger.records[index]).collect();
+    for record in &chosen {
+        lines.push(format!("Clash {} is {}.", record.number, record.status.name()));
+        lines.extend(record.history.iter().map(|entry| format!("  {entry}")));
+    }
+    let count = |status: Status| ledger.listed().filter(|(_, record)| record.status == status).count();
     let statuses: BTreeMap<_, _> = Status::ALL.into_iter().map(|status| (status.name(), count(status))).collect();
-    let json = json!({"statuses": statuses, "revision": workspace.work().document.summary, "imports": imports, "topics": workspace.ledger().topics});
+    let topics: Vec<Topic> = ledger.topics.iter().map(without_pictures).collect();
+    let json = json!({"statuses": statuses, "revision": summary, "rounds": ledger.rounds, "imports": imports, "topics": topics});
     output::result(args.format, &json, || {
         let statuses = output::table(
             "Status|>Clashes",
@@ -52,8 +85,21 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
         );
         let topics = output::table(
             "Other topic|Status",
-            workspace.ledger().topics.iter().map(|topic| vec![topic.title.clone(), topic.status.clone()]),
+            topics.iter().map(|topic| vec![topic.title.clone(), topic.status.clone()]),
         );
-        lines.iter().map(|line| format!("{line}\n")).collect::<String>() + &statuses + &topics
+        lines.iter().map(|line| format!("{line}\n")).collect::<String>() + &statuses + &topics + &rounds(ledger)
     })
+}
+
+fn without_pictures(topic: &Topic) -> Topic {
+    let mut topic = topic.clone();
+    for view in &mut topic.viewpoints {
+        view.snapshot = None;
+        view.bitmaps.clear();
+    }
+    topic
+}
+
+fn rounds(ledger: &Ledger) -> String {
+    (1..).zip(&ledger.rounds).map(|(number, round)| format!("Round {number}, {round}.\n")).collect()
 }

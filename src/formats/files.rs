@@ -1,9 +1,9 @@
-//! Reading within limits, telling what a file is, and writing without ever losing the old one.
+//! Reading within limits, telling what a file is, and paths.
 
 use crate::error::{Error, InFile, Result};
 use crate::model::pattern::Pattern;
 use std::borrow::Cow;
-use std::io::{Read, Seek, Write};
+use std::io::{Read, Seek};
 use std::path::{Component, Path, PathBuf};
 
 /// The largest file that is read, and the most that an archive may unpack to.
@@ -35,7 +35,8 @@ pub fn expanded(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             continue;
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let (pattern, entries) = (Pattern::whole(&name), std::fs::read_dir(folder).in_file(path)?);
+        let pattern = Pattern::whole(&name);
+        let entries = std::fs::read_dir(folder).in_file(path)?;
         let names = entries.flatten().map(|entry| entry.file_name());
         let is_meant = |name: &str| pattern.matches(name) && !name.starts_with('.');
         let mut found: Vec<PathBuf> =
@@ -130,47 +131,6 @@ pub fn refuse_model(path: &Path) -> Result<()> {
     let is_model =
         matches!(extension(path).as_str(), "ifc" | "ifczip") || memchr::memmem::find(&start, b"ISO-10303-21").is_some();
     if is_model { Err(Error::file(path, "Plenum never writes over a model file; choose another name")) } else { Ok(()) }
-}
-
-/// Writes a report or a picture. It may replace an earlier one, but never a model or a project.
-pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
-    refuse_model(path)?;
-    if extension(path) == "plenum"
-        || (is_project(path) && path.is_file() && super::project::Project::read(path).is_ok())
-    {
-        return Err(Error::file(path, "a report may not take the place of a project; choose another name"));
-    }
-    write(path, bytes)
-}
-
-/// Writes beside `path` and then renames, so that a crash or a full disk leaves the old file whole.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_with(path, |file| file.write_all(bytes))
-}
-
-pub fn write_with(path: &Path, fill: impl FnOnce(&mut std::fs::File) -> std::io::Result<()>) -> Result<()> {
-    let attempt = || {
-        let old = std::fs::metadata(path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // A device or a pipe cannot be replaced, only written to.
-            return fill(&mut std::fs::OpenOptions::new().write(true).open(path)?);
-        }
-        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(std::io::Error::other("the file is read-only"));
-        }
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let create = |name: &Path| std::fs::File::create_new(name);
-        let mut draft =
-            tempfile::Builder::new().prefix(".plenum-").make_in(target.parent().unwrap_or(Path::new(".")), create)?;
-        fill(draft.as_file_mut())?;
-        if let Some(old) = old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.as_file().sync_all()?;
-        draft.persist(target).map(drop).map_err(|failure| failure.error)
-    };
-    attempt()
-        .map_err(|cause| Error::file(path, format!("could not be written ({cause}); any earlier file is unchanged")))
 }
 
 /// The path with links followed, as far as it exists.

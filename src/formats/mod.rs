@@ -11,6 +11,7 @@ pub mod json;
 pub mod picture;
 pub mod project;
 mod report;
+pub mod writing;
 
 pub use report::Report;
 

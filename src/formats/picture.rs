@@ -4,7 +4,7 @@ use crate::geometry::lines::{clip_polygon, clip_segment, sides};
 use crate::geometry::triangle::{self, Triangle};
 use crate::geometry::{Aabb, Solid, Vec3};
 use crate::review::Record;
-use crate::review::viewpoint::{FIELD_OF_VIEW, Framing};
+use crate::review::framing::{FIELD_OF_VIEW, Framing};
 use crate::scene::Layout;
 
 pub const WIDTH: usize = 600;

@@ -4,8 +4,8 @@ use crate::error::Result;
 use crate::model::length::Units;
 use crate::narrow_phase::Measure;
 use crate::progress::Progress;
+use crate::review::framing::Framing;
 use crate::review::groups::{self, Group};
-use crate::review::viewpoint::Framing;
 use crate::review::{Ledger, Record, Summary};
 use crate::scene::{Clashes, Layout};
 use crate::words::counted;
@@ -17,7 +17,7 @@ pub struct Report<'a> {
     /// The clashes to report, each in exactly one group.
     pub groups: Vec<Group>,
     pub warnings: Vec<String>,
-    /// What the last new export changed, if it was met since the project was opened.
+    /// What the last round of exports changed.
     pub revision: Option<Summary>,
     /// Only this many groups get a picture.
     pub most_pictures: usize,

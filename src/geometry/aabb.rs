@@ -2,6 +2,8 @@
 
 use super::Vec3;
 
+const HAIR: f64 = 1e-4;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
     pub min: Vec3,
@@ -75,6 +77,20 @@ impl Aabb {
             & (other.min.z < self.max.z)
             & (self.min.x < other.max.x)
             & (other.min.x < self.max.x)
+    }
+
+    /// A flat box counts as a hair thick, so that two in one place still share their volume.
+    pub fn volume(&self) -> f64 {
+        (self.size() + HAIR).max(Vec3::ZERO).element_product()
+    }
+
+    pub fn shared_volume(&self, other: &Self) -> f64 {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }.volume()
+    }
+
+    /// Zero for a point inside.
+    pub fn distance_to(&self, point: Vec3) -> f64 {
+        point.max(self.min).min(self.max).distance(point)
     }
 
     pub fn contains(&self, point: Vec3) -> bool {

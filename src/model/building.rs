@@ -6,6 +6,7 @@ use crate::geometry::lines::closest_on_segment;
 use crate::geometry::{Aabb, Pose, Solid, Vec3};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -57,6 +58,8 @@ pub struct Building {
     trades: BTreeSet<Trade>,
     /// Over the loaded elements, and built on first use.
     index: Arc<OnceLock<Bvh>>,
+    /// The ids that more than one loaded element has, with those elements. Also built on first use.
+    repeated_ids: Arc<OnceLock<FxHashMap<String, Vec<ElementId>>>>,
 }
 
 impl Building {
@@ -225,6 +228,39 @@ impl Building {
             let leaves = self.loaded.iter().map(|element| leaf(element.solid.obb.aabb()));
             Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate())
         })
+    }
+
+    /// In order, the loaded elements that have this element's id, itself included. Empty if it is the only one.
+    pub fn sharing_id_with(&self, id: ElementId) -> &[ElementId] {
+        let repeated = self.repeated_ids.get_or_init(|| {
+            let mut firsts = FxHashMap::default();
+            let mut repeated = FxHashMap::<String, Vec<ElementId>>::default();
+            for id in self.ids().filter(|&id| !self.is_added(id)) {
+                let name = &self.facts(id).id;
+                let first = *firsts.entry(name).or_insert(id);
+                if first != id {
+                    repeated.entry(name.clone()).or_insert_with(|| vec![first]).push(id);
+                }
+            }
+            repeated
+        });
+        repeated.get(&self.facts(id).id).filter(|_| !self.is_added(id)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The elements that these GlobalIds or Tags mean, in order. An assembly's GlobalId means its parts.
+    pub fn named(&self, names: &[String]) -> Vec<ElementId> {
+        let names: BTreeSet<&str> = names.iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
+        let is_named = |&id: &ElementId| {
+            let facts = self.facts(id);
+            let wholes = self.file(id).model.wholes.get(&facts.entity).into_iter().flatten();
+            wholes.chain([&facts.id]).map(String::as_str).chain([facts.authoring_id()]).any(|name| names.contains(name))
+        };
+        self.ids().filter(is_named).collect()
+    }
+
+    /// Takes the coordinates of the first model, as its file has them, to those of the building.
+    pub fn world_from_first_file(&self) -> Pose {
+        self.files.first().map_or(Pose::IDENTITY, |file| file.world_from_file)
     }
 
     /// The loaded elements whose original box, and every box above it in an index, passes `accept`.

@@ -2,11 +2,15 @@
 
 use crate::geometry::{Pose, Quat, Vec3};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Model {
     /// `IFC4` and the like; empty for typed-in elements.
     pub schema: String,
+    /// The GlobalId of its `IfcProject`, and the time in its header, as BCF names a model by them.
+    pub project: String,
+    pub time_stamp: String,
     /// Metres in the file's length unit.
     pub unit: f64,
     pub facts: Vec<Facts>,
@@ -15,6 +19,8 @@ pub struct Model {
     pub grid: Vec<GridAxis>,
     pub property_sets: Vec<PropertySet>,
     pub ports: Vec<PortJoint>,
+    /// By entity, the GlobalIds of the elements that it is a part of.
+    pub wholes: BTreeMap<u32, Vec<String>>,
     pub map: Option<MapConversion>,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
@@ -110,7 +116,8 @@ pub struct PortJoint {
 }
 
 /// Where the file's origin is on the map, and how its X axis is turned.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct MapConversion {
     pub origin: [f64; 3],
     pub angle: f64,

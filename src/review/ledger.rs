@@ -1,19 +1,20 @@
 //! Every clash ever seen, kept in step with the scene.
 
-use super::{Identity, Record, Status, Topic};
+use super::comment::this_second;
+use super::finder::Finder;
+use super::history::{Cause, Choice, Entry};
+use super::rounds::{Revision, Round, Summary};
+use super::{Identity, Record, Status, Topic, succession};
 use crate::geometry::Solid;
 use crate::model::length::round_to;
 use crate::model::{Building, Edit, ElementId, Pair, pair};
 use crate::narrow_phase::{self, Kind, Limits};
 use crate::scene::{Clash, Clashes, Layout};
-use crate::words::counted;
 use bevy_ecs::prelude::Resource;
+use jiff::Timestamp;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
 
-/// The size of a clash that has been found but not yet measured.
-const UNMEASURED: f64 = 0.0;
 /// A record keeps its size to a hundredth of a millimetre, and its point to a tenth.
 const SIZE_DECIMALS: usize = 5;
 const POINT_DECIMALS: usize = 4;
@@ -25,69 +26,42 @@ pub struct Ledger {
     /// Numbers up to this one are spent.
     pub last_number: u32,
     pub topics: Vec<Topic>,
+    /// Oldest first.
+    pub rounds: Vec<Round>,
+    /// When the first clashes were found.
+    pub started: Option<Timestamp>,
     by_pair: FxHashMap<Pair, usize>,
 }
 
-/// What a new export changed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Summary {
-    pub new: usize,
-    pub persisting: usize,
-    pub resolved: usize,
-    pub missing: usize,
-    pub reopened: usize,
-    pub adopted_moves: usize,
-    pub adopted_removals: usize,
-}
-
-impl std::fmt::Display for Summary {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Self { new, persisting, resolved, missing, reopened, adopted_moves, adopted_removals } = *self;
-        write!(f, "{new} new, {persisting} persisting, {resolved} resolved, {missing} missing")?;
-        if reopened > 0 {
-            write!(f, "; {reopened} reopened")?;
-        }
-        if adopted_moves > 0 {
-            write!(f, "; {} confirmed", counted(adopted_moves, "proposed move"))?;
-        }
-        if adopted_removals > 0 {
-            write!(f, "; {} confirmed", counted(adopted_removals, "proposed removal"))?;
-        }
-        Ok(())
-    }
-}
-
 impl Ledger {
-    /// Binds saved records to a building. `find` gives the element for an identity.
-    pub fn new(
-        mut records: Vec<Record>,
-        last_number: u32,
-        topics: Vec<Topic>,
-        building: &Building,
-        find: impl Fn(&Identity) -> Option<ElementId>,
-    ) -> Self {
+    /// Binds saved records to the elements that `finder` has found for them.
+    pub fn of(mut records: Vec<Record>, finder: &Finder) -> Self {
         records.sort_by_key(|record| record.number);
+        // Where two old clashes now look like one, the one that people have worked on gets it, or else the older.
+        let mut order: Vec<usize> = (0..records.len()).collect();
+        order.sort_by_key(|&index| !records[index].has_considered_decisions());
         let mut by_pair = FxHashMap::default();
-        for (index, record) in records.iter_mut().enumerate() {
-            let key = record.stable_key();
-            record.elements = [find(&record.a), find(&record.b)];
-            // A record handed over in memory still remembers the files that it was last tested on.
-            record.in_files = None;
-            if let Some([a, b]) = record.both()
+        for index in order {
+            let record = &mut records[index];
+            let mut sightings = [finder.sight(&record.a), finder.sight(&record.b)];
+            if let [Some((a, _)), Some((b, _))] = sightings
                 && (a == b || *by_pair.entry(pair(a, b)).or_insert(index) != index)
             {
-                // Two old clashes now look like one. The older keeps it, and this one its decisions.
-                record.elements[1] = None;
+                sightings = [None, None];
             }
-            for (identity, element) in [&mut record.a, &mut record.b].into_iter().zip(record.elements) {
-                *identity = element.map_or_else(|| identity.clone(), |id| Identity::of(building, id));
-            }
-            if record.stable_key() != key {
-                record.first_ids = key;
-            }
+            record.elements = sightings.each_ref().map(|sighting| sighting.as_ref().map(|(id, _)| *id));
+            // A record handed over in memory still remembers the files that it was last tested on.
+            record.in_files = None;
+            let [a, b] = sightings.map(|sighting| sighting.map(|(_, identity)| identity));
+            record.identify(a.unwrap_or_else(|| record.a.clone()), b.unwrap_or_else(|| record.b.clone()));
         }
-        let last_number = records.last().map_or(0, |record| record.number).max(last_number);
-        Self { records, last_number, topics, by_pair }
+        let last_number = records.last().map_or(0, |record| record.number);
+        Self { records, last_number, by_pair, ..Self::default() }
+    }
+
+    /// When a clash was first found: in a round of exports, or else at the start.
+    pub fn found_on(&self, record: &Record) -> Option<Timestamp> {
+        self.rounds.iter().find(|round| round.new.contains(&record.number)).map(|round| round.date).or(self.started)
     }
 
     pub fn index_of(&self, pair: Pair) -> Option<usize> {
@@ -114,76 +88,93 @@ impl Ledger {
 
     /// Numbers new clashes and sets the automatic statuses. No verdict may be pending.
     pub fn sync(&mut self, layout: &Layout, clashes: &Clashes) {
-        let building = &layout.building;
-        let mut fresh: Vec<(Pair, &Clash)> =
-            clashes.iter().filter(|(pair, _)| !self.by_pair.contains_key(pair)).collect();
-        fresh.sort_unstable_by_key(|(pair, clash)| {
-            (clash.kind(), building.element(building.movable_first(*pair)[0]).trade, *pair)
-        });
-        let first = self.last_number + 1;
-        let numbered = fresh.par_iter().enumerate();
-        self.by_pair.extend(fresh.iter().map(|(pair, _)| *pair).zip(self.records.len()..));
-        self.records.par_extend(
-            numbered.map(|(place, (pair, clash))| new_record(building, first + place as u32, *pair, clash)),
-        );
-        self.last_number += fresh.len() as u32;
+        let fresh: Vec<(Pair, &Clash)> = clashes.iter().filter(|(pair, _)| !self.by_pair.contains_key(pair)).collect();
+        if !fresh.is_empty() {
+            self.add_records(&layout.building, fresh);
+        }
         for record in &mut self.records {
             follow(record, layout, clashes);
         }
     }
 
-    /// The first [`Ledger::sync`] after a model was exported anew. It counts what changed into `summary`.
-    pub fn sync_revision(&mut self, layout: &Layout, clashes: &Clashes, summary: &mut Summary) {
-        let before: Vec<(Status, bool)> = self.records.iter().map(|record| (record.status, record.made_here)).collect();
-        for record in &mut self.records {
+    fn add_records(&mut self, building: &Building, mut fresh: Vec<(Pair, &Clash)>) {
+        fresh.sort_unstable_by_key(|(pair, clash)| {
+            (clash.kind(), building.element(building.movable_first(*pair)[0]).trade, *pair)
+        });
+        let old_keys: FxHashSet<&str> = self.records.iter().map(|record| record.first_ids.as_str()).collect();
+        let new_record = |(place, (pair, clash)): (usize, &(Pair, &Clash))| {
+            let both = building.movable_first(*pair);
+            let mut record = Record::new(
+                self.last_number + 1 + place as u32,
+                clash.kind(),
+                both.map(|id| Identity::of(building, id)),
+            );
+            record.elements = both.map(Some);
+            // Ids that repeat, or that an older clash began with, would give two clashes one key.
+            let key = record.stable_key();
+            if record.a.namesakes + record.b.namesakes > 0 || old_keys.contains(key.as_str()) {
+                record.first_ids = format!("{key} {:x}", record.a.present_key() ^ record.b.present_key());
+            }
+            record
+        };
+        let records: Vec<Record> = fresh.par_iter().enumerate().map(new_record).collect();
+        self.by_pair.extend(fresh.iter().map(|(pair, _)| *pair).zip(self.records.len()..));
+        self.last_number += records.len() as u32;
+        self.records.extend(records);
+        self.started.get_or_insert_with(this_second);
+    }
+
+    /// The first [`Ledger::sync`] after a model was exported anew. Returns what its round has changed so far.
+    pub fn sync_revision(&mut self, layout: &Layout, clashes: &Clashes, revision: &Revision) -> Summary {
+        let mut round = Round::taking(&mut self.rounds, revision);
+        for (index, saved) in revision.saved.iter().enumerate() {
+            self.pass_to_heirs(index, saved, layout, clashes);
+            let record = &mut self.records[index];
             // The export has had its chance, so a status that claims a fix must now be earned.
             record.status = match record.was.take().unwrap_or(record.status) {
                 own @ (Status::Reviewed | Status::Approved) => own,
-                Status::New if record.made_here => Status::New,
+                Status::New if record.made_here || round.new.contains(&record.number) => Status::New,
                 _ => Status::Active,
             };
         }
         self.sync(layout, clashes);
-        summary.new += self.records.len() - before.len();
-        for (record, (before, was_made_here)) in self.records.iter().zip(before).filter(|(record, _)| !record.dormant) {
-            match record.status {
-                Status::Resolved => summary.resolved += usize::from(before != Status::Resolved),
-                Status::Missing => summary.missing += usize::from(before != Status::Missing),
-                // A clash that a proposed move made is new to the models once an export adopts the move.
-                _ if was_made_here && !record.made_here => summary.new += 1,
-                status => {
-                    summary.persisting += 1;
-                    summary.reopened += usize::from(status.is_open() && !before.is_open());
-                }
+        for (index, record) in self.records.iter_mut().enumerate().filter(|(_, record)| !record.dormant) {
+            let saved = revision.saved.get(index);
+            round.count(record, saved);
+            let is_notable =
+                |before: Status| before != record.status && [before, record.status] != [Status::New, Status::Active];
+            if saved.is_some_and(|saved| is_notable(saved.status)) {
+                record.history.push(Entry::now("", Choice::Status(record.status), Cause::Export));
             }
         }
+        let summary = round.summary();
+        self.rounds.push(round);
+        summary
     }
-}
 
-fn new_record(building: &Building, number: u32, pair: Pair, clash: &Clash) -> Record {
-    let [a, b] = building.movable_first(pair);
-    Record {
-        number,
-        status: Status::New,
-        was: None,
-        kind: clash.kind(),
-        a: Identity::of(building, a),
-        b: Identity::of(building, b),
-        rule: String::new(),
-        limits: [0.0; 2],
-        size: UNMEASURED,
-        point: building.element(a).solid.obb.center.to_array(),
-        approved_as: None,
-        made_here: false,
-        group: String::new(),
-        assignee: String::new(),
-        due: None,
-        comments: Vec::new(),
-        first_ids: String::new(),
-        elements: [Some(a), Some(b)],
-        dormant: false,
-        approximate: false,
-        in_files: None,
+    /// Moves a record whose own pair no longer clashes to a new clash that carries it on, if there is one.
+    fn pass_to_heirs(&mut self, index: usize, saved: &Record, layout: &Layout, clashes: &Clashes) {
+        let building = &layout.building;
+        let record = &mut self.records[index];
+        let own = record.both().map(|[a, b]| pair(a, b));
+        // Heirs are looked for in the files, where a clash that only a proposal has cleared still is.
+        let still_stands = |both: Pair| {
+            clashes.get(both).is_some() || still_clashes(saved, both, building, |id| &building.element(id).solid)
+        };
+        if saved.made_here || own.is_some_and(still_stands) {
+            return;
+        }
+        let is_free = |both: Pair| clashes.get(both).is_some() && !self.by_pair.contains_key(&both);
+        let Some([a, b]) = succession::heirs(building, saved, record.elements, is_free) else { return };
+        if let Some(own) = own {
+            self.by_pair.remove(&own);
+        }
+        self.by_pair.insert(pair(a, b), index);
+        let identity = |side: usize, id: ElementId, old: &Identity| {
+            if record.elements[side] == Some(id) { old.clone() } else { Identity::of(building, id) }
+        };
+        record.identify(identity(0, a, &record.a), identity(1, b, &record.b));
+        record.elements = [Some(a), Some(b)];
     }
 }
 
@@ -234,16 +225,14 @@ fn follow_clash(record: &mut Record, both: [ElementId; 2], clash: &Clash, layout
     record.made_here = is_added || has_lost_its_joint || (is_edited && !clashes_in_files(record, both, building));
 
     if let Some(measure) = &clash.measure {
-        record.kind = clash.kind();
         record.approximate = measure.approximate;
-        record.size = round_to(measure.size(), SIZE_DECIMALS);
-        record.point = measure.point.to_array().map(|part| round_to(part, POINT_DECIMALS));
-        // A clash can be approved before its first size is in, and then that size is what was approved.
-        if record.approved_as == Some((record.kind, UNMEASURED)) {
-            record.approved_as = Some((record.kind, record.size));
-        }
+        let point = measure.point.to_array().map(|part| round_to(part, POINT_DECIMALS));
+        record.measure(clash.kind(), round_to(measure.size(), SIZE_DECIMALS), point);
     }
-    record.overlay(record.has_outgrown_approval().then_some(Status::Active));
+    let has_lapsed = record.approved_as.is_some()
+        && (record.has_outgrown_approval()
+            || record.has_left_approved_place(both.map(|id| layout.solid(id).obb.aabb())));
+    record.overlay(has_lapsed.then_some(Status::Active));
 }
 
 fn clashes_in_files(record: &mut Record, both: [ElementId; 2], building: &Building) -> bool {

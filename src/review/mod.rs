@@ -1,15 +1,29 @@
 //! Decisions about clashes, and how they outlive moves and new exports.
 
+mod comment;
+mod finder;
+pub mod framing;
 pub mod groups;
+mod history;
 mod identity;
 mod ledger;
 pub mod list;
 mod record;
+mod rounds;
+mod status;
+mod succession;
+mod topic;
 pub mod viewpoint;
 
-pub use identity::{Finder, Identity, SAME_PLACE, look_alikes};
-pub use ledger::{Ledger, Summary};
-pub use record::{Comment, Record, Status, Topic};
+pub use comment::{Comment, Stamp, gather_comments, this_second};
+pub use finder::{Finder, Remembered};
+pub use history::{Cause, Choice, Entry};
+pub use identity::{Identity, SAME_PLACE, look_alikes};
+pub use ledger::Ledger;
+pub use record::Record;
+pub use rounds::{Export, Revision, Round, Summary};
+pub use status::Status;
+pub use topic::{Details, Topic, TopicFile, gather_viewpoints};
 
 #[cfg(test)]
 mod tests;

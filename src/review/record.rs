@@ -1,7 +1,12 @@
-//! What is remembered about one clash, and about a topic from another tool.
+//! What is remembered about one clash.
 
-use super::Identity;
+use super::comment::{Comment, is_default};
+use super::history::{Cause, Choice, Entry};
+use super::identity::Identity;
+use super::status::Status;
+use super::topic::Details;
 use super::viewpoint::Viewpoint;
+use crate::geometry::Aabb;
 use crate::model::ElementId;
 use crate::narrow_phase::Kind;
 use jiff::Timestamp;
@@ -12,60 +17,10 @@ use serde::{Deserialize, Serialize};
 const GROWTH_SHARE: f64 = 0.25;
 const LEAST_GROWTH: f64 = 0.01;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Status {
-    #[default]
-    New,
-    Active,
-    Reviewed,
-    Approved,
-    /// Cleared only by a proposal.
-    FixProposed,
-    /// Gone in a new export.
-    Resolved,
-    /// One of its elements is gone.
-    Missing,
-}
-
-impl Status {
-    pub const ALL: [Self; 7] =
-        [Self::New, Self::Active, Self::Reviewed, Self::Approved, Self::FixProposed, Self::Resolved, Self::Missing];
-
-    pub fn name(self) -> &'static str {
-        ["new", "active", "reviewed", "approved", "fix-proposed", "resolved", "missing"][self as usize]
-    }
-
-    pub fn is_open(self) -> bool {
-        matches!(self, Self::New | Self::Active | Self::Reviewed)
-    }
-
-    /// Whether it says that the clash is no longer there.
-    pub fn is_gone(self) -> bool {
-        matches!(self, Self::FixProposed | Self::Resolved | Self::Missing)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Comment {
-    pub date: Timestamp,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub author: String,
-    pub text: String,
-}
-
-impl Comment {
-    /// Dated now, to the second, which is all that BCF keeps.
-    pub fn now(author: &str, text: &str) -> Self {
-        let date = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
-        Self { date, author: author.into(), text: text.into() }
-    }
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
+/// It also lapses when the two elements no longer meet within this of the place that was approved.
+const FURTHEST_TRAVEL: f64 = 0.5;
+/// The size of a clash that has been found but not yet measured.
+pub(super) const UNMEASURED: f64 = 0.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -88,6 +43,9 @@ pub struct Record {
     /// The kind and size that were approved.
     #[serde(default, skip_serializing_if = "is_default")]
     pub approved_as: Option<(Kind, f64)>,
+    /// The point that was approved, once `point` has become another.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub approved_at: Option<[f64; 3]>,
     /// It exists only because of a proposal.
     #[serde(default, skip_serializing_if = "is_default")]
     pub made_here: bool,
@@ -99,6 +57,14 @@ pub struct Record {
     pub due: Option<Date>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub comments: Vec<Comment>,
+    /// Oldest first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub history: Vec<Entry>,
+    /// What other tools have added to its BCF topic.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub viewpoints: Vec<Viewpoint>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub details: Option<Box<Details>>,
     /// The key of its BCF topics: the elements' ids when it was first seen. Empty while those are
     /// still their ids.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -119,6 +85,36 @@ pub struct Record {
 }
 
 impl Record {
+    pub fn new(number: u32, kind: Kind, [a, b]: [Identity; 2]) -> Self {
+        Self {
+            number,
+            status: Status::New,
+            was: None,
+            kind,
+            point: a.bounds.map_or([0.0; 3], |bounds| Identity::unflatten(&bounds).center().to_array()),
+            a,
+            b,
+            rule: String::new(),
+            limits: [0.0; 2],
+            size: UNMEASURED,
+            approved_as: None,
+            approved_at: None,
+            made_here: false,
+            group: String::new(),
+            assignee: String::new(),
+            due: None,
+            comments: Vec::new(),
+            history: Vec::new(),
+            viewpoints: Vec::new(),
+            details: None,
+            first_ids: String::new(),
+            elements: [None; 2],
+            dormant: false,
+            approximate: false,
+            in_files: None,
+        }
+    }
+
     pub fn both(&self) -> Option<[ElementId; 2]> {
         Some([self.elements[0]?, self.elements[1]?])
     }
@@ -133,48 +129,129 @@ impl Record {
         ids.join(" ")
     }
 
-    /// The user's decision.
+    /// Gives it other identities, and keeps its key.
+    pub(super) fn identify(&mut self, a: Identity, b: Identity) {
+        let key = self.stable_key();
+        self.a = a;
+        self.b = b;
+        if self.stable_key() != key {
+            self.first_ids = key;
+        }
+    }
+
+    /// The status that a person gave it, whatever automatic one stands over that.
+    pub fn own_status(&self) -> Status {
+        self.was.unwrap_or(self.status)
+    }
+
+    /// The value of each thing that can be decided.
+    pub fn choices(&self) -> [Choice; 4] {
+        [
+            Choice::Status(self.own_status()),
+            Choice::Assignee(self.assignee.clone()),
+            Choice::Due(self.due),
+            Choice::Group(self.group.clone()),
+        ]
+    }
+
+    /// Sets a value without a line in the history.
+    pub fn set(&mut self, choice: Choice) {
+        match choice {
+            Choice::Status(status) => self.set_status(status),
+            Choice::Assignee(name) => self.assignee = name,
+            Choice::Due(date) => self.due = date,
+            Choice::Group(name) => self.group = name,
+            Choice::Withdrawn(_) => {}
+        }
+    }
+
     pub fn set_status(&mut self, status: Status) {
-        (self.status, self.was) = (status, None);
+        self.status = status;
+        self.was = None;
         self.approved_as = (status == Status::Approved).then_some((self.kind, self.size));
+        self.approved_at = None;
+    }
+
+    /// Makes a decision and notes it in the history. Returns whether it changed anything.
+    pub fn decide(&mut self, entry: Entry) -> bool {
+        // To approve a clash that has outgrown its approval is news, though its own status stays.
+        let renews = entry.set == Choice::Status(Status::Approved) && self.status.is_open();
+        let is_news = renews || !self.choices().contains(&entry.set);
+        if is_news {
+            self.set(entry.set.clone());
+            self.history.push(entry);
+        }
+        is_news
+    }
+
+    /// When a person last gave a value to the thing that `choice` is a value for.
+    pub fn last_decided(&self, choice: &Choice) -> Option<Timestamp> {
+        let entries = self.history.iter().filter(|entry| entry.cause != Cause::Export && entry.set.rivals(choice));
+        entries.map(|entry| entry.date).max()
+    }
+
+    /// Goes to another state of itself, for undo and redo. The history grows, because a report may have gone
+    /// out in between. Only an import is taken back without a trace, so that it can be made again.
+    pub fn return_to(&mut self, other: &Self) {
+        let imports = |record: &Self| record.history.iter().filter(|entry| entry.cause == Cause::Bcf).count();
+        let is_import = imports(self) != imports(other);
+        let old = std::mem::replace(self, other.clone());
+        if is_import {
+            return;
+        }
+        let changed = other.choices().into_iter().filter(|choice| !old.choices().contains(choice));
+        let taken_back = old
+            .comments
+            .iter()
+            .filter(|own| own.guid.is_empty() && other.comments.iter().all(|kept| !kept.is_same(own)));
+        let undone: Vec<Choice> = changed.chain(taken_back.map(|comment| Choice::Withdrawn(comment.date))).collect();
+        self.history = old.history;
+        self.history.extend(undone.into_iter().map(|choice| Entry::now("", choice, Cause::Undo)));
+    }
+
+    /// Takes the clash's present kind, size and point.
+    pub(super) fn measure(&mut self, kind: Kind, size: f64, point: [f64; 3]) {
+        match self.approved_as {
+            // A clash can be approved before its first size is in, and then that size is what was approved.
+            Some(approved) if approved == (kind, UNMEASURED) => self.approved_as = Some((kind, size)),
+            Some(_) if point != self.point => _ = self.approved_at.get_or_insert(self.point),
+            _ => {}
+        }
+        self.kind = kind;
+        self.size = size;
+        self.point = point;
     }
 
     /// Puts an automatic status over the user's, or with `None` takes it off again.
     pub(super) fn overlay(&mut self, automatic: Option<Status>) {
-        let own = self.was.take().unwrap_or(self.status);
-        (self.status, self.was) = automatic.map_or((own, None), |status| (status, Some(own)));
+        let own = self.own_status();
+        self.status = automatic.unwrap_or(own);
+        self.was = automatic.map(|_| own);
     }
 
     /// Whether it is approved, but now clearly worse than what was approved, or hard where it was only too close.
-    pub(super) fn has_outgrown_approval(&self) -> bool {
+    pub fn has_outgrown_approval(&self) -> bool {
         self.approved_as.is_some_and(|(kind, size)| {
             let worse_by = if self.kind == Kind::Clearance { size - self.size } else { self.size - size };
             if kind == self.kind { worse_by > (size * GROWTH_SHARE).max(LEAST_GROWTH) } else { kind == Kind::Clearance }
         })
     }
 
-    pub fn has_decisions(&self) -> bool {
-        let notes = !(self.group.is_empty() && self.assignee.is_empty() && self.comments.is_empty());
-        notes || self.due.is_some() || self.was.unwrap_or(self.status) != Status::New
+    /// Whether it is approved, but its elements, which have these boxes, now meet somewhere else. The point
+    /// of a long clash can jump from end to end, so it is the boxes that are compared with the old point.
+    pub(super) fn has_left_approved_place(&self, boxes: [Aabb; 2]) -> bool {
+        let slack = FURTHEST_TRAVEL + if self.kind == Kind::Clearance { self.size } else { 0.0 };
+        self.approved_at.is_some_and(|point| boxes.iter().any(|bounds| bounds.distance_to(point.into()) > slack))
     }
-}
 
-/// A BCF topic that is not one of our clashes.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Topic {
-    pub guid: String,
-    pub title: String,
-    #[serde(skip_serializing_if = "is_default")]
-    pub description: String,
-    #[serde(skip_serializing_if = "is_default")]
-    pub status: String,
-    #[serde(skip_serializing_if = "is_default")]
-    pub assignee: String,
-    #[serde(skip_serializing_if = "is_default")]
-    pub due: Option<Date>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub comments: Vec<Comment>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub viewpoints: Vec<Viewpoint>,
+    pub fn has_decisions(&self) -> bool {
+        let has_notes = !self.comments.is_empty() || !self.viewpoints.is_empty() || self.details.is_some();
+        has_notes || !self.choices().iter().all(Choice::is_blank)
+    }
+
+    /// The same, but not for being active alone, which any clash is that outlasts an export.
+    pub(super) fn has_considered_decisions(&self) -> bool {
+        let is_telling = |choice: &Choice| !choice.is_blank() && *choice != Choice::Status(Status::Active);
+        !self.comments.is_empty() || self.choices().iter().any(is_telling)
+    }
 }

@@ -1,6 +1,6 @@
 use super::groups::{Grouping, group};
 use super::list::{Filter, Order, trade_matrix};
-use super::{Finder, Identity, Status, viewpoint::Framing};
+use super::{Finder, Identity, Remembered, Status, framing::Framing};
 use crate::geometry::Vec3;
 use crate::model::{Edit, ElementId, Trade};
 use crate::narrow_phase::Kind;
@@ -92,12 +92,16 @@ fn a_decision_never_passes_to_another_element_with_the_same_tag() {
     };
     let before = plates(&[("A", 0.0), ("B", 2.0), ("C", 4.0)]);
     let known = [0, 1].map(|id| Identity::of(before.building(), ElementId(id)));
+    let find = |after: &Workspace, among: &[Identity]| {
+        let remember = |identity| Remembered { identity, proposed: None, is_expected: true };
+        Finder::new(after.building(), &among.iter().map(remember).collect::<Vec<_>>(), &[]).find(&known[1])
+    };
     // B is gone. What is left is another plate: once beside A, and once alone under a new id.
     for after in [plates(&[("A", 0.0), ("C", 9.0)]), plates(&[("D", 9.0)])] {
-        assert_eq!(Finder::new(after.building(), &known).find(&known[1]), None);
+        assert_eq!(find(&after, &known), None);
     }
     let after = plates(&[("D", 9.0)]);
-    assert_eq!(Finder::new(after.building(), &known[1..]).find(&known[1]), Some(ElementId(0)));
+    assert_eq!(find(&after, &known[1..]), Some(ElementId(0)));
 }
 
 #[test]

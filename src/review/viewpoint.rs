@@ -1,126 +1,135 @@
-//! Where to stand to see a clash.
+//! A view as BCF has it.
 
-use super::{Identity, Record};
-use crate::geometry::{Aabb, Solid, Vec3, across};
-use crate::model::pair;
-use crate::narrow_phase::{self, Kind};
-use crate::scene::{Clashes, Layout};
+use super::comment::is_default;
+use crate::geometry::{Pose, Vec3};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
-/// The vertical field of view in degrees. BCF 2.1 allows 45 to 60.
-pub const FIELD_OF_VIEW: f64 = 45.0;
+/// Cameras this close differ only by rounding.
+const SAME_SPOT: f64 = 1e-6;
 
-/// A camera in world metres, with what it selects and cuts away.
+type Point = [f64; 3];
+
+/// An image file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Picture {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_jpeg: bool,
+    pub base64: Arc<str>,
+}
+
+impl Picture {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self { is_jpeg: bytes.starts_with(&[0xFF, 0xD8]), base64: BASE64_STANDARD.encode(bytes).into() }
+    }
+
+    /// Empty if a project's text for it has been damaged.
+    pub fn bytes(&self) -> Vec<u8> {
+        BASE64_STANDARD.decode(self.base64.as_bytes()).unwrap_or_default()
+    }
+
+    pub fn ending(&self) -> &'static str {
+        if self.is_jpeg { "jpg" } else { "png" }
+    }
+}
+
+/// A picture that stands in the scene.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bitmap {
+    pub picture: Picture,
+    pub location: Point,
+    pub normal: Point,
+    pub up: Point,
+    pub height: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Colouring {
+    /// Six or eight hexadecimal digits.
+    pub colour: String,
+    pub elements: Vec<String>,
+}
+
+/// A camera in world metres, with what it selects, hides and cuts away. Elements are given by GlobalId.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Viewpoint {
-    pub eye: [f64; 3],
+    #[serde(skip_serializing_if = "is_default")]
+    pub guid: String,
+    pub eye: Point,
     /// All zero when the viewpoint has no camera.
-    pub direction: [f64; 3],
-    pub up: [f64; 3],
+    pub direction: Point,
+    pub up: Point,
     /// For an orthographic camera, the height of the view.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "is_default")]
     pub height: Option<f64>,
-    /// GlobalIds.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// For a perspective camera, the vertical angle in degrees.
+    #[serde(skip_serializing_if = "is_default")]
+    pub field_of_view: Option<f64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub aspect: Option<f64>,
+    #[serde(skip_serializing_if = "is_default")]
     pub selected: Vec<String>,
+    /// Only the `exceptions` are shown. Otherwise only they are hidden.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hides_the_rest: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub exceptions: Vec<String>,
+    /// Whether spaces, their boundaries and openings are shown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hints: Option<[bool; 3]>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub colouring: Vec<Colouring>,
     /// Each a point, and the direction in which everything is cut away.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub planes: Vec<[[f64; 3]; 2]>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub planes: Vec<[Point; 2]>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lines: Vec<[Point; 2]>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub bitmaps: Vec<Bitmap>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub snapshot: Option<Picture>,
 }
 
-/// A clash seen from a good side.
-#[derive(Clone, Debug)]
-pub struct Framing {
-    pub target: Vec3,
-    /// The unit direction in which the camera looks.
-    pub direction: Vec3,
-    /// The view takes in a ball of this size about the target.
-    pub radius: f64,
-    /// Where the surfaces cut each other, or the gap between them.
-    pub outline: Vec<[Vec3; 2]>,
-}
-
-impl Framing {
-    pub fn of(layout: &Layout, clashes: &Clashes, record: &Record) -> Self {
-        let target = Vec3::from_array(record.point);
-        let Some(both) = record.both() else {
-            let size = record.a.bounds.map_or(2.0, |bounds| Identity::unflatten(&bounds).size().length());
-            return Self {
-                target,
-                direction: sides().next().unwrap_or(Vec3::Y),
-                radius: size.clamp(0.6, 3.0),
-                outline: Vec::new(),
-            };
-        };
-        let solids = both.map(|id| layout.solid(id).clone());
-        // A clash that is still waiting for its measurements gets them here.
-        let measure_now =
-            || Some(narrow_phase::measure(&solids[0], &solids[1], clashes.get(pair(both[0], both[1]))?.kind()));
-        let measure = clashes.measure(both).or_else(measure_now);
-        let target = measure.map_or(target, |measure| measure.point);
-        let outline = match measure {
-            Some(measure) if record.kind == Kind::Clearance => vec![measure.contacts],
-            _ => narrow_phase::outline(&solids[0], &solids[1]),
-        };
-        let extent = Aabb::of(outline.iter().flatten().copied().chain([target])).size().length();
-        let smaller = solids[0].obb.half.length().min(solids[1].obb.half.length());
-        let radius = (extent * 1.3).clamp((smaller * 2.0).clamp(0.25, 0.8), 2.5);
-        Self { target, direction: best_side(&solids, target, radius, &outline), radius, outline }
+impl Viewpoint {
+    pub fn has_camera(&self) -> bool {
+        self.direction != [0.0; 3]
     }
 
-    pub fn distance(&self) -> f64 {
-        self.radius / (FIELD_OF_VIEW.to_radians() / 2.0).sin()
+    /// Whether `other` is this one, perhaps under the GUID that an export had to give it.
+    pub fn is_copied_by(&self, other: &Self) -> bool {
+        let is_at = |a: Point, b: Point| Vec3::from_array(a).distance(b.into()) < SAME_SPOT;
+        let has_camera = !self.has_camera() || (is_at(self.eye, other.eye) && is_at(self.direction, other.direction));
+        let shows_the_same =
+            self.snapshot == other.snapshot && self.selected == other.selected && self.exceptions == other.exceptions;
+        (!self.guid.is_empty() && self.guid == other.guid) || (has_camera && shows_the_same)
     }
 
-    pub fn eye(&self) -> Vec3 {
-        self.target - self.direction * self.distance()
-    }
-
-    pub fn up(&self) -> Vec3 {
-        Vec3::Z.reject_from_normalized(self.direction).normalize()
-    }
-
-    /// A section box that cuts away what would hide the clash.
-    pub fn section(&self) -> Aabb {
-        Aabb::around(self.target, Vec3::splat(self.radius * 1.2))
-    }
-}
-
-/// Slanted directions all round, from above first.
-fn sides() -> impl Iterator<Item = Vec3> {
-    let at = |pitch: f64, turn: u32| {
-        let (yaw, pitch) = ((55.0 + 45.0 * f64::from(turn)).to_radians(), pitch.to_radians());
-        Vec3::new(yaw.cos() * pitch.cos(), yaw.sin() * pitch.cos(), -pitch.sin())
-    };
-    [28.0, -24.0].into_iter().flat_map(move |pitch| (0..8).map(move |turn| at(pitch, turn)))
-}
-
-/// The direction from which most of the outline, and some of both elements, can be seen. Everything
-/// else is ghosted, so only the two elements can hide anything.
-fn best_side(solids: &[Solid; 2], target: Vec3, radius: f64, outline: &[[Vec3; 2]]) -> Vec3 {
-    let close = outline.iter().map(|[p, q]| p.midpoint(*q)).filter(|point| point.distance(target) < radius);
-    let marks: Vec<Vec3> = close.step_by(outline.len() / 10 + 1).collect();
-    let score = |direction: Vec3| {
-        let eye = target - direction * radius * 2.6;
-        let hits = |point: Vec3, past: f64| {
-            let (toward, length) = (point - eye).normalize_and_length();
-            solids.each_ref().map(|solid| solid.cast(eye, toward, [0.0, length + past]).unwrap_or(f64::INFINITY))
-        };
-        let seen = marks.iter().filter(|&&mark| hits(mark, -0.004).iter().all(|hit| hit.is_infinite())).count();
-        let [right, up] = across(direction);
-        let mut shares = [0.0; 2];
-        for (x, y) in (-2..=2).flat_map(|x| (-2..=2).map(move |y| (f64::from(x), f64::from(y)))) {
-            let [a, b] = hits(target + (right * x + up * y) * radius * 0.2, radius);
-            shares[usize::from(b < a)] += if a.min(b).is_finite() { 1.0 / 25.0 } else { 0.0 };
+    /// Gives it in other coordinates.
+    pub fn place(&mut self, pose: &Pose) {
+        if *pose == Pose::IDENTITY {
+            return;
         }
-        let buried = solids.iter().any(|solid| solid.contains(eye));
-        seen as f64 / marks.len().max(1) as f64 + 2.0 * f64::min(shares[0], shares[1]).min(0.3)
-            - f64::from(u8::from(buried))
-    };
-    // A later side must be clearly better, so that most clashes are seen from the same familiar one.
-    let scored = sides().map(|direction| (direction, score(direction)));
-    scored
-        .reduce(|best, next| if next.1 > best.1 + 0.08 { next } else { best })
-        .map_or(Vec3::Y, |(direction, _)| direction)
+        let mut points = vec![&mut self.eye];
+        let mut directions = vec![&mut self.direction, &mut self.up];
+        points.extend(self.lines.iter_mut().flatten());
+        for [point, away] in &mut self.planes {
+            points.push(point);
+            directions.push(away);
+        }
+        for bitmap in &mut self.bitmaps {
+            points.push(&mut bitmap.location);
+            directions.extend([&mut bitmap.normal, &mut bitmap.up]);
+        }
+        for point in points {
+            *point = pose.transform_point(Vec3::from_array(*point)).to_array();
+        }
+        for direction in directions {
+            *direction = (pose.rotation * Vec3::from_array(*direction)).to_array();
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! What the viewer remembers between runs.
 
 use super::theme;
-use crate::formats::{files, folders, json};
+use crate::formats::{files, folders, json, writing};
 use crate::model::length::Units;
 use crate::review::groups::Grouping;
 use crate::scene::Stage;
@@ -160,7 +160,7 @@ impl Settings {
     fn save(&self) {
         if let Some(path) = &self.path {
             path.parent().map(std::fs::create_dir_all);
-            files::write(path, &json::to_bytes(self, 1)).ok();
+            writing::write(path, &json::to_bytes(self, 1)).ok();
         }
     }
 

@@ -1,11 +1,13 @@
 //! What is known about the open project's file, beyond what the scene and the review hold.
 
-use crate::formats::project::{MoveEntry, ProposalEntry, TypedElement};
-use crate::model::ElementId;
+use crate::formats::files;
+use crate::formats::project::{MoveEntry, Project, ProposalEntry, TypedElement};
+use crate::model::{ElementId, MapConversion};
 use crate::review::{Identity, Summary};
 use bevy_ecs::prelude::*;
 use rustc_hash::FxHashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// Saved changes that do not fit the present models. They are kept, not lost.
@@ -16,11 +18,29 @@ pub(super) struct Held {
     pub moves: Vec<MoveEntry>,
 }
 
+/// A project file that the work came from, as it was then. What differs from this is someone's change.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: PathBuf,
+    pub project: Arc<Project>,
+}
+
+impl Source {
+    pub fn among<'a>(sources: &'a [Self], path: &Path) -> Option<&'a Self> {
+        sources.iter().find(|source| files::same_file(&source.path, path))
+    }
+}
+
 #[derive(Resource, Clone, Default)]
 pub struct Document {
     /// The project file, once there is one.
     pub path: Option<PathBuf>,
-    /// What a new export changed, if this opening met one.
+    pub sources: Vec<Source>,
+    /// A sentence on each model that matched almost nothing of what the project remembers.
+    pub doubts: Vec<String>,
+    /// Where on the map the building's coordinates are, if the models say.
+    pub(super) frame: Option<MapConversion>,
+    /// What its round of exports has changed, if this opening met a new export.
     pub summary: Option<Summary>,
     /// How long reading took.
     pub load_time: Duration,
@@ -33,4 +53,12 @@ pub struct Document {
     pub(super) held_locks: Vec<Identity>,
     /// Warnings from opening it.
     pub(super) notes: Vec<String>,
+}
+
+impl Document {
+    /// The work has been saved, and that file is its own from now on.
+    pub fn adopt(&mut self, source: Source) {
+        self.path = Some(source.path.clone());
+        self.sources = vec![source];
+    }
 }

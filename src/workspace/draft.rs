@@ -1,5 +1,7 @@
 //! What to open, before any model is read.
 
+use super::document::Source;
+use super::merge::{Side, merge};
 use super::work::Work;
 use crate::broad_phase::Method;
 use crate::error::{Error, Result};
@@ -8,6 +10,7 @@ use crate::formats::project::{ModelEntry, Project};
 use crate::model::rules::MAX_RULES;
 use crate::review::Record;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
@@ -15,6 +18,9 @@ pub struct Draft {
     /// The project file that it came from.
     pub path: Option<PathBuf>,
     pub method: Method,
+    pub sources: Vec<Source>,
+    /// The keys of the models that were taken out of the project.
+    pub(super) removed: Vec<String>,
     /// The files that the project's typed-in elements came from, each with how many it gave.
     pub(super) typed_sources: Vec<(PathBuf, usize)>,
     pub(super) notes: Vec<String>,
@@ -36,7 +42,21 @@ impl Draft {
 
     /// The project as it stands, to be opened again with other files.
     pub fn of_work(work: Work) -> Self {
-        Self::of_project(work.project(), work.document.path.clone())
+        Self { sources: work.document.sources.clone(), ..Self::of_project(work.project(), work.document.path.clone()) }
+    }
+
+    /// Takes in what others have saved to the project's file. `prefer` settles what both have changed.
+    pub fn take_in_saved(&mut self, prefer: Option<Side>) -> Result<()> {
+        let base =
+            self.path.as_deref().filter(|path| path.is_file()).and_then(|path| Source::among(&self.sources, path));
+        let Some(Source { path, project: base }) = base.cloned() else { return Ok(()) };
+        let theirs = Project::read(&path)?;
+        if theirs != *base {
+            let merged = merge(&base, &self.project, &theirs, prefer, &path)?.project;
+            let sources = vec![Source { path: path.clone(), project: Arc::new(theirs) }];
+            *self = Self { sources, method: self.method, ..Self::of_project(merged, Some(path)) };
+        }
+        Ok(())
     }
 
     /// Adds the files, and those that any wildcards among them match.
@@ -56,6 +76,7 @@ impl Draft {
             return Ok(());
         }
         let other = Project::read(path)?;
+        self.sources.push(Source { path: path.into(), project: Arc::new(other.clone()) });
         let own = &mut self.project;
         if !other.clashes.is_empty() && own.clashes.iter().any(Record::has_decisions) {
             return Err(Error::file(
@@ -65,18 +86,23 @@ impl Draft {
         }
         if !other.clashes.is_empty() {
             own.clashes = other.clashes;
+            own.rounds = other.rounds;
+            own.started = other.started;
         }
+        own.frame = own.frame.take().or(other.frame);
         own.last_clash_number = own.last_clash_number.max(other.last_clash_number);
         own.tolerance = other.tolerance.or(own.tolerance);
         own.clearance = other.clearance.or(own.clearance);
         own.ignore = other.ignore.or(own.ignore);
         self.typed_sources.push((path.into(), other.elements.len()));
         own.elements.extend(other.elements);
-        own.rules.extend(other.rules);
+        own.add_rules(other.rules);
         own.locked.extend(other.locked);
         own.moves.extend(other.moves);
         own.proposals.extend(other.proposals);
-        own.topics.extend(other.topics);
+        for topic in other.topics {
+            topic.join(&mut own.topics);
+        }
         if own.rules.len() > MAX_RULES {
             return Err(Error::file(path, "together the projects have more rules than the limit"));
         }
@@ -108,58 +134,82 @@ impl Draft {
         models.push(model);
     }
 
-    /// Points the model known by `old` (its path, file name or key) at another file.
+    /// The index of the one model that `name` is the path, file name or key of.
+    fn model_named(&self, name: &Path) -> Result<usize> {
+        let models = &self.project.models;
+        let tests: [&dyn Fn(&ModelEntry) -> bool; 3] =
+            [&|model| name.as_os_str() == model.key.as_str(), &|model| files::same_file(&model.path, name), &|model| {
+                model.path.file_name() == name.file_name()
+            }];
+        let passing = |test: &dyn Fn(&ModelEntry) -> bool| {
+            Vec::from_iter((0..models.len()).filter(|&index| test(&models[index])))
+        };
+        if let Some(&[index]) = tests.into_iter().map(passing).find(|found| !found.is_empty()).as_deref() {
+            return Ok(index);
+        }
+        let known: Vec<String> =
+            models.iter().map(|model| format!("{} ({})", model.key, model.path.display())).collect();
+        Err(Error::file(name, format!("this does not name one model of the project, which has: {}", known.join(", "))))
+    }
+
+    /// Points the model known by `old` at another file.
     pub fn replace(&mut self, old: &Path, new: &Path) -> Result<()> {
         std::fs::metadata(new).map_err(|cause| Error::file(new, cause))?;
+        let index = self.model_named(old)?;
         let models = &mut self.project.models;
-        let tests: [&dyn Fn(&ModelEntry) -> bool; 3] =
-            [&|model| old.as_os_str() == model.key.as_str(), &|model| files::same_file(&model.path, old), &|model| {
-                model.path.file_name() == old.file_name()
-            }];
-        let matches = |test: &dyn Fn(&ModelEntry) -> bool| {
-            (0..models.len()).filter(|&index| test(&models[index])).collect::<Vec<_>>()
-        };
-        let Some(&[index]) = tests.into_iter().map(matches).find(|found| !found.is_empty()).as_deref() else {
-            let known: Vec<String> =
-                models.iter().map(|model| format!("{} ({})", model.key, model.path.display())).collect();
-            return Err(Error::file(
-                old,
-                format!("this does not name one model of the project, which has: {}", known.join(", ")),
-            ));
-        };
         if (0..models.len()).any(|other| other != index && files::same_file(&models[other].path, new)) {
-            return Err(Error::file(new, "this is already another model of the project"));
+            let cause = "this is already another model of the project; if two were merged into it, remove the second";
+            return Err(Error::file(new, cause));
         }
         models[index].path = new.into();
         Ok(())
     }
 
-    /// Carries on from the project at `path`, if it is one about these same models.
+    /// Takes a model out, whether or not its file is there. Decisions about its elements stay.
+    pub fn remove(&mut self, name: &Path) -> Result<()> {
+        let index = self.model_named(name)?;
+        self.removed.push(self.project.models.remove(index).key);
+        Ok(())
+    }
+
+    /// Carries on from the project at `path`, if each of its models is among these.
     pub fn continue_from(&mut self, path: &Path) -> Result<()> {
         if self.path.is_some() || !path.is_file() || !files::is_project(path) {
             return Ok(());
         }
         let mut old = Self::of_files(&[path.into()])?;
-        let given = &self.project.models;
-        let counterpart = |model: &ModelEntry| {
-            given
-                .iter()
-                .find(|new| files::same_file(&new.path, &model.path))
-                .or_else(|| given.iter().find(|new| new.key == model.key))
-        };
-        if let Some(paths) =
-            old.project.models.iter().map(|model| Some(counterpart(model)?.path.clone())).collect::<Option<Vec<_>>>()
-            && !paths.is_empty()
-        {
-            old.project.models.iter_mut().zip(paths).for_each(|(model, path)| model.path = path);
-            let added: Vec<ModelEntry> = given
-                .iter()
-                .filter(|new| old.project.models.iter().all(|model| model.path != new.path))
-                .cloned()
-                .collect();
-            added.into_iter().for_each(|model| old.add_model(model));
+        let mut pairings = Vec::new();
+        for (old_index, model) in old.project.models.iter().enumerate() {
+            for (new_index, new) in self.project.models.iter().enumerate() {
+                pairings
+                    .extend(likeness(model, new).map(|likeness| (std::cmp::Reverse(likeness), old_index, new_index)));
+            }
+        }
+        pairings.sort_unstable();
+        let mut is_paired = vec![false; old.project.models.len()];
+        let mut unpaired: Vec<Option<&ModelEntry>> = self.project.models.iter().map(Some).collect();
+        for (_, old_index, new_index) in pairings {
+            if let Some(new) = unpaired[new_index].take_if(|_| !is_paired[old_index]) {
+                old.project.models[old_index].path.clone_from(&new.path);
+                is_paired[old_index] = true;
+            }
+        }
+        if !is_paired.is_empty() && !is_paired.contains(&false) {
+            for model in unpaired.into_iter().flatten() {
+                old.add_model(model.clone());
+            }
             *self = old;
         }
         Ok(())
     }
+}
+
+/// How surely a file is the next export of a model, if at all. Files of one name are told apart by their
+/// folders' names, and only then by the order that gave them their keys.
+fn likeness(old: &ModelEntry, new: &ModelEntry) -> Option<(bool, usize, bool)> {
+    let [old_path, new_path] = [old, new].map(|model| files::resolved(&model.path));
+    let has_key = old.key == new.key;
+    let steps = old_path.components().rev().zip(new_path.components().rev());
+    let shared_steps = steps.filter(|(a, b)| a == b).count();
+    (has_key || old_path.file_name() == new_path.file_name()).then_some((old_path == new_path, shared_steps, has_key))
 }

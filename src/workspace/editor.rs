@@ -144,7 +144,10 @@ impl Editor<'_> {
     }
 
     pub fn import_bcf(&mut self, path: &Path) -> Result<bcf::Imported> {
-        let topics = bcf::read(&files::read(path)?).in_file(path)?;
+        let mut topics = bcf::read(&files::read(path)?).in_file(path)?;
+        for view in topics.iter_mut().flat_map(|topic| &mut topic.viewpoints) {
+            view.place(&self.layout.building.world_from_first_file());
+        }
         let all: Vec<usize> = (0..self.ledger.records.len()).collect();
         let mut imported = bcf::Imported::default();
         self.review("Import BCF", &all, |ledger| imported = bcf::merge(ledger, topics));
@@ -217,7 +220,7 @@ impl Editor<'_> {
             }
             Change::Review { records, topics } => {
                 for (index, record) in records {
-                    self.ledger.records[*index].clone_from(&record.after);
+                    self.ledger.records[*index].return_to(&record.after);
                 }
                 self.ledger.topics.clone_from(&topics.after);
             }

@@ -4,9 +4,13 @@ use super::draft::Draft;
 use crate::error::{InFile, Result};
 use crate::formats::ifc::Loaded;
 use crate::formats::project::{OperationEntry, Project, TypedElement, typed_model};
-use crate::geometry::{Form, Obb, Pose, Solid};
+use crate::geometry::{Aabb, Form, Obb, Pose, Solid};
 use crate::model::{Addition, Building, ElementId, File, MapConversion};
+use crate::review::{Identity, SAME_PLACE};
 use rustc_hash::FxHashMap;
+
+/// This many remembered elements are enough to tell two frames apart.
+const FRAME_SAMPLES: usize = 40;
 
 /// A typed-in element, as it was before any proposal.
 pub(super) struct Typed {
@@ -16,7 +20,7 @@ pub(super) struct Typed {
     pub reshaped: Option<Obb>,
 }
 
-/// Puts the models in the first one's frame, and the typed-in elements after them.
+/// Puts the models in the project's frame, and the typed-in elements after them.
 pub(super) fn federate(draft: &mut Draft, loaded: Vec<Loaded>) -> Result<(Building, Vec<Typed>)> {
     let mut files = model_files(draft, loaded);
     let mut proposed = Proposed::in_project(&draft.project);
@@ -61,14 +65,49 @@ fn model_files(draft: &mut Draft, loaded: Vec<Loaded>) -> Vec<(File, Vec<Solid>)
         draft.notes.push("only some of the models have a map conversion, so none is applied".into());
     }
     let mut files = Vec::new();
-    for (index, (entry, loaded)) in draft.project.models.iter().zip(loaded).enumerate() {
-        let world_from_file = aligned.as_ref().map_or(Pose::IDENTITY, |maps| maps[index].relative_to(&maps[0]));
+    for (entry, loaded) in draft.project.models.iter().zip(loaded) {
         let fingerprint = Some(loaded.fingerprint);
         let (model, solids) = loaded.into_solids();
-        let file = File { key: entry.key.clone(), path: entry.path.clone(), model, world_from_file, fingerprint };
+        let file = File {
+            key: entry.key.clone(),
+            path: entry.path.clone(),
+            model,
+            world_from_file: Pose::IDENTITY,
+            fingerprint,
+        };
         files.push((file, solids));
     }
+    if let Some(maps) = aligned.filter(|maps| !maps.is_empty()) {
+        let frame = frame(&draft.project, &files, &maps);
+        for ((file, _), map) in files.iter_mut().zip(&maps) {
+            file.world_from_file = map.relative_to(&frame);
+        }
+        draft.project.frame = Some(frame);
+    }
     files
+}
+
+/// A project keeps its frame when the first model gets a new local origin, so that all it remembers stays in
+/// place. But if that model was only put right on the map, its own frame is the one in which things stay.
+fn frame(project: &Project, files: &[(File, Vec<Solid>)], maps: &[MapConversion]) -> MapConversion {
+    let Some(saved) = project.frame.as_ref().filter(|saved| **saved != maps[0]) else { return maps[0].clone() };
+    let remembered = project.remembered();
+    let sample =
+        remembered.iter().step_by(remembered.len() / FRAME_SAMPLES + 1).filter_map(|known| known.identity.bounds);
+    let boxes: Vec<Aabb> = sample.map(|bounds| Identity::unflatten(&bounds)).collect();
+    let in_place = |frame: &MapConversion| {
+        let is_filled = |bounds: &&Aabb| {
+            files.iter().zip(maps).any(|((_, solids), map)| {
+                let pose = map.relative_to(frame);
+                let mut near = solids
+                    .iter()
+                    .filter(|solid| bounds.grown(SAME_PLACE).contains(pose.transform_point(solid.obb.center)));
+                near.any(|solid| solid.placed(&pose).tight_bounds().difference(bounds) <= SAME_PLACE)
+            })
+        };
+        boxes.iter().filter(is_filled).count()
+    };
+    if in_place(saved) > in_place(&maps[0]) { saved.clone() } else { maps[0].clone() }
 }
 
 fn addition(file: u32, definition: &TypedElement) -> std::result::Result<Addition, String> {

@@ -5,6 +5,7 @@ use super::draft::Draft;
 use super::editor::Editor;
 use super::open::Opened;
 use super::plugin::WorkspacePlugin;
+use super::save::Saved;
 use super::work::Work;
 use crate::error::Result;
 use crate::formats::ifc::Loader;
@@ -71,10 +72,10 @@ impl Workspace {
         self.work().ledger
     }
 
-    /// Saves as `path`, which is the project's file from then on.
-    pub fn save(&mut self, path: &Path) -> Result<()> {
-        self.work().save(path)?;
-        self.scene.app.world_mut().resource_mut::<Document>().path = Some(path.into());
-        Ok(())
+    /// Saves as `path`, which is the project's file from then on. It fails if someone else has changed the same things.
+    pub fn save(&mut self, path: &Path) -> Result<Saved> {
+        let saved = self.work().save(path, None)?;
+        self.scene.app.world_mut().resource_mut::<Document>().adopt(saved.source.clone());
+        Ok(saved)
     }
 }

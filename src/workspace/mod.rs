@@ -10,6 +10,7 @@ mod editor;
 mod federate;
 mod headless;
 mod history;
+mod merge;
 mod open;
 mod plugin;
 mod restore;
@@ -18,15 +19,18 @@ mod store;
 mod work;
 
 pub use demo::is_demo_model;
-pub use document::Document;
+pub use document::{Document, Source};
 pub use draft::Draft;
 pub use editor::{Editor, Preview};
 pub use headless::Workspace;
 pub use history::History;
+pub use merge::Side;
 pub use open::Opened;
 pub use plugin::{Reviewed, WorkspacePlugin};
 pub use work::{OpenProject, Work, user_name};
 
+#[cfg(test)]
+mod decision_tests;
 #[cfg(test)]
 mod proposal_tests;
 #[cfg(test)]

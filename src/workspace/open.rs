@@ -8,13 +8,15 @@ use super::history::History;
 use super::restore::Restorer;
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
-use crate::formats::project::{OperationEntry, Project, fingerprint_text};
+use crate::formats::project::{Project, fingerprint_text};
 use crate::model::{Building, File, Proposals};
 use crate::progress::Progress;
-use crate::review::{Finder, Identity, Ledger, Summary};
+use crate::review::{Export, Finder, Ledger, Revision};
 use crate::scene::{Layout, Locks, Scene, SceneData};
+use crate::words::counted;
 use bevy_ecs::prelude::*;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// How long the engine runs between looks at the cancel flag.
@@ -26,6 +28,8 @@ pub struct Opened {
     proposals: Proposals,
     ledger: Ledger,
     document: Document,
+    /// Until the first check has counted it.
+    revision: Option<Revision>,
 }
 
 impl Opened {
@@ -45,36 +49,59 @@ impl Opened {
 
         let mut project = draft.project;
         let changed = changed_models(&project, &building);
-        let proposed_places = project.moves.iter().filter_map(|entry| Some((&entry.element, entry.to?)));
-        let finder = Finder::new(&building, identities(&project)).with_proposed_places(proposed_places);
-        let restored = Restorer { building: &building, finder: &finder, changed: &changed }.restore(&project, &typed);
+        let is_new = |file: &&Arc<File>| {
+            project.models.iter().any(|model| model.key == file.key && model.fingerprint.is_empty())
+        };
+        let fresh: Vec<&str> =
+            building.files.iter().filter(is_new).chain(changed.iter().copied()).map(|file| file.key.as_str()).collect();
+        let finder = Finder::new(&building, &project.remembered(), &fresh);
+        // That an element is not in a file which is probably the wrong one does not show that it was removed.
+        let is_trusted = |key: &&str| finder.strangers.iter().all(|stranger| stranger.model != *key);
+        let exported: Vec<&str> = changed.iter().map(|file| file.key.as_str()).filter(is_trusted).collect();
+        let restored = Restorer { building: &building, finder: &finder, changed: &exported }.restore(&project, &typed);
 
         let mut records = std::mem::take(&mut project.clashes);
+        records.sort_by_key(|record| record.number);
         for element in records.iter_mut().flat_map(|record| [&mut record.a, &mut record.b]) {
             element.removed |= restored.removed.iter().any(|removed| finder.went_with(element, removed));
         }
-        let topics = std::mem::take(&mut project.topics);
-        let ledger = Ledger::new(records, project.last_clash_number, topics, &building, |element| finder.find(element));
+        let mut exports: Vec<Export> =
+            changed.iter().map(|file| Export { model: file.key.clone(), file: file.name() }).collect();
+        exports.extend(draft.removed.into_iter().map(|model| Export { model, file: String::new() }));
+        let revision = (!exports.is_empty()).then(|| Revision {
+            exports,
+            adopted_moves: restored.adopted_moves,
+            adopted_removals: restored.removed.len(),
+            saved: records.clone(),
+        });
+        let mut ledger = Ledger::of(records, &finder);
+        ledger.last_number = ledger.last_number.max(project.last_clash_number);
+        ledger.topics = std::mem::take(&mut project.topics);
+        ledger.rounds = std::mem::take(&mut project.rounds);
+        ledger.started = project.started;
 
         let mut layout = Layout::new(building.clone(), project.rule_set());
         layout.locks = locks(&project, &building, &finder);
         let proposals = restored.apply(&mut layout);
-        let summary = (!changed.is_empty()).then(|| Summary {
-            adopted_moves: restored.adopted_moves,
-            adopted_removals: restored.removed.len(),
-            ..Summary::default()
-        });
         let document = Document {
             path: draft.path,
-            summary,
+            sources: draft.sources,
+            doubts: doubts(&building, &finder),
+            frame: project.frame.take(),
+            summary: None,
             load_time,
             prepare_time,
             definitions: typed.into_iter().map(|typed| (typed.id, typed.definition)).collect(),
             held: restored.held,
-            held_locks: project.locked.iter().filter(|element| finder.find(element).is_none()).cloned().collect(),
+            held_locks: project
+                .locked
+                .iter()
+                .filter(|element| finder.find_surely(element).is_none())
+                .cloned()
+                .collect(),
             notes: [draft.notes, restored.notes].concat(),
         };
-        Ok(Self { scene: SceneData::unchecked(layout, draft.method), proposals, ledger, document })
+        Ok(Self { scene: SceneData::unchecked(layout, draft.method), proposals, ledger, document, revision })
     }
 
     /// Runs the first check, with progress. It is the one that notices a new export.
@@ -89,13 +116,19 @@ impl Opened {
                 left => progress.set("Checking", share(left, scene.stats().candidates as usize)),
             }
         }
-        match &mut self.document.summary {
-            Some(summary) => self.ledger.sync_revision(scene.layout(), scene.clashes(), summary),
+        match self.revision.take() {
+            Some(revision) => {
+                self.document.summary = Some(self.ledger.sync_revision(scene.layout(), scene.clashes(), &revision))
+            }
             None => self.ledger.sync(scene.layout(), scene.clashes()),
         }
         self.scene = SceneData::take(scene.app.world_mut());
         self.scene.layout.set_accepted(self.ledger.approved_pairs());
         Ok(self)
+    }
+
+    pub fn doubts(&self) -> &[String] {
+        &self.document.doubts
     }
 
     pub fn building(&self) -> &Building {
@@ -114,32 +147,36 @@ impl Opened {
     }
 }
 
-/// The keys of the models whose files are not those that the project was saved with.
-fn changed_models<'a>(project: &Project, building: &'a Building) -> Vec<&'a str> {
+/// The models whose files are not those that the project was saved with.
+fn changed_models<'a>(project: &Project, building: &'a Building) -> Vec<&'a Arc<File>> {
     let is_changed = |file: &File| {
         let saved = project.models.iter().find(|model| model.key == file.key).map(|model| &model.fingerprint);
         saved.zip(file.fingerprint).is_some_and(|(saved, now)| !saved.is_empty() && *saved != fingerprint_text(now))
     };
-    building.files.iter().filter(|file| is_changed(file)).map(|file| file.key.as_str()).collect()
+    building.files.iter().filter(|file| is_changed(file)).collect()
 }
 
-/// Every element that a project remembers.
-fn identities(project: &Project) -> impl Iterator<Item = &Identity> {
-    let of_clashes = project.clashes.iter().flat_map(|record| [&record.a, &record.b]);
-    let of_moves = project.moves.iter().map(|entry| &entry.element);
-    let operations = project.proposals.iter().flat_map(|proposal| &proposal.operations);
-    let of_proposals = operations.flat_map(|operation| match operation {
-        OperationEntry::Remove { element, .. } => std::slice::from_ref(element),
-        OperationEntry::Join { between, .. } | OperationEntry::Unjoin { between } => &between[..],
-        _ => &[],
-    });
-    of_clashes.chain(of_moves).chain(of_proposals).chain(&project.locked)
+fn doubts(building: &Building, finder: &Finder) -> Vec<String> {
+    let mut doubts = Vec::new();
+    for stranger in &finder.strangers {
+        doubts.extend(building.files.iter().find(|file| file.key == stranger.model).map(|file| {
+            format!(
+                "{}: it may be the wrong file, since it matches almost nothing: {} of the {} that the project \
+                remembers in `{}`. Decisions are kept, and come back with the right file",
+                file.path.display(),
+                stranger.found,
+                counted(stranger.expected, "element"),
+                stranger.model
+            )
+        }));
+    }
+    doubts
 }
 
 fn locks(project: &Project, building: &Building, finder: &Finder) -> Locks {
     let is_locked = |file: &File| project.models.iter().any(|model| model.locked && model.key == file.key);
     Locks {
         files: (0..).zip(&building.files).filter(|(_, file)| is_locked(file)).map(|(index, _)| index).collect(),
-        elements: project.locked.iter().filter_map(|element| finder.find(element)).collect(),
+        elements: project.locked.iter().filter_map(|element| finder.find_surely(element)).collect(),
     }
 }

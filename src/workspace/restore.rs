@@ -233,7 +233,9 @@ impl Restorer<'_> {
             [Some(a), Some(b)] if self.building.joints.joins(a, b) => {
                 Fate::Applies(vec![Operation::Unjoin(pair(a, b))])
             }
-            _ => Fate::Adopted,
+            [Some(_), Some(_)] => Fate::Adopted,
+            _ if between.iter().any(|element| self.is_new_export(element)) => Fate::Adopted,
+            _ => Fate::Misfit { what: format!("parting of {}", between[0].label()), why: ABSENT },
         }
     }
 }

@@ -1,14 +1,28 @@
 //! Saving a project.
 
+use super::document::Source;
+use super::merge::{Side, merge};
 use super::store::Stored;
 use super::work::Work;
 use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::project::{ModelEntry, Project, fingerprint_text};
+use crate::formats::writing::Turn;
 use crate::model::ElementId;
 use crate::model::rules::Rules;
 use crate::review::{Identity, Record};
 use std::path::Path;
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub struct Saved {
+    /// What the next save is to be compared with.
+    pub source: Source,
+    /// Someone else had saved meanwhile, so the file holds more than this work does.
+    pub was_merged: bool,
+    /// Each of our new clashes whose number they had given to another, with its number now.
+    pub renumbered: Vec<[u32; 2]>,
+}
 
 impl Work<'_> {
     /// Everything that a project file holds. A preview is no part of it.
@@ -30,10 +44,15 @@ impl Work<'_> {
         project.moves = stored.moves;
         project.proposals = stored.proposals;
 
-        let is_worth_keeping = |record: &&Record| !(record.dormant && record.made_here) || record.has_decisions();
+        let is_worth_keeping = |record: &&Record| {
+            !(record.dormant && record.made_here) || record.has_decisions() || !record.history.is_empty()
+        };
         project.clashes = self.ledger.records.iter().filter(is_worth_keeping).cloned().collect();
         project.last_clash_number = self.ledger.last_number;
         project.topics.clone_from(&self.ledger.topics);
+        project.rounds.clone_from(&self.ledger.rounds);
+        project.started = self.ledger.started;
+        project.frame.clone_from(&self.document.frame);
         project
     }
 
@@ -49,15 +68,33 @@ impl Work<'_> {
         ids.into_iter().map(|id| Identity::of(building, id)).chain(self.document.held_locks.iter().cloned()).collect()
     }
 
-    /// Writes the project to `path`. Another project is replaced only if nothing of it would be lost.
-    pub fn save(self, path: &Path) -> Result<()> {
-        let project = self.project();
-        let is_own = self.document.path.as_ref().is_some_and(|own| files::same_file(own, path));
+    /// Writes the project to `path`. If the work came from there, it is merged with what others have saved
+    /// since, and `prefer` settles what both have changed. Another project is replaced only if nothing of
+    /// it would be lost.
+    pub fn save(self, path: &Path, prefer: Option<Side>) -> Result<Saved> {
+        Project::check_name(path)?;
+        let ours = self.project();
+        let saved = |project: Project| Saved {
+            source: Source { path: path.into(), project: Arc::new(project) },
+            was_merged: false,
+            renumbered: Vec::new(),
+        };
+        let _turn = Turn::wait_for(path)?;
         let has_contents = path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0);
-        if !is_own && has_contents && files::is_project(path) {
-            refuse_loss(&project, path)?;
+        match Source::among(&self.document.sources, path) {
+            _ if !has_contents => {}
+            None => refuse_loss(&ours, path)?,
+            Some(base) => {
+                let theirs = Project::read(path)?;
+                if theirs != *base.project {
+                    let merged = merge(&base.project, &ours, &theirs, prefer, path)?;
+                    merged.project.save(path)?;
+                    return Ok(Saved { was_merged: true, renumbered: merged.renumbered, ..saved(ours) });
+                }
+            }
         }
-        project.save(path)
+        ours.save(path)?;
+        Project::read(path).map(saved)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::model::Proposals;
 use crate::progress::Progress;
 use crate::resolve::changes::{Change, changes};
 use crate::review::groups::{self, Grouping};
-use crate::review::{Ledger, Record};
+use crate::review::{Ledger, Record, Round};
 use crate::scene::{Clashes, Layout};
 use crate::words::counted;
 use bevy_ecs::prelude::*;
@@ -108,7 +108,7 @@ impl<'a> Work<'a> {
         for record in self.ledger.listed().map(|(_, record)| record).filter(is_marked_gone) {
             all.push(format!("clash {} is marked {}, but is still in the models", record.number, record.status.name()));
         }
-        all.extend(building.distant_files.iter().chain(&self.document.notes).cloned());
+        all.extend(building.distant_files.iter().chain(&self.document.doubts).chain(&self.document.notes).cloned());
         all
     }
 
@@ -120,7 +120,7 @@ impl<'a> Work<'a> {
             ledger: self.ledger,
             groups: groups::group(self.ledger, &self.layout.building, indices, grouping),
             warnings: self.warnings(),
-            revision: self.document.summary,
+            revision: self.ledger.rounds.last().map(Round::summary),
             most_pictures: usize::MAX,
             author: user_name(),
             progress: Progress::default(),

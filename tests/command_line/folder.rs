@@ -27,6 +27,12 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub fn hidden_files(&self) -> Vec<String> {
+        let names =
+            std::fs::read_dir(self.0.path()).unwrap().map(|entry| entry.unwrap().file_name().display().to_string());
+        names.filter(|name| name.starts_with('.')).collect()
+    }
+
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_plenum"));
         command.args(line.split(' ')).current_dir(self.0.path());

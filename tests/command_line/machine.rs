@@ -129,12 +129,15 @@ fn a_read_only_folder_leaves_every_old_file_whole() {
 
 /// The file size limit kills the program part of the way through its write.
 #[test]
-fn a_save_killed_halfway_leaves_the_project_whole() {
+fn a_save_killed_halfway_leaves_the_project_whole_and_the_next_one_tidies_up() {
     let folder = Folder::new();
     folder.run("check six.json --save job.plenum", 1);
     let before = folder.read("job.plenum");
     let status = after(&folder, "ulimit -f 1", "review job.plenum --clash 1 --status approved").status().unwrap();
     assert_eq!((status.code(), folder.read("job.plenum")), (None, before));
+    assert_eq!(folder.hidden_files().len(), 2);
+    folder.run("review job.plenum --clash 1 --status approved", 0);
+    assert_eq!(folder.hidden_files(), Vec::<String>::new());
 }
 
 #[test]

@@ -6,3 +6,4 @@ mod folder;
 mod machine;
 mod proposals;
 mod results;
+mod sharing;

@@ -5,5 +5,6 @@
 mod driver;
 mod handles;
 mod proposals;
+mod sharing;
 mod surroundings;
 mod workdays;

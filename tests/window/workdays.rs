@@ -98,6 +98,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
         std::fs::read_dir(window.path("home/data/autosave")).ok()?.flatten().any(is_safe).then_some(())
     });
     window.restart(&[]);
+    assert!(window.label("unsaved work on ").contains(".ifc"));
     window.click("Recover");
     window.see("Beam I400: approved");
 

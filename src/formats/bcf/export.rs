@@ -1,69 +1,147 @@
-//! Writing a topic for each clash or group.
+//! Writing an archive: a topic for each clash or group, and then the topics of other tools.
 
-use super::decision::Decision;
-use super::{MEMBERS, Version, clash_guid, group_guid, guid, status_word, xml_text};
+use super::markup::{ViewEntry, markup};
+use super::own_topic::own_topic;
+use super::visinfo::{self, Tags, visinfo};
+use super::xml::{DECLARATION, escaped};
+use super::{Version, clash_guid, extensions, group_guid, guid, guid_in_topic};
 use crate::error::{Error, Result};
-use crate::formats::{Report, picture};
+use crate::formats::Report;
 use crate::geometry::Vec3;
 use crate::review::groups::Group;
-use crate::review::viewpoint::{FIELD_OF_VIEW, Framing};
-use crate::review::{Comment, Identity, Record, Status};
-use rustc_hash::FxHashSet;
+use crate::review::viewpoint::Viewpoint;
+use crate::review::{Stamp, Topic, this_second};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::io::Write;
+use zip::write::SimpleFileOptions;
 
-const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-/// A description names this many of a group's clashes in full.
-const DESCRIBED: usize = 20;
+/// The direction in which a viewpoint that has no camera is given one.
+const OVERVIEW: Vec3 = Vec3::new(0.48, 0.64, -0.6);
 
-/// An element with text in it; nothing if the text is blank, which BCF 3.0 forbids.
-fn field(name: &str, text: &str) -> String {
-    wrap(name, &quick_xml::escape::escape(xml_text(text)))
-}
-
-fn wrap(name: &str, xml: &str) -> String {
-    if xml.trim().is_empty() { String::new() } else { format!("<{name}>{xml}</{name}>\n") }
-}
-
-fn vector(name: &str, value: Vec3) -> String {
-    format!("<{name}><X>{}</X><Y>{}</Y><Z>{}</Z></{name}>\n", value.x, value.y, value.z)
-}
+/// A file's name and contents. A name that ends in `/` is a folder.
+type Entry = (String, Vec<u8>);
 
 pub fn write(report: &Report, version: Version) -> Result<Vec<u8>> {
     let mut taken = FxHashSet::default();
     let name = |group: &Group| {
         let oldest = &report.ledger.records[*group.records.iter().min().expect("a group is never empty")];
         let usual = if group.records.len() == 1 { clash_guid(oldest) } else { group_guid(oldest) };
-        // Only a file that repeats a GlobalId can make two alike.
+        // Only a version 1 project about a file that repeats a GlobalId can have two alike.
         if taken.insert(usual.clone()) { usual } else { guid(&format!("{usual} {}", oldest.number)) }
     };
-    let topics: Vec<String> = report.groups.iter().map(name).collect();
-    let mut entries: Vec<(String, Vec<u8>)> = vec![("bcf.version".into(), version_file(version).into())];
-    if version == Version::V3_0 {
-        entries.push(("extensions.xml".into(), extensions().into()));
+    let guids: Vec<String> = report.groups.iter().map(name).collect();
+    let mut topics =
+        report.each_group(|index, group| own_topic(report, group, &guids[index], index < report.most_pictures))?;
+    topics.extend(report.ledger.topics.iter().map(completed).filter(|topic| taken.insert(topic.guid.clone())));
+
+    let building = &report.layout.building;
+    let file_from_world = building.world_from_first_file().inverse();
+    let overview = overview(report);
+    let mut guids = Guids::default();
+    for topic in &mut topics {
+        let mut new_guids = FxHashMap::default();
+        for (index, view) in topic.viewpoints.iter_mut().enumerate() {
+            let old = view.guid.clone();
+            // A viewpoint never changes, so one that had to is another.
+            if visinfo::fit(view, version, &overview) || old.is_empty() {
+                view.guid = guid(&format!("{} {index} {old} in {}", topic.guid, version.name()));
+            }
+            view.guid = guids.claim(&topic.guid, &view.guid);
+            view.place(&file_from_world);
+            new_guids.insert(old, view.guid.clone());
+        }
+        for comment in &mut topic.comments {
+            comment.guid = guids.claim(&topic.guid, &super::comment_guid(&topic.guid, comment));
+            comment.viewpoint = new_guids
+                .get(&comment.viewpoint)
+                .filter(|_| !comment.viewpoint.is_empty())
+                .cloned()
+                .unwrap_or_default();
+        }
+        topic.comments.retain(|comment| !escaped(&comment.text).is_empty() || !comment.viewpoint.is_empty());
     }
-    let folders = report.each_group(|index, group| {
-        let (topic, leader) = (&topics[index], report.leader(group));
-        let framing = report.framing(leader);
-        let snapshot = (index < report.most_pictures).then(|| picture::of_clash(report.layout, leader, &framing));
-        let markup = markup(report, group, topic, version, snapshot.is_some());
-        let view = viewpoint(report.records(group), &framing, &guid(&format!("view {topic}")), version);
-        let files = [
-            ("markup.bcf", Some(markup.into_bytes())),
-            ("viewpoint.bcfv", Some(view.into_bytes())),
-            ("snapshot.png", snapshot),
-        ];
-        files.into_iter().filter_map(|(name, bytes)| Some((format!("{topic}/{name}"), bytes?))).collect::<Vec<_>>()
-    })?;
-    entries.extend(folders.into_iter().flatten());
+
+    let sides = report.ledger.records.iter().flat_map(|record| [&record.a, &record.b]);
+    let tags: Tags = sides.map(|side| (side.id.as_str(), side.tag.as_str())).collect();
+    let mut entries: Vec<Entry> = vec![("bcf.version".into(), version_file(version).into())];
+    entries.extend(extensions::files(&topics, version).into_iter().map(|(name, text)| (name.into(), text.into())));
+    entries.extend(topics.iter().flat_map(|topic| folder(topic, version, &tags)));
     pack(entries).map_err(|cause| Error::Request(format!("the BCF archive could not be made: {cause}")))
 }
 
-fn pack(entries: Vec<(String, Vec<u8>)>) -> zip::result::ZipResult<Vec<u8>> {
+/// The GUIDs of comments and viewpoints. What came in on a group may go out on each of its clashes, and
+/// no two in an archive may be alike.
+#[derive(Default)]
+struct Guids(FxHashSet<String>);
+
+impl Guids {
+    fn claim(&mut self, topic: &str, wanted: &str) -> String {
+        if self.0.insert(wanted.into()) { valid_guid(wanted) } else { guid_in_topic(topic, wanted) }
+    }
+}
+
+fn valid_guid(text: &str) -> String {
+    uuid::Uuid::parse_str(text).map_or_else(|_| guid(text), |uuid| uuid.to_string())
+}
+
+/// Another tool's topic, with whatever BCF demands and it came without.
+fn completed(topic: &Topic) -> Topic {
+    let mut topic = topic.clone();
+    topic.guid = valid_guid(&topic.guid);
+    let details = &mut topic.details;
+    for (text, usual) in [(&mut topic.title, "Untitled"), (&mut topic.status, "Open"), (&mut details.kind, "Issue")] {
+        if escaped(text).is_empty() {
+            *text = usual.into();
+        }
+    }
+    let first_comment = topic.comments.first().map(|comment| comment.date);
+    details.created.get_or_insert(Stamp { date: first_comment.unwrap_or_else(this_second), author: String::new() });
+    details.related = details.related.iter().map(|related| valid_guid(related)).collect();
+    topic
+}
+
+fn overview(report: &Report) -> Viewpoint {
+    let bounds = report.layout.building.bounds();
+    let eye = if bounds.is_empty() { -OVERVIEW } else { bounds.center() - OVERVIEW * bounds.size().length() };
+    let up = Vec3::Z.reject_from(OVERVIEW).normalize();
+    Viewpoint { eye: eye.to_array(), direction: OVERVIEW.to_array(), up: up.to_array(), ..Viewpoint::default() }
+}
+
+fn folder(topic: &Topic, version: Version, tags: &Tags) -> Vec<Entry> {
+    let mut files: Vec<Entry> = Vec::new();
+    let mut views = Vec::new();
+    for (index, view) in topic.viewpoints.iter().enumerate() {
+        // The first has the plain names, which older tools look for.
+        let suffix = if index == 0 { String::new() } else { format!("_{}", view.guid) };
+        let mut entry =
+            ViewEntry { guid: view.guid.clone(), file: format!("viewpoint{suffix}.bcfv"), snapshot: String::new() };
+        if let Some(snapshot) = &view.snapshot {
+            entry.snapshot = format!("snapshot{suffix}.{}", snapshot.ending());
+            files.push((entry.snapshot.clone(), snapshot.bytes()));
+        }
+        let bitmaps = view.bitmaps.iter().map(|bitmap| &bitmap.picture);
+        let names: Vec<String> = (1..)
+            .zip(bitmaps.clone())
+            .map(|(number, picture)| format!("bitmap{number}{suffix}.{}", picture.ending()))
+            .collect();
+        files.extend(names.iter().cloned().zip(bitmaps.map(|picture| picture.bytes())));
+        files.push((entry.file.clone(), visinfo(view, &names, version, tags).into()));
+        views.push(entry);
+    }
+    let first = [(String::new(), Vec::new()), ("markup.bcf".into(), markup(topic, &views, version).into())];
+    first.into_iter().chain(files).map(|(name, bytes)| (format!("{}/{name}", topic.guid), bytes)).collect()
+}
+
+fn pack(entries: Vec<Entry>) -> zip::result::ZipResult<Vec<u8>> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in entries {
-        let method =
-            if name.ends_with(".png") { zip::CompressionMethod::Stored } else { zip::CompressionMethod::Deflated };
-        archive.start_file(name, zip::write::SimpleFileOptions::default().compression_method(method))?;
+        if name.ends_with('/') {
+            archive.add_directory(name, SimpleFileOptions::default())?;
+            continue;
+        }
+        let is_picture = name.ends_with(".png") || name.ends_with(".jpg");
+        let method = if is_picture { zip::CompressionMethod::Stored } else { zip::CompressionMethod::Deflated };
+        archive.start_file(name, SimpleFileOptions::default().compression_method(method))?;
         archive.write_all(&bytes)?;
     }
     Ok(archive.finish()?.into_inner())
@@ -76,105 +154,4 @@ fn version_file(version: Version) -> String {
         }
         Version::V3_0 => format!("{DECLARATION}<Version VersionId=\"3.0\"/>\n"),
     }
-}
-
-fn extensions() -> String {
-    let statuses: String = Status::ALL.iter().map(|&status| field("TopicStatus", status_word(status))).collect();
-    let lists = wrap("TopicTypes", &field("TopicType", "Clash")) + &wrap("TopicStatuses", &statuses);
-    format!("{DECLARATION}{}", wrap("Extensions", &lists))
-}
-
-fn markup<'a>(report: &Report<'a>, group: &'a Group, topic: &str, version: Version, has_snapshot: bool) -> String {
-    let mut description: Vec<String> =
-        report.records(group).take(DESCRIBED).map(|record| report.describe(record)).collect();
-    if group.records.len() > 1 {
-        description.push(format!(
-            "{MEMBERS}{}",
-            report.records(group).map(|record| record.number.to_string()).collect::<Vec<_>>().join(" ")
-        ));
-    }
-    let author = |name: &str| if name.trim().is_empty() { "Plenum".into() } else { name.to_owned() };
-    let decision = Decision::of(report.records(group));
-    description.push(decision.note());
-    let fields = [
-        field("Title", &report.title(group)),
-        field("CreationDate", &Comment::now("", "").date.to_string()),
-        field("CreationAuthor", &author(&report.author)),
-        field("DueDate", &decision.due.map(|due| format!("{due}T12:00:00Z")).unwrap_or_default()),
-        field("AssignedTo", &decision.assignee),
-        field("Description", &description.join("\n")),
-    ];
-
-    let mut comments: Vec<&Comment> =
-        report.records(group).flat_map(|record| &record.comments).filter(|note| !note.text.trim().is_empty()).collect();
-    comments.sort_by_key(|note| (note.date, &note.text));
-    comments.dedup_by_key(|note| (note.date, &note.text));
-    let comment = |note: &Comment| {
-        let body = field("Date", &note.date.to_string())
-            + &field("Author", &author(&note.author))
-            + &field("Comment", &note.text);
-        format!("<Comment Guid=\"{}\">\n{body}</Comment>\n", guid(&format!("{topic} {} {}", note.date, note.text)))
-    };
-    let comments: String = comments.into_iter().map(comment).collect();
-    let files =
-        field("Viewpoint", "viewpoint.bcfv") + &field("Snapshot", if has_snapshot { "snapshot.png" } else { "" });
-    let view = |name: &str| format!("<{name} Guid=\"{}\">\n{files}</{name}>\n", guid(&format!("view {topic}")));
-    let (inside, after) = match version {
-        Version::V2_1 => (String::new(), comments + &view("Viewpoints")),
-        Version::V3_0 => (wrap("Comments", &comments) + &wrap("Viewpoints", &view("ViewPoint")), String::new()),
-    };
-    let (status, fields) = (status_word(decision.status), fields.concat());
-    format!(
-        "{DECLARATION}<Markup>\n<Topic Guid=\"{topic}\" TopicType=\"Clash\" TopicStatus=\"{status}\">\n{fields}{inside}</Topic>\n{after}</Markup>\n"
-    )
-}
-
-fn component(identity: &Identity) -> String {
-    let is_global_id = identity.id.len() == 22
-        && identity.id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$".contains(&byte));
-    match is_global_id {
-        true => format!(
-            "<Component IfcGuid=\"{}\">{}</Component>\n",
-            identity.id,
-            field("AuthoringToolId", &identity.tag).trim_end()
-        ),
-        false => wrap("Component", field("AuthoringToolId", &identity.id).trim_end()),
-    }
-}
-
-fn viewpoint<'a>(records: impl Iterator<Item = &'a Record>, framing: &Framing, id: &str, version: Version) -> String {
-    let (mut seen, mut sides) = (FxHashSet::default(), [String::new(), String::new()]);
-    for (side, identity) in records
-        .flat_map(|record| [(0, &record.a), (1, &record.b)])
-        .filter(|(_, identity)| seen.insert((&identity.model, &identity.id)))
-    {
-        sides[side] += &component(identity);
-    }
-    let colour = |(components, [red, green, blue]): (&String, [u8; 3])| {
-        let list = if version == Version::V3_0 { wrap("Components", components) } else { components.clone() };
-        format!("<Color Color=\"{red:02X}{green:02X}{blue:02X}\">\n{list}</Color>\n")
-    };
-    let colouring: String =
-        sides.iter().zip(picture::PAIR_COLOURS).filter(|(side, _)| !side.is_empty()).map(colour).collect();
-    let components = wrap("Selection", &sides.concat())
-        + "<Visibility DefaultVisibility=\"true\"/>\n"
-        + &wrap("Coloring", &colouring);
-
-    let aspect = (picture::WIDTH as f64 / picture::HEIGHT as f64).to_string();
-    let camera = [
-        vector("CameraViewPoint", framing.eye()),
-        vector("CameraDirection", framing.direction),
-        vector("CameraUpVector", framing.up()),
-        field("FieldOfView", &FIELD_OF_VIEW.to_string()),
-        field("AspectRatio", if version == Version::V3_0 { &aspect } else { "" }),
-    ];
-    let half = framing.section().size() / 2.0;
-    let plane = |outward: Vec3| {
-        wrap("ClippingPlane", &(vector("Location", framing.target + outward * half) + &vector("Direction", outward)))
-    };
-    let planes: String = Vec3::AXES.into_iter().flat_map(|axis| [axis, Vec3::ZERO - axis]).map(plane).collect();
-    let body = wrap("Components", &components)
-        + &wrap("PerspectiveCamera", &camera.concat())
-        + &wrap("ClippingPlanes", &planes);
-    format!("{DECLARATION}<VisualizationInfo Guid=\"{id}\">\n{body}</VisualizationInfo>\n")
 }

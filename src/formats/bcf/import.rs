@@ -1,65 +1,120 @@
 //! Reading the topics of an archive.
 
+use super::date_from;
+use super::visinfo::HINTS;
 use crate::formats::files;
 use crate::model::length::LONGEST;
-use crate::review::viewpoint::Viewpoint;
-use crate::review::{Comment, Topic};
+use crate::review::viewpoint::{Bitmap, Colouring, Picture, Viewpoint};
+use crate::review::{Comment, Details, Stamp, Topic, TopicFile};
 use roxmltree::{Document, Node};
 use std::collections::BTreeMap;
 
-/// The largest XML file within an archive, and the most that all of them may unpack to.
+/// The largest file within an archive, and the most that all of them may unpack to.
 const MAX_ENTRY: u64 = 64 << 20;
 const MAX_TOTAL: u64 = 1 << 30;
 /// The XML parser recurses, so nesting is bounded before it starts. BCF needs seven levels.
 const MAX_NESTING: usize = 64;
 
-/// Reads every topic of a BCF 2.1 or 3.0 archive.
-pub fn read(bytes: &[u8]) -> Result<Vec<Topic>, String> {
-    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(bytes))
-        .map_err(|cause| format!("this is not a BCF archive ({cause})"))?;
-    let name = |index: usize| {
-        archive
-            .name_for_index(index)
-            .and_then(Result::ok)
-            .map(|name| name.replace('\\', "/").to_lowercase())
-            .unwrap_or_default()
-    };
-    let names: BTreeMap<String, usize> = (0..archive.len()).map(|index| (name(index), index)).collect();
-    let mut room = MAX_TOTAL;
-    let mut xml = |name: &str| -> Result<Option<String>, String> {
-        let Some(&index) = names.get(name) else { return Ok(None) };
-        let bytes = files::unzip(&mut archive, index, MAX_ENTRY.min(room))?;
-        room -= bytes.len() as u64;
-        Ok(Some(files::text(&bytes).into_owned()))
-    };
-    let mut topics = Vec::new();
-    for (name, folder) in names
-        .keys()
-        .filter(|name| !name.starts_with("__macosx"))
-        .filter_map(|name| Some((name, name.strip_suffix("markup.bcf")?)))
-    {
-        let text = xml(name)?.unwrap_or_default();
-        let document = parse(name, &text)?;
+/// A field of view must be less than this, in degrees.
+const STRAIGHT_ANGLE: f64 = 180.0;
+
+struct Archive<'a> {
+    zip: zip::ZipArchive<std::io::Cursor<&'a [u8]>>,
+    /// By name, in small letters and with forward slashes, each entry's index.
+    entries: BTreeMap<String, usize>,
+    /// How many more bytes may be unpacked.
+    room: u64,
+}
+
+impl<'a> Archive<'a> {
+    fn open(bytes: &'a [u8]) -> Result<Self, String> {
+        let zip = zip::ZipArchive::new(std::io::Cursor::new(bytes))
+            .map_err(|cause| format!("this is not a BCF archive ({cause})"))?;
+        let entry = |index: usize| Some((zip.name_for_index(index)?.ok()?.replace('\\', "/").to_lowercase(), index));
+        Ok(Self { entries: (0..zip.len()).filter_map(entry).collect(), zip, room: MAX_TOTAL })
+    }
+
+    /// The file `name` of a topic's folder, if there is one.
+    fn file(&mut self, folder: &str, name: &str) -> Result<Option<Vec<u8>>, String> {
+        let name = name.rsplit(['/', '\\']).next().unwrap_or(name).to_lowercase();
+        let Some(&index) = self.entries.get(&format!("{folder}{name}")).filter(|_| !name.is_empty()) else {
+            return Ok(None);
+        };
+        let bytes = files::unzip(&mut self.zip, index, MAX_ENTRY.min(self.room))?;
+        self.room -= bytes.len() as u64;
+        Ok(Some(bytes))
+    }
+
+    fn picture(&mut self, folder: &str, name: &str) -> Result<Option<Picture>, String> {
+        Ok(self.file(folder, name)?.map(|bytes| Picture::of(&bytes)))
+    }
+
+    fn topic(&mut self, folder: &str) -> Result<Topic, String> {
+        let name = format!("{folder}markup.bcf");
+        let bytes = self.file(folder, "markup.bcf")?.unwrap_or_default();
+        let xml = files::text(&bytes);
+        let document = parse(&name, &xml)?;
         let mut topic = topic(document.root_element()).ok_or_else(|| format!("{name} has no topic with a Guid"))?;
-        let named =
-            all(document.root(), "Viewpoint").filter_map(|node| node.text()).map(|file| file.trim().to_lowercase());
-        let mut views: Vec<String> = named.filter(|file| !file.is_empty()).collect();
-        views.extend(views.is_empty().then(|| "viewpoint.bcfv".into()));
-        for file in views.into_iter().map(|file| format!("{folder}{file}")) {
-            if let Some(text) = xml(&file)? {
-                topic.viewpoints.push(viewpoint(parse(&file, &text)?.root_element()));
+        let listed = all(document.root(), "Viewpoints").chain(all(document.root(), "ViewPoint"));
+        let names = |node: Node| [guid_of(node), text(node, "Viewpoint"), text(node, "Snapshot")];
+        let mut views: Vec<[String; 3]> =
+            listed.map(names).filter(|[_, file, snapshot]| !(file.is_empty() && snapshot.is_empty())).collect();
+        if views.is_empty() {
+            views.push(["", "viewpoint.bcfv", "snapshot.png"].map(String::from));
+        }
+        for [guid, file, snapshot] in views {
+            let snapshot = self.picture(folder, &snapshot)?;
+            let view = self.viewpoint(folder, &file)?;
+            if view.is_some() || snapshot.is_some() {
+                let view = view.unwrap_or_default();
+                topic.viewpoints.push(Viewpoint {
+                    guid: if guid.is_empty() { view.guid.clone() } else { guid },
+                    snapshot,
+                    ..view
+                });
             }
         }
-        topics.push(topic);
+        Ok(topic)
     }
-    if topics.is_empty() && !names.keys().any(|name| name.ends_with("bcf.version")) {
+
+    fn viewpoint(&mut self, folder: &str, name: &str) -> Result<Option<Viewpoint>, String> {
+        let Some(bytes) = self.file(folder, name)? else { return Ok(None) };
+        let xml = files::text(&bytes);
+        let document = parse(&format!("{folder}{name}"), &xml)?;
+        let mut view = viewpoint(document.root_element());
+        for node in all(document.root(), "Bitmap") {
+            if let Some(picture) = self.picture(folder, &text(node, "Reference"))? {
+                let [location, normal, up] = ["Location", "Normal", "Up"].map(|name| vector(node, name));
+                view.bitmaps.push(Bitmap {
+                    picture,
+                    location,
+                    normal,
+                    up,
+                    height: number(node, "Height").unwrap_or_default(),
+                });
+            }
+        }
+        Ok(Some(view))
+    }
+}
+
+/// Reads every topic of a BCF 2.1 or 3.0 archive.
+pub fn read(bytes: &[u8]) -> Result<Vec<Topic>, String> {
+    let mut archive = Archive::open(bytes)?;
+    let names = archive.entries.keys().filter(|name| !name.starts_with("__macosx"));
+    let folders = names
+        .filter_map(|name| name.strip_suffix("markup.bcf"))
+        .filter(|folder| folder.is_empty() || folder.ends_with('/'));
+    let folders: Vec<String> = folders.map(String::from).collect();
+    if folders.is_empty() && !archive.entries.keys().any(|name| name.ends_with("bcf.version")) {
         return Err("this archive is not BCF: it has no bcf.version and no topics".into());
     }
-    Ok(topics)
+    folders.iter().map(|folder| archive.topic(folder)).collect()
 }
 
 fn parse<'a>(name: &str, text: &'a str) -> Result<Document<'a>, String> {
-    let (mut reader, mut depth) = (quick_xml::Reader::from_str(text), 0usize);
+    let mut reader = quick_xml::Reader::from_str(text);
+    let mut depth = 0usize;
     loop {
         match reader.read_event() {
             Ok(quick_xml::events::Event::Start(_)) if depth == MAX_NESTING => {
@@ -88,42 +143,106 @@ fn text(node: Node, name: &str) -> String {
     child(node, name).and_then(|inner| inner.text()).unwrap_or_default().trim().into()
 }
 
+fn guid_of(node: Node) -> String {
+    node.attribute("Guid").unwrap_or_default().trim().to_lowercase()
+}
+
+/// The texts of the elements with any of these names, at any depth.
+fn texts(node: Node, names: &[&'static str]) -> Vec<String> {
+    let found = names.iter().flat_map(|name| all(node, name)).filter_map(|inner| inner.text());
+    found.map(str::trim).filter(|text| !text.is_empty()).map(String::from).collect()
+}
+
+fn stamp(node: Node, date: &str, author: &str) -> Option<Stamp> {
+    Some(Stamp { date: date_from(&text(node, date))?, author: text(node, author) })
+}
+
+fn comment(node: Node) -> Comment {
+    Comment {
+        date: date_from(&text(node, "Date")).unwrap_or_default(),
+        author: text(node, "Author"),
+        text: text(node, "Comment"),
+        guid: guid_of(node),
+        edited: stamp(node, "ModifiedDate", "ModifiedAuthor"),
+        viewpoint: child(node, "Viewpoint").map(guid_of).unwrap_or_default(),
+    }
+}
+
 fn topic(markup: Node) -> Option<Topic> {
     let node = child(markup, "Topic")?;
-    let comment = |node: Node| {
-        let date = text(node, "Date");
-        let date = date.parse().or_else(|_| format!("{date}Z").parse()).unwrap_or_default();
-        Comment { date, author: text(node, "Author"), text: text(node, "Comment") }
+    let file = |node: Node| TopicFile {
+        name: text(node, "Filename"),
+        project: node.attribute("IfcProject").unwrap_or_default().into(),
+        date: date_from(&text(node, "Date")),
     };
+    let details = Details {
+        created: stamp(node, "CreationDate", "CreationAuthor"),
+        modified: stamp(node, "ModifiedDate", "ModifiedAuthor"),
+        kind: node.attribute("TopicType").unwrap_or_default().into(),
+        priority: text(node, "Priority"),
+        labels: texts(node, &["Labels", "Label"]),
+        stage: text(node, "Stage"),
+        links: texts(node, &["ReferenceLink"]),
+        related: all(node, "RelatedTopic").map(guid_of).collect(),
+        files: all(markup, "File").map(file).collect(),
+    };
+    let comments = all(markup, "Comment").map(comment);
     Some(Topic {
-        guid: node.attribute("Guid")?.to_lowercase(),
+        guid: Some(guid_of(node)).filter(|guid| !guid.is_empty())?,
         title: text(node, "Title"),
         description: text(node, "Description"),
         status: node.attribute("TopicStatus").unwrap_or_default().into(),
         assignee: text(node, "AssignedTo"),
         due: text(node, "DueDate").get(..10).and_then(|day| day.parse().ok()),
-        comments: all(markup, "Comment").map(comment).filter(|comment| !comment.text.is_empty()).collect(),
+        comments: comments.filter(|comment| !comment.text.is_empty() || !comment.viewpoint.is_empty()).collect(),
         viewpoints: Vec::new(),
+        details,
     })
 }
 
+fn number(node: Node, name: &str) -> Option<f64> {
+    text(node, name).parse::<f64>().ok().filter(|value| value.abs() < LONGEST)
+}
+
+fn vector(node: Node, name: &str) -> [f64; 3] {
+    child(node, name).map_or([0.0; 3], |inner| ["X", "Y", "Z"].map(|part| number(inner, part).unwrap_or_default()))
+}
+
+fn is_true(node: Node, attribute: &str) -> bool {
+    matches!(node.attribute(attribute).map(str::trim), Some("true" | "1"))
+}
+
+fn components(node: Node) -> Vec<String> {
+    let id = |node: Node| node.attribute("IfcGuid").map_or_else(|| text(node, "AuthoringToolId"), String::from);
+    all(node, "Component").map(id).filter(|id| !id.is_empty()).collect()
+}
+
 fn viewpoint(root: Node) -> Viewpoint {
-    let number = |node: Node, name: &str| text(node, name).parse::<f64>().ok().filter(|value| value.abs() < LONGEST);
-    let vector = |node: Node, name: &str| {
-        child(node, name).map_or([0.0; 3], |inner| ["X", "Y", "Z"].map(|part| number(inner, part).unwrap_or_default()))
+    let perspective = child(root, "PerspectiveCamera");
+    let camera = perspective.or_else(|| child(root, "OrthogonalCamera")).unwrap_or(root);
+    let colouring = |node: Node| Colouring {
+        colour: node.attribute("Color").unwrap_or_default().into(),
+        elements: components(node),
     };
-    let camera = child(root, "PerspectiveCamera").or_else(|| child(root, "OrthogonalCamera")).unwrap_or(root);
-    let selected = all(root, "Selection").flat_map(|selection| all(selection, "Component"));
+    let pairs = |name: &'static str, parts: [&str; 2]| {
+        all(root, name).map(|node| parts.map(|part| vector(node, part))).collect()
+    };
     Viewpoint {
+        guid: guid_of(root),
         eye: vector(camera, "CameraViewPoint"),
         direction: vector(camera, "CameraDirection"),
         up: vector(camera, "CameraUpVector"),
         height: number(camera, "ViewToWorldScale"),
-        selected: selected
-            .map(|node| node.attribute("IfcGuid").map_or_else(|| text(node, "AuthoringToolId"), String::from))
-            .collect(),
-        planes: all(root, "ClippingPlane")
-            .map(|plane| [vector(plane, "Location"), vector(plane, "Direction")])
-            .collect(),
+        field_of_view: number(camera, "FieldOfView").filter(|&angle| 0.0 < angle && angle < STRAIGHT_ANGLE),
+        aspect: number(camera, "AspectRatio").filter(|&aspect| aspect > 0.0),
+        selected: all(root, "Selection").flat_map(components).collect(),
+        hides_the_rest: all(root, "Visibility").any(|node| !is_true(node, "DefaultVisibility")),
+        exceptions: all(root, "Exceptions").flat_map(components).collect(),
+        hints: all(root, "ViewSetupHints").next().map(|node| HINTS.map(|hint| is_true(node, hint))),
+        colouring: all(root, "Color").map(colouring).collect(),
+        planes: pairs("ClippingPlane", ["Location", "Direction"]),
+        lines: pairs("Line", ["StartPoint", "EndPoint"]),
+        bitmaps: Vec::new(),
+        snapshot: None,
     }
 }

@@ -1,15 +1,23 @@
 //! The BIM Collaboration Format, versions 2.1 and 3.0.
 
-mod decision;
+mod answer;
 mod export;
+mod extensions;
 mod import;
+mod markup;
 mod merge;
+mod note;
+mod own_topic;
+mod visinfo;
+mod xml;
 
 pub use export::write;
 pub use import::read;
 pub use merge::{Imported, merge};
 
-use crate::review::{Record, Status};
+use crate::review::viewpoint::Viewpoint;
+use crate::review::{Comment, Record, Status};
+use jiff::Timestamp;
 use uuid::Uuid;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,8 +35,8 @@ impl Version {
     }
 }
 
-/// A line of a group's description that lists its clashes by number.
-const MEMBERS: &str = "Plenum clashes: ";
+/// This many of a GUID's characters come before its last group.
+const GUID_HEAD: usize = 24;
 
 /// Text as it comes back from XML: trimmed, and without the control characters that XML cannot hold.
 fn xml_text(text: &str) -> String {
@@ -49,6 +57,35 @@ fn clash_guid(record: &Record) -> String {
 /// A group goes by its oldest clash, so that its GUID outlives the arrival of others.
 fn group_guid(oldest: &Record) -> String {
     guid(&format!("group {}", oldest.stable_key()))
+}
+
+/// A comment that was written here gets its GUID from its topic, its date and its words.
+fn comment_guid(topic: &str, comment: &Comment) -> String {
+    if comment.guid.is_empty() {
+        guid(&format!("{topic} {} {}", comment.date, comment.text))
+    } else {
+        comment.guid.clone()
+    }
+}
+
+/// The GUID for a second use of a comment or a viewpoint within one archive.
+fn guid_in_topic(topic: &str, first_guid: &str) -> String {
+    guid(&format!("{topic} {first_guid}"))
+}
+
+/// Its head is always the same for one topic, so that an import knows it for ours. Its tail follows what it shows.
+fn own_view_guid(topic: &str, view: &Viewpoint) -> String {
+    let contents = serde_json::to_string(view).expect("plain data always serialises");
+    format!("{}{}", &guid(&format!("view {topic}"))[..GUID_HEAD], &guid(&contents)[GUID_HEAD..])
+}
+
+fn is_own_view(topic: &str, view_guid: &str) -> bool {
+    view_guid.starts_with(&guid(&format!("view {topic}"))[..GUID_HEAD])
+}
+
+/// A time without a zone is taken as UTC.
+fn date_from(text: &str) -> Option<Timestamp> {
+    text.parse().or_else(|_| format!("{text}Z").parse()).ok()
 }
 
 fn status_word(status: Status) -> &'static str {

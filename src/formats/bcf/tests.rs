@@ -2,11 +2,17 @@ use super::{Version, merge, read};
 use crate::formats::Report;
 use crate::geometry::Vec3;
 use crate::review::groups::Grouping;
-use crate::review::{Comment, Record, Status, Topic};
+use crate::review::{Cause, Choice, Comment, Entry, Record, Stamp, Status, Topic};
 use crate::testing::*;
 use std::io::{Read, Write};
 
 const NASTY: &str = "=1+1 <script>alert('&')</script>";
+
+fn decide(record: &mut Record, status: Status, assignee: &str, due: &str) {
+    for choice in [Choice::Status(status), Choice::Assignee(assignee.into()), Choice::Due(due.parse().ok())] {
+        record.decide(Entry::now("Reviewer", choice, Cause::Decision));
+    }
+}
 
 #[test]
 fn the_camera_looks_at_the_clash_in_feet_and_at_survey_coordinates() {
@@ -35,24 +41,27 @@ fn our_topics_update_their_clashes_once_and_others_are_kept() {
     for (version, grouping) in [(Version::V2_1, Grouping::None), (Version::V3_0, Grouping::Storey)] {
         let (mut theirs, mut ours) = (typed(SIX), typed(SIX));
         for record in &mut theirs.ledger_mut().records {
-            record.set_status(Status::Approved);
-            (record.assignee, record.due) = ("Ventilation".into(), "2027-01-31".parse().ok());
+            decide(record, Status::Approved, "Ventilation", "2027-01-31");
             record.comments.push(Comment { date: Default::default(), ..Comment::now("Structure", NASTY) });
         }
         let mut topics = read(&super::write(&theirs.work().report(0..2, grouping), version).unwrap()).unwrap();
         topics.push(Topic { guid: "foreign".into(), ..Default::default() });
         assert_eq!([(); 2].map(|()| merge(ours.ledger_mut(), topics.clone()).clashes_updated), [2, 0]);
-        assert_eq!((&ours.ledger().records, ours.ledger().topics.len()), (&theirs.ledger().records, 1));
+        let [ours_now, wanted] = [&ours, &theirs].map(|side| {
+            let words = |record: &Record| {
+                Vec::from_iter(record.comments.iter().map(|one| (one.date, one.author.clone(), one.text.clone())))
+            };
+            Vec::from_iter(
+                side.ledger().records.iter().map(|record| (record.choices(), record.approved_as, words(record))),
+            )
+        });
+        assert_eq!((ours_now, ours.ledger().topics.len()), (wanted, 1));
     }
 }
 
 #[test]
 fn a_topic_that_nobody_changed_undoes_nothing_and_one_that_was_changed_counts() {
     let mut workspace = typed(SIX);
-    let decide = |record: &mut Record, status: Status, assignee: &str, due: &str| {
-        record.set_status(status);
-        (record.assignee, record.due) = (assignee.into(), due.parse().ok());
-    };
     decide(&mut workspace.ledger_mut().records[0], Status::Active, "Ducts, for now", "2027-01-31");
     workspace.ledger_mut().records[0].comments.push(Comment::now("", "two\r\nlines"));
     let mut topics =
@@ -63,6 +72,8 @@ fn a_topic_that_nobody_changed_undoes_nothing_and_one_that_was_changed_counts() 
     assert!(imported.warnings[0].ends_with("were kept: #1"));
 
     (topics[0].status, topics[0].assignee) = ("Reviewed".into(), "Pipes".into());
+    let later = jiff::Timestamp::now() + jiff::SignedDuration::from_mins(1);
+    topics[0].details.modified = Some(Stamp { date: later, author: "Pipes".into() });
     merge(workspace.ledger_mut(), topics);
     let record = &workspace.ledger().records[0];
     assert_eq!((record.status, record.assignee.as_str(), record.comments.len()), (Status::Reviewed, "Pipes", 1));
@@ -88,7 +99,9 @@ fn a_damaged_archive_is_refused_or_merges() {
                     zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
                 )
                 .unwrap();
-            archive.write_all(&if random.bool() { mutated(&bytes, &mut random) } else { bytes }).unwrap();
+            archive
+                .write_all(&if random.bool() && !bytes.is_empty() { mutated(&bytes, &mut random) } else { bytes })
+                .unwrap();
         }
         let bytes = if round % 5 == 0 { mutated(&whole, &mut random) } else { archive.finish().unwrap().into_inner() };
         outcomes[usize::from(read(&bytes).map(|topics| merge(workspace.ledger_mut(), topics)).is_ok())] += 1;

@@ -2,7 +2,7 @@
 
 use super::{Hospital, TRADES, author};
 use crate::error::{Error, InFile, Result};
-use crate::formats::{files, ifc, json};
+use crate::formats::{files, ifc, json, writing};
 use std::path::{Path, PathBuf};
 
 /// Holds the fingerprints of the models last written into its folder.
@@ -44,10 +44,10 @@ impl Hospital {
         let lines = self.files.iter().map(|(_, text)| receipt_line(text.as_bytes()));
         let added: String = lines.filter(|line| !known.contains(line)).collect();
         if !added.is_empty() {
-            files::write(&folder.join(RECEIPT), (known + &added).as_bytes())?;
+            writing::write(&folder.join(RECEIPT), (known + &added).as_bytes())?;
         }
-        changed.into_iter().try_for_each(|(path, bytes)| files::write(&path, bytes))?;
-        files::write(&folder.join("planted.txt"), &json::to_bytes(&self.planted, 1))?;
+        changed.into_iter().try_for_each(|(path, bytes)| writing::write(&path, bytes))?;
+        writing::write(&folder.join("planted.txt"), &json::to_bytes(&self.planted, 1))?;
         Ok(self.files.iter().map(|(name, _)| folder.join(name)).collect())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::edit::{self, FileEdits};
 use crate::error::{Error, InFile, Result};
-use crate::formats::files;
+use crate::formats::{files, writing};
 use crate::progress::Progress;
 use crate::scene::Layout;
 use std::path::{Path, PathBuf};
@@ -37,5 +37,5 @@ pub fn export(layout: &Layout, folder: &Path, progress: &Progress) -> Result<Vec
     }
     progress.proceed()?;
     std::fs::create_dir_all(folder).in_file(folder)?;
-    copies.into_iter().map(|(path, bytes)| files::write(&path, &bytes).map(|()| path)).collect()
+    copies.into_iter().map(|(path, bytes)| writing::write(&path, &bytes).map(|()| path)).collect()
 }

@@ -45,7 +45,14 @@ impl<'a> Reader<'a> {
         if placements.unit <= 0.0 {
             return Err("its length unit is zero or negative".into());
         }
-        let mut model = Model { schema: step.schema.clone(), unit: placements.unit, ..Model::default() };
+        let project = step.all().find(|(_, name)| *name == "IFCPROJECT");
+        let mut model = Model {
+            schema: step.schema.clone(),
+            project: project.map(|(id, _)| step.get(id).at(0).text().into()).unwrap_or_default(),
+            time_stamp: step.time_stamp.clone(),
+            unit: placements.unit,
+            ..Model::default()
+        };
         if placement::project_unit(step).is_none() {
             model.warnings.push("it names no length unit, so metres are assumed".into());
         }
@@ -132,6 +139,10 @@ impl<'a> Reader<'a> {
         let wholes = std::iter::successors(Some(entity), |part| self.relations.parent.get(part).copied())
             .skip(1)
             .take(MAX_DEPTH);
+        let wholes: Vec<u32> = wholes.take_while(|&whole| self.is(whole, "IfcElement")).collect();
+        if !wholes.is_empty() {
+            self.model.wholes.insert(entity, wholes.iter().map(|&whole| step.get(whole).at(0).text().into()).collect());
+        }
         let facts = Facts {
             id: Some(product.at(0).text())
                 .filter(|id| !id.is_empty())
@@ -142,7 +153,7 @@ impl<'a> Reader<'a> {
             predefined_type: predefined.map_or("", Value::text).into(),
             type_name: type_name.unwrap_or_default().into(),
             system: self.system(entity, &property_sets),
-            assembly: wholes.take_while(|&whole| self.is(whole, "IfcElement")).last(),
+            assembly: wholes.last().copied(),
             covers: self.relations.covers.get(&entity).copied(),
             fills: self.relations.fills.get(&entity).and_then(|opening| self.relations.voids.get(opening)).copied(),
             storey: self.storey(entity),

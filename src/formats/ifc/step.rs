@@ -25,6 +25,7 @@ pub struct Step {
     /// One statement a line, in UTF-8, without spaces or comments.
     pub text: Vec<u8>,
     pub schema: String,
+    pub time_stamp: String,
     /// Where the `ENDSEC` of the data is in the original bytes.
     pub data_end: usize,
     pub has_dangling: bool,
@@ -129,6 +130,9 @@ impl Step {
         } else if let Some(rest) = statement.strip_prefix(b"FILE_SCHEMA") {
             check_nesting(rest)?;
             self.schema = parse_value(&mut &rest[..]).at(0).at(0).text().to_uppercase();
+        } else if let Some(rest) = statement.strip_prefix(b"FILE_NAME") {
+            check_nesting(rest)?;
+            self.time_stamp = parse_value(&mut &rest[..]).at(1).text().into();
         } else if statement == b"ENDSEC" {
             self.data_end = original.start;
         }

@@ -9,18 +9,22 @@ pub use proposals::{MoveEntry, OperationEntry, ProposalEntry};
 pub use typed::{TYPED_COLOUR, TypedElement, typed_model};
 pub use values::Length;
 
-use super::{files, json};
+use super::{files, json, writing};
 use crate::error::{Error, InFile, Result};
-use crate::model::length::unit_size;
+use crate::model::MapConversion;
+use crate::model::length::{LONGEST, unit_size};
 use crate::model::rules::{IgnoreRules, MAX_RULES, Rule, Rules, Set};
 use crate::narrow_phase::Limits;
-use crate::review::{Identity, Record, Topic};
+use crate::review::{Identity, Record, Remembered, Round, Status, Topic};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-/// Version 1 has no `proposals`, and is otherwise the same.
+/// Version 2 only adds keys to version 1.
 pub const VERSION: u32 = 2;
+
+/// With its number, the name of a rule that was given none.
+const UNNAMED_RULE: &str = "Rule ";
 
 /// A model's fingerprint as a project has it.
 pub fn fingerprint_text(fingerprint: u64) -> String {
@@ -35,6 +39,9 @@ pub struct Project {
     units: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "values::models")]
     pub models: Vec<ModelEntry>,
+    /// Where on the map the project's coordinates are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<MapConversion>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub elements: Vec<TypedElement>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,6 +58,10 @@ pub struct Project {
     pub moves: Vec<MoveEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub proposals: Vec<ProposalEntry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started: Option<jiff::Timestamp>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rounds: Vec<Round>,
     pub last_clash_number: u32,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub clashes: Vec<Record>,
@@ -84,7 +95,32 @@ pub struct RuleEntry {
     clearance: Option<Length>,
 }
 
+impl RuleEntry {
+    /// Whether the two check the same, under one name or with a name on only one of them.
+    fn repeats(&self, other: &Self) -> bool {
+        let is_unnamed = self.name.is_empty() || other.name.is_empty();
+        *self == Self { name: if is_unnamed { self.name.clone() } else { other.name.clone() }, ..other.clone() }
+    }
+}
+
 impl Project {
+    /// Adds another file's rules. One that is here already is not added again, and one with the name of a
+    /// rule here is a new edition of that.
+    pub fn add_rules(&mut self, rules: Vec<RuleEntry>) {
+        let own = self.rules.len();
+        for rule in rules {
+            let is_named = !rule.name.is_empty() && !rule.name.starts_with(UNNAMED_RULE);
+            let known = &mut self.rules[..own];
+            if known.iter().any(|known| known.repeats(&rule)) {
+                continue;
+            }
+            match known.iter_mut().find(|known| is_named && known.name == rule.name && !self.models.is_empty()) {
+                Some(known) => *known = rule,
+                None => self.rules.push(rule),
+            }
+        }
+    }
+
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = files::read(path)?;
         let text = files::text(&bytes);
@@ -166,6 +202,9 @@ impl Project {
         if numbers.into_iter().chain([self.last_clash_number]).any(|number| number > u32::MAX / 2) {
             return Err("a clash number is too large".into());
         }
+        if self.frame.as_ref().is_some_and(|frame| frame.origin.iter().any(|part| part.abs() > LONGEST)) {
+            return Err("the origin of `frame` is too far away".into());
+        }
         self.moves.iter().try_for_each(MoveEntry::check)?;
         self.proposals.iter_mut().try_for_each(ProposalEntry::settle)
     }
@@ -177,11 +216,18 @@ impl Project {
         json::to_bytes(&saved, 2)
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
+    /// Refuses a path that no project may be saved as.
+    pub fn check_name(path: &Path) -> Result<()> {
         files::refuse_model(path)?;
-        if !files::is_project(path) {
-            return Err(Error::file(path, "a project's name must end in .plenum or .json"));
+        if files::is_project(path) {
+            Ok(())
+        } else {
+            Err(Error::file(path, "a project's name must end in .plenum or .json"))
         }
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        Self::check_name(path)?;
         let mut ids = FxHashSet::default();
         if let Some(twice) = self.elements.iter().find(|element| !ids.insert(&element.id)) {
             return Err(Error::file(
@@ -189,7 +235,24 @@ impl Project {
                 format!("two of the open projects have an element `{}`, so they cannot be saved as one", twice.id),
             ));
         }
-        files::write(path, &self.to_bytes(files::resolved(path).parent().unwrap_or(Path::new(""))))
+        writing::write(path, &self.to_bytes(files::resolved(path).parent().unwrap_or(Path::new(""))))
+    }
+
+    /// Every element that it remembers.
+    pub fn remembered(&self) -> Vec<Remembered<'_>> {
+        let operations = || self.proposals.iter().flat_map(|proposal| &proposal.operations);
+        let removals = operations().filter(|operation| matches!(operation, OperationEntry::Remove { .. }));
+        let to_go: FxHashSet<u64> = removals.flat_map(OperationEntry::identities).map(Identity::present_key).collect();
+        let remember = |identity, proposed, was_there: bool| {
+            let is_expected = was_there && !to_go.contains(&Identity::present_key(identity)) && !identity.removed;
+            Remembered { identity, proposed, is_expected }
+        };
+        let of_clashes = self.clashes.iter().flat_map(|record| {
+            [&record.a, &record.b].map(|identity| remember(identity, None, record.status != Status::Missing))
+        });
+        let of_moves = self.moves.iter().map(|entry| remember(&entry.element, entry.to, true));
+        let others = operations().flat_map(OperationEntry::identities).chain(&self.locked);
+        of_clashes.chain(of_moves).chain(others.map(|identity| remember(identity, None, true))).collect()
     }
 
     /// Whether it holds anything that a person decided about clashes.
@@ -201,7 +264,7 @@ impl Project {
     pub fn rule_set(&self) -> Rules {
         let metres = |length: Option<Length>| length.map(Length::metres);
         let rule = |(index, entry): (usize, &RuleEntry)| Rule {
-            name: if entry.name.is_empty() { format!("Rule {}", index + 1) } else { entry.name.clone() },
+            name: if entry.name.is_empty() { format!("{UNNAMED_RULE}{}", index + 1) } else { entry.name.clone() },
             sets: [entry.a.clone(), entry.b.clone()],
             tolerance: metres(entry.tolerance),
             clearance: metres(entry.clearance),

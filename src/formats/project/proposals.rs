@@ -66,6 +66,17 @@ pub enum OperationEntry {
     },
 }
 
+impl OperationEntry {
+    /// The elements that it describes itself, and does not refer to by id.
+    pub fn identities(&self) -> &[Identity] {
+        match self {
+            Self::Remove { element, .. } => std::slice::from_ref(element),
+            Self::Join { between, .. } | Self::Unjoin { between } => &between[..],
+            Self::Move { .. } | Self::Add { .. } | Self::Reshape { .. } => &[],
+        }
+    }
+}
+
 fn is_huge<'a>(lengths: impl IntoIterator<Item = &'a f64>) -> bool {
     lengths.into_iter().any(|length| length.abs() > LONGEST)
 }

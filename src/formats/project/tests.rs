@@ -1,5 +1,5 @@
 use super::Project;
-use crate::formats::files;
+use crate::formats::writing;
 use crate::testing::*;
 use std::io::Write;
 
@@ -99,13 +99,13 @@ fn a_write_that_fails_halfway_leaves_the_old_file_whole() {
     let folder = tempfile::tempdir().unwrap();
     let path = write(folder.path(), "job.plenum", SIX);
     let failure =
-        files::write_with(&path, |file| file.write_all(b"{half").and(Err(std::io::ErrorKind::StorageFull.into())))
+        writing::write_with(&path, |file| file.write_all(b"{half").and(Err(std::io::ErrorKind::StorageFull.into())))
             .unwrap_err();
     assert!(failure.to_string().contains("job.plenum: could not be written"));
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
     let mut permissions = std::fs::metadata(&path).unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(&path, permissions).unwrap();
-    assert!(files::write(&path, b"{}").unwrap_err().to_string().contains("read-only"));
+    assert!(writing::write(&path, b"{}").unwrap_err().to_string().contains("read-only"));
     assert_eq!(std::fs::read_to_string(path).unwrap(), SIX);
 }

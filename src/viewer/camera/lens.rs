@@ -2,7 +2,7 @@
 
 use crate::geometry::lines::closest_on_lines;
 use crate::geometry::{Aabb, Obb, Quat, Vec3};
-use crate::review::viewpoint::FIELD_OF_VIEW;
+use crate::review::framing::FIELD_OF_VIEW;
 use bevy_egui::egui::{self, Pos2, Rect};
 use std::f64::consts::FRAC_PI_2;
 
@@ -13,27 +13,46 @@ pub struct Camera {
     pub yaw: f64,
     /// How far it looks down.
     pub pitch: f64,
+    /// How far it is turned about its line of sight. Only another tool's viewpoint turns it so.
+    pub roll: f64,
+    /// The vertical angle of the view, in degrees.
+    pub field_of_view: f64,
     pub distance: f64,
     pub orthographic: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { target: Vec3::ZERO, yaw: 1.05, pitch: 0.55, distance: 12.0, orthographic: false }
+        Self {
+            target: Vec3::ZERO,
+            yaw: 1.05,
+            pitch: 0.55,
+            roll: 0.0,
+            field_of_view: FIELD_OF_VIEW,
+            distance: 12.0,
+            orthographic: false,
+        }
     }
 }
 
-/// Half the height of the view, at a distance of one.
-pub fn spread() -> f64 {
-    (FIELD_OF_VIEW.to_radians() / 2.0).tan()
-}
+/// A line of sight with more than this along Z is straight up or down.
+const VERTICAL: f64 = 0.9999;
 
 impl Camera {
+    /// Half the height of the view, at a distance of one.
+    pub fn spread(&self) -> f64 {
+        (self.field_of_view.to_radians() / 2.0).tan()
+    }
+
     pub fn forward(&self) -> Vec3 {
         Vec3::new(self.yaw.cos() * self.pitch.cos(), self.yaw.sin() * self.pitch.cos(), -self.pitch.sin())
     }
 
     pub fn right(&self) -> Vec3 {
+        Quat::from_axis_angle(self.forward(), self.roll) * self.level_right()
+    }
+
+    fn level_right(&self) -> Vec3 {
         Vec3::new(self.yaw.sin(), -self.yaw.cos(), 0.0)
     }
 
@@ -48,7 +67,15 @@ impl Camera {
     pub fn look_along(&mut self, direction: Vec3) {
         let direction = direction.normalize_or(Vec3::Y);
         self.pitch = (-direction.z).asin();
-        self.yaw = if direction.z.abs() > 0.9999 { FRAC_PI_2 } else { direction.y.atan2(direction.x) };
+        self.yaw = if direction.z.abs() > VERTICAL { FRAC_PI_2 } else { direction.y.atan2(direction.x) };
+        self.roll = 0.0;
+    }
+
+    /// Turns about the line of sight until `up` points as nearly up the screen as it can.
+    pub fn stand_up(&mut self, up: Vec3) {
+        let forward = self.forward();
+        let Some(up) = up.reject_from(forward).try_normalize() else { return };
+        self.roll += self.up().cross(up).dot(forward).atan2(self.up().dot(up));
     }
 
     /// Turns about `pivot` for a drag of `by` points.
@@ -56,7 +83,7 @@ impl Camera {
         const RADIANS_PER_POINT: f64 = 0.007;
         let yaw = -f64::from(by.x) * RADIANS_PER_POINT;
         let pitch = (self.pitch + f64::from(by.y) * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
-        let turn = Quat::from_rotation_z(yaw) * Quat::from_axis_angle(self.right(), self.pitch - pitch);
+        let turn = Quat::from_rotation_z(yaw) * Quat::from_axis_angle(self.level_right(), self.pitch - pitch);
         self.target = pivot + turn * (self.target - pivot);
         self.yaw += yaw;
         self.pitch = pitch;
@@ -78,7 +105,7 @@ impl Camera {
         let needed = |corner: Vec3| {
             let offset = corner - self.target;
             let reach = (offset.dot(self.right()).abs() / aspect).max(offset.dot(self.up()).abs());
-            reach * 1.08 / spread() - if self.orthographic { 0.0 } else { offset.dot(self.forward()) }
+            reach * 1.08 / self.spread() - if self.orthographic { 0.0 } else { offset.dot(self.forward()) }
         };
         self.distance = Obb::aligned(*bounds).corners().map(needed).into_iter().fold(0.3, f64::max);
     }
@@ -115,7 +142,7 @@ impl Lens {
     /// The length in the world of one point of the screen, at `point`.
     pub fn scale_at(&self, point: Vec3) -> f64 {
         let depth = if self.camera.orthographic { self.camera.distance } else { self.depth(point).max(self.near()) };
-        2.0 * spread() * depth / f64::from(self.rect.height().max(1.0))
+        2.0 * self.camera.spread() * depth / f64::from(self.rect.height().max(1.0))
     }
 
     /// Where a point in front of the camera appears.

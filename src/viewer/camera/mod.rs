@@ -5,7 +5,7 @@ mod lens;
 mod view;
 
 pub use gesture::Gesture;
-pub use lens::{Camera, Lens, spread};
+pub use lens::{Camera, Lens};
 pub use view::{CameraAction, View};
 
 use bevy::app::App;

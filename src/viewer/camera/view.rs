@@ -3,7 +3,7 @@
 use super::gesture::Gesture;
 use super::lens::{Camera, Lens};
 use crate::geometry::{Aabb, Vec3};
-use crate::review::viewpoint::Framing;
+use crate::review::framing::{FIELD_OF_VIEW, Framing};
 use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;
 use bevy::ecs::prelude::*;
@@ -74,10 +74,13 @@ pub(super) fn act(action: On<CameraAction>, mut view: ResMut<View>) {
         CameraAction::Frame(bounds) => view.frame(bounds),
         CameraAction::Survey(bounds) => {
             view.camera.pitch = view.camera.pitch.abs();
+            view.camera.roll = 0.0;
+            view.camera.field_of_view = FIELD_OF_VIEW;
             view.frame(bounds);
         }
         CameraAction::ShowClash(framing) => {
             view.camera.target = framing.target;
+            view.camera.field_of_view = FIELD_OF_VIEW;
             view.camera.distance = framing.distance() * CLASH_MARGIN / view.aspect().min(1.0);
             view.camera.look_along(framing.direction);
         }

@@ -2,7 +2,7 @@
 
 use super::navigate::navigate;
 use crate::geometry::{Aabb, Obb, Solid, Vec3, triangle};
-use crate::viewer::camera::{Camera, Lens, spread};
+use crate::viewer::camera::{Camera, Lens};
 use crate::viewer::pen::Pen;
 use crate::viewer::{theme, widgets};
 use bevy_egui::egui::{self, Color32, Rect, Ui};
@@ -10,8 +10,8 @@ use std::f64::consts::FRAC_PI_2;
 
 /// A camera that takes in `height` metres, looking along +Y or from `yaw` and `pitch` radians off that.
 pub fn view(target: [f64; 3], height: f64, yaw: f64, pitch: f64) -> Camera {
-    let distance = height / (2.0 * spread());
-    Camera { target: target.into(), yaw: FRAC_PI_2 + yaw, pitch, distance, orthographic: true }
+    let distance = height / (2.0 * Camera::default().spread());
+    Camera { target: target.into(), yaw: FRAC_PI_2 + yaw, pitch, distance, orthographic: true, ..Camera::default() }
 }
 
 pub fn block(min: [f64; 3], max: [f64; 3]) -> Solid {

@@ -4,7 +4,7 @@ use super::list::Command;
 use super::situation::Situation;
 use crate::formats::bcf::Version;
 use crate::geometry::Vec3;
-use crate::review::Status;
+use crate::review::{Choice, Status};
 use crate::viewer::advisor::BatchAction;
 use crate::viewer::camera::CameraAction;
 use crate::viewer::classroom::LessonAction;
@@ -31,7 +31,7 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         Open => commands.trigger(ask_for(Purpose::Open)),
         OpenDemo => commands.trigger(DocumentAction::LeaveFor(dialog::Next::Demo)),
         AddModels => commands.trigger(ask_for(Purpose::Add)),
-        Reload => commands.trigger(DocumentAction::Reload),
+        Reload => commands.trigger(DocumentAction::Reload(None)),
         Save => commands.trigger(DocumentAction::Save(None)),
         SaveAs => commands.trigger(ask_for(Purpose::Save(None))),
         ExportChanges => commands.trigger(ask_for(Purpose::Changes)),
@@ -85,10 +85,10 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         Previous => commands.trigger(ListAction::Step(-1)),
         Coverage => commands.trigger(DialogAction::Open(Dialog::Coverage)),
         SectionEachClash => commands.trigger(SettingsAction::ToggleSectionOnStep),
-        MarkNew => commands.trigger(Decision::Status(Status::New)),
-        MarkActive => commands.trigger(Decision::Status(Status::Active)),
-        MarkReviewed => commands.trigger(Decision::Status(Status::Reviewed)),
-        MarkApproved => commands.trigger(Decision::Status(Status::Approved)),
+        MarkNew => commands.trigger(Decision::Set(Choice::Status(Status::New))),
+        MarkActive => commands.trigger(Decision::Set(Choice::Status(Status::Active))),
+        MarkReviewed => commands.trigger(Decision::Set(Choice::Status(Status::Reviewed))),
+        MarkApproved => commands.trigger(Decision::Set(Choice::Status(Status::Approved))),
         SuggestMoves => commands.trigger(SettingsAction::Right(RightTab::Fix)),
         FixAll => {
             commands.trigger(SettingsAction::Left(LeftTab::Changes));

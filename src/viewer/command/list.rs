@@ -17,7 +17,7 @@ pub enum Command {
     /// Open more models beside these
     #[strum(to_string = "Add models…")]
     AddModels,
-    /// Read the model files again, keeping decisions
+    /// Read the model files again, and take in what others have saved
     #[strum(to_string = "Reload models")]
     Reload,
     /// Save rules, proposals and decisions as a project

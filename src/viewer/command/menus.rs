@@ -19,6 +19,8 @@ pub enum Submenu {
     Recent,
     #[strum(to_string = "Replace a model")]
     Replace,
+    #[strum(to_string = "Remove a model")]
+    Remove,
     Nudge,
     Snap,
     Units,
@@ -50,6 +52,7 @@ impl Menu {
                 Run(AddModels),
                 Run(Reload),
                 Sub(Submenu::Replace),
+                Sub(Submenu::Remove),
                 Line,
                 Run(Save),
                 Run(SaveAs),

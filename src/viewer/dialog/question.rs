@@ -1,7 +1,7 @@
 //! What the window can ask.
 
 use crate::formats::bcf;
-use crate::workspace::Draft;
+use crate::workspace::{Draft, Side};
 use bevy::ecs::prelude::*;
 use std::path::PathBuf;
 
@@ -14,7 +14,24 @@ pub enum Dialog {
     /// The file to be written exists, and no system dialog has asked about that.
     Replace(Purpose, PathBuf),
     Unsaved(Next),
-    Recover(PathBuf),
+    /// `what` names the work in the autosave at `path`.
+    Recover {
+        path: PathBuf,
+        what: String,
+    },
+    /// Someone else has saved the project, and both have changed these things.
+    Conflict {
+        what: Vec<String>,
+        retry: Retry,
+    },
+    /// The work that has been loaded waits, because of these doubts about its models.
+    Doubts(Vec<String>),
+    /// What an import of BCF did, line by line.
+    Imported {
+        summary: String,
+        warnings: Vec<String>,
+        lines: Vec<String>,
+    },
     /// A model of this draft is not at `path` any more.
     Lost {
         draft: Box<Draft>,
@@ -23,6 +40,13 @@ pub enum Dialog {
     },
     Help,
     Coverage,
+}
+
+/// What met a conflict, and is to be done again once that is settled.
+#[derive(Clone, Debug)]
+pub enum Retry {
+    Save(PathBuf, Option<Next>),
+    Reload,
 }
 
 /// Whether the first screen's invitations are shown. They do not hold up the window.
@@ -66,6 +90,8 @@ pub enum Purpose {
     /// The new place of the model with this key, which a draft could not find.
     Locate(Box<Draft>, String),
     Save(Option<Next>),
+    /// A save in which this side wins where two people have changed the same thing.
+    SavePreferring(Side, Option<Next>),
     ImportBcf,
     Bcf(bcf::Version),
     Html,
@@ -92,7 +118,7 @@ impl Purpose {
             Self::Replace(_) => "Choose the new export",
             Self::Locate(..) => "Find the model",
             Self::ImportBcf => "Import BCF",
-            Self::Save(_) => "Save the project",
+            Self::Save(_) | Self::SavePreferring(..) => "Save the project",
             Self::Lesson => "Save the lesson's scene",
             Self::Bcf(_) => "Export BCF",
             Self::Html => "Export an HTML report",
@@ -110,7 +136,7 @@ impl Purpose {
                 Wanted::Files(&["ifc", "ifczip", "IFC", "IFCZIP", "ifcZIP"])
             }
             Self::ImportBcf => Wanted::Files(&["bcf", "bcfzip"]),
-            Self::Save(_) => Wanted::NewFile("project.plenum"),
+            Self::Save(_) | Self::SavePreferring(..) => Wanted::NewFile("project.plenum"),
             Self::Lesson => Wanted::NewFile("lesson.plenum"),
             Self::Bcf(_) => Wanted::NewFile("clashes.bcf"),
             Self::Html => Wanted::NewFile("clashes.html"),

@@ -5,7 +5,7 @@ use super::saving::Saved;
 use super::task::{Lineage, Outcome, Task};
 use super::watcher::Watcher;
 use crate::scene::Layout;
-use crate::viewer::dialog::DialogAction;
+use crate::viewer::dialog::{Dialog, DialogAction};
 use crate::viewer::notice::Notice;
 use crate::viewer::settings::SettingsAction;
 use crate::workspace::{History, Opened, Work};
@@ -20,9 +20,26 @@ pub struct ProjectOpened {
     pub old_numbers: Vec<u32>,
 }
 
+/// Work that is loaded, and waits for the user to say that its models are the right ones.
+#[derive(Resource)]
+struct Doubted {
+    opened: Box<Opened>,
+    lineage: Lineage,
+}
+
+pub(super) fn settle_doubts(world: &mut World, is_wanted: bool) {
+    if let Some(Doubted { opened, lineage }) = world.remove_resource().filter(|_| is_wanted) {
+        install(world, *opened, lineage);
+    }
+}
+
 pub(super) fn finish_task(world: &mut World) {
     match world.resource_mut::<Task>().take_outcome() {
         None => {}
+        Some(Ok(Outcome::Opened(opened, lineage))) if !opened.doubts().is_empty() => {
+            world.trigger(DialogAction::Open(Dialog::Doubts(opened.doubts().to_vec())));
+            world.insert_resource(Doubted { opened, lineage });
+        }
         Some(Ok(Outcome::Opened(opened, lineage))) => install(world, *opened, lineage),
         Some(Ok(Outcome::Asks(dialog))) => world.trigger(DialogAction::Open(dialog)),
         Some(Ok(Outcome::Done(message))) => world.trigger(Notice::News(message)),
@@ -33,7 +50,7 @@ pub(super) fn finish_task(world: &mut World) {
 fn install(world: &mut World, opened: Opened, lineage: Lineage) {
     let old_layout = world.resource::<Layout>().clone();
     let old_numbers = Work::of(world).ledger.records.iter().map(|record| record.number).collect();
-    let continues = matches!(lineage, Lineage::Continued) && old_layout.building.id_count() > 0;
+    let continues = matches!(lineage, Lineage::Continued | Lineage::Refreshed) && old_layout.building.id_count() > 0;
     opened.spawn(world);
     // Freeing a large building takes long enough to be felt.
     std::thread::spawn(move || drop(old_layout));
@@ -41,8 +58,8 @@ fn install(world: &mut World, opened: Opened, lineage: Lineage) {
     let work = Work::of(world);
     let summary = work.document.summary;
     let models = work.layout.building.files.iter().filter(|file| !file.is_typed());
-    world.resource::<Watcher>().watch(models.map(|file| file.path.clone()));
-    let is_as_saved = summary.is_none() && matches!(lineage, Lineage::Fresh(_));
+    world.resource::<Watcher>().watch(models.map(|file| file.path.clone()).chain(work.document.path.clone()));
+    let is_as_saved = summary.is_none() && matches!(lineage, Lineage::Fresh(_) | Lineage::Refreshed);
     world.insert_resource(if is_as_saved { Saved::as_of(&world.resource_ref::<History>()) } else { Saved::NEVER });
     world.resource_mut::<Autosave>().clear();
     if let Some(summary) = summary {

@@ -2,18 +2,23 @@
 
 use crate::error::{InFile, Result};
 use crate::formats::files::resolved;
-use crate::formats::folders;
 use crate::formats::project::Project;
-use crate::workspace::{Draft, Work};
+use crate::formats::{folders, writing};
+use crate::words::abridged;
+use crate::workspace::{Draft, Source, Work};
 use bevy::ecs::prelude::*;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Unsaved work is written this long after the first change that is not yet safe.
 const AUTOSAVE_AFTER: Duration = Duration::from_secs(3);
+/// Work with no project is named by this many of its models.
+const NAMED_MODELS: usize = 3;
 
-/// An autosave is `NAME.plenum`, with the path of its own project in `NAME.origin`. A running viewer
-/// holds a lock on `NAME.lock`, so an autosave without one was left by a crash.
+/// An autosave is `NAME.plenum`, with the path of its own project in `NAME.origin`, and that project as
+/// it was opened in `NAME.base`, to merge with others' saves by. A running viewer holds
+/// a lock on `NAME.lock`, so an autosave without one was left by a crash.
 #[derive(Resource, Default)]
 pub struct Autosave {
     own: Option<(PathBuf, std::fs::File)>,
@@ -45,7 +50,11 @@ impl Autosave {
         let path = self.claim()?;
         let project = work.project();
         let origin = work.document.path.as_deref().map(resolved).unwrap_or_default();
+        let base = Source::among(&work.document.sources, &origin).map(|source| source.project.clone());
         self.writing = Some(std::thread::spawn(move || {
+            if let Some(base) = base {
+                writing::write(&path.with_extension("base"), &base.to_bytes(&folder()))?;
+            }
             std::fs::write(path.with_extension("origin"), origin.to_string_lossy().as_bytes()).in_file(&path)?;
             project.save(&path)
         }));
@@ -98,13 +107,37 @@ pub fn abandoned() -> Option<PathBuf> {
     saves.filter(|path| path.extension().is_some_and(|ending| ending == "plenum")).filter(is_abandoned).max()
 }
 
+fn origin(path: &Path) -> Option<PathBuf> {
+    std::fs::read_to_string(path.with_extension("origin")).ok().filter(|origin| !origin.is_empty()).map(PathBuf::from)
+}
+
+/// What work an autosave holds, and when it was written, in words.
+pub fn describe(path: &Path) -> String {
+    let models = || {
+        let models = Project::read(path).map(|project| project.models).unwrap_or_default();
+        let names: Vec<String> =
+            models.iter().filter_map(|model| Some(model.path.file_name()?.display().to_string())).collect();
+        if names.is_empty() { "a scene of typed-in elements".into() } else { abridged(&names, NAMED_MODELS) }
+    };
+    let name = origin(path).map_or_else(models, |origin| origin.display().to_string());
+    let written = path
+        .metadata()
+        .and_then(|about| about.modified())
+        .ok()
+        .and_then(|time| jiff::ZonedDateTime::try_from(time).ok());
+    written.map_or(name.clone(), |time| format!("{name}, as of {}", time.strftime("%F %R")))
+}
+
 pub fn recover(path: &Path) -> Result<Draft> {
-    let origin = std::fs::read_to_string(path.with_extension("origin")).ok().filter(|origin| !origin.is_empty());
-    Ok(Draft::of_project(Project::read(path)?, origin.map(PathBuf::from)))
+    let mut draft = Draft::of_project(Project::read(path)?, origin(path));
+    // With no base, as in an autosave of version 1, whatever differs from the project's file is asked about.
+    let project = Arc::new(Project::read(&path.with_extension("base")).unwrap_or_default());
+    draft.sources.extend(origin(path).map(|path| Source { path, project }));
+    Ok(draft)
 }
 
 pub fn discard(path: &Path) {
-    for ending in ["plenum", "origin", "lock"] {
+    for ending in ["plenum", "origin", "base", "lock"] {
         std::fs::remove_file(path.with_extension(ending)).ok();
     }
 }

@@ -1,7 +1,7 @@
 //! Handing the proposals back: the change list and the edited models.
 
 use super::task::{Outcome, Task};
-use crate::formats::{csv, files, ifc};
+use crate::formats::{csv, ifc, writing};
 use crate::viewer::dialog::{FilesChosen, Purpose};
 use crate::viewer::notice::Notice;
 use crate::words::counted;
@@ -12,7 +12,7 @@ pub(super) fn export(chosen: On<FilesChosen>, mut commands: Commands, project: O
     let path = chosen.paths[0].clone();
     match chosen.purpose {
         Purpose::Changes => {
-            let written = files::write_output(&path, &csv::change_list(&project.layout, &project.work().changes()));
+            let written = writing::write_output(&path, &csv::change_list(&project.layout, &project.work().changes()));
             commands.trigger(Notice::of(written.map(|()| format!("Saved {}", path.display()))));
         }
         Purpose::Ifc => {

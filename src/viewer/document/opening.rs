@@ -1,6 +1,7 @@
 //! Starting to open other work, or the same work with other models.
 
 use super::action::DocumentAction;
+use super::arrival;
 use super::autosave::{self, Autosave};
 use super::saving::Saving;
 use super::task::{Lineage, Outcome, Task};
@@ -9,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::ifc::Loader;
 use crate::scene::Search;
-use crate::viewer::dialog::{Dialog, DialogAction, FilesChosen, Next, Purpose};
+use crate::viewer::dialog::{Dialog, DialogAction, FilesChosen, Next, Purpose, Retry};
 use crate::workspace::{Draft, OpenProject, Opened, is_demo_model};
 use bevy::app::AppExit;
 use bevy::ecs::prelude::*;
@@ -33,7 +34,12 @@ impl Loading<'_> {
         let loader = self.loader.0.clone();
         self.task.start(move |progress| {
             progress.set("Opening", 0.0);
-            let draft = draft()?;
+            let draft = match draft() {
+                Err(Error::Conflict { what, .. }) => {
+                    return Ok(Outcome::Asks(Dialog::Conflict { what, retry: Retry::Reload }));
+                }
+                draft => draft?,
+            };
             match Opened::load(draft.clone(), &Loader { progress: progress.clone(), ..loader }) {
                 Err(Error::ModelMoved { path, key }) => {
                     Ok(Outcome::Asks(Dialog::Lost { draft: Box::new(draft), path, key }))
@@ -49,10 +55,10 @@ impl Loading<'_> {
     }
 
     /// Opens the present work again, changed by `change`, with whatever its model files now hold.
-    fn reload(&mut self, change: impl FnOnce(&mut Draft) -> Result<()> + Send + 'static) {
+    fn reload(&mut self, lineage: Lineage, change: impl FnOnce(&mut Draft) -> Result<()> + Send + 'static) {
         let mut draft = Draft::of_work(self.project.work());
         draft.method = self.search.0;
-        self.load(Lineage::Continued, move || change(&mut draft).map(|()| draft));
+        self.load(lineage, move || change(&mut draft).map(|()| draft));
     }
 }
 
@@ -84,9 +90,19 @@ pub(super) fn act(
             Some(path) => DialogAction::Use(Purpose::Save(next), vec![path]),
             None => DialogAction::Open(Dialog::System(Purpose::Save(next))),
         }),
-        DocumentAction::Reload => {
+        DocumentAction::Reload(prefer) => {
             watcher.dismiss();
-            loading.reload(|_| Ok(()));
+            let lineage = if saving.is_dirty() { Lineage::Continued } else { Lineage::Refreshed };
+            loading.reload(lineage, move |draft| draft.take_in_saved(prefer));
+        }
+        DocumentAction::RemoveModel(key) => {
+            loading.reload(Lineage::Continued, move |draft| draft.remove(Path::new(&key)))
+        }
+        DocumentAction::OpenWithout(mut draft, key) => {
+            loading.load(Lineage::Recovered(None), move || draft.remove(Path::new(&key)).map(|()| *draft));
+        }
+        DocumentAction::SettleDoubts(is_wanted) => {
+            commands.queue(move |world: &mut World| arrival::settle_doubts(world, is_wanted))
         }
         DocumentAction::Receive(paths) => {
             commands.trigger(DialogAction::ShowWelcome(false));
@@ -112,8 +128,10 @@ pub(super) fn open_files(chosen: On<FilesChosen>, mut commands: Commands, mut lo
     let FilesChosen { purpose, paths } = chosen.event().clone();
     match purpose {
         Purpose::Open => commands.trigger(DocumentAction::LeaveFor(Next::Open(paths))),
-        Purpose::Add => loading.reload(move |draft| draft.add_all(&paths)),
-        Purpose::Replace(key) => loading.reload(move |draft| draft.replace(Path::new(&key), &paths[0])),
+        Purpose::Add => loading.reload(Lineage::Continued, move |draft| draft.add_all(&paths)),
+        Purpose::Replace(key) => {
+            loading.reload(Lineage::Continued, move |draft| draft.replace(Path::new(&key), &paths[0]))
+        }
         Purpose::Locate(mut draft, key) => {
             loading.load(Lineage::Recovered(None), move || draft.replace(Path::new(&key), &paths[0]).map(|()| *draft));
         }

@@ -2,10 +2,12 @@
 
 use super::action::DocumentAction;
 use super::autosave::Autosave;
-use crate::viewer::dialog::{FilesChosen, Purpose};
+use super::watcher::Watcher;
+use crate::error::Error;
+use crate::viewer::dialog::{Dialog, DialogAction, FilesChosen, Purpose, Retry};
 use crate::viewer::notice::Notice;
 use crate::viewer::settings::{Settings, SettingsAction};
-use crate::workspace::{Document, History, OpenProject, Preview};
+use crate::workspace::{Document, History, OpenProject, Preview, Side};
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
@@ -45,20 +47,37 @@ pub(super) fn save(
     mut commands: Commands,
     project: OpenProject,
     history: Res<History>,
+    watcher: Res<Watcher>,
     mut autosave: ResMut<Autosave>,
 ) {
-    let Purpose::Save(next) = chosen.purpose.clone() else { return };
+    let (prefer, next) = match chosen.purpose.clone() {
+        Purpose::Save(next) => (None, next),
+        Purpose::SavePreferring(side, next) => (Some(side), next),
+        _ => return,
+    };
     let path = chosen.paths[0].clone();
-    if let Err(error) = project.work().save(&path) {
-        return commands.trigger(Notice::of(Err(error)));
-    }
+    let saved = match project.work().save(&path, prefer) {
+        Ok(saved) => saved,
+        Err(Error::Conflict { what, .. }) => {
+            return commands.trigger(DialogAction::Open(Dialog::Conflict { what, retry: Retry::Save(path, next) }));
+        }
+        Err(error) => return commands.trigger(Notice::of(Err(error))),
+    };
     autosave.clear();
+    watcher.note_saved(project.document.path.as_deref(), &path);
     commands.insert_resource(Saved::as_of(&history));
-    commands.trigger(Notice::News(format!("Saved {}", path.display())));
-    commands.trigger(SettingsAction::Remember(vec![path.clone()]));
-    commands.queue(|world: &mut World| world.resource_mut::<Document>().path = Some(path));
-    if let Some(next) = next {
-        commands.trigger(DocumentAction::GoTo(next));
+    let mut news = format!("Saved {}", path.display());
+    if saved.was_merged {
+        news += ", together with what someone else had saved meanwhile.";
+        news.extend(saved.renumbered.iter().map(|[old, new]| format!(" Clash {old} is now clash {new}.")));
+    }
+    commands.trigger(Notice::News(news));
+    commands.trigger(SettingsAction::Remember(vec![path]));
+    commands.queue(|world: &mut World| world.resource_mut::<Document>().adopt(saved.source));
+    match next {
+        Some(next) => commands.trigger(DocumentAction::GoTo(next)),
+        None if saved.was_merged => commands.trigger(DocumentAction::Reload(Some(Side::Theirs))),
+        None => {}
     }
 }
 

@@ -15,6 +15,8 @@ pub enum Lineage {
     Fresh(Vec<PathBuf>),
     /// The same project with other models.
     Continued,
+    /// The same project, read again when it had nothing unsaved.
+    Refreshed,
     /// Work that differs from its file: from this autosave, or else with a model that had moved.
     Recovered(Option<PathBuf>),
 }

@@ -1,4 +1,4 @@
-//! Noticing that a model has changed on disk.
+//! Noticing that a model or the project has changed on disk.
 
 use bevy::ecs::prelude::*;
 use std::path::{Path, PathBuf};
@@ -14,6 +14,13 @@ struct WatchedFile {
     /// As it was loaded, or last reported.
     known: Stamp,
     at_last_look: Stamp,
+}
+
+impl WatchedFile {
+    fn new(path: PathBuf) -> Self {
+        let now = stamp(&path);
+        Self { path, known: now, at_last_look: now }
+    }
 }
 
 #[derive(Default)]
@@ -42,7 +49,7 @@ impl Watched {
     }
 }
 
-/// Looks at the models' dates on a thread of its own, so that an idle window need not wake.
+/// Looks at the files' dates on a thread of its own, so that an idle window need not wake.
 #[derive(Resource, Default)]
 pub struct Watcher(Arc<Mutex<Watched>>);
 
@@ -70,8 +77,15 @@ impl Watcher {
     }
 
     pub(super) fn watch(&self, paths: impl Iterator<Item = PathBuf>) {
-        let file = |path: PathBuf| WatchedFile { known: stamp(&path), at_last_look: stamp(&path), path };
-        *self.state() = Watched { files: paths.map(file).collect(), changed: Vec::new() };
+        *self.state() = Watched { files: paths.map(WatchedFile::new).collect(), changed: Vec::new() };
+    }
+
+    /// The project has been saved as `path`, which is watched in place of `old`. That change is our own.
+    pub(super) fn note_saved(&self, old: Option<&Path>, path: &Path) {
+        let mut state = self.state();
+        state.files.retain(|file| Some(file.path.as_path()) != old);
+        state.changed.retain(|changed| Some(changed.as_path()) != old);
+        state.files.push(WatchedFile::new(path.into()));
     }
 
     pub fn changed(&self) -> Vec<PathBuf> {

@@ -3,7 +3,6 @@
 use super::batch::Vertex;
 use super::frame::Frame;
 use crate::geometry::{Aabb, Vec3};
-use crate::viewer::camera::spread;
 use bevy_egui::egui::{Color32, Rgba};
 use rustc_hash::FxHashMap;
 
@@ -43,7 +42,7 @@ pub fn uniforms(frame: &Frame, extent: &Aabb) -> Uniforms {
     let camera = lens.camera;
     let [right, up, forward] = lens.axes;
     let with = |vector: Vec3, last: f64| vector.extend(last).as_vec4().to_array();
-    let height = spread() * if camera.orthographic { camera.distance } else { 1.0 };
+    let height = camera.spread() * if camera.orthographic { camera.distance } else { 1.0 };
     let x = right / (height * f64::from(lens.rect.aspect_ratio()));
     let y = up / height;
     // Depth is reversed, with 1 nearest, which keeps far surfaces apart in `f32`.

@@ -1,6 +1,6 @@
 //! Deciding about the chosen clashes. Each decision is one undo step.
 
-use crate::review::{Comment, Record, Status};
+use crate::review::{Cause, Choice, Comment, Entry, Record};
 use crate::viewer::notice::Notice;
 use crate::viewer::selection::Selection;
 use crate::viewer::settings::Settings;
@@ -10,10 +10,7 @@ use bevy::ecs::prelude::*;
 
 #[derive(Event, Clone, Debug)]
 pub enum Decision {
-    Status(Status),
-    Assignee(String),
-    Due(Option<jiff::civil::Date>),
-    Group(String),
+    Set(Choice),
     Comment(String),
 }
 
@@ -25,11 +22,15 @@ pub(super) fn decide(
     settings: Res<Settings>,
 ) {
     let chosen = &selection.clashes;
+    let set = |choice: &Choice| {
+        let entry = Entry::now(&settings.author, choice.clone(), Cause::Decision);
+        move |record: &mut Record| _ = record.decide(entry.clone())
+    };
     match decision.event() {
-        Decision::Status(status) => {
+        Decision::Set(choice @ Choice::Status(status)) => {
             let records = selection.awaiting_status(editor.ledger());
             let label = format!("Mark {} as {}", counted(records.len(), "clash"), status.name());
-            change(&mut editor, &label, &records, |record| record.set_status(*status));
+            change(&mut editor, &label, &records, set(choice));
             let kept = chosen.len() - records.len();
             if kept > 0 {
                 let name = status.name();
@@ -38,9 +39,9 @@ pub(super) fn decide(
                 )));
             }
         }
-        Decision::Assignee(name) => change(&mut editor, "Assign", chosen, |record| record.assignee.clone_from(name)),
-        Decision::Due(date) => change(&mut editor, "Set the due date", chosen, |record| record.due = *date),
-        Decision::Group(name) => change(&mut editor, "Group", chosen, |record| record.group.clone_from(name)),
+        Decision::Set(choice @ Choice::Assignee(_)) => change(&mut editor, "Assign", chosen, set(choice)),
+        Decision::Set(choice @ Choice::Due(_)) => change(&mut editor, "Set the due date", chosen, set(choice)),
+        Decision::Set(choice) => change(&mut editor, "Group", chosen, set(choice)),
         Decision::Comment(text) => {
             let comment = Comment::now(&settings.author, text);
             change(&mut editor, "Comment", chosen, |record| record.comments.push(comment.clone()));

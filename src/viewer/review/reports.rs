@@ -2,9 +2,9 @@
 
 use super::list::{ClashList, ListAction};
 use crate::error::Result;
-use crate::formats::{Report, bcf, csv, files, html};
+use crate::formats::{Report, bcf, csv, html, writing};
 use crate::review::groups::Grouping;
-use crate::viewer::dialog::{FilesChosen, Purpose};
+use crate::viewer::dialog::{Dialog, DialogAction, FilesChosen, Purpose};
 use crate::viewer::document::{Outcome, Task};
 use crate::viewer::notice::Notice;
 use crate::viewer::settings::Settings;
@@ -40,18 +40,25 @@ pub(super) fn export(
         let clashes = counted(records.len(), "clash");
         let bytes = write(&Report { author, progress: progress.clone(), ..snapshot.work().report(records, grouping) })?;
         progress.proceed()?;
-        files::write_output(&path, &bytes)?;
+        writing::write_output(&path, &bytes)?;
         Ok(Outcome::Done(format!("Wrote {clashes} to {}", path.display())))
     });
 }
 
 pub(super) fn import(chosen: On<FilesChosen>, mut commands: Commands, mut editor: Editor) {
     let Purpose::ImportBcf = chosen.purpose else { return };
-    let outcome = editor.import_bcf(&chosen.paths[0]).map(|imported| {
-        if imported.other_topics > 0 {
-            commands.trigger(ListAction::ShowTopics(true));
-        }
-        std::iter::once(imported.to_string()).chain(imported.warnings).collect::<Vec<_>>().join("; ") + "."
-    });
-    commands.trigger(Notice::of(outcome));
+    let imported = match editor.import_bcf(&chosen.paths[0]) {
+        Ok(imported) => imported,
+        Err(error) => return commands.trigger(Notice::of(Err(error))),
+    };
+    if imported.other_topics > 0 {
+        commands.trigger(ListAction::ShowTopics(true));
+    }
+    let summary = format!("{imported}.");
+    let lines: Vec<String> = imported.updates.iter().map(ToString::to_string).collect();
+    if lines.is_empty() && imported.warnings.is_empty() {
+        commands.trigger(Notice::News(summary));
+    } else {
+        commands.trigger(DialogAction::Open(Dialog::Imported { summary, warnings: imported.warnings, lines }));
+    }
 }

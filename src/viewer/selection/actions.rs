@@ -26,8 +26,8 @@ pub enum SelectionAction {
     ShowClashes(Vec<usize>),
     /// The records join those that are chosen, or leave them if they are all chosen.
     ToggleClashes(Vec<usize>),
-    /// Takes up another tool's viewpoint: its camera, selection and clipping planes.
-    ShowViewpoint(Viewpoint),
+    /// Takes up another tool's viewpoint: its camera, selection, visibility and clipping planes.
+    ShowViewpoint(Box<Viewpoint>),
     /// Draws this row of the shadows panel in the view, or stops drawing it.
     ToggleAxis(usize),
     Hide,

@@ -5,9 +5,10 @@ use crate::geometry::{Aabb, Vec3};
 use crate::model::ElementId;
 use crate::resolve::fix_all::movable;
 use crate::review::Ledger;
-use crate::review::viewpoint::{Framing, Viewpoint};
+use crate::review::framing::{FIELD_OF_VIEW, Framing};
+use crate::review::viewpoint::Viewpoint;
 use crate::scene::{Clashes, Layout};
-use crate::viewer::camera::{Camera, spread};
+use crate::viewer::camera::Camera;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
 use rustc_hash::FxHashSet;
@@ -172,10 +173,14 @@ impl Focus<'_> {
         Some(Framing::of(&self.layout, &self.clashes, record))
     }
 
-    /// Takes up another tool's selection and clipping planes. Returns its camera, if it has one.
+    /// Takes up another tool's selection, visibility and clipping planes. Returns its camera, if it has one.
     pub fn take_up(&mut self, view: &Viewpoint, mut camera: Camera) -> Option<Camera> {
-        let named = self.layout.present().filter(|&id| view.selected.contains(&self.layout.building.facts(id).id));
-        *self.selection = Selection { elements: named.collect(), ..Selection::default() };
+        let layout = &self.layout;
+        let named = |names: &[String]| layout.building.named(names).into_iter().filter(|&id| layout.is_present(id));
+        let exceptions: FxHashSet<ElementId> = named(&view.exceptions).collect();
+        self.hidden.0 = layout.present().filter(|id| exceptions.contains(id) != view.hides_the_rest).collect();
+        // The clash stays in view, since the viewpoint may be one of its own.
+        self.selection.elements = named(&view.selected).collect();
         let all = self.visible_bounds();
         let mut section = all.grown(SECTION_MARGIN);
         // A section box is square to the world, so a slanted plane cuts along its nearest axis.
@@ -192,9 +197,11 @@ impl Focus<'_> {
         let reach =
             if subject.is_empty() { USUAL_TARGET } else { (subject.center() - eye).dot(direction).max(NEAREST_TARGET) };
         camera.look_along(direction);
+        camera.stand_up(view.up.into());
+        camera.field_of_view = view.field_of_view.unwrap_or(FIELD_OF_VIEW);
         camera.target = eye + direction * reach;
         camera.orthographic = view.height.is_some();
-        camera.distance = view.height.map_or(reach, |height| (height / (2.0 * spread())).max(NEAREST_CAMERA));
+        camera.distance = view.height.map_or(reach, |height| (height / (2.0 * camera.spread())).max(NEAREST_CAMERA));
         Some(camera)
     }
 }

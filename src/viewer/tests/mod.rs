@@ -7,3 +7,4 @@ mod lessons;
 mod painting;
 mod panels;
 mod proposing;
+mod sharing;

@@ -1,5 +1,5 @@
 use super::harness::{Viewer, button, key_events};
-use crate::review::Status;
+use crate::review::{Choice, Status};
 use crate::testing::{SIX, VOID, surveyed, write};
 use crate::viewer::command::{Command, Menu, Situation};
 use crate::viewer::review::Decision;
@@ -161,10 +161,10 @@ fn a_short_name_puts_the_id_before_the_type() {
 fn a_status_for_a_group_leaves_an_approved_member_alone() {
     let mut viewer = Viewer::typed(SIX);
     viewer.act(SelectionAction::ShowClashes(vec![0]));
-    viewer.act(Decision::Status(Status::Approved));
+    viewer.act(Decision::Set(Choice::Status(Status::Approved)));
     viewer.act(SelectionAction::ShowClashes(vec![0, 1]));
     let mut after = |status: Status| {
-        viewer.act(Decision::Status(status));
+        viewer.act(Decision::Set(Choice::Status(status)));
         [0, 1].map(|index| viewer.ledger().records[index].status)
     };
     assert_eq!(after(Status::Reviewed), [Status::Approved, Status::Reviewed]);

@@ -47,6 +47,7 @@ fn items(ui: &mut Ui, controls: &Controls, menu: Menu) {
                 ui.menu_button(<&str>::from(submenu), |ui| match submenu {
                     Submenu::Recent => recent(ui, controls),
                     Submenu::Replace => replace(ui, controls),
+                    Submenu::Remove => remove(ui, controls),
                     Submenu::Nudge => nudge(ui, controls),
                     Submenu::Snap => snap(ui, controls),
                     Submenu::Units => units(ui, controls),
@@ -91,6 +92,15 @@ fn replace(ui: &mut Ui, controls: &Controls) {
     for file in controls.layout.building.files.iter().filter(|file| !file.is_typed()) {
         if entry(ui, true, &format!("{}…", file.name()), "", &file.path.to_string_lossy()) {
             controls.send(DialogAction::Open(Dialog::System(Purpose::Replace(file.key.clone()))));
+        }
+    }
+}
+
+fn remove(ui: &mut Ui, controls: &Controls) {
+    ui.weak("Decisions about it are kept, and return if it does");
+    for file in controls.layout.building.files.iter().filter(|file| !file.is_typed()) {
+        if entry(ui, true, &format!("Remove {}", file.name()), "", &file.path.to_string_lossy()) {
+            controls.send(DocumentAction::RemoveModel(file.key.clone()));
         }
     }
 }

@@ -40,7 +40,8 @@ pub fn show(
         if !changed.is_empty() {
             let names: Vec<_> =
                 changed.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
-            let buttons = [("Reload", DocumentAction::Reload.into()), ("Later", DocumentAction::KeepModels.into())];
+            let buttons =
+                [("Reload", DocumentAction::Reload(None).into()), ("Later", DocumentAction::KeepModels.into())];
             strip(ui, &controls, theme::CLEARANCE, &format!("{} changed on disk.", names.join(", ")), &buttons);
         }
     });

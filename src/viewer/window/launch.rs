@@ -56,7 +56,8 @@ fn first_actions(launch: Launch) -> Vec<Action> {
         Launch::Files(args) => {
             let welcome = DialogAction::ShowWelcome(args.files.is_empty());
             let first = DocumentAction::GoTo(if args.files.is_empty() { Next::Demo } else { Next::Open(args.files) });
-            let recovery = autosave::abandoned().map(|path| DialogAction::Open(Dialog::Recover(path)).into());
+            let recovery = autosave::abandoned()
+                .map(|path| DialogAction::Open(Dialog::Recover { what: autosave::describe(&path), path }).into());
             [welcome.into(), first.into()].into_iter().chain(recovery).collect()
         }
     }

@@ -49,8 +49,9 @@ fn write_widgets(
     };
     let widgets: Vec<_> = labelled_widgets(&output.platform_output).into_iter().map(in_pixels).collect();
     *frames += 1;
+    let is_busy = activity.is_busy() || context.get_mut().has_requested_repaint();
     let chunks_drawn = renderer.stats.chunks_drawn;
-    let state = json!({"frame": *frames, "busy": activity.is_busy(), "chunks_drawn": chunks_drawn, "widgets": widgets});
+    let state = json!({"frame": *frames, "busy": is_busy, "chunks_drawn": chunks_drawn, "widgets": widgets});
     std::fs::write(&file.0, state.to_string()).ok();
 }
 

@@ -35,9 +35,6 @@ fn contents(ui: &mut Ui, work: Work, overview: &Overview) {
     for warning in &overview.warnings {
         widgets::warning(ui, warning);
     }
-    if let Some(summary) = work.document.summary {
-        ui.label(format!("Since the last export: {summary}."));
-    }
     files(ui, work.layout, &overview.outside_rules);
     if building.files.len() > 1 && building.distant_files.is_empty() {
         ui.colored_label(theme::ink(ui, theme::GOOD), "✓ The extent of every file meets another's.");
@@ -53,6 +50,13 @@ fn contents(ui: &mut Ui, work: Work, overview: &Overview) {
     for ignore in Ignore::ALL {
         let name = format!("Ignored: {}", ignore.description().to_lowercase());
         widgets::fact(ui, &name, counted(work.clashes.dropped(ignore), "pair"));
+    }
+
+    if !work.ledger.rounds.is_empty() {
+        widgets::section(ui, "Rounds of exports");
+        for round in work.ledger.rounds.iter().rev() {
+            ui.label(format!("{round}."));
+        }
     }
 
     if building.skipped_count() > 0 {

@@ -1,6 +1,7 @@
 //! The dialog that is open, or the progress of the task that the window waits for.
 
 mod coverage;
+mod decisions;
 mod help;
 mod modal;
 mod path;
@@ -53,19 +54,23 @@ pub fn show(
                 vec![save, discard, closing("Cancel")],
             );
         }
-        Dialog::Recover(path) => {
+        Dialog::Recover { path, what } => {
             let recover = answer("Recover", DocumentAction::GoTo(Next::Recover(path.clone())));
             let delete = answer("Delete it", DocumentAction::DiscardAutosave(path.clone()));
-            let text = "Plenum stopped last time with work that was not saved.";
+            let text = &format!("Plenum stopped last time with unsaved work on {what}.");
             ask("Recover unsaved work?", text, vec![recover, delete, closing("Not now")]);
         }
         Dialog::Lost { draft, path, key } => {
+            let remove = answer("Remove it from the project", DocumentAction::OpenWithout(draft.clone(), key.clone()));
             let find =
                 answer("Find it…", DialogAction::Open(Dialog::System(Purpose::Locate(draft.clone(), key.clone()))));
             let text =
                 format!("{} is not there any more. The project and its decisions are unchanged.", path.display());
-            ask("Where did this model go?", &text, vec![find, closing("Cancel")]);
+            ask("Where did this model go?", &text, vec![find, remove, closing("Cancel")]);
         }
+        Dialog::Conflict { what, retry } => decisions::conflict(ui, &controls, what, retry),
+        Dialog::Doubts(doubts) => decisions::doubts(ui, &controls, doubts),
+        Dialog::Imported { summary, warnings, lines } => decisions::imported(ui, &controls, summary, warnings, lines),
         Dialog::Help => {
             Modal { title: "Controls", width: 1020.0, answers: vec![closing("Close")] }.show(ui, &controls, help::show)
         }

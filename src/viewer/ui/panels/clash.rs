@@ -1,9 +1,9 @@
 //! The clash in view: its sizes, and the decisions about it and any others chosen with it.
 
-use super::{comment, remedies};
+use super::{remedies, thread};
 use crate::model::ElementId;
 use crate::narrow_phase::{Kind, Measure};
-use crate::review::{Record, groups};
+use crate::review::{Choice, Record, groups};
 use crate::scene::Check;
 use crate::viewer::command::Command;
 use crate::viewer::inspect::PairStudy;
@@ -131,18 +131,18 @@ fn decisions(ui: &mut Ui, controls: &Controls, record: &Record) {
     egui::Grid::new("decisions").num_columns(2).show(ui, |ui| {
         ui.weak("Assignee");
         if let Some(name) = widgets::text_field(ui, "Who is to fix it", &record.assignee, width) {
-            controls.send(Decision::Assignee(name));
+            controls.send(Decision::Set(Choice::Assignee(name)));
         }
         ui.end_row();
         ui.weak("Due");
         let shown = record.due.map(|due| due.to_string()).unwrap_or_default();
         if let Some(due) = widgets::field(ui, "YYYY-MM-DD", shown, width, parse_due) {
-            controls.send(Decision::Due(due));
+            controls.send(Decision::Set(Choice::Due(due)));
         }
         ui.end_row();
         ui.weak("Group");
         if let Some(name) = widgets::text_field(ui, "A name groups clashes by hand", &record.group, width) {
-            controls.send(Decision::Group(name));
+            controls.send(Decision::Set(Choice::Group(name)));
         }
         ui.end_row();
         ui.weak("Your name");
@@ -152,11 +152,16 @@ fn decisions(ui: &mut Ui, controls: &Controls, record: &Record) {
         ui.end_row();
     });
     widgets::section(ui, "Comments");
-    for note in &record.comments {
-        comment::show(ui, note);
-    }
+    thread::comments(ui, &record.comments);
     let typed = widgets::text_field(ui, "Add a comment, then Enter", "", ui.available_width() - 8.0);
     if let Some(text) = typed.filter(|text| !text.is_empty()) {
         controls.send(Decision::Comment(text));
+    }
+    thread::from_other_tools(ui, controls, record.details.as_deref(), &record.viewpoints);
+    if !record.history.is_empty() {
+        widgets::section(ui, "History");
+        for entry in record.history.iter().rev() {
+            widgets::hint(ui, &entry.to_string());
+        }
     }
 }

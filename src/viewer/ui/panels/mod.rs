@@ -1,8 +1,8 @@
 //! The two docked panels, and their tabs.
 
-mod comment;
 mod fit_map;
 mod remedies;
+mod thread;
 
 mod batch;
 mod changes;

@@ -1,0 +1,241 @@
+//! What one of our own topics, when it comes back, changes in its clashes.
+//!
+//! A field counts only if somebody changed it after the export, or if the export was another person's
+//! and they had decided it. Each change is taken once, however often the file is imported.
+
+use super::note::{self, Fields, Found, Note};
+use super::{comment_guid, guid_in_topic, is_own_view, status_from_word, xml_text};
+use crate::review::{Cause, Choice, Comment, Details, Entry, Ledger, Record, Stamp, Status, Topic, this_second};
+use jiff::Timestamp;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What an import has done so far, by clash number.
+#[derive(Default)]
+pub struct Outcome {
+    pub changes: BTreeMap<u32, Vec<String>>,
+    /// The topic has another status, but nothing shows that a person gave it.
+    pub undated: BTreeSet<u32>,
+    /// Somebody changed the topic, but a decision here is later.
+    pub overtaken: BTreeSet<u32>,
+    /// Nobody changed the topic, and it is out of date.
+    pub unchanged: BTreeSet<u32>,
+}
+
+impl Outcome {
+    fn note(&mut self, record: &Record, change: String) {
+        self.changes.entry(record.number).or_default().push(change);
+    }
+}
+
+enum Verdict {
+    Take(Stamp),
+    Undated,
+    Overtaken,
+    Unchanged,
+}
+
+pub struct Answer<'a> {
+    topic: &'a Topic,
+    note: Note,
+    /// Indices into the ledger, in the order of the note.
+    members: Vec<usize>,
+    /// Stands for the export that the topic comes from. Empty if its note is gone.
+    export: String,
+}
+
+impl<'a> Answer<'a> {
+    pub fn new(topic: &'a Topic, note: Note, members: Vec<usize>) -> Self {
+        let export = if note.exported.is_some() { note.fingerprint() } else { String::new() };
+        Self { topic, note, members, export }
+    }
+
+    pub fn take_into(&self, ledger: &mut Ledger, outcome: &mut Outcome) {
+        let records: Vec<&Record> = self.members.iter().map(|&index| &ledger.records[index]).collect();
+        let ours = note::summary(&records);
+        let is_new = |comment: &&Comment| records.iter().all(|record| !self.knows(record, comment));
+        let new_comments: Vec<&Comment> = self.topic.comments.iter().filter(is_new).collect();
+        let evidence = self.evidence(&new_comments);
+        let topic = self.topic;
+        let said: Fields<Option<Choice>> = [
+            status_from_word(&topic.status).map(Choice::Status),
+            // Some tools drop fields that they do not use, so a blank one clears nothing.
+            Some(Choice::Assignee(topic.assignee.clone())).filter(|choice| !choice.is_blank()),
+            Some(Choice::Due(topic.due)).filter(|choice| !choice.is_blank()),
+        ];
+        for (place, &index) in self.members.iter().enumerate() {
+            let found_on = ledger.found_on(&ledger.records[index]);
+            let record = &mut ledger.records[index];
+            for (field, choice) in said.iter().enumerate() {
+                let Some(choice) = choice.as_ref().filter(|&choice| *choice != ours[field]) else { continue };
+                match self.judge(record, field, choice, &ours[field], evidence.as_ref()) {
+                    Verdict::Take(stamp) => self.take(record, choice, stamp, self.note.found.get(place), outcome),
+                    Verdict::Undated => _ = outcome.undated.insert(record.number),
+                    Verdict::Overtaken => _ = outcome.overtaken.insert(record.number),
+                    Verdict::Unchanged => _ = outcome.unchanged.insert(record.number),
+                }
+            }
+            self.take_comments(record, &new_comments, outcome);
+            // Pictures are large, so a group's go to one of its clashes.
+            if self.members.iter().min() == Some(&index) {
+                self.take_viewpoints(record, outcome);
+            }
+            self.take_details(record, found_on, outcome);
+        }
+    }
+
+    /// The latest sign that a person has worked on the topic since it was exported.
+    fn evidence(&self, new_comments: &[&Comment]) -> Option<Stamp> {
+        let modified = self.topic.details.modified.clone().filter(|stamp| Some(stamp.date) != self.note.modified);
+        let comments =
+            new_comments.iter().map(|comment| Stamp { date: comment.last_date(), author: comment.author.clone() });
+        comments.chain(modified).max_by_key(|stamp| stamp.date)
+    }
+
+    /// What to do about a field in which the topic says `choice`, and our clashes together say `ours`.
+    fn judge(
+        &self,
+        record: &Record,
+        field: usize,
+        choice: &Choice,
+        ours: &Choice,
+        evidence: Option<&Stamp>,
+    ) -> Verdict {
+        let is_status = matches!(choice, Choice::Status(_));
+        let claims_fix = matches!(choice, Choice::Status(status) if status.is_gone());
+        // A claim that the clash has gone is also overtaken by an export that still has it.
+        let entries = record
+            .history
+            .iter()
+            .filter(|entry| entry.set.rivals(choice) && (claims_fix || entry.cause != Cause::Export));
+        let is_later = |date: Timestamp| entries.clone().all(|entry| entry.date < date);
+        let now = || Stamp { date: Timestamp::now(), author: String::new() };
+        let Some(exported) = self.note.exported.as_ref().map(|exported| &exported[field]) else {
+            return match evidence {
+                Some(stamp) if is_later(stamp.date) => Verdict::Take(stamp.clone()),
+                Some(_) => Verdict::Overtaken,
+                None if is_status => Verdict::Undated,
+                None if ours.is_blank() && entries.count() == 0 => Verdict::Take(now()),
+                None => Verdict::Overtaken,
+            };
+        };
+        let taken = entries.clone().rfind(|entry| entry.answers == self.export);
+        let last_said = taken.map_or(exported, |entry| &entry.set);
+        if choice == last_said {
+            let theirs = self.note.decided[field].filter(|&date| taken.is_none() && is_later(date));
+            let author = self.topic.details.modified.as_ref().map(|stamp| stamp.author.clone()).unwrap_or_default();
+            return theirs.map_or(Verdict::Unchanged, |date| Verdict::Take(Stamp { date, author }));
+        }
+        // We still say what they started from, or nobody here has said anything.
+        let is_unopposed =
+            ours == last_said || record.last_decided(choice) == self.note.decided[field] && !self.note.found.is_empty();
+        match evidence {
+            Some(stamp) if taken.is_some_and(|entry| stamp.date <= entry.date) => Verdict::Overtaken,
+            Some(stamp) if is_unopposed || is_later(stamp.date) => Verdict::Take(stamp.clone()),
+            None if is_status => Verdict::Undated,
+            None if is_unopposed && taken.is_none() => Verdict::Take(now()),
+            _ => Verdict::Overtaken,
+        }
+    }
+
+    fn take(&self, record: &mut Record, choice: &Choice, stamp: Stamp, found: Option<&Found>, outcome: &mut Outcome) {
+        let before = record.status;
+        // A group that was open, and is now open in another way, says nothing about its approved members.
+        let was_open = matches!(&self.note.exported, Some([Choice::Status(status), ..]) if status.is_open());
+        let stays_open = was_open && matches!(choice, Choice::Status(status) if status.is_open());
+        if self.members.len() > 1 && stays_open && !before.is_open() {
+            return;
+        }
+        let Stamp { date, author } = stamp;
+        if !record.decide(Entry { date, author, set: choice.clone(), cause: Cause::Bcf, answers: self.export.clone() })
+        {
+            return;
+        }
+        let mut words = match choice {
+            Choice::Status(_) => format!("{} → {choice}", before.name()),
+            _ => choice.to_string(),
+        };
+        if let Some(found) = found.filter(|_| *choice == Choice::Status(Status::Approved)) {
+            record.approved_as = Some((found.kind, found.size));
+            record.approved_at = Some(found.point).filter(|point| *point != record.point);
+            if record.has_outgrown_approval() {
+                words += " as it was exported, but it has grown since and stays open";
+            }
+        }
+        outcome.note(record, words);
+    }
+
+    /// Whether `theirs` is the comment that we have as `own`.
+    fn is_copy(&self, own: &Comment, theirs: &Comment) -> bool {
+        let exported_as = comment_guid(&self.topic.guid, own);
+        let has_guid = theirs.guid == exported_as || theirs.guid == guid_in_topic(&self.topic.guid, &exported_as);
+        has_guid || (own.date.as_second() == theirs.date.as_second() && xml_text(&own.text) == theirs.text)
+    }
+
+    fn knows(&self, record: &Record, theirs: &Comment) -> bool {
+        let is_withdrawn = record.history.iter().any(|entry| entry.set == Choice::Withdrawn(theirs.date));
+        let was_ours =
+            theirs.guid == comment_guid(&self.topic.guid, &Comment { guid: String::new(), ..theirs.clone() });
+        (is_withdrawn && was_ours) || record.comments.iter().any(|own| self.is_copy(own, theirs))
+    }
+
+    fn take_comments(&self, record: &mut Record, new_comments: &[&Comment], outcome: &mut Outcome) {
+        let mut changes = Vec::new();
+        for theirs in &self.topic.comments {
+            let Some(own) = record.comments.iter_mut().find(|own| self.is_copy(own, theirs)) else { continue };
+            let is_later =
+                own.edited.as_ref().is_none_or(|ours| theirs.edited.as_ref().is_some_and(|edit| edit.date > ours.date));
+            if xml_text(&own.text) != theirs.text && is_later && !theirs.text.is_empty() {
+                own.guid = comment_guid(&self.topic.guid, own);
+                own.text.clone_from(&theirs.text);
+                // The edit gets a date in any case, so that an older copy cannot take it back.
+                own.edited =
+                    theirs.edited.clone().or(Some(Stamp { date: this_second(), author: theirs.author.clone() }));
+                changes.push(format!("a comment edited to \"{}\"", own.text));
+            }
+        }
+        for &comment in new_comments {
+            record.comments.push(comment.clone());
+            changes.push(format!("a comment from {}", comment.author));
+        }
+        if !new_comments.is_empty() {
+            record.comments.sort_by_key(|comment| comment.date);
+        }
+        for change in changes {
+            outcome.note(record, change);
+        }
+    }
+
+    fn take_viewpoints(&self, record: &mut Record, outcome: &mut Outcome) {
+        let topic = &self.topic.guid;
+        for view in self.topic.viewpoints.iter().filter(|view| !is_own_view(topic, &view.guid)) {
+            if record.viewpoints.iter().all(|known| !known.is_copied_by(view)) {
+                record.viewpoints.push(view.clone());
+                outcome.note(record, "a viewpoint".into());
+            }
+        }
+    }
+
+    /// `found_on` is the creation date that we write when the record keeps none.
+    fn take_details(&self, record: &mut Record, found_on: Option<Timestamp>, outcome: &mut Outcome) {
+        let known = record.details.as_deref().cloned().unwrap_or_default();
+        let mut theirs = Details { files: Vec::new(), ..self.topic.details.clone() };
+        theirs.modified.take_if(|stamp| Some(stamp.date) == self.note.modified);
+        theirs.created.take_if(|stamp| known.created.is_none() && Some(stamp.date) == found_on);
+        if theirs.kind == "Clash" {
+            theirs.kind.clear();
+        }
+        let says = |details: &Details| Details { created: None, modified: None, ..details.clone() };
+        // Without a date, what the topic has can fill a blank, but may be older than what is here.
+        let is_later = theirs.modified_date() > known.modified_date() || says(&known) == Details::default();
+        if is_later && says(&theirs) != says(&known) {
+            outcome.note(
+                record,
+                Some(theirs.in_words()).filter(|words| !words.is_empty()).unwrap_or("other fields".into()),
+            );
+        }
+        if is_later && outcome.changes.contains_key(&record.number) {
+            theirs.created = theirs.created.or(known.created);
+            record.details = (theirs != Details::default()).then(|| Box::new(theirs));
+        }
+    }
+}

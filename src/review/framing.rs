@@ -1,0 +1,106 @@
+//! Where to stand to see a clash.
+
+use super::{Identity, Record};
+use crate::geometry::{Aabb, Solid, Vec3, across};
+use crate::model::pair;
+use crate::narrow_phase::{self, Kind};
+use crate::scene::{Clashes, Layout};
+
+/// The vertical field of view in degrees. BCF 2.1 allows 45 to 60.
+pub const FIELD_OF_VIEW: f64 = 45.0;
+
+/// A clash seen from a good side.
+#[derive(Clone, Debug)]
+pub struct Framing {
+    pub target: Vec3,
+    /// The unit direction in which the camera looks.
+    pub direction: Vec3,
+    /// The view takes in a ball of this size about the target.
+    pub radius: f64,
+    /// Where the surfaces cut each other, or the gap between them.
+    pub outline: Vec<[Vec3; 2]>,
+}
+
+impl Framing {
+    pub fn of(layout: &Layout, clashes: &Clashes, record: &Record) -> Self {
+        let target = Vec3::from_array(record.point);
+        let Some(both) = record.both() else {
+            let size = record.a.bounds.map_or(2.0, |bounds| Identity::unflatten(&bounds).size().length());
+            return Self {
+                target,
+                direction: sides().next().unwrap_or(Vec3::Y),
+                radius: size.clamp(0.6, 3.0),
+                outline: Vec::new(),
+            };
+        };
+        let solids = both.map(|id| layout.solid(id).clone());
+        // A clash that is still waiting for its measurements gets them here.
+        let measure_now =
+            || Some(narrow_phase::measure(&solids[0], &solids[1], clashes.get(pair(both[0], both[1]))?.kind()));
+        let measure = clashes.measure(both).or_else(measure_now);
+        let target = measure.map_or(target, |measure| measure.point);
+        let outline = match measure {
+            Some(measure) if record.kind == Kind::Clearance => vec![measure.contacts],
+            _ => narrow_phase::outline(&solids[0], &solids[1]),
+        };
+        let extent = Aabb::of(outline.iter().flatten().copied().chain([target])).size().length();
+        let smaller = solids[0].obb.half.length().min(solids[1].obb.half.length());
+        let radius = (extent * 1.3).clamp((smaller * 2.0).clamp(0.25, 0.8), 2.5);
+        Self { target, direction: best_side(&solids, target, radius, &outline), radius, outline }
+    }
+
+    pub fn distance(&self) -> f64 {
+        self.radius / (FIELD_OF_VIEW.to_radians() / 2.0).sin()
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.target - self.direction * self.distance()
+    }
+
+    pub fn up(&self) -> Vec3 {
+        Vec3::Z.reject_from_normalized(self.direction).normalize()
+    }
+
+    /// A section box that cuts away what would hide the clash.
+    pub fn section(&self) -> Aabb {
+        Aabb::around(self.target, Vec3::splat(self.radius * 1.2))
+    }
+}
+
+/// Slanted directions all round, from above first.
+fn sides() -> impl Iterator<Item = Vec3> {
+    let at = |pitch: f64, turn: u32| {
+        let (yaw, pitch) = ((55.0 + 45.0 * f64::from(turn)).to_radians(), pitch.to_radians());
+        Vec3::new(yaw.cos() * pitch.cos(), yaw.sin() * pitch.cos(), -pitch.sin())
+    };
+    [28.0, -24.0].into_iter().flat_map(move |pitch| (0..8).map(move |turn| at(pitch, turn)))
+}
+
+/// The direction from which most of the outline, and some of both elements, can be seen. Everything
+/// else is ghosted, so only the two elements can hide anything.
+fn best_side(solids: &[Solid; 2], target: Vec3, radius: f64, outline: &[[Vec3; 2]]) -> Vec3 {
+    let close = outline.iter().map(|[p, q]| p.midpoint(*q)).filter(|point| point.distance(target) < radius);
+    let marks: Vec<Vec3> = close.step_by(outline.len() / 10 + 1).collect();
+    let score = |direction: Vec3| {
+        let eye = target - direction * radius * 2.6;
+        let hits = |point: Vec3, past: f64| {
+            let (toward, length) = (point - eye).normalize_and_length();
+            solids.each_ref().map(|solid| solid.cast(eye, toward, [0.0, length + past]).unwrap_or(f64::INFINITY))
+        };
+        let seen = marks.iter().filter(|&&mark| hits(mark, -0.004).iter().all(|hit| hit.is_infinite())).count();
+        let [right, up] = across(direction);
+        let mut shares = [0.0; 2];
+        for (x, y) in (-2..=2).flat_map(|x| (-2..=2).map(move |y| (f64::from(x), f64::from(y)))) {
+            let [a, b] = hits(target + (right * x + up * y) * radius * 0.2, radius);
+            shares[usize::from(b < a)] += if a.min(b).is_finite() { 1.0 / 25.0 } else { 0.0 };
+        }
+        let buried = solids.iter().any(|solid| solid.contains(eye));
+        seen as f64 / marks.len().max(1) as f64 + 2.0 * f64::min(shares[0], shares[1]).min(0.3)
+            - f64::from(u8::from(buried))
+    };
+    // A later side must be clearly better, so that most clashes are seen from the same familiar one.
+    let scored = sides().map(|direction| (direction, score(direction)));
+    scored
+        .reduce(|best, next| if next.1 > best.1 + 0.08 { next } else { best })
+        .map_or(Vec3::Y, |(direction, _)| direction)
+}

@@ -1,0 +1,40 @@
+//! Where a clash stands.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::IntoStaticStr,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Status {
+    #[default]
+    New,
+    Active,
+    Reviewed,
+    Approved,
+    /// Cleared only by a proposal.
+    FixProposed,
+    /// Gone in a new export.
+    Resolved,
+    /// One of its elements is gone.
+    Missing,
+}
+
+impl Status {
+    pub const ALL: [Self; 7] =
+        [Self::New, Self::Active, Self::Reviewed, Self::Approved, Self::FixProposed, Self::Resolved, Self::Missing];
+
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::New | Self::Active | Self::Reviewed)
+    }
+
+    /// Whether it says that the clash is no longer there.
+    pub fn is_gone(self) -> bool {
+        matches!(self, Self::FixProposed | Self::Resolved | Self::Missing)
+    }
+}

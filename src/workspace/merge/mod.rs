@@ -1,0 +1,69 @@
+//! Merging two projects that began as one, when someone else has saved since this one was opened.
+//!
+//! People's changes are taken from both. What follows from the models, such as sizes and automatic
+//! statuses, is taken from one, together with its fingerprints, so the next opening brings it up to date.
+
+mod clashes;
+mod fixes;
+mod three_way;
+
+pub use three_way::Side;
+
+use crate::error::{Error, Result};
+use crate::formats::files;
+use crate::formats::project::{ModelEntry, Project};
+use crate::review::Identity;
+use std::path::Path;
+use three_way::{Judge, Versions};
+
+pub struct Merged {
+    pub project: Project,
+    /// Each of our new clashes whose number they had given to another, with its number now.
+    pub renumbered: Vec<[u32; 2]>,
+}
+
+/// Without `prefer`, it fails if both have changed one thing differently. `path` is for that error.
+pub fn merge(base: &Project, ours: &Project, theirs: &Project, prefer: Option<Side>, path: &Path) -> Result<Merged> {
+    let all = Versions { base, ours, theirs };
+    let has_met_exports = |side: &Project| side.rounds != base.rounds;
+    let leader = if has_met_exports(ours) && !has_met_exports(theirs) { Side::Ours } else { Side::Theirs };
+    let mut judge = Judge::new(prefer);
+    let mut project = all.side(leader).clone();
+
+    project.models = models(all.map(|project| &project.models[..]), leader, &mut judge);
+    project.set_rules(&judge.choose(all.map(Project::rule_set), || "the rules".into()));
+    project.frame = project.frame.or_else(|| all.side(leader.other()).frame.clone());
+    project.started = ours.started.into_iter().chain(theirs.started).min();
+    project.elements = Vec::new();
+    for (id, versions) in all.map(|project| &project.elements[..]).by_key(|element| element.id.clone()) {
+        project.elements.extend(judge.choose(versions, || format!("the element {id}")).cloned());
+    }
+    let locks = all.map(|project| &project.locked[..]).by_key(Identity::present_key);
+    project.locked = locks.into_iter().filter_map(|(_, versions)| versions.kept().cloned()).collect();
+    project.topics = Vec::new();
+    for (_, versions) in all.map(|project| &project.topics[..]).by_key(|topic| topic.guid.clone()) {
+        for topic in [versions.theirs, versions.ours].into_iter().flatten().filter(|_| versions.kept().is_some()) {
+            topic.clone().join(&mut project.topics);
+        }
+    }
+    fixes::merge(all, &mut judge, &mut project);
+    let renumbered = clashes::merge(all, leader, &mut judge, &mut project);
+
+    match judge.conflicts() {
+        what if what.is_empty() => Ok(Merged { project, renumbered }),
+        what => Err(Error::Conflict { path: path.into(), what }),
+    }
+}
+
+fn models(all: Versions<&[ModelEntry]>, leader: Side, judge: &mut Judge) -> Vec<ModelEntry> {
+    let mut merged = Vec::new();
+    for (key, versions) in all.by_key(|model| model.key.clone()) {
+        let paths = versions.map(|model| model.map(|model| files::resolved(&model.path)));
+        let Some(path) = judge.choose(paths, || format!("the file of the model {key}")) else { continue };
+        let locked = judge.choose(versions.map(|model| model.is_some_and(|model| model.locked)), String::new);
+        // The leader's decisions were made on the leader's file. One that it has not seen counts as new.
+        let fingerprint = versions.side(leader).map(|model| model.fingerprint.clone()).unwrap_or_default();
+        merged.push(ModelEntry { key, path, fingerprint, locked });
+    }
+    merged
+}
