@@ -15,6 +15,8 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Fewer new records than this are made on the spot, since waking other threads would cost more.
+const RECORDS_A_TASK: usize = 256;
 /// A record keeps its size to a hundredth of a millimetre, and its point to a tenth.
 const SIZE_DECIMALS: usize = 5;
 const POINT_DECIMALS: usize = 4;
@@ -88,20 +90,34 @@ impl Ledger {
 
     /// Numbers new clashes and sets the automatic statuses. No verdict may be pending.
     pub fn sync(&mut self, layout: &Layout, clashes: &Clashes) {
-        let fresh: Vec<(Pair, &Clash)> = clashes.iter().filter(|(pair, _)| !self.by_pair.contains_key(pair)).collect();
-        if !fresh.is_empty() {
-            self.add_records(&layout.building, fresh);
-        }
+        self.add_records(&layout.building, clashes.iter());
         for record in &mut self.records {
             follow(record, layout, clashes);
         }
     }
 
-    fn add_records(&mut self, building: &Building, mut fresh: Vec<(Pair, &Clash)>) {
+    /// The same, when nothing but these elements and their clashes has changed since the last time.
+    pub fn sync_elements(&mut self, layout: &Layout, clashes: &Clashes, changed: &FxHashSet<ElementId>) {
+        self.add_records(&layout.building, changed.iter().flat_map(|&id| clashes.of(id)));
+        for record in
+            self.records.iter_mut().filter(|record| record.elements.iter().flatten().any(|id| changed.contains(id)))
+        {
+            follow(record, layout, clashes);
+        }
+    }
+
+    /// Gives a record to each of these clashes that has none.
+    fn add_records<'a>(&mut self, building: &Building, clashes: impl Iterator<Item = (Pair, &'a Clash)>) {
+        let mut fresh: Vec<(Pair, &Clash)> = clashes.filter(|(pair, _)| !self.by_pair.contains_key(pair)).collect();
+        if fresh.is_empty() {
+            return;
+        }
         fresh.sort_unstable_by_key(|(pair, clash)| {
             (clash.kind(), building.element(building.movable_first(*pair)[0]).trade, *pair)
         });
-        let old_keys: FxHashSet<&str> = self.records.iter().map(|record| record.first_ids.as_str()).collect();
+        fresh.dedup_by_key(|(pair, _)| *pair);
+        let old_keys = self.records.iter().map(|record| record.first_ids.as_str());
+        let old_keys: FxHashSet<&str> = old_keys.filter(|key| !key.is_empty()).collect();
         let new_record = |(place, (pair, clash)): (usize, &(Pair, &Clash))| {
             let both = building.movable_first(*pair);
             let mut record = Record::new(
@@ -117,7 +133,7 @@ impl Ledger {
             }
             record
         };
-        let records: Vec<Record> = fresh.par_iter().enumerate().map(new_record).collect();
+        let records: Vec<Record> = fresh.par_iter().with_min_len(RECORDS_A_TASK).enumerate().map(new_record).collect();
         self.by_pair.extend(fresh.iter().map(|(pair, _)| *pair).zip(self.records.len()..));
         self.last_number += records.len() as u32;
         self.records.extend(records);

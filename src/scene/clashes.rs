@@ -34,7 +34,7 @@ pub struct Clashes {
     unmeasured: Vec<Pair>,
     /// The clashes from before the rules last changed. Their sizes hold until something moves.
     previous: FxHashMap<Pair, Clash>,
-    /// Elements whose highlight may be out of date.
+    /// Elements whose clashes have changed since the highlight stage last ran.
     touched: Vec<ElementId>,
     kind_counts: [usize; 3],
     dropped_counts: [usize; 4],
@@ -156,6 +156,7 @@ impl Clashes {
     pub(super) fn set_measure(&mut self, pair: Pair, measure: Measure) {
         if let Some(clash) = self.live.get_mut(&pair) {
             clash.measure = Some(measure);
+            self.touched.extend(pair);
         }
     }
 

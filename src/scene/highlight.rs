@@ -32,7 +32,7 @@ impl From<Kind> for Highlight {
     }
 }
 
-/// The clashes of these elements changed in this frame, so their highlights may have.
+/// The clashes of these elements, or their sizes, changed in this frame.
 #[derive(Message)]
 pub struct ClashesChanged(pub Vec<ElementId>);
 

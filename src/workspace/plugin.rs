@@ -3,11 +3,12 @@
 use super::document::Document;
 use super::editor::Preview;
 use super::history::History;
-use crate::model::Proposals;
+use crate::model::{ElementId, Proposals};
 use crate::review::Ledger;
-use crate::scene::{Check, Clashes, Layout, Stage};
+use crate::scene::{Check, Clashes, ClashesChanged, Layout, Stage};
 use bevy_app::{App, Plugin, Update};
 use bevy_ecs::prelude::*;
+use rustc_hash::FxHashSet;
 
 /// The review follows the clashes in this set, which is part of [`Stage::Review`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,22 +23,40 @@ impl Plugin for WorkspacePlugin {
             .init_resource::<Proposals>()
             .init_resource::<Preview>()
             .init_resource::<Ledger>()
-            .init_resource::<History>();
+            .init_resource::<History>()
+            .init_resource::<Unreviewed>();
         app.configure_sets(Update, Reviewed.in_set(Stage::Review));
-        app.add_systems(Update, follow_clashes.run_if(verdicts_stand).in_set(Reviewed));
+        app.add_systems(Update, (note_changes, follow_clashes.run_if(verdicts_stand)).chain().in_set(Reviewed));
     }
 }
 
-/// Only then do the clashes say anything about the project. Changes until then add up.
-fn verdicts_stand(check: Check, preview: Res<Preview>) -> bool {
-    !check.is_pending() && !preview.is_showing()
+/// The elements whose clashes have changed since the review last followed them.
+#[derive(Resource, Default)]
+struct Unreviewed(FxHashSet<ElementId>);
+
+fn note_changes(mut news: MessageReader<ClashesChanged>, mut unreviewed: ResMut<Unreviewed>) {
+    unreviewed.0.extend(news.read().flat_map(|changed| &changed.0));
 }
 
-fn follow_clashes(clashes: Res<Clashes>, mut layout: ResMut<Layout>, mut ledger: ResMut<Ledger>) {
-    if !(clashes.is_changed() || layout.is_changed() || ledger.is_changed()) {
+/// Only then do the clashes say anything about the project.
+fn verdicts_stand(check: Check, preview: Res<Preview>) -> bool {
+    !preview.is_showing() && !check.is_pending()
+}
+
+fn follow_clashes(
+    clashes: Res<Clashes>,
+    mut unreviewed: ResMut<Unreviewed>,
+    mut layout: ResMut<Layout>,
+    mut ledger: ResMut<Ledger>,
+) {
+    let changed = std::mem::take(&mut unreviewed.0);
+    if ledger.is_changed() || (changed.is_empty() && (clashes.is_changed() || layout.is_changed())) {
+        ledger.sync(&layout, &clashes);
+    } else if !changed.is_empty() {
+        ledger.sync_elements(&layout, &clashes, &changed);
+    } else {
         return;
     }
-    ledger.sync(&layout, &clashes);
     let approved = ledger.approved_pairs();
     if approved != *layout.accepted() {
         layout.set_accepted(approved);
