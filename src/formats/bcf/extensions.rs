@@ -47,12 +47,15 @@ pub fn files(topics: &[Topic], version: Version) -> Vec<(&'static str, String)> 
         return vec![("extensions.xml", format!("{DECLARATION}{}", wrap("Extensions", &lists)))];
     }
     let restriction = |List { names: [.., name], words }: &List| {
-        let values: String = words.iter().map(|word| format!("<enumeration value=\"{}\"/>\n", escaped(word))).collect();
-        format!("<simpleType name=\"{name}\"><restriction base=\"{name}\">\n{values}</restriction></simpleType>\n")
+        let values: String =
+            words.iter().map(|word| format!("<xs:enumeration value=\"{}\"/>\n", escaped(word))).collect();
+        format!(
+            "<xs:simpleType name=\"{name}\"><xs:restriction base=\"{name}\">\n{values}</xs:restriction></xs:simpleType>\n"
+        )
     };
     let types: String = lists.map(restriction).collect();
     let schema = format!(
-        "{DECLARATION}<schema xmlns=\"http://www.w3.org/2001/XMLSchema\">\n<redefine schemaLocation=\"markup.xsd\">\n{types}</redefine>\n</schema>\n"
+        "{DECLARATION}<xs:schema xmlns:xs=\"http://www.w3.org/2001/XMLSchema\">\n<xs:redefine schemaLocation=\"markup.xsd\">\n{types}</xs:redefine>\n</xs:schema>\n"
     );
     let project = format!(
         "{DECLARATION}<ProjectExtension><ExtensionSchema>extensions.xsd</ExtensionSchema></ProjectExtension>\n"
