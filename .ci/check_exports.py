@@ -1,5 +1,6 @@
 """Reads Plenum's BCF and edited IFC with other programs: check_exports.py PLENUM SHARED SCRATCH."""
 
+import collections
 import json
 import subprocess
 import sys
@@ -20,6 +21,8 @@ SHARED, SCRATCH = (Path(name).resolve() for name in sys.argv[2:4])
 SCHEMAS = {".bcf": "markup", ".bcfv": "visinfo", ".version": "version", ".xml": "extensions", ".bcfp": "project"}
 # Projects keep boxes to 0.1 mm, so rounding takes half of this.
 MOST_ERROR_M = 0.0001
+# The schema's rules take minutes on larger models, so those get only its types and counts checked.
+MOST_ITEMS_FOR_RULES = 5000
 
 
 def plenum(*words: object, statuses: tuple[int, ...] = (0, 1)) -> str:
@@ -113,12 +116,20 @@ def check_ifc(source: Path, kind: str, by: str, must_stretch: bool) -> None:
     stretched = sum("stretch" in move for move in moves)
     print(f"{source.name}: {len(moves)} moved, {stretched} stretched, at most {worst * 1000:.3f} mm from where Plenum has them")
     assert worst <= MOST_ERROR_M
+    assert_no_new_faults(original, edited)
 
 
-def faults(model: ifcopenshell.file) -> int:
+def faults(model: ifcopenshell.file) -> collections.Counter[str]:
+    """By the type of entity, how often the schema or one of its rules is broken."""
     logger = ifcopenshell.validate.json_logger()
-    ifcopenshell.validate.validate(model, logger)
-    return len(logger.statements)
+    is_small = len(model.by_type("IfcRepresentationItem")) <= MOST_ITEMS_FOR_RULES
+    ifcopenshell.validate.validate(model, logger, express_rules=is_small)
+    return collections.Counter(str(fault.get("instance")).partition("=")[2].partition("(")[0] for fault in logger.statements)
+
+
+def assert_no_new_faults(original: ifcopenshell.file, edited: ifcopenshell.file) -> None:
+    new = faults(edited) - faults(original)
+    assert not new, f"the edited copy has new faults: {dict(new)}"
 
 
 def check_removal(source: Path, kinds: list[str]) -> None:
@@ -134,7 +145,7 @@ def check_removal(source: Path, kinds: list[str]) -> None:
         for model in (original, edited)
     )
     assert len(removed) >= len(kinds) and after == before - removed
-    assert faults(edited) <= faults(original)
+    assert_no_new_faults(original, edited)
     print(f"{source.name}: {len(removed)} removed, {len(after)} kept, and no new schema fault")
 
 
@@ -146,4 +157,7 @@ check_ifc(SHARED / "cases/mixed-units-1.ifc", "IfcElement", "0.1,0.2,-0.3", Fals
 check_ifc(SHARED / "cases/turned-site-1.ifc", "IfcElement", "0.1,0.2,-0.3", False)
 check_ifc(SHARED / "models/bcf-testcase/mep.ifc", "IfcFlowSegment", "0.05,0.05,-0.05", True)
 check_ifc(SHARED / "models/eneff/boiler_dhw_pipes.ifc", "IfcPipeSegment", "0,0,-0.05", True)
+check_ifc(SHARED / "models/eneff/ahu_ducts.ifc", "IfcDuctSegment", "0,0,-0.05", True)
+check_ifc(SHARED / "models/duplex-vent/ventilation.ifc", "IfcFlowSegment", "0,0,-0.05", True)
+check_ifc(SHARED / "models/duplex/architecture.ifc", "IfcWallStandardCase", "0.1,0,0", False)
 check_ifc(SHARED / "models/clinic/hvac.ifc", "IfcFlowSegment", "0,0,-0.05", True)

@@ -70,18 +70,11 @@ pub fn block_soup(min: [f64; 3], max: [f64; 3]) -> Soup {
 
 /// One element made of several shells.
 pub fn solid(parts: &[Soup]) -> Solid {
-    let mut all = Soup::default();
-    parts.iter().for_each(|part| all.append(part));
-    Solid::from_soup(&all).unwrap()
+    Solid::from_soup(&Soup::of_all(parts)).unwrap()
 }
 
 pub fn block(min: [f64; 3], max: [f64; 3]) -> Solid {
     solid(&[block_soup(min, max)])
-}
-
-pub fn inside_out(mut soup: Soup) -> Soup {
-    soup.triangles.iter_mut().for_each(|triangle| triangle.reverse());
-    soup
 }
 
 /// 200 wide and 400 deep about the X axis, from 0 to 4, with 20 mm flanges.
@@ -133,6 +126,35 @@ pub fn id_in(building: &crate::model::Building, name: &str) -> ElementId {
 /// A small IFC4 model in metres: a duct 100 mm into a beam. `tests/fixtures/void.ifc` says more.
 pub const VOID: &str = include_str!("../tests/fixtures/void.ifc");
 
+/// [`VOID`] with more entities.
+pub fn void_with(entities: &str) -> String {
+    VOID.replace("#50=", &format!("{entities}\n#50="))
+}
+
+/// Eight entities from number `id` on, which make a product of one box. The last is the product, and `id + 5` is its
+/// representation. `rest` are its attributes after its shape.
+pub fn box_product(id: u32, class: &str, name: &str, [x, y, z]: [f64; 3], size: [f64; 3], rest: &str) -> String {
+    let [point, axes, block, solid, placement, body, shape, product] = std::array::from_fn(|k| id + k as u32);
+    format!(
+        "#{point}=IFCCARTESIANPOINT(({x:?},{y:?},{z:?}));#{axes}=IFCAXIS2PLACEMENT3D(#{point},$,$);\
+         #{block}=IFCBLOCK(#4,{:?},{:?},{:?});#{solid}=IFCCSGSOLID(#{block});#{placement}=IFCLOCALPLACEMENT(#13,#{axes});\
+         #{body}=IFCSHAPEREPRESENTATION(#5,'Body','CSG',(#{solid}));#{shape}=IFCPRODUCTDEFINITIONSHAPE($,$,(#{body}));\
+         #{product}={class}('{product:0>22}',$,'{name}',$,$,#{placement},#{shape},{rest});\n",
+        size[0], size[1], size[2]
+    )
+}
+
+/// The names of the two elements of each clash, and its kind, in order.
+pub fn clash_names(workspace: &Workspace) -> Vec<String> {
+    let describe = |(pair, clash): (crate::model::Pair, &crate::scene::Clash)| {
+        let [a, b] = pair.map(|id| workspace.building().label(id));
+        format!("{} / {}: {}", a.min(b), a.max(b), clash.kind().name())
+    };
+    let mut names: Vec<String> = workspace.clashes().iter().map(describe).collect();
+    names.sort();
+    names
+}
+
 /// The same model with its length unit declared as the foot.
 pub fn in_feet(model: &str) -> String {
     let foot = "#1=IFCCONVERSIONBASEDUNIT(#900,.LENGTHUNIT.,'FOOT',#901);\n#900=IFCDIMENSIONALEXPONENTS(1,0,0,0,0,0,0);\n\
@@ -140,11 +162,16 @@ pub fn in_feet(model: &str) -> String {
     model.replace("#1=IFCSIUNIT(*,.LENGTHUNIT.,$,.METRE.);", foot)
 }
 
+/// The model with its site at `origin`, and its X axis along `x`.
+pub fn shifted(model: &str, origin: &str, x: &str) -> String {
+    model
+        .replace("#10=IFCCARTESIANPOINT((0.,0.,0.))", &format!("#10=IFCCARTESIANPOINT(({origin}))"))
+        .replace("#11=IFCDIRECTION((1.,0.,0.))", &format!("#11=IFCDIRECTION(({x},0.))"))
+}
+
 /// The same model on a site that is turned and stands at survey coordinates.
 pub fn surveyed(model: &str) -> String {
-    model
-        .replace("#10=IFCCARTESIANPOINT((0.,0.,0.))", "#10=IFCCARTESIANPOINT((500000.,5400000.,100.))")
-        .replace("#11=IFCDIRECTION((1.,0.,0.))", "#11=IFCDIRECTION((0.6,0.8,0.))")
+    shifted(model, "500000.,5400000.,100.", "0.6,0.8")
 }
 
 pub fn write(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {

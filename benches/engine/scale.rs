@@ -118,7 +118,7 @@ fn additions(workspace: &mut Workspace, ducts: &[ElementId]) {
 
 fn broad_phases(building: &Building, ducts: &[ElementId], offsets: &[Vec3]) {
     let boxes: Vec<(u32, Aabb)> =
-        building.ids().map(|id| (id.0, search_box(&building.element(id).solid.obb, 0.0))).collect();
+        building.ids().map(|id| (id.0, search_box(building.element(id).solid.reach(), 0.0))).collect();
     let theirs = |bounds: Aabb| parry3d::bounding_volume::Aabb::new(bounds.min, bounds.max);
     let mut grid = BroadPhase::new(Method::Grid);
     let (found, ours) = timed(|| grid.update(&boxes).pairs.len());

@@ -85,6 +85,11 @@ pub enum Command {
         after_help = "Examples:\n  plenum review job.plenum --clash 12 --status approved --comment \"Sleeved\"\n  plenum review job.plenum --replace hvac.ifc hvac-rev2.ifc"
     )]
     Review(ReviewArgs),
+    /// Place a model that is in the wrong place, or see what the files suggest
+    #[command(
+        after_help = "Examples:\n  plenum align job.plenum\n  plenum align job.plenum --model hvac.ifc --by 0,0,-31.2 --turn 90"
+    )]
+    Align(AlignArgs),
     /// Open an interactive lesson
     #[command(after_help = "Examples:\n  plenum lesson --list\n  plenum lesson shadows")]
     Lesson(LessonArgs),
@@ -338,6 +343,26 @@ pub struct ReviewArgs {
     /// Read topics from BCF 2.1 or 3.0
     #[arg(long, value_name = "FILE.bcf")]
     pub import: Vec<PathBuf>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct AlignArgs {
+    pub project: PathBuf,
+    /// The model to place, by its file or key
+    #[arg(long, value_name = "FILE")]
+    pub model: Option<PathBuf>,
+    /// Move it this far from where it stands, and save; 0,0,0 confirms that it is in its place
+    #[arg(long, value_name = "X,Y,Z", value_parser = offset, allow_hyphen_values = true, requires = "model")]
+    pub by: Option<Vec3>,
+    /// First turn it anticlockwise, about the upright through its own origin
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, requires = "model")]
+    pub turn: Option<f64>,
+    /// Put it back where the files have it, and save
+    #[arg(long, requires = "model", conflicts_with_all = ["by", "turn"])]
+    pub reset: bool,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,

@@ -5,7 +5,8 @@ use super::output::{self, point, point_text};
 use crate::error::Result;
 use crate::formats::ifc::Loader;
 use crate::geometry::Aabb;
-use crate::model::File;
+use crate::model::length::Units;
+use crate::model::{File, Trade};
 use crate::words::{counted, grouped};
 use crate::workspace::Draft;
 use serde::Serialize;
@@ -20,8 +21,10 @@ struct FileInfo<'a> {
     elements: usize,
     triangles: usize,
     extent: Option<Extent>,
+    placed: String,
     storeys: Vec<&'a str>,
     classes: BTreeMap<&'a str, usize>,
+    trades: BTreeMap<Trade, usize>,
     joints: JointCounts,
 }
 
@@ -54,6 +57,8 @@ pub fn run(args: &Inputs, loader: &Loader) -> Result<()> {
         let bounds = Aabb::of_boxes(ids().map(|id| building.element(id).solid.tight_bounds()));
         let mut classes = BTreeMap::new();
         ids().for_each(|id| *classes.entry(building.class(id).name.as_str()).or_default() += 1);
+        let mut trades = BTreeMap::new();
+        ids().for_each(|id| *trades.entry(building.element(id).trade).or_default() += 1);
         let joints = building.joints.all.iter().filter(|joint| building.element(joint.elements[0]).file == index);
         let inferred = joints.clone().filter(|joint| joint.inferred).count();
         FileInfo {
@@ -65,7 +70,9 @@ pub fn run(args: &Inputs, loader: &Loader) -> Result<()> {
             triangles: ids().map(|id| building.element(id).solid.shape.triangles.len()).sum(),
             extent: (!bounds.is_empty()).then(|| Extent { min: point(bounds.min), max: point(bounds.max) }),
             storeys: model.storeys.iter().map(|storey| storey.name.as_str()).collect(),
+            placed: file.placing.describe(Units::Metres),
             classes,
+            trades,
             joints: JointCounts { ports: joints.count() - inferred, inferred },
         }
     };
@@ -80,11 +87,14 @@ fn text(info: &FileInfo) -> String {
     let extent = info.extent.as_ref().map_or("none".into(), |extent| {
         format!("({}) to ({}) m", point_text(extent.min.into()), point_text(extent.max.into()))
     });
+    let trades = info.trades.iter().map(|(trade, count)| format!("{} {}", trade.name(), grouped(*count as u64)));
     let facts = [
         ("Schema", info.schema.to_owned()),
         ("Units", info.units.clone()),
+        ("Placed", info.placed.clone()),
         ("Extent", extent),
         ("Contents", format!("{}, {}", counted(info.elements, "element"), counted(info.triangles, "triangle"))),
+        ("Trades", trades.collect::<Vec<_>>().join(", ")),
         ("Storeys", info.storeys.join(", ")),
         ("Joints", format!("{} from ports, {} inferred", info.joints.ports, info.joints.inferred)),
     ];

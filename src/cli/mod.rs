@@ -1,5 +1,6 @@
 //! The command line. `docs/command-line.md` describes it.
 
+mod align;
 mod args;
 mod check;
 mod explain;
@@ -60,6 +61,7 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
         Some(Command::Suggest(args)) => moving::suggest(&args, &loader).map(clean),
         Some(Command::Export(args)) => export::run(&args, &loader).map(clean),
         Some(Command::Review(args)) => review::run(&args, &loader).map(clean),
+        Some(Command::Align(args)) => align::run(&args, &loader).map(clean),
         Some(Command::Generate(args)) => generate::run(&args, &loader).map(clean),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -84,8 +86,12 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
 fn open(draft: Draft, loader: &Loader, check: bool) -> Result<Workspace> {
     let open = if check { Workspace::open } else { Workspace::load };
     let workspace = output::with_progress(&loader.progress, || open(draft, loader))?;
-    workspace.work().warnings().iter().for_each(|warning| output::note(&format!("warning: {warning}")));
+    warn(&workspace);
     Ok(workspace)
+}
+
+fn warn(workspace: &Workspace) {
+    workspace.work().warnings().iter().for_each(|warning| output::note(&format!("warning: {warning}")));
 }
 
 /// Saves, and says if that took a merge.

@@ -2,7 +2,7 @@
 
 use super::shells::for_each_edge;
 use super::triangle::{area_vector, centroid};
-use super::{Mesh, Shape, Vec3};
+use super::{Mesh, SKIN, Shape, Soup, Vec3};
 use std::collections::BTreeMap;
 
 /// Some exports round vertices to a millimetre, so a flat face can be this uneven.
@@ -101,6 +101,28 @@ fn mouths(mesh: &Mesh, sharing: &[usize]) -> Vec<FlatFace> {
         }
     }
     found
+}
+
+/// Whether a mesh is two or more flat pieces that do not touch, as the ends of a duct are when its wall is lost.
+pub fn is_only_flat_pieces(soup: &Soup) -> bool {
+    /// Fewer planes than this enclose nothing.
+    const PLANES_OF_A_SOLID: usize = 4;
+    let mut planes: Vec<(Vec3, Vec3)> = Vec::new();
+    for triangle in soup.corners() {
+        let holds = |(origin, normal): &(Vec3, Vec3)| {
+            triangle.iter().all(|corner| normal.dot(*corner - *origin).abs() < UNEVENNESS)
+        };
+        if !planes.iter().any(holds) {
+            planes.extend(super::triangle::normal(&triangle).map(|normal| (triangle[0], normal)));
+        }
+        if planes.len() == PLANES_OF_A_SOLID {
+            return false;
+        }
+    }
+    // The sides of an open tray are few and flat too, but they share their edges.
+    let on_planes =
+        |vertex: &Vec3| planes.iter().filter(|(origin, normal)| normal.dot(*vertex - *origin).abs() < SKIN).count();
+    planes.len() > 1 && soup.vertices.iter().all(|vertex| on_planes(vertex) < 2)
 }
 
 /// The edges worth drawing, as pairs of vertex indices: creases and open borders.

@@ -31,6 +31,8 @@ pub struct Mesh {
     pub indices: Vec<[u32; 3]>,
     pub nodes: Vec<Node>,
     pub shells: Vec<Shell>,
+    /// Its open shells have no inside, as the surface of the ground has none.
+    pub is_sheet: bool,
     /// Per node, the summed area vector. Only open shells need it.
     dipoles: OnceLock<Vec<Vec3>>,
 }
@@ -47,7 +49,7 @@ impl Mesh {
             inner_point: OnceLock::new(),
         };
         let shells = built.groups.into_iter().map(shell).collect();
-        Self { vertices, indices: built.values, nodes: built.nodes, shells, dipoles: OnceLock::new() }
+        Self { vertices, indices: built.values, nodes: built.nodes, shells, is_sheet: false, dipoles: OnceLock::new() }
     }
 
     #[inline]
@@ -59,8 +61,23 @@ impl Mesh {
         self.shells.iter().all(|shell| shell.closed)
     }
 
+    pub fn shell_index(&self, triangle: usize) -> usize {
+        self.shells.partition_point(|shell| shell.triangles.end <= triangle)
+    }
+
     pub fn shell_of(&self, triangle: usize) -> &Shell {
-        &self.shells[self.shells.partition_point(|shell| shell.triangles.end <= triangle)]
+        &self.shells[self.shell_index(triangle)]
+    }
+
+    /// The triangles in the leaves that overlap `bounds`.
+    pub fn triangles_near(&self, bounds: &Aabb) -> Vec<usize> {
+        let mut found = Vec::new();
+        let bound = |node: &Node| if node.bounds().overlaps(bounds) { 0.0 } else { f64::INFINITY };
+        self.search(0, 0.0, bound, |index| {
+            found.push(index);
+            0.0
+        });
+        found
     }
 
     pub fn shell_bounds(&self, shell: &Shell) -> Aabb {
@@ -158,7 +175,7 @@ impl Mesh {
             return false;
         }
         if !shell.closed {
-            return self.solid_angle(shell.root, point).abs() > 4.0 * PI * INSIDE_ABOVE;
+            return !self.is_sheet && self.solid_angle(shell.root, point).abs() > 4.0 * PI * INSIDE_ABOVE;
         }
         let mut winding = 0;
         self.line_hits(shell.root, [point, SKEW], [0.0, f64::MAX], |_, triangle| {

@@ -8,11 +8,13 @@ mod fit;
 pub mod lines;
 mod mesh;
 pub mod mesh_pair;
+pub mod modelling;
 mod obb;
 pub mod primitives;
 pub mod sat;
 mod shape;
 mod shells;
+mod soup;
 pub mod sweep;
 pub mod tree;
 pub mod triangle;
@@ -20,11 +22,13 @@ pub mod triangle;
 pub use aabb::Aabb;
 pub use mesh::{Mesh, Shell};
 pub use obb::Obb;
+pub use parry3d::glamx::DAffine3 as Affine;
 pub use parry3d::math::{Mat3, Pose, Rot3 as Quat, Vec2, Vec3};
-pub use shape::{Form, Shape, Solid, Soup};
+pub use shape::{Form, Shape, Solid, Substance};
+pub use soup::Soup;
 
-/// Surfaces closer than this coincide. Meshes arrive as `f32`, which is good to about 0.005 mm
-/// across a 50 m slab, so this leaves a factor of ten.
+/// Surfaces closer than this coincide. Many exporters mesh in `f32`, which is good to about
+/// 0.005 mm across a 50 m slab, so this leaves a factor of ten.
 pub const SKIN: f64 = 5e-5;
 
 /// The turn by `degrees` about the fixed X, then Y, then Z axes.

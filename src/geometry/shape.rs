@@ -3,57 +3,14 @@
 use super::convex::Convex;
 use super::fit::{enclose, fit_box};
 use super::triangle::{Triangle, area_vector};
-use super::{Aabb, Mat3, Mesh, Obb, Pose, Vec3};
-use rustc_hash::FxHashMap;
+use super::{Aabb, Mat3, Mesh, Obb, Pose, Soup, Vec3};
+use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
 /// The triangles on a side of a box cover it a whole number of times, to within this.
 const COVER_SLACK: f64 = 1e-4;
 /// A mesh within this distance of its box is treated as the box.
 const BOX_SLACK: f64 = 1e-5;
-/// Vertices are merged on a grid of this many cells a metre.
-const WELD_GRID: f64 = 1e6;
-
-/// Triangles as a file gives them: vertices may repeat and faces may point any way.
-#[derive(Clone, Debug, Default)]
-pub struct Soup {
-    pub vertices: Vec<Vec3>,
-    pub triangles: Vec<[u32; 3]>,
-}
-
-impl Soup {
-    #[cfg(test)]
-    pub fn append(&mut self, other: &Self) {
-        let base = self.vertices.len() as u32;
-        self.vertices.extend(&other.vertices);
-        self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|i| i + base)));
-    }
-
-    /// Merges repeated vertices, and drops unused ones and collapsed triangles.
-    fn welded(&self) -> Self {
-        let mut known = FxHashMap::with_capacity_and_hasher(self.vertices.len() / 2, Default::default());
-        let mut renumbered = vec![u32::MAX; self.vertices.len()];
-        let mut out = Self { vertices: Vec::new(), triangles: Vec::with_capacity(self.triangles.len()) };
-        for triangle in &self.triangles {
-            let [a, b, c] = triangle.map(|i| {
-                let (slot, vertex) = (&mut renumbered[i as usize], self.vertices[i as usize]);
-                if *slot == u32::MAX {
-                    let cell = (vertex * WELD_GRID).to_array().map(|part| (part + 0.5f64.copysign(part)) as i64);
-                    *slot = *known.entry(cell).or_insert_with(|| {
-                        out.vertices.push(vertex);
-                        out.vertices.len() as u32 - 1
-                    });
-                }
-                *slot
-            });
-            if a != b && b != c && c != a {
-                out.triangles.push([a, b, c]);
-            }
-        }
-        out.vertices.shrink_to_fit();
-        out
-    }
-}
 
 /// How much of a shape its box tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,29 +23,68 @@ pub enum Form {
     Mesh,
 }
 
+/// What fills a shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Substance {
+    #[default]
+    Material,
+    /// Terrain: where its surface is open, there is nothing behind it.
+    Sheet,
+    /// Air that must be kept free for access.
+    Zone,
+}
+
 /// Triangles in the frame of their box. Whatever else a query needs is built on first use.
 #[derive(Debug)]
 pub struct Shape {
     pub form: Form,
     pub vertices: Arc<[Vec3]>,
     pub triangles: Arc<[[u32; 3]]>,
+    pub substance: Substance,
+    /// The access zone that goes with the material, in the frame of the same box.
+    zone: Option<Box<Solid>>,
     mesh: OnceLock<Box<Mesh>>,
     convex: OnceLock<Option<Box<Convex>>>,
 }
 
 impl Shape {
     fn new(form: Form, vertices: Arc<[Vec3]>, triangles: Arc<[[u32; 3]]>) -> Arc<Self> {
-        Arc::new(Self { form, vertices, triangles, mesh: OnceLock::new(), convex: OnceLock::new() })
+        Arc::new(Self {
+            form,
+            vertices,
+            triangles,
+            substance: Substance::Material,
+            zone: None,
+            mesh: OnceLock::new(),
+            convex: OnceLock::new(),
+        })
     }
 
     /// The shells and their hierarchy.
     pub fn mesh(&self) -> &Mesh {
-        self.mesh.get_or_init(|| Box::new(Mesh::new(self.vertices.clone(), &self.triangles)))
+        self.mesh.get_or_init(|| {
+            let mut mesh = Mesh::new(self.vertices.clone(), &self.triangles);
+            mesh.is_sheet = self.substance == Substance::Sheet;
+            Box::new(mesh)
+        })
     }
 
     /// The shape as faces and edges, if it is convex.
     pub fn convex(&self) -> Option<&Convex> {
         self.convex.get_or_init(|| Convex::of_mesh(self.mesh()).map(Box::new)).as_deref()
+    }
+
+    #[inline]
+    fn zone(&self, frame: &Obb) -> Option<Solid> {
+        let Solid { obb, shape } = self.zone.as_deref()?;
+        let obb = Obb { center: frame.world_point(obb.center), axes: frame.axes * obb.axes, half: obb.half };
+        Some(Solid { obb, shape: shape.clone() })
+    }
+
+    /// The bounds of all that can clash when it stands in `frame`: that box, and the box of its access zone.
+    #[inline]
+    pub fn reach(&self, frame: &Obb) -> Aabb {
+        self.zone(frame).map_or(frame.aabb(), |zone| zone.obb.aabb().union(&frame.aabb()))
     }
 
     pub fn local_triangles(&self) -> impl Iterator<Item = Triangle> + '_ {
@@ -139,6 +135,44 @@ impl Solid {
         (solid.obb.half.min_element() > super::SKIN).then(|| solid.moved(origin))
     }
 
+    /// The same shape, filled with `substance` and with `zone` as its access zone.
+    pub fn made_of(&self, substance: Substance, zone: Option<Self>) -> Self {
+        let frame = &self.obb;
+        let in_frame = |zone: Self| {
+            let center = frame.local_point(zone.obb.center);
+            let obb = Obb { center, axes: frame.axes.transpose() * zone.obb.axes, half: zone.obb.half };
+            Box::new(Self { obb, shape: zone.shape })
+        };
+        let shape = Shape {
+            form: self.shape.form,
+            vertices: self.shape.vertices.clone(),
+            triangles: self.shape.triangles.clone(),
+            substance,
+            zone: zone.map(in_frame),
+            mesh: OnceLock::new(),
+            convex: OnceLock::new(),
+        };
+        Self { obb: self.obb, shape: Arc::new(shape) }
+    }
+
+    pub fn is_zone(&self) -> bool {
+        self.shape.substance == Substance::Zone
+    }
+
+    /// The access zone that goes with its material.
+    pub fn zone(&self) -> Option<Self> {
+        self.shape.zone(&self.obb)
+    }
+
+    /// Itself if it is a zone, or else the zone that goes with it.
+    pub fn any_zone(&self) -> Option<Self> {
+        if self.is_zone() { Some(self.clone()) } else { self.zone() }
+    }
+
+    pub fn reach(&self) -> Aabb {
+        self.shape.reach(&self.obb)
+    }
+
     pub fn moved(&self, by: Vec3) -> Self {
         Self { obb: self.obb.moved(by), shape: self.shape.clone() }
     }
@@ -157,7 +191,8 @@ impl Solid {
         let keeps_form = self.shape.form != Form::Mesh && fills_box(&vertices, &self.shape.triangles, inner.half);
         let form = if keeps_form { self.shape.form } else { Form::Mesh };
         let obb = Obb { center: frame.world_point(inner.center), axes: frame.axes, half: inner.half };
-        Self { obb, shape: Shape::new(form, vertices.into(), self.shape.triangles.clone()) }
+        let deformed = Self { obb, shape: Shape::new(form, vertices.into(), self.shape.triangles.clone()) };
+        deformed.made_of(self.shape.substance, self.zone())
     }
 
     pub fn vertices(&self) -> impl Iterator<Item = Vec3> + '_ {

@@ -1,7 +1,12 @@
 //! Several files federated in one frame.
 
+use super::classify::{self, Evidence};
+use super::floors::{Floor, Floors};
 use super::joints::{self, Joints};
-use super::{Addition, Class, Element, ElementId, Facts, Model, Pair, Role, Storey, Trade};
+use super::{
+    Addition, ChosenTrades, Class, Element, ElementId, Facts, File, Model, Pair, Placement, Placing, Role, Storey,
+    Trade, adrift,
+};
 use crate::geometry::lines::closest_on_segment;
 use crate::geometry::{Aabb, Pose, Solid, Vec3};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
@@ -11,36 +16,6 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-/// Files whose extents come this close meet, so that rounding does not part two that touch.
-const FILES_MEET: f64 = 0.001;
-
-#[derive(Clone, Debug)]
-pub struct File {
-    /// The name that the project knows it by, which outlives a change of file name.
-    pub key: String,
-    /// As the user gave it.
-    pub path: PathBuf,
-    pub model: Model,
-    pub world_from_file: Pose,
-    /// A hash of the contents; `None` for typed-in elements.
-    pub fingerprint: Option<u64>,
-}
-
-impl File {
-    pub fn typed(path: PathBuf, model: Model) -> Self {
-        Self { key: String::new(), path, model, world_from_file: Pose::IDENTITY, fingerprint: None }
-    }
-
-    /// Whether its elements were typed into a project, and not read from IFC.
-    pub fn is_typed(&self) -> bool {
-        self.model.schema.is_empty()
-    }
-
-    pub fn name(&self) -> String {
-        self.path.file_name().map_or("Typed-in elements".into(), |name| name.to_string_lossy().into_owned())
-    }
-}
-
 /// The elements of the loaded files, and after them those that proposals have added. A copy costs only
 /// as much as the additions.
 #[derive(Clone, Debug, Default)]
@@ -48,8 +23,12 @@ pub struct Building {
     pub files: Vec<Arc<File>>,
     /// The joints that the files have. A layout knows which of them still hold.
     pub joints: Arc<Joints>,
-    /// A warning for each file whose extent meets no other's.
-    pub distant_files: Vec<String>,
+    pub floors: Arc<Floors>,
+    /// By file, the bounds of its loaded elements.
+    extents: Vec<Aabb>,
+    /// The models that meet no other, and that nobody has placed or confirmed.
+    adrift: Vec<u32>,
+    chosen_trades: Arc<ChosenTrades>,
     /// File by file, in the order of each file's facts.
     loaded: Arc<Vec<Element>>,
     /// By file, the id of its first loaded element.
@@ -65,25 +44,79 @@ pub struct Building {
 impl Building {
     /// `files` holds each file with the solids of its facts, in the file's own coordinates.
     pub fn new(files: Vec<(File, Vec<Solid>)>) -> Self {
+        let in_world = |(file, solids): (File, Vec<Solid>)| {
+            let pose = file.world_from_file();
+            (file, solids.into_iter().map(|solid| solid.placed(&pose)).collect())
+        };
+        Self::of_placed(files.into_iter().map(in_world))
+    }
+
+    /// The same, with the solids in the world.
+    fn of_placed(files: impl Iterator<Item = (File, Vec<Solid>)>) -> Self {
         let mut building = Self::default();
+        let mut evidence = Vec::new();
         for (file, solids) in files {
-            let elements = elements_of(&file, building.files.len() as u32, solids);
-            building.push_file(file);
+            let own = Evidence::in_file(&file);
+            let elements = elements_of(&file, building.files.len() as u32, solids, &own);
+            building.push_file(file, Aabb::of_boxes(elements.iter().map(|element| element.solid.obb.aabb())));
             building.loaded_mut().extend(elements);
+            evidence.extend(own);
         }
         building.joints = Arc::new(joints::connect(&mut building));
-        building.distant_files = building.find_distant_files();
-        building.trades = Trade::ALL.into_iter().filter(|&trade| building.has_loaded(trade)).collect();
+        classify::follow_joints(&mut building, &evidence);
+        building.loaded_mut().iter_mut().for_each(|element| element.judged_trade = element.trade);
+        building.floors = Arc::new(Floors::new(&building));
+        building.adrift = adrift::find(&building.files, &building.extents);
+        building.trades = building.loaded.iter().map(|element| element.trade).collect();
         building
     }
 
-    fn push_file(&mut self, file: File) {
-        self.file_starts.push(self.loaded.len());
-        self.files.push(Arc::new(file));
+    /// The same building, with the same ids, and with one model placed otherwise by hand.
+    pub fn with_placement(&self, index: u32, by_hand: Option<Placement>) -> Self {
+        let files = (0..).zip(&self.files).zip(&self.file_starts).map(|((own, file), &start)| {
+            let placing = if own == index { Placing { by_hand, ..file.placing.clone() } } else { file.placing.clone() };
+            let placed = File { placing, ..File::clone(file) };
+            let [old, new] = [file.world_from_file(), placed.world_from_file()];
+            let motion = new * old.inverse();
+            let carry = |element: &Element| match old.rotation == new.rotation {
+                true => element.solid.moved(new.translation - old.translation),
+                false => element.solid.placed(&motion),
+            };
+            (placed, self.loaded[start..start + file.model.facts.len()].iter().map(carry).collect())
+        });
+        let mut building = Self { added: self.added.clone(), ..Self::of_placed(files) };
+        building.choose_trades(ChosenTrades::clone(&self.chosen_trades));
+        building
     }
 
-    fn has_loaded(&self, trade: Trade) -> bool {
-        self.loaded.iter().any(|element| element.trade == trade)
+    pub fn chosen_trades(&self) -> &ChosenTrades {
+        &self.chosen_trades
+    }
+
+    /// Puts the user's trades over the judged ones. Insulation goes with its host.
+    pub fn choose_trades(&mut self, chosen: ChosenTrades) {
+        let own = |id: ElementId| chosen.elements.get(&id).or_else(|| chosen.families.get(self.family(id)));
+        let trade = |id: ElementId| {
+            let element = self.element(id);
+            let choice = own(id).or_else(|| own(element.host?)).or(chosen.files.get(&element.file));
+            choice.copied().unwrap_or(element.judged_trade)
+        };
+        let trades: Vec<Trade> = self.ids().map(trade).collect();
+        for (id, &trade) in self.ids().zip(&trades) {
+            match id.index().checked_sub(self.loaded.len()) {
+                _ if self.element(id).trade == trade => {}
+                Some(place) => Arc::make_mut(&mut self.added[place]).element.trade = trade,
+                None => self.loaded_mut()[id.index()].trade = trade,
+            }
+        }
+        self.trades = trades.into_iter().collect();
+        self.chosen_trades = Arc::new(chosen);
+    }
+
+    fn push_file(&mut self, file: File, extent: Aabb) {
+        self.file_starts.push(self.loaded.len());
+        self.files.push(Arc::new(file));
+        self.extents.push(extent);
     }
 
     /// For finishing the elements while the building is being made.
@@ -94,7 +127,7 @@ impl Building {
     /// The index of the file for boxes that are drawn here, which is made if there is none.
     pub fn typed_file(&mut self) -> u32 {
         if !self.files.iter().any(|file| file.is_typed()) {
-            self.push_file(File::typed(PathBuf::new(), Model::default()));
+            self.push_file(File::typed(PathBuf::new(), Model::default()), Aabb::EMPTY);
         }
         self.files.iter().take_while(|file| !file.is_typed()).count() as u32
     }
@@ -173,7 +206,15 @@ impl Building {
         self.facts(id).label()
     }
 
-    fn storey(&self, id: ElementId) -> Option<&Storey> {
+    /// Revit names an element `Family:Type:id`. Elsewhere its type, or else its class, stands for its family.
+    pub fn family(&self, id: ElementId) -> &str {
+        let facts = self.facts(id);
+        let in_name = [&facts.name, &facts.type_name].into_iter().find_map(|name| Some(name.split_once(':')?.0.trim()));
+        let names = [in_name.unwrap_or_default(), &facts.type_name, &self.class(id).name];
+        names.into_iter().find(|name| !name.is_empty()).unwrap_or_default()
+    }
+
+    pub(super) fn storey(&self, id: ElementId) -> Option<&Storey> {
         self.facts(id).storey.map(|storey| &self.file(id).model.storeys[storey as usize])
     }
 
@@ -181,9 +222,13 @@ impl Building {
         self.storey(id).map_or("", |storey| &storey.name)
     }
 
-    /// The world Z of the element's floor, if its file gives one.
-    pub fn floor_level(&self, id: ElementId) -> Option<f64> {
-        Some(self.storey(id)?.elevation? + self.file(id).world_from_file.translation.z)
+    /// The floor that an element's heights are measured from: its storey's, or with no storey the one under it.
+    pub fn floor(&self, id: ElementId) -> Option<&Floor> {
+        let element = self.element(id);
+        match self.storey(id) {
+            Some(_) => self.floors.of(self, id),
+            None => self.floors.at(element.solid.obb.center, &[element.file]),
+        }
     }
 
     /// The pair with the element that is more readily moved first: services before fabric, and
@@ -212,6 +257,36 @@ impl Building {
         bounds
     }
 
+    /// By file, the bounds of its loaded elements.
+    pub fn extents(&self) -> &[Aabb] {
+        &self.extents
+    }
+
+    /// The models that meet no other, and that nobody has placed or confirmed.
+    pub fn adrift(&self) -> &[u32] {
+        &self.adrift
+    }
+
+    pub fn is_adrift(&self, file: u32) -> bool {
+        self.adrift.contains(&file)
+    }
+
+    /// Whether a model would be away from the others if it were placed `further`.
+    pub fn would_stand_apart(&self, file: u32, further: &Placement) -> bool {
+        let now = self.files[file as usize].world_from_file();
+        let motion = further.applied_to(&now) * now.inverse();
+        let own = self.loaded.iter().filter(|element| element.file == file);
+        let mut extents = self.extents.clone();
+        extents[file as usize] = Aabb::of_boxes(own.map(|element| element.solid.obb.placed(&motion).aabb()));
+        adrift::stands_apart(&self.files, &extents, file as usize)
+    }
+
+    /// Whether two elements are of different models, one of which is adrift, so that being apart proves nothing.
+    pub fn are_adrift(&self, both: [ElementId; 2]) -> bool {
+        let [a, b] = both.map(|id| self.element(id).file);
+        a != b && (self.is_adrift(a) || self.is_adrift(b))
+    }
+
     /// The trades that have any element.
     pub fn trades(&self) -> Vec<Trade> {
         self.trades.iter().copied().collect()
@@ -225,7 +300,7 @@ impl Building {
     pub fn build_index(&self) -> &Bvh {
         self.index.get_or_init(|| {
             let leaf = |bounds: Aabb| parry3d::bounding_volume::Aabb::new(bounds.min, bounds.max);
-            let leaves = self.loaded.iter().map(|element| leaf(element.solid.obb.aabb()));
+            let leaves = self.loaded.iter().map(|element| leaf(element.solid.reach()));
             Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate())
         })
     }
@@ -260,7 +335,7 @@ impl Building {
 
     /// Takes the coordinates of the first model, as its file has them, to those of the building.
     pub fn world_from_first_file(&self) -> Pose {
-        self.files.first().map_or(Pose::IDENTITY, |file| file.world_from_file)
+        self.files.first().map_or(Pose::IDENTITY, |file| file.world_from_file())
     }
 
     /// The loaded elements whose original box, and every box above it in an index, passes `accept`.
@@ -272,7 +347,7 @@ impl Building {
     pub fn grid_crossing(&self, point: Vec3) -> String {
         let mut nearest: [Option<(f64, &str)>; 3] = [None; 3];
         for file in &self.files {
-            let spot = file.world_from_file.inverse_transform_point(point).with_z(0.0);
+            let spot = file.world_from_file().inverse_transform_point(point).with_z(0.0);
             for axis in &file.model.grid {
                 let to_side = |side: &[[f64; 3]]| {
                     closest_on_segment(spot, [side[0], side[1]].map(|end| Vec3::from_array(end).with_z(0.0)))
@@ -306,34 +381,15 @@ impl Building {
         let in_a_file = || name.match_indices('#').find_map(|(at, _)| among(Some(&name[..at]), &name[at + 1..]));
         among(None, name).or_else(in_a_file).unwrap_or_default()
     }
-
-    fn find_distant_files(&self) -> Vec<String> {
-        let bounds = self.file_bounds();
-        let present: Vec<usize> = (0..bounds.len()).filter(|&i| !bounds[i].is_empty()).collect();
-        let meets = |i: usize, j: usize| i != j && bounds[i].grown(FILES_MEET).overlaps(&bounds[j]);
-        let alone = present.iter().filter(|&&i| present.len() > 1 && !present.iter().any(|&j| meets(i, j)));
-        let warning = |&i: &usize| {
-            let path = self.files[i].path.display();
-            format!("{path}: its extent meets no other file's; check that the models share an origin and units")
-        };
-        alone.map(warning).collect()
-    }
 }
 
-/// A file's elements in the frame of the world, each with its role and trade.
-fn elements_of(file: &File, index: u32, solids: Vec<Solid>) -> Vec<Element> {
-    let model = &file.model;
-    let class_of = |facts: &Facts| &model.classes[facts.class as usize];
-    let trades: Vec<Option<Trade>> = model.facts.par_iter().map(|facts| Trade::of(class_of(facts), facts)).collect();
-
-    // A service of no known trade most likely belongs to the trade that fills its file.
-    let count = |trade: &Trade| trades.iter().flatten().filter(|known| *known == trade).count();
-    let services = Trade::ALL.into_iter().filter(|trade| trade.is_service() && count(trade) > 0);
-    let usual = services.max_by_key(count).unwrap_or(Trade::Other);
-
-    let element = |((solid, facts), trade): ((Solid, &Facts), &Option<Trade>)| {
-        let solid = if file.world_from_file == Pose::IDENTITY { solid } else { solid.placed(&file.world_from_file) };
-        Element::new(index, solid, Role::of(class_of(facts), facts), trade.unwrap_or(usual))
+/// A file's elements, each with its role and with the trade that it has until its joints are known.
+fn elements_of(file: &File, index: u32, solids: Vec<Solid>, evidence: &[Evidence]) -> Vec<Element> {
+    let usual = classify::usual_trade(file, evidence);
+    let element = |((solid, facts), evidence): ((Solid, &Facts), &Evidence)| {
+        let role =
+            if solid.is_zone() { Role::Other } else { Role::of(&file.model.classes[facts.class as usize], facts) };
+        Element::new(index, solid, role, evidence.trade().unwrap_or(usual))
     };
-    solids.into_par_iter().zip(&model.facts).zip(&trades).map(element).collect()
+    solids.into_par_iter().zip(&file.model.facts).zip(evidence).map(element).collect()
 }

@@ -1,189 +1,174 @@
-//! An element's trade, and the part that it plays in a run.
+//! Judging each element's trade.
+//!
+//! The evidence, strongest first: its class and its type's, the kind of its system, what it is joined to, its own
+//! names, the names in its run, its file's name, and the trade that fills its file.
 
-use super::{Class, Facts};
-use serde::{Deserialize, Serialize};
+use super::vocabulary::{has_word, service_in};
+use super::{Building, Class, ElementId, Facts, File, Role, Trade};
+use rustc_hash::FxHashMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Trade {
-    Ducts,
-    Pipes,
-    Electrical,
-    Structure,
-    Architecture,
-    Other,
+const BY_CLASS: [(Trade, &str); 5] = [
+    (
+        Trade::Ducts,
+        "IfcDuctSegment IfcDuctFitting IfcDuctSilencer IfcAirTerminal IfcAirTerminalBox IfcAirToAirHeatRecovery \
+         IfcDamper IfcFan IfcUnitaryEquipment IfcHumidifier IfcEvaporativeCooler",
+    ),
+    (
+        Trade::Pipes,
+        "IfcPipeSegment IfcPipeFitting IfcValve IfcPump IfcBoiler IfcSanitaryTerminal IfcWasteTerminal IfcTank \
+         IfcStackTerminal IfcSpaceHeater IfcFireSuppressionTerminal IfcInterceptor IfcChiller IfcLiquidTerminal",
+    ),
+    (
+        Trade::Electrical,
+        "IfcCableSegment IfcCableFitting IfcCableCarrierSegment IfcCableCarrierFitting IfcLightFixture IfcLamp \
+         IfcOutlet IfcSwitchingDevice IfcJunctionBox IfcTransformer IfcProtectiveDevice IfcDistributionBoard \
+         IfcElectricDistributionBoard IfcElectricDistributionPoint IfcElectricAppliance IfcElectricMotor \
+         IfcElectricGenerator IfcElectricFlowStorageDevice IfcElectricTimeControl IfcAudioVisualAppliance \
+         IfcCommunicationsAppliance IfcMotorConnection IfcSolarDevice",
+    ),
+    (
+        Trade::Structure,
+        "IfcBeam IfcColumn IfcSlab IfcFooting IfcPile IfcMember IfcPlate IfcFastener IfcMechanicalFastener \
+         IfcReinforcingElement IfcDiscreteAccessory IfcElementAssembly",
+    ),
+    (Trade::Architecture, "IfcBuildingElement IfcBuiltElement IfcFurnishingElement IfcBuildingElementPart"),
+];
+
+fn of_lineage(lineage: &[String]) -> Option<Trade> {
+    // A proxy is a building element only in name.
+    let is_proxy = lineage.first().is_some_and(|name| name == "IfcBuildingElementProxy");
+    let is_listed = |names: &str| names.split(' ').any(|name| lineage.iter().any(|own| own == name));
+    BY_CLASS.iter().find(|(_, names)| !is_proxy && is_listed(names)).map(|(trade, _)| *trade)
 }
 
-impl Trade {
-    pub const ALL: [Self; 6] =
-        [Self::Ducts, Self::Pipes, Self::Electrical, Self::Structure, Self::Architecture, Self::Other];
-
-    pub fn name(self) -> &'static str {
-        ["Ducts", "Pipes", "Electrical", "Structure", "Architecture", "Other"][self as usize]
+/// What a class says alone. A layer or a proxy is of the trade of its whole, and so is a curtain wall's mullion.
+fn of_class(class: &Class) -> Option<Trade> {
+    let is_glazing =
+        class.wholes.iter().any(|name| ["IfcCurtainWall", "IfcWindow", "IfcDoor"].contains(&name.as_str()));
+    let is_mere_part = class.is_any(&["IfcBuildingElementPart", "IfcBuildingElementProxy"]);
+    let is_in_assembly = class.wholes.first().is_some_and(|name| name == "IfcElementAssembly");
+    let of_whole = of_lineage(&class.wholes).filter(|_| is_mere_part && !is_in_assembly);
+    if is_glazing && !class.is("IfcDistributionElement") {
+        return Some(Trade::Architecture);
     }
-
-    pub fn is_service(self) -> bool {
-        matches!(self, Self::Ducts | Self::Pipes | Self::Electrical)
-    }
-
-    /// Whether it is the building itself, which services are moved round.
-    pub fn is_fabric(self) -> bool {
-        matches!(self, Self::Structure | Self::Architecture)
-    }
-
-    /// `None` for a service whose class and names give no hint, such as a bare `IfcFlowTerminal`.
-    pub(super) fn of(class: &Class, facts: &Facts) -> Option<Self> {
-        const STRUCTURE: &[&str] = &[
-            "IfcBeam",
-            "IfcColumn",
-            "IfcSlab",
-            "IfcFooting",
-            "IfcPile",
-            "IfcMember",
-            "IfcPlate",
-            "IfcFastener",
-            "IfcMechanicalFastener",
-            "IfcReinforcingElement",
-            "IfcDiscreteAccessory",
-            "IfcElementAssembly",
-        ];
-        const WORDS: [(Trade, &[&str]); 3] = [
-            (
-                Trade::Electrical,
-                &[
-                    "cable",
-                    "light",
-                    "lamp",
-                    "electric",
-                    "outlet",
-                    "receptacle",
-                    "switch",
-                    "conduit",
-                    "junctionbox",
-                    "panelboard",
-                    "transformer",
-                ],
-            ),
-            (
-                Trade::Ducts,
-                &[
-                    "duct",
-                    "airterminal",
-                    "airtoair",
-                    "damper",
-                    "fan",
-                    "diffuser",
-                    "register",
-                    "grill",
-                    "unitaryequipment",
-                    "vav",
-                ],
-            ),
-            (
-                Trade::Pipes,
-                &[
-                    "pipe",
-                    "valve",
-                    "pump",
-                    "boiler",
-                    "sanitary",
-                    "tank",
-                    "spaceheater",
-                    "firesuppression",
-                    "sprinkler",
-                    "waste",
-                    "sink",
-                    "toilet",
-                    "lavatory",
-                    "urinal",
-                ],
-            ),
-        ];
-        let by_words = |text: &str| {
-            let text = text.to_lowercase().replace("product", "");
-            WORDS.iter().find(|(_, words)| words.iter().any(|word| text.contains(word))).map(|(trade, _)| *trade)
-        };
-        if class.is("IfcDistributionElement") {
-            return by_words(&class.lineage[0])
-                .or_else(|| by_words(&facts.type_name))
-                .or_else(|| by_words(&facts.name));
-        }
-        let glazing = class.is_any(&["IfcMember", "IfcPlate"])
-            && ["mullion", "glaz", "curtain"].iter().any(|word| facts.name.to_lowercase().contains(word));
-        Some(if class.is_any(STRUCTURE) && !glazing {
-            Self::Structure
-        } else if class.is("IfcBuildingElementProxy") {
-            Self::Other
-        } else if class.is_any(&[
-            "IfcBuildingElement",
-            "IfcBuiltElement",
-            "IfcFurnishingElement",
-            "IfcBuildingElementPart",
-        ]) {
-            Self::Architecture
-        } else {
-            Self::Other
-        })
-    }
+    of_whole.or_else(|| of_lineage(&class.lineage).filter(|_| !class.is_by_name))
 }
 
-/// How an element behaves when the run that it is part of moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Changes length along its own axis.
-    Straight,
-    /// Bends.
-    Flexible,
-    /// Travels rigidly.
-    Fitting,
-    /// A terminal or a machine: stays put unless selected.
-    Equipment,
-    /// Rides on its host.
-    Insulation,
-    /// Not part of any run.
-    Other,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Evidence {
+    /// From its class or its system, or it is no service.
+    Firm(Trade),
+    Named(Trade),
+    None,
 }
 
-impl Role {
-    /// A segment comes out as `Straight`; its shape may yet make it a `Fitting`.
-    pub(super) fn of(class: &Class, facts: &Facts) -> Self {
-        let names =
-            || [&facts.predefined_type, &facts.name, &facts.type_name].into_iter().map(|text| text.to_lowercase());
-        let called = |word: &str| names().any(|name| name.contains(word));
-        // "Armaflex" is a make of insulation for rigid pipes, so only the start of a word counts.
-        let is_flexible = || {
-            names().any(|name| name.split(|letter: char| !letter.is_alphabetic()).any(|word| word.starts_with("flex")))
-        };
-        if class.is("IfcFlowSegment") {
-            if is_flexible() { Self::Flexible } else { Self::Straight }
-        } else if class.is_any(&["IfcFlowFitting", "IfcDamper", "IfcValve", "IfcDuctSilencer", "IfcFlowMeter"]) {
-            Self::Fitting
-        } else if class.is("IfcDistributionElement") {
-            Self::Equipment
-        } else if class.is_any(&["IfcCovering", "IfcBuildingElementProxy"])
-            && (called("insulation") || called("wrapping"))
-        {
-            Self::Insulation
-        } else {
-            Self::Other
+impl Evidence {
+    pub fn of(class: &Class, facts: &Facts) -> Self {
+        Self::given(of_class(class), class, facts)
+    }
+
+    fn given(by_class: Option<Trade>, class: &Class, facts: &Facts) -> Self {
+        let is_glazing = || class.is_any(&["IfcMember", "IfcPlate"]) && has_word(&facts.name, "mullion glaz* curtain*");
+        let by_name = || [&facts.type_name, &facts.name, &facts.system].into_iter().find_map(|name| service_in(name));
+        match by_class.or(facts.system_trade.map(Trade::from)) {
+            Some(Trade::Structure) if is_glazing() => Self::Firm(Trade::Architecture),
+            Some(trade) => Self::Firm(trade),
+            None if class.is("IfcDistributionElement") => {
+                by_name().map_or(Self::None, |found| Self::Named(found.into()))
+            }
+            None => Self::Firm(Trade::Other),
         }
     }
 
-    /// Whether it can have joints.
-    pub fn is_in_run(self) -> bool {
-        matches!(self, Self::Straight | Self::Flexible | Self::Fitting | Self::Equipment)
+    /// That of each of a file's elements.
+    pub fn in_file(file: &File) -> Vec<Self> {
+        use rayon::prelude::*;
+        let classes = &file.model.classes;
+        let by_class: Vec<Option<Trade>> = classes.iter().map(of_class).collect();
+        let judge = |facts: &Facts| Self::given(by_class[facts.class as usize], &classes[facts.class as usize], facts);
+        file.model.facts.par_iter().map(judge).collect()
+    }
+
+    pub fn trade(self) -> Option<Trade> {
+        match self {
+            Self::Firm(trade) | Self::Named(trade) => Some(trade),
+            Self::None => None,
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::{Class, Facts, Role};
+/// How many speak for each trade.
+#[derive(Clone, Copy, Default)]
+struct Votes([u32; Trade::ALL.len()]);
 
-    #[test]
-    fn a_segment_is_flexible_only_if_a_word_of_its_name_says_so() {
-        let class = Class { name: "IfcFlowSegment".into(), lineage: vec!["IfcFlowSegment".into()] };
-        let role = |name: &str| Role::of(&class, &Facts { name: name.into(), ..Facts::default() });
-        assert_eq!(["M_Flex Duct", "Alu-Flexrohr"].map(role), [Role::Flexible; 2]);
-        assert_eq!(["Armaflex copper pipe", "Duct"].map(role), [Role::Straight; 2]);
+impl Votes {
+    fn add(&mut self, trade: Trade) {
+        self.0[trade as usize] += u32::from(trade.is_service());
+    }
+
+    fn winner(&self) -> Option<Trade> {
+        Trade::ALL.into_iter().filter(|&trade| self.0[trade as usize] > 0).max_by_key(|&trade| self.0[trade as usize])
+    }
+}
+
+/// The trade of a service in this file that nothing else speaks for.
+pub(super) fn usual_trade(file: &File, evidence: &[Evidence]) -> Trade {
+    let mut votes = Votes::default();
+    evidence.iter().filter_map(|one| one.trade()).for_each(|trade| votes.add(trade));
+    let by_name = service_in(&file.path.file_stem().unwrap_or_default().to_string_lossy()).map(Trade::from);
+    by_name.or(votes.winner()).unwrap_or(Trade::Other)
+}
+
+/// Gives each service that has no firm evidence the trade of what it is joined to.
+pub(super) fn follow_joints(building: &mut Building, evidence: &[Evidence]) {
+    #[derive(Default)]
+    struct Run {
+        members: Votes,
+        /// A machine can have ducts, pipes and cables, but a terminal ends a run of its own trade.
+        terminals: Votes,
+        names: Votes,
+    }
+    let joints = building.joints.clone();
+    let neighbours = |id: ElementId| joints.of(id).map(move |(_, joint)| joint.other(id));
+    let is_open = |id: &ElementId| !matches!(evidence[id.index()], Evidence::Firm(_));
+    let is_equipment = |building: &Building, id: ElementId| building.element(id).role == Role::Equipment;
+
+    let mut runs: FxHashMap<ElementId, Run> =
+        building.ids().filter(is_open).map(|id| (joints.run(id), Run::default())).collect();
+    for id in building.ids().filter(|&id| building.element(id).role.is_in_run() && !is_equipment(building, id)) {
+        let Some(run) = runs.get_mut(&joints.run(id)) else { continue };
+        match evidence[id.index()] {
+            Evidence::Firm(trade) => run.members.add(trade),
+            Evidence::Named(trade) => run.names.add(trade),
+            Evidence::None => {}
+        }
+        for other in neighbours(id).filter(|&other| building.class(other).is("IfcFlowTerminal")) {
+            match evidence[other.index()] {
+                Evidence::Firm(trade) => run.terminals.add(trade),
+                Evidence::Named(trade) => run.names.add(trade),
+                Evidence::None => {}
+            }
+        }
+    }
+    let firm = |id: ElementId| match (evidence[id.index()], runs.get(&joints.run(id))) {
+        (Evidence::Firm(trade), _) => Some(trade),
+        (_, run) => run.and_then(|run| run.members.winner().or(run.terminals.winner())),
+    };
+    let named = |id: ElementId| evidence[id.index()].trade().or_else(|| runs.get(&joints.run(id))?.names.winner());
+    let among_neighbours = |id: ElementId, judge: &dyn Fn(ElementId) -> Option<Trade>| {
+        let mut votes = Votes::default();
+        neighbours(id).filter_map(judge).for_each(|trade| votes.add(trade));
+        votes.winner()
+    };
+    for id in building.ids().filter(is_open) {
+        let found = if is_equipment(building, id) {
+            among_neighbours(id, &firm).or_else(|| named(id)).or_else(|| among_neighbours(id, &named))
+        } else {
+            firm(id).or_else(|| named(id))
+        };
+        let Some(trade) = found else { continue };
+        for member in joints.riders(id).iter().chain([&id]) {
+            building.loaded_mut()[member.index()].trade = trade;
+        }
     }
 }

@@ -98,7 +98,9 @@ impl Edit {
     pub fn solid(&self, element: &Element) -> Solid {
         let original = &element.solid;
         let mut solid = match self.half {
-            Some(half) => Solid::of_box(Obb { half, ..original.obb }, original.shape.form),
+            Some(half) => {
+                Solid::of_box(Obb { half, ..original.obb }, original.shape.form).made_of(original.shape.substance, None)
+            }
             None => original.clone(),
         };
         if self.stretch != Vec3::ZERO {

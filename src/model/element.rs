@@ -1,5 +1,6 @@
 //! One element, as a file gives it or as a proposal adds it.
 
+use super::classify::Evidence;
 use super::spine::settle_spine;
 use super::{Class, ElementId, Facts, Role, Spine, Trade};
 use crate::geometry::Solid;
@@ -11,6 +12,8 @@ pub struct Element {
     /// Where its file puts it, or where it was added.
     pub solid: Solid,
     pub trade: Trade,
+    /// What its trade is when the user has set none.
+    pub judged_trade: Trade,
     pub role: Role,
     pub spine: Option<Spine>,
     /// For insulation, what it covers.
@@ -20,12 +23,12 @@ pub struct Element {
 impl Element {
     /// An element whose joints are not yet known, so that it has no spine and no host.
     pub(super) fn new(file: u32, solid: Solid, role: Role, trade: Trade) -> Self {
-        Self { file, solid, trade, role, spine: None, host: None }
+        Self { file, solid, trade, judged_trade: trade, role, spine: None, host: None }
     }
 }
 
 /// An element that no file holds, with the facts that a file would give.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Addition {
     pub(super) element: Element,
     pub(super) facts: Facts,
@@ -34,7 +37,7 @@ pub struct Addition {
 
 impl Addition {
     pub fn new(file: u32, facts: Facts, class: Class, solid: Solid) -> Self {
-        let trade = Trade::of(&class, &facts).unwrap_or(Trade::Other);
+        let trade = Evidence::of(&class, &facts).trade().unwrap_or(Trade::Other);
         let mut element = Element::new(file, solid, Role::of(&class, &facts), trade);
         settle_spine(&mut element, &[]);
         Self { element, facts, class }

@@ -1,6 +1,6 @@
 //! What one file says about its elements. Lengths are metres in the file's own coordinates.
 
-use crate::geometry::{Pose, Quat, Vec3};
+use super::{Georeference, Service};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -21,7 +21,7 @@ pub struct Model {
     pub ports: Vec<PortJoint>,
     /// By entity, the GlobalIds of the elements that it is a part of.
     pub wholes: BTreeMap<u32, Vec<String>>,
-    pub map: Option<MapConversion>,
+    pub georeference: Georeference,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
 }
@@ -39,10 +39,12 @@ pub struct Facts {
     pub predefined_type: String,
     pub type_name: String,
     pub system: String,
+    /// The trade that the kind of its system, or of its ports, says.
+    pub system_trade: Option<Service>,
     /// An index into [`Model::storeys`].
     pub storey: Option<u32>,
     pub colour: [u8; 4],
-    /// Indices into [`Model::property_sets`].
+    /// Indices into [`Model::property_sets`]: its own, its type's, and those of what it is a part of.
     pub property_sets: Vec<u32>,
     /// The outermost element that this one is a part of.
     pub assembly: Option<u32>,
@@ -73,6 +75,10 @@ pub struct Class {
     /// Every class that it counts as, itself and its supertypes included. An IFC2X3 `IfcFlowSegment`
     /// typed as a duct has `IfcDuctSegment` here.
     pub lineage: Vec<String>,
+    /// Only its name says that it is of the narrowest of those.
+    pub is_by_name: bool,
+    /// The same for the elements that it is a part of, innermost first. Rules count it as these too.
+    pub wholes: Vec<String>,
 }
 
 impl Class {
@@ -90,6 +96,8 @@ pub struct Storey {
     pub name: String,
     /// The floor's Z, if the file gives one.
     pub elevation: Option<f64>,
+    /// The entity number of its building, of which a file can have several.
+    pub building: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -115,25 +123,7 @@ pub struct PortJoint {
     pub point: Option<[f64; 3]>,
 }
 
-/// Where the file's origin is on the map, and how its X axis is turned.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct MapConversion {
-    pub origin: [f64; 3],
-    pub angle: f64,
-    pub system: String,
-}
-
-impl MapConversion {
-    /// Takes this file's coordinates to those of the file with the conversion `reference`.
-    pub fn relative_to(&self, reference: &Self) -> Pose {
-        let offset = Vec3::from_array(self.origin) - Vec3::from_array(reference.origin);
-        let translation = Quat::from_rotation_z(-reference.angle) * offset;
-        Pose::from_parts(translation, Quat::from_rotation_z(self.angle - reference.angle))
-    }
-}
-
-/// An element that could not be loaded, and so is not checked.
+/// An element of which some or all could not be made, and so is not checked.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Skipped {
     pub id: String,

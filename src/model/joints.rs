@@ -136,7 +136,7 @@ fn port_joints(building: &Building, by_entity: &FxHashMap<(u32, u32), ElementId>
             // Some exporters leave ports at the origin; then the elements themselves say where they meet.
             let near_both =
                 |point: &Vec3| [one, other].iter().all(|solid| solid.obb.aabb().grown(PORT_SLACK).contains(*point));
-            let given = port.point.map(|point| file.world_from_file.transform_point(Vec3::from_array(point)));
+            let given = port.point.map(|point| file.world_from_file().transform_point(Vec3::from_array(point)));
             let point = given.filter(near_both).unwrap_or_else(|| meeting_point(one, other));
             found.push(Joint { elements: [a, b], points: [point; 2], on_side: false, inferred: false });
         }

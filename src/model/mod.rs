@@ -1,28 +1,40 @@
 //! What elements are, and what may be proposed about them: facts, joints, rules, operations and units.
 
+pub mod adrift;
+pub mod alignment;
 mod building;
 pub mod checker;
 mod classify;
 mod edit;
 mod element;
 mod facts;
+mod file;
 pub mod floors;
+mod georeference;
 mod id;
 pub mod infer;
 mod insulation;
 pub mod joints;
 pub mod length;
 pub mod pattern;
+pub mod placement;
 mod proposal;
+mod role;
 pub mod rules;
 mod set;
 mod spine;
+mod trade;
+pub mod vocabulary;
 
-pub use building::{Building, File};
-pub use classify::{Role, Trade};
+pub use building::Building;
 pub use edit::{Edit, Movement};
 pub use element::{Addition, Element};
-pub use facts::{Class, Facts, GridAxis, MapConversion, Model, PortJoint, PropertySet, Skipped, Storey};
+pub use facts::{Class, Facts, GridAxis, Model, PortJoint, PropertySet, Skipped, Storey};
+pub use file::File;
+pub use georeference::{Georeference, MapConversion};
 pub use id::{ElementId, Pair, pair};
+pub use placement::{Basis, Placement, Placing};
 pub use proposal::{Exchange, Operation, Proposal, Proposals};
+pub use role::Role;
 pub use spine::Spine;
+pub use trade::{ChosenTrades, Service, Trade};

@@ -41,7 +41,9 @@ impl Pattern {
 }
 
 fn folded(text: &str) -> impl Iterator<Item = char> + Clone + '_ {
-    text.chars().map(|c| if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) })
+    // Going by way of the capital makes ß match SS, and both Greek sigmas match Σ. Turkish İ leaves a dot behind.
+    const DOT_ABOVE: char = '\u{307}';
+    text.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase).filter(|&letter| letter != DOT_ABOVE)
 }
 
 #[cfg(test)]
@@ -54,6 +56,10 @@ mod tests {
         assert!(!Pattern::whole("level 1").matches("Level 12"));
         assert!(Pattern::part("DUCT").matches("Round Duct:Taps"));
         assert!(Pattern::part("LÜFT").matches("Zulüftung"));
+        for (rule, name) in [("STRASSE", "Straße"), ("ΑΓΩΓΟΣ", "αγωγος"), ("İç", "iç"), ("KAPI", "kapı")]
+        {
+            assert!(Pattern::whole(rule).matches(name), "{rule}");
+        }
         assert!(Pattern::part("a*ab").matches("aaab"));
         assert!(!Pattern::part("round*").matches("Flex Duct Round"));
     }

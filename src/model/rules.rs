@@ -18,6 +18,16 @@ pub struct Rules {
     pub ignore: IgnoreRules,
 }
 
+impl Rules {
+    pub fn has_clearance(&self) -> bool {
+        self.rules
+            .iter()
+            .filter_map(|rule| rule.clearance)
+            .chain([self.limits.clearance])
+            .any(|clearance| clearance > 0.0)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rule {
     pub name: String,

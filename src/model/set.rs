@@ -118,7 +118,7 @@ impl<'a> Matcher<'a> {
     }
 
     fn fits_class(&self, class: &Class) -> bool {
-        self.classes.is_empty() || class.lineage.iter().any(|name| admits(&self.classes, name))
+        self.classes.is_empty() || class.lineage.iter().chain(&class.wholes).any(|name| admits(&self.classes, name))
     }
 
     fn fits_properties(&self, set: &PropertySet) -> bool {

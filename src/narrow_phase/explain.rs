@@ -44,6 +44,9 @@ impl Explanation {
         let axis = self.table.axes[row].label();
         let (size, push) = (length(self.measure.size()), length(shadows.push().abs()));
         let tolerance = length(self.limits.tolerance);
+        if let Some(way_out) = self.measure.out_of_zone.filter(|_| self.kind.is_some()) {
+            return format!("In an access zone: a move of {} leaves it free.", length(way_out.length()));
+        }
         match (self.kind, self.is_apart()) {
             (Some(Kind::Duplicate), _) => "Duplicate: the same class and the same solid in the same place.".into(),
             (Some(Kind::Hard), _) if self.boxes_decide => {

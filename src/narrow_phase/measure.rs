@@ -1,6 +1,6 @@
 //! The sizes and places of a clash.
 
-use super::{Kind, axis_set, both_boxes, escape, in_order, is_approximate, probe};
+use super::{Kind, axis_set, both_boxes, escape, in_order, is_approximate, probe, zone};
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Solid, Vec3, convex_sat, sat};
 
@@ -12,6 +12,8 @@ pub struct Measure {
     pub overlap: Option<f64>,
     /// The true distance. Only for a clearance clash.
     pub distance: Option<f64>,
+    /// For a clearance clash with an access zone, the move of A that leaves the zone. The distance is then zero.
+    pub out_of_zone: Option<Vec3>,
     /// A point in the shared material, or midway across the gap.
     pub point: Vec3,
     /// A point on each surface: nearest to `point`, or the ends of the gap.
@@ -31,12 +33,18 @@ impl Measure {
 
     /// The same clash with A and B exchanged.
     pub fn swapped(self) -> Self {
-        Self { escape: self.escape.map(|by| -by), contacts: [self.contacts[1], self.contacts[0]], ..self }
+        let [escape, out_of_zone] = [self.escape, self.out_of_zone].map(|by| by.map(|by| -by));
+        Self { escape, out_of_zone, contacts: [self.contacts[1], self.contacts[0]], ..self }
     }
 }
 
 /// Measures a pair of the given kind. As a clearance clash, any pair that is not hard has a distance.
 pub fn measure(a: &Solid, b: &Solid, kind: Kind) -> Measure {
+    let mut entered = zone::intrusions(a, b).filter(|[a, b]| kind == Kind::Clearance && super::penetrates(a, b));
+    if let Some([a, b]) = entered.next() {
+        let inside = measure(&a, &b, Kind::Hard);
+        return Measure { escape: None, overlap: None, distance: Some(0.0), out_of_zone: inside.escape, ..inside };
+    }
     let (a, b, swapped) = in_order(a, b);
     let found = if kind == Kind::Clearance { gap(a, b) } else { penetration(a, b) };
     if swapped { found.swapped() } else { found }
@@ -52,7 +60,7 @@ fn gap(a: &Solid, b: &Solid) -> Measure {
         (distance, contacts) = (0.0, [contacts[0]; 2]);
     }
     let (point, approximate) = (contacts[0].midpoint(contacts[1]), is_approximate(a, b));
-    Measure { escape: None, overlap: None, distance: Some(distance), point, contacts, approximate }
+    Measure { escape: None, overlap: None, distance: Some(distance), out_of_zone: None, point, contacts, approximate }
 }
 
 fn penetration(a: &Solid, b: &Solid) -> Measure {
@@ -78,11 +86,24 @@ fn penetration(a: &Solid, b: &Solid) -> Measure {
     };
     let contacts = [a, b].map(|solid| solid.closest_surface_point(point));
     let approximate = is_approximate(a, b);
-    Measure { escape: Some(escape), overlap: Some(overlap), distance: None, point, contacts, approximate }
+    Measure {
+        escape: Some(escape),
+        overlap: Some(overlap),
+        distance: None,
+        out_of_zone: None,
+        point,
+        contacts,
+        approximate,
+    }
 }
 
-/// The segments along which the two surfaces cut each other.
+/// The segments along which the two surfaces cut each other, or else those where one enters the other's zone.
 pub fn outline(a: &Solid, b: &Solid) -> Vec<[Vec3; 2]> {
+    let of_zones = zone::intrusions(a, b).map(|[a, b]| cuts(&a, &b));
+    std::iter::once(cuts(a, b)).chain(of_zones).find(|cuts| !cuts.is_empty()).unwrap_or_default()
+}
+
+fn cuts(a: &Solid, b: &Solid) -> Vec<[Vec3; 2]> {
     if let (Some(convex_a), Some(convex_b)) = (a.convex(), b.convex()) {
         return convex_a.faces.iter().flat_map(|face| convex_b.surface_cuts(face)).collect();
     }

@@ -5,13 +5,14 @@ mod escape;
 pub mod explain;
 mod measure;
 mod probe;
+mod zone;
 
 pub use duplicate::may_be_same;
 pub use measure::{Measure, measure, outline};
 
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::sat::{self, AxisSet};
-use crate::geometry::{Form, SKIN, Solid, convex_sat};
+use crate::geometry::{Form, SKIN, Solid, Substance, convex_sat};
 use serde::{Deserialize, Serialize};
 
 /// A length within this of a limit counts as at the limit, so rounding never decides a verdict.
@@ -67,6 +68,18 @@ pub struct Verdict {
 
 /// Whether two solids clash. It stops as soon as it knows; [`measure`] gives the sizes.
 pub fn verdict(a: &Solid, b: &Solid, same_class: bool, limits: Limits) -> Option<Verdict> {
+    let are_material = !a.is_zone() && !b.is_zone();
+    let of_zones = || {
+        let is_entered = |[a, b]: [Solid; 2]| {
+            let (a, b, _) = in_order(&a, &b);
+            hard_depth(a, b, limits.hard_above()).is_some()
+        };
+        zone::intrusions(a, b).any(is_entered).then_some(Verdict { kind: Kind::Clearance, at_least: 0.0 })
+    };
+    are_material.then(|| of_material(a, b, same_class, limits)).flatten().or_else(of_zones)
+}
+
+fn of_material(a: &Solid, b: &Solid, same_class: bool, limits: Limits) -> Option<Verdict> {
     let (a, b, _) = in_order(a, b);
     if same_class && duplicate::same_solid(a, b, limits.hard_above()) {
         return Some(Verdict { kind: Kind::Duplicate, at_least: 0.0 });
@@ -88,7 +101,9 @@ pub fn penetrates(a: &Solid, b: &Solid) -> bool {
 
 /// Whether either mesh lacks a proper inside, so that a verdict on it rests on a guessed one.
 pub fn is_approximate(a: &Solid, b: &Solid) -> bool {
-    [a, b].iter().any(|solid| solid.shape.form == Form::Mesh && !solid.shape.mesh().is_closed())
+    [a, b].iter().any(|solid| {
+        solid.shape.form == Form::Mesh && solid.shape.substance != Substance::Sheet && !solid.shape.mesh().is_closed()
+    })
 }
 
 /// A proven depth, if the pair is hard.

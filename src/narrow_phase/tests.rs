@@ -105,7 +105,7 @@ fn a_column_through_a_slab_has_two_sizes() {
 }
 
 fn hollow(min: [f64; 3], max: [f64; 3], wall: f64) -> Solid {
-    solid(&[block_soup(min, max), inside_out(block_soup(min.map(|part| part + wall), max.map(|part| part - wall)))])
+    solid(&[block_soup(min, max), block_soup(min.map(|part| part + wall), max.map(|part| part - wall)).inside_out()])
 }
 
 #[test]
@@ -129,9 +129,11 @@ fn open_inside_out_and_doubled_meshes() {
     let (beam, whole) = (solid(&[i_beam()]), block_soup([1.0, -1.0, -0.5], [1.4, 1.0, -0.15]));
     let open = Soup { triangles: [&whole.triangles[..4], &whole.triangles[8..]].concat(), ..whole.clone() };
     let round = pipe(0.1, [1.0, -1.0, -0.25], [1.0, 1.0, -0.25]);
-    for (parts, approximate) in
-        [(vec![open], true), (vec![inside_out(round.clone())], false), (vec![round.clone(), inside_out(round)], false)]
-    {
+    for (parts, approximate) in [
+        (vec![open], true),
+        (vec![round.clone().inside_out()], false),
+        (vec![round.clone(), round.inside_out()], false),
+    ] {
         let duct = solid(&parts);
         assert_eq!(depth(&duct, &beam), Some(0.05));
         assert_eq!(measure(&duct, &beam, Kind::Hard).approximate, approximate);

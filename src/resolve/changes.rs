@@ -1,11 +1,9 @@
 //! The list of changes that a designer takes back to the authoring tool.
 
 use crate::geometry::{SKIN, Vec3, degrees_from_turn};
-use crate::model::floors::likely_floor;
 use crate::model::length::Units;
 use crate::model::{Edit, ElementId, Proposals};
 use crate::scene::Layout;
-use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -60,17 +58,11 @@ impl Change {
 
 /// One change for each element that differs from its file, in order of element.
 pub fn changes(layout: &Layout, proposals: &Proposals) -> Vec<Change> {
-    let building = &layout.building;
-    let mut likely_floors = FxHashMap::default();
     let mut list = Vec::new();
     for (id, edit) in layout.edits() {
         let Some(kind) = kind_of(layout, id, edit) else { continue };
         let mut change = describe(layout, id, kind);
         change.fix = proposals.number_of(id);
-        if !change.above_storey {
-            let storey = building.storey_name(id);
-            change.likely_floor = *likely_floors.entry(storey).or_insert_with(|| likely_floor(building, id));
-        }
         list.push(change);
     }
     list.sort_by_key(|change| change.element);
@@ -95,7 +87,10 @@ fn kind_of(layout: &Layout, id: ElementId, edit: Edit) -> Option<ChangeKind> {
 fn describe(layout: &Layout, id: ElementId, kind: ChangeKind) -> Change {
     let element = layout.building.element(id);
     let edit = layout.edit(id);
-    let floor = layout.building.floor_level(id);
+    let level = |is_guessed: bool| {
+        layout.building.floor(id).filter(|floor| floor.is_guessed == is_guessed).map(|floor| floor.level)
+    };
+    let floor = level(false);
     let before = (kind != ChangeKind::Added).then(|| element.solid.tight_bounds());
     let after = (kind != ChangeKind::Removed).then(|| layout.solid(id).tight_bounds());
     let center = element.solid.obb.center;
@@ -112,6 +107,6 @@ fn describe(layout: &Layout, id: ElementId, kind: ChangeKind) -> Change {
         bottom: [before, after].map(|bounds| Some(bounds?.min.z - floor.unwrap_or_default())),
         top: [before, after].map(|bounds| Some(bounds?.max.z - floor.unwrap_or_default())),
         above_storey: floor.is_some(),
-        likely_floor: None,
+        likely_floor: level(true),
     }
 }

@@ -40,7 +40,7 @@ impl Framing {
         let measure = clashes.measure(both).or_else(measure_now);
         let target = measure.map_or(target, |measure| measure.point);
         let outline = match measure {
-            Some(measure) if record.kind == Kind::Clearance => vec![measure.contacts],
+            Some(measure) if record.kind == Kind::Clearance && measure.out_of_zone.is_none() => vec![measure.contacts],
             _ => narrow_phase::outline(&solids[0], &solids[1]),
         };
         let extent = Aabb::of(outline.iter().flatten().copied().chain([target])).size().length();

@@ -68,15 +68,17 @@ fn family(element: &Identity) -> &str {
     element.name.split_once(':').map_or(&element.class, |(family, _)| family.trim())
 }
 
-/// The storey of a clash: that of the first of its elements that has one.
+/// The storey at the height of a clash. Where heights are not known, it is that of the first of its elements
+/// that has one.
 pub fn storey<'a>(building: &'a Building, record: &Record) -> &'a str {
-    record
-        .elements
-        .iter()
-        .flatten()
-        .map(|&id| building.storey_name(id))
-        .find(|name| !name.is_empty())
-        .unwrap_or_default()
+    let elements = || record.elements.iter().flatten().copied();
+    let files: Vec<u32> = elements().map(|id| building.element(id).file).collect();
+    let housed = elements().find(|&id| !building.storey_name(id).is_empty());
+    let at_height = building
+        .floors
+        .at(record.point.into(), &files)
+        .filter(|_| housed.is_none_or(|id| building.floor(id).is_some()));
+    at_height.map(|floor| floor.name.as_str()).or(housed.map(|id| building.storey_name(id))).unwrap_or_default()
 }
 
 /// Groups the records at `indices`, keeping their order. A group made by hand holds under any grouping but none.

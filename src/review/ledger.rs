@@ -5,7 +5,7 @@ use super::finder::Finder;
 use super::history::{Cause, Choice, Entry};
 use super::rounds::{Revision, Round, Summary};
 use super::{Identity, Record, Status, Topic, succession};
-use crate::geometry::Solid;
+use crate::geometry::{Pose, Solid};
 use crate::model::length::round_to;
 use crate::model::{Building, Edit, ElementId, Pair, pair};
 use crate::narrow_phase::{self, Kind, Limits};
@@ -146,6 +146,9 @@ impl Ledger {
         for (index, saved) in revision.saved.iter().enumerate() {
             self.pass_to_heirs(index, saved, layout, clashes);
             let record = &mut self.records[index];
+            if record.both().is_some_and(|both| layout.building.are_adrift(both)) {
+                continue;
+            }
             // The export has had its chance, so a status that claims a fix must now be earned.
             record.status = match record.was.take().unwrap_or(record.status) {
                 own @ (Status::Reviewed | Status::Approved) => own,
@@ -166,6 +169,33 @@ impl Ledger {
         let summary = round.summary();
         self.rounds.push(round);
         summary
+    }
+
+    /// Takes the records along when a model is placed by `motion`. A placement is no design change, so a clash
+    /// that it ends was never real, and goes dormant instead of being resolved.
+    pub fn follow_placement(&mut self, [before, after]: [&Building; 2], file: u32, motion: &Pose) {
+        for record in &mut self.records {
+            let moved = record.elements.map(|id| id.filter(|&id| after.element(id).file == file));
+            for (identity, id) in [&mut record.a, &mut record.b].into_iter().zip(moved) {
+                identity.bounds = id.map_or(identity.bounds, |id| Identity::of(after, id).bounds);
+            }
+            let Some(both) = record.both().filter(|_| moved != [None; 2]) else { continue };
+            record.in_files = None;
+            if moved.contains(&None) {
+                if !record.status.is_gone() && !before.are_adrift(both) {
+                    record.made_here = !clashes_in_files(record, both, after);
+                }
+                continue;
+            }
+            let carry = |point: [f64; 3]| {
+                motion.transform_point(point.into()).to_array().map(|part| round_to(part, POINT_DECIMALS))
+            };
+            // An approval that was given before the model went astray is in the right place already.
+            if !record.has_left_approved_place(both.map(|id| before.element(id).solid.reach())) {
+                record.approved_at = record.approved_at.map(carry);
+            }
+            record.point = carry(record.point);
+        }
     }
 
     /// Moves a record whose own pair no longer clashes to a new clash that carries it on, if there is one.
@@ -213,6 +243,8 @@ fn follow(record: &mut Record, layout: &Layout, clashes: &Clashes) {
     } else if record.made_here {
         record.dormant = true;
         record.overlay(None);
+    } else if building.are_adrift(both) {
+        // A model in the wrong place resolves nothing, so the record stays as it was.
     } else if clashes_in_files(record, both, building) {
         let is_edited = both.iter().any(|&id| layout.edit(id) != Edit::NONE);
         let is_removed = both.iter().any(|&id| !layout.is_present(id));
@@ -245,9 +277,10 @@ fn follow_clash(record: &mut Record, both: [ElementId; 2], clash: &Clash, layout
         let point = measure.point.to_array().map(|part| round_to(part, POINT_DECIMALS));
         record.measure(clash.kind(), round_to(measure.size(), SIZE_DECIMALS), point);
     }
+    let is_adrift = building.is_adrift(building.element(both[0]).file);
     let has_lapsed = record.approved_as.is_some()
         && (record.has_outgrown_approval()
-            || record.has_left_approved_place(both.map(|id| layout.solid(id).obb.aabb())));
+            || (!is_adrift && record.has_left_approved_place(both.map(|id| layout.solid(id).reach()))));
     record.overlay(has_lapsed.then_some(Status::Active));
 }
 

@@ -82,7 +82,10 @@ impl Filter {
                 Order::Number => i.cmp(&j),
                 Order::Size => severity(a).total_cmp(&severity(b)),
                 Order::Status => a.status.cmp(&b.status),
-                Order::Storey => groups::storey(building, a).cmp(groups::storey(building, b)),
+                Order::Storey => {
+                    let [a, b] = [a, b].map(|record| building.floors.sort_key(groups::storey(building, record)));
+                    a.cmp(&b)
+                }
                 Order::Name => a.a.label().cmp(b.a.label()),
                 Order::Rule => a.rule.cmp(&b.rule),
             }

@@ -39,8 +39,8 @@ pub struct Clashes {
     kind_counts: [usize; 3],
     dropped_counts: [usize; 4],
     overflowed: bool,
-    /// Says so if some elements were checked only against the first of their stack.
-    stack_warning: Option<String>,
+    /// Why the broad phase has left some pairs out.
+    left_out: Vec<String>,
 }
 
 impl Clashes {
@@ -101,9 +101,15 @@ impl Clashes {
     /// Why these may not be all of the clashes. Empty when they are.
     pub fn shortfalls(&self) -> impl Iterator<Item = String> {
         let overflow = self.overflowed.then(|| {
-            format!("only the first {} clashes are listed; narrow the check with rules", grouped(MAX_CLASHES as u64))
+            let is_clearance = self.count(Kind::Clearance) * 2 > self.len();
+            let advice = if is_clearance {
+                "most come of the clearance, so ask for less"
+            } else {
+                "narrow the check with rules"
+            };
+            format!("only the first {} clashes are listed; {advice}", grouped(MAX_CLASHES as u64))
         });
-        self.stack_warning.clone().into_iter().chain(overflow)
+        self.left_out.clone().into_iter().chain(overflow)
     }
 
     pub(super) fn insert(&mut self, [a, b]: Pair, finding: Finding) {
@@ -145,12 +151,12 @@ impl Clashes {
     }
 
     /// Forgets everything, for a check that starts afresh.
-    pub(super) fn restart(&mut self, stack_warning: Option<String>) {
+    pub(super) fn restart(&mut self, left_out: Vec<String>) {
         let mut touched = std::mem::take(&mut self.touched);
         touched.extend(self.partners.keys());
         let mut previous = std::mem::take(&mut self.previous);
         previous.extend(self.live.drain());
-        *self = Self { touched, previous, stack_warning, ..Self::default() };
+        *self = Self { touched, previous, left_out, ..Self::default() };
     }
 
     pub(super) fn set_measure(&mut self, pair: Pair, measure: Measure) {

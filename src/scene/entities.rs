@@ -2,7 +2,7 @@
 
 use super::clashes::Clashes;
 use super::layout::Layout;
-use crate::geometry::{Obb, Shape, Solid};
+use crate::geometry::{Aabb, Obb, Shape, Solid};
 use crate::model::ElementId;
 use bevy_ecs::component::{Mutable, StorageType};
 use bevy_ecs::prelude::*;
@@ -38,6 +38,10 @@ pub struct Added(pub ElementId);
 #[derive(Message)]
 pub struct Removed(pub ElementId);
 
+/// A model was placed or a trade was set, so whatever was worked out from the loaded elements is stale.
+#[derive(Message)]
+pub struct Rebuilt;
+
 /// Everything is to be checked afresh.
 #[derive(Message)]
 pub(super) struct RulesChanged;
@@ -67,9 +71,10 @@ pub(super) struct Solids<'w, 's> {
 }
 
 impl Solids<'_, '_> {
-    /// `None` for an element that is not present.
-    pub fn obb(&self, id: ElementId) -> Option<&Obb> {
-        Some(self.bodies.get(self.elements.entity(id)?).ok()?.0)
+    /// The bounds of an element's box and access zone; `None` for one that is not present.
+    pub fn reach(&self, id: ElementId) -> Option<Aabb> {
+        let (obb, body) = self.bodies.get(self.elements.entity(id)?).ok()?;
+        Some(body.0.reach(obb))
     }
 
     pub fn get(&self, id: ElementId) -> Solid {
@@ -107,6 +112,7 @@ pub(super) struct Announcements<'w> {
     added: MessageWriter<'w, Added>,
     removed: MessageWriter<'w, Removed>,
     rules: MessageWriter<'w, RulesChanged>,
+    rebuilt: MessageWriter<'w, Rebuilt>,
 }
 
 pub(super) fn follow_layout(
@@ -120,6 +126,9 @@ pub(super) fn follow_layout(
     let news = layout.bypass_change_detection().take_news();
     if news.rules {
         send.rules.write(RulesChanged);
+    }
+    if news.rebuilt {
+        send.rebuilt.write(Rebuilt);
     }
     clashes.bypass_change_detection().touch(news.accepted);
     for id in news.edited {

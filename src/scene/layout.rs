@@ -6,7 +6,7 @@ use crate::geometry::{Aabb, Solid, Vec3};
 use crate::model::checker::{Checker, Finding};
 use crate::model::joints::Joint;
 use crate::model::rules::Rules;
-use crate::model::{Addition, Building, Edit, ElementId, Exchange, Operation, Pair, pair};
+use crate::model::{Addition, Building, ChosenTrades, Edit, ElementId, Exchange, Operation, Pair, pair};
 use bevy_ecs::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -36,6 +36,8 @@ pub(super) struct News {
     /// Elements of clashes that were accepted or reopened.
     pub accepted: Vec<ElementId>,
     pub rules: bool,
+    /// The loaded elements are other ones, under the same ids.
+    pub rebuilt: bool,
 }
 
 /// The one way to read elements, joints and rules. A copy costs only as much as the proposals, so a
@@ -135,6 +137,21 @@ impl Layout {
             self.checker.count(id, -1);
         }
         self.recheck_everything();
+    }
+
+    /// Takes another edition of the building, in which the same ids mean the same elements, with all the proposals.
+    pub fn rebuild(&mut self, building: Building, in_force: &Exchange) {
+        let locks = std::mem::take(&mut self.locks);
+        *self = Self { locks, accepted: self.accepted.clone(), ..Self::new(building, self.rules().clone()) };
+        self.carry_out([in_force]);
+        self.news = News { edited: self.building.ids().collect(), accepted: Vec::new(), rules: true, rebuilt: true };
+    }
+
+    /// Trades decide which rules hold, and how everything is drawn.
+    pub fn choose_trades(&mut self, chosen: ChosenTrades) {
+        self.building.choose_trades(chosen);
+        self.set_rules(self.rules().clone());
+        self.news.rebuilt = true;
     }
 
     pub(super) fn recheck_everything(&mut self) {
@@ -256,7 +273,7 @@ impl Layout {
     /// The elements that `id` might clash with if it stood as `solid`.
     pub fn candidates(&self, id: ElementId, solid: &Solid) -> Vec<ElementId> {
         let Some(reach) = self.checker.widest_clearance(id) else { return Vec::new() };
-        let mut found = self.near(&solid.obb.aabb().grown(reach));
+        let mut found = self.near(&solid.reach().grown(reach));
         found.retain(|&other| other != id);
         found
     }

@@ -5,6 +5,7 @@
 //! marks the result. The window adds the plugin to its own app; [`Scene`] is the same with no window.
 
 mod clashes;
+mod crowding;
 mod entities;
 mod handover;
 mod headless;
@@ -19,7 +20,7 @@ mod stats;
 mod sweep_and_prune;
 
 pub use clashes::{Clash, Clashes};
-pub use entities::{Added, Moved, Removed};
+pub use entities::{Added, Moved, Rebuilt, Removed};
 pub use handover::SceneData;
 pub use headless::Scene;
 pub use highlight::{ClashesChanged, Highlight, Highlights};

@@ -46,7 +46,7 @@ impl Overlay {
                 Some(owner) => *owner = id,
                 None => self.owners.push(id),
             }
-            let bounds = solid.obb.aabb();
+            let bounds = solid.reach();
             self.index.insert(parry3d::bounding_volume::Aabb::new(bounds.min, bounds.max), leaf);
         }
         self.placed.insert(id, Placed { edit, solid, leaf });

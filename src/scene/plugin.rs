@@ -1,7 +1,7 @@
 //! The order of a frame, and the engine's systems in it.
 
 use super::clashes::Clashes;
-use super::entities::{self, Added, Elements, Moved, Removed, RulesChanged};
+use super::entities::{self, Added, Elements, Moved, Rebuilt, Removed, RulesChanged};
 use super::highlight::{self, ClashesChanged};
 use super::layout::Layout;
 use super::sat::{self, Budget, Queue, Urgent};
@@ -57,6 +57,7 @@ impl Plugin for ClashPlugin {
         app.add_message::<Moved>()
             .add_message::<Added>()
             .add_message::<Removed>()
+            .add_message::<Rebuilt>()
             .add_message::<RulesChanged>()
             .add_message::<ClashesChanged>();
         app.add_systems(

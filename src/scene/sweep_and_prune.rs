@@ -1,6 +1,7 @@
 //! The broad phase stage: incremental sweep and prune over what moved.
 
 use super::clashes::Clashes;
+use super::crowding;
 use super::entities::{Added, Moved, Removed, RulesChanged, Solids};
 use super::layout::Layout;
 use super::sat::Queue;
@@ -8,7 +9,7 @@ use super::stacks::Stacks;
 use super::stats::Stats;
 use crate::broad_phase::{BroadPhase, Method};
 use crate::geometry::mesh_pair::MeshPair;
-use crate::geometry::{Aabb, Obb, SKIN};
+use crate::geometry::{Aabb, SKIN};
 use crate::model::{ElementId, Pair};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
@@ -29,11 +30,13 @@ pub struct Search(pub Method);
 pub(super) struct Broad {
     phase: BroadPhase,
     stacks: Stacks,
+    /// The clearance is so wide that the boxes are not grown by it.
+    is_crowded: bool,
 }
 
 impl Broad {
     pub fn new(method: Method) -> Self {
-        Self { phase: BroadPhase::new(method), stacks: Stacks::default() }
+        Self { phase: BroadPhase::new(method), stacks: Stacks::default(), is_crowded: false }
     }
 
     pub fn method(&self) -> Method {
@@ -50,8 +53,7 @@ impl Default for Broad {
 /// The box by which an element takes part: grown by half the clearance that it needs, or else shrunk
 /// by a hair, so that rounding never makes candidates of boxes that only touch. Flat boxes are
 /// thickened instead, or they would overlap nothing.
-pub fn search_box(obb: &Obb, clearance: f64) -> Aabb {
-    let bounds = obb.aabb();
+pub fn search_box(bounds: Aabb, clearance: f64) -> Aabb {
     let margin = bounds.size().map(|size| if size < SKIN { SKIN } else { -HAIR }) + clearance / 2.0;
     Aabb { min: bounds.min - margin, max: bounds.max + margin }
 }
@@ -100,9 +102,10 @@ pub(super) fn sweep_and_prune(
         return;
     }
     let started = Instant::now();
-    let box_of = |id: ElementId| {
-        let present = solids.obb(id).zip(layout.checker.widest_clearance(id));
-        (id.0, present.map_or(Aabb::EMPTY, |(obb, clearance)| search_box(obb, clearance)))
+    let box_of = |id: ElementId, is_grown: bool| {
+        let present = solids.reach(id).zip(layout.checker.widest_clearance(id));
+        let grow = |(bounds, clearance): (Aabb, f64)| search_box(bounds, if is_grown { clearance } else { 0.0 });
+        (id.0, present.map_or(Aabb::EMPTY, grow))
     };
     for &id in &stale {
         clashes.forget(id);
@@ -112,15 +115,22 @@ pub(super) fn sweep_and_prune(
     let mut stacked = Vec::new();
     let found = if starts_afresh {
         *broad = Broad::new(method);
-        let mut boxes: Vec<(u32, Aabb)> = layout.building.ids().map(box_of).collect();
+        let all_boxes = |is_grown: bool| Vec::from_iter(layout.building.ids().map(|id| box_of(id, is_grown)));
+        let mut boxes = all_boxes(true);
+        let has_clearance = layout.rules().has_clearance();
+        let crowding = has_clearance.then(|| crowding::warning(&layout.checker, &boxes, &all_boxes(false))).flatten();
+        if crowding.is_some() {
+            broad.is_crowded = true;
+            boxes = all_boxes(false);
+        }
         stacked = broad.stacks.thin_out(&mut boxes);
-        clashes.restart(broad.stacks.warning());
+        clashes.restart(crowding.into_iter().chain(broad.stacks.warning()).collect());
         queue.pairs.clear();
         broad.phase.update(&boxes)
     } else {
         queue.pairs.retain(|pair| pair.iter().all(|id| stale.binary_search(id).is_err()));
         queue.unsettled.extend(&stale);
-        let boxes: Vec<(u32, Aabb)> = stale.into_iter().map(box_of).collect();
+        let boxes: Vec<(u32, Aabb)> = stale.into_iter().map(|id| box_of(id, !broad.is_crowded)).collect();
         broad.phase.update(&boxes)
     };
 
@@ -148,7 +158,8 @@ fn descend_hierarchies(pairs: &mut Vec<Pair>, layout: &Layout, solids: &Solids) 
         let limits = layout.checker.limits(pair).unwrap_or_default();
         let meshes = MeshPair::new(&a, &b);
         let descent = meshes.descend(BVH_DEPTH, limits.clearance + SKIN);
-        (descent.box_tests, (!descent.meeting.is_empty() || meshes.might_nest()).then_some(pair))
+        let has_zone = a.zone().or(b.zone()).is_some();
+        (descent.box_tests, (has_zone || !descent.meeting.is_empty() || meshes.might_nest()).then_some(pair))
     };
     let (tests, kept): (Vec<u64>, Vec<Option<Pair>>) = pairs.par_iter().map(descend).unzip();
     *pairs = kept.into_iter().flatten().collect();

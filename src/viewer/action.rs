@@ -11,6 +11,7 @@ use super::edit::EditAction;
 use super::inspect::SetRoute;
 use super::notice::Notice;
 use super::paint::Hover;
+use super::placing::PlaceAction;
 use super::review::{Decision, ListAction, UseMethod};
 use super::selection::{SelectionAction, TreeAction};
 use super::settings::SettingsAction;
@@ -63,6 +64,7 @@ actions! {
     List(ListAction),
     Method(UseMethod),
     Notice(Notice),
+    Place(PlaceAction),
     Route(SetRoute),
     Selection(SelectionAction),
     Settings(SettingsAction),

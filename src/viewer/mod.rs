@@ -40,6 +40,7 @@ mod ui;
 
 mod activity;
 
+mod placing;
 mod plugins;
 mod window;
 

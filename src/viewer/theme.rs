@@ -21,6 +21,7 @@ pub const SIDES: [Color32; 2] = [Color32::from_rgb(235, 125, 50), Color32::from_
 pub const OBSTACLE: Color32 = Color32::from_rgb(176, 182, 192);
 /// An element whose removal is proposed.
 pub const REMOVED: Color32 = DUPLICATE;
+pub const ZONE: Color32 = Color32::from_rgb(64, 176, 190);
 pub const OUTLINE: Color32 = Color32::from_rgb(255, 224, 40);
 pub const AXES: [Color32; 3] =
     [Color32::from_rgb(226, 84, 84), Color32::from_rgb(84, 184, 104), Color32::from_rgb(84, 140, 246)];

@@ -169,6 +169,11 @@ pub fn size_field(ui: &mut Ui, hint: &str, metres: f64, units: Units) -> Option<
     field(ui, hint, units.show(metres), 70.0, |text| parse_size(text, units))
 }
 
+pub fn parse_degrees(text: &str) -> Result<f64, String> {
+    let angle = text.trim().trim_end_matches('°').parse::<f64>().ok();
+    angle.filter(|angle| angle.is_finite()).ok_or_else(|| "Write the angle in degrees".into())
+}
+
 pub fn parse_size(text: &str, units: Units) -> Result<f64, String> {
     length::parse(text, Some(units.bare()))
         .and_then(|size| if size < 0.0 { Err("It cannot be negative".into()) } else { Ok(size) })

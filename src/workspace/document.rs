@@ -1,7 +1,7 @@
 //! What is known about the open project's file, beyond what the scene and the review hold.
 
 use crate::formats::files;
-use crate::formats::project::{MoveEntry, Project, ProposalEntry, TypedElement};
+use crate::formats::project::{MoveEntry, Project, ProposalEntry, TradeEntry, TypedElement};
 use crate::model::{ElementId, MapConversion};
 use crate::review::{Identity, Summary};
 use bevy_ecs::prelude::*;
@@ -51,6 +51,8 @@ pub struct Document {
     pub(super) held: Vec<Held>,
     /// Saved locks whose elements are not in the present models.
     pub(super) held_locks: Vec<Identity>,
+    /// The same for trades.
+    pub(super) held_trades: Vec<TradeEntry>,
     /// Warnings from opening it.
     pub(super) notes: Vec<String>,
 }

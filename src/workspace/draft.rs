@@ -98,6 +98,7 @@ impl Draft {
         own.elements.extend(other.elements);
         own.add_rules(other.rules);
         own.locked.extend(other.locked);
+        own.trades.extend(other.trades);
         own.moves.extend(other.moves);
         own.proposals.extend(other.proposals);
         for topic in other.topics {
@@ -135,7 +136,7 @@ impl Draft {
     }
 
     /// The index of the one model that `name` is the path, file name or key of.
-    fn model_named(&self, name: &Path) -> Result<usize> {
+    pub fn model_named(&self, name: &Path) -> Result<usize> {
         let models = &self.project.models;
         let tests: [&dyn Fn(&ModelEntry) -> bool; 3] =
             [&|model| name.as_os_str() == model.key.as_str(), &|model| files::same_file(&model.path, name), &|model| {

@@ -1,12 +1,13 @@
 //! The one way to change an open project. Each change is a step that can be undone.
 
 use super::history::{Change, History, Step, Swap};
+use super::placing;
 use crate::error::{InFile, Result};
 use crate::formats::project::TYPED_COLOUR;
 use crate::formats::{bcf, files};
 use crate::geometry::Solid;
 use crate::model::rules::Rules;
-use crate::model::{Addition, Class, ElementId, Exchange, Facts, Operation, Proposals};
+use crate::model::{Addition, ChosenTrades, Class, ElementId, Exchange, Facts, Operation, Placement, Proposals};
 use crate::review::{Ledger, Record};
 use crate::scene::{Layout, Locks};
 use bevy_ecs::prelude::*;
@@ -172,6 +173,24 @@ impl Editor<'_> {
         locks != before && self.make(label, Change::Locks(Swap { before, after: locks }))
     }
 
+    pub fn change_trades(&mut self, label: &str, trades: ChosenTrades) -> bool {
+        let before = self.layout.building.chosen_trades().clone();
+        trades != before && self.make(label, Change::Trades(Swap { before, after: trades }))
+    }
+
+    /// Moves and turns a model further, from where it stands. If it then meets no other, that is taken as meant.
+    /// `None` gives it back the place that the files give it.
+    pub fn place(&mut self, file: u32, further: Option<Placement>) -> bool {
+        let building = &self.layout.building;
+        let before = building.files[file as usize].placing.by_hand;
+        let after = further.map(|further| {
+            let placement = before.unwrap_or_default().then(further);
+            Placement { apart: building.would_stand_apart(file, &further), ..placement }
+        });
+        let label = format!("Place {}", building.files[file as usize].name());
+        before != after && self.make(&label, Change::Placement(file, Swap { before, after }))
+    }
+
     /// Returns the label of the step, if there was one.
     pub fn undo(&mut self) -> Option<String> {
         let label = self.history.next_undo()?.to_owned();
@@ -226,6 +245,10 @@ impl Editor<'_> {
             }
             Change::Rules(rules) => self.layout.set_rules(rules.after.clone()),
             Change::Locks(locks) => self.layout.locks.clone_from(&locks.after),
+            Change::Trades(trades) => self.layout.choose_trades(trades.after.clone()),
+            Change::Placement(file, placement) => {
+                placing::place(&mut self.layout, &mut self.proposals, &mut self.ledger, *file, placement.after);
+            }
         }
     }
 }

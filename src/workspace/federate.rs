@@ -1,16 +1,14 @@
 //! Putting a draft's models and typed-in elements together as one building.
 
+use super::aligning;
 use super::draft::Draft;
 use crate::error::{InFile, Result};
 use crate::formats::ifc::Loaded;
 use crate::formats::project::{OperationEntry, Project, TypedElement, typed_model};
-use crate::geometry::{Aabb, Form, Obb, Pose, Solid};
-use crate::model::{Addition, Building, ElementId, File, MapConversion};
-use crate::review::{Identity, SAME_PLACE};
+use crate::geometry::{Form, Obb, Solid};
+use crate::model::{Addition, Building, ElementId, File, Placing};
 use rustc_hash::FxHashMap;
-
-/// This many remembered elements are enough to tell two frames apart.
-const FRAME_SAMPLES: usize = 40;
+use std::sync::Arc;
 
 /// A typed-in element, as it was before any proposal.
 pub(super) struct Typed {
@@ -56,58 +54,17 @@ pub(super) fn federate(draft: &mut Draft, loaded: Vec<Loaded>) -> Result<(Buildi
 }
 
 fn model_files(draft: &mut Draft, loaded: Vec<Loaded>) -> Vec<(File, Vec<Solid>)> {
-    let maps: Vec<Option<MapConversion>> = loaded.iter().map(|one| one.model.map.clone()).collect();
-    let aligned: Option<Vec<MapConversion>> = maps.iter().cloned().collect();
-    let elsewhere = |maps: &[MapConversion]| maps.iter().any(|map| !map.system.eq_ignore_ascii_case(&maps[0].system));
-    if aligned.as_deref().is_some_and(elsewhere) {
-        draft.notes.push("the models name different map systems, and are aligned as if those were one".into());
-    } else if aligned.is_none() && maps.iter().any(Option::is_some) {
-        draft.notes.push("only some of the models have a map conversion, so none is applied".into());
-    }
     let mut files = Vec::new();
     for (entry, loaded) in draft.project.models.iter().zip(loaded) {
         let fingerprint = Some(loaded.fingerprint);
         let (model, solids) = loaded.into_solids();
-        let file = File {
-            key: entry.key.clone(),
-            path: entry.path.clone(),
-            model,
-            world_from_file: Pose::IDENTITY,
-            fingerprint,
-        };
+        let placing = Placing { by_hand: entry.placement, ..Placing::default() };
+        let file =
+            File { key: entry.key.clone(), path: entry.path.clone(), model: Arc::new(model), placing, fingerprint };
         files.push((file, solids));
     }
-    if let Some(maps) = aligned.filter(|maps| !maps.is_empty()) {
-        let frame = frame(&draft.project, &files, &maps);
-        for ((file, _), map) in files.iter_mut().zip(&maps) {
-            file.world_from_file = map.relative_to(&frame);
-        }
-        draft.project.frame = Some(frame);
-    }
+    draft.notes.extend(aligning::align(&mut draft.project, &mut files));
     files
-}
-
-/// A project keeps its frame when the first model gets a new local origin, so that all it remembers stays in
-/// place. But if that model was only put right on the map, its own frame is the one in which things stay.
-fn frame(project: &Project, files: &[(File, Vec<Solid>)], maps: &[MapConversion]) -> MapConversion {
-    let Some(saved) = project.frame.as_ref().filter(|saved| **saved != maps[0]) else { return maps[0].clone() };
-    let remembered = project.remembered();
-    let sample =
-        remembered.iter().step_by(remembered.len() / FRAME_SAMPLES + 1).filter_map(|known| known.identity.bounds);
-    let boxes: Vec<Aabb> = sample.map(|bounds| Identity::unflatten(&bounds)).collect();
-    let in_place = |frame: &MapConversion| {
-        let is_filled = |bounds: &&Aabb| {
-            files.iter().zip(maps).any(|((_, solids), map)| {
-                let pose = map.relative_to(frame);
-                let mut near = solids
-                    .iter()
-                    .filter(|solid| bounds.grown(SAME_PLACE).contains(pose.transform_point(solid.obb.center)));
-                near.any(|solid| solid.placed(&pose).tight_bounds().difference(bounds) <= SAME_PLACE)
-            })
-        };
-        boxes.iter().filter(is_filled).count()
-    };
-    if in_place(saved) > in_place(&maps[0]) { saved.clone() } else { maps[0].clone() }
 }
 
 fn addition(file: u32, definition: &TypedElement) -> std::result::Result<Addition, String> {

@@ -1,7 +1,7 @@
-//! What can be undone: proposals, decisions, rules and locks.
+//! What can be undone: proposals, decisions, rules, locks, trades and placements.
 
-use crate::model::Exchange;
 use crate::model::rules::Rules;
+use crate::model::{ChosenTrades, Exchange, Placement};
 use crate::review::{Record, Topic};
 use crate::scene::Locks;
 use bevy_ecs::prelude::*;
@@ -27,6 +27,9 @@ pub(super) enum Change {
     },
     Rules(Swap<Rules>),
     Locks(Swap<Locks>),
+    Trades(Swap<ChosenTrades>),
+    /// Of the model with this index.
+    Placement(u32, Swap<Option<Placement>>),
 }
 
 impl Change {
@@ -40,6 +43,8 @@ impl Change {
             },
             Self::Rules(rules) => Self::Rules(rules.reversed()),
             Self::Locks(locks) => Self::Locks(locks.reversed()),
+            Self::Trades(trades) => Self::Trades(trades.reversed()),
+            Self::Placement(file, placement) => Self::Placement(file, placement.reversed()),
         }
     }
 }

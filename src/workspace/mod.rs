@@ -3,6 +3,7 @@
 //! All of it lives in resources, which [`WorkspacePlugin`] adds. [`Editor`] is the one way to change them,
 //! and [`Work`] reads them. The window has them in its own app; [`Workspace`] is the same with no window.
 
+mod aligning;
 mod demo;
 mod document;
 mod draft;
@@ -12,6 +13,9 @@ mod headless;
 mod history;
 mod merge;
 mod open;
+mod placing;
+#[cfg(test)]
+mod placing_tests;
 mod plugin;
 mod restore;
 mod save;

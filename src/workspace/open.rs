@@ -8,8 +8,8 @@ use super::history::History;
 use super::restore::Restorer;
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
-use crate::formats::project::{Project, fingerprint_text};
-use crate::model::{Building, File, Proposals};
+use crate::formats::project::{ModelEntry, Project, TradeEntry, fingerprint_text};
+use crate::model::{Building, ChosenTrades, File, Proposals};
 use crate::progress::Progress;
 use crate::review::{Export, Finder, Ledger, Revision};
 use crate::scene::{Layout, Locks, Scene, SceneData};
@@ -58,7 +58,17 @@ impl Opened {
         // That an element is not in a file which is probably the wrong one does not show that it was removed.
         let is_trusted = |key: &&str| finder.strangers.iter().all(|stranger| stranger.model != *key);
         let exported: Vec<&str> = changed.iter().map(|file| file.key.as_str()).filter(is_trusted).collect();
-        let restored = Restorer { building: &building, finder: &finder, changed: &exported }.restore(&project, &typed);
+        let is_remeshed =
+            |model: &&ModelEntry| model.is_from_version_1 && changed.iter().all(|file| file.key != model.key);
+        let remeshed: Vec<&str> = project.models.iter().filter(is_remeshed).map(|model| model.key.as_str()).collect();
+        let restorer = Restorer {
+            building: &building,
+            finder: &finder,
+            changed: &exported,
+            remeshed: &remeshed,
+            project: &project,
+        };
+        let restored = restorer.restore(&typed);
 
         let mut records = std::mem::take(&mut project.clashes);
         records.sort_by_key(|record| record.number);
@@ -80,7 +90,10 @@ impl Opened {
         ledger.rounds = std::mem::take(&mut project.rounds);
         ledger.started = project.started;
 
-        let mut layout = Layout::new(building.clone(), project.rule_set());
+        let (chosen, held_trades) = chosen_trades(&project, &finder);
+        let mut traded = building.clone();
+        traded.choose_trades(chosen);
+        let mut layout = Layout::new(traded, project.rule_set());
         layout.locks = locks(&project, &building, &finder);
         let proposals = restored.apply(&mut layout);
         let document = Document {
@@ -99,6 +112,7 @@ impl Opened {
                 .filter(|element| finder.find_surely(element).is_none())
                 .cloned()
                 .collect(),
+            held_trades,
             notes: [draft.notes, restored.notes].concat(),
         };
         Ok(Self { scene: SceneData::unchecked(layout, draft.method), proposals, ledger, document, revision })
@@ -171,6 +185,21 @@ fn doubts(building: &Building, finder: &Finder) -> Vec<String> {
         }));
     }
     doubts
+}
+
+/// Those that apply, and those for elements that are not in the present models.
+fn chosen_trades(project: &Project, finder: &Finder) -> (ChosenTrades, Vec<TradeEntry>) {
+    let files = (0..).zip(&project.models).filter_map(|(index, model)| Some((index, model.trade?))).collect();
+    let mut chosen = ChosenTrades { files, ..ChosenTrades::default() };
+    let mut held = Vec::new();
+    for entry in &project.trades {
+        match entry.element.as_ref().map(|element| finder.find_surely(element)) {
+            None => _ = chosen.families.insert(entry.family.clone(), entry.trade),
+            Some(Some(id)) => _ = chosen.elements.insert(id, entry.trade),
+            Some(None) => held.push(entry.clone()),
+        }
+    }
+    (chosen, held)
 }
 
 fn locks(project: &Project, building: &Building, finder: &Finder) -> Locks {

@@ -63,10 +63,14 @@ pub(super) struct Restorer<'a> {
     pub finder: &'a Finder<'a>,
     /// The keys of the models that were exported anew.
     pub changed: &'a [&'a str],
+    /// The keys of those that are unchanged since version 1 saved the project.
+    pub remeshed: &'a [&'a str],
+    pub project: &'a Project,
 }
 
 impl Restorer<'_> {
-    pub fn restore(&self, project: &Project, typed: &[Typed]) -> Restored {
+    pub fn restore(&self, typed: &[Typed]) -> Restored {
+        let project = self.project;
         let mut restored = Restored::default();
         let mut moves = UnclaimedMoves::new(&project.moves);
         let mut typed = TypedOperations::new(self.building, typed);
@@ -178,10 +182,29 @@ impl Restorer<'_> {
         element.bounds.map_or(0.0, |bounds| self.finder.distance(id, &bounds))
     }
 
+    /// Whether the element's box differs from the remembered one only because it is meshed or aligned better now.
+    /// A move that version 1 was holding remembers an older box than the element's clashes do, and stays held.
+    fn is_only_remeshed(&self, id: ElementId, element: &Identity) -> bool {
+        if !self.remeshed.contains(&element.model.as_str()) || self.building.facts(id).id != element.id {
+            return false;
+        }
+        let sightings = self.project.clashes.iter().flat_map(|record| [&record.a, &record.b]);
+        let mut own = sightings.filter(|other| other.model == element.model && other.id == element.id).peekable();
+        if own.peek().is_some() {
+            return own.any(|other| other.fills_place_of(element));
+        }
+        // With no clash to tell, a box that has kept its size was moved by an export.
+        let sizes = element.bounds.map(|old| {
+            [Identity::unflatten(&old), self.building.element(id).solid.tight_bounds()].map(|bounds| bounds.size())
+        });
+        sizes.is_some_and(|[old, new]| !old.abs_diff_eq(new, SAME_PLACE))
+    }
+
     fn fate_of_move(&self, entry: &MoveEntry) -> Fate {
         let misfit = |why| Fate::Misfit { what: format!("move of {}", entry.element.label()), why };
         let Some(id) = self.finder.find(&entry.element) else { return misfit(ABSENT) };
-        let from_old_place = self.drift(id, &entry.element);
+        let from_old_place =
+            if self.is_only_remeshed(id, &entry.element) { 0.0 } else { self.drift(id, &entry.element) };
         let from_new_place = entry.to.map_or(f64::INFINITY, |to| self.finder.distance(id, &to));
         let has_left = from_old_place > SAME_PLACE;
         let has_arrived = from_new_place <= SAME_PLACE && from_new_place < from_old_place;

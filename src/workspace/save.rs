@@ -6,7 +6,7 @@ use super::store::Stored;
 use super::work::Work;
 use crate::error::{Error, Result};
 use crate::formats::files;
-use crate::formats::project::{ModelEntry, Project, fingerprint_text};
+use crate::formats::project::{ModelEntry, Project, TradeEntry, fingerprint_text};
 use crate::formats::writing::Turn;
 use crate::model::ElementId;
 use crate::model::rules::Rules;
@@ -34,10 +34,14 @@ impl Work<'_> {
                 path: file.path.clone(),
                 fingerprint: fingerprint_text(fingerprint),
                 locked: self.layout.locks.files.contains(&index),
+                placement: file.placing.by_hand,
+                trade: self.layout.building.chosen_trades().files.get(&index).copied(),
+                is_from_version_1: false,
             }));
         }
         project.set_rules(self.layout.rules());
         project.locked = self.locked_elements();
+        project.trades = self.trade_entries();
 
         let stored = Stored::of(self);
         project.elements = stored.elements;
@@ -66,6 +70,16 @@ impl Work<'_> {
         }
         ids.extend(&locks.elements);
         ids.into_iter().map(|id| Identity::of(building, id)).chain(self.document.held_locks.iter().cloned()).collect()
+    }
+
+    fn trade_entries(self) -> Vec<TradeEntry> {
+        let building = &self.layout.building;
+        let chosen = building.chosen_trades();
+        let of_family = |(family, &trade): (&String, _)| TradeEntry { family: family.clone(), element: None, trade };
+        let of_element =
+            |(&id, &trade)| TradeEntry { family: String::new(), element: Some(Identity::of(building, id)), trade };
+        let of_elements = chosen.elements.iter().map(of_element).chain(self.document.held_trades.iter().cloned());
+        chosen.families.iter().map(of_family).chain(of_elements).collect()
     }
 
     /// Writes the project to `path`. If the work came from there, it is merged with what others have saved

@@ -82,7 +82,18 @@ impl<'a> Work<'a> {
 
     /// Why the check does not cover everything that was loaded. Empty when it does.
     pub fn shortfalls(self) -> Vec<String> {
-        self.layout.checker.empty_sets().into_iter().chain(self.clashes.shortfalls()).collect()
+        let building = &self.layout.building;
+        let settled =
+            (0..).zip(&building.files).filter(|(index, file)| !file.is_typed() && !building.is_adrift(*index));
+        let others = settled.map(|(_, file)| file.name()).collect::<Vec<_>>().join(", ");
+        let adrift = building.adrift().iter().map(|&file| {
+            format!(
+                "{}: its extent meets no other file's ({others}), so it is probably in the wrong place; \
+                place it, or confirm that it belongs there, with `plenum align` or in the window",
+                building.files[file as usize].path.display()
+            )
+        });
+        adrift.chain(self.layout.checker.empty_sets()).chain(self.clashes.shortfalls()).collect()
     }
 
     /// Whether every element was checked, and every rule had something to check.
@@ -108,7 +119,7 @@ impl<'a> Work<'a> {
         for record in self.ledger.listed().map(|(_, record)| record).filter(is_marked_gone) {
             all.push(format!("clash {} is marked {}, but is still in the models", record.number, record.status.name()));
         }
-        all.extend(building.distant_files.iter().chain(&self.document.doubts).chain(&self.document.notes).cloned());
+        all.extend(self.document.doubts.iter().chain(&self.document.notes).cloned());
         all
     }
 

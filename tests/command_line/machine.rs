@@ -71,6 +71,8 @@ fn thousands_of_coincident_elements_give_a_result_under_the_cap() {
 #[test]
 fn a_stack_overflow_in_the_ifc_library_is_an_ordinary_error() {
     let folder = Folder::new();
+    // Only what follows an alignment goes to the library.
+    folder.write("void.ifc", &folder.read("void.ifc").replace("#19=IFCLOCALPLACEMENT", "#19=IFCLINEARPLACEMENT"));
     let [_, message] = finish(folder.command("check void.ifc").env("PLENUM_MESH_STACK", "24"), 2);
     assert_says(&message, "void.ifc: the IFC library ran out of stack");
 }

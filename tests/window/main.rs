@@ -4,6 +4,7 @@
 
 mod driver;
 mod handles;
+mod placing;
 mod proposals;
 mod sharing;
 mod surroundings;

@@ -148,7 +148,7 @@ impl Author {
     pub fn copy(&mut self, label: Label, pose: &Pose, key: String, make: impl FnOnce() -> Soup) -> Made {
         let item = self.maps.get(&key).copied().unwrap_or_else(|| {
             let (mesh, origin, zero) =
-                (self.writer.face_set(&make()), self.writer.axes(&Pose::IDENTITY), self.writer.point(&[0.0; 3]));
+                (self.writer.face_set(&make(), false), self.writer.axes(&Pose::IDENTITY), self.writer.point(&[0.0; 3]));
             let body = self
                 .writer
                 .add(format_args!("IFCSHAPEREPRESENTATION({},'Body','Tessellation',({mesh}))", self.context));

@@ -1,13 +1,17 @@
 //! What a model's `IfcRel…` entities link.
 
 use super::step::Step;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The longest chain of parts within parts.
+const MAX_DEPTH: usize = 64;
 
 /// The relationships of a model, by entity number.
 #[derive(Default)]
 pub struct Relations {
-    pub parent: FxHashMap<u32, u32>,
-    pub container: FxHashMap<u32, u32>,
+    parent: FxHashMap<u32, u32>,
+    with_parts: FxHashSet<u32>,
+    container: FxHashMap<u32, u32>,
     pub typed_by: FxHashMap<u32, u32>,
     pub properties: FxHashMap<u32, Vec<u32>>,
     pub systems: FxHashMap<u32, Vec<u32>>,
@@ -21,6 +25,21 @@ pub struct Relations {
 }
 
 impl Relations {
+    /// What a product is a part of, from the innermost whole outward.
+    pub fn wholes(&self, product: u32) -> impl Iterator<Item = u32> + '_ {
+        std::iter::successors(Some(product), |part| self.parent.get(part).copied()).skip(1).take(MAX_DEPTH)
+    }
+
+    pub fn has_parts(&self, product: u32) -> bool {
+        self.with_parts.contains(&product)
+    }
+
+    /// The storey that a product is in, and so on up to the site.
+    pub fn surroundings(&self, product: u32) -> impl Iterator<Item = u32> + '_ {
+        let above = |id: &u32| self.container.get(id).or_else(|| self.parent.get(id)).copied();
+        std::iter::successors(Some(product), above).take(MAX_DEPTH)
+    }
+
     pub fn read(step: &Step) -> Self {
         let mut all = Self::default();
         for (id, name) in step.all().filter(|(_, name)| name.starts_with("IFCREL")) {
@@ -53,6 +72,7 @@ impl Relations {
                 _ => {}
             }
         }
+        all.with_parts = all.parent.values().copied().collect();
         all
     }
 }

@@ -1,124 +1,204 @@
-//! The shape of a stretched element: an extrusion if it was one, and otherwise a mesh.
+//! The shape of a stretched element: an extrusion if it was one, and otherwise a mesh. Its axis is stretched too,
+//! and its other representations, its colours and its layers are kept.
 
-use super::facts::curve_points;
-use super::placement::{self, Placements};
-use super::step::Step;
+use super::axes::{self, pose_of};
+use super::patches::{Patches, escaped};
+use super::placement::Placements;
+use super::shape::{Representations, Source, curve};
 use super::value::Value;
 use super::writer::{Ref, Writer, list};
-use crate::geometry::{Pose, Soup, Vec3};
+use crate::geometry::modelling::CHORD;
+use crate::geometry::{Mat3, Pose, Soup, Vec3};
 use crate::model::{Edit, Element};
 use rustc_hash::FxHashMap;
 
 /// Lengths that differ by less than this are the same.
 const EXACT: f64 = 2e-5;
+/// The attribute of a product that holds its shape, and that of a layer which lists what is on it.
+const SHAPE: usize = 6;
+const ON_LAYER: usize = 2;
+
+pub struct Stretch<'a> {
+    pub element: &'a Element,
+    pub edit: &'a Edit,
+    /// The product's original place in the world.
+    pub frame: Pose,
+}
+
+impl Stretch<'_> {
+    /// Where it takes a point of the product's own coordinates.
+    fn of(&self, point: Vec3) -> Vec3 {
+        self.frame.inverse_transform_point(self.edit.stretched(self.element, self.frame.transform_point(point)))
+    }
+}
+
+/// What a new representation holds.
+struct Contents {
+    kind: &'static str,
+    /// Each new item, after the old one that it stands for.
+    items: Vec<(u32, Ref)>,
+}
 
 pub struct Reshaper<'a> {
-    step: &'a Step,
+    placements: Placements<'a>,
     /// By item, the `IfcStyledItem` that colours it.
     styles: FxHashMap<u32, u32>,
+    /// By item or representation, its layer.
+    layers: FxHashMap<u32, u32>,
 }
 
 impl<'a> Reshaper<'a> {
-    pub fn new(step: &'a Step) -> Self {
-        let styled = step.all().filter(|(_, name)| *name == "IFCSTYLEDITEM");
-        Self { step, styles: styled.filter_map(|(id, _)| Some((step.get(id).at(0).reference()?, id))).collect() }
+    pub fn new(placements: Placements<'a>) -> Self {
+        let step = placements.step;
+        let styles =
+            step.of_type("IFCSTYLEDITEM").filter_map(|id| Some((step.get(id).at(0).reference()?, id))).collect();
+        let mut layers = FxHashMap::default();
+        for (layer, _) in step.all().filter(|(_, name)| name.starts_with("IFCPRESENTATIONLAYER")) {
+            layers.extend(step.get(layer).at(ON_LAYER).references().map(|member| (member, layer)));
+        }
+        Self { placements, styles, layers }
     }
 
-    /// Writes the new `IfcProductDefinitionShape`. `frame` is the product's original place in the world.
-    pub fn stretched(
-        &self,
-        writer: &mut Writer,
-        placements: &Placements,
-        entity: u32,
-        (element, edit): (&Element, &Edit),
-        frame: &Pose,
-    ) -> Result<Ref, String> {
-        let step = self.step;
-        let shapes: Vec<Value> =
-            step.follow(step.get(entity).at(6)).at(2).references().map(|id| step.get(id)).collect();
-        let body =
-            shapes.iter().find(|shape| shape.at(1).text() == "Body").or(shapes.last()).ok_or("it has no shape")?;
-        let context = Ref(body.at(0).reference().ok_or("its shape has no context")?);
-        let stretch =
-            |point: Vec3| frame.inverse_transform_point(edit.stretched(element, frame.transform_point(point)));
+    /// Gives a product a new `IfcProductDefinitionShape`.
+    pub fn stretch(&self, patches: &mut Patches, product: u32, stretch: &Stretch) -> Result<(), String> {
+        let step = self.placements.step;
+        let old_shape = step.get(product).at(SHAPE).reference().ok_or("it has no shape")?;
+        let bodies = Representations::of(step, product).bodies;
+        let mut representations = Vec::new();
+        for old in step.get(old_shape).at(2).references() {
+            let identifier = step.get(old).at(1).text().to_lowercase();
+            let contents = match identifier.as_str() {
+                _ if bodies.first() == Some(&old) => Some(self.body(&mut patches.writer, &bodies, stretch)),
+                _ if bodies.contains(&old) => continue,
+                // These say its old size over again.
+                "box" | "body-fallback" => continue,
+                "axis" => self.axis(&mut patches.writer, old, stretch),
+                _ => None,
+            };
+            representations.push(self.representation(patches, old, contents)?);
+        }
+        let [name, description] = [0, 1].map(|attribute| escaped(step.attribute_text(old_shape, attribute)));
+        let shape = format!("IFCPRODUCTDEFINITIONSHAPE({name},{description},{})", list(representations));
+        let shape = patches.writer.add(shape);
+        patches.set(product, SHAPE, shape)
+    }
 
-        let solids = self.solids(placements, body.at(3), Pose::IDENTITY, 0).unwrap_or_default();
-        let is_straight = element.spine.is_some_and(|spine| spine.cuffs.is_none());
-        let extrude = |&(item, pose): &(u32, Pose)| {
-            self.extrusion(writer, placements, item, &pose, &stretch).map(|new| (item, new))
-        };
-        let extrusions: Option<Vec<(u32, Ref)>> =
-            (is_straight && !solids.is_empty()).then(|| solids.iter().map(extrude).collect()).flatten();
-        let (kind, items) = extrusions.map(|items| ("SweptSolid", items)).unwrap_or_else(|| {
-            let vertices =
-                element.solid.vertices().map(|vertex| stretch(frame.inverse_transform_point(vertex))).collect();
-            let soup = Soup { vertices, triangles: element.solid.shape.triangles.to_vec() };
-            let old = solids.first().map_or(0, |(item, _)| *item);
-            if step.schema.starts_with("IFC2") {
-                ("Brep", vec![(old, writer.faceted_brep(&soup))])
-            } else {
-                ("Tessellation", vec![(old, writer.face_set(&soup))])
-            }
-        });
-        for (old, new) in &items {
-            if let Some(styles) =
-                self.styles.get(old).and_then(|&styled| step.attribute_texts(styled).into_iter().nth(1))
-            {
-                writer.add(format_args!("IFCSTYLEDITEM({new},{styles},$)"));
+    /// A copy of a representation, with other contents if any are given.
+    fn representation(&self, patches: &mut Patches, old: u32, contents: Option<Contents>) -> Result<Ref, String> {
+        let step = self.placements.step;
+        let mut attributes = step.attribute_texts(old);
+        if let Some(Contents { kind, items }) = contents {
+            attributes.splice(2.min(attributes.len()).., [format!("'{kind}'"), list(items.iter().map(|(_, new)| new))]);
+            for (old_item, new) in items {
+                if let Some(&styled) = self.styles.get(&old_item) {
+                    patches.writer.add(format_args!("IFCSTYLEDITEM({new},{},$)", step.attribute_text(styled, 1)));
+                }
+                self.keep_layer(patches, old_item, new)?;
             }
         }
-        let shape = writer.add(format_args!(
-            "IFCSHAPEREPRESENTATION({context},'Body','{kind}',{})",
-            list(items.iter().map(|(_, new)| new))
-        ));
-        Ok(writer.add(format_args!("IFCPRODUCTDEFINITIONSHAPE($,$,({shape}))")))
+        let new = patches.writer.add(format_args!("{}({})", step.type_of(old), escaped(&attributes.join(","))));
+        self.keep_layer(patches, old, new).map(|()| new)
+    }
+
+    fn keep_layer(&self, patches: &mut Patches, old: u32, new: Ref) -> Result<(), String> {
+        let Some(&layer) = self.layers.get(&old) else { return Ok(()) };
+        let members = list(patches.get(layer).at(ON_LAYER).references().map(Ref).chain([new]));
+        patches.set(layer, ON_LAYER, members)
+    }
+
+    fn body(&self, writer: &mut Writer, bodies: &[u32], stretch: &Stretch) -> Contents {
+        let step = self.placements.step;
+        let of_body = |&body: &u32| self.solids(step.get(body).at(3), Pose::IDENTITY, 0);
+        let solids = bodies.iter().map(of_body).collect::<Option<Vec<_>>>().unwrap_or_default().concat();
+        let is_straight = stretch.element.spine.is_some_and(|spine| spine.cuffs.is_none());
+        if is_straight && !solids.is_empty() {
+            let extrude = |&(item, pose): &(u32, Pose)| Some((item, self.extrusion(writer, item, &pose, stretch)?));
+            if let Some(items) = solids.iter().map(extrude).collect() {
+                return Contents { kind: "SweptSolid", items };
+            }
+        }
+        let solid = &stretch.element.solid;
+        let vertices =
+            solid.vertices().map(|vertex| stretch.of(stretch.frame.inverse_transform_point(vertex))).collect();
+        let soup = Soup { vertices, triangles: solid.shape.triangles.to_vec() };
+        let old = solids.first().map_or(0, |(item, _)| *item);
+        if step.is_ifc2x3() {
+            Contents { kind: "Brep", items: vec![(old, writer.faceted_brep(&soup))] }
+        } else {
+            Contents {
+                kind: "Tessellation",
+                items: vec![(old, writer.face_set(&soup, step.schema.starts_with("IFC4X")))],
+            }
+        }
+    }
+
+    /// The corners of a curve, in metres.
+    fn corners(&self, id: u32) -> Option<Vec<Vec3>> {
+        let source = Source::new(self.placements.step, self.placements.units);
+        curve(&source.entity(id).ok()?).ok()?.points(CHORD).ok()
+    }
+
+    fn axis(&self, writer: &mut Writer, old: u32, stretch: &Stretch) -> Option<Contents> {
+        let representation = self.placements.step.get(old);
+        let mut lines = Vec::new();
+        for (item, pose) in self.solids(representation.at(3), Pose::IDENTITY, 0)? {
+            let corners: Vec<Vec3> = self.corners(item)?.into_iter().map(|corner| stretch.of(pose * corner)).collect();
+            lines.push((item, corners));
+        }
+        let is_level = lines.iter().flat_map(|(_, corners)| corners).all(|corner| corner.z.abs() < EXACT);
+        let is_flat = is_level && representation.at(2).text() == "Curve2D";
+        let mut items = Vec::new();
+        for (item, corners) in lines {
+            let points =
+                list(corners.iter().map(|corner| writer.point(&corner.to_array()[..if is_flat { 2 } else { 3 }])));
+            items.push((item, writer.add(format_args!("IFCPOLYLINE({points})"))));
+        }
+        let in_space = if self.placements.step.is_ifc2x3() { "GeometricCurveSet" } else { "Curve3D" };
+        Some(Contents { kind: if is_flat { "Curve2D" } else { in_space }, items })
     }
 
     /// The items with their poses, looking through mapped items. `None` if a mapping scales or mirrors.
-    fn solids(&self, placements: &Placements, items: &Value, pose: Pose, depth: u32) -> Option<Vec<(u32, Pose)>> {
-        let (step, mut found) = (self.step, Vec::new());
+    fn solids(&self, items: &Value, pose: Pose, depth: u32) -> Option<Vec<(u32, Pose)>> {
+        /// Real files map shapes two or three levels deep.
+        const DEEPEST: u32 = 4;
+        let step = self.placements.step;
+        let reading = Source::new(step, self.placements.units);
+        let mut found = Vec::new();
         for id in items.references() {
             if step.type_of(id) != "IFCMAPPEDITEM" {
                 found.push((id, pose));
                 continue;
             }
-            let item = step.get(id);
-            let (source, target) = (step.follow(item.at(0)), step.follow(item.at(1)));
-            let vector = |index: usize| placement::vector(step, target.at(index));
-            let mapping = placement::frame(vector(2)? * placements.unit, vector(4), vector(0));
-            let unscaled =
-                [3, 5, 6].iter().all(|&k| target.at(k).number().is_none_or(|scale| (scale - 1.0).abs() < 1e-9));
-            if depth > 4 || !unscaled || vector(1).is_some_and(|y| y.dot(mapping.rotation * Vec3::Y) < 0.0) {
+            let item = reading.entity(id).ok()?;
+            let source = item.follow(0).ok()?;
+            let map = item.follow(1).ok()?.operator().ok()? * source.axes(0);
+            let is_rigid = (map.matrix3 * map.matrix3.transpose()).abs_diff_eq(Mat3::IDENTITY, 1e-9);
+            if depth > DEEPEST || !is_rigid || map.matrix3.determinant() < 0.0 {
                 return None;
             }
-            let inner = pose * mapping * placements.axes(source.at(0));
-            found.extend(self.solids(placements, step.follow(source.at(1)).at(3), inner, depth + 1)?);
+            found.extend(self.solids(step.follow(source.at(1)).at(3), pose * pose_of(&map), depth + 1)?);
         }
         Some(found)
     }
 
     /// The extrusion stretched along its depth or within its profile, if it can be.
-    fn extrusion(
-        &self,
-        writer: &mut Writer,
-        placements: &Placements,
-        item: u32,
-        pose: &Pose,
-        stretch: &impl Fn(Vec3) -> Vec3,
-    ) -> Option<Ref> {
-        let (step, solid) = (self.step, self.step.get(item));
+    fn extrusion(&self, writer: &mut Writer, item: u32, pose: &Pose, stretch: &Stretch) -> Option<Ref> {
+        let placements = &self.placements;
+        let step = placements.step;
+        let solid = step.get(item);
         let profile = solid.at(0).reference().filter(|_| step.type_of(item) == "IFCEXTRUDEDAREASOLID")?;
         let frame = *pose * placements.axes(solid.at(1));
-        let path = placement::vector(step, solid.at(2))?.try_normalize()? * solid.at(3).number()? * placements.unit;
+        let path =
+            axes::vector(step, solid.at(2))?.try_normalize()? * solid.at(3).number()? * placements.units.metres();
         // The stretch is affine, so in the solid's frame it is a shift of the origin and this linear map.
-        let origin = stretch(frame.translation);
-        let linear = |vector: Vec3| frame.rotation.inverse() * (stretch(frame.transform_point(vector)) - origin);
+        let origin = stretch.of(frame.translation);
+        let linear = |vector: Vec3| frame.rotation.inverse() * (stretch.of(frame.transform_point(vector)) - origin);
         // Exports round their vertices, so the axis found from them can be a hair off the solid's own.
         let keeps = |axis: Vec3| linear(axis * 0.1).distance(axis * 0.1) < EXACT;
         let profile = if keeps(Vec3::X) && keeps(Vec3::Y) {
             Ref(profile)
         } else if linear(Vec3::X).z.abs().max(linear(Vec3::Y).z.abs()) < EXACT {
-            self.profile(writer, placements, profile, &linear)?
+            self.profile(writer, profile, &linear)?
         } else {
             return None;
         };
@@ -129,26 +209,25 @@ impl<'a> Reshaper<'a> {
     }
 
     /// Revit often extrudes a short duct across its length, which is then a side of the profile.
-    fn profile(
-        &self,
-        writer: &mut Writer,
-        placements: &Placements,
-        id: u32,
-        linear: &impl Fn(Vec3) -> Vec3,
-    ) -> Option<Ref> {
-        let (step, profile) = (self.step, self.step.get(id));
+    fn profile(&self, writer: &mut Writer, id: u32, linear: &impl Fn(Vec3) -> Vec3) -> Option<Ref> {
+        let placements = &self.placements;
+        let step = placements.step;
+        let profile = step.get(id);
         let corners: Vec<Vec3> = match step.type_of(id) {
             "IFCRECTANGLEPROFILEDEF" => {
                 let frame = placements.axes(profile.at(2));
-                let (x, y) =
-                    (profile.at(3).number()? * placements.unit / 2.0, profile.at(4).number()? * placements.unit / 2.0);
+                let (x, y) = (
+                    profile.at(3).number()? * placements.units.metres() / 2.0,
+                    profile.at(4).number()? * placements.units.metres() / 2.0,
+                );
                 [(-x, -y), (x, -y), (x, y), (-x, y)].map(|(x, y)| frame.transform_point(Vec3::new(x, y, 0.0))).to_vec()
             }
             "IFCARBITRARYCLOSEDPROFILEDEF" => {
                 let curve = profile.at(2).reference().filter(|&curve| step.type_of(curve) == "IFCPOLYLINE")?;
-                let mut corners: Vec<Vec3> =
-                    curve_points(step, curve).into_iter().map(|corner| corner * placements.unit).collect();
-                corners.truncate(corners.len().checked_sub(usize::from(corners.first() == corners.last()))?);
+                let mut corners = self.corners(curve)?;
+                corners.truncate(
+                    corners.len().checked_sub(usize::from(corners.first()?.distance(*corners.last()?) < EXACT))?,
+                );
                 corners
             }
             _ => return None,

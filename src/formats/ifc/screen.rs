@@ -1,31 +1,23 @@
 //! Keeping shapes that are past the limits away from the mesher, so that refusing them costs little.
 
 use super::step::Step;
+use crate::geometry::modelling::{MAX_TRIANGLES, TOO_MANY_TRIANGLES};
 use rustc_hash::FxHashMap;
 
-/// An element with more triangles than this is listed as not checked.
-pub const MAX_TRIANGLES: u64 = 5_000_000;
 /// The deepest that shapes may be mapped into shapes. Real files have two or three levels.
 const MAX_MAPPING: u32 = 32;
 /// No solid has fewer triangles than a tetrahedron.
 const FEWEST_TRIANGLES: u64 = 4;
 
-pub fn too_many_triangles() -> String {
-    format!("it has more triangles than the limit of {} million", MAX_TRIANGLES / 1_000_000)
-}
-
-/// Empties each shape representation that is past a limit, and returns the cause for each.
-pub fn withhold(step: &mut Step) -> FxHashMap<u32, String> {
+/// The shape representations that are past a limit, with the cause for each.
+pub fn withheld(step: &Step) -> FxHashMap<u32, String> {
     let mut counter = Counter { step, known: FxHashMap::default() };
-    let representations = counter.step.all().filter(|(_, name)| *name == "IFCSHAPEREPRESENTATION");
-    let cause = |(id, _)| match counter.representation(id, 0) {
-        Some(size) if size.triangles <= MAX_TRIANGLES => None,
-        Some(_) => Some((id, too_many_triangles())),
-        None => Some((id, format!("its mapped shapes form a cycle, or nest deeper than the limit of {MAX_MAPPING}"))),
+    let cause = |id| match counter.representation(id, 0) {
+        Some(size) if size.triangles <= MAX_TRIANGLES as u64 => None,
+        Some(_) => Some((id, TOO_MANY_TRIANGLES.into())),
+        None => Some((id, format!("maps shapes in a cycle, or deeper than the limit of {MAX_MAPPING}"))),
     };
-    let withheld: FxHashMap<u32, String> = representations.filter_map(cause).collect();
-    withheld.keys().for_each(|&id| step.empty_list(id, 3));
-    withheld
+    step.of_type("IFCSHAPEREPRESENTATION").filter_map(cause).collect()
 }
 
 #[derive(Clone, Copy, Default)]

@@ -7,9 +7,13 @@ use super::value::{Value, leading_number, parse_value};
 use crate::formats::files;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
+use std::str::FromStr;
 
 /// The deepest that lists may nest. IFC itself needs four levels.
 const MAX_NESTING: u32 = 32;
+
+const END: &[u8] = b"END-ISO-10303-21";
+const STRAY_APOSTROPHE: &str = "a text has a stray apostrophe in it; write it twice ('') or take it out";
 
 #[derive(Clone, Debug)]
 struct Entity {
@@ -23,12 +27,14 @@ struct Entity {
 #[derive(Default)]
 pub struct Step {
     /// One statement a line, in UTF-8, without spaces or comments.
-    pub text: Vec<u8>,
+    text: Vec<u8>,
     pub schema: String,
     pub time_stamp: String,
     /// Where the `ENDSEC` of the data is in the original bytes.
     pub data_end: usize,
-    pub has_dangling: bool,
+    has_dangling: bool,
+    /// The line on which more entities follow the end of the file, as when two files are pasted together.
+    pub sequel: Option<usize>,
     entities: Vec<Entity>,
     places: FxHashMap<u32, u32>,
 }
@@ -62,11 +68,22 @@ impl Step {
             }
             match bytes.get(at - 1) {
                 Some(b'\'') => {
-                    let Some(length) = memchr::memchr(b'\'', &bytes[at..]) else { break };
+                    let Some(length) = memchr::memchr(b'\'', &bytes[at..]) else {
+                        if memchr::memmem::find(&bytes[at..], END).is_some() {
+                            return Err(format!("line {}: {STRAY_APOSTROPHE}", line_of(original_start)));
+                        }
+                        break;
+                    };
                     step.text.push(b'\'');
                     step.push_string(&bytes[at..at + length]);
                     step.text.push(b'\'');
                     at += length + 1;
+                    // After a text comes the next value, or its own second half if it holds an apostrophe.
+                    let next = bytes[at..].iter().find(|byte| byte.is_ascii_graphic());
+                    let is_stray = next.is_some_and(|next| !b",)'/".contains(next));
+                    if is_stray || swallows_entity(&bytes[at - length - 1..at]) {
+                        return Err(format!("line {}: {STRAY_APOSTROPHE}", line_of(original_start)));
+                    }
                 }
                 Some(b'/') if bytes.get(at) == Some(&b'*') => {
                     let Some(length) = memchr::memmem::find(&bytes[at + 1..], b"*/") else { break };
@@ -85,7 +102,7 @@ impl Step {
         if !step.text.starts_with(b"ISO-10303-21") {
             return Err(NOT_IFC.into());
         }
-        if !ended && step.text[start..] != *b"END-ISO-10303-21" {
+        if !ended && step.text[start..] != *END {
             return Err(
                 "the file is cut short: it does not end with END-ISO-10303-21; export or download it again".into()
             );
@@ -96,6 +113,9 @@ impl Step {
                 step.schema
             ));
         }
+        let rest = bytes.get(at..).unwrap_or_default();
+        let starts_more = |from: &usize| rest[*from..].starts_with(b"ISO-10303-21") || starts_entity(&rest[*from..]);
+        step.sequel = memchr::memchr2_iter(b'I', b'#', rest).find(starts_more).map(|from| line_of(at + from));
         step.has_dangling =
             step.entities.iter().any(|entity| step.references_of(entity).any(|id| !step.places.contains_key(&id)));
         Ok(step)
@@ -113,7 +133,7 @@ impl Step {
     /// Indexes the statement that starts at `start`. Returns whether it ends the file.
     fn finish_statement(&mut self, start: usize, original: Range<usize>) -> Result<bool, String> {
         let (statement, end) = (&self.text[start..], self.text.len());
-        let ended = statement == b"END-ISO-10303-21";
+        let ended = statement == END;
         if u32::try_from(end).is_err() {
             return Err("the file is too large".into());
         }
@@ -157,6 +177,15 @@ impl Step {
         self.entities.iter().map(|entity| (entity.id, self.type_name(entity)))
     }
 
+    /// The entities of one upper-case type.
+    pub fn of_type<'a>(&'a self, name: &'a str) -> impl Iterator<Item = u32> + 'a {
+        self.all().filter(move |(_, own)| *own == name).map(|(id, _)| id)
+    }
+
+    pub fn first(&self, name: &str) -> Option<u32> {
+        self.of_type(name).next()
+    }
+
     /// The upper-case type name; empty if there is no such entity.
     pub fn type_of(&self, id: u32) -> &str {
         self.entity(id).map_or("", |entity| self.type_name(entity))
@@ -183,22 +212,41 @@ impl Step {
         self.attributes(id).map(|span| String::from_utf8_lossy(&self.text[span]).into_owned()).collect()
     }
 
+    /// The text of one attribute; empty if there is none.
+    pub fn attribute_text(&self, id: u32, attribute: usize) -> &str {
+        let span = self.attributes(id).nth(attribute).unwrap_or_default();
+        std::str::from_utf8(&self.text[span]).unwrap_or_default()
+    }
+
+    /// Every number in an attribute that is a list of lists. It takes far less time and memory than [`Step::get`].
+    pub fn numbers<T: FromStr>(&self, id: u32, attribute: usize) -> Option<Vec<T>> {
+        let tokens = self.attribute_text(id, attribute).split(['(', ')', ',', '$']);
+        tokens.filter(|token| !token.is_empty()).map(|token| token.parse().ok()).collect()
+    }
+
     /// How many items an attribute lists, without the memory that reading them would take.
     pub fn list_length(&self, id: u32, attribute: usize) -> u64 {
         self.attributes(id).nth(attribute).map_or(0, |span| members(&self.text, span).count() as u64)
     }
 
-    /// Takes every item out of an attribute that is a list. The text keeps its length.
-    pub fn empty_list(&mut self, id: u32, attribute: usize) {
-        let span = self.attributes(id).nth(attribute).unwrap_or_default();
-        if let [b'(', close, rest @ ..] = &mut self.text[span] {
-            *close = b')';
-            rest.fill(b' ');
+    /// The tidy text, with every item taken out of one attribute of each of these entities.
+    pub fn text_with_lists_emptied(&self, ids: impl Iterator<Item = u32>, attribute: usize) -> Vec<u8> {
+        let mut text = self.text.clone();
+        for span in ids.filter_map(|id| self.attributes(id).nth(attribute)) {
+            if let [b'(', close, rest @ ..] = &mut text[span] {
+                *close = b')';
+                rest.fill(b' ');
+            }
         }
+        text
     }
 
     pub fn original_span(&self, id: u32) -> Option<Range<usize>> {
         self.entity(id).map(|entity| entity.original.start as usize..entity.original.end as usize)
+    }
+
+    pub fn is_ifc2x3(&self) -> bool {
+        self.schema.starts_with("IFC2")
     }
 
     pub fn highest_id(&self) -> u32 {
@@ -211,25 +259,46 @@ impl Step {
     }
 
     fn references_of(&self, entity: &Entity) -> impl Iterator<Item = u32> {
-        let (body, mut quoted) = (self.body(entity), false);
-        memchr::memchr2_iter(b'#', b'\'', body).filter_map(move |at| {
-            quoted ^= body[at] == b'\'';
-            (!quoted && body[at] == b'#').then(|| leading_number(&body[at + 1..]).map_or(0, |(id, _)| id))
-        })
+        references_in(self.body(entity))
     }
 
-    /// An entity that `root` depends on and that the file lacks. `sound` remembers what has none.
-    pub fn dangling_under(&self, root: u32, sound: &mut FxHashSet<u32>) -> Option<u32> {
-        let (mut seen, mut open) = (FxHashSet::default(), vec![root]);
+    /// An entity that `roots` depend on and that the file lacks. A context belongs to no one shape, and ends the search.
+    pub fn missing_under(&self, roots: impl Iterator<Item = u32>) -> Option<u32> {
+        let mut seen = FxHashSet::default();
+        let mut open: Vec<u32> = roots.filter(|_| self.has_dangling).collect();
         while let Some(id) = open.pop() {
             let Some(entity) = self.entity(id) else { return Some(id) };
-            if !sound.contains(&id) && seen.insert(id) {
+            if !self.type_name(entity).ends_with("CONTEXT") && seen.insert(id) {
                 open.extend(self.references_of(entity));
             }
         }
-        sound.extend(seen);
         None
     }
+}
+
+/// The numbers that follow a `#` outside any text.
+pub fn references_in(text: &[u8]) -> impl Iterator<Item = u32> {
+    let mut quoted = false;
+    memchr::memchr2_iter(b'#', b'\'', text).filter_map(move |at| {
+        quoted ^= text[at] == b'\'';
+        (!quoted && text[at] == b'#').then(|| leading_number(&text[at + 1..]).map_or(0, |(id, _)| id))
+    })
+}
+
+/// Whether the bytes begin as `#12=IFC…` does.
+fn starts_entity(bytes: &[u8]) -> bool {
+    let after_number = || {
+        let rest = bytes.strip_prefix(b"#")?;
+        rest[leading_number(rest)?.1..].trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start().get(..3)
+    };
+    after_number().is_some_and(|start| start.eq_ignore_ascii_case(b"IFC"))
+}
+
+/// Whether a text runs on over the end of its own entity, and into one on a new line.
+fn swallows_entity(text: &[u8]) -> bool {
+    memchr::memchr_iter(b';', text)
+        .map(|at| &text[at + 1..])
+        .any(|rest| matches!(rest.first(), Some(b'\r' | b'\n')) && starts_entity(rest.trim_ascii_start()))
 }
 
 /// The places of the members of the list at `span`; none if it is no list.

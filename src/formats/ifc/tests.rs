@@ -48,7 +48,11 @@ fn ordinary_files_give_the_same_result_as_clean_ones() {
         assert_eq!(found, [("1002", "Träger 'A'", 0.1)], "{name}");
         let (building, second) = (workspace.building(), id(&workspace, "second"));
         assert_eq!(
-            (building.floor_level(second), building.facts(second).authoring_id(), building.joints.all.len()),
+            (
+                building.floor(second).map(|floor| floor.level),
+                building.facts(second).authoring_id(),
+                building.joints.all.len()
+            ),
             (Some(4.0), "1003", 1)
         );
     }
@@ -57,7 +61,10 @@ fn ordinary_files_give_the_same_result_as_clean_ones() {
 #[test]
 fn bad_files_are_refused_with_their_cause() {
     let deep = VOID.replace("#7=IFCDIRECTION(", &format!("#7=IFCDIRECTION({}", "(".repeat(100_000)));
-    let cases: [(&str, Vec<u8>, &str); 12] = [
+    let cases: [(&str, Vec<u8>, &str); 15] = [
+        ("a.ifc", VOID.replace("'first'", "'O'Brien'").into(), "line 40: a text has a stray apostrophe"),
+        ("a.ifc", VOID.replace("'first'", "'duct 5''").into(), "line 40: a text has a stray apostrophe"),
+        ("a.ifc", VOID.replace("'0RelStorey000000000000'", "'0RelStorey''").into(), "line 54: a text has a stray"),
         ("a.ifc", vec![], "empty"),
         ("a.ifc", VOID[..900].into(), "cut short"),
         ("a.ifc", "<!DOCTYPE html><html>".into(), "web page"),
@@ -102,13 +109,6 @@ fn mapped_shapes_within_the_limits_load_in_place() {
 }
 
 #[test]
-fn a_panic_in_the_mesher_is_an_error() {
-    // The library calls back from its own threads, in the middle of its work.
-    let message = super::read(Path::new("a.ifc"), VOID.into(), &|_| panic!("on purpose")).unwrap_err();
-    assert_eq!(message, "the IFC library failed on it");
-}
-
-#[test]
 fn one_bad_element_is_listed_and_the_rest_load() {
     let folder = tempfile::tempdir().unwrap();
     let cycle = VOID
@@ -117,7 +117,7 @@ fn one_bad_element_is_listed_and_the_rest_load() {
     for (text, cause) in [
         (cycle, "cycle"),
         (VOID.replace("(#30,#42,", "(#30,#999,"), "#999"),
-        (VOID.replace("#7,3.)", "#7,0.)"), "mesh"),
+        (VOID.replace("#7,3.)", "#7,0.)"), "IfcExtrudedAreaSolid #43 has no depth"),
         (with_mapped_copies(1, 40), "deeper than the limit of 32"),
         (with_mapped_copies(1, 2).replace("(#4,#100)", "(#4,#120)"), "cycle"),
         (with_mapped_copies(10, 9), "more triangles than the limit"),
@@ -134,14 +134,14 @@ fn a_damaged_cache_or_a_dead_reader_does_no_harm() {
     let folder = tempfile::tempdir().unwrap();
     let (path, cache) = (write(folder.path(), "a.ifc", VOID), folder.path().join("cache"));
     let loader = Loader { cache: Some(cache.clone()), ..Loader::default() };
-    let first = loader.load_all(&[&path]).unwrap().remove(0).meshes;
+    let first = loader.load_all(&[&path]).unwrap().remove(0).shapes;
     // This reader dies on any file, so a load through it succeeds only from the cache.
     let dying = Loader { helper: std::env::current_exe().ok(), ..loader.clone() };
-    assert_eq!(dying.load_all(&[&path]).unwrap()[0].meshes, first);
+    assert_eq!(dying.load_all(&[&path]).unwrap()[0].shapes, first);
     let entry = std::fs::read_dir(cache).unwrap().next().unwrap().unwrap().path();
     std::fs::write(&entry, mutated(&std::fs::read(&entry).unwrap(), &mut fastrand::Rng::with_seed(1))).unwrap();
     assert!(dying.load_all(&[&path]).unwrap_err().to_string().contains("a.ifc: the IFC reader"));
-    assert_eq!(loader.load_all(&[&path]).unwrap()[0].meshes, first);
+    assert_eq!(loader.load_all(&[&path]).unwrap()[0].shapes, first);
 }
 
 fn mapped(model: &str, conversion: &str) -> String {
@@ -187,9 +187,11 @@ fn edited_copies_reload_in_place_in_feet_on_a_turned_site_and_under_a_map_conver
             Plan::whole(workspace.layout(), &[duct], along * 0.2 - Vec3::Z * 0.15, Mode::Connected).unwrap().edits,
         );
         let text = round_trip(&mut workspace, folder.path()).pop().unwrap();
+        // The two ducts are rewritten, and the old shape of the one that is stretched goes.
         let lost: Vec<&str> =
-            models[models.len() - 1].lines().filter(|line| !text.contains(line)).map(|line| &line[..4]).collect();
-        assert_eq!((lost, text.matches("IFCEXTRUDEDAREASOLID").count()), (vec!["#36=", "#46="], 4));
+            models[models.len() - 1].lines().filter(|line| !text.contains(line)).map(|line| &line[..3]).collect();
+        assert_eq!(lost, ["#36", "#41", "#42", "#43", "#44", "#45", "#46"]);
+        assert_eq!(text.matches("IFCEXTRUDEDAREASOLID").count(), 3);
         assert!(workspace.export_ifc(folder.path()).unwrap_err().to_string().contains("never writes over"));
     }
 }
@@ -234,7 +236,7 @@ fn the_editor_refuses_a_damaged_model_or_writes_a_readable_one() {
         let damaged = mutated(VOID.as_bytes(), &mut random);
         if let Ok(copy) = edit::edited(&damaged, workspace.building(), &edits) {
             assert!(super::step::Step::parse(&copy).is_ok(), "{}", String::from_utf8_lossy(&copy));
-            super::facts::Reader::new(&super::step::Step::parse(&damaged).unwrap()).map(|reader| reader.finish()).ok();
+            super::reading::read(&super::step::Step::parse(&damaged).unwrap(), &|_| {}).ok();
             written += 1;
         }
     }

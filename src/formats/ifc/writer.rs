@@ -46,6 +46,12 @@ impl Writer {
         Ref(self.last_id)
     }
 
+    /// A number for an entity that is written some other way.
+    pub fn reserve(&mut self) -> Ref {
+        self.last_id += 1;
+        Ref(self.last_id)
+    }
+
     /// As [`Writer::add`], but writes equal entities only once.
     pub fn share(&mut self, entity: String) -> Ref {
         self.shared.get(&entity).copied().unwrap_or_else(|| {
@@ -83,10 +89,10 @@ impl Writer {
         self.add(format_args!("IFCLOCALPLACEMENT({},{axes})", parent.map_or("$".into(), |parent| parent.to_string())))
     }
 
-    /// An `IfcTriangulatedFaceSet`, which IFC2X3 lacks.
-    pub fn face_set(&mut self, soup: &Soup) -> Ref {
+    /// An `IfcTriangulatedFaceSet`, which IFC2X3 lacks. Since IFC4X1 a list of points has a second attribute, for tags.
+    pub fn face_set(&mut self, soup: &Soup, has_tags: bool) -> Ref {
         let points = list(soup.vertices.iter().map(|vertex| self.coordinates(&vertex.to_array())));
-        let points = self.add(format_args!("IFCCARTESIANPOINTLIST3D({points})"));
+        let points = self.add(format_args!("IFCCARTESIANPOINTLIST3D({points}{})", if has_tags { ",$" } else { "" }));
         let faces = list(soup.triangles.iter().map(|triangle| list(triangle.map(|i| i + 1))));
         self.add(format_args!("IFCTRIANGULATEDFACESET({points},$,$,{faces},$)"))
     }

@@ -2,18 +2,20 @@
 
 mod faults;
 mod proposals;
+mod trades;
 mod typed;
 mod values;
 
 pub use proposals::{MoveEntry, OperationEntry, ProposalEntry};
+pub use trades::TradeEntry;
 pub use typed::{TYPED_COLOUR, TypedElement, typed_model};
 pub use values::Length;
 
 use super::{files, json, writing};
 use crate::error::{Error, InFile, Result};
-use crate::model::MapConversion;
 use crate::model::length::{LONGEST, unit_size};
 use crate::model::rules::{IgnoreRules, MAX_RULES, Rule, Rules, Set};
+use crate::model::{MapConversion, Placement, Trade};
 use crate::narrow_phase::Limits;
 use crate::review::{Identity, Record, Remembered, Round, Status, Topic};
 use rustc_hash::FxHashSet;
@@ -55,6 +57,8 @@ pub struct Project {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub locked: Vec<Identity>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub trades: Vec<TradeEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub moves: Vec<MoveEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub proposals: Vec<ProposalEntry>,
@@ -81,6 +85,14 @@ pub struct ModelEntry {
     pub fingerprint: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub locked: bool,
+    /// In metres, whatever the project's units.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub placement: Option<Placement>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trade: Option<Trade>,
+    /// A version 1 project remembers its elements' boxes from coarser meshes, and from fewer kinds of alignment.
+    #[serde(skip)]
+    pub is_from_version_1: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -170,7 +182,15 @@ impl Project {
         let units = self.units.take().unwrap_or("m".into());
         let unit =
             unit_size(units.trim()).ok_or_else(|| format!("unknown units `{units}`; use mm, cm, m, in or ft"))?;
-        self.version = None;
+        let is_version_1 = self.version.take() == Some(1);
+        for model in &mut self.models {
+            model.is_from_version_1 = is_version_1 && !model.fingerprint.is_empty();
+            let numbers = model.placement.iter().flat_map(|placement| placement.by.into_iter().chain([placement.turn]));
+            if numbers.into_iter().any(|number| number.abs() > LONGEST) {
+                return Err(format!("the placement of {} is too far away", model.path.display()));
+            }
+        }
+        self.trades.iter().try_for_each(TradeEntry::check)?;
         let of_rules = self.rules.iter_mut().flat_map(|rule| [&mut rule.tolerance, &mut rule.clearance]);
         for limit in [&mut self.tolerance, &mut self.clearance].into_iter().chain(of_rules).flatten() {
             if limit.settle(unit)? < 0.0 {
@@ -204,6 +224,9 @@ impl Project {
         }
         if self.frame.as_ref().is_some_and(|frame| frame.origin.iter().any(|part| part.abs() > LONGEST)) {
             return Err("the origin of `frame` is too far away".into());
+        }
+        if self.frame.as_ref().is_some_and(|frame| frame.scale.iter().any(|part| !(0.5..2.0).contains(part))) {
+            return Err("the scale of `frame` is not that of a map".into());
         }
         self.moves.iter().try_for_each(MoveEntry::check)?;
         self.proposals.iter_mut().try_for_each(ProposalEntry::settle)
@@ -252,13 +275,16 @@ impl Project {
         });
         let of_moves = self.moves.iter().map(|entry| remember(&entry.element, entry.to, true));
         let others = operations().flat_map(OperationEntry::identities).chain(&self.locked);
+        let others = others.chain(self.trades.iter().filter_map(|entry| entry.element.as_ref()));
         of_clashes.chain(of_moves).chain(others.map(|identity| remember(identity, None, true))).collect()
     }
 
-    /// Whether it holds anything that a person decided about clashes.
+    /// Whether it holds anything that a person decided.
     pub fn has_decisions(&self) -> bool {
         let has_proposals = !self.moves.is_empty() || !self.proposals.is_empty();
-        has_proposals || !self.topics.is_empty() || self.clashes.iter().any(Record::has_decisions)
+        let is_set_up = !self.trades.is_empty()
+            || self.models.iter().any(|model| model.placement.is_some() || model.trade.is_some());
+        has_proposals || is_set_up || !self.topics.is_empty() || self.clashes.iter().any(Record::has_decisions)
     }
 
     pub fn rule_set(&self) -> Rules {

@@ -2,7 +2,7 @@
 
 use super::values::{Length, Rotation};
 use crate::formats::ifc::class_named;
-use crate::geometry::{Aabb, Form, Mat3, Obb, Quat, Solid, Vec3, degrees_from_turn, turn_from_degrees};
+use crate::geometry::{Aabb, Form, Mat3, Obb, Quat, Solid, Substance, Vec3, degrees_from_turn, turn_from_degrees};
 use crate::model::length::round_to;
 use crate::model::{Facts, Model};
 use serde::{Deserialize, Serialize};
@@ -34,6 +34,9 @@ pub struct TypedElement {
     rotation: Option<Rotation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hull: Option<Vec<Point>>,
+    /// It is an access zone, and not material.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    zone: bool,
 }
 
 impl TypedElement {
@@ -41,7 +44,8 @@ impl TypedElement {
     pub fn of(id: &str, name: &str, class: &str, solid: &Solid) -> Self {
         let count = if solid.shape.form == Form::Plan { 2 } else { 3 };
         let point = |vector: Vec3| vector.to_array()[..count].iter().map(|&part| Length::Metres(part)).collect();
-        let named = Self { id: id.into(), name: name.into(), class: class.into(), ..Self::default() };
+        let named =
+            Self { id: id.into(), name: name.into(), class: class.into(), zone: solid.is_zone(), ..Self::default() };
         let obb = &solid.obb;
         if solid.shape.form == Form::Mesh {
             return Self { hull: Some(solid.vertices().map(point).collect()), ..named };
@@ -56,7 +60,13 @@ impl TypedElement {
 
     /// This element with the place and size of another.
     pub fn in_shape_of(&self, other: &Self) -> Self {
-        Self { id: self.id.clone(), name: self.name.clone(), class: self.class.clone(), ..other.clone() }
+        Self {
+            id: self.id.clone(),
+            name: self.name.clone(),
+            class: self.class.clone(),
+            zone: self.zone,
+            ..other.clone()
+        }
     }
 
     fn points(&self) -> impl Iterator<Item = &Point> {
@@ -78,6 +88,10 @@ impl TypedElement {
     }
 
     pub fn solid(&self) -> Result<Solid, String> {
+        self.shape().map(|solid| if self.zone { solid.made_of(Substance::Zone, None) } else { solid })
+    }
+
+    fn shape(&self) -> Result<Solid, String> {
         let count = self.points().next().map_or(3, Vec::len);
         if !(2..=3).contains(&count) || self.points().any(|point| point.len() != count) {
             return Err("give three coordinates throughout, or two throughout for a plan".into());

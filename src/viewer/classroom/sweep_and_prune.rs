@@ -35,7 +35,7 @@ impl Default for SweepAndPrune {
     fn default() -> Self {
         let solids = ELEMENTS.map(|(_, min, max)| block(min, max));
         let list = SortedList::new(
-            (0..).zip(&solids).map(|(id, solid)| Entry { id, bounds: search_box(&solid.obb, 0.0) }).collect(),
+            (0..).zip(&solids).map(|(id, solid)| Entry { id, bounds: search_box(solid.obb.aabb(), 0.0) }).collect(),
         );
         Self { solids, list, line: 2.1, playing: false, swaps: 0 }
     }
@@ -115,7 +115,7 @@ impl Lesson for SweepAndPrune {
         }
         for ((id, solid), (name, ..)) in (0..).zip(&mut self.solids).zip(ELEMENTS) {
             let moved = solid.moved(stage.drag(name, solid, stage.pen.colours.quiet));
-            self.swaps += self.list.change(id, &search_box(&solid.obb, 0.0), &search_box(&moved.obb, 0.0));
+            self.swaps += self.list.change(id, &search_box(solid.obb.aabb(), 0.0), &search_box(moved.obb.aabb(), 0.0));
             *solid = moved;
         }
         let at = |x: f64, z: f64| Vec3::new(x, 0.0, z);

@@ -12,6 +12,7 @@ use crate::viewer::dialog::{self, Dialog, DialogAction, Purpose};
 use crate::viewer::document::DocumentAction;
 use crate::viewer::drag::DragAction;
 use crate::viewer::edit::{EditAction, Tool, ToolAction};
+use crate::viewer::placing::PlaceAction;
 use crate::viewer::review::{Decision, ListAction};
 use crate::viewer::selection::SelectionAction;
 use crate::viewer::settings::{LeftTab, RightTab, SettingsAction};
@@ -31,6 +32,7 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         Open => commands.trigger(ask_for(Purpose::Open)),
         OpenDemo => commands.trigger(DocumentAction::LeaveFor(dialog::Next::Demo)),
         AddModels => commands.trigger(ask_for(Purpose::Add)),
+        PlaceModel => commands.trigger(PlaceAction::Open(None)),
         Reload => commands.trigger(DocumentAction::Reload(None)),
         Save => commands.trigger(DocumentAction::Save(None)),
         SaveAs => commands.trigger(ask_for(Purpose::Save(None))),
@@ -61,6 +63,7 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         ResetAll => commands.trigger(EditAction::ResetAll),
         AddBox => commands.trigger(EditAction::AddBox),
         CopyBoxes => commands.trigger(EditAction::CopyBoxes),
+        AccessZone => commands.trigger(EditAction::SetZone(!now.is_on(AccessZone))),
         Delete => commands.trigger(EditAction::Delete),
 
         FrameSelection => commands.trigger(SelectionAction::FrameSelection),

@@ -17,6 +17,9 @@ pub enum Command {
     /// Open more models beside these
     #[strum(to_string = "Add models…")]
     AddModels,
+    /// Move and turn a model that is in the wrong place
+    #[strum(to_string = "Place a model")]
+    PlaceModel,
     /// Read the model files again, and take in what others have saved
     #[strum(to_string = "Reload models")]
     Reload,
@@ -98,6 +101,9 @@ pub enum Command {
     /// Copy the selected typed-in elements
     #[strum(to_string = "Copy boxes")]
     CopyBoxes,
+    /// Make the selected typed-in boxes air that must be kept free, or material again
+    #[strum(to_string = "Access zone")]
+    AccessZone,
     /// Propose removing the selection from its model; a typed-in box just goes
     Delete,
     /// Fill the view with the selection

@@ -53,6 +53,7 @@ impl Menu {
                 Run(Reload),
                 Sub(Submenu::Replace),
                 Sub(Submenu::Remove),
+                Run(PlaceModel),
                 Line,
                 Run(Save),
                 Run(SaveAs),
@@ -93,6 +94,7 @@ impl Menu {
                 Line,
                 Run(AddBox),
                 Run(CopyBoxes),
+                Run(AccessZone),
                 Run(Delete),
             ],
             Self::View => &[

@@ -55,7 +55,8 @@ impl Situation<'_> {
             Undo => self.history.next_undo().is_some(),
             Redo => self.history.next_redo().is_some(),
             TakeEquipment => self.tools.keeps_connected,
-            CopyBoxes => selection.typed(&self.sight.layout).next().is_some(),
+            PlaceModel => !self.is_in_lesson() && self.sight.layout.building.files.iter().any(|file| !file.is_typed()),
+            CopyBoxes | AccessZone => selection.typed(&self.sight.layout).next().is_some(),
             SelectRun | Grab | Lock | ResetPosition | Delete => !selection.elements.is_empty(),
             FrameSelection | Hide | Isolate | SuggestMoves | CheckRoute => !selection.elements.is_empty(),
             MarkNew | MarkActive | MarkReviewed | MarkApproved => !selection.clashes.is_empty(),
@@ -76,6 +77,9 @@ impl Situation<'_> {
             SlideToContact => self.tools.slides,
             ElementAxes => self.tools.own_axes,
             Lock => self.sight.selection.is_locked(&self.sight.layout),
+            AccessZone => {
+                self.sight.selection.typed(&self.sight.layout).any(|id| self.sight.layout.solid(id).is_zone())
+            }
             Orthographic => self.view.camera.orthographic,
             Ghost => self.sight.cutaway.ghosts,
             SectionBox => self.sight.cutaway.section.is_some(),

@@ -4,7 +4,7 @@ use super::autosave::{self, Autosave};
 use super::saving::Saved;
 use super::task::{Lineage, Outcome, Task};
 use super::watcher::Watcher;
-use crate::scene::Layout;
+use crate::scene::{Layout, Rebuilt};
 use crate::viewer::dialog::{Dialog, DialogAction};
 use crate::viewer::notice::Notice;
 use crate::viewer::settings::SettingsAction;
@@ -16,6 +16,8 @@ use bevy::ecs::prelude::*;
 pub struct ProjectOpened {
     /// It is the same project with other models, so the view and the place in the review should stay.
     pub continues: bool,
+    /// A model was placed or a trade was set. The ids and indices still hold, and nothing worked out from them does.
+    pub has_same_ids: bool,
     /// The clash number of each record of the project before.
     pub old_numbers: Vec<u32>,
 }
@@ -44,6 +46,12 @@ pub(super) fn finish_task(world: &mut World) {
         Some(Ok(Outcome::Asks(dialog))) => world.trigger(DialogAction::Open(dialog)),
         Some(Ok(Outcome::Done(message))) => world.trigger(Notice::News(message)),
         Some(Err(error)) => world.trigger(Notice::of(Err(error))),
+    }
+}
+
+pub(super) fn announce_rebuilding(mut rebuilt: MessageReader<Rebuilt>, mut commands: Commands) {
+    if rebuilt.read().count() > 0 {
+        commands.trigger(ProjectOpened { continues: true, has_same_ids: true, old_numbers: Vec::new() });
     }
 }
 
@@ -79,5 +87,5 @@ fn install(world: &mut World, opened: Opened, lineage: Lineage) {
         }
         _ => {}
     }
-    world.trigger(ProjectOpened { continues, old_numbers });
+    world.trigger(ProjectOpened { continues, has_same_ids: false, old_numbers });
 }

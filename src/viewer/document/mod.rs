@@ -32,5 +32,6 @@ pub fn plugin(app: &mut App) {
         .add_observer(saving::save)
         .add_observer(exports::export);
     app.add_systems(Update, arrival::finish_task.in_set(Stage::Input));
+    app.add_systems(Update, arrival::announce_rebuilding.in_set(Stage::Highlight));
     app.add_systems(Update, saving::autosave.in_set(Stage::Review).after(crate::workspace::Reviewed));
 }

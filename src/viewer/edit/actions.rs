@@ -5,7 +5,7 @@ use super::tools::ToolOptions;
 use super::wording::{describe_limit, name, shortfall};
 use crate::geometry::{Quat, Solid, Vec3};
 use crate::model::rules::Rules;
-use crate::model::{Class, ElementId, Operation};
+use crate::model::{ChosenTrades, Class, ElementId, Operation};
 use crate::resolve::{Cause, Limit, Plan, removal, slide, with_their_runs};
 use crate::viewer::camera::View;
 use crate::viewer::notice::Notice;
@@ -53,6 +53,9 @@ pub enum EditAction {
     Withdraw(u32),
     AddBox,
     CopyBoxes,
+    /// Makes the selected typed-in elements access zones, or material.
+    SetZone(bool),
+    SetTrades(ChosenTrades),
     Delete,
     ToggleLock,
     ToggleFileLock(u32),
@@ -113,6 +116,8 @@ pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
             let originals: Vec<ElementId> = editing.selection.typed(editing.editor.layout()).collect();
             editing.add("Copy", boxes::copies(editing.editor.layout(), &originals));
         }
+        EditAction::SetZone(is_zone) => editing.set_zone(is_zone),
+        EditAction::SetTrades(trades) => _ = editing.editor.change_trades("Set the trade", trades),
         EditAction::Delete => editing.delete(),
         EditAction::ToggleLock => editing.toggle_lock(),
         EditAction::ToggleFileLock(file) => editing.toggle_file_lock(file),
@@ -199,6 +204,21 @@ impl Editing<'_, '_> {
         let added = self.editor.add_typed(label, elements);
         self.commands.trigger(SelectionAction::Select(added));
         self.commands.trigger(SelectionAction::Uncover);
+    }
+
+    /// An element's substance is fixed, so each is replaced by a new one in its place.
+    fn set_zone(&mut self, is_zone: bool) {
+        let layout = self.editor.layout();
+        let old: Vec<ElementId> =
+            self.selection.typed(layout).filter(|&id| layout.solid(id).is_zone() != is_zone).collect();
+        let replacements = old.iter().map(|&id| boxes::refilled(layout, id, is_zone)).collect();
+        if self.is_refused(&old) {
+            return;
+        }
+        let new = self.editor.reserve_typed(replacements);
+        let exchange = |_: &_, (&old, &new)| Some(vec![Operation::Remove(old), Operation::Add(new)]);
+        self.editor.propose_each("Access zone", old.iter().zip(&new), exchange);
+        self.commands.trigger(SelectionAction::Select(new));
     }
 
     fn delete(&mut self) {

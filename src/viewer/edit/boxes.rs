@@ -1,7 +1,7 @@
 //! The shapes of new, copied and resized typed-in elements.
 
 use crate::formats::ifc::class_named;
-use crate::geometry::{Form, Obb, Quat, Solid, Vec3};
+use crate::geometry::{Form, Obb, Quat, Solid, Substance, Vec3};
 use crate::model::{Class, Edit, ElementId};
 use crate::scene::Layout;
 
@@ -37,6 +37,15 @@ pub(super) fn copies(layout: &Layout, ids: &[ElementId]) -> Vec<NewElement> {
         (format!("{} copy", building.label(id)), building.class(id).clone(), layout.solid(id).moved(up))
     };
     ids.iter().map(copy).collect()
+}
+
+/// The element as it stands, as an access zone or as material.
+pub(super) fn refilled(layout: &Layout, id: ElementId, is_zone: bool) -> NewElement {
+    let (stem, class, substance) = match is_zone {
+        true => ("Access zone", "IfcVirtualElement", Substance::Zone),
+        false => ("Box", "IfcBuildingElementProxy", Substance::Material),
+    };
+    (stem.into(), class_named(class), layout.solid(id).made_of(substance, None))
 }
 
 /// The edit that makes a box `size` long on one of its axes. `side` is the face that moves: 1, −1, or 0 for both.

@@ -1,6 +1,6 @@
 //! The pointer in the 3D view. What a press does is decided by where it is, and never by what was hovered.
 
-use super::pick::pick;
+use super::pick::{pick, pick_corner};
 use crate::geometry::Vec3;
 use crate::model::ElementId;
 use crate::viewer::action::Action;
@@ -11,6 +11,7 @@ use crate::viewer::document::Task;
 use crate::viewer::drag::{Drag, DragAction, Handles, Hold};
 use crate::viewer::edit::{Tool, ToolOptions};
 use crate::viewer::paint::Paint;
+use crate::viewer::placing::{PlaceAction, Placer};
 use crate::viewer::selection::{SelectionAction, Sight};
 use crate::viewer::theme;
 use bevy::ecs::prelude::*;
@@ -72,6 +73,7 @@ pub(super) struct Pointer<'w, 's> {
     handles: Res<'w, Handles>,
     tools: Res<'w, ToolOptions>,
     drag: Option<Res<'w, Drag>>,
+    placer: Option<Res<'w, Placer>>,
 }
 
 pub(super) fn read(
@@ -189,7 +191,10 @@ impl Pointer<'_, '_> {
     /// The press is no click, so it takes hold of an element or of the view.
     fn begin_dragging(&mut self, press: Press, modifiers: Modifiers) -> Doing {
         let picked = self.pick(press.from);
-        let may_move = press.button == PointerButton::Primary && modifiers.is_none() && self.tools.tool == Tool::Move;
+        let may_move = press.button == PointerButton::Primary
+            && modifiers.is_none()
+            && self.tools.tool == Tool::Move
+            && self.placer.is_none();
         if let Some((id, anchor)) = picked.filter(|_| may_move) {
             let is_selected = self.sight.selection.elements.contains(&id);
             // Dragging across a wall or a slab is far more often meant to turn the view than to move it.
@@ -221,6 +226,13 @@ impl Pointer<'_, '_> {
     }
 
     fn click(&mut self, position: Pos2, modifiers: Modifiers, time: f64) {
+        if let Some(placer) = self.placer.as_ref().filter(|placer| placer.picks.is_some()) {
+            let wanted = |id: ElementId| placer.may_pick(&self.sight.layout.building, id);
+            if let Some(point) = pick_corner(&self.sight, &self.paint, &self.view.lens(), position, wanted) {
+                self.send(PlaceAction::Pick(point));
+            }
+            return;
+        }
         let picked: Vec<ElementId> = self.pick(position).map(|(id, _)| id).into_iter().collect();
         let is_on_element = !picked.is_empty();
         self.send(if modifiers.command { SelectionAction::Toggle(picked) } else { SelectionAction::Select(picked) });

@@ -2,7 +2,6 @@
 
 use crate::geometry::Vec3;
 use crate::model::ElementId;
-use crate::model::floors::likely_floor;
 use crate::resolve::slide::headroom;
 use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;
@@ -19,8 +18,8 @@ pub struct Levels {
     pub top: f64,
     pub bottom: f64,
     pub floor: Option<f64>,
-    /// The storey gives no elevation, so any floor comes from its doors or walls.
-    pub is_floor_inferred: bool,
+    /// The storey gives no elevation, so the floor comes from its doors or walls.
+    pub is_floor_guessed: bool,
     /// The nearest obstacle above and below, and the gap to it.
     pub room: [Option<(ElementId, f64)>; 2],
 }
@@ -40,16 +39,14 @@ pub(super) fn measure(
     if known.is_some() && !layout.is_changed() {
         return;
     }
-    let stated = layout.building.floor_level(element);
-    // Inferring a floor takes a pass over the building, and no move changes the answer.
-    let floor = known.map_or_else(|| stated.or_else(|| likely_floor(&layout.building, element)), |known| known.floor);
+    let floor = layout.building.floor(element);
     let bounds = layout.solid(element).tight_bounds();
     commands.insert_resource(Levels {
         element,
         top: bounds.max.z,
         bottom: bounds.min.z,
-        floor,
-        is_floor_inferred: stated.is_none(),
+        floor: floor.map(|floor| floor.level),
+        is_floor_guessed: floor.is_some_and(|floor| floor.is_guessed),
         room: [Vec3::Z, Vec3::NEG_Z].map(|way| headroom(&layout, element, way, HEADROOM_RANGE)),
     });
 }

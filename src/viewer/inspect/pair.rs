@@ -24,7 +24,8 @@ pub(super) fn study(mut commands: Commands, sight: Sight, known: Option<Res<Pair
     let Some(pair) = wanted else { return commands.remove_resource::<PairStudy>() };
     let [a, b] = pair.map(|id| sight.layout.solid(id));
     let explanation = sight.layout.checker.explain(&sight.layout.building, pair, [a, b]);
-    let overlaps = explanation.kind.is_some() && explanation.measure.escape.is_some();
+    let overlaps =
+        explanation.kind.is_some() && explanation.measure.escape.or(explanation.measure.out_of_zone).is_some();
     let outline = if overlaps { outline(a, b) } else { Vec::new() };
     commands.insert_resource(PairStudy { pair, explanation, outline });
 }

@@ -49,7 +49,9 @@ impl Colours<'_, '_> {
     pub fn plain(&self, id: ElementId) -> Color32 {
         let building = &self.sight.layout.building;
         let trade = building.element(id).trade;
-        let base = if self.scheme.file_colours {
+        let base = if building.element(id).solid.is_zone() {
+            theme::ZONE
+        } else if self.scheme.file_colours {
             let [red, green, blue, _] = building.facts(id).colour;
             Color32::from_rgb(red, green, blue)
         } else {
@@ -84,6 +86,7 @@ impl Colours<'_, '_> {
     /// Whether the element is one of the clash in view, and that clash is gone.
     fn has_cleared(&self, id: ElementId) -> bool {
         let both = self.sight.clash_in_view().and_then(|record| record.both());
+        let both = both.filter(|&both| !self.sight.layout.building.are_adrift(both));
         both.is_some_and(|[a, b]| [a, b].contains(&id) && self.clashes.get(pair(a, b)).is_none())
     }
 }

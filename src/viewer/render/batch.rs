@@ -63,7 +63,16 @@ impl Builder {
         base
     }
 
+    /// An access zone gets only its edges here, since it must hide nothing.
     pub fn solid(&mut self, solid: &Solid, tag: u32, cache: &mut EdgeCache) {
+        let before = self.triangles.len();
+        self.faces_and_edges(solid, tag, cache);
+        if solid.is_zone() {
+            self.triangles.truncate(before);
+        }
+    }
+
+    pub fn faces_and_edges(&mut self, solid: &Solid, tag: u32, cache: &mut EdgeCache) {
         let base = self.add_vertices(solid.vertices(), tag);
         self.triangles.extend(solid.shape.triangles.iter().map(|triangle| triangle.map(|i| base + i)));
         self.edges.extend(cache.edges(solid).iter().map(|edge| edge.map(|i| base + i)));

@@ -2,7 +2,7 @@
 
 use super::batch::{Builder, unlit};
 use crate::geometry::triangle::area_vector;
-use crate::geometry::{Aabb, Solid, Vec2, Vec3, lines};
+use crate::geometry::{Aabb, Solid, Substance, Vec2, Vec3, lines};
 use bevy_egui::egui::Color32;
 
 /// Caps stand this far inside the box, so that it does not cut them too.
@@ -11,7 +11,7 @@ const INSET: f64 = 3e-4;
 /// Adds the faces in which the sides of `section` cut a solid.
 pub fn add(builder: &mut Builder, solid: &Solid, section: &Aabb, colour: Color32) {
     let bounds = solid.obb.aabb();
-    if !bounds.overlaps(section) {
+    if !bounds.overlaps(section) || solid.shape.substance != Substance::Material {
         return;
     }
     let fill = unlit(colour.lerp_to_gamma(Color32::BLACK, 0.35));

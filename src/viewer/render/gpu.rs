@@ -16,6 +16,7 @@ pub struct Variant {
     pub indexed: bool,
     pub edges: bool,
     pub ghost: bool,
+    pub veil: bool,
     pub samples: u32,
 }
 
@@ -131,6 +132,7 @@ impl Gpu {
                 ("INDEXED", variant.indexed),
                 ("EDGES", variant.edges),
                 ("GHOST", variant.ghost),
+                ("VEIL", variant.veil),
             ];
             let constants = switches.map(|(name, on)| (name, f64::from(u8::from(on))));
             let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
@@ -145,7 +147,8 @@ impl Gpu {
                 step_mode: wgpu::VertexStepMode::Vertex,
                 attributes,
             }];
-            let blend = variant.ghost.then_some(wgpu::BlendState::ALPHA_BLENDING);
+            let is_see_through = variant.ghost || variant.veil;
+            let blend = is_see_through.then_some(wgpu::BlendState::ALPHA_BLENDING);
             let targets =
                 &[Some(wgpu::ColorTargetState { format: COLOUR_FORMAT, blend, write_mask: wgpu::ColorWrites::ALL })];
             let topology =
@@ -168,7 +171,7 @@ impl Gpu {
                 primitive: wgpu::PrimitiveState { topology, ..Default::default() },
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(!variant.ghost),
+                    depth_write_enabled: Some(!is_see_through),
                     depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
                     stencil: Default::default(),
                     bias: Default::default(),

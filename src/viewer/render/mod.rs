@@ -15,6 +15,7 @@ mod ground;
 mod loose;
 mod renderer;
 mod systems;
+mod zones;
 
 pub use gpu::COLOUR_FORMAT;
 pub use renderer::Renderer;

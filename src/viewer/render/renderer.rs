@@ -6,6 +6,7 @@ use super::frame::Frame;
 use super::gpu::{self, Gpu, Targets, Uniforms, Variant};
 use super::ground;
 use super::loose::Loose;
+use super::zones::Zones;
 use crate::geometry::{Aabb, Vec3};
 use crate::model::ElementId;
 use crate::viewer::paint::{Damage, Patch};
@@ -85,6 +86,8 @@ pub struct Renderer {
     ground: Option<Batch>,
     loose: Option<Batch>,
     foreground: Option<Batch>,
+    zones: Zones,
+    veils: Option<Batch>,
     edges: EdgeCache,
     pub stats: DrawStats,
 }
@@ -106,6 +109,8 @@ impl Renderer {
             ground: None,
             loose: None,
             foreground: None,
+            zones: Zones::default(),
+            veils: None,
             edges: EdgeCache::default(),
             stats: DrawStats::default(),
         }
@@ -131,6 +136,7 @@ impl Renderer {
             let building = &frame.layout.building;
             self.extent = Some(building.bounds()).filter(|bounds| !bounds.is_empty()).unwrap_or(EMPTY_EXTENT);
             self.chunks = Chunks::of(building);
+            self.zones = Zones::of(building);
             self.stats = DrawStats::default();
         }
         let now = Shown {
@@ -150,6 +156,10 @@ impl Renderer {
         let is_refocused = is_recut || damage.spoils_foreground;
         if is_refocused {
             self.foreground = self.loose().elements(frame, &frame.paint.foreground, frame.section);
+        }
+        if is_refocused || is_repainted {
+            let loose = Loose { origin: self.extent.center(), device: &self.gpu.device, edges: &mut self.edges };
+            self.veils = self.zones.batch(frame, loose);
         }
 
         let restarts = is_resized || is_recut || damage.spoils_backdrop || before.uniforms != now.uniforms;
@@ -231,7 +241,8 @@ impl Renderer {
             }
         };
         let section = frame.section.is_some();
-        let plain = Variant { section, indexed: false, edges: false, ghost: false, samples: targets.samples };
+        let plain =
+            Variant { section, indexed: false, edges: false, ghost: false, veil: false, samples: targets.samples };
         let backdrop = Variant { ghost: frame.is_ghosted, ..plain };
         let chunks = || chunks.iter().map(|&index| self.chunks.get(index));
 
@@ -244,7 +255,12 @@ impl Renderer {
             draw(&mut pass, Variant { section: false, ..plain }, &[(self.ground.as_ref(), true)]);
         }
         drop(pass);
-        draw(&mut targets.foreground_pass(&mut encoder), plain, &[(self.foreground.as_ref(), true)]);
+        let mut pass = targets.foreground_pass(&mut encoder);
+        draw(&mut pass, plain, &[(self.foreground.as_ref(), true)]);
+        if let Some(veils) = &self.veils {
+            draw(&mut pass, Variant { veil: true, ..plain }, &[(Some(veils), true)]);
+        }
+        drop(pass);
         gpu.queue.submit([encoder.finish()]);
         // Waiting gives the true cost of the frame, which the budget is steered by.
         gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok();

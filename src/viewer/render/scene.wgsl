@@ -20,6 +20,8 @@ override SECTION: bool = false;
 override INDEXED: bool = false;
 override EDGES: bool = false;
 override GHOST: bool = false;
+// See-through in its own colour, as an access zone is.
+override VEIL: bool = false;
 
 struct Varying {
     // Invariant, so that an element drawn again by another variant lands on exactly the same depths.
@@ -60,6 +62,9 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
     if GHOST {
         let strength = saturate(1.0 - distance(in.from_eye, view.fade.xyz) / view.fade.w);
         return vec4(view.ghost.rgb, strength * strength * view.ghost.a * select(0.05, 1.0, EDGES));
+    }
+    if VEIL {
+        return vec4(in.colour.rgb, select(0.12, 0.9, EDGES));
     }
     // Less than full alpha marks a colour that is shown as it is, unlit.
     return vec4(in.colour.rgb * select(shade, 1.0, in.colour.a < 0.9), 1.0);

@@ -48,7 +48,8 @@ pub(super) fn refresh(project: OpenProject, mut overview: ResMut<Overview>) {
     for (count, of_removed) in outside.iter_mut().zip(outside_rules(work.layout, removed)) {
         *count -= of_removed;
     }
-    let storeys = building.files.iter().flat_map(|file| &file.model.storeys).map(|storey| storey.name.clone());
+    let storeys = building.files.iter().flat_map(|file| &file.model.storeys);
+    let storeys: BTreeSet<_> = storeys.map(|storey| building.floors.sort_key(&storey.name)).collect();
     *overview = Overview {
         open: work.ledger.open_count(),
         approximate: work.clashes.approximate_count(),
@@ -56,7 +57,7 @@ pub(super) fn refresh(project: OpenProject, mut overview: ResMut<Overview>) {
         is_complete: work.is_complete(),
         warnings: work.warnings(),
         trades: building.trades(),
-        storeys: storeys.collect::<BTreeSet<_>>().into_iter().collect(),
+        storeys: storeys.into_iter().map(|(_, name)| name.into()).collect(),
         matrix: trade_matrix(work.ledger, building),
         loaded_outside_rules: Some(loaded),
     };

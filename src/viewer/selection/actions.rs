@@ -119,6 +119,10 @@ pub(super) fn act(
 
 /// Keeps the chosen clashes and the section box across a reload, and nothing across any other opening.
 pub(super) fn carry_over(opened: On<ProjectOpened>, mut focus: Focus) {
+    if opened.has_same_ids {
+        // Everything is painted afresh when what is hidden changes.
+        return focus.hidden.set_changed();
+    }
     let old = std::mem::take(&mut *focus.selection);
     focus.hidden.0.clear();
     *focus.cutaway = Cutaway { ghosts: false, section: focus.cutaway.section.filter(|_| opened.continues) };

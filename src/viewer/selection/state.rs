@@ -107,6 +107,7 @@ impl Sight<'_> {
         let other = if own == a { b } else { a };
         let obstacle = self.layout.solid(other);
         let is_broad = obstacle.obb.half.cmpgt(Vec3::splat(BROAD / 2.0)).bitmask().count_ones() >= 2;
-        (is_broad || obstacle.contains(self.layout.solid(own).obb.center)).then_some(other)
+        let would_hide = is_broad || obstacle.contains(self.layout.solid(own).obb.center);
+        (would_hide && obstacle.any_zone().is_none()).then_some(other)
     }
 }

@@ -90,7 +90,8 @@ pub(super) fn refresh(layout: Res<Layout>, selection: Res<Selection>, mut tree: 
 fn level(building: &Building, id: ElementId, depth: usize) -> (u32, &str) {
     match depth {
         0 => (building.element(id).file, ""),
-        1 => (0, building.storey_name(id)),
+        // A file lists its storeys from the lowest up.
+        1 => (building.facts(id).storey.unwrap_or(u32::MAX), building.storey_name(id)),
         _ => (0, &building.class(id).name),
     }
 }

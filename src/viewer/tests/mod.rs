@@ -6,5 +6,6 @@ mod dragging;
 mod lessons;
 mod painting;
 mod panels;
+mod placing;
 mod proposing;
 mod sharing;

@@ -1,10 +1,13 @@
 //! Messages above the view.
 
 use super::controls::Controls;
+use crate::model::Placement;
 use crate::viewer::action::Action;
+use crate::viewer::command::Command;
 use crate::viewer::document::{DocumentAction, Watcher};
 use crate::viewer::drag::Drag;
 use crate::viewer::notice::{Notice, Noticeboard};
+use crate::viewer::placing::{PlaceAction, Placer};
 use crate::viewer::render::PictureWanted;
 use crate::viewer::theme;
 use bevy::ecs::prelude::*;
@@ -18,31 +21,46 @@ pub fn show(
     watcher: Res<Watcher>,
     drag: Option<Res<Drag>>,
     picture: Option<Res<PictureWanted>>,
+    placer: Option<Res<Placer>>,
 ) {
     let changed = watcher.changed();
-    if drag.is_some() || picture.is_some() || (changed.is_empty() && board.0 == Notice::None) {
+    let adrift = controls
+        .layout
+        .building
+        .adrift()
+        .first()
+        .filter(|_| placer.is_none() && controls.now.is_enabled(Command::PlaceModel));
+    let has_lasting = !changed.is_empty() || adrift.is_some();
+    if drag.is_some() || picture.is_some() || (!has_lasting && board.0 == Notice::None) {
         return;
     }
     let view = ui.available_rect_before_wrap();
     // A click on mere news goes through to the view, like the click that clears it.
-    let has_buttons = !changed.is_empty() || matches!(board.0, Notice::Error(_));
+    let has_buttons = has_lasting || matches!(board.0, Notice::Error(_));
     let area = egui::Area::new("notices".into()).fixed_pos(view.min).interactable(has_buttons).fade_in(false);
     area.show(ui.ctx(), |ui| {
         ui.set_width(view.width());
         ui.spacing_mut().item_spacing.y = 0.0;
-        match &board.0 {
-            Notice::None => {}
-            Notice::News(text) => strip(ui, &controls, theme::SELECTED, text, &[]),
-            Notice::Error(text) => {
-                strip(ui, &controls, theme::HARD, &format!("⚠ {text}"), &[("Dismiss", Notice::None.into())])
-            }
-        }
+        // News goes with the next press, so it lies below: buttons must not move from under the pointer.
         if !changed.is_empty() {
             let names: Vec<_> =
                 changed.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
             let buttons =
                 [("Reload", DocumentAction::Reload(None).into()), ("Later", DocumentAction::KeepModels.into())];
             strip(ui, &controls, theme::CLEARANCE, &format!("{} changed on disk.", names.join(", ")), &buttons);
+        }
+        if let Some(&file) = adrift {
+            let name = controls.layout.building.files[file as usize].name();
+            let confirm = PlaceAction::Place(file, Placement::default());
+            let buttons = [("Place it", PlaceAction::Open(Some(file)).into()), ("It belongs there", confirm.into())];
+            strip(ui, &controls, theme::CLEARANCE, &format!("{name} meets no other model."), &buttons);
+        }
+        match &board.0 {
+            Notice::None => {}
+            Notice::News(text) => strip(ui, &controls, theme::SELECTED, text, &[]),
+            Notice::Error(text) => {
+                strip(ui, &controls, theme::HARD, &format!("⚠ {text}"), &[("Dismiss", Notice::None.into())])
+            }
         }
     });
 }

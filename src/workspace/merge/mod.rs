@@ -11,7 +11,7 @@ pub use three_way::Side;
 
 use crate::error::{Error, Result};
 use crate::formats::files;
-use crate::formats::project::{ModelEntry, Project};
+use crate::formats::project::{ModelEntry, Project, TradeEntry};
 use crate::review::Identity;
 use std::path::Path;
 use three_way::{Judge, Versions};
@@ -40,6 +40,12 @@ pub fn merge(base: &Project, ours: &Project, theirs: &Project, prefer: Option<Si
     }
     let locks = all.map(|project| &project.locked[..]).by_key(Identity::present_key);
     project.locked = locks.into_iter().filter_map(|(_, versions)| versions.kept().cloned()).collect();
+    project.trades = Vec::new();
+    let subject = |entry: &TradeEntry| (entry.family.clone(), entry.element.as_ref().map(Identity::present_key));
+    for (_, versions) in all.map(|project| &project.trades[..]).by_key(subject) {
+        let what = || format!("the trade of {}", versions.ours.or(versions.theirs).map_or("", TradeEntry::subject));
+        project.trades.extend(judge.choose(versions, what).cloned());
+    }
     project.topics = Vec::new();
     for (_, versions) in all.map(|project| &project.topics[..]).by_key(|topic| topic.guid.clone()) {
         for topic in [versions.theirs, versions.ours].into_iter().flatten().filter(|_| versions.kept().is_some()) {
@@ -63,7 +69,11 @@ fn models(all: Versions<&[ModelEntry]>, leader: Side, judge: &mut Judge) -> Vec<
         let locked = judge.choose(versions.map(|model| model.is_some_and(|model| model.locked)), String::new);
         // The leader's decisions were made on the leader's file. One that it has not seen counts as new.
         let fingerprint = versions.side(leader).map(|model| model.fingerprint.clone()).unwrap_or_default();
-        merged.push(ModelEntry { key, path, fingerprint, locked });
+        let is_from_version_1 = versions.side(leader).is_some_and(|model| model.is_from_version_1);
+        let placement =
+            judge.choose(versions.map(|model| model?.placement), || format!("the place of the model {key}"));
+        let trade = judge.choose(versions.map(|model| model?.trade), || format!("the trade of the model {key}"));
+        merged.push(ModelEntry { key, path, fingerprint, locked, placement, trade, is_from_version_1 });
     }
     merged
 }

@@ -1,10 +1,11 @@
 //! What was checked, and what was not: the page to read before trusting the list.
 
-use super::modal::{Modal, closing};
+use super::modal::{Modal, answer, closing};
 use crate::model::length::rounded;
 use crate::model::rules::Ignore;
 use crate::review::list::Filter;
 use crate::scene::Layout;
+use crate::viewer::command::Command;
 use crate::viewer::review::{ListAction, Overview};
 use crate::viewer::settings::{LeftTab, SettingsAction};
 use crate::viewer::ui::controls::Controls;
@@ -18,6 +19,9 @@ const MOST_SKIPPED: usize = 200;
 
 pub fn show(ui: &Ui, controls: &Controls, work: Work, overview: &Overview) {
     let mut answers = vec![closing("Close")];
+    if controls.now.is_enabled(Command::PlaceModel) {
+        answers.insert(0, answer("Place a model", Command::PlaceModel));
+    }
     if overview.approximate > 0 {
         let mut list = closing("List the approximate clashes");
         list.actions.extend([
@@ -27,17 +31,26 @@ pub fn show(ui: &Ui, controls: &Controls, work: Work, overview: &Overview) {
         ]);
         answers.insert(0, list);
     }
-    Modal { title: "What was checked", width: 820.0, answers }.show(ui, controls, |ui| contents(ui, work, overview));
+    Modal { title: "What was checked", width: 820.0, answers }
+        .show(ui, controls, |ui| contents(ui, controls, work, overview));
 }
 
-fn contents(ui: &mut Ui, work: Work, overview: &Overview) {
+fn contents(ui: &mut Ui, controls: &Controls, work: Work, overview: &Overview) {
     let building = &work.layout.building;
     for warning in &overview.warnings {
         widgets::warning(ui, warning);
     }
     files(ui, work.layout, &overview.outside_rules);
-    if building.files.len() > 1 && building.distant_files.is_empty() {
-        ui.colored_label(theme::ink(ui, theme::GOOD), "✓ The extent of every file meets another's.");
+    let models = || building.files.iter().filter(|file| !file.is_typed());
+    if models().next().is_some() {
+        widgets::section(ui, "How each model is placed");
+    }
+    for file in models() {
+        ui.add(egui::Label::new(format!("{}: {}.", file.name(), file.placing.describe(controls.units()))).wrap());
+    }
+    let is_confirmed_apart = models().any(|file| file.placing.by_hand.is_some_and(|placement| placement.apart));
+    if models().count() > 1 && building.adrift().is_empty() && !is_confirmed_apart {
+        ui.colored_label(theme::ink(ui, theme::GOOD), "✓ The extent of every model meets another's.");
     }
 
     widgets::section(ui, "Pairs");

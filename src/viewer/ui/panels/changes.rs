@@ -27,7 +27,10 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, list: Res<ChangeList>, sel
     }
     ui.weak(counted(changes.len(), "changed element"));
     if changes.iter().any(|change| change.likely_floor.is_some()) {
-        widgets::hint(ui, "* The floor is inferred from doors or walls.");
+        widgets::warning(
+            ui,
+            "The storey has no elevation, so its floor is guessed from doors or walls. Check it first.",
+        );
     }
     ui.spacing_mut().item_spacing.y = 0.0;
     egui::ScrollArea::vertical().id_salt("changes").auto_shrink(false).show(ui, |ui| {
@@ -72,7 +75,7 @@ fn levels(change: &Change, units: Units) -> (&'static str, &'static str, String)
     let (side, levels) = if is_top { ("Top", change.top) } else { ("Bottom", change.bottom) };
     let (datum, floor) = match (change.above_storey, change.likely_floor) {
         (true, _) => ("above floor", 0.0),
-        (false, Some(floor)) => ("above floor*", floor),
+        (false, Some(floor)) => ("above guessed floor", floor),
         (false, None) => ("at world Z", 0.0),
     };
     let shown = levels.into_iter().flatten().take(if differs(levels) { 2 } else { 1 });

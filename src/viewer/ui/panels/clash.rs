@@ -31,8 +31,10 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, sight: Sight, check: Check
         return;
     };
     let now = study.as_ref().filter(|study| Some(study.pair) == record.both()).map(|study| &study.explanation);
+    let is_adrift = record.both().is_some_and(|both| sight.layout.building.are_adrift(both));
     let (title, colour) = match now.map(|now| now.kind) {
         Some(Some(kind)) => (kind.name(), theme::kind(kind).0),
+        Some(None) if is_adrift => ("a model is out of place", theme::CLEARANCE),
         Some(None) => ("cleared", theme::GOOD),
         None => (record.status.name(), theme::palette(ui).quiet),
     };
@@ -96,14 +98,15 @@ fn sizes(ui: &mut Ui, controls: &Controls, measure: &Measure) {
     let figures = [
         ("Depth: the least way out", measure.depth()),
         ("Overlap: shared thickness", measure.overlap),
-        ("Distance", measure.distance),
+        ("Distance", measure.distance.filter(|_| measure.out_of_zone.is_none())),
+        ("Into the access zone", measure.out_of_zone.map(|by| by.length())),
     ];
     for (name, size) in figures {
         if let Some(size) = size {
             widgets::fact(ui, name, controls.length(size));
         }
     }
-    if let Some(by) = measure.escape {
+    if let Some(by) = measure.escape.or(measure.out_of_zone) {
         widgets::fact(ui, "A alone is freed by", controls.units().show_move(by));
     }
     if measure.approximate {

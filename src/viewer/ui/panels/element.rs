@@ -1,5 +1,6 @@
 //! The selected element: exact moves, its levels, and its properties.
 
+use super::trade;
 use crate::model::{ElementId, length};
 use crate::viewer::command::Command;
 use crate::viewer::edit::{EditAction, ToolOptions};
@@ -33,10 +34,11 @@ pub fn show(
     ui.horizontal_wrapped(|ui| {
         controls.buttons(ui, &[Command::Lock, Command::ResetPosition, Command::ElementAxes, Command::Delete]);
         if controls.now.is_enabled(Command::CopyBoxes) {
-            controls.button(ui, Command::CopyBoxes);
+            controls.buttons(ui, &[Command::CopyBoxes, Command::AccessZone]);
         }
     });
     exact_edits(ui, &controls, &selection, &tools);
+    trade::show(ui, &controls, &selection.elements);
     if let (Some(id), Some(levels)) = (selection.single(), levels) {
         levels::show(ui, &controls, &levels);
         ui.separator();
@@ -59,7 +61,6 @@ fn properties(ui: &mut Ui, controls: &Controls, id: ElementId) {
         ("System", &facts.system),
         ("Storey", building.storey_name(id)),
         ("File", &file.name()),
-        ("Trade", building.element(id).trade.name()),
         ("Box", &size.join(" × ")),
         ("Joints", &if joints > 0 { joints.to_string() } else { String::new() }),
     ];
@@ -74,11 +75,6 @@ fn properties(ui: &mut Ui, controls: &Controls, id: ElementId) {
             }
         });
     }
-}
-
-fn parse_degrees(text: &str) -> Result<f64, String> {
-    let angle = text.trim().trim_end_matches('°').parse::<f64>().ok();
-    angle.filter(|angle| angle.is_finite()).ok_or_else(|| "Write the angle in degrees".into())
 }
 
 fn exact_edits(ui: &mut Ui, controls: &Controls, selection: &Selection, tools: &ToolOptions) {
@@ -96,7 +92,8 @@ fn exact_edits(ui: &mut Ui, controls: &Controls, selection: &Selection, tools: &
         ui.end_row();
         ui.weak("Turn by");
         for (name, axis) in AXES.into_iter().zip(axes) {
-            if let Some(degrees) = widgets::field(ui, &format!("{name}°"), String::new(), width, parse_degrees) {
+            if let Some(degrees) = widgets::field(ui, &format!("{name}°"), String::new(), width, widgets::parse_degrees)
+            {
                 controls.send(EditAction::Turn { axis, degrees });
             }
         }

@@ -1,8 +1,10 @@
 //! The two docked panels, and their tabs.
 
 mod fit_map;
+mod place;
 mod remedies;
 mod thread;
+mod trade;
 
 mod batch;
 mod changes;
@@ -17,6 +19,7 @@ mod shadows;
 
 use super::controls::run;
 use crate::viewer::action::Action;
+use crate::viewer::placing::Placer;
 use crate::viewer::settings::{LeftTab, RightTab, Settings, SettingsAction};
 use crate::viewer::widgets;
 use bevy::ecs::prelude::*;
@@ -67,6 +70,9 @@ fn left_panel(world: &mut World, ui: &mut Ui) {
 }
 
 fn right_panel(world: &mut World, ui: &mut Ui) {
+    if world.contains_resource::<Placer>() {
+        return scrolling(ui, "place", |ui| run(world, ui, place::show));
+    }
     let tab = world.resource::<Settings>().right;
     if let Some(clicked) = widgets::tabs(ui, tab, &RIGHT_TABS) {
         world.write_message(Action::from(SettingsAction::Right(clicked)));

@@ -12,6 +12,7 @@ use crate::viewer::drag::Drag;
 use crate::viewer::inspect::{ChangeList, OpenJoints, PairStudy, Route};
 use crate::viewer::paint::Hovered;
 use crate::viewer::pen::Pen;
+use crate::viewer::placing::Placer;
 use crate::viewer::selection::Sight;
 use crate::viewer::settings::{LeftTab, RightTab};
 use crate::viewer::theme;
@@ -39,6 +40,7 @@ pub struct Overlay<'w> {
     route: Res<'w, Route>,
     study: Option<Res<'w, PairStudy>>,
     drag: Option<Res<'w, Drag>>,
+    placer: Option<Res<'w, Placer>>,
 }
 
 impl Overlay<'_> {
@@ -51,6 +53,9 @@ impl Overlay<'_> {
             veiled(pen, layout.solid(id));
         }
         self.wires(pen);
+        if let Some(picks) = self.placer.as_ref().and_then(|placer| placer.picks.as_ref()) {
+            matching_points(pen, picks);
+        }
         self.removed(pen, controls);
         for (joint, gap) in self.open_joints.0.iter().take(MOST_WIRES) {
             let end = |side: usize| {
@@ -126,13 +131,13 @@ impl Overlay<'_> {
             let caption = format!("{}: {}", axis.label(), figure(&shadows, &|metres| controls.length(metres)));
             return shadows_on_axis(pen, [a, b], &shadows, measure.point, Some(&caption));
         }
-        let (Some(kind), Some(escape)) = (study.explanation.kind, measure.escape) else {
+        let (Some(kind), Some(escape)) = (study.explanation.kind, measure.escape.or(measure.out_of_zone)) else {
             let colour = if study.explanation.kind.is_some() { theme::CLEARANCE } else { theme::GOOD };
             return pen.dimension(measure.contacts, &format!("{} apart", controls.length(measure.size())), colour);
         };
         pen.marked_lines(&study.outline, theme::OUTLINE);
         pen.dot(measure.point, 3.5, theme::OUTLINE);
-        if kind == Kind::Hard {
+        if kind != Kind::Duplicate {
             // The arrow is for whichever of the two is selected.
             let escape = if selection.single() == Some(study.pair[1]) { -escape } else { escape };
             pen.arrow([measure.point, measure.point + escape], 2.5, pen.colours.text);
@@ -170,6 +175,16 @@ fn veiled(pen: &Pen, solid: &Solid) {
         }
     }
     pen.wire(solid, 1.2, theme::OBSTACLE);
+}
+
+fn matching_points(pen: &Pen, picks: &[Vec3]) {
+    for (number, pair) in (1..).zip(picks.chunks(2)) {
+        pen.dot(pair[0], 4.0, theme::SELECTED);
+        pen.label(pair[0], &format!("point {number}"), theme::SELECTED);
+        if let [from, to] = *pair {
+            pen.arrow([from, to], 2.0, theme::SELECTED);
+        }
+    }
 }
 
 fn impact(pen: &Pen, impact: &Impact, text: &str) {

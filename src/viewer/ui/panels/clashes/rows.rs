@@ -43,9 +43,12 @@ impl Rows<'_> {
 
     /// The ledger waits for a drag to end, but the row follows the scene meanwhile.
     fn status(&self, ui: &Ui, record: &Record, live: Option<&Clash>) -> (&'static str, Color32) {
+        let is_adrift = record.both().is_some_and(|both| self.sight.layout.building.are_adrift(both));
         match live {
             None if self.check.is_pending() && record.status.is_open() => ("pending", theme::ink(ui, theme::PENDING)),
-            None if self.is_dragging && record.status.is_open() => ("cleared", theme::ink(ui, theme::GOOD)),
+            None if self.is_dragging && record.status.is_open() && !is_adrift => {
+                ("cleared", theme::ink(ui, theme::GOOD))
+            }
             Some(_) if self.is_dragging && record.status == Status::FixProposed => {
                 ("back", theme::ink(ui, theme::HARD))
             }
@@ -59,13 +62,19 @@ impl Rows<'_> {
         let colours = theme::palette(ui);
         let live = record.both().and_then(|[a, b]| self.check.clashes.get(pair(a, b)));
         let (status, status_colour) = self.status(ui, record, live);
-        let is_unknown = record.status == Status::Missing || (self.check.is_pending() && record.status.is_open());
+        let is_adrift = record.both().is_some_and(|both| building.are_adrift(both));
+        let is_unknown =
+            record.status == Status::Missing || is_adrift || (self.check.is_pending() && record.status.is_open());
         let (tint, mark) = match live {
             Some(clash) => theme::kind(clash.kind()),
             None if is_unknown => (colours.quiet, "?"),
             None => (theme::GOOD, "✓"),
         };
-        let size = live.map(|clash| clash.measure.map_or("…".into(), |measure| self.controls.length(measure.size())));
+        let size = live.map(|clash| match clash.measure {
+            None => "…".into(),
+            Some(measure) if measure.out_of_zone.is_some() => "in zone".into(),
+            Some(measure) => self.controls.length(measure.size()),
+        });
         let [a, b] = [&record.a, &record.b].map(|side| widgets::short_name(side.label()));
         let place = [groups::storey(building, record), &building.grid_crossing(record.point.into())].join(" ");
 

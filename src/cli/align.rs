@@ -1,0 +1,98 @@
+//! `plenum align`.
+
+use super::args::AlignArgs;
+use super::output::{self, point};
+use crate::error::{Error, Result};
+use crate::formats::ifc::Loader;
+use crate::model::alignment::suggestions;
+use crate::model::length::{Units, round_to, rounded};
+use crate::model::{Building, Placement};
+use crate::words::counted;
+use serde::Serialize;
+use serde_json::json;
+
+/// A turn is given finely enough for a model that stands at map coordinates.
+const TURN_DECIMALS: usize = 10;
+
+#[derive(Serialize)]
+struct ModelJson {
+    file: String,
+    placed: String,
+    placement: Option<Placement>,
+    adrift: bool,
+    suggestions: Vec<SuggestionJson>,
+}
+
+#[derive(Serialize)]
+struct SuggestionJson {
+    by: [f64; 3],
+    turn: f64,
+    reason: String,
+    meets: bool,
+}
+
+pub fn run(args: &AlignArgs, loader: &Loader) -> Result<()> {
+    let draft = super::project(&args.project)?;
+    let chosen = args.model.as_deref().map(|name| draft.model_named(name)).transpose()?.map(|index| index as u32);
+    if args.turn.is_some_and(|turn| !turn.is_finite()) {
+        return Err(Error::Request("--turn takes a number of degrees".into()));
+    }
+    let is_placing = args.by.is_some() || args.turn.is_some() || args.reset;
+    let Some(file) = chosen.filter(|_| is_placing) else {
+        let workspace = super::open(draft, loader, false)?;
+        let building = workspace.building();
+        let files = (0..)
+            .zip(&building.files)
+            .filter(|(index, file)| !file.is_typed() && chosen.is_none_or(|own| own == *index));
+        let models: Vec<ModelJson> = files.map(|(index, _)| describe(building, index)).collect();
+        return output::result(args.format, &json!({"models": models}), || models.iter().map(text).collect());
+    };
+
+    let mut workspace = output::with_progress(&loader.progress, || crate::workspace::Workspace::open(draft, loader))?;
+    let further =
+        Placement { by: args.by.unwrap_or_default().to_array(), turn: args.turn.unwrap_or_default(), apart: false };
+    workspace.editor().place(file, (!args.reset).then_some(further));
+    workspace.settle();
+    super::warn(&workspace);
+    super::save(&mut workspace, &args.project)?;
+    let model = describe(workspace.building(), file);
+    let clashes = workspace.clashes().len();
+    let apart = match model.placement {
+        Some(placement) if placement.apart => " It meets no other model, and that is taken as meant.",
+        _ => "",
+    };
+    let line =
+        format!("{} is placed {}.{apart} Saved, with {}.\n", model.file, model.placed, counted(clashes, "clash"));
+    output::result(args.format, &json!({"models": [model], "clashes": clashes}), || line)
+}
+
+fn describe(building: &Building, index: u32) -> ModelJson {
+    let file = &building.files[index as usize];
+    let suggested = suggestions(building, index).into_iter().map(|suggestion| SuggestionJson {
+        by: point(suggestion.placement.by.into()),
+        turn: round_to(suggestion.placement.turn, TURN_DECIMALS),
+        reason: suggestion.reason,
+        meets: suggestion.meets,
+    });
+    ModelJson {
+        file: file.path.display().to_string(),
+        placed: file.placing.describe(Units::Metres),
+        placement: file.placing.by_hand,
+        adrift: building.is_adrift(index),
+        suggestions: suggested.collect(),
+    }
+}
+
+fn text(model: &ModelJson) -> String {
+    let adrift = if model.adrift { ", and meets no other model" } else { "" };
+    let mut lines = format!("{} is placed {}{adrift}.\n", model.file, model.placed);
+    for SuggestionJson { by, turn, reason, meets } in &model.suggestions {
+        let turn = if *turn == 0.0 { String::new() } else { format!(" --turn {}", rounded(*turn, TURN_DECIMALS)) };
+        let but = if *meets { "" } else { ", but would meet no other model" };
+        lines += &format!("  --by {}{turn}   {reason}{but}\n", by.map(|part| rounded(part, 6)).join(","));
+    }
+    if model.suggestions.is_empty() {
+        lines += "  No shared grid, storey or floor slab suggests another place.\n";
+    }
+    lines
+}

@@ -1,0 +1,48 @@
+//! Which of a product's representations are its material, and which its access zone.
+
+use crate::formats::ifc::step::Step;
+
+/// Where there is no `Body`, these stand in for one.
+const AS_GOOD_AS_BODY: [&str; 5] = ["body-fallback", "facetation", "mesh", "brep", ""];
+/// The types of representation that hold no surface.
+const DRAWN_TYPES: [&str; 4] = ["curve", "point", "annotation", "text"];
+/// Lines, symbols and light, which a product without any material may well have.
+const DRAWN: [&str; 7] = ["axis", "footprint", "annotation", "profile", "plan", "lighting", "cog"];
+
+#[derive(Default)]
+pub struct Representations {
+    pub bodies: Vec<u32>,
+    pub zones: Vec<u32>,
+    /// With no body, one that shows that the product should have had one, and its identifier.
+    pub sketch: Option<(u32, String)>,
+}
+
+impl Representations {
+    pub fn of(step: &Step, product: u32) -> Self {
+        let mut found = Self::default();
+        let mut stand_ins = Vec::new();
+        for id in step.follow(step.get(product).at(6)).at(2).references() {
+            let representation = step.get(id);
+            let context = step.follow(representation.at(0));
+            let own = representation.at(1).text().trim();
+            let is_named_by_context = own.is_empty() && context.at(6).reference().is_some();
+            let identifier = if is_named_by_context { context.at(0).text() } else { own };
+            let kind = representation.at(2).text().to_lowercase();
+            let is_drawn = DRAWN_TYPES.iter().any(|word| kind.contains(word));
+            match identifier.to_lowercase().as_str() {
+                "body" => found.bodies.push(id),
+                "clearance" => found.zones.push(id),
+                name if is_drawn || DRAWN.contains(&name) => {}
+                name if AS_GOOD_AS_BODY.contains(&name) && kind != "boundingbox" => stand_ins.push(id),
+                _ => found.sketch = Some((id, if identifier.is_empty() { "Box" } else { identifier }.into())),
+            }
+        }
+        if found.bodies.is_empty() {
+            found.bodies = stand_ins;
+        }
+        if !found.bodies.is_empty() {
+            found.sketch = None;
+        }
+        found
+    }
+}

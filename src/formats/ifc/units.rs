@@ -1,0 +1,64 @@
+//! A file's units of length and angle.
+
+use super::step::Step;
+
+/// The most units that one may be defined through.
+const MAX_CONVERSIONS: usize = 8;
+const PREFIXES: [(&str, f64); 8] = [
+    ("", 1.0),
+    ("MILLI", 1e-3),
+    ("CENTI", 1e-2),
+    ("DECI", 0.1),
+    ("KILO", 1e3),
+    ("MICRO", 1e-6),
+    ("DECA", 10.0),
+    ("HECTO", 100.0),
+];
+
+/// The project's units in metres and radians, where it names them.
+#[derive(Clone, Copy)]
+pub struct Units {
+    pub length: Option<f64>,
+    pub angle: Option<f64>,
+}
+
+impl Units {
+    pub fn read(step: &Step) -> Result<Self, String> {
+        let project = step.first("IFCPROJECT").map(|id| step.get(id)).unwrap_or_default();
+        let assigned = step.follow(project.at(8));
+        let of_kind = |kind: &str| assigned.at(0).references().find(|&unit| step.get(unit).at(1).text() == kind);
+        let length = |id: u32| {
+            length_unit(step, id).ok_or_else(|| format!("its length unit (#{id}) is zero, negative or not a number"))
+        };
+        Ok(Self {
+            length: of_kind("LENGTHUNIT").map(length).transpose()?,
+            angle: of_kind("PLANEANGLEUNIT").and_then(|id| size(step, id)),
+        })
+    }
+
+    /// Metres in the length unit, which is the metre if none is named.
+    pub fn metres(&self) -> f64 {
+        self.length.unwrap_or(1.0)
+    }
+}
+
+/// Metres in a length unit, or `None` if the entity is not one.
+pub fn length_unit(step: &Step, id: u32) -> Option<f64> {
+    size(step, id).filter(|_| step.get(id).at(1).text() == "LENGTHUNIT")
+}
+
+/// How many of its SI unit a unit is.
+fn size(step: &Step, mut id: u32) -> Option<f64> {
+    let mut factor = 1.0;
+    for _ in 0..MAX_CONVERSIONS {
+        let unit = step.get(id);
+        if step.type_of(id) == "IFCSIUNIT" {
+            let (_, prefix) = PREFIXES.iter().find(|(name, _)| *name == unit.at(2).text())?;
+            return Some(prefix * factor).filter(|size| size.is_normal() && *size > 0.0);
+        }
+        let measure = step.follow(unit.at(3));
+        factor *= measure.at(0).number()?;
+        id = measure.at(1).reference()?;
+    }
+    None
+}

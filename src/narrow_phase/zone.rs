@@ -1,0 +1,10 @@
+//! Access zones: air that material must not enter. Two zones may overlap freely.
+
+use crate::geometry::Solid;
+
+/// The ways in which one of a pair could be in the other's zone. In each, a zone stands in for its element.
+pub(super) fn intrusions(a: &Solid, b: &Solid) -> impl Iterator<Item = [Solid; 2]> {
+    let in_a = a.any_zone().filter(|_| !b.is_zone()).map(|zone| [zone, b.clone()]);
+    let in_b = b.any_zone().filter(|_| !a.is_zone()).map(|zone| [a.clone(), zone]);
+    in_a.into_iter().chain(in_b)
+}

@@ -1,0 +1,58 @@
+//! Setting the trade of the selection, of its family or of its file.
+
+use crate::model::{ChosenTrades, ElementId, Trade};
+use crate::viewer::edit::EditAction;
+use crate::viewer::ui::controls::Controls;
+use crate::viewer::widgets;
+use bevy_egui::egui::{self, Ui};
+use std::collections::BTreeMap;
+
+const CHOICE_WIDTH: f32 = 120.0;
+
+/// `selection` is not empty. The family and the file are those of its first element.
+pub fn show(ui: &mut Ui, controls: &Controls, selection: &[ElementId]) {
+    let building = &controls.layout.building;
+    let first = selection[0];
+    let trade = building.element(first).trade;
+    let is_alike = selection.iter().all(|&id| building.element(id).trade == trade);
+    let title = format!("Trade: {}", if is_alike { trade.name() } else { "several" });
+    egui::CollapsingHeader::new(title).id_salt("trade").show_unindented(ui, |ui| {
+        let chosen = building.chosen_trades();
+        let send = |change: &dyn Fn(&mut ChosenTrades)| {
+            let mut trades = chosen.clone();
+            change(&mut trades);
+            controls.send(EditAction::SetTrades(trades));
+        };
+        if let Some(choice) = row(ui, "The selection", chosen.elements.get(&first)) {
+            send(&|trades| selection.iter().for_each(|&id| set(&mut trades.elements, id, choice)));
+        }
+        let family = building.family(first);
+        if let Some(choice) = row(ui, &format!("Family {family}"), chosen.families.get(family)) {
+            send(&|trades| set(&mut trades.families, family.to_owned(), choice));
+        }
+        let file = building.element(first).file;
+        if !building.file(first).is_typed()
+            && let Some(choice) = row(ui, &format!("All of {}", building.file(first).name()), chosen.files.get(&file))
+        {
+            send(&|trades| set(&mut trades.files, file, choice));
+        }
+    });
+}
+
+fn set<Key: Ord>(trades: &mut BTreeMap<Key, Trade>, key: Key, choice: Option<Trade>) {
+    match choice {
+        Some(trade) => trades.insert(key, trade),
+        None => trades.remove(&key),
+    };
+}
+
+/// Returns the new choice, if one is made. Within it, `None` leaves the trade to Plenum.
+fn row(ui: &mut Ui, subject: &str, current: Option<&Trade>) -> Option<Option<Trade>> {
+    let mut choice = current.copied();
+    let options = std::iter::once(None).chain(Trade::ALL.map(Some));
+    let name = |option: &Option<Trade>| option.map_or("Not set", Trade::name).to_owned();
+    let list =
+        |ui: &mut Ui| widgets::choice(ui, &format!("Trade: {subject}"), CHOICE_WIDTH, &mut choice, options, name);
+    let (_, has_changed) = egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.weak(subject), list);
+    has_changed.then_some(choice)
+}
