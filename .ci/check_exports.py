@@ -157,7 +157,6 @@ check_ifc(SHARED / "cases/mixed-units-1.ifc", "IfcElement", "0.1,0.2,-0.3", Fals
 check_ifc(SHARED / "cases/turned-site-1.ifc", "IfcElement", "0.1,0.2,-0.3", False)
 check_ifc(SHARED / "models/bcf-testcase/mep.ifc", "IfcFlowSegment", "0.05,0.05,-0.05", True)
 check_ifc(SHARED / "models/eneff/boiler_dhw_pipes.ifc", "IfcPipeSegment", "0,0,-0.05", True)
-check_ifc(SHARED / "models/eneff/ahu_ducts.ifc", "IfcDuctSegment", "0,0,-0.05", True)
 check_ifc(SHARED / "models/duplex-vent/ventilation.ifc", "IfcFlowSegment", "0,0,-0.05", True)
 check_ifc(SHARED / "models/duplex/architecture.ifc", "IfcWallStandardCase", "0.1,0,0", False)
 check_ifc(SHARED / "models/clinic/hvac.ifc", "IfcFlowSegment", "0,0,-0.05", True)

@@ -17,7 +17,7 @@ fn each_layer_imports_only_from_those_before_it() {
     for (place, layer) in layers.iter().enumerate() {
         let files = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer));
         assert!(!files.is_empty(), "{layer}");
-        for file in files.iter().filter(|file| !file.ends_with("tests.rs")) {
+        for file in files.iter().filter(|file| !file.to_string_lossy().ends_with("tests.rs")) {
             let text = std::fs::read_to_string(file).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests").next().unwrap();
             for later in &layers[place + 1..] {

@@ -44,7 +44,11 @@ pub fn run(args: &AlignArgs, loader: &Loader) -> Result<()> {
         let files = (0..)
             .zip(&building.files)
             .filter(|(index, file)| !file.is_typed() && chosen.is_none_or(|own| own == *index));
-        let models: Vec<ModelJson> = files.map(|(index, _)| describe(building, index)).collect();
+        let mut models: Vec<ModelJson> = files.map(|(index, _)| describe(building, index)).collect();
+        // Moving the others to the one that is adrift is seldom what is wanted.
+        if models.iter().any(|model| model.adrift) {
+            models.iter_mut().filter(|model| !model.adrift).for_each(|model| model.suggestions.clear());
+        }
         return output::result(args.format, &json!({"models": models}), || models.iter().map(text).collect());
     };
 
@@ -91,7 +95,7 @@ fn text(model: &ModelJson) -> String {
         let but = if *meets { "" } else { ", but would meet no other model" };
         lines += &format!("  --by {}{turn}   {reason}{but}\n", by.map(|part| rounded(part, 6)).join(","));
     }
-    if model.suggestions.is_empty() {
+    if model.adrift && model.suggestions.is_empty() {
         lines += "  No shared grid, storey or floor slab suggests another place.\n";
     }
     lines

@@ -8,8 +8,8 @@ use crate::words::grouped;
 use rayon::prelude::*;
 
 /// A clearance may bring this many more pairs to be tested, or so many for each element if that is more. Nearly
-/// all of them turn out to be clashes, and each clash takes about 2 kB with its record and its report.
-const MOST_TESTS: usize = 600_000;
+/// all of them turn out to be clashes, and each clash takes about 3 kB with its record and its report.
+const MOST_TESTS: usize = 500_000;
 const MOST_TESTS_EACH: usize = 12;
 /// Pairs that no rule covers cost only their place in a list.
 const MOST_PAIRS: usize = 50_000_000;

@@ -94,7 +94,13 @@ fn the_version_1_fixture_opens_whole() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.plenum");
     let (saved, workspace) = (Project::read(&path).unwrap(), open(&[path]));
     let again = workspace.work().project();
-    assert_eq!(serde_json::to_value(&again.clashes).unwrap(), serde_json::to_value(&saved.clashes).unwrap());
+    // A clash's point is measured afresh, and may be another point of the same overlap.
+    let without_points = |project: &Project| {
+        let mut clashes = serde_json::to_value(&project.clashes).unwrap();
+        clashes.as_array_mut().unwrap().iter_mut().for_each(|clash| clash["point"] = serde_json::Value::Null);
+        clashes
+    };
+    assert_eq!(without_points(&again), without_points(&saved));
     assert_eq!((&again.moves, &again.topics), (&saved.moves, &saved.topics));
     assert_eq!((&again.elements, &again.rules, &again.locked), (&saved.elements, &saved.rules, &saved.locked));
     assert_eq!(

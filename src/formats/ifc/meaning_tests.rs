@@ -191,7 +191,7 @@ fn a_chosen_trade_holds_for_rules_and_is_saved_and_undone() {
     assert!(workspace.clashes().is_empty());
     let chosen = ChosenTrades {
         files: [(0, Trade::Other)].into(),
-        families: [("Plain".into(), Trade::Electrical)].into(),
+        families: [("second".into(), Trade::Electrical)].into(),
         elements: [(id(&workspace, "first"), Trade::Pipes)].into(),
     };
     workspace.editor().change_trades("Trade", chosen);

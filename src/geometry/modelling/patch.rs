@@ -32,6 +32,20 @@ impl Corner {
     }
 }
 
+/// The lowest corner of the rectangle round their places, and its size.
+fn bounds(corners: &[Corner]) -> [Vec2; 2] {
+    let low = corners.iter().fold(Vec2::MAX, |low, corner| low.min(corner.place));
+    [low, corners.iter().fold(Vec2::MIN, |high, corner| high.max(corner.place)) - low]
+}
+
+/// How far to go along a pole to make `way`, give or take whole laps, with the face on the left.
+fn way_round_pole(way: f64, idle: usize, pole: Vec2) -> f64 {
+    const NO_WAY: f64 = 1e-6;
+    let is_at_start = pole[1 - idle] < 0.5;
+    let sign = if is_at_start == (idle == 0) { 1.0 } else { -1.0 };
+    sign * ((sign * way - NO_WAY).rem_euclid(1.0) + NO_WAY)
+}
+
 /// A loop laid out flat, with its first corner repeated at its end.
 struct Ring {
     corners: Vec<Corner>,
@@ -62,8 +76,12 @@ pub fn patch(surface: &Surface, loops: &[Vec<Vec3>], chord: f64) -> Result<Soup,
     let mesher = Mesher { surface, chord };
     let rings = loops.iter().map(|points| mesher.lay_flat(points)).collect::<Result<Vec<_>, _>>()?;
     let (lapping, mut rings): (Vec<_>, Vec<_>) = rings.into_iter().partition(|ring| ring.laps() != Vec2::ZERO);
-    if !lapping.is_empty() || rings.is_empty() {
-        rings.push(mesher.cut_open(lapping)?);
+    // A lone loop that runs the wrong way on a torus is an exporter's slip far more often than it is a hole.
+    let may_lack_outline = surface.has_two_poles() || (surface.wraps == [true; 2] && rings.len() > 1);
+    let has_only_holes = may_lack_outline && rings.iter().all(|ring| ring.area() < 0.0);
+    if !lapping.is_empty() || rings.is_empty() || has_only_holes {
+        let outline = mesher.cut_open(lapping, &rings)?;
+        rings.push(outline);
     }
     rings.sort_by(|a, b| b.area().abs().total_cmp(&a.area().abs()));
 
@@ -123,8 +141,8 @@ impl Mesher<'_> {
             // A pole is a whole side of the flat layout. The loop comes straight to it, and runs along it.
             next.place[idle] = last.place[idle];
             self.walk_to(&mut corners, next, 0);
-            let onward = found[index + 1].place;
-            next.place[idle] = (onward + self.whole_laps(next.place - onward))[idle];
+            let way = (found[index + 1].place - next.place)[idle];
+            next.place[idle] += if self.surface.wraps[idle] { way_round_pole(way, idle, next.place) } else { way };
             last_pole = Some(corners.len());
             corners.push(next);
         }
@@ -168,18 +186,36 @@ impl Mesher<'_> {
         Ring { corners: [&[first], &self.seam(from, to)[..], &[last]].concat() }
     }
 
+    /// Where to slit the whole surface, so that the slits pass as far as they can from the holes.
+    fn clear_of(&self, holes: &[Ring]) -> Vec2 {
+        const TRIES: u32 = 64;
+        let best = |k: usize| {
+            let room = |at: &f64| {
+                let gaps = holes.iter().flat_map(|hole| &hole.corners).map(|corner| corner.place[k] - at);
+                gaps.map(|gap| (gap - gap.round()).abs()).fold(1.0, f64::min)
+            };
+            let tries = (0..TRIES).rev().map(|index| f64::from(index) / f64::from(TRIES));
+            tries.max_by(|a, b| room(a).total_cmp(&room(b))).filter(|_| self.surface.wraps[k]).unwrap_or_default()
+        };
+        Vec2::new(best(0), best(1))
+    }
+
     /// One ring from those that go round the surface, as a tube is slit to lie flat. A missing one is the
     /// surface's own edge, or its pole.
-    fn cut_open(&self, mut lapping: Vec<Ring>) -> Result<Ring, Flaw> {
+    fn cut_open(&self, mut lapping: Vec<Ring>, holes: &[Ring]) -> Result<Ring, Flaw> {
         if lapping.len() > 2 {
             return Err("has more than two loops that go right round its surface");
         }
-        let mut first = lapping.pop().unwrap_or_else(|| self.side(Vec2::ZERO, Vec2::X));
+        let mut first = lapping.pop().unwrap_or_else(|| {
+            let start = self.clear_of(holes);
+            self.side(start, start + Vec2::X)
+        });
         let laps = first.laps();
         let inward = laps.perp();
         let start = first.corners[0].place;
         let mut second = lapping.pop().unwrap_or_else(|| {
-            let far_edge = start + inward.abs() * (inward.max_element() - start.dot(inward.abs()));
+            let to_edge = inward.abs() * (inward.max_element() - start.dot(inward.abs()));
+            let far_edge = start + if self.whole_laps(inward) == Vec2::ZERO { to_edge } else { inward };
             self.side(far_edge + laps, far_edge)
         });
         if second.laps() == laps {
@@ -212,8 +248,7 @@ impl Mesher<'_> {
     /// How many chords each parameter needs for each unit of it. Triangles that are plump at this scale follow the
     /// surface best: on a cylinder they are long and thin.
     fn scale(&self, corners: &[Corner]) -> Vec2 {
-        let low = corners.iter().fold(Vec2::MAX, |low, corner| low.min(corner.place));
-        let size = corners.iter().fold(Vec2::MIN, |high, corner| high.max(corner.place)) - low;
+        let [low, size] = bounds(corners);
         let chords = |along: Vec2| {
             let line = |share: f64| low + (size - size * along) * share;
             let most = [0.1, 0.5, 0.9].map(|share| self.seam(line(share), line(share) + size * along).len());
@@ -222,8 +257,26 @@ impl Mesher<'_> {
         Vec2::new(chords(Vec2::X), chords(Vec2::Y)) / size.max(Vec2::splat(1e-12))
     }
 
+    /// Evenly spaced corners to start from, which give far fewer triangles than halving long edges does. None
+    /// is near the boundary, and a surface that is straight one way gets none.
+    fn lattice(&self, boundary: &[Corner], scale: Vec2) -> Vec<Corner> {
+        /// A cell's diagonal is then as near to the surface as it must be.
+        const FINER: f64 = 1.2;
+        let [low, size] = bounds(boundary);
+        let cells = (size * scale * FINER).floor().max(Vec2::ONE);
+        if cells.element_product() > MAX_TRIANGLES as f64 {
+            return Vec::new();
+        }
+        let nearest = |corner: &Corner| ((corner.place - low) / size * cells).round().to_array().map(|at| at as u32);
+        let taken: FxHashSet<[u32; 2]> = boundary.iter().map(nearest).collect();
+        let nodes = (1..cells.x as u32).flat_map(|u| (1..cells.y as u32).map(move |v| [u, v]));
+        let free = nodes.filter(|node| !taken.contains(node));
+        free.map(|node| Corner::on(self.surface, low + Vec2::from_array(node.map(f64::from)) / cells * size)).collect()
+    }
+
     fn refined(&self, mut corners: Vec<Corner>, edges: &[Edge]) -> Result<Soup, Flaw> {
         let scale = self.scale(&corners);
+        corners.extend(self.lattice(&corners, scale));
         for _ in 0..MAX_ROUNDS {
             let filled = fill(corners.iter().map(|corner| corner.place * scale).collect(), edges)?;
             let crossings = filled.points[corners.len()..].iter().map(|point| Corner::on(self.surface, *point / scale));

@@ -27,6 +27,56 @@ pub enum Kind {
     Spline(SplineSurface),
 }
 
+impl Kind {
+    /// A curve that crosses the axis would cover the surface twice, or make two cones. Of its stretches between
+    /// crossings this takes the first that `points` lie on.
+    pub fn revolved(curve: Curve, origin: Vec3, axis: Vec3, points: &[Vec3]) -> Self {
+        const SAME_MISS: f64 = 1e-4;
+        let radial = |point: Vec3| (point - origin).reject_from_normalized(axis);
+        let mut cuts = crossings(&curve, &radial);
+        if !curve.is_closed() {
+            cuts.extend([0.0, curve.span()]);
+            cuts.sort_by(f64::total_cmp);
+            cuts.dedup();
+        } else if let Some(&last) = cuts.last() {
+            cuts.insert(0, last);
+        }
+        let stretches = cuts.windows(2).filter_map(|ends| curve.between(ends[0], ends[1]).ok());
+        let miss = |stretch: &Curve| {
+            let outward = radial(stretch.point(stretch.span() / 2.0)).normalize_or_zero();
+            let turned = points.iter().map(|&point| point - radial(point) + outward * radial(point).length());
+            let worst = turned.map(|point| stretch.point(stretch.nearest(point)).distance(point)).fold(0.0, f64::max);
+            (worst / SAME_MISS) as u64
+        };
+        let stretches: Vec<Curve> = stretches.collect();
+        let chosen = if stretches.len() > 1 { stretches.into_iter().min_by_key(miss) } else { None };
+        Self::Revolved { curve: chosen.unwrap_or(curve), origin, axis }
+    }
+}
+
+/// The parameters at which a curve passes through an axis. `radial` gives a point's offset from that axis.
+fn crossings(curve: &Curve, radial: &dyn Fn(Vec3) -> Vec3) -> Vec<f64> {
+    const SAMPLES: u32 = 61;
+    const HALVINGS: u32 = 50;
+    let offset = |at: f64| radial(curve.point(at));
+    let sample = |index: u32| curve.span() * f64::from(index) / f64::from(SAMPLES);
+    let mut found = Vec::new();
+    for index in 0..SAMPLES {
+        let [mut from, mut to] = [index, index + 1].map(sample);
+        let side = offset(from);
+        if side.length() < SEAM {
+            found.push(from);
+        } else if side.dot(offset(to)) < 0.0 && offset(to).length() >= SEAM {
+            for _ in 0..HALVINGS {
+                let middle = from.midpoint(to);
+                *(if side.dot(offset(middle)) > 0.0 { &mut from } else { &mut to }) = middle;
+            }
+            found.extend((offset(from).length() < SEAM).then_some(from));
+        }
+    }
+    found
+}
+
 /// Its parameters are scaled to run from 0 to 1. It faces along the cross product of their directions.
 pub struct Surface {
     kind: Kind,
@@ -59,6 +109,11 @@ impl Surface {
                 spline.point(u_from + (u_to - u_from) * u, v_from + (v_to - v_from) * v)
             }
         }
+    }
+
+    /// Whether it closes at both ends, as a sphere does.
+    pub fn has_two_poles(&self) -> bool {
+        self.wraps[0] && [0.0, 1.0].into_iter().all(|v| self.idle_at(Vec2::new(0.0, v)) == Some(0))
     }
 
     fn kept_on(&self, place: Vec2) -> Vec2 {

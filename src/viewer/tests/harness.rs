@@ -148,6 +148,12 @@ impl Viewer {
         self.input([Event::PointerMoved(at), button(at, true), button(at, false)]);
     }
 
+    /// Clicks in the row of one text and the column of another.
+    pub fn click_beside(&mut self, row: &str, column: &str) {
+        let at = Pos2::new(self.find(column).x, self.find(row).y);
+        self.input([Event::PointerMoved(at), button(at, true), button(at, false)]);
+    }
+
     pub fn get<R: Resource>(&self) -> &R {
         self.app.world().resource()
     }

@@ -73,11 +73,11 @@ fn a_drawn_box_becomes_an_access_zone_and_back() {
 #[test]
 fn the_trade_of_a_family_is_set_from_the_element_tab() {
     let mut viewer = Viewer::on(|folder| vec![write(folder, "a.ifc", VOID)]);
-    let first = viewer.select("first");
+    let second = viewer.select("second");
     viewer.act(SettingsAction::Right(RightTab::Element));
     viewer.click("Trade: Ducts");
-    viewer.click("Trade: Family Plain");
+    viewer.click_beside("Family second", "Not set");
     viewer.click("Pipes");
     assert_eq!(viewer.layout().building.element(viewer.id("second")).trade, Trade::Pipes);
-    assert!(viewer.shows("Trade: Pipes") && viewer.get::<Selection>().elements == [first]);
+    assert!(viewer.shows("Trade: Pipes") && viewer.get::<Selection>().elements == [second]);
 }

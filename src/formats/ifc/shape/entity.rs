@@ -223,7 +223,8 @@ impl<'a> Entity<'a> {
         let scale_at = |attribute: usize| self.at(attribute).number().unwrap_or(scale);
         let mut scales =
             if is_flat { Vec3::new(scale, scale_at(4), scale) } else { Vec3::new(scale, scale_at(5), scale_at(6)) };
-        if y.is_some_and(|y| y.dot(frame.matrix3.y_axis) < 0.0) {
+        // In space the second axis defaults to Y, even where that makes a mirror image.
+        if y.or((!is_flat).then_some(Vec3::Y)).is_some_and(|y| y.dot(frame.matrix3.y_axis) < -1e-9) {
             scales.y = -scales.y;
         }
         if scales.abs().min_element() == 0.0 {

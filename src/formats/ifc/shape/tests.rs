@@ -323,6 +323,31 @@ fn breps_with_curved_faces() {
 }
 
 #[test]
+fn surfaces_swept_from_endless_lines_and_whole_circles() {
+    let rim = |is_forward| edge(["1.,0.,0."; 2], "<CIRCLE(#4,1.)>", is_forward);
+    let base = face("<PLANE(#4)>", ".F.", &[&[rim(false)]]);
+    let turned = |curve: &str| {
+        format!("<SURFACEOFREVOLUTION(<ARBITRARYOPENPROFILEDEF(.CURVE.,$,{curve})>,$,<AXIS1PLACEMENT(#3,#7)>)>")
+    };
+    let cone = turned("<LINE(P(1.,0.,0.),<VECTOR(D(-4.,0.,3.),1.)>)>");
+    check(&brep(&[base.clone(), face(&cone, ".T.", &[&[rim(true)]])]), PI / 4.0, 2.25 * PI);
+    let globe = turned("<CIRCLE(<AXIS2PLACEMENT3D(#3,D(0.,-1.,0.),D(0.,0.,-1.))>,1.)>");
+    check(&brep(&[base, face(&globe, ".T.", &[&[rim(true)]])]), TAU / 3.0, 3.0 * PI);
+}
+
+#[test]
+fn a_sphere_whose_loops_are_all_holes_keeps_the_rest() {
+    let frame = |x: f64| format!("<AXIS2PLACEMENT3D(P({:?},0.,0.),D({x:?},0.,0.),#7)>", 0.8 * x);
+    let rim = |x: f64, is_forward| {
+        edge([&format!("{:?},0.,0.6", 0.8 * x); 2], &format!("<CIRCLE({},0.6)>", frame(x)), is_forward)
+    };
+    let flats = [1.0, -1.0].map(|x| face(&format!("<PLANE({})>", frame(x)), ".T.", &[&[rim(x, true)]]));
+    let belt = face("<SPHERICALSURFACE(#4,1.)>", ".T.", &[&[rim(1.0, false)], &[rim(-1.0, false)]]);
+    let caps = 2.0 * PI * 0.04 * 2.8 / 3.0;
+    check(&brep(&[flats.join(","), belt]), 4.0 * PI / 3.0 - caps, 3.2 * PI + 0.72 * PI);
+}
+
+#[test]
 fn a_twisted_spline_surface_is_followed() {
     let saddle = made(
         "BSPLINESURFACEWITHKNOTS(1,1,((P(0.,0.,0.),P(0.,1.,0.)),(P(1.,0.,0.),P(1.,1.,1.))),.UNSPECIFIED.,.F.,.F.,.F.,(2,2),(2,2),(0.,1.),(0.,1.),.UNSPECIFIED.)",
