@@ -4,10 +4,16 @@
 pub fn counted(count: usize, noun: &str) -> String {
     let ending = match count {
         1 => "",
-        _ if noun.ends_with("sh") || noun.ends_with('x') => "es",
+        _ if ["sh", "ch", "x"].iter().any(|ending| noun.ends_with(ending)) => "es",
         _ => "s",
     };
     format!("{} {noun}{ending}", grouped(count as u64))
+}
+
+/// With its first letter a capital.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// A count with commas between its thousands.

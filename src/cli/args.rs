@@ -6,8 +6,8 @@ use crate::formats::bcf;
 use crate::formats::generate::MOST_ELEMENTS;
 use crate::formats::project::Project;
 use crate::geometry::Vec3;
-use crate::model::length;
 use crate::model::rules::IgnoreRules;
+use crate::model::{Nature, length};
 use crate::resolve::Mode;
 use crate::review::Status;
 use crate::review::groups::Grouping;
@@ -21,6 +21,9 @@ Examples:
   plenum                                   open the demo
   plenum hvac.ifc structure.ifc            open models in the viewer
   plenum check *.ifc --clearance 50mm      list clashes
+  plenum check *.ifc --nature conflict --group issue
+                                           list the issues, worst first
+  plenum openings *.ifc -o voids.ifc       write the openings that runs need
   plenum check *.ifc -o clashes.bcf        write them as BCF
   plenum suggest *.ifc --element ID        find where a duct fits
   plenum lesson shadows                    teach separating axes
@@ -59,6 +62,11 @@ pub enum Command {
         after_help = "Examples:\n  plenum check hvac.ifc structure.ifc --tolerance 5mm\n  plenum check *.ifc --rules rules.plenum --save week1.plenum -o report.html"
     )]
     Check(CheckArgs),
+    /// List the openings that the penetrations need, or write them as provisions for voids
+    #[command(
+        after_help = "Examples:\n  plenum openings *.ifc -o openings.csv\n  plenum openings job.plenum --oversize 50mm -o voids.ifc"
+    )]
+    Openings(OpeningsArgs),
     /// Show the schema, units, extent, classes and joints of models, and what could not be loaded
     #[command(after_help = "Example:\n  plenum info hvac.ifc --format json")]
     Info(Inputs),
@@ -131,6 +139,15 @@ fn one_of<T: Copy + Send + Sync + 'static>(
     PossibleValuesParser::new(all.iter().map(|&value| name(value))).map(by_name)
 }
 
+/// A nature, or with `None` the one that Plenum judges.
+#[derive(Clone, Copy)]
+pub struct NatureChoice(pub Option<Nature>);
+
+fn nature_choice() -> impl TypedValueParser<Value = NatureChoice> {
+    let names = PossibleValuesParser::new(Nature::ALL.map(Nature::name).into_iter().chain(["auto"]));
+    names.map(|name| NatureChoice(Nature::ALL.into_iter().find(|nature| nature.name() == name)))
+}
+
 fn size(text: &str) -> std::result::Result<f64, String> {
     length::parse(text, None)
         .and_then(|metres| if metres < 0.0 { Err(format!("`{text}` is negative")) } else { Ok(metres) })
@@ -189,6 +206,9 @@ pub struct CheckArgs {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub rules: RuleArgs,
+    /// List only clashes of these natures, and exit by them [default: all]
+    #[arg(long, value_delimiter = ',', value_parser = one_of(&Nature::ALL, Nature::name))]
+    pub nature: Vec<Nature>,
     /// How to find candidate pairs; all give the same clashes
     #[arg(long, value_parser = one_of(&Method::ALL, Method::name), default_value = "grid")]
     pub broad_phase: Method,
@@ -201,7 +221,7 @@ pub struct CheckArgs {
     /// Save the models, rules and numbered clashes as a project
     #[arg(long, value_name = "PROJECT")]
     pub save: Option<PathBuf>,
-    /// How to group clashes in CSV, HTML and BCF [default: cause for HTML, or else none]
+    /// How to group clashes in CSV, HTML and BCF; `issue` makes a table of issues too [default: cause for HTML, or else none]
     #[arg(long, value_parser = one_of(&Grouping::ALL, Grouping::name))]
     pub group: Option<Grouping>,
     /// The version of BCF to write
@@ -210,6 +230,35 @@ pub struct CheckArgs {
     /// Give only the first N groups of HTML or BCF a picture
     #[arg(long, value_name = "N")]
     pub max_pictures: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum OpeningsFormat {
+    Table,
+    Json,
+    Csv,
+    Ifc,
+}
+
+#[derive(Args)]
+pub struct OpeningsArgs {
+    /// Models (.ifc, .ifczip) and projects (.plenum, .json)
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The gap all round a service [default: 25mm]
+    #[arg(long, value_name = "LEN", value_parser = size, allow_hyphen_values = true)]
+    pub oversize: Option<f64>,
+    /// Openings closer than this become one [default: 100mm]
+    #[arg(long, value_name = "LEN", value_parser = size, allow_hyphen_values = true)]
+    pub merge: Option<f64>,
+    #[command(flatten)]
+    pub rules: RuleArgs,
+    /// What to write [default: by the ending of -o, or else table]
+    #[arg(long, value_enum)]
+    pub format: Option<OpeningsFormat>,
+    /// Write it here instead of to standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -313,23 +362,33 @@ pub struct ExportArgs {
 }
 
 #[derive(Args)]
+#[command(group(clap::ArgGroup::new("chosen").args(["clash", "issue"]).multiple(true)))]
 pub struct ReviewArgs {
     /// The project to update
     pub project: PathBuf,
     /// The clash to change; repeat it for several
     #[arg(long, value_name = "N")]
     pub clash: Vec<u32>,
+    /// Change the conflicts of this issue; a status goes to the open ones, if there are any
+    #[arg(long, value_name = "N")]
+    pub issue: Vec<u32>,
+    /// Overrule its nature; `auto` leaves it to Plenum again
+    #[arg(long, value_parser = nature_choice(), requires = "chosen")]
+    pub nature: Option<NatureChoice>,
+    /// Set that nature for every clash between the same two families
+    #[arg(long, requires = "nature")]
+    pub families: bool,
     /// Its new status
-    #[arg(long, value_parser = one_of(&Status::ALL, Status::name), requires = "clash")]
+    #[arg(long, value_parser = one_of(&Status::ALL, Status::name), requires = "chosen")]
     pub status: Option<Status>,
     /// Add a dated comment
-    #[arg(long, value_name = "TEXT", requires = "clash", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", requires = "chosen", allow_hyphen_values = true)]
     pub comment: Option<String>,
     /// Who is to fix it
-    #[arg(long, value_name = "NAME", requires = "clash")]
+    #[arg(long, value_name = "NAME", requires = "chosen")]
     pub assignee: Option<String>,
     /// When it is to be fixed
-    #[arg(long, value_name = "YYYY-MM-DD", requires = "clash")]
+    #[arg(long, value_name = "YYYY-MM-DD", requires = "chosen")]
     pub due: Option<jiff::civil::Date>,
     /// Swap a model for a new export, carrying decisions over
     #[arg(long, num_args = 2, value_names = ["OLD.ifc", "NEW.ifc"])]

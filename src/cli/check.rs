@@ -2,21 +2,24 @@
 
 use super::Outcome;
 use super::args::{CheckArgs, ReportFormat};
-use super::output::{self, ElementRef, SkippedRef, metres, point};
+use super::check_json::CheckJson;
+use super::output;
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
 use crate::formats::{Report, bcf, csv, files, html, json, writing};
-use crate::model::ElementId;
-use crate::model::length::{Units, round_to};
-use crate::model::rules::Ignore;
+use crate::model::Nature;
+use crate::model::length::Units;
 use crate::narrow_phase::Kind;
-use crate::review::groups::{self, Grouping};
-use crate::review::{Comment, Entry, Identity, Record, Round, Status, Summary};
-use crate::words::{counted, grouped};
+use crate::review::groups::{self, Group, Grouping};
+use crate::review::severity::shared;
+use crate::review::{Identity, Record};
+use crate::words::{abridged, counted, grouped};
 use crate::workspace::{Draft, Workspace};
-use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::io::IsTerminal;
+
+/// A row of the table of issues names this many of its clashes.
+const NUMBERS_SHOWN: usize = 4;
 
 pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     let by_ending = || match files::extension(args.output.as_deref()?).as_str() {
@@ -52,14 +55,17 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     }
     args.save.iter().try_for_each(|path| super::save(&mut workspace, path))?;
 
+    let is_wanted = |(_, record): &(usize, &Record)| args.nature.is_empty() || args.nature.contains(&record.nature);
+    let listed: Vec<usize> = workspace.ledger().listed().filter(is_wanted).map(|(index, _)| index).collect();
+    let by_issue = || workspace.work().report(listed.iter().copied(), Grouping::Issue);
     let report = |usual: Grouping| {
-        let report =
-            workspace.work().report(workspace.ledger().listed().map(|(index, _)| index), args.group.unwrap_or(usual));
+        let report = workspace.work().report(listed.iter().copied(), args.group.unwrap_or(usual));
         Report { most_pictures: args.max_pictures.unwrap_or(usize::MAX), progress: loader.progress.clone(), ..report }
     };
     let bytes = output::with_progress(&loader.progress, || match format {
-        ReportFormat::Table => Ok(table(&workspace).into_bytes()),
-        ReportFormat::Json => Ok(json::to_bytes(&CheckJson::new(&workspace), 2)),
+        ReportFormat::Table if args.group == Some(Grouping::Issue) => Ok(page(&workspace, issue_table(&by_issue()))),
+        ReportFormat::Table => Ok(page(&workspace, clash_table(&workspace, &listed))),
+        ReportFormat::Json => Ok(json::to_bytes(&CheckJson::new(&workspace, &listed, &by_issue()), 2)),
         ReportFormat::Csv => Ok(csv::clashes(&report(Grouping::None))),
         ReportFormat::Html => html::write(&report(Grouping::Cause)),
         ReportFormat::Bcf => bcf::write(&report(Grouping::None), args.bcf_version),
@@ -69,11 +75,8 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
             .map(|()| output::note(&format!("{} Written to {}.", headline(&workspace), path.display())))?,
         None => output::print(&bytes)?,
     }
-    let outcome = if workspace.ledger().open_count() == 0 && workspace.work().is_complete() {
-        Outcome::Clean
-    } else {
-        Outcome::Findings
-    };
+    let is_any_open = listed.iter().any(|&index| workspace.ledger().records[index].status.is_open());
+    let outcome = if !is_any_open && workspace.work().is_complete() { Outcome::Clean } else { Outcome::Findings };
     // Freeing a large building piece by piece takes longer than the exit that follows.
     std::mem::forget(workspace);
     Ok(outcome)
@@ -105,9 +108,51 @@ fn headline(workspace: &Workspace) -> String {
     )
 }
 
-fn table(workspace: &Workspace) -> String {
+/// Such as `By nature: 12 conflict in 3 issues, 40 penetration.` It counts all clashes, whichever are listed.
+fn natures(workspace: &Workspace) -> String {
+    let clashes = workspace.clashes();
+    let standing = workspace.ledger().listed().filter(|(_, record)| !record.status.is_gone());
+    let issues: BTreeSet<u32> = standing.filter_map(|(_, record)| record.issue_now()).collect();
+    let words = |nature: Nature| match nature {
+        Nature::Conflict => {
+            format!("{} in {}", counted(clashes.count_of(nature), "conflict"), counted(issues.len(), "issue"))
+        }
+        Nature::Seated | Nature::Fabric => format!("{} {}", grouped(clashes.count_of(nature) as u64), nature.name()),
+        _ => counted(clashes.count_of(nature), nature.name()),
+    };
+    let present: Vec<String> =
+        Nature::ALL.into_iter().filter(|&nature| clashes.count_of(nature) > 0).map(words).collect();
+    if present.is_empty() { String::new() } else { format!("By nature: {}.\n", present.join(", ")) }
+}
+
+fn page(workspace: &Workspace, table: String) -> Vec<u8> {
+    let parts = [table, output::skipped_table(workspace.building()), natures(workspace) + &headline(workspace) + "\n"];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n").into_bytes()
+}
+
+/// A row for each issue, each group made by hand, and each clash of another nature.
+fn issue_table(report: &Report) -> String {
+    let building = &report.layout.building;
+    let row = |group: &Group| {
+        let members = || group.members(report.ledger);
+        let most_shared = members().map(|record| shared(building, record)).fold(0.0, f64::max);
+        let numbers: Vec<String> = members().map(|record| record.number.to_string()).collect();
+        let first = &report.ledger.records[group.records[0]];
+        let mut row =
+            vec![group.issue.map_or(first.nature.name().into(), |issue| issue.to_string()), group.title.clone()];
+        row.push(Units::Millimetres.show(most_shared));
+        row.push(members().filter(|record| record.status.is_open()).count().to_string());
+        row.extend(report.place(first));
+        row.push(abridged(&numbers, NUMBERS_SHOWN));
+        row
+    };
+    output::table(">Issue|What|>Size|>Open|Storey|Grid|Clashes", report.groups.iter().map(row))
+}
+
+fn clash_table(workspace: &Workspace, listed: &[usize]) -> String {
     let building = workspace.building();
-    let row = |(_, record): (usize, &Record)| {
+    let row = |&index: &usize| {
+        let record = &workspace.ledger().records[index];
         let measure = record.both().and_then(|both| workspace.clashes().measure(both));
         let sizes = measure.map_or([None; 3], |measure| [measure.depth(), measure.overlap, measure.distance]);
         let mark = if measure.is_some_and(|measure| measure.approximate) { " ~" } else { "" };
@@ -116,6 +161,10 @@ fn table(workspace: &Workspace) -> String {
         };
         let mut row =
             vec![record.number.to_string(), record.status.name().into(), format!("{}{mark}", record.kind.name())];
+        row.extend([
+            record.nature.name().into(),
+            record.issue_now().map(|issue| issue.to_string()).unwrap_or_default(),
+        ]);
         row.extend(sizes.map(|size| size.map(|size| Units::Millimetres.show(size)).unwrap_or_default()));
         row.extend([
             groups::storey(building, record).into(),
@@ -125,135 +174,5 @@ fn table(workspace: &Workspace) -> String {
         ]);
         row
     };
-    let rows = output::table(
-        ">No.|Status|Kind|>Depth|>Overlap|>Distance|Storey|Grid|A|B",
-        workspace.ledger().listed().map(row),
-    );
-    let parts = [rows, output::skipped_table(building), headline(workspace) + "\n"];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
-#[derive(Serialize)]
-struct CheckJson<'a> {
-    version: u32,
-    clashes: Vec<ClashJson<'a>>,
-    skipped: Vec<SkippedRef<'a>>,
-    warnings: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    revision: Option<Summary>,
-    rounds: &'a [Round],
-    stats: StatsJson,
-}
-
-#[derive(Serialize)]
-struct ClashJson<'a> {
-    number: u32,
-    kind: Kind,
-    a: ElementRef<'a>,
-    b: ElementRef<'a>,
-    depth: Option<f64>,
-    #[serde(rename = "move")]
-    escape: Option<[f64; 3]>,
-    overlap: Option<f64>,
-    distance: Option<f64>,
-    zone_depth: Option<f64>,
-    point: [f64; 3],
-    contacts: Option<[[f64; 3]; 2]>,
-    approximate: bool,
-    status: Status,
-    rule: &'a str,
-    storey: &'a str,
-    grid: String,
-    assignee: &'a str,
-    due: Option<jiff::civil::Date>,
-    comments: &'a [Comment],
-    history: &'a [Entry],
-}
-
-#[derive(Serialize)]
-struct StatsJson {
-    elements: usize,
-    all_pairs: u64,
-    box_tests: u64,
-    candidates: u64,
-    ignored: usize,
-    ignored_by: BTreeMap<&'static str, usize>,
-    approximate: usize,
-    seconds: BTreeMap<&'static str, f64>,
-}
-
-impl<'a> CheckJson<'a> {
-    fn new(workspace: &'a Workspace) -> Self {
-        let scene = &workspace.scene;
-        let building = workspace.building();
-        let side = |identity: &'a Identity, id: Option<ElementId>| match id {
-            Some(id) => ElementRef::new(building, id),
-            None => {
-                let file = building
-                    .files
-                    .iter()
-                    .find(|file| file.key == identity.model)
-                    .map(|file| file.path.to_string_lossy());
-                ElementRef {
-                    file: file.unwrap_or_default(),
-                    id: &identity.id,
-                    name: &identity.name,
-                    class: &identity.class,
-                }
-            }
-        };
-        let clash = |(_, record): (usize, &'a Record)| {
-            let measure = record.both().and_then(|both| scene.clashes().measure(both));
-            ClashJson {
-                number: record.number,
-                kind: record.kind,
-                a: side(&record.a, record.elements[0]),
-                b: side(&record.b, record.elements[1]),
-                depth: measure.and_then(|measure| measure.depth()).map(metres),
-                escape: measure.and_then(|measure| measure.escape).map(point),
-                overlap: measure.and_then(|measure| measure.overlap).map(metres),
-                distance: measure.and_then(|measure| measure.distance).map(metres),
-                zone_depth: measure.and_then(|measure| measure.out_of_zone).map(|by| metres(by.length())),
-                point: measure.map_or(record.point, |measure| point(measure.point)),
-                contacts: measure.map(|measure| measure.contacts.map(point)),
-                approximate: measure.is_some_and(|measure| measure.approximate),
-                status: record.status,
-                rule: &record.rule,
-                storey: groups::storey(building, record),
-                grid: building.grid_crossing(record.point.into()),
-                assignee: &record.assignee,
-                due: record.due,
-                comments: &record.comments,
-                history: &record.history,
-            }
-        };
-        let stats = scene.stats();
-        let elements = scene.layout().present_count();
-        let times = [
-            ("load", workspace.work().document.load_time),
-            ("broad", stats.broad),
-            ("narrow", workspace.work().document.prepare_time + stats.narrow),
-            ("measure", stats.measure),
-        ];
-        let stats = StatsJson {
-            elements,
-            all_pairs: elements as u64 * (elements as u64).saturating_sub(1) / 2,
-            box_tests: stats.box_tests,
-            candidates: stats.candidates,
-            ignored: scene.clashes().dropped_total(),
-            ignored_by: Ignore::ALL.into_iter().map(|rule| (rule.name(), scene.clashes().dropped(rule))).collect(),
-            approximate: workspace.clashes().approximate_count(),
-            seconds: times.into_iter().map(|(name, time)| (name, round_to(time.as_secs_f64(), 6))).collect(),
-        };
-        let clashes = workspace.ledger().listed().map(clash).collect();
-        Self {
-            version: 1,
-            clashes,
-            skipped: output::skipped(building),
-            warnings: workspace.work().warnings(),
-            revision: workspace.work().document.summary,
-            rounds: &workspace.ledger().rounds,
-            stats,
-        }
-    }
+    output::table(">No.|Status|Kind|Nature|>Issue|>Depth|>Overlap|>Distance|Storey|Grid|A|B", listed.iter().map(row))
 }

@@ -3,11 +3,13 @@
 mod align;
 mod args;
 mod check;
+mod check_json;
 mod explain;
 mod export;
 mod generate;
 mod info;
 mod moving;
+mod openings;
 mod output;
 mod propose;
 mod review;
@@ -53,6 +55,7 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
             find(args.name.as_deref()).and_then(|name| view(Launch::Lesson(name.into()), loader)).map(clean)
         }
         Some(Command::Check(args)) => check::run(&args, &loader),
+        Some(Command::Openings(args)) => openings::run(&args, &loader).map(clean),
         Some(Command::Info(args)) => info::run(&args, &loader).map(clean),
         Some(Command::Explain(args)) => explain::run(&args, &loader).map(clean),
         Some(Command::Sweep(args)) => moving::sweep(&args, &loader),

@@ -8,11 +8,12 @@ use crate::formats::ifc::Loader;
 use crate::review::{Cause, Choice, Comment, Entry, Ledger, Record, Status, Topic};
 use crate::workspace::{Draft, user_name};
 use serde_json::json;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 fn choices(args: &ReviewArgs) -> impl Iterator<Item = Choice> {
     let due = args.due.map(|date| Choice::Due(Some(date)));
-    [args.status.map(Choice::Status), args.assignee.clone().map(Choice::Assignee), due].into_iter().flatten()
+    let nature = args.nature.filter(|_| !args.families).map(|choice| Choice::Nature(choice.0));
+    [args.status.map(Choice::Status), args.assignee.clone().map(Choice::Assignee), due, nature].into_iter().flatten()
 }
 
 fn decide(record: &mut Record, args: &ReviewArgs) {
@@ -20,6 +21,29 @@ fn decide(record: &mut Record, args: &ReviewArgs) {
         record.decide(Entry::now(&user_name(), choice, Cause::Decision));
     }
     record.comments.extend(args.comment.iter().map(|text| Comment::now(&user_name(), text)));
+}
+
+/// The indices of the records that the flags name, each once.
+fn chosen(ledger: &Ledger, args: &ReviewArgs) -> Result<Vec<usize>> {
+    let absent = |what: &str, number: u32| Error::file(&args.project, format!("it has no {what} number {number}"));
+    let mut chosen = Vec::new();
+    for &number in &args.clash {
+        chosen.push(ledger.index_of_number(number).ok_or_else(|| absent("clash", number))?);
+    }
+    for &number in &args.issue {
+        let mut members: Vec<(usize, &Record)> =
+            ledger.listed().filter(|(_, record)| record.issue_now() == Some(number)).collect();
+        if members.is_empty() {
+            return Err(absent("issue", number));
+        }
+        if args.status.is_some() && members.iter().any(|(_, record)| record.status.is_open()) {
+            members.retain(|(_, record)| record.status.is_open());
+        }
+        chosen.extend(members.into_iter().map(|(index, _)| index));
+    }
+    let mut seen = BTreeSet::new();
+    chosen.retain(|index| seen.insert(*index));
+    Ok(chosen)
 }
 
 fn draft(args: &ReviewArgs) -> Result<Draft> {
@@ -54,12 +78,18 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
         lines.extend(imported.updates.iter().map(|update| format!("  {update}")));
         imports.push(imported);
     }
-    let mut chosen = Vec::new();
-    for &number in &args.clash {
-        let absent = || Error::file(&args.project, format!("it has no clash number {number}"));
-        let index = workspace.ledger().index_of_number(number).ok_or_else(absent)?;
-        workspace.editor().review("Decide", &[index], |ledger| decide(&mut ledger.records[index], args));
-        chosen.push(index);
+    let chosen = chosen(workspace.ledger(), args)?;
+    workspace.editor().review("Decide", &chosen, |ledger| {
+        for &index in &chosen {
+            decide(&mut ledger.records[index], args);
+        }
+    });
+    if let Some(choice) = args.nature.filter(|_| args.families) {
+        let mut rules = workspace.layout().rules().clone();
+        for both in chosen.iter().filter_map(|&index| workspace.ledger().records[index].both()) {
+            rules.set_nature(both.map(|id| workspace.building().family(id)), choice.0);
+        }
+        workspace.editor().change_rules("Set the nature", rules, false);
     }
     workspace.settle();
     if [&args.replace, &args.add, &args.remove, &args.import].iter().any(|paths| !paths.is_empty())

@@ -1,8 +1,10 @@
 //! CSV that opens properly in Excel: UTF-8 with a byte-order mark, CRLF, and no live formulas.
 
 use super::Report;
-use crate::model::length::rounded;
+use crate::model::Building;
+use crate::model::length::{Units, rounded};
 use crate::resolve::changes::Change;
+use crate::review::openings::{Cover, Entry};
 use crate::scene::Layout;
 
 /// Text from a file or a user. A leading apostrophe keeps a spreadsheet from running it.
@@ -31,7 +33,8 @@ fn table(header: &str, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
 
 pub fn clashes(report: &Report) -> Vec<u8> {
     const HEADER: &str = "Number,Status,Kind,Rule,Group,Depth (mm),Overlap (mm),Distance (mm),Storey,Grid,X (m),Y (m),Z (m),\
-        A model,A GlobalId,A Tag,A name,A class,B model,B GlobalId,B Tag,B name,B class,Approximate,Assignee,Due,Comments";
+        A model,A GlobalId,A Tag,A name,A class,B model,B GlobalId,B Tag,B name,B class,Approximate,Assignee,Due,Comments,\
+        Nature,Issue,Why";
     let rows = report.groups.iter().flat_map(|group| report.records(group).map(move |record| (group, record))).map(
         |(group, record)| {
             let measure = report.measure(record);
@@ -64,10 +67,37 @@ pub fn clashes(report: &Report) -> Vec<u8> {
                 text(&record.assignee),
                 record.due.map(|due| due.to_string()).unwrap_or_default(),
                 text(&comments.join("\n")),
+                record.nature.name().into(),
+                record.issue_now().map(|issue| issue.to_string()).unwrap_or_default(),
+                text(&report.why(record)),
             ]);
             row
         },
     );
+    table(HEADER, rows)
+}
+
+pub fn openings(building: &Building, entries: &[Entry]) -> Vec<u8> {
+    const HEADER: &str = "Mark,Status,Host,Host GlobalId,Host file,Storey,Grid,Shape,Width (mm),Height (mm),Diameter (mm),\
+        Depth (mm),Centre height (mm),Height from,X (m),Y (m),Z (m),Services,Systems,Service GlobalIds,Provision";
+    let rows = entries.iter().map(|entry| {
+        let opening = &entry.opening;
+        let host = building.facts(opening.host);
+        let size = opening.size();
+        let mut row = vec![entry.mark.clone(), entry.status.name().into()];
+        row.extend([host.label(), &host.id, &building.file(opening.host).name(), &entry.storey, &entry.grid].map(text));
+        row.push(if opening.is_round { "round" } else { "rectangle" }.into());
+        let sizes = if opening.is_round { [None, None, Some(size.x)] } else { [Some(size.x), Some(size.y), None] };
+        row.extend(sizes.map(millimetres_if_any));
+        row.extend([size.z, entry.elevation].map(millimetres));
+        row.push(if entry.is_above_storey { "storey" } else { "world Z" }.into());
+        row.extend(opening.obb.center.to_array().map(|part| rounded(part, 3)));
+        let ids: Vec<&str> = opening.services.iter().map(|&id| building.facts(id).id.as_str()).collect();
+        let services = [entry.services_in_words(building, Units::Millimetres), entry.systems(building), ids.join(" ")];
+        row.extend(services.map(|words| text(&words)));
+        row.push(if opening.cover == Cover::None { "" } else { opening.cover.name() }.into());
+        row
+    });
     table(HEADER, rows)
 }
 

@@ -24,6 +24,7 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
             "number": record.number, "status": record.status.name(), "kind": record.kind.name(), "size": Units::Millimetres.show(record.size),
             "approximate": record.approximate, "a": record.a.label(), "b": record.b.label(), "place": place.join(", "), "assignee": record.assignee,
             "due": record.due.map(|due| due.to_string()).unwrap_or_default(), "comments": comments,
+            "nature": record.nature.name(), "why": report.why(record),
         })
     };
     let groups = report.each_group(|index, group| {

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::model::length::Units;
+use crate::model::pair;
 use crate::narrow_phase::Measure;
 use crate::progress::Progress;
 use crate::review::framing::Framing;
@@ -36,6 +37,12 @@ impl<'a> Report<'a> {
         self.clashes.measure(record.both()?)
     }
 
+    /// Why it has its nature. Empty for a clash that is only remembered.
+    pub fn why(&self, record: &Record) -> String {
+        let clash = record.both().and_then(|[a, b]| self.clashes.get(pair(a, b)));
+        clash.map(|clash| clash.judgement.sentence(&self.layout.building)).unwrap_or_default()
+    }
+
     pub fn framing(&self, record: &Record) -> Framing {
         Framing::of(self.layout, self.clashes, record)
     }
@@ -54,9 +61,10 @@ impl<'a> Report<'a> {
     }
 
     pub fn title(&self, group: &'a Group) -> String {
-        match group.records.len() {
-            1 => format!("#{} {}", self.leader(group).number, group.title),
-            count => format!("{} ({})", group.title, counted(count, "clash")),
+        match (group.issue, group.records.len()) {
+            (Some(issue), count) => format!("Issue {issue}: {} ({})", group.title, counted(count, "clash")),
+            (None, 1) => format!("#{} {}", self.leader(group).number, group.title),
+            (None, count) => format!("{} ({})", group.title, counted(count, "clash")),
         }
     }
 

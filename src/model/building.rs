@@ -4,8 +4,8 @@ use super::classify::{self, Evidence};
 use super::floors::{Floor, Floors};
 use super::joints::{self, Joints};
 use super::{
-    Addition, ChosenTrades, Class, Element, ElementId, Facts, File, Model, Pair, Placement, Placing, Role, Storey,
-    Trade, adrift,
+    Addition, ChosenTrades, Class, Construct, Element, ElementId, Facts, File, Model, Pair, Placement, Placing,
+    Provision, Role, Side, Storey, Trade, adrift,
 };
 use crate::geometry::lines::closest_on_segment;
 use crate::geometry::{Aabb, Pose, Solid, Vec3};
@@ -26,6 +26,9 @@ pub struct Building {
     pub floors: Arc<Floors>,
     /// By file, the bounds of its loaded elements.
     extents: Vec<Aabb>,
+    /// By file, what an element is likely to be when nothing else says.
+    usual_sides: Vec<Side>,
+    provisions: Arc<Vec<Provision>>,
     /// The models that meet no other, and that nobody has placed or confirmed.
     adrift: Vec<u32>,
     chosen_trades: Arc<ChosenTrades>,
@@ -58,7 +61,8 @@ impl Building {
         for (file, solids) in files {
             let own = Evidence::in_file(&file);
             let elements = elements_of(&file, building.files.len() as u32, solids, &own);
-            building.push_file(file, Aabb::of_boxes(elements.iter().map(|element| element.solid.obb.aabb())));
+            Arc::make_mut(&mut building.provisions).extend(Provision::all_in(building.files.len() as u32, &file));
+            building.push_file(file, &elements);
             building.loaded_mut().extend(elements);
             evidence.extend(own);
         }
@@ -113,10 +117,11 @@ impl Building {
         self.chosen_trades = Arc::new(chosen);
     }
 
-    fn push_file(&mut self, file: File, extent: Aabb) {
+    fn push_file(&mut self, file: File, elements: &[Element]) {
+        self.usual_sides.push(if file.is_typed() { Side::Unknown } else { Side::usual_among(elements) });
         self.file_starts.push(self.loaded.len());
         self.files.push(Arc::new(file));
-        self.extents.push(extent);
+        self.extents.push(Aabb::of_boxes(elements.iter().map(|element| element.solid.obb.aabb())));
     }
 
     /// For finishing the elements while the building is being made.
@@ -127,7 +132,7 @@ impl Building {
     /// The index of the file for boxes that are drawn here, which is made if there is none.
     pub fn typed_file(&mut self) -> u32 {
         if !self.files.iter().any(|file| file.is_typed()) {
-            self.push_file(File::typed(PathBuf::new(), Model::default()), Aabb::EMPTY);
+            self.push_file(File::typed(PathBuf::new(), Model::default()), &[]);
         }
         self.files.iter().take_while(|file| !file.is_typed()).count() as u32
     }
@@ -191,6 +196,14 @@ impl Building {
             return &self.addition(id).class;
         }
         &self.file(id).model.classes[self.facts(id).class as usize]
+    }
+
+    pub(super) fn usual_side(&self, id: ElementId) -> Side {
+        self.usual_sides[self.element(id).file as usize]
+    }
+
+    pub fn provisions(&self) -> &[Provision] {
+        &self.provisions
     }
 
     pub fn same_class(&self, [a, b]: [ElementId; 2]) -> bool {
@@ -386,10 +399,12 @@ impl Building {
 /// A file's elements, each with its role and with the trade that it has until its joints are known.
 fn elements_of(file: &File, index: u32, solids: Vec<Solid>, evidence: &[Evidence]) -> Vec<Element> {
     let usual = classify::usual_trade(file, evidence);
+    let constructs: Vec<Construct> = file.model.classes.iter().map(Construct::of_class).collect();
     let element = |((solid, facts), evidence): ((Solid, &Facts), &Evidence)| {
         let role =
             if solid.is_zone() { Role::Other } else { Role::of(&file.model.classes[facts.class as usize], facts) };
-        Element::new(index, solid, role, evidence.trade().unwrap_or(usual))
+        let construct = constructs[facts.class as usize].refined(facts, &solid);
+        Element::new(index, solid, role, evidence.trade().unwrap_or(usual), construct)
     };
     solids.into_par_iter().zip(&file.model.facts).zip(evidence).map(element).collect()
 }

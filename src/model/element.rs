@@ -2,7 +2,7 @@
 
 use super::classify::Evidence;
 use super::spine::settle_spine;
-use super::{Class, ElementId, Facts, Role, Spine, Trade};
+use super::{Class, Construct, ElementId, Facts, Role, Spine, Trade};
 use crate::geometry::Solid;
 
 #[derive(Clone, Debug)]
@@ -15,6 +15,7 @@ pub struct Element {
     /// What its trade is when the user has set none.
     pub judged_trade: Trade,
     pub role: Role,
+    pub construct: Construct,
     pub spine: Option<Spine>,
     /// For insulation, what it covers.
     pub host: Option<ElementId>,
@@ -22,8 +23,8 @@ pub struct Element {
 
 impl Element {
     /// An element whose joints are not yet known, so that it has no spine and no host.
-    pub(super) fn new(file: u32, solid: Solid, role: Role, trade: Trade) -> Self {
-        Self { file, solid, trade, judged_trade: trade, role, spine: None, host: None }
+    pub(super) fn new(file: u32, solid: Solid, role: Role, trade: Trade, construct: Construct) -> Self {
+        Self { file, solid, trade, judged_trade: trade, role, construct, spine: None, host: None }
     }
 }
 
@@ -38,7 +39,8 @@ pub struct Addition {
 impl Addition {
     pub fn new(file: u32, facts: Facts, class: Class, solid: Solid) -> Self {
         let trade = Evidence::of(&class, &facts).trade().unwrap_or(Trade::Other);
-        let mut element = Element::new(file, solid, Role::of(&class, &facts), trade);
+        let construct = Construct::of_class(&class).refined(&facts, &solid);
+        let mut element = Element::new(file, solid, Role::of(&class, &facts), trade, construct);
         settle_spine(&mut element, &[]);
         Self { element, facts, class }
     }

@@ -1,6 +1,6 @@
 //! What one file says about its elements. Lengths are metres in the file's own coordinates.
 
-use super::{Georeference, Service};
+use super::{Georeference, RawProvision, Service};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -22,6 +22,7 @@ pub struct Model {
     /// By entity, the GlobalIds of the elements that it is a part of.
     pub wholes: BTreeMap<u32, Vec<String>>,
     pub georeference: Georeference,
+    pub provisions: Vec<RawProvision>,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
 }

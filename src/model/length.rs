@@ -144,6 +144,12 @@ impl Units {
         }
     }
 
+    /// `400 × 300`, or with no height `Ø200`. Sizes in millimetres go without their unit, as on a drawing.
+    pub fn show_section(self, width: f64, height: Option<f64>) -> String {
+        let show = |size: f64| if self == Self::Millimetres { rounded(size * 1000.0, 0) } else { self.show(size) };
+        height.map_or_else(|| format!("Ø{}", show(width)), |height| format!("{} × {}", show(width), show(height)))
+    }
+
     /// A move in words, such as `up 300 mm, +X 200 mm`.
     pub fn show_move(self, by: Vec3) -> String {
         let parts = [(by.z, "up", "down"), (by.x, "+X", "−X"), (by.y, "+Y", "−Y")];

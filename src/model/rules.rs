@@ -2,7 +2,7 @@
 
 pub use super::set::Set;
 
-use super::{Building, ElementId, Facts, Role};
+use super::{Building, ElementId, Facts, FamilyNature, Nature, OpeningRules, Role};
 use crate::narrow_phase::Limits;
 use serde::{Deserialize, Serialize};
 
@@ -16,9 +16,27 @@ pub struct Rules {
     /// With none, everything is checked against everything.
     pub rules: Vec<Rule>,
     pub ignore: IgnoreRules,
+    pub natures: Vec<FamilyNature>,
+    pub openings: OpeningRules,
 }
 
 impl Rules {
+    /// Whether the two find the same clashes, whatever they make of them.
+    pub fn checks_as(&self, other: &Self) -> bool {
+        (self.limits, &self.rules, self.ignore) == (other.limits, &other.rules, other.ignore)
+    }
+
+    /// The nature that the user has set for two families.
+    pub fn nature_of(&self, families: [&str; 2]) -> Option<Nature> {
+        self.natures.iter().rev().find(|set| set.is_for(families)).map(|set| set.nature)
+    }
+
+    /// `None` leaves their clashes to be judged again.
+    pub fn set_nature(&mut self, families: [&str; 2], nature: Option<Nature>) {
+        self.natures.retain(|set| !set.is_for(families));
+        self.natures.extend(nature.map(|nature| FamilyNature { families: families.map(String::from), nature }));
+    }
+
     pub fn has_clearance(&self) -> bool {
         self.rules
             .iter()

@@ -53,6 +53,11 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// The same tolerance, with no clearance.
+    pub fn touching(self) -> Self {
+        Self { clearance: 0.0, ..self }
+    }
+
     /// The depth above which a pair is hard.
     fn hard_above(&self) -> f64 {
         self.tolerance + AT_LIMIT

@@ -1,6 +1,9 @@
 //! Gathering clashes into the decisions that they call for.
 
-use super::{Identity, Ledger, Record};
+use super::headline::headline;
+use super::severity::severity;
+use super::{Identity, Ledger, Record, Status};
+use crate::model::length::Units;
 use crate::model::{Building, ElementId};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -10,6 +13,8 @@ use serde::{Deserialize, Serialize};
 pub enum Grouping {
     #[default]
     None,
+    /// The conflicts that one decision would settle. Clashes of other natures stay alone.
+    Issue,
     /// One run against one obstacle.
     Cause,
     /// One run against every obstacle of one class.
@@ -23,24 +28,35 @@ pub enum Grouping {
 }
 
 impl Grouping {
-    pub const ALL: [Self; 7] =
-        [Self::None, Self::Cause, Self::Run, Self::Families, Self::Element, Self::Storey, Self::Hand];
+    pub const ALL: [Self; 8] =
+        [Self::None, Self::Issue, Self::Cause, Self::Run, Self::Families, Self::Element, Self::Storey, Self::Hand];
 
     pub fn name(self) -> &'static str {
-        ["none", "cause", "run", "families", "element", "storey", "hand"][self as usize]
+        ["none", "issue", "cause", "run", "families", "element", "storey", "hand"][self as usize]
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Group {
     pub title: String,
+    /// Its number, if it is an issue.
+    pub issue: Option<u32>,
+    /// Someone has named it.
+    pub is_by_hand: bool,
     /// Indices into [`Ledger::records`]. Never empty.
     pub records: Vec<usize>,
+}
+
+impl Group {
+    pub fn members<'a>(&self, ledger: &'a Ledger) -> impl Iterator<Item = &'a Record> {
+        self.records.iter().map(|&index| &ledger.records[index])
+    }
 }
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key<'a> {
     Alone(usize),
+    Issue(u32),
     Named(&'a str),
     Element(ElementId),
     Cause([Whole; 2]),
@@ -108,7 +124,13 @@ pub fn group(
             _ => pair_title(record),
         };
         let place = places.get(&key).copied().unwrap_or_else(|| {
-            groups.push(Group { title: title(), records: Vec::new() });
+            let issue = if let Key::Issue(number) = key { Some(number) } else { None };
+            groups.push(Group {
+                title: title(),
+                issue,
+                is_by_hand: grouping != Grouping::None && !record.group.is_empty(),
+                records: Vec::new(),
+            });
             groups.len() - 1
         });
         places.insert(key, place);
@@ -122,7 +144,18 @@ pub fn group(
             }
         }
     }
+    for group in groups.iter_mut().filter(|group| group.issue.is_some()) {
+        group.title = headline(building, &Vec::from_iter(group.members(ledger)), Units::Millimetres);
+    }
     groups
+}
+
+/// Those that are all resolved or missing go last.
+pub fn sort_worst_first(groups: &mut [Group], ledger: &Ledger, building: &Building) {
+    groups.sort_by_cached_key(|group| {
+        let is_over = group.members(ledger).all(|record| matches!(record.status, Status::Resolved | Status::Missing));
+        (is_over, std::cmp::Reverse(severity(building, group.members(ledger)).to_bits()), group.issue)
+    });
 }
 
 fn pair_title(record: &Record) -> String {
@@ -133,6 +166,7 @@ fn key<'a>(building: &'a Building, index: usize, record: &'a Record, grouping: G
     match (grouping, record.both()) {
         (Grouping::None, _) => Key::Alone(index),
         _ if grouping == Grouping::Hand || !record.group.is_empty() => Key::Named(&record.group),
+        (Grouping::Issue, _) => record.issue_now().map_or(Key::Alone(index), Key::Issue),
         (Grouping::Storey, _) => Key::Named(storey(building, record)),
         (Grouping::Element, Some([a, _])) => Key::Element(a),
         (Grouping::Families, _) => {

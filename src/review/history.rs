@@ -2,6 +2,7 @@
 
 use super::comment::is_default;
 use super::status::Status;
+use crate::model::Nature;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,8 @@ pub enum Choice {
     Assignee(String),
     Due(Option<Date>),
     Group(String),
+    /// `None` leaves it to be judged.
+    Nature(Option<Nature>),
     /// The comment of this date was taken back.
     Withdrawn(Timestamp),
 }
@@ -27,7 +30,7 @@ impl Choice {
     pub fn is_blank(&self) -> bool {
         match self {
             Self::Assignee(text) | Self::Group(text) => text.is_empty(),
-            _ => matches!(self, Self::Status(Status::New) | Self::Due(None)),
+            _ => matches!(self, Self::Status(Status::New) | Self::Due(None) | Self::Nature(None)),
         }
     }
 }
@@ -42,6 +45,8 @@ impl std::fmt::Display for Choice {
             Self::Due(Some(date)) => write!(f, "due {date}"),
             Self::Group(name) if name.is_empty() => write!(f, "in no group"),
             Self::Group(name) => write!(f, "in the group {name}"),
+            Self::Nature(None) => write!(f, "its nature left to Plenum"),
+            Self::Nature(Some(nature)) => write!(f, "its nature set to {}", nature.name()),
             Self::Withdrawn(_) => write!(f, "a comment taken back"),
         }
     }

@@ -4,10 +4,10 @@ use super::comment::this_second;
 use super::finder::Finder;
 use super::history::{Cause, Choice, Entry};
 use super::rounds::{Revision, Round, Summary};
-use super::{Identity, Record, Status, Topic, succession};
+use super::{Identity, Record, Status, Topic, issues, succession};
 use crate::geometry::{Pose, Solid};
 use crate::model::length::round_to;
-use crate::model::{Building, Edit, ElementId, Pair, pair};
+use crate::model::{Building, Edit, ElementId, Nature, Pair, pair};
 use crate::narrow_phase::{self, Kind, Limits};
 use crate::scene::{Clash, Clashes, Layout};
 use bevy_ecs::prelude::Resource;
@@ -27,6 +27,8 @@ pub struct Ledger {
     pub records: Vec<Record>,
     /// Numbers up to this one are spent.
     pub last_number: u32,
+    /// The same for issues.
+    pub last_issue: u32,
     pub topics: Vec<Topic>,
     /// Oldest first.
     pub rounds: Vec<Round>,
@@ -58,7 +60,8 @@ impl Ledger {
             record.identify(a.unwrap_or_else(|| record.a.clone()), b.unwrap_or_else(|| record.b.clone()));
         }
         let last_number = records.last().map_or(0, |record| record.number);
-        Self { records, last_number, by_pair, ..Self::default() }
+        let last_issue = records.iter().filter_map(|record| record.issue).max().unwrap_or_default();
+        Self { records, last_number, last_issue, by_pair, ..Self::default() }
     }
 
     /// When a clash was first found: in a round of exports, or else at the start.
@@ -88,12 +91,18 @@ impl Ledger {
         approved.filter_map(|(_, record)| record.both()).map(|[a, b]| pair(a, b)).collect()
     }
 
-    /// Numbers new clashes and sets the automatic statuses. No verdict may be pending.
+    pub fn overruled_pairs(&self) -> FxHashMap<Pair, Nature> {
+        let set = self.records.iter().filter_map(|record| record.both().zip(record.overruled));
+        set.map(|([a, b], nature)| (pair(a, b), nature)).collect()
+    }
+
+    /// Numbers new clashes and issues, and sets the automatic statuses. No verdict may be pending.
     pub fn sync(&mut self, layout: &Layout, clashes: &Clashes) {
         self.add_records(&layout.building, clashes.iter());
         for record in &mut self.records {
             follow(record, layout, clashes);
         }
+        issues::number_new(&mut self.records, &layout.building, &mut self.last_issue);
     }
 
     /// The same, when nothing but these elements and their clashes has changed since the last time.
@@ -104,6 +113,7 @@ impl Ledger {
         {
             follow(record, layout, clashes);
         }
+        issues::number_new(&mut self.records, &layout.building, &mut self.last_issue);
     }
 
     /// Gives a record to each of these clashes that has none.
@@ -157,6 +167,7 @@ impl Ledger {
             };
         }
         self.sync(layout, clashes);
+        issues::regroup(&mut self.records, &layout.building, &mut self.last_issue);
         for (index, record) in self.records.iter_mut().enumerate().filter(|(_, record)| !record.dormant) {
             let saved = revision.saved.get(index);
             round.count(record, saved);
@@ -264,6 +275,7 @@ fn follow_clash(record: &mut Record, both: [ElementId; 2], clash: &Clash, layout
         record.limits = limits;
         record.in_files = None;
     }
+    record.nature = clash.nature();
     layout.checker.rule_name(clash.finding.rule).clone_into(&mut record.rule);
 
     let is_edited = both.iter().any(|&id| layout.edit(id) != Edit::NONE);

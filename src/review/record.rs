@@ -7,7 +7,7 @@ use super::status::Status;
 use super::topic::Details;
 use super::viewpoint::Viewpoint;
 use crate::geometry::Aabb;
-use crate::model::ElementId;
+use crate::model::{ElementId, Nature};
 use crate::narrow_phase::Kind;
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -31,6 +31,15 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "is_default")]
     pub was: Option<Status>,
     pub kind: Kind,
+    /// When it was last seen.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub nature: Nature,
+    /// The nature that the user has given it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overruled: Option<Nature>,
+    /// The issue that it is in whenever it is a conflict.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub issue: Option<u32>,
     pub a: Identity,
     pub b: Identity,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -46,6 +55,9 @@ pub struct Record {
     /// The point that was approved, once `point` has become another.
     #[serde(default, skip_serializing_if = "is_default")]
     pub approved_at: Option<[f64; 3]>,
+    /// The nature that was approved, unless it was conflict.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub approved_nature: Nature,
     /// It exists only because of a proposal.
     #[serde(default, skip_serializing_if = "is_default")]
     pub made_here: bool,
@@ -91,6 +103,9 @@ impl Record {
             status: Status::New,
             was: None,
             kind,
+            nature: Nature::Conflict,
+            overruled: None,
+            issue: None,
             point: a.bounds.map_or([0.0; 3], |bounds| Identity::unflatten(&bounds).center().to_array()),
             a,
             b,
@@ -99,6 +114,7 @@ impl Record {
             size: UNMEASURED,
             approved_as: None,
             approved_at: None,
+            approved_nature: Nature::Conflict,
             made_here: false,
             group: String::new(),
             assignee: String::new(),
@@ -117,6 +133,11 @@ impl Record {
 
     pub fn both(&self) -> Option<[ElementId; 2]> {
         Some([self.elements[0]?, self.elements[1]?])
+    }
+
+    /// The number of its issue, if it is a conflict.
+    pub fn issue_now(&self) -> Option<u32> {
+        self.issue.filter(|_| self.nature == Nature::Conflict)
     }
 
     /// Stays the same for good, whatever happens to the elements' ids.
@@ -145,12 +166,13 @@ impl Record {
     }
 
     /// The value of each thing that can be decided.
-    pub fn choices(&self) -> [Choice; 4] {
+    pub fn choices(&self) -> [Choice; 5] {
         [
             Choice::Status(self.own_status()),
             Choice::Assignee(self.assignee.clone()),
             Choice::Due(self.due),
             Choice::Group(self.group.clone()),
+            Choice::Nature(self.overruled),
         ]
     }
 
@@ -161,6 +183,7 @@ impl Record {
             Choice::Assignee(name) => self.assignee = name,
             Choice::Due(date) => self.due = date,
             Choice::Group(name) => self.group = name,
+            Choice::Nature(nature) => self.overruled = nature,
             Choice::Withdrawn(_) => {}
         }
     }
@@ -170,6 +193,7 @@ impl Record {
         self.was = None;
         self.approved_as = (status == Status::Approved).then_some((self.kind, self.size));
         self.approved_at = None;
+        self.approved_nature = if status == Status::Approved { self.nature } else { Nature::Conflict };
     }
 
     /// Makes a decision and notes it in the history. Returns whether it changed anything.
@@ -229,8 +253,12 @@ impl Record {
         self.was = automatic.map(|_| own);
     }
 
-    /// Whether it is approved, but now clearly worse than what was approved, or hard where it was only too close.
+    /// Whether it is approved, but now clearly worse than what was approved, hard where it was only too close,
+    /// or a conflict where it was none.
     pub fn has_outgrown_approval(&self) -> bool {
+        if self.nature == Nature::Conflict && self.approved_nature != Nature::Conflict {
+            return true;
+        }
         self.approved_as.is_some_and(|(kind, size)| {
             let worse_by = if self.kind == Kind::Clearance { size - self.size } else { self.size - size };
             if kind == self.kind { worse_by > (size * GROWTH_SHARE).max(LEAST_GROWTH) } else { kind == Kind::Clearance }

@@ -1,8 +1,9 @@
 //! The clashes that exist right now.
 
+use super::nature::Judgement;
 use crate::model::checker::Finding;
 use crate::model::rules::Ignore;
-use crate::model::{ElementId, Pair, pair};
+use crate::model::{ElementId, Nature, Pair, pair};
 use crate::narrow_phase::{Kind, Measure};
 use crate::words::grouped;
 use bevy_ecs::prelude::*;
@@ -15,6 +16,7 @@ const MAX_CLASHES: usize = 1_000_000;
 #[derive(Clone, Debug)]
 pub struct Clash {
     pub finding: Finding,
+    pub judgement: Judgement,
     /// Follows the verdict. A is the element with the lower id.
     pub measure: Option<Measure>,
 }
@@ -22,6 +24,10 @@ pub struct Clash {
 impl Clash {
     pub fn kind(&self) -> Kind {
         self.finding.verdict.kind
+    }
+
+    pub fn nature(&self) -> Nature {
+        self.judgement.reason.nature()
     }
 }
 
@@ -36,7 +42,12 @@ pub struct Clashes {
     previous: FxHashMap<Pair, Clash>,
     /// Elements whose clashes have changed since the highlight stage last ran.
     touched: Vec<ElementId>,
+    /// By element, the clashes of others whose natures rest on it. Some may have gone since.
+    resting: FxHashMap<ElementId, SmallVec<[Pair; 2]>>,
+    /// Clashes whose natures are to be judged again.
+    doubts: Vec<Pair>,
     kind_counts: [usize; 3],
+    nature_counts: [usize; Nature::ALL.len()],
     dropped_counts: [usize; 4],
     overflowed: bool,
     /// Why the broad phase has left some pairs out.
@@ -54,6 +65,10 @@ impl Clashes {
 
     pub fn count(&self, kind: Kind) -> usize {
         self.kind_counts[kind as usize]
+    }
+
+    pub fn count_of(&self, nature: Nature) -> usize {
+        self.nature_counts[nature as usize]
     }
 
     /// How many pairs would be clashes but for this ignore rule.
@@ -112,37 +127,83 @@ impl Clashes {
         self.left_out.clone().into_iter().chain(overflow)
     }
 
-    pub(super) fn insert(&mut self, [a, b]: Pair, finding: Finding) {
+    pub(super) fn insert(&mut self, both: Pair, finding: Finding, judgement: Judgement) {
         if self.live.len() >= MAX_CLASHES {
             self.overflowed = true;
             return;
         }
+        self.introduce(both);
+        self.note_witnesses(both, &judgement);
+        let measure =
+            self.previous.remove(&both).filter(|old| old.kind() == finding.verdict.kind).and_then(|old| old.measure);
+        self.kind_counts[finding.verdict.kind as usize] += 1;
+        self.nature_counts[judgement.reason.nature() as usize] += 1;
+        self.live.insert(both, Clash { finding, judgement, measure });
+        self.unmeasured.extend(measure.is_none().then_some(both));
+        self.touched.extend(both);
+    }
+
+    pub(super) fn insert_dropped(&mut self, both: Pair, rule: Ignore) {
+        self.introduce(both);
+        self.dropped.insert(both, rule);
+        self.dropped_counts[rule as usize] += 1;
+    }
+
+    fn introduce(&mut self, [a, b]: Pair) {
         self.partners.entry(a).or_default().push(b);
         self.partners.entry(b).or_default().push(a);
-        if let Some(rule) = finding.dropped_by {
-            self.dropped.insert([a, b], rule);
-            self.dropped_counts[rule as usize] += 1;
-        } else {
-            let measure = self
-                .previous
-                .remove(&[a, b])
-                .filter(|old| old.kind() == finding.verdict.kind)
-                .and_then(|old| old.measure);
-            self.live.insert([a, b], Clash { finding, measure });
-            self.kind_counts[finding.verdict.kind as usize] += 1;
-            self.unmeasured.extend(measure.is_none().then_some([a, b]));
-            self.touched.extend([a, b]);
+    }
+
+    fn note_witnesses(&mut self, both: Pair, judgement: &Judgement) {
+        for &witness in &judgement.rests_on {
+            let known = self.resting.entry(witness).or_default();
+            if !known.contains(&both) {
+                known.push(both);
+            }
         }
+    }
+
+    pub(super) fn set_judgement(&mut self, both: Pair, judgement: Judgement) {
+        self.note_witnesses(both, &judgement);
+        let Some(clash) = self.live.get_mut(&both) else { return };
+        if clash.judgement.reason != judgement.reason {
+            self.nature_counts[clash.nature() as usize] -= 1;
+            self.nature_counts[judgement.reason.nature() as usize] += 1;
+            self.touched.extend(both);
+        }
+        clash.judgement = judgement;
+    }
+
+    pub(super) fn resting_on(&self, id: ElementId) -> impl Iterator<Item = Pair> {
+        self.resting.get(&id).into_iter().flatten().copied()
+    }
+
+    pub(super) fn doubt(&mut self, pairs: Vec<Pair>) {
+        self.doubts.extend(pairs);
+    }
+
+    pub(super) fn doubt_all(&mut self) {
+        self.doubts.extend(self.live.keys());
+    }
+
+    pub(super) fn has_doubts(&self) -> bool {
+        !self.doubts.is_empty()
+    }
+
+    pub(super) fn take_doubts(&mut self) -> Vec<Pair> {
+        std::mem::take(&mut self.doubts)
     }
 
     /// Drops all that is known about an element's pairs.
     pub(super) fn forget(&mut self, id: ElementId) {
         self.previous = FxHashMap::default();
         self.touched.push(id);
+        self.doubts.extend(self.resting.remove(&id).into_iter().flatten());
         for other in self.partners.remove(&id).into_iter().flatten() {
             self.partners.entry(other).or_default().retain(|partner| *partner != id);
             if let Some(clash) = self.live.remove(&pair(id, other)) {
                 self.kind_counts[clash.kind() as usize] -= 1;
+                self.nature_counts[clash.nature() as usize] -= 1;
                 self.touched.push(other);
             } else if let Some(rule) = self.dropped.remove(&pair(id, other)) {
                 self.dropped_counts[rule as usize] -= 1;

@@ -131,6 +131,10 @@ pub(super) fn follow_layout(
         send.rebuilt.write(Rebuilt);
     }
     clashes.bypass_change_detection().touch(news.accepted);
+    clashes.bypass_change_detection().doubt(news.overruled);
+    if news.natures {
+        clashes.doubt_all();
+    }
     for id in news.edited {
         let solid = layout.solid(id);
         match (elements.entity(id), layout.is_present(id)) {

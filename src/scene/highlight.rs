@@ -1,11 +1,11 @@
 //! The highlight stage: marks the elements whose clashes changed.
 
-use super::clashes::Clashes;
+use super::clashes::{Clash, Clashes};
 use super::entities::Elements;
 use super::layout::Layout;
 use super::sat::Queue;
 use crate::geometry::Obb;
-use crate::model::ElementId;
+use crate::model::{ElementId, Nature};
 use crate::narrow_phase::Kind;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
@@ -17,17 +17,19 @@ pub enum Highlight {
     None,
     /// It has moved and some of its tests are still to come.
     Pending,
-    Clearance,
     Duplicate,
+    /// These two are conflicts. Clashes of the other natures need nothing moved, and mark nothing.
+    Clearance,
     Hard,
 }
 
-impl From<Kind> for Highlight {
-    fn from(kind: Kind) -> Self {
-        match kind {
-            Kind::Hard => Self::Hard,
-            Kind::Clearance => Self::Clearance,
-            Kind::Duplicate => Self::Duplicate,
+impl From<&Clash> for Highlight {
+    fn from(clash: &Clash) -> Self {
+        match (clash.nature(), clash.kind()) {
+            (Nature::Conflict, Kind::Clearance) => Self::Clearance,
+            (Nature::Conflict, _) => Self::Hard,
+            (Nature::Duplicate, _) => Self::Duplicate,
+            _ => Self::None,
         }
     }
 }
@@ -74,7 +76,7 @@ pub(super) fn highlight_clashes(
         let Some(entity) = elements.entity(id) else { continue };
         let open = clashes.of(id).filter(|(pair, _)| !layout.is_accepted(*pair));
         let waiting = if queue.unsettled.binary_search(&id).is_ok() { Highlight::Pending } else { Highlight::None };
-        let worst = open.map(|(_, clash)| Highlight::from(clash.kind())).fold(waiting, Ord::max);
+        let worst = open.map(|(_, clash)| Highlight::from(clash)).fold(waiting, Ord::max);
         *highlights.get_mut(entity).expect("every element has a highlight") = worst;
     }
     changed.write(ClashesChanged(touched));

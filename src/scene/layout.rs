@@ -6,7 +6,7 @@ use crate::geometry::{Aabb, Solid, Vec3};
 use crate::model::checker::{Checker, Finding};
 use crate::model::joints::Joint;
 use crate::model::rules::Rules;
-use crate::model::{Addition, Building, ChosenTrades, Edit, ElementId, Exchange, Operation, Pair, pair};
+use crate::model::{Addition, Building, ChosenTrades, Edit, ElementId, Exchange, Nature, Operation, Pair, pair};
 use bevy_ecs::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -35,6 +35,10 @@ pub(super) struct News {
     pub edited: Vec<ElementId>,
     /// Elements of clashes that were accepted or reopened.
     pub accepted: Vec<ElementId>,
+    /// Clashes whose natures were set or unset by hand.
+    pub overruled: Vec<Pair>,
+    /// The natures of families have changed.
+    pub natures: bool,
     pub rules: bool,
     /// The loaded elements are other ones, under the same ids.
     pub rebuilt: bool,
@@ -51,6 +55,8 @@ pub struct Layout {
     rejoining: Rejoining,
     /// Clashes that are approved, and so neither highlighted nor in need of a fix.
     accepted: Arc<FxHashSet<Pair>>,
+    /// The natures that the user has set for single clashes.
+    overruled: Arc<FxHashMap<Pair, Nature>>,
     news: News,
 }
 
@@ -132,6 +138,15 @@ impl Layout {
     }
 
     pub fn set_rules(&mut self, rules: Rules) {
+        if rules.checks_as(self.rules()) {
+            self.news.natures |= rules.natures != self.rules().natures;
+            self.checker.rules = rules;
+        } else {
+            self.bind_rules(rules);
+        }
+    }
+
+    fn bind_rules(&mut self, rules: Rules) {
         self.checker = Checker::new(&self.building, rules);
         for (id, _) in self.overlay.iter().filter(|(_, placed)| placed.edit.removed) {
             self.checker.count(id, -1);
@@ -142,15 +157,20 @@ impl Layout {
     /// Takes another edition of the building, in which the same ids mean the same elements, with all the proposals.
     pub fn rebuild(&mut self, building: Building, in_force: &Exchange) {
         let locks = std::mem::take(&mut self.locks);
-        *self = Self { locks, accepted: self.accepted.clone(), ..Self::new(building, self.rules().clone()) };
+        *self = Self {
+            locks,
+            accepted: self.accepted.clone(),
+            overruled: self.overruled.clone(),
+            ..Self::new(building, self.rules().clone())
+        };
         self.carry_out([in_force]);
-        self.news = News { edited: self.building.ids().collect(), accepted: Vec::new(), rules: true, rebuilt: true };
+        self.news = News { edited: self.building.ids().collect(), rules: true, rebuilt: true, ..News::default() };
     }
 
     /// Trades decide which rules hold, and how everything is drawn.
     pub fn choose_trades(&mut self, chosen: ChosenTrades) {
         self.building.choose_trades(chosen);
-        self.set_rules(self.rules().clone());
+        self.bind_rules(self.rules().clone());
         self.news.rebuilt = true;
     }
 
@@ -161,6 +181,11 @@ impl Layout {
     pub fn set_accepted(&mut self, pairs: FxHashSet<Pair>) {
         self.news.accepted.extend(pairs.symmetric_difference(&self.accepted).flatten());
         self.accepted = Arc::new(pairs);
+    }
+
+    pub fn set_overruled(&mut self, natures: FxHashMap<Pair, Nature>) {
+        self.news.overruled.extend(natures.keys().chain(self.overruled.keys()));
+        self.overruled = Arc::new(natures);
     }
 
     pub(super) fn news(&self) -> &News {
@@ -248,6 +273,10 @@ impl Layout {
 
     pub fn accepted(&self) -> &FxHashSet<Pair> {
         &self.accepted
+    }
+
+    pub fn overruled(&self) -> &FxHashMap<Pair, Nature> {
+        &self.overruled
     }
 
     pub fn is_accepted(&self, pair: Pair) -> bool {

@@ -1,8 +1,8 @@
 //! The clash engine as a Bevy plugin: elements are entities with [`Obb`](crate::geometry::Obb) components.
 //!
 //! [`ClashPlugin`] lists its systems. [`Layout`] says where everything should stand, `entities` makes the
-//! entities agree, `sweep_and_prune` finds the pairs that might touch, `sat` tests them, and `highlight`
-//! marks the result. The window adds the plugin to its own app; [`Scene`] is the same with no window.
+//! entities agree, `sweep_and_prune` finds the pairs that might touch, `sat` tests them, `nature`
+//! judges them, and `highlight` marks the result. The window adds the plugin to its own app; [`Scene`] is the same with no window.
 
 mod clashes;
 mod crowding;
@@ -11,6 +11,7 @@ mod handover;
 mod headless;
 mod highlight;
 mod layout;
+pub mod nature;
 mod overlay;
 mod plugin;
 mod rejoining;

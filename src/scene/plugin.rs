@@ -4,6 +4,7 @@ use super::clashes::Clashes;
 use super::entities::{self, Added, Elements, Moved, Rebuilt, Removed, RulesChanged};
 use super::highlight::{self, ClashesChanged};
 use super::layout::Layout;
+use super::nature;
 use super::sat::{self, Budget, Queue, Urgent};
 use super::stats::Stats;
 use super::sweep_and_prune::{self, Broad, Search};
@@ -65,7 +66,7 @@ impl Plugin for ClashPlugin {
             (
                 entities::follow_layout.in_set(Edit),
                 sweep_and_prune::sweep_and_prune.in_set(BroadPhase),
-                (sat::test_candidates, sat::measure_clashes).chain().in_set(NarrowPhase),
+                (sat::test_candidates, nature::judge_again, sat::measure_clashes).chain().in_set(NarrowPhase),
                 highlight::highlight_clashes.in_set(Highlight),
             ),
         );

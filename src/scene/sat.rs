@@ -3,6 +3,7 @@
 use super::clashes::Clashes;
 use super::entities::Solids;
 use super::layout::Layout;
+use super::nature::judge;
 use super::stats::Stats;
 use crate::model::{ElementId, Pair};
 use crate::narrow_phase;
@@ -72,12 +73,13 @@ impl Queue {
 
     pub(super) fn is_busy(&self, layout: &Layout, clashes: &Clashes) -> bool {
         let has_highlights_to_do = clashes.has_touched() || !layout.news().accepted.is_empty();
-        self.is_pending(layout) || clashes.unmeasured() > 0 || has_highlights_to_do
+        let has_natures_to_do = layout.news().natures || !layout.news().overruled.is_empty();
+        self.is_pending(layout) || clashes.unmeasured() > 0 || has_highlights_to_do || has_natures_to_do
     }
 }
 
 /// The SAT system. Each candidate's boxes are tested on their 15 axes, and if none separates them, the
-/// triangles decide. [`narrow_phase::verdict`] does both.
+/// triangles decide. [`narrow_phase::verdict`] does both, and what clashes is given its nature.
 pub(super) fn test_candidates(
     layout: Res<Layout>,
     solids: Solids,
@@ -92,10 +94,14 @@ pub(super) fn test_candidates(
     let started = Instant::now();
     let test = |pair: Pair| {
         let [a, b] = pair.map(|id| solids.get(id));
-        layout.checker.test(&layout.building, pair, [&a, &b], |a, b| layout.joins(a, b))
+        let finding = layout.checker.test(&layout.building, pair, [&a, &b], |a, b| layout.joins(a, b))?;
+        Some(finding.dropped_by.map_or_else(|| Ok((finding, judge(&layout, pair, &finding))), Err))
     };
-    for (pair, finding) in work_until(started + budget.0, &mut queue.pairs, TESTS_ON_THE_SPOT, test) {
-        clashes.insert(pair, finding);
+    for (pair, found) in work_until(started + budget.0, &mut queue.pairs, TESTS_ON_THE_SPOT, test) {
+        match found {
+            Ok((finding, judgement)) => clashes.insert(pair, finding, judgement),
+            Err(rule) => clashes.insert_dropped(pair, rule),
+        }
     }
     stats.narrow += started.elapsed();
 }

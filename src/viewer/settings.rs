@@ -2,6 +2,7 @@
 
 use super::theme;
 use crate::formats::{files, folders, json, writing};
+use crate::model::Nature;
 use crate::model::length::Units;
 use crate::review::groups::Grouping;
 use crate::scene::Stage;
@@ -28,7 +29,8 @@ pub enum SettingsAction {
     Smooth(bool),
     Units(Units),
     Snap(f64),
-    Grouping(Grouping),
+    /// For the list of this nature.
+    Grouping(Option<Nature>, Grouping),
     Author(String),
     Window([u32; 2]),
     Zoom(f32),
@@ -49,7 +51,8 @@ fn act(action: On<SettingsAction>, mut settings: ResMut<Settings>) {
         SettingsAction::Smooth(is_smooth) => settings.smooth = Some(is_smooth),
         SettingsAction::Units(units) => settings.units = units,
         SettingsAction::Snap(step) => settings.snap = step,
-        SettingsAction::Grouping(grouping) => settings.grouping = grouping,
+        SettingsAction::Grouping(Some(Nature::Conflict), grouping) => settings.conflict_grouping = grouping,
+        SettingsAction::Grouping(_, grouping) => settings.grouping = grouping,
         SettingsAction::Author(name) => settings.author = name,
         SettingsAction::Window(size) => settings.window = size,
         SettingsAction::Zoom(factor) => settings.zoom = factor,
@@ -80,6 +83,7 @@ pub fn shows_right(tab: RightTab) -> impl Fn(Res<Settings>) -> bool {
 pub enum LeftTab {
     #[default]
     Clashes,
+    Openings,
     Model,
     Rules,
     Changes,
@@ -108,6 +112,8 @@ pub struct Settings {
     pub smooth: Option<bool>,
     pub statistics: bool,
     pub section_on_step: bool,
+    /// For the list of conflicts, and for the lists of other clashes.
+    pub conflict_grouping: Grouping,
     pub grouping: Grouping,
     pub author: String,
     pub window: [u32; 2],
@@ -133,6 +139,7 @@ impl Default for Settings {
             smooth: None,
             statistics: false,
             section_on_step: false,
+            conflict_grouping: Grouping::Issue,
             grouping: Grouping::default(),
             author: user_name(),
             window: [1280, 720],
@@ -162,6 +169,10 @@ impl Settings {
             path.parent().map(std::fs::create_dir_all);
             writing::write(path, &json::to_bytes(self, 1)).ok();
         }
+    }
+
+    pub fn grouping_for(&self, nature: Option<Nature>) -> Grouping {
+        if nature == Some(Nature::Conflict) { self.conflict_grouping } else { self.grouping }
     }
 
     /// The snap steps to choose from: round numbers in the units that are shown.

@@ -22,6 +22,7 @@ pub const OBSTACLE: Color32 = Color32::from_rgb(176, 182, 192);
 /// An element whose removal is proposed.
 pub const REMOVED: Color32 = DUPLICATE;
 pub const ZONE: Color32 = Color32::from_rgb(64, 176, 190);
+pub const OPENING: Color32 = Color32::from_rgb(70, 214, 200);
 pub const OUTLINE: Color32 = Color32::from_rgb(255, 224, 40);
 pub const AXES: [Color32; 3] =
     [Color32::from_rgb(226, 84, 84), Color32::from_rgb(84, 184, 104), Color32::from_rgb(84, 140, 246)];

@@ -79,7 +79,8 @@ pub fn fact(ui: &mut Ui, name: &str, value: impl Into<String>) {
 pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: T, tabs: &[(T, &str, &str)]) -> Option<T> {
     let mut clicked = None;
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().button_padding.x = 5.5;
         for &(tab, name, tip) in tabs {
             if ui.selectable_label(tab == current, name).on_hover_text(tip).clicked() {
                 clicked = Some(tab);
@@ -205,22 +206,6 @@ pub fn text_in(ui: &Ui, rect: Rect, align: egui::Align, text: impl Into<RichText
     let place = egui::Align2([align, egui::Align::Center]).align_size_within_rect(galley.size(), rect);
     ui.painter().galley(place.min, galley, colour);
     place.width()
-}
-
-/// Paints a [`short_name`] in `rect`. If it does not fit as far as its id, the family before the id is cut short.
-pub fn name_in(ui: &Ui, rect: Rect, name: &str, style: impl Fn(&str) -> RichText, colour: Color32) {
-    let text = egui::WidgetText::from(style(name));
-    let extend = Some(egui::TextWrapMode::Extend);
-    let head = name.split(':').next().unwrap_or(name);
-    let width = |text: egui::WidgetText| text.into_galley(ui, extend, f32::INFINITY, egui::TextStyle::Body).size().x;
-    match head.rsplit_once(' ').filter(|(_, id)| id.parse::<u64>().is_ok() && width(text) > rect.width()) {
-        Some((family, id)) => {
-            let room = rect.with_max_x(rect.max.x - width(style(id).into()) - 4.0);
-            let taken = text_in(ui, room, egui::Align::Min, style(family), colour);
-            text_in(ui, rect.with_min_x(rect.min.x + taken + 3.0), egui::Align::Min, style(id), colour);
-        }
-        None => _ = text_in(ui, rect, egui::Align::Min, style(name), colour),
-    }
 }
 
 /// Paints `right` at the right of `rect`, and as much of `left` as fits before it.

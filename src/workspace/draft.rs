@@ -91,6 +91,12 @@ impl Draft {
         }
         own.frame = own.frame.take().or(other.frame);
         own.last_clash_number = own.last_clash_number.max(other.last_clash_number);
+        own.last_issue_number = own.last_issue_number.max(other.last_issue_number);
+        own.natures
+            .retain(|set| other.natures.iter().all(|new| !new.is_for(set.families.each_ref().map(String::as_str))));
+        own.natures.extend(other.natures);
+        own.opening_oversize = other.opening_oversize.or(own.opening_oversize);
+        own.opening_merge = other.opening_merge.or(own.opening_merge);
         own.tolerance = other.tolerance.or(own.tolerance);
         own.clearance = other.clearance.or(own.clearance);
         own.ignore = other.ignore.or(own.ignore);

@@ -86,6 +86,7 @@ impl Opened {
         });
         let mut ledger = Ledger::of(records, &finder);
         ledger.last_number = ledger.last_number.max(project.last_clash_number);
+        ledger.last_issue = ledger.last_issue.max(project.last_issue_number);
         ledger.topics = std::mem::take(&mut project.topics);
         ledger.rounds = std::mem::take(&mut project.rounds);
         ledger.started = project.started;
@@ -95,6 +96,7 @@ impl Opened {
         traded.choose_trades(chosen);
         let mut layout = Layout::new(traded, project.rule_set());
         layout.locks = locks(&project, &building, &finder);
+        layout.set_overruled(ledger.overruled_pairs());
         let proposals = restored.apply(&mut layout);
         let document = Document {
             path: draft.path,
@@ -135,6 +137,12 @@ impl Opened {
                 self.document.summary = Some(self.ledger.sync_revision(scene.layout(), scene.clashes(), &revision))
             }
             None => self.ledger.sync(scene.layout(), scene.clashes()),
+        }
+        // A new export can pass a record, with the nature that was set for it, to another pair.
+        if self.ledger.overruled_pairs() != *scene.layout().overruled() {
+            scene.app.world_mut().resource_mut::<Layout>().set_overruled(self.ledger.overruled_pairs());
+            scene.settle();
+            self.ledger.sync(scene.layout(), scene.clashes());
         }
         self.scene = SceneData::take(scene.app.world_mut());
         self.scene.layout.set_accepted(self.ledger.approved_pairs());

@@ -61,4 +61,8 @@ fn follow_clashes(
     if approved != *layout.accepted() {
         layout.set_accepted(approved);
     }
+    let overruled = ledger.overruled_pairs();
+    if overruled != *layout.overruled() {
+        layout.set_overruled(overruled);
+    }
 }

@@ -53,6 +53,7 @@ impl Work<'_> {
         };
         project.clashes = self.ledger.records.iter().filter(is_worth_keeping).cloned().collect();
         project.last_clash_number = self.ledger.last_number;
+        project.last_issue_number = self.ledger.last_issue;
         project.topics.clone_from(&self.ledger.topics);
         project.rounds.clone_from(&self.ledger.rounds);
         project.started = self.ledger.started;

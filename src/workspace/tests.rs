@@ -94,10 +94,14 @@ fn the_version_1_fixture_opens_whole() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.plenum");
     let (saved, workspace) = (Project::read(&path).unwrap(), open(&[path]));
     let again = workspace.work().project();
-    // A clash's point is measured afresh, and may be another point of the same overlap.
+    // A clash's point is measured afresh, and may be another point of the same overlap. Its nature is new.
     let without_points = |project: &Project| {
         let mut clashes = serde_json::to_value(&project.clashes).unwrap();
-        clashes.as_array_mut().unwrap().iter_mut().for_each(|clash| clash["point"] = serde_json::Value::Null);
+        for clash in clashes.as_array_mut().unwrap() {
+            for key in ["point", "approved_at", "nature", "issue"] {
+                clash[key] = serde_json::Value::Null;
+            }
+        }
         clashes
     };
     assert_eq!(without_points(&again), without_points(&saved));

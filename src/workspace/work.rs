@@ -125,11 +125,16 @@ impl<'a> Work<'a> {
 
     /// A report on the records at `indices`.
     pub fn report(self, indices: impl IntoIterator<Item = usize>, grouping: Grouping) -> Report<'a> {
+        let mut groups = groups::group(self.ledger, &self.layout.building, indices, grouping);
+        if grouping == Grouping::Issue {
+            groups::sort_worst_first(&mut groups, self.ledger, &self.layout.building);
+            groups.sort_by_key(|group| group.members(self.ledger).all(|record| record.issue_now().is_none()));
+        }
         Report {
             layout: self.layout,
             clashes: self.clashes,
             ledger: self.ledger,
-            groups: groups::group(self.ledger, &self.layout.building, indices, grouping),
+            groups,
             warnings: self.warnings(),
             revision: self.ledger.rounds.last().map(Round::summary),
             most_pictures: usize::MAX,

@@ -35,7 +35,9 @@ fn bad_files_and_a_stack_overflow_in_the_ifc_library_leave_unsaved_work_alone() 
     window.xdo("key n");
     window.xdo("key g");
     window.enter("z-150");
-    std::fs::write(window.path("void.ifc"), include_str!("../fixtures/void.ifc")).unwrap();
+    // Only what follows an alignment goes to the library.
+    let civil = include_str!("../fixtures/void.ifc").replace("#19=IFCLOCALPLACEMENT", "#19=IFCLINEARPLACEMENT");
+    std::fs::write(window.path("void.ifc"), civil).unwrap();
     std::fs::write(window.path("page.ifc"), "<!DOCTYPE html><html>").unwrap();
     for (name, message) in
         [("v*.ifc", "void.ifc: the IFC library ran out of stack"), ("page.ifc", "page.ifc: this is a web page")]

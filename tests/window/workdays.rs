@@ -80,7 +80,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     let mut window = Window::open(&[]);
     window.see("12 clashes");
     window.xdo("key F2");
-    window.see("The extent of every file meets");
+    window.see("The extent of every model meets");
     window.click("Close");
     window.click("Rules");
     window.click("Add a rule");

@@ -34,7 +34,7 @@ pub fn own_topic<'a>(report: &Report<'a>, group: &'a Group, guid: &str, has_snap
             Choice::Status(status) => topic.status = status_word(status).into(),
             Choice::Assignee(name) => topic.assignee = name,
             Choice::Due(date) => topic.due = date,
-            Choice::Group(_) | Choice::Withdrawn(_) => {}
+            Choice::Group(_) | Choice::Nature(_) | Choice::Withdrawn(_) => {}
         }
     }
     for record in records {

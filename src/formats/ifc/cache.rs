@@ -4,7 +4,7 @@ use super::{Loaded, fingerprint};
 use std::path::{Path, PathBuf};
 
 /// Raise this whenever the same file would load differently.
-const FORMAT: u32 = 4;
+const FORMAT: u32 = 5;
 /// The least recently used entries go once the cache is larger than this.
 const MAX_BYTES: u64 = 2 << 30;
 

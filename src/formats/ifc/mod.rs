@@ -26,6 +26,7 @@ mod storeys;
 mod systems;
 mod units;
 mod value;
+pub mod voids;
 pub(super) mod writer;
 
 pub use edit::is_edited_copy;

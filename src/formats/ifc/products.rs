@@ -27,7 +27,9 @@ pub enum Meaning {
     Material,
     Terrain,
     AccessZone,
-    /// A request for an opening, or a boundary between spaces.
+    /// A request for an opening.
+    Provision,
+    /// A boundary between spaces.
     Nothing,
 }
 
@@ -91,7 +93,9 @@ impl<'a> Classes<'a> {
         // A Pset_ProvisionForVoid proves nothing, since Revit gives one to real equipment too.
         if says("CLEARANCE") && is_virtual || says("PROVISIONFORSPACE") {
             Meaning::AccessZone
-        } else if is_virtual || says("PROVISIONFORVOID") {
+        } else if says("PROVISIONFORVOID") {
+            Meaning::Provision
+        } else if is_virtual {
             Meaning::Nothing
         } else if says("TERRAIN") {
             Meaning::Terrain

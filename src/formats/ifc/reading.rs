@@ -12,7 +12,7 @@ use super::step::Step;
 use super::units::Units;
 use crate::geometry::faces::is_only_flat_pieces;
 use crate::geometry::{Quat, Soup, Substance, Vec3};
-use crate::model::Skipped;
+use crate::model::{Model, RawProvision, Skipped};
 use crate::words::counted;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -50,7 +50,8 @@ pub fn read(step: &Step, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, Stri
         Reading { classes: &classes, relations: &relations, turn: site.map_or(Quat::IDENTITY, |site| site.rotation) };
     let mut store = Store::new(Reader::new(placements.clone(), &classes, &relations), reading.turn);
 
-    let products = classes.products();
+    let is_provision = |product: &u32| classes.meaning(&relations, *product) == Meaning::Provision;
+    let (provisions, products): (Vec<u32>, Vec<u32>) = classes.products().into_par_iter().partition(is_provision);
     let mut civil = Vec::new();
     for (index, batch) in products.chunks(BATCH).enumerate() {
         let prepare = |placements: &mut Placements, &product: &u32| {
@@ -78,15 +79,32 @@ pub fn read(step: &Step, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, Stri
     }
 
     let mut loaded = store.finish();
+    for product in provisions {
+        let shape = catch_unwind(AssertUnwindSafe(|| shaper.shape(&mut placements, product))).unwrap_or_default();
+        add_provision(&mut loaded.model, step, product, shape);
+    }
     loaded.model.skipped.extend(step.sequel.map(|line| Skipped {
         id: format!("line {line}"),
         name: "The text after the file's end".into(),
         reason: "more entities follow END-ISO-10303-21, as if two files were pasted together; save each alone".into(),
     }));
-    if loaded.model.facts.is_empty() && loaded.model.skipped.is_empty() {
+    if loaded.model.facts.is_empty() && loaded.model.skipped.is_empty() && loaded.model.provisions.is_empty() {
         return Err("it has no elements with 3D shapes to check; export it again with geometry".into());
     }
     Ok(loaded)
+}
+
+/// One that cannot be made leaves nothing unchecked, so it is only warned of.
+fn add_provision(model: &mut Model, step: &Step, product: u32, shape: ProductShape) {
+    let attributes = step.get(product);
+    let [id, name] = [0, 2].map(|attribute| attributes.at(attribute).text().to_owned());
+    let Soup { vertices, triangles } = shape.body;
+    if triangles.is_empty() {
+        let cause = shape.fault.unwrap_or("it has no body".into());
+        return model.warnings.push(format!("the provision for a void {id} is left out: {cause}"));
+    }
+    let vertices = vertices.into_iter().map(|vertex| vertex.to_array()).collect();
+    model.provisions.push(RawProvision { id, name, vertices, triangles });
 }
 
 impl Reading<'_> {

@@ -15,7 +15,7 @@ use super::{files, json, writing};
 use crate::error::{Error, InFile, Result};
 use crate::model::length::{LONGEST, unit_size};
 use crate::model::rules::{IgnoreRules, MAX_RULES, Rule, Rules, Set};
-use crate::model::{MapConversion, Placement, Trade};
+use crate::model::{FamilyNature, MapConversion, OpeningRules, Placement, Trade};
 use crate::narrow_phase::Limits;
 use crate::review::{Identity, Record, Remembered, Round, Status, Topic};
 use rustc_hash::FxHashSet;
@@ -55,6 +55,12 @@ pub struct Project {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ignore: Option<IgnoreRules>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub natures: Vec<FamilyNature>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening_oversize: Option<Length>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening_merge: Option<Length>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub locked: Vec<Identity>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub trades: Vec<TradeEntry>,
@@ -67,6 +73,7 @@ pub struct Project {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rounds: Vec<Round>,
     pub last_clash_number: u32,
+    pub last_issue_number: u32,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub clashes: Vec<Record>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -197,6 +204,11 @@ impl Project {
                 return Err("a tolerance or clearance is negative".into());
             }
         }
+        for length in [&mut self.opening_oversize, &mut self.opening_merge].into_iter().flatten() {
+            if length.settle(unit)? < 0.0 {
+                return Err("`opening_oversize` or `opening_merge` is negative".into());
+            }
+        }
         if self.rules.len() > MAX_RULES {
             return Err(format!("it has {} rules, and the limit is {MAX_RULES}", self.rules.len()));
         }
@@ -219,8 +231,9 @@ impl Project {
         if let Some(record) = self.clashes.iter().find(|record| !numbers.insert(record.number)) {
             return Err(format!("two clashes have the number {}", record.number));
         }
-        if numbers.into_iter().chain([self.last_clash_number]).any(|number| number > u32::MAX / 2) {
-            return Err("a clash number is too large".into());
+        let issues = self.clashes.iter().filter_map(|record| record.issue).chain([self.last_issue_number]);
+        if numbers.into_iter().chain([self.last_clash_number]).chain(issues).any(|number| number > u32::MAX / 2) {
+            return Err("a clash or issue number is too large".into());
         }
         if self.frame.as_ref().is_some_and(|frame| frame.origin.iter().any(|part| part.abs() > LONGEST)) {
             return Err("the origin of `frame` is too far away".into());
@@ -283,6 +296,7 @@ impl Project {
     pub fn has_decisions(&self) -> bool {
         let has_proposals = !self.moves.is_empty() || !self.proposals.is_empty();
         let is_set_up = !self.trades.is_empty()
+            || !self.natures.is_empty()
             || self.models.iter().any(|model| model.placement.is_some() || model.trade.is_some());
         has_proposals || is_set_up || !self.topics.is_empty() || self.clashes.iter().any(Record::has_decisions)
     }
@@ -304,6 +318,11 @@ impl Project {
             limits,
             rules: self.rules.iter().enumerate().map(rule).collect(),
             ignore: self.ignore.unwrap_or_default(),
+            natures: self.natures.clone(),
+            openings: OpeningRules {
+                oversize: metres(self.opening_oversize).unwrap_or(OpeningRules::default().oversize),
+                merge: metres(self.opening_merge).unwrap_or(OpeningRules::default().merge),
+            },
         }
     }
 
@@ -322,6 +341,9 @@ impl Project {
         self.clearance = Some(Length::Metres(rules.limits.clearance));
         self.rules = rules.rules.iter().map(entry).collect();
         self.ignore = Some(rules.ignore);
+        self.natures.clone_from(&rules.natures);
+        self.opening_oversize = Some(Length::Metres(rules.openings.oversize));
+        self.opening_merge = Some(Length::Metres(rules.openings.merge));
     }
 }
 

@@ -42,6 +42,8 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         ExportBcf3 => commands.trigger(ask_for(Purpose::Bcf(Version::V3_0))),
         ExportHtml => commands.trigger(ask_for(Purpose::Html)),
         ExportCsv => commands.trigger(ask_for(Purpose::Csv)),
+        ExportOpenings => commands.trigger(ask_for(Purpose::OpeningsCsv)),
+        ExportVoids => commands.trigger(ask_for(Purpose::Voids)),
         ExportPicture => commands.trigger(ask_for(Purpose::Picture)),
         ImportBcf => commands.trigger(ask_for(Purpose::ImportBcf)),
         Quit => commands.trigger(DocumentAction::LeaveFor(dialog::Next::Quit)),

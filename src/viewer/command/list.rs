@@ -46,6 +46,12 @@ pub enum Command {
     /// The listed clashes for a spreadsheet
     #[strum(to_string = "Export clashes as CSV…")]
     ExportCsv,
+    /// The schedule of openings, for a spreadsheet
+    #[strum(to_string = "Export openings as CSV…")]
+    ExportOpenings,
+    /// The openings as provisions for voids, for the architect to link in
+    #[strum(to_string = "Export openings as IFC…")]
+    ExportVoids,
     /// A picture of the view
     #[strum(to_string = "Export view as PNG…")]
     ExportPicture,

@@ -64,6 +64,8 @@ impl Menu {
                 Run(ExportBcf3),
                 Run(ExportHtml),
                 Run(ExportCsv),
+                Run(ExportOpenings),
+                Run(ExportVoids),
                 Run(ExportPicture),
                 Line,
                 Run(ImportBcf),

@@ -1,6 +1,7 @@
 //! What the window can ask.
 
 use crate::formats::bcf;
+use crate::review::Status;
 use crate::workspace::{Draft, Side};
 use bevy::ecs::prelude::*;
 use std::path::PathBuf;
@@ -37,6 +38,11 @@ pub enum Dialog {
         draft: Box<Draft>,
         path: PathBuf,
         key: String,
+    },
+    /// A status would go to so many clashes, not all of which are in sight.
+    Decide {
+        status: Status,
+        count: usize,
     },
     Help,
     Coverage,
@@ -96,6 +102,8 @@ pub enum Purpose {
     Bcf(bcf::Version),
     Html,
     Csv,
+    OpeningsCsv,
+    Voids,
     Changes,
     Ifc,
     Picture,
@@ -123,6 +131,8 @@ impl Purpose {
             Self::Bcf(_) => "Export BCF",
             Self::Html => "Export an HTML report",
             Self::Csv => "Export the clashes",
+            Self::OpeningsCsv => "Export the schedule of openings",
+            Self::Voids => "Export the openings as provisions for voids",
             Self::Changes => "Export the change list",
             Self::Picture => "Save the view",
             Self::Ifc => "Choose a folder for the edited copies",
@@ -141,6 +151,8 @@ impl Purpose {
             Self::Bcf(_) => Wanted::NewFile("clashes.bcf"),
             Self::Html => Wanted::NewFile("clashes.html"),
             Self::Csv => Wanted::NewFile("clashes.csv"),
+            Self::OpeningsCsv => Wanted::NewFile("openings.csv"),
+            Self::Voids => Wanted::NewFile("voids.ifc"),
             Self::Changes => Wanted::NewFile("changes.csv"),
             Self::Picture => Wanted::NewFile("view.png"),
             Self::Ifc => Wanted::Folder,

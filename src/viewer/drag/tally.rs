@@ -1,11 +1,12 @@
 //! What a drag does to the clashes of what it moves.
 
 use super::state::Drag;
-use crate::model::{ElementId, Pair};
+use crate::model::{ElementId, Nature, Pair};
 use crate::scene::{Check, Clashes};
 use crate::viewer::notice::Notice;
+use crate::words::counted;
 use bevy::ecs::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 /// It exists from a drag's first preview until the last verdict on its move is in.
@@ -14,15 +15,34 @@ pub struct Tally {
     /// Everything that has moved at any time in this drag.
     pub touched: FxHashSet<ElementId>,
     /// The clashes that those had before.
-    before: FxHashSet<Pair>,
+    before: FxHashMap<Pair, Nature>,
     /// What else there is to say when the drag has ended.
     pub(super) remark: Option<String>,
 }
 
+/// Conflicts, and duplicates too, since a move can make or mend one.
 pub struct Balance {
     pub fixed: usize,
     pub new: Vec<Pair>,
     pub remaining: usize,
+    /// How many penetrations are gone, and how many are new.
+    openings: [usize; 2],
+}
+
+fn needs_mending(nature: Nature) -> bool {
+    matches!(nature, Nature::Conflict | Nature::Duplicate)
+}
+
+impl Balance {
+    /// `None` if it changes no penetration.
+    pub fn openings_in_words(&self) -> Option<String> {
+        match self.openings {
+            [0, 0] => None,
+            [0, new] => Some(format!("{} needed", counted(new, "new opening"))),
+            [gone, 0] => Some(format!("{} no longer needed", counted(gone, "opening"))),
+            [gone, new] => Some(format!("{}, {gone} no longer needed", counted(new, "new opening"))),
+        }
+    }
 }
 
 impl std::fmt::Display for Balance {
@@ -36,15 +56,24 @@ impl Tally {
     pub(super) fn take_in(&mut self, drag: &Drag, clashes: &Clashes) {
         let moving = drag.plan.moved().chain(drag.elements.iter().copied());
         let joining: Vec<ElementId> = moving.filter(|id| !self.touched.contains(id)).collect();
-        let pairs = joining.iter().flat_map(|&id| clashes.of(id)).map(|(pair, _)| pair);
-        self.before.extend(pairs.filter(|pair| pair.iter().all(|id| !self.touched.contains(id))));
+        let pairs = joining.iter().flat_map(|&id| clashes.of(id)).map(|(pair, clash)| (pair, clash.nature()));
+        self.before.extend(pairs.filter(|(pair, _)| pair.iter().all(|id| !self.touched.contains(id))));
         self.touched.extend(joining);
     }
 
     pub fn balance(&self, clashes: &Clashes) -> Balance {
-        let now: BTreeSet<Pair> = self.touched.iter().flat_map(|&id| clashes.of(id)).map(|(pair, _)| pair).collect();
-        let (old, new): (Vec<Pair>, Vec<Pair>) = now.into_iter().partition(|pair| self.before.contains(pair));
-        Balance { fixed: self.before.len() - old.len(), new, remaining: old.len() }
+        let (fixed, new, remaining) = self.compare(clashes, needs_mending);
+        let (gone, fresh, _) = self.compare(clashes, |nature| nature == Nature::Penetration);
+        Balance { fixed, new, remaining, openings: [gone, fresh.len()] }
+    }
+
+    /// Of the clashes whose nature `counts`: how many are gone, those that are new, and how many remain.
+    fn compare(&self, clashes: &Clashes, counts: fn(Nature) -> bool) -> (usize, Vec<Pair>, usize) {
+        let all = self.touched.iter().flat_map(|&id| clashes.of(id));
+        let now: BTreeSet<Pair> = all.filter(|(_, clash)| counts(clash.nature())).map(|(pair, _)| pair).collect();
+        let (old, new): (Vec<Pair>, Vec<Pair>) =
+            now.into_iter().partition(|pair| self.before.get(pair).copied().is_some_and(counts));
+        (self.before.values().filter(|nature| counts(**nature)).count() - old.len(), new, old.len())
     }
 }
 
@@ -55,7 +84,11 @@ pub(super) fn announce(mut commands: Commands, tally: If<Res<Tally>>, drag: Opti
     }
     let balance = tally.balance(&check.clashes);
     let figures = (balance.fixed + balance.new.len() > 0).then(|| format!("{balance}."));
-    let sentences: Vec<String> = figures.into_iter().chain(tally.remark.clone()).collect();
+    let sentences: Vec<String> = figures
+        .into_iter()
+        .chain(balance.openings_in_words().map(|words| words + "."))
+        .chain(tally.remark.clone())
+        .collect();
     if !sentences.is_empty() {
         commands.trigger(Notice::News(sentences.join(" ")));
     }

@@ -1,6 +1,6 @@
 //! The colour of one element.
 
-use crate::model::{ElementId, pair};
+use crate::model::{ElementId, Nature, pair};
 use crate::scene::{Check, Clashes, Highlight, Highlights};
 use crate::viewer::drag::Drag;
 use crate::viewer::selection::Sight;
@@ -12,10 +12,12 @@ use bevy_egui::egui::Color32;
 
 /// A larger selection is coloured in the backdrop, since the foreground is rebuilt at every change.
 pub(super) const MOST_IN_FRONT: usize = 600;
-/// With more clashes than this nearly all of the fabric has one, and tinting it would say nothing.
+/// With more conflicts than this nearly all of the fabric has one, and tinting it would say nothing.
 const MOST_TINTED: usize = 200;
 /// A whole wall in full colour would drown the duct that is the thing to move.
 const FABRIC_TINT: f32 = 0.24;
+/// Only a conflict is strongly coloured.
+const DUPLICATE_TINT: f32 = 0.35;
 
 /// What the colour of every element depends on.
 #[derive(Resource, Default, PartialEq)]
@@ -33,7 +35,8 @@ pub(super) fn choose_scheme(
 ) {
     // The tint waits for a drag and its verdicts, or the whole building could flicker between the two looks.
     let is_settled = drag.is_none() && !check.is_pending();
-    let tints_fabric = if is_settled { check.clashes.len() <= MOST_TINTED } else { scheme.tints_fabric };
+    let tints_fabric =
+        if is_settled { check.clashes.count_of(Nature::Conflict) <= MOST_TINTED } else { scheme.tints_fabric };
     scheme.set_if_neq(Scheme { file_colours: settings.file_colours, highlight: settings.highlight, tints_fabric });
 }
 
@@ -58,6 +61,7 @@ impl Colours<'_, '_> {
             theme::trade(trade)
         };
         match self.signal(id).filter(|_| self.scheme.highlight) {
+            Some(theme::DUPLICATE) => base.lerp_to_gamma(theme::DUPLICATE, DUPLICATE_TINT),
             Some(signal) if !trade.is_fabric() => signal,
             Some(signal) if self.scheme.tints_fabric => base.lerp_to_gamma(signal, FABRIC_TINT),
             _ => base,
@@ -85,8 +89,10 @@ impl Colours<'_, '_> {
 
     /// Whether the element is one of the clash in view, and that clash is gone.
     fn has_cleared(&self, id: ElementId) -> bool {
-        let both = self.sight.clash_in_view().and_then(|record| record.both());
-        let both = both.filter(|&both| !self.sight.layout.building.are_adrift(both));
-        both.is_some_and(|[a, b]| [a, b].contains(&id) && self.clashes.get(pair(a, b)).is_none())
+        let Some(record) = self.sight.clash_in_view() else { return false };
+        let both = record.both().filter(|&both| !self.sight.layout.building.are_adrift(both));
+        let is_gone =
+            |[a, b]: [ElementId; 2]| self.clashes.get(pair(a, b)).is_none_or(|clash| clash.nature() != record.nature);
+        both.is_some_and(|both| both.contains(&id) && is_gone(both))
     }
 }

@@ -1,7 +1,7 @@
 //! Totals over the whole check.
 
 use crate::model::rules::Rules;
-use crate::model::{ElementId, Trade};
+use crate::model::{ElementId, Nature, Trade};
 use crate::review::list::trade_matrix;
 use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;
@@ -12,7 +12,10 @@ use std::collections::BTreeSet;
 /// Figures that take a pass over every clash, and so are kept until the review changes.
 #[derive(Resource, Default)]
 pub struct Overview {
-    pub open: usize,
+    /// How many issues still have a clash.
+    pub issues: usize,
+    /// By nature, how many clashes are still there.
+    pub natures: [usize; Nature::ALL.len()],
     pub approximate: usize,
     /// By file, how many of its elements no rule checks.
     pub outside_rules: Vec<usize>,
@@ -50,8 +53,10 @@ pub(super) fn refresh(project: OpenProject, mut overview: ResMut<Overview>) {
     }
     let storeys = building.files.iter().flat_map(|file| &file.model.storeys);
     let storeys: BTreeSet<_> = storeys.map(|storey| building.floors.sort_key(&storey.name)).collect();
+    let standing = work.ledger.listed().filter(|(_, record)| !record.status.is_gone());
     *overview = Overview {
-        open: work.ledger.open_count(),
+        issues: BTreeSet::from_iter(standing.filter_map(|(_, record)| record.issue_now())).len(),
+        natures: Nature::ALL.map(|nature| work.clashes.count_of(nature)),
         approximate: work.clashes.approximate_count(),
         outside_rules: outside,
         is_complete: work.is_complete(),

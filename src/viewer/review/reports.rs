@@ -28,7 +28,7 @@ pub(super) fn export(
         Purpose::Html => Box::new(html::write),
         _ => return,
     };
-    let grouping = match (&chosen.purpose, settings.grouping) {
+    let grouping = match (&chosen.purpose, settings.grouping_for(list.filter.nature)) {
         (Purpose::Html, Grouping::None) => Grouping::Cause,
         (_, grouping) => grouping,
     };

@@ -1,7 +1,7 @@
 //! The counts at the foot of the window.
 
 use super::controls::Controls;
-use crate::narrow_phase::Kind;
+use crate::model::Nature;
 use crate::scene::Check;
 use crate::viewer::command::Command;
 use crate::viewer::review::Overview;
@@ -43,9 +43,9 @@ fn counts(ui: &mut Ui, check: &Check, overview: &Overview) {
         let doubt = if overview.is_complete { "" } else { " found; the check is incomplete" };
         ui.label(widgets::bold(counted(clashes.len(), "clash") + doubt));
     }
-    for kind in Kind::ALL.into_iter().filter(|&kind| clashes.count(kind) > 0) {
-        let (colour, mark) = theme::kind(kind);
-        widgets::signal(ui, format!("{mark} {} {}", grouped(clashes.count(kind) as u64), kind.name()), colour);
+    let conflicts = clashes.count_of(Nature::Conflict);
+    if conflicts > 0 {
+        widgets::signal(ui, format!("● {}", counted(conflicts, "conflict")), theme::HARD);
     }
 }
 

@@ -17,6 +17,12 @@ pub fn merge(all: Versions<&Project>, leader: Side, judge: &mut Judge, merged: &
             (Some(only), None) | (None, Some(only)) => only.clone(),
             (None, None) => continue,
         };
+        // If both have numbered new issues, ours are numbered again when the project is next opened.
+        let is_free = |issue: &u32| *issue <= all.base.last_issue_number || *issue > all.theirs.last_issue_number;
+        record.issue = versions
+            .theirs
+            .and_then(|theirs| theirs.issue)
+            .or(versions.ours.and_then(|ours| ours.issue).filter(is_free));
         // Their numbers are in the file, and so may already be in someone's report.
         if let Some(ours) = versions.ours {
             record.number = match versions.theirs {
@@ -38,6 +44,7 @@ pub fn merge(all: Versions<&Project>, leader: Side, judge: &mut Judge, merged: &
     }
     merged.clashes.sort_by_key(|record| record.number);
     merged.last_clash_number = last;
+    merged.last_issue_number = all.ours.last_issue_number.max(all.theirs.last_issue_number);
     if leader == Side::Ours {
         let new_numbers: FxHashMap<u32, u32> = renumbered.iter().map(|&[old, new]| (old, new)).collect();
         for round in &mut merged.rounds {
@@ -115,6 +122,7 @@ fn take_choice(record: &mut Record, giver: &Record, choice: Choice) {
     record.set(choice);
     if is_approval {
         record.approved_as = giver.approved_as;
+        record.approved_nature = giver.approved_nature;
         record.approved_at = giver.approved_at.or(Some(giver.point)).filter(|point| *point != record.point);
     }
 }

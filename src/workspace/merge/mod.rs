@@ -12,7 +12,10 @@ pub use three_way::Side;
 use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::project::{ModelEntry, Project, TradeEntry};
+use crate::model::FamilyNature;
+use crate::model::rules::Rules;
 use crate::review::Identity;
+use std::collections::BTreeSet;
 use std::path::Path;
 use three_way::{Judge, Versions};
 
@@ -31,7 +34,7 @@ pub fn merge(base: &Project, ours: &Project, theirs: &Project, prefer: Option<Si
     let mut project = all.side(leader).clone();
 
     project.models = models(all.map(|project| &project.models[..]), leader, &mut judge);
-    project.set_rules(&judge.choose(all.map(Project::rule_set), || "the rules".into()));
+    project.set_rules(&rules(all, &mut judge));
     project.frame = project.frame.or_else(|| all.side(leader.other()).frame.clone());
     project.started = ours.started.into_iter().chain(theirs.started).min();
     project.elements = Vec::new();
@@ -59,6 +62,19 @@ pub fn merge(base: &Project, ours: &Project, theirs: &Project, prefer: Option<Si
         what if what.is_empty() => Ok(Merged { project, renumbered }),
         what => Err(Error::Conflict { path: path.into(), what }),
     }
+}
+
+/// What is checked is one thing. Each pair of families, and the sizing of openings, is another.
+fn rules(all: Versions<&Project>, judge: &mut Judge) -> Rules {
+    let checks = |project: &Project| Rules { natures: Vec::new(), openings: Default::default(), ..project.rule_set() };
+    let mut rules = judge.choose(all.map(checks), || "the rules".into());
+    rules.openings = judge.choose(all.map(|project| project.rule_set().openings), || "the sizing of openings".into());
+    let families = |set: &FamilyNature| BTreeSet::from(set.families.clone());
+    for (families, versions) in all.map(|project| &project.natures[..]).by_key(families) {
+        let what = || format!("the nature of {}", Vec::from_iter(families).join(" with "));
+        rules.natures.extend(judge.choose(versions, what).cloned());
+    }
+    rules
 }
 
 fn models(all: Versions<&[ModelEntry]>, leader: Side, judge: &mut Judge) -> Vec<ModelEntry> {

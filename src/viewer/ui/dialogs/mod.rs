@@ -10,7 +10,8 @@ use super::controls::Controls;
 use crate::progress::Progress;
 use crate::viewer::dialog::{Dialog, DialogAction, Next, PathRequest, Purpose};
 use crate::viewer::document::{DocumentAction, Task};
-use crate::viewer::review::Overview;
+use crate::viewer::review::{Decision, Overview};
+use crate::words::counted;
 use crate::workspace::OpenProject;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Ui};
@@ -71,6 +72,11 @@ pub fn show(
         Dialog::Conflict { what, retry } => decisions::conflict(ui, &controls, what, retry),
         Dialog::Doubts(doubts) => decisions::doubts(ui, &controls, doubts),
         Dialog::Imported { summary, warnings, lines } => decisions::imported(ui, &controls, summary, warnings, lines),
+        Dialog::Decide { status, count } => {
+            let title = format!("Mark {} as {}?", counted(*count, "clash"), status.name());
+            let answers = vec![answer("Mark them all", Decision::Confirmed(*status)), closing("Cancel")];
+            ask(&title, "They are not all in sight. To decide them one by one, unfold them in the list.", answers);
+        }
         Dialog::Help => {
             Modal { title: "Controls", width: 1020.0, answers: vec![closing("Close")] }.show(ui, &controls, help::show)
         }

@@ -1,8 +1,10 @@
 //! The clash in view: its sizes, and the decisions about it and any others chosen with it.
 
-use super::{remedies, thread};
-use crate::model::ElementId;
+use super::{nature, remedies, thread};
+use crate::model::{ElementId, Nature, pair};
 use crate::narrow_phase::{Kind, Measure};
+use crate::review::headline::headline;
+use crate::review::openings::Openings;
 use crate::review::{Choice, Record, groups};
 use crate::scene::Check;
 use crate::viewer::command::Command;
@@ -19,9 +21,16 @@ use bevy_egui::egui::{self, RichText, Ui};
 /// A slab may have thousands. The list has them all.
 const MOST_OF_AN_ELEMENT: usize = 40;
 
-const EMPTY: &str = "Click a clash in the list, or press N, to see it here. Then drag the duct, or its arrows, until the clash is gone.";
+const EMPTY: &str = "Click an issue in the list, or press N, to see it here. Then drag the duct, or its arrows, until the clash is gone.";
 
-pub fn show(InMut(ui): InMut<Ui>, controls: Controls, sight: Sight, check: Check, study: Option<Res<PairStudy>>) {
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    controls: Controls,
+    sight: Sight,
+    check: Check,
+    openings: Res<Openings>,
+    study: Option<Res<PairStudy>>,
+) {
     controls.row_of_buttons(ui, &[Command::Previous, Command::Next]);
     let Some(record) = sight.clash_in_view() else {
         widgets::hint(ui, EMPTY);
@@ -32,22 +41,38 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, sight: Sight, check: Check
     };
     let now = study.as_ref().filter(|study| Some(study.pair) == record.both()).map(|study| &study.explanation);
     let is_adrift = record.both().is_some_and(|both| sight.layout.building.are_adrift(both));
-    let (title, colour) = match now.map(|now| now.kind) {
-        Some(Some(kind)) => (kind.name(), theme::kind(kind).0),
-        Some(None) if is_adrift => ("a model is out of place", theme::CLEARANCE),
-        Some(None) => ("cleared", theme::GOOD),
-        None => (record.status.name(), theme::palette(ui).quiet),
+    let live = record.both().and_then(|[a, b]| check.clashes.get(pair(a, b)));
+    let (title, colour) = match (now.map(|now| now.kind), live.map(|clash| clash.nature())) {
+        (Some(Some(kind)), Some(Nature::Conflict)) => (format!("{} conflict", kind.name()), theme::kind(kind).0),
+        (Some(Some(_)), Some(nature)) => (nature.name().into(), theme::palette(ui).text),
+        (Some(Some(kind)), None) => (kind.name().into(), theme::kind(kind).0),
+        (Some(None), _) if is_adrift => ("a model is out of place".into(), theme::CLEARANCE),
+        (Some(None), _) => ("cleared".into(), theme::GOOD),
+        (None, _) => (record.status.name().into(), theme::palette(ui).quiet),
     };
+    if let Some(number) = record.issue_now() {
+        let members = sight.ledger.listed().map(|(_, other)| other).filter(|other| other.issue_now() == Some(number));
+        let words = headline(&sight.layout.building, &Vec::from_iter(members), controls.units());
+        ui.add(egui::Label::new(widgets::bold(format!("Issue {number}: {words}"))).wrap());
+    }
     widgets::signal(ui, RichText::new(format!("Clash {}: {title}", record.number)).heading(), colour);
+    if let Some(clash) = live {
+        ui.add(egui::Label::new(clash.judgement.sentence(&sight.layout.building)).wrap());
+    }
     sides(ui, &controls, &sight, record);
-    if let Some(now) = now {
-        sizes(ui, &controls, &now.measure);
+    match (record.both().and_then(|both| openings.for_clash(both)), now) {
+        (Some(opening), _) => nature::opening(ui, &controls, &sight.ledger, opening),
+        (None, Some(now)) => {
+            sizes(ui, &controls, &now.measure, live.is_none_or(|clash| clash.nature() == Nature::Conflict))
+        }
+        (None, None) => {}
     }
     place(ui, &controls, record);
     if let Some(id) = sight.selection.single().filter(|_| now.is_some_and(|now| now.kind == Some(Kind::Duplicate))) {
         remedies::for_duplicate(ui, &controls, &check.clashes, id);
     }
     controls.row_of_buttons(ui, &[Command::SuggestMoves, Command::Explain]);
+    nature::overrule(ui, &controls, record, sight.selection.clashes.len());
     let title = match sight.selection.clashes.len() {
         1 => format!("Status: {}", record.status.name()),
         count => format!("Decision for all {}", counted(count, "clash")),
@@ -94,7 +119,7 @@ fn sides(ui: &mut Ui, controls: &Controls, sight: &Sight, record: &Record) {
     }
 }
 
-fn sizes(ui: &mut Ui, controls: &Controls, measure: &Measure) {
+fn sizes(ui: &mut Ui, controls: &Controls, measure: &Measure, must_move: bool) {
     let figures = [
         ("Depth: the least way out", measure.depth()),
         ("Overlap: shared thickness", measure.overlap),
@@ -106,7 +131,7 @@ fn sizes(ui: &mut Ui, controls: &Controls, measure: &Measure) {
             widgets::fact(ui, name, controls.length(size));
         }
     }
-    if let Some(by) = measure.escape.or(measure.out_of_zone) {
+    if let Some(by) = measure.escape.or(measure.out_of_zone).filter(|_| must_move) {
         widgets::fact(ui, "A alone is freed by", controls.units().show_move(by));
     }
     if measure.approximate {

@@ -1,6 +1,7 @@
 //! The two docked panels, and their tabs.
 
 mod fit_map;
+mod nature;
 mod place;
 mod remedies;
 mod thread;
@@ -13,6 +14,7 @@ mod clashes;
 mod element;
 mod fix;
 mod model;
+mod openings;
 mod route;
 mod rules;
 mod shadows;
@@ -25,8 +27,9 @@ use crate::viewer::widgets;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Panel, Ui};
 
-const LEFT_TABS: [(LeftTab, &str, &str); 4] = [
-    (LeftTab::Clashes, "Clashes", "Every clash, to search, filter and group"),
+const LEFT_TABS: [(LeftTab, &str, &str); 5] = [
+    (LeftTab::Clashes, "Clashes", "The issues, and every other clash, to search, filter and group"),
+    (LeftTab::Openings, "Openings", "The openings that runs need in walls, slabs, roofs and ceilings"),
     (LeftTab::Model, "Model", "The elements by file, storey and class"),
     (LeftTab::Rules, "Rules", "What is checked against what, and what is ignored"),
     (LeftTab::Changes, "Changes", "What is proposed here, to take back to the models"),
@@ -59,6 +62,7 @@ fn left_panel(world: &mut World, ui: &mut Ui) {
     ui.separator();
     match tab {
         LeftTab::Clashes => run(world, ui, clashes::show),
+        LeftTab::Openings => run(world, ui, openings::show),
         LeftTab::Model => run(world, ui, model::show),
         LeftTab::Rules => scrolling(ui, tab, |ui| run(world, ui, rules::show)),
         LeftTab::Changes => {

@@ -1,6 +1,7 @@
 //! The 3D view: the renderer's picture, and what is drawn over it. `input` takes the pointer there.
 
 mod handles;
+mod openings;
 mod overlay;
 mod readout;
 
@@ -20,7 +21,7 @@ pub fn show(
     view: Res<View>,
     texture: Option<Res<ViewTexture>>,
     readout: readout::Readout,
-    overlay: overlay::Overlay,
+    (overlay, openings): (overlay::Overlay, openings::DrawnOpenings),
     handles: handles::ShownHandles,
 ) {
     let rect = ui.available_rect_before_wrap();
@@ -43,6 +44,7 @@ pub fn show(
     pen.axis_indicator();
     readout.plates(ui, &pen, &controls);
     handles.keep_clear(&pen);
+    openings.draw(&pen, &controls);
     overlay.draw(&pen, &controls);
     handles.show(ui, &pen, &controls, response.hover_pos());
     readout.unseen(ui, rect);

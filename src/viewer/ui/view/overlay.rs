@@ -4,9 +4,11 @@ use crate::geometry::sweep::Impact;
 use crate::geometry::sweep::volume::SweptVolume;
 use crate::geometry::triangle::area_vector;
 use crate::geometry::{Obb, Solid, Vec3, lines};
-use crate::model::ElementId;
+use crate::model::{ElementId, Nature, pair};
 use crate::narrow_phase::Kind;
 use crate::resolve::changes::ChangeKind;
+use crate::review::Record;
+use crate::scene::Clashes;
 use crate::viewer::axis_table::{figure, shadows_on_axis};
 use crate::viewer::drag::Drag;
 use crate::viewer::inspect::{ChangeList, OpenJoints, PairStudy, Route};
@@ -19,10 +21,11 @@ use crate::viewer::theme;
 use crate::viewer::ui::controls::Controls;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 /// Outlines are drawn by the processor, so only this many of each kind are.
 const MOST_WIRES: usize = 24;
+const MOST_DOTS: usize = 200;
 /// The same goes for the triangles of a see-through obstacle, and the faces of a shape swept along a route.
 const MOST_VEILED: usize = 4000;
 const MOST_SWEPT_FACES: usize = 40;
@@ -34,6 +37,7 @@ const LEAST_THICKNESS: f64 = 1e-4;
 #[derive(SystemParam)]
 pub struct Overlay<'w> {
     sight: Sight<'w>,
+    clashes: Res<'w, Clashes>,
     hovered: Res<'w, Hovered>,
     open_joints: Res<'w, OpenJoints>,
     changes: Res<'w, ChangeList>,
@@ -78,10 +82,17 @@ impl Overlay<'_> {
         let Sight { layout, ledger, selection, .. } = &self.sight;
         let is_visible = |&id: &ElementId| self.sight.is_visible(id);
         // The rest of a group is only outlined, since solids would hide the clash in view.
-        let others: BTreeSet<ElementId> =
-            selection.clashes.iter().skip(1).filter_map(|&index| ledger.records[index].elements[0]).collect();
-        for id in others.into_iter().take(MOST_WIRES).filter(is_visible) {
-            pen.wire(layout.solid(id), 1.0, theme::HARD);
+        let rest = || selection.clashes.iter().skip(1).map(|&index| &ledger.records[index]);
+        let colour = |record: &Record| if record.nature == Nature::Conflict { theme::HARD } else { theme::OBSTACLE };
+        let others: BTreeMap<ElementId, _> =
+            rest().filter_map(|record| Some((record.elements[0]?, colour(record)))).collect();
+        for (id, colour) in others.into_iter().take(MOST_WIRES).filter(|(id, _)| is_visible(id)) {
+            pen.wire(layout.solid(id), 1.0, colour);
+        }
+        for record in rest().take(MOST_DOTS) {
+            if let Some(measure) = record.both().and_then(|both| self.clashes.measure(both)) {
+                pen.dot(measure.point, 3.0, colour(record));
+            }
         }
         for id in selection.elements.iter().copied().take(MOST_WIRES).filter(is_visible) {
             let original = &layout.building.element(id).solid;
@@ -135,6 +146,10 @@ impl Overlay<'_> {
             let colour = if study.explanation.kind.is_some() { theme::CLEARANCE } else { theme::GOOD };
             return pen.dimension(measure.contacts, &format!("{} apart", controls.length(measure.size())), colour);
         };
+        let nature = self.clashes.get(pair(study.pair[0], study.pair[1])).map(|clash| clash.nature());
+        if nature.is_some_and(|nature| nature != Nature::Conflict) {
+            return pen.marked_lines(&study.outline, pen.colours.text);
+        }
         pen.marked_lines(&study.outline, theme::OUTLINE);
         pen.dot(measure.point, 3.5, theme::OUTLINE);
         if kind != Kind::Duplicate {

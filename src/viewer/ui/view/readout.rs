@@ -71,12 +71,15 @@ impl Readout<'_> {
         let layout = &self.check.layout;
         let balance =
             self.tally.as_ref().filter(|_| !self.check.is_pending()).map(|tally| tally.balance(&self.check.clashes));
-        let (summary, colour) = match balance {
+        let (summary, colour) = match &balance {
             Some(balance) if balance.new.len() + balance.remaining == 0 => (balance.to_string(), theme::GOOD),
             Some(balance) => (balance.to_string(), theme::HARD),
             None => (format!("Checking… {} pending", counted(self.check.pending_tests(), "pair")), theme::PENDING),
         };
         widgets::signal(ui, widgets::bold(summary), colour);
+        if let Some(words) = balance.and_then(|balance| balance.openings_in_words()) {
+            widgets::signal(ui, words, theme::OPENING);
+        }
         if !layout.rules().rules.is_empty() {
             widgets::hint(ui, "Only what your rules check is counted.");
         }

@@ -2,9 +2,9 @@
 
 use crate::model::Trade;
 use crate::narrow_phase::Kind;
-use crate::review::Status;
 use crate::review::groups::Grouping;
 use crate::review::list::{Filter, Order};
+use crate::review::{Ledger, Status};
 use crate::viewer::review::{ClashList, ListAction, Overview};
 use crate::viewer::settings::SettingsAction;
 use crate::viewer::ui::controls::Controls;
@@ -25,22 +25,23 @@ fn grouping_name(&grouping: &Grouping) -> String {
     if grouping == Grouping::None { "Not grouped".into() } else { format!("Group by {}", grouping.name()) }
 }
 
-pub fn show(ui: &mut Ui, controls: &Controls, list: &ClashList, overview: &Overview, topics: usize) {
+pub fn show(ui: &mut Ui, controls: &Controls, list: &ClashList, overview: &Overview, ledger: &Ledger) {
+    let topics = ledger.topics.len();
     let half = half_width(ui);
     let mut filter = list.filter.clone();
-    let mut grouping = controls.settings.grouping;
+    let mut grouping = controls.settings.grouping_for(filter.nature);
     ui.horizontal(|ui| {
         let search = egui::TextEdit::singleline(&mut filter.search).hint_text("Search clashes");
         ui.add(search.desired_width(ui.available_width() - 80.0))
             .on_hover_text("Words from names, ids, numbers, assignees and comments");
         let switch = ui.selectable_label(list.shows_filters, if filter.is_narrowed() { "Filter ●" } else { "Filter" });
-        if switch.on_hover_text("Filter by rule, kind, status, storey, trade and size").clicked() {
+        if switch.on_hover_text("Filter by rule, kind, status, storey, trade, file and size").clicked() {
             controls.send(ListAction::ShowFilters(!list.shows_filters));
         }
     });
     ui.horizontal(|ui| {
         if widgets::choice(ui, "How to group the clashes", half, &mut grouping, Grouping::ALL, grouping_name) {
-            controls.send(SettingsAction::Grouping(grouping));
+            controls.send(SettingsAction::Grouping(filter.nature, grouping));
         }
         let name = |order: &Order| format!("Sort by {}", order.name());
         widgets::choice(ui, "How to sort the clashes", half, &mut filter.order, Order::ALL, name);
@@ -51,11 +52,16 @@ pub fn show(ui: &mut Ui, controls: &Controls, list: &ClashList, overview: &Overv
     if filter != list.filter {
         controls.send(ListAction::Filter(filter));
     }
-    let listed: usize = list.groups.iter().map(|group| group.records.len()).sum();
-    let groups =
-        if grouping == Grouping::None { String::new() } else { format!(" in {}", counted(list.groups.len(), "group")) };
+    let open = list.records().filter(|&index| ledger.records[index].status.is_open()).count();
+    let groups = match grouping {
+        Grouping::None => String::new(),
+        Grouping::Issue => {
+            format!(" in {}", counted(list.groups.iter().filter(|group| group.issue.is_some()).count(), "issue"))
+        }
+        _ => format!(" in {}", counted(list.groups.len(), "group")),
+    };
     ui.horizontal(|ui| {
-        ui.weak(format!("{} listed{groups} · {} open", grouped(listed as u64), grouped(overview.open as u64)))
+        ui.weak(format!("{} listed{groups} · {} open", grouped(list.records().count() as u64), grouped(open as u64)))
     });
     if topics > 0
         && ui
@@ -78,6 +84,13 @@ fn narrow(ui: &mut Ui, controls: &Controls, filter: &mut Filter, overview: &Over
         }
     });
     ui.horizontal(|ui| {
+        let files = &controls.layout.building.files;
+        for (tip, file) in ["The file of one element", "The file of the other"].into_iter().zip(&mut filter.files) {
+            let name = |index: &Option<u32>| index.map_or("Any file".into(), |index| files[index as usize].name());
+            widgets::choice(ui, tip, half, file, any_or(0..files.len() as u32), name);
+        }
+    });
+    ui.horizontal(|ui| {
         let rules = any_or(controls.layout.rules().rules.iter().map(|rule| rule.name.clone()));
         widgets::choice(ui, "The rule that is broken", half, &mut filter.rule, rules, |name| {
             name.clone().unwrap_or("Any rule".into())
@@ -91,12 +104,11 @@ fn narrow(ui: &mut Ui, controls: &Controls, filter: &mut Filter, overview: &Over
         .on_hover_text("Clashes with an open mesh, whose inside is inferred");
     ui.horizontal(|ui| {
         ui.label("At least");
-        if let Some(size) = widgets::size_field(ui, "The least depth or distance", filter.least_size, controls.units())
-        {
+        if let Some(size) = widgets::size_field(ui, "The least size", filter.least_size, controls.units()) {
             filter.least_size = size;
         }
         if widgets::button(ui, filter.is_narrowed(), "Clear filters", "List every clash again").clicked() {
-            *filter = Filter { order: filter.order, ..Filter::default() };
+            *filter = filter.cleared();
         }
     });
 }

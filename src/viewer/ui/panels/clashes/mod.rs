@@ -1,9 +1,12 @@
 //! The clash list. Only the visible rows are drawn.
 
 mod filters;
+mod natures;
 mod rows;
 mod topics;
 
+use crate::model::Nature;
+use crate::review::openings::Openings;
 use crate::scene::Check;
 use crate::viewer::drag::{Drag, Tally};
 use crate::viewer::review::{ClashList, ListAction, Overview, Row};
@@ -22,11 +25,12 @@ pub fn show(
     sight: Sight,
     check: Check,
     list: Res<ClashList>,
-    overview: Res<Overview>,
+    (overview, openings): (Res<Overview>, Res<Openings>),
     (drag, tally): (Option<Res<Drag>>, Option<Res<Tally>>),
 ) {
     let topics = &sight.ledger.topics;
-    filters::show(ui, &controls, &list, &overview, topics.len());
+    natures::show(ui, &controls, &list.filter, &overview);
+    filters::show(ui, &controls, &list, &overview, &sight.ledger);
     if list.shows_topics && !topics.is_empty() {
         return topics::show(ui, &controls, topics);
     }
@@ -34,7 +38,7 @@ pub fn show(
         for [a, b] in tally.balance(&check.clashes).new.into_iter().take(NEW_SHOWN) {
             let hit = if tally.touched.contains(&a) { b } else { a };
             let text =
-                RichText::new(format!("New clash with {}", controls.name(hit))).color(theme::ink(ui, theme::HARD));
+                RichText::new(format!("New conflict with {}", controls.name(hit))).color(theme::ink(ui, theme::HARD));
             ui.add(egui::Label::new(text).truncate());
         }
     }
@@ -47,14 +51,18 @@ pub fn show(
         area = widgets::scrolled_to(ui, area, row, theme::TALL_ROW);
         controls.send(ListAction::Scrolled);
     }
-    let rows = rows::Rows { controls: &controls, sight: &sight, check: &check, is_dragging: drag.is_some() };
+    let rows = rows::Rows {
+        controls: &controls,
+        sight: &sight,
+        check: &check,
+        openings: &openings,
+        is_dragging: drag.is_some(),
+    };
     area.show_rows(ui, theme::TALL_ROW, list.rows.len(), |ui, visible| {
         for &row in &list.rows[visible] {
             match row {
-                Row::Group(index) => {
-                    let group = &list.groups[index];
-                    rows.group(ui, group, list.unfolded.contains(&group.records[0]));
-                }
+                Row::Heading(trades, count) => rows.heading(ui, trades, count, !list.folded_headings.contains(&trades)),
+                Row::Group(index) => rows.group(ui, &list.groups[index], list.is_unfolded(&list.groups[index])),
                 Row::Clash { record, is_in_group } => rows.clash(ui, record, is_in_group),
             }
         }
@@ -68,11 +76,17 @@ fn why_empty(check: &Check, list: &ClashList, overview: &Overview) -> &'static s
         "Checking…"
     } else if list.filter.is_narrowed() {
         "No clash matches the search and filters."
-    } else if !check.clashes.is_empty() {
+    } else if list.filter.nature.map_or(check.clashes.len(), |nature| check.clashes.count_of(nature)) > 0 {
         "These clashes are listed when the drag ends."
-    } else if overview.is_complete {
-        "No clashes."
     } else {
-        "No clashes were found, but the check is incomplete. F2 says why."
+        match (check.clashes.is_empty(), list.filter.nature, overview.is_complete) {
+            (true, _, true) => "No clashes.",
+            (true, _, false) => "No clashes were found, but the check is incomplete. F2 says why.",
+            (false, Some(Nature::Conflict), true) => "No conflicts. The switches above list the other clashes.",
+            (false, Some(Nature::Conflict), false) => {
+                "No conflicts were found, but the check is incomplete. F2 says why."
+            }
+            (false, ..) => "No clashes of this nature.",
+        }
     }
 }

@@ -1,6 +1,6 @@
-//! Open clashes by the trades of their two elements.
+//! Open conflicts by the trades of their two elements.
 
-use crate::model::Trade;
+use crate::model::{Nature, Trade};
 use crate::review::list::Filter;
 use crate::viewer::review::{ListAction, Overview};
 use crate::viewer::settings::{LeftTab, SettingsAction};
@@ -40,7 +40,12 @@ pub fn show(ui: &mut Ui, controls: &Controls, overview: &Overview, filter: &Filt
                 let cell = cell(ui, overview.matrix[row as usize][column as usize], has_rules);
                 let tip = format!("List {} against {}", row.name(), column.name());
                 if ui.add_sized([width, 20.0], cell).on_hover_text(tip).clicked() {
-                    controls.send(ListAction::Filter(Filter { trades: [Some(row), Some(column)], ..filter.clone() }));
+                    let trades = [Some(row), Some(column)];
+                    controls.send(ListAction::Filter(Filter {
+                        trades,
+                        nature: Some(Nature::Conflict),
+                        ..filter.clone()
+                    }));
                     controls.send(SettingsAction::Left(LeftTab::Clashes));
                 }
             }

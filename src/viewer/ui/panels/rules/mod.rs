@@ -4,8 +4,8 @@ mod editor;
 mod matrix;
 
 use crate::broad_phase::Method;
-use crate::model::Trade;
 use crate::model::rules::{Ignore, MAX_RULES, Rule, Rules, Set};
+use crate::model::{FamilyNature, Trade};
 use crate::scene::{Clashes, Search};
 use crate::viewer::command::Command;
 use crate::viewer::edit::EditAction;
@@ -33,7 +33,7 @@ pub fn show(
     }
     let before = controls.layout.rules();
     let mut rules = Rules { rules: edit_list(ui, &controls, &overview), ..before.clone() };
-    widgets::section(ui, "Open clashes by trade");
+    widgets::section(ui, "Open conflicts by trade");
     matrix::show(ui, &controls, &overview, &list.filter);
 
     widgets::section(ui, "Ignored as intended contact");
@@ -47,6 +47,7 @@ pub fn show(
             .truncate()
             .show(ui, switch, |ui| ui.weak(counted(clashes.dropped(ignore), "pair")));
     }
+    natures(ui, &mut rules.natures);
     if rules != *before {
         controls.send(EditAction::SetRules { label: "Edit the rules", rules, is_typing: ui.ctx().text_edit_focused() });
     }
@@ -76,6 +77,17 @@ fn edit_list(ui: &mut Ui, controls: &Controls, overview: &Overview) -> Vec<Rule>
         rules.push(Rule { name, sets: [Trade::Ducts, Trade::Structure].map(Set::of_trade), ..Rule::default() });
     }
     rules
+}
+
+fn natures(ui: &mut Ui, natures: &mut Vec<FamilyNature>) {
+    if !natures.is_empty() {
+        widgets::section(ui, "Natures set by hand");
+    }
+    natures.retain(|FamilyNature { families: [a, b], nature }| {
+        ui.add(egui::Label::new(format!("{a} with {b}")).wrap());
+        let unset = |ui: &mut Ui| ui.small_button("Unset").on_hover_text("Leave these clashes to be judged again");
+        !egui::Sides::new().show(ui, |ui| ui.weak(nature.name()), unset).1.clicked()
+    });
 }
 
 fn methods(ui: &mut Ui, controls: &Controls, current: Method, costs: &MethodCosts) {

@@ -1,0 +1,162 @@
+//! The JSON of `plenum check`.
+
+use super::output::{self, ElementRef, SkippedRef, metres, point};
+use crate::formats::Report;
+use crate::model::length::round_to;
+use crate::model::rules::Ignore;
+use crate::model::{ElementId, Nature, Trade};
+use crate::narrow_phase::Kind;
+use crate::review::groups::{self, Group};
+use crate::review::headline::trades;
+use crate::review::{Comment, Entry, Identity, Record, Round, Status, Summary};
+use crate::workspace::Workspace;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+#[derive(Serialize)]
+pub struct CheckJson<'a> {
+    version: u32,
+    clashes: Vec<ClashJson<'a>>,
+    issues: Vec<IssueJson<'a>>,
+    skipped: Vec<SkippedRef<'a>>,
+    warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    revision: Option<Summary>,
+    rounds: &'a [Round],
+    stats: StatsJson,
+}
+
+#[derive(Serialize)]
+struct ClashJson<'a> {
+    number: u32,
+    kind: Kind,
+    nature: Nature,
+    why: String,
+    issue: Option<u32>,
+    a: ElementRef<'a>,
+    b: ElementRef<'a>,
+    depth: Option<f64>,
+    #[serde(rename = "move")]
+    escape: Option<[f64; 3]>,
+    overlap: Option<f64>,
+    distance: Option<f64>,
+    zone_depth: Option<f64>,
+    point: [f64; 3],
+    contacts: Option<[[f64; 3]; 2]>,
+    approximate: bool,
+    status: Status,
+    rule: &'a str,
+    storey: &'a str,
+    grid: String,
+    assignee: &'a str,
+    due: Option<jiff::civil::Date>,
+    comments: &'a [Comment],
+    history: &'a [Entry],
+}
+
+#[derive(Serialize)]
+struct IssueJson<'a> {
+    number: u32,
+    title: &'a str,
+    trades: Option<[Trade; 2]>,
+    clashes: Vec<u32>,
+}
+
+#[derive(Serialize)]
+struct StatsJson {
+    elements: usize,
+    all_pairs: u64,
+    box_tests: u64,
+    candidates: u64,
+    natures: BTreeMap<Nature, usize>,
+    ignored: usize,
+    ignored_by: BTreeMap<&'static str, usize>,
+    approximate: usize,
+    seconds: BTreeMap<&'static str, f64>,
+}
+
+impl<'a> CheckJson<'a> {
+    /// `listed` are indices into the ledger, and `report` has them grouped by issue.
+    pub fn new(workspace: &'a Workspace, listed: &[usize], report: &'a Report) -> Self {
+        let scene = &workspace.scene;
+        let building = workspace.building();
+        let side = |identity: &'a Identity, id: Option<ElementId>| match id {
+            Some(id) => ElementRef::new(building, id),
+            None => {
+                let file = building
+                    .files
+                    .iter()
+                    .find(|file| file.key == identity.model)
+                    .map(|file| file.path.to_string_lossy());
+                ElementRef {
+                    file: file.unwrap_or_default(),
+                    id: &identity.id,
+                    name: &identity.name,
+                    class: &identity.class,
+                }
+            }
+        };
+        let clash = |record: &'a Record| {
+            let measure = record.both().and_then(|both| scene.clashes().measure(both));
+            ClashJson {
+                number: record.number,
+                kind: record.kind,
+                nature: record.nature,
+                why: report.why(record),
+                issue: record.issue_now(),
+                a: side(&record.a, record.elements[0]),
+                b: side(&record.b, record.elements[1]),
+                depth: measure.and_then(|measure| measure.depth()).map(metres),
+                escape: measure.and_then(|measure| measure.escape).map(point),
+                overlap: measure.and_then(|measure| measure.overlap).map(metres),
+                distance: measure.and_then(|measure| measure.distance).map(metres),
+                zone_depth: measure.and_then(|measure| measure.out_of_zone).map(|by| metres(by.length())),
+                point: measure.map_or(record.point, |measure| point(measure.point)),
+                contacts: measure.map(|measure| measure.contacts.map(point)),
+                approximate: measure.is_some_and(|measure| measure.approximate),
+                status: record.status,
+                rule: &record.rule,
+                storey: groups::storey(building, record),
+                grid: building.grid_crossing(record.point.into()),
+                assignee: &record.assignee,
+                due: record.due,
+                comments: &record.comments,
+                history: &record.history,
+            }
+        };
+        let stats = scene.stats();
+        let elements = scene.layout().present_count();
+        let times = [
+            ("load", workspace.work().document.load_time),
+            ("broad", stats.broad),
+            ("narrow", workspace.work().document.prepare_time + stats.narrow),
+            ("measure", stats.measure),
+        ];
+        let stats = StatsJson {
+            elements,
+            all_pairs: elements as u64 * (elements as u64).saturating_sub(1) / 2,
+            box_tests: stats.box_tests,
+            candidates: stats.candidates,
+            natures: Nature::ALL.into_iter().map(|nature| (nature, scene.clashes().count_of(nature))).collect(),
+            ignored: scene.clashes().dropped_total(),
+            ignored_by: Ignore::ALL.into_iter().map(|rule| (rule.name(), scene.clashes().dropped(rule))).collect(),
+            approximate: workspace.clashes().approximate_count(),
+            seconds: times.into_iter().map(|(name, time)| (name, round_to(time.as_secs_f64(), 6))).collect(),
+        };
+        let issue = |group: &'a Group| {
+            let clashes = group.members(report.ledger).map(|record| record.number).collect();
+            let trades = group.members(report.ledger).find_map(|record| trades(building, record));
+            Some(IssueJson { number: group.issue?, title: &group.title, trades, clashes })
+        };
+        Self {
+            version: 1,
+            clashes: listed.iter().map(|&index| clash(&workspace.ledger().records[index])).collect(),
+            issues: report.groups.iter().filter_map(issue).collect(),
+            skipped: output::skipped(building),
+            warnings: workspace.work().warnings(),
+            revision: workspace.work().document.summary,
+            rounds: &workspace.ledger().rounds,
+            stats,
+        }
+    }
+}

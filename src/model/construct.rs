@@ -1,0 +1,117 @@
+//! What an element is in the building, as far as the nature of a clash depends on it.
+
+use super::vocabulary::service_in;
+use super::{Building, Class, Element, ElementId, Facts, Role, Trade};
+use crate::geometry::Solid;
+
+/// A file with less than this share of fabric is a model of services.
+const LEAST_FABRIC: f64 = 0.2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Construct {
+    Wall,
+    Slab,
+    Roof,
+    Ceiling,
+    /// Flooring, cladding and the like.
+    Finish,
+    /// With the braces, plates and bolts of a frame.
+    Beam,
+    Column,
+    Door,
+    Window,
+    /// With ramps and landings.
+    Stair,
+    Other,
+}
+
+const BY_CLASS: [(Construct, &[&str]); 9] = [
+    (Construct::Wall, &["IfcWall"]),
+    (Construct::Slab, &["IfcSlab"]),
+    (Construct::Roof, &["IfcRoof"]),
+    (Construct::Finish, &["IfcCovering"]),
+    (Construct::Beam, &["IfcBeam", "IfcMember", "IfcPlate", "IfcFastener", "IfcMechanicalFastener"]),
+    (Construct::Column, &["IfcColumn", "IfcPile"]),
+    (Construct::Door, &["IfcDoor"]),
+    (Construct::Window, &["IfcWindow"]),
+    (Construct::Stair, &["IfcStair", "IfcStairFlight", "IfcRamp", "IfcRampFlight"]),
+];
+
+impl Construct {
+    /// What a class says alone. A layer or a proxy is what its whole is.
+    pub(super) fn of_class(class: &Class) -> Self {
+        let among = |lineage: &[String]| {
+            let row = |name: &String| BY_CLASS.iter().find(|(_, names)| names.contains(&name.as_str()));
+            lineage.iter().find_map(row).map_or(Self::Other, |(construct, _)| *construct)
+        };
+        match (among(&class.lineage), among(&class.wholes)) {
+            (Self::Slab, whole @ (Self::Stair | Self::Roof)) => whole,
+            (Self::Other, whole) if class.is_any(&["IfcBuildingElementPart", "IfcBuildingElementProxy"]) => whole,
+            (own, _) => own,
+        }
+    }
+
+    /// Made more exact by an element's predefined type and its shape.
+    pub(super) fn refined(self, facts: &Facts, solid: &Solid) -> Self {
+        let obb = &solid.obb;
+        let lies_flat = || obb.axis(obb.half.min_position()).z.abs() > 0.5;
+        match (self, facts.predefined_type.as_str()) {
+            _ if solid.is_zone() => Self::Other,
+            (Self::Slab, "ROOF") | (Self::Finish, "ROOFING") => Self::Roof,
+            (Self::Slab, "LANDING") => Self::Stair,
+            (Self::Finish, "CEILING") => Self::Ceiling,
+            (Self::Finish, "" | "USERDEFINED") if lies_flat() => Self::Ceiling,
+            _ => self,
+        }
+    }
+
+    /// Whether a run can pass through an opening in it, and a device can sit in it.
+    pub fn is_sheet(self) -> bool {
+        matches!(self, Self::Wall | Self::Slab | Self::Roof | Self::Ceiling | Self::Finish)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Service,
+    Fabric,
+    Unknown,
+}
+
+impl Side {
+    /// What a proxy in a file of these elements is likely to be.
+    pub(super) fn usual_among(elements: &[Element]) -> Self {
+        let count = |is: fn(Trade) -> bool| elements.iter().filter(|element| is(element.trade)).count() as f64;
+        let [fabric, services] = [count(Trade::is_fabric), count(Trade::is_service)];
+        if fabric + services == 0.0 {
+            Self::Unknown
+        } else if fabric < LEAST_FABRIC * (fabric + services) {
+            Self::Service
+        } else {
+            Self::Fabric
+        }
+    }
+
+    pub fn of(building: &Building, id: ElementId) -> Self {
+        let element = building.element(id);
+        if element.trade.is_fabric() && element.role != Role::Insulation {
+            return Self::Fabric;
+        }
+        if element.trade.is_service() || element.role.is_in_run() || element.host.is_some() {
+            return Self::Service;
+        }
+        if element.role == Role::Insulation && element.trade.is_fabric() {
+            // Insulation that covers no service is a layer of the building.
+            return building.usual_side(id);
+        }
+        let class = building.class(id);
+        let facts = building.facts(id);
+        if class.is("IfcElement") && !class.is("IfcBuildingElementProxy") {
+            Self::Fabric
+        } else if facts.system_trade.is_some() || service_in(&facts.name).is_some() {
+            Self::Service
+        } else {
+            building.usual_side(id)
+        }
+    }
+}

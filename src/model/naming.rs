@@ -1,0 +1,107 @@
+//! Plain words for what an element is, such as "duct 400 × 300".
+
+use super::length::Units;
+use super::{Building, Construct, ElementId, Role, Section, Trade};
+
+/// Classes whose own names would not be what people call them. The first that fits is used.
+const NOUNS: [(&str, &str); 17] = [
+    ("IfcLightFixture", "light"),
+    ("IfcSwitchingDevice", "switch"),
+    ("IfcAirTerminalBox", "terminal box"),
+    ("IfcElectricDistributionBoard", "distribution board"),
+    ("IfcElectricDistributionPoint", "distribution board"),
+    ("IfcFireSuppressionTerminal", "fire terminal"),
+    ("IfcSpaceHeater", "heater"),
+    ("IfcUnitaryEquipment", "packaged unit"),
+    ("IfcCableCarrierFitting", "tray fitting"),
+    ("IfcFurnishingElement", "furniture"),
+    ("IfcMechanicalFastener", "fastener"),
+    ("IfcGeographicElement", "terrain"),
+    ("IfcBeam", "beam"),
+    ("IfcMember", "member"),
+    ("IfcPlate", "plate"),
+    ("IfcRamp", "ramp"),
+    ("IfcRampFlight", "ramp"),
+];
+
+/// The same for classes that say little, and so count only when an element has no narrower one.
+const VAGUE_NOUNS: [(&str, &str); 8] = [
+    ("IfcFlowTerminal", "terminal"),
+    ("IfcFlowFitting", "fitting"),
+    ("IfcFlowController", "controller"),
+    ("IfcFlowMovingDevice", "fan or pump"),
+    ("IfcFlowStorageDevice", "tank"),
+    ("IfcFlowTreatmentDevice", "filter"),
+    ("IfcEnergyConversionDevice", "plant"),
+    ("IfcDistributionControlElement", "control device"),
+];
+
+/// In lower case, unless it is the name of a family that has no telling class.
+pub fn noun(building: &Building, id: ElementId) -> String {
+    let element = building.element(id);
+    let class = building.class(id);
+    if element.solid.is_zone() {
+        return "access zone".into();
+    }
+    if let Some(host) = element.host {
+        return format!("{} insulation", noun(building, host));
+    }
+    if class.is("IfcFlowSegment") {
+        let flexible = if element.role == Role::Flexible { "flexible " } else { "" };
+        return format!("{flexible}{}", segment(building, id));
+    }
+    let own = class.lineage.first().unwrap_or(&class.name);
+    let listed = NOUNS.iter().find(|(name, _)| class.is(name)).or(VAGUE_NOUNS.iter().find(|(name, _)| own == name));
+    match (listed, element.construct) {
+        (Some((_, noun)), _) => (*noun).into(),
+        (_, Construct::Wall) => "wall".into(),
+        (_, Construct::Slab) => "slab".into(),
+        (_, Construct::Roof) => "roof".into(),
+        (_, Construct::Ceiling) => "ceiling".into(),
+        (_, Construct::Column) => "column".into(),
+        (_, Construct::Door) => "door".into(),
+        (_, Construct::Window) => "window".into(),
+        (_, Construct::Stair) => "stair".into(),
+        _ if own == "IfcBuildingElementProxy" || !class.is("IfcRoot") => {
+            let family = building.family(id);
+            (if family == class.name { building.label(id) } else { family }).trim_start_matches("M_").into()
+        }
+        _ => in_words(own),
+    }
+}
+
+fn segment(building: &Building, id: ElementId) -> &'static str {
+    match building.element(id).trade {
+        Trade::Ducts => "duct",
+        Trade::Pipes => "pipe",
+        _ if building.class(id).is("IfcCableSegment") => "cable",
+        _ if building.facts(id).predefined_type == "CONDUITSEGMENT" => "conduit",
+        Trade::Electrical => "tray",
+        _ => "segment",
+    }
+}
+
+/// `IfcAirTerminal` as `air terminal`.
+fn in_words(class: &str) -> String {
+    let mut words = String::new();
+    for letter in class.trim_start_matches("Ifc").chars() {
+        if letter.is_uppercase() && !words.is_empty() {
+            words.push(' ');
+        }
+        words.extend(letter.to_lowercase());
+    }
+    words
+}
+
+/// The noun, with the size of a straight.
+pub fn sized_noun(building: &Building, id: ElementId, units: Units) -> String {
+    let element = building.element(id);
+    let noun = noun(building, id);
+    match element.spine.filter(|_| element.role == Role::Straight) {
+        Some(spine) => {
+            let Section { width, height, is_round, .. } = Section::of(&element.solid, spine.axis());
+            format!("{noun} {}", units.show_section(width, (!is_round).then_some(height)))
+        }
+        None => noun,
+    }
+}

@@ -1,0 +1,118 @@
+//! The openings as a list to hand over: each with its mark, its place and its status.
+
+use super::opening::Opening;
+use super::provisions::{Cover, cover_alone};
+use super::register::Openings;
+use crate::geometry::Vec3;
+use crate::model::length::Units;
+use crate::model::naming::sized_noun;
+use crate::model::{Building, ElementId, Role};
+use crate::review::{Ledger, Status};
+use crate::scene::Layout;
+use std::collections::BTreeMap;
+
+/// An opening in a floor belongs to the storey that stands on it, so its storey is looked for this far above it.
+const ABOVE_FLOOR: f64 = 0.15;
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub opening: Opening,
+    pub mark: String,
+    pub status: Status,
+    /// Indices into the ledger.
+    pub records: Vec<usize>,
+    pub storey: String,
+    pub grid: String,
+    /// The height of its centre above the storey's elevation, or else its Z.
+    pub elevation: f64,
+    pub is_above_storey: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Schedule {
+    /// Storey by storey, from the lowest.
+    pub entries: Vec<Entry>,
+    /// For each of the building's provisions.
+    pub provisions: Vec<Cover>,
+}
+
+impl Entry {
+    pub fn new(building: &Building, ledger: &Ledger, opening: &Opening) -> Self {
+        let obb = &opening.obb;
+        let rise = if obb.axis(2).z > 0.5 { obb.half.z + ABOVE_FLOOR } else { 0.0 };
+        let files = [opening.host, opening.services[0]].map(|id| building.element(id).file);
+        let floor = building.floors.at(obb.center + Vec3::Z * rise, &files);
+        let elevation = floor.filter(|floor| !floor.is_guessed).map(|floor| floor.level);
+        Self {
+            opening: opening.clone(),
+            mark: opening.mark(ledger),
+            status: opening.status(ledger),
+            records: opening.records(ledger),
+            storey: floor.map_or(building.storey_name(opening.host), |floor| &floor.name).into(),
+            grid: building.grid_crossing(obb.center),
+            elevation: obb.center.z - elevation.unwrap_or_default(),
+            is_above_storey: elevation.is_some(),
+        }
+    }
+
+    /// Such as `2 × pipe Ø50, duct 400 × 300`. Fittings are named only where there is no straight.
+    pub fn services_in_words(&self, building: &Building, units: Units) -> String {
+        let mut parts: Vec<ElementId> = self.opening.services.iter().map(|&id| building.carrier(id)).collect();
+        parts.sort_unstable();
+        parts.dedup();
+        let is_fitting = |id: &ElementId| building.element(*id).role == Role::Fitting;
+        if !parts.iter().all(is_fitting) {
+            parts.retain(|id| !is_fitting(id));
+        }
+        // Two straights that meet within the host are one service.
+        let continues = |id: ElementId| parts.iter().any(|&other| other < id && building.joints.joins(id, other));
+        let mut counts = BTreeMap::<String, usize>::new();
+        for &id in parts.iter().filter(|&&id| !continues(id)) {
+            *counts.entry(sized_noun(building, id, units)).or_default() += 1;
+        }
+        let words = |(name, count): (String, usize)| if count == 1 { name } else { format!("{count} × {name}") };
+        counts.into_iter().map(words).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The names of its services' systems, each once.
+    pub fn systems(&self, building: &Building) -> String {
+        let mut names: Vec<&str> = self.opening.services.iter().map(|&id| building.facts(id).system.as_str()).collect();
+        names.retain(|name| !name.is_empty());
+        names.sort_unstable();
+        names.dedup();
+        names.join(", ")
+    }
+}
+
+impl Schedule {
+    pub fn new(layout: &Layout, ledger: &Ledger, openings: &Openings) -> Self {
+        let building = &layout.building;
+        let mut entries: Vec<Entry> = openings.iter().map(|opening| Entry::new(building, ledger, opening)).collect();
+        entries.sort_by(|a, b| {
+            let [a, b] = [a, b].map(|entry| (building.floors.sort_key(&entry.storey), entry.records.first()));
+            a.cmp(&b)
+        });
+        let mut provisions = vec![Cover::None; building.provisions().len()];
+        for opening in openings.iter() {
+            for &index in &opening.provisions {
+                if provisions[index] != Cover::TooSmall {
+                    provisions[index] = opening.cover;
+                }
+            }
+        }
+        for (cover, provision) in provisions.iter_mut().zip(building.provisions()) {
+            if *cover == Cover::None {
+                *cover = cover_alone(layout, &provision.solid);
+            }
+        }
+        Self { entries, provisions }
+    }
+
+    /// How the provisions stand, or `None` where the models have none.
+    pub fn provisions_in_words(&self) -> Option<String> {
+        let count = |cover: Cover| self.provisions.iter().filter(|own| **own == cover).count();
+        let counts = [Cover::Covered, Cover::TooSmall, Cover::Unused]
+            .map(|cover| format!("{} {}", count(cover), cover.in_words()));
+        (!self.provisions.is_empty()).then(|| format!("Provisions: {}", counts.join(", ")))
+    }
+}

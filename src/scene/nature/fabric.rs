@@ -1,0 +1,79 @@
+//! Whether one piece of the building is in the way of another, or only overlaps it.
+
+use super::reason::Reason;
+use crate::geometry::{Aabb, Obb, Solid, Vec3};
+use crate::model::{Building, Construct, ElementId};
+use crate::narrow_phase;
+use crate::scene::layout::Layout;
+
+/// The frame and trim of a door or window are up to this wide, and no more than this share of a small one.
+const FRAME: f64 = 0.1;
+const FRAME_SHARE: f64 = 0.25;
+/// People keep this far from the edges of a stair, and need the space between these heights above it.
+const STAIR_MARGIN: f64 = 0.12;
+const WALKING_SPACE: [f64; 2] = [0.1, 1.8];
+/// A stair is probed at about this spacing, and at no more than this many places each way.
+const PROBE_SPACING: f64 = 0.1;
+const MOST_PROBES: f64 = 24.0;
+
+/// Puts whichever is in the way first in `both`.
+pub fn judge(layout: &Layout, both: &mut [ElementId; 2], gap: f64) -> Reason {
+    let building = &layout.building;
+    let mut lapping = None;
+    for [other, own] in [*both, [both[1], both[0]]] {
+        let is_part_of_it = belong_together(building, own, other);
+        let [solid, obstacle] = [own, other].map(|id| layout.solid(id));
+        let blocked = match building.element(own).construct {
+            Construct::Door | Construct::Window => {
+                lapping = Some([other, own]);
+                let is_blocked = !is_part_of_it && narrow_phase::penetrates(&clear_opening(&solid.obb, gap), obstacle);
+                is_blocked.then_some(Reason::BlocksOpening)
+            }
+            Construct::Stair if !is_part_of_it && !building.class(other).is("IfcRailing") => {
+                is_in_the_way(solid, obstacle).then_some(Reason::BlocksStair)
+            }
+            _ => None,
+        };
+        if let Some(reason) = blocked {
+            *both = [other, own];
+            return reason;
+        }
+    }
+    *both = lapping.unwrap_or(*both);
+    if lapping.is_some() { Reason::LapsFrame } else { Reason::BothFabric }
+}
+
+/// Whether `own` fills an opening of `other`, or the two are parts of one whole.
+fn belong_together(building: &Building, own: ElementId, other: ElementId) -> bool {
+    let [ours, theirs] = [own, other].map(|id| building.facts(id));
+    let names_other = |whole: Option<u32>| whole.is_some() && [Some(theirs.entity), theirs.assembly].contains(&whole);
+    building.element(own).file == building.element(other).file
+        && (names_other(ours.fills) || names_other(ours.assembly))
+}
+
+fn clear_opening(frame: &Obb, gap: f64) -> Solid {
+    let mut half = frame.half.map(|half| half - FRAME.min(2.0 * half * FRAME_SHARE));
+    let thin = frame.half.min_position();
+    half[thin] = frame.half[thin] + gap;
+    Solid::cuboid(Obb { half, ..*frame })
+}
+
+fn is_in_the_way(stair: &Solid, obstacle: &Solid) -> bool {
+    let [own, other] = [stair, obstacle].map(|solid| solid.obb.aabb());
+    let shared = Aabb { min: own.min.max(other.min), max: own.max.min(other.max) };
+    let counts = (shared.size() / PROBE_SPACING).ceil().clamp(Vec3::ONE, Vec3::splat(MOST_PROBES));
+    let top = other.max.z - WALKING_SPACE[0];
+    // The highest tread at a place that the obstacle could be above.
+    let tread = |place: Vec3| Some(top - stair.cast(place.with_z(top), Vec3::NEG_Z, [0.0, f64::MAX])?);
+    let is_blocked = |place: Vec3| {
+        let Some(foot) = tread(place).map(|level| place.with_z(level)) else { return false };
+        let knee = foot + Vec3::Z * WALKING_SPACE[0];
+        let is_hit = obstacle.cast(foot, Vec3::Z, WALKING_SPACE).is_some() || obstacle.contains(knee);
+        let around = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y].map(|way| place + way * STAIR_MARGIN);
+        let is_on_stair = |place: Vec3| stair.cast(place.with_z(foot.z), Vec3::Z, [-0.5, 0.5]).is_some();
+        is_hit && !stair.contains(knee) && around.into_iter().all(is_on_stair)
+    };
+    let cells =
+        (0..counts.x as u32).flat_map(|x| (0..counts.y as u32).map(move |y| Vec3::new(x.into(), y.into(), 0.0)));
+    cells.map(|cell| shared.min + (cell + 0.5) / counts * shared.size()).any(is_blocked)
+}

@@ -1,0 +1,110 @@
+//! Whether two services overlap only because they are neighbours in a run.
+
+use super::parts;
+use super::reason::{Reason, Witnesses};
+use crate::geometry::faces::FlatFace;
+use crate::model::joints::JOINT_REACH;
+use crate::model::{ElementId, Role, pair};
+use crate::narrow_phase::{self, Kind};
+use crate::scene::layout::Layout;
+
+/// "About half" of the section.
+const MOST_OVERLAP: f64 = 0.55;
+
+pub fn judge(layout: &Layout, both: [ElementId; 2], gap: f64, rests_on: &mut Witnesses) -> Reason {
+    let building = &layout.building;
+    let [a, b] = both.map(|id| building.carrier(id));
+    rests_on.extend([a, b]);
+    if a == b {
+        return Reason::Meets;
+    }
+    if !layout.joins(a, b) {
+        let was_joined = building.joints.joins(a, b) || layout.joints_of(a).any(|(_, joint)| joint.other(a) == b);
+        if was_joined {
+            return Reason::Torn;
+        }
+        if !share_a_short_neighbour(layout, [a, b], gap, rests_on) && !meet_at_a_mouth(layout, [a, b], gap, rests_on) {
+            return Reason::Unrelated;
+        }
+        if have_moved_apart(layout, [a, b]) {
+            return Reason::Torn;
+        }
+    }
+    // Insulation laps further than its host does, so it is the hosts that are measured.
+    let [a, b] = pair(a, b).map(|id| layout.solid(id));
+    let section = both.map(|id| least_section(layout, building.carrier(id)));
+    let depth = || narrow_phase::measure(a, b, Kind::Hard).size();
+    if gap > 0.0 || !narrow_phase::penetrates(a, b) || depth() <= MOST_OVERLAP * section[0].min(section[1]) {
+        Reason::Meets
+    } else {
+        Reason::PushedTooFar
+    }
+}
+
+fn least_section(layout: &Layout, id: ElementId) -> f64 {
+    match parts::section(layout, id) {
+        Some(section) => section.width.min(section.height),
+        None if layout.building.element(id).role == Role::Flexible => parts::girth(layout, id),
+        None => {
+            // A flange is thinner along its run than across it.
+            let mut sizes = (2.0 * layout.solid(id).obb.half).to_array();
+            sizes.sort_by(f64::total_cmp);
+            sizes[1]
+        }
+    }
+}
+
+/// As a pipe and an elbow do that have only a coupling between them.
+fn share_a_short_neighbour(layout: &Layout, [a, b]: [ElementId; 2], gap: f64, rests_on: &mut Witnesses) -> bool {
+    rests_on.extend(layout.joints_of(a).map(|(_, joint)| joint.other(a)));
+    let of_b = parts::joints(layout, b);
+    parts::joints(layout, a).into_iter().any(|(between, here)| {
+        let reach = || parts::girth(layout, a).max(parts::girth(layout, b)) + gap;
+        of_b.iter().any(|(other, there)| *other == between && here.distance(*there) <= reach())
+    })
+}
+
+/// Whether a loose end of one is pushed into an end or a side of the other, with no joint to say so.
+fn meet_at_a_mouth(layout: &Layout, [a, b]: [ElementId; 2], gap: f64, rests_on: &mut Witnesses) -> bool {
+    let building = &layout.building;
+    let [first, second] = [a, b].map(|id| building.element(id));
+    let [system_a, system_b] = [a, b].map(|id| &building.facts(id).system);
+    let is_one_system = system_a == system_b || system_a.is_empty() || system_b.is_empty();
+    if first.trade != second.trade || !is_one_system {
+        return false;
+    }
+    let mut enters = |own: ElementId, other: ElementId| {
+        if !parts::is_part_of_run(layout, own) {
+            return false;
+        }
+        rests_on.extend(layout.joints_of(own).map(|(_, joint)| joint.other(own)));
+        let joints = parts::joints(layout, own);
+        let around = layout.solid(other).obb.grown(gap + JOINT_REACH);
+        let is_loose = |mouth: &FlatFace| joints.iter().all(|(_, at)| at.distance(mouth.center) > mouth.radius);
+        let is_at_other = |mouth: &FlatFace| around.local_point(mouth.center).abs().cmple(around.half).all();
+        // Any flat side of a fitting could pass for a mouth, so only a straight can end in a side.
+        let is_straight = building.element(own).role == Role::Straight;
+        let ends_in_side = |mouth: &FlatFace| {
+            let skin = layout.solid(other).cast(mouth.center, mouth.normal, [-mouth.radius * 2.0, gap]);
+            is_straight && skin.is_some() && mouth.radius <= parts::girth(layout, other) / 2.0 + JOINT_REACH
+        };
+        let faces_one = |mouth: &FlatFace| {
+            let others = if parts::is_part_of_run(layout, other) { parts::mouths(layout, other) } else { Vec::new() };
+            others.iter().any(|theirs| parts::face_each_other(mouth, theirs, gap + 2.0 * mouth.radius))
+        };
+        let mouths = parts::mouths(layout, own);
+        mouths
+            .iter()
+            .filter(|mouth| is_at_other(mouth) && is_loose(mouth))
+            .any(|mouth| ends_in_side(mouth) || faces_one(mouth))
+    };
+    enters(a, b) || enters(b, a)
+}
+
+/// Parts that no joint holds together are neighbours only as their file has them.
+fn have_moved_apart(layout: &Layout, both: [ElementId; 2]) -> bool {
+    let [a, b] = both.map(|id| layout.building.element(id).solid.obb.aabb());
+    let meeting = a.min.max(b.min).midpoint(a.max.min(b.max));
+    let [here, there] = both.map(|id| layout.edit(id).point(layout.building.element(id), meeting));
+    here.distance(there) > JOINT_REACH
+}

@@ -1,0 +1,103 @@
+//! The parts of a run as they stand: their ends, their girth and their neighbours.
+
+use crate::geometry::Vec3;
+use crate::geometry::faces::{FlatFace, end_faces};
+use crate::model::{ElementId, Role, Section, Spine};
+use crate::scene::layout::Layout;
+use smallvec::SmallVec;
+
+/// A fitting up to this long is taken to be about as thick as it is long.
+const LONGEST_FITTING: f64 = 1.0;
+/// An in-line device that is longer than this is plant, which has no place in a wall.
+const LONGEST_DEVICE: f64 = 0.75;
+/// The mouths of one part differ in size by no more than this factor. Larger flat faces are its sides.
+const MOUTH_SPREAD: f64 = 1.3;
+/// Mouths within about 25° of opposite face each other.
+const FACING: f64 = -0.9;
+
+/// Whether it can pass through a sheet with its run. Files call anything from a damper to a terminal box a
+/// controller or a valve, so there it is the length that decides.
+pub fn is_part_of_run(layout: &Layout, id: ElementId) -> bool {
+    let class = layout.building.class(id);
+    let role = layout.building.element(id).role;
+    if class.is("IfcFlowController") && !class.is("IfcAirTerminalBox") {
+        return match &joints(layout, id)[..] {
+            [(_, one), (_, other)] => one.distance(*other) <= LONGEST_DEVICE,
+            _ => role == Role::Fitting,
+        };
+    }
+    !matches!(role, Role::Equipment | Role::Other) && !class.is("IfcJunctionBox")
+}
+
+/// What it is joined to now, each with the place of the joint.
+pub fn joints(layout: &Layout, id: ElementId) -> SmallVec<[(ElementId, Vec3); 4]> {
+    let building = &layout.building;
+    let holding =
+        layout.joints_of(id).filter(|(_, joint)| joint.holds(building, joint.elements.map(|id| layout.edit(id))));
+    holding
+        .map(|(_, joint)| (joint.other(id), layout.edit(id).point(building.element(id), joint.point_on(id))))
+        .collect()
+}
+
+pub fn straight_spine(layout: &Layout, id: ElementId) -> Option<Spine> {
+    let element = layout.building.element(id);
+    layout.edit(id).spine(element).filter(|spine| spine.cuffs.is_none())
+}
+
+pub fn section(layout: &Layout, id: ElementId) -> Option<Section> {
+    Some(Section::of(layout.solid(id), straight_spine(layout, id)?.axis()))
+}
+
+/// The faces by which it could be joined to something, with their normals pointing out.
+pub fn mouths(layout: &Layout, id: ElementId) -> Vec<FlatFace> {
+    if let Some((spine, section)) = straight_spine(layout, id).zip(section(layout, id)) {
+        let radius = section.width.max(section.height) / 2.0;
+        let mouth = |end: usize, normal: Vec3| FlatFace { center: spine.ends[end], normal, radius };
+        return vec![mouth(0, -spine.axis()), mouth(1, spine.axis())];
+    }
+    let solid = layout.solid(id);
+    let in_world = |face: FlatFace| FlatFace {
+        center: solid.obb.world_point(face.center),
+        normal: solid.obb.axes * face.normal,
+        radius: face.radius,
+    };
+    end_faces(solid.shape.mesh()).into_iter().map(in_world).collect()
+}
+
+/// Points on its centre line at which its run goes on or ends.
+pub fn ends(layout: &Layout, id: ElementId) -> SmallVec<[Vec3; 4]> {
+    if let Some(spine) = layout.edit(id).spine(layout.building.element(id)) {
+        return spine.ends.into_iter().collect();
+    }
+    let mut ends: SmallVec<[Vec3; 4]> = joints(layout, id).into_iter().map(|(_, point)| point).collect();
+    if ends.len() < 2 {
+        let mut mouths = mouths(layout, id);
+        match ends.first() {
+            Some(joint) => mouths.sort_by(|a, b| a.center.distance(*joint).total_cmp(&b.center.distance(*joint))),
+            None => mouths.sort_by(|a, b| a.radius.total_cmp(&b.radius)),
+        }
+        let usual = mouths.get(if ends.is_empty() { mouths.len().saturating_sub(1) / 2 } else { 0 });
+        let widest = usual.map_or(0.0, |mouth| mouth.radius * MOUTH_SPREAD);
+        ends.extend(mouths.iter().filter(|mouth| mouth.radius <= widest).map(|mouth| mouth.center));
+    }
+    ends
+}
+
+/// About how wide it is across its run, at the most.
+pub fn girth(layout: &Layout, id: ElementId) -> f64 {
+    let size = 2.0 * layout.solid(id).obb.half;
+    let cuffs = layout.building.element(id).spine.and_then(|spine| spine.cuffs);
+    match (section(layout, id), cuffs) {
+        (Some(section), _) => section.width.max(section.height),
+        (_, Some([first, second])) => 2.0 * first.max(second),
+        _ if size.max_element() <= LONGEST_FITTING => size.max_element(),
+        _ => 2.0 * mouths(layout, id).iter().map(|mouth| mouth.radius).fold(size.min_element() / 2.0, f64::max),
+    }
+}
+
+/// Whether two mouths are turned to each other, on one line, and no further apart than `reach` along it.
+pub fn face_each_other(a: &FlatFace, b: &FlatFace, reach: f64) -> bool {
+    let offset = b.center - a.center;
+    let is_in_line = offset.reject_from_normalized(a.normal).length() <= a.radius.min(b.radius) / 2.0;
+    a.normal.dot(b.normal) < FACING && is_in_line && offset.dot(a.normal).abs() <= reach
+}

@@ -1,0 +1,43 @@
+//! The switches between the issues and the clashes of each other nature.
+
+use crate::model::Nature;
+use crate::review::list::Filter;
+use crate::viewer::review::{ListAction, Overview};
+use crate::viewer::ui::controls::Controls;
+use crate::words::{counted, grouped};
+use bevy_egui::egui::{self, Ui};
+
+fn meaning(nature: Nature) -> &'static str {
+    match nature {
+        Nature::Conflict => "Conflicts, for which something must move, gathered into the decisions that they need",
+        Nature::Penetration => "Runs that pass right through a wall, slab, roof or ceiling, and need an opening",
+        Nature::Seated => "Terminals and devices in the wall, ceiling or slab that carries them",
+        Nature::Joint => "Neighbouring parts of a run that overlap where they meet",
+        Nature::Fabric => "The building overlapping itself",
+        Nature::Duplicate => "Elements that are there twice",
+    }
+}
+
+pub fn show(ui: &mut Ui, controls: &Controls, filter: &Filter, overview: &Overview) {
+    let switch = |ui: &mut Ui, nature: Option<Nature>, label: String, tip: &str| {
+        let button = egui::Button::new(egui::RichText::new(label).small()).small().selected(filter.nature == nature);
+        if ui.add(button).on_hover_text(tip).clicked() {
+            controls.send(ListAction::Filter(Filter { nature, ..filter.clone() }));
+        }
+    };
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
+        ui.spacing_mut().interact_size.y = 18.0;
+        for nature in Nature::ALL {
+            let count = overview.natures[nature as usize];
+            let label = match nature {
+                Nature::Conflict => counted(overview.issues, "issue"),
+                _ if count == 0 && filter.nature != Some(nature) => continue,
+                Nature::Seated | Nature::Fabric => format!("{} {}", grouped(count as u64), nature.name()),
+                _ => counted(count, nature.name()),
+            };
+            switch(ui, Some(nature), label, meaning(nature));
+        }
+        switch(ui, None, "All".into(), "Every clash, of whatever nature");
+    });
+}
