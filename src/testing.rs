@@ -90,6 +90,22 @@ pub fn typed(json: &str) -> Workspace {
     Workspace::open(Draft::of_project(Project::parse(json).unwrap(), None), &Loader::default()).unwrap()
 }
 
+/// The entry of a typed-in box. `class` is given without its `Ifc`.
+pub fn boxed(id: &str, class: &str, min: [f64; 3], max: [f64; 3]) -> String {
+    format!(r#"{{"id": "{id}", "class": "Ifc{class}", "min": {min:?}, "max": {max:?}}}"#)
+}
+
+/// The entry of a typed-in pipe.
+pub fn piped(id: &str, radius: f64, from: [f64; 3], to: [f64; 3]) -> String {
+    let corners: Vec<[f64; 3]> = pipe(radius, from, to).vertices.iter().map(|vertex| vertex.to_array()).collect();
+    format!(r#"{{"id": "{id}", "class": "IfcPipeSegment", "hull": {corners:?}}}"#)
+}
+
+/// A project of these entries. `keys` are any others, each with a comma after it.
+pub fn scene_of(keys: &str, entries: &[String]) -> String {
+    format!(r#"{{{keys} "elements": [{}]}}"#, entries.join(","))
+}
+
 pub fn open(paths: &[PathBuf]) -> Workspace {
     Workspace::open(Draft::of_files(paths).unwrap(), &Loader::default()).unwrap()
 }

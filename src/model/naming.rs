@@ -14,7 +14,7 @@ const NOUNS: [(&str, &str); 17] = [
     ("IfcSpaceHeater", "heater"),
     ("IfcUnitaryEquipment", "packaged unit"),
     ("IfcCableCarrierFitting", "tray fitting"),
-    ("IfcFurnishingElement", "furniture"),
+    ("IfcFurnishingElement", "furnishing"),
     ("IfcMechanicalFastener", "fastener"),
     ("IfcGeographicElement", "terrain"),
     ("IfcBeam", "beam"),
@@ -24,7 +24,7 @@ const NOUNS: [(&str, &str); 17] = [
     ("IfcRampFlight", "ramp"),
 ];
 
-/// The same for classes that say little, and so count only when an element has no narrower one.
+/// The same for classes that say little. They count only for an element with no narrower class and no family.
 const VAGUE_NOUNS: [(&str, &str); 8] = [
     ("IfcFlowTerminal", "terminal"),
     ("IfcFlowFitting", "fitting"),
@@ -51,8 +51,8 @@ pub fn noun(building: &Building, id: ElementId) -> String {
         return format!("{flexible}{}", segment(building, id));
     }
     let own = class.lineage.first().unwrap_or(&class.name);
-    let listed = NOUNS.iter().find(|(name, _)| class.is(name)).or(VAGUE_NOUNS.iter().find(|(name, _)| own == name));
-    match (listed, element.construct) {
+    let vague = VAGUE_NOUNS.iter().find(|(name, _)| own == name).map(|(_, noun)| *noun);
+    match (NOUNS.iter().find(|(name, _)| class.is(name)), element.construct) {
         (Some((_, noun)), _) => (*noun).into(),
         (_, Construct::Wall) => "wall".into(),
         (_, Construct::Slab) => "slab".into(),
@@ -62,12 +62,25 @@ pub fn noun(building: &Building, id: ElementId) -> String {
         (_, Construct::Door) => "door".into(),
         (_, Construct::Window) => "window".into(),
         (_, Construct::Stair) => "stair".into(),
-        _ if own == "IfcBuildingElementProxy" || !class.is("IfcRoot") => {
-            let family = building.family(id);
-            (if family == class.name { building.label(id) } else { family }).trim_start_matches("M_").into()
+        _ if vague.is_some() || own == "IfcBuildingElementProxy" || !class.is("IfcRoot") => {
+            let family = Some(building.family(id)).filter(|family| *family != class.name);
+            family.map(short_family).or(vague).unwrap_or(building.label(id)).into()
         }
         _ => in_words(own),
     }
+}
+
+/// `M_Troffer Light - Parabolic` as `Troffer Light`.
+fn short_family(family: &str) -> &str {
+    family.split(" - ").next().unwrap_or(family).trim_start_matches("M_")
+}
+
+/// Some exports round their vertices, so that a duct of 300 mm measures 299.
+fn nominal(size: f64) -> f64 {
+    const STEP: f64 = 0.025;
+    const ROUNDING: f64 = 0.0012;
+    let nearest = (size / STEP).round() * STEP;
+    if nearest >= 4.0 * STEP && (nearest - size).abs() <= ROUNDING { nearest } else { size }
 }
 
 fn segment(building: &Building, id: ElementId) -> &'static str {
@@ -100,7 +113,7 @@ pub fn sized_noun(building: &Building, id: ElementId, units: Units) -> String {
     match element.spine.filter(|_| element.role == Role::Straight) {
         Some(spine) => {
             let Section { width, height, is_round, .. } = Section::of(&element.solid, spine.axis());
-            format!("{noun} {}", units.show_section(width, (!is_round).then_some(height)))
+            format!("{noun} {}", units.show_section(nominal(width), (!is_round).then_some(nominal(height))))
         }
         None => noun,
     }

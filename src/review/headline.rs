@@ -4,9 +4,10 @@ use super::Record;
 use super::severity::severity;
 use crate::model::length::Units;
 use crate::model::naming::{noun, sized_noun};
-use crate::model::{Building, ElementId, Nature, Side, Trade};
+use crate::model::{Building, ElementId, Nature, Role, Side, Trade};
 use crate::narrow_phase::Kind;
 use crate::words::{capitalised, counted};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 /// With a service first.
@@ -16,14 +17,40 @@ fn elements(building: &Building, record: &Record) -> Option<[ElementId; 2]> {
     Some(both)
 }
 
-/// What a clash, or an issue of several, is about. The worst clash speaks for the rest.
+/// The worst clash between the two families that meet most often.
+fn spokesman<'a>(building: &Building, records: &[&'a Record]) -> Option<&'a Record> {
+    let families = |record: &Record| elements(building, record).map(|both| both.map(|id| building.family(id)));
+    let mut counts = FxHashMap::<_, usize>::default();
+    for families in records.iter().filter_map(|record| families(record)) {
+        *counts.entry(families).or_default() += 1;
+    }
+    let is_straight =
+        |record: &Record| record.elements[0].is_some_and(|id| building.element(id).role == Role::Straight);
+    let weight = |record: &Record| {
+        let count = families(record).map(|families| counts[&families]);
+        (count, is_straight(record), severity(building, [record]).to_bits())
+    };
+    records.iter().rev().copied().max_by_key(|record| weight(record))
+}
+
+/// What a clash, or an issue of several, is about.
 pub fn headline(building: &Building, records: &[&Record], units: Units) -> String {
-    let weight = |record: &Record| (record.both().is_some(), severity(building, [record]).to_bits());
-    let Some(worst) = records.iter().rev().max_by_key(|record| weight(record)) else { return String::new() };
+    let Some(worst) = spokesman(building, records) else { return String::new() };
     let Some([own, other]) = elements(building, worst) else {
         return format!("{} × {}", worst.a.label(), worst.b.label());
     };
-    let subject = capitalised(&sized_noun(building, own, units));
+    // The parts of a run count as one thing, and devices and pieces of the building each as one.
+    let words = |id: ElementId| {
+        let kind = noun(building, id);
+        let is_run = !matches!(building.element(id).role, Role::Equipment | Role::Other);
+        let all: BTreeSet<ElementId> = records.iter().filter_map(|record| record.both()).flatten().collect();
+        let is_counted = !is_run && noun(building, own) != noun(building, other);
+        match all.into_iter().filter(|&other| is_counted && noun(building, other) == kind).count() {
+            0 | 1 => sized_noun(building, id, units),
+            count => counted(count, &kind),
+        }
+    };
+    let subject = capitalised(&words(own));
     let verb = match (worst.nature, worst.kind) {
         (_, Kind::Duplicate) => return format!("{subject} twice"),
         (_, Kind::Clearance) if building.element(other).solid.is_zone() => "in",
@@ -33,14 +60,7 @@ pub fn headline(building: &Building, records: &[&Record], units: Units) -> Strin
         (Nature::Joint, _) => "into",
         _ => "in",
     };
-    let kind = noun(building, other);
-    let obstacles = records.iter().filter_map(|record| elements(building, record)).map(|[_, other]| other);
-    let distinct: BTreeSet<ElementId> = obstacles.map(|id| building.carrier(id)).collect();
-    let is_run = building.element(other).role.is_in_run() && building.joints.of(other).next().is_some();
-    match distinct.into_iter().filter(|&id| !is_run && noun(building, id) == kind).count() {
-        0 | 1 => format!("{subject} {verb} {}", sized_noun(building, other, units)),
-        count => format!("{subject} {verb} {}", counted(count, &kind)),
-    }
+    format!("{subject} {verb} {}", words(other))
 }
 
 /// In the order of [`Trade::ALL`]. `None` if one of the elements is gone.

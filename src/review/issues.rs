@@ -2,8 +2,8 @@
 //!
 //! A conflict keeps its issue's number. Only a new export can split or merge issues, and then the larger part keeps it.
 
-use super::Record;
 use super::severity::severity;
+use super::{Record, groups};
 use crate::model::{Building, Construct, ElementId, Nature, Role, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, VecDeque};
@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, VecDeque};
 /// Two conflicts of a run are one decision if no more than this length, and this many parts, lie between them.
 const FURTHEST_ALONG: f64 = 6.0;
 const MOST_PARTS_BETWEEN: usize = 48;
+/// Devices of one family that meet those of another this often on one storey have been set out wrongly as a whole.
+const LEAST_PATTERN: usize = 10;
 /// A straight that climbs more steeply than 45°, and by more than this, is a riser.
 const LEAST_RISE: f64 = 0.6;
 
@@ -64,13 +66,14 @@ fn is_riser(building: &Building, id: ElementId) -> bool {
 }
 
 /// The parts that would go along if `start` were moved: the level stretch round it, or the rest of its riser.
+/// A branch from the side of a straight is a run of its own.
 fn stretch_round(building: &Building, start: ElementId) -> Vec<ElementId> {
     let starts_as_riser = is_riser(building, start);
     let mut found = vec![start];
     let mut seen = FxHashSet::from_iter([start]);
     let mut open = VecDeque::from([(start, 0.0)]);
     while let Some((here, length)) = open.pop_front().filter(|_| seen.len() < MOST_PARTS_BETWEEN) {
-        for other in building.joints.of(here).map(|(_, joint)| joint.other(here)) {
+        for other in building.joints.of(here).filter(|(_, joint)| !joint.on_side).map(|(_, joint)| joint.other(here)) {
             let element = building.element(other);
             let is_fitting = element.role == Role::Fitting;
             let is_alike = is_riser(building, other) == starts_as_riser;
@@ -109,11 +112,34 @@ fn clusters(records: &[Record], building: &Building, wanted: impl Fn(&Record) ->
             }
         }
     }
+    for pattern in patterns(records, building, placed.iter().map(|(index, mover, _)| (*index, *mover))) {
+        for &index in &pattern {
+            leaders.join(pattern[0], index);
+        }
+    }
     let mut sets = BTreeMap::<usize, Vec<usize>>::new();
     for index in (0..records.len()).filter(|&index| is_conflict(&records[index])) {
         sets.entry(leaders.of(index)).or_default().push(index);
     }
     sets.into_values().filter(|set| set.iter().any(|&index| wanted(&records[index]))).collect()
+}
+
+/// Of these conflicts, each with its mover, the sets in which one family of devices keeps meeting another family.
+fn patterns(
+    records: &[Record],
+    building: &Building,
+    conflicts: impl Iterator<Item = (usize, ElementId)>,
+) -> Vec<Vec<usize>> {
+    let is_device = |id: ElementId| {
+        matches!(building.element(id).role, Role::Equipment | Role::Other) && Side::of(building, id) == Side::Service
+    };
+    let mut alike = FxHashMap::<_, Vec<usize>>::default();
+    for (index, _) in conflicts.filter(|(_, mover)| is_device(*mover)) {
+        let mut families = records[index].elements.map(|id| id.map(|id| building.family(id)));
+        families.sort_unstable();
+        alike.entry((families, groups::storey(building, &records[index]))).or_default().push(index);
+    }
+    alike.into_values().filter(|set| set.len() >= LEAST_PATTERN).collect()
 }
 
 /// Disjoint sets, each named by its lowest member.

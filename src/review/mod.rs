@@ -30,4 +30,6 @@ pub use status::Status;
 pub use topic::{Details, Topic, TopicFile, gather_viewpoints};
 
 #[cfg(test)]
+mod issue_tests;
+#[cfg(test)]
 mod tests;

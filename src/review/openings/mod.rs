@@ -5,6 +5,8 @@ mod provisions;
 mod register;
 mod schedule;
 mod sizing;
+#[cfg(test)]
+mod tests;
 
 pub use opening::Opening;
 pub use provisions::Cover;

@@ -9,6 +9,8 @@ mod reason;
 mod seat;
 mod sheet;
 mod systems;
+#[cfg(test)]
+mod tests;
 
 pub use judge::judge;
 pub use passage::cuts_for;

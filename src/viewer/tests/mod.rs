@@ -4,6 +4,7 @@ mod harness;
 
 mod dragging;
 mod lessons;
+mod natures;
 mod painting;
 mod panels;
 mod placing;
