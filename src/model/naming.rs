@@ -84,7 +84,10 @@ fn nominal(size: f64) -> f64 {
 }
 
 fn segment(building: &Building, id: ElementId) -> &'static str {
-    match building.element(id).trade {
+    let element = building.element(id);
+    match element.trade {
+        // Some files put pipes on an air system.
+        Trade::Ducts if element.judged_trade == Trade::Ducts && building.class(id).is("IfcPipeSegment") => "pipe",
         Trade::Ducts => "duct",
         Trade::Pipes => "pipe",
         _ if building.class(id).is("IfcCableSegment") => "cable",

@@ -26,6 +26,11 @@ impl Nature {
     pub const ALL: [Self; 6] =
         [Self::Conflict, Self::Penetration, Self::Seated, Self::Joint, Self::Fabric, Self::Duplicate];
 
+    /// Whether the clash has to go. Those of the other natures may stay.
+    pub fn needs_mending(self) -> bool {
+        matches!(self, Self::Conflict | Self::Duplicate)
+    }
+
     pub fn name(self) -> &'static str {
         self.into()
     }

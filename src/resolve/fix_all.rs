@@ -2,8 +2,9 @@
 
 use super::suggest::{Suggestion, complete_fix};
 use super::{Mode, Outcome, Plan, Trial};
-use crate::model::{ElementId, Pair};
+use crate::model::{ElementId, Pair, pair};
 use crate::scene::Layout;
+use crate::scene::nature::judge;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 #[derive(Clone, Debug)]
@@ -36,6 +37,17 @@ pub fn movable(layout: &Layout, clash: Pair) -> Vec<ElementId> {
     both.into_iter().filter(|id| !layout.is_locked(*id) && (!any_light || is_light(id))).collect()
 }
 
+/// What an element should come clear of: its open conflicts, or if it has none, whatever it clashes with.
+pub fn targets(layout: &Layout, element: ElementId) -> Vec<ElementId> {
+    let all = layout.clashing_with(element);
+    let is_wrong = |&other: &ElementId| {
+        let finding = layout.clash(element, other);
+        finding.is_some_and(|finding| judge(layout, pair(element, other), &finding).reason.nature().needs_mending())
+    };
+    let wrong: Vec<ElementId> = all.iter().copied().filter(is_wrong).collect();
+    if wrong.is_empty() { all } else { wrong }
+}
+
 /// Works through `clashes`, never moving the fabric. `report` gets each one's fix, or `None`.
 pub fn fix_all(
     mut layout: Layout,
@@ -47,7 +59,7 @@ pub fn fix_all(
 ) {
     for &[a, b] in clashes.iter().take_while(|_| !cancel.load(Ordering::Relaxed)) {
         let fix_by = |element: ElementId| {
-            let all = layout.clashing_with(element);
+            let all = targets(&layout, element);
             let one = vec![if element == a { b } else { a }];
             // Clearing all of the element's clashes at once saves moving it twice.
             let attempts = if all == one { vec![one] } else { vec![all, one] };

@@ -45,7 +45,7 @@ fn the_list_filters_sorts_groups_and_names_grid_crossings() {
     assert!(
         Filter { order: Order::Size, ..Filter::default() }
             .apply(ledger, building)
-            .is_sorted_by_key(|&index| -ledger.records[index].size)
+            .is_sorted_by_key(|&index| -super::severity::shared(building, &ledger.records[index]))
     );
     assert_eq!(group(ledger, building, 0..12, Grouping::Storey).len(), 2);
     assert_eq!(trade_matrix(ledger, building)[Trade::Structure as usize][Trade::Ducts as usize], 5);

@@ -4,6 +4,7 @@
 
 mod driver;
 mod handles;
+mod natures;
 mod placing;
 mod proposals;
 mod sharing;

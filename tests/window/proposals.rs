@@ -6,6 +6,7 @@ use crate::driver::Window;
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn the_duplicate_column_is_deleted_and_the_next_export_confirms_it() {
     let window = Window::open(&[]);
+    window.click("1 duplicate");
     window.click("#12 Column");
     window.click("Delete");
     window.see("Column 400x400: fix-proposed");
@@ -73,7 +74,7 @@ fn losing_the_graphics_device_keeps_the_work_and_says_what_happened() {
     let mut window = Window::open(&[]);
     window.click("Try the demo");
     window.xdo("key g");
-    window.enter("z-150");
+    window.enter("z-200");
     window.see("11 clashes");
     window.lose_device();
     window.see("The graphics device stopped working");

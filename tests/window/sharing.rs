@@ -6,7 +6,7 @@ use crate::driver::Window;
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn anothers_save_is_noticed_and_recovered_work_is_merged_with_it() {
     let mut window = Window::open(&[]);
-    window.see("12 clashes");
+    window.click("All");
     window.xdo("key ctrl+s");
     window.give_path("job");
     let review = |window: &Window, clash: &str, status: &str| {
@@ -18,7 +18,7 @@ fn anothers_save_is_noticed_and_recovered_work_is_merged_with_it() {
     window.click("Reload");
     window.see("Partition 150: approved");
 
-    window.xdo("key n");
+    window.click("#1 Extract duct");
     window.xdo("key 4");
     let is_safe = |entry: std::fs::DirEntry| {
         std::fs::read_to_string(entry.path()).is_ok_and(|text| text.matches("approved_as").count() == 2)
@@ -35,6 +35,7 @@ fn anothers_save_is_noticed_and_recovered_work_is_merged_with_it() {
     window.see("clash 1 (approved here, reviewed there)");
     window.screenshot("conflict");
     window.click("Keep mine");
+    window.click("All");
     window.see("Beam I400: approved");
     window.see("Partition 150: active");
 }

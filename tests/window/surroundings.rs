@@ -34,7 +34,7 @@ fn bad_files_and_a_stack_overflow_in_the_ifc_library_leave_unsaved_work_alone() 
     window.restart(&[]);
     window.xdo("key n");
     window.xdo("key g");
-    window.enter("z-150");
+    window.enter("z-200");
     // Only what follows an alignment goes to the library.
     let civil = include_str!("../fixtures/void.ifc").replace("#19=IFCLOCALPLACEMENT", "#19=IFCLINEARPLACEMENT");
     std::fs::write(window.path("void.ifc"), civil).unwrap();

@@ -23,7 +23,7 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.see("Unlock structure.ifc");
     window.click("Clashes");
     window.click("Try the demo");
-    window.see("Clash 1: hard");
+    window.see("Clash 5: hard conflict");
     assert!(orange(&window.screenshot("clash")) > 20_000);
 
     window.pull("Move along Z", [0, 50]);
@@ -40,7 +40,7 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     assert!(orange(&window.screenshot("clash")) > 20_000);
 
     window.xdo("key g");
-    window.enter("z-150");
+    window.enter("z-200");
     window.see("11 clashes");
     window.xdo("key n");
     window.click("Suggest moves");
@@ -54,14 +54,14 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.click("Suggestion 1: down");
     window.see("10 clashes");
     window.click("Changes");
-    window.see("Change: Extract duct 400x300, down 150 mm");
+    window.see("Change: Extract duct 350x300, down 200 mm");
     window.click("Fix what you can");
     window.click("Accept all");
-    window.see("1 clash");
+    window.see("3 clashes");
     window.click("Export change list…");
     window.see("No file dialog service");
     window.xdo("key Return");
-    assert!(std::fs::read_to_string(window.path("changes.csv")).unwrap().contains(",0,0,-150,0,"));
+    assert!(std::fs::read_to_string(window.path("changes.csv")).unwrap().contains(",0,0,-200,0,"));
 
     // The author makes the changes, and the next export confirms them.
     window.click("Export edited IFC…");
@@ -90,7 +90,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     ["n", "4", "n", "3"].into_iter().for_each(|key| window.xdo(&format!("key {key}")));
     window.click("Add a comment, then Enter");
     window.enter("Sleeve");
-    window.see("11 open");
+    window.see("8 open");
     window.screenshot("review");
     let is_safe =
         |entry: std::fs::DirEntry| std::fs::read_to_string(entry.path()).is_ok_and(|text| text.contains("Sleeve"));
@@ -108,7 +108,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
         window.click("File");
         window.click(command);
         window.give_path(name);
-        window.see(&format!("Wrote 12 clashes to {name}"));
+        window.see(&format!("Wrote 9 clashes to {name}"));
     }
     window.click("File");
     window.click("Export clashes as CSV…");
@@ -146,5 +146,5 @@ fn an_instructor_drags_a_rectangle_and_then_explains_a_real_clash() {
     window.see("12 clashes");
     ["n", "x"].into_iter().for_each(|key| window.xdo(&format!("key {key}")));
     window.click("To the end");
-    window.see("the real shapes need a move of 100 mm");
+    window.see("the real shapes need a move of 160 mm");
 }

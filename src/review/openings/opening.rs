@@ -15,7 +15,7 @@ pub struct Opening {
     pub host: ElementId,
     /// In order. Insulation is among them if it clashes with the host.
     pub services: Vec<ElementId>,
-    /// Its axes are the width, the height and the depth. In a wall the width is level.
+    /// Its axes are the width, the height and the depth. In a wall the width is level, and the height points up.
     pub obb: Obb,
     pub is_round: bool,
     pub cover: Cover,

@@ -90,7 +90,7 @@ impl<'a> Hole<'a> {
         } else {
             None
         };
-        let tight = tight.unwrap_or_else(|| box_along(&corners, across(normal)[0], normal));
+        let tight = tight.unwrap_or_else(|| box_along(&corners, -across(normal)[0], normal));
 
         let flat: Vec<Vec3> = corners.iter().map(|&corner| tight.local_point(corner).with_z(0.0)).collect();
         let radius = flat.iter().map(|corner| corner.length()).fold(0.0, f64::max);

@@ -90,7 +90,7 @@ fn meet_at_a_mouth(layout: &Layout, [a, b]: [ElementId; 2], gap: f64, rests_on: 
         };
         let faces_one = |mouth: &FlatFace| {
             let others = if parts::is_part_of_run(layout, other) { parts::mouths(layout, other) } else { Vec::new() };
-            others.iter().any(|theirs| parts::face_each_other(mouth, theirs, gap + 2.0 * mouth.radius))
+            others.iter().any(|theirs| parts::face_each_other(mouth, theirs))
         };
         let mouths = parts::mouths(layout, own);
         mouths

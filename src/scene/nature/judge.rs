@@ -67,7 +67,8 @@ fn by_evidence(layout: &Layout, elements: &mut [ElementId; 2], finding: &Finding
                 seat::judge(layout, first, second, gap, rests_on)
             }
         }
-        [Side::Service, Side::Fabric] => Reason::TakesNoOpening,
+        [Side::Service, Side::Fabric] if parts::is_part_of_run(layout, first) => Reason::TakesNoOpening,
+        [Side::Service, Side::Fabric] => Reason::CarriesNothing,
         _ => Reason::Unknown,
     }
 }

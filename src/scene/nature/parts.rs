@@ -95,9 +95,9 @@ pub fn girth(layout: &Layout, id: ElementId) -> f64 {
     }
 }
 
-/// Whether two mouths are turned to each other, on one line, and no further apart than `reach` along it.
-pub fn face_each_other(a: &FlatFace, b: &FlatFace, reach: f64) -> bool {
+/// Whether two mouths are turned to each other, and on one line.
+pub fn face_each_other(a: &FlatFace, b: &FlatFace) -> bool {
     let offset = b.center - a.center;
     let is_in_line = offset.reject_from_normalized(a.normal).length() <= a.radius.min(b.radius) / 2.0;
-    a.normal.dot(b.normal) < FACING && is_in_line && offset.dot(a.normal).abs() <= reach
+    a.normal.dot(b.normal) < FACING && is_in_line
 }

@@ -17,6 +17,7 @@ pub enum Reason {
     ClipsEdge,
     StopsShort,
     TakesNoOpening,
+    CarriesNothing,
     CarriedElsewhere,
     NotCarried,
     Torn,
@@ -71,7 +72,10 @@ impl Judgement {
             Reason::RunsAlong => format!("The {a} runs along the {b}, so no opening would settle it."),
             Reason::ClipsEdge => format!("The {a} clips the edge of the {b}, so no opening would hold it."),
             Reason::StopsShort => format!("The run of the {a} does not pass right through the {b}."),
-            Reason::TakesNoOpening => format!("The {b} can neither take an opening for the {a} nor carry it."),
+            Reason::TakesNoOpening => {
+                format!("The {b} is no wall, slab, roof or ceiling, so an opening for the {a} is no answer.")
+            }
+            Reason::CarriesNothing => format!("The {b} is no wall, ceiling or slab that the {a} could sit in."),
             Reason::CarriedElsewhere => format!("Something else carries the {a}, so it does not belong in the {b}."),
             Reason::NotCarried => format!("The {a} does not sit in the {b} as something mounted there would."),
             Reason::Torn => format!("A move has torn the joint between the {a} and the {b}."),

@@ -1,6 +1,6 @@
 use super::reason::Reason::{self, *};
 use crate::geometry::modelling::boolean::{Operator, combine};
-use crate::geometry::{Affine, Pose, Quat, Soup, Vec3};
+use crate::geometry::{Pose, Quat, Soup, Vec3};
 use crate::model::rules::Rules;
 use crate::model::{Building, Edit, ElementId, File, Nature, Operation, pair};
 use crate::scene::{Highlight, Layout, Scene, SceneData};
@@ -123,8 +123,11 @@ fn a_wall_of_any_shape_is_judged_where_the_run_meets_it() {
         duct("both sides", [-4.0, 0.5, 2.0], [4.0, 0.9, 2.3]),
         duct("tangent", [-2.0, 2.7, 1.0], [2.0, 3.1, 1.3]),
     ];
-    let workspace = elsewhere(&typed(&scene_of("", &entries)), &[("wall", tower.mapped(&Affine::IDENTITY))]);
-    assert_eq!(["both sides", "tangent"].map(|name| reason(&workspace, name, "wall")), [PassesThrough, RunsAlong]);
+    let workspace = elsewhere(&typed(&scene_of("", &entries)), &[("wall", tower)]);
+    assert_eq!(
+        ["both sides", "tangent"].map(|name| reason(&workspace, name, "wall").nature()),
+        [Nature::Penetration, Nature::Conflict]
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use crate::model::ElementId;
 use crate::resolve::fit_map::FitMap;
+use crate::resolve::fix_all;
 use crate::resolve::suggest::{self, Advice, Suggestion};
 use crate::resolve::{Mode, Trial};
 use crate::scene::Layout;
@@ -107,8 +108,10 @@ pub(super) fn ask(
 
 fn search(layout: Layout, Question { element, only, mode, reach }: Question) -> Job<Found> {
     Job::streaming(move |progress, results| {
-        let mut targets = layout.clashing_with(element);
-        targets.retain(|&other| only.is_none_or(|only| only == other));
+        let targets = match only {
+            Some(only) => layout.clashing_with(element).into_iter().filter(|&other| other == only).collect(),
+            None => fix_all::targets(&layout, element),
+        };
         let mut trial = Trial::new(&layout, element, targets, mode);
         let mut advice = suggest::suggest(&mut trial, reach, progress.flag());
         advice.suggestions.retain(Suggestion::is_gain);

@@ -29,10 +29,6 @@ pub struct Balance {
     openings: [usize; 2],
 }
 
-fn needs_mending(nature: Nature) -> bool {
-    matches!(nature, Nature::Conflict | Nature::Duplicate)
-}
-
 impl Balance {
     /// `None` if it changes no penetration.
     pub fn openings_in_words(&self) -> Option<String> {
@@ -62,7 +58,7 @@ impl Tally {
     }
 
     pub fn balance(&self, clashes: &Clashes) -> Balance {
-        let (fixed, new, remaining) = self.compare(clashes, needs_mending);
+        let (fixed, new, remaining) = self.compare(clashes, Nature::needs_mending);
         let (gone, fresh, _) = self.compare(clashes, |nature| nature == Nature::Penetration);
         Balance { fixed, new, remaining, openings: [gone, fresh.len()] }
     }

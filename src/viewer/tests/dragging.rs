@@ -11,7 +11,7 @@ use bevy_egui::egui::{Event, Key, Modifiers, vec2};
 /// The demo, with its first clash in view: the extract duct in a beam.
 fn at_the_beam() -> Viewer {
     let mut viewer = Viewer::demo();
-    viewer.key(Key::N);
+    viewer.click("#1 Extract duct");
     viewer
 }
 

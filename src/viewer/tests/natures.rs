@@ -70,6 +70,15 @@ fn a_key_decides_only_what_is_in_sight() {
 }
 
 #[test]
+fn suggestions_clear_the_conflicts_and_leave_a_penetration_be() {
+    let mut viewer = viewer(3);
+    viewer.key(Key::N);
+    viewer.key(Key::W);
+    viewer.click("Suggestion 1: down 100 mm");
+    assert!(viewer.shows("1 issue") && viewer.shows("1 penetration"));
+}
+
+#[test]
 fn an_opening_is_offered_follows_a_move_and_is_counted_apart() {
     let mut viewer = viewer(3);
     viewer.click("1 penetration");

@@ -64,7 +64,7 @@ fn a_duplicate_is_deleted_from_its_clash_listed_and_withdrawn() {
 #[test]
 fn what_is_saved_straight_after_a_move_has_the_statuses_that_follow_from_it() {
     let mut viewer = Viewer::demo();
-    viewer.key(Key::N);
+    viewer.click("#1 Extract duct");
     let path = viewer.folder.path().join("job.plenum");
     viewer.send(Command::Delete);
     viewer.act(DialogAction::Use(Purpose::Save(None), vec![path.clone()]));

@@ -82,6 +82,7 @@ fn a_model_is_removed_from_the_menu_or_when_its_file_is_gone() {
     std::fs::remove_file(viewer.folder.path().join("architecture.ifc")).unwrap();
     viewer.act(DocumentAction::GoTo(Next::Open(vec![project(&viewer)])));
     viewer.click("Remove it from the project");
+    viewer.click("All");
     assert!(viewer.shows("Partition 150: missing") && viewer.clash_count() == 4);
 }
 

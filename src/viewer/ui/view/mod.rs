@@ -44,8 +44,8 @@ pub fn show(
     pen.axis_indicator();
     readout.plates(ui, &pen, &controls);
     handles.keep_clear(&pen);
-    openings.draw(&pen, &controls);
     overlay.draw(&pen, &controls);
+    openings.draw(&pen, &controls);
     handles.show(ui, &pen, &controls, response.hover_pos());
     readout.unseen(ui, rect);
 }

@@ -1,0 +1,31 @@
+//! Natures and openings in the real window.
+
+use crate::driver::Window;
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn openings_follow_a_drag_and_are_exported_as_provisions() {
+    let window = Window::open(&[]);
+    window.see("9 issues");
+    window.see("Issue 1: Duct 350 × 300 in beam");
+    window.click("Openings");
+    window.xdo("key n");
+    window.see("Opening O-6: 700 × 350");
+    window.screenshot("openings");
+    let before = window.label("Opening O-6  ");
+    window.xdo("key 4");
+    window.see(&before.replace("new", "approved"));
+
+    window.click("Take equipment");
+    window.pull("Move along Z", [0, 150]);
+    window.see("0 fixed");
+    window.xdo("key Escape");
+    window.xdo("mouseup 1");
+
+    window.click("Export IFC voids…");
+    window.give_path("voids");
+    window.see("Wrote 2 openings to voids.ifc");
+    window.xdo("key ctrl+shift+o");
+    window.give_path("voids.ifc");
+    window.see("Provisions: 2 covered, 0 too small, 0 unused");
+}
