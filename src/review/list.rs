@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
-    /// Groups are put in this order as wholes.
+    /// Conflicts first. Groups are put in this order as wholes.
     #[default]
     Severity,
     Number,
@@ -94,7 +94,8 @@ impl Filter {
         let mut shown: Vec<usize> = (0..ledger.records.len()).into_par_iter().filter(passes).collect();
         if self.order == Order::Severity {
             shown.par_sort_by_cached_key(|&index| {
-                std::cmp::Reverse(severity(building, [&ledger.records[index]]).to_bits())
+                let record = &ledger.records[index];
+                (record.nature, std::cmp::Reverse(severity(building, [record]).to_bits()))
             });
             return shown;
         }

@@ -1,7 +1,7 @@
 //! The parts of a run as they stand: their ends, their girth and their neighbours.
 
-use crate::geometry::Vec3;
 use crate::geometry::faces::{FlatFace, end_faces};
+use crate::geometry::{Form, Vec3};
 use crate::model::{ElementId, Role, Section, Spine};
 use crate::scene::layout::Layout;
 use smallvec::SmallVec;
@@ -12,17 +12,23 @@ const LONGEST_FITTING: f64 = 1.0;
 const LONGEST_DEVICE: f64 = 0.75;
 /// The mouths of one part differ in size by no more than this factor. Larger flat faces are its sides.
 const MOUTH_SPREAD: f64 = 1.3;
+/// After a bend, a mouth is at least this share of its radius on from the last.
+const LEAST_BEND: f64 = 0.4;
 /// Mouths within about 25° of opposite face each other.
 const FACING: f64 = -0.9;
 
 /// Whether it can pass through a sheet with its run. Files call anything from a damper to a terminal box a
-/// controller or a valve, so there it is the length that decides.
+/// controller or a valve, so there the shape decides: a damper is short, and its two mouths are alike.
 pub fn is_part_of_run(layout: &Layout, id: ElementId) -> bool {
     let class = layout.building.class(id);
     let role = layout.building.element(id).role;
     if class.is("IfcFlowController") && !class.is("IfcAirTerminalBox") {
         return match &joints(layout, id)[..] {
-            [(_, one), (_, other)] => one.distance(*other) <= LONGEST_DEVICE,
+            [(_, one), (_, other)] => {
+                let mouths = mouths(layout, id);
+                let [a, b] = [one, other].map(|joint| nearest(&mouths, *joint).map_or(0.0, |mouth| mouth.radius));
+                one.distance(*other) <= LONGEST_DEVICE && a.max(b) <= a.min(b) * MOUTH_SPREAD
+            }
             _ => role == Role::Fitting,
         };
     }
@@ -70,17 +76,26 @@ pub fn ends(layout: &Layout, id: ElementId) -> SmallVec<[Vec3; 4]> {
         return spine.ends.into_iter().collect();
     }
     let mut ends: SmallVec<[Vec3; 4]> = joints(layout, id).into_iter().map(|(_, point)| point).collect();
-    if ends.len() < 2 {
-        let mut mouths = mouths(layout, id);
-        match ends.first() {
-            Some(joint) => mouths.sort_by(|a, b| a.center.distance(*joint).total_cmp(&b.center.distance(*joint))),
-            None => mouths.sort_by(|a, b| a.radius.total_cmp(&b.radius)),
-        }
-        let usual = mouths.get(if ends.is_empty() { mouths.len().saturating_sub(1) / 2 } else { 0 });
-        let widest = usual.map_or(0.0, |mouth| mouth.radius * MOUTH_SPREAD);
-        ends.extend(mouths.iter().filter(|mouth| mouth.radius <= widest).map(|mouth| mouth.center));
+    if ends.len() > 1 {
+        return ends;
     }
+    let mut mouths = mouths(layout, id);
+    let known = ends.first().and_then(|&joint| nearest(&mouths, joint));
+    mouths.sort_by(|a, b| a.radius.total_cmp(&b.radius));
+    let Some(usual) = known.or(mouths.get(mouths.len().saturating_sub(1) / 2).copied()) else { return ends };
+    // The flat sides of an end cap or a plain box are no mouths.
+    let is_side = |mouth: &FlatFace| {
+        let is_close = (mouth.center - usual.center).dot(usual.normal).abs() < usual.radius * LEAST_BEND;
+        let is_across = mouth.normal.dot(usual.normal).abs() < -FACING;
+        known.is_some() && is_across && (is_close || layout.solid(id).shape.form != Form::Mesh)
+    };
+    mouths.retain(|mouth| mouth.radius <= usual.radius * MOUTH_SPREAD && !is_side(mouth));
+    ends.extend(mouths.into_iter().map(|mouth| mouth.center));
     ends
+}
+
+fn nearest(mouths: &[FlatFace], point: Vec3) -> Option<FlatFace> {
+    mouths.iter().copied().min_by(|a, b| a.center.distance(point).total_cmp(&b.center.distance(point)))
 }
 
 /// About how wide it is across its run, at the most.

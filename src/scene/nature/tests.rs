@@ -58,6 +58,8 @@ fn only_a_run_that_passes_right_through_a_sheet_is_a_penetration() {
         duct("over the top", [4.5, -2.0, 2.9], [4.9, 2.0, 3.2]),
         duct("flush with the top", [5.2, -2.0, 2.7], [5.6, 2.0, 3.0]),
         duct("blind", [3.0, -2.0, 1.5], [3.4, 0.0, 1.8]),
+        duct("riser", [3.6, -0.2, 0.8], [4.0, 0.2, 1.8]),
+        boxed("cap", "DuctFitting", [3.6, -0.2, 1.8], [4.0, 0.2, 1.825]),
         boxed("beam", "Beam", [0.0, 1.0, 1.9], [1.0, 1.2, 2.5]),
     ];
     let expected = [
@@ -68,6 +70,7 @@ fn only_a_run_that_passes_right_through_a_sheet_is_a_penetration() {
         ("over the top", "wall", ClipsEdge),
         ("flush with the top", "wall", PassesThrough),
         ("blind", "wall", StopsShort),
+        ("cap", "wall", StopsShort),
         ("square", "beam", TakesNoOpening),
     ];
     check("", &entries, &expected);
