@@ -96,8 +96,9 @@ def check_openings(name: str, files: list[Path]) -> None:
     for path in files:
         model: Any = ifcopenshell.open(path)
         for opening in openings:
-            if opening["host"]["file"] == str(path):
-                cut(model, model.by_guid(opening["host"]["id"]), provisions[opening["mark"]])
+            for host in opening["hosts"]:
+                if host["file"] == str(path):
+                    cut(model, model.by_guid(host["id"]), provisions[opening["mark"]])
         model.write(str(folder / path.name))
     left = plenum("check", *(folder / path.name for path in files), "--format", "json")
     pairs = {frozenset((clash["a"]["id"], clash["b"]["id"])) for clash in left["clashes"]}

@@ -7,7 +7,6 @@ use crate::formats::ifc::{Loader, voids};
 use crate::formats::{csv, files, json, writing};
 use crate::model::Building;
 use crate::model::length::Units;
-use crate::model::naming::noun;
 use crate::review::openings::{Cover, Entry, Openings, Schedule};
 use crate::words::counted;
 use crate::workspace::{Draft, Workspace};
@@ -65,14 +64,14 @@ fn table(building: &Building, schedule: &Schedule) -> String {
     let row = |entry: &Entry| {
         let opening = &entry.opening;
         let cover = if opening.cover == Cover::None { "" } else { opening.cover.in_words() };
-        let host = format!("{} [{}]", noun(building, opening.host), building.facts(opening.host).id);
+        let host = format!("{} [{}]", building.label(opening.host), building.facts(opening.host).id);
         let mut row =
             vec![entry.mark.clone(), entry.status.name().into(), host, entry.storey.clone(), entry.grid.clone()];
         row.extend([opening.show_size(units), units.show(opening.size().z), units.show(entry.elevation)]);
-        row.extend([entry.services_in_words(building, units), cover.into()]);
+        row.extend([entry.services_in_words(building, units), cover.into(), entry.conflicts_in_words()]);
         row
     };
-    let header = "Mark|Status|Host|Storey|Grid|>Size|>Depth|>Centre height|Services|Provision";
+    let header = "Mark|Status|Host|Storey|Grid|>Size|>Depth|>Centre height|Services|Provision|Conflicts at it";
     let wanting = building.provisions().iter().zip(&schedule.provisions).filter(|(_, cover)| **cover != Cover::Covered);
     let provisions = wanting.map(|(own, cover)| vec![format!("{} [{}]", own.name, own.id), cover.in_words().into()]);
     let parts = [
@@ -93,6 +92,8 @@ fn as_json(workspace: &Workspace, schedule: &Schedule) -> Value {
             "mark": entry.mark,
             "status": entry.status,
             "host": ElementRef::new(building, opening.host),
+            "hosts": Vec::from_iter(opening.hosts().into_iter().map(|id| ElementRef::new(building, id))),
+            "conflicts": entry.conflicts,
             "services": Vec::from_iter(opening.services.iter().map(|&id| ElementRef::new(building, id))),
             "clashes": Vec::from_iter(entry.records.iter().map(|&index| workspace.ledger().records[index].number)),
             "shape": if opening.is_round { "round" } else { "rectangle" },

@@ -5,6 +5,7 @@ use super::output;
 use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::ifc::Loader;
+use crate::model::pair;
 use crate::review::{Cause, Choice, Comment, Entry, Ledger, Record, Status, Topic};
 use crate::workspace::{Draft, user_name};
 use serde_json::json;
@@ -102,6 +103,11 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
     let chosen: Vec<&Record> = chosen.into_iter().map(|index| &ledger.records[index]).collect();
     for record in &chosen {
         lines.push(format!("Clash {} is {}.", record.number, record.status.name()));
+        if args.nature.is_some() {
+            let clash = record.both().and_then(|[a, b]| workspace.clashes().get(pair(a, b)));
+            let why = clash.map(|clash| clash.judgement.sentence(workspace.building())).unwrap_or_default();
+            lines.push(format!("  Its nature is {}. {why}", record.nature.name()));
+        }
         lines.extend(record.history.iter().map(|entry| format!("  {entry}")));
     }
     let count = |status: Status| ledger.listed().filter(|(_, record)| record.status == status).count();

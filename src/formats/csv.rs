@@ -79,7 +79,7 @@ pub fn clashes(report: &Report) -> Vec<u8> {
 
 pub fn openings(building: &Building, entries: &[Entry]) -> Vec<u8> {
     const HEADER: &str = "Mark,Status,Host,Host GlobalId,Host file,Storey,Grid,Shape,Width (mm),Height (mm),Diameter (mm),\
-        Depth (mm),Centre height (mm),Height from,X (m),Y (m),Z (m),Services,Systems,Service GlobalIds,Provision";
+        Depth (mm),Centre height (mm),Height from,X (m),Y (m),Z (m),Services,Systems,Service GlobalIds,Provision,Conflicts at it";
     let rows = entries.iter().map(|entry| {
         let opening = &entry.opening;
         let host = building.facts(opening.host);
@@ -96,6 +96,7 @@ pub fn openings(building: &Building, entries: &[Entry]) -> Vec<u8> {
         let services = [entry.services_in_words(building, Units::Millimetres), entry.systems(building), ids.join(" ")];
         row.extend(services.map(|words| text(&words)));
         row.push(if opening.cover == Cover::None { "" } else { opening.cover.name() }.into());
+        row.push(entry.conflicts_in_words());
         row
     });
     table(HEADER, rows)

@@ -12,6 +12,7 @@ pub mod modelling;
 mod obb;
 pub mod primitives;
 pub mod sat;
+mod sets;
 mod shape;
 mod shells;
 mod soup;
@@ -24,6 +25,7 @@ pub use mesh::{Mesh, Shell};
 pub use obb::Obb;
 pub use parry3d::glamx::DAffine3 as Affine;
 pub use parry3d::math::{Mat3, Pose, Rot3 as Quat, Vec2, Vec3};
+pub use sets::DisjointSets;
 pub use shape::{Form, Shape, Solid, Substance};
 pub use soup::Soup;
 

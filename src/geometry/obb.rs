@@ -59,6 +59,10 @@ impl Obb {
         self.axes.transpose() * world
     }
 
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.local_point(point).abs().cmple(self.half).all()
+    }
+
     pub fn aabb(&self) -> Aabb {
         Aabb::around(self.center, self.axes.abs() * self.half)
     }

@@ -10,9 +10,13 @@ use crate::words::{capitalised, counted};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
-/// With a service first.
+/// With a service first, and of two straights the thinner.
 fn elements(building: &Building, record: &Record) -> Option<[ElementId; 2]> {
     let mut both = record.both()?;
+    let girth = |id: ElementId| building.element(id).solid.obb.half.min_element();
+    if both.iter().all(|&id| building.element(id).role == Role::Straight) && girth(both[1]) < girth(both[0]) {
+        both.reverse();
+    }
     both.sort_by_key(|&id| Side::of(building, id) != Side::Service || building.element(id).solid.is_zone());
     Some(both)
 }

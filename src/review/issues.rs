@@ -4,6 +4,7 @@
 
 use super::severity::severity;
 use super::{Record, groups};
+use crate::geometry::DisjointSets;
 use crate::model::{Building, Construct, ElementId, Nature, Role, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, VecDeque};
@@ -97,29 +98,29 @@ fn clusters(records: &[Record], building: &Building, wanted: impl Fn(&Record) ->
         .filter_map(|(index, record)| record.both().map(|both| (index, sides(building, both))))
         .map(|(index, (mover, obstacles))| (index, mover, obstacles))
         .collect();
-    let mut leaders = Leaders((0..records.len()).collect());
+    let mut linked = DisjointSets::new(records.len());
     let mut firsts = FxHashMap::default();
     for (index, mover, obstacles) in &placed {
         for obstacle in obstacles {
-            leaders.join(*index, *firsts.entry((*mover, *obstacle)).or_insert(*index));
+            linked.join(*index, *firsts.entry((*mover, *obstacle)).or_insert(*index));
         }
     }
     let mut stretches = FxHashMap::default();
     for (index, mover, obstacles) in placed.iter().filter(|(index, ..)| wanted(&records[*index])) {
         for &part in stretches.entry(*mover).or_insert_with(|| stretch_round(building, *mover)).iter() {
             if let Some(&other) = firsts.get(&(part, obstacles[0])) {
-                leaders.join(*index, other);
+                linked.join(*index, other);
             }
         }
     }
     for pattern in patterns(records, building, placed.iter().map(|(index, mover, _)| (*index, *mover))) {
         for &index in &pattern {
-            leaders.join(pattern[0], index);
+            linked.join(pattern[0], index);
         }
     }
     let mut sets = BTreeMap::<usize, Vec<usize>>::new();
     for index in (0..records.len()).filter(|&index| is_conflict(&records[index])) {
-        sets.entry(leaders.of(index)).or_default().push(index);
+        sets.entry(linked.leader(index)).or_default().push(index);
     }
     sets.into_values().filter(|set| set.iter().any(|&index| wanted(&records[index]))).collect()
 }
@@ -140,24 +141,6 @@ fn patterns(
         alike.entry((families, groups::storey(building, &records[index]))).or_default().push(index);
     }
     alike.into_values().filter(|set| set.len() >= LEAST_PATTERN).collect()
-}
-
-/// Disjoint sets, each named by its lowest member.
-struct Leaders(Vec<usize>);
-
-impl Leaders {
-    fn of(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let [a, b] = [a, b].map(|member| self.of(member));
-        self.0[a.max(b)] = a.min(b);
-    }
 }
 
 fn is_conflict(record: &Record) -> bool {

@@ -114,6 +114,22 @@ pub fn choice<T: Clone + PartialEq>(
     *current != before
 }
 
+/// A row with a subject and a list in which `None` leaves the choice to Plenum. Returns the new choice, if one is made.
+pub fn optional_choice<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    [what, subject]: [&str; 2],
+    mut current: Option<T>,
+    all: impl IntoIterator<Item = T>,
+    name: fn(Option<T>) -> &'static str,
+) -> Option<Option<T>> {
+    const WIDTH: f32 = 120.0;
+    let options = std::iter::once(None).chain(all.into_iter().map(Some));
+    let list =
+        |ui: &mut Ui| choice(ui, &format!("{what}: {subject}"), WIDTH, &mut current, options, |own| name(*own).into());
+    let (_, has_changed) = egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.weak(subject), list);
+    has_changed.then_some(current)
+}
+
 /// A text field that takes effect on Enter or on leaving it. `parse` refuses with the reason, which is
 /// shown while typing. Returns the new value.
 pub fn field<T>(

@@ -5,6 +5,7 @@ use crate::geometry::{Obb, Vec3};
 use crate::model::length::Units;
 use crate::model::{ElementId, Pair, pair};
 use crate::review::{Ledger, Status};
+use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
 /// A round opening is drawn with this many sides.
@@ -12,7 +13,12 @@ const SIDES: u32 = 24;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Opening {
+    /// Of a wall or floor that is made of parts, the thickest that it goes through.
     pub host: ElementId,
+    /// Each is a service and its host, or a part of that.
+    pub penetrations: Vec<[ElementId; 2]>,
+    /// The conflicts that its services have at the opening itself, so that they may yet move.
+    pub conflicts: Vec<Pair>,
     /// In order. Insulation is among them if it clashes with the host.
     pub services: Vec<ElementId>,
     /// Its axes are the width, the height and the depth. In a wall the width is level, and the height points up.
@@ -37,7 +43,12 @@ impl Opening {
     }
 
     pub fn pairs(&self) -> impl Iterator<Item = Pair> {
-        self.services.iter().map(|&service| pair(service, self.host))
+        self.penetrations.iter().map(|&[service, host]| pair(service, host))
+    }
+
+    /// In order, with [`Opening::host`] among them.
+    pub fn hosts(&self) -> BTreeSet<ElementId> {
+        self.penetrations.iter().map(|[_, host]| *host).collect()
     }
 
     /// The indices of its penetrations in the ledger, in order. One that a drag has only just made is not there yet.

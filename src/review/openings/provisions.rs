@@ -46,7 +46,7 @@ fn needed(cut: &Cut, oversize: f64) -> Vec<Vec3> {
         let (sine, cosine) = (f64::from(step) * TAU / f64::from(DIRECTIONS)).sin_cos();
         let way = side * cosine + up * sine;
         let corner = cut.outline.iter().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)))?;
-        Some(*corner + way * (oversize - SLACK))
+        Some(*corner + way * (cut.gap(oversize) - SLACK))
     };
     (0..DIRECTIONS).filter_map(furthest).flat_map(|point| [point - depth, point + depth]).collect()
 }

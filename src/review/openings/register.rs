@@ -3,7 +3,9 @@
 use super::opening::Opening;
 use super::provisions::cover_of;
 use super::sizing::{Cut, holes};
-use crate::model::{ElementId, Nature, OpeningRules};
+use crate::geometry::{Obb, Solid, Vec3};
+use crate::model::{Building, ElementId, Nature, OpeningRules, Pair};
+use crate::narrow_phase::penetrates;
 use crate::scene::{Clashes, Layout};
 use bevy_ecs::prelude::Resource;
 use rayon::prelude::*;
@@ -13,13 +15,31 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Fewer elements than this are done on the spot, since waking other threads would cost more.
 const ELEMENTS_A_TASK: usize = 64;
 
+/// A conflict this near to an opening is at it.
+const NEAR: f64 = 0.05;
+
+/// A wall, slab, roof or ceiling with all its parts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Whole {
+    Element(ElementId),
+    /// A file, and an entity in it.
+    Assembly(u32, u32),
+}
+
+impl Whole {
+    fn of(building: &Building, host: ElementId) -> Self {
+        let assembly = building.facts(host).assembly;
+        assembly.map_or(Self::Element(host), |entity| Self::Assembly(building.element(host).file, entity))
+    }
+}
+
 #[derive(Resource, Clone, Default)]
 pub struct Openings {
     /// By host, and then by service.
-    cuts: FxHashMap<ElementId, BTreeMap<ElementId, Vec<Cut>>>,
+    cuts: FxHashMap<Whole, BTreeMap<ElementId, Vec<Cut>>>,
     /// By service.
-    hosts: FxHashMap<ElementId, Vec<ElementId>>,
-    by_host: BTreeMap<ElementId, Vec<Opening>>,
+    hosts: FxHashMap<ElementId, BTreeSet<Whole>>,
+    by_host: BTreeMap<Whole, Vec<Opening>>,
     sized_by: OpeningRules,
 }
 
@@ -42,7 +62,12 @@ impl Openings {
         let cuts_of = |&service: &ElementId| {
             let own = clashes.of(service).filter(|(_, clash)| clash.nature() == Nature::Penetration);
             let hosts = own.map(|(_, clash)| clash.judgement.elements).filter(|[first, _]| *first == service);
-            (service, Vec::from_iter(hosts.map(|[_, host]| (host, Cut::all_of(layout, service, host)))))
+            (
+                service,
+                Vec::from_iter(
+                    BTreeSet::from_iter(hosts).into_iter().flat_map(|[_, host]| Cut::all_of(layout, service, host)),
+                ),
+            )
         };
         let found: Vec<_> = Vec::from_iter(changed).par_iter().with_min_len(ELEMENTS_A_TASK).map(cuts_of).collect();
 
@@ -52,9 +77,10 @@ impl Openings {
                 self.cuts.entry(host).or_default().remove(&service);
                 stale.insert(host);
             }
-            for (host, cuts) in cuts {
-                self.hosts.entry(service).or_default().push(host);
-                self.cuts.entry(host).or_default().insert(service, cuts);
+            for cut in cuts {
+                let host = Whole::of(&layout.building, cut.host);
+                self.hosts.entry(service).or_default().insert(host);
+                self.cuts.entry(host).or_default().entry(service).or_default().push(cut);
                 stale.insert(host);
             }
         }
@@ -62,26 +88,29 @@ impl Openings {
             self.sized_by = layout.rules().openings;
             stale.extend(self.cuts.keys());
         }
-        let sized = |&host: &ElementId| (host, self.size_in(layout, host));
+        let sized = |&host: &Whole| (host, self.size_in(layout, clashes, host));
         let sized: Vec<_> = Vec::from_iter(stale).par_iter().with_min_len(ELEMENTS_A_TASK).map(sized).collect();
         self.by_host.extend(sized);
     }
 
-    fn size_in(&self, layout: &Layout, host: ElementId) -> Vec<Opening> {
+    fn size_in(&self, layout: &Layout, clashes: &Clashes, host: Whole) -> Vec<Opening> {
         let mut openings: Vec<Opening> = Vec::new();
         for hole in holes(self.cuts[&host].values().flatten(), self.sized_by) {
             let services = Vec::from_iter(BTreeSet::from_iter(hole.cuts.iter().map(|cut| cut.service)));
-            let shares_a_service = |other: &&Opening| other.services.iter().any(|id| services.contains(id));
-            let repeat = openings.iter().filter(shares_a_service).count();
+            let penetrations = Vec::from_iter(BTreeSet::from_iter(hole.cuts.iter().map(|cut| [cut.service, cut.host])));
+            let shares_a_clash = |other: &&Opening| other.penetrations.iter().any(|own| penetrations.contains(own));
+            let thickest = hole.cuts.iter().max_by(|a, b| a.sheet.thickness().total_cmp(&b.sheet.thickness()));
             let (cover, provisions) = cover_of(&hole, layout);
             openings.push(Opening {
-                host,
+                host: thickest.unwrap_or(&hole.cuts[0]).host,
+                repeat: openings.iter().filter(shares_a_clash).count(),
+                conflicts: conflicts_at(layout, clashes, &services, &hole.obb),
+                penetrations,
                 services,
                 obb: hole.obb,
                 is_round: hole.is_round,
                 cover,
                 provisions,
-                repeat,
             });
         }
         openings
@@ -91,20 +120,31 @@ impl Openings {
         self.by_host.values().flatten()
     }
 
-    pub fn in_host(&self, host: ElementId) -> &[Opening] {
-        self.by_host.get(&host).map_or(&[], Vec::as_slice)
+    fn in_whole(&self, whole: Whole) -> &[Opening] {
+        self.by_host.get(&whole).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn in_host(&self, building: &Building, host: ElementId) -> &[Opening] {
+        self.in_whole(Whole::of(building, host))
     }
 
     /// The openings that a service passes through.
     pub fn for_service(&self, service: ElementId) -> impl Iterator<Item = &Opening> {
-        let in_hosts = self.hosts.get(&service).into_iter().flatten().flat_map(|&host| self.in_host(host));
+        let in_hosts = self.hosts.get(&service).into_iter().flatten().flat_map(|&host| self.in_whole(host));
         in_hosts.filter(move |opening| opening.services.contains(&service))
     }
 
     /// The opening that settles a clash.
     pub fn for_clash(&self, [a, b]: [ElementId; 2]) -> Option<&Opening> {
         let between =
-            |service: ElementId, host: ElementId| self.for_service(service).find(|opening| opening.host == host);
-        between(a, b).or_else(|| between(b, a))
+            |both: [ElementId; 2]| self.for_service(both[0]).find(|opening| opening.penetrations.contains(&both));
+        between([a, b]).or_else(|| between([b, a]))
     }
+}
+
+fn conflicts_at(layout: &Layout, clashes: &Clashes, services: &[ElementId], opening: &Obb) -> Vec<Pair> {
+    let around = Obb { half: opening.half + Vec3::Z * NEAR, ..*opening };
+    let is_there = |id: &ElementId| services.contains(id) || penetrates(&Solid::cuboid(around), layout.solid(*id));
+    let own = services.iter().flat_map(|&id| clashes.of(id)).filter(|(_, clash)| clash.nature() == Nature::Conflict);
+    Vec::from_iter(BTreeSet::from_iter(own.map(|(pair, _)| pair).filter(|pair| pair.iter().all(is_there))))
 }

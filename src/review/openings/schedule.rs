@@ -21,6 +21,8 @@ pub struct Entry {
     pub status: Status,
     /// Indices into the ledger.
     pub records: Vec<usize>,
+    /// The numbers of the conflicts at it.
+    pub conflicts: Vec<u32>,
     pub storey: String,
     pub grid: String,
     /// The height of its centre above the storey's elevation, or else its Z.
@@ -48,6 +50,11 @@ impl Entry {
             mark: opening.mark(ledger),
             status: opening.status(ledger),
             records: opening.records(ledger),
+            conflicts: opening
+                .conflicts
+                .iter()
+                .filter_map(|&pair| Some(ledger.records[ledger.index_of(pair)?].number))
+                .collect(),
             storey: floor.map_or(building.storey_name(opening.host), |floor| &floor.name).into(),
             grid: building.grid_crossing(obb.center),
             elevation: obb.center.z - elevation.unwrap_or_default(),
@@ -64,14 +71,22 @@ impl Entry {
         if !parts.iter().all(is_fitting) {
             parts.retain(|id| !is_fitting(id));
         }
-        // Two straights that meet within the host are one service.
-        let continues = |id: ElementId| parts.iter().any(|&other| other < id && building.joints.joins(id, other));
+        // Two straights that meet within the host, or at a fitting in it, are one service.
+        let joins = |a: ElementId, b: ElementId| building.joints.joins(a, b);
+        let meet =
+            |a, b| joins(a, b) || self.opening.services.iter().any(|&between| joins(a, between) && joins(between, b));
+        let continues = |id: ElementId| parts.iter().any(|&other| other < id && meet(id, other));
         let mut counts = BTreeMap::<String, usize>::new();
         for &id in parts.iter().filter(|&&id| !continues(id)) {
             *counts.entry(sized_noun(building, id, units)).or_default() += 1;
         }
         let words = |(name, count): (String, usize)| if count == 1 { name } else { format!("{count} × {name}") };
         counts.into_iter().map(words).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Such as `#12 #40`.
+    pub fn conflicts_in_words(&self) -> String {
+        self.conflicts.iter().map(|number| format!("#{number}")).collect::<Vec<_>>().join(" ")
     }
 
     /// The names of its services' systems, each once.

@@ -2,7 +2,7 @@
 
 use crate::geometry::lines::{closest_on_segment, outline, sides};
 use crate::geometry::{Mat3, Obb, Vec3, across, shadow_of};
-use crate::model::{ElementId, OpeningRules};
+use crate::model::{ElementId, OpeningRules, pair};
 use crate::scene::Layout;
 use crate::scene::nature::{Sheet, cuts_for};
 
@@ -13,6 +13,8 @@ const FACET_ERROR: f64 = 0.0009;
 const DETAIL: f64 = 1e-4;
 /// The sides of an octagon are this near to its circle.
 const LEAST_ROUND: f64 = 0.92;
+/// One opening goes through all the layers of a wall, and a cavity of this width between them.
+const WIDEST_CAVITY: f64 = 0.2;
 /// The cosine of 3°.
 const SQUARE_ON: f64 = 0.9986;
 
@@ -20,6 +22,9 @@ const SQUARE_ON: f64 = 0.9986;
 #[derive(Clone, Debug)]
 pub struct Cut {
     pub service: ElementId,
+    pub host: ElementId,
+    /// What the rules ask of the two. An opening with a smaller gap would not settle their clash.
+    clearance: f64,
     pub sheet: Sheet,
     /// Convex, and midway between the faces.
     pub outline: Vec<Vec3>,
@@ -40,6 +45,8 @@ impl Cut {
             };
             Self {
                 service,
+                host,
+                clearance: layout.checker.limits(pair(service, host)).map_or(0.0, |limits| limits.clearance),
                 sheet,
                 outline: outline(&flat, sheet.normal, DETAIL),
                 is_square_on: spine.is_none_or(|spine| spine.axis().dot(sheet.normal).abs() >= SQUARE_ON),
@@ -47,6 +54,10 @@ impl Cut {
             }
         };
         cuts_for(layout, service, host).into_iter().map(cut).collect()
+    }
+
+    pub fn gap(&self, oversize: f64) -> f64 {
+        oversize.max(self.clearance)
     }
 
     /// Its outline, on both faces.
@@ -77,6 +88,7 @@ fn box_along(corners: &[Vec3], width: Vec3, normal: Vec3) -> Obb {
 
 impl<'a> Hole<'a> {
     fn around(cuts: Vec<&'a Cut>, oversize: f64) -> Self {
+        let oversize = cuts.iter().map(|cut| cut.gap(oversize)).fold(0.0, f64::max);
         let normal = cuts[0].sheet.normal;
         // Working about one corner keeps full precision at survey coordinates.
         let origin = cuts[0].outline[0];
@@ -107,7 +119,7 @@ impl<'a> Hole<'a> {
     /// Whether there would be less than `least` of the host left between the two.
     fn is_within(&self, other: &Self, least: f64) -> bool {
         let offset = self.obb.local_point(other.obb.center).abs();
-        if offset.length() > self.obb.half.length() + other.obb.half.length() + least {
+        if offset.length() > self.obb.half.length() + other.obb.half.length() + least + WIDEST_CAVITY {
             return false;
         }
         let reach = |hole: &Self, axis: usize| {
@@ -116,11 +128,13 @@ impl<'a> Hole<'a> {
         let [x, y, z] = [0, 1, 2].map(|axis| (offset[axis] - reach(self, axis) - reach(other, axis)).max(0.0));
         let radii: f64 = [self, other].iter().filter(|hole| hole.is_round).map(|hole| hole.obb.half.x).sum();
         let gap = x.hypot(y) - radii;
-        self.cuts[0].sheet.lies_like(&other.cuts[0].sheet) && z <= STEP && (gap < least - FACET_ERROR || gap <= 0.0)
+        self.cuts[0].sheet.lies_like(&other.cuts[0].sheet)
+            && z <= WIDEST_CAVITY
+            && (gap < least - FACET_ERROR || gap <= 0.0)
     }
 }
 
-/// The openings for all the cuts in one host. One that grows by merging can reach, and take in, another.
+/// The openings for all the cuts in one host, or in the parts of one. One that grows by merging can reach, and take in, another.
 pub fn holes<'a>(cuts: impl IntoIterator<Item = &'a Cut>, rules: OpeningRules) -> Vec<Hole<'a>> {
     let mut holes: Vec<Hole> = Vec::new();
     for cut in cuts {

@@ -34,6 +34,7 @@ fn an_opening_is_the_outline_with_its_gap_rounded_up() {
     assert_eq!(sizes("", &[boxed("duct", "DuctSegment", [1.0, -1.0, 2.0], [1.6, 1.0, 2.301])]), ["650 × 360"]);
     assert_eq!(sizes("", &[across("pipe", 0.05, 1.0)]), ["Ø150"]);
     assert_eq!(sizes(r#""opening_oversize": "50 mm","#, &[across("pipe", 0.057, 1.0)]), ["Ø220"]);
+    assert_eq!(sizes(r#""clearance": 0.04,"#, &[across("pipe", 0.05, 1.0)]), ["Ø180"]);
     // At 45° it takes 100 √2 of each face, and travels 200 between them.
     assert_eq!(sizes("", &[piped("pipe", 0.05, [1.0, -1.0, 2.0], [3.0, 1.0, 2.0])]), ["400 × 150"]);
     let turned = r#"{"id": "riser", "class": "IfcDuctSegment", "center": [4, 5, 3], "half_size": [0.3, 0.15, 2], "rotation": [0, 0, 30]}"#;
@@ -149,4 +150,35 @@ fn exported_provisions_cover_their_openings_in_every_schema_and_frame() {
             both.work().warnings()
         );
     }
+}
+
+#[test]
+fn a_pipe_that_crosses_a_layered_wall_twice_gets_two_openings_through_all_of_it() {
+    let layer = |id: u32, y: f64, thickness: f64| {
+        box_product(id, "IFCBUILDINGELEMENTPART", "layer", [10.0, y, 0.0], [9.0, thickness, 3.0], "$,$")
+    };
+    let whole = "#150=IFCWALL('0Wall00000000000000000',$,'wall',$,$,#19,$,$,$);\
+        #151=IFCRELAGGREGATES('0Rel000000000000000000',$,$,$,#150,(#107,#117));";
+    let pipe = box_product(120, "IFCPIPESEGMENT", "pipe", [11.0, -1.0, 2.0], [1.0; 3], "$,$").replace(
+        "IFCCSGSOLID(#122)",
+        "IFCSWEPTDISKSOLIDPOLYGONAL(#160,0.025,$,$,$,0.1);#160=IFCPOLYLINE((#161,#162,#163,#164));\
+         #161=IFCCARTESIANPOINT((0.,0.,0.));#162=IFCCARTESIANPOINT((0.,2.,0.));\
+         #163=IFCCARTESIANPOINT((2.,2.,0.));#164=IFCCARTESIANPOINT((2.,0.,0.))",
+    );
+    let column = box_product(130, "IFCCOLUMN", "column", [12.9, -0.1, 0.0], [0.2, 0.2, 3.0], "$,$");
+    let folder = tempfile::tempdir().unwrap();
+    let model = void_with(&[layer(100, -0.1, 0.1), layer(110, 0.05, 0.15), whole.into(), pipe, column].concat());
+    let entries = schedule(&open(&[write(folder.path(), "a.ifc", model)])).entries;
+    let facts = |entry: &super::Entry| {
+        let depth = Units::Millimetres.show(entry.opening.size().z);
+        format!(
+            "{} by {depth}, {} hosts, {} conflicts",
+            entry.opening.show_size(Units::Millimetres),
+            entry.opening.hosts().len(),
+            entry.conflicts.len()
+        )
+    };
+    let found = std::collections::BTreeSet::from_iter(entries.iter().map(facts));
+    assert_eq!(Vec::from_iter(found), ["Ø100 by 300 mm, 2 hosts, 0 conflicts", "Ø100 by 300 mm, 2 hosts, 1 conflicts"]);
+    assert_ne!(entries[0].mark, entries[1].mark);
 }

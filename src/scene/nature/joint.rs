@@ -10,6 +10,8 @@ use crate::scene::layout::Layout;
 
 /// "About half" of the section.
 const MOST_OVERLAP: f64 = 0.55;
+/// Straights within about 25° of each other are in line.
+const IN_LINE: f64 = 0.9;
 
 pub fn judge(layout: &Layout, both: [ElementId; 2], gap: f64, rests_on: &mut Witnesses) -> Reason {
     let building = &layout.building;
@@ -31,13 +33,22 @@ pub fn judge(layout: &Layout, both: [ElementId; 2], gap: f64, rests_on: &mut Wit
         }
     }
     // Insulation laps further than its host does, so it is the hosts that are measured.
+    let [first, second] = [a, b].map(|id| least_section(layout, id));
+    // A branch is often drawn to the centre line of its main.
+    let section = if is_branch(layout, [a, b]) { first.max(second) } else { first.min(second) };
     let [a, b] = pair(a, b).map(|id| layout.solid(id));
-    let section = both.map(|id| least_section(layout, building.carrier(id)));
     let depth = || narrow_phase::measure(a, b, Kind::Hard).size();
-    if gap > 0.0 || !narrow_phase::penetrates(a, b) || depth() <= MOST_OVERLAP * section[0].min(section[1]) {
+    if gap > 0.0 || !narrow_phase::penetrates(a, b) || depth() <= MOST_OVERLAP * section {
         Reason::Meets
     } else {
         Reason::PushedTooFar
+    }
+}
+
+fn is_branch(layout: &Layout, both: [ElementId; 2]) -> bool {
+    match both.map(|id| parts::straight_spine(layout, id)) {
+        [Some(a), Some(b)] => a.axis().dot(b.axis()).abs() < IN_LINE,
+        _ => layout.joints_of(both[0]).any(|(_, joint)| joint.on_side && joint.other(both[0]) == both[1]),
     }
 }
 
@@ -81,11 +92,11 @@ fn meet_at_a_mouth(layout: &Layout, [a, b]: [ElementId; 2], gap: f64, rests_on: 
         let joints = parts::joints(layout, own);
         let around = layout.solid(other).obb.grown(gap + JOINT_REACH);
         let is_loose = |mouth: &FlatFace| joints.iter().all(|(_, at)| at.distance(mouth.center) > mouth.radius);
-        let is_at_other = |mouth: &FlatFace| around.local_point(mouth.center).abs().cmple(around.half).all();
+        let is_at_other = |mouth: &FlatFace| around.contains(mouth.center);
         // Any flat side of a fitting could pass for a mouth, so only a straight can end in a side.
         let is_straight = building.element(own).role == Role::Straight;
         let ends_in_side = |mouth: &FlatFace| {
-            let skin = layout.solid(other).cast(mouth.center, mouth.normal, [-mouth.radius * 2.0, gap]);
+            let skin = layout.solid(other).cast(mouth.center, mouth.normal, [-parts::girth(layout, other), gap]);
             is_straight && skin.is_some() && mouth.radius <= parts::girth(layout, other) / 2.0 + JOINT_REACH
         };
         let faces_one = |mouth: &FlatFace| {

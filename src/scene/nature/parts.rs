@@ -98,6 +98,11 @@ fn nearest(mouths: &[FlatFace], point: Vec3) -> Option<FlatFace> {
     mouths.iter().copied().min_by(|a, b| a.center.distance(point).total_cmp(&b.center.distance(point)))
 }
 
+/// Whether it is a whole bent run in one element, which can cross one sheet at several places.
+pub fn is_long_and_bent(layout: &Layout, id: ElementId) -> bool {
+    straight_spine(layout, id).is_none() && 2.0 * layout.solid(id).obb.half.max_element() > LONGEST_FITTING
+}
+
 /// About how wide it is across its run, at the most.
 pub fn girth(layout: &Layout, id: ElementId) -> f64 {
     let size = 2.0 * layout.solid(id).obb.half;
@@ -106,7 +111,7 @@ pub fn girth(layout: &Layout, id: ElementId) -> f64 {
         (Some(section), _) => section.width.max(section.height),
         (_, Some([first, second])) => 2.0 * first.max(second),
         _ if size.max_element() <= LONGEST_FITTING => size.max_element(),
-        _ => 2.0 * mouths(layout, id).iter().map(|mouth| mouth.radius).fold(size.min_element() / 2.0, f64::max),
+        _ => mouths(layout, id).iter().map(|mouth| 2.0 * mouth.radius).reduce(f64::max).unwrap_or(size.min_element()),
     }
 }
 

@@ -71,21 +71,32 @@ pub fn cuts_for(layout: &Layout, service: ElementId, host: ElementId) -> Vec<(Sh
     };
     let is_sheet = layout.building.element(host).construct.is_sheet();
     let sheets = is_sheet.then(|| sheets_met(own, other, girth)).flatten().unwrap_or_else(by_box);
-    let cut = |sheet: Sheet| {
+    let mut cuts = Vec::new();
+    for sheet in sheets {
         let covered = [service].into_iter().chain(layout.building.joints.riders(service).iter().copied());
-        let present = covered.filter(|&id| layout.is_present(id));
-        (sheet, Vec::from_iter(present.flat_map(|id| corners_in(&sheet, layout.solid(id), other, girth))))
-    };
-    sheets.into_iter().map(cut).filter(|(_, corners)| !corners.is_empty()).collect()
+        let pieces =
+            covered.filter(|&id| layout.is_present(id)).flat_map(|id| pieces_in(layout, &sheet, id, other, girth));
+        if parts::is_long_and_bent(layout, service) {
+            cuts.extend(pieces.map(|corners| (sheet, corners)));
+        } else {
+            cuts.push((sheet, pieces.flatten().collect()));
+        }
+    }
+    cuts.retain(|(_, corners)| !corners.is_empty());
+    cuts
 }
 
-/// A part that bends can come back to the plane of the sheet far from the host, and that does not count.
-fn corners_in(sheet: &Sheet, part: &Solid, host: &Solid, girth: f64) -> Vec<Vec3> {
-    let around = host.obb.grown(MOST_STRETCH * girth);
-    let is_by_host = |corner: &Vec3| around.local_point(*corner).abs().cmple(around.half).all();
-    let all = sheet.clip(part);
-    let near: Vec<Vec3> = all.iter().copied().filter(is_by_host).collect();
-    if near.is_empty() { all } else { near }
+/// The corners of a part between the faces, for each place at which it is there. One that bends can come back to
+/// the plane of the sheet far from the host, and that does not count.
+fn pieces_in(layout: &Layout, sheet: &Sheet, part: ElementId, host: &Solid, girth: f64) -> Vec<Vec<Vec3>> {
+    if !parts::is_long_and_bent(layout, part) {
+        return vec![sheet.clip(layout.solid(part))];
+    }
+    let around = host.obb.grown(girth);
+    let is_by_host = |corner: &Vec3| around.contains(*corner);
+    let mut pieces = sheet.clip_in_pieces(layout.solid(part));
+    pieces.retain(|corners| corners.iter().any(is_by_host));
+    pieces
 }
 
 struct Crossing<'a> {
@@ -103,22 +114,40 @@ impl Crossing<'_> {
         if self.runs_along(carrier) {
             return Reason::RunsAlong;
         }
+        if parts::is_long_and_bent(layout, carrier) {
+            let girth = parts::girth(layout, self.service);
+            let pieces = pieces_in(layout, sheet, self.service, layout.solid(self.host), girth);
+            if pieces.len() > 1 && pieces.iter().all(|corners| self.is_spanned_by(corners)) {
+                let mut reasons = pieces.iter().map(|corners| self.judge_outline(corners, girth, rests_on));
+                return reasons.find(|reason| *reason != Reason::PassesThrough).unwrap_or(Reason::PassesThrough);
+            }
+        }
         let Some((chain, ends)) = self.chain(carrier, rests_on) else { return Reason::RunsAlong };
-        let [low, high] = shadow_of(&ends, sheet.normal);
-        if low > sheet.levels[0] + JOINT_REACH || high < sheet.levels[1] - JOINT_REACH {
+        if !self.is_spanned_by(&ends) {
             return Reason::StopsShort;
         }
         let members = || chain.iter().copied().chain((carrier != self.service).then_some(self.service));
         let girth = members().map(|id| parts::girth(layout, id)).fold(0.0, f64::max);
-        let host = layout.solid(self.host);
-        let corners: Vec<Vec3> = members().flat_map(|id| corners_in(sheet, layout.solid(id), host, girth)).collect();
-        let spans = across(sheet.normal).map(|way| shadow_of(&corners, way)).map(|[low, high]| high - low);
+        let pieces = members().flat_map(|id| pieces_in(layout, sheet, id, layout.solid(self.host), girth));
+        self.judge_outline(&Vec::from_iter(pieces.flatten()), girth, rests_on)
+    }
+
+    fn is_spanned_by(&self, points: &[Vec3]) -> bool {
+        let [low, high] = shadow_of(points, self.sheet.normal);
+        low <= self.sheet.levels[0] + JOINT_REACH && high >= self.sheet.levels[1] - JOINT_REACH
+    }
+
+    /// `corners` are those of all that is between the faces at one crossing.
+    fn judge_outline(&self, corners: &[Vec3], girth: f64, rests_on: &mut Witnesses) -> Reason {
+        let Self { layout, sheet, .. } = self;
+        let spans = across(sheet.normal).map(|way| shadow_of(corners, way)).map(|[low, high]| high - low);
         let width = spans[0].max(spans[1]);
         if width > MOST_STRETCH * (girth + sheet.thickness()) {
             return Reason::RunsAlong;
         }
+        let host = layout.solid(self.host);
         let is_within = |point: Vec3| sheet.spans(host, point, width) || sheet.goes_on_at(layout, point, rests_on);
-        if self.extremes(&corners).all(is_within) { Reason::PassesThrough } else { Reason::ClipsEdge }
+        if self.extremes(corners).all(is_within) { Reason::PassesThrough } else { Reason::ClipsEdge }
     }
 
     fn runs_along(&self, id: ElementId) -> bool {
@@ -146,14 +175,17 @@ impl Crossing<'_> {
         let mut next = 0;
         while let Some(&here) = chain.get(next) {
             next += 1;
-            let own_ends = parts::ends(layout, here);
+            let mut own_ends = parts::ends(layout, here);
             let joints = parts::joints(layout, here);
+            if joints.len() < 2 && layout.building.element(here).spine.is_none() {
+                own_ends.extend(self.ends_against(here, rests_on));
+            }
             rests_on.extend(layout.joints_of(here).map(|(_, joint)| joint.other(here)));
             // A joint that is outside the sheet by more than the run's girth leads away from this crossing.
             let around = self.sheet.grown(self.gap + parts::girth(layout, here) / 2.0);
             let mut neighbours = Vec::from_iter(joints.iter().filter(|(_, at)| around.holds(*at)).map(|(id, _)| *id));
             let is_loose = |end: &&Vec3| joints.iter().all(|(_, at)| at.distance(**end) > LOOSE_REACH);
-            for &end in own_ends.iter().filter(|end| self.sheet.holds(**end)).filter(is_loose) {
+            for &end in own_ends.iter().filter(|end| self.sheet.grown(self.gap).holds(**end)).filter(is_loose) {
                 neighbours.extend(self.parts_at(here, end, rests_on));
             }
             for other in neighbours.into_iter().filter(|&other| self.reaches_sheet(other)) {
@@ -169,6 +201,19 @@ impl Crossing<'_> {
             }
         }
         Some((chain, ends))
+    }
+
+    /// The ends of the straights that butt against a fitting. With no joints, they tell its mouths from its other faces.
+    fn ends_against(&self, fitting: ElementId, rests_on: &mut Witnesses) -> Vec<Vec3> {
+        let layout = self.layout;
+        let solid = layout.solid(fitting);
+        let trade = layout.building.element(fitting).trade;
+        let mut near = layout.near(&solid.obb.aabb().grown(LOOSE_REACH));
+        near.retain(|&id| layout.building.element(id).trade == trade);
+        rests_on.extend(near.iter().copied());
+        let ends = near.into_iter().filter_map(|id| parts::straight_spine(layout, id)).flat_map(|spine| spine.ends);
+        let around = solid.obb.grown(LOOSE_REACH);
+        ends.filter(|end| around.contains(*end)).collect()
     }
 
     /// The parts of the same trade that have an end at a loose `end` of `own`.

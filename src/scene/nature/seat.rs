@@ -9,10 +9,14 @@ use crate::scene::layout::Layout;
 
 /// A sheet within this distance of a device may be what it is mounted on.
 const TOUCHING: f64 = 0.01;
-/// A device in a wall or slab that stands out of both faces by more than this is astride it.
-const MOST_BEHIND: f64 = 0.1;
+/// A device may stand this far out of the back of a wall, and its face lie this far under the front.
+const MOST_BEHIND: f64 = 0.03;
+/// A sheet up to this thick is a lining, which any device goes right through.
+const LINING: f64 = 0.06;
+/// A box or a sensor up to this size can be cast in.
+const LARGEST_CAST_IN: f64 = 0.3;
 /// What stands out of a wall by more than this, and is slender, only pokes into it.
-const SHALLOW: f64 = 0.45;
+const SHALLOW: f64 = 0.56;
 const SLENDER: f64 = 3.0;
 /// Equipment that is deeper than this is plant, which is never built in.
 const DEEPEST_DEVICE: f64 = 0.6;
@@ -78,16 +82,27 @@ fn seat(layout: &Layout, device: ElementId, host: ElementId, gap: f64, rests_on:
         is_underfoot
     } else if is_ceiling {
         // What only rests on the back of a ceiling, or grazes it, is not carried by it.
-        overhangs[0] > -sheet.thickness().min(MOST_BEHIND) + TOUCHING.min(sheet.thickness() / 2.0)
+        overhangs[0] > -sheet.thickness().min(LINING) + TOUCHING.min(sheet.thickness() / 2.0)
     } else {
-        let is_astride = overhangs[0].min(overhangs[1]) > MOST_BEHIND && parts::joints(layout, device).is_empty();
-        let only_pokes = !is_level && depth > SHALLOW && depth > SLENDER * width.min(height);
-        !is_astride && !only_pokes
+        let [back, front] = [overhangs[0].min(overhangs[1]), overhangs[0].max(overhangs[1])];
+        let is_through = sheet.thickness() > LINING && back > if is_level { -TOUCHING } else { MOST_BEHIND };
+        let is_buried = front < -MOST_BEHIND && width.max(height) > LARGEST_CAST_IN;
+        let is_slender = depth > SHALLOW && depth > SLENDER * width.min(height);
+        let only_pokes = !is_level && is_slender && !layout.building.class(device).is("IfcSanitaryTerminal");
+        !is_buried && !only_pokes && (!is_through || is_fed_through(layout, device, is_level))
     };
     let is_over_it =
         fits && (sheet.spans(solid, obb.center, width.max(height)) || sheet.goes_on_at(layout, obb.center, rests_on));
     let is_recessed = is_ceiling && overhangs[1] > TOUCHING - sheet.thickness();
     is_over_it.then_some(Seat { host, sheet, is_recessed, is_underfoot, area: rounded_area(width * height) })
+}
+
+/// Whether it is made to go right through: a grille in a wall, a drain, a cowl, or whatever a run feeds from behind.
+fn is_fed_through(layout: &Layout, device: ElementId, is_level: bool) -> bool {
+    let class = layout.building.class(device);
+    class.is_any(&["IfcWasteTerminal", "IfcStackTerminal"])
+        || (!is_level && layout.building.element(device).trade == Trade::Ducts)
+        || (!parts::joints(layout, device).is_empty() && !class.is("IfcSanitaryTerminal"))
 }
 
 /// To a square centimetre, so that rounding never chooses between two parallel sheets.

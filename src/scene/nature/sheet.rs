@@ -3,9 +3,10 @@
 use super::reason::Witnesses;
 use crate::geometry::lines::clip_polygon;
 use crate::geometry::triangle::{area_vector, normal};
-use crate::geometry::{Aabb, Form, Obb, Solid, Vec3, across, shadow_of};
+use crate::geometry::{Aabb, DisjointSets, Form, Mat3, Obb, Solid, Vec3, across, shadow_of};
 use crate::model::{ElementId, Side};
 use crate::scene::layout::Layout;
+use std::collections::BTreeMap;
 
 /// A host whose box is no thicker than this, and [`FLAT_RATIO`] times as wide, is as good as its box.
 const FLAT_THICKNESS: f64 = 0.45;
@@ -138,7 +139,7 @@ impl Sheet {
     /// The part of it within `spread` of `place`.
     fn block(&self, place: Vec3, spread: f64) -> Obb {
         let [side, _] = across(self.normal);
-        let axes = crate::geometry::Mat3::from_cols(side, self.normal.cross(side), self.normal);
+        let axes = Mat3::from_cols(side, self.normal.cross(side), self.normal);
         Obb { center: self.onto_middle(place), axes, half: Vec3::new(spread, spread, self.thickness() / 2.0) }
     }
 
@@ -172,20 +173,38 @@ impl Sheet {
         [self.levels[0] - (middle - radius), middle + radius - self.levels[1]]
     }
 
-    /// The corners of the part of a solid that lies between the faces.
-    pub fn clip(&self, solid: &Solid) -> Vec<Vec3> {
+    /// Each triangle of a solid that reaches between the faces, with the corners of its part there.
+    fn clipped<'a>(&self, solid: &'a Solid) -> impl Iterator<Item = ([u32; 3], Vec<Vec3>)> + use<'a> {
         let normal = solid.obb.local_direction(self.normal);
         let [low, high] = self.levels.map(|level| level - solid.obb.center.dot(self.normal));
-        let mut corners = Vec::new();
-        for triangle in solid.shape.local_triangles() {
+        solid.shape.triangles.iter().zip(solid.shape.local_triangles()).filter_map(move |(indices, triangle)| {
             let [least, most] = shadow_of(&triangle, normal);
-            if most >= low && least <= high {
+            (most >= low && least <= high).then(|| {
                 let above = clip_polygon(&triangle, |point| low - point.dot(normal));
                 let between = clip_polygon(&above, |point| point.dot(normal) - high);
-                corners.extend(between.into_iter().map(|corner| solid.obb.world_point(corner)));
-            }
+                (*indices, between.into_iter().map(|corner| solid.obb.world_point(corner)).collect())
+            })
+        })
+    }
+
+    /// The corners of the part of a solid that lies between the faces.
+    pub fn clip(&self, solid: &Solid) -> Vec<Vec3> {
+        self.clipped(solid).flat_map(|(_, corners)| corners).collect()
+    }
+
+    /// The same, for each piece that hangs together.
+    pub fn clip_in_pieces(&self, solid: &Solid) -> Vec<Vec<Vec3>> {
+        let triangles: Vec<_> = self.clipped(solid).collect();
+        let mut sets = DisjointSets::new(solid.shape.vertices.len());
+        for ([a, b, c], _) in &triangles {
+            sets.join(*a as usize, *b as usize);
+            sets.join(*a as usize, *c as usize);
         }
-        corners
+        let mut pieces = BTreeMap::<usize, Vec<Vec3>>::new();
+        for (indices, corners) in triangles {
+            pieces.entry(sets.leader(indices[0] as usize)).or_default().extend(corners);
+        }
+        pieces.into_values().filter(|corners| !corners.is_empty()).collect()
     }
 
     /// Whether the solid has material between the faces at `point`.

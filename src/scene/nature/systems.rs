@@ -24,7 +24,7 @@ pub fn judge_again(layout: Res<Layout>, queue: Res<Queue>, mut clashes: ResMut<C
     changed.sort_unstable();
     changed.dedup();
     let mut pairs = clashes.take_doubts();
-    for &id in changed.iter().filter(|&&id| may_be_newly_relied_on(&layout, &clashes, id)) {
+    for &id in changed.iter().filter(|&&id| may_be_newly_relied_on(&layout, id)) {
         for other in layout.near(&layout.solid(id).obb.aabb().grown(REACH + layout.rules().limits.clearance)) {
             if !is_sheet(&layout, other) {
                 let with_sheets = clashes.of(other).filter(|(pair, _)| pair.iter().any(|&id| is_sheet(&layout, id)));
@@ -43,8 +43,7 @@ pub fn judge_again(layout: Res<Layout>, queue: Res<Queue>, mut clashes: ResMut<C
     }
 }
 
-/// A sheet can come to carry a device or to carry another sheet on, and a part in a sheet can come to carry a run on.
-fn may_be_newly_relied_on(layout: &Layout, clashes: &Clashes, id: ElementId) -> bool {
-    let is_in_sheet = || clashes.of(id).any(|(pair, _)| pair.iter().any(|&other| is_sheet(layout, other)));
-    layout.is_present(id) && (is_sheet(layout, id) || is_in_sheet())
+/// A sheet can come to carry a device or to carry another sheet on, and a part can come to carry a run on.
+fn may_be_newly_relied_on(layout: &Layout, id: ElementId) -> bool {
+    layout.is_present(id) && (is_sheet(layout, id) || layout.building.element(id).role.is_in_run())
 }

@@ -134,6 +134,19 @@ fn a_wall_of_any_shape_is_judged_where_the_run_meets_it() {
 }
 
 #[test]
+fn a_damper_with_an_actuator_passes_with_the_ducts_that_butt_against_it() {
+    let entries = [
+        wall(),
+        duct("before", [1.0, -2.0, 2.0], [1.4, -0.31, 2.3]),
+        boxed("damper", "Damper", [1.0, -0.3, 2.0], [1.4, 0.15, 2.3]),
+        duct("after", [1.0, 0.16, 2.0], [1.4, 2.0, 2.3]),
+    ];
+    let parts = [block_soup([1.0, -0.3, 2.0], [1.4, 0.15, 2.3]), block_soup([1.41, -0.28, 2.1], [1.5, -0.18, 2.2])];
+    let workspace = elsewhere(&typed(&scene_of("", &entries)), &[("damper", Soup::of_all(&parts))]);
+    assert_eq!(reason(&workspace, "damper", "wall"), PassesThrough);
+}
+
+#[test]
 fn a_device_is_seated_only_in_the_one_sheet_that_carries_it() {
     let entries = [
         wall(),
@@ -145,6 +158,10 @@ fn a_device_is_seated_only_in_the_one_sheet_that_carries_it() {
         boxed("tall can", "LightFixture", [2.0, 0.08, 2.59], [2.15, 0.23, 2.9]),
         boxed("batten", "LightFixture", [3.0, 0.05, 2.0], [3.1, 1.25, 2.08]),
         boxed("unit", "UnitaryEquipment", [4.0, 0.05, 0.0], [5.5, 1.5, 1.5]),
+        boxed("basin", "SanitaryTerminal", [0.2, -0.695, 0.7], [0.8, -0.095, 0.85]),
+        boxed("buried", "SpaceHeater", [1.5, -0.04, 0.5], [2.5, 0.04, 1.1]),
+        boxed("pan", "SanitaryTerminal", [2.8, -0.5, 0.1], [3.2, 0.2, 0.5]),
+        boxed("in the slab", "AirTerminal", [1.0, -2.0, 2.84], [1.6, -1.4, 3.12]),
         boxed("terminal box", "AirTerminalBox", [4.0, 2.0, 2.55], [5.0, 2.5, 2.8]),
     ];
     let expected = [
@@ -156,6 +173,10 @@ fn a_device_is_seated_only_in_the_one_sheet_that_carries_it() {
         ("batten", "wall", NotCarried),
         ("unit", "floor", Sits),
         ("unit", "wall", NotCarried),
+        ("basin", "wall", Sits),
+        ("buried", "wall", NotCarried),
+        ("pan", "wall", NotCarried),
+        ("in the slab", "slab", NotCarried),
         ("terminal box", "ceiling", NotCarried),
     ];
     check("", &entries, &expected);
@@ -173,7 +194,7 @@ fn parts_that_meet_end_to_end_are_a_joint_until_they_go_too_far_or_are_torn() {
         along_x("beside", 2.08, [1.97, 4.0]),
         along_x("d", 3.0, [0.0, 2.0]),
         along_x("joined", 3.0, [2.0, 4.0]),
-        piped("tap", 0.02, [1.0, 0.035, 0.0], [1.0, 0.6, 0.0]),
+        piped("tap", 0.02, [1.0, 0.0, 0.0], [1.0, 0.6, 0.0]),
     ];
     let expected =
         [("a", "pushed in", Meets), ("a", "tap", Meets), ("b", "telescoped", PushedTooFar), ("c", "beside", Unrelated)];

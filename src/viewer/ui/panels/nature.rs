@@ -9,8 +9,6 @@ use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
 use bevy_egui::egui::{self, Ui};
 
-const CHOICE_WIDTH: f32 = 120.0;
-
 pub fn opening(ui: &mut Ui, controls: &Controls, ledger: &Ledger, opening: &Opening) {
     let building = &controls.layout.building;
     let entry = Entry::new(building, ledger, opening);
@@ -23,6 +21,9 @@ pub fn opening(ui: &mut Ui, controls: &Controls, ledger: &Ledger, opening: &Open
     if !building.provisions().is_empty() {
         let cover = if opening.cover == Cover::None { "none" } else { opening.cover.in_words() };
         widgets::fact(ui, "Provision in the models", cover);
+    }
+    if !entry.conflicts.is_empty() {
+        widgets::warning(ui, &format!("Its run may yet move, for the conflict at it: {}", entry.conflicts_in_words()));
     }
     let is_hidden = controls.settings.left != LeftTab::Openings;
     if is_hidden && widgets::button(ui, true, "Show the schedule", "List every opening, to export them").clicked() {
@@ -49,13 +50,8 @@ pub fn overrule(ui: &mut Ui, controls: &Controls, record: &Record, chosen: usize
     );
 }
 
-/// Returns the new choice, if one is made. Within it, `None` leaves the nature to Plenum.
 fn row(ui: &mut Ui, subject: &str, current: Option<Nature>) -> Option<Option<Nature>> {
-    let mut choice = current;
-    let options = std::iter::once(None).chain(Nature::ALL.map(Some));
-    let name = |option: &Option<Nature>| option.map_or("As judged", Nature::name).to_owned();
-    let list =
-        |ui: &mut Ui| widgets::choice(ui, &format!("Nature: {subject}"), CHOICE_WIDTH, &mut choice, options, name);
-    let (_, has_changed) = egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.weak(subject), list);
-    has_changed.then_some(choice)
+    widgets::optional_choice(ui, ["Nature", subject], current, Nature::ALL, |option| {
+        option.map_or("As judged", Nature::name)
+    })
 }

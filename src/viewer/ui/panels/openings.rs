@@ -98,6 +98,7 @@ fn opening_row(ui: &mut Ui, controls: &Controls, entry: &Entry, selection: &Sele
     let colours = theme::palette(ui);
     let small = |text: &str, colour| (RichText::new(text).small(), colour);
     let cover = match opening.cover {
+        _ if !entry.conflicts.is_empty() => small("a conflict is at it", theme::ink(ui, theme::HARD)),
         Cover::None => small("", colours.quiet),
         Cover::TooSmall => small("provision too small", theme::ink(ui, theme::CLEARANCE)),
         cover => small(cover.in_words(), theme::ink(ui, theme::GOOD)),

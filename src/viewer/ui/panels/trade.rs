@@ -7,8 +7,6 @@ use crate::viewer::widgets;
 use bevy_egui::egui::{self, Ui};
 use std::collections::BTreeMap;
 
-const CHOICE_WIDTH: f32 = 120.0;
-
 /// `selection` is not empty. The family and the file are those of its first element.
 pub fn show(ui: &mut Ui, controls: &Controls, selection: &[ElementId]) {
     let building = &controls.layout.building;
@@ -46,13 +44,8 @@ fn set<Key: Ord>(trades: &mut BTreeMap<Key, Trade>, key: Key, choice: Option<Tra
     };
 }
 
-/// Returns the new choice, if one is made. Within it, `None` leaves the trade to Plenum.
 fn row(ui: &mut Ui, subject: &str, current: Option<&Trade>) -> Option<Option<Trade>> {
-    let mut choice = current.copied();
-    let options = std::iter::once(None).chain(Trade::ALL.map(Some));
-    let name = |option: &Option<Trade>| option.map_or("Not set", Trade::name).to_owned();
-    let list =
-        |ui: &mut Ui| widgets::choice(ui, &format!("Trade: {subject}"), CHOICE_WIDTH, &mut choice, options, name);
-    let (_, has_changed) = egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.weak(subject), list);
-    has_changed.then_some(choice)
+    widgets::optional_choice(ui, ["Trade", subject], current.copied(), Trade::ALL, |option| {
+        option.map_or("Not set", Trade::name)
+    })
 }

@@ -35,7 +35,9 @@ impl DrawnOpenings<'_> {
         } else {
             let dragged = self.tally.iter().flat_map(|tally| &tally.touched);
             for &id in selection.elements.iter().chain(dragged).take(MOST_DRAWN) {
-                drawn.extend(self.openings.for_service(id).chain(self.openings.in_host(id)));
+                drawn.extend(
+                    self.openings.for_service(id).chain(self.openings.in_host(&self.sight.layout.building, id)),
+                );
             }
         }
         let distance = |opening: &Opening| opening.obb.center.distance_squared(pen.lens.camera.target);
