@@ -59,6 +59,13 @@ impl Obb {
         self.axes.transpose() * world
     }
 
+    /// The lengths of its sides, shortest first.
+    pub fn sorted_sizes(&self) -> [f64; 3] {
+        let mut sizes = (2.0 * self.half).to_array();
+        sizes.sort_by(f64::total_cmp);
+        sizes
+    }
+
     pub fn contains(&self, point: Vec3) -> bool {
         self.local_point(point).abs().cmple(self.half).all()
     }

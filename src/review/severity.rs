@@ -13,11 +13,8 @@ const GAP_WEIGHT: f64 = 0.25;
 /// A record does not say how far an access zone is entered, so that weighs as this depth.
 const IN_ZONE: f64 = 0.1;
 
-/// The sides of an element's box, shortest first.
 fn sizes(building: &Building, id: ElementId) -> [f64; 3] {
-    let mut sizes = (2.0 * building.element(id).solid.obb.half).to_array();
-    sizes.sort_by(f64::total_cmp);
-    sizes
+    building.element(id).solid.obb.sorted_sizes()
 }
 
 /// The size that lists show and sort by: the distance, or else how much is shared. That is the depth, but no

@@ -56,12 +56,8 @@ fn least_section(layout: &Layout, id: ElementId) -> f64 {
     match parts::section(layout, id) {
         Some(section) => section.width.min(section.height),
         None if layout.building.element(id).role == Role::Flexible => parts::girth(layout, id),
-        None => {
-            // A flange is thinner along its run than across it.
-            let mut sizes = (2.0 * layout.solid(id).obb.half).to_array();
-            sizes.sort_by(f64::total_cmp);
-            sizes[1]
-        }
+        // A flange is thinner along its run than across it.
+        None => layout.solid(id).obb.sorted_sizes()[1],
     }
 }
 

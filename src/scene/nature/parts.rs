@@ -2,7 +2,7 @@
 
 use crate::geometry::faces::{FlatFace, end_faces};
 use crate::geometry::{Form, Vec3};
-use crate::model::{ElementId, Role, Section, Spine};
+use crate::model::{ElementId, Role, Section, Spine, Trade};
 use crate::scene::layout::Layout;
 use smallvec::SmallVec;
 
@@ -12,6 +12,8 @@ const LONGEST_FITTING: f64 = 1.0;
 const LONGEST_DEVICE: f64 = 0.75;
 /// The mouths of one part differ in size by no more than this factor. Larger flat faces are its sides.
 const MOUTH_SPREAD: f64 = 1.3;
+/// A fitting that is thinner than this share of its width, as a cap or a flange is, has its mouths on its broad sides.
+const PLATE: f64 = 0.25;
 /// After a bend, a mouth is at least this share of its radius on from the last.
 const LEAST_BEND: f64 = 0.4;
 /// Mouths within about 25° of opposite face each other.
@@ -80,8 +82,10 @@ pub fn ends(layout: &Layout, id: ElementId) -> SmallVec<[Vec3; 4]> {
         return ends;
     }
     let mut mouths = mouths(layout, id);
-    let known = ends.first().and_then(|&joint| nearest(&mouths, joint));
     mouths.sort_by(|a, b| a.radius.total_cmp(&b.radius));
+    let [thickness, width, _] = layout.solid(id).obb.sorted_sizes();
+    let of_plate = mouths.last().copied().filter(|_| thickness < PLATE * width);
+    let known = ends.first().and_then(|&joint| nearest(&mouths, joint)).or(of_plate);
     let Some(usual) = known.or(mouths.get(mouths.len().saturating_sub(1) / 2).copied()) else { return ends };
     // The flat sides of an end cap or a plain box are no mouths.
     let is_side = |mouth: &FlatFace| {
@@ -98,20 +102,23 @@ fn nearest(mouths: &[FlatFace], point: Vec3) -> Option<FlatFace> {
     mouths.iter().copied().min_by(|a, b| a.center.distance(point).total_cmp(&b.center.distance(point)))
 }
 
-/// Whether it is a whole bent run in one element, which can cross one sheet at several places.
+/// Whether it is a whole bent run in one element, which can cross one sheet at several places. The two rails of a
+/// ladder tray would pass for that, so no tray counts.
 pub fn is_long_and_bent(layout: &Layout, id: ElementId) -> bool {
-    straight_spine(layout, id).is_none() && 2.0 * layout.solid(id).obb.half.max_element() > LONGEST_FITTING
+    let is_long = 2.0 * layout.solid(id).obb.half.max_element() > LONGEST_FITTING;
+    is_long && straight_spine(layout, id).is_none() && layout.building.element(id).trade != Trade::Electrical
 }
 
 /// About how wide it is across its run, at the most.
 pub fn girth(layout: &Layout, id: ElementId) -> f64 {
-    let size = 2.0 * layout.solid(id).obb.half;
+    let [least, middle, most] = layout.solid(id).obb.sorted_sizes();
     let cuffs = layout.building.element(id).spine.and_then(|spine| spine.cuffs);
     match (section(layout, id), cuffs) {
         (Some(section), _) => section.width.max(section.height),
         (_, Some([first, second])) => 2.0 * first.max(second),
-        _ if size.max_element() <= LONGEST_FITTING => size.max_element(),
-        _ => mouths(layout, id).iter().map(|mouth| 2.0 * mouth.radius).reduce(f64::max).unwrap_or(size.min_element()),
+        _ if most <= LONGEST_FITTING => most,
+        _ if !is_long_and_bent(layout, id) => middle.min(LONGEST_FITTING),
+        _ => mouths(layout, id).iter().map(|mouth| 2.0 * mouth.radius).reduce(f64::max).unwrap_or(least),
     }
 }
 
