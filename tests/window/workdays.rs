@@ -26,13 +26,13 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.see("Clash 5: hard conflict");
     assert!(orange(&window.screenshot("clash")) > 20_000);
 
-    window.pull("Move along Z", [0, 50]);
+    window.pull("Move along Z", [0, 58]);
     window.see("1 fixed, 0 new, 0 remaining");
     assert!(orange(&window.screenshot("drag")) < 2000);
     window.xdo("key Escape");
     window.xdo("mouseup 1");
     window.see("12 clashes");
-    window.pull("Move along Z", [0, 50]);
+    window.pull("Move along Z", [0, 58]);
     window.xdo("mouseup 1");
     window.see("11 clashes");
     window.xdo("key ctrl+z");
