@@ -32,7 +32,7 @@ impl Route {
 /// Gives each file its place in the project's frame, and the project its frame. Returns what the user should know.
 pub(super) fn align(project: &mut Project, files: &mut [(File, Vec<Solid>)]) -> Option<String> {
     let own: Vec<Route> =
-        files.iter().map(|(file, solids)| own_route(&file.model.georeference, middle(solids))).collect();
+        files.iter().map(|(file, solids)| own_route(&file.model.georeference, middle(file, solids))).collect();
     let routes: Vec<Route> =
         (0..own.len()).map(|index| borrowed_route(index, &own, files).unwrap_or(own[index].clone())).collect();
     if routes.iter().all(|route| route.basis == Basis::OwnCoordinates) {
@@ -51,10 +51,13 @@ pub(super) fn align(project: &mut Project, files: &mut [(File, Vec<Solid>)]) -> 
 }
 
 /// The median on each axis, so that a stray element does not count.
-fn middle(solids: &[Solid]) -> Vec3 {
+fn middle(file: &File, solids: &[Solid]) -> Vec3 {
+    let provisions = file.model.provisions.iter().filter_map(|provision| provision.vertices.first());
+    let places: Vec<Vec3> =
+        solids.iter().map(|solid| solid.obb.center).chain(provisions.map(|&corner| corner.into())).collect();
     Vec3::from_array([0, 1, 2].map(|axis| {
-        let mut along: Vec<f64> = solids.iter().map(|solid| solid.obb.center[axis]).collect();
-        if along.is_empty() { 0.0 } else { *along.select_nth_unstable_by(solids.len() / 2, f64::total_cmp).1 }
+        let mut along: Vec<f64> = places.iter().map(|place| place[axis]).collect();
+        if along.is_empty() { 0.0 } else { *along.select_nth_unstable_by(places.len() / 2, f64::total_cmp).1 }
     }))
 }
 

@@ -36,13 +36,23 @@ pub fn judge(layout: &Layout, both: [ElementId; 2], gap: f64, rests_on: &mut Wit
     let [first, second] = [a, b].map(|id| least_section(layout, id));
     // A branch is often drawn to the centre line of its main.
     let section = if is_branch(layout, [a, b]) { first.max(second) } else { first.min(second) };
-    let [a, b] = pair(a, b).map(|id| layout.solid(id));
-    let depth = || narrow_phase::measure(a, b, Kind::Hard).size();
-    if gap > 0.0 || !narrow_phase::penetrates(a, b) || depth() <= MOST_OVERLAP * section {
+    if gap > 0.0 || is_freed_by(layout, pair(a, b), MOST_OVERLAP * section) {
         Reason::Meets
     } else {
         Reason::PushedTooFar
     }
+}
+
+/// Whether a move of this length parts the two. Nearly always it is one along a straight or off its side, and
+/// trying those takes a small part of the time that measuring the depth does.
+fn is_freed_by(layout: &Layout, both: [ElementId; 2], length: f64) -> bool {
+    let [a, b] = both.map(|id| layout.solid(id));
+    let away = a.obb.center - b.obb.center;
+    let axes = both.into_iter().filter_map(|id| parts::straight_spine(layout, id)).map(|spine| spine.axis());
+    let ways = axes.flat_map(|axis| [away.project_onto_normalized(axis), away.reject_from_normalized(axis)]);
+    let mut moves = ways.chain([away]).map(|way| way.normalize_or_zero() * length);
+    moves.any(|by| !narrow_phase::penetrates(&a.moved(by), b))
+        || narrow_phase::measure(a, b, Kind::Hard).size() <= length
 }
 
 fn is_branch(layout: &Layout, both: [ElementId; 2]) -> bool {

@@ -5,13 +5,14 @@ use super::menus::Menu;
 use crate::model::Proposals;
 use crate::resolve::Mode;
 use crate::review::Status;
+use crate::review::openings::Openings;
 use crate::viewer::camera::View;
 use crate::viewer::classroom::{Classroom, Screen};
 use crate::viewer::edit::{Tool, ToolOptions};
 use crate::viewer::render::Renderer;
 use crate::viewer::review::ClashList;
 use crate::viewer::selection::Sight;
-use crate::viewer::settings::Settings;
+use crate::viewer::settings::{LeftTab, Settings};
 use crate::workspace::History;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
@@ -24,6 +25,7 @@ pub struct Situation<'w> {
     tools: Res<'w, ToolOptions>,
     view: Res<'w, View>,
     list: Res<'w, ClashList>,
+    openings: Res<'w, Openings>,
     history: Res<'w, History>,
     proposals: Res<'w, Proposals>,
     screen: Res<'w, State<Screen>>,
@@ -51,6 +53,8 @@ impl Situation<'_> {
             Presentation | HideAnswer | ResetLesson | SaveLesson | CloseLesson => self.is_in_lesson(),
             ExportChanges | ExportIfc | ResetAll => !self.proposals.is_empty(),
             ExportBcf2 | ExportBcf3 => !self.list.groups.is_empty() || !self.sight.ledger.topics.is_empty(),
+            ExportOpenings | ExportVoids => self.openings.iter().next().is_some(),
+            Next | Previous if self.settings.left == LeftTab::Openings => self.openings.iter().next().is_some(),
             Next | Previous | FixAll => !self.list.groups.is_empty(),
             Undo => self.history.next_undo().is_some(),
             Redo => self.history.next_redo().is_some(),

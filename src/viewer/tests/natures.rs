@@ -79,6 +79,19 @@ fn suggestions_clear_the_conflicts_and_leave_a_penetration_be() {
 }
 
 #[test]
+fn the_schedule_is_stepped_through_where_there_is_no_issue() {
+    let entries = [
+        boxed("wall", "Wall", [0.0, -0.1, 0.0], [6.0, 0.1, 3.0]),
+        boxed("duct", "DuctSegment", [1.0, -2.0, 2.0], [1.4, 2.0, 2.3]),
+    ];
+    let mut viewer = Viewer::typed(&scene_of("", &entries));
+    assert!(viewer.shows("No conflicts. The switches above"));
+    viewer.click("Openings");
+    viewer.key(Key::N);
+    assert!(viewer.shows("Opening O-1: 450 × 350"));
+}
+
+#[test]
 fn an_opening_is_offered_follows_a_move_and_is_counted_apart() {
     let mut viewer = viewer(3);
     viewer.click("1 penetration");

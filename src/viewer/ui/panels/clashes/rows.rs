@@ -94,7 +94,7 @@ impl Rows<'_> {
         let Some(clash) = self.live(record) else { return String::new() };
         let opening = self.openings.for_clash(clash.judgement.elements);
         match (opening, clash.measure) {
-            (Some(_), _) => String::new(),
+            (Some(opening), _) => opening.show_size(self.controls.units()),
             (_, None) => "…".into(),
             (_, Some(measure)) if measure.out_of_zone.is_some() => "in zone".into(),
             _ => self.controls.length(shared(&self.sight.layout.building, record)),
