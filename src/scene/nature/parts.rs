@@ -81,10 +81,17 @@ pub fn ends(layout: &Layout, id: ElementId) -> SmallVec<[Vec3; 4]> {
     if ends.len() > 1 {
         return ends;
     }
+    let obb = &layout.solid(id).obb;
+    let [thickness, width, length] = obb.sorted_sizes();
+    let is_tray = layout.building.element(id).trade == Trade::Electrical;
+    if is_tray && length > LONGEST_FITTING && width <= LONGEST_FITTING {
+        // A ladder's rungs keep it from counting as a straight, and it has no face across its end.
+        let reach = obb.axis(obb.half.max_position()) * length / 2.0;
+        return [obb.center - reach, obb.center + reach].into_iter().collect();
+    }
     let mut mouths = mouths(layout, id);
     mouths.sort_by(|a, b| a.radius.total_cmp(&b.radius));
-    let [thickness, width, _] = layout.solid(id).obb.sorted_sizes();
-    let of_plate = mouths.last().copied().filter(|_| thickness < PLATE * width);
+    let of_plate = mouths.last().copied().filter(|_| !is_tray && thickness < PLATE * width);
     let known = ends.first().and_then(|&joint| nearest(&mouths, joint)).or(of_plate);
     let Some(usual) = known.or(mouths.get(mouths.len().saturating_sub(1) / 2).copied()) else { return ends };
     // The flat sides of an end cap or a plain box are no mouths.
