@@ -124,7 +124,7 @@ fn provisions_are_covered_too_small_or_unused() {
 fn a_ladder_tray_gets_one_opening_for_both_its_rails() {
     let tray = box_product(200, "IFCCABLECARRIERSEGMENT", "tray", [17.0, -1.5, 1.0], [0.02, 3.0, 0.1], "$,$");
     let others = "#210=IFCCARTESIANPOINT((0.58,0.,0.));#211=IFCAXIS2PLACEMENT3D(#210,$,$);#212=IFCBLOCK(#211,0.02,3.,0.1);\
-        #213=IFCCARTESIANPOINT((0.02,0.5,0.));#214=IFCAXIS2PLACEMENT3D(#213,$,$);#215=IFCBLOCK(#214,0.56,0.03,0.03);";
+        #213=IFCCARTESIANPOINT((0.02,0.5,0.));#214=IFCAXIS2PLACEMENT3D(#213,$,$);#215=IFCBLOCK(#214,0.56,0.2,0.05);";
     let folder = tempfile::tempdir().unwrap();
     let model = job(&(tray.replace("(#203)", "(#203,#212,#215)") + others));
     let entries = schedule(&open(&[write(folder.path(), "a.ifc", model)])).entries;
