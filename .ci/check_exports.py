@@ -14,6 +14,8 @@ import ifcopenshell.geom
 import ifcopenshell.validate
 import numpy
 import numpy.typing
+from ifcopenshell.util.element import get_container, get_type
+from ifcopenshell.util.system import get_connected_from, get_connected_to, get_element_systems, get_ports
 from lxml import etree
 
 PLENUM = sys.argv[1]
@@ -21,6 +23,7 @@ SHARED, SCRATCH = (Path(name).resolve() for name in sys.argv[2:4])
 SCHEMAS = {".bcf": "markup", ".bcfv": "visinfo", ".version": "version", ".xml": "extensions", ".bcfp": "project"}
 # Projects keep boxes to 0.1 mm, so rounding takes half of this.
 MOST_ERROR_M = 0.0001
+MOST_CHORD_ERROR_M = 0.001
 # The schema's rules take minutes on larger models, so those get only its types and counts checked.
 MOST_ITEMS_FOR_RULES = 5000
 
@@ -147,6 +150,31 @@ def check_removal(source: Path, kinds: list[str]) -> None:
     assert len(removed) >= len(kinds) and after == before - removed
     assert_no_new_faults(original, edited)
     print(f"{source.name}: {len(removed)} removed, {len(after)} kept, and no new schema fault")
+
+
+def check_new_parts(source: Path, name: str, kind: str, others: list[Path]) -> None:
+    """Makes a fix of the kind for the element, and reads its parts back with their shape, storey, system and ports."""
+    folder = SCRATCH / f"parts-{source.stem}"
+    project = folder.with_suffix(".plenum")
+    fixes = json.loads(plenum("suggest", source, *others, "--element", name, "--format", "json"))["fixes"]
+    number, fix = next((number, fix) for number, fix in enumerate(fixes, 1) if fix["kind"] == kind)
+    plenum("suggest", source, *others, "--element", name, "--take", number, "-o", project)
+    plenum("export", project, "--ifc", folder)
+    original: Any = ifcopenshell.open(source)
+    edited: Any = ifcopenshell.open(folder / source.name)
+    known = {element.GlobalId for element in original.by_type("IfcElement")}
+    parts = [part for part in edited.by_type("IfcDistributionFlowElement") if part.GlobalId not in known]
+    origin = original.by_guid(fix["element"])
+    assert sum(part.is_a("IfcFlowFitting") for part in parts) == fix["fittings"] and len(parts) >= fix["added"] - 1
+    for part in parts:
+        assert get_container(part).GlobalId == get_container(origin).GlobalId
+        assert len(get_element_systems(part)) == len(get_element_systems(origin))
+        assert part.is_a("IfcFlowSegment") or get_type(part)
+        assert not get_ports(origin) or len(get_connected_to(part)) + len(get_connected_from(part)) >= 2, part
+    lowest = min(box(part)[2] for part in parts)
+    assert fix["move"][2] >= 0 or fix["underside"] - MOST_CHORD_ERROR_M <= lowest < box(origin)[2]
+    assert_no_new_faults(original, edited)
+    print(f"{source.name}, {edited.schema}: {fix['summary']} gives {len(parts)} parts, and no new schema fault")
 
 
 check_bcf()

@@ -53,8 +53,9 @@ pub mod internals {
     pub use crate::model::rules::{IgnoreRules, Rule, Rules, Set};
     pub use crate::model::{Building, Edit, ElementId, File, Operation, Role, Trade, pair};
     pub use crate::narrow_phase::penetrates;
-    pub use crate::resolve::suggest::{DEFAULT_REACH, free_axes, suggest};
-    pub use crate::resolve::{Mode, Outcome, Plan, Trial};
+    pub use crate::resolve::fixes::{Brief, Fix, rank};
+    pub use crate::resolve::suggest::DEFAULT_REACH;
+    pub use crate::resolve::{Mode, Plan};
     pub use crate::scene::{Layout, Scene, SceneData, search_box};
     pub use crate::workspace::{Draft, Workspace};
 }

@@ -110,9 +110,9 @@ pub fn open(paths: &[PathBuf]) -> Workspace {
     Workspace::open(Draft::of_files(paths).unwrap(), &Loader::default()).unwrap()
 }
 
-/// The demo, written into `folder`.
+/// The demo's wards, written into `folder`.
 pub fn demo(folder: &Path) -> Workspace {
-    open(&Hospital::demo().write(folder).unwrap())
+    open(&Hospital::wards().write(folder).unwrap())
 }
 
 /// Short ways for a test to change a project.
@@ -193,4 +193,41 @@ pub fn surveyed(model: &str) -> String {
 pub fn write(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
     std::fs::write(folder.join(name), bytes).unwrap();
     folder.join(name)
+}
+
+/// A model with no ports, of boxes that are each given by class, name, lowest corner and size.
+pub fn model_of(boxes: &[(&str, &str, [f64; 3], [f64; 3])]) -> String {
+    let product = |(&(class, name, corner, size), id)| box_product(id, class, name, corner, size, "$,$");
+    let products: String = boxes.iter().zip((100..).step_by(10)).map(product).collect();
+    format!("{}{products}ENDSEC;\nEND-ISO-10303-21;\n", VOID.split("#20=").next().unwrap())
+}
+
+/// A duct of 400 × 400 from X = 1 to 11 with its underside at 3.1, held by a fan at each end, and more boxes.
+pub fn held_duct(others: &[(&str, &str, [f64; 3], [f64; 3])]) -> String {
+    let duct = [
+        ("IFCDUCTSEGMENT", "duct", [1.0, 0.0, 3.1], [10.0, 0.4, 0.4]),
+        ("IFCFAN", "first fan", [0.5, 0.0, 3.1], [0.5, 0.4, 0.4]),
+        ("IFCFAN", "last fan", [11.0, 0.0, 3.1], [0.5, 0.4, 0.4]),
+        ("IFCSLAB", "floor", [0.0, -4.0, -0.2], [12.0, 8.0, 0.2]),
+        ("IFCSLAB", "soffit", [0.0, -4.0, 4.0], [12.0, 8.0, 0.2]),
+    ];
+    model_of(&[&duct, others].concat())
+}
+
+/// A beam across [`held_duct`], from the soffit down to `underside`.
+pub fn beam_at(x: f64, underside: f64) -> (&'static str, &'static str, [f64; 3], [f64; 3]) {
+    ("IFCBEAM", "beam", [x, -4.0, underside], [0.3, 8.0, 4.0 - underside])
+}
+
+/// The elements that can be reached from `start` by joints that hold, in order.
+pub fn joined_to(layout: &crate::scene::Layout, start: ElementId) -> Vec<ElementId> {
+    let mut found = vec![start];
+    let mut next = 0;
+    while let Some(&here) = found.get(next) {
+        next += 1;
+        let new: Vec<_> =
+            layout.intact_joints(here).map(|(_, joint)| joint.other(here)).filter(|id| !found.contains(id)).collect();
+        found.extend(new);
+    }
+    found
 }

@@ -1,83 +1,64 @@
-//! Suggestions for every clinic duct segment that clashes with the structure.
+//! Fixes for every clinic duct segment that clashes with the structure, with all four models loaded.
 
 use crate::{load, model_files, scene, spread, timed};
 use plenum::internals::*;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::AtomicBool;
 
-/// How many of the ducts with no fix get an exhaustive search.
-const SAMPLE: usize = 12;
+type Pair = [ElementId; 2];
 
 pub fn run() {
     let Some(files) = model_files("clinic") else { return };
     let building = load(&files);
-    let against_structure = Rule { sets: [Trade::Ducts, Trade::Structure].map(Set::of_trade), ..Rule::default() };
-    let mut checked = scene(&building, Rules { rules: vec![against_structure], ..Rules::default() });
-    checked.settle();
-    let ducts: BTreeSet<ElementId> = checked
-        .clashes()
-        .iter()
-        .flat_map(|(pair, _)| pair)
-        .filter(|&id| building.class(id).is("IfcDuctSegment"))
-        .collect();
-    let modes = [Mode::Rigid, Mode::Connected, Mode::WithEquipment];
-    // Against everything, the grid search for runs that take their equipment along would add many minutes.
-    for (name, rules, modes) in [
-        ("ducts against structure", checked.layout().rules().clone(), &modes[..]),
-        ("everything against everything", Rules::default(), &modes[..2]),
-    ] {
-        println!("{name}: {} duct segments", ducts.len());
-        for &mode in modes {
-            trial(scene(&building, rules.clone()), &ducts, mode);
+    let mut checked = scene(&building, Rules::default());
+    let before = verdicts(&mut checked);
+    let mut ducts = BTreeMap::<ElementId, Vec<Pair>>::new();
+    for [duct, other] in before.iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
+        if building.class(duct).is("IfcDuctSegment") && building.element(other).trade == Trade::Structure {
+            ducts.entry(duct).or_default().push(pair(duct, other));
         }
+    }
+    println!("{} duct segments", ducts.len());
+    for mode in [Mode::Connected, Mode::WithEquipment] {
+        trial(checked.layout(), &before, &ducts, mode);
     }
 }
 
-fn verdicts(scene: &mut Scene) -> BTreeSet<[ElementId; 2]> {
+/// As pairs of the elements in the files.
+fn verdicts(scene: &mut Scene) -> BTreeSet<Pair> {
     while scene.is_pending() {
         scene.update(std::time::Duration::from_secs(60));
     }
-    scene.clashes().iter().map(|(pair, _)| pair).collect()
+    scene.clashes().iter().map(|(pair, _)| scene.layout().building.origins(pair)).collect()
 }
 
-fn trial(mut scene: Scene, ducts: &BTreeSet<ElementId>, mode: Mode) {
-    let before = verdicts(&mut scene);
-    let layout = scene.layout().clone();
-    let start = |id: ElementId| {
-        let targets = layout
-            .clashing_with(id)
-            .into_iter()
-            .filter(|&other| layout.building.element(other).trade == Trade::Structure);
-        Trial::new(&layout, id, targets.collect(), mode)
-    };
-    let (mut times, mut unfixed, mut fixed, mut confirmed) = (Vec::new(), Vec::new(), 0, 0);
-    for &id in ducts {
-        let (advice, time) = timed(|| suggest(&mut start(id), DEFAULT_REACH, &AtomicBool::new(false)));
+/// A fresh check of the whole building: the clashes are gone, and only a penetration has passed to another element.
+fn is_confirmed(layout: &Layout, before: &BTreeSet<Pair>, clashes: &[Pair], fix: &Fix) -> bool {
+    let after = verdicts(&mut Scene::new(fix.plan.carried_out(layout).0, Method::Grid));
+    let is_in_sheet = |pair: &Pair| pair.iter().any(|&id| layout.building.element(id).construct.is_sheet());
+    after.difference(before).all(is_in_sheet)
+        && clashes.iter().chain(&fix.cleared).all(|clash| !after.contains(clash) || is_in_sheet(clash))
+}
+
+fn trial(layout: &Layout, before: &BTreeSet<Pair>, ducts: &BTreeMap<ElementId, Vec<Pair>>, mode: Mode) {
+    let mut times = Vec::new();
+    let mut kinds = BTreeMap::<&str, usize>::new();
+    let mut reasons = BTreeMap::<String, usize>::new();
+    for (&element, clashes) in ducts {
+        let brief = Brief { element, clashes: clashes.clone(), mode, reach: DEFAULT_REACH };
+        let (ranking, time) = timed(|| rank(layout, &brief, &AtomicBool::new(false)));
         times.push(time);
-        let Some(best) = advice.suggestions.iter().find(|found| !found.is_partial()) else {
-            unfixed.push(id);
-            continue;
-        };
-        let mut moved = layout.clone();
-        moved.assume(&best.plan.edits);
-        let after = verdicts(&mut Scene::new(moved, Method::Grid));
-        fixed += 1;
-        confirmed += usize::from(
-            after.is_subset(&before) && start(id).targets.iter().all(|&other| !after.contains(&pair(id, other))),
-        );
+        match ranking.fixes.first().filter(|fix| fix.is_complete()) {
+            Some(fix) => {
+                let name = layout.building.label(element);
+                assert!(is_confirmed(layout, before, clashes, fix), "a fix for {name} made a false claim");
+                *kinds.entry(fix.kind.name()).or_default() += 1;
+            }
+            None => *reasons.entry(format!("{:?}", ranking.reasons.first().map(|limit| limit.cause))).or_default() += 1,
+        }
     }
-    let has_free_cell = |&&id: &&ElementId| {
-        let (mut trial, axes) = (start(id), free_axes(&layout, id));
-        let cells = (-40..=40).flat_map(|i| (-40..=40).map(move |j| (f64::from(i) * 0.025, f64::from(j) * 0.025)));
-        cells
-            .filter(|(u, v)| u.hypot(*v) <= DEFAULT_REACH)
-            .any(|(u, v)| trial.outcome(axes[0] * u + axes[axes.len() - 1] * v, false) == Outcome::Free)
-    };
-    let sample: Vec<&ElementId> = unfixed.iter().step_by(unfixed.len() / SAMPLE + 1).collect();
-    let ([median, slow], missed) = (spread(times), sample.iter().copied().filter(has_free_cell).count());
-    println!(
-        "  {mode:?}: {fixed} fixed, {confirmed} confirmed by a fresh check; median {median:.0} ms, p99 {slow:.0} ms; the grid finds a fix for {missed} of {} without",
-        sample.len()
-    );
-    assert_eq!(fixed, confirmed, "a suggestion made a false claim");
+    let [median, slow] = spread(times);
+    let fixed: usize = kinds.values().sum();
+    println!("  {mode:?}: {fixed} fixed and confirmed by a fresh check; median {median:.0} ms, p99 {slow:.0} ms");
+    println!("    best fix: {kinds:?}\n    no fix: {reasons:?}");
 }

@@ -82,7 +82,7 @@ pub enum Command {
     /// Propose removing elements, such as a duplicate, and save the result as a project
     #[command(after_help = "Example:\n  plenum delete job.plenum --element C7 -o job.plenum")]
     Delete(DeleteArgs),
-    /// Find moves that clear an element's clashes and create none
+    /// Find moves, offsets and resizes that clear an element's clashes and create none
     #[command(after_help = "Example:\n  plenum suggest *.ifc --element D1 --clearance 25mm")]
     Suggest(SuggestArgs),
     /// Write a project's proposals as a change list or as edited IFC copies
@@ -344,6 +344,12 @@ pub struct SuggestArgs {
     /// The longest move to consider
     #[arg(long, value_name = "LEN", value_parser = size, default_value = "1m")]
     pub reach: f64,
+    /// Make the fix with this number, and save it
+    #[arg(long, value_name = "N", requires = "output")]
+    pub take: Option<usize>,
+    /// The project to save it in
+    #[arg(short, long, value_name = "PROJECT", requires = "take")]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -353,6 +359,9 @@ pub struct ExportArgs {
     /// Write the list of changes as CSV
     #[arg(long, value_name = "FILE.csv")]
     pub changes: Option<PathBuf>,
+    /// Write it as an HTML page, with one entry and a sketch for each fix
+    #[arg(long, value_name = "FILE.html")]
+    pub html: Option<PathBuf>,
     /// Write edited copies of the models into this folder
     #[arg(long, value_name = "DIR")]
     pub ifc: Option<PathBuf>,

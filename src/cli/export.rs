@@ -4,7 +4,7 @@ use super::args::ExportArgs;
 use super::output::{self, ElementRef, metres, point};
 use crate::error::Result;
 use crate::formats::ifc::{self, Loader};
-use crate::formats::{csv, writing};
+use crate::formats::{change_page, csv, writing};
 use crate::model::length::Units;
 use crate::resolve::changes::Change;
 use crate::words::counted;
@@ -31,6 +31,11 @@ pub fn run(args: &ExportArgs, loader: &Loader) -> Result<()> {
     let mut written = Vec::new();
     if let Some(path) = &args.changes {
         writing::write_output(path, &csv::change_list(layout, &changes))?;
+        written.push(path.clone());
+    }
+    if let Some(path) = &args.html {
+        let units = Units::Millimetres;
+        writing::write_output(path, &change_page::write(layout, &workspace.work().instructions(units), units))?;
         written.push(path.clone());
     }
     if let Some(folder) = &args.ifc {

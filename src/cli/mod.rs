@@ -8,11 +8,12 @@ mod explain;
 mod export;
 mod generate;
 mod info;
-mod moving;
 mod openings;
 mod output;
 mod propose;
 mod review;
+mod suggest;
+mod sweep;
 
 pub use args::ViewArgs;
 pub use output::print;
@@ -58,10 +59,10 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
         Some(Command::Openings(args)) => openings::run(&args, &loader).map(clean),
         Some(Command::Info(args)) => info::run(&args, &loader).map(clean),
         Some(Command::Explain(args)) => explain::run(&args, &loader).map(clean),
-        Some(Command::Sweep(args)) => moving::sweep(&args, &loader),
+        Some(Command::Sweep(args)) => sweep::run(&args, &loader),
         Some(Command::Move(args)) => propose::shift(&args, &loader).map(clean),
         Some(Command::Delete(args)) => propose::delete(&args, &loader).map(clean),
-        Some(Command::Suggest(args)) => moving::suggest(&args, &loader).map(clean),
+        Some(Command::Suggest(args)) => suggest::run(&args, &loader).map(clean),
         Some(Command::Export(args)) => export::run(&args, &loader).map(clean),
         Some(Command::Review(args)) => review::run(&args, &loader).map(clean),
         Some(Command::Align(args)) => align::run(&args, &loader).map(clean),

@@ -7,6 +7,7 @@ use crate::narrow_phase::Measure;
 use crate::progress::Progress;
 use crate::review::framing::Framing;
 use crate::review::groups::{self, Group};
+use crate::review::instructions::Instruction;
 use crate::review::{Ledger, Record, Summary};
 use crate::scene::{Clashes, Layout};
 use crate::words::counted;
@@ -17,6 +18,7 @@ pub struct Report<'a> {
     pub ledger: &'a Ledger,
     /// The clashes to report, each in exactly one group.
     pub groups: Vec<Group>,
+    pub fixes: Vec<Instruction>,
     pub warnings: Vec<String>,
     /// What the last round of exports changed.
     pub revision: Option<Summary>,

@@ -15,6 +15,7 @@ pub mod sat;
 mod sets;
 mod shape;
 mod shells;
+mod silhouette;
 mod soup;
 pub mod sweep;
 pub mod tree;
@@ -27,6 +28,7 @@ pub use parry3d::glamx::DAffine3 as Affine;
 pub use parry3d::math::{Mat3, Pose, Rot3 as Quat, Vec2, Vec3};
 pub use sets::DisjointSets;
 pub use shape::{Form, Shape, Solid, Substance};
+pub use silhouette::silhouette;
 pub use soup::Soup;
 
 /// Surfaces closer than this coincide. Many exporters mesh in `f32`, which is good to about

@@ -111,6 +111,15 @@ impl Solid {
 
     /// `None` if no triangle is left once collapsed ones are dropped.
     pub fn from_soup(soup: &Soup) -> Option<Self> {
+        Self::boxed_by(soup, fit_box)
+    }
+
+    /// The same, where the axes of its box are known.
+    pub fn along(soup: &Soup, axes: Mat3) -> Option<Self> {
+        Self::boxed_by(soup, |vertices, _| enclose(vertices, axes))
+    }
+
+    fn boxed_by(soup: &Soup, fit: impl Fn(&[Vec3], &[[u32; 3]]) -> Obb) -> Option<Self> {
         // Working about a vertex keeps full precision at survey coordinates.
         let origin = *soup.vertices.first()?;
         let Soup { mut vertices, triangles } = soup.welded();
@@ -118,7 +127,7 @@ impl Solid {
             return None;
         }
         vertices.iter_mut().for_each(|vertex| *vertex -= origin);
-        let obb = fit_box(&vertices, &triangles);
+        let obb = fit(&vertices, &triangles);
         vertices.iter_mut().for_each(|vertex| *vertex = obb.local_point(*vertex));
         if fills_box(&vertices, &triangles, obb.half) {
             return Some(Self::cuboid(obb.moved(origin)));
@@ -193,6 +202,13 @@ impl Solid {
         let obb = Obb { center: frame.world_point(inner.center), axes: frame.axes, half: inner.half };
         let deformed = Self { obb, shape: Shape::new(form, vertices.into(), self.shape.triangles.clone()) };
         deformed.made_of(self.shape.substance, self.zone())
+    }
+
+    /// The same surface, with no edge longer than `longest`.
+    pub fn divided(&self, longest: f64) -> Self {
+        let own = Soup { vertices: self.shape.vertices.to_vec(), triangles: self.shape.triangles.to_vec() };
+        let Soup { vertices, triangles } = own.divided(longest);
+        Self { obb: self.obb, shape: Shape::new(Form::Mesh, vertices.into(), triangles.into()) }
     }
 
     pub fn vertices(&self) -> impl Iterator<Item = Vec3> + '_ {

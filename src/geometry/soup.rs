@@ -60,6 +60,29 @@ impl Soup {
         if map.matrix3.determinant() < 0.0 { self.inside_out() } else { self }
     }
 
+    /// Halves each edge that is longer than `longest`, in all of its triangles alike, until none is.
+    pub fn divided(mut self, longest: f64) -> Self {
+        let mut middles = FxHashMap::default();
+        let mut open = std::mem::take(&mut self.triangles);
+        while let Some(mut triangle) = open.pop() {
+            let length =
+                |k: usize| self.vertices[triangle[k] as usize].distance(self.vertices[triangle[(k + 1) % 3] as usize]);
+            let side = (0..3).max_by(|&a, &b| length(a).total_cmp(&length(b))).unwrap_or_default();
+            if length(side) <= longest {
+                self.triangles.push(triangle);
+                continue;
+            }
+            triangle.rotate_left(side);
+            let [a, b, c] = triangle;
+            let middle = *middles.entry([a.min(b), a.max(b)]).or_insert_with(|| {
+                self.vertices.push(self.vertices[a as usize].midpoint(self.vertices[b as usize]));
+                self.vertices.len() as u32 - 1
+            });
+            open.extend([[a, middle, c], [middle, b, c]]);
+        }
+        self
+    }
+
     /// Merges repeated vertices, and drops unused ones and collapsed triangles.
     pub fn welded(&self) -> Self {
         let mut known = FxHashMap::with_capacity_and_hasher(self.vertices.len() / 2, Default::default());

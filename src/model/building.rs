@@ -3,9 +3,10 @@
 use super::classify::{self, Evidence};
 use super::floors::{Floor, Floors};
 use super::joints::{self, Joints};
+use super::refit::Piece;
 use super::{
-    Addition, ChosenTrades, Class, Construct, Element, ElementId, Facts, File, Model, Pair, Placement, Placing,
-    Provision, Role, Side, Storey, Trade, adrift,
+    Addition, ChosenTrades, Class, Construct, Edit, Element, ElementId, Facts, File, Model, Pair, Part, Placement,
+    Placing, Provision, Role, Side, Storey, Trade, adrift, pair,
 };
 use crate::geometry::lines::closest_on_segment;
 use crate::geometry::{Aabb, Pose, Solid, Vec3};
@@ -89,6 +90,10 @@ impl Building {
             (placed, self.loaded[start..start + file.model.facts.len()].iter().map(carry).collect())
         });
         let mut building = Self { added: self.added.clone(), ..Self::of_placed(files) };
+        let [old, new] = [self, &building].map(|building| building.files[index as usize].world_from_file());
+        for addition in building.added.iter_mut().filter(|addition| addition.element.file == index) {
+            Arc::make_mut(addition).carry(&(new * old.inverse()));
+        }
         building.choose_trades(ChosenTrades::clone(&self.chosen_trades));
         building
     }
@@ -99,7 +104,10 @@ impl Building {
 
     /// Puts the user's trades over the judged ones. Insulation goes with its host.
     pub fn choose_trades(&mut self, chosen: ChosenTrades) {
-        let own = |id: ElementId| chosen.elements.get(&id).or_else(|| chosen.families.get(self.family(id)));
+        let own = |id: ElementId| {
+            let origin = self.origin(id);
+            chosen.elements.get(&origin).or_else(|| chosen.families.get(self.family(origin)))
+        };
         let trade = |id: ElementId| {
             let element = self.element(id);
             let choice = own(id).or_else(|| own(element.host?)).or(chosen.files.get(&element.file));
@@ -145,6 +153,11 @@ impl Building {
         id
     }
 
+    /// Gives the id of an added element that nothing refers to any more to another.
+    pub fn replace(&mut self, id: ElementId, addition: Addition) {
+        self.added[id.index() - self.loaded.len()] = Arc::new(addition);
+    }
+
     /// How many ids are given out, to elements that are present or not.
     pub fn id_count(&self) -> usize {
         self.loaded.len() + self.added.len()
@@ -170,6 +183,39 @@ impl Building {
     #[inline]
     fn addition(&self, id: ElementId) -> &Addition {
         &self.added[id.index() - self.loaded.len()]
+    }
+
+    fn piece(&self, id: ElementId) -> Option<&Piece> {
+        self.added.get(id.index().checked_sub(self.loaded.len())?)?.piece.as_ref()
+    }
+
+    /// A new part as it stands under `edit`; `None` for any other element.
+    pub fn part(&self, id: ElementId, edit: &Edit) -> Option<Part> {
+        Some(self.piece(id)?.part.edited(self.element(id), edit))
+    }
+
+    pub fn is_part(&self, id: ElementId) -> bool {
+        self.piece(id).is_some()
+    }
+
+    /// The loaded element that a new part is a piece of; for any other element, itself.
+    pub fn origin(&self, id: ElementId) -> ElementId {
+        self.piece(id).map_or(id, |piece| piece.origin)
+    }
+
+    /// The pair that a clash would be of if no straight had been cut into parts.
+    pub fn origins(&self, [a, b]: [ElementId; 2]) -> Pair {
+        pair(self.origin(a), self.origin(b))
+    }
+
+    /// The insulation on an element.
+    pub fn riders(&self, id: ElementId) -> &[ElementId] {
+        self.piece(id).map_or_else(|| self.joints.riders(id), |piece| &piece.riders)
+    }
+
+    /// One id for all the elements joined to this one, up to but not through equipment.
+    pub fn run(&self, id: ElementId) -> ElementId {
+        self.joints.run(self.origin(id))
     }
 
     #[inline]
@@ -221,6 +267,7 @@ impl Building {
 
     /// Revit names an element `Family:Type:id`. Elsewhere its type, or else its class, stands for its family.
     pub fn family(&self, id: ElementId) -> &str {
+        let id = self.origin(id);
         let facts = self.facts(id);
         let in_name = [&facts.name, &facts.type_name].into_iter().find_map(|name| Some(name.split_once(':')?.0.trim()));
         let names = [in_name.unwrap_or_default(), &facts.type_name, &self.class(id).name];

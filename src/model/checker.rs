@@ -50,7 +50,7 @@ impl Checker {
         Self { rules, masks: Arc::new(masks), later_masks: Vec::new(), set_sizes }
     }
 
-    /// Sorts the element that the building was given last into the sets. It counts as present.
+    /// Sorts an element that the building has just been given into the sets. It counts as present.
     pub fn admit(&mut self, building: &Building, id: ElementId) {
         if self.set_sizes.is_empty() {
             return;
@@ -61,8 +61,16 @@ impl Checker {
                 *bits |= u64::from(set.holds(building, id)) << bit;
             }
         }
-        self.later_masks.push(mask);
+        match self.later_masks.get_mut(id.index() - self.masks.len()) {
+            Some(known) => *known = mask,
+            None => self.later_masks.push(mask),
+        }
         self.count(id, 1);
+    }
+
+    /// Whether the element came after the rules were set, so that another with its id can be admitted.
+    pub fn can_admit(&self, id: ElementId) -> bool {
+        id.index() >= self.masks.len()
     }
 
     /// Counts an element into its sets, or with −1 out of them.

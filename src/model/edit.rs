@@ -7,11 +7,14 @@ use crate::geometry::{Obb, Pose, Quat, Solid, Vec3};
 const DUST: f64 = 1e-9;
 /// The same for the sine of half a turn's angle.
 const TURN_DUST: f64 = 1e-10;
+/// No edge of a bowed duct is longer than its span divided by this.
+const BOW_PIECES: f64 = 5.0;
 
 /// The part of an [`Edit`] that a move makes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Movement {
     pub stretch: Vec3,
+    pub bow: Vec3,
     pub turn: Quat,
     pub offset: Vec3,
 }
@@ -23,6 +26,8 @@ pub struct Edit {
     pub half: Option<Vec3>,
     /// How far the second end of the spine moves relative to the first.
     pub stretch: Vec3,
+    /// How far the middle of a flexible duct moves relative to its ends.
+    pub bow: Vec3,
     pub turn: Quat,
     pub offset: Vec3,
     pub removed: bool,
@@ -35,23 +40,29 @@ impl Default for Edit {
 }
 
 impl Edit {
-    pub const NONE: Self =
-        Self { half: None, stretch: Vec3::ZERO, turn: Quat::IDENTITY, offset: Vec3::ZERO, removed: false };
+    pub const NONE: Self = Self {
+        half: None,
+        stretch: Vec3::ZERO,
+        bow: Vec3::ZERO,
+        turn: Quat::IDENTITY,
+        offset: Vec3::ZERO,
+        removed: false,
+    };
     pub const REMOVED: Self = Self { removed: true, ..Self::NONE };
 
     /// The edit with the dust of moving there and back swept away.
     fn tidied(self) -> Self {
         let tidy = |vector: Vec3| if vector.length() < DUST { Vec3::ZERO } else { vector };
         let turn = if self.turn.xyz().length() < TURN_DUST { Quat::IDENTITY } else { self.turn };
-        Self { stretch: tidy(self.stretch), offset: tidy(self.offset), turn, ..self }
+        Self { stretch: tidy(self.stretch), bow: tidy(self.bow), offset: tidy(self.offset), turn, ..self }
     }
 
     pub fn movement(&self) -> Movement {
-        Movement { stretch: self.stretch, turn: self.turn, offset: self.offset }
+        Movement { stretch: self.stretch, bow: self.bow, turn: self.turn, offset: self.offset }
     }
 
-    pub fn set_movement(&mut self, Movement { stretch, turn, offset }: Movement) {
-        *self = Self { stretch, turn, offset, ..*self };
+    pub fn set_movement(&mut self, Movement { stretch, bow, turn, offset }: Movement) {
+        *self = Self { stretch, bow, turn, offset, ..*self };
     }
 
     pub fn moved(self, by: Vec3) -> Self {
@@ -61,6 +72,15 @@ impl Edit {
     /// Moves the two ends of the spine separately.
     pub fn with_ends_moved(self, [first, second]: [Vec3; 2]) -> Self {
         Self { stretch: self.stretch + self.turn.inverse() * (second - first), ..self }.moved(first)
+    }
+
+    pub fn bowed(self, by: Vec3) -> Self {
+        Self { bow: self.bow + self.turn.inverse() * by, ..self }.tidied()
+    }
+
+    /// Whether it changes the shape of the element, and not only its place or its box.
+    pub fn deforms(&self) -> bool {
+        self.stretch != Vec3::ZERO || self.bow != Vec3::ZERO
     }
 
     pub fn turned(self, element: &Element, turn: Quat, pivot: Vec3) -> Self {
@@ -77,7 +97,8 @@ impl Edit {
 
     /// Where a point of the original element is after stretching alone.
     pub fn stretched(&self, element: &Element, point: Vec3) -> Vec3 {
-        point + self.stretch * element.spine.map_or(0.0, |spine| spine.weight(point))
+        let shift = |spine: Spine| self.stretch * spine.weight(point) + self.bow * spine.sag(point);
+        point + element.spine.map_or(Vec3::ZERO, shift)
     }
 
     /// Where a point of the original element is now.
@@ -92,18 +113,26 @@ impl Edit {
 
     /// Whether the two edits leave the element the same shape.
     pub fn same_shape(&self, other: &Self) -> bool {
-        self.half == other.half && self.stretch == other.stretch
+        self.half == other.half && self.stretch == other.stretch && self.bow == other.bow
+    }
+
+    /// The element's own solid. One that is to be bowed has its long faces divided, so that it can bend.
+    pub fn before_deforming(&self, element: &Element) -> Solid {
+        match element.spine.filter(|_| self.bow != Vec3::ZERO) {
+            Some(spine) => element.solid.divided(spine.length() / BOW_PIECES),
+            None => element.solid.clone(),
+        }
     }
 
     pub fn solid(&self, element: &Element) -> Solid {
-        let original = &element.solid;
+        let original = &self.before_deforming(element);
         let mut solid = match self.half {
             Some(half) => {
                 Solid::of_box(Obb { half, ..original.obb }, original.shape.form).made_of(original.shape.substance, None)
             }
             None => original.clone(),
         };
-        if self.stretch != Vec3::ZERO {
+        if self.deforms() {
             solid = solid.deformed(|point| self.stretched(element, point) - point);
         }
         if self.turn == Quat::IDENTITY { solid.moved(self.offset) } else { solid.placed(&self.motion(element)) }

@@ -1,9 +1,10 @@
 //! One element, as a file gives it or as a proposal adds it.
 
 use super::classify::Evidence;
+use super::refit::Piece;
 use super::spine::settle_spine;
 use super::{Class, Construct, ElementId, Facts, Role, Spine, Trade};
-use crate::geometry::Solid;
+use crate::geometry::{Pose, Solid};
 
 #[derive(Clone, Debug)]
 pub struct Element {
@@ -34,6 +35,8 @@ pub struct Addition {
     pub(super) element: Element,
     pub(super) facts: Facts,
     pub(super) class: Class,
+    /// `None` for a typed-in element.
+    pub(super) piece: Option<Piece>,
 }
 
 impl Addition {
@@ -42,6 +45,16 @@ impl Addition {
         let construct = Construct::of_class(&class).refined(&facts, &solid);
         let mut element = Element::new(file, solid, Role::of(&class, &facts), trade, construct);
         settle_spine(&mut element, &[]);
-        Self { element, facts, class }
+        Self { element, facts, class, piece: None }
+    }
+
+    /// Takes a part along when its model is placed by `motion`.
+    pub(super) fn carry(&mut self, motion: &Pose) {
+        let Some(piece) = &mut self.piece else { return };
+        piece.part = piece.part.placed(motion);
+        self.element.solid = self.element.solid.placed(motion);
+        if let Some(spine) = &mut self.element.spine {
+            spine.ends = piece.part.ports.map(|port| port.center);
+        }
     }
 }

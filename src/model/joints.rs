@@ -77,13 +77,11 @@ impl Joints {
         self.of(a).any(|(_, joint)| joint.other(a) == b)
     }
 
-    /// One id for all the elements joined to this one, up to but not through equipment.
-    pub fn run(&self, id: ElementId) -> ElementId {
+    pub(super) fn run(&self, id: ElementId) -> ElementId {
         self.runs.get(id.index()).copied().unwrap_or(id)
     }
 
-    /// The insulation on an element.
-    pub fn riders(&self, id: ElementId) -> &[ElementId] {
+    pub(super) fn riders(&self, id: ElementId) -> &[ElementId] {
         self.riders.get(&id).map_or(&[], Vec::as_slice)
     }
 }

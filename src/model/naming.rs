@@ -1,7 +1,7 @@
 //! Plain words for what an element is, such as "duct 400 × 300".
 
 use super::length::Units;
-use super::{Building, Construct, ElementId, Role, Section, Trade};
+use super::{Building, Construct, ElementId, Profile, Role, Section, Trade};
 
 /// Classes whose own names would not be what people call them. The first that fits is used.
 const NOUNS: [(&str, &str); 17] = [
@@ -107,6 +107,11 @@ fn in_words(class: &str) -> String {
         words.extend(letter.to_lowercase());
     }
     words
+}
+
+/// `400 × 300` or `Ø200`.
+pub fn profile_words(profile: &Profile, units: Units) -> String {
+    units.show_section(nominal(profile.width), (!profile.is_circle()).then_some(nominal(profile.height)))
 }
 
 /// The noun, with the size of a straight.

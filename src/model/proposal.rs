@@ -16,7 +16,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Operation {
     Move(ElementId, Movement),
-    /// Brings in an element that [`Building::add`] has given an id.
+    /// Brings in an element that [`Building::add`] has given an id, or brings back a removed one.
     Add(ElementId),
     Remove(ElementId),
     /// New half sizes for a box.
@@ -160,7 +160,10 @@ impl Net {
     fn take(&mut self, operation: &Operation) {
         match *operation {
             Operation::Move(_, movement) => self.edit.set_movement(movement),
-            Operation::Add(_) => self.added = true,
+            Operation::Add(_) => {
+                self.added = true;
+                self.edit.removed = false;
+            }
             Operation::Remove(_) => self.edit.removed = true,
             Operation::Reshape(_, half) => self.edit.half = Some(half),
             Operation::Join(_) | Operation::Unjoin(_) => {}
@@ -191,6 +194,7 @@ fn net_operations<'a>(building: &Building, operations: impl Iterator<Item = &'a 
 
     let mut net = Vec::new();
     for (&id, &Net { added, edit }) in &elements {
+        let added = added && building.is_added(id);
         if edit.removed {
             net.extend((!added).then_some(Operation::Remove(id)));
             continue;

@@ -2,7 +2,7 @@
 
 pub use super::set::Set;
 
-use super::{Building, ElementId, Facts, FamilyNature, Nature, OpeningRules, Role};
+use super::{Building, ElementId, Facts, FamilyNature, FixLimits, Nature, OpeningRules, Role};
 use crate::narrow_phase::Limits;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,7 @@ pub struct Rules {
     pub ignore: IgnoreRules,
     pub natures: Vec<FamilyNature>,
     pub openings: OpeningRules,
+    pub fixes: FixLimits,
 }
 
 impl Rules {

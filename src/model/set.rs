@@ -105,7 +105,9 @@ impl<'a> Matcher<'a> {
         }
     }
 
+    /// A new part is in the sets of the straight that it replaces, so that no fix leaves a run unchecked.
     fn holds(&self, building: &Building, id: ElementId) -> bool {
+        let id = building.origin(id);
         let file = building.file(id);
         self.fits_file(file)
             && self.fits_class(building.class(id))

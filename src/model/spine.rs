@@ -42,12 +42,27 @@ impl Spine {
 
     /// How much of the second end's movement a point takes: 0 at the first end and 1 at the second.
     pub fn weight(&self, point: Vec3) -> f64 {
-        let Some(cuffs) = self.cuffs else {
-            return (point - self.ends[0]).dot(self.axis()) / self.length();
-        };
+        match self.share(point) {
+            Some(share) => share * share * (3.0 - 2.0 * share),
+            None => (point - self.ends[0]).dot(self.axis()) / self.length(),
+        }
+    }
+
+    /// How much of the middle's movement a point of a flexible duct takes: 0 at both ends.
+    pub fn sag(&self, point: Vec3) -> f64 {
+        self.share(point).map_or(0.0, |share| (share * std::f64::consts::PI).sin().powi(2))
+    }
+
+    /// The length of a flexible duct that is free to bend.
+    pub fn slack(&self) -> f64 {
+        (self.length() - self.cuffs.map_or(0.0, |[first, second]| first.max(second))).max(0.0)
+    }
+
+    /// How far a point is from the first cuff of a flexible duct toward the second.
+    fn share(&self, point: Vec3) -> Option<f64> {
+        let cuffs = self.cuffs?;
         let [first, second] = [0, 1].map(|end| (point.distance(self.ends[end]) - cuffs[end]).max(0.0) + 1e-12);
-        let share = first / (first + second);
-        share * share * (3.0 - 2.0 * share)
+        Some(first / (first + second))
     }
 
     pub fn nearest_end(&self, point: Vec3) -> usize {

@@ -1,7 +1,7 @@
 //! The list of changes that a designer takes back to the authoring tool.
 
 use crate::geometry::{SKIN, Vec3, degrees_from_turn};
-use crate::model::length::Units;
+use crate::model::length::{UNSEEN, Units};
 use crate::model::{Edit, ElementId, Proposals};
 use crate::scene::Layout;
 
@@ -52,6 +52,14 @@ impl Change {
             ChangeKind::Moved if self.is_anchored => "one end stays".into(),
             ChangeKind::Moved => units.show_move(self.by),
             other => other.name().into(),
+        }
+    }
+
+    /// Such as `40 mm longer`; empty if its length stays.
+    pub fn lengthening_words(&self, units: Units) -> String {
+        match self.lengthening {
+            by if by.abs() < UNSEEN => String::new(),
+            by => format!("{} {}", units.show(by.abs()), if by > 0.0 { "longer" } else { "shorter" }),
         }
     }
 }

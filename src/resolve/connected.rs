@@ -13,9 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
 /// A straight may not be shortened below this.
-const SHORTEST_STRAIGHT: f64 = 0.025;
+pub(super) const SHORTEST_STRAIGHT: f64 = 0.025;
 /// One end of a flexible duct may move this share of its span relative to the other.
-const FLEXIBLE_SHARE: f64 = 0.5;
+pub(super) const FLEXIBLE_SHARE: f64 = 0.5;
 /// What is left of a move below this share of it comes from slightly skew axes, and is not passed on.
 const NEGLIGIBLE_SHARE: f64 = 0.002;
 /// An element reached this often is in a loop that does not settle.
@@ -69,7 +69,7 @@ pub(super) fn solve(
         open: VecDeque::new(),
     };
     for &id in &selection {
-        for (key, joint) in intact_joints(layout, id) {
+        for (key, joint) in layout.intact_joints(id) {
             solver.shifts.insert(key, by);
             solver.open.push_back((joint.other(id), key, joint));
         }
@@ -84,8 +84,7 @@ pub(super) fn solve(
     let moves =
         selection.iter().map(|&id| (id, [by; 2])).chain(followers.into_iter().map(|id| (id, solver.end_shifts(id))));
     for (id, ends) in moves.filter(|(_, ends)| ends.iter().any(|shift| shift.length() > ROUNDING)) {
-        let riders = building.joints.riders(id).iter().copied().filter(|&rider| layout.is_present(rider));
-        for member in std::iter::once(id).chain(riders) {
+        for member in std::iter::once(id).chain(layout.riders(id)) {
             if layout.is_locked(member) {
                 return Err(Limit { element: member, cause: Cause::Locked });
             }
@@ -94,11 +93,6 @@ pub(super) fn solve(
     }
     check_limits(layout, &edits)?;
     Ok(edits)
-}
-
-/// The joints of an element that an earlier rigid move has not already torn open.
-fn intact_joints(layout: &Layout, id: ElementId) -> impl Iterator<Item = (JointKey, &Joint)> {
-    layout.joints_of(id).filter(|(_, joint)| joint.holds(&layout.building, joint.elements.map(|id| layout.edit(id))))
 }
 
 impl Solver<'_> {
@@ -133,7 +127,7 @@ impl Solver<'_> {
             return Err(Limit { element: id, cause: Cause::Loop });
         }
         if role != Role::Flexible {
-            for (key, joint) in intact_joints(self.layout, id) {
+            for (key, joint) in self.layout.intact_joints(id) {
                 let lag = across(shift - self.shift(key));
                 if lag.length() > self.negligible {
                     *self.shifts.entry(key).or_default() += lag;
@@ -152,7 +146,7 @@ impl Solver<'_> {
         let flexible = element.role == Role::Flexible;
         let mut ends = [if flexible { Vec3::ZERO } else { own }; 2];
         for (key, joint) in
-            intact_joints(self.layout, id).filter(|(_, joint)| !(joint.on_side && joint.elements[1] == id))
+            self.layout.intact_joints(id).filter(|(_, joint)| !(joint.on_side && joint.elements[1] == id))
         {
             let shift = self.shift(key);
             let along =
@@ -183,7 +177,7 @@ fn check_limits(layout: &Layout, edits: &[(ElementId, Edit)]) -> Result<(), Limi
                 _ => {}
             }
         }
-        for (_, joint) in intact_joints(layout, id) {
+        for (_, joint) in layout.intact_joints(id) {
             let after = joint.elements.map(|id| planned.get(&id).copied().unwrap_or_else(|| layout.edit(id)));
             let gap = joint.opening(building, after);
             if gap > OPEN_JOINT && gap > joint.opening(building, joint.elements.map(|id| layout.edit(id))) + WORSE_BY {

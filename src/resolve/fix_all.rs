@@ -37,15 +37,13 @@ pub fn movable(layout: &Layout, clash: Pair) -> Vec<ElementId> {
     both.into_iter().filter(|id| !layout.is_locked(*id) && (!any_light || is_light(id))).collect()
 }
 
-/// What an element should come clear of: its open conflicts, or if it has none, whatever it clashes with.
+/// What an element should come clear of: its open conflicts and duplicates. A penetration is not to be cleared.
 pub fn targets(layout: &Layout, element: ElementId) -> Vec<ElementId> {
-    let all = layout.clashing_with(element);
     let is_wrong = |&other: &ElementId| {
         let finding = layout.clash(element, other);
         finding.is_some_and(|finding| judge(layout, pair(element, other), &finding).reason.nature().needs_mending())
     };
-    let wrong: Vec<ElementId> = all.iter().copied().filter(is_wrong).collect();
-    if wrong.is_empty() { all } else { wrong }
+    layout.clashing_with(element).into_iter().filter(is_wrong).collect()
 }
 
 /// Works through `clashes`, never moving the fabric. `report` gets each one's fix, or `None`.
@@ -61,6 +59,7 @@ pub fn fix_all(
         let fix_by = |element: ElementId| {
             let all = targets(&layout, element);
             let one = vec![if element == a { b } else { a }];
+            all.contains(&one[0]).then_some(())?;
             // Clearing all of the element's clashes at once saves moving it twice.
             let attempts = if all == one { vec![one] } else { vec![all, one] };
             attempts.into_iter().find_map(|targets| {

@@ -3,7 +3,7 @@
 use super::connected;
 use crate::geometry::{Quat, Vec3};
 use crate::model::joints::Joint;
-use crate::model::{Edit, ElementId, Operation};
+use crate::model::{Edit, ElementId, Operation, Refit};
 use crate::scene::{JointKey, Layout};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,6 +31,26 @@ pub enum Cause {
     OverBent,
     OffHost,
     Loop,
+    /// It butts against the run, and no joint says that they belong together.
+    Unjoined,
+    NoRoom,
+    TooFlat,
+    NoDuct,
+    // The rest hold only a suggested fix.
+    InTheWay,
+    /// A clash with it that stays would get worse.
+    Deeper,
+    /// It is one of those to come clear of.
+    Stays,
+    Crowds,
+    OutOfReach,
+    Jumps,
+    Headroom,
+    Doorway,
+    Drain,
+    Terminal,
+    /// It carries a terminal that would leave it.
+    Unseats,
 }
 
 /// What stops a move from going further.
@@ -50,6 +70,21 @@ impl Limit {
             Cause::OverBent => format!("{name} cannot bend any further"),
             Cause::OffHost => format!("{name} would come off the end of its duct"),
             Cause::Loop => format!("the loop through {name} cannot close"),
+            Cause::Unjoined => format!("{name} meets the run with no joint, and would be left behind"),
+            Cause::NoRoom => format!("{name} has no room for the fittings"),
+            Cause::TooFlat => format!("{name} would be too flat"),
+            Cause::NoDuct => format!("{name} is no duct, so it keeps its section"),
+            Cause::InTheWay => format!("{name} is in the way"),
+            Cause::Deeper => format!("the clash with {name} would get worse"),
+            Cause::Stays => format!("the run cannot come clear of {name}"),
+            Cause::Crowds => format!("{name} would leave no installation gap"),
+            Cause::OutOfReach => format!("{name} extends beyond the reach"),
+            Cause::Jumps => format!("it would leave its space, through {name}"),
+            Cause::Headroom => format!("{name} would hang too low for headroom"),
+            Cause::Doorway => format!("it would stand in the doorway of {name}"),
+            Cause::Drain => format!("{name} is a drain, which keeps its fall"),
+            Cause::Terminal => format!("{name} is a terminal or plant, which a fix leaves where it is"),
+            Cause::Unseats => format!("a terminal would come out of {name}"),
         }
     }
 }
@@ -60,6 +95,8 @@ pub struct Plan {
     pub by: Vec3,
     /// The new edit of everything that moves or stretches, the selection first.
     pub edits: Vec<(ElementId, Edit)>,
+    /// The straights that it cuts into new parts.
+    pub refit: Refit,
     /// Why `by` is less than what was asked.
     pub limit: Option<Limit>,
 }
@@ -72,7 +109,7 @@ impl Plan {
             Mode::Rigid => selection.iter().map(|&id| (id, layout.edit(id).moved(by))).collect(),
             Mode::Connected | Mode::WithEquipment => connected::solve(layout, selection, by, mode)?,
         };
-        Ok(Self { by, edits, limit: None })
+        Ok(Self { by, edits, ..Self::default() })
     }
 
     /// As much of the move as is possible.
@@ -128,8 +165,26 @@ impl Plan {
         }
     }
 
+    pub fn changes_nothing(&self) -> bool {
+        self.edits.is_empty() && self.refit.is_empty()
+    }
+
+    /// A copy of `layout` with the plan carried out, and the ids of its new parts there.
+    pub fn carried_out(&self, layout: &Layout) -> (Layout, Vec<ElementId>) {
+        let mut after = layout.clone();
+        let parts = after.assume_refit(&self.refit);
+        after.assume(&self.edits);
+        (after, parts)
+    }
+
+    /// Those of its edits. The [`Layout`] gives those of its refit.
     pub fn operations(&self) -> Vec<Operation> {
         Operation::for_edits(self.edits.iter().copied())
+    }
+
+    /// What it moves, stretches or replaces.
+    pub fn touched(&self) -> impl Iterator<Item = ElementId> + '_ {
+        self.moved().chain(self.refit.removed.iter().copied())
     }
 
     pub fn moved(&self) -> impl Iterator<Item = ElementId> + '_ {
@@ -159,7 +214,7 @@ pub fn with_their_runs(layout: &Layout, selection: &[ElementId]) -> Vec<ElementI
 }
 
 fn with_riders(layout: &Layout, selection: &[ElementId]) -> Vec<ElementId> {
-    let riders = selection.iter().flat_map(|&id| layout.building.joints.riders(id));
+    let riders = selection.iter().flat_map(|&id| layout.building.riders(id));
     let others = riders.filter(|&&id| layout.is_present(id) && !selection.contains(&id));
     selection.iter().chain(others).copied().collect()
 }

@@ -114,8 +114,12 @@ fn deforming(
     let first_end = to.offset - from.offset;
     let speed = first_end.length().max((first_end + to.turn * (to.stretch - from.stretch)).length());
     let at = |share: f64| {
-        let edit =
-            Edit { offset: from.offset.lerp(to.offset, share), stretch: from.stretch.lerp(to.stretch, share), ..to };
+        let edit = Edit {
+            offset: from.offset.lerp(to.offset, share),
+            stretch: from.stretch.lerp(to.stretch, share),
+            bow: from.bow.lerp(to.bow, share),
+            ..to
+        };
         layout.solid_under(id, &edit)
     };
     let clash = |solid: &Solid| narrow_phase::verdict(solid, obstacle, false, limits).map(|found| found.kind);

@@ -3,8 +3,9 @@
 //! Offsets on a 25 mm lattice are tried nearest first, in each of eight directions across a
 //! straight, and the first free one in each is then shortened on a 5 mm lattice.
 
+use super::fixes::{Audit, breaches};
 use super::openings::openings_left;
-use super::{Limit, Outcome, Plan, Trial};
+use super::{Cause, Limit, Outcome, Plan, Trial};
 use crate::geometry::{Form, Vec3, across};
 use crate::model::{ElementId, Role};
 use crate::narrow_phase;
@@ -78,13 +79,17 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
+    pub fn limit(&self) -> Limit {
+        match *self {
+            Self::Holds(limit) => limit,
+            Self::InTheWay(element) => Limit { element, cause: Cause::InTheWay },
+            Self::TooWide(element) => Limit { element, cause: Cause::OutOfReach },
+        }
+    }
+
     /// In words, with its element called what `name` gives.
     pub fn describe(&self, name: impl Fn(ElementId) -> String) -> String {
-        match *self {
-            Self::Holds(limit) => limit.describe(&name(limit.element)),
-            Self::InTheWay(id) => format!("{} is in the way", name(id)),
-            Self::TooWide(id) => format!("{} extends beyond the reach", name(id)),
-        }
+        self.limit().describe(&name(self.limit().element))
     }
 }
 
@@ -252,6 +257,11 @@ impl Search<'_, '_> {
 
     fn judge(&mut self, by: Vec3) -> Option<Suggestion> {
         let plan = self.trial.plan(by).ok()?;
+        let layout = self.trial.layout;
+        let deepens = || Audit::new(layout).of(&plan).harms.iter().any(|harm| harm.limit.cause == Cause::Deeper);
+        if !breaches(layout, &plan, self.trial.element).is_empty() || deepens() {
+            return None;
+        }
         let tally = self.trial.tally(&plan);
         let mut blocked_by: Vec<ElementId> =
             tally.remaining.iter().copied().chain(tally.created.iter().map(|pair| pair[1])).collect();

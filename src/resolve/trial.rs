@@ -1,5 +1,6 @@
 //! Trying moves of one element against everything around it, with the engine's own test.
 
+use super::fixes::breaches;
 use super::{Limit, Mode, Plan};
 use crate::geometry::{Solid, Vec3};
 use crate::model::checker::Finding;
@@ -24,7 +25,7 @@ pub enum Outcome {
         other: ElementId,
         radius: f64,
     },
-    /// The run cannot follow.
+    /// The run cannot follow, or may not go there.
     Limited(Limit),
 }
 
@@ -167,7 +168,8 @@ impl<'a> Trial<'a> {
                 break;
             }
         }
-        outcome
+        let breach = || breaches(self.layout, &plan, self.element).first().map(|harm| Outcome::Limited(harm.limit));
+        (outcome == Outcome::Free).then(breach).flatten().unwrap_or(outcome)
     }
 
     fn stays(&self, id: ElementId) -> bool {

@@ -75,7 +75,7 @@ enum Whole {
 fn whole(building: &Building, id: ElementId) -> Whole {
     match building.facts(id).assembly {
         Some(assembly) => Whole::Assembly(building.element(id).file, assembly),
-        None => Whole::Run(building.joints.run(id)),
+        None => Whole::Run(building.run(id)),
     }
 }
 

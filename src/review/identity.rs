@@ -45,7 +45,9 @@ pub struct Identity {
 }
 
 impl Identity {
+    /// A new part is in no file, so it is remembered as the element that it is a piece of.
     pub fn of(building: &Building, id: ElementId) -> Self {
+        let id = building.origin(id);
         let facts = building.facts(id);
         let box_of = |id: ElementId| building.element(id).solid.tight_bounds();
         let bounds = box_of(id);

@@ -40,9 +40,9 @@ fn sides(building: &Building, both: [ElementId; 2]) -> (ElementId, Vec<Obstacle<
             (Side::Service, _) => 0,
             _ => 3 + u8::from(!is_blocked),
         };
-        (tier, element.trade, building.joints.run(*id), *id)
+        (tier, element.trade, building.run(*id), *id)
     };
-    let mut both = both.map(|id| building.carrier(id));
+    let mut both = both.map(|id| building.origin(building.carrier(id)));
     both.sort_by_key(rank);
     let [mover, other] = both;
     let element = building.element(other);
@@ -54,7 +54,7 @@ fn sides(building: &Building, both: [ElementId; 2]) -> (ElementId, Vec<Obstacle<
     let obstacles = match element.role {
         _ if element.construct == Construct::Beam && is_service(mover) => vec![Obstacle::Frame],
         _ if rank(&mover).0 == 3 => vec![Obstacle::Element(mover)],
-        Role::Straight | Role::Flexible | Role::Fitting => vec![Obstacle::Run(building.joints.run(other))],
+        Role::Straight | Role::Flexible | Role::Fitting => vec![Obstacle::Run(building.run(other))],
         _ if is_service(other) => vec![whole, Obstacle::Family(building.family(other))],
         _ => vec![whole],
     };

@@ -4,7 +4,7 @@ use super::comment::this_second;
 use super::finder::Finder;
 use super::history::{Cause, Choice, Entry};
 use super::rounds::{Revision, Round, Summary};
-use super::{Identity, Record, Status, Topic, issues, succession};
+use super::{Identity, Record, Status, Topic, issues, pieces, succession};
 use crate::geometry::{Pose, Solid};
 use crate::model::length::round_to;
 use crate::model::{Building, Edit, ElementId, Nature, Pair, pair};
@@ -49,6 +49,7 @@ impl Ledger {
             let record = &mut records[index];
             let mut sightings = [finder.sight(&record.a), finder.sight(&record.b)];
             if let [Some((a, _)), Some((b, _))] = sightings
+                && !record.extra
                 && (a == b || *by_pair.entry(pair(a, b)).or_insert(index) != index)
             {
                 sightings = [None, None];
@@ -98,7 +99,8 @@ impl Ledger {
 
     /// Numbers new clashes and issues, and sets the automatic statuses. No verdict may be pending.
     pub fn sync(&mut self, layout: &Layout, clashes: &Clashes) {
-        self.add_records(&layout.building, clashes.iter());
+        pieces::take_back(&mut self.records, &mut self.by_pair, layout, clashes);
+        self.add_records(layout, clashes.iter());
         for record in &mut self.records {
             follow(record, layout, clashes);
         }
@@ -107,7 +109,10 @@ impl Ledger {
 
     /// The same, when nothing but these elements and their clashes has changed since the last time.
     pub fn sync_elements(&mut self, layout: &Layout, clashes: &Clashes, changed: &FxHashSet<ElementId>) {
-        self.add_records(&layout.building, changed.iter().flat_map(|&id| clashes.of(id)));
+        if changed.iter().any(|&id| layout.building.is_part(id)) {
+            return self.sync(layout, clashes);
+        }
+        self.add_records(layout, changed.iter().flat_map(|&id| clashes.of(id)));
         for record in
             self.records.iter_mut().filter(|record| record.elements.iter().flatten().any(|id| changed.contains(id)))
         {
@@ -117,8 +122,12 @@ impl Ledger {
     }
 
     /// Gives a record to each of these clashes that has none.
-    fn add_records<'a>(&mut self, building: &Building, clashes: impl Iterator<Item = (Pair, &'a Clash)>) {
+    fn add_records<'a>(&mut self, layout: &Layout, clashes: impl Iterator<Item = (Pair, &'a Clash)>) {
+        let building = &layout.building;
         let mut fresh: Vec<(Pair, &Clash)> = clashes.filter(|(pair, _)| !self.by_pair.contains_key(pair)).collect();
+        let pairs: Vec<Pair> = fresh.iter().map(|(pair, _)| *pair).collect();
+        let served = pieces::lend(&mut self.records, &mut self.by_pair, layout, &pairs);
+        fresh.retain(|(pair, _)| !served.contains(pair));
         if fresh.is_empty() {
             return;
         }
@@ -143,7 +152,9 @@ impl Ledger {
             }
             record
         };
-        let records: Vec<Record> = fresh.par_iter().with_min_len(RECORDS_A_TASK).enumerate().map(new_record).collect();
+        let mut records: Vec<Record> =
+            fresh.par_iter().with_min_len(RECORDS_A_TASK).enumerate().map(new_record).collect();
+        pieces::mark_extras(&self.records, &mut records, building);
         self.by_pair.extend(fresh.iter().map(|(pair, _)| *pair).zip(self.records.len()..));
         self.last_number += records.len() as u32;
         self.records.extend(records);
@@ -194,7 +205,8 @@ impl Ledger {
             record.in_files = None;
             if moved.contains(&None) {
                 if !record.status.is_gone() && !before.are_adrift(both) {
-                    record.made_here = !clashes_in_files(record, both, after);
+                    record.made_here =
+                        record.extra || !clashes_in_files(record, both.map(|id| after.origin(id)), after);
                 }
                 continue;
             }
@@ -249,7 +261,8 @@ fn follow(record: &mut Record, layout: &Layout, clashes: &Clashes) {
         return record.overlay(Some(if went_as_proposed { Status::Resolved } else { Status::Missing }));
     };
 
-    if let Some(clash) = clashes.get(pair(both[0], both[1])) {
+    let is_resting = record.extra && !both.iter().any(|&id| building.is_part(id));
+    if let Some(clash) = clashes.get(pair(both[0], both[1])).filter(|_| !is_resting) {
         follow_clash(record, both, clash, layout);
     } else if record.made_here {
         record.dormant = true;
@@ -278,11 +291,12 @@ fn follow_clash(record: &mut Record, both: [ElementId; 2], clash: &Clash, layout
     record.nature = clash.nature();
     layout.checker.rule_name(clash.finding.rule).clone_into(&mut record.rule);
 
-    let is_edited = both.iter().any(|&id| layout.edit(id) != Edit::NONE);
+    let origins = both.map(|id| building.origin(id));
+    let is_edited = origins.iter().any(|&id| layout.edit(id) != Edit::NONE);
     let has_lost_its_joint = clash.kind() != Kind::Duplicate
-        && layout.rules().ignore.dropping(building, both, |a, b| building.joints.joins(a, b)).is_some();
-    let is_added = both.iter().any(|&id| building.is_added(id));
-    record.made_here = is_added || has_lost_its_joint || (is_edited && !clashes_in_files(record, both, building));
+        && layout.rules().ignore.dropping(building, origins, |a, b| building.joints.joins(a, b)).is_some();
+    let is_added = record.extra || origins.iter().any(|&id| building.is_added(id));
+    record.made_here = is_added || has_lost_its_joint || (is_edited && !clashes_in_files(record, origins, building));
 
     if let Some(measure) = &clash.measure {
         record.approximate = measure.approximate;

@@ -61,6 +61,9 @@ pub struct Record {
     /// It exists only because of a proposal.
     #[serde(default, skip_serializing_if = "is_default")]
     pub made_here: bool,
+    /// A fix has cut one of its elements into parts, and another record has the first clash of the same two.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub extra: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub group: String,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -116,6 +119,7 @@ impl Record {
             approved_at: None,
             approved_nature: Nature::Conflict,
             made_here: false,
+            extra: false,
             group: String::new(),
             assignee: String::new(),
             due: None,
@@ -220,6 +224,7 @@ impl Record {
         let imports = |record: &Self| record.history.iter().filter(|entry| entry.cause == Cause::Bcf).count();
         let is_import = imports(self) != imports(other);
         let old = std::mem::replace(self, other.clone());
+        self.elements = old.elements;
         if is_import {
             return;
         }

@@ -6,7 +6,10 @@ use crate::geometry::{Aabb, Solid, Vec3};
 use crate::model::checker::{Checker, Finding};
 use crate::model::joints::Joint;
 use crate::model::rules::Rules;
-use crate::model::{Addition, Building, ChosenTrades, Edit, ElementId, Exchange, Nature, Operation, Pair, pair};
+use crate::model::{
+    Addition, Building, ChosenTrades, Edit, ElementId, Exchange, Holder, Nature, NewJoint, NewPart, Operation, Pair,
+    Part, Proposal, Refit, pair,
+};
 use bevy_ecs::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -24,7 +27,8 @@ pub struct Locks {
 
 impl Locks {
     pub fn holds(&self, building: &Building, id: ElementId) -> bool {
-        self.elements.contains(&id) || self.files.contains(&building.element(id).file)
+        [id, building.origin(id)].iter().any(|id| self.elements.contains(id))
+            || self.files.contains(&building.element(id).file)
     }
 }
 
@@ -57,6 +61,8 @@ pub struct Layout {
     accepted: Arc<FxHashSet<Pair>>,
     /// The natures that the user has set for single clashes.
     overruled: Arc<FxHashMap<Pair, Nature>>,
+    /// The ids of parts that were only previewed, to be given to the next ones.
+    spare: Vec<ElementId>,
     news: News,
 }
 
@@ -77,6 +83,56 @@ impl Layout {
         self.checker.admit(&self.building, id);
         self.set_edit(id, Edit::REMOVED);
         id
+    }
+
+    /// Gives ids to new parts, in order. `names` are their GlobalIds.
+    pub fn reserve_parts(&mut self, parts: &[NewPart], names: Vec<String>) -> Vec<ElementId> {
+        let reused = self.spare.drain(..parts.len().min(self.spare.len()));
+        let fresh = (self.building.id_count() as u32..).map(ElementId);
+        let ids: Vec<ElementId> = reused.chain(fresh).take(parts.len()).collect();
+        for (index, (new, name)) in parts.iter().zip(names).enumerate() {
+            let riders = parts.iter().zip(&ids).filter(|(other, _)| other.host == Some(index)).map(|(_, &id)| id);
+            let addition = new.addition(&self.building, name, new.host.map(|host| ids[host]), riders.collect());
+            let id = ids[index];
+            if id.index() == self.building.id_count() {
+                self.reserve(addition);
+                continue;
+            }
+            self.building.replace(id, addition);
+            self.checker.admit(&self.building, id);
+            self.checker.count(id, -1);
+            self.overlay.insert(id, Edit::REMOVED, new.solid.clone());
+        }
+        ids
+    }
+
+    /// Gives ids to a refit's parts. Returns them, and the operations that make the refit.
+    pub fn reserve_refit(&mut self, refit: &Refit) -> (Vec<ElementId>, Vec<Operation>) {
+        let names = refit.parts.iter().map(|new| new.global_id(&self.building)).collect();
+        let ids = self.reserve_parts(&refit.parts, names);
+        let id_of = |holder: Holder| match holder {
+            Holder::Old(id) => id,
+            Holder::New(index) => ids[index],
+        };
+        let mut operations: Vec<Operation> = refit.removed.iter().copied().map(Operation::Remove).collect();
+        operations.extend(ids.iter().chain(&refit.restored).copied().map(Operation::Add));
+        for &NewJoint { holders, points, on_side } in &refit.joints {
+            operations.push(Operation::Join(Joint { elements: holders.map(id_of), points, on_side, inferred: false }));
+        }
+        (ids, operations)
+    }
+
+    /// Frees the ids of parts that are absent, and that no proposal or undo step refers to.
+    pub fn release(&mut self, ids: Vec<ElementId>) {
+        self.spare.extend(ids.into_iter().filter(|&id| self.checker.can_admit(id)));
+        self.spare.sort_unstable();
+    }
+
+    /// Makes a refit in a copy, to plan further on top of it. Returns the ids of its parts.
+    pub fn assume_refit(&mut self, refit: &Refit) -> Vec<ElementId> {
+        let (ids, operations) = self.reserve_refit(refit);
+        self.carry_out([&Exchange { withdrawn: Vec::new(), made: vec![Arc::new(Proposal { number: 0, operations })] }]);
+        ids
     }
 
     /// Carries out the exchanges in turn. An element that ends up as it was is left alone.
@@ -148,6 +204,7 @@ impl Layout {
 
     fn bind_rules(&mut self, rules: Rules) {
         self.checker = Checker::new(&self.building, rules);
+        self.spare.clear();
         for (id, _) in self.overlay.iter().filter(|(_, placed)| placed.edit.removed) {
             self.checker.count(id, -1);
         }
@@ -234,6 +291,40 @@ impl Layout {
         self.overlay.get(id).map_or_else(|| &self.building.element(id).solid, |placed| &placed.solid)
     }
 
+    /// A new part as it stands; `None` for any other element.
+    pub fn part(&self, id: ElementId) -> Option<Part> {
+        self.building.part(id, &self.edit(id))
+    }
+
+    /// The element if it is present, or else the piece of the same straight that is nearest to `point`.
+    pub fn stand_in(&self, id: ElementId, point: Vec3) -> Option<ElementId> {
+        if self.is_present(id) {
+            return Some(id);
+        }
+        let origin = self.building.origin(id);
+        let pieces = self.building.added_ids().filter(|&other| self.building.origin(other) == origin).chain([origin]);
+        let distance = |&other: &ElementId| {
+            let obb = &self.solid(other).obb;
+            (obb.local_point(point).abs() - obb.half).max(Vec3::ZERO).length()
+        };
+        pieces.filter(|&other| self.is_present(other)).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// The insulation that is on an element.
+    pub fn riders(&self, id: ElementId) -> impl Iterator<Item = ElementId> {
+        self.building.riders(id).iter().copied().filter(|&rider| self.is_present(rider))
+    }
+
+    /// Where a point of the element as its file has it is now.
+    pub fn point(&self, id: ElementId, point: Vec3) -> Vec3 {
+        self.edit(id).point(self.building.element(id), point)
+    }
+
+    /// The joints of an element that no move has torn open.
+    pub fn intact_joints(&self, id: ElementId) -> impl Iterator<Item = (JointKey, &Joint)> {
+        self.joints_of(id).filter(|(_, joint)| joint.holds(&self.building, joint.elements.map(|id| self.edit(id))))
+    }
+
     /// How the element would stand under another edit. Its shape is shared where it can be.
     pub fn solid_under(&self, id: ElementId, edit: &Edit) -> Solid {
         let element = self.building.element(id);
@@ -280,7 +371,7 @@ impl Layout {
     }
 
     pub fn is_accepted(&self, pair: Pair) -> bool {
-        self.accepted.contains(&pair)
+        self.accepted.contains(&pair) || self.accepted.contains(&self.building.origins(pair))
     }
 
     pub fn is_locked(&self, id: ElementId) -> bool {

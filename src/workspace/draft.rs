@@ -97,6 +97,7 @@ impl Draft {
         own.natures.extend(other.natures);
         own.opening_oversize = other.opening_oversize.or(own.opening_oversize);
         own.opening_merge = other.opening_merge.or(own.opening_merge);
+        own.fix_limits = other.fix_limits.or(own.fix_limits.take());
         own.tolerance = other.tolerance.or(own.tolerance);
         own.clearance = other.clearance.or(own.clearance);
         own.ignore = other.ignore.or(own.ignore);

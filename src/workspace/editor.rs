@@ -8,6 +8,7 @@ use crate::formats::{bcf, files};
 use crate::geometry::Solid;
 use crate::model::rules::Rules;
 use crate::model::{Addition, ChosenTrades, Class, ElementId, Exchange, Facts, Operation, Placement, Proposals};
+use crate::resolve::Plan;
 use crate::review::{Ledger, Record};
 use crate::scene::{Layout, Locks};
 use bevy_ecs::prelude::*;
@@ -17,11 +18,15 @@ use std::path::Path;
 
 /// A proposal that the layout shows and that is not yet made, as during a drag. The review does not follow it.
 #[derive(Resource, Default)]
-pub struct Preview(Option<Exchange>);
+pub struct Preview {
+    shown: Option<Exchange>,
+    /// The new parts in it, whose ids are free again when it ends.
+    parts: Vec<ElementId>,
+}
 
 impl Preview {
     pub fn is_showing(&self) -> bool {
-        self.0.is_some()
+        self.shown.is_some()
     }
 }
 
@@ -55,16 +60,51 @@ impl Editor<'_> {
     /// Shows what proposing `operations` would do, in place of any earlier preview.
     pub fn preview(&mut self, operations: &[Operation]) {
         let next = self.proposing(operations);
-        let back = self.preview.0.take().map(|shown| shown.reversed());
+        let back = self.preview.shown.take().map(|shown| shown.reversed());
         self.layout.carry_out(back.iter().chain([&next]));
-        self.preview.0 = Some(next);
+        self.preview.shown = Some(next);
+    }
+
+    pub fn is_previewing(&self) -> bool {
+        self.preview.is_showing()
     }
 
     pub fn end_preview(&mut self) {
-        if let Some(shown) = &self.preview.0 {
+        if let Some(shown) = &self.preview.shown {
             self.layout.carry_out([&shown.reversed()]);
-            self.preview.0 = None;
+            self.preview.shown = None;
+            self.layout.release(std::mem::take(&mut self.preview.parts));
         }
+    }
+
+    /// The operations of a plan, and the ids that its new parts have been given.
+    fn operations_for(&mut self, plan: &Plan) -> (Vec<ElementId>, Vec<Operation>) {
+        if !self.preview.parts.is_empty() {
+            self.end_preview();
+        }
+        if plan.refit.is_empty() {
+            return (Vec::new(), plan.operations());
+        }
+        let (parts, mut operations) = self.layout.reserve_refit(&plan.refit);
+        operations.extend(plan.operations());
+        (parts, operations)
+    }
+
+    /// As [`Editor::preview`]. Returns the ids of the plan's new parts, which last only as long as the preview.
+    pub fn preview_plan(&mut self, plan: &Plan) -> &[ElementId] {
+        let (parts, operations) = self.operations_for(plan);
+        self.preview(&operations);
+        self.preview.parts = parts;
+        &self.preview.parts
+    }
+
+    /// Returns the ids of the plan's new parts.
+    pub fn propose_plan(&mut self, label: &str, plan: &Plan) -> Vec<ElementId> {
+        let (parts, operations) = self.operations_for(plan);
+        if !self.propose(label, &operations) {
+            self.end_preview();
+        }
+        parts
     }
 
     pub fn propose(&mut self, label: &str, operations: &[Operation]) -> bool {
@@ -165,7 +205,7 @@ impl Editor<'_> {
             Some(Step { change: Change::Rules(earlier), .. }) => earlier.before,
             _ => self.layout.rules().clone(),
         };
-        self.make(label, Change::Rules(Swap { before, after: rules }))
+        self.make(label, Change::Rules(Box::new(Swap { before, after: rules })))
     }
 
     pub fn change_locks(&mut self, label: &str, locks: Locks) -> bool {
@@ -226,10 +266,11 @@ impl Editor<'_> {
 
     fn carry_out(&mut self, change: &Change) {
         // Ending the preview in the same go leaves alone whatever it already had in the right place.
-        let back = self.preview.0.take().map(|shown| shown.reversed());
+        let back = self.preview.shown.take().map(|shown| shown.reversed());
         let exchanges = if let Change::Proposals(exchanges) = change { &exchanges[..] } else { &[] };
         if back.is_some() || !exchanges.is_empty() {
             self.layout.carry_out(back.iter().chain(exchanges));
+            self.layout.release(std::mem::take(&mut self.preview.parts));
         }
         match change {
             Change::Proposals(exchanges) => {

@@ -25,7 +25,7 @@ pub(super) enum Change {
         records: Vec<(usize, Swap<Record>)>,
         topics: Swap<Vec<Topic>>,
     },
-    Rules(Swap<Rules>),
+    Rules(Box<Swap<Rules>>),
     Locks(Swap<Locks>),
     Trades(Swap<ChosenTrades>),
     /// Of the model with this index.
@@ -41,7 +41,7 @@ impl Change {
                 records: records.into_iter().map(|(index, record)| (index, record.reversed())).collect(),
                 topics: topics.reversed(),
             },
-            Self::Rules(rules) => Self::Rules(rules.reversed()),
+            Self::Rules(rules) => Self::Rules(Box::new(rules.reversed())),
             Self::Locks(locks) => Self::Locks(locks.reversed()),
             Self::Trades(trades) => Self::Trades(trades.reversed()),
             Self::Placement(file, placement) => Self::Placement(file, placement.reversed()),

@@ -17,6 +17,7 @@ mod placing;
 #[cfg(test)]
 mod placing_tests;
 mod plugin;
+mod refits;
 mod restore;
 mod save;
 mod store;
@@ -37,5 +38,7 @@ pub use work::{OpenProject, Work, user_name};
 mod decision_tests;
 #[cfg(test)]
 mod proposal_tests;
+#[cfg(test)]
+mod refit_tests;
 #[cfg(test)]
 mod tests;

@@ -11,7 +11,7 @@ use crate::formats::ifc::Loader;
 use crate::formats::project::{ModelEntry, Project, TradeEntry, fingerprint_text};
 use crate::model::{Building, ChosenTrades, File, Proposals};
 use crate::progress::Progress;
-use crate::review::{Export, Finder, Ledger, Revision};
+use crate::review::{Export, Finder, Ledger, Revision, Status};
 use crate::scene::{Layout, Locks, Scene, SceneData};
 use crate::words::counted;
 use bevy_ecs::prelude::*;
@@ -74,6 +74,11 @@ impl Opened {
         records.sort_by_key(|record| record.number);
         for element in records.iter_mut().flat_map(|record| [&mut record.a, &mut record.b]) {
             element.removed |= restored.removed.iter().any(|removed| finder.went_with(element, removed));
+        }
+        // A clash that the fix did not clear goes on with whichever of the designer's parts now has it.
+        let cleared = records.iter_mut().filter(|record| record.status == Status::FixProposed);
+        for element in cleared.flat_map(|record| [&mut record.a, &mut record.b]) {
+            element.removed |= restored.replaced.iter().any(|replaced| finder.went_with(element, replaced));
         }
         let mut exports: Vec<Export> =
             changed.iter().map(|file| Export { model: file.key.clone(), file: file.name() }).collect();

@@ -57,10 +57,10 @@ impl Carrier<'_> {
         }
     }
 
-    fn movement(&self, id: ElementId, Movement { stretch, turn, offset }: Movement) -> Movement {
+    fn movement(&self, id: ElementId, Movement { stretch, bow, turn, offset }: Movement) -> Movement {
         let frame = self.motion.rotation;
         let turned = crate::geometry::Quat::from_axis_angle(frame * turn.to_axis_angle().0, turn.to_axis_angle().1);
-        let movement = Movement { stretch: frame * stretch, turn: turned, offset: frame * offset };
+        let movement = Movement { stretch: frame * stretch, bow: frame * bow, turn: turned, offset: frame * offset };
         // The ends of a flexible duct are ordered along a fixed direction, so a turn can exchange them.
         let [old, new] = [self.before, self.after]
             .map(|building| building.element(id).spine.map_or(Vec3::ZERO, |spine| spine.axis()));

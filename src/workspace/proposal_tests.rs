@@ -130,7 +130,7 @@ fn random_operations(workspace: &mut Workspace, random: &mut Rng) -> Vec<Operati
 #[test]
 fn random_proposals_match_brute_force_and_a_reload_and_are_undone_and_redone_exactly() {
     let folder = tempfile::tempdir().unwrap();
-    let models = Hospital::demo().write(folder.path()).unwrap();
+    let models = Hospital::wards().write(folder.path()).unwrap();
     let loader = Loader { cache: Some(folder.path().join("cache")), ..Loader::default() };
     let path = folder.path().join("job.plenum");
     let ducts = Rule { sets: [Set::of_trade(Trade::Ducts), Set::default()], ..Rule::default() };

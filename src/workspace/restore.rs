@@ -4,10 +4,11 @@
 
 use super::document::Held;
 use super::federate::Typed;
-use crate::formats::project::{MoveEntry, OperationEntry, Project, ProposalEntry};
+use super::refits;
+use crate::formats::project::{MoveEntry, OperationEntry, Project, ProposalEntry, RefitEntry};
 use crate::geometry::{Obb, Quat, Vec3, turn_from_degrees};
 use crate::model::joints::Joint;
-use crate::model::{Building, Edit, ElementId, Movement, Operation, Proposals, pair};
+use crate::model::{Building, Edit, ElementId, Movement, Operation, Proposals, Refit, pair};
 use crate::review::{Finder, Identity, SAME_PLACE, look_alikes};
 use crate::scene::Layout;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,6 +20,7 @@ const ABSENT: &str = "it is not in its model any more";
 /// What becomes of one saved operation.
 enum Fate {
     Applies(Vec<Operation>),
+    Refits(Refit),
     /// The models already have it.
     Adopted,
     /// It does not fit the models. The words say what it is and why not.
@@ -29,14 +31,23 @@ enum Fate {
 }
 
 #[derive(Default)]
+struct Applying {
+    /// `None` if the file gives it none.
+    number: Option<u32>,
+    operations: Vec<Operation>,
+    refits: Vec<Refit>,
+}
+
+#[derive(Default)]
 pub(super) struct Restored {
-    /// Each with its number, if the file gives it one.
-    applying: Vec<(Option<u32>, Vec<Operation>)>,
+    applying: Vec<Applying>,
     pub held: Vec<Held>,
     pub notes: Vec<String>,
     pub adopted_moves: usize,
     /// The elements whose removal an export has made.
     pub removed: Vec<Identity>,
+    /// The straights in whose place an export has made a fix with elements of its own.
+    pub replaced: Vec<Identity>,
 }
 
 impl Restored {
@@ -46,11 +57,16 @@ impl Restored {
         let mut proposals = Proposals::numbered_after(held.clone().max().unwrap_or_default());
         let mut taken: FxHashSet<u32> = held.collect();
         // Projects that are opened together can use the same numbers. The later ones get new numbers.
-        let keeps_number = |(number, _): &&(Option<u32>, _)| number.is_some_and(|number| taken.insert(number));
+        let keeps_number = |applying: &&Applying| applying.number.is_some_and(|number| taken.insert(number));
         let (numbered, others): (Vec<_>, Vec<_>) = self.applying.iter().partition(keeps_number);
-        let numbered = numbered.into_iter().map(|(number, operations)| (*number, operations));
-        for (number, operations) in numbered.chain(others.into_iter().map(|(_, operations)| (None, operations))) {
-            let exchange = proposals.proposing(&layout.building, number.unwrap_or(proposals.next_number()), operations);
+        let numbered = numbered.into_iter().map(|applying| (applying.number, applying));
+        for (number, applying) in numbered.chain(others.into_iter().map(|applying| (None, applying))) {
+            let mut operations = applying.operations.clone();
+            for refit in &applying.refits {
+                operations.extend(layout.reserve_refit(refit).1);
+            }
+            let exchange =
+                proposals.proposing(&layout.building, number.unwrap_or(proposals.next_number()), &operations);
             layout.carry_out([&exchange]);
             proposals.carry_out(&exchange);
         }
@@ -93,6 +109,8 @@ impl Restorer<'_> {
         let mut kept = ProposalEntry { number: proposal.number, operations: Vec::new() };
         let mut kept_moves = Vec::new();
         let mut misfit = None;
+        let mut refits = Vec::new();
+        let mut is_rebuilt = false;
         for operation in &proposal.operations {
             let mut own_move = None;
             let fate = match operation {
@@ -113,14 +131,22 @@ impl Restorer<'_> {
                 OperationEntry::Remove { element, twins } => self.fate_of_removal(element, *twins),
                 OperationEntry::Join { between, points, on_side } => self.fate_of_join(between, points, *on_side),
                 OperationEntry::Unjoin { between } => self.fate_of_unjoin(between),
+                OperationEntry::Refit(entry) => self.fate_of_refit(entry),
             };
             match fate {
                 Fate::Applies(operations) => on_models.extend(operations),
+                Fate::Refits(refit) => refits.push(refit),
                 Fate::Misfit { what, why } => misfit = misfit.or(Some((what, why))),
                 Fate::Adopted => {
                     restored.adopted_moves += usize::from(own_move.is_some());
-                    if let OperationEntry::Remove { element, .. } = operation {
-                        restored.removed.push(element.clone());
+                    match operation {
+                        OperationEntry::Remove { element, .. } => restored.removed.push(element.clone()),
+                        OperationEntry::Refit(entry) => {
+                            is_rebuilt = true;
+                            restored.adopted_moves += 1;
+                            restored.replaced.extend(entry.replaces.iter().cloned());
+                        }
+                        _ => {}
                     }
                     continue;
                 }
@@ -129,9 +155,10 @@ impl Restorer<'_> {
             kept_moves.extend(own_move.cloned());
         }
 
-        let Some((what, why)) = misfit else {
+        // Where the designer has rebuilt the run, what had to follow it stands as the designer wants it.
+        let Some((what, why)) = misfit.filter(|_| !is_rebuilt) else {
             on_typed.extend(on_models);
-            restored.applying.push((Some(proposal.number), on_typed));
+            restored.applying.push(Applying { number: Some(proposal.number), operations: on_typed, refits });
             return;
         };
         let mut note = format!("the proposed {what} is kept but not applied: {why}");
@@ -141,7 +168,7 @@ impl Restorer<'_> {
         restored.notes.push(note);
         restored.held.push(Held { proposal: Some(kept), moves: kept_moves });
         // No export has a say in a box that was drawn here, so that stays.
-        restored.applying.push((None, on_typed));
+        restored.applying.push(Applying { operations: on_typed, ..Applying::default() });
     }
 
     /// Moves in no proposal, as version 1 and scripts write them. Each is judged alone, and those of
@@ -151,7 +178,7 @@ impl Restorer<'_> {
         for entry in moves {
             match self.fate_of_move(entry) {
                 Fate::Applies(operations) => _ = applying.insert(operations[0].elements()[0], operations),
-                Fate::Adopted => restored.adopted_moves += 1,
+                Fate::Adopted | Fate::Refits(_) => restored.adopted_moves += 1,
                 Fate::Misfit { what, why } => {
                     restored.notes.push(format!("the proposed {what} is kept but not applied: {why}"));
                     restored.held.push(Held { proposal: None, moves: vec![entry.clone()] });
@@ -166,10 +193,10 @@ impl Restorer<'_> {
                 let Some(own) = applying.remove(&id) else { continue };
                 operations.extend(own);
                 open.extend(joints.of(id).map(|(_, joint)| joint.other(id)));
-                open.extend(joints.riders(id));
+                open.extend(self.building.riders(id));
                 open.push(self.building.carrier(id));
             }
-            restored.applying.push((None, operations));
+            restored.applying.push(Applying { operations, ..Applying::default() });
         }
     }
 
@@ -215,8 +242,9 @@ impl Restorer<'_> {
             return misfit(ELSEWHERE);
         }
         let stretch = entry.stretch.map_or(Vec3::ZERO, Vec3::from_array);
+        let bow = entry.bow.map_or(Vec3::ZERO, Vec3::from_array);
         let turn = entry.rotation.map_or(Quat::IDENTITY, turn_from_degrees);
-        Fate::Applies(vec![Operation::Move(id, Movement { stretch, turn, offset: entry.by.into() })])
+        Fate::Applies(vec![Operation::Move(id, Movement { stretch, bow, turn, offset: entry.by.into() })])
     }
 
     fn fate_of_removal(&self, element: &Identity, twins: usize) -> Fate {
@@ -249,6 +277,20 @@ impl Restorer<'_> {
         }
         let joint = Joint { elements: [a, b], points: points.map(Vec3::from_array), on_side, inferred: false };
         Fate::Applies(vec![Operation::Join(joint)])
+    }
+
+    fn fate_of_refit(&self, entry: &RefitEntry) -> Fate {
+        let in_place =
+            |element: &Identity| self.finder.find(element).filter(|&id| self.drift(id, element) <= SAME_PLACE);
+        let is_exported_anew = entry.replaces.iter().any(|element| self.is_new_export(element));
+        match refits::restore(entry, in_place) {
+            Ok(refit) => Fate::Refits(refit),
+            Err(_) if is_exported_anew && refits::is_adopted(entry, self.building) => Fate::Adopted,
+            Err(element) => {
+                let why = if self.finder.find(element).is_some() { ELSEWHERE } else { ABSENT };
+                Fate::Misfit { what: format!("rerouting at {}", element.label()), why }
+            }
+        }
     }
 
     fn fate_of_unjoin(&self, between: &[Identity; 2]) -> Fate {

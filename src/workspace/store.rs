@@ -1,6 +1,7 @@
 //! Turning proposals into the entries of a project file. `restore` is the way back.
 
 use super::document::Held;
+use super::refits;
 use super::work::Work;
 use crate::formats::project::{MoveEntry, OperationEntry, ProposalEntry, TypedElement};
 use crate::geometry::{Quat, Solid, Vec3, degrees_from_turn};
@@ -39,8 +40,9 @@ impl Stored {
     fn push(&mut self, work: Work, proposal: &Proposal) {
         let building = &work.layout.building;
         let identity = |id: ElementId| Identity::of(building, id);
-        let mut operations = Vec::new();
-        for operation in &proposal.operations {
+        let (refit, others) = refits::store(work, proposal, tidy);
+        let mut operations = Vec::from_iter(refit.map(OperationEntry::Refit));
+        for operation in &others {
             operations.push(match *operation {
                 // A resized box is saved as it now stands, so it has no move.
                 Operation::Move(id, _) if work.proposals.edit(id).half.is_some() => continue,
@@ -76,9 +78,10 @@ impl Held {
     /// The model and id of each element that it would move or remove.
     fn elements(&self) -> impl Iterator<Item = (&str, &str)> {
         let operations = self.proposal.iter().flat_map(|proposal| &proposal.operations);
-        let removed = operations.filter_map(|operation| match operation {
-            OperationEntry::Remove { element, .. } => Some(element),
-            _ => None,
+        let removed = operations.flat_map(|operation| match operation {
+            OperationEntry::Remove { element, .. } => std::slice::from_ref(element),
+            OperationEntry::Refit(refit) => &refit.replaces,
+            _ => &[],
         });
         let moved = self.moves.iter().map(|entry| &entry.element);
         moved.chain(removed).map(|element| (element.model.as_str(), element.id.as_str()))
@@ -103,6 +106,7 @@ fn move_entry(work: Work, id: ElementId) -> MoveEntry {
         by: tidy(edit.offset),
         rotation: (edit.turn != Quat::IDENTITY).then(|| tidy(degrees_from_turn(edit.turn).into())),
         stretch: (edit.stretch != Vec3::ZERO).then(|| tidy(edit.stretch)),
+        bow: (edit.bow != Vec3::ZERO).then(|| tidy(edit.bow)),
         to: Some(Identity::flatten(&work.layout.solid_under(id, &edit).tight_bounds())),
     }
 }

@@ -3,9 +3,11 @@
 use super::document::Document;
 use crate::formats::Report;
 use crate::model::Proposals;
+use crate::model::length::Units;
 use crate::progress::Progress;
 use crate::resolve::changes::{Change, changes};
 use crate::review::groups::{self, Grouping};
+use crate::review::instructions::{Instruction, instructions};
 use crate::review::{Ledger, Record, Round};
 use crate::scene::{Clashes, Layout};
 use crate::words::counted;
@@ -80,6 +82,10 @@ impl<'a> Work<'a> {
         changes(self.layout, self.proposals)
     }
 
+    pub fn instructions(self, units: Units) -> Vec<Instruction> {
+        instructions(self.layout, self.proposals, self.ledger, units)
+    }
+
     /// Why the check does not cover everything that was loaded. Empty when it does.
     pub fn shortfalls(self) -> Vec<String> {
         let building = &self.layout.building;
@@ -135,6 +141,7 @@ impl<'a> Work<'a> {
             clashes: self.clashes,
             ledger: self.ledger,
             groups,
+            fixes: self.instructions(Units::Millimetres),
             warnings: self.warnings(),
             revision: self.ledger.rounds.last().map(Round::summary),
             most_pictures: usize::MAX,

@@ -21,10 +21,13 @@ pub fn own_topic<'a>(report: &Report<'a>, group: &'a Group, guid: &str, has_snap
     let details = details(report, &records);
     let note = Note::of(&records, details.modified_date());
     let described = records.iter().take(DESCRIBED).map(|record| report.describe(record));
+    let fixes = report.fixes.iter().filter(|fix| records.iter().any(|record| fix.clashes.contains(&record.number)));
+    let steps =
+        fixes.flat_map(|fix| fix.steps.iter().map(|step| format!("{}, proposed. {}", fix.title(), step.text())));
     let mut topic = Topic {
         guid: guid.into(),
         title: report.title(group),
-        description: described.chain(note.lines()).collect::<Vec<_>>().join("\n"),
+        description: described.chain(steps).chain(note.lines()).collect::<Vec<_>>().join("\n"),
         viewpoints: vec![own_view(report, &records, report.leader(group), guid, has_snapshot)],
         details,
         ..Topic::default()

@@ -124,6 +124,7 @@ impl Author {
         self.count += 1;
         let (id, place, tag) = (self.global_id(), self.writer.placement(None, pose), 100_000 + self.count);
         let rest = match label.class {
+            "IFCCOVERING" if label.system.is_empty() => ".CEILING.",
             "IFCCOVERING" => ".INSULATION.",
             "IFCDOOR" => "$,$,$,$,$",
             _ => "$",

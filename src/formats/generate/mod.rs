@@ -1,5 +1,6 @@
 //! A seeded, synthetic hospital as IFC, with planted clashes. A small one is the demo.
 
+mod annex;
 mod author;
 mod fabric;
 mod folder;
@@ -118,11 +119,26 @@ impl Hospital {
         let fault = |index: usize, random: &mut fastrand::Rng| {
             if index == 0 { Some(faults[0]) } else { faults.get(random.usize(..24)).copied() }
         };
-        Self::build([across, bays.div_ceil(storeys * across), storeys], Some(elements), seed, fault, progress)
+        Site::build([across, bays.div_ceil(storeys * across), storeys], Some(elements), seed, fault, progress).finish()
     }
 
-    /// Two storeys of six bays, each with one clash.
+    /// The wards, and a laboratory beside them.
     pub fn demo() -> Self {
+        let mut site = Site::wards();
+        annex::laboratory(&mut site);
+        site.finish()
+    }
+
+    /// The demo without its laboratory, so that plain moves clear it.
+    #[cfg(test)]
+    pub fn wards() -> Self {
+        Site::wards().finish()
+    }
+}
+
+impl Site {
+    /// Two storeys of six bays, each with one clash.
+    fn wards() -> Self {
         use Fault::*;
         let faults = [
             DuctInBeam,
@@ -174,10 +190,14 @@ impl Hospital {
         for (bay, round) in spots.take(total.map_or(0, |total| total - site.count())) {
             services::floor_box(&mut site, bay, round);
         }
-        let authors = [site.structure, site.architecture, site.hvac, site.plumbing, site.electrical];
-        Self {
+        site
+    }
+
+    fn finish(self) -> Hospital {
+        let authors = [self.structure, self.architecture, self.hvac, self.plumbing, self.electrical];
+        Hospital {
             files: authors.into_iter().filter(|author| author.count > 0).map(Author::finish).collect(),
-            planted: site.planted,
+            planted: self.planted,
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The text of an edited copy of a model.
 //!
 //! A moved element gets a new place, with its openings and ports, and if stretched a new shape. A removed element
-//! is cut out. Nothing that other elements share is changed, and what nothing uses any more is taken away.
+//! is cut out, and new parts are written. Nothing that other elements share is changed, and what nothing uses any more is taken away.
 
+use super::new_parts::PartWriter;
 use super::patches::{MARK, Patches};
 use super::placement::Placements;
 use super::relations::Relations;
@@ -11,7 +12,7 @@ use super::removal;
 use super::reshape::{Reshaper, Stretch};
 use super::step::Step;
 use super::units::Units;
-use crate::geometry::{Pose, Vec3};
+use crate::geometry::Pose;
 use crate::model::{Building, Edit, ElementId, Pair};
 use crate::scene::Layout;
 use rustc_hash::FxHashMap;
@@ -26,6 +27,7 @@ pub fn is_edited_copy(bytes: &[u8]) -> bool {
 pub(super) struct FileEdits {
     pub edits: Vec<(ElementId, Edit)>,
     pub parted: Vec<Pair>,
+    pub parts: Vec<ElementId>,
 }
 
 impl FileEdits {
@@ -33,11 +35,13 @@ impl FileEdits {
         let is_own = |id: &ElementId| layout.building.element(*id).file == file;
         let mut edits: Vec<(ElementId, Edit)> = layout.edits().filter(|(id, _)| is_own(id)).collect();
         edits.sort_by_key(|(id, _)| *id);
+        let added = edits.extract_if(.., |(id, _)| layout.building.is_added(*id));
+        let parts = added.filter(|(_, edit)| !edit.removed).map(|(id, _)| id).collect();
         // A joint that a move has torn would hold again when the copy is opened, and hide a clash of its two.
         let joints = edits.iter().flat_map(|&(id, _)| layout.joints_of(id)).map(|(_, joint)| joint.pair());
         let torn = joints.filter(|&[a, b]| !layout.joins(a, b));
         let parted = layout.parted().chain(torn).filter(|pair| pair.iter().all(is_own)).collect();
-        Self { edits, parted }
+        Self { edits, parted, parts }
     }
 }
 
@@ -60,7 +64,7 @@ impl Editor<'_> {
         let motion = world_from_file.inv_mul(&(edit.motion(element) * world_from_file));
         let old = relocation::pose_of(&mut self.placements, placement(entity))?;
         self.relocations.push(Relocation { product: entity, to: motion * old, owner: None });
-        if edit.stretch != Vec3::ZERO {
+        if edit.deforms() {
             self.reshaper.stretch(
                 &mut self.patches,
                 entity,
@@ -79,7 +83,8 @@ impl Editor<'_> {
 }
 
 /// The text of a model with its edits made.
-pub(super) fn edited(source: &[u8], building: &Building, changes: &FileEdits) -> Result<Vec<u8>, String> {
+pub(super) fn edited(source: &[u8], layout: &Layout, changes: &FileEdits) -> Result<Vec<u8>, String> {
+    let building = &layout.building;
     if changes.edits.is_empty() && changes.parted.is_empty() {
         return Ok(source.to_vec());
     }
@@ -106,7 +111,19 @@ pub(super) fn edited(source: &[u8], building: &Building, changes: &FileEdits) ->
             editor.move_element(*id, edit, &parts).map_err(|cause| format!("{}: {cause}", building.label(*id)))?;
         }
     }
-    let Editor { mut placements, mut patches, relocations, .. } = editor;
+    let Editor { mut placements, mut patches, relocations, reshaper, .. } = editor;
+    let mut writer = PartWriter {
+        layout,
+        relations: &relations,
+        reshaper: &reshaper,
+        placements: &mut placements,
+        patches: &mut patches,
+        written: Default::default(),
+    };
+    writer.write(&changes.parts)?;
+    if !relations.connections.is_empty() {
+        writer.connect()?;
+    }
     relocation::relocate(&mut patches, &mut placements, &relocations)?;
     let parted: Vec<[u32; 2]> = changes.parted.iter().map(|pair| pair.map(|id| building.facts(id).entity)).collect();
     removal::remove(&mut patches, &removed, &port_connections(&step, &relations, &parted))?;

@@ -23,7 +23,7 @@ pub fn export(layout: &Layout, folder: &Path, progress: &Progress) -> Result<Vec
             return Err(Error::file(&file.path, "it has changed since it was opened; reload it first"));
         }
         let source = super::unwrap(&file.path, bytes).in_file(&file.path)?;
-        let copy = edit::edited(&source, building, &FileEdits::of(layout, index)).in_file(&file.path)?;
+        let copy = edit::edited(&source, layout, &FileEdits::of(layout, index)).in_file(&file.path)?;
         let is_source = building.files.iter().any(|other| files::same_file(&other.path, &target));
         let replaceable = |old: Vec<u8>| old == source || edit::is_edited_copy(&old);
         if is_source || (target.exists() && !replaceable(files::read(&target)?)) {

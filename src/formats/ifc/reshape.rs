@@ -2,6 +2,7 @@
 //! and its other representations, its colours and its layers are kept.
 
 use super::axes::{self, pose_of};
+use super::part_shape;
 use super::patches::{Patches, escaped};
 use super::placement::Placements;
 use super::shape::{Representations, Source, curve};
@@ -90,9 +91,7 @@ impl<'a> Reshaper<'a> {
         if let Some(Contents { kind, items }) = contents {
             attributes.splice(2.min(attributes.len()).., [format!("'{kind}'"), list(items.iter().map(|(_, new)| new))]);
             for (old_item, new) in items {
-                if let Some(&styled) = self.styles.get(&old_item) {
-                    patches.writer.add(format_args!("IFCSTYLEDITEM({new},{},$)", step.attribute_text(styled, 1)));
-                }
+                self.keep_style(patches, old_item, new);
                 self.keep_layer(patches, old_item, new)?;
             }
         }
@@ -117,18 +116,30 @@ impl<'a> Reshaper<'a> {
                 return Contents { kind: "SweptSolid", items };
             }
         }
-        let solid = &stretch.element.solid;
+        let solid = stretch.edit.before_deforming(stretch.element);
         let vertices =
             solid.vertices().map(|vertex| stretch.of(stretch.frame.inverse_transform_point(vertex))).collect();
         let soup = Soup { vertices, triangles: solid.shape.triangles.to_vec() };
         let old = solids.first().map_or(0, |(item, _)| *item);
-        if step.is_ifc2x3() {
-            Contents { kind: "Brep", items: vec![(old, writer.faceted_brep(&soup))] }
-        } else {
-            Contents {
-                kind: "Tessellation",
-                items: vec![(old, writer.face_set(&soup, step.schema.starts_with("IFC4X")))],
-            }
+        let (kind, item) = part_shape::mesh(writer, step, &soup);
+        Contents { kind, items: vec![(old, item)] }
+    }
+
+    /// Gives a new item the colour and the layer of a product's body.
+    pub fn dress_like(&self, patches: &mut Patches, product: u32, new: Ref) -> Result<(), String> {
+        let step = self.placements.step;
+        let Some(&body) = Representations::of(step, product).bodies.first() else { return Ok(()) };
+        let items = self.solids(step.get(body).at(3), Pose::IDENTITY, 0).unwrap_or_default();
+        let old = items.first().map_or(body, |(item, _)| *item);
+        self.keep_style(patches, old, new);
+        self.keep_layer(patches, if self.layers.contains_key(&old) { old } else { body }, new)
+    }
+
+    fn keep_style(&self, patches: &mut Patches, old: u32, new: Ref) {
+        if let Some(&styled) = self.styles.get(&old) {
+            patches
+                .writer
+                .add(format_args!("IFCSTYLEDITEM({new},{},$)", self.placements.step.attribute_text(styled, 1)));
         }
     }
 

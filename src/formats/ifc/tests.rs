@@ -230,11 +230,11 @@ fn the_editor_refuses_a_damaged_model_or_writes_a_readable_one() {
     let workspace = open(&[write(folder.path(), "a.ifc", VOID)]);
     let edits =
         Plan::whole(workspace.layout(), &[id(&workspace, "first")], Vec3::splat(0.1), Mode::Connected).unwrap().edits;
-    let mut edits = edit::FileEdits { edits, parted: Vec::new() };
+    let mut edits = edit::FileEdits { edits, ..Default::default() };
     edits.edits.push((id(&workspace, "Träger"), crate::model::Edit::REMOVED));
     for _ in 0..fuzz_rounds(3000) {
         let damaged = mutated(VOID.as_bytes(), &mut random);
-        if let Ok(copy) = edit::edited(&damaged, workspace.building(), &edits) {
+        if let Ok(copy) = edit::edited(&damaged, workspace.layout(), &edits) {
             assert!(super::step::Step::parse(&copy).is_ok(), "{}", String::from_utf8_lossy(&copy));
             super::reading::read(&super::step::Step::parse(&damaged).unwrap(), &|_| {}).ok();
             written += 1;

@@ -1,12 +1,11 @@
 //! Writing the openings as a model of provisions for voids, which an architect can link in.
 
-use super::patches::escaped;
-use super::writer::{Ref, Writer, list, real};
+use super::writer::{Ref, Writer, list, quoted, real};
 use crate::error::{Error, Result};
 use crate::formats::{files, writing};
 use crate::geometry::{Pose, Quat, Vec3};
 use crate::model::length::Units;
-use crate::model::{Building, File, MapConversion};
+use crate::model::{Building, File, MapConversion, global_id};
 use crate::review::Ledger;
 use crate::review::openings::Entry;
 use std::collections::BTreeMap;
@@ -16,7 +15,6 @@ use std::path::Path;
 const DESCRIPTION: &str = "Provisions for voids from Plenum";
 /// It is among the first this many bytes, which a file that an authoring tool has saved again no longer has.
 const HEADER_BYTES: usize = 160;
-const LONGEST_LABEL: usize = 255;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Schema {
@@ -63,12 +61,6 @@ pub fn text(building: &Building, ledger: &Ledger, entries: &[Entry]) -> String {
         author.storey(name, level, provisions);
     }
     author.finish()
-}
-
-/// A STEP string, of no more than a label's length.
-fn quoted(text: &str) -> String {
-    let plain: String = text.chars().filter(|letter| !letter.is_control()).take(LONGEST_LABEL).collect();
-    format!("'{}'", escaped(&plain.replace('\\', "\\\\").replace('\'', "''")))
 }
 
 struct Author {
@@ -150,9 +142,7 @@ impl Author {
 
     /// An entity whose GlobalId follows from its class and `key`. `rest` starts at its name.
     fn rooted(&mut self, class: &str, key: &str, rest: &str) -> Ref {
-        const DIGITS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_$";
-        let hash = xxhash_rust::xxh3::xxh3_128(format!("{} {class} {key}", self.salt).as_bytes());
-        let id: String = (0..22).rev().map(|place| char::from(DIGITS[(hash >> (6 * place)) as usize % 64])).collect();
+        let id = global_id(&format!("{} {class} {key}", self.salt));
         self.writer.add(format!("{class}('{id}',{},{rest})", self.owner))
     }
 

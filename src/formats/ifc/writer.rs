@@ -1,9 +1,13 @@
 //! Writing STEP entities.
 
+use super::patches::escaped;
 use crate::geometry::{Pose, Soup, Vec3};
 use crate::model::length::round_to;
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
+
+/// The longest that an `IfcLabel` may be.
+const LONGEST_LABEL: usize = 255;
 
 /// A reference to an entity, which displays as `#number`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +23,12 @@ impl std::fmt::Display for Ref {
 pub fn real(value: f64) -> String {
     let text = if value.abs() < 1e3 { round_to(value, 12) } else { round_to(value, 7) }.to_string();
     if text.contains('.') { text } else { text + "." }
+}
+
+/// A STEP string, of no more than a label's length.
+pub fn quoted(text: &str) -> String {
+    let plain: String = text.chars().filter(|letter| !letter.is_control()).take(LONGEST_LABEL).collect();
+    format!("'{}'", escaped(&plain.replace('\\', "\\\\").replace('\'', "''")))
 }
 
 /// A STEP list.

@@ -1,11 +1,13 @@
 //! The project file. `docs/files.md` describes it.
 
 mod faults;
+mod parts;
 mod proposals;
 mod trades;
 mod typed;
 mod values;
 
+pub use parts::{HolderEntry, JointEntry, PartEntry, RefitEntry};
 pub use proposals::{MoveEntry, OperationEntry, ProposalEntry};
 pub use trades::TradeEntry;
 pub use typed::{TYPED_COLOUR, TypedElement, typed_model};
@@ -15,7 +17,7 @@ use super::{files, json, writing};
 use crate::error::{Error, InFile, Result};
 use crate::model::length::{LONGEST, unit_size};
 use crate::model::rules::{IgnoreRules, MAX_RULES, Rule, Rules, Set};
-use crate::model::{FamilyNature, MapConversion, OpeningRules, Placement, Trade};
+use crate::model::{FamilyNature, FixLimits, MapConversion, OpeningRules, Placement, Trade};
 use crate::narrow_phase::Limits;
 use crate::review::{Identity, Record, Remembered, Round, Status, Topic};
 use rustc_hash::FxHashSet;
@@ -60,6 +62,9 @@ pub struct Project {
     pub opening_oversize: Option<Length>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opening_merge: Option<Length>,
+    /// In metres, whatever the project's units.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix_limits: Option<FixLimits>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub locked: Vec<Identity>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -209,6 +214,7 @@ impl Project {
                 return Err("`opening_oversize` or `opening_merge` is negative".into());
             }
         }
+        self.fix_limits.iter().try_for_each(FixLimits::check)?;
         if self.rules.len() > MAX_RULES {
             return Err(format!("it has {} rules, and the limit is {MAX_RULES}", self.rules.len()));
         }
@@ -323,6 +329,7 @@ impl Project {
                 oversize: metres(self.opening_oversize).unwrap_or(OpeningRules::default().oversize),
                 merge: metres(self.opening_merge).unwrap_or(OpeningRules::default().merge),
             },
+            fixes: self.fix_limits.clone().unwrap_or_default(),
         }
     }
 
@@ -344,6 +351,7 @@ impl Project {
         self.natures.clone_from(&rules.natures);
         self.opening_oversize = Some(Length::Metres(rules.openings.oversize));
         self.opening_merge = Some(Length::Metres(rules.openings.merge));
+        self.fix_limits = Some(rules.fixes.clone()).filter(|limits| *limits != FixLimits::default());
     }
 }
 

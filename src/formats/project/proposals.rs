@@ -1,6 +1,6 @@
 //! Proposals as a project file has them. Their lengths are always metres.
 
-use super::TypedElement;
+use super::{RefitEntry, TypedElement};
 use crate::model::length::LONGEST;
 use crate::review::Identity;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,9 @@ pub struct MoveEntry {
     pub rotation: Option<[f64; 3]>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stretch: Option<[f64; 3]>,
+    /// How far the middle of a flexible duct moves relative to its ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bow: Option<[f64; 3]>,
     /// Its box after the move, by which an export that has adopted the move is recognised.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub to: Option<[f64; 6]>,
@@ -64,15 +67,18 @@ pub enum OperationEntry {
     Unjoin {
         between: Box<[Identity; 2]>,
     },
+    /// New parts, as they now stand, in the place of straights.
+    Refit(RefitEntry),
 }
 
 impl OperationEntry {
     /// The elements that it describes itself, and does not refer to by id.
-    pub fn identities(&self) -> &[Identity] {
+    pub fn identities(&self) -> Vec<&Identity> {
         match self {
-            Self::Remove { element, .. } => std::slice::from_ref(element),
-            Self::Join { between, .. } | Self::Unjoin { between } => &between[..],
-            Self::Move { .. } | Self::Add { .. } | Self::Reshape { .. } => &[],
+            Self::Remove { element, .. } => vec![element],
+            Self::Join { between, .. } | Self::Unjoin { between } => between.iter().collect(),
+            Self::Refit(refit) => refit.identities().collect(),
+            Self::Move { .. } | Self::Add { .. } | Self::Reshape { .. } => Vec::new(),
         }
     }
 }
@@ -83,7 +89,7 @@ fn is_huge<'a>(lengths: impl IntoIterator<Item = &'a f64>) -> bool {
 
 impl MoveEntry {
     pub(super) fn check(&self) -> Result<(), String> {
-        if is_huge(self.by.iter().chain(self.stretch.iter().flatten())) {
+        if is_huge(self.by.iter().chain(self.stretch.iter().chain(&self.bow).flatten())) {
             return Err(format!("the move of `{}` is too large", self.element.id));
         }
         Ok(())
@@ -105,6 +111,7 @@ impl ProposalEntry {
                 OperationEntry::Join { points, .. } if is_huge(points.iter().flatten()) => {
                     return Err(format!("proposal {number}: a joint is too far away"));
                 }
+                OperationEntry::Refit(refit) => refit.check().map_err(|cause| format!("proposal {number}: {cause}"))?,
                 _ => {}
             }
         }

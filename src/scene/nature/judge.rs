@@ -33,7 +33,8 @@ fn overruled(layout: &Layout, pair: Pair, finding: &Finding) -> Option<Reason> {
         let is_plain = finding.verdict.kind != Kind::Duplicate && intruder(layout, pair, finding).is_none();
         is_plain.then_some(Reason::SetForFamilies(nature))
     };
-    layout.overruled().get(&pair).copied().map(Reason::SetForClash).or_else(of_families)
+    let own = [pair, layout.building.origins(pair)].into_iter().find_map(|pair| layout.overruled().get(&pair));
+    own.copied().map(Reason::SetForClash).or_else(of_families)
 }
 
 /// The one of the two that is in the other's access zone.

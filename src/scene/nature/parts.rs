@@ -39,12 +39,7 @@ pub fn is_part_of_run(layout: &Layout, id: ElementId) -> bool {
 
 /// What it is joined to now, each with the place of the joint.
 pub fn joints(layout: &Layout, id: ElementId) -> SmallVec<[(ElementId, Vec3); 4]> {
-    let building = &layout.building;
-    let holding =
-        layout.joints_of(id).filter(|(_, joint)| joint.holds(building, joint.elements.map(|id| layout.edit(id))));
-    holding
-        .map(|(_, joint)| (joint.other(id), layout.edit(id).point(building.element(id), joint.point_on(id))))
-        .collect()
+    layout.intact_joints(id).map(|(_, joint)| (joint.other(id), layout.point(id, joint.point_on(id)))).collect()
 }
 
 pub fn straight_spine(layout: &Layout, id: ElementId) -> Option<Spine> {

@@ -73,9 +73,8 @@ pub fn cuts_for(layout: &Layout, service: ElementId, host: ElementId) -> Vec<(Sh
     let sheets = is_sheet.then(|| sheets_met(own, other, girth)).flatten().unwrap_or_else(by_box);
     let mut cuts = Vec::new();
     for sheet in sheets {
-        let covered = [service].into_iter().chain(layout.building.joints.riders(service).iter().copied());
-        let pieces =
-            covered.filter(|&id| layout.is_present(id)).flat_map(|id| pieces_in(layout, &sheet, id, other, girth));
+        let covered = [service].into_iter().chain(layout.riders(service));
+        let pieces = covered.flat_map(|id| pieces_in(layout, &sheet, id, other, girth));
         if parts::is_long_and_bent(layout, service) {
             cuts.extend(pieces.map(|corners| (sheet, corners)));
         } else {

@@ -64,11 +64,17 @@ pub fn merge(base: &Project, ours: &Project, theirs: &Project, prefer: Option<Si
     }
 }
 
-/// What is checked is one thing. Each pair of families, and the sizing of openings, is another.
+/// What is checked is one thing. Each pair of families, the sizing of openings, and the limits on fixes are others.
 fn rules(all: Versions<&Project>, judge: &mut Judge) -> Rules {
-    let checks = |project: &Project| Rules { natures: Vec::new(), openings: Default::default(), ..project.rule_set() };
+    let checks = |project: &Project| Rules {
+        natures: Vec::new(),
+        openings: Default::default(),
+        fixes: Default::default(),
+        ..project.rule_set()
+    };
     let mut rules = judge.choose(all.map(checks), || "the rules".into());
     rules.openings = judge.choose(all.map(|project| project.rule_set().openings), || "the sizing of openings".into());
+    rules.fixes = judge.choose(all.map(|project| project.rule_set().fixes), || "the limits on fixes".into());
     let families = |set: &FamilyNature| BTreeSet::from(set.families.clone());
     for (families, versions) in all.map(|project| &project.natures[..]).by_key(families) {
         let what = || format!("the nature of {}", Vec::from_iter(families).join(" with "));

@@ -1,0 +1,60 @@
+//! `plenum sweep`, which says what an element would hit on its way.
+
+use super::Outcome;
+use super::args::SweepArgs;
+use super::output::{self, ElementRef, metres, point, point_text};
+use crate::error::Result;
+use crate::formats::ifc::Loader;
+use crate::model::length::Units;
+use crate::resolve::route::{self, Hit};
+use crate::workspace::Draft;
+use serde_json::json;
+
+const UNITS: Units = Units::Millimetres;
+
+pub fn run(args: &SweepArgs, loader: &Loader) -> Result<Outcome> {
+    let workspace = super::open(Draft::of_files(&args.inputs.files)?, loader, false)?;
+    let layout = workspace.layout();
+    let building = &layout.building;
+    let id = super::element(&workspace, &args.element)?;
+    let hits = route::hits(layout, id, &args.by);
+    for other in layout.clashing_with(id) {
+        output::note(&format!(
+            "warning: it clashes with {} already; that is a hit only if it goes deeper",
+            building.label(other)
+        ));
+    }
+    let entry = |Hit { element, leg, impact }: &Hit| {
+        let region: Vec<_> = impact.region.iter().map(|&corner| point(corner)).collect();
+        json!({"element": ElementRef::new(building, *element), "distance": metres(impact.distance), "point": point(impact.point()), "leg": leg + 1, "region": region})
+    };
+    let row = |Hit { element, leg, impact }: &Hit| {
+        let (name, id) = (building.label(*element).into(), building.facts(*element).id.clone());
+        vec![
+            UNITS.show(impact.distance),
+            (leg + 1).to_string(),
+            impact.region_name().into(),
+            point_text(impact.point()),
+            name,
+            id,
+        ]
+    };
+    let clear = if building.skipped_count() == 0 {
+        "The route is clear.\n"
+    } else {
+        "Nothing that was loaded is hit, but some elements could not be checked.\n"
+    };
+    let table = || {
+        if hits.is_empty() {
+            clear.into()
+        } else {
+            output::table(">Distance|>Leg|Contact|At (m)|Element|Id", hits.iter().map(row))
+        }
+    };
+    output::result(
+        args.inputs.format,
+        &json!({"hits": hits.iter().map(entry).collect::<Vec<_>>(), "warnings": workspace.work().warnings()}),
+        table,
+    )?;
+    Ok(if hits.is_empty() { Outcome::Clean } else { Outcome::Findings })
+}

@@ -1,0 +1,257 @@
+//! Comparing what a plan's elements meet after it with what they met before.
+//!
+//! Everything is tested against everything, whatever the rules check: a fix that runs a duct through a light is none.
+//! A new part is compared with the straight that it is a piece of.
+
+use super::conduct::Harm;
+use crate::geometry::mesh_pair::MeshPair;
+use crate::geometry::{Aabb, Vec3, sat};
+use crate::model::checker::{Checker, Finding};
+use crate::model::rules::Rules;
+use crate::model::{ElementId, Nature, Pair, PartKind, Role, pair};
+use crate::narrow_phase::{Kind, Limits, measure};
+use crate::resolve::{Cause, Limit, Plan};
+use crate::scene::Layout;
+use crate::scene::nature::judge;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// A clash that stays may seem this much deeper, or a gap this much narrower, from measuring alone.
+const NOISE: f64 = 0.001;
+/// Gaps are measured up to this.
+const WIDEST_GAP: f64 = 0.1;
+
+struct Contact {
+    other: ElementId,
+    kind: Kind,
+    nature: Nature,
+    badness: OnceLock<f64>,
+}
+
+pub struct Audit<'a> {
+    pub layout: &'a Layout,
+    everything: Checker,
+    contacts: Mutex<FxHashMap<ElementId, Arc<[Contact]>>>,
+}
+
+/// A plan carried out in a copy.
+pub struct Aftermath<'a> {
+    audit: &'a Audit<'a>,
+    pub layout: Layout,
+    /// Each element that is moved or new, with those that stood for it before.
+    changed: BTreeMap<ElementId, Vec<ElementId>>,
+    /// The new straights that lie just where their origin did.
+    unmoved: FxHashSet<ElementId>,
+    /// The pairs of origins that still meet, each with whether that needs mending.
+    standing: FxHashMap<Pair, bool>,
+    pub harms: Vec<Harm>,
+}
+
+/// The depth of a clash, or less than zero by its gap.
+fn badness(layout: &Layout, [a, b]: [ElementId; 2], kind: Kind) -> f64 {
+    let found = measure(layout.solid(a), layout.solid(b), kind);
+    found.depth().or(found.out_of_zone.map(Vec3::length)).unwrap_or(-found.size())
+}
+
+fn distance(layout: &Layout, [a, b]: [ElementId; 2], limit: f64) -> f64 {
+    let [a, b] = [a, b].map(|id| layout.solid(id));
+    let is_near = sat::pushes_exceed(&a.obb, &b.obb, sat::AxisSet::Space, -limit);
+    is_near.then(|| MeshPair::new(a, b).closest_points(limit, 0.0)).flatten().map_or(limit, |[p, q]| p.distance(q))
+}
+
+impl<'a> Audit<'a> {
+    pub fn new(layout: &'a Layout) -> Self {
+        Self { layout, everything: Checker::new(&layout.building, Rules::default()), contacts: Mutex::default() }
+    }
+
+    /// What one element meets in `layout`, of those that `admit` passes.
+    fn meetings(&self, layout: &Layout, id: ElementId, admit: impl Fn(ElementId) -> bool) -> Vec<Contact> {
+        let reach = layout.checker.widest_clearance(id).unwrap_or_default();
+        let near = layout.near(&layout.solid(id).reach().grown(reach));
+        let contact = |other: ElementId| {
+            let finding = self.finding(layout, pair(id, other))?;
+            let nature = judge(layout, pair(id, other), &finding).reason.nature();
+            Some(Contact { other, kind: finding.verdict.kind, nature, badness: OnceLock::new() })
+        };
+        near.into_iter().filter(|&other| other != id && admit(other)).filter_map(contact).collect()
+    }
+
+    fn finding(&self, layout: &Layout, both: Pair) -> Option<Finding> {
+        let is_strict = layout.checker.limits(both).is_some_and(|own| own.tolerance <= Limits::default().tolerance);
+        let beyond_rules = || {
+            let solids = both.map(|id| layout.solid(id));
+            (!is_strict).then(|| self.everything.clash(&layout.building, both, solids, |a, b| layout.joins(a, b)))?
+        };
+        layout.clash(both[0], both[1]).or_else(beyond_rules)
+    }
+
+    fn contacts(&self, id: ElementId) -> Arc<[Contact]> {
+        let known = || self.contacts.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(contacts) = known().get(&id) {
+            return contacts.clone();
+        }
+        let contacts = self.meetings(self.layout, id, |_| true).into();
+        known().entry(id).or_insert(contacts).clone()
+    }
+
+    pub fn of(&self, plan: &Plan) -> Aftermath<'_> {
+        let (layout, parts) = plan.carried_out(self.layout);
+        let building = &layout.building;
+        let ancestors = |id: ElementId| {
+            let replaced =
+                plan.refit.removed.iter().copied().filter(|&old| building.origin(old) == building.origin(id));
+            let is_new = parts.contains(&id) || plan.refit.restored.contains(&id);
+            (id, if is_new { replaced.collect() } else { vec![id] })
+        };
+        let changed = plan.moved().chain(parts.iter().copied()).map(ancestors).collect();
+        let made = parts.iter().zip(&plan.refit.parts);
+        let unmoved = made.filter(|(_, new)| new.part.kind == PartKind::Straight && new.shift.length() < NOISE / 2.0);
+        let unmoved = unmoved.map(|(&id, _)| id).collect();
+        let mut aftermath =
+            Aftermath { audit: self, layout, changed, unmoved, standing: FxHashMap::default(), harms: Vec::new() };
+        aftermath.compare();
+        aftermath
+    }
+}
+
+impl Aftermath<'_> {
+    fn ancestors(&self, id: ElementId) -> Vec<ElementId> {
+        self.changed.get(&id).cloned().unwrap_or_else(|| vec![id])
+    }
+
+    /// Each contact that the changed elements had, with the element that had it.
+    fn visit_earlier(&self, mut visit: impl FnMut(ElementId, &Contact)) {
+        for &old in self.changed.values().flatten().collect::<BTreeSet<_>>() {
+            self.audit.contacts(old).iter().for_each(|contact| visit(old, contact));
+        }
+    }
+
+    fn compare(&mut self) {
+        let mut crossed = FxHashSet::default();
+        self.visit_earlier(|old, contact| {
+            crossed.extend(
+                (contact.nature == Nature::Penetration).then(|| (self.layout.building.run(old), contact.other)),
+            );
+        });
+        let mut harms = Vec::new();
+        let mut standing = FxHashMap::<Pair, bool>::default();
+        for &id in self.changed.keys() {
+            let is_untested = |other: ElementId| other > id || !self.changed.contains_key(&other);
+            for now in self.audit.meetings(&self.layout, id, is_untested) {
+                let needs_mending = now.nature.needs_mending() && self.layout.clash(id, now.other).is_some();
+                *standing.entry(self.layout.building.origins([id, now.other])).or_default() |= needs_mending;
+                harms.extend(self.fault(id, &now, &crossed).map(|cause| self.harm([id, now.other], cause)));
+            }
+        }
+        self.visit_earlier(|old, contact| {
+            let cause = match contact.nature {
+                Nature::Seated if self.changed.contains_key(&old) => Cause::Unseats,
+                Nature::Joint => Cause::Unjoined,
+                _ => return,
+            };
+            if !standing.contains_key(&self.layout.building.origins([old, contact.other])) {
+                harms.push(self.harm([old, contact.other], cause));
+            }
+        });
+        self.standing = standing;
+        self.harms = harms;
+    }
+
+    /// `crossed` has each run with the sheets that it passed through before.
+    fn fault(&self, id: ElementId, now: &Contact, crossed: &FxHashSet<(ElementId, ElementId)>) -> Option<Cause> {
+        let building = &self.layout.building;
+        let is_fitting = building.element(building.carrier(id)).role == Role::Fitting;
+        if now.nature == Nature::Penetration && !is_fitting && crossed.contains(&(building.run(id), now.other)) {
+            return None;
+        }
+        let is_as_it_was = self.unmoved.contains(&id) && !self.changed.contains_key(&now.other);
+        let now_badness = || *now.badness.get_or_init(|| badness(&self.layout, [id, now.other], now.kind));
+        let theirs = self.ancestors(now.other);
+        let mut cause = Cause::InTheWay;
+        for old in self.ancestors(id) {
+            for before in self.audit.contacts(old).iter().filter(|before| theirs.contains(&before.other)) {
+                let was =
+                    || *before.badness.get_or_init(|| badness(self.audit.layout, [old, before.other], before.kind));
+                let is_no_worse = match (before.nature.needs_mending(), now.nature.needs_mending()) {
+                    (false, true) => false,
+                    (true, true) => is_as_it_was || now_badness() <= was() + NOISE,
+                    // An elbow in a wall is no penetration that anybody would build.
+                    (_, false) => !(now.nature == Nature::Penetration && is_fitting && old != id),
+                };
+                if is_no_worse {
+                    return None;
+                }
+                cause = Cause::Deeper;
+            }
+        }
+        Some(cause)
+    }
+
+    fn harm(&self, [id, other]: [ElementId; 2], cause: Cause) -> Harm {
+        let known = |id: ElementId| self.ancestors(id).first().copied().unwrap_or(id);
+        let body = self.layout.solid(id).obb;
+        let [own, theirs] = [body, self.layout.solid(other).obb].map(|obb| obb.aabb());
+        let point = Aabb { min: own.min.max(theirs.min), max: own.max.min(theirs.max) }.center();
+        Harm { mover: known(id), body, point, limit: Limit { element: known(other), cause } }
+    }
+
+    /// Whether a clash that needed mending is gone.
+    pub fn has_cleared(&self, clash: Pair) -> bool {
+        let is_changed = |id: &ElementId| self.changed.values().any(|ancestors| ancestors.contains(id));
+        clash.iter().any(is_changed) && self.standing.get(&self.layout.building.origins(clash)) != Some(&true)
+    }
+
+    /// Every open conflict that is gone, whether it was asked about or not.
+    pub fn cleared(&self) -> Vec<Pair> {
+        let before = self.audit.layout;
+        let mut cleared = BTreeSet::new();
+        self.visit_earlier(|old, contact| {
+            let clash = pair(old, contact.other);
+            let is_listed = || !before.is_accepted(clash) && before.clash(old, contact.other).is_some();
+            cleared.extend((contact.nature.needs_mending() && self.has_cleared(clash) && is_listed()).then_some(clash));
+        });
+        cleared.into_iter().collect()
+    }
+
+    /// The least gap that the plan makes, and a harm for each that is under `wanted`. A gap that was as narrow
+    /// before does not count. `None` where nothing comes near.
+    pub fn gaps(&self, wanted: f64) -> (Option<f64>, Vec<Harm>) {
+        let building = &self.layout.building;
+        let mut least = WIDEST_GAP.max(wanted + NOISE);
+        let mut found = None;
+        let mut harms = Vec::new();
+        for (&id, ancestors) in self.changed.iter().filter(|(id, _)| !self.unmoved.contains(id)) {
+            let limit = least.max(wanted);
+            for other in self.layout.near(&self.layout.solid(id).obb.aabb().grown(limit)) {
+                let is_stranger = building.run(building.carrier(other)) != building.run(building.carrier(id))
+                    && !self.changed.contains_key(&other)
+                    && !self.layout.joins(building.carrier(id), building.carrier(other))
+                    && !self.standing.contains_key(&building.origins([id, other]));
+                let gap = if is_stranger { distance(&self.layout, [id, other], limit) } else { limit };
+                let was_as_near = |&old: &ElementId| {
+                    self.audit
+                        .contacts(old)
+                        .iter()
+                        .all(|contact| contact.other != other || !contact.nature.needs_mending())
+                        && distance(self.audit.layout, [old, other], limit) < gap + NOISE
+                };
+                if gap >= limit || ancestors.iter().any(was_as_near) {
+                    continue;
+                }
+                least = least.min(gap);
+                found = Some(least);
+                harms.extend((gap < wanted - NOISE).then(|| self.harm([id, other], Cause::Crowds)));
+            }
+        }
+        (found, harms)
+    }
+
+    /// The lowest world Z of what has become of these elements, with their insulation.
+    pub fn underside(&self, movers: &[ElementId]) -> f64 {
+        let building = &self.audit.layout.building;
+        let is_theirs = |ancestors: &[ElementId]| ancestors.iter().any(|&old| movers.contains(&building.carrier(old)));
+        let moved = self.changed.iter().filter(|(id, ancestors)| !self.unmoved.contains(id) && is_theirs(ancestors));
+        moved.map(|(&id, _)| self.layout.solid(id).tight_bounds().min.z).fold(f64::INFINITY, f64::min)
+    }
+}

@@ -1,0 +1,166 @@
+//! Where a run may go, whatever it hits there: it stays in its space, and keeps headroom, doorways and its fall.
+
+use super::precedence::is_drain;
+use crate::geometry::{Obb, Solid, Vec3, sat};
+use crate::model::{Construct, Edit, ElementId, NewPart, PartKind, Role};
+use crate::resolve::reroute::Freedom;
+use crate::resolve::{Cause, Limit, Plan};
+use crate::scene::Layout;
+
+/// A shift smaller than this is none.
+const STILL: f64 = 0.001;
+/// A straight is probed at about this spacing, and at no more than this many places.
+const PROBE_SPACING: f64 = 0.75;
+const MOST_PROBES: f64 = 12.0;
+/// A covering that is less than this above the floor is flooring, whatever its file calls it.
+const LOWEST_CEILING: f64 = 1.0;
+/// How far down a floor is looked for.
+const TALLEST_STOREY: f64 = 12.0;
+/// People need this much on each side of a door.
+const DOORWAY_DEPTH: f64 = 0.6;
+
+/// Something that a plan does and must not.
+#[derive(Clone, Copy, Debug)]
+pub struct Harm {
+    /// What does it, as the layout has it before the plan.
+    pub mover: ElementId,
+    /// Where the mover comes to stand.
+    pub body: Obb,
+    pub point: Vec3,
+    pub limit: Limit,
+}
+
+/// One element of a plan: where it was, and where it goes.
+struct Journey {
+    mover: ElementId,
+    before: Solid,
+    after: Solid,
+    /// Points on its centre line, each with its shift.
+    probes: Vec<[Vec3; 2]>,
+    /// It would change the fall of a drain.
+    changes_level: bool,
+}
+
+/// `chosen` is the element that the user asked to move, which may be a terminal.
+pub fn breaches(layout: &Layout, plan: &Plan, chosen: ElementId) -> Vec<Harm> {
+    let moved = plan.edits.iter().map(|(id, edit)| Journey::of_edit(layout, *id, edit));
+    let is_shifted = |new: &&NewPart| new.part.kind != PartKind::Straight || new.shift.length() > STILL;
+    let made = plan.refit.parts.iter().filter(is_shifted).map(Journey::of_part);
+    let freedom = Freedom::of(layout, true);
+    let harm = |journey: Journey| {
+        let mover = journey.mover;
+        let own = |cause| Some((Limit { element: mover, cause }, journey.after.obb.center));
+        let (limit, point) = if mover != chosen && freedom.holds(layout, mover) {
+            own(Cause::Terminal)
+        } else if journey.changes_level && is_drain(layout, mover) {
+            own(Cause::Drain)
+        } else {
+            journey
+                .probes
+                .iter()
+                .find_map(|probe| journey.breach_at(layout, *probe))
+                .or_else(|| journey.doorway(layout))
+        }?;
+        Some(Harm { mover, body: journey.after.obb, point, limit })
+    };
+    moved.chain(made).filter_map(harm).collect()
+}
+
+fn spaced([from, to]: [Vec3; 2]) -> impl Iterator<Item = Vec3> {
+    let count = (from.distance(to) / PROBE_SPACING).ceil().clamp(1.0, MOST_PROBES);
+    (0..count as u32).map(move |step| from.lerp(to, (f64::from(step) + 0.5) / count))
+}
+
+impl Journey {
+    fn of_edit(layout: &Layout, mover: ElementId, edit: &Edit) -> Self {
+        let element = layout.building.element(mover);
+        let is_straight = layout.building.element(layout.building.carrier(mover)).role == Role::Straight;
+        let spine = element.spine.filter(|_| is_straight);
+        let shift = |point: Vec3| edit.point(element, point) - layout.point(mover, point);
+        let axis = edit.spine(element).filter(|_| is_straight).map(|spine| spine.axis());
+        // A straight that gets longer or shorter passes through nothing new by that alone.
+        let is_stretched = edit.stretch != layout.edit(mover).stretch;
+        let probe = |point: Vec3| {
+            let by =
+                axis.filter(|_| is_stretched).map_or(shift(point), |axis| shift(point).reject_from_normalized(axis));
+            [layout.point(mover, point), by]
+        };
+        let ends = spine.map_or([element.solid.obb.center; 2], |spine| spine.ends);
+        let is_stack = axis.is_some_and(|axis| axis.z.abs() > 0.99);
+        Self {
+            mover,
+            before: layout.solid(mover).clone(),
+            after: layout.solid_under(mover, edit),
+            probes: spaced(ends).map(probe).collect(),
+            changes_level: !is_stack && ends.iter().any(|&end| shift(end).z.abs() > STILL),
+        }
+    }
+
+    fn of_part(new: &NewPart) -> Self {
+        let probes =
+            spaced(new.part.ports.map(|port| port.center)).map(|point| [point - new.shift, new.shift]).collect();
+        // An offset in plan makes a drain longer between the same two levels, so it loses fall too.
+        let changes_level = true;
+        Self { mover: new.origin, before: new.solid.moved(-new.shift), after: new.solid.clone(), probes, changes_level }
+    }
+
+    fn breach_at(&self, layout: &Layout, [from, by]: [Vec3; 2]) -> Option<(Limit, Vec3)> {
+        let (way, length) = by.normalize_and_length();
+        let is_barrier = |id: ElementId| {
+            id != self.mover && layout.building.element(id).construct.is_sheet() && !layout.solid(id).contains(from)
+        };
+        let jumped = (length > STILL).then(|| layout.cast(from, way, [0.0, length], is_barrier)).flatten();
+        let limit = jumped.map(|(element, _)| Limit { element, cause: Cause::Jumps });
+        limit.or_else(|| self.hangs_too_low(layout, [from, from + by])).map(|limit| (limit, from + by))
+    }
+
+    fn hangs_too_low(&self, layout: &Layout, [from, to]: [Vec3; 2]) -> Option<Limit> {
+        let underside = self.after.tight_bounds().min.z;
+        let is_hung = layout.building.element(layout.building.carrier(self.mover)).role.is_in_run();
+        if !is_hung || underside > self.before.tight_bounds().min.z - STILL {
+            return None;
+        }
+        let below = Below::of(layout, self.mover, to);
+        if below.ceiling.is_some() {
+            return None;
+        }
+        // A ceiling has holes for its lights, and a probe can pass through one.
+        if let Some((element, _)) = Below::of(layout, self.mover, from).ceiling.filter(|(_, level)| to.z < *level) {
+            return Some(Limit { element, cause: Cause::Jumps });
+        }
+        let is_low = below.floor.is_some_and(|floor| underside - floor < layout.rules().fixes.headroom - STILL);
+        is_low.then_some(Limit { element: self.mover, cause: Cause::Headroom })
+    }
+
+    fn doorway(&self, layout: &Layout) -> Option<(Limit, Vec3)> {
+        let near = layout.near(&self.after.obb.aabb().grown(DOORWAY_DEPTH));
+        let mut doors = near.into_iter().filter(|&id| layout.building.element(id).construct == Construct::Door);
+        let door = doors.find(|&door| {
+            let mut space = layout.solid(door).obb;
+            space.half += Vec3::AXES[space.half.min_position()] * DOORWAY_DEPTH;
+            let enters = |solid: &Solid| sat::pushes_exceed(&solid.obb, &space, sat::AxisSet::Space, STILL);
+            door != self.mover && enters(&self.after) && !enters(&self.before)
+        })?;
+        Some((Limit { element: door, cause: Cause::Doorway }, layout.solid(door).obb.center))
+    }
+}
+
+/// What lies under a point, with world levels.
+struct Below {
+    ceiling: Option<(ElementId, f64)>,
+    floor: Option<f64>,
+}
+
+impl Below {
+    fn of(layout: &Layout, mover: ElementId, point: Vec3) -> Self {
+        let first = |wanted: &[Construct]| {
+            let admit = |id: ElementId| wanted.contains(&layout.building.element(id).construct);
+            layout.cast(point, Vec3::NEG_Z, [0.0, TALLEST_STOREY], admit).map(|(id, depth)| (id, point.z - depth))
+        };
+        let of_storey = || layout.building.floor(mover).map(|floor| floor.level).filter(|level| *level < point.z);
+        let floor =
+            first(&[Construct::Slab, Construct::Roof, Construct::Stair]).map(|(_, level)| level).or_else(of_storey);
+        let is_overhead = |(_, level): &(ElementId, f64)| floor.is_none_or(|floor| level - floor > LOWEST_CEILING);
+        Self { ceiling: first(&[Construct::Ceiling]).filter(is_overhead), floor }
+    }
+}

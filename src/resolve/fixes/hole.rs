@@ -1,0 +1,81 @@
+//! Whether a hole in a beam is worth asking the structural engineer for. It never counts as a fix.
+
+use super::crew::Task;
+use crate::geometry::{Soup, Vec3, silhouette};
+use crate::model::length::Units;
+use crate::model::{Construct, ElementId};
+use crate::resolve::reroute::Line;
+use crate::scene::Layout;
+
+/// The most of its depth that a hole may take in a steel beam (AISC), and in a concrete one.
+const STEEL_SHARE: f64 = 0.7;
+const CONCRETE_SHARE: f64 = 0.25;
+/// A beam that fills less of its box than this is of steel.
+const LEAST_SOLID: f64 = 0.5;
+/// A hole is at mid-depth when its middle is within this share of the depth from there.
+const MID_DEPTH: f64 = 0.125;
+/// The cosine of 45°. A straight that is nearer than that to the beam's own direction runs along it.
+const ALONG: f64 = 0.707;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Objection {
+    /// With the most that the beam allows.
+    TooLarge(f64),
+    NearEnd,
+    OffMiddle,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hole {
+    pub beam: ElementId,
+    pub height: f64,
+    pub objection: Option<Objection>,
+}
+
+impl Hole {
+    /// `None` unless a straight crosses a level beam.
+    pub(super) fn for_task(layout: &Layout, [mover, beam]: Task) -> Option<Self> {
+        let solid = layout.solid(beam);
+        let along = solid.obb.axis(solid.obb.half.max_position());
+        let line = Line::of(layout, mover)
+            .filter(|line| line.axis().dot(along).abs() < ALONG && line.axis().z.abs() < ALONG)?;
+        if layout.building.element(beam).construct != Construct::Beam || along.z.abs() > ALONG {
+            return None;
+        }
+        let body = layout.solid(layout.building.carrier(mover)).obb;
+        let crossing = body.world_point(silhouette(solid, &body.grown(line.cover(layout)))?.center());
+        let port = line.port(line.station(crossing), &line.level_at(line.station(crossing)));
+        let height = port.depth(Vec3::Z) + 2.0 * (line.cover(layout) + layout.rules().openings.oversize);
+
+        let bounds = solid.tight_bounds();
+        let depth = bounds.size().z;
+        let soup = Soup {
+            vertices: solid.vertices().map(|at| at - solid.obb.center).collect(),
+            triangles: solid.shape.triangles.to_vec(),
+        };
+        let is_steel = soup.volume().abs() < LEAST_SOLID * 8.0 * solid.obb.half.element_product();
+        let most = depth * if is_steel { STEEL_SHARE } else { CONCRETE_SHARE };
+        let from_end =
+            solid.obb.half.max_element() - (port.center - solid.obb.center).dot(along).abs() - port.depth(along) / 2.0;
+        let objections = [
+            (height > most, Objection::TooLarge(most)),
+            (from_end < depth, Objection::NearEnd),
+            ((port.center.z - bounds.center().z).abs() > MID_DEPTH * depth, Objection::OffMiddle),
+        ];
+        let objection = objections.into_iter().find(|(holds, _)| *holds).map(|(_, objection)| objection);
+        Some(Self { beam, height, objection })
+    }
+
+    /// With the beam called `name`.
+    pub fn describe(&self, name: &str, units: Units) -> String {
+        let hole = format!("A hole {} high in {name}", units.show(self.height));
+        match self.objection {
+            None => format!("{hole} is worth asking the structural engineer for."),
+            Some(Objection::TooLarge(most)) => {
+                format!("{hole} is not worth asking for: it takes {} at most.", units.show(most))
+            }
+            Some(Objection::NearEnd) => format!("{hole} is not worth asking for: it would be too near the end."),
+            Some(Objection::OffMiddle) => format!("{hole} is worth asking for only if the run can move to mid-depth."),
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! Fixes that an engineer would sign: moves, offsets, resizes and bends, ranked together.
+//!
+//! `precedence` says who gives way, and a `Crew` is what moves as one. `search` proposes from outlines alone.
+//! `conduct` and `audit` then confirm each proposal with the real narrow phase, and `effect` counts what it does.
+
+mod audit;
+mod conduct;
+mod crew;
+mod effect;
+mod hole;
+mod precedence;
+mod ranking;
+mod search;
+#[cfg(test)]
+mod tests;
+
+pub(super) use audit::Audit;
+pub(super) use conduct::breaches;
+pub use effect::{Fix, FixKind};
+pub use hole::Hole;
+pub use ranking::{Brief, Ranking, rank};

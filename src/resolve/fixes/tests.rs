@@ -1,0 +1,159 @@
+use super::hole::Objection;
+use super::{Brief, FixKind, Ranking, rank};
+use crate::formats::generate::Hospital;
+use crate::geometry::Vec3;
+use crate::model::rules::{Rule, Rules, Set};
+use crate::model::{ElementId, Nature, Trade, pair};
+use crate::resolve::fix_all::targets;
+use crate::resolve::suggest::suggest;
+use crate::resolve::{Cause, Mode, Trial};
+use crate::testing::*;
+use crate::workspace::Workspace;
+use std::sync::atomic::AtomicBool;
+
+type Block = (&'static str, &'static str, [f64; 3], [f64; 3]);
+
+fn ceiling(top: f64) -> Block {
+    ("IFCCOVERING", "ceiling", [0.0, -4.0, top - 0.02], [12.0, 8.0, 0.02])
+}
+
+fn opened(model: String) -> Workspace {
+    let folder = tempfile::tempdir().unwrap();
+    open(&[write(folder.path(), "a.ifc", model)])
+}
+
+fn ranking_of(workspace: &Workspace, element: ElementId) -> Ranking {
+    let layout = workspace.layout();
+    let clashes = targets(layout, element).into_iter().map(|other| pair(element, other)).collect();
+    rank(layout, &Brief { element, clashes, mode: Mode::Connected, reach: 2.0 }, &AtomicBool::new(false))
+}
+
+fn ranking(workspace: &Workspace, name: &str) -> Ranking {
+    ranking_of(workspace, id(workspace, name))
+}
+
+fn causes(ranking: &Ranking) -> Vec<Cause> {
+    ranking.reasons.iter().map(|limit| limit.cause).collect()
+}
+
+#[test]
+fn a_held_duct_dips_once_under_two_beams_and_keeps_the_gap_at_any_heading() {
+    let model = held_duct(&[beam_at(5.0, 3.3), beam_at(6.5, 3.2), ceiling(2.5)]);
+    for model in [surveyed(&model), model] {
+        let mut workspace = opened(model);
+        let best = ranking(&workspace, "duct").fixes.remove(0);
+        assert_eq!((best.kind, best.fittings, best.cleared.len()), (FixKind::Offset, 4, 2));
+        assert_near(best.plan.by.z, -0.325, 1e-6);
+        assert_near(best.gap.unwrap(), 0.025, 1e-4);
+        workspace.editor().propose_plan("Fix", &best.plan);
+        workspace.settle();
+        assert_eq!(workspace.clashes().len(), 0);
+    }
+}
+
+#[test]
+fn a_duct_is_flattened_where_the_void_is_too_low_and_never_leaves_it() {
+    let best = ranking(&opened(held_duct(&[beam_at(6.0, 3.2), ceiling(2.88)])), "duct").fixes.remove(0);
+    let FixKind::Resize(profile) = best.kind else { panic!("{best:?}") };
+    assert!(profile.size().abs_diff_eq([0.7, 0.25].into(), 1e-9) && best.underside > 2.9, "{best:?}");
+
+    let none = ranking(&opened(held_duct(&[beam_at(6.0, 2.9), ceiling(2.88)])), "duct");
+    assert!(none.fixes.is_empty() && causes(&none).contains(&Cause::Jumps), "{none:?}");
+    assert!(matches!(none.hole.unwrap().objection, Some(Objection::TooLarge(_))));
+}
+
+#[test]
+fn with_no_ceiling_the_headroom_is_kept_and_that_is_a_setting() {
+    let mut workspace = opened(held_duct(&[beam_at(6.0, 2.2)]));
+    assert!(causes(&ranking(&workspace, "duct")).contains(&Cause::Headroom));
+    let mut rules = workspace.layout().rules().clone();
+    rules.fixes.headroom = 1.7;
+    workspace.editor().change_rules("Limits", rules, false);
+    assert_near(ranking(&workspace, "duct").fixes[0].underside, 1.775, 1e-6);
+}
+
+#[test]
+fn a_fix_avoids_what_no_rule_checks() {
+    let light = ("IFCLIGHTFIXTURE", "light", [5.0, -0.5, 2.9], [2.0, 1.4, 0.1]);
+    let mut workspace = opened(held_duct(&[beam_at(6.0, 3.3), light, ceiling(2.88)]));
+    let rule = Rule { sets: [Trade::Ducts, Trade::Structure].map(Set::of_trade), ..Rule::default() };
+    workspace.editor().change_rules("Rules", Rules { rules: vec![rule], ..Rules::default() }, false);
+    let fixes = ranking(&workspace, "duct").fixes;
+    assert!(!fixes.is_empty() && fixes.iter().all(|fix| fix.underside > 3.0), "{fixes:?}");
+}
+
+#[test]
+fn a_plain_move_neither_jumps_through_the_ceiling_nor_deepens_a_clash_that_stays() {
+    let duct = ("IFCDUCTSEGMENT", "duct", [1.0, 0.0, 3.1], [10.0, 0.4, 0.4]);
+    let moves = |others: &[Block]| -> Vec<Vec3> {
+        let workspace = opened(model_of(&[&[duct, beam_at(6.0, 3.3)], others].concat()));
+        let mut trial =
+            Trial::new(workspace.layout(), id(&workspace, "duct"), vec![id(&workspace, "beam")], Mode::Connected);
+        let found = suggest(&mut trial, 0.8, &AtomicBool::new(false))
+            .suggestions
+            .into_iter()
+            .filter(|found| !found.is_partial());
+        found.map(|found| found.plan.by).collect()
+    };
+    assert!(!moves(&[]).is_empty());
+    assert_eq!(moves(&[ceiling(3.05)]), []);
+    assert_eq!(moves(&[("IFCBEAM", "lower", [3.0, -4.0, 2.0], [0.9, 8.0, 1.145])]), []);
+}
+
+#[test]
+fn the_smaller_service_gives_way_unless_it_is_a_drain() {
+    let crossing = [
+        ("IFCPIPESEGMENT", "pipe", [6.0, -3.0, 3.4], [0.08, 6.0, 0.08]),
+        ("IFCPUMP", "first pump", [6.0, -3.3, 3.4], [0.08, 0.3, 0.08]),
+        ("IFCPUMP", "last pump", [6.0, 3.0, 3.4], [0.08, 0.3, 0.08]),
+    ];
+    let model = held_duct(&crossing);
+    let workspace = opened(model.clone());
+    let fixes = ranking(&workspace, "duct").fixes;
+    assert_eq!(fixes[0].element, id(&workspace, "pipe"));
+    assert!(fixes.iter().all(|fix| fix.is_out_of_turn == (fix.element == id(&workspace, "duct"))));
+
+    let system = "#90=IFCSYSTEM('0System000000000000000',$,'Rainwater 1',$,$);#91=IFCRELASSIGNSTOGROUP('0Group0000000000000000',$,$,$,(#157),$,#90);";
+    let workspace = opened(model.replace("#100=", &format!("{system}#100=")));
+    let fixes = ranking(&workspace, "pipe").fixes;
+    assert!(!fixes.is_empty() && fixes.iter().all(|fix| fix.element == id(&workspace, "duct") && !fix.is_out_of_turn));
+}
+
+#[test]
+fn a_penetration_travels_along_its_wall_and_no_elbow_stands_in_one() {
+    let wall = ("IFCWALL", "wall", [6.5, -4.0, 0.0], [0.2, 8.0, 4.0]);
+    let mut workspace = opened(held_duct(&[beam_at(6.0, 3.3), wall]));
+    let best = ranking(&workspace, "duct").fixes.remove(0);
+    assert_eq!(best.cleared.len(), 1);
+    workspace.editor().propose_plan("Fix", &best.plan);
+    workspace.settle();
+    let found: Vec<_> = workspace
+        .clashes()
+        .iter()
+        .map(|([_, part], clash)| (clash.nature(), workspace.layout().part(part).unwrap().is_bend()))
+        .collect();
+    assert_eq!(found, [(Nature::Penetration, false)]);
+}
+
+#[test]
+fn every_conflict_of_the_demo_has_a_fix_that_a_fresh_check_confirms() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut workspace = open(&Hospital::demo().write(folder.path()).unwrap());
+    let mut kinds = Vec::new();
+    let conflicts = |workspace: &Workspace| {
+        Vec::from_iter(
+            workspace.clashes().iter().filter(|(_, clash)| clash.nature() == Nature::Conflict).map(|(pair, _)| pair),
+        )
+    };
+    while let Some(&first) = conflicts(&workspace).iter().min() {
+        let before = conflicts(&workspace).len();
+        let found = ranking_of(&workspace, workspace.building().movable_first(first)[0]);
+        let best = found.fixes.first().unwrap_or_else(|| panic!("{found:?}"));
+        workspace.editor().propose_plan("Fix", &best.plan);
+        workspace.settle();
+        assert_eq!(conflicts(&workspace).len(), before - best.cleared.len());
+        kinds.push(best.kind.name());
+    }
+    assert!(["move", "offset", "resize"].iter().all(|kind| kinds.contains(kind)), "{kinds:?}");
+    assert!(workspace.clashes().iter().any(|(_, clash)| clash.nature() == Nature::Penetration));
+}

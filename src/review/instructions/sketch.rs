@@ -1,0 +1,156 @@
+//! A dimensioned sketch of one step, as lines and labels that a panel or a page can draw.
+
+use crate::geometry::{Mat3, Obb, Vec2, Vec3, across, silhouette};
+use crate::model::length::Units;
+use crate::model::{ElementId, Part};
+use crate::scene::Layout;
+
+/// This much of the run is shown beyond the fittings, and this much of an obstacle beyond the run.
+const BEYOND: f64 = 0.3;
+/// A long stretch would be a hairline, so heights may be drawn up to this many times too large.
+const MOST_EXAGGERATION: f64 = 4.0;
+/// In points: the room round the picture for its dimensions, and the length of a tick.
+const MARGINS: [Vec2; 2] = [Vec2::new(6.0, 18.0), Vec2::new(66.0, 38.0)];
+const TICK: f64 = 3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Ink {
+    Obstacle,
+    Before,
+    After,
+    Dimension,
+}
+
+/// In metres, with X along the run and Y the way that it moves.
+#[derive(Clone, Debug)]
+pub struct Sketch {
+    origin: Vec3,
+    axes: Mat3,
+    limits: [f64; 2],
+    outlines: Vec<(Ink, Vec<Vec2>)>,
+    rise: Option<([f64; 2], String)>,
+    /// Its ends, its length, and where it starts.
+    stretch: Option<([f64; 2], [String; 2])>,
+}
+
+/// In points from the top left corner.
+#[derive(Default)]
+pub struct Drawing {
+    /// An outline ends where it began.
+    pub lines: Vec<(Ink, Vec<Vec2>)>,
+    /// Each starts at its point, and is centred on it in height.
+    pub labels: Vec<(Vec2, String)>,
+    /// How much of the height on offer it takes.
+    pub height: f64,
+}
+
+impl Sketch {
+    pub(super) fn new(origin: Vec3, axis: Vec3, by: Vec3) -> Self {
+        let up = by.try_normalize().map_or(across(axis)[1], |way| if way.z < -0.5 { -way } else { way });
+        let along = axis.reject_from_normalized(up).try_normalize().unwrap_or(across(up)[0]);
+        let axes = Mat3::from_cols(along, up, along.cross(up));
+        Self { origin, axes, limits: [f64::MIN, f64::MAX], outlines: Vec::new(), rise: None, stretch: None }
+    }
+
+    fn flat(&self, point: Vec3) -> Vec2 {
+        (self.axes.transpose() * (point - self.origin)).truncate()
+    }
+
+    pub(super) fn crop(&mut self, ends: [Vec3; 2]) {
+        let [a, b] = ends.map(|end| self.flat(end).x);
+        self.limits = [a.min(b) - BEYOND, a.max(b) + BEYOND];
+    }
+
+    fn add(&mut self, ink: Ink, corners: Vec<Vec2>) {
+        let [low, high] = self.limits;
+        if corners.iter().any(|corner| corner.x > low) && corners.iter().any(|corner| corner.x < high) {
+            self.outlines
+                .push((ink, corners.into_iter().map(|corner| corner.with_x(corner.x.clamp(low, high))).collect()));
+        }
+    }
+
+    fn add_box(&mut self, ink: Ink, low: Vec2, high: Vec2) {
+        self.add(ink, vec![low, low.with_x(high.x), high, high.with_x(low.x)]);
+    }
+
+    pub(super) fn add_bounds(&mut self, ink: Ink, points: impl Iterator<Item = Vec3>) {
+        let [low, high] = bounds(points.map(|point| self.flat(point)));
+        self.add_box(ink, low, high);
+    }
+
+    pub(super) fn add_part(&mut self, part: &Part) {
+        let corners = part.seen_along(self.axes.z_axis).into_iter().map(|corner| self.flat(corner)).collect();
+        self.add(Ink::After, corners);
+    }
+
+    /// Each is drawn as the bounds of what it has in line with `body`.
+    pub(super) fn add_obstacles(&mut self, layout: &Layout, obstacles: &[ElementId], body: &Obb) {
+        let half = Vec3::from_array([0, 1, 2].map(|index| body.radius(self.axes.col(index))))
+            + Vec3::new(BEYOND, 2.0 * BEYOND, 0.0);
+        let window = Obb { center: body.center, axes: self.axes, half };
+        for seen in obstacles.iter().filter_map(|&id| silhouette(layout.solid(id), &window)) {
+            let [low, high] = [seen.min, seen.max].map(|corner| self.flat(window.world_point(corner)));
+            self.add_box(Ink::Obstacle, low, high);
+        }
+    }
+
+    /// Between the old centre line and the new.
+    pub(super) fn measure_rise(&mut self, centers: [Vec3; 2], units: Units) {
+        let levels = centers.map(|center| self.flat(center).y);
+        self.rise = Some((levels, units.show((levels[1] - levels[0]).abs())));
+    }
+
+    pub(super) fn measure_stretch(&mut self, ends: [Vec3; 2], start: &str, units: Units) {
+        let [a, b] = ends.map(|end| self.flat(end).x);
+        self.stretch = Some(([a.min(b), a.max(b)], [units.show((b - a).abs()), start.into()]));
+    }
+
+    pub fn drawn(&self, size: Vec2) -> Drawing {
+        let [low, high] = bounds(self.outlines.iter().flat_map(|(_, corners)| corners.iter().copied()));
+        let below = if self.stretch.is_some() { MARGINS[1].y } else { MARGINS[0].x };
+        let room = size - MARGINS[0] - MARGINS[1].with_y(below);
+        let fitting = room / (high - low).max(Vec2::splat(1e-3));
+        let is_stretched = fitting.y > 2.0 * fitting.x;
+        let scale = if is_stretched {
+            fitting.with_y(fitting.y.min(MOST_EXAGGERATION * fitting.x))
+        } else {
+            Vec2::splat(fitting.min_element())
+        };
+        let place = |point: Vec2| MARGINS[0] + Vec2::new(point.x - low.x, high.y - point.y) * scale;
+        let corner = place(Vec2::new(high.x, low.y));
+
+        let mut drawing = Drawing { height: corner.y + below, ..Drawing::default() };
+        let view =
+            if self.axes.y_axis.z.abs() > 0.5 || self.axes.x_axis.z.abs() > 0.5 { "From the side" } else { "In plan" };
+        drawing
+            .labels
+            .push((MARGINS[0].with_y(7.0), format!("{view}{}", if is_stretched { ", not to scale" } else { "" })));
+        for (ink, corners) in &self.outlines {
+            drawing.lines.push((*ink, corners.iter().chain(corners.first()).map(|&corner| place(corner)).collect()));
+        }
+        if let Some((levels, text)) = &self.rise {
+            let ends = levels.map(|level| place(Vec2::Y * level).with_x(corner.x + 3.0 * TICK));
+            drawing.dimension(ends, Vec2::X);
+            drawing.labels.push((ends[0].midpoint(ends[1]) + Vec2::X * 2.0 * TICK, text.clone()));
+        }
+        if let Some((span, [length, start])) = &self.stretch {
+            let ends = span.map(|along| place(Vec2::X * along).with_y(corner.y + 2.0 * TICK));
+            drawing.dimension(ends, Vec2::Y);
+            drawing.labels.push((Vec2::new(ends[0].x.min(size.x - MARGINS[1].x), ends[0].y + 11.0), length.clone()));
+            drawing.labels.push((Vec2::new(MARGINS[0].x, ends[0].y + 24.0), format!("Starts {start}")));
+        }
+        drawing
+    }
+}
+
+impl Drawing {
+    fn dimension(&mut self, ends: [Vec2; 2], tick: Vec2) {
+        self.lines.push((Ink::Dimension, ends.to_vec()));
+        self.lines.extend(ends.map(|end| (Ink::Dimension, vec![end - tick * TICK, end + tick * TICK])));
+    }
+}
+
+fn bounds(points: impl Iterator<Item = Vec2>) -> [Vec2; 2] {
+    points.fold([Vec2::MAX, Vec2::MIN], |[low, high], point| [low.min(point), high.max(point)])
+}

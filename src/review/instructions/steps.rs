@@ -1,0 +1,230 @@
+//! The words for one thing to do.
+
+use super::datum::{Datum, way_name};
+use super::sketch::{Ink, Sketch};
+use crate::geometry::{Aabb, Vec3};
+use crate::model::length::{UNSEEN, Units, rounded};
+use crate::model::naming::{profile_words, sized_noun};
+use crate::model::{ElementId, Part, PartKind, Port, Role};
+use crate::resolve::changes::{Change, ChangeKind};
+use crate::resolve::reroute::Line;
+use crate::scene::Layout;
+use crate::words::counted;
+use std::collections::BTreeMap;
+
+/// A leg that is this near to where its straight lay has not moved.
+const IN_PLACE: f64 = 0.001;
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// What to go to.
+    pub element: ElementId,
+    /// The element, its size, and its id in the authoring tool.
+    pub subject: String,
+    /// What to do, where, and at what height, a sentence each.
+    pub sentences: Vec<String>,
+    pub sketch: Option<Sketch>,
+}
+
+impl Step {
+    pub fn text(&self) -> String {
+        format!("{}: {}", self.subject, self.sentences.join(" "))
+    }
+}
+
+fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}
+
+fn subject(layout: &Layout, id: ElementId, units: Units) -> String {
+    let building = &layout.building;
+    let facts = building.facts(id);
+    let name =
+        if facts.authoring_id().is_empty() { facts.label().into() } else { format!("id {}", facts.authoring_id()) };
+    format!("{} ({name})", capitalised(&sized_noun(building, id, units)))
+}
+
+/// The system, the storey and the grid crossing, as far as they are known.
+fn whereabouts(layout: &Layout, id: ElementId, point: Vec3) -> Option<String> {
+    let building = &layout.building;
+    let grid = Some(building.grid_crossing(point)).filter(|grid| !grid.is_empty()).map(|grid| format!("near {grid}"));
+    let parts = [building.facts(id).system.clone(), building.storey_name(id).into(), grid.unwrap_or_default()];
+    let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+    (!parts.is_empty()).then(|| capitalised(&parts.join(", ")) + ".")
+}
+
+fn heights(layout: &Layout, id: ElementId, [before, after]: [Option<Aabb>; 2], units: Units) -> String {
+    let floor = layout.building.floor(id);
+    let show = |level: fn(Aabb) -> f64| {
+        let mut levels: Vec<f64> = [before, after].into_iter().flatten().map(level).collect();
+        levels.dedup_by(|a, b| (*a - *b).abs() < UNSEEN);
+        let levels = levels.into_iter().map(|level| units.show(level - floor.map_or(0.0, |floor| floor.level)));
+        levels.collect::<Vec<_>>().join(" → ")
+    };
+    let datum = match floor {
+        Some(floor) if floor.is_guessed => "above the guessed floor",
+        Some(_) => "above the floor",
+        None => "at world Z",
+    };
+    format!("Underside {}, top {}, {datum}.", show(|bounds| bounds.min.z), show(|bounds| bounds.max.z))
+}
+
+pub(super) fn of_change(layout: &Layout, change: &Change, obstacles: &[ElementId], units: Units) -> Step {
+    let id = change.element;
+    let element = layout.building.element(id);
+    let edit = layout.edit(id);
+    let mut deeds = Vec::new();
+    match change.kind {
+        ChangeKind::Added => deeds.push("add it".into()),
+        ChangeKind::Removed => deeds.push("delete it".into()),
+        ChangeKind::Resized => {
+            let size = (layout.solid(id).obb.half * 2.0).to_array().map(|size| units.show(size));
+            deeds.push(format!("resize it to {}", size.join(" × ")));
+        }
+        ChangeKind::Moved if edit.bow != Vec3::ZERO => {
+            deeds.push(format!("pull its middle {}", units.show_move(change.by)))
+        }
+        ChangeKind::Moved if change.is_anchored => {
+            deeds.push(format!("move one end {}", units.show_move(change.by * 2.0)))
+        }
+        ChangeKind::Moved => deeds.push(format!("move it {}", units.show_move(change.by))),
+    }
+    let turns = change.turn.iter().zip(["X", "Y", "Z"]).filter(|(degrees, _)| degrees.abs() >= 0.05);
+    deeds.extend(turns.map(|(degrees, axis)| format!("turn it {}° about {axis}", rounded(*degrees, 1))));
+    if change.lengthening.abs() >= UNSEEN && element.role == Role::Straight {
+        deeds.push(format!("make it {}", change.lengthening_words(units)));
+    }
+    let before = (change.kind != ChangeKind::Added).then(|| element.solid.tight_bounds());
+    let after = (change.kind != ChangeKind::Removed).then(|| layout.solid(id).tight_bounds());
+    let mut sentences = vec![capitalised(&deeds.join(", and ")) + ".", heights(layout, id, [before, after], units)];
+    sentences.extend(whereabouts(layout, id, element.solid.obb.center));
+    let is_shifted = change.kind == ChangeKind::Moved && change.by.length() >= UNSEEN;
+    let sketch = is_shifted.then(|| sketch_of_move(layout, change, obstacles, units));
+    Step { element: id, subject: subject(layout, id, units), sentences, sketch }
+}
+
+fn sketch_of_move(layout: &Layout, change: &Change, obstacles: &[ElementId], units: Units) -> Sketch {
+    let element = layout.building.element(change.element);
+    let [before, after] = [&element.solid, layout.solid(change.element)];
+    let axis = element.spine.map_or(before.obb.axis(before.obb.half.max_position()), |spine| spine.axis());
+    let mut sketch = Sketch::new(before.obb.center, axis, change.by);
+    sketch.add_obstacles(layout, obstacles, &before.obb);
+    sketch.add_bounds(Ink::Before, before.vertices());
+    sketch.add_bounds(Ink::After, after.vertices());
+    sketch.measure_rise([before.obb.center, before.obb.center + change.by], units);
+    sketch
+}
+
+/// One for each stretch that the parts take off its old line, or give another section.
+pub(super) fn of_parts(
+    layout: &Layout,
+    parts: &[ElementId],
+    obstacles_of: impl Fn(ElementId) -> Vec<ElementId>,
+    units: Units,
+) -> Vec<Step> {
+    let building = &layout.building;
+    let mut left: Vec<ElementId> = parts.iter().copied().filter(|&id| building.element(id).host.is_none()).collect();
+    let mut steps = Vec::new();
+    while let Some(&first) = left.first() {
+        let line = Line::of(layout, first);
+        left.retain(|id| *id != first && line.as_ref().is_none_or(|line| !line.members.contains(id)));
+        let own = line.map(|line| {
+            Vec::from_iter(
+                (0..line.levels.len()).filter_map(|leg| of_leg(layout, &line, leg, &obstacles_of(first), units)),
+            )
+        });
+        steps.extend(own.filter(|own| !own.is_empty()).unwrap_or_else(|| vec![of_loose_part(layout, first, units)]));
+    }
+    steps
+}
+
+/// For a part that a move has torn from the others.
+fn of_loose_part(layout: &Layout, id: ElementId, units: Units) -> Step {
+    let origin = layout.building.origin(id);
+    let solid = layout.solid(id);
+    let mut sentences = vec![
+        format!("Replace it with: {}.", layout.building.label(id)),
+        heights(layout, id, [None, Some(solid.tight_bounds())], units),
+    ];
+    sentences.extend(whereabouts(layout, origin, solid.obb.center));
+    Step { element: id, subject: subject(layout, origin, units), sentences, sketch: None }
+}
+
+fn of_leg(layout: &Layout, line: &Line, leg: usize, obstacles: &[ElementId], units: Units) -> Option<Step> {
+    let origin = layout.building.element(line.origin);
+    let spine = origin.spine?;
+    let level = &line.levels[leg];
+    let ends = line.span_of(leg).map(|station| line.port(station, level));
+    let by = line.across(ends[0].center - spine.ends[0]);
+    let old_profile = line.original_profile(layout);
+    let is_resized = !level.profile.matches(&old_profile);
+    if by.length() < IN_PLACE && !is_resized {
+        return None;
+    }
+    let links = &line.links[leg.saturating_sub(1)..(leg + 1).min(line.links.len())];
+    let fittings: Vec<&Part> = links.iter().flat_map(|link| &link.parts).collect();
+    let deed = match is_resized {
+        true => format!(
+            "Change a stretch to {}, with its centre {}",
+            profile_words(&level.profile, units),
+            units.show_move(by)
+        ),
+        false => format!("Offset a stretch {}", units.show_move(by)),
+    };
+    let datum = Datum::of(&layout.building, spine.ends, ends.map(|port| port.center));
+    let mut span = ends.map(|port| datum.distance(port.center));
+    span.sort_by(f64::total_cmp);
+    let [from, to] = span.map(|distance| units.show(distance));
+    let middle = ends[0].center.midpoint(ends[1].center);
+    let bounds = |center: Vec3, depth: f64| Some(Aabb::around(center, Vec3::Z * depth / 2.0));
+    let old_port = Port { profile: old_profile, ..ends[0] };
+    let mut sentences = vec![
+        format!("{deed}{}.", fitting_words(&fittings, units)),
+        format!("The stretch runs from {from} to {to} {} of {}.", way_name(datum.way), datum.name),
+    ];
+    if line.axis().z.abs() < 0.5 {
+        sentences.push(heights(
+            layout,
+            line.origin,
+            [bounds(middle - by, old_port.depth(Vec3::Z)), bounds(middle, ends[0].depth(Vec3::Z))],
+            units,
+        ));
+    }
+    sentences.extend(whereabouts(layout, line.origin, middle));
+
+    let reach = [
+        links.first().map_or(0.0, |link| link.span[0]).min(line.span_of(leg)[0]),
+        links.last().map_or(line.length, |link| link.span[1]).max(line.span_of(leg)[1]),
+    ];
+    let mut sketch = Sketch::new(middle - by, datum.way, by);
+    sketch.crop(reach.map(|station| line.port(station, level).center));
+    sketch.add_obstacles(layout, obstacles, &origin.solid.obb);
+    sketch.add_bounds(Ink::Before, origin.solid.vertices());
+    for part in line.members.iter().filter_map(|&id| layout.part(id)) {
+        sketch.add_part(&part);
+    }
+    sketch.measure_rise([middle - by, middle], units);
+    sketch.measure_stretch(ends.map(|port| port.center), &format!("{from} from {}", datum.name), units);
+    let distance = |id: &ElementId| layout.solid(*id).obb.center.distance(middle);
+    let element = line.members.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    Some(Step { element, subject: subject(layout, line.origin, units), sentences, sketch: Some(sketch) })
+}
+
+/// Such as `, using 4 elbows of 30° (radius 450 mm)`.
+fn fitting_words(parts: &[&Part], units: Units) -> String {
+    let mut counts = BTreeMap::<(&str, String), usize>::new();
+    for part in parts {
+        let angle = rounded(part.angle().to_degrees(), 0);
+        let kind = match part.kind {
+            PartKind::Straight => continue,
+            PartKind::Elbow => ("elbow", format!("of {angle}° (radius {})", units.show(part.radius()))),
+            PartKind::Mitre => ("mitred elbow", format!("of {angle}°")),
+            PartKind::Transition => ("transition", format!("{} long", units.show(part.length()))),
+        };
+        *counts.entry(kind).or_default() += 1;
+    }
+    let words: Vec<String> =
+        counts.into_iter().map(|((noun, size), count)| format!("{} {size}", counted(count, noun))).collect();
+    if words.is_empty() { String::new() } else { format!(", using {}", words.join(" and ")) }
+}
