@@ -7,7 +7,7 @@ use super::command::{Command, KeyPress};
 use super::dialog::DialogAction;
 use super::document::{DocumentAction, ProjectOpened};
 use super::drag::{Drag, DragAction, Steered};
-use super::edit::EditAction;
+use super::edit::{EditAction, ToolAction};
 use super::inspect::SetRoute;
 use super::notice::Notice;
 use super::paint::Hover;
@@ -68,6 +68,7 @@ actions! {
     Route(SetRoute),
     Selection(SelectionAction),
     Settings(SettingsAction),
+    Tool(ToolAction),
     Tree(TreeAction),
 }
 

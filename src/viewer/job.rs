@@ -20,6 +20,14 @@ impl<T: Send + 'static> Job<T> {
         Self { results: SyncCell::new(results), progress, finished: false }
     }
 
+    /// The same, with threads of its own, so that its parallel work never holds up that of a frame.
+    pub fn searching(work: impl FnOnce(&Progress, &Sender<T>) + Send + 'static) -> Self {
+        Self::streaming(|progress, results| match rayon::ThreadPoolBuilder::new().build() {
+            Ok(threads) => threads.install(|| work(progress, results)),
+            Err(_) => work(progress, results),
+        })
+    }
+
     pub fn start(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
         Self::streaming(|progress, results| _ = results.send(work(progress)))
     }

@@ -5,6 +5,7 @@
 mod driver;
 mod handles;
 mod natures;
+mod offsets;
 mod placing;
 mod proposals;
 mod sharing;

@@ -6,7 +6,7 @@ use crate::driver::Window;
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn openings_follow_a_drag_and_are_exported_as_provisions() {
     let window = Window::open(&[]);
-    window.see("9 issues");
+    window.see("11 issues");
     window.see("Issue 1: Duct 350 × 300 in beam");
     window.click("Openings");
     window.xdo("key n");

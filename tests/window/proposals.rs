@@ -28,7 +28,7 @@ fn the_duplicate_column_is_deleted_and_the_next_export_confirms_it() {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn adding_a_box_draws_no_chunk_and_gives_the_picture_that_drawing_them_all_does() {
     let window = Window::open(&[]);
-    window.see("12 clashes");
+    window.see("15 clashes");
     // With a section box on, the rest is not ghosted to show the new box, which would change the whole view.
     window.xdo("key b");
     let before = window.chunks_drawn();
@@ -77,10 +77,10 @@ fn losing_the_graphics_device_keeps_the_work_and_says_what_happened() {
     window.click("Try the demo");
     window.xdo("key g");
     window.enter("z-200");
-    window.see("11 clashes");
+    window.see("14 clashes");
     window.lose_device();
     window.see("The graphics device stopped working");
-    window.see("11 clashes");
+    window.see("14 clashes");
     assert!(window.screenshot("recovered").chunks(3).any(|rgb| rgb[0] > 150 && rgb[2] < 70));
 
     // A second loss so soon ends the program, and the work waits for the next start.
@@ -88,5 +88,5 @@ fn losing_the_graphics_device_keeps_the_work_and_says_what_happened() {
     assert_eq!(window.exit_status(), Some(2));
     window.restart(&[]);
     window.click("Recover");
-    window.see("11 clashes");
+    window.see("14 clashes");
 }

@@ -16,7 +16,7 @@ fn orange(screen: &[u8]) -> usize {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     let window = Window::open(&[]);
-    window.see("12 clashes");
+    window.see("15 clashes");
     assert!(orange(&window.screenshot("demo")) > 500);
     window.click("Model");
     window.click("Lock structure.ifc");
@@ -31,28 +31,27 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     assert!(orange(&window.screenshot("drag")) < 2000);
     window.xdo("key Escape");
     window.xdo("mouseup 1");
-    window.see("12 clashes");
+    window.see("15 clashes");
     window.pull("Move along Z", [0, 58]);
     window.xdo("mouseup 1");
-    window.see("11 clashes");
+    window.see("14 clashes");
     window.xdo("key ctrl+z");
-    window.see("12 clashes");
+    window.see("15 clashes");
     assert!(orange(&window.screenshot("clash")) > 20_000);
 
     window.xdo("key g");
     window.enter("z-200");
-    window.see("11 clashes");
+    window.see("14 clashes");
     window.xdo("key n");
-    window.click("Suggest moves");
+    window.click("Suggest fixes");
     window.see("Where it fits");
-    window.screenshot("fix");
     let [x, y] = window.see("Where it fits");
     window.xdo(&format!("mousemove {x} {}", y + 22));
     window.xdo("click 1");
-    window.see("10 clashes");
+    window.see("13 clashes");
     window.xdo("key ctrl+z");
-    window.click("Suggestion 1: down");
-    window.see("10 clashes");
+    window.click("Suggestion 1: Move down");
+    window.see("13 clashes");
     window.click("Changes");
     window.see("Change: Extract duct 350x300, down 200 mm");
     window.click("Fix what you can");
@@ -78,7 +77,7 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     let mut window = Window::open(&[]);
-    window.see("12 clashes");
+    window.see("15 clashes");
     window.xdo("key F2");
     window.see("The extent of every model meets");
     window.click("Close");
@@ -120,7 +119,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     let model = window.path("home/data/demo/architecture.ifc");
     std::fs::write(&model, std::fs::read_to_string(&model).unwrap() + "\n").unwrap();
     window.click("Reload");
-    window.see("0 new, 12 persisting");
+    window.see("0 new, 15 persisting");
     window.see("Beam I400: reviewed");
 }
 
@@ -143,7 +142,7 @@ fn an_instructor_drags_a_rectangle_and_then_explains_a_real_clash() {
 
     window.click("Back to the model");
     window.click("Try the demo");
-    window.see("12 clashes");
+    window.see("15 clashes");
     ["n", "x"].into_iter().for_each(|key| window.xdo(&format!("key {key}")));
     window.click("To the end");
     window.see("the real shapes need a move of 160 mm");

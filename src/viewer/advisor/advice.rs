@@ -1,17 +1,19 @@
-//! Suggested moves for the selected element, and the map of where it fits.
+//! Suggested fixes for the selected element's issue, and the map of where it fits.
 
-use crate::model::ElementId;
+use crate::model::{ElementId, Pair, pair};
 use crate::resolve::fit_map::FitMap;
 use crate::resolve::fix_all;
-use crate::resolve::suggest::{self, Advice, Suggestion};
+use crate::resolve::fixes::{Brief, Ranking, rank};
+use crate::resolve::suggest;
 use crate::resolve::{Mode, Trial};
-use crate::scene::Layout;
+use crate::review::Record;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::edit::ToolOptions;
 use crate::viewer::job::Job;
 use crate::viewer::selection::Sight;
 use crate::viewer::settings::{RightTab, Settings};
 use bevy::ecs::prelude::*;
+use std::collections::BTreeSet;
 
 /// A shorter reach would find nothing. A longer one would make the map's cells too coarse to trust.
 const REACHES: [f64; 2] = [0.05, 5.0];
@@ -25,7 +27,7 @@ pub enum AdviceAction {
 #[derive(Resource)]
 pub struct AdviceOptions {
     pub reach: f64,
-    /// Clear only the clash in view, and not all of the element's.
+    /// Clear only the clash in view, and not its whole issue.
     pub only_this_clash: bool,
 }
 
@@ -39,7 +41,7 @@ impl Default for AdviceOptions {
 #[derive(Clone, Copy, PartialEq)]
 struct Question {
     element: ElementId,
-    /// The one clash to clear; `None` for all of the element's.
+    /// The one clash to clear; `None` for its whole issue.
     only: Option<ElementId>,
     mode: Mode,
     reach: f64,
@@ -48,7 +50,9 @@ struct Question {
 pub struct Answer {
     /// How many clashes were to be cleared.
     pub targets: usize,
-    pub advice: Advice,
+    /// The numbers of the issues that they are in.
+    pub issues: BTreeSet<u32>,
+    pub ranking: Ranking,
 }
 
 enum Found {
@@ -100,22 +104,36 @@ pub(super) fn ask(
         let only = pair.and_then(|both| both.into_iter().find(|&other| other != element));
         Question { element, only, mode: tools.mode(), reach: options.reach }
     });
-    if question != advisor.question || sight.layout.is_changed() {
-        let job = question.map(|question| search(sight.layout.clone(), question));
+    // The ledger follows the layout by some frames, and it is what knows the issues.
+    if question != advisor.question || sight.layout.is_changed() || sight.ledger.is_changed() {
+        let job = question.map(|question| search(&sight, question));
         *advisor = Advisor { question, job, answer: None, map: None };
     }
 }
 
-fn search(layout: Layout, Question { element, only, mode, reach }: Question) -> Job<Found> {
-    Job::streaming(move |progress, results| {
-        let targets = match only {
-            Some(only) => layout.clashing_with(element).into_iter().filter(|&other| other == only).collect(),
-            None => fix_all::targets(&layout, element),
-        };
+fn search(sight: &Sight, Question { element, only, mode, reach }: Question) -> Job<Found> {
+    let layout = sight.layout.clone();
+    let open = sight.ledger.listed().map(|(_, record)| record).filter(|record| record.status.is_open());
+    let in_issues: Vec<(u32, Pair)> =
+        open.filter_map(|record| record.issue_now().zip(record.both().map(|[a, b]| pair(a, b)))).collect();
+    let issue_in_view = sight.clash_in_view().and_then(Record::issue_now);
+    Job::searching(move |progress, results| {
+        let mut targets = fix_all::targets(&layout, element);
+        targets.retain(|&other| only.is_none_or(|only| only == other));
+        let mut clashes: BTreeSet<Pair> = targets.iter().map(|&other| pair(element, other)).collect();
+        let own_issues = in_issues.iter().filter(|(_, clash)| only.is_none() && clashes.contains(clash));
+        let mut issues: BTreeSet<u32> = own_issues.map(|(issue, _)| *issue).collect();
+        if let Some(issue) = issue_in_view.filter(|issue| issues.contains(issue)) {
+            issues = [issue].into();
+            clashes.clear();
+        }
+        let of_issues =
+            in_issues.iter().filter(|(issue, [a, b])| issues.contains(issue) && layout.clash(*a, *b).is_some());
+        clashes.extend(of_issues.map(|(_, clash)| *clash));
+        let brief = Brief { element, clashes: clashes.into_iter().collect(), mode, reach };
+        let ranking = rank(&layout, &brief, progress.flag());
+        results.send(Found::Answer(Answer { targets: brief.clashes.len(), issues, ranking })).ok();
         let mut trial = Trial::new(&layout, element, targets, mode);
-        let mut advice = suggest::suggest(&mut trial, reach, progress.flag());
-        advice.suggestions.retain(Suggestion::is_gain);
-        results.send(Found::Answer(Answer { targets: trial.targets.len(), advice })).ok();
         if let Ok(axes) = suggest::free_axes(&layout, element).try_into() {
             FitMap::new(axes, reach).fill(&mut trial, |map| results.send(Found::Map(map.clone())).is_ok());
         }

@@ -44,6 +44,7 @@ const SHORTCUTS: &[(Command, &[KeyboardShortcut])] = &[
     (Command::SelectRun, &[key(Key::Tab)]),
     (Command::MoveTool, &[key(Key::M)]),
     (Command::RotateTool, &[key(Key::R)]),
+    (Command::OffsetTool, &[key(Key::J)]),
     (Command::ResizeTool, &[key(Key::S)]),
     (Command::Grab, &[key(Key::G)]),
     (Command::KeepConnected, &[key(Key::C)]),

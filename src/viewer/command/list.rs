@@ -11,7 +11,7 @@ pub enum Command {
     /// Open IFC models or a project
     #[strum(to_string = "Open…")]
     Open,
-    /// A small ceiling void with a dozen clashes
+    /// A small ceiling void with fifteen clashes
     #[strum(to_string = "Open the demo")]
     OpenDemo,
     /// Open more models beside these
@@ -31,6 +31,9 @@ pub enum Command {
     /// The proposals as CSV, to retype in the authoring tool
     #[strum(to_string = "Export change list…")]
     ExportChanges,
+    /// One entry for each fix, in words and with a sketch
+    #[strum(to_string = "Export change list as HTML…")]
+    ExportChangePage,
     /// Copies of the models with the proposals carried out
     #[strum(to_string = "Export edited IFC…")]
     ExportIfc,
@@ -76,7 +79,10 @@ pub enum Command {
     /// Rings that turn the selection
     #[strum(to_string = "Rotate")]
     RotateTool,
-    /// Handles on the faces of a typed-in box
+    /// Pull a stretch of a straight aside, with new elbows, or a flexible duct by its middle
+    #[strum(to_string = "Offset")]
+    OffsetTool,
+    /// Handles on the section of a duct, or on the faces of a typed-in box
     #[strum(to_string = "Resize")]
     ResizeTool,
     /// Move with the pointer; then X, Y or Z, a number, and Enter
@@ -181,8 +187,8 @@ pub enum Command {
     /// It may stay as it is
     #[strum(to_string = "Approved")]
     MarkApproved,
-    /// Find where the selected element fits
-    #[strum(to_string = "Suggest moves")]
+    /// Rank the moves, offsets and resizes that clear the selected element's issue
+    #[strum(to_string = "Suggest fixes")]
     SuggestMoves,
     /// Look for a fix for each open clash in the list
     #[strum(to_string = "Fix what you can")]

@@ -51,7 +51,7 @@ impl Situation<'_> {
         match command {
             _ if self.is_in_lesson() && needs_building() => false,
             Presentation | HideAnswer | ResetLesson | SaveLesson | CloseLesson => self.is_in_lesson(),
-            ExportChanges | ExportIfc | ResetAll => !self.proposals.is_empty(),
+            ExportChanges | ExportChangePage | ExportIfc | ResetAll => !self.proposals.is_empty(),
             ExportBcf2 | ExportBcf3 => !self.list.groups.is_empty() || !self.sight.ledger.topics.is_empty(),
             ExportOpenings | ExportVoids => self.openings.iter().next().is_some(),
             Next | Previous if self.settings.left == LeftTab::Openings => self.openings.iter().next().is_some(),
@@ -75,6 +75,7 @@ impl Situation<'_> {
         match command {
             MoveTool => self.tools.tool == Tool::Move,
             RotateTool => self.tools.tool == Tool::Rotate,
+            OffsetTool => self.tools.tool == Tool::Offset,
             ResizeTool => self.tools.tool == Tool::Resize,
             KeepConnected => self.tools.keeps_connected,
             TakeEquipment => self.tools.mode() == Mode::WithEquipment,

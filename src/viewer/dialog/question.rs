@@ -105,6 +105,7 @@ pub enum Purpose {
     OpeningsCsv,
     Voids,
     Changes,
+    ChangePage,
     Ifc,
     Picture,
     Lesson,
@@ -133,7 +134,7 @@ impl Purpose {
             Self::Csv => "Export the clashes",
             Self::OpeningsCsv => "Export the schedule of openings",
             Self::Voids => "Export the openings as provisions for voids",
-            Self::Changes => "Export the change list",
+            Self::Changes | Self::ChangePage => "Export the change list",
             Self::Picture => "Save the view",
             Self::Ifc => "Choose a folder for the edited copies",
         }
@@ -154,6 +155,7 @@ impl Purpose {
             Self::OpeningsCsv => Wanted::NewFile("openings.csv"),
             Self::Voids => Wanted::NewFile("voids.ifc"),
             Self::Changes => Wanted::NewFile("changes.csv"),
+            Self::ChangePage => Wanted::NewFile("changes.html"),
             Self::Picture => Wanted::NewFile("view.png"),
             Self::Ifc => Wanted::Folder,
         }

@@ -7,9 +7,9 @@ use crate::model::length;
 use crate::scene::{Budget, Clashes, Queue};
 use crate::viewer::camera::View;
 use crate::viewer::document::ProjectOpened;
-use crate::viewer::edit::{ToolOptions, shortfall};
+use crate::viewer::edit::{ToolOptions, Unfinished, Workpiece, shortfall};
 use crate::viewer::notice::Notice;
-use crate::viewer::selection::Selection;
+use crate::viewer::selection::{Selection, SelectionAction};
 use crate::viewer::settings::Settings;
 use crate::workspace::Editor;
 use bevy::ecs::prelude::*;
@@ -35,7 +35,7 @@ pub enum DragAction {
     Map,
     PointTo(Pos2),
     Offset(Vec3),
-    /// X, Y and Z pick an axis, and a length gives the distance.
+    /// X, Y and Z pick an axis, J goes on with an offset, and a length gives the distance.
     Type(String),
     Backspace,
     End,
@@ -52,6 +52,7 @@ pub(super) struct Dragging<'w, 's> {
     tools: Res<'w, ToolOptions>,
     settings: Res<'w, Settings>,
     view: Res<'w, View>,
+    workpiece: Option<Res<'w, Workpiece>>,
 }
 
 pub(super) fn act(action: On<DragAction>, mut dragging: Dragging, drag: Option<ResMut<Drag>>) {
@@ -88,12 +89,23 @@ impl Dragging<'_, '_> {
         let layout = self.editor.layout();
         let axes = self.tools.axes(&self.selection, layout);
         let grip = grip.unwrap_or_else(|| Grip::free(layout, first, axes, self.view.camera.forward()));
-        let drag = Drag::new(layout.clone(), self.selection.elements.clone(), grip, &self.tools, self.settings.snap);
+        let drag = Drag::new(
+            layout.clone(),
+            self.selection.elements.clone(),
+            grip,
+            &self.tools,
+            self.settings.snap,
+            self.workpiece.as_deref().copied(),
+        );
+        self.commands.remove_resource::<Unfinished>();
         self.commands.remove_resource::<Tally>();
         self.commands.insert_resource(set_up(drag));
     }
 
     fn take_text(&self, drag: &mut Drag, text: &str) {
+        if drag.could_go_on && text.eq_ignore_ascii_case("j") {
+            return drag.go_on();
+        }
         let axis = ["x", "y", "z"].iter().position(|name| text.eq_ignore_ascii_case(name));
         match (axis, &mut drag.typed) {
             (Some(axis), _) if matches!(drag.grip, Grip::Axis(_) | Grip::Plane(_)) => {
@@ -119,14 +131,27 @@ impl Dragging<'_, '_> {
         let remark = shortfall(self.editor.layout(), &drag.plan, self.settings.units);
         match (&mut self.tally, remark) {
             (Some(tally), remark) => {
-                tally.take_in(drag, &self.clashes);
+                tally.take_in(drag, self.editor.layout(), &self.clashes);
                 tally.remark = remark;
             }
             (None, Some(remark)) => self.commands.trigger(Notice::News(remark)),
             (None, None) => {}
         }
-        self.editor.propose(drag.label(), &drag.plan.operations());
-        self.editor.end_preview();
+        let parts = self.editor.propose_plan(drag.label(), &drag.plan);
+        if let Some(tally) = &mut self.tally {
+            tally.touched.extend(parts);
+        }
+        if let Some(offer) = drag.unfinished(self.editor.layout(), drag.plan.by) {
+            self.commands.insert_resource(offer);
+        }
+        match drag.workpiece {
+            Some(workpiece) if drag.plan.changes_nothing() => self.commands.insert_resource(workpiece),
+            _ if drag.plan.refit.is_empty() => {}
+            workpiece => {
+                let middle = workpiece.map_or(self.view.camera.target, |workpiece| workpiece.stretch.middle());
+                self.commands.trigger(SelectionAction::ReplaceAbsent(middle + drag.plan.by));
+            }
+        }
         self.commands.remove_resource::<Drag>();
     }
 }
@@ -145,16 +170,16 @@ pub(super) fn show_plan(
         return;
     }
     let is_new = drag.replan();
-    match tally {
-        Some(mut tally) => tally.take_in(&drag, &clashes),
-        None => {
-            let mut tally = Tally::default();
-            tally.take_in(&drag, &clashes);
-            commands.insert_resource(tally);
-        }
+    let mut fresh = Tally::default();
+    let is_first = tally.is_none();
+    let own = tally.map_or(&mut fresh, ResMut::into_inner);
+    own.take_in(&drag, editor.layout(), &clashes);
+    // A plan that has never changed anything is not shown, so that a stretch keeps the ends that it is given.
+    if is_new && (!drag.plan.changes_nothing() || editor.is_previewing()) {
+        own.touched.extend(editor.preview_plan(&drag.plan));
     }
-    if is_new {
-        editor.preview(&drag.plan.operations());
+    if is_first {
+        commands.insert_resource(fresh);
     }
 }
 

@@ -3,8 +3,9 @@
 
 use super::state::{Drag, Grip, LEAST_FACING};
 use crate::geometry::{Obb, Vec3};
+use crate::model::{ElementId, Role};
 use crate::viewer::camera::{Lens, View};
-use crate::viewer::edit::{Tool, ToolOptions};
+use crate::viewer::edit::{Tool, ToolOptions, Workpiece};
 use crate::viewer::selection::Sight;
 use crate::viewer::theme;
 use bevy::ecs::prelude::*;
@@ -113,6 +114,7 @@ pub(super) fn place(
     view: Res<View>,
     tools: Res<ToolOptions>,
     drag: Option<Res<Drag>>,
+    workpiece: Option<Res<Workpiece>>,
     mut handles: ResMut<Handles>,
 ) {
     let lens = view.lens();
@@ -124,6 +126,13 @@ pub(super) fn place(
             _ => true,
         };
         all.extend(of_selection(&sight, &lens, &tools).into_iter().filter(is_in_use));
+        let workpiece = drag.as_ref().map_or(workpiece.as_deref().copied(), |drag| drag.workpiece);
+        let moved = drag.as_ref().map_or(Vec3::ZERO, |drag| drag.plan.by);
+        let for_runs = match workpiece {
+            Some(workpiece) => of_workpiece(&workpiece, moved, &lens, tools.tool),
+            None => of_flexible(&sight, &lens, tools.tool),
+        };
+        all.extend(for_runs.into_iter().filter(is_in_use));
     }
     all.retain(|handle| lens.behind(handle.spot()) < 0.0);
     handles.0 = all;
@@ -191,4 +200,52 @@ fn of_selection(sight: &Sight, lens: &Lens, tools: &ToolOptions) -> Vec<Handle> 
         }
     }
     found
+}
+
+/// An arrow along each of `ways` that can be seen, lettered as the nearest axis of the world.
+fn pulling_arrows(center: Vec3, ways: &[Vec3], lens: &Lens) -> Vec<Handle> {
+    let arrow = |&way: &Vec3| {
+        let axis = way.abs().max_position();
+        let way = way * way[axis].signum();
+        let form = Form::Arrow([center, center + way * lens.scale_at(center) * theme::HANDLE]);
+        Handle::new(form, Hold::Selection { grip: Grip::Pull(way), anchor: center }, "Offset along ", axis)
+    };
+    ways.iter().filter(|way| way.dot(lens.axes[2]).abs() < MOST_FACING_ARROW).map(arrow).collect()
+}
+
+fn of_workpiece(workpiece: &Workpiece, moved: Vec3, lens: &Lens, tool: Tool) -> Vec<Handle> {
+    let Workpiece { stretch, profile, sides, is_duct, .. } = *workpiece;
+    let center = stretch.middle() + moved;
+    let knob = |point: Vec3, grip: Grip, way: Vec3, label: &str| Handle {
+        form: Form::Knob(point),
+        hold: Hold::Selection { grip, anchor: point },
+        axis: way.abs().max_position(),
+        label: label.into(),
+    };
+    let mut found = Vec::new();
+    if tool == Tool::Offset {
+        found.extend(pulling_arrows(center, &sides, lens));
+    } else if is_duct {
+        for (size, side, label) in
+            [(0, -1.0, "Left side"), (0, 1.0, "Right side"), (1, -1.0, "Bottom face"), (1, 1.0, "Top face")]
+        {
+            let is_seen = sides[size].dot(lens.axes[2]).abs() < MOST_FACING_ARROW;
+            let point = center + sides[size] * side * profile.size()[size] / 2.0;
+            found.extend(is_seen.then(|| knob(point, Grip::Section { size, side }, sides[size], label)));
+        }
+    } else {
+        return found;
+    }
+    for (end, label) in ["Start of the stretch", "End of the stretch"].into_iter().enumerate() {
+        let point = stretch.ends[end] + moved;
+        found.push(Handle { form: Form::Square(point), ..knob(point, Grip::End(end), stretch.axis(), label) });
+    }
+    found
+}
+
+fn of_flexible(sight: &Sight, lens: &Lens, tool: Tool) -> Vec<Handle> {
+    let building = &sight.layout.building;
+    let is_flexible = |id: &ElementId| building.element(building.carrier(*id)).role == Role::Flexible;
+    let flexible = sight.selection.single().filter(|_| tool == Tool::Offset).filter(is_flexible);
+    flexible.map(|id| pulling_arrows(sight.layout.solid(id).obb.center, &Vec3::AXES, lens)).unwrap_or_default()
 }

@@ -5,6 +5,7 @@
 
 mod actions;
 mod handles;
+mod rerouter;
 mod state;
 mod tally;
 

@@ -1,13 +1,15 @@
 //! A drag in progress: from the pointer to a plan.
 
+use super::rerouter::Rerouter;
 use crate::geometry::{Quat, Vec3};
 use crate::model::ElementId;
+use crate::resolve::reroute::go_on;
 use crate::resolve::slide::{self, Contact};
 use crate::resolve::suggest::free_axes;
 use crate::resolve::{Mode, Plan};
 use crate::scene::Layout;
 use crate::viewer::camera::Lens;
-use crate::viewer::edit::{ToolOptions, resized};
+use crate::viewer::edit::{ToolOptions, Unfinished, Workpiece, resized};
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::Pos2;
 
@@ -26,6 +28,15 @@ pub enum Grip {
     /// A face of a typed-in box. `side` is 1 or −1.
     Face {
         axis: usize,
+        side: f64,
+    },
+    /// Pulls the workpiece, or the middle of a flexible duct, along this direction.
+    Pull(Vec3),
+    /// One end of the workpiece.
+    End(usize),
+    /// A face of the workpiece: 0 for its width or 1 for its height, and 1 or −1 for which of the two.
+    Section {
+        size: usize,
         side: f64,
     },
     /// The "where it fits" map gives the offsets.
@@ -48,7 +59,7 @@ impl Grip {
 pub enum Reach {
     Offset(Vec3),
     Degrees(f64),
-    /// How far a face has moved outward, in metres.
+    /// How far a face has moved outward, or an end along its straight, in metres.
     Growth(f64),
 }
 
@@ -62,6 +73,13 @@ pub struct Drag {
     pub wanted: Option<Reach>,
     pub plan: Plan,
     pub contact: Option<Contact>,
+    /// The workpiece as the drag has left it so far.
+    pub workpiece: Option<Workpiece>,
+    /// A connected move goes on past its limits, with offsets.
+    pub goes_on: bool,
+    /// An offset would get this move past its limit.
+    pub could_go_on: bool,
+    rerouter: Rerouter,
     /// What `plan` was made for.
     planned: Option<Reach>,
     /// Where everything stood at the start.
@@ -84,8 +102,19 @@ fn snapped(value: f64, step: f64) -> f64 {
 }
 
 impl Drag {
-    pub(super) fn new(start: Layout, elements: Vec<ElementId>, grip: Grip, tools: &ToolOptions, snap: f64) -> Self {
+    pub(super) fn new(
+        start: Layout,
+        elements: Vec<ElementId>,
+        grip: Grip,
+        tools: &ToolOptions,
+        snap: f64,
+        workpiece: Option<Workpiece>,
+    ) -> Self {
         Self {
+            workpiece,
+            goes_on: false,
+            could_go_on: false,
+            rerouter: Rerouter { workpiece, angle: tools.angle, held: tools.held, freedom: tools.freedom(&start) },
             grip,
             typed: None,
             wanted: None,
@@ -116,7 +145,8 @@ impl Drag {
     pub(super) fn label(&self) -> &'static str {
         match self.grip {
             Grip::Turn(_) => "Rotate",
-            Grip::Face { .. } => "Resize",
+            Grip::Face { .. } | Grip::Section { .. } => "Resize",
+            Grip::Pull(_) | Grip::End(_) => "Offset",
             Grip::Axis(_) | Grip::Plane(_) | Grip::Map => "Move",
         }
     }
@@ -143,7 +173,9 @@ impl Drag {
         };
         let in_plane = |position: Pos2, normal: Vec3| Some(lens.on_plane(position, self.anchor, normal)? - self.anchor);
         Some(match self.grip {
-            Grip::Axis(axis) => Reach::Offset(axis * along(axis)?),
+            Grip::Axis(axis) | Grip::Pull(axis) => Reach::Offset(axis * along(axis)?),
+            Grip::End(_) => Reach::Growth(along(self.workpiece?.stretch.axis())?),
+            Grip::Section { size, side } => Reach::Growth(along(self.workpiece?.sides[size] * side)?),
             Grip::Face { axis, side } => {
                 Reach::Growth(along(self.start.solid(self.elements[0]).obb.axis(axis) * side)?)
             }
@@ -167,7 +199,14 @@ impl Drag {
         self.contact = None;
         let layout = &self.start;
         let elements = &self.elements;
-        self.plan = match (wanted, self.grip) {
+        let plan = match (wanted, self.grip) {
+            (Reach::Offset(by), Grip::Pull(_)) => self.rerouter.pull(layout, elements, by),
+            (Reach::Growth(by), Grip::End(end)) => {
+                self.workpiece = self.rerouter.workpiece.map(|workpiece| workpiece.with_end_moved(end, by));
+                self.rerouter.with_ends_of(layout, elements, self.workpiece)
+            }
+            (Reach::Growth(growth), Grip::Section { size, side }) => self.rerouter.resize(layout, size, side, growth),
+            (Reach::Offset(by), _) if self.goes_on => go_on(layout, elements, by, self.rerouter.freedom),
             (Reach::Degrees(degrees), Grip::Turn(axis)) => {
                 Plan::turn(layout, elements, Quat::from_axis_angle(axis, degrees.to_radians()), self.anchor)
             }
@@ -184,7 +223,26 @@ impl Drag {
             (Reach::Offset(by), Grip::Map) => Plan::furthest(layout, elements, by, self.mode),
             _ => Plan::default(),
         };
+        // An offset that no longer fits stays as it last did.
+        let is_refused = plan.changes_nothing() && plan.limit.is_some() && (self.goes_on || self.reroutes());
+        self.plan = if is_refused { Plan { limit: plan.limit, ..std::mem::take(&mut self.plan) } } else { plan };
+        self.could_go_on = !self.goes_on && self.unfinished(&self.start, Vec3::ZERO).is_some();
         true
+    }
+
+    pub fn reroutes(&self) -> bool {
+        matches!(self.grip, Grip::Pull(_) | Grip::End(_) | Grip::Section { .. })
+    }
+
+    /// The offer to finish the move with an offset, in a layout where it has gone as far as `done`.
+    pub(super) fn unfinished(&self, layout: &Layout, done: Vec3) -> Option<Unfinished> {
+        let Some(Reach::Offset(by)) = self.wanted.filter(|_| !self.reroutes()) else { return None };
+        Unfinished::of(layout, &self.elements, self.plan.limit, by - done, self.rerouter.freedom)
+    }
+
+    pub(super) fn go_on(&mut self) {
+        self.goes_on = true;
+        self.planned = None;
     }
 
     fn slide(&mut self, to: Vec3, confine: impl Fn(Vec3) -> Vec3) -> Plan {

@@ -2,7 +2,7 @@
 
 use super::state::Drag;
 use crate::model::{ElementId, Nature, Pair};
-use crate::scene::{Check, Clashes};
+use crate::scene::{Check, Clashes, Layout};
 use crate::viewer::notice::Notice;
 use crate::words::counted;
 use bevy::ecs::prelude::*;
@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 pub struct Tally {
     /// Everything that has moved at any time in this drag.
     pub touched: FxHashSet<ElementId>,
-    /// The clashes that those had before.
+    /// The clashes that those had before. A new part counts as the straight that it is a piece of.
     before: FxHashMap<Pair, Nature>,
     /// What else there is to say when the drag has ended.
     pub(super) remark: Option<String>,
@@ -49,26 +49,29 @@ impl std::fmt::Display for Balance {
 
 impl Tally {
     /// Notes the clashes of what the drag is about to move for the first time.
-    pub(super) fn take_in(&mut self, drag: &Drag, clashes: &Clashes) {
-        let moving = drag.plan.moved().chain(drag.elements.iter().copied());
+    pub(super) fn take_in(&mut self, drag: &Drag, layout: &Layout, clashes: &Clashes) {
+        let moving = drag.plan.touched().chain(drag.elements.iter().copied());
         let joining: Vec<ElementId> = moving.filter(|id| !self.touched.contains(id)).collect();
         let pairs = joining.iter().flat_map(|&id| clashes.of(id)).map(|(pair, clash)| (pair, clash.nature()));
-        self.before.extend(pairs.filter(|(pair, _)| pair.iter().all(|id| !self.touched.contains(id))));
+        let untouched = pairs.filter(|(pair, _)| pair.iter().all(|id| !self.touched.contains(id)));
+        self.before.extend(untouched.map(|(pair, nature)| (layout.building.origins(pair), nature)));
         self.touched.extend(joining);
     }
 
-    pub fn balance(&self, clashes: &Clashes) -> Balance {
-        let (fixed, new, remaining) = self.compare(clashes, Nature::needs_mending);
-        let (gone, fresh, _) = self.compare(clashes, |nature| nature == Nature::Penetration);
+    pub fn balance(&self, layout: &Layout, clashes: &Clashes) -> Balance {
+        let (fixed, new, remaining) = self.compare(layout, clashes, Nature::needs_mending);
+        let (gone, fresh, _) = self.compare(layout, clashes, |nature| nature == Nature::Penetration);
         Balance { fixed, new, remaining, openings: [gone, fresh.len()] }
     }
 
     /// Of the clashes whose nature `counts`: how many are gone, those that are new, and how many remain.
-    fn compare(&self, clashes: &Clashes, counts: fn(Nature) -> bool) -> (usize, Vec<Pair>, usize) {
+    fn compare(&self, layout: &Layout, clashes: &Clashes, counts: fn(Nature) -> bool) -> (usize, Vec<Pair>, usize) {
         let all = self.touched.iter().flat_map(|&id| clashes.of(id));
         let now: BTreeSet<Pair> = all.filter(|(_, clash)| counts(clash.nature())).map(|(pair, _)| pair).collect();
+        let origins = |pair: &Pair| layout.building.origins(*pair);
         let (old, new): (Vec<Pair>, Vec<Pair>) =
-            now.into_iter().partition(|pair| self.before.get(pair).copied().is_some_and(counts));
+            now.into_iter().partition(|pair| self.before.get(&origins(pair)).copied().is_some_and(counts));
+        let old: BTreeSet<Pair> = old.iter().map(origins).collect();
         (self.before.values().filter(|nature| counts(**nature)).count() - old.len(), new, old.len())
     }
 }
@@ -78,7 +81,7 @@ pub(super) fn announce(mut commands: Commands, tally: If<Res<Tally>>, drag: Opti
     if drag.is_some() || check.is_pending() {
         return;
     }
-    let balance = tally.balance(&check.clashes);
+    let balance = tally.balance(&check.layout, &check.clashes);
     let figures = (balance.fixed + balance.new.len() > 0).then(|| format!("{balance}."));
     let sentences: Vec<String> = figures
         .into_iter()

@@ -2,11 +2,15 @@
 
 use super::boxes;
 use super::tools::ToolOptions;
+use super::unfinished::Unfinished;
 use super::wording::{describe_limit, name, shortfall};
+use super::workpiece::Workpiece;
 use crate::geometry::{Quat, Solid, Vec3};
 use crate::model::rules::Rules;
 use crate::model::{ChosenTrades, Class, ElementId, Operation};
+use crate::resolve::reroute::{Size, Stretch, offset, resize};
 use crate::resolve::{Cause, Limit, Plan, removal, slide, with_their_runs};
+use crate::scene::Layout;
 use crate::viewer::camera::View;
 use crate::viewer::notice::Notice;
 use crate::viewer::selection::{Selection, SelectionAction};
@@ -15,6 +19,7 @@ use crate::words::counted;
 use crate::workspace::Editor;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
+use std::collections::BTreeSet;
 
 /// The nudge when snapping is off.
 const UNSNAPPED_NUDGE: f64 = 0.01;
@@ -45,8 +50,14 @@ pub enum EditAction {
         axis: usize,
         size: f64,
     },
-    /// Makes a move that was planned on the layout as it is.
-    Follow(Plan),
+    /// Moves the workpiece across its straight, with those beside it that are selected.
+    Offset(Vec3),
+    /// Gives the workpiece another section.
+    Section(Size),
+    /// Makes a fix that was planned on the layout as it is.
+    Follow(Box<Plan>),
+    /// Turns down the offer to go on with an offset.
+    LeaveUnfinished,
     ResetSelection,
     ResetAll,
     /// Takes back the proposal with this number.
@@ -75,6 +86,7 @@ pub(super) struct Editing<'w, 's> {
     tools: Res<'w, ToolOptions>,
     settings: Res<'w, Settings>,
     view: Res<'w, View>,
+    workpiece: Option<Res<'w, Workpiece>>,
 }
 
 pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
@@ -103,7 +115,14 @@ pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
                 editing.editor.propose("Resize", &Operation::for_edits([(id, edit)]));
             }
         }
-        EditAction::Follow(plan) => editing.follow("Suggested move", &plan),
+        EditAction::Offset(by) => editing.reroute("Offset", |layout, stretch, editing| {
+            offset(layout, stretch, &editing.selection.elements, by, editing.tools.angle, editing.tools.freedom(layout))
+        }),
+        EditAction::Section(size) => editing.reroute("Resize", |layout, stretch, editing| {
+            resize(layout, stretch, size, editing.tools.held, editing.tools.freedom(layout))
+        }),
+        EditAction::Follow(plan) => editing.follow("Suggested fix", &plan),
+        EditAction::LeaveUnfinished => editing.commands.remove_resource::<Unfinished>(),
         EditAction::ResetSelection => {
             editing.reset(with_their_runs(editing.editor.layout(), &editing.selection.elements))
         }
@@ -124,7 +143,9 @@ pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
         EditAction::SetRules { label, rules, is_typing } => _ = editing.editor.change_rules(label, rules, is_typing),
     }
     if editing.selection.elements.iter().any(|&id| !editing.editor.layout().is_present(id)) {
-        editing.commands.trigger(SelectionAction::DropAbsent);
+        let of_clash = editing.selection.clash_in_view(editing.editor.ledger()).map(|record| record.point.into());
+        let point = editing.workpiece.map(|workpiece| workpiece.stretch.middle()).or(of_clash);
+        editing.commands.trigger(SelectionAction::ReplaceAbsent(point.unwrap_or(editing.view.camera.target)));
     }
 }
 
@@ -138,7 +159,15 @@ impl Editing<'_, '_> {
         if let Some(sentence) = shortfall(self.editor.layout(), plan, self.settings.units) {
             self.say(sentence);
         }
-        self.editor.propose(label, &plan.operations());
+        self.editor.propose_plan(label, plan);
+    }
+
+    fn reroute(&mut self, label: &str, plan: impl Fn(&Layout, &Stretch, &Self) -> Plan) {
+        if let Some(plan) =
+            self.workpiece.as_ref().map(|workpiece| plan(self.editor.layout(), &workpiece.stretch, self))
+        {
+            self.follow(label, &plan);
+        }
     }
 
     fn move_by(&mut self, by: Vec3) {
@@ -150,6 +179,12 @@ impl Editing<'_, '_> {
             Plan::furthest(layout, selection, by, self.tools.mode())
         };
         self.follow("Move", &plan);
+        let layout = self.editor.layout();
+        if let Some(offer) =
+            Unfinished::of(layout, &self.selection.elements, plan.limit, by - plan.by, self.tools.freedom(layout))
+        {
+            self.commands.insert_resource(offer);
+        }
     }
 
     /// Sideways nudges go along whichever axis is nearest to their direction on the screen.
@@ -183,9 +218,21 @@ impl Editing<'_, '_> {
     /// Gives elements back their own places and sizes.
     fn reset(&mut self, mut ids: Vec<ElementId>) {
         let layout = self.editor.layout();
-        ids.retain(|&id| layout.is_present(id) && layout.edit(id) != Default::default());
-        let operations: Vec<Operation> =
-            ids.iter().flat_map(|&id| Operation::resetting(&layout.building, id)).collect();
+        let proposals = self.editor.proposals();
+        // New parts go only with the whole of their fix, which brings their straights back.
+        let cut = ids.iter().filter(|&&id| layout.building.is_part(id)).filter_map(|&id| proposals.number_of(id));
+        let cut: BTreeSet<u32> = cut.collect();
+        let of_cut = proposals.iter().filter(|proposal| cut.contains(&proposal.number));
+        ids.extend(of_cut.flat_map(|proposal| &proposal.operations).flat_map(Operation::elements));
+        ids.retain(|&id| {
+            layout.is_present(id) && (layout.building.is_part(id) || layout.edit(id) != Default::default())
+        });
+        let resetting = |&id: &ElementId| match layout.building.origin(id) {
+            origin if origin == id => Operation::resetting(&layout.building, id).to_vec(),
+            origin => [[Operation::Remove(id), Operation::Add(origin)], Operation::resetting(&layout.building, origin)]
+                .concat(),
+        };
+        let operations: Vec<Operation> = ids.iter().flat_map(resetting).collect();
         if !self.is_refused(&ids) {
             self.editor.propose("Reset", &operations);
         }

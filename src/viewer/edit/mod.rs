@@ -3,15 +3,24 @@
 mod actions;
 mod boxes;
 mod tools;
+mod unfinished;
 mod wording;
+mod workpiece;
 
 pub use actions::{EditAction, Nudge};
 pub use boxes::resized;
 pub use tools::{Tool, ToolAction, ToolOptions};
+pub use unfinished::Unfinished;
 pub use wording::{describe_limit, name, shortfall};
+pub use workpiece::Workpiece;
 
-use bevy::app::App;
+use crate::scene::Stage;
+use crate::workspace::Preview;
+use bevy::app::{App, Update};
+use bevy::ecs::prelude::*;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<ToolOptions>().add_observer(tools::act).add_observer(actions::act);
+    let find = workpiece::find.run_if(|preview: Res<Preview>| !preview.is_showing());
+    app.add_systems(Update, (find, unfinished::expire).in_set(Stage::Highlight));
 }

@@ -2,6 +2,7 @@
 
 use crate::geometry::Vec3;
 use crate::resolve::Mode;
+use crate::resolve::reroute::{Freedom, Held};
 use crate::scene::Layout;
 use crate::viewer::selection::Selection;
 use bevy::ecs::prelude::*;
@@ -10,6 +11,7 @@ use bevy::ecs::prelude::*;
 pub enum Tool {
     Move,
     Rotate,
+    Offset,
     Resize,
 }
 
@@ -20,6 +22,8 @@ pub enum ToolAction {
     ToggleEquipment,
     ToggleSlide,
     ToggleOwnAxes,
+    Angle(Option<f64>),
+    Hold(Held),
 }
 
 #[derive(Resource)]
@@ -29,11 +33,23 @@ pub struct ToolOptions {
     pub takes_equipment: bool,
     pub slides: bool,
     pub own_axes: bool,
+    /// Of new elbows, in degrees; `None` for the first that fits.
+    pub angle: Option<f64>,
+    /// The face that stays when a height is typed, or a width changes.
+    pub held: Held,
 }
 
 impl Default for ToolOptions {
     fn default() -> Self {
-        Self { tool: Tool::Move, keeps_connected: true, takes_equipment: false, slides: false, own_axes: false }
+        Self {
+            tool: Tool::Move,
+            keeps_connected: true,
+            takes_equipment: false,
+            slides: false,
+            own_axes: false,
+            angle: None,
+            held: Held::default(),
+        }
     }
 }
 
@@ -44,6 +60,10 @@ impl ToolOptions {
             (true, false) => Mode::Connected,
             (true, true) => Mode::WithEquipment,
         }
+    }
+
+    pub fn freedom(&self, layout: &Layout) -> Freedom {
+        Freedom::of(layout, self.takes_equipment)
     }
 
     /// The directions that the handles and the keys call X, Y and Z.
@@ -64,5 +84,7 @@ pub(super) fn act(action: On<ToolAction>, mut tools: ResMut<ToolOptions>) {
         ToolAction::ToggleEquipment => tools.takes_equipment = !tools.takes_equipment,
         ToolAction::ToggleSlide => tools.slides = !tools.slides,
         ToolAction::ToggleOwnAxes => tools.own_axes = !tools.own_axes,
+        ToolAction::Angle(angle) => tools.angle = angle,
+        ToolAction::Hold(held) => tools.held = held,
     }
 }

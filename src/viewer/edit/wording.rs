@@ -18,7 +18,7 @@ pub fn describe_limit(layout: &Layout, limit: Limit) -> String {
 /// A sentence on why a plan does less than was asked, if it does.
 pub fn shortfall(layout: &Layout, plan: &Plan, units: Units) -> Option<String> {
     let cause = describe_limit(layout, plan.limit?);
-    if plan.edits.is_empty() {
+    if plan.changes_nothing() {
         Some(format!("Nothing moved: {cause}."))
     } else {
         Some(format!("The move stopped short, at {}: {cause}.", units.show_move(plan.by)))

@@ -15,6 +15,7 @@ pub use route::{Route, SetRoute};
 use crate::scene::{Layout, Stage};
 use crate::viewer::drag::Drag;
 use crate::viewer::settings::{LeftTab, RightTab, shows_left, shows_right};
+use crate::workspace::Reviewed;
 use bevy::app::{App, Update};
 use bevy::ecs::prelude::*;
 
@@ -25,7 +26,7 @@ pub fn plugin(app: &mut App) {
         pair::study,
         levels::measure.run_if(shows_right(RightTab::Element).or_else(resource_exists::<Drag>)),
         route::find_hits.run_if(shows_right(RightTab::Route)),
-        changes::list.run_if(shows_left(LeftTab::Changes)),
+        changes::list.run_if(shows_left(LeftTab::Changes)).after(Reviewed),
         changes::find_open_joints.run_if(resource_changed::<Layout>),
     );
     app.add_systems(Update, systems.in_set(Stage::Review));

@@ -93,6 +93,6 @@ impl Colours<'_, '_> {
         let both = record.both().filter(|&both| !self.sight.layout.building.are_adrift(both));
         let is_gone =
             |[a, b]: [ElementId; 2]| self.clashes.get(pair(a, b)).is_none_or(|clash| clash.nature() != record.nature);
-        both.is_some_and(|both| both.contains(&id) && is_gone(both))
+        both.is_some_and(|both| both.contains(&self.sight.layout.building.origin(id)) && is_gone(both))
     }
 }

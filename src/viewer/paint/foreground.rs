@@ -18,6 +18,8 @@ pub struct Hover {
     pub plan: Plan,
     /// The move is a real offer, so its end is drawn as well as what it takes along.
     pub shows_end: bool,
+    /// What it gets clear of. They are drawn solid, to judge the fix against.
+    pub obstacles: Vec<ElementId>,
 }
 
 #[derive(Resource, Default)]
@@ -43,12 +45,13 @@ pub(super) fn paint(
     let tally = drag.and(tally);
     // Later entries outrank earlier ones.
     let mut front: BTreeMap<ElementId, Color32> = BTreeMap::new();
-    let newly_hit = tally.iter().flat_map(|tally| tally.balance(&colours.clashes).new).flatten();
+    let newly_hit = tally.iter().flat_map(|tally| tally.balance(&sight.layout, &colours.clashes).new).flatten();
     front.extend(newly_hit.map(|id| (id, theme::OBSTACLE.lerp_to_gamma(theme::HARD, 0.5))));
     let outlined = sight.outlined_obstacle();
     let in_view = sight.clash_in_view().into_iter().flat_map(|record| record.elements).flatten();
     front.extend(in_view.filter(|&id| Some(id) != outlined).map(|id| (id, theme::OBSTACLE)));
-    front.extend(hovered.0.plan.moved().map(|id| (id, theme::FOLLOWER)));
+    front.extend(hovered.0.obstacles.iter().map(|&id| (id, theme::OBSTACLE)));
+    front.extend(hovered.0.plan.touched().map(|id| (id, theme::FOLLOWER)));
     for &id in tally.iter().flat_map(|tally| &tally.touched) {
         let is_clear = colours.highlights.get(id) == Highlight::None;
         front.insert(id, if is_clear { theme::FOLLOWER } else { colours.plain(id) });

@@ -2,6 +2,7 @@
 
 use super::focus::Focus;
 use super::state::{Cutaway, Selection};
+use crate::geometry::Vec3;
 use crate::model::{ElementId, pair};
 use crate::review::Ledger;
 use crate::review::viewpoint::Viewpoint;
@@ -18,8 +19,8 @@ pub enum SelectionAction {
     /// The elements join the selection, or leave it if they are all in it.
     Toggle(Vec<ElementId>),
     SelectRun,
-    /// Elements that are no longer present leave the selection.
-    DropAbsent,
+    /// Elements that are no longer present leave the selection. A straight's piece nearest to this point takes its place.
+    ReplaceAbsent(Vec3),
     /// Leaves the clash in view; or else deselects.
     Escape,
     /// Brings records into view: the first is framed from a side where it can be seen.
@@ -60,7 +61,7 @@ pub(super) fn act(
         SelectionAction::Select(ids) => focus.select(ids),
         SelectionAction::Toggle(ids) => focus.toggle(&ids),
         SelectionAction::SelectRun => focus.select_run(),
-        SelectionAction::DropAbsent => focus.selection.elements.retain(|&id| focus.layout.is_present(id)),
+        SelectionAction::ReplaceAbsent(point) => focus.replace_absent(point),
         SelectionAction::Escape => focus.escape(),
         SelectionAction::ShowClashes(records) => {
             if let Some(framing) = focus.choose(records) {

@@ -45,12 +45,20 @@ impl Focus<'_> {
         ids.retain(|&id| self.layout.is_present(id));
         // The clash stays in view while one of its own elements is selected.
         let record = self.selection.clash_in_view(&self.ledger);
-        if !record.is_some_and(|record| ids.iter().any(|&id| record.elements.contains(&Some(id)))) {
+        let origin = |id: &ElementId| self.layout.building.origin(*id);
+        let is_chosen = |own: &ElementId| ids.iter().any(|id| origin(id) == origin(own));
+        if !record.is_some_and(|record| record.elements.iter().flatten().any(is_chosen)) {
             self.cutaway.ghosts &= self.selection.clashes.is_empty() && !ids.is_empty();
             self.selection.clashes.clear();
             self.selection.axis = None;
         }
         self.selection.elements = ids;
+    }
+
+    pub fn replace_absent(&mut self, point: Vec3) {
+        let mut seen = FxHashSet::default();
+        let present = self.selection.elements.iter().filter_map(|&id| self.layout.stand_in(id, point));
+        self.selection.elements = present.filter(|&id| seen.insert(id)).collect();
     }
 
     /// The elements join the selection, or leave it if they are all in it.
@@ -67,10 +75,10 @@ impl Focus<'_> {
     }
 
     pub fn select_run(&mut self) {
-        let joints = &self.layout.building.joints;
+        let building = &self.layout.building;
         let selected: FxHashSet<ElementId> = self.selection.elements.iter().copied().collect();
-        let runs: FxHashSet<ElementId> = selected.iter().map(|&id| joints.run(id)).collect();
-        let rest = self.layout.present().filter(|id| runs.contains(&joints.run(*id)) && !selected.contains(id));
+        let runs: FxHashSet<ElementId> = selected.iter().map(|&id| building.run(id)).collect();
+        let rest = self.layout.present().filter(|id| runs.contains(&building.run(*id)) && !selected.contains(id));
         self.selection.elements.extend(rest);
     }
 

@@ -13,7 +13,7 @@ const BROAD: f64 = 2.0;
 
 #[derive(Resource, Default)]
 pub struct Selection {
-    /// All are present.
+    /// All are present, except while a drag shows new parts in the place of one.
     pub elements: Vec<ElementId>,
     /// The chosen records of the ledger. The first is the clash in view.
     pub clashes: Vec<usize>,
@@ -33,8 +33,11 @@ impl Selection {
     /// The two selected elements, or else those of the clash in view.
     pub fn pair(&self, ledger: &Ledger, layout: &Layout) -> Option<[ElementId; 2]> {
         let selected: Option<[ElementId; 2]> = self.elements[..].try_into().ok();
-        let both = selected.or_else(|| self.clash_in_view(ledger)?.both())?;
-        both.iter().all(|&id| layout.is_present(id)).then_some(both)
+        let in_view = self.clash_in_view(ledger);
+        let [a, b] = selected.or_else(|| in_view?.both())?;
+        // A straight that a fix has cut is stood for by its piece at the clash.
+        let point = in_view.map_or_else(|| layout.bounds_of([a, b]).center(), |record| record.point.into());
+        Some([layout.stand_in(a, point)?, layout.stand_in(b, point)?])
     }
 
     pub fn bounds(&self, layout: &Layout) -> Aabb {
@@ -104,7 +107,7 @@ impl Sight<'_> {
     pub fn outlined_obstacle(&self) -> Option<ElementId> {
         let [a, b] = self.pair().filter(|_| self.cutaway.ghosts)?;
         let own = self.selection.single()?;
-        let other = if own == a { b } else { a };
+        let other = if self.layout.building.origin(own) == self.layout.building.origin(a) { b } else { a };
         let obstacle = self.layout.solid(other);
         let is_broad = obstacle.obb.half.cmpgt(Vec3::splat(BROAD / 2.0)).bitmask().count_ones() >= 2;
         let would_hide = is_broad || obstacle.contains(self.layout.solid(own).obb.center);

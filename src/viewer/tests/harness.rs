@@ -65,7 +65,7 @@ impl Viewer {
     }
 
     pub fn demo() -> Self {
-        Self::on(|folder| crate::formats::generate::Hospital::demo().write(folder).unwrap())
+        Self::on(|folder| crate::formats::generate::Hospital::wards().write(folder).unwrap())
     }
 
     pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) {

@@ -9,4 +9,5 @@ mod painting;
 mod panels;
 mod placing;
 mod proposing;
+mod rerouting;
 mod sharing;

@@ -19,7 +19,7 @@ fn the_fix_tab_follows_a_clash_that_is_approved_and_reopened() {
     viewer.click("Clash");
     viewer.key(Key::Num2);
     viewer.click("Fix");
-    assert!(!viewer.shows("Nothing to clear") && viewer.shows("Suggestion 1: down"));
+    assert!(!viewer.shows("Nothing to clear") && viewer.shows("Suggestion 1: Move down"));
     viewer.key(Key::Num4);
     assert!(viewer.shows("Nothing to clear"));
 }

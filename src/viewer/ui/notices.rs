@@ -6,6 +6,7 @@ use crate::viewer::action::Action;
 use crate::viewer::command::Command;
 use crate::viewer::document::{DocumentAction, Watcher};
 use crate::viewer::drag::Drag;
+use crate::viewer::edit::{EditAction, Unfinished};
 use crate::viewer::notice::{Notice, Noticeboard};
 use crate::viewer::placing::{PlaceAction, Placer};
 use crate::viewer::render::PictureWanted;
@@ -21,7 +22,7 @@ pub fn show(
     watcher: Res<Watcher>,
     drag: Option<Res<Drag>>,
     picture: Option<Res<PictureWanted>>,
-    placer: Option<Res<Placer>>,
+    (placer, unfinished): (Option<Res<Placer>>, Option<Res<Unfinished>>),
 ) {
     let changed = watcher.changed();
     let adrift = controls
@@ -30,7 +31,7 @@ pub fn show(
         .adrift()
         .first()
         .filter(|_| placer.is_none() && controls.now.is_enabled(Command::PlaceModel));
-    let has_lasting = !changed.is_empty() || adrift.is_some();
+    let has_lasting = !changed.is_empty() || adrift.is_some() || unfinished.is_some();
     if drag.is_some() || picture.is_some() || (!has_lasting && board.0 == Notice::None) {
         return;
     }
@@ -54,6 +55,17 @@ pub fn show(
             let confirm = PlaceAction::Place(file, Placement::default());
             let buttons = [("Place it", PlaceAction::Open(Some(file)).into()), ("It belongs there", confirm.into())];
             strip(ui, &controls, theme::CLEARANCE, &format!("{name} meets no other model."), &buttons);
+        }
+        if let Some(Unfinished(plan)) = unfinished.as_deref() {
+            let go_on = EditAction::Follow(Box::new(plan.clone()));
+            let buttons = [("Go on with an offset", go_on.into()), ("Leave it", EditAction::LeaveUnfinished.into())];
+            strip(
+                ui,
+                &controls,
+                theme::SELECTED,
+                &format!("The run can go further {}.", controls.units().show_move(plan.by)),
+                &buttons,
+            );
         }
         match &board.0 {
             Notice::None => {}

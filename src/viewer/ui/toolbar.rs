@@ -11,7 +11,7 @@ use bevy_egui::egui::Ui;
 
 const GROUPS: [&[Command]; 3] = [
     &[Command::Undo, Command::Redo],
-    &[Command::MoveTool, Command::RotateTool, Command::ResizeTool],
+    &[Command::MoveTool, Command::RotateTool, Command::OffsetTool, Command::ResizeTool],
     &[Command::KeepConnected, Command::TakeEquipment, Command::SlideToContact],
 ];
 

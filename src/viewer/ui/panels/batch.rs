@@ -63,7 +63,7 @@ fn row(ui: &mut Ui, controls: &Controls, index: usize, fix: &Fix) {
     widgets::text_in(ui, by, Align::Min, controls.units().show_move(plan.by), colours.text);
     widgets::text_in(ui, effect, Align::Min, RichText::new(summary).small(), colours.quiet);
     if response.contains_pointer() {
-        controls.offer(Hover { plan: plan.clone(), shows_end: true });
+        controls.offer(Hover { plan: plan.clone(), shows_end: true, obstacles: fix.targets.clone() });
     }
     if response.on_hover_text("Click to go to it").clicked() {
         controls.send(SelectionAction::GoTo(fix.element));

@@ -3,7 +3,7 @@
 use crate::geometry::Vec3;
 use crate::model::ElementId;
 use crate::resolve::fit_map::FitMap;
-use crate::resolve::suggest::Suggestion;
+use crate::resolve::fixes::{Fix, FixKind};
 use crate::resolve::{Cause, Limit, Mode, Outcome, Plan};
 use crate::viewer::drag::{Drag, DragAction, Grip, Reach};
 use crate::viewer::edit::describe_limit;
@@ -24,7 +24,7 @@ pub struct Subject<'a> {
     pub map: &'a FitMap,
     pub element: ElementId,
     pub mode: Mode,
-    pub suggestions: &'a [Suggestion],
+    pub fixes: &'a [Fix],
     pub drag: Option<&'a Drag>,
     /// The direction that is to the right in the 3D view.
     pub right: Vec3,
@@ -115,8 +115,9 @@ fn draw(ui: &Ui, controls: &Controls, subject: &Subject, sheet: &Sheet) {
             painter.line_segment([here - arm * 7.0, here + arm * 7.0], Stroke::new(width, colour));
         }
     }
-    for (number, suggestion) in (1..).zip(subject.suggestions) {
-        let center = sheet.rect.shrink(8.0).clamp(spot(suggestion.plan.by));
+    let is_on_map = |(_, fix): &(u32, &Fix)| fix.kind == FixKind::Move && fix.element == subject.element;
+    for (number, fix) in (1..).zip(subject.fixes).filter(is_on_map) {
+        let center = sheet.rect.shrink(8.0).clamp(spot(fix.plan.by));
         painter.circle(center, 7.0, Color32::WHITE, Stroke::new(1.0, Color32::BLACK));
         painter.text(
             center,
@@ -163,7 +164,7 @@ fn describe_cell(ui: &mut Ui, controls: &Controls, subject: &Subject, cell: [i32
     };
     widgets::hint(ui, &format!("{}: {words}", controls.units().show_move(by)));
     if let Ok(plan) = Plan::whole(&controls.layout, &[subject.element], by, subject.mode) {
-        controls.offer(Hover { plan, shows_end: true });
+        controls.offer(Hover { plan, shows_end: true, obstacles: Vec::new() });
     }
 }
 

@@ -1,8 +1,7 @@
-//! Suggested moves for the selected element.
+//! The fixes for the selected element's issue, best first.
 
-use super::{fit_map, remedies};
-use crate::model::ElementId;
-use crate::resolve::suggest::Suggestion;
+use super::{fit_map, fix_limits, remedies};
+use crate::resolve::fixes::{Fix, Ranking};
 use crate::scene::Clashes;
 use crate::viewer::advisor::{AdviceAction, AdviceOptions, Advisor, Answer};
 use crate::viewer::camera::View;
@@ -16,11 +15,12 @@ use crate::words::counted;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
-/// A row names this many of what blocks it. More would not fit.
-const MOST_NAMED: usize = 2;
+/// The heights of a row's first line, and of each of the others.
+const TITLE: f32 = 21.0;
+const LINE: f32 = 15.0;
 
 const EMPTY: &str =
-    "Select one duct, pipe or tray, or click a clash, to see the moves that clear it and a map of where it fits.";
+    "Select one duct, pipe or tray, or click a clash, to see the moves, offsets and resizes that clear its issue.";
 
 pub fn show(
     InMut(ui): InMut<Ui>,
@@ -31,47 +31,69 @@ pub fn show(
     view: Res<View>,
     drag: Option<Res<Drag>>,
 ) {
-    let Some((element, mode)) = advisor.subject() else { return widgets::hint(ui, EMPTY) };
+    let Some((element, mode)) = advisor.subject() else {
+        widgets::hint(ui, EMPTY);
+        return fix_limits::show(ui, &controls);
+    };
     ui.add(egui::Label::new(widgets::bold(controls.name(element))).truncate());
     remedies::for_duplicate(ui, &controls, &clashes, element);
     choose_options(ui, &controls, &options);
-    let Some(Answer { targets, advice }) = &advisor.answer else { return widgets::hint(ui, "Searching…") };
-    let checker = &controls.layout.checker;
-    let Some(clearance) = checker.widest_clearance(element) else {
+    fix_limits::show(ui, &controls);
+    let Some(answer) = &advisor.answer else { return widgets::hint(ui, "Searching…") };
+    if controls.layout.checker.widest_clearance(element).is_none() {
         return widgets::warning(ui, "No rule checks this element, so nothing is known about where it fits.");
-    };
-    if !checker.rules.rules.is_empty() {
-        widgets::hint(ui, "Only what your rules check is avoided.");
     }
-    if *targets == 0 {
-        widgets::signal(ui, "✓ Nothing to clear.", theme::GOOD);
-    }
-    if let Some(obstacle) = advice.obstacles.first() {
-        let cause = obstacle.describe(|id| controls.name(id));
-        widgets::warning(ui, &format!("Nothing within {} clears everything: {cause}.", controls.length(options.reach)));
-        remedies::for_held_run(ui, &controls, &advice.obstacles);
-    }
+    scope(ui, answer);
+    why_not(ui, &controls, &answer.ranking, options.reach);
+    let fixes = &answer.ranking.fixes;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (number, suggestion) in (1..).zip(&advice.suggestions) {
-            let response = row(ui, &controls, number, suggestion, *targets);
+        for (number, fix) in (1..).zip(fixes) {
+            let response = row(ui, &controls, number, fix, fix.element != controls.layout.building.carrier(element));
             if drag.is_none() && response.hovered() {
-                controls.offer(Hover { plan: suggestion.plan.clone(), shows_end: true });
+                let obstacles = fix.cleared.iter().flatten().copied().collect();
+                controls.offer(Hover { plan: fix.plan.clone(), shows_end: true, obstacles });
             }
-            if drag.is_none() && response.on_hover_text("Click to make this move").clicked() {
-                controls.send(EditAction::Follow(suggestion.plan.clone()));
+            if drag.is_none() && response.on_hover_text(cost(&controls, fix)).clicked() {
+                controls.send(EditAction::Follow(Box::new(fix.plan.clone())));
             }
         }
     });
-    if !advice.suggestions.is_empty() && clearance == 0.0 {
-        widgets::hint(ui, "With no clearance set, they may end touching.");
-    }
     if let Some(map) = &advisor.map {
-        let suggestions = &advice.suggestions;
-        let subject =
-            fit_map::Subject { map, element, mode, suggestions, drag: drag.as_deref(), right: view.camera.right() };
+        let subject = fit_map::Subject { map, element, mode, fixes, drag: drag.as_deref(), right: view.camera.right() };
         fit_map::show(ui, &controls, &subject);
     }
+}
+
+fn scope(ui: &mut Ui, answer: &Answer) {
+    let numbers: Vec<String> = answer.issues.iter().map(u32::to_string).collect();
+    let clashes = counted(answer.targets, "clash");
+    match numbers.len() {
+        _ if answer.targets == 0 => widgets::signal(ui, "✓ Nothing to clear.", theme::GOOD),
+        0 => widgets::hint(ui, &format!("For {clashes}")),
+        1 => widgets::hint(ui, &format!("For the {clashes} of issue {}", numbers[0])),
+        _ => widgets::hint(ui, &format!("For the {clashes} of issues {}", numbers.join(", "))),
+    }
+}
+
+fn why_not(ui: &mut Ui, controls: &Controls, ranking: &Ranking, reach: f64) {
+    let reasons: Vec<String> =
+        ranking.reasons.iter().map(|limit| limit.describe(&controls.name(limit.element))).collect();
+    if !reasons.is_empty() {
+        widgets::warning(
+            ui,
+            &format!("Nothing within {} clears everything: {}.", controls.length(reach), reasons.join("; ")),
+        );
+        remedies::for_held_run(ui, controls, &ranking.reasons);
+    }
+    if let Some(hole) = &ranking.hole {
+        ui.label(hole.describe(&controls.name(hole.beam), controls.units()));
+    }
+}
+
+fn cost(controls: &Controls, fix: &Fix) -> String {
+    let length = controls.length(fix.added_length.max(0.0));
+    format!("Adds {length} of run, and a loss coefficient of {:.2}. Click to make this fix.", fix.loss.max(0.0))
 }
 
 fn choose_options(ui: &mut Ui, controls: &Controls, options: &AdviceOptions) {
@@ -85,7 +107,7 @@ fn choose_options(ui: &mut Ui, controls: &Controls, options: &AdviceOptions) {
         if has_pair
             && ui
                 .checkbox(&mut is_on, "Only this clash")
-                .on_hover_text("Leave the element's other clashes as they are")
+                .on_hover_text("Leave the rest of its issue as it is")
                 .changed()
         {
             controls.send(AdviceAction::OnlyThisClash(is_on));
@@ -93,32 +115,43 @@ fn choose_options(ui: &mut Ui, controls: &Controls, options: &AdviceOptions) {
     });
 }
 
-fn row(ui: &mut Ui, controls: &Controls, number: u32, suggestion: &Suggestion, targets: usize) -> egui::Response {
+/// With `is_of_another`, it says which element gives way.
+fn row(ui: &mut Ui, controls: &Controls, number: u32, fix: &Fix, is_of_another: bool) -> egui::Response {
     let colours = theme::palette(ui);
-    let Suggestion { plan, clears, creates, blocked_by, leaves_openings } = suggestion;
-    let words = controls.units().show_move(plan.by);
-    let response = widgets::row(ui, 38.0, &format!("Suggestion {number}: {words}"), false);
-    let (top, bottom) = widgets::two_lines(response.rect);
-    let length = controls.length(plan.by.length());
-    widgets::left_and_right(ui, top, (format!("{number}  {words}"), colours.text), (length, colours.quiet));
-    let (detail, colour) = if suggestion.is_partial() {
-        (format!("Partial: clears {clears} of {targets}, makes {creates} new"), theme::ink(ui, theme::CLEARANCE))
-    } else {
-        (format!("clears {}, moves {}", counted(*clears, "clash"), counted(plan.edits.len(), "element")), colours.quiet)
-    };
+    let caution = theme::ink(ui, theme::CLEARANCE);
+    let (datum, floor) =
+        controls.layout.building.floor(fix.element).map_or((" (world Z)", 0.0), |floor| ("", floor.level));
+    let gap = fix.gap.map_or("nothing near".into(), |gap| format!("least gap {}", controls.length(gap)));
+    let is_tight = fix.gap.is_some_and(|gap| gap < controls.layout.rules().fixes.gap - 0.001);
+    let work = format!("adds {}, changes {}", counted(fix.fittings, "fitting"), counted(fix.disturbed, "element"));
+    let mut lines = vec![
+        (format!("clears {}, {work}", counted(fix.cleared.len(), "clash")), colours.quiet),
+        (
+            format!("underside {}{datum}, {gap}", controls.length(fix.underside - floor)),
+            if is_tight { caution } else { colours.quiet },
+        ),
+    ];
+    lines.extend(is_of_another.then(|| (format!("at {}", controls.name(fix.element)), colours.quiet)));
+    lines.extend(
+        (!fix.is_complete()).then(|| (format!("Partial: leaves {}", counted(fix.left.len(), "clash")), caution)),
+    );
+    lines.extend(fix.is_out_of_turn.then(|| ("The other service should give way first".into(), caution)));
+
+    let words = fix.summary(controls.units());
+    let response =
+        widgets::row(ui, TITLE + LINE * lines.len() as f32 + 6.0, &format!("Suggestion {number}: {words}"), false);
+    let inside = response.rect.shrink2(egui::vec2(6.0, 2.0));
     widgets::text_in(
         ui,
-        bottom.with_min_x(bottom.min.x + 14.0),
+        inside.with_max_y(inside.min.y + TITLE),
         egui::Align::Min,
-        RichText::new(detail).small(),
-        colour,
+        format!("{number}  {words}"),
+        colours.text,
     );
-    let names =
-        |ids: &[ElementId]| ids.iter().take(MOST_NAMED).map(|&id| controls.name(id)).collect::<Vec<_>>().join(", ");
-    for (words, ids) in [("Blocked by", blocked_by), ("Leaves the opening in", leaves_openings)] {
-        if !ids.is_empty() {
-            widgets::warning(ui, &format!("{words} {}", names(ids)));
-        }
+    for (place, (text, colour)) in lines.into_iter().enumerate() {
+        let top = inside.min.y + TITLE + LINE * place as f32;
+        let line = inside.with_min_x(inside.min.x + 14.0).with_min_y(top).with_max_y(top + LINE);
+        widgets::text_in(ui, line, egui::Align::Min, RichText::new(text).small(), colour);
     }
     response
 }

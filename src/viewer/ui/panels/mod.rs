@@ -1,9 +1,11 @@
 //! The two docked panels, and their tabs.
 
 mod fit_map;
+mod fix_limits;
 mod nature;
 mod place;
 mod remedies;
+mod sketch;
 mod thread;
 mod trade;
 
@@ -15,6 +17,7 @@ mod element;
 mod fix;
 mod model;
 mod openings;
+mod reroute;
 mod route;
 mod rules;
 mod shadows;
@@ -37,7 +40,7 @@ const LEFT_TABS: [(LeftTab, &str, &str); 5] = [
 
 const RIGHT_TABS: [(RightTab, &str, &str); 5] = [
     (RightTab::Clash, "Clash", "Sizes and decisions for the clash in view"),
-    (RightTab::Fix, "Fix", "Moves that clear the selected element, and where it fits"),
+    (RightTab::Fix, "Fix", "Fixes for the selected element's issue, and where it fits"),
     (RightTab::Shadows, "Shadows", "The separating axes of a pair"),
     (RightTab::Element, "Element", "Properties, and exact moves"),
     (RightTab::Route, "Route", "What the selected element would hit on its way"),
@@ -77,6 +80,7 @@ fn right_panel(world: &mut World, ui: &mut Ui) {
     if world.contains_resource::<Placer>() {
         return scrolling(ui, "place", |ui| run(world, ui, place::show));
     }
+    run(world, ui, reroute::show);
     let tab = world.resource::<Settings>().right;
     if let Some(clicked) = widgets::tabs(ui, tab, &RIGHT_TABS) {
         world.write_message(Action::from(SettingsAction::Right(clicked)));

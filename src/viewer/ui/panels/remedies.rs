@@ -2,8 +2,7 @@
 
 use crate::model::ElementId;
 use crate::narrow_phase::Kind;
-use crate::resolve::Cause;
-use crate::resolve::suggest::Obstacle;
+use crate::resolve::{Cause, Limit};
 use crate::scene::Clashes;
 use crate::viewer::command::Command;
 use crate::viewer::ui::controls::Controls;
@@ -24,12 +23,11 @@ pub fn for_duplicate(ui: &mut Ui, controls: &Controls, clashes: &Clashes, id: El
 }
 
 /// Offers the switch that frees a run, if it is the run that holds the element.
-pub fn for_held_run(ui: &mut Ui, controls: &Controls, obstacles: &[Obstacle]) {
-    let cause = |obstacle: &Obstacle| if let Obstacle::Holds(limit) = obstacle { Some(limit.cause) } else { None };
-    let causes: Vec<Cause> = obstacles.iter().filter_map(cause).collect();
-    if causes.contains(&Cause::Equipment) {
+pub fn for_held_run(ui: &mut Ui, controls: &Controls, reasons: &[Limit]) {
+    let has = |causes: &[Cause]| reasons.iter().any(|limit| causes.contains(&limit.cause));
+    if has(&[Cause::Equipment]) && !controls.now.is_on(Command::TakeEquipment) {
         offer(ui, controls, "To let it follow:", Command::TakeEquipment);
-    } else if causes.iter().any(|&cause| cause != Cause::Locked) {
+    } else if has(&[Cause::TooShort, Cause::OverBent, Cause::OffHost, Cause::Loop]) {
         offer(ui, controls, "To move it alone, switch off", Command::KeepConnected);
     }
 }

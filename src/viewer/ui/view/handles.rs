@@ -70,7 +70,7 @@ impl ShownHandles<'_> {
         let limit = plan.limit.map(|limit| format!("; {}", describe_limit(&controls.layout, limit)));
         let moves = counted(plan.edits.len(), "element");
         response.on_hover_text(format!("{}: moves {moves}{}", handle.label, limit.unwrap_or_default()));
-        controls.offer(Hover { plan, shows_end: false });
+        controls.offer(Hover { plan, ..Hover::default() });
     }
 }
 

@@ -6,7 +6,6 @@ use crate::geometry::triangle::area_vector;
 use crate::geometry::{Obb, Solid, Vec3, lines};
 use crate::model::{ElementId, Nature, pair};
 use crate::narrow_phase::Kind;
-use crate::resolve::changes::ChangeKind;
 use crate::review::Record;
 use crate::scene::Clashes;
 use crate::viewer::axis_table::{figure, shadows_on_axis};
@@ -53,7 +52,7 @@ impl Overlay<'_> {
         if let Some(section) = self.sight.cutaway.section {
             pen.box_edges(&Obb::aligned(section), 1.0, pen.colours.quiet);
         }
-        if let Some(id) = self.sight.outlined_obstacle() {
+        if let Some(id) = self.sight.outlined_obstacle().filter(|id| !self.hovered.0.obstacles.contains(id)) {
             veiled(pen, layout.solid(id));
         }
         self.wires(pen);
@@ -105,6 +104,9 @@ impl Overlay<'_> {
         for (id, edit) in hover.plan.edits.iter().take(if hover.shows_end { MOST_WIRES } else { 0 }) {
             pen.wire(&layout.solid_under(*id, edit), 1.8, theme::GOOD);
         }
+        for new in hover.plan.refit.parts.iter().filter(|new| new.host.is_none()).take(2 * MOST_WIRES) {
+            pen.wire(&new.solid, 1.8, theme::GOOD);
+        }
     }
 
     /// Outlines what has been removed from the clash in view, and all that the open change list has as removed.
@@ -114,9 +116,15 @@ impl Overlay<'_> {
         let mut ids: Vec<ElementId> = in_view.filter(|&id| !layout.is_present(id)).collect();
         if controls.settings.left == LeftTab::Changes {
             ids.extend(
-                self.changes.0.iter().filter(|change| change.kind == ChangeKind::Removed).map(|change| change.element),
+                self.changes
+                    .0
+                    .iter()
+                    .flat_map(|fix| &fix.steps)
+                    .map(|step| step.element)
+                    .filter(|&id| !layout.is_present(id)),
             );
         }
+        ids.retain(|&id| layout.stand_in(id, pen.lens.camera.target).is_none());
         // The nearest to the middle of the view come first, so that going to one shows it.
         let distance = |id: &ElementId| layout.solid(*id).obb.center.distance(pen.lens.camera.target);
         ids.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.cmp(b)));

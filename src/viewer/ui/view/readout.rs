@@ -1,6 +1,8 @@
 //! The figures in the corners of the view: what a drag is doing, and the statistics.
 
+use crate::model::PartKind;
 use crate::model::length::rounded;
+use crate::model::naming::profile_words;
 use crate::resolve::opened_joints;
 use crate::scene::{Check, Stats};
 use crate::viewer::drag::{Drag, Grip, Reach, Tally};
@@ -16,6 +18,7 @@ use crate::words::{counted, grouped};
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
 use bevy_egui::egui::{self, Align2, Ui};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 #[derive(SystemParam)]
@@ -46,6 +49,38 @@ fn plate(ui: &Ui, pen: &Pen, corner: Align2, width: f32, contents: impl FnOnce(&
     pen.keep_clear(shown.response.rect);
 }
 
+/// What an offset or a resize has made so far, a line for each thing.
+fn rerouted(controls: &Controls, drag: &Drag) -> String {
+    let plan = &drag.plan;
+    let building = &controls.layout.building;
+    let fittings = plan.refit.bare_parts().filter(|part| part.kind != PartKind::Straight).count();
+    let mut lines = vec![match (drag.grip, drag.workpiece) {
+        (Grip::End(_), Some(workpiece)) => {
+            format!("stretch of {}", controls.length(workpiece.stretch.ends[0].distance(workpiece.stretch.ends[1])))
+        }
+        _ => format!("{} · {}", controls.units().show_move(plan.by), counted(fittings, "fitting")),
+    }];
+    let middle = drag.workpiece.map(|workpiece| workpiece.stretch.middle() + plan.by);
+    let leg = middle.and_then(|middle| plan.refit.parts.iter().find(|new| new.solid.obb.contains(middle)));
+    if let Some(leg) = leg {
+        let (datum, floor) =
+            building.floor(leg.origin).map_or(("at world Z", 0.0), |floor| ("above floor", floor.level));
+        let underside = controls.length(leg.solid.tight_bounds().min.z - floor);
+        lines.push(format!(
+            "{}, underside {underside} {datum}",
+            profile_words(&leg.part.ports[0].profile, controls.units())
+        ));
+    }
+    let angles: BTreeSet<String> = plan
+        .refit
+        .bare_parts()
+        .filter(|part| part.is_bend())
+        .map(|part| rounded(part.angle().to_degrees(), 0) + "°")
+        .collect();
+    lines.extend((!angles.is_empty()).then(|| format!("elbows of {}", Vec::from_iter(angles).join(", "))));
+    lines.join("\n")
+}
+
 impl Readout<'_> {
     pub fn plates(&self, ui: &Ui, pen: &Pen, controls: &Controls) {
         if let Some(drag) = &self.drag {
@@ -69,8 +104,11 @@ impl Readout<'_> {
 
     fn of_drag(&self, ui: &mut Ui, controls: &Controls, drag: &Drag) {
         let layout = &self.check.layout;
-        let balance =
-            self.tally.as_ref().filter(|_| !self.check.is_pending()).map(|tally| tally.balance(&self.check.clashes));
+        let balance = self
+            .tally
+            .as_ref()
+            .filter(|_| !self.check.is_pending())
+            .map(|tally| tally.balance(layout, &self.check.clashes));
         let (summary, colour) = match &balance {
             Some(balance) if balance.new.len() + balance.remaining == 0 => (balance.to_string(), theme::GOOD),
             Some(balance) => (balance.to_string(), theme::HARD),
@@ -85,6 +123,7 @@ impl Readout<'_> {
         }
         ui.label(match drag.wanted {
             Some(Reach::Degrees(degrees)) => format!("turned {}°", rounded(degrees, 1)),
+            _ if drag.reroutes() || drag.goes_on => rerouted(controls, drag),
             Some(Reach::Growth(metres)) => format!("resized by {}", controls.length(metres)),
             _ => {
                 format!("{} · {}", controls.units().show_move(drag.plan.by), counted(drag.plan.edits.len(), "element"))
@@ -101,12 +140,15 @@ impl Readout<'_> {
         if let Some(limit) = drag.plan.limit {
             widgets::warning(ui, &format!("Limited: {}", describe_limit(layout, limit)));
         }
+        if drag.could_go_on {
+            widgets::hint(ui, "Press J to go on, with an offset there.");
+        }
         let opened = opened_joints(layout, drag.plan.moved());
         if !opened.is_empty() {
             let cause = if let Grip::Turn(_) = drag.grip { ": a run cannot follow a turn" } else { "" };
             widgets::warning(ui, &format!("{} open{cause}", counted(opened.len(), "joint")));
         }
-        if let Some(levels) = &self.levels {
+        if let Some(levels) = self.levels.as_ref().filter(|_| drag.plan.refit.is_empty()) {
             levels::show(ui, controls, levels);
         }
     }

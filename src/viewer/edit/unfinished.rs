@@ -1,0 +1,39 @@
+//! The offer to go on with an offset, where a connected move has met a limit.
+
+use crate::geometry::Vec3;
+use crate::model::length::UNSEEN;
+use crate::model::{ElementId, Proposals};
+use crate::resolve::reroute::{Freedom, go_on};
+use crate::resolve::{Limit, Plan};
+use crate::scene::Layout;
+use crate::viewer::selection::Selection;
+use bevy::ecs::prelude::*;
+
+/// The plan for the rest of the move. It exists until the proposals or the selection change.
+#[derive(Resource)]
+pub struct Unfinished(pub Plan);
+
+impl Unfinished {
+    /// `None` where no offset gets round the limit.
+    pub fn of(
+        layout: &Layout,
+        selection: &[ElementId],
+        limit: Option<Limit>,
+        rest: Vec3,
+        freedom: Freedom,
+    ) -> Option<Self> {
+        let plan = limit.filter(|_| rest.length() > UNSEEN).map(|_| go_on(layout, selection, rest, freedom))?;
+        (!plan.refit.is_empty()).then_some(Self(plan))
+    }
+}
+
+pub(super) fn expire(
+    mut commands: Commands,
+    offer: Option<Res<Unfinished>>,
+    proposals: Res<Proposals>,
+    selection: Res<Selection>,
+) {
+    if offer.is_some_and(|offer| !offer.is_changed()) && (proposals.is_changed() || selection.is_changed()) {
+        commands.remove_resource::<Unfinished>();
+    }
+}

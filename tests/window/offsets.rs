@@ -1,0 +1,30 @@
+//! The demo's laboratory, where no plain move helps.
+
+use crate::driver::Window;
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn an_offset_is_pulled_under_a_beam_and_a_duct_is_flattened() {
+    let window = Window::open(&[]);
+    window.see("15 clashes");
+    window.click("Laboratory supply");
+    window.xdo("key j");
+    window.pull("Offset along Z", [0, 60]);
+    window.see("1 fixed, 0 new, 0 remaining");
+    window.screenshot("offset");
+    window.xdo("mouseup 1");
+    window.see("14 clashes");
+
+    window.click("Fume extract");
+    window.click("Suggest fixes");
+    window.see("Suggestion 1: Resize");
+    window.screenshot("fix");
+    window.click("Suggestion 1: Resize");
+    window.see("13 clashes");
+    window.click("Changes");
+    assert!(window.label("Change: Duct 500 × 300").contains("4 elbows"));
+    window.screenshot("changes");
+    window.xdo("key ctrl+z");
+    window.xdo("key ctrl+z");
+    window.see("15 clashes");
+}
