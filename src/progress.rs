@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
@@ -22,6 +23,14 @@ impl Progress {
 
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn cancel_after(&self, time: Duration) {
+        let later = self.clone();
+        std::thread::spawn(move || {
+            std::thread::sleep(time);
+            later.cancel();
+        });
     }
 
     pub fn flag(&self) -> &AtomicBool {

@@ -9,12 +9,14 @@ use crate::geometry::Vec3;
 use crate::model::rules::IgnoreRules;
 use crate::model::{Nature, length};
 use crate::resolve::Mode;
+use crate::resolve::fixes::Means;
 use crate::review::Status;
 use crate::review::groups::Grouping;
 use crate::workspace::Draft;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
+use std::time::Duration;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,6 +28,7 @@ Examples:
   plenum openings *.ifc -o voids.ifc       write the openings that runs need
   plenum check *.ifc -o clashes.bcf        write them as BCF
   plenum suggest *.ifc --element ID        find where a duct fits
+  plenum resolve *.ifc -o fixed.plenum     fix all that can be fixed
   plenum lesson shadows                    teach separating axes
 
 A length is 50mm, 0.05m, 2in or 1'6\". An ID is a GlobalId, a typed-in element's id, or a name or Tag
@@ -85,6 +88,11 @@ pub enum Command {
     /// Find moves, offsets and resizes that clear an element's clashes and create none
     #[command(after_help = "Example:\n  plenum suggest *.ifc --element D1 --clearance 25mm")]
     Suggest(SuggestArgs),
+    /// Fix as many conflicts of ducts, pipes and trays as can be fixed, and save the result as a project
+    #[command(
+        after_help = "Examples:\n  plenum resolve *.ifc --with-equipment -o fixed.plenum\n  plenum resolve job.plenum --allow moves --lock plumbing.ifc --time 2m -o job.plenum\n\nCtrl+C stops the search, and saves what it has found."
+    )]
+    Resolve(ResolveArgs),
     /// Write a project's proposals as a change list or as edited IFC copies
     #[command(after_help = "Example:\n  plenum export fixed.plenum --changes changes.csv --ifc edited")]
     Export(ExportArgs),
@@ -151,6 +159,13 @@ fn nature_choice() -> impl TypedValueParser<Value = NatureChoice> {
 fn size(text: &str) -> std::result::Result<f64, String> {
     length::parse(text, None)
         .and_then(|metres| if metres < 0.0 { Err(format!("`{text}` is negative")) } else { Ok(metres) })
+}
+
+/// A bare number is seconds.
+fn duration(text: &str) -> std::result::Result<Duration, String> {
+    let with_unit = if text.parse::<f64>().is_ok() { format!("{text}s") } else { text.into() };
+    let parsed = with_unit.parse::<jiff::SignedDuration>().and_then(Duration::try_from);
+    parsed.map_err(|_| format!("`{text}` is no length of time; write 90s, 2m or 1h"))
 }
 
 fn offset(text: &str) -> std::result::Result<Vec3, String> {
@@ -350,6 +365,35 @@ pub struct SuggestArgs {
     /// The project to save it in
     #[arg(short, long, value_name = "PROJECT", requires = "take")]
     pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct ResolveArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// The project to save
+    #[arg(short, long, value_name = "PROJECT")]
+    pub output: PathBuf,
+    /// Try only this element's conflicts; repeat it for several
+    #[arg(long, value_name = "ID")]
+    pub element: Vec<String>,
+    /// The kinds of fix to use
+    #[arg(long, value_delimiter = ',', value_parser = one_of(&Means::ALL, Means::name), default_value = "moves,offsets,resizes")]
+    pub allow: Vec<Means>,
+    /// Let in-line equipment go with its run
+    #[arg(long)]
+    pub with_equipment: bool,
+    /// Change nothing in this model; repeat it for several
+    #[arg(long, value_name = "FILE")]
+    pub lock: Vec<PathBuf>,
+    /// Stop searching after this long, such as 90s or 2m, and keep what has been found
+    #[arg(long, value_name = "DURATION", value_parser = duration, allow_hyphen_values = true)]
+    pub time: Option<Duration>,
+    /// The longest move to consider
+    #[arg(long, value_name = "LEN", value_parser = size, default_value = "1m")]
+    pub reach: f64,
+    #[command(flatten)]
+    pub rules: RuleArgs,
 }
 
 #[derive(Args)]

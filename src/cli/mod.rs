@@ -11,6 +11,7 @@ mod info;
 mod openings;
 mod output;
 mod propose;
+mod resolve;
 mod review;
 mod suggest;
 mod sweep;
@@ -33,7 +34,7 @@ use std::process::ExitCode;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Outcome {
     Clean,
-    /// Open clashes, an incomplete check, or a hit on a route.
+    /// Open clashes, an incomplete check, a hit on a route, or a conflict that could not be resolved.
     Findings,
 }
 
@@ -63,6 +64,7 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
         Some(Command::Move(args)) => propose::shift(&args, &loader).map(clean),
         Some(Command::Delete(args)) => propose::delete(&args, &loader).map(clean),
         Some(Command::Suggest(args)) => suggest::run(&args, &loader).map(clean),
+        Some(Command::Resolve(args)) => resolve::run(&args, &loader),
         Some(Command::Export(args)) => export::run(&args, &loader).map(clean),
         Some(Command::Review(args)) => review::run(&args, &loader).map(clean),
         Some(Command::Align(args)) => align::run(&args, &loader).map(clean),

@@ -9,7 +9,7 @@ use crate::model::length::Units;
 use crate::model::{Building, ElementId, pair};
 use crate::resolve::fixes::{Brief, Fix, Ranking, rank};
 use crate::resolve::suggest::{Suggestion, suggest};
-use crate::resolve::{Trial, fix_all};
+use crate::resolve::{self, Trial};
 use crate::review::Status;
 use crate::scene::Layout;
 use crate::words::counted;
@@ -32,9 +32,9 @@ pub fn run(args: &SuggestArgs, loader: &Loader) -> Result<()> {
     };
     let targets: Vec<ElementId> = layout.clashing_with(id).into_iter().filter(|&other| !is_approved(other)).collect();
     let mode = args.mover.mode();
-    let conflicts = fix_all::targets(layout, id).into_iter().filter(|other| targets.contains(other));
+    let conflicts = resolve::targets(layout, id).into_iter().filter(|other| targets.contains(other));
     let clashes = conflicts.map(|other| pair(id, other)).collect();
-    let brief = Brief { element: id, clashes, mode, reach: args.reach };
+    let brief = Brief::new(id, clashes, mode, args.reach);
     loader.progress.set("Searching", 0.0);
     let (advice, ranking) = output::with_progress(&loader.progress, || {
         let cancel = loader.progress.flag();

@@ -3,7 +3,7 @@
 use super::connected;
 use crate::geometry::{Quat, Vec3};
 use crate::model::joints::Joint;
-use crate::model::{Edit, ElementId, Operation, Refit};
+use crate::model::{Edit, ElementId, Holder, Operation, Refit};
 use crate::scene::{JointKey, Layout};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,7 +23,8 @@ pub enum Mode {
     Rigid,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Cause {
     Locked,
     Equipment,
@@ -51,6 +52,8 @@ pub enum Cause {
     Terminal,
     /// It carries a terminal that would leave it.
     Unseats,
+    /// Its only fixes are of a kind that the user has ruled out.
+    NotAllowed,
 }
 
 /// What stops a move from going further.
@@ -85,6 +88,7 @@ impl Limit {
             Cause::Drain => format!("{name} is a drain, which keeps its fall"),
             Cause::Terminal => format!("{name} is a terminal or plant, which a fix leaves where it is"),
             Cause::Unseats => format!("a terminal would come out of {name}"),
+            Cause::NotAllowed => format!("{name} needs a kind of fix that is not allowed"),
         }
     }
 }
@@ -172,12 +176,43 @@ impl Plan {
     /// A copy of `layout` with the plan carried out, and the ids of its new parts there.
     pub fn carried_out(&self, layout: &Layout) -> (Layout, Vec<ElementId>) {
         let mut after = layout.clone();
-        let parts = after.assume_refit(&self.refit);
-        after.assume(&self.edits);
+        let parts = self.assume_in(&mut after);
         (after, parts)
     }
 
-    /// Those of its edits. The [`Layout`] gives those of its refit.
+    /// Carries it out in a copy of the layout, to plan further on top of it. Returns the ids of its new parts.
+    pub fn assume_in(&self, layout: &mut Layout) -> Vec<ElementId> {
+        let parts = layout.assume_refit(&self.refit);
+        layout.assume(&self.edits);
+        parts
+    }
+
+    /// This plan and another that touches none of its elements, as one.
+    pub(super) fn together(mut self, other: Self) -> Self {
+        self.edits.extend(other.edits);
+        self.refit.append(other.refit);
+        self
+    }
+
+    /// The same plan for a layout in which its elements have other ids.
+    pub(super) fn renamed(&self, rename: impl Fn(ElementId) -> ElementId) -> Self {
+        let edits = self.edits.iter().map(|&(id, edit)| (rename(id), edit)).collect();
+        Self { edits, refit: self.refit.renamed(rename), ..*self }
+    }
+
+    /// What it touches, and what it joins new parts to.
+    pub(super) fn involved(&self) -> BTreeSet<ElementId> {
+        self.touched().chain(self.refit.joints.iter().flat_map(|joint| joint.holders).filter_map(Holder::old)).collect()
+    }
+
+    /// Gives its new parts ids in `layout`. Returns them, and all the operations that carry the plan out.
+    pub fn reserved_in(&self, layout: &mut Layout) -> (Vec<ElementId>, Vec<Operation>) {
+        let (parts, mut operations) = layout.reserve_refit(&self.refit);
+        operations.extend(self.operations());
+        (parts, operations)
+    }
+
+    /// Those of its edits alone.
     pub fn operations(&self) -> Vec<Operation> {
         Operation::for_edits(self.edits.iter().copied())
     }

@@ -120,15 +120,6 @@ struct Search<'a, 'b> {
 
 /// Looks for moves of the trial's element, up to `reach` long. Gives up when `cancel` is set.
 pub fn suggest(trial: &mut Trial, reach: f64, cancel: &AtomicBool) -> Advice {
-    advise(trial, reach, cancel, true)
-}
-
-/// The best complete fix, without the time that finding a partial one takes.
-pub(super) fn complete_fix(trial: &mut Trial, reach: f64, cancel: &AtomicBool) -> Option<Suggestion> {
-    advise(trial, reach, cancel, false).suggestions.into_iter().find(|suggestion| !suggestion.is_partial())
-}
-
-fn advise(trial: &mut Trial, reach: f64, cancel: &AtomicBool, wants_partial: bool) -> Advice {
     if trial.targets.is_empty() {
         return Advice::default();
     }
@@ -146,7 +137,7 @@ fn advise(trial: &mut Trial, reach: f64, cancel: &AtomicBool, wants_partial: boo
     }
     let mut suggestions: Vec<Suggestion> = moves.into_iter().filter_map(|by| search.judge(by)).collect();
     suggestions.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
-    if suggestions.is_empty() && wants_partial && !cancel.load(Ordering::Relaxed) {
+    if suggestions.is_empty() && !cancel.load(Ordering::Relaxed) {
         return Advice {
             suggestions: search.best_partial(escapes).into_iter().collect(),
             obstacles: search.worst_obstacles(),

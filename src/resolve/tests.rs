@@ -1,6 +1,6 @@
 use super::fit_map::FitMap;
 use super::suggest::{Advice, Obstacle, free_axes, suggest};
-use super::{Cause, Mode, Outcome, Plan, Trial, fix_all, opened_joints, route, slide};
+use super::{Cause, Mode, Outcome, Plan, Trial, opened_joints, route, slide};
 use crate::broad_phase::Method;
 use crate::formats::ifc::class_named;
 use crate::geometry::{Obb, Solid, Vec3};
@@ -158,28 +158,6 @@ fn a_fresh_check_confirms_every_suggestion_in_random_scenes() {
         }
     }
     assert!(confirmed >= 10, "{confirmed}");
-}
-
-#[test]
-fn fix_what_you_can_moves_only_services_and_lists_its_changes() {
-    let folder = tempfile::tempdir().unwrap();
-    let (mut workspace, mut fixes) = (demo(folder.path()), Vec::new());
-    let clashes: Vec<_> = workspace.ledger().records.iter().map(|record| record.both().unwrap()).collect();
-    fix_all::fix_all(workspace.layout().clone(), &clashes, Mode::Connected, 1.0, &AtomicBool::new(false), |fix| {
-        fixes.extend(fix)
-    });
-    for fix in fixes {
-        let plan = fix.replan(workspace.layout()).unwrap();
-        workspace.apply("Fix", plan.edits);
-        workspace.settle();
-    }
-    assert_eq!(workspace.clashes().len(), 1, "only the copied column is left");
-    let list = workspace.work().changes();
-    assert!(
-        list.iter()
-            .all(|change| workspace.building().element(change.element).trade.is_service() && change.above_storey)
-    );
-    assert!(list.iter().any(|change| change.lengthening < -0.05));
 }
 
 #[test]

@@ -7,8 +7,9 @@ use super::status::Status;
 use super::topic::Details;
 use super::viewpoint::Viewpoint;
 use crate::geometry::Aabb;
-use crate::model::{ElementId, Nature};
+use crate::model::{Building, ElementId, Nature};
 use crate::narrow_phase::Kind;
+use crate::resolve::campaign::Goal;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -142,6 +143,11 @@ impl Record {
     /// The number of its issue, if it is a conflict.
     pub fn issue_now(&self) -> Option<u32> {
         self.issue.filter(|_| self.nature == Nature::Conflict)
+    }
+
+    /// It as something to resolve; `None` unless it is an open conflict of a segment, a fitting or their insulation.
+    pub fn goal(&self, building: &Building) -> Option<Goal> {
+        Goal::new(building, self.number, self.issue_now().filter(|_| self.status.is_open())?, self.both()?)
     }
 
     /// Stays the same for good, whatever happens to the elements' ids.

@@ -8,7 +8,7 @@ use crate::formats::{bcf, files};
 use crate::geometry::Solid;
 use crate::model::rules::Rules;
 use crate::model::{Addition, ChosenTrades, Class, ElementId, Exchange, Facts, Operation, Placement, Proposals};
-use crate::resolve::Plan;
+use crate::resolve::{Plan, campaign};
 use crate::review::{Ledger, Record};
 use crate::scene::{Layout, Locks};
 use bevy_ecs::prelude::*;
@@ -85,9 +85,7 @@ impl Editor<'_> {
         if plan.refit.is_empty() {
             return (Vec::new(), plan.operations());
         }
-        let (parts, mut operations) = self.layout.reserve_refit(&plan.refit);
-        operations.extend(plan.operations());
-        (parts, operations)
+        plan.reserved_in(&mut self.layout)
     }
 
     /// As [`Editor::preview`]. Returns the ids of the plan's new parts, which last only as long as the preview.
@@ -118,12 +116,12 @@ impl Editor<'_> {
         &mut self,
         label: &str,
         items: impl IntoIterator<Item = T>,
-        plan: impl Fn(&Layout, T) -> Option<Vec<Operation>>,
+        mut plan: impl FnMut(&mut Layout, T) -> Option<Vec<Operation>>,
     ) -> usize {
         self.end_preview();
         let mut exchanges = Vec::new();
         for item in items {
-            if let Some(operations) = plan(&self.layout, item) {
+            if let Some(operations) = plan(&mut self.layout, item) {
                 let exchange = self.proposing(&operations);
                 self.layout.carry_out([&exchange]);
                 self.proposals.carry_out(&exchange);
@@ -135,6 +133,34 @@ impl Editor<'_> {
             self.record(label, Change::Proposals(exchanges));
         }
         count
+    }
+
+    /// Makes the steps of a campaign in turn, as one undo step. Returns for each whether it still did no harm, and
+    /// so was made.
+    pub fn propose_steps(&mut self, label: &str, steps: &[&campaign::Step]) -> Vec<bool> {
+        let mut made = Vec::new();
+        self.propose_each(label, steps, |layout, step| {
+            let plan = step.confirmed_in(layout);
+            made.push(plan.is_some());
+            Some(plan?.reserved_in(layout).1)
+        });
+        made
+    }
+
+    /// Shows the steps of a campaign. Returns what the last one moves or makes; `None` if one no longer fits.
+    pub fn preview_steps(&mut self, steps: &[&campaign::Step]) -> Option<Vec<ElementId>> {
+        self.end_preview();
+        let mut all = Vec::new();
+        let mut changed = Vec::new();
+        for step in steps {
+            let plan = step.plan_in(&self.layout)?;
+            let (parts, operations) = plan.reserved_in(&mut self.layout);
+            all.extend(operations);
+            self.preview(&all);
+            changed = plan.moved().chain(parts.iter().copied()).collect();
+            self.preview.parts.extend(parts);
+        }
+        Some(changed)
     }
 
     /// Takes back the proposals with these numbers, whatever was done since.

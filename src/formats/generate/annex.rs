@@ -46,6 +46,12 @@ pub fn laboratory(site: &mut Site) {
         let ends = ends.map(|y| Vec3::new(BEAMS_X, y, SOFFIT - height / 2.0));
         site.structure.prism(label("IFCBEAM", name, ""), Section::Rectangle(0.4, height), ends);
     }
+    let walkway = label("IFCSLAB", "Roof walkway", "");
+    site.structure.prism(
+        walkway,
+        Section::Rectangle(1.0, depth),
+        upright(middle.with_x(BEAMS_X), [SOFFIT, SOFFIT + 0.2]),
+    );
     let wall = label("IFCWALL", "Fire wall 200", "");
     site.architecture.prism(wall, Section::Rectangle(0.2, depth), upright(middle.with_x(WALL_X), [0.0, SOFFIT]));
     for y in [middle.y - depth / 4.0, middle.y + depth / 4.0] {

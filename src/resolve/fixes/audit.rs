@@ -3,7 +3,7 @@
 //! Everything is tested against everything, whatever the rules check: a fix that runs a duct through a light is none.
 //! A new part is compared with the straight that it is a piece of.
 
-use super::conduct::Harm;
+use super::conduct::{Harm, breaches};
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Aabb, Vec3, sat};
 use crate::model::checker::{Checker, Finding};
@@ -112,6 +112,11 @@ impl<'a> Audit<'a> {
             Aftermath { audit: self, layout, changed, unmoved, standing: FxHashMap::default(), harms: Vec::new() };
         aftermath.compare();
         aftermath
+    }
+
+    /// What comes of a plan, unless it does any harm.
+    pub fn if_harmless(&self, plan: &Plan, chosen: ElementId) -> Option<Aftermath<'_>> {
+        breaches(self.layout, plan, chosen).is_empty().then(|| self.of(plan)).filter(|after| after.harms.is_empty())
     }
 }
 

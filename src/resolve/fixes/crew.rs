@@ -17,12 +17,14 @@ const TOUCH: f64 = 0.001;
 /// A mover, and what it must come clear of.
 pub(super) type Task = [ElementId; 2];
 
+#[derive(Clone)]
 struct Member {
     line: Line,
     element: ElementId,
     span: [f64; 2],
 }
 
+#[derive(Clone)]
 pub(super) struct Crew<'a> {
     layout: &'a Layout,
     pub tasks: Vec<Task>,
@@ -73,6 +75,27 @@ impl<'a> Crew<'a> {
         }
         crew.members.sort_by_key(|member| !movers.contains(&member.element));
         (!crew.tasks.is_empty()).then_some(crew)
+    }
+
+    /// The crew with these parts of its own runs, which are in its way and are to go along. `None` if one cannot.
+    pub fn joined_by(&self, blockers: &[ElementId]) -> Option<Self> {
+        let layout = self.layout;
+        let building = &layout.building;
+        let runs: BTreeSet<ElementId> = self.movers().into_iter().map(|id| building.run(id)).collect();
+        let all: BTreeSet<ElementId> = blockers.iter().map(|&id| building.carrier(id)).collect();
+        let mut crew = self.clone();
+        for &id in &all {
+            let is_free = building.element(id).role != Role::Flexible && !self.freedom.holds(layout, id);
+            if !runs.contains(&building.run(id)) || !is_free || layout.is_locked(id) || crew.carried.contains(&id) {
+                return None;
+            }
+            match Line::of(layout, id) {
+                Some(line) if crew.members.iter().any(|member| member.line.key() == line.key()) => {}
+                Some(line) => crew.members.push(Member { span: [0.0, line.length], line, element: id }),
+                None => crew.carried.push(id),
+            }
+        }
+        (crew.members.len() + crew.carried.len() > self.members.len() + self.carried.len()).then_some(crew)
     }
 
     fn enlist(&mut self, id: ElementId, all: &BTreeSet<ElementId>) {
@@ -137,6 +160,22 @@ impl<'a> Crew<'a> {
             distance_past(layout, &self.body(mover, profile), other, way, [gap.max(clearance), reach])
         };
         self.tasks.iter().filter_map(past).fold(0.0, f64::max)
+    }
+
+    /// A ceiling, slab or wall that it would enter or pass by going `by`, however it were routed.
+    pub fn barrier(&self, by: Vec3, profile: Option<Profile>) -> Option<ElementId> {
+        let layout = self.layout;
+        let (way, distance) = by.normalize_and_length();
+        self.tasks.iter().find_map(|&[mover, _]| {
+            let body = self.body(mover, profile);
+            // The box of a fitting is larger than the fitting.
+            let is_straight = layout.building.element(layout.building.carrier(mover)).role == Role::Straight;
+            let half = (0..3).map(|index| body.half[index] / body.axis(index).dot(way).abs()).fold(f64::MAX, f64::min);
+            let range = [0.0, distance + if is_straight { half - 2.0 * TOUCH } else { 0.0 }];
+            let is_sheet = |id: ElementId| layout.building.element(id).construct.is_sheet();
+            let is_ahead = |id: ElementId| is_sheet(id) && layout.clash(mover, id).is_none();
+            layout.cast(body.center, way, range, is_ahead).map(|(id, _)| id)
+        })
     }
 
     fn body(&self, mover: ElementId, profile: Option<Profile>) -> Obb {

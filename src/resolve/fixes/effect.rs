@@ -71,7 +71,7 @@ pub struct Fix {
 
 impl Fix {
     /// With nothing left, and in turn.
-    pub(super) fn of(
+    pub(in crate::resolve) fn of(
         layout: &Layout,
         plan: Plan,
         kind: FixKind,
@@ -142,10 +142,10 @@ impl Fix {
         }
     }
 
-    /// Whether the two would look like one fix to a reader.
-    pub(super) fn is_like(&self, other: &Self) -> bool {
+    /// Whether the two are of one kind, and go the same way.
+    pub fn is_like(&self, other: &Self) -> bool {
         let way = |fix: &Self| fix.plan.by.normalize_or(Vec3::Z);
-        self.kind.name() == other.kind.name() && self.element == other.element && way(self).dot(way(other)) > 0.999
+        self.kind.name() == other.kind.name() && way(self).dot(way(other)) > 0.999
     }
 }
 

@@ -4,6 +4,7 @@
 //! `conduct` and `audit` then confirm each proposal with the real narrow phase, and `effect` counts what it does.
 
 mod audit;
+mod brief;
 mod conduct;
 mod crew;
 mod effect;
@@ -15,7 +16,9 @@ mod search;
 mod tests;
 
 pub(super) use audit::Audit;
+pub use brief::{Brief, Means};
 pub(super) use conduct::breaches;
 pub use effect::{Fix, FixKind};
 pub use hole::Hole;
-pub use ranking::{Brief, Ranking, rank};
+pub(super) use precedence::{area, is_fixed, outranks, yielder_first};
+pub use ranking::{Ranking, rank};

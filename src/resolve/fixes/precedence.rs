@@ -49,7 +49,7 @@ fn tier(layout: &Layout, id: ElementId) -> Tier {
 }
 
 /// That of a straight's section. A fitting counts as the largest straight that it is joined to.
-fn area(layout: &Layout, id: ElementId) -> f64 {
+pub fn area(layout: &Layout, id: ElementId) -> f64 {
     let of_straight = |id: ElementId| {
         let element = layout.building.element(id);
         let section = Section::of(&element.solid, element.spine.filter(|_| element.role == Role::Straight)?.axis());
@@ -62,7 +62,7 @@ fn area(layout: &Layout, id: ElementId) -> f64 {
 }
 
 /// Whether `own` has the right of way over `other`.
-pub(super) fn outranks(layout: &Layout, own: ElementId, other: ElementId) -> bool {
+pub fn outranks(layout: &Layout, own: ElementId, other: ElementId) -> bool {
     let [own, other] = [own, other].map(|id| layout.building.carrier(id));
     match [own, other].map(|id| tier(layout, id)) {
         [Tier::Fixed, Tier::Fixed] => false,
@@ -72,11 +72,11 @@ pub(super) fn outranks(layout: &Layout, own: ElementId, other: ElementId) -> boo
 }
 
 /// The two elements, with the one that should give way first.
-pub(super) fn yielder_first(layout: &Layout, clash: Pair) -> [ElementId; 2] {
+pub fn yielder_first(layout: &Layout, clash: Pair) -> [ElementId; 2] {
     let [first, second] = layout.building.movable_first(clash);
     if outranks(layout, first, second) { [second, first] } else { [first, second] }
 }
 
-pub(super) fn is_fixed(layout: &Layout, id: ElementId) -> bool {
+pub fn is_fixed(layout: &Layout, id: ElementId) -> bool {
     tier(layout, layout.building.carrier(id)) == Tier::Fixed
 }

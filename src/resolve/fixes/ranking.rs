@@ -1,13 +1,14 @@
 //! Finding the fixes for some clashes, and putting the best first.
 
 use super::audit::Audit;
+use super::brief::Brief;
 use super::crew::{Crew, Task};
 use super::effect::{Fix, FixKind};
 use super::hole::Hole;
 use super::precedence::{is_fixed, outranks, yielder_first};
 use super::search::{Extent, Search};
 use crate::geometry::Vec3;
-use crate::model::{ElementId, Pair, Role, pair};
+use crate::model::{ElementId, Role, pair};
 use crate::resolve::reroute::Freedom;
 use crate::resolve::suggest::{Obstacle, suggest};
 use crate::resolve::{Cause, Limit, Mode, Trial};
@@ -21,16 +22,6 @@ const MOST_REASONS: usize = 3;
 /// Where the whole installation gap does not fit, these shares of it are tried.
 const LESSER_GAPS: [f64; 2] = [0.4, 0.0];
 
-/// What fixes are sought for.
-#[derive(Clone, Debug)]
-pub struct Brief {
-    /// The element that the user asked about.
-    pub element: ElementId,
-    pub clashes: Vec<Pair>,
-    pub mode: Mode,
-    pub reach: f64,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Ranking {
     /// Best first.
@@ -38,6 +29,8 @@ pub struct Ranking {
     /// With no complete fix: why not.
     pub reasons: Vec<Limit>,
     pub hole: Option<Hole>,
+    /// All that stood in the way of a proposal.
+    pub blockers: BTreeSet<ElementId>,
 }
 
 struct Ranker<'a> {
@@ -54,7 +47,10 @@ pub fn rank(layout: &Layout, brief: &Brief, cancel: &AtomicBool) -> Ranking {
     let chosen = layout.building.carrier(brief.element);
     let is_chosen = |id: ElementId| layout.building.carrier(id) == chosen;
     let in_turn: Vec<Task> = brief.clashes.iter().map(|&clash| yielder_first(layout, clash)).collect();
-    let turned = |&[first, second]: &Task| if is_fixed(layout, second) { [first, second] } else { [second, first] };
+    let stays = |&[first, second]: &Task| {
+        is_fixed(layout, second) || (!brief.may_go_out_of_turn && outranks(layout, second, first))
+    };
+    let turned = |task: &Task| if stays(task) { *task } else { [task[1], task[0]] };
     let out_of_turn: Vec<Task> = in_turn.iter().map(turned).collect();
     let own = in_turn.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).filter(|task| is_chosen(task[0]));
     let own: Vec<Task> = own.collect();
@@ -74,7 +70,7 @@ pub fn rank(layout: &Layout, brief: &Brief, cancel: &AtomicBool) -> Ranking {
         if out_of_turn != in_turn {
             ranker.add_fixes_for(&others(&out_of_turn));
         }
-        if !ranker.has_complete_fix() && own != in_turn && own != out_of_turn {
+        if brief.may_go_out_of_turn && !ranker.has_complete_fix() && own != in_turn && own != out_of_turn {
             ranker.add_fixes_for(&others(&own));
         }
     }
@@ -84,14 +80,7 @@ pub fn rank(layout: &Layout, brief: &Brief, cancel: &AtomicBool) -> Ranking {
 impl Ranker<'_> {
     fn search(&self, share_of_gap: f64) -> Search<'_> {
         let gap = self.audit.layout.rules().fixes.gap * share_of_gap;
-        Search {
-            audit: self.audit,
-            chosen: self.brief.element,
-            clashes: &self.brief.clashes,
-            reach: self.brief.reach,
-            gap,
-            insists_on_gap: share_of_gap == 1.0,
-        }
+        Search { audit: self.audit, brief: self.brief, gap, insists_on_gap: share_of_gap == 1.0 }
     }
 
     fn has_complete_fix(&self) -> bool {
@@ -172,9 +161,10 @@ impl Ranker<'_> {
         fixes.sort_by(|a, b| {
             (a.left.len(), a.is_out_of_turn).cmp(&(b.left.len(), b.is_out_of_turn)).then(a.cost.total_cmp(&b.cost))
         });
-        let mut ranking = Ranking::default();
+        let mut ranking =
+            Ranking { blockers: reasons.iter().map(|limit| limit.element).collect(), ..Ranking::default() };
         for fix in fixes {
-            let is_news = ranking.fixes.iter().all(|known| !known.is_like(&fix));
+            let is_news = ranking.fixes.iter().all(|known| known.element != fix.element || !known.is_like(&fix));
             if is_news && ranking.fixes.len() < MOST_FIXES && (fix.is_complete() || !is_solved) {
                 ranking.fixes.push(fix);
             }

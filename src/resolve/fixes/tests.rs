@@ -4,9 +4,8 @@ use crate::formats::generate::Hospital;
 use crate::geometry::Vec3;
 use crate::model::rules::{Rule, Rules, Set};
 use crate::model::{ElementId, Nature, Trade, pair};
-use crate::resolve::fix_all::targets;
-use crate::resolve::suggest::suggest;
-use crate::resolve::{Cause, Mode, Trial};
+use crate::resolve::suggest::{DEFAULT_REACH, suggest};
+use crate::resolve::{Cause, Mode, Trial, targets};
 use crate::testing::*;
 use crate::workspace::Workspace;
 use std::sync::atomic::AtomicBool;
@@ -22,14 +21,14 @@ fn opened(model: String) -> Workspace {
     open(&[write(folder.path(), "a.ifc", model)])
 }
 
-fn ranking_of(workspace: &Workspace, element: ElementId) -> Ranking {
+fn ranking_of(workspace: &Workspace, element: ElementId, reach: f64) -> Ranking {
     let layout = workspace.layout();
     let clashes = targets(layout, element).into_iter().map(|other| pair(element, other)).collect();
-    rank(layout, &Brief { element, clashes, mode: Mode::Connected, reach: 2.0 }, &AtomicBool::new(false))
+    rank(layout, &Brief::new(element, clashes, Mode::Connected, reach), &AtomicBool::new(false))
 }
 
 fn ranking(workspace: &Workspace, name: &str) -> Ranking {
-    ranking_of(workspace, id(workspace, name))
+    ranking_of(workspace, id(workspace, name), 2.0)
 }
 
 fn causes(ranking: &Ranking) -> Vec<Cause> {
@@ -147,7 +146,7 @@ fn every_conflict_of_the_demo_has_a_fix_that_a_fresh_check_confirms() {
     };
     while let Some(&first) = conflicts(&workspace).iter().min() {
         let before = conflicts(&workspace).len();
-        let found = ranking_of(&workspace, workspace.building().movable_first(first)[0]);
+        let found = ranking_of(&workspace, workspace.building().movable_first(first)[0], DEFAULT_REACH);
         let best = found.fixes.first().unwrap_or_else(|| panic!("{found:?}"));
         workspace.editor().propose_plan("Fix", &best.plan);
         workspace.settle();

@@ -84,7 +84,7 @@ impl Assembly<'_> {
     fn add_course(&mut self, mut course: Course) -> Result<(), Cause> {
         course.merge_level_legs();
         let line = course.line.clone();
-        if course.ends[1] - course.ends[0] < SHORTEST_STRAIGHT.min(line.length) {
+        if course.ends[1] - course.ends[0] < SHORTEST_STRAIGHT.min(line.length) - SAME_LEVEL {
             return Err(Cause::TooShort);
         }
         for attachment in &line.attachments {

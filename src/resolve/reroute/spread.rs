@@ -9,6 +9,7 @@ use super::links::SAME_LEVEL;
 use super::request::Request;
 use crate::geometry::Vec3;
 use crate::model::{ElementId, Role};
+use crate::resolve::connected::SHORTEST_STRAIGHT;
 use crate::resolve::{Cause, Limit};
 use crate::scene::{JointKey, Layout};
 use rustc_hash::FxHashMap;
@@ -184,11 +185,11 @@ impl<'a> Spread<'a> {
             self.enter(Course::new(line.clone()));
         }
         let shift = self.shift(joint);
-        let Some(course) = self.courses.get_mut(&key) else { return };
         let along = Some(shift.dot(line.axis())).filter(|along| along.abs() > SAME_LEVEL).unwrap_or_default();
         if let Some(end) = attachment.end {
-            course.ends[end] = end as f64 * line.length + along;
+            self.move_end(&line, end, along, step);
         }
+        let Some(course) = self.courses.get_mut(&key) else { return };
         let index = course.leg_of(attachment);
         let leg = &mut course.legs[index];
         let lag = line.across(shift) - wanted_shift(self.layout, &line, attachment, &leg.level);
@@ -200,6 +201,32 @@ impl<'a> Spread<'a> {
         }
         leg.level.place += lag;
         self.pass_along_leg(key, index, Some(attachment.station), step);
+    }
+
+    /// Stretches a line. What it has no room for is pushed on ahead: its takeoffs, and then its other end.
+    fn move_end(&mut self, line: &Line, end: usize, along: f64, before: Option<usize>) {
+        let Some(course) = self.courses.get_mut(&line.key()) else { return };
+        course.ends[end] = end as f64 * line.length + along;
+        let inward = if end == 0 { 1.0 } else { -1.0 };
+        let slack = line.length - SHORTEST_STRAIGHT.min(line.length);
+        let takeoffs = line.attachments.iter().filter(|attachment| attachment.end.is_none());
+        let free = takeoffs.clone().map(|takeoff| inward * (takeoff.extent[end] - end as f64 * line.length));
+        let push = inward * along - free.fold(slack, f64::min).max(0.0);
+        if push <= SAME_LEVEL || !course.gaps.is_empty() || line.pins[1 - end].is_some() {
+            return;
+        }
+        let far = (1 - end) as f64 * line.length;
+        let behind_last = takeoffs.clone().map(|takeoff| inward * (far - takeoff.extent[1 - end])).reduce(f64::min);
+        let far_push = push - behind_last.unwrap_or_default().max(0.0);
+        if far_push > inward * (course.ends[1 - end] - far) {
+            course.ends[1 - end] = far + inward * far_push;
+        }
+        let at_far_end = line.attachments.iter().filter(|attachment| attachment.end == Some(1 - end));
+        for (attachment, wanted) in takeoffs.map(|own| (own, push)).chain(at_far_end.map(|own| (own, far_push))) {
+            let way = line.axis() * inward;
+            let lag = (wanted - self.shift(attachment.key).dot(way)).max(0.0);
+            self.push(attachment.other, attachment.key, way * lag, Step { before, passage: None });
+        }
     }
 
     /// Has all that is joined to a leg follow it. `entry` is `None` on a pulled line.

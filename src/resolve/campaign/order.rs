@@ -1,0 +1,93 @@
+//! What a campaign is asked to clear, and what it says of the rest.
+
+use super::step::Step;
+use crate::model::{Building, ElementId, Pair, Role};
+use crate::resolve::fixes::Means;
+use crate::resolve::{Limit, Mode};
+
+/// A conflict to clear.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Goal {
+    /// That of its clash.
+    pub number: u32,
+    pub issue: u32,
+    /// Its elements as their files have them, whatever parts they have been cut into.
+    pub origins: Pair,
+}
+
+impl Goal {
+    /// `None` unless one of the two is a segment, a fitting or the insulation of one.
+    pub fn new(building: &Building, number: u32, issue: u32, both: [ElementId; 2]) -> Option<Self> {
+        both.iter().any(|&id| is_run_part(building, id)).then(|| Self {
+            number,
+            issue,
+            origins: building.origins(both),
+        })
+    }
+
+    /// Whether it is a conflict of one of these elements, or of its insulation.
+    pub fn is_of(&self, building: &Building, elements: &[ElementId]) -> bool {
+        let whole = |id: ElementId| building.origin(building.carrier(id));
+        self.origins.iter().any(|&own| elements.iter().any(|&id| whole(id) == whole(own)))
+    }
+}
+
+/// Insulation counts as what it covers.
+pub(super) fn is_run_part(building: &Building, id: ElementId) -> bool {
+    matches!(building.element(building.carrier(id)).role, Role::Straight | Role::Flexible | Role::Fitting)
+}
+
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub goals: Vec<Goal>,
+    pub mode: Mode,
+    pub reach: f64,
+    pub means: Vec<Means>,
+    /// Nothing like one of these is proposed for its goals again.
+    pub refused: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Why {
+    /// The search was stopped before it had tried everything.
+    Stopped,
+    /// The user has turned down its fix.
+    Refused,
+    /// Its fix no longer fitted when it was to be made.
+    Stale,
+    /// There is at least one limit, and its element is one that a file has.
+    Held(Vec<Limit>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unresolved {
+    pub goal: Goal,
+    pub why: Why,
+}
+
+impl Why {
+    pub fn limits(&self) -> &[Limit] {
+        if let Self::Held(limits) = self { limits } else { &[] }
+    }
+
+    /// One word for scripts, and to count by.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Stopped => "stopped",
+            Self::Refused => "refused",
+            Self::Stale => "stale",
+            Self::Held(limits) => limits[0].cause.into(),
+        }
+    }
+
+    pub fn describe(&self, name: impl Fn(ElementId) -> String) -> String {
+        match self {
+            Self::Stopped => "the search was stopped before it had tried everything".into(),
+            Self::Refused => "its fix was turned down".into(),
+            Self::Stale => "its fix no longer fitted".into(),
+            Self::Held(limits) => {
+                Vec::from_iter(limits.iter().map(|limit| limit.describe(&name(limit.element)))).join("; ")
+            }
+        }
+    }
+}

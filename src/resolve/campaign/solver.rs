@@ -1,0 +1,193 @@
+//! Working through the jobs, in rounds that each allow more than the one before.
+
+use super::jobs::{Pieces, gather, meeting, split};
+use super::make_way::with_way_made;
+use super::order::{Goal, Order, Unresolved, Why, is_run_part};
+use super::step::Step;
+use crate::geometry::Aabb;
+use crate::model::Pair;
+use crate::progress::Progress;
+use crate::resolve::fixes::{Brief, Fix, Ranking, is_fixed, rank, yielder_first};
+use crate::resolve::{Cause, Limit};
+use crate::scene::Layout;
+use crate::words::counted;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Round {
+    makes_way: bool,
+    may_go_out_of_turn: bool,
+}
+
+/// A fix can free the way for one that failed before it, so the rounds overlap.
+const ROUNDS: [Round; 3] = [
+    Round { makes_way: false, may_go_out_of_turn: false },
+    Round { makes_way: true, may_go_out_of_turn: false },
+    Round { makes_way: false, may_go_out_of_turn: true },
+];
+
+/// A search that found nothing. It is not made again until something near it has changed.
+struct Failure {
+    /// How many steps had been made by then.
+    steps: usize,
+    ranking: Ranking,
+}
+
+struct Solver<'a> {
+    layout: Layout,
+    pieces: Pieces,
+    order: &'a Order,
+    progress: &'a Progress,
+    report: &'a mut dyn FnMut(Step),
+    /// The goals that are left, by number.
+    open: BTreeMap<u32, Unresolved>,
+    /// Where each step has changed something.
+    changes: Vec<Aabb>,
+    /// By their clashes, and by whether they could go out of turn.
+    failures: FxHashMap<(Vec<Pair>, bool), Failure>,
+}
+
+/// Gives each step to `report` as it is found, and returns what is left. It ends early when `progress` is cancelled.
+pub fn resolve(layout: Layout, order: &Order, progress: &Progress, report: &mut dyn FnMut(Step)) -> Vec<Unresolved> {
+    let open = order.goals.iter().map(|&goal| (goal.number, Unresolved { goal, why: Why::Stopped })).collect();
+    let pieces = Pieces::of(&layout);
+    let mut solver =
+        Solver { layout, pieces, order, progress, report, open, changes: Vec::new(), failures: FxHashMap::default() };
+    for (place, round) in ROUNDS.into_iter().enumerate() {
+        let goals: Vec<Goal> = solver.open.values().map(|left| left.goal).collect();
+        let jobs = gather(&solver.layout, &goals);
+        for (done, job) in jobs.iter().enumerate() {
+            let left = counted(solver.open.len(), "conflict");
+            let doing = format!("Round {} of {}: {left} left", place + 1, ROUNDS.len());
+            progress.set(&doing, (place as f32 + done as f32 / jobs.len() as f32) / ROUNDS.len() as f32);
+            solver.work(job, round);
+        }
+    }
+    solver.open.into_values().collect()
+}
+
+impl Solver<'_> {
+    fn is_stopped(&self) -> bool {
+        self.progress.proceed().is_err()
+    }
+
+    /// The clashes that are left of these goals.
+    fn clashes(&self, goals: &[Goal]) -> Vec<(Goal, Pair)> {
+        let open = goals.iter().filter(|goal| self.open.contains_key(&goal.number));
+        open.flat_map(|&goal| self.pieces.clashes(&self.layout, &goal).into_iter().map(move |clash| (goal, clash)))
+            .collect()
+    }
+
+    /// Clears the goals with one fix, or else with as few as it can.
+    fn work(&mut self, goals: &[Goal], round: Round) {
+        let job = if self.is_stopped() { Vec::new() } else { self.clashes(goals) };
+        let Some(brief) = self.brief(&job, round) else { return };
+        let found = self.search(&brief, round);
+        if self.is_stopped() {
+            return;
+        }
+        match found {
+            Ok((fix, making_way)) => {
+                self.make(fix, making_way);
+                if self.clashes(goals).len() < job.len() {
+                    self.work(goals, round);
+                }
+            }
+            Err(why) => {
+                for (goal, _) in &job {
+                    self.open.insert(goal.number, Unresolved { goal: *goal, why: why.clone() });
+                }
+                for part in split(&self.layout, &job) {
+                    self.work(&part, round);
+                }
+            }
+        }
+    }
+
+    fn brief(&self, job: &[(Goal, Pair)], round: Round) -> Option<Brief> {
+        let mut clashes: Vec<Pair> = job.iter().map(|(_, clash)| *clash).collect();
+        clashes.sort_unstable();
+        clashes.dedup();
+        // What is asked about may move even if it is a terminal, so that is never one.
+        let mut elements = yielder_first(&self.layout, *clashes.first()?).into_iter();
+        let element = elements.find(|&id| is_run_part(&self.layout.building, id))?;
+        let Order { mode, reach, ref means, .. } = *self.order;
+        Some(Brief {
+            element,
+            clashes,
+            mode,
+            reach,
+            means: means.clone(),
+            may_go_out_of_turn: round.may_go_out_of_turn,
+        })
+    }
+
+    /// A fix, and those of the runs that make way for it.
+    fn search(&mut self, brief: &Brief, round: Round) -> Result<(Fix, Vec<Fix>), Why> {
+        let layout = &self.layout;
+        let cancel = self.progress.flag();
+        let has_choice = |clash: &Pair| !clash.iter().any(|&id| is_fixed(layout, id));
+        let key = (brief.clashes.clone(), round.may_go_out_of_turn && brief.clashes.iter().any(has_choice));
+        let around = Aabb::of_boxes(brief.clashes.iter().map(|&clash| meeting(layout, clash))).grown(brief.reach);
+        let still_holds =
+            |failure: &Failure| !self.changes[failure.steps..].iter().any(|bounds| bounds.overlaps(&around));
+        let ranking = match self.failures.remove(&key).filter(still_holds) {
+            Some(failure) => failure.ranking,
+            None => rank(layout, brief, cancel),
+        };
+        let admits = |fix: &Fix| (round.may_go_out_of_turn || !fix.is_out_of_turn) && !self.is_refused(fix);
+        let standing = |fix: &Fix| (fix.left.len(), fix.is_out_of_turn);
+        let price = |fix: &Fix| fix.cost / fix.cleared.len().max(1) as f64;
+        let admitted = ranking.fixes.iter().filter(|fix| admits(fix));
+        if let Some(best) = admitted.min_by(|a, b| standing(a).cmp(&standing(b)).then(price(a).total_cmp(&price(b)))) {
+            return Ok((best.clone(), Vec::new()));
+        }
+        let found = round.makes_way.then(|| with_way_made(layout, brief, &ranking, admits, cancel)).flatten();
+        let why = self.why(brief, &ranking);
+        if ranking.fixes.is_empty() {
+            self.failures.insert(key, Failure { steps: self.changes.len(), ranking });
+        }
+        found.ok_or(why)
+    }
+
+    fn is_refused(&self, fix: &Fix) -> bool {
+        let is_for = |goal: &Goal| fix.cleared.iter().any(|&clash| self.layout.building.origins(clash) == goal.origins);
+        self.order.refused.iter().any(|step| step.fix.is_like(fix) && step.goals.iter().any(is_for))
+    }
+
+    fn why(&self, brief: &Brief, ranking: &Ranking) -> Why {
+        let layout = &self.layout;
+        if ranking.fixes.iter().any(|fix| self.is_refused(fix)) {
+            return Why::Refused;
+        }
+        let mut limits = ranking.reasons.clone();
+        if limits.is_empty() {
+            // Nothing could be tried.
+            let other = brief.clashes[0].into_iter().find(|&id| id != brief.element).unwrap_or(brief.element);
+            let is_held = is_fixed(layout, brief.element);
+            limits.push(if is_held {
+                Limit { element: brief.element, cause: Cause::Locked }
+            } else {
+                Limit { element: other, cause: Cause::Stays }
+            });
+        }
+        Why::Held(
+            limits.into_iter().map(|limit| Limit { element: layout.building.origin(limit.element), ..limit }).collect(),
+        )
+    }
+
+    fn make(&mut self, fix: Fix, making_way: Vec<Fix>) {
+        let cleared: Vec<Pair> = fix.cleared.iter().map(|&clash| self.layout.building.origins(clash)).collect();
+        let mut step = Step::new(&self.layout, fix, making_way);
+        step.fix.plan.assume_in(&mut self.layout);
+        self.pieces = Pieces::of(&self.layout);
+        let touched = self.open.values().map(|left| left.goal).filter(|goal| cleared.contains(&goal.origins));
+        step.goals = touched.filter(|goal| self.pieces.clashes(&self.layout, goal).is_empty()).collect();
+        for goal in &step.goals {
+            self.open.remove(&goal.number);
+        }
+        self.changes.push(step.bounds);
+        (self.report)(step);
+    }
+}

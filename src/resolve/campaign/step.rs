@@ -1,0 +1,136 @@
+//! One fix of a campaign, in a form that can be made in a layout other than the one it was planned in.
+
+use super::order::Goal;
+use crate::geometry::mesh_pair::MeshPair;
+use crate::geometry::{Aabb, Solid, Vec3};
+use crate::model::length::Units;
+use crate::model::{Edit, ElementId, NewPart, PartKind};
+use crate::resolve::Plan;
+use crate::resolve::fixes::{Audit, Fix};
+use crate::resolve::reroute::Line;
+use crate::scene::Layout;
+use crate::words::counted;
+use rustc_hash::FxHashMap;
+
+/// A step that comes this near to where an earlier one has left rests on that one.
+const NEAR: f64 = 0.001;
+/// A fix is shown with this much of its surroundings.
+const SURROUNDINGS: f64 = 0.4;
+
+/// How an element that the plan involves stood when it was planned.
+#[derive(Clone, Debug)]
+struct Premise {
+    id: ElementId,
+    /// The GlobalId of a new part, which has another id in each layout.
+    part: Option<String>,
+    edit: Edit,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// Its element is one that a file has. The ids in its plan are those of the layout that it was planned in.
+    pub fix: Fix,
+    /// The goals that it ends.
+    pub goals: Vec<Goal>,
+    /// The fixes of runs that only make way for it. They are part of `fix`.
+    pub making_way: Vec<Fix>,
+    /// Where it does its work.
+    pub bounds: Aabb,
+    /// The direction in which to look, to see it from the side.
+    pub side_view: Vec3,
+    premises: Vec<Premise>,
+    /// The GlobalIds of its new parts.
+    made: Vec<String>,
+    /// The space that it leaves, and the space that it takes.
+    left: Vec<Solid>,
+    taken: Vec<Solid>,
+}
+
+impl Step {
+    /// `layout` is the one that the fix was planned in. It has no goals yet.
+    pub(super) fn new(layout: &Layout, fix: Fix, making_way: Vec<Fix>) -> Self {
+        let building = &layout.building;
+        let plan = &fix.plan;
+        let premise = |id: ElementId| Premise {
+            id,
+            part: building.is_part(id).then(|| building.facts(id).id.clone()),
+            edit: layout.edit(id),
+        };
+        let is_shifted = |new: &&NewPart| new.part.kind != PartKind::Straight || new.shift.length() > NEAR;
+        let made = plan.refit.parts.iter().filter(is_shifted).map(|new| new.solid.clone());
+        let taken: Vec<Solid> = plan.edits.iter().map(|(id, edit)| layout.solid_under(*id, edit)).chain(made).collect();
+        let present = plan.touched().filter(|&id| layout.is_present(id));
+        let of_origin = |fix: Fix| Fix { element: building.origin(fix.element), ..fix };
+        Self {
+            goals: Vec::new(),
+            making_way: making_way.into_iter().map(of_origin).collect(),
+            bounds: Aabb::of_boxes(taken.iter().map(|solid| solid.obb.aabb())).grown(SURROUNDINGS),
+            side_view: side_view(layout, &fix),
+            premises: plan.involved().into_iter().map(premise).collect(),
+            made: plan.refit.parts.iter().map(|new| new.global_id(building)).collect(),
+            left: present.map(|id| layout.solid(id).clone()).collect(),
+            taken,
+            fix: of_origin(fix),
+        }
+    }
+
+    /// Such as `Offset down 215 mm, and 1 run makes way`.
+    pub fn summary(&self, units: Units) -> String {
+        let own = self.fix.summary(units);
+        match self.making_way.len() {
+            0 => own,
+            1 => format!("{own}, and 1 run makes way"),
+            count => format!("{own}, and {} make way", counted(count, "run")),
+        }
+    }
+
+    /// Its plan with the ids of `layout`; `None` if something that it involves stands otherwise there.
+    pub fn plan_in(&self, layout: &Layout) -> Option<Plan> {
+        let building = &layout.building;
+        let parts = building.added_ids().filter(|&id| building.is_part(id) && layout.is_present(id));
+        let parts: FxHashMap<&str, ElementId> = parts.map(|id| (building.facts(id).id.as_str(), id)).collect();
+        let mut ids = FxHashMap::default();
+        for premise in &self.premises {
+            let id = premise.part.as_ref().map_or(Some(premise.id), |name| parts.get(name.as_str()).copied())?;
+            if layout.edit(id) != premise.edit {
+                return None;
+            }
+            ids.insert(premise.id, id);
+        }
+        Some(self.fix.plan.renamed(|id| ids[&id]))
+    }
+
+    /// The same, and only if it touches nothing that is locked and does no harm there.
+    pub fn confirmed_in(&self, layout: &Layout) -> Option<Plan> {
+        let plan = self.plan_in(layout).filter(|plan| !plan.touched().any(|id| layout.is_locked(id)))?;
+        let is_harmless = Audit::new(layout).if_harmless(&plan, self.fix.element).is_some();
+        is_harmless.then_some(plan)
+    }
+
+    /// Whether it changes what an earlier step has changed or made, or goes where that has made room.
+    pub(super) fn rests_on(&self, earlier: &Self) -> bool {
+        let is_theirs = |premise: &Premise| {
+            let is_same = |other: &Premise| match &premise.part {
+                Some(_) => other.part == premise.part,
+                None => other.id == premise.id,
+            };
+            let is_changed = |other: &Premise| earlier.fix.plan.touched().any(|id| id == other.id);
+            premise.part.as_ref().is_some_and(|name| earlier.made.contains(name))
+                || earlier.premises.iter().any(|other| is_same(other) && is_changed(other))
+        };
+        let meet = |a: &Solid, b: &Solid| {
+            a.reach().overlaps(&b.reach())
+                && (b.contains(a.obb.center) || MeshPair::new(a, b).closest_points(NEAR, 0.0).is_some())
+        };
+        self.premises.iter().any(is_theirs)
+            || self.taken.iter().any(|own| earlier.left.iter().any(|old| meet(own, old)))
+    }
+}
+
+/// Across both the run and the way that it goes.
+fn side_view(layout: &Layout, fix: &Fix) -> Vec3 {
+    let obb = &layout.solid(fix.element).obb;
+    let axis = Line::of(layout, fix.element).map_or(obb.axis(obb.half.max_position()), |line| line.axis());
+    let across = axis.cross(fix.plan.by).try_normalize().unwrap_or(Vec3::Y);
+    if across.z > 0.0 { -across } else { across }
+}

@@ -1,0 +1,155 @@
+use super::{Order, Slate, Step, Unresolved, Why, resolve, work_by_trade};
+use crate::formats::generate::Hospital;
+use crate::model::{Nature, Trade};
+use crate::progress::Progress;
+use crate::resolve::fixes::{FixKind, Means};
+use crate::resolve::{Cause, Mode, opened_joints};
+use crate::review::Status;
+use crate::testing::*;
+use crate::workspace::Workspace;
+
+type Block = (&'static str, &'static str, [f64; 3], [f64; 3]);
+
+fn opened(model: String) -> Workspace {
+    let folder = tempfile::tempdir().unwrap();
+    open(&[write(folder.path(), "a.ifc", model)])
+}
+
+fn order(workspace: &Workspace) -> Order {
+    let goals = workspace.ledger().listed().filter_map(|(_, record)| record.goal(workspace.building())).collect();
+    Order { goals, mode: Mode::Connected, reach: 1.0, means: Means::ALL.into(), refused: Vec::new() }
+}
+
+fn solve(workspace: &Workspace, order: &Order) -> (Vec<Step>, Vec<Unresolved>) {
+    let mut steps = Vec::new();
+    let left = resolve(workspace.layout().clone(), order, &Progress::default(), &mut |step| steps.push(step));
+    (steps, left)
+}
+
+fn make(workspace: &mut Workspace, steps: &[Step]) -> Vec<bool> {
+    let made = workspace.editor().propose_steps("Resolve", &Vec::from_iter(steps));
+    workspace.settle();
+    made
+}
+
+fn conflicts(workspace: &Workspace) -> usize {
+    workspace.clashes().count_of(Nature::Conflict)
+}
+
+/// Along X from 1 to 11, 80 mm square, between two pumps.
+fn held_pipe(name: &'static str, y: f64, z: f64) -> [Block; 3] {
+    [
+        ("IFCPIPESEGMENT", name, [1.0, y, z], [10.0, 0.08, 0.08]),
+        ("IFCPUMP", "pump", [0.7, y, z], [0.3, 0.08, 0.08]),
+        ("IFCPUMP", "pump", [11.0, y, z], [0.3, 0.08, 0.08]),
+    ]
+}
+
+#[test]
+fn the_demo_is_cleared_as_one_undo_step_and_alike_on_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut workspace = open(&Hospital::demo().write(folder.path()).unwrap());
+    let order = order(&workspace);
+    let [(steps, left), (again, _)] = [1, 3].map(|count| {
+        let layout = workspace.layout().clone();
+        rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap().install(|| {
+            let mut steps = Vec::new();
+            let left = resolve(layout, &order, &Progress::default(), &mut |step| steps.push(step));
+            (steps, left)
+        })
+    });
+    assert_eq!(left, []);
+    assert!(steps.iter().map(|step| &step.fix.plan).eq(again.iter().map(|step| &step.fix.plan)));
+    assert_eq!(steps.iter().map(|step| step.goals.len()).sum::<usize>(), order.goals.len());
+
+    let before = conflicts(&workspace);
+    assert!(make(&mut workspace, &steps).into_iter().all(|was_made| was_made));
+    assert_eq!(conflicts(&workspace), before - order.goals.len());
+    assert!(opened_joints(workspace.layout(), workspace.layout().present()).is_empty());
+    assert!(
+        workspace.work().changes().iter().all(|change| workspace.building().element(change.element).trade.is_service())
+    );
+    workspace.editor().undo();
+    workspace.settle();
+    assert_eq!(conflicts(&workspace), before);
+}
+
+#[test]
+fn parallel_pipes_dip_side_by_side_in_one_step() {
+    let pipes = [held_pipe("first", 2.0, 3.4), held_pipe("second", 2.2, 3.45), held_pipe("third", 2.4, 3.4)].concat();
+    let mut workspace = opened(model_of(&[&pipes[..], &[beam_at(6.0, 3.3)]].concat()));
+    let (steps, left) = solve(&workspace, &order(&workspace));
+    assert_eq!((steps.len(), steps[0].goals.len(), left.len()), (1, 3, 0));
+    assert_eq!(work_by_trade(workspace.building(), &steps)[&Trade::Pipes].fittings, 12);
+    make(&mut workspace, &steps);
+    assert_eq!(conflicts(&workspace), 0);
+}
+
+#[test]
+fn a_pipe_that_clashes_with_nothing_makes_way_unless_it_is_locked() {
+    let ceiling = ("IFCCOVERING", "ceiling", [0.0, -4.0, 2.78], [12.0, 8.0, 0.02]);
+    let mut workspace =
+        opened(held_duct(&[&held_pipe("pipe", 0.16, 2.95)[..], &[beam_at(6.0, 3.3), ceiling]].concat()));
+    let order = Order { means: vec![Means::Offsets], ..order(&workspace) };
+    let (steps, _) = solve(&workspace, &order);
+    assert_eq!(steps[0].making_way[0].element, id(&workspace, "pipe"));
+    let work = work_by_trade(workspace.building(), &steps);
+    assert_eq!([Trade::Ducts, Trade::Pipes].map(|trade| work[&trade].fittings), [4, 4]);
+
+    let mut locks = workspace.layout().locks.clone();
+    locks.elements.insert(id(&workspace, "pipe"));
+    workspace.editor().change_locks("Lock", locks);
+    assert_eq!(make(&mut workspace, &steps), [false]);
+    let (none, left) = solve(&workspace, &order);
+    assert!(
+        none.is_empty() && left[0].why.limits().iter().any(|limit| limit.element == id(&workspace, "pipe")),
+        "{left:?}"
+    );
+    workspace.editor().undo();
+    assert_eq!(make(&mut workspace, &steps), [true]);
+    assert_eq!(conflicts(&workspace), 0);
+}
+
+#[test]
+fn only_what_is_open_allowed_and_not_refused_is_proposed() {
+    let mut workspace = opened(held_duct(&[beam_at(6.0, 3.35)]));
+    let all = order(&workspace);
+    let (first, _) = solve(&workspace, &all);
+    assert_eq!(first[0].fix.kind, FixKind::Offset);
+    let (other, _) = solve(&workspace, &Order { refused: first, ..all.clone() });
+    assert!(matches!(other[0].fix.kind, FixKind::Resize(_)));
+    let (none, left) = solve(&workspace, &Order { means: vec![Means::Moves], ..all.clone() });
+    assert!(none.is_empty() && left[0].why.limits().iter().any(|limit| limit.cause == Cause::NotAllowed), "{left:?}");
+
+    let stopped = Progress::default();
+    stopped.cancel();
+    let left = resolve(workspace.layout().clone(), &all, &stopped, &mut |_| panic!("it went on"));
+    assert_eq!(left[0].why, Why::Stopped);
+    workspace.ledger_mut().records[0].set_status(Status::Approved);
+    assert_eq!(order(&workspace).goals, []);
+}
+
+#[test]
+fn a_step_that_cuts_the_parts_of_another_rests_on_it_and_is_made_only_after_it() {
+    let column = ("IFCCOLUMN", "column", [9.0, 0.3, 0.0], [0.3, 0.3, 4.0]);
+    let pipe = held_pipe("pipe", 3.0, 3.4);
+    let beam = ("IFCBEAM", "beam", [3.0, -4.0, 3.3], [0.3, 6.0, 0.7]);
+    let other_beam = ("IFCBEAM", "other beam", [6.0, 2.0, 3.3], [0.3, 2.0, 0.7]);
+    let mut workspace = opened(held_duct(&[&pipe[..], &[beam, other_beam, column]].concat()));
+    let (steps, left) = solve(&workspace, &order(&workspace));
+    assert_eq!((steps.len(), left.len()), (3, 0));
+    let mut slate = Slate::default();
+    for step in &steps {
+        slate.push(step.clone());
+    }
+    assert_eq!([1, 2, 3].map(|number| slate.with_foundations(number)), [vec![1], vec![1, 2], vec![3]]);
+    assert_eq!(slate.with_dependents(1), [1, 2]);
+
+    assert_eq!(make(&mut workspace, &steps[1..]), [false, true]);
+    assert_eq!(
+        workspace.editor().preview_steps(&[&steps[0], &steps[1]]).map(|changed| changed.is_empty()),
+        Some(false)
+    );
+    assert_eq!(make(&mut workspace, &steps[..2]), [true, true]);
+    assert_eq!(conflicts(&workspace), 0);
+}
