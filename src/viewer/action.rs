@@ -1,6 +1,6 @@
 //! The one message that input and panels send, and the one system that carries it out.
 
-use super::advisor::{AdviceAction, BatchAction};
+use super::advisor::{AdviceAction, Glimpse, GlimpseAction, ResolveAction};
 use super::camera::CameraAction;
 use super::classroom::LessonAction;
 use super::command::{Command, KeyPress};
@@ -50,7 +50,6 @@ macro_rules! actions {
 
 actions! {
     Advice(AdviceAction),
-    Batch(BatchAction),
     Camera(CameraAction),
     Command(Command),
     Decision(Decision),
@@ -58,6 +57,7 @@ actions! {
     Document(DocumentAction),
     Drag(DragAction),
     Edit(EditAction),
+    Glimpse(GlimpseAction),
     Hover(Hover),
     Key(KeyPress),
     Lesson(LessonAction),
@@ -65,6 +65,7 @@ actions! {
     Method(UseMethod),
     Notice(Notice),
     Place(PlaceAction),
+    Resolve(ResolveAction),
     Route(SetRoute),
     Selection(SelectionAction),
     Settings(SettingsAction),
@@ -83,6 +84,18 @@ impl Action {
             _ => false,
         }
     }
+
+    /// A glimpse shows what is not made yet, so nothing else may see the project while it lasts. A key becomes a
+    /// command, and a command decides for itself.
+    fn lets_glimpse_go_on(&self) -> bool {
+        match self {
+            Self::Glimpse(_) | Self::Key(_) | Self::Command(_) | Self::Camera(_) => true,
+            Self::Notice(_) | Self::Hover(_) | Self::Resolve(ResolveAction::Stop) => true,
+            Self::Selection(action) => matches!(action, SelectionAction::MoveSectionSide { .. }),
+            Self::Settings(action) => !matches!(action, SettingsAction::Left(_)),
+            _ => false,
+        }
+    }
 }
 
 /// Carries out the actions in order, each to its end before the next.
@@ -91,6 +104,10 @@ fn dispatch(world: &mut World) {
     for action in actions {
         if world.contains_resource::<Drag>() && !action.lets_drag_go_on() {
             world.trigger(DragAction::Cancel);
+            world.flush();
+        }
+        if world.contains_resource::<Glimpse>() && !action.lets_glimpse_go_on() {
+            world.trigger(GlimpseAction::End);
             world.flush();
         }
         action.trigger(world);

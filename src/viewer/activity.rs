@@ -1,7 +1,7 @@
 //! Whether the app has anything left to do. An idle window draws nothing.
 
 use super::action::Action;
-use super::advisor::{Advisor, Batch};
+use super::advisor::{Advisor, Campaign};
 use super::classroom::Screen;
 use super::dialog::{ChosenFiles, Dialog};
 use super::document::Task;
@@ -25,7 +25,7 @@ pub struct Activity<'w> {
     task: Res<'w, Task>,
     fonts: Res<'w, Fonts>,
     advisor: Res<'w, Advisor>,
-    batch: Option<Res<'w, Batch>>,
+    campaign: Option<Res<'w, Campaign>>,
     dialog: Option<Res<'w, Dialog>>,
 }
 
@@ -46,7 +46,7 @@ impl Activity<'_> {
         self.task.is_running()
             || self.fonts.is_searching()
             || self.advisor.is_searching()
-            || self.batch.as_ref().is_some_and(|batch| batch.is_searching())
+            || self.campaign.as_ref().is_some_and(|campaign| campaign.is_searching())
             || matches!(self.dialog.as_deref(), Some(Dialog::System(_)))
     }
 

@@ -54,8 +54,10 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.see("13 clashes");
     window.click("Changes");
     window.see("Change: Extract duct 350x300, down 200 mm");
-    window.click("Fix what you can");
+    window.click("Resolve");
+    window.click("Proposal 1:");
     window.click("Accept all");
+    window.click("Done");
     window.see("3 clashes");
     window.click("Export change list…");
     window.see("No file dialog service");

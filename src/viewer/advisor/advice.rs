@@ -2,10 +2,9 @@
 
 use crate::model::{ElementId, Pair, pair};
 use crate::resolve::fit_map::FitMap;
-use crate::resolve::fix_all;
 use crate::resolve::fixes::{Brief, Ranking, rank};
 use crate::resolve::suggest;
-use crate::resolve::{Mode, Trial};
+use crate::resolve::{Mode, Trial, targets};
 use crate::review::Record;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::edit::ToolOptions;
@@ -118,7 +117,7 @@ fn search(sight: &Sight, Question { element, only, mode, reach }: Question) -> J
         open.filter_map(|record| record.issue_now().zip(record.both().map(|[a, b]| pair(a, b)))).collect();
     let issue_in_view = sight.clash_in_view().and_then(Record::issue_now);
     Job::searching(move |progress, results| {
-        let mut targets = fix_all::targets(&layout, element);
+        let mut targets = targets(&layout, element);
         targets.retain(|&other| only.is_none_or(|only| only == other));
         let mut clashes: BTreeSet<Pair> = targets.iter().map(|&other| pair(element, other)).collect();
         let own_issues = in_issues.iter().filter(|(_, clash)| only.is_none() && clashes.contains(clash));
@@ -130,7 +129,7 @@ fn search(sight: &Sight, Question { element, only, mode, reach }: Question) -> J
         let of_issues =
             in_issues.iter().filter(|(issue, [a, b])| issues.contains(issue) && layout.clash(*a, *b).is_some());
         clashes.extend(of_issues.map(|(_, clash)| *clash));
-        let brief = Brief { element, clashes: clashes.into_iter().collect(), mode, reach };
+        let brief = Brief::new(element, clashes.into_iter().collect(), mode, reach);
         let ranking = rank(&layout, &brief, progress.flag());
         results.send(Found::Answer(Answer { targets: brief.clashes.len(), issues, ranking })).ok();
         let mut trial = Trial::new(&layout, element, targets, mode);

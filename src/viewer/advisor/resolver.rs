@@ -1,101 +1,176 @@
-//! "Fix what you can": fixes for the listed clashes, which wait to be accepted or skipped.
+//! Starting a campaign, and deciding on its proposals.
 
 use super::advice::AdviceOptions;
-use crate::model::Pair;
+use super::campaign::{Answer, Campaign};
+use super::glimpse::{Glimpse, GlimpseAction};
 use crate::resolve::Mode;
-use crate::resolve::fix_all::{Fix, fix_all};
+use crate::resolve::campaign::{Goal, Order, Why};
+use crate::resolve::fixes::Means;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::edit::ToolOptions;
-use crate::viewer::job::Job;
 use crate::viewer::notice::Notice;
 use crate::viewer::review::ClashList;
+use crate::viewer::selection::Sight;
+use crate::words::counted;
 use crate::workspace::Editor;
 use bevy::ecs::prelude::*;
+use std::collections::BTreeSet;
+use std::time::Duration;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Everything,
+    /// What the search and the filters leave in the clash list.
+    Listed,
+    /// The conflicts of the selected elements, and the chosen clashes.
+    Selection,
+}
+
+#[derive(Resource, Clone, Debug, PartialEq)]
+pub struct ResolveOptions {
+    pub scope: Scope,
+    pub means: Vec<Means>,
+    pub time: Option<Duration>,
+}
+
+impl Default for ResolveOptions {
+    fn default() -> Self {
+        Self { scope: Scope::Listed, means: Means::ALL.into(), time: None }
+    }
+}
+
+/// A proposal is named by its number.
 #[derive(Event, Clone, Debug)]
-pub enum BatchAction {
+pub enum ResolveAction {
+    Choose(ResolveOptions),
     Start,
     /// Stops the search, and keeps what it has found.
     Stop,
     Close,
+    /// With all that it rests on.
     Accept(usize),
-    /// Accepts as many of the first fixes as were shown. The search may have found more since.
-    AcceptFirst(usize),
-    Skip(usize),
+    /// Accepts all that were shown. The search may have found more since.
+    AcceptUpTo(usize),
+    Reject(usize),
+    SeekAnother(usize),
 }
 
-/// It exists from the start of the search until its list is closed.
-#[derive(Resource)]
-pub struct Batch {
-    pub fixes: Vec<Fix>,
-    pub tried: usize,
-    pub total: usize,
-    pub mode: Mode,
-    job: Option<Job<Option<Fix>>>,
-}
-
-impl Batch {
-    pub fn is_searching(&self) -> bool {
-        self.job.is_some()
-    }
-}
-
-pub(super) fn act(
-    action: On<BatchAction>,
+pub(super) fn start(
+    action: On<ResolveAction>,
     mut commands: Commands,
-    mut editor: Editor,
-    batch: Option<ResMut<Batch>>,
+    sight: Sight,
     list: Res<ClashList>,
     tools: Res<ToolOptions>,
-    options: Res<AdviceOptions>,
+    advice: Res<AdviceOptions>,
+    mut options: ResMut<ResolveOptions>,
 ) {
-    match (action.event().clone(), batch) {
-        (BatchAction::Start, _) => commands.insert_resource(start(&editor, &list, tools.mode(), options.reach)),
-        (BatchAction::Close, _) => commands.remove_resource::<Batch>(),
-        (BatchAction::Stop, Some(mut batch)) => batch.job = None,
-        (BatchAction::Skip(index), Some(mut batch)) => _ = batch.fixes.remove(index),
-        (BatchAction::Accept(index), Some(mut batch)) => {
-            accept(&mut commands, &mut editor, &[batch.fixes.remove(index)]);
-        }
-        (BatchAction::AcceptFirst(count), Some(mut batch)) => {
-            accept(&mut commands, &mut editor, batch.fixes.drain(..count).as_slice());
-            if batch.fixes.is_empty() && !batch.is_searching() {
-                commands.remove_resource::<Batch>();
+    match action.event() {
+        ResolveAction::Choose(chosen) => options.clone_from(chosen),
+        ResolveAction::Start => {
+            let goals = goals(&sight, &list, options.scope);
+            if goals.is_empty() {
+                let among = match options.scope {
+                    Scope::Everything => "",
+                    Scope::Listed => " in the list",
+                    Scope::Selection => " in the selection",
+                };
+                let news = format!("There is no open conflict of a duct, pipe or tray{among}.");
+                return commands.trigger(Notice::News(news));
             }
+            // A run is never torn, whatever the tools allow by hand.
+            let mode = if tools.mode() == Mode::WithEquipment { Mode::WithEquipment } else { Mode::Connected };
+            let order = Order { goals, mode, reach: advice.reach, means: options.means.clone(), refused: Vec::new() };
+            commands.insert_resource(Campaign::start(&sight.layout, order, options.time));
         }
-        (_, None) => {}
+        _ => {}
     }
 }
 
-fn start(editor: &Editor, list: &ClashList, mode: Mode, reach: f64) -> Batch {
-    let open = list.records().map(|index| &editor.ledger().records[index]).filter(|record| record.status.is_open());
-    let clashes: Vec<Pair> = open.filter_map(|record| record.both()).collect();
-    let total = clashes.len();
-    let layout = editor.layout().clone();
-    let job = Job::streaming(move |progress, results| {
-        fix_all(layout, &clashes, mode, reach, progress.flag(), |fix| _ = results.send(fix));
-    });
-    Batch { fixes: Vec::new(), tried: 0, total, mode, job: Some(job) }
+fn goals(sight: &Sight, list: &ClashList, scope: Scope) -> Vec<Goal> {
+    let building = &sight.layout.building;
+    let listed: BTreeSet<usize> = list.records().collect();
+    let all = sight.ledger.listed().filter_map(|(index, record)| Some((index, record.goal(building)?)));
+    let is_wanted = |(index, goal): &(usize, Goal)| match scope {
+        Scope::Everything => true,
+        Scope::Listed => listed.contains(index),
+        Scope::Selection => sight.selection.clashes.contains(index) || goal.is_of(building, &sight.selection.elements),
+    };
+    all.filter(is_wanted).map(|(_, goal)| goal).collect()
 }
 
-/// Proposes fixes as one undo step, each checked again on top of those before it.
-fn accept(commands: &mut Commands, editor: &mut Editor, fixes: &[Fix]) {
-    let made = editor.propose_each("Fix", fixes, |layout, fix| Some(fix.replan(layout)?.operations()));
-    let stale = fixes.len() - made;
+pub(super) fn decide(
+    action: On<ResolveAction>,
+    mut commands: Commands,
+    mut editor: Editor,
+    campaign: Option<ResMut<Campaign>>,
+) {
+    let Some(mut campaign) = campaign else { return };
+    match *action.event() {
+        ResolveAction::Choose(_) | ResolveAction::Start => {}
+        ResolveAction::Stop => campaign.stop(),
+        ResolveAction::Close => commands.remove_resource::<Campaign>(),
+        ResolveAction::Accept(number) => {
+            let numbers = campaign.slate.with_foundations(number);
+            accept(&mut commands, &mut editor, &mut campaign, &numbers);
+            go_on(&mut commands, &campaign, number);
+        }
+        ResolveAction::AcceptUpTo(last) => accept(&mut commands, &mut editor, &mut campaign, &Vec::from_iter(1..=last)),
+        ResolveAction::Reject(_) | ResolveAction::SeekAnother(_) if campaign.is_searching() => {}
+        ResolveAction::Reject(number) => {
+            campaign.reject(editor.layout(), number);
+            go_on(&mut commands, &campaign, number);
+        }
+        ResolveAction::SeekAnother(number) => campaign.seek_another(editor.layout(), number),
+    }
+}
+
+/// Shows the proposal that comes after one that has been decided.
+fn go_on(commands: &mut Commands, campaign: &Campaign, decided: usize) {
+    let waiting = campaign.slate.waiting();
+    if let Some(next) = waiting.iter().find(|entry| entry.number > decided).or(waiting.first()) {
+        commands.trigger(GlimpseAction::Show(next.number));
+    }
+}
+
+/// Makes proposals as one undo step, each checked again on top of those before it.
+fn accept(commands: &mut Commands, editor: &mut Editor, campaign: &mut Campaign, numbers: &[usize]) {
+    let entries = campaign.slate.take(numbers);
+    let made = editor.propose_steps("Resolve", &Vec::from_iter(entries.iter().map(|entry| &entry.step)));
+    let stale = made.iter().filter(|was_made| !**was_made).count();
     if stale > 0 {
-        commands
-            .trigger(Notice::News(format!("{stale} of the {} moves no longer fit, and were left out.", fixes.len())));
+        let news =
+            format!("Left out {} that no longer fitted what has been changed since.", counted(stale, "proposal"));
+        commands.trigger(Notice::News(news));
+    }
+    for (entry, was_made) in entries.into_iter().zip(made) {
+        if was_made {
+            campaign.slate.accepted.push(entry.step);
+        } else {
+            campaign.slate.give_up(&entry.step, &Why::Stale);
+        }
     }
 }
 
 pub(super) fn forget(_: On<ProjectOpened>, mut commands: Commands) {
-    commands.remove_resource::<Batch>();
+    commands.remove_resource::<Campaign>();
+    commands.remove_resource::<Glimpse>();
 }
 
-pub(super) fn collect(mut batch: If<ResMut<Batch>>) {
-    while let Some(fix) = batch.job.as_mut().and_then(Job::poll) {
-        batch.tried += 1;
-        batch.fixes.extend(fix);
+pub(super) fn collect(mut commands: Commands, mut campaign: If<ResMut<Campaign>>, sight: Sight) {
+    if !campaign.is_searching() {
+        return;
     }
-    batch.job.take_if(|job| job.is_finished());
+    let number = match campaign.collect() {
+        Some(Answer::Another(number)) => number,
+        Some(Answer::NoOther(number)) => {
+            commands.trigger(Notice::News(format!("There is no other fix, so proposal {number} stays.")));
+            number
+        }
+        None => return,
+    };
+    campaign.current = Some(number);
+    // The user may have turned to something else meanwhile.
+    if sight.selection.elements.is_empty() {
+        commands.trigger(GlimpseAction::Show(number));
+    }
 }

@@ -5,7 +5,7 @@ use super::situation::Situation;
 use crate::formats::bcf::Version;
 use crate::geometry::Vec3;
 use crate::review::{Choice, Status};
-use crate::viewer::advisor::BatchAction;
+use crate::viewer::advisor::{GlimpseAction, ResolveAction};
 use crate::viewer::camera::CameraAction;
 use crate::viewer::classroom::LessonAction;
 use crate::viewer::dialog::{self, Dialog, DialogAction, Purpose};
@@ -24,9 +24,21 @@ fn ask_for(purpose: Purpose) -> DialogAction {
     DialogAction::Open(Dialog::System(purpose))
 }
 
+/// Whether a proposal that is being shown can stay in view.
+fn only_looks(command: Command) -> bool {
+    use Command::*;
+    matches!(
+        command,
+        Next | Previous | FromTop | FromFront | FromSide | FromCorner | Orthographic | Ghost | SectionBox | Statistics
+    )
+}
+
 pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) {
     use Command::*;
     commands.trigger(DialogAction::ShowWelcome(*command == Welcome));
+    if !only_looks(*command) {
+        commands.trigger(GlimpseAction::End);
+    }
     match *command {
         NewScene => commands.trigger(DocumentAction::LeaveFor(dialog::Next::Empty)),
         Open => commands.trigger(ask_for(Purpose::Open)),
@@ -88,6 +100,8 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         DarkTheme => commands.trigger(SettingsAction::ToggleDark),
         Statistics => commands.trigger(SettingsAction::ToggleStatistics),
 
+        Next if now.shows_proposal() => commands.trigger(GlimpseAction::Step(1)),
+        Previous if now.shows_proposal() => commands.trigger(GlimpseAction::Step(-1)),
         Next => commands.trigger(ListAction::Step(1)),
         Previous => commands.trigger(ListAction::Step(-1)),
         Coverage => commands.trigger(DialogAction::Open(Dialog::Coverage)),
@@ -97,9 +111,9 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         MarkReviewed => commands.trigger(Decision::Set(Choice::Status(Status::Reviewed))),
         MarkApproved => commands.trigger(Decision::Set(Choice::Status(Status::Approved))),
         SuggestMoves => commands.trigger(SettingsAction::Right(RightTab::Fix)),
-        FixAll => {
+        Resolve => {
             commands.trigger(SettingsAction::Left(LeftTab::Changes));
-            commands.trigger(BatchAction::Start);
+            commands.trigger(ResolveAction::Start);
         }
         CheckRoute => commands.trigger(SettingsAction::Right(RightTab::Route)),
         Explain => commands.trigger(LessonAction::Explain),

@@ -190,9 +190,9 @@ pub enum Command {
     /// Rank the moves, offsets and resizes that clear the selected element's issue
     #[strum(to_string = "Suggest fixes")]
     SuggestMoves,
-    /// Look for a fix for each open clash in the list
-    #[strum(to_string = "Fix what you can")]
-    FixAll,
+    /// Find fixes for many conflicts together, to accept or reject
+    #[strum(to_string = "Resolve")]
+    Resolve,
     /// See what the selected element would hit on its way
     #[strum(to_string = "Check a route")]
     CheckRoute,

@@ -136,7 +136,7 @@ impl Menu {
                 Run(MarkApproved),
                 Line,
                 Run(SuggestMoves),
-                Run(FixAll),
+                Run(Resolve),
                 Run(CheckRoute),
                 Run(Explain),
             ],

@@ -6,6 +6,7 @@ use crate::model::Proposals;
 use crate::resolve::Mode;
 use crate::review::Status;
 use crate::review::openings::Openings;
+use crate::viewer::advisor::Glimpse;
 use crate::viewer::camera::View;
 use crate::viewer::classroom::{Classroom, Screen};
 use crate::viewer::edit::{Tool, ToolOptions};
@@ -30,12 +31,17 @@ pub struct Situation<'w> {
     proposals: Res<'w, Proposals>,
     screen: Res<'w, State<Screen>>,
     classroom: Res<'w, Classroom>,
+    glimpse: Option<Res<'w, Glimpse>>,
     renderer: Option<Res<'w, Renderer>>,
 }
 
 impl Situation<'_> {
     fn is_in_lesson(&self) -> bool {
         *self.screen == Screen::Lesson
+    }
+
+    pub fn shows_proposal(&self) -> bool {
+        self.glimpse.is_some()
     }
 
     pub fn can_nudge(&self) -> bool {
@@ -55,7 +61,7 @@ impl Situation<'_> {
             ExportBcf2 | ExportBcf3 => !self.list.groups.is_empty() || !self.sight.ledger.topics.is_empty(),
             ExportOpenings | ExportVoids => self.openings.iter().next().is_some(),
             Next | Previous if self.settings.left == LeftTab::Openings => self.openings.iter().next().is_some(),
-            Next | Previous | FixAll => !self.list.groups.is_empty(),
+            Next | Previous => self.shows_proposal() || !self.list.groups.is_empty(),
             Undo => self.history.next_undo().is_some(),
             Redo => self.history.next_redo().is_some(),
             TakeEquipment => self.tools.keeps_connected,

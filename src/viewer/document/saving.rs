@@ -5,9 +5,10 @@ use super::autosave::Autosave;
 use super::watcher::Watcher;
 use crate::error::Error;
 use crate::viewer::dialog::{Dialog, DialogAction, FilesChosen, Purpose, Retry};
+use crate::viewer::drag::Drag;
 use crate::viewer::notice::Notice;
 use crate::viewer::settings::{Settings, SettingsAction};
-use crate::workspace::{Document, History, OpenProject, Preview, Side};
+use crate::workspace::{Document, History, OpenProject, Side};
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
@@ -86,7 +87,7 @@ pub(super) fn autosave(
     project: OpenProject,
     saving: Saving,
     settings: Res<Settings>,
-    preview: Res<Preview>,
+    drag: Option<Res<Drag>>,
     mut autosave: ResMut<Autosave>,
 ) {
     // Settings with no file belong to a test, which must leave nothing in the user's folders.
@@ -95,7 +96,7 @@ pub(super) fn autosave(
     }
     // Copying a large review would be felt in a drag.
     if autosave.is_due()
-        && !preview.is_showing()
+        && drag.is_none()
         && let Err(error) = autosave.write(project.work())
     {
         commands.trigger(Notice::Error(format!("Autosave failed: {error}")));

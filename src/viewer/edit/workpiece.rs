@@ -3,8 +3,8 @@
 use super::tools::{Tool, ToolOptions};
 use crate::geometry::Vec3;
 use crate::model::Profile;
-use crate::resolve::fix_all::targets;
 use crate::resolve::reroute::{Line, Stretch};
+use crate::resolve::targets;
 use crate::viewer::selection::Sight;
 use bevy::ecs::prelude::*;
 

@@ -5,6 +5,7 @@ use super::state::{Damage, Paint};
 use crate::model::ElementId;
 use crate::resolve::Plan;
 use crate::scene::Highlight;
+use crate::viewer::advisor::Glimpse;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::drag::{Drag, Tally};
 use crate::viewer::theme;
@@ -38,6 +39,7 @@ pub(super) fn paint(
     hovered: Res<Hovered>,
     drag: Option<Res<Drag>>,
     tally: Option<Res<Tally>>,
+    glimpse: Option<Res<Glimpse>>,
     mut paint: ResMut<Paint>,
     mut damage: ResMut<Damage>,
 ) {
@@ -52,7 +54,9 @@ pub(super) fn paint(
     front.extend(in_view.filter(|&id| Some(id) != outlined).map(|id| (id, theme::OBSTACLE)));
     front.extend(hovered.0.obstacles.iter().map(|&id| (id, theme::OBSTACLE)));
     front.extend(hovered.0.plan.touched().map(|id| (id, theme::FOLLOWER)));
-    for &id in tally.iter().flat_map(|tally| &tally.touched) {
+    front.extend(glimpse.iter().flat_map(|glimpse| &glimpse.obstacles).map(|&id| (id, theme::OBSTACLE)));
+    let changed = glimpse.iter().flat_map(|glimpse| &glimpse.changed);
+    for &id in tally.iter().flat_map(|tally| &tally.touched).chain(changed) {
         let is_clear = colours.highlights.get(id) == Highlight::None;
         front.insert(id, if is_clear { theme::FOLLOWER } else { colours.plain(id) });
     }

@@ -2,7 +2,7 @@
 
 use super::focus::Focus;
 use super::state::{Cutaway, Selection};
-use crate::geometry::Vec3;
+use crate::geometry::{Aabb, Vec3};
 use crate::model::{ElementId, pair};
 use crate::review::Ledger;
 use crate::review::viewpoint::Viewpoint;
@@ -29,6 +29,13 @@ pub enum SelectionAction {
     ToggleClashes(Vec<usize>),
     /// Takes up another tool's viewpoint: its camera, selection, visibility and clipping planes.
     ShowViewpoint(Box<Viewpoint>),
+    /// Deselects, and looks into a section box.
+    ShowPlace {
+        bounds: Aabb,
+        direction: Vec3,
+    },
+    /// Shows the whole building again.
+    LeavePlace,
     /// Draws this row of the shadows panel in the view, or stops drawing it.
     ToggleAxis(usize),
     Hide,
@@ -81,6 +88,14 @@ pub(super) fn act(
             Some(camera) => commands.trigger(CameraAction::Place(camera)),
             None => commands.trigger(SelectionAction::FrameSelection),
         },
+        SelectionAction::ShowPlace { bounds, direction } => {
+            *focus.selection = Selection::default();
+            *focus.cutaway = Cutaway { ghosts: true, section: Some(bounds) };
+            commands.trigger(CameraAction::LookAlong(direction));
+            commands.trigger(CameraAction::Frame(bounds));
+            commands.trigger(DialogAction::ShowWelcome(false));
+        }
+        SelectionAction::LeavePlace => *focus.cutaway = Cutaway::default(),
         SelectionAction::ToggleAxis(row) => {
             focus.selection.axis = Some(row).filter(|_| focus.selection.axis != Some(row))
         }

@@ -3,7 +3,7 @@
 use super::state::{Cutaway, Hidden, Selection};
 use crate::geometry::{Aabb, Vec3};
 use crate::model::ElementId;
-use crate::resolve::fix_all::movable;
+use crate::resolve::movable;
 use crate::review::Ledger;
 use crate::review::framing::{FIELD_OF_VIEW, Framing};
 use crate::review::viewpoint::Viewpoint;

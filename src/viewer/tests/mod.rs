@@ -10,4 +10,5 @@ mod panels;
 mod placing;
 mod proposing;
 mod rerouting;
+mod resolving;
 mod sharing;

@@ -5,7 +5,6 @@ use crate::review::Status;
 use crate::scene::Clashes;
 use crate::viewer::command::Command;
 use crate::viewer::dialog::{DialogAction, Purpose};
-use crate::viewer::inspect::OpenJoints;
 use crate::viewer::selection::SelectionAction;
 use bevy_egui::egui::Key;
 
@@ -22,21 +21,6 @@ fn the_fix_tab_follows_a_clash_that_is_approved_and_reopened() {
     assert!(!viewer.shows("Nothing to clear") && viewer.shows("Suggestion 1: Move down"));
     viewer.key(Key::Num4);
     assert!(viewer.shows("Nothing to clear"));
-}
-
-#[test]
-fn fixes_are_accepted_as_they_were_shown_whatever_the_tools_say_later() {
-    let outcomes = [false, true].map(|switches_off| {
-        let mut viewer = Viewer::demo();
-        viewer.act(Command::FixAll);
-        if switches_off {
-            viewer.key(Key::C);
-        }
-        viewer.click("Accept all");
-        assert!(viewer.get::<OpenJoints>().0.is_empty() && viewer.clash_count() < 6);
-        viewer.layout().building.ids().map(|id| viewer.layout().edit(id)).collect::<Vec<_>>()
-    });
-    assert!(outcomes[0] == outcomes[1]);
 }
 
 #[test]

@@ -9,7 +9,6 @@ mod sketch;
 mod thread;
 mod trade;
 
-mod batch;
 mod changes;
 mod clash;
 mod clashes;
@@ -18,12 +17,14 @@ mod fix;
 mod model;
 mod openings;
 mod reroute;
+mod resolver;
 mod route;
 mod rules;
 mod shadows;
 
 use super::controls::run;
 use crate::viewer::action::Action;
+use crate::viewer::advisor::Campaign;
 use crate::viewer::placing::Placer;
 use crate::viewer::settings::{LeftTab, RightTab, Settings, SettingsAction};
 use crate::viewer::widgets;
@@ -68,8 +69,9 @@ fn left_panel(world: &mut World, ui: &mut Ui) {
         LeftTab::Openings => run(world, ui, openings::show),
         LeftTab::Model => run(world, ui, model::show),
         LeftTab::Rules => scrolling(ui, tab, |ui| run(world, ui, rules::show)),
+        LeftTab::Changes if world.contains_resource::<Campaign>() => run(world, ui, resolver::show),
         LeftTab::Changes => {
-            run(world, ui, batch::show);
+            run(world, ui, resolver::show_options);
             ui.separator();
             run(world, ui, changes::show);
         }

@@ -1,0 +1,147 @@
+//! A search for many fixes on another thread, and its proposals while they wait for a decision.
+
+use crate::resolve::Mode;
+use crate::resolve::campaign::{Entry, Goal, Order, Slate, Step, Unresolved, Why, resolve};
+use crate::scene::Layout;
+use crate::viewer::job::Job;
+use bevy::ecs::prelude::*;
+use std::time::Duration;
+
+enum Found {
+    Step(Box<Step>),
+    End(Vec<Unresolved>),
+}
+
+/// What came of asking for another fix.
+pub(super) enum Answer {
+    /// With its number.
+    Another(usize),
+    /// The one that had this number is back.
+    NoOther(usize),
+}
+
+/// It exists from the start of the search until its list is closed.
+#[derive(Resource)]
+pub struct Campaign {
+    pub slate: Slate,
+    /// How many conflicts it was asked to clear.
+    pub before: usize,
+    /// The number of the proposal that the user is at.
+    pub current: Option<usize>,
+    order: Order,
+    job: Option<Job<Found>>,
+    /// The proposal that another is being sought for, and then those that rested on it.
+    replaced: Vec<Entry>,
+}
+
+impl Campaign {
+    pub(super) fn start(layout: &Layout, order: Order, time: Option<Duration>) -> Self {
+        let goals = order.goals.clone();
+        let mut campaign = Self {
+            slate: Slate::default(),
+            before: goals.len(),
+            current: None,
+            order,
+            job: None,
+            replaced: Vec::new(),
+        };
+        campaign.search(layout, goals);
+        if let Some((job, time)) = campaign.job.as_ref().zip(time) {
+            job.progress.cancel_after(time);
+        }
+        campaign
+    }
+
+    /// Seeks fixes for `goals`, on top of the proposals that wait.
+    fn search(&mut self, layout: &Layout, goals: Vec<Goal>) {
+        let mut layout = layout.clone();
+        let waiting = self.slate.waiting().to_vec();
+        let order = Order { goals, ..self.order.clone() };
+        self.job = Some(Job::searching(move |progress, results| {
+            for entry in waiting {
+                if let Some(plan) = entry.step.plan_in(&layout) {
+                    plan.assume_in(&mut layout);
+                }
+            }
+            let left = resolve(layout, &order, progress, &mut |step| _ = results.send(Found::Step(Box::new(step))));
+            results.send(Found::End(left)).ok();
+        }));
+    }
+
+    /// What the search is doing, and what share of it is done; `None` once it has ended.
+    pub fn progress(&self) -> Option<(String, f32)> {
+        self.job.as_ref().map(|job| job.progress.get())
+    }
+
+    pub fn is_searching(&self) -> bool {
+        self.job.is_some()
+    }
+
+    pub fn takes_equipment(&self) -> bool {
+        self.order.mode == Mode::WithEquipment
+    }
+
+    /// The search ends with what it has found.
+    pub(super) fn stop(&self) {
+        if let Some(job) = &self.job {
+            job.progress.cancel();
+        }
+    }
+
+    /// Drops a proposal, and plans those that rest on it again.
+    pub(super) fn reject(&mut self, layout: &Layout, number: usize) {
+        let dropped = self.turn_down(number);
+        let Some((own, dependents)) = dropped.split_first() else { return };
+        self.slate.give_up(&own.step, &Why::Refused);
+        if !dependents.is_empty() {
+            self.search(layout, goals_of(dependents));
+        }
+    }
+
+    pub(super) fn seek_another(&mut self, layout: &Layout, number: usize) {
+        self.replaced = self.turn_down(number);
+        self.search(layout, goals_of(&self.replaced));
+    }
+
+    /// Returns its entry, and then those of the proposals that rest on it.
+    fn turn_down(&mut self, number: usize) -> Vec<Entry> {
+        let dropped = self.slate.take(&self.slate.with_dependents(number));
+        self.order.refused.extend(dropped.first().map(|entry| entry.step.clone()));
+        dropped
+    }
+
+    /// Takes in what the search has found.
+    pub(super) fn collect(&mut self) -> Option<Answer> {
+        let mut answer = None;
+        while let Some(found) = self.job.as_mut().and_then(Job::poll) {
+            match found {
+                Found::Step(step) => _ = self.slate.push(*step),
+                Found::End(left) => {
+                    self.slate.unresolved.extend(left);
+                    answer = self.answer();
+                }
+            }
+        }
+        self.job.take_if(|job| job.is_finished());
+        answer
+    }
+
+    fn answer(&mut self) -> Option<Answer> {
+        let replaced = std::mem::take(&mut self.replaced);
+        let has_any = |entry: &Entry, goals: &[Goal]| entry.step.goals.iter().any(|goal| goals.contains(goal));
+        let own = replaced.first()?;
+        if let Some(other) = self.slate.waiting().iter().find(|entry| has_any(entry, &own.step.goals)) {
+            return Some(Answer::Another(other.number));
+        }
+        let number = own.number;
+        let goals = goals_of(&replaced);
+        let found = self.slate.waiting().iter().filter(|entry| has_any(entry, &goals));
+        self.slate.take(&Vec::from_iter(found.map(|entry| entry.number)));
+        self.slate.put_back(replaced);
+        Some(Answer::NoOther(number))
+    }
+}
+
+fn goals_of(entries: &[Entry]) -> Vec<Goal> {
+    entries.iter().flat_map(|entry| entry.step.goals.iter().copied()).collect()
+}

@@ -1,0 +1,70 @@
+use super::harness::Viewer;
+use crate::model::Proposals;
+use crate::viewer::advisor::{Campaign, ResolveAction, ResolveOptions, Scope};
+use crate::viewer::command::Command;
+use crate::viewer::inspect::OpenJoints;
+use bevy_egui::egui::Key;
+
+fn waiting(viewer: &Viewer) -> usize {
+    viewer.get::<Campaign>().slate.waiting().len()
+}
+
+#[test]
+fn accepting_all_tears_no_run_whatever_the_tools_say_and_is_one_undo_step() {
+    let mut viewer = Viewer::demo();
+    let before = viewer.clash_count();
+    viewer.key(Key::C);
+    viewer.act(Command::Resolve);
+    let goals = viewer.get::<Campaign>().before;
+    assert!(viewer.shows(&format!("{goals} before, 0 after")));
+    viewer.click("Accept all");
+    assert!(viewer.get::<OpenJoints>().0.is_empty());
+    assert_eq!(viewer.clash_count(), before - goals);
+    viewer.act(Command::Undo);
+    assert_eq!(viewer.clash_count(), before);
+}
+
+#[test]
+fn a_proposal_is_shown_before_and_after_and_is_gone_when_anything_else_is_done() {
+    let mut viewer = Viewer::demo();
+    let before = viewer.clash_count();
+    viewer.act(Command::Resolve);
+    viewer.click("Proposal 1:");
+    assert!(viewer.clash_count() < before);
+    viewer.click("Before");
+    assert_eq!(viewer.clash_count(), before);
+    viewer.key(Key::N);
+    assert!(viewer.get::<Campaign>().current == Some(2) && viewer.clash_count() < before);
+    viewer.click("Clashes");
+    assert!(viewer.clash_count() == before && viewer.get::<Proposals>().is_empty());
+}
+
+#[test]
+fn proposals_are_accepted_rejected_and_exchanged_one_by_one() {
+    let mut viewer = Viewer::demo();
+    viewer.act(Command::Resolve);
+    let count = waiting(&viewer);
+    let first = viewer.get::<Campaign>().slate.waiting()[0].step.clone();
+    viewer.click("Proposal 1:");
+    viewer.click("Another");
+    let campaign = viewer.get::<Campaign>();
+    let other = &campaign.slate.entry(campaign.current.unwrap()).unwrap().step;
+    assert!(!other.fix.is_like(&first.fix) && first.goals.contains(&other.goals[0]));
+    viewer.click("Reject");
+    assert!(waiting(&viewer) == count - 1 && viewer.shows("Its fix was turned down"));
+    viewer.click("Accept");
+    assert_eq!((waiting(&viewer), viewer.get::<Proposals>().iter().count()), (count - 2, 1));
+    viewer.click("Done");
+    assert!(viewer.shows("Withdraw"));
+}
+
+#[test]
+fn only_the_selection_is_resolved_if_that_is_asked() {
+    let mut viewer = Viewer::demo();
+    viewer.act(ResolveAction::Choose(ResolveOptions { scope: Scope::Selection, ..ResolveOptions::default() }));
+    viewer.act(Command::Resolve);
+    assert!(viewer.shows("no open conflict of a duct, pipe or tray in the selection"));
+    viewer.key(Key::N);
+    viewer.act(Command::Resolve);
+    assert_eq!(waiting(&viewer), 1);
+}
