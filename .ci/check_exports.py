@@ -177,7 +177,17 @@ def check_new_parts(source: Path, name: str, kind: str, others: list[Path]) -> N
     print(f"{source.name}, {edited.schema}: {fix['summary']} gives {len(parts)} parts, and no new schema fault")
 
 
+def as_ifc4x3(source: Path) -> Path:
+    """The puzzles use only entities that the two schemas share."""
+    copy = SCRATCH / f"{source.stem}-4x3.ifc"
+    copy.write_text(source.read_text().replace("('IFC4')", "('IFC4X3_ADD2')"))
+    return copy
+
+
 check_bcf()
+check_new_parts(SHARED / "puzzles/dip-under-a-beam.ifc", "duct", "offset", [])
+check_new_parts(as_ifc4x3(SHARED / "puzzles/flatten.ifc"), "duct", "resize", [])
+check_new_parts(SHARED / "models/clinic/hvac.ifc", "327Nxi0Ef7nOVNqV7vBRZG", "offset", [SHARED / "models/clinic/structural.ifc"])
 check_removal(SHARED / "models/bcf-testcase/mep.ifc", ["IfcFlowSegment", "IfcFlowFitting"])
 check_removal(SHARED / "models/eneff/boiler_dhw_pipes.ifc", ["IfcPipeSegment", "IfcPipeFitting"])
 check_removal(SHARED / "models/duplex/architecture.ifc", ["IfcWall", "IfcDoor", "IfcSlab"])

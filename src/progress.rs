@@ -26,6 +26,9 @@ impl Progress {
     }
 
     pub fn cancel_after(&self, time: Duration) {
+        if time.is_zero() {
+            return self.cancel();
+        }
         let later = self.clone();
         std::thread::spawn(move || {
             std::thread::sleep(time);

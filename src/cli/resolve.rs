@@ -33,6 +33,7 @@ pub fn run(args: &ResolveArgs, loader: &Loader) -> Result<Outcome> {
     let locked = args.lock.iter().map(|name| Ok(draft.project.models[draft.model_named(name)?].key.clone()));
     let locked = locked.collect::<Result<Vec<_>>>()?;
     let mut workspace = super::open(draft, loader, true)?;
+    workspace.work().check_target(&args.output)?;
     let chosen = args.element.iter().map(|name| super::element(&workspace, name)).collect::<Result<Vec<_>>>()?;
     let order = Order {
         goals: goals(&workspace, &chosen),

@@ -50,11 +50,6 @@ impl Suggestion {
         !self.blocked_by.is_empty()
     }
 
-    /// Whether it leaves fewer clashes than there were.
-    pub fn is_gain(&self) -> bool {
-        self.creates < self.clears
-    }
-
     fn cost(&self) -> f64 {
         self.plan.by.length()
             + DISTURBANCE * self.plan.edits.len() as f64

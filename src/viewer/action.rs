@@ -90,6 +90,8 @@ impl Action {
     fn lets_glimpse_go_on(&self) -> bool {
         match self {
             Self::Glimpse(_) | Self::Key(_) | Self::Command(_) | Self::Camera(_) => true,
+            // Nothing is selected, so no drag can begin.
+            Self::Drag(_) => true,
             Self::Notice(_) | Self::Hover(_) | Self::Resolve(ResolveAction::Stop) => true,
             Self::Selection(action) => matches!(action, SelectionAction::MoveSectionSide { .. }),
             Self::Settings(action) => !matches!(action, SettingsAction::Left(_)),

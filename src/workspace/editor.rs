@@ -22,11 +22,18 @@ pub struct Preview {
     shown: Option<Exchange>,
     /// The new parts in it, whose ids are free again when it ends.
     parts: Vec<ElementId>,
+    /// It shows the steps of a campaign, which can stay in view for a long time.
+    is_of_steps: bool,
 }
 
 impl Preview {
     pub fn is_showing(&self) -> bool {
         self.shown.is_some()
+    }
+
+    /// Whether it changes from frame to frame, as during a drag.
+    pub fn is_fleeting(&self) -> bool {
+        self.is_showing() && !self.is_of_steps
     }
 }
 
@@ -63,6 +70,7 @@ impl Editor<'_> {
         let back = self.preview.shown.take().map(|shown| shown.reversed());
         self.layout.carry_out(back.iter().chain([&next]));
         self.preview.shown = Some(next);
+        self.preview.is_of_steps = false;
     }
 
     pub fn is_previewing(&self) -> bool {
@@ -160,6 +168,7 @@ impl Editor<'_> {
             changed = plan.moved().chain(parts.iter().copied()).collect();
             self.preview.parts.extend(parts);
         }
+        self.preview.is_of_steps = true;
         Some(changed)
     }
 

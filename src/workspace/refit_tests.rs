@@ -20,7 +20,7 @@ fn dipped(folder: &Path, edit: fn(String) -> String) -> Workspace {
         record.set_status(Status::Approved);
     }
     let [element, beam] = ["duct", "beam"].map(|name| id(&workspace, name));
-    let brief = Brief { element, clashes: vec![pair(element, beam)], mode: Mode::Connected, reach: 1.0 };
+    let brief = Brief::new(element, vec![pair(element, beam)], Mode::Connected, 1.0);
     let best = rank(workspace.layout(), &brief, &AtomicBool::new(false)).fixes.remove(0);
     workspace.editor().propose_plan("Fix", &best.plan);
     workspace.settle();

@@ -83,6 +83,14 @@ impl Work<'_> {
         chosen.families.iter().map(of_family).chain(of_elements).collect()
     }
 
+    /// Fails as saving there would for the name, or for what is there already. Long work asks before it starts.
+    pub fn check_target(self, path: &Path) -> Result<()> {
+        Project::check_name(path)?;
+        let _turn = Turn::wait_for(path)?;
+        let is_another = has_contents(path) && Source::among(&self.document.sources, path).is_none();
+        if is_another { refuse_loss(&self.project(), path) } else { Ok(()) }
+    }
+
     /// Writes the project to `path`. If the work came from there, it is merged with what others have saved
     /// since, and `prefer` settles what both have changed. Another project is replaced only if nothing of
     /// it would be lost.
@@ -95,9 +103,8 @@ impl Work<'_> {
             renumbered: Vec::new(),
         };
         let _turn = Turn::wait_for(path)?;
-        let has_contents = path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0);
         match Source::among(&self.document.sources, path) {
-            _ if !has_contents => {}
+            _ if !has_contents(path) => {}
             None => refuse_loss(&ours, path)?,
             Some(base) => {
                 let theirs = Project::read(path)?;
@@ -111,6 +118,10 @@ impl Work<'_> {
         ours.save(path)?;
         Project::read(path).map(saved)
     }
+}
+
+fn has_contents(path: &Path) -> bool {
+    path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0)
 }
 
 /// Fails if the project at `path` holds anything that `project` does not.

@@ -7,5 +7,6 @@ mod machine;
 mod natures;
 mod placing;
 mod proposals;
+mod resolving;
 mod results;
 mod sharing;

@@ -1,13 +1,13 @@
 //! Gathering the conflicts that one fix should clear, and splitting them where none does.
 
-use super::order::Goal;
+use super::order::{Goal, is_run_part};
 use crate::geometry::{Aabb, DisjointSets, Vec3};
 use crate::model::{ElementId, Pair, Role, pair};
 use crate::resolve::fixes::{area, is_fixed, yielder_first};
 use crate::resolve::targets::needs_mending;
 use crate::scene::Layout;
 use rustc_hash::FxHashMap;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// Parallel straights with no more than this between them, at one obstacle, are in one rack.
 const RACK_GAP: f64 = 0.3;
@@ -42,6 +42,11 @@ fn mover(layout: &Layout, clash: Pair) -> ElementId {
     layout.building.carrier(yielder_first(layout, clash)[0])
 }
 
+/// The element to seek a fix for. That may move even if it is a terminal, so it is never one.
+pub(super) fn subject(layout: &Layout, clash: Pair) -> Option<ElementId> {
+    yielder_first(layout, clash).into_iter().find(|&id| is_run_part(&layout.building, id))
+}
+
 /// Where two elements meet, as far as their boxes tell.
 pub(super) fn meeting(layout: &Layout, clash: Pair) -> Aabb {
     let [a, b] = clash.map(|id| layout.solid(id).reach());
@@ -63,11 +68,7 @@ pub(super) fn gather(layout: &Layout, goals: &[Goal]) -> Vec<Vec<Goal>> {
         }
         others.push((index, own));
     }
-    let mut jobs = BTreeMap::<usize, Vec<Goal>>::new();
-    for (index, goal) in goals.iter().enumerate() {
-        jobs.entry(linked.leader(index)).or_default().push(*goal);
-    }
-    let mut jobs = Vec::from_iter(jobs.into_values());
+    let mut jobs = grouped(goals.iter().enumerate().map(|(index, &goal)| (linked.leader(index), goal)));
     jobs.sort_by_cached_key(|job| {
         let is_in_fabric = job.iter().any(|goal| goal.origins.iter().any(|&id| is_fixed(layout, id)));
         let largest = job.iter().map(|goal| area(layout, mover(layout, goal.origins))).fold(0.0, f64::max);
@@ -90,25 +91,39 @@ fn are_side_by_side(layout: &Layout, a: ElementId, b: ElementId) -> bool {
         && (1.0 / RACK_SIZES..=RACK_SIZES).contains(&(area(layout, a) / area(layout, b)))
 }
 
-/// Smaller jobs: one for each issue, or else for each run, or else the two sides of the widest gap.
-/// None for a job that is at one place.
+/// Smaller jobs: one for each issue, or else as [`split_clashes`] has them.
 pub(super) fn split(layout: &Layout, job: &[(Goal, Pair)]) -> Vec<Vec<Goal>> {
-    let by = |key: &dyn Fn(&(Goal, Pair)) -> u32| {
-        let mut parts = BTreeMap::<u32, Vec<Goal>>::new();
-        for item in job {
-            parts.entry(key(item)).or_default().push(item.0);
-        }
-        (parts.len() > 1).then(|| parts.into_values().collect())
+    let by_issue = grouped(job.iter().map(|&(goal, _)| (goal.issue, goal)));
+    if by_issue.len() > 1 {
+        return by_issue;
+    }
+    // All the clashes of one goal stay together.
+    let mut firsts = job.to_vec();
+    firsts.dedup_by_key(|(goal, _)| goal.number);
+    let goals_of = |part: Vec<Pair>| {
+        Vec::from_iter(firsts.iter().filter(|(_, clash)| part.contains(clash)).map(|(goal, _)| *goal))
     };
-    by(&|(goal, _)| goal.issue)
-        .or_else(|| by(&|(_, clash)| layout.building.run(mover(layout, *clash)).0))
-        .or_else(|| {
-            let places: Vec<Vec3> = job.iter().map(|(_, clash)| meeting(layout, *clash).center()).collect();
-            let near = near_side(&places);
-            let numbers: BTreeSet<u32> = near.into_iter().map(|index| job[index].0.number).collect();
-            by(&|(goal, _)| u32::from(!numbers.contains(&goal.number)))
-        })
-        .unwrap_or_default()
+    split_clashes(layout, &Vec::from_iter(firsts.iter().map(|(_, clash)| *clash))).into_iter().map(goals_of).collect()
+}
+
+/// Those of each run, or else those on the two sides of the widest gap. Nothing for clashes that are at one place.
+pub(super) fn split_clashes(layout: &Layout, clashes: &[Pair]) -> Vec<Vec<Pair>> {
+    let by_run = grouped(clashes.iter().map(|&clash| (layout.building.run(mover(layout, clash)), clash)));
+    if by_run.len() > 1 {
+        return by_run;
+    }
+    let near = near_side(&Vec::from_iter(clashes.iter().map(|&clash| meeting(layout, clash).center())));
+    let sides = grouped(clashes.iter().enumerate().map(|(index, &clash)| (!near.contains(&index), clash)));
+    if sides.len() > 1 { sides } else { Vec::new() }
+}
+
+/// In order of key.
+fn grouped<Key: Ord, T>(items: impl Iterator<Item = (Key, T)>) -> Vec<Vec<T>> {
+    let mut groups = BTreeMap::<Key, Vec<T>>::new();
+    for (key, item) in items {
+        groups.entry(key).or_default().push(item);
+    }
+    groups.into_values().collect()
 }
 
 /// The indices of the places that are on the first one's side of the longest link of their shortest tree.

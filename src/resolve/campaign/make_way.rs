@@ -2,19 +2,20 @@
 //!
 //! The fix is planned as if they were not there. They then give way to it, and the whole is confirmed as one plan.
 
-use super::jobs::meeting;
+use super::jobs::{meeting, split_clashes, subject};
 use super::order::is_run_part;
 use crate::geometry::Aabb;
-use crate::model::{Edit, ElementId, Pair, pair};
+use crate::model::{Edit, ElementId, Role, pair};
 use crate::resolve::fixes::{Audit, Brief, Fix, Ranking, is_fixed, outranks, rank, yielder_first};
+use crate::resolve::reroute::Freedom;
 use crate::resolve::targets::needs_mending;
-use crate::resolve::{Plan, targets};
+use crate::resolve::{Mode, Plan, targets};
 use crate::scene::Layout;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 
-/// A fix that needs more runs than this to make way is more trouble than it is worth.
-const MOST_RUNS: usize = 3;
+/// A fix that needs more others than this to make way is more trouble than it is worth.
+const MOST_FIXES: usize = 5;
 /// How many of the fixes that lesser runs prevent are tried.
 const MOST_TRIES: usize = 2;
 
@@ -49,11 +50,13 @@ fn lesser_runs(layout: &Layout, brief: &Brief, blockers: &BTreeSet<ElementId>) -
     let run = |id: ElementId| building.run(building.carrier(id));
     let movers: Vec<ElementId> = brief.clashes.iter().map(|&clash| yielder_first(layout, clash)[0]).collect();
     let involved: BTreeSet<ElementId> = brief.clashes.iter().flatten().map(|&id| run(id)).collect();
+    let freedom = Freedom::of(layout, brief.mode == Mode::WithEquipment);
     let is_lesser = |&id: &ElementId| {
-        is_run_part(building, id)
-            && !involved.contains(&run(id))
-            && !is_fixed(layout, id)
-            && !movers.iter().any(|&mover| outranks(layout, id, mover))
+        let gives_way = match building.element(id).role {
+            Role::Equipment => !freedom.holds(layout, id),
+            _ => is_run_part(building, id) && !movers.iter().all(|&mover| outranks(layout, id, mover)),
+        };
+        gives_way && !involved.contains(&run(id)) && !is_fixed(layout, id)
     };
     if !blockers.iter().any(is_lesser) {
         return BTreeSet::new();
@@ -63,7 +66,7 @@ fn lesser_runs(layout: &Layout, brief: &Brief, blockers: &BTreeSet<ElementId>) -
     near.flat_map(|id| layout.riders(id).chain([id])).collect()
 }
 
-/// `plan` together with a fix for each of the `lesser` runs that it meets, and those fixes.
+/// `plan` together with fixes for the `lesser` elements that it meets, and those fixes.
 fn with_others_moved(
     layout: &Layout,
     brief: &Brief,
@@ -73,31 +76,33 @@ fn with_others_moved(
 ) -> Option<(Plan, Vec<Fix>)> {
     let (mut after, parts) = plan.carried_out(layout);
     let changed: Vec<ElementId> = plan.moved().chain(parts).collect();
-    let mut runs = BTreeMap::<ElementId, Vec<Pair>>::new();
+    let mut new_clashes = Vec::new();
     for &id in &changed {
-        for other in targets(&after, id).into_iter().filter(|other| lesser.contains(other)) {
-            let was_there = needs_mending(layout, pair(after.building.origin(id), other));
-            runs.entry(after.building.run(after.building.carrier(other)))
-                .or_default()
-                .extend((!was_there).then_some(pair(id, other)));
-        }
-    }
-    runs.retain(|_, clashes| !clashes.is_empty());
-    if runs.len() > MOST_RUNS {
-        return None;
+        let is_new = |other: &ElementId| !needs_mending(layout, pair(after.building.origin(id), *other));
+        let met = targets(&after, id).into_iter().filter(|other| lesser.contains(other)).filter(is_new);
+        new_clashes.extend(met.map(|other| pair(id, other)));
     }
     // What is planned already stays as it is, so that the plans can be made as one.
     after.locks.elements.extend(changed);
     let mut whole = plan.clone();
     let mut making_way = Vec::new();
-    for clashes in runs.into_values() {
-        let element = yielder_first(&after, clashes[0])[0];
-        let ranking = rank(&after, &Brief { element, clashes, ..brief.clone() }, cancel);
-        let fix = ranking.fixes.into_iter().find(Fix::is_complete)?;
-        let is_apart = |id: &ElementId| id.index() < layout.building.id_count() && layout.is_present(*id);
-        if !fix.plan.involved().iter().all(is_apart) || !fix.plan.involved().is_disjoint(&whole.involved()) {
+    let mut open = vec![new_clashes];
+    while let Some(mut clashes) = open.pop() {
+        clashes.retain(|&clash| needs_mending(&after, clash));
+        let Some(element) = clashes.first().and_then(|&clash| subject(&after, clash)) else { continue };
+        if making_way.len() + open.len() >= MOST_FIXES {
             return None;
         }
+        let own = Brief { element, clashes, ..brief.clone() };
+        let is_apart = |fix: &Fix| {
+            let is_old = |id: &ElementId| id.index() < layout.building.id_count() && layout.is_present(*id);
+            fix.plan.involved().iter().all(is_old) && fix.plan.involved().is_disjoint(&whole.involved())
+        };
+        let Some(fix) = rank(&after, &own, cancel).fixes.into_iter().find(|fix| fix.is_complete() && is_apart(fix))
+        else {
+            open.extend(Some(split_clashes(&after, &own.clashes)).filter(|parts| !parts.is_empty())?);
+            continue;
+        };
         let parts = fix.plan.assume_in(&mut after);
         after.locks.elements.extend(fix.plan.moved().chain(parts));
         whole = whole.together(fix.plan.clone());

@@ -18,4 +18,4 @@ pub use order::{Goal, Order, Unresolved, Why};
 pub use slate::{Entry, Slate};
 pub use solver::resolve;
 pub use step::Step;
-pub use summary::{Work, work_by_trade};
+pub use summary::work_by_trade;

@@ -1,13 +1,13 @@
 //! Working through the jobs, in rounds that each allow more than the one before.
 
-use super::jobs::{Pieces, gather, meeting, split};
+use super::jobs::{Pieces, gather, meeting, split, subject};
 use super::make_way::with_way_made;
-use super::order::{Goal, Order, Unresolved, Why, is_run_part};
+use super::order::{Goal, Order, Unresolved, Why};
 use super::step::Step;
 use crate::geometry::Aabb;
 use crate::model::Pair;
 use crate::progress::Progress;
-use crate::resolve::fixes::{Brief, Fix, Ranking, is_fixed, rank, yielder_first};
+use crate::resolve::fixes::{Brief, Fix, Means, Ranking, is_fixed, rank};
 use crate::resolve::{Cause, Limit};
 use crate::scene::Layout;
 use crate::words::counted;
@@ -109,9 +109,7 @@ impl Solver<'_> {
         let mut clashes: Vec<Pair> = job.iter().map(|(_, clash)| *clash).collect();
         clashes.sort_unstable();
         clashes.dedup();
-        // What is asked about may move even if it is a terminal, so that is never one.
-        let mut elements = yielder_first(&self.layout, *clashes.first()?).into_iter();
-        let element = elements.find(|&id| is_run_part(&self.layout.building, id))?;
+        let element = subject(&self.layout, *clashes.first()?)?;
         let Order { mode, reach, ref means, .. } = *self.order;
         Some(Brief {
             element,
@@ -143,9 +141,16 @@ impl Solver<'_> {
         if let Some(best) = admitted.min_by(|a, b| standing(a).cmp(&standing(b)).then(price(a).total_cmp(&price(b)))) {
             return Ok((best.clone(), Vec::new()));
         }
+        // A fix of another kind is not even sought while one of these is there to beat it.
+        let refused: Vec<Means> =
+            ranking.fixes.iter().filter(|fix| self.is_refused(fix)).map(|fix| Means::of(fix.kind)).collect();
+        if !refused.is_empty() {
+            let means = brief.means.iter().copied().filter(|means| !refused.contains(means)).collect();
+            return self.search(&Brief { means, ..brief.clone() }, round).map_err(|_| Why::Refused);
+        }
         let found = round.makes_way.then(|| with_way_made(layout, brief, &ranking, admits, cancel)).flatten();
         let why = self.why(brief, &ranking);
-        if ranking.fixes.is_empty() {
+        if ranking.fixes.is_empty() && brief.means == self.order.means {
             self.failures.insert(key, Failure { steps: self.changes.len(), ranking });
         }
         found.ok_or(why)
@@ -158,9 +163,6 @@ impl Solver<'_> {
 
     fn why(&self, brief: &Brief, ranking: &Ranking) -> Why {
         let layout = &self.layout;
-        if ranking.fixes.iter().any(|fix| self.is_refused(fix)) {
-            return Why::Refused;
-        }
         let mut limits = ranking.reasons.clone();
         if limits.is_empty() {
             // Nothing could be tried.

@@ -24,7 +24,7 @@ impl Means {
     }
 
     /// A bend adds no part, so it counts as a move.
-    pub(super) fn of(kind: FixKind) -> Self {
+    pub fn of(kind: FixKind) -> Self {
         match kind {
             FixKind::Move | FixKind::Bend => Self::Moves,
             FixKind::Offset => Self::Offsets,

@@ -128,7 +128,9 @@ impl Journey {
         if let Some((element, _)) = Below::of(layout, self.mover, from).ceiling.filter(|(_, level)| to.z < *level) {
             return Some(Limit { element, cause: Cause::Jumps });
         }
-        let is_low = below.floor.is_some_and(|floor| underside - floor < layout.rules().fixes.headroom - STILL);
+        // A riser that passes through the floor does not hang over it.
+        let too_low = -STILL..layout.rules().fixes.headroom - STILL;
+        let is_low = below.floor.is_some_and(|floor| too_low.contains(&(underside - floor)));
         is_low.then_some(Limit { element: self.mover, cause: Cause::Headroom })
     }
 

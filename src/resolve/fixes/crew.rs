@@ -178,6 +178,25 @@ impl<'a> Crew<'a> {
         })
     }
 
+    /// What its straights would meet if they went `by`, of other runs and of the building. Each is given with its
+    /// mover, and where that would stand.
+    pub fn obstacles(&self, by: Vec3, profile: Option<Profile>) -> Vec<(Task, Obb)> {
+        let layout = self.layout;
+        let building = &layout.building;
+        let run = |id: ElementId| building.run(building.carrier(id));
+        let mut found = Vec::new();
+        for &[mover, _] in
+            self.tasks.iter().filter(|task| building.element(building.carrier(task[0])).role == Role::Straight)
+        {
+            let body = self.body(mover, profile).moved(by);
+            let is_new = |&id: &ElementId| run(id) != run(mover) && layout.clash(mover, id).is_none();
+            let near = layout.near(&body.aabb()).into_iter().filter(is_new);
+            found
+                .extend(near.filter(|&id| silhouette(layout.solid(id), &body).is_some()).map(|id| ([mover, id], body)));
+        }
+        found
+    }
+
     fn body(&self, mover: ElementId, profile: Option<Profile>) -> Obb {
         let layout = self.layout;
         let carrier = layout.building.carrier(mover);

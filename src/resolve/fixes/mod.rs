@@ -19,6 +19,5 @@ pub(super) use audit::Audit;
 pub use brief::{Brief, Means};
 pub(super) use conduct::breaches;
 pub use effect::{Fix, FixKind};
-pub use hole::Hole;
 pub(super) use precedence::{area, is_fixed, outranks, yielder_first};
 pub use ranking::{Ranking, rank};

@@ -5,7 +5,7 @@ use super::brief::{Brief, Means};
 use super::conduct::{Harm, breaches};
 use super::crew::{Crew, Task, distance_past};
 use super::effect::{Fix, FixKind};
-use crate::geometry::{Vec3, across};
+use crate::geometry::{Obb, Vec3, across};
 use crate::model::{ElementId, Profile};
 use crate::narrow_phase::measure;
 use crate::resolve::reroute::{Router, Size, bow};
@@ -164,7 +164,7 @@ impl Search<'_> {
         }
         let mut harms = Vec::new();
         for _ in 0..MOST_REPAIRS {
-            let plan = router.plan().map_err(|limit| self.refusal(movers[0], limit))?;
+            let plan = router.plan().map_err(|limit| self.unroutable(crew, by, profile, limit))?;
             let kind =
                 profile.map_or(if plan.refit.is_empty() { FixKind::Move } else { FixKind::Offset }, FixKind::Resize);
             harms = match self.confirm(plan, kind, &crew.tasks, &movers) {
@@ -178,6 +178,18 @@ impl Search<'_> {
             }
         }
         Err(harms)
+    }
+
+    /// Where something lies along the whole run, no cut has room. That thing then says more than what holds the run.
+    fn unroutable(&self, crew: &Crew, by: Vec3, profile: Option<Profile>, limit: Limit) -> Vec<Harm> {
+        let harm = |([mover, element], body): (Task, Obb)| Harm {
+            mover,
+            body,
+            point: body.center,
+            limit: Limit { element, cause: Cause::InTheWay },
+        };
+        let harms: Vec<Harm> = crew.obstacles(by, profile).into_iter().map(harm).collect();
+        if harms.is_empty() { self.refusal(crew.tasks[0][0], limit) } else { harms }
     }
 
     /// The bends of a flexible duct that clear its tasks, one for each direction that does.

@@ -1,7 +1,7 @@
 //! Showing one proposal in the building, before and after, without making it.
 
 use super::campaign::Campaign;
-use crate::model::ElementId;
+use crate::model::{Construct, ElementId};
 use crate::resolve::campaign::Step;
 use crate::viewer::notice::Notice;
 use crate::viewer::selection::SelectionAction;
@@ -32,6 +32,8 @@ pub struct Glimpse {
     /// What the proposal changes, as it stands in this phase.
     pub changed: Vec<ElementId>,
     pub obstacles: Vec<ElementId>,
+    /// What else is there to judge it against, apart from what would hide it.
+    pub neighbours: Vec<ElementId>,
 }
 
 pub(super) fn act(
@@ -93,10 +95,11 @@ fn preview(editor: &mut Editor, steps: &[&Step], phase: Phase) -> Option<Glimpse
             own.plan_in(editor.layout())?.touched().collect()
         }
     };
-    let near = editor.layout().near(&own.bounds).into_iter();
-    let is_in_goal = |id: &ElementId| {
-        let origin = editor.layout().building.origin(*id);
-        own.goals.iter().any(|goal| goal.origins.contains(&origin))
-    };
-    Some(Glimpse { phase, changed, obstacles: near.filter(is_in_goal).collect() })
+    let layout = editor.layout();
+    let is_in_goal = |id: &ElementId| own.goals.iter().any(|goal| goal.origins.contains(&layout.building.origin(*id)));
+    let (obstacles, mut neighbours): (Vec<_>, Vec<_>) = layout.near(&own.bounds).into_iter().partition(is_in_goal);
+    let depth = |id: ElementId| layout.solid(id).obb.center.dot(own.side_view);
+    let is_behind = |id: ElementId| depth(id) + layout.solid(id).obb.radius(own.side_view) > depth(own.fix.element);
+    neighbours.retain(|&id| is_behind(id) && layout.building.element(id).construct != Construct::Wall);
+    Some(Glimpse { phase, changed, obstacles, neighbours })
 }

@@ -5,10 +5,9 @@ use super::autosave::Autosave;
 use super::watcher::Watcher;
 use crate::error::Error;
 use crate::viewer::dialog::{Dialog, DialogAction, FilesChosen, Purpose, Retry};
-use crate::viewer::drag::Drag;
 use crate::viewer::notice::Notice;
 use crate::viewer::settings::{Settings, SettingsAction};
-use crate::workspace::{Document, History, OpenProject, Side};
+use crate::workspace::{Document, History, OpenProject, Preview, Side};
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
@@ -87,7 +86,7 @@ pub(super) fn autosave(
     project: OpenProject,
     saving: Saving,
     settings: Res<Settings>,
-    drag: Option<Res<Drag>>,
+    preview: Res<Preview>,
     mut autosave: ResMut<Autosave>,
 ) {
     // Settings with no file belong to a test, which must leave nothing in the user's folders.
@@ -96,7 +95,7 @@ pub(super) fn autosave(
     }
     // Copying a large review would be felt in a drag.
     if autosave.is_due()
-        && drag.is_none()
+        && !preview.is_fleeting()
         && let Err(error) = autosave.write(project.work())
     {
         commands.trigger(Notice::Error(format!("Autosave failed: {error}")));

@@ -263,7 +263,7 @@ impl Editing<'_, '_> {
             return;
         }
         let new = self.editor.reserve_typed(replacements);
-        let exchange = |_: &_, (&old, &new)| Some(vec![Operation::Remove(old), Operation::Add(new)]);
+        let exchange = |_: &mut _, (&old, &new)| Some(vec![Operation::Remove(old), Operation::Add(new)]);
         self.editor.propose_each("Access zone", old.iter().zip(&new), exchange);
         self.commands.trigger(SelectionAction::Select(new));
     }

@@ -49,17 +49,22 @@ pub(super) struct Colours<'w, 's> {
 }
 
 impl Colours<'_, '_> {
-    pub fn plain(&self, id: ElementId) -> Color32 {
+    /// Whatever its clashes.
+    pub fn unmarked(&self, id: ElementId) -> Color32 {
         let building = &self.sight.layout.building;
-        let trade = building.element(id).trade;
-        let base = if building.element(id).solid.is_zone() {
+        if building.element(id).solid.is_zone() {
             theme::ZONE
         } else if self.scheme.file_colours {
             let [red, green, blue, _] = building.facts(id).colour;
             Color32::from_rgb(red, green, blue)
         } else {
-            theme::trade(trade)
-        };
+            theme::trade(building.element(id).trade)
+        }
+    }
+
+    pub fn plain(&self, id: ElementId) -> Color32 {
+        let trade = self.sight.layout.building.element(id).trade;
+        let base = self.unmarked(id);
         match self.signal(id).filter(|_| self.scheme.highlight) {
             Some(theme::DUPLICATE) => base.lerp_to_gamma(theme::DUPLICATE, DUPLICATE_TINT),
             Some(signal) if !trade.is_fabric() => signal,

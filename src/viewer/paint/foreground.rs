@@ -13,6 +13,9 @@ use bevy::ecs::prelude::*;
 use bevy_egui::egui::Color32;
 use std::collections::BTreeMap;
 
+/// What stands round a proposal is this much greyer than usual.
+const NEIGHBOUR_FADE: f32 = 0.6;
+
 /// The pointer has come to rest on something that would make this move, or has left it.
 #[derive(Event, Clone, Debug, Default, PartialEq)]
 pub struct Hover {
@@ -54,6 +57,8 @@ pub(super) fn paint(
     front.extend(in_view.filter(|&id| Some(id) != outlined).map(|id| (id, theme::OBSTACLE)));
     front.extend(hovered.0.obstacles.iter().map(|&id| (id, theme::OBSTACLE)));
     front.extend(hovered.0.plan.touched().map(|id| (id, theme::FOLLOWER)));
+    let neighbours = glimpse.iter().flat_map(|glimpse| &glimpse.neighbours).take(MOST_IN_FRONT);
+    front.extend(neighbours.map(|&id| (id, colours.unmarked(id).lerp_to_gamma(theme::OBSTACLE, NEIGHBOUR_FADE))));
     front.extend(glimpse.iter().flat_map(|glimpse| &glimpse.obstacles).map(|&id| (id, theme::OBSTACLE)));
     let changed = glimpse.iter().flat_map(|glimpse| &glimpse.changed);
     for &id in tally.iter().flat_map(|tally| &tally.touched).chain(changed) {

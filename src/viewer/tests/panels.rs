@@ -111,7 +111,7 @@ fn every_empty_panel_says_what_to_do() {
         ("Clashes", "Open a model to see its clashes"),
         ("Model", "Open a model to see its elements"),
         ("Rules", "With no rules"),
-        ("Changes", "Nothing has been moved"),
+        ("Changes", "Nothing has been changed"),
         ("Openings", "Each one that does gets an opening"),
         ("Clash", "Click an issue in the list"),
         ("Fix", "Select one duct"),

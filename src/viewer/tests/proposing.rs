@@ -36,7 +36,7 @@ fn a_duplicate_is_deleted_from_its_clash_listed_and_withdrawn() {
     assert_eq!(pair.iter().filter(|&&id| viewer.layout().is_present(id)).count(), 1);
 
     viewer.click("Changes");
-    assert!(viewer.shows(", removed, Bottom") && viewer.shows("Fix 1 · 1 element"));
+    assert!(viewer.shows("Delete it") && viewer.shows("Fix 1"));
     let list = viewer.folder.path().join("changes.csv");
     viewer.act(DialogAction::Use(Purpose::Changes, vec![list.clone()]));
     assert!(std::fs::read_to_string(list).unwrap().contains(",removed,1"));

@@ -84,7 +84,7 @@ fn a_held_move_goes_on_with_an_offset_during_the_drag_or_after_it() {
     let mut viewer = at_the_beam();
     let at = pull(&mut viewer, "Move along Z", [0.0, 120.0]);
     assert_eq!(viewer.clash_count(), 1);
-    viewer.key(Key::J);
+    viewer.text("j");
     viewer.input([button(at, false)]);
     assert_eq!((elbow_angles(&viewer).len(), viewer.clash_count()), (4, 0));
     assert_eq!(viewer.get::<ToolOptions>().tool, Tool::Move);

@@ -53,7 +53,7 @@ pub fn show_options(InMut(ui): InMut<Ui>, controls: Controls, options: Res<Resol
 fn scope_name(scope: Scope) -> &'static str {
     match scope {
         Scope::Everything => "everything",
-        Scope::Listed => "what is listed",
+        Scope::Listed => "the list",
         Scope::Selection => "the selection",
     }
 }
@@ -105,8 +105,9 @@ fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign) {
     let [before, after] = [campaign.before, after].map(|count| grouped(count as u64));
     widgets::fact(ui, "Conflicts", format!("{before} before, {after} after"));
     for (trade, work) in work_by_trade(&controls.layout.building, slate.steps()) {
-        let added = format!("{}, {}", counted(work.fittings, "fitting"), controls.length(work.added_length));
-        widgets::fact(ui, &format!("{} added", trade.name()), added);
+        let sense = if work.added_length < 0.0 { "shorter" } else { "longer" };
+        let length = controls.length(work.added_length.abs());
+        widgets::fact(ui, trade.name(), format!("{} added, {length} {sense}", counted(work.fittings, "fitting")));
     }
     let is_held = |left: &Unresolved| left.why.limits().iter().any(|limit| limit.cause == Cause::Equipment);
     if !campaign.takes_equipment() && slate.unresolved.iter().any(is_held) {
@@ -137,7 +138,7 @@ fn current(ui: &mut Ui, controls: &Controls, campaign: &Campaign, entry: &Entry,
                 controls.send(GlimpseAction::Compare(own));
             }
         }
-        for (by, label, tip) in [(-1, "Back", "The proposal before it (P)"), (1, "On", "The next proposal (N)")] {
+        for (by, label, tip) in [(-1, "Back", "The proposal before it (P)"), (1, "Next", "The next proposal (N)")] {
             if widgets::button(ui, true, label, tip).clicked() {
                 controls.send(GlimpseAction::Step(by));
             }

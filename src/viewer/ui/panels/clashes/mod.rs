@@ -35,7 +35,7 @@ pub fn show(
         return topics::show(ui, &controls, topics);
     }
     if let Some(tally) = tally.filter(|_| drag.is_some()) {
-        for [a, b] in tally.balance(&check.clashes).new.into_iter().take(NEW_SHOWN) {
+        for [a, b] in tally.balance(&controls.layout, &check.clashes).new.into_iter().take(NEW_SHOWN) {
             let hit = if tally.touched.contains(&a) { b } else { a };
             let text =
                 RichText::new(format!("New conflict with {}", controls.name(hit))).color(theme::ink(ui, theme::HARD));
