@@ -52,6 +52,8 @@ pub enum Cause {
     Terminal,
     /// It carries a terminal that would leave it.
     Unseats,
+    /// It is a fitting with no joint.
+    Loose,
     /// Its only fixes are of a kind that the user has ruled out.
     NotAllowed,
 }
@@ -88,6 +90,7 @@ impl Limit {
             Cause::Drain => format!("{name} is a drain, which keeps its fall"),
             Cause::Terminal => format!("{name} is a terminal or plant, which a fix leaves where it is"),
             Cause::Unseats => format!("a terminal would come out of {name}"),
+            Cause::Loose => format!("{name} is joined to nothing, so what it belongs to could not follow"),
             Cause::NotAllowed => format!("{name} needs a kind of fix that is not allowed"),
         }
     }

@@ -10,9 +10,9 @@ fn openings_follow_a_drag_and_are_exported_as_provisions() {
     window.see("Issue 1: Duct 350 × 300 in beam");
     window.click("Openings");
     window.xdo("key n");
-    window.see("Opening O-6: 700 × 350");
+    window.see("Opening O-8: 700 × 350");
     window.screenshot("openings");
-    let before = window.label("Opening O-6  ");
+    let before = window.label("Opening O-8  ");
     window.xdo("key 4");
     window.see(&before.replace("new", "approved"));
 
@@ -24,8 +24,8 @@ fn openings_follow_a_drag_and_are_exported_as_provisions() {
 
     window.click("Export IFC voids…");
     window.give_path("voids");
-    window.see("Wrote 2 openings to voids.ifc");
+    window.see("Wrote 3 openings to voids.ifc");
     window.xdo("key ctrl+shift+o");
     window.give_path("voids.ifc");
-    window.see("Provisions: 2 covered, 0 too small, 0 unused");
+    window.see("Provisions: 3 covered, 0 too small, 0 unused");
 }

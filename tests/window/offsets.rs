@@ -28,3 +28,24 @@ fn an_offset_is_pulled_under_a_beam_and_a_duct_is_flattened() {
     window.xdo("key ctrl+z");
     window.see("15 clashes");
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn an_offset_is_compared_and_the_whole_demo_is_resolved() {
+    let window = Window::open(&[]);
+    window.see("15 clashes");
+    window.click("Changes");
+    window.click("Resolve");
+    window.see("11 before, 0 after");
+    window.click("Offset down");
+    window.see("14 clashes");
+    window.screenshot("resolve");
+    window.click("Before");
+    window.see("15 clashes");
+    window.click("Accept");
+    window.see("1 accepted");
+    window.click("Accept all");
+    window.see("4 clashes");
+    window.xdo("key ctrl+z");
+    window.see("14 clashes");
+}

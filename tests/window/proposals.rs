@@ -7,11 +7,11 @@ use crate::driver::Window;
 fn the_duplicate_column_is_deleted_and_the_next_export_confirms_it() {
     let window = Window::open(&[]);
     window.click("1 duplicate");
-    window.click("#12 Column");
+    window.click("#15 Column");
     window.click("Delete");
     window.see("Column 400x400: fix-proposed");
     window.click("Changes");
-    window.see("Change: Column 400x400, removed");
+    assert!(window.label("Change: Column").contains("Delete it"));
     window.screenshot("removal");
     window.click("Export edited IFC…");
     window.give_path("edited");
@@ -33,7 +33,7 @@ fn adding_a_box_draws_no_chunk_and_gives_the_picture_that_drawing_them_all_does(
     window.xdo("key b");
     let before = window.chunks_drawn();
     window.xdo("key ctrl+b");
-    window.see("508 elements");
+    window.see("527 elements");
     window.xdo("key Escape");
     let patched = window.screenshot("patched");
     assert_eq!(window.chunks_drawn(), before);
@@ -59,9 +59,8 @@ fn a_press_or_a_click_in_the_instant_that_the_pointer_arrives_goes_where_it_is()
             x + 25,
             y + 50
         ));
-        let change = window.label("Change: Extract duct 350x300 elbow");
-        assert!(change.contains("elbow, down") && change.contains(" mm, Bottom"), "{change}");
-        assert_eq!(change.matches(',').count(), 2, "{change}");
+        let change = window.label("Change: Duct 350 × 300");
+        assert!(change.contains("Move it down") && change.contains(" mm. Underside"), "{change}");
         window.xdo("key ctrl+z");
         window.click("Fix");
         let [x, y] = window.see("Shadows");

@@ -53,12 +53,12 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.click("Suggestion 1: Move down");
     window.see("13 clashes");
     window.click("Changes");
-    window.see("Change: Extract duct 350x300, down 200 mm");
+    window.see("Move it down 200 mm");
     window.click("Resolve");
     window.click("Proposal 1:");
     window.click("Accept all");
     window.click("Done");
-    window.see("3 clashes");
+    window.see("4 clashes");
     window.click("Export change list…");
     window.see("No file dialog service");
     window.xdo("key Return");
@@ -85,13 +85,13 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.click("Close");
     window.click("Rules");
     window.click("Add a rule");
-    window.see("5 clashes");
+    window.see("7 clashes");
     window.xdo("key ctrl+z");
     window.click("Clashes");
     ["n", "4", "n", "3"].into_iter().for_each(|key| window.xdo(&format!("key {key}")));
     window.click("Add a comment, then Enter");
     window.enter("Sleeve");
-    window.see("8 open");
+    window.see("10 open");
     window.screenshot("review");
     let is_safe =
         |entry: std::fs::DirEntry| std::fs::read_to_string(entry.path()).is_ok_and(|text| text.contains("Sleeve"));
@@ -109,7 +109,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
         window.click("File");
         window.click(command);
         window.give_path(name);
-        window.see(&format!("Wrote 9 clashes to {name}"));
+        window.see(&format!("Wrote 11 clashes to {name}"));
     }
     window.click("File");
     window.click("Export clashes as CSV…");

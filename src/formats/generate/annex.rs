@@ -19,7 +19,7 @@ fn label<'a>(class: &'a str, name: &'a str, system: &'static str) -> Label<'a> {
 /// A straight along X, with a machine at each end.
 fn held_run(author: &mut Author, straight: Label, machine: Label, section: Section, [from, to]: [Vec3; 2]) {
     let made = author.prism(straight, section, [from, to]);
-    let casing = if let Section::Round(_) = section { Section::Round(0.15) } else { Section::Rectangle(0.7, 0.55) };
+    let casing = if let Section::Round(_) = section { Section::Round(0.15) } else { Section::Rectangle(0.7, 0.5) };
     for (end, way) in [(from, Vec3::NEG_X), (to, Vec3::X)] {
         let machine = author.prism(machine, casing, [end, end + way * 0.4]);
         author.connect(&made, &machine, end);
@@ -61,11 +61,11 @@ pub fn laboratory(site: &mut Site) {
     }
 
     let ducts = [
-        ("Laboratory supply 500x300", "Laboratory supply", 0.5, 0.3, -3.0),
-        ("Fume extract 400x400", "Fume extract", 0.4, 0.4, -6.0),
+        ("Laboratory supply 500x300", "Laboratory supply", 0.5, 0.3, -3.0, 3.35),
+        ("Fume extract 400x400", "Fume extract", 0.4, 0.4, -6.0, 3.0),
     ];
-    for (name, system, width, height, y) in ducts {
-        let ends = [1.0, 9.0].map(|x| Vec3::new(x, y, 3.35));
+    for (name, system, width, height, y, z) in ducts {
+        let ends = [1.0, 9.0].map(|x| Vec3::new(x, y, z));
         held_run(
             &mut site.hvac,
             label("IFCDUCTSEGMENT", name, system),

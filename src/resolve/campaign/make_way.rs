@@ -19,18 +19,14 @@ const MOST_FIXES: usize = 5;
 /// How many of the fixes that lesser runs prevent are tried.
 const MOST_TRIES: usize = 2;
 
-/// A fix for `brief`, which `failed` has none for, and those of the runs that make way for it.
+/// A fix for `brief`, and those of the runs that make way for it.
 pub(super) fn with_way_made(
     layout: &Layout,
     brief: &Brief,
-    failed: &Ranking,
     admits: impl Fn(&Fix) -> bool,
     cancel: &AtomicBool,
 ) -> Option<(Fix, Vec<Fix>)> {
-    let lesser = lesser_runs(layout, brief, &failed.blockers);
-    if lesser.is_empty() {
-        return None;
-    }
+    let lesser = Some(lesser_runs(layout, brief)).filter(|lesser| !lesser.is_empty())?;
     let mut cleared = layout.clone();
     cleared.assume(&Vec::from_iter(lesser.iter().map(|&id| (id, Edit { removed: true, ..layout.edit(id) }))));
     let fixes = rank(&cleared, brief, cancel).fixes.into_iter().filter(|fix| fix.is_complete() && admits(fix));
@@ -44,8 +40,13 @@ pub(super) fn with_way_made(
     })
 }
 
-/// The parts near the clashes of each run that has stood in the way, and that must give way to the movers.
-fn lesser_runs(layout: &Layout, brief: &Brief, blockers: &BTreeSet<ElementId>) -> BTreeSet<ElementId> {
+/// Whether anything that would have to make way has stood in the way of a search that `failed`.
+pub(super) fn is_blocked_by_lesser(layout: &Layout, brief: &Brief, failed: &Ranking) -> bool {
+    !lesser_runs(layout, brief).is_disjoint(&failed.blockers)
+}
+
+/// The parts of other runs that are near the clashes, and that must give way to the movers.
+fn lesser_runs(layout: &Layout, brief: &Brief) -> BTreeSet<ElementId> {
     let building = &layout.building;
     let run = |id: ElementId| building.run(building.carrier(id));
     let movers: Vec<ElementId> = brief.clashes.iter().map(|&clash| yielder_first(layout, clash)[0]).collect();
@@ -53,14 +54,15 @@ fn lesser_runs(layout: &Layout, brief: &Brief, blockers: &BTreeSet<ElementId>) -
     let freedom = Freedom::of(layout, brief.mode == Mode::WithEquipment);
     let is_lesser = |&id: &ElementId| {
         let gives_way = match building.element(id).role {
-            Role::Equipment => !freedom.holds(layout, id),
+            Role::Equipment => {
+                let is_fed_by_them =
+                    layout.intact_joints(id).any(|(_, joint)| involved.contains(&run(joint.other(id))));
+                !is_fed_by_them && !freedom.holds(layout, id)
+            }
             _ => is_run_part(building, id) && !movers.iter().all(|&mover| outranks(layout, id, mover)),
         };
         gives_way && !involved.contains(&run(id)) && !is_fixed(layout, id)
     };
-    if !blockers.iter().any(is_lesser) {
-        return BTreeSet::new();
-    }
     let around = Aabb::of_boxes(brief.clashes.iter().map(|&clash| meeting(layout, clash))).grown(2.0 * brief.reach);
     let near = layout.near(&around).into_iter().filter(is_lesser);
     near.flat_map(|id| layout.riders(id).chain([id])).collect()

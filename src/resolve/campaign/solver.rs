@@ -1,7 +1,7 @@
 //! Working through the jobs, in rounds that each allow more than the one before.
 
 use super::jobs::{Pieces, gather, meeting, split, subject};
-use super::make_way::with_way_made;
+use super::make_way::{is_blocked_by_lesser, with_way_made};
 use super::order::{Goal, Order, Unresolved, Why};
 use super::step::Step;
 use crate::geometry::Aabb;
@@ -26,6 +26,9 @@ const ROUNDS: [Round; 3] = [
     Round { makes_way: true, may_go_out_of_turn: false },
     Round { makes_way: false, may_go_out_of_turn: true },
 ];
+
+/// A fix with a greater loss coefficient has square mitres, which an engineer would move another run to avoid.
+const HARSH_LOSS: f64 = 1.5;
 
 /// A search that found nothing. It is not made again until something near it has changed.
 struct Failure {
@@ -65,6 +68,11 @@ pub fn resolve(layout: Layout, order: &Order, progress: &Progress, report: &mut 
         }
     }
     solver.open.into_values().collect()
+}
+
+/// What a fix costs for each conflict that it clears. One that saves more than it costs is not the worse for clearing many.
+fn price(fix: &Fix) -> f64 {
+    fix.cost.min(fix.cost / fix.cleared.len().max(1) as f64)
 }
 
 impl Solver<'_> {
@@ -136,10 +144,10 @@ impl Solver<'_> {
         };
         let admits = |fix: &Fix| (round.may_go_out_of_turn || !fix.is_out_of_turn) && !self.is_refused(fix);
         let standing = |fix: &Fix| (fix.left.len(), fix.is_out_of_turn);
-        let price = |fix: &Fix| fix.cost / fix.cleared.len().max(1) as f64;
         let admitted = ranking.fixes.iter().filter(|fix| admits(fix));
         if let Some(best) = admitted.min_by(|a, b| standing(a).cmp(&standing(b)).then(price(a).total_cmp(&price(b)))) {
-            return Ok((best.clone(), Vec::new()));
+            let gentler = (best.loss > HARSH_LOSS).then(|| with_way_made(layout, brief, admits, cancel)).flatten();
+            return Ok(gentler.filter(|(fix, _)| price(fix) < price(best)).unwrap_or((best.clone(), Vec::new())));
         }
         // A fix of another kind is not even sought while one of these is there to beat it.
         let refused: Vec<Means> =
@@ -148,7 +156,9 @@ impl Solver<'_> {
             let means = brief.means.iter().copied().filter(|means| !refused.contains(means)).collect();
             return self.search(&Brief { means, ..brief.clone() }, round).map_err(|_| Why::Refused);
         }
-        let found = round.makes_way.then(|| with_way_made(layout, brief, &ranking, admits, cancel)).flatten();
+        let found = (round.makes_way && is_blocked_by_lesser(layout, brief, &ranking))
+            .then(|| with_way_made(layout, brief, admits, cancel))
+            .flatten();
         let why = self.why(brief, &ranking);
         if ranking.fixes.is_empty() && brief.means == self.order.means {
             self.failures.insert(key, Failure { steps: self.changes.len(), ranking });

@@ -7,7 +7,6 @@ use crate::model::length::Units;
 use crate::model::{Edit, ElementId, NewPart, PartKind};
 use crate::resolve::Plan;
 use crate::resolve::fixes::{Audit, Fix};
-use crate::resolve::reroute::Line;
 use crate::scene::Layout;
 use crate::words::counted;
 use rustc_hash::FxHashMap;
@@ -65,7 +64,7 @@ impl Step {
             goals: Vec::new(),
             making_way: making_way.into_iter().map(of_origin).collect(),
             bounds: Aabb::of_boxes(taken.iter().map(|solid| solid.obb.aabb())).grown(SURROUNDINGS),
-            side_view: side_view(layout, &fix),
+            side_view: side_view(&taken, plan.by),
             premises: plan.involved().into_iter().map(premise).collect(),
             made: plan.refit.parts.iter().map(|new| new.global_id(building)).collect(),
             left: present.map(|id| layout.solid(id).clone()).collect(),
@@ -127,10 +126,11 @@ impl Step {
     }
 }
 
-/// Across both the run and the way that it goes.
-fn side_view(layout: &Layout, fix: &Fix) -> Vec3 {
-    let obb = &layout.solid(fix.element).obb;
-    let axis = Line::of(layout, fix.element).map_or(obb.axis(obb.half.max_position()), |line| line.axis());
-    let across = axis.cross(fix.plan.by).try_normalize().unwrap_or(Vec3::Y);
+/// Across both the way that a fix goes, and the longest thing that it takes that way.
+fn side_view(taken: &[Solid], by: Vec3) -> Vec3 {
+    let way = by.normalize_or(Vec3::Z);
+    let axes = taken.iter().flat_map(|solid| [0, 1, 2].map(|index| solid.obb.axis(index) * solid.obb.half[index]));
+    let widest = axes.map(|axis| axis.cross(way)).max_by(|a, b| a.length().total_cmp(&b.length()));
+    let across = widest.and_then(Vec3::try_normalize).unwrap_or(Vec3::Y);
     if across.z > 0.0 { -across } else { across }
 }

@@ -111,6 +111,7 @@ impl<'a> Audit<'a> {
         let mut aftermath =
             Aftermath { audit: self, layout, changed, unmoved, standing: FxHashMap::default(), harms: Vec::new() };
         aftermath.compare();
+        aftermath.find_tears(plan);
         aftermath
     }
 
@@ -161,6 +162,20 @@ impl Aftermath<'_> {
         });
         self.standing = standing;
         self.harms = harms;
+    }
+
+    /// Whatever was joined to a changed element must be joined to as much as it was.
+    fn find_tears(&mut self, plan: &Plan) {
+        let before = self.audit.layout;
+        for id in plan.touched() {
+            for other in before.intact_joints(id).map(|(_, joint)| joint.other(id)) {
+                let count = |layout: &Layout| layout.intact_joints(other).count();
+                if self.layout.is_present(other) && count(&self.layout) < count(before) {
+                    let harm = self.harm([id, other], Cause::Unjoined);
+                    self.harms.push(harm);
+                }
+            }
+        }
     }
 
     /// `crossed` has each run with the sheets that it passed through before.

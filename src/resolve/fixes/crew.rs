@@ -22,6 +22,8 @@ struct Member {
     line: Line,
     element: ElementId,
     span: [f64; 2],
+    /// How far the furthest leg in the span lies beyond the element's own, if they are all to come to one level.
+    levelled: Option<f64>,
 }
 
 #[derive(Clone)]
@@ -91,11 +93,40 @@ impl<'a> Crew<'a> {
             }
             match Line::of(layout, id) {
                 Some(line) if crew.members.iter().any(|member| member.line.key() == line.key()) => {}
-                Some(line) => crew.members.push(Member { span: [0.0, line.length], line, element: id }),
+                Some(line) => crew.members.push(Member { span: [0.0, line.length], line, element: id, levelled: None }),
                 None => crew.carried.push(id),
             }
         }
         (crew.members.len() + crew.carried.len() > self.members.len() + self.carried.len()).then_some(crew)
+    }
+
+    /// The crew with its stretches drawn out to take in the offsets along `way` that its straights have near by, so
+    /// that the run does not come back up between them. `None` if they have none.
+    pub fn levelled(&self, way: Vec3) -> Option<Self> {
+        let mut crew = self.clone();
+        for Member { line, element, span, levelled } in &mut crew.members {
+            let own = line.leg_at(line.station(self.layout.solid(*element).obb.center));
+            let beyond = |leg: usize| line.levels[leg].place - line.levels[own].place;
+            let is_in_plane = |leg: &usize| {
+                beyond(*leg).reject_from_normalized(way).length() < TOUCH
+                    && line.levels[*leg].profile == line.levels[own].profile
+            };
+            let lower = (0..own).rev().take_while(is_in_plane).collect::<Vec<_>>();
+            let higher = (own + 1..line.levels.len()).take_while(is_in_plane).collect();
+            for leg in [lower, higher].concat().into_iter().filter(|&leg| beyond(leg).dot(way) > TOUCH) {
+                let [from, to] = line.span_of(leg);
+                if from - span[1] < FURTHEST_BRIDGE && span[0] - to < FURTHEST_BRIDGE {
+                    *span = [span[0].min(from), span[1].max(to)];
+                    *levelled = Some(beyond(leg).dot(way).max(levelled.unwrap_or_default()));
+                }
+            }
+        }
+        crew.members.iter().any(|member| member.levelled.is_some()).then_some(crew)
+    }
+
+    /// How far it must go for no leg that is levelled to come back.
+    pub fn least_to_level(&self) -> f64 {
+        self.members.iter().filter_map(|member| member.levelled).fold(0.0, f64::max)
     }
 
     fn enlist(&mut self, id: ElementId, all: &BTreeSet<ElementId>) {
@@ -115,7 +146,7 @@ impl<'a> Crew<'a> {
         let span = shadow_of(&points, line.axis()).map(|along| (start + along).clamp(0.0, line.length));
         match self.members.iter_mut().find(|member| member.line.key() == line.key()) {
             Some(member) => member.span = [member.span[0].min(span[0]), member.span[1].max(span[1])],
-            None => self.members.push(Member { line, element: id, span }),
+            None => self.members.push(Member { line, element: id, span, levelled: None }),
         }
     }
 
@@ -213,9 +244,9 @@ impl<'a> Crew<'a> {
     }
 
     pub fn request(&self, by: Vec3, profile: Option<Profile>) -> Request {
-        let pull = |Member { line, element, span }: &Member| {
+        let pull = |Member { line, element, span, levelled }: &Member| {
             let stretch = span.map(|station| line.port(station, &line.levels[0]).center);
-            Pull { element: *element, stretch, profile, is_again: false }
+            Pull { element: *element, stretch, profile, is_again: false, is_levelled: levelled.is_some() }
         };
         let pulls = self.members.iter().map(pull).collect();
         Request { pulls, carried: self.carried.clone(), by, freedom: self.freedom, avoids: true, ..Request::default() }

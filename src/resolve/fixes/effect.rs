@@ -55,7 +55,9 @@ pub struct Fix {
     pub left: Vec<Pair>,
     /// It moves a service that has the right of way.
     pub is_out_of_turn: bool,
+    /// How many more fittings there are after it, or else how many fewer. It can undo those of an earlier fix.
     pub fittings: usize,
+    pub fittings_saved: usize,
     pub added_length: f64,
     /// The sum of the loss coefficients of its fittings.
     pub loss: f64,
@@ -84,12 +86,8 @@ impl Fix {
         let old_parts: Vec<Part> =
             plan.refit.removed.iter().copied().filter(is_bare).filter_map(|id| layout.part(id)).collect();
         let is_fitting = |part: &&Part| part.kind != PartKind::Straight;
-        let fittings = plan
-            .refit
-            .bare_parts()
-            .filter(is_fitting)
-            .count()
-            .saturating_sub(old_parts.iter().filter(is_fitting).count());
+        let new_fittings = plan.refit.bare_parts().filter(is_fitting).count();
+        let old_fittings = old_parts.iter().filter(is_fitting).count();
         let loss = plan.refit.bare_parts().map(loss_of).sum::<f64>() - old_parts.iter().map(loss_of).sum::<f64>();
         let touched: Vec<ElementId> = plan.touched().filter(is_bare).collect();
         let length = |layout: &Layout, id: ElementId| {
@@ -102,7 +100,7 @@ impl Fix {
         let machines = touched.iter().filter(|&&id| building.element(id).role == Role::Equipment).count();
         let wanted_gap = layout.rules().fixes.gap;
         let crowding = gap.filter(|gap| *gap < wanted_gap).map_or(0.0, |gap| 1.0 - gap / wanted_gap);
-        let cost = fittings as f64
+        let cost = new_fittings as f64 - old_fittings as f64
             + PER_METRE_MOVED * plan.by.length()
             + PER_METRE_ADDED * added_length.max(0.0)
             + PER_ELEMENT * touched.len() as f64
@@ -117,7 +115,8 @@ impl Fix {
             cleared: after.cleared(),
             left: Vec::new(),
             is_out_of_turn: false,
-            fittings,
+            fittings: new_fittings.saturating_sub(old_fittings),
+            fittings_saved: old_fittings.saturating_sub(new_fittings),
             added_length,
             loss,
             disturbed: touched.len(),

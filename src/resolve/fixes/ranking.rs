@@ -111,7 +111,7 @@ impl Ranker<'_> {
                 let shift = |extent| search.shift(&crew, way, extent);
                 let (least, whole) = rayon::join(|| shift(Extent::Least), || shift(Extent::Whole));
                 let flattened = search.flatten(&crew, way, least.is_ok() || whole.is_ok());
-                flattened.map(Ok).into_iter().chain([least, whole]).collect()
+                flattened.into_iter().chain(search.shift_level(&crew, way)).map(Ok).chain([least, whole]).collect()
             };
             found.par_extend(crew.ways().into_par_iter().flat_map_iter(along));
         }

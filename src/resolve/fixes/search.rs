@@ -6,7 +6,7 @@ use super::conduct::{Harm, breaches};
 use super::crew::{Crew, Task, distance_past};
 use super::effect::{Fix, FixKind};
 use crate::geometry::{Obb, Vec3, across};
-use crate::model::{ElementId, Profile};
+use crate::model::{ElementId, Profile, Role};
 use crate::narrow_phase::measure;
 use crate::resolve::reroute::{Router, Size, bow};
 use crate::resolve::{Cause, Limit, Plan};
@@ -78,7 +78,17 @@ impl Search<'_> {
 
     /// Takes the crew along `way`, past one obstacle after another. Fails with what stopped its first proposal.
     pub fn shift(&self, crew: &Crew, way: Vec3, extent: Extent) -> Result<Fix, Limit> {
-        let mut distance = crew.distance(way, None, [self.gap, self.brief.reach]);
+        self.shift_from(crew, way, extent, crew.distance(way, None, [self.gap, self.brief.reach]))
+    }
+
+    /// The same, as one offset with those that the crew's straights have near by. `None` if that makes no fix.
+    pub fn shift_level(&self, crew: &Crew, way: Vec3) -> Option<Fix> {
+        let levelled = crew.levelled(way)?;
+        let distance = crew.distance(way, None, [self.gap, self.brief.reach]).max(levelled.least_to_level());
+        self.shift_from(&levelled, way, Extent::Least, distance).ok()
+    }
+
+    fn shift_from(&self, crew: &Crew, way: Vec3, extent: Extent, mut distance: f64) -> Result<Fix, Limit> {
         if extent == Extent::Least {
             distance = distance.max(Router::new(self.layout(), crew.request(way, None)).least_rise(way));
         }
@@ -155,6 +165,12 @@ impl Search<'_> {
     fn route(&self, crew: &Crew, by: Vec3, profile: Option<Profile>, extent: Extent) -> Result<Fix, Vec<Harm>> {
         let layout = self.layout();
         let movers = crew.movers();
+        let is_loose = |&id: &ElementId| {
+            layout.building.element(id).role == Role::Fitting && layout.intact_joints(id).next().is_none()
+        };
+        if let Some(element) = movers.iter().copied().find(is_loose) {
+            return Err(self.refusal(element, Limit { element, cause: Cause::Loose }));
+        }
         if let Some(element) = crew.barrier(by, profile) {
             return Err(self.refusal(movers[0], Limit { element, cause: Cause::Jumps }));
         }

@@ -1,11 +1,12 @@
 use super::hole::Objection;
-use super::{Brief, FixKind, Ranking, rank};
+use super::{Audit, Brief, FixKind, Ranking, rank};
 use crate::formats::generate::Hospital;
 use crate::geometry::Vec3;
 use crate::model::rules::{Rule, Rules, Set};
 use crate::model::{ElementId, Nature, Trade, pair};
+use crate::resolve::reroute::{Request, Router};
 use crate::resolve::suggest::{DEFAULT_REACH, suggest};
-use crate::resolve::{Cause, Mode, Trial, targets};
+use crate::resolve::{Cause, Mode, Plan, Trial, opened_joints, targets};
 use crate::testing::*;
 use crate::workspace::Workspace;
 use std::sync::atomic::AtomicBool;
@@ -155,4 +156,42 @@ fn every_conflict_of_the_demo_has_a_fix_that_a_fresh_check_confirms() {
     }
     assert!(["move", "offset", "resize"].iter().all(|kind| kinds.contains(kind)), "{kinds:?}");
     assert!(workspace.clashes().iter().any(|(_, clash)| clash.nature() == Nature::Penetration));
+}
+
+#[test]
+fn a_plan_that_leaves_a_joined_element_behind_is_not_harmless() {
+    let workspace = opened(held_duct(&[]));
+    let duct = id(&workspace, "duct");
+    let torn = Plan::whole(workspace.layout(), &[duct], Vec3::Z * -0.5, Mode::Rigid).unwrap();
+    let harms = Audit::new(workspace.layout()).of(&torn).harms.iter().map(|harm| harm.limit.cause).collect::<Vec<_>>();
+    assert_eq!(harms, [Cause::Unjoined; 2]);
+}
+
+#[test]
+fn a_second_dip_joins_the_first_and_adds_no_fitting() {
+    let mut workspace = opened(held_duct(&[beam_at(4.0, 3.2), beam_at(7.5, 3.3)]));
+    let duct = id(&workspace, "duct");
+    let first = Brief::new(duct, vec![pair(duct, id(&workspace, "beam"))], Mode::Connected, 1.0);
+    let fix = rank(workspace.layout(), &first, &AtomicBool::new(false)).fixes.remove(0);
+    workspace.editor().propose_plan("Fix", &fix.plan);
+    workspace.settle();
+    let ([_, piece], _) = workspace.clashes().iter().next().unwrap();
+    let second = ranking_of(&workspace, piece, 1.0).fixes.remove(0);
+    assert_eq!((second.fittings, second.fittings_saved, second.plan.by), (0, 0, fix.plan.by));
+}
+
+#[test]
+fn a_drop_that_would_get_too_short_pushes_on_what_hangs_from_it() {
+    let run = [
+        ("IFCDUCTSEGMENT", "duct", [1.0, 0.0, 3.1], [2.0, 0.4, 0.4]),
+        ("IFCDUCTFITTING", "upper elbow", [3.0, 0.0, 3.1], [0.4, 0.4, 0.4]),
+        ("IFCDUCTSEGMENT", "drop", [3.0, 0.0, 2.6], [0.4, 0.4, 0.5]),
+        ("IFCDUCTFITTING", "cap", [3.0, 0.0, 2.5], [0.4, 0.4, 0.1]),
+    ];
+    let workspace = opened(model_of(&run));
+    let layout = workspace.layout();
+    let request = Request { carried: vec![id(&workspace, "upper elbow")], by: Vec3::Z * -0.6, ..Request::default() };
+    let (after, _) = Router::new(layout, request).plan().unwrap().carried_out(layout);
+    assert_near(after.edit(id(&workspace, "cap")).offset.z, -0.125, 1e-9);
+    assert!(opened_joints(&after, after.present()).is_empty());
 }

@@ -57,7 +57,7 @@ impl Stretch {
     }
 
     fn pull(&self, profile: Option<Profile>) -> Pull {
-        Pull { element: self.element, stretch: self.ends, profile, is_again: self.is_again }
+        Pull { element: self.element, stretch: self.ends, profile, is_again: self.is_again, is_levelled: false }
     }
 }
 

@@ -54,8 +54,9 @@ impl Course {
         let mut span = pull.stretch.map(|point| self.line.station(point).clamp(0.0, self.line.length));
         span.sort_by(f64::total_cmp);
         let [first, last] = if pull.is_again { [self.line.station(middle); 2] } else { span }.map(|at| self.leg_at(at));
+        let own = self.legs[self.leg_at(self.line.station(middle))].home;
         for leg in &mut self.legs[first..=last] {
-            let place = leg.home.place + self.line.across(by);
+            let place = if pull.is_levelled { own } else { leg.home }.place + self.line.across(by);
             leg.level = Level { place, profile: pull.profile.unwrap_or(leg.home.profile) };
             leg.is_pulled = true;
         }

@@ -18,6 +18,8 @@ pub struct Pull {
     pub profile: Option<Profile>,
     /// The element lies in an offset or a resize already, whose fittings are to move to the ends of the stretch.
     pub is_again: bool,
+    /// All of the stretch comes to the level of the element, and the fittings within it go.
+    pub is_levelled: bool,
 }
 
 /// Which equipment travels with its run.

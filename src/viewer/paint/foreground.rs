@@ -55,6 +55,12 @@ pub(super) fn paint(
     let outlined = sight.outlined_obstacle();
     let in_view = sight.clash_in_view().into_iter().flat_map(|record| record.elements).flatten();
     front.extend(in_view.filter(|&id| Some(id) != outlined).map(|id| (id, theme::OBSTACLE)));
+    // One part of an offset says little without the others.
+    let building = &sight.layout.building;
+    let cut = sight.selection.single().filter(|&id| building.is_part(id)).map(|id| building.origin(id));
+    let pieces =
+        cut.into_iter().flat_map(|origin| building.added_ids().filter(move |&id| building.origin(id) == origin));
+    front.extend(pieces.map(|id| (id, colours.plain(id))));
     front.extend(hovered.0.obstacles.iter().map(|&id| (id, theme::OBSTACLE)));
     front.extend(hovered.0.plan.touched().map(|id| (id, theme::FOLLOWER)));
     let neighbours = glimpse.iter().flat_map(|glimpse| &glimpse.neighbours).take(MOST_IN_FRONT);

@@ -107,8 +107,8 @@ fn of_element(ui: &mut Ui, controls: &Controls, sight: &Sight, check: &Check, id
 
 fn sides(ui: &mut Ui, controls: &Controls, sight: &Sight, record: &Record) {
     for (side, identity, id) in [("A", &record.a, record.elements[0]), ("B", &record.b, record.elements[1])] {
-        let present = id.filter(|&id| sight.layout.is_present(id));
-        let remark = if present != id { " (removed)" } else { "" };
+        let present = id.and_then(|id| sight.layout.stand_in(id, record.point.into()));
+        let remark = if present.is_none() && id.is_some() { " (removed)" } else { "" };
         let label = format!("{side}{remark}  {}", widgets::short_name(identity.label()));
         let is_selected = present.is_some_and(|id| sight.selection.elements.contains(&id));
         let button = egui::Button::selectable(is_selected, widgets::caption(ui, present.is_some(), label)).truncate();

@@ -57,7 +57,7 @@ fn offset(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, workpiece: &Wor
 fn section(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, workpiece: &Workpiece) {
     let units = controls.units();
     ui.horizontal(|ui| {
-        let sizes: [(&str, fn(f64) -> Size); 2] = [("Duct width", Size::Width), ("Duct height", Size::Height)];
+        let sizes = [("Duct width", Size::Width as fn(f64) -> Size), ("Duct height", Size::Height)];
         for ((name, size), now) in sizes.into_iter().zip(workpiece.profile.size().to_array()) {
             if let Some(typed) =
                 widgets::field(ui, name, units.show(now), FIELD, |text| widgets::parse_size(text, units))

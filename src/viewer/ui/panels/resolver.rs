@@ -107,7 +107,9 @@ fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign) {
     for (trade, work) in work_by_trade(&controls.layout.building, slate.steps()) {
         let sense = if work.added_length < 0.0 { "shorter" } else { "longer" };
         let length = controls.length(work.added_length.abs());
-        widgets::fact(ui, trade.name(), format!("{} added, {length} {sense}", counted(work.fittings, "fitting")));
+        let fittings = counted(work.fittings.unsigned_abs() as usize, "fitting");
+        let change = if work.fittings < 0 { "saved" } else { "added" };
+        widgets::fact(ui, trade.name(), format!("{fittings} {change}, {length} {sense}"));
     }
     let is_held = |left: &Unresolved| left.why.limits().iter().any(|limit| limit.cause == Cause::Equipment);
     if !campaign.takes_equipment() && slate.unresolved.iter().any(is_held) {

@@ -66,10 +66,8 @@ fn rerouted(controls: &Controls, drag: &Drag) -> String {
         let (datum, floor) =
             building.floor(leg.origin).map_or(("at world Z", 0.0), |floor| ("above floor", floor.level));
         let underside = controls.length(leg.solid.tight_bounds().min.z - floor);
-        lines.push(format!(
-            "{}, underside {underside} {datum}",
-            profile_words(&leg.part.ports[0].profile, controls.units())
-        ));
+        lines.push(profile_words(&leg.part.ports[0].profile, controls.units()));
+        lines.push(format!("underside {underside} {datum}"));
     }
     let angles: BTreeSet<String> = plan
         .refit
