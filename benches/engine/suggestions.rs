@@ -46,7 +46,7 @@ fn trial(layout: &Layout, before: &BTreeSet<Pair>, ducts: &BTreeMap<ElementId, V
     let mut reasons = BTreeMap::<String, usize>::new();
     for (&element, clashes) in ducts {
         let brief = Brief::new(element, clashes.clone(), mode, DEFAULT_REACH);
-        let (ranking, time) = timed(|| rank(layout, &brief, &AtomicBool::new(false)));
+        let (ranking, time) = timed(|| advise(layout, &brief, &AtomicBool::new(false)));
         times.push(time);
         match ranking.fixes.first().filter(|fix| fix.is_complete()) {
             Some(fix) => {

@@ -92,7 +92,7 @@ fn as_json(workspace: &Workspace, report: &Report) -> Value {
     let fix = |step: &Step| {
         json!({
             "kind": step.fix.kind.name(),
-            "summary": step.summary(UNITS),
+            "summary": step.fix.summary(UNITS),
             "element": ElementRef::new(building, step.fix.element),
             "move": point(step.fix.plan.by),
             "clears": Vec::from_iter(step.goals.iter().map(|goal| goal.number)),
@@ -132,7 +132,7 @@ fn as_json(workspace: &Workspace, report: &Report) -> Value {
 fn table(building: &Building, report: &Report) -> String {
     let fix = |step: &Step| {
         let numbers: Vec<String> = step.goals.iter().map(|goal| goal.number.to_string()).collect();
-        let mut row = vec![step.summary(UNITS), building.label(step.fix.element).into()];
+        let mut row = vec![step.fix.summary(UNITS), building.label(step.fix.element).into()];
         row.extend([step.fix.fittings.to_string(), step.fix.disturbed.to_string(), abridged(&numbers, NAMED_CLASHES)]);
         row
     };

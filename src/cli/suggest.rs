@@ -7,7 +7,8 @@ use crate::formats::files::refuse_model;
 use crate::formats::ifc::Loader;
 use crate::model::length::Units;
 use crate::model::{Building, ElementId, pair};
-use crate::resolve::fixes::{Brief, Fix, Ranking, rank};
+use crate::resolve::campaign::advise;
+use crate::resolve::fixes::{Brief, Fix, Ranking};
 use crate::resolve::suggest::{Suggestion, suggest};
 use crate::resolve::{self, Trial};
 use crate::review::Status;
@@ -39,7 +40,7 @@ pub fn run(args: &SuggestArgs, loader: &Loader) -> Result<()> {
     let (advice, ranking) = output::with_progress(&loader.progress, || {
         let cancel = loader.progress.flag();
         let advice = suggest(&mut Trial::new(layout, id, targets.clone(), mode), args.reach, cancel);
-        (advice, rank(layout, &brief, cancel))
+        (advice, advise(layout, &brief, cancel))
     });
 
     let obstacles: Vec<String> =

@@ -24,7 +24,7 @@ fn what_is_locked_approved_ruled_out_or_out_of_time_is_left_alone() {
     assert_eq!(cause("--lock void.ifc"), "locked");
     assert_eq!(cause("--allow resizes --reach 10mm"), "out_of_reach");
     assert_eq!(cause("--time 0"), "stopped");
-    assert_eq!(folder.json("resolve void.ifc --element second -o job.plenum", 0)["before"], 0);
+    assert_eq!(folder.json("resolve void.ifc --element 1003 -o job.plenum", 0)["before"], 0);
     folder.run("review job.plenum --clash 1 --status approved", 0);
     assert_eq!(folder.json("resolve job.plenum -o job.plenum", 0)["fixes"], json!([]));
 }

@@ -42,7 +42,7 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.xdo("key g");
     window.enter("z-200");
     window.see("14 clashes");
-    window.xdo("key n");
+    window.click("Issue 3:");
     window.click("Suggest fixes");
     window.see("Where it fits");
     let [x, y] = window.see("Where it fits");
@@ -122,7 +122,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     std::fs::write(&model, std::fs::read_to_string(&model).unwrap() + "\n").unwrap();
     window.click("Reload");
     window.see("0 new, 15 persisting");
-    window.see("Beam I400: reviewed");
+    window.see("Concrete beam 900: reviewed");
 }
 
 #[test]

@@ -19,6 +19,17 @@ const MOST_FIXES: usize = 5;
 /// How many of the fixes that lesser runs prevent are tried.
 const MOST_TRIES: usize = 2;
 
+/// The ranked fixes, or if none of them is complete, one for which other runs make way.
+pub fn advise(layout: &Layout, brief: &Brief, cancel: &AtomicBool) -> Ranking {
+    let ranking = rank(layout, brief, cancel);
+    let is_blocked =
+        brief.mode != Mode::Rigid && !ranking.reasons.is_empty() && is_blocked_by_lesser(layout, brief, &ranking);
+    match is_blocked.then(|| with_way_made(layout, brief, |_| true, cancel)).flatten() {
+        Some((fix, _)) => Ranking { fixes: vec![fix], ..Ranking::default() },
+        None => ranking,
+    }
+}
+
 /// A fix for `brief`, and those of the runs that make way for it.
 pub(super) fn with_way_made(
     layout: &Layout,
@@ -36,7 +47,7 @@ pub(super) fn with_way_made(
         let after = audit.if_harmless(&plan, brief.element)?;
         let gap = after.gaps(0.0).0;
         let whole = Fix::of(layout, plan, fix.kind, &[fix.element], &after, gap);
-        Some((Fix { is_out_of_turn: fix.is_out_of_turn, ..whole }, making_way))
+        Some((Fix { is_out_of_turn: fix.is_out_of_turn, runs_making_way: making_way.len(), ..whole }, making_way))
     })
 }
 

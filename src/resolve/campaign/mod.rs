@@ -14,6 +14,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
+pub use make_way::advise;
 pub use order::{Goal, Order, Unresolved, Why};
 pub use slate::{Entry, Slate};
 pub use solver::resolve;

@@ -3,12 +3,10 @@
 use super::order::Goal;
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Aabb, Solid, Vec3};
-use crate::model::length::Units;
 use crate::model::{Edit, ElementId, NewPart, PartKind};
 use crate::resolve::Plan;
 use crate::resolve::fixes::{Audit, Fix};
 use crate::scene::Layout;
-use crate::words::counted;
 use rustc_hash::FxHashMap;
 
 /// A step that comes this near to where an earlier one has left rests on that one.
@@ -70,16 +68,6 @@ impl Step {
             left: present.map(|id| layout.solid(id).clone()).collect(),
             taken,
             fix: of_origin(fix),
-        }
-    }
-
-    /// Such as `Offset down 215 mm, and 1 run makes way`.
-    pub fn summary(&self, units: Units) -> String {
-        let own = self.fix.summary(units);
-        match self.making_way.len() {
-            0 => own,
-            1 => format!("{own}, and 1 run makes way"),
-            count => format!("{own}, and {} make way", counted(count, "run")),
         }
     }
 

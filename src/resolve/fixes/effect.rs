@@ -55,6 +55,8 @@ pub struct Fix {
     pub left: Vec<Pair>,
     /// It moves a service that has the right of way.
     pub is_out_of_turn: bool,
+    /// How many other runs it moves aside.
+    pub runs_making_way: usize,
     /// How many more fittings there are after it, or else how many fewer. It can undo those of an earlier fix.
     pub fittings: usize,
     pub fittings_saved: usize,
@@ -115,6 +117,7 @@ impl Fix {
             cleared: after.cleared(),
             left: Vec::new(),
             is_out_of_turn: false,
+            runs_making_way: 0,
             fittings: new_fittings.saturating_sub(old_fittings),
             fittings_saved: old_fittings.saturating_sub(new_fittings),
             added_length,
@@ -133,11 +136,16 @@ impl Fix {
     /// Such as `Offset down 215 mm`.
     pub fn summary(&self, units: Units) -> String {
         let by = units.show_move(self.plan.by);
-        match self.kind {
+        let own = match self.kind {
             FixKind::Move => format!("Move {by}"),
             FixKind::Offset => format!("Offset {by}"),
             FixKind::Resize(profile) => format!("Resize to {}, {by}", profile_words(&profile, units)),
             FixKind::Bend => format!("Bend {by}"),
+        };
+        match self.runs_making_way {
+            0 => own,
+            1 => format!("{own}, and 1 run makes way"),
+            count => format!("{own}, and {count} runs make way"),
         }
     }
 

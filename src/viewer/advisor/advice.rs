@@ -1,8 +1,9 @@
 //! Suggested fixes for the selected element's issue, and the map of where it fits.
 
 use crate::model::{ElementId, Pair, pair};
+use crate::resolve::campaign::advise;
 use crate::resolve::fit_map::FitMap;
-use crate::resolve::fixes::{Brief, Ranking, rank};
+use crate::resolve::fixes::{Brief, Ranking};
 use crate::resolve::suggest;
 use crate::resolve::{Mode, Trial, targets};
 use crate::review::Record;
@@ -130,7 +131,7 @@ fn search(sight: &Sight, Question { element, only, mode, reach }: Question) -> J
             in_issues.iter().filter(|(issue, [a, b])| issues.contains(issue) && layout.clash(*a, *b).is_some());
         clashes.extend(of_issues.map(|(_, clash)| *clash));
         let brief = Brief::new(element, clashes.into_iter().collect(), mode, reach);
-        let ranking = rank(&layout, &brief, progress.flag());
+        let ranking = advise(&layout, &brief, progress.flag());
         results.send(Found::Answer(Answer { targets: brief.clashes.len(), issues, ranking })).ok();
         let mut trial = Trial::new(&layout, element, targets, mode);
         if let Ok(axes) = suggest::free_axes(&layout, element).try_into() {

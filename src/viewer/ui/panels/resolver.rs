@@ -161,7 +161,7 @@ fn current(ui: &mut Ui, controls: &Controls, campaign: &Campaign, entry: &Entry,
         }
     });
     let fix = &step.fix;
-    ui.label(format!("{}.", step.summary(controls.units())));
+    ui.label(format!("{}.", step.fix.summary(controls.units())));
     let gap = fix.gap.map_or("Nothing comes near".into(), |gap| format!("The least gap is {}", controls.length(gap)));
     let work = format!("adds {} and changes {}", counted(fix.fittings, "fitting"), counted(fix.disturbed, "element"));
     widgets::hint(ui, &format!("It clears {}, {work}. {gap}.", counted(step.goals.len(), "conflict")));
@@ -183,7 +183,7 @@ fn foundations(campaign: &Campaign, entry: &Entry) -> Option<String> {
 fn proposal(ui: &mut Ui, controls: &Controls, campaign: &Campaign, entry: &Entry) {
     let Entry { number, step, .. } = entry;
     let colours = theme::palette(ui);
-    let words = step.summary(controls.units());
+    let words = step.fix.summary(controls.units());
     let response = widgets::row(ui, ROW, &format!("Proposal {number}: {words}"), campaign.current == Some(*number));
     let (top, bottom) = widgets::two_lines(response.rect);
     let small = |text: String| (RichText::new(text).small(), colours.quiet);
