@@ -3,8 +3,9 @@
 use crate::geometry::lines::{clip_polygon, clip_segment, sides};
 use crate::geometry::triangle::{self, Triangle};
 use crate::geometry::{Aabb, Solid, Vec3};
+use crate::model::ElementId;
 use crate::review::Record;
-use crate::review::framing::{FIELD_OF_VIEW, Framing};
+use crate::review::framing::{FIELD_OF_VIEW, Framing, would_hide};
 use crate::scene::Layout;
 
 pub const WIDTH: usize = 600;
@@ -15,6 +16,13 @@ const BACKGROUND: [u8; 3] = [246, 247, 249];
 const CONTEXT: [u8; 3] = [226, 229, 233];
 const OUTLINE: [u8; 3] = [255, 224, 40];
 const NEAR: f64 = 0.02;
+/// A wall or slab of the pair is this much paler than its colour, and gives this share of that to what lies behind it.
+const VEIL_PALENESS: f64 = 0.65;
+const VEIL_STRENGTH: f64 = 0.45;
+
+fn mixed(own: [u8; 3], other: [u8; 3], share: f64) -> [u8; 3] {
+    [0, 1, 2].map(|part| (f64::from(own[part]) * (1.0 - share) + f64::from(other[part]) * share) as u8)
+}
 
 #[derive(Clone, Copy)]
 struct Pixel {
@@ -84,6 +92,23 @@ impl Canvas {
         }
     }
 
+    /// Whatever is drawn next lies in front of all that is there.
+    fn push_back(&mut self) {
+        self.pixels.iter_mut().for_each(|pixel| pixel.nearness *= 1e-3);
+    }
+
+    /// What `draw` adds shows through all that is there, and is paler where it lies behind that.
+    fn through_veil(&mut self, draw: impl FnOnce(&mut Self)) {
+        let veil = self.pixels.clone();
+        self.push_back();
+        draw(self);
+        for (pixel, before) in self.pixels.iter_mut().zip(veil) {
+            if pixel.owner != before.owner && pixel.nearness < before.nearness {
+                pixel.colour = mixed(pixel.colour, before.colour, VEIL_STRENGTH);
+            }
+        }
+    }
+
     fn ink_edges(&mut self) {
         for index in 0..WIDTH * (HEIGHT - 1) {
             let here = self.pixels[index];
@@ -130,9 +155,16 @@ pub fn of_clash(layout: &Layout, record: &Record, framing: &Framing) -> Vec<u8> 
         canvas.solid(layout.solid(id), id.0, CONTEXT, 0.18, framing.distance() * 0.85);
     }
     // Nothing may hide the pair.
-    canvas.pixels.iter_mut().for_each(|pixel| pixel.nearness *= 1e-3);
-    for (id, colour) in record.elements.into_iter().zip(PAIR_COLOURS).filter_map(|(id, colour)| Some((id?, colour))) {
-        canvas.solid(layout.solid(id), id.0, colour, 0.55, NEAR);
+    canvas.push_back();
+    let mut pair: Vec<(ElementId, [u8; 3])> =
+        record.elements.into_iter().zip(PAIR_COLOURS).filter_map(|(id, colour)| Some((id?, colour))).collect();
+    pair.sort_by(|a, b| layout.solid(b.0).obb.half.length().total_cmp(&layout.solid(a.0).obb.half.length()));
+    match pair[..] {
+        [(large, tint), (small, colour)] if would_hide(layout.solid(large), layout.solid(small)) => {
+            canvas.solid(layout.solid(large), large.0, mixed(tint, BACKGROUND, VEIL_PALENESS), 0.3, NEAR);
+            canvas.through_veil(|canvas| canvas.solid(layout.solid(small), small.0, colour, 0.55, NEAR));
+        }
+        _ => pair.into_iter().for_each(|(id, colour)| canvas.solid(layout.solid(id), id.0, colour, 0.55, NEAR)),
     }
     canvas.ink_edges();
     let marks = if framing.outline.is_empty() { &[[framing.target; 2]][..] } else { &framing.outline };
@@ -151,4 +183,27 @@ pub fn png([width, height]: [usize; 2], rgb: &[u8]) -> Vec<u8> {
     encoder.set_filter(png::Filter::Up);
     encoder.write_header().and_then(|mut writer| writer.write_image_data(rgb)).expect("the pixels fill the picture");
     bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{boxed, scene_of, typed};
+
+    #[test]
+    fn a_pipe_that_is_buried_in_a_slab_shows_in_its_picture() {
+        let entries = [
+            boxed("pipe", "PipeSegment", [2.0, 3.0, 0.1], [6.0, 3.1, 0.2]),
+            boxed("slab", "Slab", [0.0, 0.0, 0.0], [8.0, 8.0, 0.3]),
+        ];
+        let workspace = typed(&scene_of("", &entries));
+        let record = &workspace.ledger().records[0];
+        let picture =
+            of_clash(workspace.layout(), record, &Framing::of(workspace.layout(), workspace.clashes(), record));
+        let mut rgb = vec![0; WIDTH * HEIGHT * 3];
+        png::Decoder::new(std::io::Cursor::new(picture)).read_info().unwrap().next_frame(&mut rgb).unwrap();
+        let is_warm = |pixel: &&[u8]| pixel[0] > pixel[2] && pixel[2] > OUTLINE[2] + 20;
+        let is_cool = |pixel: &&[u8]| pixel[2] > pixel[0].saturating_add(20);
+        assert!(rgb.chunks(3).filter(is_warm).count() > 2000 && rgb.chunks(3).filter(is_cool).count() > 2000);
+    }
 }

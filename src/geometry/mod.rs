@@ -3,6 +3,7 @@
 mod aabb;
 pub mod convex;
 pub mod convex_sat;
+pub mod cut;
 pub mod faces;
 mod fit;
 pub mod lines;

@@ -1,6 +1,6 @@
 //! Oriented boxes.
 
-use super::{Aabb, Mat3, Pose, Quat, Vec3};
+use super::{Aabb, Mat3, Pose, Quat, Vec2, Vec3};
 
 /// An oriented box. It is also an element's pose: the element's shape is stored in this frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,6 +68,17 @@ impl Obb {
 
     pub fn contains(&self, point: Vec3) -> bool {
         self.local_point(point).abs().cmple(self.half).all()
+    }
+
+    /// In plan, from its middle to the end of whichever of its axes reaches furthest there.
+    pub fn reach_in_plan(&self) -> Vec2 {
+        let in_plan = (0..3).map(|index| self.axis(index).truncate() * self.half[index]);
+        in_plan.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default()
+    }
+
+    /// How far along a line it is entered and left.
+    pub fn clip_line(&self, origin: Vec3, direction: Vec3) -> Option<[f64; 2]> {
+        Aabb::around(Vec3::ZERO, self.half).clip_line(self.local_point(origin), self.local_direction(direction))
     }
 
     pub fn aabb(&self) -> Aabb {

@@ -92,6 +92,13 @@ impl Floors {
         same.min_by(|a, b| rank(a).cmp(&rank(b)).then(distance(a).total_cmp(&distance(b))))
     }
 
+    /// One for each level, lowest first. Files seldom agree on a level to the millimetre, or on its name.
+    pub fn distinct(&self) -> Vec<&Floor> {
+        let mut floors = Vec::from_iter(&self.0);
+        floors.dedup_by(|later, first| later.level - first.level <= SAME_FLOOR);
+        floors
+    }
+
     /// Sorts storeys by height. Those of no known height come last, by name.
     pub fn sort_key<'a>(&self, name: &'a str) -> (usize, &'a str) {
         (self.0.iter().position(|floor| floor.name == name).unwrap_or(usize::MAX - usize::from(!name.is_empty())), name)

@@ -2,7 +2,7 @@
 
 use super::{Identity, Record};
 use crate::geometry::{Aabb, Solid, Vec3, across};
-use crate::model::pair;
+use crate::model::{ElementId, pair};
 use crate::narrow_phase::{self, Kind};
 use crate::scene::{Clashes, Layout};
 
@@ -19,6 +19,17 @@ pub struct Framing {
     pub radius: f64,
     /// Where the surfaces cut each other, or the gap between them.
     pub outline: Vec<[Vec3; 2]>,
+}
+
+/// An element that is this wide in two directions fills the view of a clash.
+const BROAD: f64 = 2.0;
+/// What a side loses if other elements stand before all of the clash. It is less than what seeing the outline gains.
+const HIDDEN_BY_OTHERS: f64 = 0.4;
+
+/// Whether `other` is as broad as a wall, or has `own` buried in it. It is then drawn see-through.
+pub fn would_hide(other: &Solid, own: &Solid) -> bool {
+    let is_broad = other.obb.half.cmpgt(Vec3::splat(BROAD / 2.0)).bitmask().count_ones() >= 2;
+    (is_broad || other.contains(own.obb.center)) && other.any_zone().is_none()
 }
 
 impl Framing {
@@ -46,7 +57,7 @@ impl Framing {
         let extent = Aabb::of(outline.iter().flatten().copied().chain([target])).size().length();
         let smaller = solids[0].obb.half.length().min(solids[1].obb.half.length());
         let radius = (extent * 1.3).clamp((smaller * 2.0).clamp(0.25, 0.8), 2.5);
-        Self { target, direction: best_side(&solids, target, radius, &outline), radius, outline }
+        Self { target, direction: best_side(layout, both, target, radius, &outline), radius, outline }
     }
 
     pub fn distance(&self) -> f64 {
@@ -76,9 +87,10 @@ fn sides() -> impl Iterator<Item = Vec3> {
     [28.0, -24.0].into_iter().flat_map(move |pitch| (0..8).map(move |turn| at(pitch, turn)))
 }
 
-/// The direction from which most of the outline, and some of both elements, can be seen. Everything
-/// else is ghosted, so only the two elements can hide anything.
-fn best_side(solids: &[Solid; 2], target: Vec3, radius: f64, outline: &[[Vec3; 2]]) -> Vec3 {
+/// The direction from which most of the outline, and some of both elements, can be seen. Of two such, it is the one
+/// with less else in the way, for a view that ghosts nothing.
+fn best_side(layout: &Layout, both: [ElementId; 2], target: Vec3, radius: f64, outline: &[[Vec3; 2]]) -> Vec3 {
+    let solids = both.map(|id| layout.solid(id));
     let close = outline.iter().map(|[p, q]| p.midpoint(*q)).filter(|point| point.distance(target) < radius);
     let marks: Vec<Vec3> = close.step_by(outline.len() / 10 + 1).collect();
     let score = |direction: Vec3| {
@@ -94,8 +106,15 @@ fn best_side(solids: &[Solid; 2], target: Vec3, radius: f64, outline: &[[Vec3; 2
             let [a, b] = hits(target + (right * x + up * y) * radius * 0.2, radius);
             shares[usize::from(b < a)] += if a.min(b).is_finite() { 1.0 / 25.0 } else { 0.0 };
         }
+        let is_hidden = |aside: &Vec3| {
+            layout
+                .cast(target + aside * radius * 0.2, -direction, [radius * 0.2, radius * 2.6], |id| !both.contains(&id))
+                .is_some()
+        };
+        let hidden = [right, -right, up, -up].into_iter().filter(is_hidden).count();
         let buried = solids.iter().any(|solid| solid.contains(eye));
         seen as f64 / marks.len().max(1) as f64 + 2.0 * f64::min(shares[0], shares[1]).min(0.3)
+            - HIDDEN_BY_OTHERS * hidden as f64 / 4.0
             - f64::from(u8::from(buried))
     };
     // A later side must be clearly better, so that most clashes are seen from the same familiar one.

@@ -9,10 +9,12 @@ use super::document::{DocumentAction, ProjectOpened};
 use super::drag::{Drag, DragAction, Steered};
 use super::edit::{EditAction, ToolAction};
 use super::inspect::SetRoute;
+use super::measure::MeasureAction;
 use super::notice::Notice;
 use super::paint::Hover;
 use super::placing::PlaceAction;
 use super::review::{Decision, ListAction, UseMethod};
+use super::section::SectionAction;
 use super::selection::{SelectionAction, TreeAction};
 use super::settings::SettingsAction;
 use crate::scene::Stage;
@@ -62,11 +64,13 @@ actions! {
     Key(KeyPress),
     Lesson(LessonAction),
     List(ListAction),
+    Measure(MeasureAction),
     Method(UseMethod),
     Notice(Notice),
     Place(PlaceAction),
     Resolve(ResolveAction),
     Route(SetRoute),
+    Section(SectionAction),
     Selection(SelectionAction),
     Settings(SettingsAction),
     Tool(ToolAction),
@@ -78,7 +82,7 @@ impl Action {
     /// cancelled by anything that is not known to leave those alone.
     fn lets_drag_go_on(&self) -> bool {
         match self {
-            Self::Drag(_) | Self::Key(_) | Self::Camera(_) => true,
+            Self::Drag(_) | Self::Key(_) | Self::Camera(_) | Self::Measure(_) | Self::Section(_) => true,
             Self::Settings(_) | Self::Notice(_) | Self::Hover(_) | Self::Tree(_) => true,
             Self::List(action) => !matches!(action, ListAction::Open(_) | ListAction::Step(_)),
             _ => false,
@@ -92,8 +96,11 @@ impl Action {
             Self::Glimpse(_) | Self::Key(_) | Self::Command(_) | Self::Camera(_) => true,
             // Nothing is selected, so no drag can begin.
             Self::Drag(_) => true,
+            Self::Measure(MeasureAction::Point(_)) => true,
             Self::Notice(_) | Self::Hover(_) | Self::Resolve(ResolveAction::Stop) => true,
-            Self::Selection(action) => matches!(action, SelectionAction::MoveSectionSide { .. }),
+            Self::Selection(action) => {
+                matches!(action, SelectionAction::MoveSectionSide { .. } | SelectionAction::TurnSection(_))
+            }
             Self::Settings(action) => !matches!(action, SettingsAction::Left(_)),
             _ => false,
         }

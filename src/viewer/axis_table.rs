@@ -4,7 +4,7 @@ use super::pen::Pen;
 use super::{theme, widgets};
 use crate::geometry::sat::{AxisTable, Shadows};
 use crate::geometry::{Obb, Vec3, across};
-use bevy_egui::egui::{self, Align, Rect, RichText, Ui};
+use bevy_egui::egui::{self, Align, Color32, Rect, RichText, Ui};
 
 /// The widths of the names and of the figures, in type sizes. The bars get the rest.
 const NAME_EMS: f32 = 5.4;
@@ -13,6 +13,8 @@ const FIGURE_EMS: f32 = 7.2;
 const THINNEST_BAR: f32 = 1.5;
 /// The axis is drawn this share of the view to one side of the pair, and the separating plane is as large.
 const ASIDE: f64 = 0.27;
+/// A corner that is more than this many times as far off as the axis gets no line.
+const FURTHEST_CORNER: f64 = 2.5;
 /// A dashed line starts at the corner that casts the shadow's end. Of corners that tie, it takes the nearest.
 const CASTING_WEIGHT: f64 = 1e4;
 
@@ -21,12 +23,36 @@ pub fn figure(shadows: &Shadows, length: &dyn Fn(f64) -> String) -> String {
     if shadows.has_gap() { format!("gap {}", length(-shadows.overlap())) } else { length(shadows.overlap().max(0.0)) }
 }
 
+/// Directions whose cosine is above this are one axis.
+const SAME_AXIS: f64 = 1.0 - 1e-9;
+
+#[derive(Clone, Copy)]
+pub struct Look {
+    /// Of A and B.
+    pub colours: [Color32; 2],
+    /// Axes that repeat an earlier one are counted in its row, and the parallel ones are left out.
+    pub is_folded: bool,
+}
+
+impl Look {
+    pub const WHOLE: Self = Self { colours: theme::SIDES, is_folded: false };
+}
+
+/// The rows that have the same direction as this one, in order.
+pub fn alike(table: &AxisTable, row: usize) -> Vec<usize> {
+    let direction = |index: usize| table.axes[index].shadows.map(|shadows| shadows.direction);
+    let is_alike =
+        |&other: &usize| direction(row).zip(direction(other)).is_some_and(|(a, b)| a.dot(b).abs() > SAME_AXIS);
+    (0..table.axes.len()).filter(is_alike).collect()
+}
+
 /// A row for each axis, of which the first `revealed` show their result. Returns the row clicked.
 pub fn table(
     ui: &mut Ui,
     table: &AxisTable,
     chosen: Option<usize>,
     revealed: usize,
+    look: Look,
     length: &dyn Fn(f64) -> String,
 ) -> Option<usize> {
     let colours = theme::palette(ui);
@@ -41,12 +67,22 @@ pub fn table(
         let quiet = |text: &str| (RichText::new(text).small(), colours.quiet);
         widgets::left_and_right(ui, heading, quiet("Axis"), quiet("Overlap"));
         for (index, axis) in table.axes.iter().enumerate() {
-            let name = axis.label();
-            let response = widgets::row(ui, em + 8.0, &format!("Axis {name}"), chosen == Some(index));
+            let rows = if look.is_folded { alike(table, index) } else { vec![index] };
+            if rows.first() != Some(&index) {
+                continue;
+            }
+            let repeats = if rows.len() > 1 { format!(" +{}", rows.len() - 1) } else { String::new() };
+            let name = axis.label() + &repeats;
+            let mut response =
+                widgets::row(ui, em + 8.0, &format!("Axis {name}"), chosen.is_some_and(|row| rows.contains(&row)));
+            if rows.len() > 1 {
+                let names: Vec<String> = rows.iter().map(|&row| table.axes[row].label()).collect();
+                response = response.on_hover_text(format!("One direction: {}", names.join(", ")));
+            }
             let (names, rest) = response.rect.split_left_right_at_x(response.rect.min.x + NAME_EMS * em);
             let (bars, values) = rest.split_left_right_at_x(rest.max.x - FIGURE_EMS * em);
             widgets::text_in(ui, names.with_min_x(names.min.x + em), Align::Min, name, colours.text);
-            if is_decided && index == deciding {
+            if is_decided && rows.contains(&deciding) {
                 widgets::text_in(ui, names, Align::Min, RichText::new("▶").size(0.75 * em), colours.text);
             }
             if response.clicked() {
@@ -56,7 +92,7 @@ pub fn table(
                 None => RichText::new("parallel").weak(),
                 Some(_) if index >= revealed => RichText::new("?").weak(),
                 Some(shadows) => {
-                    draw_bars(ui, bars.shrink2(egui::vec2(2.0, 4.0)), &shadows);
+                    draw_bars(ui, bars.shrink2(egui::vec2(2.0, 4.0)), &shadows, look.colours);
                     let text = RichText::new(figure(&shadows, length));
                     if shadows.has_gap() {
                         text.family(theme::bold()).color(theme::ink(ui, theme::GOOD))
@@ -71,7 +107,7 @@ pub fn table(
                 .add(egui::Label::new(value).extend());
         }
     });
-    if is_decided && table.first_gap().is_none() {
+    if is_decided && table.first_gap().is_none() && !look.is_folded {
         let name = table.axes[deciding].label();
         let push = length(deciding_shadows.push().max(0.0));
         widgets::hint(ui, &format!("▶ The boxes part soonest along {name}, with a push of {push}."));
@@ -85,11 +121,11 @@ fn extent(shadows: &Shadows) -> [f64; 2] {
 }
 
 /// A above B, on one scale.
-fn draw_bars(ui: &Ui, rect: Rect, shadows: &Shadows) {
+fn draw_bars(ui: &Ui, rect: Rect, shadows: &Shadows, colours: [Color32; 2]) {
     let [low, high] = extent(shadows);
     let x = |along: f64| rect.min.x + ((along - low) / (high - low).max(f64::EPSILON)) as f32 * rect.width();
     let lanes = <[Rect; 2]>::from(rect.split_top_bottom_at_fraction(0.5));
-    for (([from, to], lane), colour) in [shadows.a, shadows.b].into_iter().zip(lanes).zip(theme::SIDES) {
+    for (([from, to], lane), colour) in [shadows.a, shadows.b].into_iter().zip(lanes).zip(colours) {
         let bar = Rect::from_x_y_ranges(x(from)..=x(to).max(x(from) + THINNEST_BAR), lane.shrink(0.5).y_range());
         ui.painter().rect_filled(bar, 1, colour);
     }
@@ -97,7 +133,7 @@ fn draw_bars(ui: &Ui, rect: Rect, shadows: &Shadows) {
 
 /// An axis through `near` with both shadows on it, and the separating plane if they have a gap.
 /// With no `caption`, the plane is left out too, since it gives the answer away.
-pub fn shadows_on_axis(pen: &Pen, boxes: [&Obb; 2], shadows: &Shadows, near: Vec3, caption: Option<&str>) {
+pub fn shadows_on_axis(pen: &Pen, boxes: [(&Obb, Color32); 2], shadows: &Shadows, near: Vec3, caption: Option<&str>) {
     let direction = shadows.direction;
     let [right, up, forward] = pen.lens.axes;
     let point = pen.lens.scale_at(near);
@@ -109,14 +145,19 @@ pub fn shadows_on_axis(pen: &Pen, boxes: [&Obb; 2], shadows: &Shadows, near: Vec
     let at = |along: f64| base + direction * (along - base.dot(direction));
     let [low, high] = extent(shadows);
     pen.arrow([at(low - 30.0 * point), at(high + 40.0 * point)], 1.4, pen.colours.text);
-    for (index, (span, obb)) in [shadows.a, shadows.b].into_iter().zip(boxes).enumerate() {
-        let colour = theme::SIDES[index];
+    for (index, (span, (obb, colour))) in [shadows.a, shadows.b].into_iter().zip(boxes).enumerate() {
         let lift = side * point * if index == 0 { -5.0 } else { 5.0 };
         pen.line(span.map(|end| at(end) + lift), 7.0, colour);
         for end in span {
             let cost = |corner: &Vec3| (corner.dot(direction) - end).abs() * CASTING_WEIGHT + corner.distance(at(end));
             let corner = obb.corners().into_iter().min_by(|p, q| cost(p).total_cmp(&cost(q))).unwrap_or(obb.center);
-            pen.dashed([corner, at(end)], 1.0, colour);
+            // The corner of a long beam may be far out of view.
+            let beside = near + direction * (end - near.dot(direction));
+            pen.dashed(
+                [if corner.distance(beside) < FURTHEST_CORNER * aside { corner } else { beside }, at(end)],
+                1.0,
+                colour,
+            );
         }
     }
     let Some(caption) = caption else { return };

@@ -26,6 +26,10 @@ mod edit;
 
 mod drag;
 
+mod markers;
+mod measure;
+mod section;
+
 mod advisor;
 mod inspect;
 mod paint;

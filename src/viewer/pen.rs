@@ -13,11 +13,15 @@ const MOST_WIRED: usize = 1200;
 /// A line that runs further than this many points would make dashes without end.
 const LONGEST_DASHED: f32 = 8000.0;
 
+/// A label moves aside in steps of this many points, and up to this many steps. Then a line leads to it.
+const LABEL_STEP: f32 = 24.0;
+const LABEL_STEPS: i32 = 7;
+
 pub struct Pen {
     pub painter: egui::Painter,
     pub lens: Lens,
     pub colours: &'static Palette,
-    font: egui::FontId,
+    pub font: egui::FontId,
     /// Labels keep off each other, and off whatever else is listed here.
     taken: RefCell<Vec<Rect>>,
 }
@@ -126,6 +130,10 @@ impl Pen {
         self.taken.borrow_mut().push(rect);
     }
 
+    pub fn is_clear(&self, rect: Rect) -> bool {
+        self.taken.borrow().iter().all(|other| !other.intersects(rect))
+    }
+
     /// Text on a plate beside `point`, moved as little as it takes to stay in view and off other labels.
     pub fn label(&self, point: Vec3, text: &str, colour: Color32) {
         if self.lens.behind(point) < 0.0 && self.lens.rect.expand(40.0).contains(self.lens.project(point)) {
@@ -137,15 +145,19 @@ impl Pen {
         let galley = self.painter.layout_no_wrap(text.into(), self.font.clone(), self.colours.text);
         let size = galley.size() + egui::vec2(10.0, 4.0);
         let room = self.lens.rect.shrink(4.0);
-        let place = |(step, right): (i32, bool)| {
-            let corner =
-                anchor + egui::vec2(if right { 10.0 } else { -10.0 - size.x }, (step as f32 - 0.5) * (size.y + 2.0));
-            Rect::from_min_size(corner.min(room.max - size).max(room.min), size)
+        let place = |[column, row]: [i32; 2]| {
+            let aside = 10.0 + size.x / 2.0 + LABEL_STEP * (column.abs() - 1) as f32;
+            let middle = anchor + egui::vec2(aside * column.signum() as f32, row as f32 * (size.y + 2.0));
+            Rect::from_min_size((middle - size / 2.0).min(room.max - size).max(room.min), size)
         };
-        let mut places = [0, -1, 1, -2, 2, -3, 3].into_iter().flat_map(|step| [(step, true), (step, false)]).map(place);
-        let rect = places
-            .find(|rect| self.taken.borrow().iter().all(|other| !other.intersects(*rect)))
-            .unwrap_or(place((0, true)));
+        let columns = (1..=LABEL_STEPS).flat_map(|column| [column, -column]);
+        let places = columns.flat_map(|column| (-LABEL_STEPS..=LABEL_STEPS).map(move |row| [column, row])).map(place);
+        let free = places.filter(|rect| self.is_clear(*rect));
+        let distance = |rect: &Rect| rect.distance_to_pos(anchor) + (rect.center().y - anchor.y).abs() / 2.0;
+        let rect = free.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(place([1, 0]));
+        if rect.distance_to_pos(anchor) > LABEL_STEP {
+            self.painter.line_segment([anchor, rect.clamp(anchor)], Stroke::new(1.0, colour));
+        }
         self.keep_clear(rect);
         self.painter.rect(rect, 4, self.colours.panel, Stroke::new(1.2, colour), egui::StrokeKind::Inside);
         self.painter.galley(rect.min + egui::vec2(5.0, 2.0), galley, self.colours.text);

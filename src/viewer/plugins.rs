@@ -1,8 +1,8 @@
 //! The viewer's plugins. They need no window, so the tests run the same ones.
 
 use super::{
-    action, advisor, camera, classroom, command, dialog, document, drag, edit, input, inspect, notice, paint, placing,
-    render, review, selection, settings, ui,
+    action, advisor, camera, classroom, command, dialog, document, drag, edit, input, inspect, markers, measure,
+    notice, paint, placing, render, review, section, selection, settings, ui,
 };
 use crate::scene::ClashPlugin;
 use crate::workspace::WorkspacePlugin;
@@ -12,6 +12,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((ClashPlugin, WorkspacePlugin));
     app.add_plugins((settings::plugin, notice::plugin, dialog::plugin, document::plugin));
     app.add_plugins((camera::plugin, selection::plugin, review::plugin, edit::plugin, drag::plugin));
+    app.add_plugins((markers::plugin, measure::plugin, section::plugin));
     app.add_plugins((
         advisor::plugin,
         inspect::plugin,

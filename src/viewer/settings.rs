@@ -23,6 +23,7 @@ pub fn plugin(app: &mut App) {
 pub enum SettingsAction {
     ToggleDark,
     ToggleFileColours,
+    ColourBy(ColourBy),
     ToggleHighlight,
     ToggleStatistics,
     ToggleSectionOnStep,
@@ -45,6 +46,10 @@ fn act(action: On<SettingsAction>, mut settings: ResMut<Settings>) {
     match action.event().clone() {
         SettingsAction::ToggleDark => settings.dark = !settings.dark,
         SettingsAction::ToggleFileColours => settings.file_colours = !settings.file_colours,
+        SettingsAction::ColourBy(subject) => {
+            settings.colour_by = subject;
+            settings.file_colours = false;
+        }
         SettingsAction::ToggleHighlight => settings.highlight = !settings.highlight,
         SettingsAction::ToggleStatistics => settings.statistics = !settings.statistics,
         SettingsAction::ToggleSectionOnStep => settings.section_on_step = !settings.section_on_step,
@@ -99,6 +104,14 @@ pub enum RightTab {
     Route,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ColourBy {
+    #[default]
+    Trade,
+    System,
+    File,
+}
+
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -106,6 +119,8 @@ pub struct Settings {
     pub units: Units,
     /// Moves are multiples of this; zero for none.
     pub snap: f64,
+    pub colour_by: ColourBy,
+    /// The models' own colours, whatever `colour_by` says.
     pub file_colours: bool,
     pub highlight: bool,
     /// `None` smooths edges on a graphics card, and not in software.
@@ -134,6 +149,7 @@ impl Default for Settings {
             dark: true,
             units: Units::default(),
             snap: 0.005,
+            colour_by: ColourBy::default(),
             file_colours: false,
             highlight: true,
             smooth: None,

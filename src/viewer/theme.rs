@@ -18,14 +18,31 @@ pub const FOLLOWER: Color32 = Color32::from_rgb(128, 200, 238);
 /// The two members of a pair, wherever they are told apart.
 pub const SIDES: [Color32; 2] = [Color32::from_rgb(235, 125, 50), Color32::from_rgb(62, 140, 214)];
 /// The other element of the clash in view.
+pub const OTHER_SIDE: Color32 = Color32::from_rgb(104, 156, 212);
+/// What only stands near.
+pub const NEIGHBOUR: Color32 = Color32::from_rgb(128, 134, 144);
+/// What a fix comes clear of.
 pub const OBSTACLE: Color32 = Color32::from_rgb(176, 182, 192);
 /// An element whose removal is proposed.
 pub const REMOVED: Color32 = DUPLICATE;
 pub const ZONE: Color32 = Color32::from_rgb(64, 176, 190);
 pub const OPENING: Color32 = Color32::from_rgb(70, 214, 200);
+pub const MEASURE: Color32 = Color32::from_rgb(240, 128, 220);
 pub const OUTLINE: Color32 = Color32::from_rgb(255, 224, 40);
 pub const AXES: [Color32; 3] =
     [Color32::from_rgb(226, 84, 84), Color32::from_rgb(84, 184, 104), Color32::from_rgb(84, 140, 246)];
+
+/// For systems and files. None is near the orange of a clash.
+pub const SERIES: [Color32; 8] = [
+    Color32::from_rgb(96, 176, 232),
+    Color32::from_rgb(92, 190, 146),
+    Color32::from_rgb(214, 204, 110),
+    Color32::from_rgb(196, 140, 214),
+    Color32::from_rgb(110, 210, 214),
+    Color32::from_rgb(132, 132, 224),
+    Color32::from_rgb(160, 196, 96),
+    Color32::from_rgb(226, 160, 186),
+];
 
 pub const LEFT_PANEL: f32 = 310.0;
 pub const RIGHT_PANEL: f32 = 320.0;
@@ -145,7 +162,10 @@ pub fn set_fonts(context: &egui::Context, fallbacks: &[Arc<FontData>]) {
     fonts
         .font_data
         .insert("bold".into(), Arc::new(FontData::from_static(include_bytes!("../../assets/Inter-SemiBold.otf"))));
-    let mut order = vec!["regular".to_owned()];
+    fonts
+        .font_data
+        .insert("icons".into(), Arc::new(FontData::from_static(egui_phosphor::Variant::Regular.font_bytes())));
+    let mut order = vec!["regular".to_owned(), "icons".to_owned()];
     order.extend(fonts.families[&FontFamily::Proportional].clone());
     for (index, font) in fallbacks.iter().enumerate() {
         order.push(format!("system {index}"));

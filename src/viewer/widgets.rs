@@ -41,6 +41,12 @@ pub fn button(ui: &mut Ui, is_enabled: bool, label: &str, tip: &str) -> Response
     ui.add_enabled(is_enabled, egui::Button::new(caption(ui, is_enabled, label))).on_hover_text(tip)
 }
 
+/// Returns whether it was clicked.
+pub fn menu_entry(ui: &mut Ui, is_enabled: bool, label: &str, keys: &str, tip: &str) -> bool {
+    let button = egui::Button::new(caption(ui, is_enabled, label)).shortcut_text(keys);
+    ui.add_enabled(is_enabled, button).on_hover_text(tip).on_disabled_hover_text(tip).clicked()
+}
+
 /// A small switch for each of `all`, which is on if it is in `chosen`.
 pub fn toggles<T: Copy + PartialEq>(
     ui: &mut Ui,
@@ -242,6 +248,12 @@ pub fn tag(ui: &Ui, within: Rect, place: egui::Align2, text: &str) {
     let plate = place.align_size_within_rect(galley.size() + egui::vec2(10.0, 4.0), within);
     ui.painter().rect_filled(plate, 4, colours.panel);
     ui.painter().galley(plate.min + egui::vec2(5.0, 2.0), galley, colours.text);
+}
+
+/// Gives words that are only painted to a screen reader.
+pub fn named(ui: &Ui, place: Rect, id: impl egui::AsId, words: &str) {
+    let response = ui.interact(place, egui::Id::new(id), egui::Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, words));
 }
 
 /// The upper and lower line of a tall row.

@@ -55,7 +55,7 @@ fn bad_files_and_a_stack_overflow_in_the_ifc_library_leave_unsaved_work_alone() 
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn the_theme_and_layout_are_remembered_and_double_scale_doubles_them() {
     let mut window = Window::open_on([2560, 1440], &[]);
-    window.click("View");
+    window.click("Display");
     window.click("Dark theme");
     window.click("Rules");
     let [view, _] = window.see("3D view");

@@ -18,6 +18,8 @@ mod tests;
 pub(super) use audit::Audit;
 pub use brief::{Brief, Means};
 pub(super) use conduct::breaches;
-pub use effect::{Fix, FixKind};
+pub use effect::Fix;
+#[cfg(test)]
+pub use effect::FixKind;
 pub(super) use precedence::{area, is_fixed, outranks, yielder_first};
 pub use ranking::{Ranking, rank};

@@ -168,9 +168,14 @@ impl Lesson for Axes {
                 }
             }
         });
-        if let Some(row) =
-            axis_table::table(ui, &table, Some(self.shown), self.step + usize::from(reveal), &self.length())
-        {
+        if let Some(row) = axis_table::table(
+            ui,
+            &table,
+            Some(self.shown),
+            self.step + usize::from(reveal),
+            axis_table::Look::WHOLE,
+            &self.length(),
+        ) {
             (self.step, self.shown) = (self.step.max(row), row);
         }
     }
@@ -193,7 +198,7 @@ impl Lesson for Axes {
             let caption = format!("{name}: {}", axis_table::figure(&shadows, &length));
             axis_table::shadows_on_axis(
                 &stage.pen,
-                [&a.obb, &b.obb],
+                [(&a.obb, theme::SIDES[0]), (&b.obb, theme::SIDES[1])],
                 &shadows,
                 truth.measure.point,
                 reveal.then_some(&caption),

@@ -83,7 +83,15 @@ impl Lesson for Plan {
                     .on_hover_text("Put the rectangles here")
             })
         });
-        self.axis = axis_table::table(ui, &self.table(), self.axis, if reveal { 4 } else { 0 }, &metres).or(self.axis);
+        self.axis = axis_table::table(
+            ui,
+            &self.table(),
+            self.axis,
+            if reveal { 4 } else { 0 },
+            axis_table::Look::WHOLE,
+            &metres,
+        )
+        .or(self.axis);
         if ui
             .add(egui::Slider::new(&mut self.free_degrees, 0.0..=180.0).integer().suffix("°").text("Swing a free axis"))
             .on_hover_text("Cast the shadows on a line at any angle")
@@ -131,7 +139,7 @@ impl Lesson for Plan {
         );
         axis_table::shadows_on_axis(
             &stage.pen,
-            [&a.obb, &b.obb],
+            [(&a.obb, theme::SIDES[0]), (&b.obb, theme::SIDES[1])],
             &shadows,
             a.obb.center.midpoint(b.obb.center),
             reveal.then_some(&caption),

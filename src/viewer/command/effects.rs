@@ -12,10 +12,12 @@ use crate::viewer::dialog::{self, Dialog, DialogAction, Purpose};
 use crate::viewer::document::DocumentAction;
 use crate::viewer::drag::DragAction;
 use crate::viewer::edit::{EditAction, Tool, ToolAction};
+use crate::viewer::measure::MeasureAction;
 use crate::viewer::placing::PlaceAction;
 use crate::viewer::review::{Decision, ListAction};
+use crate::viewer::section::{Facing, SectionAction};
 use crate::viewer::selection::SelectionAction;
-use crate::viewer::settings::{LeftTab, RightTab, SettingsAction};
+use crate::viewer::settings::{ColourBy, LeftTab, RightTab, SettingsAction};
 use bevy::ecs::prelude::{Commands, On};
 
 const FROM_A_CORNER: Vec3 = Vec3::new(0.6, 1.0, -0.7);
@@ -63,12 +65,21 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
 
         Undo => commands.trigger(EditAction::Undo),
         Redo => commands.trigger(EditAction::Redo),
+        Escape if now.is_on(MeasureTool) => {
+            commands.trigger(MeasureAction::Pick(None));
+            commands.trigger(ToolAction::Use(Tool::Move));
+        }
         Escape => commands.trigger(SelectionAction::Escape),
         SelectRun => commands.trigger(SelectionAction::SelectRun),
         MoveTool => commands.trigger(ToolAction::Use(Tool::Move)),
         RotateTool => commands.trigger(ToolAction::Use(Tool::Rotate)),
         OffsetTool => commands.trigger(ToolAction::Use(Tool::Offset)),
         ResizeTool => commands.trigger(ToolAction::Use(Tool::Resize)),
+        MeasureTool => {
+            commands.trigger(ToolAction::Use(if now.is_on(MeasureTool) { Tool::Move } else { Tool::Measure }))
+        }
+        MeasureGap => commands.trigger(MeasureAction::Gap),
+        ClearMeasures => commands.trigger(MeasureAction::Clear),
         Grab => commands.trigger(DragAction::Grab),
         KeepConnected => commands.trigger(ToolAction::ToggleConnected),
         TakeEquipment => commands.trigger(ToolAction::ToggleEquipment),
@@ -94,6 +105,14 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         ShowAll => commands.trigger(SelectionAction::ShowAll),
         Ghost => commands.trigger(SelectionAction::ToggleGhosts),
         SectionBox => commands.trigger(SelectionAction::ToggleSection),
+        AlignSection => commands.trigger(SelectionAction::TurnSection(None)),
+        Plan => commands.trigger(SelectionAction::ShowPlan((!now.is_on(Plan)).then(|| now.storey()))),
+        SectionAcross => commands.trigger(SectionAction::Show((!now.is_on(SectionAcross)).then_some(Facing::Across))),
+        SectionAlong => commands.trigger(SectionAction::Show((!now.is_on(SectionAlong)).then_some(Facing::Along))),
+        Solid => commands.trigger(SelectionAction::ToggleSolid),
+        ColourByTrade => commands.trigger(SettingsAction::ColourBy(ColourBy::Trade)),
+        ColourBySystem => commands.trigger(SettingsAction::ColourBy(ColourBy::System)),
+        ColourByFile => commands.trigger(SettingsAction::ColourBy(ColourBy::File)),
         Highlight => commands.trigger(SettingsAction::ToggleHighlight),
         FileColours => commands.trigger(SettingsAction::ToggleFileColours),
         Smooth => commands.trigger(SettingsAction::Smooth(!now.is_on(Smooth))),
@@ -123,6 +142,7 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         ResetLesson => commands.trigger(LessonAction::Reset),
         SaveLesson => commands.trigger(ask_for(Purpose::Lesson)),
         CloseLesson | Welcome => commands.trigger(LessonAction::Close),
+        Palette => commands.trigger(DialogAction::Open(Dialog::Palette)),
         Controls => commands.trigger(DialogAction::Open(Dialog::Help)),
     }
 }

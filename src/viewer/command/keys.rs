@@ -7,6 +7,7 @@ use crate::viewer::dialog::Dialog;
 use crate::viewer::document::Task;
 use crate::viewer::drag::{Drag, DragAction};
 use crate::viewer::edit::{EditAction, Nudge};
+use crate::viewer::notice::Notice;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{Key, KeyboardShortcut, Modifiers};
 
@@ -23,6 +24,10 @@ const fn ctrl(key: Key) -> KeyboardShortcut {
 
 const fn ctrl_shift(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+}
+
+const fn shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::SHIFT, key)
 }
 
 const fn alt(key: Key) -> KeyboardShortcut {
@@ -46,6 +51,9 @@ const SHORTCUTS: &[(Command, &[KeyboardShortcut])] = &[
     (Command::RotateTool, &[key(Key::R)]),
     (Command::OffsetTool, &[key(Key::J)]),
     (Command::ResizeTool, &[key(Key::S)]),
+    (Command::MeasureTool, &[key(Key::D)]),
+    (Command::MeasureGap, &[shift(Key::D)]),
+    (Command::ClearMeasures, &[alt(Key::D)]),
     (Command::Grab, &[key(Key::G)]),
     (Command::KeepConnected, &[key(Key::C)]),
     (Command::TakeEquipment, &[key(Key::Q)]),
@@ -68,6 +76,11 @@ const SHORTCUTS: &[(Command, &[KeyboardShortcut])] = &[
     (Command::ShowAll, &[alt(Key::H)]),
     (Command::Ghost, &[key(Key::V)]),
     (Command::SectionBox, &[key(Key::B)]),
+    (Command::Solid, &[key(Key::U)]),
+    (Command::Plan, &[key(Key::Y)]),
+    (Command::SectionAcross, &[key(Key::K)]),
+    (Command::SectionAlong, &[shift(Key::K)]),
+    (Command::Palette, &[ctrl(Key::K)]),
     (Command::Statistics, &[key(Key::F3)]),
     (Command::Next, &[key(Key::N)]),
     (Command::Previous, &[key(Key::P)]),
@@ -139,9 +152,12 @@ pub(super) fn press(
         }
         return;
     }
-    let mut with_keys = SHORTCUTS.iter().map(|&(command, _)| command);
-    if let Some(command) = with_keys.find(|&command| press.runs(command) && now.is_enabled(command)) {
+    let meant: Vec<Command> =
+        SHORTCUTS.iter().map(|&(command, _)| command).filter(|&command| press.runs(command)).collect();
+    if let Some(&command) = meant.iter().find(|&&command| now.is_enabled(command)) {
         commands.trigger(command);
+    } else if let Some((command, reason)) = meant.iter().find_map(|&command| Some((command, now.why_not(command)?))) {
+        commands.trigger(Notice::News(format!("{}: {reason}.", command.label().trim_end_matches('…'))));
     } else if let Some(&(way, ..)) = NUDGES.iter().find(|(.., key)| *key == press.key)
         && !press.is_taken
         && now.can_nudge()

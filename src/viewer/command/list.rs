@@ -85,6 +85,15 @@ pub enum Command {
     /// Handles on the section of a duct, or on the faces of a typed-in box
     #[strum(to_string = "Resize")]
     ResizeTool,
+    /// Click two corners, edges or faces; with Ctrl, a click takes the whole element
+    #[strum(to_string = "Measure")]
+    MeasureTool,
+    /// The shortest gap between two selected elements, or those of the clash in view
+    #[strum(to_string = "Measure the gap")]
+    MeasureGap,
+    /// Take all measurements out of the view
+    #[strum(to_string = "Clear measurements")]
+    ClearMeasures,
     /// Move with the pointer; then X, Y or Z, a number, and Enter
     Grab,
     /// Fittings follow and straights stretch; off moves the selection alone
@@ -151,14 +160,37 @@ pub enum Command {
     /// Cut away what is outside a box; drag its handles
     #[strum(to_string = "Section box")]
     SectionBox,
+    /// Turn the section box to follow the selected element
+    #[strum(to_string = "Turn the box to the selection")]
+    AlignSection,
+    /// The plan of the storey that the view is on, cut at the services
+    Plan,
+    /// A true section across the selected run, with the 3D view
+    #[strum(to_string = "Section across")]
+    SectionAcross,
+    /// A true section along the selected run, with the 3D view
+    #[strum(to_string = "Section along")]
+    SectionAlong,
+    /// Draw walls, slabs and structure solid, and not see-through
+    #[strum(to_string = "Solid building")]
+    Solid,
+    /// A quiet colour for each trade
+    #[strum(to_string = "Colour by trade")]
+    ColourByTrade,
+    /// A colour for each of the largest systems
+    #[strum(to_string = "Colour by system")]
+    ColourBySystem,
+    /// A colour for each model
+    #[strum(to_string = "Colour by file")]
+    ColourByFile,
     /// Colour the elements that have open clashes
     #[strum(to_string = "Highlight clashes")]
     Highlight,
-    /// The models' own colours, in place of quiet ones by trade
+    /// The colours that the models themselves give
     #[strum(to_string = "Colours from the files")]
     FileColours,
-    /// Slow without a graphics card
-    #[strum(to_string = "Smooth edges")]
+    /// Smooth edges, and shade in the corners. Slow without a graphics card
+    #[strum(to_string = "Smooth and shade")]
     Smooth,
     /// Switch between dark and light
     #[strum(to_string = "Dark theme")]
@@ -213,6 +245,9 @@ pub enum Command {
     /// Close the lesson
     #[strum(to_string = "Back to the model")]
     CloseLesson,
+    /// Find any command by its name
+    #[strum(to_string = "Find a command…")]
+    Palette,
     /// List the mouse controls and shortcuts
     Controls,
     /// Show the first screen again

@@ -10,10 +10,12 @@ use crate::viewer::advisor::Glimpse;
 use crate::viewer::camera::View;
 use crate::viewer::classroom::{Classroom, Screen};
 use crate::viewer::edit::{Tool, ToolOptions};
+use crate::viewer::measure::Measures;
 use crate::viewer::render::Renderer;
 use crate::viewer::review::ClashList;
-use crate::viewer::selection::Sight;
-use crate::viewer::settings::{LeftTab, Settings};
+use crate::viewer::section::{Facing, Sections};
+use crate::viewer::selection::{Sight, storey_at};
+use crate::viewer::settings::{ColourBy, LeftTab, Settings};
 use crate::workspace::History;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
@@ -31,6 +33,8 @@ pub struct Situation<'w> {
     proposals: Res<'w, Proposals>,
     screen: Res<'w, State<Screen>>,
     classroom: Res<'w, Classroom>,
+    measures: Res<'w, Measures>,
+    sections: Res<'w, Sections>,
     glimpse: Option<Res<'w, Glimpse>>,
     renderer: Option<Res<'w, Renderer>>,
 }
@@ -49,30 +53,61 @@ impl Situation<'_> {
     }
 
     pub fn is_enabled(&self, command: Command) -> bool {
+        self.why_not(command).is_none()
+    }
+
+    /// What keeps a command from acting, if anything does.
+    pub fn why_not(&self, command: Command) -> Option<&'static str> {
         use Command::*;
-        let selection = &self.sight.selection;
+        let Sight { selection, layout, cutaway, .. } = &self.sight;
+        let has_selection = (!selection.elements.is_empty(), "select an element first");
+        let has_openings = (self.openings.iter().next().is_some(), "no run needs an opening");
+        let has_clashes = (!self.list.groups.is_empty(), "no clash is listed");
         // What acts on the building waits while a lesson hides that.
-        let needs_building =
-            || command != DarkTheme && [Menu::Edit, Menu::View, Menu::Review].iter().any(|menu| menu.has(command));
-        match command {
-            _ if self.is_in_lesson() && needs_building() => false,
-            Presentation | HideAnswer | ResetLesson | SaveLesson | CloseLesson => self.is_in_lesson(),
-            ExportChanges | ExportChangePage | ExportIfc | ResetAll => !self.proposals.is_empty(),
-            ExportBcf2 | ExportBcf3 => !self.list.groups.is_empty() || !self.sight.ledger.topics.is_empty(),
-            ExportOpenings | ExportVoids => self.openings.iter().next().is_some(),
-            Next | Previous if self.settings.left == LeftTab::Openings => self.openings.iter().next().is_some(),
-            Next | Previous => self.shows_proposal() || !self.list.groups.is_empty(),
-            Undo => self.history.next_undo().is_some(),
-            Redo => self.history.next_redo().is_some(),
-            TakeEquipment => self.tools.keeps_connected,
-            PlaceModel => !self.is_in_lesson() && self.sight.layout.building.files.iter().any(|file| !file.is_typed()),
-            CopyBoxes | AccessZone => selection.typed(&self.sight.layout).next().is_some(),
-            SelectRun | Grab | Lock | ResetPosition | Delete => !selection.elements.is_empty(),
-            FrameSelection | Hide | Isolate | SuggestMoves | CheckRoute => !selection.elements.is_empty(),
-            MarkNew | MarkActive | MarkReviewed | MarkApproved => !selection.clashes.is_empty(),
-            Explain => self.sight.pair().is_some(),
-            _ => true,
-        }
+        let needs_building = || {
+            let menus = [Menu::Edit, Menu::View, Menu::Display, Menu::Review];
+            command == PlaceModel || (command != DarkTheme && menus.iter().any(|menu| menu.has(command)))
+        };
+        let (is_met, reason) = match command {
+            _ if self.is_in_lesson() && needs_building() => (false, "go back to the model first"),
+            Presentation | HideAnswer | ResetLesson | SaveLesson | CloseLesson => {
+                (self.is_in_lesson(), "open a lesson first")
+            }
+            ExportChanges | ExportChangePage | ExportIfc | ResetAll => {
+                (!self.proposals.is_empty(), "nothing has been changed")
+            }
+            ExportBcf2 | ExportBcf3 if self.sight.ledger.topics.is_empty() => has_clashes,
+            ExportOpenings | ExportVoids => has_openings,
+            Next | Previous if self.shows_proposal() => return None,
+            Next | Previous if self.settings.left == LeftTab::Openings => has_openings,
+            Next | Previous => has_clashes,
+            Undo => (self.history.next_undo().is_some(), "there is nothing to take back"),
+            Redo => (self.history.next_redo().is_some(), "nothing has been undone"),
+            TakeEquipment => (self.tools.keeps_connected, "switch on Keep connected first"),
+            PlaceModel => (layout.building.files.iter().any(|file| !file.is_typed()), "open a model first"),
+            CopyBoxes | AccessZone => (selection.typed(layout).next().is_some(), "select a typed-in box first"),
+            SelectRun | Grab | Lock | ResetPosition | Delete => has_selection,
+            FrameSelection | Hide | Isolate | SuggestMoves | CheckRoute => has_selection,
+            SectionAcross | SectionAlong if !self.is_on(command) => has_selection,
+            MarkNew | MarkActive | MarkReviewed | MarkApproved => {
+                (!selection.clashes.is_empty(), "choose a clash first")
+            }
+            Explain | MeasureGap => (self.sight.pair().is_some(), "choose a clash, or select two elements"),
+            ClearMeasures => (!self.measures.is_empty(), "nothing is measured"),
+            Plan => (!layout.building.floors.distinct().is_empty(), "no storey of these models has a level"),
+            SectionBox | AlignSection | Solid | Ghost if cutaway.plan.is_some() => (false, "leave the plan first"),
+            AlignSection if cutaway.section.is_none() => (false, "switch on the section box first"),
+            AlignSection => has_selection,
+            _ => return None,
+        };
+        (!is_met).then_some(reason)
+    }
+
+    /// The storey of the clash in view, or of the selection, or else of the middle of the view.
+    pub fn storey(&self) -> usize {
+        let of_clash = self.sight.clash_in_view().map(|record| record.point.into());
+        let of_selection = self.sight.selection.elements.first().map(|&id| self.sight.layout.solid(id).obb.center);
+        storey_at(&self.sight.layout.building, of_clash.or(of_selection).unwrap_or(self.view.camera.target))
     }
 
     /// False for a command that is no switch.
@@ -83,6 +118,7 @@ impl Situation<'_> {
             RotateTool => self.tools.tool == Tool::Rotate,
             OffsetTool => self.tools.tool == Tool::Offset,
             ResizeTool => self.tools.tool == Tool::Resize,
+            MeasureTool => self.tools.tool == Tool::Measure,
             KeepConnected => self.tools.keeps_connected,
             TakeEquipment => self.tools.mode() == Mode::WithEquipment,
             SlideToContact => self.tools.slides,
@@ -93,7 +129,14 @@ impl Situation<'_> {
             }
             Orthographic => self.view.camera.orthographic,
             Ghost => self.sight.cutaway.ghosts,
-            SectionBox => self.sight.cutaway.section.is_some(),
+            SectionBox => self.sight.cutaway.section_box().is_some(),
+            Plan => self.sight.cutaway.plan.is_some(),
+            SectionAcross => self.sections.pane == Some(Facing::Across),
+            SectionAlong => self.sections.pane == Some(Facing::Along),
+            Solid => self.sight.cutaway.is_solid,
+            ColourByTrade => self.colours_by(ColourBy::Trade),
+            ColourBySystem => self.colours_by(ColourBy::System),
+            ColourByFile => self.colours_by(ColourBy::File),
             Highlight => self.settings.highlight,
             FileColours => self.settings.file_colours,
             Smooth => self.renderer.as_ref().is_some_and(|renderer| renderer.smooths(&self.settings)),
@@ -108,6 +151,10 @@ impl Situation<'_> {
             HideAnswer => self.classroom.hides_answer,
             _ => false,
         }
+    }
+
+    fn colours_by(&self, subject: ColourBy) -> bool {
+        !self.settings.file_colours && self.settings.colour_by == subject
     }
 
     fn has_status(&self, status: Status) -> bool {

@@ -4,6 +4,7 @@ use crate::formats::bcf;
 use crate::review::Status;
 use crate::workspace::{Draft, Side};
 use bevy::ecs::prelude::*;
+use bevy_egui::egui::Pos2;
 use std::path::PathBuf;
 
 /// It exists only while a dialog is open.
@@ -44,6 +45,9 @@ pub enum Dialog {
         status: Status,
         count: usize,
     },
+    /// The context menu, at this place.
+    Menu(Pos2),
+    Palette,
     Help,
     Coverage,
 }

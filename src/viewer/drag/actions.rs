@@ -31,8 +31,8 @@ pub enum DragAction {
     },
     /// Begins a move that follows the pointer with no button down.
     Grab,
-    /// Begins a move on the "where it fits" map.
-    Map,
+    /// Begins a drag in a drawing, which gives the offsets itself.
+    Steer(Grip),
     PointTo(Pos2),
     Offset(Vec3),
     /// X, Y and Z pick an axis, J goes on with an offset, and a length gives the distance.
@@ -62,7 +62,10 @@ pub(super) fn act(action: On<DragAction>, mut dragging: Dragging, drag: Option<R
             drag.typed = Some(String::new());
             drag
         }),
-        (DragAction::Map, None) => dragging.begin(Some(Grip::Map), |drag| drag),
+        (DragAction::Steer(grip), None) => dragging.begin(Some(grip), |mut drag| {
+            drag.is_steered = true;
+            drag
+        }),
         (DragAction::PointTo(position), Some(mut drag)) => drag.follow_pointer(&dragging.view.lens(), position),
         (DragAction::Offset(by), Some(mut drag)) => drag.wanted = Some(Reach::Offset(by)),
         (DragAction::Type(text), Some(mut drag)) => dragging.take_text(&mut drag, &text),

@@ -48,6 +48,11 @@ pub enum Hold {
     Section {
         is_upper: bool,
         point: Vec3,
+        along: Vec3,
+    },
+    /// The section box turns about this point of its lid.
+    SectionTurn {
+        pivot: Vec3,
     },
 }
 
@@ -118,8 +123,7 @@ pub(super) fn place(
     mut handles: ResMut<Handles>,
 ) {
     let lens = view.lens();
-    let mut all: Vec<Handle> =
-        sight.cutaway.section.iter().flat_map(|&section| section_squares(Obb::aligned(section))).collect();
+    let mut all: Vec<Handle> = sight.cutaway.section_box().into_iter().flat_map(of_section).collect();
     if !sight.selection.elements.is_empty() && !sight.selection.is_locked(&sight.layout) {
         let is_in_use = |handle: &Handle| match (&drag, handle.hold) {
             (Some(drag), Hold::Selection { grip, .. }) => grip == drag.grip,
@@ -144,12 +148,15 @@ fn faces(obb: Obb) -> impl Iterator<Item = (usize, f64, Vec3)> {
         .flat_map(move |axis| [-1.0, 1.0].map(|side| (axis, side, obb.center + obb.axis(axis) * obb.half[axis] * side)))
 }
 
-fn section_squares(section: Obb) -> impl Iterator<Item = Handle> {
-    faces(section).map(|(axis, side, point)| {
+fn of_section(section: Obb) -> impl Iterator<Item = Handle> {
+    let squares = faces(section).map(move |(axis, side, point)| {
         let is_upper = side > 0.0;
         let words = if is_upper { "Section +" } else { "Section −" };
-        Handle::new(Form::Square(point), Hold::Section { is_upper, point }, words, axis)
-    })
+        Handle::new(Form::Square(point), Hold::Section { is_upper, point, along: section.axis(axis) }, words, axis)
+    });
+    let knob = Form::Knob(section.world_point(section.half.with_y(0.0)));
+    let pivot = section.world_point(Vec3::Z * section.half.z);
+    squares.chain([Handle::new(knob, Hold::SectionTurn { pivot }, "Turn the section box about ", 2)])
 }
 
 /// Where the handles stand: the point of the selection nearest to the middle of the view, so that
@@ -161,11 +168,17 @@ fn origin(sight: &Sight, lens: &Lens, tool: Tool) -> Vec3 {
     let obb = sight.layout.solid(id).obb;
     let target = lens.camera.target;
     let axis = obb.half.max_position();
-    let mut along = obb.local_point(target)[axis];
-    if !sight.selection.clashes.is_empty() {
-        along -= obb.axis(axis).dot(lens.axes[0]).signum() * lens.scale_at(target) * theme::HANDLE * ASIDE;
+    let on_axis = |along: f64| obb.center + obb.axis(axis) * along.clamp(-obb.half[axis], obb.half[axis]);
+    let nearest = on_axis(obb.local_point(target)[axis]);
+    if sight.selection.clashes.is_empty() {
+        return nearest;
     }
-    obb.center + obb.axis(axis) * along.clamp(-obb.half[axis], obb.half[axis])
+    // They go along the element as far as it lets them, and the rest of the way to the left of it.
+    let aside = lens.scale_at(target) * theme::HANDLE * ASIDE;
+    let right = lens.axes[0];
+    let slid = on_axis(obb.local_point(target)[axis] - obb.axis(axis).dot(right) * aside);
+    let short = lens.project(slid).x - lens.project(target - right * aside).x;
+    slid - right * f64::from(short.max(0.0)) * lens.scale_at(slid)
 }
 
 fn of_selection(sight: &Sight, lens: &Lens, tools: &ToolOptions) -> Vec<Handle> {
@@ -224,7 +237,9 @@ fn of_workpiece(workpiece: &Workpiece, moved: Vec3, lens: &Lens, tool: Tool) -> 
     };
     let mut found = Vec::new();
     if tool == Tool::Offset {
-        found.extend(pulling_arrows(center, &sides, lens));
+        // They stand off to one side, like those of a move, since the stretch is at the clash.
+        let aside = lens.axes[0] * lens.scale_at(center) * theme::HANDLE * ASIDE;
+        found.extend(pulling_arrows(center - aside.project_onto(stretch.axis()), &sides, lens));
     } else if is_duct {
         for (size, side, label) in
             [(0, -1.0, "Left side"), (0, 1.0, "Right side"), (1, -1.0, "Bottom face"), (1, 1.0, "Top face")]

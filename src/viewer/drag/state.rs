@@ -79,6 +79,8 @@ pub struct Drag {
     pub goes_on: bool,
     /// An offset would get this move past its limit.
     pub could_go_on: bool,
+    /// A drawing gives its offsets, and the pointer in the view means nothing.
+    pub is_steered: bool,
     rerouter: Rerouter,
     /// What `plan` was made for.
     planned: Option<Reach>,
@@ -114,6 +116,7 @@ impl Drag {
             workpiece,
             goes_on: false,
             could_go_on: false,
+            is_steered: false,
             rerouter: Rerouter { workpiece, angle: tools.angle, held: tools.held, freedom: tools.freedom(&start) },
             grip,
             typed: None,
@@ -160,6 +163,7 @@ impl Drag {
     /// Reads the pointer with the present grip. A typed distance overrides it.
     pub(super) fn follow_last_pointer(&mut self, lens: &Lens) {
         if let (Some(origin), Some(pointer)) = (self.origin, self.pointer)
+            && !self.is_steered
             && self.typed.as_ref().is_none_or(String::is_empty)
         {
             self.wanted = self.reach_between(lens, origin, pointer).or(self.wanted);

@@ -13,6 +13,7 @@ pub enum Tool {
     Rotate,
     Offset,
     Resize,
+    Measure,
 }
 
 #[derive(Event, Clone, Copy, Debug)]

@@ -15,11 +15,15 @@ const PAST_THE_CUT: f64 = 1e-3;
 /// A click this many points from a corner means the corner.
 const SNAP: f32 = 14.0;
 
-/// The element that is seen at `position`, and the point on it. Ghosts cannot be picked. What stands in an access
-/// zone is picked before the zone.
+/// The element that is seen at `position`, and the point on it. Ghosts cannot be picked. What is solid is
+/// picked before see-through fabric, and what stands in an access zone before the zone.
 pub fn pick(sight: &Sight, paint: &Paint, lens: &Lens, position: Pos2) -> Option<(ElementId, Vec3)> {
     let layout = &sight.layout;
-    let first = pick_among(sight, paint, lens, position, |_| true)?;
+    let is_faint = |id: ElementId| {
+        sight.cutaway.is_see_through() && layout.building.element(id).trade.is_fabric() && !paint.is_in_front(id)
+    };
+    let solid = pick_among(sight, paint, lens, position, |id| !is_faint(id));
+    let first = solid.or_else(|| pick_among(sight, paint, lens, position, is_faint))?;
     let zone = layout.solid(first.0);
     if !zone.is_zone() {
         return Some(first);
@@ -30,6 +34,19 @@ pub fn pick(sight: &Sight, paint: &Paint, lens: &Lens, position: Pos2) -> Option
     pick_among(sight, paint, lens, position, |id| !layout.solid(id).is_zone()).filter(is_within).or(Some(first))
 }
 
+/// A place, and eight near it. A corner is on the outline, so a click that is aimed at it misses half of the time.
+fn round(position: Pos2) -> [Pos2; 9] {
+    std::array::from_fn(|step| match step {
+        0 => position,
+        _ => position + Vec2::angled(step as f32 * std::f32::consts::FRAC_PI_4) * SNAP / 2.0,
+    })
+}
+
+/// What is seen at `position`, or else just beside it.
+pub fn pick_near(sight: &Sight, paint: &Paint, lens: &Lens, position: Pos2) -> Option<(ElementId, Vec3)> {
+    round(position).into_iter().find_map(|place| pick(sight, paint, lens, place))
+}
+
 /// The point that is seen at `position` on an element that `wanted` passes, or its corner if one is near.
 pub fn pick_corner(
     sight: &Sight,
@@ -38,19 +55,7 @@ pub fn pick_corner(
     position: Pos2,
     wanted: impl Fn(ElementId) -> bool,
 ) -> Option<Vec3> {
-    // A corner is on the outline, so a click that is aimed at it misses the element half of the time.
-    let nearby = [
-        [0.0, 0.0],
-        [1.0, 0.0],
-        [-1.0, 0.0],
-        [0.0, 1.0],
-        [0.0, -1.0],
-        [0.7, 0.7],
-        [-0.7, 0.7],
-        [0.7, -0.7],
-        [-0.7, -0.7],
-    ];
-    let hits = nearby.map(|way| pick_among(sight, paint, lens, position + Vec2::from(way) * SNAP / 2.0, &wanted));
+    let hits = round(position).map(|place| pick_among(sight, paint, lens, place, &wanted));
     let corners = hits.iter().flatten().flat_map(|&(id, hit)| {
         let reach = lens.scale_at(hit) * f64::from(SNAP) * 4.0;
         sight.layout.solid(id).vertices().filter(move |corner| corner.distance(hit) <= reach)
@@ -71,7 +76,9 @@ fn pick_among(
     let (origin, direction) = lens.ray(position);
     let near = if lens.camera.orthographic { -FAR } else { lens.near() };
     let [from, to] = sight.cutaway.section.map_or(Some([near, FAR]), |section| section.clip_line(origin, direction))?;
-    let admit = |id: ElementId| wanted(id) && sight.is_visible(id) && (!sight.cutaway.ghosts || paint.is_in_front(id));
+    let is_in_backdrop =
+        |id: ElementId| !sight.cutaway.ghosts && paint.backdrop.get(id.index()).is_some_and(Option::is_some);
+    let admit = |id: ElementId| wanted(id) && sight.is_visible(id) && (is_in_backdrop(id) || paint.is_in_front(id));
     // A cap belongs to the element that the ray is inside as it enters the box.
     if from > near {
         let entry = origin + direction * (from + PAST_THE_CUT);

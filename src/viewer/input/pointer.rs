@@ -1,17 +1,20 @@
 //! The pointer in the 3D view. What a press does is decided by where it is, and never by what was hovered.
 
-use super::pick::{pick, pick_corner};
+use super::pick::{pick, pick_corner, pick_near};
 use crate::geometry::Vec3;
 use crate::model::ElementId;
 use crate::viewer::action::Action;
 use crate::viewer::camera::{CameraAction, Gesture, View};
 use crate::viewer::classroom::Screen;
-use crate::viewer::dialog::Dialog;
+use crate::viewer::dialog::{Dialog, DialogAction};
 use crate::viewer::document::Task;
 use crate::viewer::drag::{Drag, DragAction, Handles, Hold};
 use crate::viewer::edit::{Tool, ToolOptions};
+use crate::viewer::markers::Markers;
+use crate::viewer::measure::{Anchor, MeasureAction};
 use crate::viewer::paint::Paint;
 use crate::viewer::placing::{PlaceAction, Placer};
+use crate::viewer::review::ListAction;
 use crate::viewer::selection::{SelectionAction, Sight};
 use crate::viewer::theme;
 use bevy::ecs::prelude::*;
@@ -38,7 +41,11 @@ enum Doing {
         axis: usize,
         is_upper: bool,
         point: Vec3,
+        along: Vec3,
         offset: egui::Vec2,
+    },
+    TurningSection {
+        pivot: Vec3,
     },
     Orbiting {
         pivot: Vec3,
@@ -71,6 +78,7 @@ pub(super) struct Pointer<'w, 's> {
     paint: Res<'w, Paint>,
     view: Res<'w, View>,
     handles: Res<'w, Handles>,
+    markers: Res<'w, Markers>,
     tools: Res<'w, ToolOptions>,
     drag: Option<Res<'w, Drag>>,
     placer: Option<Res<'w, Placer>>,
@@ -90,6 +98,13 @@ pub(super) fn read(
     let inside = pointer.view.rect.shrink2(theme::PANEL_GRIP);
     let is_see_through = |layer: egui::LayerId| matches!(layer.order, egui::Order::Background | egui::Order::Tooltip);
     let is_in_view = |at: Pos2| is_free && inside.contains(at) && context.layer_id_at(at).is_none_or(is_see_through);
+    let last_place =
+        input.events.iter().rev().find_map(|event| if let Event::PointerMoved(at) = event { Some(*at) } else { None });
+    if let Some(position) = last_place.filter(|_| pointer.tools.tool == Tool::Measure && pointer.memory.press.is_none())
+    {
+        let anchor = is_in_view(position).then(|| pointer.anchor(position, false)).flatten();
+        pointer.send(MeasureAction::Point(anchor));
+    }
     for event in &input.events {
         match *event {
             Event::PointerMoved(position) => pointer.move_to(position),
@@ -151,9 +166,10 @@ impl Pointer<'_, '_> {
                 self.send(DragAction::Press { grip: Some(grip), anchor, origin: position });
                 Doing::Dragging
             }
-            Some((Hold::Section { is_upper, point }, axis)) => {
-                Doing::Cutting { axis, is_upper, point, offset: lens.project(point) - position }
+            Some((Hold::Section { is_upper, point, along }, axis)) => {
+                Doing::Cutting { axis, is_upper, point, along, offset: lens.project(point) - position }
             }
+            Some((Hold::SectionTurn { pivot }, _)) => Doing::TurningSection { pivot },
             None => Doing::Nothing { modifiers },
         };
         self.memory.press = Some(Press { button, from: position, doing });
@@ -171,9 +187,15 @@ impl Pointer<'_, '_> {
         match press.doing {
             Doing::Nothing { .. } => {}
             Doing::Dragging => self.send(DragAction::PointTo(position)),
-            Doing::Cutting { axis, is_upper, point, offset } => {
-                if let Some(to) = self.view.lens().on_line(position + offset, point, Vec3::AXES[axis]) {
-                    self.send(SelectionAction::MoveSectionSide { axis, is_upper, to: to[axis] });
+            Doing::Cutting { axis, is_upper, point, along, offset } => {
+                if let Some(to) = self.view.lens().on_line(position + offset, point, along) {
+                    self.send(SelectionAction::MoveSectionSide { axis, is_upper, to });
+                }
+            }
+            Doing::TurningSection { pivot } => {
+                if let Some(to) = self.view.lens().on_plane(position, pivot, Vec3::Z) {
+                    let degrees = (to - pivot).truncate().to_angle().to_degrees().round();
+                    self.send(SelectionAction::TurnSection(Some(degrees.to_radians())));
                 }
             }
             Doing::Orbiting { pivot } => {
@@ -193,6 +215,7 @@ impl Pointer<'_, '_> {
         let picked = self.pick(press.from);
         let may_move = press.button == PointerButton::Primary
             && modifiers.is_none()
+            && self.markers.at(press.from).is_none()
             && self.tools.tool == Tool::Move
             && self.placer.is_none();
         if let Some((id, anchor)) = picked.filter(|_| may_move) {
@@ -208,7 +231,7 @@ impl Pointer<'_, '_> {
         }
         let target = self.view.camera.target;
         let surface = picked.map_or(target, |(_, point)| point);
-        if Gesture::drag_pans(press.button, modifiers) {
+        if Gesture::drag_pans(press.button, modifiers) || self.sight.cutaway.plan.is_some() {
             Doing::Panning { held: surface }
         } else {
             // A clash in view stays in the middle.
@@ -221,8 +244,28 @@ impl Pointer<'_, '_> {
         match press.doing {
             Doing::Dragging => self.send(DragAction::End),
             Doing::Nothing { modifiers } if button == PointerButton::Primary => self.click(press.from, modifiers, time),
+            Doing::Nothing { .. } if button == PointerButton::Secondary => self.open_menu(press.from),
             _ => {}
         }
+    }
+
+    /// The menu is about what is under the pointer, or else about the selection.
+    fn open_menu(&mut self, position: Pos2) {
+        if let Some((id, _)) = self.pick(position).filter(|(id, _)| !self.sight.selection.elements.contains(id)) {
+            self.send(SelectionAction::Select(vec![id]));
+        }
+        self.send(DialogAction::Open(Dialog::Menu(position)));
+    }
+
+    /// What a click here would measure from.
+    fn anchor(&self, position: Pos2, is_whole: bool) -> Option<Anchor> {
+        let lens = self.view.lens();
+        let (id, hit) = pick_near(&self.sight, &self.paint, &lens, position)?;
+        Some(if is_whole {
+            Anchor::whole(id, hit)
+        } else {
+            Anchor::snapped(&self.sight.layout, id, hit, &lens, position)
+        })
     }
 
     fn click(&mut self, position: Pos2, modifiers: Modifiers, time: f64) {
@@ -232,6 +275,15 @@ impl Pointer<'_, '_> {
                 self.send(PlaceAction::Pick(point));
             }
             return;
+        }
+        if self.tools.tool == Tool::Measure {
+            return self.send(MeasureAction::Pick(self.anchor(position, modifiers.command)));
+        }
+        if let Some(marker) = self.markers.at(position).cloned() {
+            return match marker.spread {
+                Some(bounds) => self.send(CameraAction::Frame(bounds)),
+                None => self.send(ListAction::Open(marker.records)),
+            };
         }
         let picked: Vec<ElementId> = self.pick(position).map(|(id, _)| id).into_iter().collect();
         let is_on_element = !picked.is_empty();

@@ -3,11 +3,13 @@
 //! Each is worked out only while it is shown, and only when what it depends on has changed.
 
 mod changes;
+mod key_plan;
 mod levels;
 mod pair;
 mod route;
 
 pub use changes::{ChangeList, OpenJoints};
+pub use key_plan::KeyPlan;
 pub use levels::Levels;
 pub use pair::PairStudy;
 pub use route::{Route, SetRoute};
@@ -20,10 +22,11 @@ use bevy::app::{App, Update};
 use bevy::ecs::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<ChangeList>().init_resource::<OpenJoints>().init_resource::<Route>();
+    app.init_resource::<ChangeList>().init_resource::<OpenJoints>().init_resource::<Route>().init_resource::<KeyPlan>();
     app.add_observer(route::set).add_observer(route::forget).add_observer(levels::forget);
     let systems = (
         pair::study,
+        key_plan::follow,
         levels::measure.run_if(shows_right(RightTab::Element).or_else(resource_exists::<Drag>)),
         route::find_hits.run_if(shows_right(RightTab::Route)),
         changes::list.run_if(shows_left(LeftTab::Changes)).after(Reviewed),

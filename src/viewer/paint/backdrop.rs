@@ -16,7 +16,7 @@ const SPARE_PLACES: usize = 1 << 12;
 /// Elements that do not have their plain colour in the backdrop.
 #[derive(Resource, Default)]
 pub(super) struct SetApart {
-    /// Left out, because a drag moves them in the foreground.
+    /// Left out, because a drag moves them in the foreground, or they would hide the clash in view.
     lifted: FxHashSet<ElementId>,
     /// The selection, if it is too large for the foreground.
     selected: FxHashSet<ElementId>,
@@ -62,7 +62,8 @@ pub(super) fn paint(
     let mut changed: Vec<ElementId> = news.clashes.read().flat_map(|changed| &changed.0).copied().collect();
     changed.extend(news.added.read().map(|added| added.0));
     changed.extend(news.removed.read().map(|removed| removed.0));
-    let lifted = drag.and(tally).map(|tally| tally.touched.clone()).unwrap_or_default();
+    let mut lifted = drag.and(tally).map(|tally| tally.touched.clone()).unwrap_or_default();
+    lifted.extend(colours.surroundings.blockers.iter().filter(|_| !sight.cutaway.ghosts));
     changed.extend(exchange(&mut apart.lifted, lifted));
     if sight.selection.is_changed() {
         let all = &sight.selection.elements;
@@ -71,7 +72,7 @@ pub(super) fn paint(
     }
 
     let colour = |id: ElementId| {
-        let is_shown = sight.is_visible(id) && !apart.lifted.contains(&id);
+        let is_shown = sight.is_visible(id) && !apart.lifted.contains(&id) && !colours.is_left_out(id);
         is_shown.then(|| if apart.selected.contains(&id) { colours.selected(id) } else { colours.plain(id) })
     };
     let building = &sight.layout.building;
@@ -84,7 +85,7 @@ pub(super) fn paint(
     }
     paint.backdrop.resize(building.id_count(), None);
     damage.spoils_backdrop |= moved.iter().any(|id| paint.backdrop[id.index()].is_some());
-    for element in changed {
+    for element in changed.into_iter().filter(|id| id.index() < building.id_count()) {
         let new = colour(element);
         let old = std::mem::replace(&mut paint.backdrop[element.index()], new);
         match new {

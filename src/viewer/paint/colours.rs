@@ -1,6 +1,8 @@
 //! The colour of one element.
 
-use crate::model::{ElementId, Nature, pair};
+use super::legend::Legend;
+use super::surroundings::Surroundings;
+use crate::model::{Construct, ElementId, Nature, pair};
 use crate::scene::{Check, Clashes, Highlight, Highlights};
 use crate::viewer::drag::Drag;
 use crate::viewer::selection::Sight;
@@ -21,9 +23,12 @@ const DUPLICATE_TINT: f32 = 0.35;
 
 /// What the colour of every element depends on.
 #[derive(Resource, Default, PartialEq)]
-pub(super) struct Scheme {
-    file_colours: bool,
-    highlight: bool,
+pub struct Scheme {
+    /// `None` while the models have their own colours.
+    pub legend: Option<Legend>,
+    /// Slabs and ceilings are left out, since they would fill a plan.
+    is_plan: bool,
+    pub highlight: bool,
     tints_fabric: bool,
 }
 
@@ -31,13 +36,25 @@ pub(super) fn choose_scheme(
     settings: Res<Settings>,
     check: Check,
     drag: Option<Res<Drag>>,
+    sight: Sight,
     mut scheme: ResMut<Scheme>,
 ) {
+    // A new building resets what is hidden.
+    let legend = if settings.is_changed() || sight.hidden.is_changed() {
+        (!settings.file_colours).then(|| Legend::of(&sight.layout.building, settings.colour_by))
+    } else {
+        scheme.legend.clone()
+    };
     // The tint waits for a drag and its verdicts, or the whole building could flicker between the two looks.
     let is_settled = drag.is_none() && !check.is_pending();
     let tints_fabric =
         if is_settled { check.clashes.count_of(Nature::Conflict) <= MOST_TINTED } else { scheme.tints_fabric };
-    scheme.set_if_neq(Scheme { file_colours: settings.file_colours, highlight: settings.highlight, tints_fabric });
+    scheme.set_if_neq(Scheme {
+        legend,
+        is_plan: sight.cutaway.plan.is_some(),
+        highlight: settings.highlight,
+        tints_fabric,
+    });
 }
 
 #[derive(SystemParam)]
@@ -46,6 +63,7 @@ pub(super) struct Colours<'w, 's> {
     pub scheme: Res<'w, Scheme>,
     pub highlights: Highlights<'w, 's>,
     pub clashes: Res<'w, Clashes>,
+    pub surroundings: Res<'w, Surroundings>,
 }
 
 impl Colours<'_, '_> {
@@ -54,12 +72,18 @@ impl Colours<'_, '_> {
         let building = &self.sight.layout.building;
         if building.element(id).solid.is_zone() {
             theme::ZONE
-        } else if self.scheme.file_colours {
+        } else if let Some(legend) = &self.scheme.legend {
+            legend.colour(building, id)
+        } else {
             let [red, green, blue, _] = building.facts(id).colour;
             Color32::from_rgb(red, green, blue)
-        } else {
-            theme::trade(building.element(id).trade)
         }
+    }
+
+    pub fn is_left_out(&self, id: ElementId) -> bool {
+        let construct = || self.sight.layout.building.element(id).construct;
+        self.scheme.is_plan
+            && matches!(construct(), Construct::Slab | Construct::Roof | Construct::Ceiling | Construct::Finish)
     }
 
     pub fn plain(&self, id: ElementId) -> Color32 {

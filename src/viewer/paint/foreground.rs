@@ -13,7 +13,7 @@ use bevy::ecs::prelude::*;
 use bevy_egui::egui::Color32;
 use std::collections::BTreeMap;
 
-/// What stands round a proposal is this much greyer than usual.
+/// What stands round a clash or a proposal is this much greyer than usual.
 const NEIGHBOUR_FADE: f32 = 0.6;
 
 /// The pointer has come to rest on something that would make this move, or has left it.
@@ -50,21 +50,29 @@ pub(super) fn paint(
     let tally = drag.and(tally);
     // Later entries outrank earlier ones.
     let mut front: BTreeMap<ElementId, Color32> = BTreeMap::new();
+    let faded = |&id: &ElementId| (id, colours.unmarked(id).lerp_to_gamma(theme::NEIGHBOUR, NEIGHBOUR_FADE));
+    if sight.cutaway.ghosts {
+        front.extend(colours.surroundings.neighbours.iter().map(faded));
+        front.extend(colours.surroundings.runs.iter().map(|&id| (id, colours.unmarked(id))));
+    }
     let newly_hit = tally.iter().flat_map(|tally| tally.balance(&sight.layout, &colours.clashes).new).flatten();
     front.extend(newly_hit.map(|id| (id, theme::OBSTACLE.lerp_to_gamma(theme::HARD, 0.5))));
     let outlined = sight.outlined_obstacle();
     let in_view = sight.clash_in_view().into_iter().flat_map(|record| record.elements).flatten();
-    front.extend(in_view.filter(|&id| Some(id) != outlined).map(|id| (id, theme::OBSTACLE)));
+    let in_view = in_view.chain(sight.pair().into_iter().flatten());
+    front.extend(
+        in_view.filter(|&id| Some(id) != outlined && !colours.is_left_out(id)).map(|id| (id, theme::OTHER_SIDE)),
+    );
     // One part of an offset says little without the others.
     let building = &sight.layout.building;
     let cut = sight.selection.single().filter(|&id| building.is_part(id)).map(|id| building.origin(id));
     let pieces =
         cut.into_iter().flat_map(|origin| building.added_ids().filter(move |&id| building.origin(id) == origin));
     front.extend(pieces.map(|id| (id, colours.plain(id))));
-    front.extend(hovered.0.obstacles.iter().map(|&id| (id, theme::OBSTACLE)));
+    front.extend(hovered.0.obstacles.iter().map(|&id| (id, theme::OTHER_SIDE)));
     front.extend(hovered.0.plan.touched().map(|id| (id, theme::FOLLOWER)));
     let neighbours = glimpse.iter().flat_map(|glimpse| &glimpse.neighbours).take(MOST_IN_FRONT);
-    front.extend(neighbours.map(|&id| (id, colours.unmarked(id).lerp_to_gamma(theme::OBSTACLE, NEIGHBOUR_FADE))));
+    front.extend(neighbours.map(faded));
     front.extend(glimpse.iter().flat_map(|glimpse| &glimpse.obstacles).map(|&id| (id, theme::OBSTACLE)));
     let changed = glimpse.iter().flat_map(|glimpse| &glimpse.changed);
     for &id in tally.iter().flat_map(|tally| &tally.touched).chain(changed) {
@@ -72,6 +80,9 @@ pub(super) fn paint(
         front.insert(id, if is_clear { theme::FOLLOWER } else { colours.plain(id) });
     }
     front.extend(sight.selection.elements.iter().take(MOST_IN_FRONT).map(|&id| (id, colours.selected(id))));
+    if let [a, b] = sight.selection.elements[..] {
+        front.extend([a, b].into_iter().zip(theme::SIDES));
+    }
 
     let foreground: Vec<(ElementId, Color32)> = front.into_iter().filter(|&(id, _)| sight.is_visible(id)).collect();
     damage.spoils_foreground |= foreground != paint.foreground || sight.layout.is_changed();

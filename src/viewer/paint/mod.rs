@@ -3,8 +3,11 @@
 mod backdrop;
 mod colours;
 mod foreground;
+mod legend;
 mod state;
+mod surroundings;
 
+pub use colours::Scheme;
 pub use foreground::{Hover, Hovered};
 pub use state::{Damage, Paint, Patch};
 
@@ -19,7 +22,11 @@ pub struct Painted;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Paint>().init_resource::<Damage>().init_resource::<Hovered>();
     app.init_resource::<colours::Scheme>().init_resource::<backdrop::SetApart>();
+    app.init_resource::<surroundings::Surroundings>();
     app.add_observer(backdrop::start_afresh).add_observer(foreground::hover).add_observer(foreground::forget);
     app.configure_sets(Update, Painted.in_set(Stage::Paint));
-    app.add_systems(Update, (colours::choose_scheme, backdrop::paint, foreground::paint).chain().in_set(Painted));
+    app.add_systems(
+        Update,
+        (colours::choose_scheme, surroundings::find, backdrop::paint, foreground::paint).chain().in_set(Painted),
+    );
 }

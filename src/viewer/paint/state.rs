@@ -1,6 +1,7 @@
 //! What the renderer is told.
 
 use crate::model::ElementId;
+use crate::viewer::theme;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::Color32;
 
@@ -17,7 +18,20 @@ pub struct Paint {
 
 impl Paint {
     pub fn is_in_front(&self, id: ElementId) -> bool {
-        self.foreground.binary_search_by_key(&id, |&(shown, _)| shown).is_ok()
+        self.colour_in_front(id).is_some()
+    }
+
+    fn colour_in_front(&self, id: ElementId) -> Option<Color32> {
+        self.foreground.binary_search_by_key(&id, |&(shown, _)| shown).ok().map(|place| self.foreground[place].1)
+    }
+
+    /// The colour in which the view has one of the pair in view. One that is only outlined has that of its outline.
+    pub fn colour_in_pair(&self, id: ElementId) -> Color32 {
+        self.colour_in_front(id).unwrap_or(theme::OTHER_SIDE)
+    }
+
+    pub fn pair_colours(&self, pair: [ElementId; 2]) -> [Color32; 2] {
+        pair.map(|id| self.colour_in_pair(id))
     }
 }
 

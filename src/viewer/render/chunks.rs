@@ -58,7 +58,9 @@ impl Chunks {
 
     /// Sets every chunk that shows in the frame waiting.
     pub fn queue(&mut self, frame: &Frame) {
-        let shown = self.all.iter().enumerate().filter(|(_, chunk)| frame.shows(&chunk.bounds));
+        // See-through fabric is mostly its edges.
+        let is_lost = |chunk: &Chunk| frame.is_see_through && chunk.is_fabric && !chunk.shows_edges(&frame.lens);
+        let shown = self.all.iter().enumerate().filter(|(_, chunk)| frame.shows(&chunk.bounds) && !is_lost(chunk));
         let mut ranked: Vec<(f64, usize)> = shown.map(|(index, chunk)| (chunk.worth(&frame.lens), index)).collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         self.waiting = ranked.into_iter().map(|(_, index)| index).collect();
@@ -95,6 +97,8 @@ pub struct Chunk {
     elements: Vec<ElementId>,
     bounds: Aabb,
     pub triangles: usize,
+    /// A chunk is all fabric, or has none.
+    pub is_fabric: bool,
     /// The surface that one triangle accounts for, on average.
     coarseness: f64,
     /// The mean size of its elements.
@@ -133,8 +137,8 @@ fn partition(building: &Building) -> Vec<Chunk> {
     let grade = |id: ElementId| {
         ((surface(building, id) / triangles(building, id) as f64).log10() + GRADES).clamp(0.0, GRADES) as u8
     };
-    let mut ids: Vec<(u8, ElementId)> =
-        building.ids().filter(|&id| !building.is_added(id)).map(|id| (grade(id), id)).collect();
+    let kind = |id: ElementId| (grade(id), building.element(id).trade.is_fabric());
+    let mut ids = Vec::from_iter(building.ids().filter(|&id| !building.is_added(id)).map(|id| (kind(id), id)));
     ids.sort_unstable();
     let mut chunks = Vec::new();
     for graded in ids.chunk_by(|a, b| a.0 == b.0) {
@@ -159,6 +163,7 @@ fn split(building: &Building, ids: &mut [ElementId], chunks: &mut Vec<Chunk>) {
         chunks.push(Chunk {
             bounds: Aabb::of_boxes(ids.iter().map(|&id| obb(id).aabb())),
             triangles: total,
+            is_fabric: building.element(ids[0]).trade.is_fabric(),
             coarseness: ids.iter().map(|&id| surface(building, id)).sum::<f64>() / total as f64,
             element_size: ids.iter().map(|&id| surface(building, id).sqrt()).sum::<f64>() / ids.len() as f64,
             elements: ids.to_vec(),

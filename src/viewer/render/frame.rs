@@ -1,7 +1,7 @@
 //! One picture to draw.
 
-use crate::geometry::{Aabb, Vec3};
-use crate::model::ElementId;
+use crate::geometry::{Aabb, Obb, Vec3};
+use crate::model::{Edit, ElementId};
 use crate::scene::Layout;
 use crate::viewer::camera::Lens;
 use crate::viewer::paint::Paint;
@@ -17,8 +17,10 @@ pub struct Frame<'a> {
     pub paint: &'a Paint,
     pub lens: Lens,
     pub size: [u32; 2],
-    pub section: Option<Aabb>,
+    pub section: Option<Obb>,
     pub is_ghosted: bool,
+    /// The fabric is drawn faintly, behind all else. Never while the rest is ghosted.
+    pub is_see_through: bool,
     pub colours: &'static Palette,
     pub smooth: bool,
 }
@@ -38,19 +40,24 @@ impl Frame<'_> {
     }
 
     /// The section box, if its cuts are filled in the backdrop. Ghosts have no caps.
-    pub fn capping_section(&self) -> Option<Aabb> {
+    pub fn capping_section(&self) -> Option<Obb> {
         self.section.filter(|_| !self.is_ghosted)
     }
 
+    /// `None` for what is left out, or is only drawn faintly with its chunk.
     pub fn backdrop_colour(&self, id: ElementId) -> Option<Color32> {
-        self.paint.backdrop[id.index()]
+        let is_faint = self.is_see_through
+            && self.layout.building.element(id).trade.is_fabric()
+            && !self.layout.building.is_added(id)
+            && self.layout.edit(id) == Edit::NONE;
+        self.paint.backdrop[id.index()].filter(|_| !is_faint)
     }
 
     /// Whether anything in `bounds` can show in the backdrop.
     pub fn shows(&self, bounds: &Aabb) -> bool {
         let is_within = |fade: Fade| fade.center.clamp(bounds.min, bounds.max).distance(fade.center) < fade.radius;
         self.lens.sees(bounds.center(), bounds.size().length() / 2.0)
-            && self.section.is_none_or(|section| section.overlaps(bounds))
+            && self.section.is_none_or(|section| section.aabb().overlaps(bounds))
             && self.fade().is_none_or(is_within)
     }
 }

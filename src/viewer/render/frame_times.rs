@@ -41,6 +41,7 @@ pub fn measure(layout: &Layout, adapter: &wgpu::Adapter, frames: u32) -> Result<
             size: SIZE,
             section: None,
             is_ghosted: false,
+            is_see_through: true,
             colours: theme::palette_of(true),
             smooth,
         }

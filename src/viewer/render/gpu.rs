@@ -2,7 +2,7 @@
 
 use super::batch::Vertex;
 use super::frame::Frame;
-use crate::geometry::{Aabb, Vec3};
+use crate::geometry::{Aabb, Obb, Vec3};
 use bevy_egui::egui::{Color32, Rgba};
 use rustc_hash::FxHashMap;
 
@@ -17,6 +17,7 @@ pub struct Variant {
     pub edges: bool,
     pub ghost: bool,
     pub veil: bool,
+    pub faint: bool,
     pub samples: u32,
 }
 
@@ -31,10 +32,11 @@ pub struct Uniforms {
     eye: [f32; 4],
     forward: [f32; 4],
     light: [f32; 4],
-    section_min: [f32; 4],
-    section_max: [f32; 4],
+    section_center: [f32; 4],
+    section_axes: [[f32; 4]; 3],
     fade: [f32; 4],
     ghost: [f32; 4],
+    scale: [f32; 4],
 }
 
 /// Positions are relative to the middle of `extent`, the building's bounds.
@@ -51,7 +53,7 @@ pub fn uniforms(frame: &Frame, extent: &Aabb) -> Uniforms {
     let (z, w) = if camera.orthographic { (-forward / (2.0 * range), Vec3::ZERO) } else { (Vec3::ZERO, forward) };
     let column = |k: usize| [x[k], y[k], z[k], w[k]].map(|part| part as f32);
     let last = if camera.orthographic { [0.0, 0.0, 0.5, 1.0] } else { [0.0, 0.0, lens.near() as f32, 0.0] };
-    let section = frame.section.unwrap_or(Aabb::around(lens.eye, Vec3::ZERO));
+    let section = frame.section.unwrap_or(Obb::aligned(Aabb::around(lens.eye, Vec3::ZERO)));
     let [perspective_pull, parallel_pull] =
         if camera.orthographic { [0.0, camera.distance * EDGE_PULL] } else { [EDGE_PULL, 0.0] };
     let (ghost_colour, ghost_strength) = frame.colours.ghost;
@@ -61,10 +63,17 @@ pub fn uniforms(frame: &Frame, extent: &Aabb) -> Uniforms {
         eye: with(lens.eye - extent.center(), perspective_pull),
         forward: with(forward, parallel_pull),
         light: with((up * 0.55 - right * 0.45 - forward * 0.7).normalize(), 0.0),
-        section_min: with(section.min - lens.eye, 0.0),
-        section_max: with(section.max - lens.eye, 0.0),
+        section_center: with(section.center - lens.eye, 0.0),
+        section_axes: [0, 1, 2].map(|index| with(section.axis(index), section.half[index])),
         fade: frame.fade().map_or([0.0; 4], |fade| with(fade.center - lens.eye, fade.radius)),
         ghost: [red, green, blue, ghost_strength],
+        scale: [
+            lens.near(),
+            if camera.orthographic { range } else { 0.0 },
+            2.0 * height / f64::from(frame.size[1]),
+            0.0,
+        ]
+        .map(|part| part as f32),
     }
 }
 
@@ -84,6 +93,12 @@ fn buffer(device: &wgpu::Device, size: usize, usage: wgpu::BufferUsages) -> wgpu
     device.create_buffer(&wgpu::BufferDescriptor { label: None, size: size as u64, usage, mapped_at_creation: false })
 }
 
+/// `source`, after the declaration of the view.
+pub fn shader(device: &wgpu::Device, source: &str) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl([include_str!("view.wgsl"), source].concat().into());
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+}
+
 impl Gpu {
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let entry = |binding: u32, visibility, ty| wgpu::BindGroupLayoutEntry {
@@ -101,7 +116,7 @@ impl Gpu {
             colours: buffer(&device, 4, wgpu::BufferUsages::STORAGE),
             bindings: device
                 .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries }),
-            shader: device.create_shader_module(wgpu::include_wgsl!("scene.wgsl")),
+            shader: shader(&device, include_str!("scene.wgsl")),
             pipelines: FxHashMap::default(),
             device,
             queue,
@@ -133,6 +148,7 @@ impl Gpu {
                 ("EDGES", variant.edges),
                 ("GHOST", variant.ghost),
                 ("VEIL", variant.veil),
+                ("FAINT", variant.faint),
             ];
             let constants = switches.map(|(name, on)| (name, f64::from(u8::from(on))));
             let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
@@ -147,7 +163,7 @@ impl Gpu {
                 step_mode: wgpu::VertexStepMode::Vertex,
                 attributes,
             }];
-            let is_see_through = variant.ghost || variant.veil;
+            let is_see_through = variant.ghost || variant.veil || variant.faint;
             let blend = is_see_through.then_some(wgpu::BlendState::ALPHA_BLENDING);
             let targets =
                 &[Some(wgpu::ColorTargetState { format: COLOUR_FORMAT, blend, write_mask: wgpu::ColorWrites::ALL })];
@@ -216,6 +232,11 @@ impl Targets {
     /// The finished picture.
     pub fn output(&self) -> &wgpu::Texture {
         self.resolved.as_ref().unwrap_or(&self.layers[1][0])
+    }
+
+    /// The depths of the upper layer and the finished picture, if edges are smoothed.
+    pub fn smoothed(&self) -> Option<[&wgpu::Texture; 2]> {
+        Some([&self.layers[1][1], self.resolved.as_ref()?])
     }
 
     /// A pass on the building's layer, cleared to `clear` if there is one.

@@ -3,7 +3,7 @@
 use super::batch::{Batch, Builder, EdgeCache, lit};
 use super::caps;
 use super::frame::Frame;
-use crate::geometry::{Aabb, Vec3};
+use crate::geometry::{Aabb, Obb, Vec3};
 use crate::model::ElementId;
 use bevy_egui::egui::Color32;
 
@@ -26,7 +26,10 @@ impl Loose<'_> {
             builder.solid(layout.solid(id), lit(colour), self.edges);
         }
         if let Some(section) = frame.capping_section() {
-            let straddles = |bounds: &Aabb| bounds.overlaps(&section) && !section.holds(bounds);
+            let straddles = |bounds: &Aabb| {
+                bounds.overlaps(&section.aabb())
+                    && !Obb::aligned(*bounds).corners().iter().all(|&corner| section.contains(corner))
+            };
             let mut cut: Vec<(ElementId, Color32)> =
                 layout.search(straddles).into_iter().filter_map(coloured).collect();
             let size = |id: ElementId| layout.solid(id).obb.half.length();
@@ -43,7 +46,7 @@ impl Loose<'_> {
         &mut self,
         frame: &Frame,
         elements: &[(ElementId, Color32)],
-        section: Option<Aabb>,
+        section: Option<Obb>,
     ) -> Option<Batch> {
         let mut builder = Builder::new(self.origin);
         for &(id, colour) in elements {

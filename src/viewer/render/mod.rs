@@ -13,6 +13,7 @@ pub mod frame_times;
 mod gpu;
 mod ground;
 mod loose;
+mod occlusion;
 mod renderer;
 mod systems;
 mod zones;

@@ -6,8 +6,9 @@ use super::frame::Frame;
 use super::gpu::{self, Gpu, Targets, Uniforms, Variant};
 use super::ground;
 use super::loose::Loose;
+use super::occlusion::Occlusion;
 use super::zones::Zones;
-use crate::geometry::{Aabb, Vec3};
+use crate::geometry::{Aabb, Obb, Vec3};
 use crate::model::ElementId;
 use crate::viewer::paint::{Damage, Patch};
 use crate::viewer::settings::Settings;
@@ -61,8 +62,9 @@ pub struct DrawStats {
 #[derive(Clone, Copy, Default)]
 struct Shown {
     uniforms: Uniforms,
-    section: Option<Aabb>,
+    section: Option<Obb>,
     is_ghosted: bool,
+    is_see_through: bool,
     grid_colour: Color32,
 }
 
@@ -89,6 +91,8 @@ pub struct Renderer {
     zones: Zones,
     veils: Option<Batch>,
     edges: EdgeCache,
+    /// Made when it is first needed.
+    occlusion: Option<Occlusion>,
     pub stats: DrawStats,
 }
 
@@ -112,6 +116,7 @@ impl Renderer {
             zones: Zones::default(),
             veils: None,
             edges: EdgeCache::default(),
+            occlusion: None,
             stats: DrawStats::default(),
         }
     }
@@ -143,13 +148,17 @@ impl Renderer {
             uniforms: gpu::uniforms(frame, &self.extent),
             section: frame.section,
             is_ghosted: frame.is_ghosted,
+            is_see_through: frame.is_see_through,
             grid_colour: frame.colours.grid,
         };
         let before = std::mem::replace(&mut self.shown, now);
         if damage.is_new_building || before.grid_colour != now.grid_colour {
             self.ground = ground::grid(&self.extent, now.grid_colour, &self.gpu.device);
         }
-        let is_recut = damage.is_new_building || before.section != now.section || before.is_ghosted != now.is_ghosted;
+        let is_recut = damage.is_new_building
+            || before.section != now.section
+            || before.is_ghosted != now.is_ghosted
+            || before.is_see_through != now.is_see_through;
         let is_repainted = damage.is_new_building || damage.spoils_backdrop || !damage.patches.is_empty();
         self.are_colours_stale |= is_repainted;
         self.is_loose_stale |= is_repainted || is_recut;
@@ -234,21 +243,34 @@ impl Renderer {
         let mut draw_calls = 0;
         let mut draw = |pass: &mut wgpu::RenderPass, variant: Variant, items: &[Item]| {
             pass.set_bind_group(0, &bindings, &[]);
-            for edges in [false, true] {
+            // Without a graphics card, faint faces would cost more than the solid ones did.
+            for edges in [false, true].into_iter().filter(|&edges| edges || !variant.faint || frame.smooth) {
                 pass.set_pipeline(gpu.pipeline(Variant { edges, ..variant }));
                 let wanted = items.iter().filter(|(_, has_edges)| *has_edges || !edges).filter_map(|(batch, _)| *batch);
                 draw_calls += wanted.map(|batch| batch.draw(pass, edges)).sum::<usize>();
             }
         };
         let section = frame.section.is_some();
-        let plain =
-            Variant { section, indexed: false, edges: false, ghost: false, veil: false, samples: targets.samples };
+        let plain = Variant {
+            section,
+            indexed: false,
+            edges: false,
+            ghost: false,
+            veil: false,
+            faint: false,
+            samples: targets.samples,
+        };
         let backdrop = Variant { ghost: frame.is_ghosted, ..plain };
         let chunks = || chunks.iter().map(|&index| self.chunks.get(index));
 
         let mut pass = targets.backdrop_pass(&mut encoder, restarts.then_some(frame.colours.view));
-        let items: Vec<Item> = chunks().map(|chunk| (chunk.batch.as_ref(), chunk.shows_edges(&frame.lens))).collect();
-        draw(&mut pass, Variant { indexed: true, ..backdrop }, &items);
+        for faint in [false, true] {
+            let own = chunks().filter(|chunk| (frame.is_see_through && chunk.is_fabric) == faint);
+            let items: Vec<Item> = own.map(|chunk| (chunk.batch.as_ref(), chunk.shows_edges(&frame.lens))).collect();
+            if !items.is_empty() {
+                draw(&mut pass, Variant { indexed: true, faint, ..backdrop }, &items);
+            }
+        }
         let loose = self.loose.as_ref().filter(|_| restarts);
         draw(&mut pass, backdrop, &[(loose, true), (edged.as_ref(), true), (bare.as_ref(), false)]);
         if restarts && !frame.is_ghosted {
@@ -261,6 +283,9 @@ impl Renderer {
             draw(&mut pass, Variant { veil: true, ..plain }, &[(Some(veils), true)]);
         }
         drop(pass);
+        if let Some([depths, picture]) = targets.smoothed() {
+            self.occlusion.get_or_insert_with(|| Occlusion::new(&gpu.device)).shade(gpu, &mut encoder, depths, picture);
+        }
         gpu.queue.submit([encoder.finish()]);
         // Waiting gives the true cost of the frame, which the budget is steered by.
         gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok();
@@ -271,7 +296,7 @@ impl Renderer {
             triangles: chunks().map(|chunk| chunk.triangles).sum(),
             chunks: self.chunks.count(),
             chunks_left: self.chunks.waiting(),
-            chunks_drawn: self.stats.chunks_drawn + items.len(),
+            chunks_drawn: self.stats.chunks_drawn + chunks().count(),
         };
         if restarts {
             self.budget.learn(self.stats.triangles, self.stats.time);

@@ -1,17 +1,5 @@
-// One light material for everything. Positions are relative to the middle of the building.
+// One light material for everything.
 
-struct View {
-    clip_from_eye: mat4x4<f32>,
-    eye: vec4<f32>,          // w: the share of their distance that edges are pulled forward in perspective
-    forward: vec4<f32>,      // w: how far edges are pulled forward in an orthographic view
-    light: vec4<f32>,
-    section_min: vec4<f32>,  // relative to the eye, like the next two
-    section_max: vec4<f32>,
-    fade: vec4<f32>,         // ghosts fade out over w metres from this point
-    ghost: vec4<f32>,
-}
-
-@group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage, read> colours: array<u32>;
 
 // Discarding fragments turns off early depth tests, so only a section box pays for it.
@@ -22,6 +10,11 @@ override EDGES: bool = false;
 override GHOST: bool = false;
 // See-through in its own colour, as an access zone is.
 override VEIL: bool = false;
+// See-through fabric, which shows only where nothing solid does.
+override FAINT: bool = false;
+
+// Edges are pulled forward by no more than this, or from afar those under a roof would show through it.
+const MOST_PULL: f32 = 0.025;
 
 struct Varying {
     // Invariant, so that an element drawn again by another variant lands on exactly the same depths.
@@ -39,10 +32,14 @@ fn vertex(@location(0) position: vec3<f32>, @location(1) tag: u32) -> Varying {
     let from_eye = position - view.eye.xyz;
     var drawn = from_eye;
     if EDGES {
-        drawn -= view.forward.xyz * view.forward.w + from_eye * view.eye.w;
+        drawn -= view.forward.xyz * min(view.forward.w, MOST_PULL) + from_eye * min(view.eye.w, MOST_PULL / length(from_eye));
     }
     // A colour of zero hides the element: all its vertices fall on one point outside the view.
-    let clip = select(view.clip_from_eye * vec4(drawn, 1.0), vec4(2.0, 2.0, 2.0, 1.0), packed == 0u);
+    var seen = view.clip_from_eye * vec4(drawn, 1.0);
+    if FAINT {
+        seen.z = 0.0;
+    }
+    let clip = select(seen, vec4(2.0, 2.0, 2.0, 1.0), packed == 0u);
     let colour = unpack4x8unorm(packed);
     return Varying(clip, from_eye, vec4(pow(colour.rgb, vec3(2.2)), colour.a));
 }
@@ -50,18 +47,23 @@ fn vertex(@location(0) position: vec3<f32>, @location(1) tag: u32) -> Varying {
 @fragment
 fn fragment(in: Varying) -> @location(0) vec4<f32> {
     var shade = 0.36;
-    if !EDGES && !GHOST {
+    if !EDGES && !GHOST && !FAINT {
         let normal = normalize(cross(dpdy(in.from_eye), dpdx(in.from_eye)));
         shade = 0.60 + 0.30 * dot(normal, view.light.xyz) + 0.10 * normal.z;
     }
     if SECTION {
-        if any(in.from_eye < view.section_min.xyz) || any(in.from_eye > view.section_max.xyz) {
+        let axes = view.section_axes;
+        let local = (in.from_eye - view.section_center.xyz) * mat3x3(axes[0].xyz, axes[1].xyz, axes[2].xyz);
+        if any(abs(local) > vec3(axes[0].w, axes[1].w, axes[2].w)) {
             discard;
         }
     }
     if GHOST {
         let strength = saturate(1.0 - distance(in.from_eye, view.fade.xyz) / view.fade.w);
         return vec4(view.ghost.rgb, strength * strength * view.ghost.a * select(0.05, 1.0, EDGES));
+    }
+    if FAINT {
+        return vec4(view.ghost.rgb, view.ghost.a * select(0.03, 0.55, EDGES));
     }
     if VEIL {
         return vec4(in.colour.rgb, select(0.12, 0.9, EDGES));

@@ -70,6 +70,7 @@ pub(super) fn draw(
         size: [size.x as u32, size.y as u32],
         section: sight.cutaway.section,
         is_ghosted: sight.cutaway.ghosts,
+        is_see_through: sight.cutaway.is_see_through(),
         colours: theme::palette_of(settings.dark),
         smooth: renderer.smooths(&settings),
     };

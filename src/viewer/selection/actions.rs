@@ -1,17 +1,21 @@
 //! What can be asked of the selection.
 
+use super::cutaway::storey_at;
 use super::focus::Focus;
-use super::state::{Cutaway, Selection};
-use crate::geometry::{Aabb, Vec3};
+use super::state::Selection;
+use crate::geometry::{Aabb, Obb, Quat, Vec3};
 use crate::model::{ElementId, pair};
 use crate::review::Ledger;
 use crate::review::viewpoint::Viewpoint;
 use crate::scene::Urgent;
-use crate::viewer::camera::{CameraAction, View};
+use crate::viewer::camera::{Camera, CameraAction, View};
 use crate::viewer::dialog::DialogAction;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::settings::Settings;
 use bevy::ecs::prelude::*;
+
+/// A plan shows this far to each side of a clash.
+const ROUND_CLASH_IN_PLAN: f64 = 3.0;
 
 #[derive(Event, Clone, Debug)]
 pub enum SelectionAction {
@@ -21,7 +25,7 @@ pub enum SelectionAction {
     SelectRun,
     /// Elements that are no longer present leave the selection. A straight's piece nearest to this point takes its place.
     ReplaceAbsent(Vec3),
-    /// Leaves the clash in view; or else deselects.
+    /// Leaves the clash in view; or else deselects; or else leaves the plan.
     Escape,
     /// Brings records into view: the first is framed from a side where it can be seen.
     ShowClashes(Vec<usize>),
@@ -47,8 +51,13 @@ pub enum SelectionAction {
     MoveSectionSide {
         axis: usize,
         is_upper: bool,
-        to: f64,
+        to: Vec3,
     },
+    /// Gives the section box this heading in radians, or with `None` that of the selection.
+    TurnSection(Option<f64>),
+    ToggleSolid,
+    /// Of the distinct floor with this index; `None` goes back to the view before.
+    ShowPlan(Option<usize>),
     FrameSelection,
     FrameAll,
     /// Selects an element and frames it. For one that is removed, it frames the place.
@@ -69,10 +78,23 @@ pub(super) fn act(
         SelectionAction::Toggle(ids) => focus.toggle(&ids),
         SelectionAction::SelectRun => focus.select_run(),
         SelectionAction::ReplaceAbsent(point) => focus.replace_absent(point),
+        SelectionAction::Escape
+            if focus.selection.elements.is_empty()
+                && focus.selection.clashes.is_empty()
+                && focus.cutaway.plan.is_some() =>
+        {
+            commands.trigger(SelectionAction::ShowPlan(None));
+        }
         SelectionAction::Escape => focus.escape(),
         SelectionAction::ShowClashes(records) => {
-            if let Some(framing) = focus.choose(records) {
-                focus.cutaway.section = settings.section_on_step.then(|| framing.section());
+            let Some(framing) = focus.choose(records) else { return };
+            if focus.cutaway.plan.is_some() {
+                focus.show_plan(storey_at(&focus.layout.building, framing.target), view.camera);
+                commands.trigger(CameraAction::Frame(Aabb::around(framing.target, Vec3::splat(ROUND_CLASH_IN_PLAN))));
+            } else {
+                let turn = Quat::from_rotation_z(focus.heading().unwrap_or_default());
+                let section = Obb::new(framing.target, framing.section().size() / 2.0, turn);
+                focus.cutaway.section = settings.section_on_step.then_some(section);
                 commands.trigger(CameraAction::ShowClash(framing));
             }
         }
@@ -90,12 +112,12 @@ pub(super) fn act(
         },
         SelectionAction::ShowPlace { bounds, direction } => {
             *focus.selection = Selection::default();
-            *focus.cutaway = Cutaway { ghosts: true, section: Some(bounds) };
+            focus.cutaway.reset(true, Some(Obb::aligned(bounds)));
             commands.trigger(CameraAction::LookAlong(direction));
             commands.trigger(CameraAction::Frame(bounds));
             commands.trigger(DialogAction::ShowWelcome(false));
         }
-        SelectionAction::LeavePlace => *focus.cutaway = Cutaway::default(),
+        SelectionAction::LeavePlace => focus.cutaway.reset(false, None),
         SelectionAction::ToggleAxis(row) => {
             focus.selection.axis = Some(row).filter(|_| focus.selection.axis != Some(row))
         }
@@ -113,13 +135,44 @@ pub(super) fn act(
         }
         SelectionAction::ToggleGhosts => focus.cutaway.ghosts = !focus.cutaway.ghosts,
         SelectionAction::ToggleSection => focus.toggle_section(),
-        SelectionAction::MoveSectionSide { axis, is_upper, to } => focus.move_section_side(axis, is_upper, to),
+        SelectionAction::MoveSectionSide { axis, is_upper, to } => focus.cutaway.move_side(axis, is_upper, to),
+        SelectionAction::TurnSection(heading) => {
+            let heading = heading.or(focus.heading()).unwrap_or_default();
+            focus.cutaway.turn_to(heading);
+        }
+        SelectionAction::ToggleSolid => {
+            focus.cutaway.is_solid = !focus.cutaway.is_solid;
+            focus.cutaway.ghosts = false;
+        }
+        SelectionAction::ShowPlan(Some(storey)) => {
+            let was_in_plan = focus.cutaway.plan.is_some();
+            let Some(shown) = focus.show_plan(storey, view.camera) else { return };
+            commands.trigger(DialogAction::ShowWelcome(false));
+            // From one storey to the next, the view keeps its place.
+            if !was_in_plan {
+                let mut camera = Camera { orthographic: true, ..view.camera };
+                camera.look_along(Vec3::NEG_Z);
+                commands.trigger(CameraAction::Place(camera));
+                commands.trigger(CameraAction::Frame(shown));
+            }
+        }
+        SelectionAction::ShowPlan(None) => {
+            if let Some(plan) = focus.cutaway.plan {
+                focus.cutaway.reset(false, None);
+                commands.trigger(CameraAction::Place(plan.before));
+                if !focus.selection.clashes.is_empty() {
+                    commands.trigger(SelectionAction::ShowClashes(focus.selection.clashes.clone()));
+                }
+            }
+        }
         SelectionAction::FrameSelection => {
             commands.trigger(CameraAction::Frame(focus.frame_for(&focus.selection.elements)));
             commands.trigger(SelectionAction::Uncover);
         }
         SelectionAction::FrameAll => {
-            commands.trigger(CameraAction::Survey(focus.cutaway.section.unwrap_or_else(|| focus.visible_bounds())));
+            commands.trigger(CameraAction::Survey(
+                focus.cutaway.section.map_or_else(|| focus.visible_bounds(), |section| section.aabb()),
+            ));
         }
         SelectionAction::GoTo(id) => {
             focus.select(vec![id]);
@@ -141,8 +194,10 @@ pub(super) fn carry_over(opened: On<ProjectOpened>, mut focus: Focus) {
     }
     let old = std::mem::take(&mut *focus.selection);
     focus.hidden.0.clear();
-    *focus.cutaway = Cutaway { ghosts: false, section: focus.cutaway.section.filter(|_| opened.continues) };
-    if opened.continues {
+    focus.cutaway.ghosts = false;
+    if !opened.continues {
+        focus.cutaway.reset(false, None);
+    } else {
         let numbers = old.clashes.iter().map(|&index| opened.old_numbers[index]);
         let records = numbers.filter_map(|number| focus.ledger.index_of_number(number)).collect();
         focus.choose(records);

@@ -1,7 +1,8 @@
 //! The ways in which the selection and what is shown can change.
 
-use super::state::{Cutaway, Hidden, Selection};
-use crate::geometry::{Aabb, Vec3};
+use super::cutaway::{Cutaway, Plan, heading_of, plan_slice};
+use super::state::{Hidden, Selection};
+use crate::geometry::{Aabb, Obb, Quat, Vec3};
 use crate::model::ElementId;
 use crate::resolve::movable;
 use crate::review::Ledger;
@@ -19,8 +20,6 @@ const SECTION_MARGIN: f64 = 1.0;
 const LID_MARGIN: f64 = 0.05;
 /// With nothing selected, it keeps this share of the building's height.
 const SECTION_SHARE: f64 = 0.6;
-/// A section box is never squeezed thinner than this.
-const THINNEST_SECTION: f64 = 0.05;
 /// A framed selection has this much room round it, and this share of its size as well.
 const FRAME_MARGIN: f64 = 0.2;
 const FRAME_SHARE: f64 = 0.1;
@@ -84,7 +83,9 @@ impl Focus<'_> {
 
     pub fn escape(&mut self) {
         if self.cutaway.ghosts || !self.selection.clashes.is_empty() {
-            *self.cutaway = Cutaway::default();
+            if self.cutaway.plan.is_none() {
+                self.cutaway.reset(false, None);
+            }
             self.selection.clashes.clear();
             self.selection.axis = None;
         } else {
@@ -128,7 +129,9 @@ impl Focus<'_> {
         }
         let way = (bounds.center() - eye).normalize_or_zero();
         let Some([arrival, _]) = bounds.clip_line(eye, way) else { return };
-        let is_cover = |id: ElementId| self.is_visible(id) && !self.selection.elements.contains(&id);
+        let is_faint =
+            |id: ElementId| self.cutaway.is_see_through() && self.layout.building.element(id).trade.is_fabric();
+        let is_cover = |id: ElementId| !is_faint(id) && self.is_visible(id) && !self.selection.elements.contains(&id);
         self.cutaway.ghosts |= self.layout.cast(eye, way, [0.0, arrival.max(0.0)], is_cover).is_some();
     }
 
@@ -138,28 +141,42 @@ impl Focus<'_> {
         if self.cutaway.section.take().is_some() {
             return;
         }
+        let heading = self.heading().unwrap_or_default();
+        let turn = Quat::from_rotation_z(heading);
+        let turned = |id: &ElementId| self.layout.solid(*id).obb.corners().map(|corner| turn.inverse() * corner);
         let around = match self.selection.clash_in_view(&self.ledger) {
-            Some(record) => Framing::of(&self.layout, &self.clashes, record).section(),
+            Some(record) => {
+                let bounds = Framing::of(&self.layout, &self.clashes, record).section();
+                Aabb::around(turn.inverse() * bounds.center(), bounds.size() / 2.0)
+            }
             None if self.selection.elements.is_empty() => {
                 let all = self.visible_bounds();
                 Aabb { max: all.max.with_z(all.min.z + all.size().z * SECTION_SHARE), ..all }.grown(LID_MARGIN)
             }
             None => {
-                let own = self.selection.bounds(&self.layout);
+                let own = Aabb::of(self.selection.elements.iter().flat_map(turned));
                 let around = own.grown(SECTION_MARGIN);
                 Aabb { max: around.max.with_z(own.max.z + LID_MARGIN), ..around }
             }
         };
-        self.cutaway.section = Some(around).filter(|bounds| !bounds.is_empty());
+        self.cutaway.section =
+            (!around.is_empty()).then(|| Obb::new(turn * around.center(), around.size() / 2.0, turn));
         self.cutaway.ghosts &= !self.selection.clashes.is_empty();
     }
 
-    pub fn move_section_side(&mut self, axis: usize, is_upper: bool, to: f64) {
-        match &mut self.cutaway.section {
-            Some(section) if is_upper => section.max[axis] = to.max(section.min[axis] + THINNEST_SECTION),
-            Some(section) => section.min[axis] = to.min(section.max[axis] - THINNEST_SECTION),
-            None => {}
-        }
+    /// That of the first selected element, for a section box to follow.
+    pub fn heading(&self) -> Option<f64> {
+        self.selection.elements.first().map(|&id| heading_of(&self.layout.solid(id).obb))
+    }
+
+    /// Returns the bounds of what the plan shows; `None` if there is no such storey.
+    pub fn show_plan(&mut self, storey: usize, camera: Camera) -> Option<Aabb> {
+        let slice = plan_slice(&self.layout.building, storey)?;
+        let before = self.cutaway.plan.map_or(camera, |plan| plan.before);
+        self.cutaway.reset(false, Some(Obb::aligned(slice)));
+        self.cutaway.plan = Some(Plan { storey, before });
+        let shown = self.layout.bounds_of(self.layout.near(&slice));
+        Some(Aabb { min: shown.min.max(slice.min), max: shown.max.min(slice.max) })
     }
 
     /// Chooses records, and selects the element of the first that is to be moved. Returns how to see it.
@@ -177,7 +194,7 @@ impl Focus<'_> {
             self.hidden.0.retain(|id| !present.contains(id));
         }
         *self.selection = Selection { elements: mover.into_iter().collect(), clashes: records, axis: None };
-        self.cutaway.ghosts = true;
+        self.cutaway.ghosts = self.cutaway.plan.is_none();
         Some(Framing::of(&self.layout, &self.clashes, record))
     }
 
@@ -191,13 +208,13 @@ impl Focus<'_> {
         self.selection.elements = named(&view.selected).collect();
         let all = self.visible_bounds();
         let mut section = all.grown(SECTION_MARGIN);
-        // A section box is square to the world, so a slanted plane cuts along its nearest axis.
+        // A slanted plane cuts along its nearest axis.
         for [point, away] in view.planes.iter().map(|plane| plane.map(Vec3::from_array)) {
             let axis = away.abs().max_position();
             if away[axis] > 0.0 { section.max[axis] = point[axis] } else { section.min[axis] = point[axis] }
         }
         let is_cut = !view.planes.is_empty() && section.size().min_element() > 0.0;
-        *self.cutaway = Cutaway { ghosts: false, section: is_cut.then_some(section) };
+        self.cutaway.reset(false, is_cut.then_some(Obb::aligned(section)));
 
         let direction = Vec3::from_array(view.direction).try_normalize()?;
         let eye = Vec3::from_array(view.eye);

@@ -1,12 +1,14 @@
 //! What is selected, which clash is in view, and what is hidden, ghosted or cut away.
 
 mod actions;
+mod cutaway;
 mod focus;
 mod state;
 mod tree;
 
 pub use actions::SelectionAction;
-pub use state::{Cutaway, Hidden, Selection, Sight};
+pub use cutaway::{Cutaway, heights_of, storey_at};
+pub use state::{Hidden, Selection, Sight};
 pub use tree::{LEAF_DEPTH, Node, Tree, TreeAction};
 
 use crate::scene::Stage;

@@ -1,15 +1,14 @@
 //! The selection's resources, and what follows from them.
 
-use crate::geometry::{Aabb, Form, Vec3};
+use super::cutaway::Cutaway;
+use crate::geometry::{Aabb, Form};
 use crate::model::ElementId;
+use crate::review::framing::would_hide;
 use crate::review::{Ledger, Record};
 use crate::scene::Layout;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
 use rustc_hash::FxHashSet;
-
-/// An element that is this wide in two directions fills the view of a clash.
-const BROAD: f64 = 2.0;
 
 #[derive(Resource, Default)]
 pub struct Selection {
@@ -71,14 +70,6 @@ impl Selection {
 #[derive(Resource, Default)]
 pub struct Hidden(pub FxHashSet<ElementId>);
 
-/// The two ways of seeing into the building.
-#[derive(Resource, Default)]
-pub struct Cutaway {
-    /// All but the selection and its clash is drawn faintly.
-    pub ghosts: bool,
-    pub section: Option<Aabb>,
-}
-
 /// Reads what is selected and shown.
 #[derive(SystemParam)]
 pub struct Sight<'w> {
@@ -105,12 +96,9 @@ impl Sight<'_> {
     /// The other element of the clash in view, if it is as broad as a wall or the selected one is buried in it.
     /// It is then only outlined, since a solid would hide what there is to see.
     pub fn outlined_obstacle(&self) -> Option<ElementId> {
-        let [a, b] = self.pair().filter(|_| self.cutaway.ghosts)?;
+        let [a, b] = self.pair().filter(|_| self.cutaway.plan.is_none())?;
         let own = self.selection.single()?;
         let other = if self.layout.building.origin(own) == self.layout.building.origin(a) { b } else { a };
-        let obstacle = self.layout.solid(other);
-        let is_broad = obstacle.obb.half.cmpgt(Vec3::splat(BROAD / 2.0)).bitmask().count_ones() >= 2;
-        let would_hide = is_broad || obstacle.contains(self.layout.solid(own).obb.center);
-        (would_hide && obstacle.any_zone().is_none()).then_some(other)
+        would_hide(self.layout.solid(other), self.layout.solid(own)).then_some(other)
     }
 }

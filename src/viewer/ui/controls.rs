@@ -8,6 +8,7 @@ use crate::viewer::command::{Command, Situation};
 use crate::viewer::paint::Hover;
 use crate::viewer::settings::Settings;
 use crate::viewer::{edit, widgets};
+use crate::words::capitalised;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::{ReadOnlySystem, SystemBuffer, SystemMeta, SystemParam};
 use bevy::ecs::world::DeferredWorld;
@@ -73,16 +74,48 @@ impl Controls<'_, '_> {
         edit::name(&self.layout, id)
     }
 
+    /// Empty for a command that has none.
+    pub fn shortcut(&self, ui: &Ui, command: Command) -> String {
+        command.keys().first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default()
+    }
+
+    /// What a command does, and why it cannot just now.
+    fn tip(&self, command: Command, keys: &str) -> String {
+        let keys = if keys.is_empty() { String::new() } else { format!(" ({keys})") };
+        let reason = self.now.why_not(command).map(|reason| format!("\n{}.", capitalised(reason)));
+        format!("{}{keys}{}", command.tip(), reason.unwrap_or_default())
+    }
+
     /// A button that runs a command, with its tooltip and shortcut.
     pub fn button(&self, ui: &mut Ui, command: Command) {
+        self.button_showing(ui, command, command.label());
+    }
+
+    /// The same with another face, such as an icon. The tooltip then gives the name.
+    pub fn button_showing(&self, ui: &mut Ui, command: Command, face: &str) {
         let is_enabled = self.now.is_enabled(command);
-        let button =
-            egui::Button::new(widgets::caption(ui, is_enabled, command.label())).selected(self.now.is_on(command));
-        let keys = command.keys().first().map(|keys| format!(" ({})", ui.ctx().format_shortcut(keys)));
-        let tip = format!("{}{}", command.tip(), keys.unwrap_or_default());
-        if ui.add_enabled(is_enabled, button).on_hover_text(&tip).on_disabled_hover_text(tip).clicked() {
+        let is_on = self.now.is_on(command);
+        let name = if face.contains(command.label()) { String::new() } else { format!("{}\n", command.label()) };
+        let tip = name + &self.tip(command, &self.shortcut(ui, command));
+        let response =
+            ui.add_enabled(is_enabled, egui::Button::new(widgets::caption(ui, is_enabled, face)).selected(is_on));
+        response
+            .widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, is_enabled, is_on, command.label()));
+        if response.on_hover_text(&tip).on_disabled_hover_text(tip).clicked() {
             self.send(command);
         }
+    }
+
+    /// Returns whether it was clicked.
+    pub fn menu_entry(&self, ui: &mut Ui, command: Command) -> bool {
+        let label = format!("{}{}", command.label(), if self.now.is_on(command) { "  ✓" } else { "" });
+        widgets::menu_entry(
+            ui,
+            self.now.is_enabled(command),
+            &label,
+            &self.shortcut(ui, command),
+            &self.tip(command, ""),
+        )
     }
 
     pub fn buttons(&self, ui: &mut Ui, commands: &[Command]) {

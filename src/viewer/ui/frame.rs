@@ -2,7 +2,7 @@
 
 use super::controls::{Offered, run};
 use super::fonts::Fonts;
-use super::{dialogs, lesson_bar, menu, notices, panels, status, toolbar, view, welcome};
+use super::{dialogs, lesson_bar, menu, notices, panels, section_pane, status, toolbar, view, welcome};
 use crate::viewer::action::Action;
 use crate::viewer::classroom::{self, Screen};
 use crate::viewer::notice::{Notice, Noticeboard};
@@ -36,6 +36,7 @@ fn whole_window(world: &mut World, ui: &mut Ui) {
             Panel::top("toolbar").show(ui, |ui| run(world, ui, toolbar::show));
             Panel::bottom("status").show(ui, |ui| run(world, ui, status::bar));
             panels::show(world, ui);
+            section_pane::dock(world, ui);
             run(world, ui, notices::show);
             run(world, ui, welcome::show);
             run(world, ui, view::show);

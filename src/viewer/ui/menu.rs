@@ -9,7 +9,7 @@ use crate::viewer::dialog::{Dialog, DialogAction, Next, Purpose};
 use crate::viewer::document::DocumentAction;
 use crate::viewer::edit::EditAction;
 use crate::viewer::settings::SettingsAction;
-use crate::viewer::widgets;
+use crate::viewer::widgets::menu_entry;
 use crate::words::abridged;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Popup, Response, Ui};
@@ -28,12 +28,6 @@ pub fn bar(InMut(ui): InMut<Ui>, controls: Controls) {
             Popup::open_id(ui.ctx(), Popup::default_response_id(title));
         }
     });
-}
-
-/// Returns whether it was clicked.
-fn entry(ui: &mut Ui, is_enabled: bool, label: &str, keys: &str, tip: &str) -> bool {
-    let button = egui::Button::new(widgets::caption(ui, is_enabled, label)).shortcut_text(keys);
-    ui.add_enabled(is_enabled, button).on_hover_text(tip).on_disabled_hover_text(tip).clicked()
 }
 
 fn items(ui: &mut Ui, controls: &Controls, menu: Menu) {
@@ -58,9 +52,7 @@ fn items(ui: &mut Ui, controls: &Controls, menu: Menu) {
 }
 
 fn command(ui: &mut Ui, controls: &Controls, command: Command) {
-    let label = format!("{}{}", command.label(), if controls.now.is_on(command) { "  ✓" } else { "" });
-    let keys = command.keys().first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();
-    if entry(ui, controls.now.is_enabled(command), &label, &keys, command.tip()) {
+    if controls.menu_entry(ui, command) {
         controls.send(command);
     }
 }
@@ -81,7 +73,7 @@ fn recent(ui: &mut Ui, controls: &Controls) {
         let Some(first) = paths.first() else { continue };
         let names: Vec<String> =
             paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy().into()).collect();
-        if entry(ui, true, &abridged(&names, 1), "", &first.to_string_lossy()) {
+        if menu_entry(ui, true, &abridged(&names, 1), "", &first.to_string_lossy()) {
             controls.send(DocumentAction::LeaveFor(Next::Open(paths.clone())));
         }
     }
@@ -90,7 +82,7 @@ fn recent(ui: &mut Ui, controls: &Controls) {
 fn replace(ui: &mut Ui, controls: &Controls) {
     ui.weak("Swap in a new export, keeping decisions");
     for file in controls.layout.building.files.iter().filter(|file| !file.is_typed()) {
-        if entry(ui, true, &format!("{}…", file.name()), "", &file.path.to_string_lossy()) {
+        if menu_entry(ui, true, &format!("{}…", file.name()), "", &file.path.to_string_lossy()) {
             controls.send(DialogAction::Open(Dialog::System(Purpose::Replace(file.key.clone()))));
         }
     }
@@ -99,7 +91,7 @@ fn replace(ui: &mut Ui, controls: &Controls) {
 fn remove(ui: &mut Ui, controls: &Controls) {
     ui.weak("Decisions about it are kept, and return if it does");
     for file in controls.layout.building.files.iter().filter(|file| !file.is_typed()) {
-        if entry(ui, true, &format!("Remove {}", file.name()), "", &file.path.to_string_lossy()) {
+        if menu_entry(ui, true, &format!("Remove {}", file.name()), "", &file.path.to_string_lossy()) {
             controls.send(DocumentAction::RemoveModel(file.key.clone()));
         }
     }
@@ -107,7 +99,7 @@ fn remove(ui: &mut Ui, controls: &Controls) {
 
 fn nudge(ui: &mut Ui, controls: &Controls) {
     for (way, name, key) in NUDGES {
-        if entry(
+        if menu_entry(
             ui,
             controls.now.can_nudge(),
             name,

@@ -4,12 +4,14 @@ mod controls;
 mod fonts;
 mod levels;
 mod look;
+mod sheet;
 
 mod dialogs;
 mod lesson_bar;
 mod menu;
 mod notices;
 mod panels;
+mod section_pane;
 mod status;
 mod toolbar;
 mod view;

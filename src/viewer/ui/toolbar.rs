@@ -8,27 +8,49 @@ use crate::viewer::settings::SettingsAction;
 use crate::viewer::widgets;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::Ui;
+use egui_phosphor::regular as icons;
 
-const GROUPS: [&[Command]; 3] = [
-    &[Command::Undo, Command::Redo],
-    &[Command::MoveTool, Command::RotateTool, Command::OffsetTool, Command::ResizeTool],
-    &[Command::KeepConnected, Command::TakeEquipment, Command::SlideToContact],
+const SNAP_WIDTH: f32 = 104.0;
+
+/// Each with its icon, and whether its name stands beside that.
+const GROUPS: [&[(Command, &str, bool)]; 4] = [
+    &[(Command::Undo, icons::ARROW_U_UP_LEFT, false), (Command::Redo, icons::ARROW_U_UP_RIGHT, false)],
+    &[
+        (Command::MoveTool, icons::ARROWS_OUT_CARDINAL, true),
+        (Command::RotateTool, icons::ARROWS_CLOCKWISE, false),
+        (Command::OffsetTool, icons::WAVE_SQUARE, true),
+        (Command::ResizeTool, icons::RESIZE, true),
+        (Command::MeasureTool, icons::RULER, true),
+    ],
+    &[
+        (Command::Solid, icons::CUBE, false),
+        (Command::SectionBox, icons::BOUNDING_BOX, false),
+        (Command::SectionAcross, icons::SCISSORS, false),
+    ],
+    &[
+        (Command::KeepConnected, icons::LINK, true),
+        (Command::TakeEquipment, icons::FAN, true),
+        (Command::SlideToContact, icons::MAGNET, false),
+    ],
 ];
 
 pub fn show(InMut(ui): InMut<Ui>, controls: Controls) {
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
         for group in GROUPS {
-            controls.buttons(ui, group);
+            for &(command, icon, is_named) in group {
+                let face = if is_named { format!("{icon} {}", command.label()) } else { icon.into() };
+                controls.button_showing(ui, command, &face);
+            }
             ui.separator();
         }
         let settings = &controls.settings;
         let mut snap = settings.snap;
         let tip = "Drags and nudges go in steps of this length";
-        if widgets::choice(ui, tip, 118.0, &mut snap, settings.snap_steps(), |&step| settings.snap_name(step)) {
+        if widgets::choice(ui, tip, SNAP_WIDTH, &mut snap, settings.snap_steps(), |&step| settings.snap_name(step)) {
             controls.send(SettingsAction::Snap(snap));
         }
-        controls.button(ui, Command::SectionBox);
         ui.separator();
         limits(ui, &controls);
     });

@@ -5,13 +5,14 @@ use crate::viewer::widgets;
 use bevy_egui::egui::{self, Ui};
 use strum::VariantArray;
 
-const GESTURES: [(&str, &str); 12] = [
+const GESTURES: [(&str, &str); 13] = [
     ("Orbit", "right drag, or Shift + middle drag"),
     ("Pan", "middle drag, or Shift + drag"),
     ("Zoom to the pointer", "wheel"),
     ("Trackpad: pan; zoom", "two fingers; pinch"),
     ("Trackpad: orbit", "Alt + two fingers"),
     ("Select; add", "click; Ctrl + click"),
+    ("Menu", "right click"),
     ("Select and frame", "double-click"),
     ("Move", "drag it or its handles"),
     ("Move exactly", "G, X or Y or Z, number"),
@@ -21,7 +22,7 @@ const GESTURES: [(&str, &str); 12] = [
 ];
 
 /// The column that each menu goes in, so that the three are about as long.
-const COLUMNS: [usize; Menu::VARIANTS.len()] = [0, 1, 2, 2, 1, 0];
+const COLUMNS: [usize; Menu::VARIANTS.len()] = [0, 1, 2, 0, 2, 1, 0];
 
 fn row(ui: &mut Ui, name: &str, keys: &str) {
     egui::Sides::new().height(16.0).shrink_left().truncate().show(ui, |ui| ui.label(name), |ui| ui.weak(keys));

@@ -1,9 +1,11 @@
 //! The dialog that is open, or the progress of the task that the window waits for.
 
+mod context_menu;
 mod coverage;
 mod decisions;
 mod help;
 mod modal;
+mod palette;
 mod path;
 
 use super::controls::Controls;
@@ -77,6 +79,8 @@ pub fn show(
             let answers = vec![answer("Mark them all", Decision::Confirmed(*status)), closing("Cancel")];
             ask(&title, "They are not all in sight. To decide them one by one, unfold them in the list.", answers);
         }
+        Dialog::Menu(place) => context_menu::show(ui, &controls, *place),
+        Dialog::Palette => palette::show(ui, &controls),
         Dialog::Help => {
             Modal { title: "Controls", width: 1020.0, answers: vec![closing("Close")] }.show(ui, &controls, help::show)
         }

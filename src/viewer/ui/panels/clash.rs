@@ -1,14 +1,16 @@
 //! The clash in view: its sizes, and the decisions about it and any others chosen with it.
 
-use super::{nature, remedies, thread};
+use super::{nature, remedies, shadows, thread};
 use crate::model::{ElementId, Nature, pair};
 use crate::narrow_phase::{Kind, Measure};
 use crate::review::headline::headline;
 use crate::review::openings::Openings;
 use crate::review::{Choice, Record, groups};
 use crate::scene::Check;
+use crate::viewer::axis_table::Look;
 use crate::viewer::command::Command;
 use crate::viewer::inspect::PairStudy;
+use crate::viewer::paint::Paint;
 use crate::viewer::review::Decision;
 use crate::viewer::selection::{SelectionAction, Sight};
 use crate::viewer::settings::SettingsAction;
@@ -30,6 +32,7 @@ pub fn show(
     check: Check,
     openings: Res<Openings>,
     study: Option<Res<PairStudy>>,
+    paint: Res<Paint>,
 ) {
     controls.row_of_buttons(ui, &[Command::Previous, Command::Next]);
     let Some(record) = sight.clash_in_view() else {
@@ -59,7 +62,7 @@ pub fn show(
     if let Some(clash) = live {
         ui.add(egui::Label::new(clash.judgement.sentence(&sight.layout.building)).wrap());
     }
-    sides(ui, &controls, &sight, record);
+    sides(ui, &controls, &sight, &paint, record);
     match (record.both().and_then(|both| openings.for_clash(both)), now) {
         (Some(opening), _) => nature::opening(ui, &controls, &sight.ledger, opening),
         (None, Some(now)) => {
@@ -68,6 +71,12 @@ pub fn show(
         (None, None) => {}
     }
     place(ui, &controls, record);
+    if let Some(study) = study.as_ref().filter(|_| record.both().is_some_and(|both| openings.for_clash(both).is_none()))
+    {
+        widgets::section(ui, "Shadows of their boxes");
+        let look = Look { colours: paint.pair_colours(study.pair), is_folded: true };
+        shadows::table(ui, &controls, study, &sight.selection, look);
+    }
     if let Some(id) = sight.selection.single().filter(|_| now.is_some_and(|now| now.kind == Some(Kind::Duplicate))) {
         remedies::for_duplicate(ui, &controls, &check.clashes, id);
     }
@@ -105,13 +114,15 @@ fn of_element(ui: &mut Ui, controls: &Controls, sight: &Sight, check: &Check, id
     }
 }
 
-fn sides(ui: &mut Ui, controls: &Controls, sight: &Sight, record: &Record) {
+fn sides(ui: &mut Ui, controls: &Controls, sight: &Sight, paint: &Paint, record: &Record) {
     for (side, identity, id) in [("A", &record.a, record.elements[0]), ("B", &record.b, record.elements[1])] {
         let present = id.and_then(|id| sight.layout.stand_in(id, record.point.into()));
         let remark = if present.is_none() && id.is_some() { " (removed)" } else { "" };
         let label = format!("{side}{remark}  {}", widgets::short_name(identity.label()));
         let is_selected = present.is_some_and(|id| sight.selection.elements.contains(&id));
-        let button = egui::Button::selectable(is_selected, widgets::caption(ui, present.is_some(), label)).truncate();
+        let swatch = RichText::new("■").color(present.map_or(theme::REMOVED, |id| paint.colour_in_pair(id)));
+        let button =
+            egui::Button::selectable(is_selected, (swatch, widgets::caption(ui, present.is_some(), label))).truncate();
         let tip = format!("{}, {}. Click to select it.", identity.class, identity.id);
         if ui.add_enabled(present.is_some(), button).on_hover_text(tip).clicked() {
             controls.send(SelectionAction::Select(present.into_iter().collect()));

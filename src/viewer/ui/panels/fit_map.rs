@@ -1,23 +1,26 @@
-//! The "where it fits" map: a view along a straight, in which every offset has its outcome.
+//! The "where it fits" map: a section across a straight, with the places that its middle can go to.
 
 use crate::geometry::Vec3;
 use crate::model::ElementId;
 use crate::resolve::fit_map::FitMap;
-use crate::resolve::fixes::{Fix, FixKind};
-use crate::resolve::{Cause, Limit, Mode, Outcome, Plan};
+use crate::resolve::fixes::Fix;
+use crate::resolve::{Mode, Outcome, Plan};
 use crate::viewer::drag::{Drag, DragAction, Grip, Reach};
 use crate::viewer::edit::describe_limit;
 use crate::viewer::paint::Hover;
+use crate::viewer::section::Drawing;
 use crate::viewer::ui::controls::Controls;
+use crate::viewer::ui::sheet::{Inks, Sheet};
 use crate::viewer::{theme, widgets};
 use bevy_egui::egui::{self, Align2, Color32, Pos2, Rect, Response, Stroke, Ui};
 
-/// The map shows at least this many cells on each side of the centre, and this many beyond the run's range.
-const LEAST_RADIUS: i32 = 8;
-const MARGIN: i32 = 3;
+/// The map shows at least this far past the section, and this far past where the run can go.
+const LEAST_ROOM: f64 = 0.45;
+const PAST_RANGE: f64 = 0.1;
 /// It shrinks to leave this much of the panel for its legend, but not below this size.
 const LEGEND_HEIGHT: f32 = 62.0;
 const LEAST_SIDE: f32 = 180.0;
+const CELL_OPACITY: f32 = 0.6;
 
 /// What the map is of.
 pub struct Subject<'a> {
@@ -26,112 +29,84 @@ pub struct Subject<'a> {
     pub mode: Mode,
     pub fixes: &'a [Fix],
     pub drag: Option<&'a Drag>,
-    /// The direction that is to the right in the 3D view.
-    pub right: Vec3,
+    pub drawing: &'a Drawing,
 }
 
 /// Where the cells are on the screen.
-struct Sheet {
-    rect: Rect,
-    /// In cells.
-    radius: i32,
-    /// −1 if the map is mirrored, so that right on it is right in the view; otherwise 1.
-    mirror: f32,
+struct Board<'a> {
+    sheet: Sheet<'a>,
+    map: &'a FitMap,
 }
 
-impl Sheet {
-    fn cell_size(&self) -> f32 {
-        self.rect.width() / (2 * self.radius + 1) as f32
-    }
-
-    fn place(&self, x: f64, y: f64) -> Pos2 {
-        self.rect.center() + egui::vec2(x as f32 * self.mirror, -y as f32) * self.cell_size()
+impl Board<'_> {
+    /// The sheet is centred on where the straight stood before any drag.
+    fn place(&self, offset: Vec3) -> Pos2 {
+        let lens = &self.sheet.pen.lens;
+        lens.project(lens.camera.target + offset)
     }
 
     fn cell_at(&self, position: Pos2) -> [i32; 2] {
-        let offset = (self.rect.shrink(self.cell_size() / 2.0).clamp(position) - self.rect.center()) / self.cell_size();
-        [(offset.x * self.mirror).round() as i32, -offset.y.round() as i32]
+        let rect = self.sheet.pen.lens.rect;
+        let cell = self.map.position(self.sheet.offset(rect.clamp(position) - rect.center()));
+        cell.to_array().map(|steps| (steps.round() as i32).clamp(-FitMap::RADIUS, FitMap::RADIUS))
     }
 }
 
-/// Free is the lightest and blocked is striped, so that the map reads without colour too.
-fn colour(ui: &Ui, outcome: Option<Outcome>, [x, y]: [i32; 2]) -> Color32 {
-    let colours = theme::palette(ui);
-    let is_on_stripe = (x + y).rem_euclid(4) == 0;
+/// Where it would be blocked, the obstacles themselves show why.
+fn colour(outcome: Outcome) -> Option<Color32> {
     match outcome {
-        None => colours.panel,
-        Some(Outcome::Free) => theme::GOOD.lerp_to_gamma(Color32::WHITE, 0.35),
-        Some(Outcome::TooClose(_)) => theme::CLEARANCE,
-        Some(Outcome::Blocked { .. }) => {
-            theme::HARD.lerp_to_gamma(Color32::BLACK, if is_on_stripe { 0.5 } else { 0.35 })
-        }
-        Some(Outcome::Limited(_)) => colours.rule.lerp_to_gamma(colours.faint, 0.35),
+        Outcome::Free => Some(theme::GOOD),
+        Outcome::TooClose(_) => Some(theme::CLEARANCE),
+        Outcome::Blocked { .. } | Outcome::Limited(_) => None,
     }
 }
 
-pub fn show(ui: &mut Ui, controls: &Controls, subject: &Subject) {
+pub fn show(ui: &mut Ui, controls: &Controls, inks: &Inks, subject: &Subject) {
     widgets::section(ui, "Where it fits, seen along its axis");
     let room = ui.clip_rect().max.y - ui.cursor().min.y - LEGEND_HEIGHT;
-    let side = ui.available_width().min(room).max(LEAST_SIDE).floor();
-    let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::click_and_drag());
+    let height = ui.available_width().min(room).max(LEAST_SIDE).floor();
+    let (rect, response) =
+        ui.allocate_exact_size(egui::vec2(ui.available_width(), height), egui::Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Where it fits"));
-    let sheet = Sheet {
-        rect,
-        radius: (subject.map.range() + MARGIN).clamp(LEAST_RADIUS, FitMap::RADIUS),
-        mirror: if subject.map.axes[0].dot(subject.right) < 0.0 { -1.0 } else { 1.0 },
-    };
-    draw(ui, controls, subject, &sheet);
-    legend(ui);
-    take_pointer(ui, controls, subject, &sheet, &response);
+    let Subject { map, drawing, element, drag, .. } = *subject;
+    let obb = &controls.layout.solid(element).obb;
+    let moved = drag.map_or(Vec3::ZERO, |drag| drag.plan.by);
+    let at_rest = drawing.plane.lift(drawing.plane.flatten(obb.center - moved));
+    let reach = obb.radius(drawing.axes()[1]) + (f64::from(map.range()) * map.step + PAST_RANGE).max(LEAST_ROOM);
+    let board = Board { sheet: Sheet::new(ui, drawing, rect, at_rest, 2.0 * reach), map };
+    draw(controls, inks, subject, &board);
+    legend(ui, map);
+    take_pointer(ui, controls, subject, &board, &response);
 }
 
-fn draw(ui: &Ui, controls: &Controls, subject: &Subject, sheet: &Sheet) {
-    let map = subject.map;
+fn draw(controls: &Controls, inks: &Inks, subject: &Subject, board: &Board) {
+    let Board { sheet, map } = board;
+    let painter = &sheet.pen.painter;
+    sheet.figures(inks);
+    let cell_size = board.place(map.offset([1, 0])).distance(board.place(Vec3::ZERO));
     let mut mesh = egui::Mesh::default();
-    for cell in FitMap::cells().filter(|cell| cell.iter().all(|steps| steps.abs() <= sheet.radius)) {
-        let center = sheet.place(f64::from(cell[0]), f64::from(cell[1]));
-        let square = Rect::from_center_size(center, egui::Vec2::splat(sheet.cell_size()));
-        mesh.add_colored_rect(square, colour(ui, map.outcome(cell), cell));
+    for (cell, colour) in FitMap::cells().filter_map(|cell| Some((cell, colour(map.outcome(cell)?)?))) {
+        let square = Rect::from_center_size(board.place(map.offset(cell)), egui::Vec2::splat(cell_size));
+        mesh.add_colored_rect(square, theme::veil(colour, CELL_OPACITY));
     }
-    let painter = ui.painter_at(sheet.rect);
     painter.add(mesh);
-    painter.rect_stroke(sheet.rect, 0, ui.visuals().window_stroke, egui::StrokeKind::Inside);
-    let edges = [
-        (Align2::CENTER_TOP, "↑", [0, sheet.radius]),
-        (Align2::RIGHT_BOTTOM, "→", [sheet.radius * sheet.mirror as i32, 0]),
-    ];
-    for (edge, arrow, cell) in edges {
-        widgets::tag(
-            ui,
-            sheet.rect.shrink(3.0),
-            edge,
-            &format!("{} {arrow}", controls.units().show_move(map.offset(cell))),
-        );
-    }
-    let spot = |offset: Vec3| sheet.place(map.position(offset).x, map.position(offset).y);
-    let here = spot(subject.drag.map_or(Vec3::ZERO, |drag| drag.plan.by));
+    sheet.scale(controls);
+    let here = board.place(subject.drag.map_or(Vec3::ZERO, |drag| drag.plan.by));
     for (width, colour) in [(4.0, Color32::BLACK), (2.0, Color32::WHITE)] {
         for arm in [egui::Vec2::X, egui::Vec2::Y] {
             painter.line_segment([here - arm * 7.0, here + arm * 7.0], Stroke::new(width, colour));
         }
     }
-    let is_on_map = |(_, fix): &(u32, &Fix)| fix.kind == FixKind::Move && fix.element == subject.element;
-    for (number, fix) in (1..).zip(subject.fixes).filter(is_on_map) {
-        let center = sheet.rect.shrink(8.0).clamp(spot(fix.plan.by));
+    for (number, fix) in (1..).zip(subject.fixes).filter(|(_, fix): &(u32, &Fix)| fix.element == subject.element) {
+        let center = sheet.pen.lens.rect.shrink(8.0).clamp(board.place(fix.plan.by));
         painter.circle(center, 7.0, Color32::WHITE, Stroke::new(1.0, Color32::BLACK));
-        painter.text(
-            center,
-            Align2::CENTER_CENTER,
-            format!("{number}"),
-            egui::FontId::new(10.0, theme::bold()),
-            Color32::BLACK,
-        );
+        painter.text(center, Align2::CENTER_CENTER, number, egui::FontId::new(10.0, theme::bold()), Color32::BLACK);
     }
 }
 
-fn take_pointer(ui: &mut Ui, controls: &Controls, subject: &Subject, sheet: &Sheet, response: &Response) {
+fn take_pointer(ui: &mut Ui, controls: &Controls, subject: &Subject, board: &Board, response: &Response) {
     let map = subject.map;
-    let held_at = response.interact_pointer_pos().map(|position| map.offset(sheet.cell_at(position)));
+    let held_at = response.interact_pointer_pos().map(|position| map.offset(board.cell_at(position)));
     match (subject.drag, held_at) {
         (Some(drag), _) if drag.grip == Grip::Map => {
             if let Some(by) = held_at.filter(|&by| drag.wanted != Some(Reach::Offset(by))) {
@@ -143,12 +118,12 @@ fn take_pointer(ui: &mut Ui, controls: &Controls, subject: &Subject, sheet: &She
         }
         (Some(_), _) => {}
         (None, Some(by)) if ui.input(|input| input.pointer.primary_pressed()) => {
-            controls.send(DragAction::Map);
+            controls.send(DragAction::Steer(Grip::Map));
             controls.send(DragAction::Offset(by));
         }
         (None, _) => match response.hover_pos() {
-            Some(position) => describe_cell(ui, controls, subject, sheet.cell_at(position)),
-            None => widgets::hint(ui, "+ is where it is now. Click or drag to move it."),
+            Some(position) => describe_cell(ui, controls, subject, board.cell_at(position)),
+            None => widgets::hint(ui, "+ is its middle. Click or drag to move it."),
         },
     }
 }
@@ -168,18 +143,15 @@ fn describe_cell(ui: &mut Ui, controls: &Controls, subject: &Subject, cell: [i32
     }
 }
 
-fn legend(ui: &mut Ui) {
-    let any = ElementId(0);
-    let entries = [
-        ("free", Outcome::Free),
-        ("too close", Outcome::TooClose(any)),
-        ("blocked", Outcome::Blocked { other: any, radius: 0.0 }),
-        ("run can't follow", Outcome::Limited(Limit { element: any, cause: Cause::Loop })),
-    ];
+fn legend(ui: &mut Ui, map: &FitMap) {
+    let is_held = |cell| matches!(map.outcome(cell), Some(Outcome::Limited(_)));
+    if map.range() == 0 && is_held([1, 1]) {
+        return widgets::hint(ui, "The run is held, so no plain move is possible.");
+    }
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        for (name, outcome) in entries {
-            ui.label(egui::RichText::new("■").color(colour(ui, Some(outcome), [1, 0])));
+        for (name, colour) in [("its middle can go here", theme::GOOD), ("too close", theme::CLEARANCE)] {
+            ui.label(egui::RichText::new("■").color(colour));
             ui.label(egui::RichText::new(name).small().weak());
         }
     });

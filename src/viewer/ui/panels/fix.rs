@@ -4,12 +4,13 @@ use super::{fit_map, fix_limits, remedies};
 use crate::resolve::fixes::{Fix, Ranking};
 use crate::scene::Clashes;
 use crate::viewer::advisor::{AdviceAction, AdviceOptions, Advisor, Answer};
-use crate::viewer::camera::View;
 use crate::viewer::command::Command;
 use crate::viewer::drag::Drag;
 use crate::viewer::edit::EditAction;
 use crate::viewer::paint::Hover;
+use crate::viewer::section::{Facing, Sections};
 use crate::viewer::ui::controls::Controls;
+use crate::viewer::ui::sheet::Inks;
 use crate::viewer::{theme, widgets};
 use crate::words::counted;
 use bevy::ecs::prelude::*;
@@ -28,7 +29,7 @@ pub fn show(
     advisor: Res<Advisor>,
     options: Res<AdviceOptions>,
     clashes: Res<Clashes>,
-    view: Res<View>,
+    (sections, inks): (Res<Sections>, Inks),
     drag: Option<Res<Drag>>,
 ) {
     let Some((element, mode)) = advisor.subject() else {
@@ -59,9 +60,9 @@ pub fn show(
             }
         }
     });
-    if let Some(map) = &advisor.map {
-        let subject = fit_map::Subject { map, element, mode, fixes, drag: drag.as_deref(), right: view.camera.right() };
-        fit_map::show(ui, &controls, &subject);
+    if let Some((map, drawing)) = advisor.map.as_ref().zip(sections.drawing(Facing::Across)) {
+        let subject = fit_map::Subject { map, element, mode, fixes, drag: drag.as_deref(), drawing };
+        fit_map::show(ui, &controls, &inks, &subject);
     }
 }
 

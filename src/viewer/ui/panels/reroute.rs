@@ -1,18 +1,38 @@
-//! The options and typed values of the Offset and Resize tools. They stand above whichever tab is open.
+//! The options and typed values of the tool in use, or why it cannot act. They stand above whichever tab is open.
 
 use crate::model::length::{self, rounded};
 use crate::resolve::reroute::{Held, Size};
+use crate::viewer::command::Command;
 use crate::viewer::edit::{EditAction, Tool, ToolAction, ToolOptions, Workpiece};
+use crate::viewer::selection::Selection;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::widgets;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::Ui;
 
+const MEASURING: &str = "Click two corners, edges or faces. Ctrl + click takes a whole element.";
 const FIELD: f32 = 62.0;
 const ANGLES: [f64; 5] = [15.0, 30.0, 45.0, 60.0, 90.0];
 
-pub fn show(InMut(ui): InMut<Ui>, controls: Controls, tools: Res<ToolOptions>, workpiece: Option<Res<Workpiece>>) {
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    controls: Controls,
+    tools: Res<ToolOptions>,
+    selection: Res<Selection>,
+    workpiece: Option<Res<Workpiece>>,
+) {
     match (tools.tool, workpiece.as_deref()) {
+        (Tool::Measure, _) => {
+            widgets::hint(ui, &widgets::for_platform(ui, MEASURING));
+            controls.row_of_buttons(ui, &[Command::MeasureGap, Command::ClearMeasures]);
+        }
+        _ if selection.is_locked(&controls.layout) => {
+            widgets::hint(ui, "The selection is locked, so it has no handles.")
+        }
+        (Tool::Rotate, _) if selection.elements.is_empty() => widgets::hint(ui, "Select what is to be turned."),
+        (Tool::Resize, None) if selection.resizable(&controls.layout).is_none() => {
+            widgets::hint(ui, "Select a straight duct of a model, or a typed-in box.")
+        }
         (Tool::Offset, Some(workpiece)) => offset(ui, &controls, &tools, workpiece),
         (Tool::Offset, None) => {
             widgets::hint(ui, "Select a straight or a flexible duct of a model, and pull an arrow.")

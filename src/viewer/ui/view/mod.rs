@@ -1,6 +1,9 @@
 //! The 3D view: the renderer's picture, and what is drawn over it. `input` takes the pointer there.
 
+mod bearings;
 mod handles;
+mod key_plan;
+mod marks;
 mod openings;
 mod overlay;
 mod readout;
@@ -11,18 +14,28 @@ use crate::viewer::pen::Pen;
 use crate::viewer::render::ViewTexture;
 use crate::viewer::theme;
 use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
 use bevy_egui::egui::{self, Color32, Rect, Ui};
 
 const WHOLE_TEXTURE: Rect = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+
+/// All that is drawn over the picture.
+#[derive(SystemParam)]
+pub struct Layers<'w> {
+    readout: readout::Readout<'w>,
+    bearings: bearings::Bearings<'w>,
+    marks: marks::Marks<'w>,
+    overlay: overlay::Overlay<'w>,
+    openings: openings::DrawnOpenings<'w>,
+    handles: handles::ShownHandles<'w>,
+}
 
 pub fn show(
     InMut(ui): InMut<Ui>,
     controls: Controls,
     view: Res<View>,
     texture: Option<Res<ViewTexture>>,
-    readout: readout::Readout,
-    (overlay, openings): (overlay::Overlay, openings::DrawnOpenings),
-    handles: handles::ShownHandles,
+    layers: Layers,
 ) {
     let rect = ui.available_rect_before_wrap();
     let scale = ui.pixels_per_point();
@@ -41,11 +54,16 @@ pub fn show(
     if let Some(texture) = texture {
         pen.painter.image(texture.0, view.rect, WHOLE_TEXTURE, Color32::WHITE);
     }
+    let Layers { readout, bearings, marks, overlay, openings, handles } = layers;
     pen.axis_indicator();
     readout.plates(ui, &pen, &controls);
+    bearings.show(ui, &pen, &controls);
     handles.keep_clear(&pen);
+    overlay.keep_clear(&pen);
+    marks.issues(ui, &pen, &controls);
     overlay.draw(&pen, &controls);
     openings.draw(&pen, &controls);
+    marks.measurements(ui, &pen, &controls);
     handles.show(ui, &pen, &controls, response.hover_pos());
     readout.unseen(ui, rect);
 }

@@ -1,9 +1,10 @@
 //! What is drawn over the building: the clash in view, old and offered places, contacts, routes and shadows.
 
+use crate::geometry::sat::Shadows;
 use crate::geometry::sweep::Impact;
 use crate::geometry::sweep::volume::SweptVolume;
 use crate::geometry::triangle::area_vector;
-use crate::geometry::{Obb, Solid, Vec3, lines};
+use crate::geometry::{Solid, Vec3, lines};
 use crate::model::{ElementId, Nature, pair};
 use crate::narrow_phase::Kind;
 use crate::review::Record;
@@ -11,7 +12,7 @@ use crate::scene::Clashes;
 use crate::viewer::axis_table::{figure, shadows_on_axis};
 use crate::viewer::drag::Drag;
 use crate::viewer::inspect::{ChangeList, OpenJoints, PairStudy, Route};
-use crate::viewer::paint::Hovered;
+use crate::viewer::paint::{Hovered, Paint};
 use crate::viewer::pen::Pen;
 use crate::viewer::placing::Placer;
 use crate::viewer::selection::Sight;
@@ -20,6 +21,7 @@ use crate::viewer::theme;
 use crate::viewer::ui::controls::Controls;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
+use bevy_egui::egui::{Pos2, Rect};
 use std::collections::BTreeMap;
 
 /// Outlines are drawn by the processor, so only this many of each kind are.
@@ -30,6 +32,10 @@ const MOST_VEILED: usize = 4000;
 const MOST_SWEPT_FACES: usize = 40;
 /// Labelling more of a route's hits would hide the route. The panel lists the rest.
 const MOST_HITS: usize = 8;
+/// Labels keep off a clash within this share of the view. One that runs all through it leaves them nowhere else.
+const KEPT_CLEAR: f32 = 0.4;
+/// An axis with more than this along the line of sight is seen end on.
+const END_ON: f64 = 0.95;
 /// A flat element's box is given this much thickness, so that it can be swept.
 const LEAST_THICKNESS: f64 = 1e-4;
 
@@ -38,6 +44,7 @@ pub struct Overlay<'w> {
     sight: Sight<'w>,
     clashes: Res<'w, Clashes>,
     hovered: Res<'w, Hovered>,
+    paint: Res<'w, Paint>,
     open_joints: Res<'w, OpenJoints>,
     changes: Res<'w, ChangeList>,
     route: Res<'w, Route>,
@@ -49,8 +56,8 @@ pub struct Overlay<'w> {
 impl Overlay<'_> {
     pub fn draw(&self, pen: &Pen, controls: &Controls) {
         let layout = &self.sight.layout;
-        if let Some(section) = self.sight.cutaway.section {
-            pen.box_edges(&Obb::aligned(section), 1.0, pen.colours.quiet);
+        if let Some(section) = self.sight.cutaway.section_box() {
+            pen.box_edges(&section, 1.0, pen.colours.quiet);
         }
         if let Some(id) = self.sight.outlined_obstacle().filter(|id| !self.hovered.0.obstacles.contains(id)) {
             veiled(pen, layout.solid(id));
@@ -96,9 +103,9 @@ impl Overlay<'_> {
         for id in selection.elements.iter().copied().take(MOST_WIRES).filter(is_visible) {
             let original = &layout.building.element(id).solid;
             if original.obb != layout.solid(id).obb && !layout.building.is_added(id) {
-                pen.wire(original, 1.4, pen.colours.text);
+                pen.wire(original, 1.2, pen.colours.quiet);
             }
-            pen.wire(layout.solid(id), 1.6, theme::SELECTED);
+            pen.wire(layout.solid(id), 1.2, pen.colours.text);
         }
         let hover = &self.hovered.0;
         for (id, edit) in hover.plan.edits.iter().take(if hover.shows_end { MOST_WIRES } else { 0 }) {
@@ -139,22 +146,15 @@ impl Overlay<'_> {
 
     fn pair(&self, pen: &Pen, controls: &Controls, study: &PairStudy) {
         let selection = &self.sight.selection;
-        let [a, b] = study.pair.map(|id| &self.sight.layout.solid(id).obb);
         let measure = study.explanation.measure;
-        let row = selection.axis.filter(|_| controls.settings.right == RightTab::Shadows);
-        if let Some(axis) = row.and_then(|row| study.explanation.table.axes.get(row))
-            && let Some(shadows) = axis.shadows
-        {
-            pen.box_edges(a, 1.4, theme::SIDES[0]);
-            pen.box_edges(b, 1.4, theme::SIDES[1]);
-            let caption = format!("{}: {}", axis.label(), figure(&shadows, &|metres| controls.length(metres)));
-            return shadows_on_axis(pen, [a, b], &shadows, measure.point, Some(&caption));
+        let nature = self.clashes.get(pair(study.pair[0], study.pair[1])).map(|clash| clash.nature());
+        if selection.axis.is_some() || nature.is_none_or(|nature| nature == Nature::Conflict) {
+            self.shadows(pen, controls, study);
         }
         let (Some(kind), Some(escape)) = (study.explanation.kind, measure.escape.or(measure.out_of_zone)) else {
             let colour = if study.explanation.kind.is_some() { theme::CLEARANCE } else { theme::GOOD };
             return pen.dimension(measure.contacts, &format!("{} apart", controls.length(measure.size())), colour);
         };
-        let nature = self.clashes.get(pair(study.pair[0], study.pair[1])).map(|clash| clash.nature());
         if nature.is_some_and(|nature| nature != Nature::Conflict) {
             return pen.marked_lines(&study.outline, pen.colours.text);
         }
@@ -166,6 +166,35 @@ impl Overlay<'_> {
             pen.arrow([measure.point, measure.point + escape], 2.5, pen.colours.text);
             pen.label(measure.point + escape, &format!("{} frees it", controls.length(escape.length())), theme::HARD);
         }
+    }
+
+    /// Those on the chosen axis, with the two boxes; or else those on the deciding one.
+    fn shadows(&self, pen: &Pen, controls: &Controls, study: &PairStudy) {
+        let table = &study.explanation.table;
+        let chosen = self.sight.selection.axis;
+        let Some(axis) = table.axes.get(chosen.unwrap_or(table.deciding().0)) else { return };
+        // An axis that points at the camera would be drawn as a dot.
+        let is_seen = |shadows: &Shadows| chosen.is_some() || shadows.direction.dot(pen.lens.axes[2]).abs() < END_ON;
+        let Some(shadows) = axis.shadows.filter(is_seen) else { return };
+        let boxes = study.pair.map(|id| (&self.sight.layout.solid(id).obb, self.paint.colour_in_pair(id)));
+        for (obb, colour) in boxes.into_iter().filter(|_| chosen.is_some()) {
+            pen.box_edges(obb, 1.4, colour);
+        }
+        let caption = format!("{}: {}", axis.label(), figure(&shadows, &|metres| controls.length(metres)));
+        shadows_on_axis(pen, boxes, &shadows, study.explanation.measure.point, Some(&caption));
+    }
+
+    /// Keeps labels off the line where the pair in view meets.
+    pub fn keep_clear(&self, pen: &Pen) {
+        let Some(study) = &self.study else { return };
+        let ends = study.outline.iter().flatten().copied().chain([study.explanation.measure.point]);
+        let places: Vec<Pos2> =
+            ends.filter(|&end| pen.lens.behind(end) < 0.0).map(|end| pen.lens.project(end)).collect();
+        let middle = Rect::from_center_size(
+            pen.lens.project(study.explanation.measure.point),
+            pen.lens.rect.size() * KEPT_CLEAR,
+        );
+        pen.keep_clear(Rect::from_points(&places).expand(4.0).intersect(middle));
     }
 
     fn route(&self, pen: &Pen, controls: &Controls) {
@@ -194,10 +223,10 @@ impl Overlay<'_> {
 fn veiled(pen: &Pen, solid: &Solid) {
     if solid.shape.triangles.len() <= MOST_VEILED {
         for face in solid.triangles().filter(|face| area_vector(face).dot(pen.lens.eye - face[0]) > 0.0) {
-            pen.fill(&face, theme::veil(theme::OBSTACLE, 0.1));
+            pen.fill(&face, theme::veil(theme::OTHER_SIDE, 0.12));
         }
     }
-    pen.wire(solid, 1.2, theme::OBSTACLE);
+    pen.wire(solid, 1.2, theme::OTHER_SIDE);
 }
 
 fn matching_points(pen: &Pen, picks: &[Vec3]) {

@@ -85,7 +85,7 @@ impl Readout<'_> {
             plate(ui, pen, Align2::LEFT_TOP, 250.0, |ui| self.of_drag(ui, controls, drag));
         }
         if controls.settings.statistics {
-            plate(ui, pen, Align2::RIGHT_BOTTOM, 200.0, |ui| self.statistics(ui));
+            plate(ui, pen, Align2::LEFT_CENTER, 200.0, |ui| self.statistics(ui));
         }
     }
 

@@ -1,0 +1,156 @@
+//! What a plane through a run cuts, and what lies just beyond it.
+
+use super::gaps::{Gap, gaps, outline_between};
+use crate::geometry::cut::{Cut, Plane, trapezoids};
+use crate::geometry::faces::sharp_edges;
+use crate::geometry::lines::{clip_segment, outline, sides};
+use crate::geometry::{Mat3, Obb, SKIN, Solid, Vec2, Vec3, across, sat};
+use crate::model::{ElementId, Role};
+use crate::scene::Layout;
+
+/// A drawing reaches this far from its middle.
+const HALF_WIDTH: f64 = 6.0;
+pub(super) const HALF_HEIGHT: f64 = 3.0;
+/// What is within this of the plane, or of the run's sides in a section along it, is outlined.
+const DEPTH: f64 = 0.15;
+/// The plane keeps this far from an end of its element, where it would cut nothing.
+const FROM_END: f64 = 0.02;
+/// In a section along a run, its heights and gaps are taken within this of the middle.
+const MEASURED_ALONG: f64 = 0.25;
+/// An axis with more than this along Z is a riser's.
+const STEEP: f64 = 0.7;
+/// Outlining a finer shape in every frame of a drag would be felt.
+const MOST_OUTLINED: usize = 3000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Facing {
+    Across,
+    Along,
+}
+
+/// One element in a drawing.
+pub struct Figure {
+    pub element: ElementId,
+    /// It is the run that the drawing is of, or the insulation of that.
+    pub is_own: bool,
+    pub cut: Cut,
+    pub fill: Vec<[Vec2; 4]>,
+    /// The outline of one that the plane misses.
+    pub beyond: Vec<[Vec2; 2]>,
+}
+
+pub struct Drawing {
+    pub facing: Facing,
+    /// Across the Z axis of its frame, with X to the right and Y up.
+    pub plane: Plane,
+    /// The element that it is of, as its file has it.
+    pub origin: ElementId,
+    /// The direction of the run.
+    along: Vec3,
+    /// The largest first.
+    pub figures: Vec<Figure>,
+    /// The lowest and highest corner of the run where it is measured, with its insulation.
+    pub body: Option<[Vec2; 2]>,
+    pub gaps: Vec<Gap>,
+}
+
+impl Drawing {
+    /// Through the point of `element` that is nearest to `place`. What is to the `right` in the view is so here too.
+    pub(super) fn new(layout: &Layout, element: ElementId, facing: Facing, place: Vec3, right: Vec3) -> Self {
+        let obb = layout.solid(element).obb;
+        let own = layout.building.element(element);
+        let spine = layout.edit(element).spine(own).filter(|_| own.role == Role::Straight);
+        let longest_level = || obb.reach_in_plan().normalize_or(Vec2::X).extend(0.0);
+        let axis = spine.map_or_else(longest_level, |spine| spine.axis());
+        let reach = (obb.radius(axis) - FROM_END).max(0.0);
+        let on_axis = obb.center + axis * (place - obb.center).dot(axis).clamp(-reach, reach);
+        // The middle of a bent thing's box may not be in it.
+        let center = if spine.is_some() {
+            on_axis
+        } else {
+            layout.solid(element).closest_surface_point(place).lerp(on_axis, FROM_END)
+        };
+        let [x, y] = match facing {
+            Facing::Across => across(axis),
+            Facing::Along if axis.z.abs() > STEEP => [across(axis)[0], Vec3::Z],
+            Facing::Along => [axis.with_z(0.0).normalize(), Vec3::Z],
+        };
+        let x = if x.dot(right) < 0.0 { -x } else { x };
+        let depth = DEPTH + if facing == Facing::Along { obb.radius(x.cross(y)) } else { 0.0 };
+        let frame =
+            Obb { center, axes: Mat3::from_cols(x, y, x.cross(y)), half: Vec3::new(HALF_WIDTH, HALF_HEIGHT, depth) };
+        let plane = Plane { frame, axis: 2, level: 0.0 };
+        let origin = layout.building.origin(element);
+        let mut drawing =
+            Self { facing, plane, origin, along: axis, figures: Vec::new(), body: None, gaps: Vec::new() };
+        drawing.redraw(layout);
+        drawing
+    }
+
+    /// The directions of its right and its up.
+    pub fn axes(&self) -> [Vec3; 2] {
+        [0, 1].map(|index| self.plane.frame.axis(index))
+    }
+
+    /// Those of its axes in which the run can be dragged. It does not slide along itself.
+    pub fn free_ways(&self) -> Vec<Vec3> {
+        self.axes().into_iter().filter(|way| way.dot(self.along).abs() < STEEP).collect()
+    }
+
+    /// Whether up in it is up in the building, so that it has levels.
+    pub fn is_upright(&self) -> bool {
+        self.axes()[1].z > STEEP
+    }
+
+    pub(super) fn redraw(&mut self, layout: &Layout) {
+        let frame = self.plane.frame;
+        let is_near = |id: &ElementId| sat::pushes_exceed(&layout.solid(*id).obb, &frame, sat::AxisSet::Space, 0.0);
+        let mut near: Vec<ElementId> = layout.near(&frame.aabb()).into_iter().filter(is_near).collect();
+        near.sort_by(|&a, &b| {
+            layout.solid(b).obb.half.element_product().total_cmp(&layout.solid(a).obb.half.element_product())
+        });
+        self.figures = near.into_iter().map(|id| self.figure(layout, id)).collect();
+        let measured = if self.along.dot(frame.axis(0)).abs() > STEEP { MEASURED_ALONG } else { HALF_WIDTH };
+        let own = self.figures.iter().filter(|figure| figure.is_own);
+        let points: Vec<Vec2> =
+            own.flat_map(|figure| outline_between(&figure.cut, 0, [-measured, measured])).flatten().collect();
+        self.body = points
+            .iter()
+            .copied()
+            .reduce(Vec2::min)
+            .zip(points.iter().copied().reduce(Vec2::max))
+            .map(<[Vec2; 2]>::from);
+        self.gaps = self.body.map(|body| gaps(layout, &self.figures, body, measured == HALF_WIDTH)).unwrap_or_default();
+    }
+
+    fn figure(&self, layout: &Layout, element: ElementId) -> Figure {
+        let building = &layout.building;
+        let solid = layout.solid(element);
+        let cut = self.plane.cut(solid);
+        let mut fill = Vec::new();
+        if !solid.is_zone() {
+            trapezoids(&cut.closed, |corners| fill.push(corners));
+        }
+        let own = building.element(element);
+        // A truss is cut only here and there, and needs its outline too.
+        let is_outlined = (cut.sides().next().is_none() || own.trade.is_fabric())
+            && !own.construct.is_sheet()
+            && solid.shape.triangles.len() <= MOST_OUTLINED;
+        let beyond = if is_outlined { self.outline(solid, own.trade.is_fabric()) } else { Vec::new() };
+        Figure { element, is_own: building.origin(building.carrier(element)) == self.origin, cut, fill, beyond }
+    }
+
+    /// The sharp edges near the plane; or else the outline of the whole, since a round duct has no such edges.
+    fn outline(&self, solid: &Solid, has_edges: bool) -> Vec<[Vec2; 2]> {
+        let frame = &self.plane.frame;
+        let corners: Vec<Vec3> = solid.vertices().map(|corner| frame.local_point(corner)).collect();
+        let flat = |ends: [Vec3; 2]| ends.map(Vec3::truncate);
+        if !has_edges {
+            let flattened: Vec<Vec3> = corners.iter().map(|corner| corner.with_z(0.0)).collect();
+            return sides(&outline(&flattened, Vec3::Z, SKIN)).map(flat).collect();
+        }
+        let edges = sharp_edges(&solid.shape).into_iter().map(|edge| edge.map(|index| corners[index as usize]));
+        let near = edges.filter_map(|ends| clip_segment(ends, |point| point.z - frame.half.z));
+        near.filter_map(|ends| clip_segment(ends, |point| -point.z - frame.half.z)).map(flat).collect()
+    }
+}

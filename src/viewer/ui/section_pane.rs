@@ -1,0 +1,112 @@
+//! The section that stands beside the 3D view. The run can be dragged in it.
+
+use super::controls::{Controls, run};
+use super::sheet::{Inks, Sheet};
+use crate::geometry::Vec3;
+use crate::viewer::command::Command;
+use crate::viewer::drag::{Drag, DragAction, Grip, Reach};
+use crate::viewer::edit::{Tool, ToolOptions};
+use crate::viewer::section::{Facing, SectionAction, Sections};
+use crate::viewer::widgets;
+use bevy::ecs::prelude::*;
+use bevy_egui::egui::{self, Panel, Response, Ui};
+
+/// With less room than this between the panels, it stands under the view and not beside it.
+const WIDE: f32 = 900.0;
+const SHARE: f32 = 0.46;
+const LEAST_SIZE: f32 = 160.0;
+const ZOOM_A_POINT: f64 = 0.997;
+/// A thin pipe can be taken hold of from this many points away.
+const GRIP: f32 = 10.0;
+
+pub fn dock(world: &mut World, ui: &mut Ui) {
+    if world.resource::<Sections>().pane.is_none() {
+        return;
+    }
+    let room = ui.available_size();
+    let (panel, size) =
+        if room.x < WIDE { (Panel::bottom("section under"), room.y) } else { (Panel::right("section beside"), room.x) };
+    let panel =
+        panel.resizable(true).default_size(size * SHARE).size_range(LEAST_SIZE..=(size - LEAST_SIZE).max(LEAST_SIZE));
+    panel.show(ui, |ui| {
+        run(world, ui, show);
+        ui.take_available_space();
+    });
+}
+
+fn show(
+    InMut(ui): InMut<Ui>,
+    controls: Controls,
+    sections: Res<Sections>,
+    inks: Inks,
+    tools: Res<ToolOptions>,
+    drag: Option<Res<Drag>>,
+) {
+    let Some(facing) = sections.pane else { return };
+    ui.add_space(2.0);
+    ui.horizontal(|ui| {
+        for (own, command, name) in
+            [(Facing::Across, Command::SectionAcross, "Across"), (Facing::Along, Command::SectionAlong, "Along")]
+        {
+            if ui.selectable_label(own == facing, name).on_hover_text(command.tip()).clicked() {
+                controls.send(SectionAction::Show(Some(own)));
+            }
+        }
+        if widgets::button(ui, true, "Close", "Close the section").clicked() {
+            controls.send(SectionAction::Show(None));
+        }
+        let deed = if tools.tool == Tool::Offset { "offset" } else { "move" };
+        ui.add(
+            egui::Label::new(egui::RichText::new(format!("Drag the run to {deed} it. The wheel zooms.")).weak())
+                .truncate(),
+        );
+    });
+    let Some(drawing) = sections.drawing(facing) else { return widgets::hint(ui, "Select a run, or choose a clash.") };
+    let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::click_and_drag());
+    let sheet = Sheet::new(ui, drawing, rect, drawing.plane.frame.center, sections.height);
+    sheet.figures(&inks);
+    sheet.scale(&controls);
+    sheet.levels(ui, &controls);
+    sheet.gaps(ui, &controls);
+    if let Some(body) = sheet.body() {
+        widgets::named(ui, body, "run in the section", "The run in the section");
+    }
+    let scrolled = ui.input(|input| input.smooth_scroll_delta.y);
+    if response.hovered() && scrolled != 0.0 && drag.is_none() {
+        controls.send(SectionAction::Zoom(ZOOM_A_POINT.powf(f64::from(scrolled))));
+    }
+    steer(ui, &controls, &sheet, &response, tools.tool, drag.as_deref());
+}
+
+fn steer(ui: &Ui, controls: &Controls, sheet: &Sheet, response: &Response, tool: Tool, drag: Option<&Drag>) {
+    let [right, up] = sheet.drawing.axes();
+    let is_on_run = |place: egui::Pos2| sheet.own_bounds().any(|own| own.expand(GRIP).contains(place));
+    if response.hover_pos().is_some_and(is_on_run) {
+        ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
+    }
+    let start = ui.input(|input| input.pointer.press_origin());
+    let is_new =
+        drag.is_none() && response.drag_started_by(egui::PointerButton::Primary) && start.is_some_and(is_on_run);
+    let ways = sheet.drawing.free_ways();
+    if is_new {
+        let moving = if let [way] = ways[..] { Grip::Axis(way) } else { Grip::Plane([right, up]) };
+        controls.send(DragAction::Steer(if tool == Tool::Offset { Grip::Pull(ways[0]) } else { moving }));
+    }
+    let is_held = is_new || drag.is_some_and(|drag| drag.is_steered && drag.grip != Grip::Map);
+    if let Some((start, now)) = start.zip(response.interact_pointer_pos()).filter(|_| is_held) {
+        let snap = controls.settings.snap;
+        let snapped = |length: f64| if snap > 0.0 { (length / snap).round() * snap } else { length };
+        let parts = ways.iter().map(|&way| way * snapped(sheet.offset(now - start).dot(way)));
+        // Elbows take a run one way at a time.
+        let by = match tool {
+            Tool::Offset => parts.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default(),
+            _ => parts.sum::<Vec3>(),
+        };
+        if drag.is_none_or(|drag| drag.wanted != Some(Reach::Offset(by))) {
+            controls.send(DragAction::Offset(by));
+        }
+    }
+    if is_held && !ui.input(|input| input.pointer.primary_down()) {
+        controls.send(DragAction::End);
+    }
+}

@@ -1,0 +1,189 @@
+//! Drawing a section: its cut faces, levels, sizes and gaps, and a scale.
+
+use super::controls::Controls;
+use crate::geometry::{Vec2, Vec3};
+use crate::model::length::Units;
+use crate::model::naming::{noun, sized_noun};
+use crate::viewer::camera::{Camera, Lens};
+use crate::viewer::paint::Paint;
+use crate::viewer::pen::Pen;
+use crate::viewer::section::{Drawing, Figure};
+use crate::viewer::selection::Sight;
+use crate::viewer::{theme, widgets};
+use crate::words::capitalised;
+use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
+use bevy_egui::egui::{self, Align2, Color32, FontId, Pos2, Rect, Stroke, Ui};
+
+/// A cut face is this much nearer to the background than its outline.
+const PALE_FILL: f32 = 0.45;
+const PALE_BEYOND: f32 = 0.55;
+/// The scale bar is the longest of these that takes no more than this share of the width.
+const BARS_IN_METRES: [f64; 6] = [0.05, 0.1, 0.2, 0.5, 1.0, 2.0];
+const BARS_IN_INCHES: [f64; 6] = [2.0, 3.0, 6.0, 12.0, 36.0, 72.0];
+const BAR_SHARE: f32 = 0.22;
+const SMALL_TYPE: f32 = 11.0;
+
+/// The colours of a section: those of the view for the run and what it clashes with, and quiet ones for the rest.
+#[derive(SystemParam)]
+pub struct Inks<'w> {
+    sight: Sight<'w>,
+    paint: Res<'w, Paint>,
+}
+
+impl Inks<'_> {
+    fn of(&self, figure: &Figure) -> Color32 {
+        let id = figure.element;
+        match self.sight.pair().is_some_and(|pair| pair.contains(&id)) || figure.is_own {
+            true => self.paint.colour_in_pair(id),
+            false => theme::trade(self.sight.layout.building.element(id).trade).lerp_to_gamma(theme::NEIGHBOUR, 0.4),
+        }
+    }
+}
+
+pub struct Sheet<'a> {
+    pub drawing: &'a Drawing,
+    pub pen: Pen,
+}
+
+impl<'a> Sheet<'a> {
+    /// It shows `height` metres from top to bottom, about `middle`.
+    pub fn new(ui: &Ui, drawing: &'a Drawing, rect: Rect, middle: Vec3, height: f64) -> Self {
+        let [right, up] = drawing.axes();
+        let mut camera = Camera { target: middle, orthographic: true, ..Camera::default() };
+        camera.distance = height / (2.0 * camera.spread());
+        camera.look_along(up.cross(right));
+        camera.stand_up(up);
+        let mut pen = Pen::new(ui, Lens::new(camera, rect));
+        pen.font = FontId::proportional(SMALL_TYPE);
+        pen.painter.rect_filled(rect, 0, pen.colours.view);
+        Self { drawing, pen }
+    }
+
+    fn place(&self, point: Vec2) -> Pos2 {
+        self.pen.lens.project(self.drawing.plane.lift(point))
+    }
+
+    /// The way in the building that a way on the sheet stands for.
+    pub fn offset(&self, by: egui::Vec2) -> Vec3 {
+        let [right, up] = self.drawing.axes();
+        (right * f64::from(by.x) - up * f64::from(by.y)) * self.pen.lens.scale_at(self.pen.lens.camera.target)
+    }
+
+    /// Where the run is on the sheet, where it is measured.
+    pub fn body(&self) -> Option<Rect> {
+        self.drawing.body.map(|[low, high]| Rect::from_two_pos(self.place(low), self.place(high)))
+    }
+
+    /// Where each piece of the run is on the sheet.
+    pub fn own_bounds(&self) -> impl Iterator<Item = Rect> {
+        let places = |figure: &Figure| Vec::from_iter(figure.cut.sides().flatten().map(|end| self.place(end)));
+        self.drawing.figures.iter().filter(|figure| figure.is_own).map(move |figure| Rect::from_points(&places(figure)))
+    }
+
+    /// What is cut or outlined, with the run on top.
+    pub fn figures(&self, inks: &Inks) {
+        let mut figures: Vec<&Figure> = self.drawing.figures.iter().collect();
+        figures.sort_by_key(|figure| figure.is_own);
+        let toward = |colour: Color32, share: f32| colour.lerp_to_gamma(self.pen.colours.view, share);
+        let colour_of = |figure: &Figure| inks.of(figure);
+        for figure in &figures {
+            self.lines(figure.beyond.iter().copied(), Stroke::new(1.0, toward(colour_of(figure), PALE_BEYOND)));
+        }
+        for figure in &figures {
+            let mut mesh = egui::Mesh::default();
+            for corners in &figure.fill {
+                let first = mesh.vertices.len() as u32;
+                corners
+                    .iter()
+                    .for_each(|&corner| mesh.colored_vertex(self.place(corner), toward(colour_of(figure), PALE_FILL)));
+                mesh.add_triangle(first, first + 1, first + 2);
+                mesh.add_triangle(first, first + 2, first + 3);
+            }
+            self.pen.painter.add(mesh);
+        }
+        // Outlines come last, so that what a run is in shows through it.
+        for figure in &figures {
+            self.lines(figure.cut.sides(), Stroke::new(1.3, colour_of(figure)));
+        }
+    }
+
+    fn lines(&self, sides: impl Iterator<Item = [Vec2; 2]>, stroke: Stroke) {
+        for ends in sides.map(|ends| ends.map(|end| self.place(end))) {
+            if Rect::from_two_pos(ends[0], ends[1]).intersects(self.pen.lens.rect) {
+                self.pen.painter.line_segment(ends, stroke);
+            }
+        }
+    }
+
+    /// The floors that are in view, and the run's size and underside.
+    pub fn levels(&self, ui: &Ui, controls: &Controls) {
+        let Self { drawing, pen } = self;
+        let building = &controls.layout.building;
+        let rect = pen.lens.rect;
+        for floor in building.floors.distinct().into_iter().filter(|_| drawing.is_upright()) {
+            let y = pen.lens.project(pen.lens.camera.target.with_z(floor.level)).y;
+            if rect.y_range().contains(y) {
+                let ends = [rect.left(), rect.right()].map(|x| egui::pos2(x, y));
+                pen.painter.extend(egui::Shape::dashed_line(&ends, Stroke::new(1.0, pen.colours.text), 14.0, 5.0));
+                pen.label_at(ends[1], &format!("▼ {}", floor.name), pen.colours.rule);
+            }
+        }
+        let Some((body, [low, _])) = self.body().zip(drawing.body) else { return };
+        pen.keep_clear(body);
+        let is_cut = |figure: &&Figure| figure.is_own && figure.cut.sides().next().is_some();
+        let middle = drawing.plane.frame.center;
+        let nearest = drawing.figures.iter().filter(is_cut).map(|figure| building.carrier(figure.element));
+        let distance = |id: &_| controls.layout.solid(*id).obb.center.distance(middle);
+        let own = nearest.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(drawing.origin);
+        let mut words = sized_noun(building, own, controls.units());
+        if drawing.is_upright() {
+            let (datum, level) =
+                building.floor(own).map_or(("world Z 0", 0.0), |floor| (floor.name.as_str(), floor.level));
+            words += &format!(", underside {} above {datum}", controls.length(drawing.plane.lift(low).z - level));
+        }
+        let words = capitalised(&words);
+        let title = rect.shrink(4.0).with_max_y(rect.min.y + theme::ROW);
+        pen.label_at(title.left_center() - egui::vec2(10.0, 0.0), &words, pen.colours.rule);
+        widgets::named(ui, title, ("section title", rect.min.x as i32), &words);
+    }
+
+    pub fn gaps(&self, ui: &Ui, controls: &Controls) {
+        for (index, gap) in self.drawing.gaps.iter().enumerate() {
+            let ends = gap.ends.map(|end| self.place(end));
+            let length = controls.length(gap.ends[0].distance(gap.ends[1]));
+            let words = format!("{length} to {}", noun(&controls.layout.building, gap.other));
+            let tick = (ends[1] - ends[0]).normalized().rot90() * 4.0;
+            for line in [ends, [ends[0] - tick, ends[0] + tick], [ends[1] - tick, ends[1] + tick]] {
+                self.pen.painter.line_segment(line, Stroke::new(1.0, self.pen.colours.text));
+            }
+            let [from, to] = ends.map(|end| self.pen.lens.rect.clamp(end));
+            self.pen.label_at(from.lerp(to, 0.5), &words, self.pen.colours.quiet);
+            widgets::named(ui, Rect::from_two_pos(from, to), ("gap", index), &words);
+        }
+    }
+
+    pub fn scale(&self, controls: &Controls) {
+        let Pen { lens, painter, colours, .. } = &self.pen;
+        let units = controls.units();
+        let bars = if units == Units::FeetAndInches {
+            BARS_IN_INCHES.map(|inches| inches * units.bare())
+        } else {
+            BARS_IN_METRES
+        };
+        let points = |metres: f64| (metres / lens.scale_at(lens.camera.target)) as f32;
+        let metres =
+            bars.into_iter().rfind(|&metres| points(metres) <= lens.rect.width() * BAR_SHARE).unwrap_or(bars[0]);
+        let bar =
+            Rect::from_min_size(lens.rect.left_bottom() + egui::vec2(8.0, -11.0), egui::vec2(points(metres), 3.0));
+        painter.rect_filled(bar, 0, colours.text);
+        let text = painter.text(
+            bar.left_top(),
+            Align2::LEFT_BOTTOM,
+            units.show(metres),
+            FontId::proportional(SMALL_TYPE),
+            colours.text,
+        );
+        self.pen.keep_clear(bar.union(text));
+    }
+}

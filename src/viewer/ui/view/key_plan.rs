@@ -1,0 +1,71 @@
+//! A small plan in the corner, with the camera and the clash in it.
+
+use crate::geometry::{Vec2, Vec3};
+use crate::model::Building;
+use crate::viewer::inspect::KeyPlan;
+use crate::viewer::pen::Pen;
+use crate::viewer::{theme, widgets};
+use bevy_egui::egui::{self, Align, Color32, Pos2, Rect, RichText, Stroke, Ui};
+
+const SIZE: egui::Vec2 = egui::vec2(128.0, 112.0);
+const CAPTION: f32 = 16.0;
+const MARGIN: f32 = 8.0;
+const PADDING: f32 = 5.0;
+/// The camera's wedge is this long, and opens this many radians to each side.
+const WEDGE: f32 = 17.0;
+const WEDGE_ANGLE: f32 = 0.45;
+/// A camera with less than this of its direction in plan looks straight down, and is shown as a frame.
+const STEEP: f64 = 0.05;
+
+pub fn show(ui: &Ui, pen: &Pen, building: &Building, plan: &KeyPlan, clash: Option<Vec3>) {
+    if plan.walls.is_empty() {
+        return;
+    }
+    let rect = egui::Align2::RIGHT_BOTTOM.align_size_within_rect(SIZE, pen.lens.rect.shrink(MARGIN));
+    let (sheet, caption) = rect.shrink(PADDING).split_top_bottom_at_y(rect.max.y - CAPTION - 2.0);
+    pen.painter.rect(rect, 6, pen.colours.panel, ui.visuals().window_stroke, egui::StrokeKind::Inside);
+    pen.keep_clear(rect);
+    let size = plan.bounds.size();
+    let scale = f64::min(f64::from(sheet.width()) / size.x, f64::from(sheet.height()) / size.y);
+    let place = |point: Vec2| -> Pos2 {
+        let offset = (point - plan.bounds.center().truncate()) * scale;
+        sheet.center() + egui::vec2(offset.x as f32, -offset.y as f32)
+    };
+    let painter = pen.painter.with_clip_rect(rect.intersect(pen.painter.clip_rect()));
+    // One mesh with no soft edges, since software draws it in every frame.
+    let mut walls = egui::Mesh::default();
+    for [from, to] in plan.walls.iter().map(|wall| wall.map(place)) {
+        let half_width = (to - from).normalized().rot90() * 0.5;
+        let first = walls.vertices.len() as u32;
+        for corner in [from - half_width, from + half_width, to - half_width, to + half_width] {
+            walls.colored_vertex(corner, pen.colours.faint);
+        }
+        walls.add_triangle(first, first + 1, first + 2);
+        walls.add_triangle(first + 1, first + 2, first + 3);
+    }
+    painter.add(walls);
+
+    let lens = &pen.lens;
+    let heading = lens.axes[2].truncate();
+    if heading.length() < STEEP {
+        let seen = lens.rect.size() * (lens.scale_at(lens.camera.target) * scale) as f32;
+        let frame = Rect::from_center_size(place(lens.camera.target.truncate()), seen).intersect(sheet);
+        painter.rect_stroke(frame, 0, Stroke::new(1.2, theme::SELECTED), egui::StrokeKind::Middle);
+    } else {
+        let eye = sheet.clamp(place(lens.eye.truncate()));
+        let [left, right] =
+            [-WEDGE_ANGLE, WEDGE_ANGLE].map(|turn| eye + egui::Vec2::angled(turn - heading.to_angle() as f32) * WEDGE);
+        painter.add(egui::Shape::convex_polygon(
+            vec![eye, left, right],
+            theme::veil(theme::SELECTED, 0.4),
+            (1.0, theme::SELECTED),
+        ));
+    }
+    let mut words = plan.name.clone();
+    if let Some(point) = clash {
+        painter.circle(place(point.truncate()), 3.5, theme::HARD, Stroke::new(1.0, Color32::BLACK));
+        words = format!("{}  {words}", building.grid_crossing(point)).trim().into();
+    }
+    widgets::text_in(ui, caption, Align::Center, RichText::new(&words).small(), pen.colours.text);
+    widgets::named(ui, caption, "key plan", &format!("Key plan: {words}"));
+}
