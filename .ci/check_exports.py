@@ -15,7 +15,12 @@ import ifcopenshell.validate
 import numpy
 import numpy.typing
 from ifcopenshell.util.element import get_container, get_type
-from ifcopenshell.util.system import get_connected_from, get_connected_to, get_element_systems, get_ports
+from ifcopenshell.util.system import (
+    get_connected_from,
+    get_connected_to,
+    get_element_systems,
+    get_ports,
+)
 from lxml import etree
 
 PLENUM = sys.argv[1]
@@ -167,7 +172,8 @@ def check_new_parts(source: Path, name: str, kind: str, others: list[Path]) -> N
     origin = original.by_guid(fix["element"])
     assert sum(part.is_a("IfcFlowFitting") for part in parts) == fix["fittings"] and len(parts) >= fix["added"] - 1
     for part in parts:
-        assert get_container(part).GlobalId == get_container(origin).GlobalId
+        storeys = [get_container(own) for own in (part, origin)]
+        assert len({storey.GlobalId for storey in storeys if storey}) == 1 and all(storeys)
         assert len(get_element_systems(part)) == len(get_element_systems(origin))
         assert part.is_a("IfcFlowSegment") or get_type(part)
         assert not get_ports(origin) or len(get_connected_to(part)) + len(get_connected_from(part)) >= 2, part
@@ -187,7 +193,8 @@ def as_ifc4x3(source: Path) -> Path:
 check_bcf()
 check_new_parts(SHARED / "puzzles/dip-under-a-beam.ifc", "duct", "offset", [])
 check_new_parts(as_ifc4x3(SHARED / "puzzles/flatten.ifc"), "duct", "resize", [])
-check_new_parts(SHARED / "models/clinic/hvac.ifc", "327Nxi0Ef7nOVNqV7vBRZG", "offset", [SHARED / "models/clinic/structural.ifc"])
+VENT = SHARED / "models/duplex-vent"
+check_new_parts(VENT / "ventilation.ifc", "2bhMnyP_L20gE4s7b3M$cU", "offset", [VENT / "architecture.ifc"])
 check_removal(SHARED / "models/bcf-testcase/mep.ifc", ["IfcFlowSegment", "IfcFlowFitting"])
 check_removal(SHARED / "models/eneff/boiler_dhw_pipes.ifc", ["IfcPipeSegment", "IfcPipeFitting"])
 check_removal(SHARED / "models/duplex/architecture.ifc", ["IfcWall", "IfcDoor", "IfcSlab"])

@@ -3,4 +3,4 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 mkdir -p docs/pictures
-PLENUM_SCREENSHOTS="$PWD/docs/pictures" cargo test-window workdays duplicate_column a_model_far_above openings an_offset
+PLENUM_SCREENSHOTS="$PWD/docs/pictures" cargo test-window workdays duplicate_column a_model_far_above openings an_offset a_plan_is

@@ -23,12 +23,17 @@ pub struct Framing {
 
 /// An element that is this wide in two directions fills the view of a clash.
 const BROAD: f64 = 2.0;
+/// So does one that is this many times as wide as the other is long.
+const BROADER: f64 = 5.0;
 /// What a side loses if other elements stand before all of the clash. It is less than what seeing the outline gains.
-const HIDDEN_BY_OTHERS: f64 = 0.4;
+const HIDDEN_BY_OTHERS: f64 = 0.2;
+/// What it loses for each of the two that it looks straight along, and the cosine from which it begins to.
+const END_ON: f64 = 1.0;
+const SIDE_ON: f64 = 0.75;
 
 /// Whether `other` is as broad as a wall, or has `own` buried in it. It is then drawn see-through.
 pub fn would_hide(other: &Solid, own: &Solid) -> bool {
-    let is_broad = other.obb.half.cmpgt(Vec3::splat(BROAD / 2.0)).bitmask().count_ones() >= 2;
+    let is_broad = other.obb.sorted_sizes()[1] > BROAD.min(BROADER * own.obb.sorted_sizes()[2]);
     (is_broad || other.contains(own.obb.center)) && other.any_zone().is_none()
 }
 
@@ -112,8 +117,11 @@ fn best_side(layout: &Layout, both: [ElementId; 2], target: Vec3, radius: f64, o
                 .is_some()
         };
         let hidden = [right, -right, up, -up].into_iter().filter(is_hidden).count();
+        let along = |solid: &Solid| solid.obb.axis(solid.obb.half.max_position()).dot(direction).abs();
+        let end_on: f64 = solids.iter().map(|solid| (along(solid) - SIDE_ON).max(0.0) / (1.0 - SIDE_ON)).sum();
         let buried = solids.iter().any(|solid| solid.contains(eye));
         seen as f64 / marks.len().max(1) as f64 + 2.0 * f64::min(shares[0], shares[1]).min(0.3)
+            - END_ON * end_on
             - HIDDEN_BY_OTHERS * hidden as f64 / 4.0
             - f64::from(u8::from(buried))
     };

@@ -3,7 +3,7 @@
 use super::camera::{Lens, View};
 use super::drag::Drag;
 use super::review::ClashList;
-use super::selection::{Sight, storey_at};
+use super::selection::{Sight, storey_of};
 use crate::geometry::{Aabb, Vec3};
 use crate::scene::Stage;
 use bevy::app::{App, Update};
@@ -79,7 +79,7 @@ fn issues(sight: &Sight, list: &ClashList) -> Vec<Issue> {
         let Some(record) = sight.ledger.records.get(index).filter(|record| record.status.is_open()) else { continue };
         let Some(number) = record.issue_now() else { continue };
         let point = Vec3::from_array(record.point);
-        let new = || Issue { number, point, storey: storey_at(&sight.layout.building, point), records: Vec::new() };
+        let new = || Issue { number, point, storey: storey_of(&sight.layout, record), records: Vec::new() };
         issues.entry(number).or_insert_with(new).records.push(index);
     }
     issues.into_values().collect()

@@ -32,6 +32,11 @@ impl Pen {
         Self { painter: ui.painter_at(lens.rect), lens, colours: theme::palette(ui), font, taken: RefCell::default() }
     }
 
+    /// A painter for what all that the pen draws must stay under.
+    pub fn on_top(&self) -> egui::Painter {
+        self.painter.clone().with_layer_id(egui::LayerId::new(egui::Order::Middle, egui::Id::new("over the view")))
+    }
+
     pub fn segment(&self, ends: [Vec3; 2]) -> Option<[Pos2; 2]> {
         clip_segment(ends, |point| self.lens.behind(point)).map(|ends| ends.map(|end| self.lens.project(end)))
     }

@@ -12,6 +12,8 @@ pub const CLEARANCE: Color32 = Color32::from_rgb(226, 170, 20);
 pub const DUPLICATE: Color32 = Color32::from_rgb(204, 121, 187);
 pub const PENDING: Color32 = Color32::from_rgb(150, 140, 190);
 pub const GOOD: Color32 = Color32::from_rgb(16, 168, 124);
+/// Lighter, to show on a duct that is green itself.
+pub const FREE: Color32 = Color32::from_rgb(140, 226, 190);
 pub const SELECTED: Color32 = Color32::from_rgb(58, 146, 236);
 /// What a move would take along with it.
 pub const FOLLOWER: Color32 = Color32::from_rgb(128, 200, 238);
@@ -21,6 +23,8 @@ pub const SIDES: [Color32; 2] = [Color32::from_rgb(235, 125, 50), Color32::from_
 pub const OTHER_SIDE: Color32 = Color32::from_rgb(104, 156, 212);
 /// What only stands near.
 pub const NEIGHBOUR: Color32 = Color32::from_rgb(128, 134, 144);
+/// Beams lie over the services in a plan, and must not drown them.
+pub const BEAM_IN_PLAN: Color32 = Color32::from_rgb(104, 110, 120);
 /// What a fix comes clear of.
 pub const OBSTACLE: Color32 = Color32::from_rgb(176, 182, 192);
 /// An element whose removal is proposed.

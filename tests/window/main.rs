@@ -10,4 +10,5 @@ mod placing;
 mod proposals;
 mod sharing;
 mod surroundings;
+mod views;
 mod workdays;

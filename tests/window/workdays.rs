@@ -46,7 +46,7 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.click("Suggest fixes");
     window.see("Where it fits");
     let [x, y] = window.see("Where it fits");
-    window.xdo(&format!("mousemove {x} {}", y + 22));
+    window.xdo(&format!("mousemove {x} {}", y + 30));
     window.xdo("click 1");
     window.see("13 clashes");
     window.xdo("key ctrl+z");

@@ -14,7 +14,7 @@ use crate::viewer::measure::Measures;
 use crate::viewer::render::Renderer;
 use crate::viewer::review::ClashList;
 use crate::viewer::section::{Facing, Sections};
-use crate::viewer::selection::{Sight, storey_at};
+use crate::viewer::selection::Sight;
 use crate::viewer::settings::{ColourBy, LeftTab, Settings};
 use crate::workspace::History;
 use bevy::ecs::prelude::*;
@@ -103,11 +103,9 @@ impl Situation<'_> {
         (!is_met).then_some(reason)
     }
 
-    /// The storey of the clash in view, or of the selection, or else of the middle of the view.
+    /// The storey that the view is on.
     pub fn storey(&self) -> usize {
-        let of_clash = self.sight.clash_in_view().map(|record| record.point.into());
-        let of_selection = self.sight.selection.elements.first().map(|&id| self.sight.layout.solid(id).obb.center);
-        storey_at(&self.sight.layout.building, of_clash.or(of_selection).unwrap_or(self.view.camera.target))
+        self.sight.storey(self.view.camera.target)
     }
 
     /// False for a command that is no switch.

@@ -26,6 +26,7 @@ const ARROW_SAMPLES: u32 = 9;
 const ARROW_SPOT: f64 = 0.85;
 /// The handles stand this many of their lengths to one side of a clash in view, so as not to cover it.
 const ASIDE: f64 = 2.1;
+const LEAST_ASIDE: f64 = 1.5;
 /// The middle of a larger selection is taken from this many of its elements.
 const MOST_CENTRED: usize = 1000;
 
@@ -173,12 +174,18 @@ fn origin(sight: &Sight, lens: &Lens, tool: Tool) -> Vec3 {
     if sight.selection.clashes.is_empty() {
         return nearest;
     }
-    // They go along the element as far as it lets them, and the rest of the way to the left of it.
+    // They go along the element, to the left or down, as far as it lets them, and the rest of the way to the left of it.
+    let [right, up, forward] = lens.axes;
     let aside = lens.scale_at(target) * theme::HANDLE * ASIDE;
-    let right = lens.axes[0];
-    let slid = on_axis(obb.local_point(target)[axis] - obb.axis(axis).dot(right) * aside);
+    let seen = obb.axis(axis).reject_from_normalized(forward);
+    let slide = -seen.dot(right + up * 0.5).signum() * aside / seen.length().max(LEAST_FACING);
+    let slid = on_axis(obb.local_point(target)[axis] + slide);
+    let apart = f64::from(lens.project(slid).distance(lens.project(target)));
+    if apart > theme::HANDLE * LEAST_ASIDE {
+        return slid;
+    }
     let short = lens.project(slid).x - lens.project(target - right * aside).x;
-    slid - right * f64::from(short.max(0.0)) * lens.scale_at(slid)
+    slid - right * f64::from(short) * lens.scale_at(slid)
 }
 
 fn of_selection(sight: &Sight, lens: &Lens, tools: &ToolOptions) -> Vec<Handle> {

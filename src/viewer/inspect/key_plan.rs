@@ -3,7 +3,7 @@
 use crate::geometry::{Aabb, Vec2};
 use crate::model::{Construct, Element};
 use crate::viewer::camera::View;
-use crate::viewer::selection::{Sight, heights_of, storey_at};
+use crate::viewer::selection::{Sight, heights_of};
 use bevy::ecs::prelude::*;
 
 /// More than this many would only blacken so small a plan. The longest are kept.
@@ -31,8 +31,7 @@ impl Default for KeyPlan {
 
 pub(super) fn follow(sight: Sight, view: Res<View>, mut plan: ResMut<KeyPlan>) {
     let building = &sight.layout.building;
-    let focus = sight.clash_in_view().map_or(view.camera.target, |record| record.point.into());
-    let storey = sight.cutaway.plan.map_or_else(|| storey_at(building, focus), |plan| plan.storey);
+    let storey = sight.storey(view.camera.target);
     // A new building resets what is hidden.
     if plan.storey == Some(storey) && !sight.hidden.is_changed() {
         return;

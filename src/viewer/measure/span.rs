@@ -65,7 +65,8 @@ pub fn between(a: &Mark, b: &Mark) -> [Vec3; 2] {
         (Mark::Edge { .. } | Mark::Face { .. }, Mark::Solid(_)) => square(a, b),
         (Mark::Solid(own), Mark::Solid(other)) => {
             let furthest = own.obb.center.distance(other.obb.center) + own.obb.half.length() + other.obb.half.length();
-            let nearest = MeshPair::new(own, other).closest_points(furthest, 0.0).unwrap_or([a.place(), b.place()]);
+            let nearest = MeshPair::new(own, other).closest_points(furthest, 0.0);
+            let nearest = nearest.map_or([a.place(), b.place()], |ends| ends.map(|end| other.obb.world_point(end)));
             // One that is buried in the other has no gap to it.
             if other.contains(nearest[0]) || own.contains(nearest[1]) { [nearest[0]; 2] } else { nearest }
         }
@@ -79,6 +80,7 @@ pub fn between(a: &Mark, b: &Mark) -> [Vec3; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::geometry::Vec2;
     use crate::testing::{assert_near, block};
 
     #[test]
@@ -96,6 +98,8 @@ mod tests {
             (Mark::Solid(block([0.0; 3], [1.0; 3])), Mark::Solid(block([4.0, 5.0, 0.0], [6.0; 3])), 5.0),
             (Mark::Solid(block([1.0; 3], [2.0; 3])), Mark::Solid(block([0.0; 3], [6.0; 3])), 0.0),
         ];
+        let [from, to] = between(&cases[6].0, &cases[6].1);
+        assert!(from.truncate().distance(Vec2::ONE) + to.truncate().distance(Vec2::new(4.0, 5.0)) < 1e-9);
         for (a, b, distance) in cases {
             for [from, to] in [between(&a, &b), between(&b, &a)] {
                 assert_near(from.distance(to), distance, 1e-9);

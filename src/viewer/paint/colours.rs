@@ -72,6 +72,8 @@ impl Colours<'_, '_> {
         let building = &self.sight.layout.building;
         if building.element(id).solid.is_zone() {
             theme::ZONE
+        } else if self.scheme.is_plan && building.element(id).construct == Construct::Beam {
+            theme::BEAM_IN_PLAN
         } else if let Some(legend) = &self.scheme.legend {
             legend.colour(building, id)
         } else {

@@ -21,7 +21,7 @@ impl Paint {
         self.colour_in_front(id).is_some()
     }
 
-    fn colour_in_front(&self, id: ElementId) -> Option<Color32> {
+    pub fn colour_in_front(&self, id: ElementId) -> Option<Color32> {
         self.foreground.binary_search_by_key(&id, |&(shown, _)| shown).ok().map(|place| self.foreground[place].1)
     }
 

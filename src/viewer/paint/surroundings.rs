@@ -1,7 +1,7 @@
 //! What stands round the clash in view: its runs and neighbours, which stay solid, and whatever would hide it.
 
 use crate::geometry::{Aabb, Vec3};
-use crate::model::ElementId;
+use crate::model::{Construct, Element, ElementId};
 use crate::scene::Layout;
 use crate::viewer::camera::{Lens, View};
 use crate::viewer::selection::Sight;
@@ -47,9 +47,8 @@ pub(super) fn find(sight: Sight, view: Res<View>, mut surroundings: ResMut<Surro
     };
     let runs = joined(layout, pair, |id| distance(&id) < RUN_REACH);
     let mut neighbours = layout.near(&Aabb::around(point, Vec3::splat(NEIGHBOUR_REACH)));
-    neighbours.retain(|id| {
-        !runs.contains(id) && !layout.building.element(*id).construct.is_sheet() && distance(id) < NEIGHBOUR_REACH
-    });
+    neighbours
+        .retain(|id| !runs.contains(id) && is_telling(layout.building.element(*id)) && distance(id) < NEIGHBOUR_REACH);
     neighbours.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
     let mut triangles = 0;
     let [runs, neighbours] = [runs, neighbours].map(|mut ids| {
@@ -62,6 +61,11 @@ pub(super) fn find(sight: Sight, view: Res<View>, mut surroundings: ResMut<Surro
     });
     blockers.extend(sight.outlined_obstacle());
     surroundings.set_if_neq(Surroundings { runs, neighbours, blockers });
+}
+
+/// Other services and the frame limit a fix. Slabs and walls would hide it, and furniture has nothing to do with it.
+fn is_telling(element: &Element) -> bool {
+    element.trade.is_service() || matches!(element.construct, Construct::Beam | Construct::Column)
 }
 
 /// The two, and what is joined to them through elements that are near, the nearest along the run first.

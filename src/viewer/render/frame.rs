@@ -21,6 +21,8 @@ pub struct Frame<'a> {
     pub is_ghosted: bool,
     /// The fabric is drawn faintly, behind all else. Never while the rest is ghosted.
     pub is_see_through: bool,
+    /// A plan has the building's own grid instead.
+    pub has_ground: bool,
     pub colours: &'static Palette,
     pub smooth: bool,
 }

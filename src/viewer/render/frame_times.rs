@@ -40,6 +40,7 @@ pub fn measure(layout: &Layout, adapter: &wgpu::Adapter, frames: u32) -> Result<
             lens,
             size: SIZE,
             section: None,
+            has_ground: true,
             is_ghosted: false,
             is_see_through: true,
             colours: theme::palette_of(true),

@@ -273,7 +273,7 @@ impl Renderer {
         }
         let loose = self.loose.as_ref().filter(|_| restarts);
         draw(&mut pass, backdrop, &[(loose, true), (edged.as_ref(), true), (bare.as_ref(), false)]);
-        if restarts && !frame.is_ghosted {
+        if restarts && frame.has_ground {
             draw(&mut pass, Variant { section: false, ..plain }, &[(self.ground.as_ref(), true)]);
         }
         drop(pass);

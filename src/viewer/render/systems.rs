@@ -69,6 +69,7 @@ pub(super) fn draw(
         lens: view.lens(),
         size: [size.x as u32, size.y as u32],
         section: sight.cutaway.section,
+        has_ground: !sight.cutaway.ghosts && sight.cutaway.plan.is_none(),
         is_ghosted: sight.cutaway.ghosts,
         is_see_through: sight.cutaway.is_see_through(),
         colours: theme::palette_of(settings.dark),

@@ -1,10 +1,9 @@
 //! What a plane through a run cuts, and what lies just beyond it.
 
+use super::figure::Figure;
 use super::gaps::{Gap, gaps, outline_between};
-use crate::geometry::cut::{Cut, Plane, trapezoids};
-use crate::geometry::faces::sharp_edges;
-use crate::geometry::lines::{clip_segment, outline, sides};
-use crate::geometry::{Mat3, Obb, SKIN, Solid, Vec2, Vec3, across, sat};
+use crate::geometry::cut::Plane;
+use crate::geometry::{Mat3, Obb, Vec2, Vec3, across, sat};
 use crate::model::{ElementId, Role};
 use crate::scene::Layout;
 
@@ -19,24 +18,11 @@ const FROM_END: f64 = 0.02;
 const MEASURED_ALONG: f64 = 0.25;
 /// An axis with more than this along Z is a riser's.
 const STEEP: f64 = 0.7;
-/// Outlining a finer shape in every frame of a drag would be felt.
-const MOST_OUTLINED: usize = 3000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Facing {
     Across,
     Along,
-}
-
-/// One element in a drawing.
-pub struct Figure {
-    pub element: ElementId,
-    /// It is the run that the drawing is of, or the insulation of that.
-    pub is_own: bool,
-    pub cut: Cut,
-    pub fill: Vec<[Vec2; 4]>,
-    /// The outline of one that the plane misses.
-    pub beyond: Vec<[Vec2; 2]>,
 }
 
 pub struct Drawing {
@@ -109,7 +95,7 @@ impl Drawing {
         near.sort_by(|&a, &b| {
             layout.solid(b).obb.half.element_product().total_cmp(&layout.solid(a).obb.half.element_product())
         });
-        self.figures = near.into_iter().map(|id| self.figure(layout, id)).collect();
+        self.figures = near.into_iter().map(|id| Figure::of(layout, id, &self.plane, self.origin)).collect();
         let measured = if self.along.dot(frame.axis(0)).abs() > STEEP { MEASURED_ALONG } else { HALF_WIDTH };
         let own = self.figures.iter().filter(|figure| figure.is_own);
         let points: Vec<Vec2> =
@@ -121,36 +107,5 @@ impl Drawing {
             .zip(points.iter().copied().reduce(Vec2::max))
             .map(<[Vec2; 2]>::from);
         self.gaps = self.body.map(|body| gaps(layout, &self.figures, body, measured == HALF_WIDTH)).unwrap_or_default();
-    }
-
-    fn figure(&self, layout: &Layout, element: ElementId) -> Figure {
-        let building = &layout.building;
-        let solid = layout.solid(element);
-        let cut = self.plane.cut(solid);
-        let mut fill = Vec::new();
-        if !solid.is_zone() {
-            trapezoids(&cut.closed, |corners| fill.push(corners));
-        }
-        let own = building.element(element);
-        // A truss is cut only here and there, and needs its outline too.
-        let is_outlined = (cut.sides().next().is_none() || own.trade.is_fabric())
-            && !own.construct.is_sheet()
-            && solid.shape.triangles.len() <= MOST_OUTLINED;
-        let beyond = if is_outlined { self.outline(solid, own.trade.is_fabric()) } else { Vec::new() };
-        Figure { element, is_own: building.origin(building.carrier(element)) == self.origin, cut, fill, beyond }
-    }
-
-    /// The sharp edges near the plane; or else the outline of the whole, since a round duct has no such edges.
-    fn outline(&self, solid: &Solid, has_edges: bool) -> Vec<[Vec2; 2]> {
-        let frame = &self.plane.frame;
-        let corners: Vec<Vec3> = solid.vertices().map(|corner| frame.local_point(corner)).collect();
-        let flat = |ends: [Vec3; 2]| ends.map(Vec3::truncate);
-        if !has_edges {
-            let flattened: Vec<Vec3> = corners.iter().map(|corner| corner.with_z(0.0)).collect();
-            return sides(&outline(&flattened, Vec3::Z, SKIN)).map(flat).collect();
-        }
-        let edges = sharp_edges(&solid.shape).into_iter().map(|edge| edge.map(|index| corners[index as usize]));
-        let near = edges.filter_map(|ends| clip_segment(ends, |point| point.z - frame.half.z));
-        near.filter_map(|ends| clip_segment(ends, |point| -point.z - frame.half.z)).map(flat).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The gaps round a run in a section: to the nearest thing on each side, and to the slab and the ceiling.
 
-use super::drawing::Figure;
+use super::figure::Figure;
 use crate::geometry::cut::Cut;
 use crate::geometry::lines::clip_segment;
 use crate::geometry::{Vec2, Vec3};
@@ -31,19 +31,22 @@ pub(super) fn gaps(layout: &Layout, figures: &[Figure], body: [Vec2; 2], has_sid
     let mut found = Vec::new();
     let ways = [(1, 1), (1, 0), (0, 0), (0, 1)];
     for (axis, end) in ways.into_iter().filter(|(axis, _)| *axis == 1 || has_sides) {
-        let others = figures.iter().filter(|figure| !figure.is_own);
-        let mut all: Vec<Gap> = others.filter_map(|figure| facing(figure, body, axis, end)).collect();
+        let bounds_the_void = |id: ElementId| {
+            matches!(layout.building.element(id).construct, Construct::Slab | Construct::Roof | Construct::Ceiling)
+        };
+        let others = || figures.iter().filter(|figure| !figure.is_own);
+        // What lies beyond a slab that the run is in has nothing to do with it.
+        if others().any(|figure| axis == 1 && bounds_the_void(figure.element) && meets_end(figure, body, end)) {
+            continue;
+        }
+        let mut all: Vec<Gap> = others().filter_map(|figure| facing(figure, body, axis, end)).collect();
         let length = |gap: &Gap| gap.ends[0].distance(gap.ends[1]);
         all.retain(|gap| length(gap) > TOUCH && (axis == 1 || length(gap) < WIDEST_ASIDE));
         all.sort_by(|a, b| length(a).total_cmp(&length(b)));
-        let bounds_the_void = |gap: &Gap| {
-            matches!(
-                layout.building.element(gap.other).construct,
-                Construct::Slab | Construct::Roof | Construct::Ceiling
-            )
-        };
         found.extend(all.first());
-        if let Some(&gap) = all.iter().position(bounds_the_void).filter(|&place| place > 0).map(|place| &all[place]) {
+        if let Some(&gap) =
+            all.iter().position(|gap| bounds_the_void(gap.other)).filter(|&place| place > 0).map(|place| &all[place])
+        {
             // It is drawn at the run's far side from the nearer gap, so that the two do not lie on each other.
             let is_left = all[0].ends[0][1 - axis] > body[0].midpoint(body[1])[1 - axis];
             let mut ends = gap.ends;
@@ -52,6 +55,12 @@ pub(super) fn gaps(layout: &Layout, figures: &[Figure], body: [Vec2; 2], has_sid
         }
     }
     found
+}
+
+/// Whether a figure reaches from inside the body to its bottom (0) or top (1) `end`, or past that.
+fn meets_end(figure: &Figure, body: [Vec2; 2], end: usize) -> bool {
+    let heights = || outline_between(&figure.cut, 0, [body[0].x, body[1].x]).flatten().map(|point| point.y);
+    heights().any(|y| y <= body[end].y + TOUCH) && heights().any(|y| y >= body[end].y - TOUCH)
 }
 
 /// The gap to a figure along `axis`, from the lower (0) or the upper (1) `end` of the body.

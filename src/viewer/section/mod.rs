@@ -1,9 +1,11 @@
 //! True sections across and along the selected run. The section pane and the "where it fits" map draw them.
 
 mod drawing;
+mod figure;
 mod gaps;
 
-pub use drawing::{Drawing, Facing, Figure};
+pub use drawing::{Drawing, Facing};
+pub use figure::Figure;
 
 use crate::geometry::Vec3;
 use crate::model::ElementId;
@@ -17,7 +19,7 @@ use bevy::ecs::prelude::*;
 
 /// The pane shows between these heights of the building, and this one at first.
 const HEIGHTS: [f64; 2] = [0.4, 2.0 * drawing::HALF_HEIGHT];
-const USUAL_HEIGHT: f64 = 2.4;
+const USUAL_HEIGHT: f64 = 1.9;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Sections>().add_observer(act).add_observer(forget);

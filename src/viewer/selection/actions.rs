@@ -1,6 +1,6 @@
 //! What can be asked of the selection.
 
-use super::cutaway::storey_at;
+use super::cutaway::storey_of;
 use super::focus::Focus;
 use super::state::Selection;
 use crate::geometry::{Aabb, Obb, Quat, Vec3};
@@ -66,6 +66,10 @@ pub enum SelectionAction {
     Uncover,
 }
 
+fn round_clash(point: Vec3) -> Aabb {
+    Aabb::around(point, Vec3::splat(ROUND_CLASH_IN_PLAN))
+}
+
 pub(super) fn act(
     action: On<SelectionAction>,
     mut commands: Commands,
@@ -89,8 +93,9 @@ pub(super) fn act(
         SelectionAction::ShowClashes(records) => {
             let Some(framing) = focus.choose(records) else { return };
             if focus.cutaway.plan.is_some() {
-                focus.show_plan(storey_at(&focus.layout.building, framing.target), view.camera);
-                commands.trigger(CameraAction::Frame(Aabb::around(framing.target, Vec3::splat(ROUND_CLASH_IN_PLAN))));
+                let storey = storey_of(&focus.layout, &focus.ledger.records[focus.selection.clashes[0]]);
+                focus.show_plan(storey, view.camera);
+                commands.trigger(CameraAction::Frame(round_clash(framing.target)));
             } else {
                 let turn = Quat::from_rotation_z(focus.heading().unwrap_or_default());
                 let section = Obb::new(framing.target, framing.section().size() / 2.0, turn);
@@ -153,7 +158,11 @@ pub(super) fn act(
                 let mut camera = Camera { orthographic: true, ..view.camera };
                 camera.look_along(Vec3::NEG_Z);
                 commands.trigger(CameraAction::Place(camera));
-                commands.trigger(CameraAction::Frame(shown));
+                let clash = focus
+                    .selection
+                    .clash_in_view(&focus.ledger)
+                    .filter(|record| storey_of(&focus.layout, record) == storey);
+                commands.trigger(CameraAction::Frame(clash.map_or(shown, |record| round_clash(record.point.into()))));
             }
         }
         SelectionAction::ShowPlan(None) => {

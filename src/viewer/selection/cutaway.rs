@@ -2,6 +2,8 @@
 
 use crate::geometry::{Aabb, Obb, Quat, Vec3};
 use crate::model::{Building, Role};
+use crate::review::Record;
+use crate::scene::Layout;
 use crate::viewer::camera::Camera;
 use bevy::ecs::prelude::*;
 
@@ -14,7 +16,9 @@ const BARE_PLAN_DEPTH: f64 = 0.9;
 const SHARE_UNDER_CUT: f64 = 0.98;
 const ABOVE_SERVICES: f64 = 0.01;
 /// What is this near under a floor is on it.
-const ON_FLOOR: f64 = 0.05;
+const ON_FLOOR: f64 = 0.02;
+/// The middle of a run is no further than this from where it meets a slab.
+const INTO_SLAB: f64 = 0.4;
 /// A straight whose axis rises by less than this is level.
 const LEVEL: f64 = 0.2;
 
@@ -79,6 +83,13 @@ pub(super) fn heading_of(obb: &Obb) -> f64 {
 /// The index of the distinct floor that a point is over.
 pub fn storey_at(building: &Building, point: Vec3) -> usize {
     building.floors.distinct().iter().rposition(|floor| floor.level <= point.z + ON_FLOOR).unwrap_or_default()
+}
+
+/// That of a clash. A duct that reaches into the slab above it is still on its own storey.
+pub fn storey_of(layout: &Layout, record: &Record) -> usize {
+    let point = Vec3::from_array(record.point);
+    let middle = record.both().map_or(point, |both| layout.solid(layout.building.movable_first(both)[0]).obb.center);
+    storey_at(&layout.building, point.with_z(middle.z.clamp(point.z - INTO_SLAB, point.z + INTO_SLAB)))
 }
 
 /// From a distinct floor's level to the next one's.

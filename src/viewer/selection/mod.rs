@@ -7,7 +7,7 @@ mod state;
 mod tree;
 
 pub use actions::SelectionAction;
-pub use cutaway::{Cutaway, heights_of, storey_at};
+pub use cutaway::{Cutaway, heights_of, storey_of};
 pub use state::{Hidden, Selection, Sight};
 pub use tree::{LEAF_DEPTH, Node, Tree, TreeAction};
 

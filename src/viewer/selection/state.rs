@@ -1,7 +1,7 @@
 //! The selection's resources, and what follows from them.
 
-use super::cutaway::Cutaway;
-use crate::geometry::{Aabb, Form};
+use super::cutaway::{Cutaway, storey_at, storey_of};
+use crate::geometry::{Aabb, Form, Vec3};
 use crate::model::ElementId;
 use crate::review::framing::would_hide;
 use crate::review::{Ledger, Record};
@@ -87,6 +87,17 @@ impl Sight<'_> {
 
     pub fn clash_in_view(&self) -> Option<&Record> {
         self.selection.clash_in_view(&self.ledger)
+    }
+
+    /// That of the plan, or the clash in view, or the selection, or else of `target`.
+    pub fn storey(&self, target: Vec3) -> usize {
+        let of_clash = || self.clash_in_view().map(|record| storey_of(&self.layout, record));
+        let point = self.selection.elements.first().map_or(target, |&id| self.layout.solid(id).obb.center);
+        self.cutaway
+            .plan
+            .map(|plan| plan.storey)
+            .or_else(of_clash)
+            .unwrap_or_else(|| storey_at(&self.layout.building, point))
     }
 
     pub fn pair(&self) -> Option<[ElementId; 2]> {

@@ -12,3 +12,4 @@ mod proposing;
 mod rerouting;
 mod resolving;
 mod sharing;
+mod viewing;

@@ -17,7 +17,9 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Pos2, Rect, Stroke, Ui};
 
 /// A cut face is this much nearer to the background than its outline.
 const PALE_FILL: f32 = 0.45;
-const PALE_BEYOND: f32 = 0.55;
+const PALE_NEAR_EDGE: f32 = 0.5;
+const PALE_NEAR_FACE: f32 = 0.75;
+const QUIET: f32 = 0.4;
 /// The scale bar is the longest of these that takes no more than this share of the width.
 const BARS_IN_METRES: [f64; 6] = [0.05, 0.1, 0.2, 0.5, 1.0, 2.0];
 const BARS_IN_INCHES: [f64; 6] = [2.0, 3.0, 6.0, 12.0, 36.0, 72.0];
@@ -32,11 +34,16 @@ pub struct Inks<'w> {
 }
 
 impl Inks<'_> {
+    fn is_obstacle(&self, figure: &Figure) -> bool {
+        !figure.is_own && self.sight.pair().is_some_and(|pair| pair.contains(&figure.element))
+    }
+
     fn of(&self, figure: &Figure) -> Color32 {
-        let id = figure.element;
-        match self.sight.pair().is_some_and(|pair| pair.contains(&id)) || figure.is_own {
-            true => self.paint.colour_in_pair(id),
-            false => theme::trade(self.sight.layout.building.element(id).trade).lerp_to_gamma(theme::NEIGHBOUR, 0.4),
+        let trade = self.sight.layout.building.element(figure.element).trade;
+        match self.paint.colour_in_front(figure.element) {
+            Some(colour) if figure.is_own => colour,
+            _ if self.is_obstacle(figure) => self.paint.colour_in_pair(figure.element),
+            _ => theme::trade(trade).lerp_to_gamma(theme::NEIGHBOUR, QUIET),
         }
     }
 }
@@ -77,34 +84,36 @@ impl<'a> Sheet<'a> {
 
     /// Where each piece of the run is on the sheet.
     pub fn own_bounds(&self) -> impl Iterator<Item = Rect> {
-        let places = |figure: &Figure| Vec::from_iter(figure.cut.sides().flatten().map(|end| self.place(end)));
-        self.drawing.figures.iter().filter(|figure| figure.is_own).map(move |figure| Rect::from_points(&places(figure)))
+        self.drawing.figures.iter().filter(|figure| figure.is_own).map(|figure| self.bounds_of(figure))
     }
 
-    /// What is cut or outlined, with the run on top.
+    fn bounds_of(&self, figure: &Figure) -> Rect {
+        Rect::from_points(&Vec::from_iter(figure.cut.sides().flatten().map(|end| self.place(end))))
+    }
+
+    /// What is cut or outlined. The run lies on top, unless what it clashes with is smaller.
     pub fn figures(&self, inks: &Inks) {
         let mut figures: Vec<&Figure> = self.drawing.figures.iter().collect();
-        figures.sort_by_key(|figure| figure.is_own);
+        let is_small = |figure: &Figure| self.body().is_some_and(|body| self.bounds_of(figure).width() < body.width());
+        figures.sort_by_key(|figure| (inks.is_obstacle(figure) && is_small(figure), figure.is_own));
         let toward = |colour: Color32, share: f32| colour.lerp_to_gamma(self.pen.colours.view, share);
         let colour_of = |figure: &Figure| inks.of(figure);
         for figure in &figures {
-            self.lines(figure.beyond.iter().copied(), Stroke::new(1.0, toward(colour_of(figure), PALE_BEYOND)));
+            self.fill(&figure.near_faces, toward(colour_of(figure), PALE_NEAR_FACE));
+            self.lines(figure.near_edges.iter().copied(), Stroke::new(1.0, toward(colour_of(figure), PALE_NEAR_EDGE)));
         }
         for figure in &figures {
-            let mut mesh = egui::Mesh::default();
-            for corners in &figure.fill {
-                let first = mesh.vertices.len() as u32;
-                corners
-                    .iter()
-                    .for_each(|&corner| mesh.colored_vertex(self.place(corner), toward(colour_of(figure), PALE_FILL)));
-                mesh.add_triangle(first, first + 1, first + 2);
-                mesh.add_triangle(first, first + 2, first + 3);
-            }
-            self.pen.painter.add(mesh);
+            self.fill(&figure.fill, toward(colour_of(figure), PALE_FILL));
         }
         // Outlines come last, so that what a run is in shows through it.
         for figure in &figures {
             self.lines(figure.cut.sides(), Stroke::new(1.3, colour_of(figure)));
+        }
+    }
+
+    fn fill(&self, polygons: &[Vec<Vec2>], colour: Color32) {
+        for corners in polygons {
+            self.pen.fill(&Vec::from_iter(corners.iter().map(|&corner| self.drawing.plane.lift(corner))), colour);
         }
     }
 

@@ -18,7 +18,7 @@ use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
 use crate::words::counted;
 use bevy::ecs::prelude::*;
-use bevy_egui::egui::{self, RichText, Ui};
+use bevy_egui::egui::{self, AtomExt, RichText, Ui};
 
 /// A slab may have thousands. The list has them all.
 const MOST_OF_AN_ELEMENT: usize = 40;
@@ -121,8 +121,11 @@ fn sides(ui: &mut Ui, controls: &Controls, sight: &Sight, paint: &Paint, record:
         let label = format!("{side}{remark}  {}", widgets::short_name(identity.label()));
         let is_selected = present.is_some_and(|id| sight.selection.elements.contains(&id));
         let swatch = RichText::new("■").color(present.map_or(theme::REMOVED, |id| paint.colour_in_pair(id)));
-        let button =
-            egui::Button::selectable(is_selected, (swatch, widgets::caption(ui, present.is_some(), label))).truncate();
+        let button = egui::Button::selectable(
+            is_selected,
+            (swatch, widgets::caption(ui, present.is_some(), label).atom_shrink(true)),
+        )
+        .truncate();
         let tip = format!("{}, {}. Click to select it.", identity.class, identity.id);
         if ui.add_enabled(present.is_some(), button).on_hover_text(tip).clicked() {
             controls.send(SelectionAction::Select(present.into_iter().collect()));

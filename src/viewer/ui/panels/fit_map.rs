@@ -55,7 +55,7 @@ impl Board<'_> {
 /// Where it would be blocked, the obstacles themselves show why.
 fn colour(outcome: Outcome) -> Option<Color32> {
     match outcome {
-        Outcome::Free => Some(theme::GOOD),
+        Outcome::Free => Some(theme::FREE),
         Outcome::TooClose(_) => Some(theme::CLEARANCE),
         Outcome::Blocked { .. } | Outcome::Limited(_) => None,
     }
@@ -150,7 +150,7 @@ fn legend(ui: &mut Ui, map: &FitMap) {
     }
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        for (name, colour) in [("its middle can go here", theme::GOOD), ("too close", theme::CLEARANCE)] {
+        for (name, colour) in [("its middle can go here", theme::FREE), ("too close", theme::CLEARANCE)] {
             ui.label(egui::RichText::new("■").color(colour));
             ui.label(egui::RichText::new(name).small().weak());
         }

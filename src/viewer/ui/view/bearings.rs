@@ -58,6 +58,7 @@ impl Bearings<'_> {
         let area = egui::Area::new("storeys".into()).pivot(Align2::RIGHT_TOP).fixed_pos(corner).fade_in(false);
         let shown = area.order(egui::Order::Middle).show(ui.ctx(), |ui| {
             ui.set_width(STOREYS_WIDTH);
+            ui.visuals_mut().widgets.inactive.weak_bg_fill = pen.colours.panel;
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.spacing_mut().interact_size.y = 0.0;
             let height = pen.lens.rect.height() * STOREYS_SHARE;
@@ -81,20 +82,17 @@ impl Bearings<'_> {
         let entries =
             self.scheme.legend.iter().flat_map(|legend| &legend.entries).map(|(name, colour)| (name.as_str(), *colour));
         let conflict = self.scheme.highlight.then_some(("In conflict", theme::HARD));
+        let painter = pen.on_top();
         let mut foot = pen.lens.rect.left_bottom() + egui::vec2(MARGIN, -ABOVE_AXES);
         for (name, colour) in entries.chain(conflict).rev().filter(|_| self.sight.layout.present_count() > 0) {
             let mut job =
                 egui::text::LayoutJob::simple_singleline(name.into(), FontId::proportional(11.0), pen.colours.text);
             job.wrap = egui::text::TextWrapping::truncate_at_width(LONGEST_NAME);
-            let galley = pen.painter.layout_job(job);
+            let galley = painter.layout_job(job);
             let line = Rect::from_two_pos(foot, foot + egui::vec2(galley.size().x + LEGEND_LINE + 5.0, -LEGEND_LINE));
-            pen.painter.rect_filled(line, 0, pen.colours.view);
-            pen.painter.rect_filled(
-                Rect::from_min_size(line.min, egui::Vec2::splat(LEGEND_LINE)).shrink(3.0),
-                1,
-                colour,
-            );
-            pen.painter.galley(line.min + egui::vec2(LEGEND_LINE + 1.0, 1.0), galley, pen.colours.text);
+            painter.rect_filled(line, 0, pen.colours.view);
+            painter.rect_filled(Rect::from_min_size(line.min, egui::Vec2::splat(LEGEND_LINE)).shrink(3.0), 1, colour);
+            painter.galley(line.min + egui::vec2(LEGEND_LINE + 1.0, 1.0), galley, pen.colours.text);
             pen.keep_clear(line);
             foot.y -= LEGEND_LINE;
         }

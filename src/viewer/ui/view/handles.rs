@@ -3,7 +3,7 @@
 use crate::geometry::lines;
 use crate::resolve::Plan;
 use crate::viewer::drag::{Drag, Form, Grip, Handle, Handles, Hold};
-use crate::viewer::edit::{ToolOptions, describe_limit};
+use crate::viewer::edit::{Tool, ToolOptions, describe_limit};
 use crate::viewer::paint::Hover;
 use crate::viewer::pen::Pen;
 use crate::viewer::selection::Selection;
@@ -16,6 +16,7 @@ use bevy_egui::egui::{self, Color32, Pos2, Rect, Ui};
 
 /// A hovered handle previews a move this long, to show what would follow.
 const TRIAL_MOVE: f64 = 0.02;
+const ON_ELEMENT: f64 = 0.001;
 /// An arrow's letter stands at this share of its length.
 const LETTER_AT: f64 = 1.15;
 
@@ -44,6 +45,7 @@ impl ShownHandles<'_> {
     pub fn show(&self, ui: &Ui, pen: &Pen, controls: &Controls, pointer: Option<Pos2>) {
         let pointer = pointer.filter(|_| self.drag.is_none());
         let hovered = pointer.and_then(|position| self.handles.at(&pen.lens, position));
+        self.leader(pen, controls);
         for handle in &self.handles.0 {
             let is_hovered = hovered.is_some_and(|hovered| hovered.label == handle.label);
             let is_held = self.drag.is_some() && matches!(handle.hold, Hold::Selection { .. });
@@ -60,6 +62,26 @@ impl ShownHandles<'_> {
                 ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
                 self.try_out(controls, handle, response);
             }
+        }
+    }
+
+    /// Arrows that stand off their element, to keep clear of its clash, have a line to it.
+    fn leader(&self, pen: &Pen, controls: &Controls) {
+        let foot = self
+            .handles
+            .0
+            .iter()
+            .find_map(|handle| if let Form::Arrow([from, _]) = handle.form { Some(from) } else { None });
+        let Some((foot, id)) = foot.zip(self.selection.single().filter(|_| self.tools.tool == Tool::Move)) else {
+            return;
+        };
+        let obb = &controls.layout.solid(id).obb;
+        if !obb.grown(ON_ELEMENT).contains(foot) {
+            pen.dashed(
+                [foot, obb.world_point(obb.local_point(foot).clamp(-obb.half, obb.half))],
+                1.0,
+                pen.colours.text,
+            );
         }
     }
 

@@ -5,7 +5,7 @@ use crate::model::Building;
 use crate::viewer::inspect::KeyPlan;
 use crate::viewer::pen::Pen;
 use crate::viewer::{theme, widgets};
-use bevy_egui::egui::{self, Align, Color32, Pos2, Rect, RichText, Stroke, Ui};
+use bevy_egui::egui::{self, Color32, FontId, Pos2, Rect, Stroke, Ui};
 
 const SIZE: egui::Vec2 = egui::vec2(128.0, 112.0);
 const CAPTION: f32 = 16.0;
@@ -23,7 +23,8 @@ pub fn show(ui: &Ui, pen: &Pen, building: &Building, plan: &KeyPlan, clash: Opti
     }
     let rect = egui::Align2::RIGHT_BOTTOM.align_size_within_rect(SIZE, pen.lens.rect.shrink(MARGIN));
     let (sheet, caption) = rect.shrink(PADDING).split_top_bottom_at_y(rect.max.y - CAPTION - 2.0);
-    pen.painter.rect(rect, 6, pen.colours.panel, ui.visuals().window_stroke, egui::StrokeKind::Inside);
+    let painter = pen.on_top().with_clip_rect(rect);
+    painter.rect(rect, 6, pen.colours.panel, ui.visuals().window_stroke, egui::StrokeKind::Inside);
     pen.keep_clear(rect);
     let size = plan.bounds.size();
     let scale = f64::min(f64::from(sheet.width()) / size.x, f64::from(sheet.height()) / size.y);
@@ -31,7 +32,6 @@ pub fn show(ui: &Ui, pen: &Pen, building: &Building, plan: &KeyPlan, clash: Opti
         let offset = (point - plan.bounds.center().truncate()) * scale;
         sheet.center() + egui::vec2(offset.x as f32, -offset.y as f32)
     };
-    let painter = pen.painter.with_clip_rect(rect.intersect(pen.painter.clip_rect()));
     // One mesh with no soft edges, since software draws it in every frame.
     let mut walls = egui::Mesh::default();
     for [from, to] in plan.walls.iter().map(|wall| wall.map(place)) {
@@ -66,6 +66,6 @@ pub fn show(ui: &Ui, pen: &Pen, building: &Building, plan: &KeyPlan, clash: Opti
         painter.circle(place(point.truncate()), 3.5, theme::HARD, Stroke::new(1.0, Color32::BLACK));
         words = format!("{}  {words}", building.grid_crossing(point)).trim().into();
     }
-    widgets::text_in(ui, caption, Align::Center, RichText::new(&words).small(), pen.colours.text);
+    painter.text(caption.center(), egui::Align2::CENTER_CENTER, &words, FontId::proportional(11.0), pen.colours.text);
     widgets::named(ui, caption, "key plan", &format!("Key plan: {words}"));
 }

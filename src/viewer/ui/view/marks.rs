@@ -30,15 +30,15 @@ pub struct Marks<'w> {
 }
 
 impl Marks<'_> {
-    /// One issue is a full disc with its number. Several are a ring, with their count.
+    /// One issue is a white disc with its number. Several are a quiet one, with their count.
     pub fn issues(&self, ui: &Ui, pen: &Pen, controls: &Controls) {
         for marker in &self.markers.shown {
             let (fill, rim, ink, text) = match marker.count {
-                1 => (theme::HARD, Color32::BLACK, Color32::BLACK, marker.number.to_string()),
+                1 => (Color32::WHITE, theme::HARD, Color32::BLACK, marker.number.to_string()),
                 count => (pen.colours.panel, theme::HARD, pen.colours.text, format!("×{count}")),
             };
             let radius = MARKER_RADIUS + text.chars().count().saturating_sub(2) as f32 * 2.0;
-            pen.painter.circle(marker.place, radius, fill, Stroke::new(1.5, rim));
+            pen.painter.circle(marker.place, radius, fill, Stroke::new(2.0, rim));
             pen.painter.text(marker.place, Align2::CENTER_CENTER, text, FontId::new(MARKER_TYPE, theme::bold()), ink);
             let rect = Rect::from_center_size(marker.place, egui::Vec2::splat(2.0 * radius));
             pen.keep_clear(rect);
