@@ -1,5 +1,6 @@
 //! The clashes that exist right now.
 
+use super::Layout;
 use super::nature::Judgement;
 use crate::model::checker::Finding;
 use crate::model::rules::Ignore;
@@ -91,6 +92,17 @@ impl Clashes {
 
     pub fn get(&self, pair: Pair) -> Option<&Clash> {
         self.live.get(&pair)
+    }
+
+    /// That of two elements or, where one has been cut into parts, the worst of those parts.
+    pub fn between(&self, layout: &Layout, [a, b]: [ElementId; 2]) -> Option<&Clash> {
+        let whole = match [a, b].map(|id| layout.is_present(id)) {
+            [true, true] => return self.get(pair(a, b)),
+            [true, false] => a,
+            [false, _] => b,
+        };
+        let pieces = self.of(whole).filter(|(own, _)| layout.building.origins(*own) == layout.building.origins([a, b]));
+        pieces.map(|(_, clash)| clash).max_by_key(|clash| clash.nature() == Nature::Conflict)
     }
 
     /// The measurements of a clash, with `a` as A.

@@ -99,7 +99,12 @@ impl Action {
             Self::Measure(MeasureAction::Point(_)) => true,
             Self::Notice(_) | Self::Hover(_) | Self::Resolve(ResolveAction::Stop) => true,
             Self::Selection(action) => {
-                matches!(action, SelectionAction::MoveSectionSide { .. } | SelectionAction::TurnSection(_))
+                matches!(
+                    action,
+                    SelectionAction::MoveSectionSide { .. }
+                        | SelectionAction::TurnSection(_)
+                        | SelectionAction::ShowPlan(_)
+                )
             }
             Self::Settings(action) => !matches!(action, SettingsAction::Left(_)),
             _ => false,

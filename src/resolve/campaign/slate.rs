@@ -1,6 +1,6 @@
 //! The steps of a campaign while they wait for the user, and which of them rest on which.
 
-use super::order::{Unresolved, Why};
+use super::order::{Goal, Unresolved, Why};
 use super::step::Step;
 
 #[derive(Clone, Debug)]
@@ -9,14 +9,18 @@ pub struct Entry {
     pub step: Step,
     /// The numbers of the earlier steps that it needs.
     rests_on: Vec<usize>,
+    was_accepted: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Slate {
     /// In the order in which they are to be made.
     waiting: Vec<Entry>,
-    pub accepted: Vec<Step>,
+    /// Those that are made, or whose goals have been cleared in some other way.
+    settled: Vec<Entry>,
     pub unresolved: Vec<Unresolved>,
+    /// Those that were left, and have since been cleared or approved.
+    closed: Vec<Unresolved>,
     last_number: usize,
 }
 
@@ -35,7 +39,7 @@ impl Slate {
         let rests_on = earlier.map(|entry| entry.number).collect();
         self.unresolved.retain(|left| !step.goals.contains(&left.goal));
         self.last_number += 1;
-        self.waiting.push(Entry { number: self.last_number, step, rests_on });
+        self.waiting.push(Entry { number: self.last_number, step, rests_on, was_accepted: false });
         self.last_number
     }
 
@@ -79,8 +83,33 @@ impl Slate {
         self.unresolved.extend(step.goals.iter().map(|&goal| Unresolved { goal, why: why.clone() }));
     }
 
+    /// Notes that an entry which was taken has been made.
+    pub fn accept(&mut self, entry: Entry) {
+        self.settled.push(Entry { was_accepted: true, ..entry });
+    }
+
+    /// Keeps up with undo, redo and fixes by hand. A step waits for as long as any of its goals is open.
+    pub fn follow(&mut self, is_open: impl Fn(&Goal) -> bool) {
+        let has_goals = |entry: &Entry| !entry.step.goals.is_empty();
+        let is_needed = |entry: &Entry| entry.step.goals.iter().any(&is_open);
+        self.settled.extend(self.waiting.extract_if(.., |entry| has_goals(entry) && !is_needed(entry)));
+        self.waiting.extend(self.settled.extract_if(.., |entry| is_needed(entry)));
+        self.waiting.sort_by_key(|entry| entry.number);
+        self.closed.extend(self.unresolved.extract_if(.., |left| !is_open(&left.goal)));
+        self.unresolved.extend(self.closed.extract_if(.., |left| is_open(&left.goal)));
+    }
+
+    pub fn accepted(&self) -> impl Iterator<Item = &Step> {
+        self.settled.iter().filter(|entry| entry.was_accepted).map(|entry| &entry.step)
+    }
+
     /// Those that are accepted, and those that wait.
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
-        self.accepted.iter().chain(self.waiting.iter().map(|entry| &entry.step))
+        self.accepted().chain(self.waiting.iter().map(|entry| &entry.step))
+    }
+
+    /// How many goals are gone, or will be once all that waits is made.
+    pub fn cleared(&self) -> usize {
+        self.settled.iter().chain(&self.waiting).map(|entry| entry.step.goals.len()).sum::<usize>() + self.closed.len()
     }
 }

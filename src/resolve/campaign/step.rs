@@ -62,7 +62,7 @@ impl Step {
             goals: Vec::new(),
             making_way: making_way.into_iter().map(of_origin).collect(),
             bounds: Aabb::of_boxes(taken.iter().map(|solid| solid.obb.aabb())).grown(SURROUNDINGS),
-            side_view: side_view(&taken, plan.by),
+            side_view: side_view(layout, plan),
             premises: plan.involved().into_iter().map(premise).collect(),
             made: plan.refit.parts.iter().map(|new| new.global_id(building)).collect(),
             left: present.map(|id| layout.solid(id).clone()).collect(),
@@ -114,11 +114,12 @@ impl Step {
     }
 }
 
-/// Across both the way that a fix goes, and the longest thing that it takes that way.
-fn side_view(taken: &[Solid], by: Vec3) -> Vec3 {
-    let way = by.normalize_or(Vec3::Z);
-    let axes = taken.iter().flat_map(|solid| [0, 1, 2].map(|index| solid.obb.axis(index) * solid.obb.half[index]));
-    let widest = axes.map(|axis| axis.cross(way)).max_by(|a, b| a.length().total_cmp(&b.length()));
+/// Across both the way that a plan goes, and the longest straight that it takes that way.
+fn side_view(layout: &Layout, plan: &Plan) -> Vec3 {
+    let way = plan.by.normalize_or(Vec3::Z);
+    let spines = plan.touched().filter_map(|id| layout.building.element(layout.building.origin(id)).spine);
+    let widest =
+        spines.map(|spine| (spine.axis() * spine.length()).cross(way)).max_by(|a, b| a.length().total_cmp(&b.length()));
     let across = widest.and_then(Vec3::try_normalize).unwrap_or(Vec3::Y);
     if across.z > 0.0 { -across } else { across }
 }

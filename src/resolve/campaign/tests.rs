@@ -81,6 +81,7 @@ fn parallel_pipes_dip_side_by_side_in_one_step() {
     let (steps, left) = solve(&workspace, &order(&workspace));
     assert_eq!((steps.len(), steps[0].goals.len(), left.len()), (1, 3, 0));
     assert_eq!(work_by_trade(workspace.building(), &steps)[&Trade::Pipes].fittings, 12);
+    assert_near(steps[0].side_view.y.abs(), 1.0, 1e-9);
     make(&mut workspace, &steps);
     assert_eq!(conflicts(&workspace), 0);
 }

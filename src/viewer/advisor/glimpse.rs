@@ -18,7 +18,7 @@ pub enum Phase {
 pub enum GlimpseAction {
     /// Goes to the proposal with this number.
     Show(usize),
-    /// Goes this many places on in the list.
+    /// Goes this many places on in the list, or shows the current proposal if none is shown yet.
     Step(isize),
     /// Shows the current proposal from where the camera is.
     Compare(Phase),
@@ -44,7 +44,7 @@ pub(super) fn act(
     glimpse: Option<Res<Glimpse>>,
 ) {
     let wanted = campaign.and_then(|mut campaign| {
-        let (number, phase) = wanted(&campaign, &action)?;
+        let (number, phase) = wanted(&campaign, &action, glimpse.is_some())?;
         campaign.current = Some(number);
         Some((campaign, number, phase))
     });
@@ -71,13 +71,13 @@ pub(super) fn act(
 }
 
 /// The number of the proposal to show, and how.
-fn wanted(campaign: &Campaign, action: &GlimpseAction) -> Option<(usize, Phase)> {
+fn wanted(campaign: &Campaign, action: &GlimpseAction, is_showing: bool) -> Option<(usize, Phase)> {
     let waiting = campaign.slate.waiting();
     match *action {
         GlimpseAction::Show(number) => Some((campaign.slate.entry(number)?.number, Phase::After)),
         GlimpseAction::Step(by) => {
             let place = waiting.iter().position(|entry| Some(entry.number) == campaign.current);
-            let next = place.map_or(0, |place| place.saturating_add_signed(by));
+            let next = place.map_or(0, |place| place.saturating_add_signed(if is_showing { by } else { 0 }));
             Some((waiting.get(next).or(waiting.last())?.number, Phase::After))
         }
         GlimpseAction::Compare(phase) => Some((campaign.slate.entry(campaign.current?)?.number, phase)),

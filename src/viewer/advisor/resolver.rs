@@ -12,7 +12,7 @@ use crate::viewer::notice::Notice;
 use crate::viewer::review::ClashList;
 use crate::viewer::selection::Sight;
 use crate::words::counted;
-use crate::workspace::Editor;
+use crate::workspace::{Editor, Preview};
 use bevy::ecs::prelude::*;
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -144,7 +144,7 @@ fn accept(commands: &mut Commands, editor: &mut Editor, campaign: &mut Campaign,
     }
     for (entry, was_made) in entries.into_iter().zip(made) {
         if was_made {
-            campaign.slate.accepted.push(entry.step);
+            campaign.slate.accept(entry);
         } else {
             campaign.slate.give_up(&entry.step, &Why::Stale);
         }
@@ -156,9 +156,15 @@ pub(super) fn forget(_: On<ProjectOpened>, mut commands: Commands) {
     commands.remove_resource::<Glimpse>();
 }
 
-pub(super) fn collect(mut commands: Commands, mut campaign: If<ResMut<Campaign>>, sight: Sight) {
-    if !campaign.is_searching() {
-        return;
+pub(super) fn collect(mut commands: Commands, mut campaign: If<ResMut<Campaign>>, sight: Sight, preview: Res<Preview>) {
+    // The ledger does not follow a preview, and has just caught up with all else when it changes.
+    if sight.ledger.is_changed() && !preview.is_showing() {
+        let record = |goal: &Goal| sight.ledger.index_of_number(goal.number).map(|index| &sight.ledger.records[index]);
+        campaign.slate.follow(|goal| record(goal).is_some_and(|record| record.goal(&sight.layout.building).is_some()));
+    }
+    // There is always one, so that its buttons never appear under the pointer.
+    if campaign.current.and_then(|number| campaign.slate.entry(number)).is_none() {
+        campaign.current = campaign.slate.waiting().first().map(|entry| entry.number);
     }
     let number = match campaign.collect() {
         Some(Answer::Another(number)) => number,

@@ -31,7 +31,16 @@ fn only_looks(command: Command) -> bool {
     use Command::*;
     matches!(
         command,
-        Next | Previous | FromTop | FromFront | FromSide | FromCorner | Orthographic | Ghost | SectionBox | Statistics
+        Next | Previous
+            | FromTop
+            | FromFront
+            | FromSide
+            | FromCorner
+            | Orthographic
+            | Ghost
+            | SectionBox
+            | Statistics
+            | Plan
     )
 }
 
@@ -119,8 +128,8 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         DarkTheme => commands.trigger(SettingsAction::ToggleDark),
         Statistics => commands.trigger(SettingsAction::ToggleStatistics),
 
-        Next if now.shows_proposal() => commands.trigger(GlimpseAction::Step(1)),
-        Previous if now.shows_proposal() => commands.trigger(GlimpseAction::Step(-1)),
+        Next if now.lists_proposals() => commands.trigger(GlimpseAction::Step(1)),
+        Previous if now.lists_proposals() => commands.trigger(GlimpseAction::Step(-1)),
         Next => commands.trigger(ListAction::Step(1)),
         Previous => commands.trigger(ListAction::Step(-1)),
         Coverage => commands.trigger(DialogAction::Open(Dialog::Coverage)),

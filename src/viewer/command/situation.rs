@@ -6,7 +6,7 @@ use crate::model::Proposals;
 use crate::resolve::Mode;
 use crate::review::Status;
 use crate::review::openings::Openings;
-use crate::viewer::advisor::Glimpse;
+use crate::viewer::advisor::Campaign;
 use crate::viewer::camera::View;
 use crate::viewer::classroom::{Classroom, Screen};
 use crate::viewer::edit::{Tool, ToolOptions};
@@ -35,7 +35,7 @@ pub struct Situation<'w> {
     classroom: Res<'w, Classroom>,
     measures: Res<'w, Measures>,
     sections: Res<'w, Sections>,
-    glimpse: Option<Res<'w, Glimpse>>,
+    campaign: Option<Res<'w, Campaign>>,
     renderer: Option<Res<'w, Renderer>>,
 }
 
@@ -44,8 +44,9 @@ impl Situation<'_> {
         *self.screen == Screen::Lesson
     }
 
-    pub fn shows_proposal(&self) -> bool {
-        self.glimpse.is_some()
+    pub fn lists_proposals(&self) -> bool {
+        self.settings.left == LeftTab::Changes
+            && self.campaign.as_ref().is_some_and(|campaign| campaign.current.is_some())
     }
 
     pub fn can_nudge(&self) -> bool {
@@ -78,7 +79,7 @@ impl Situation<'_> {
             }
             ExportBcf2 | ExportBcf3 if self.sight.ledger.topics.is_empty() => has_clashes,
             ExportOpenings | ExportVoids => has_openings,
-            Next | Previous if self.shows_proposal() => return None,
+            Next | Previous if self.lists_proposals() => return None,
             Next | Previous if self.settings.left == LeftTab::Openings => has_openings,
             Next | Previous => has_clashes,
             Undo => (self.history.next_undo().is_some(), "there is nothing to take back"),

@@ -27,6 +27,8 @@ const ARROW_SPOT: f64 = 0.85;
 /// The handles stand this many of their lengths to one side of a clash in view, so as not to cover it.
 const ASIDE: f64 = 2.1;
 const LEAST_ASIDE: f64 = 1.5;
+/// The section box's knob is this share of the way out to its side, since a box often fills the view.
+const KNOB_OUT: f64 = 0.55;
 /// The middle of a larger selection is taken from this many of its elements.
 const MOST_CENTRED: usize = 1000;
 
@@ -51,7 +53,7 @@ pub enum Hold {
         point: Vec3,
         along: Vec3,
     },
-    /// The section box turns about this point of its lid.
+    /// The section box turns about its middle.
     SectionTurn {
         pivot: Vec3,
     },
@@ -155,8 +157,8 @@ fn of_section(section: Obb) -> impl Iterator<Item = Handle> {
         let words = if is_upper { "Section +" } else { "Section −" };
         Handle::new(Form::Square(point), Hold::Section { is_upper, point, along: section.axis(axis) }, words, axis)
     });
-    let knob = Form::Knob(section.world_point(section.half.with_y(0.0)));
-    let pivot = section.world_point(Vec3::Z * section.half.z);
+    let knob = Form::Knob(section.world_point(Vec3::X * section.half.x * KNOB_OUT));
+    let pivot = section.center;
     squares.chain([Handle::new(knob, Hold::SectionTurn { pivot }, "Turn the section box about ", 2)])
 }
 
@@ -174,18 +176,24 @@ fn origin(sight: &Sight, lens: &Lens, tool: Tool) -> Vec3 {
     if sight.selection.clashes.is_empty() {
         return nearest;
     }
-    // They go along the element, to the left or down, as far as it lets them, and the rest of the way to the left of it.
-    let [right, up, forward] = lens.axes;
+    // They go along the element as far as it lets them, and the rest of the way to the left of it.
+    let right = lens.axes[0];
     let aside = lens.scale_at(target) * theme::HANDLE * ASIDE;
-    let seen = obb.axis(axis).reject_from_normalized(forward);
-    let slide = -seen.dot(right + up * 0.5).signum() * aside / seen.length().max(LEAST_FACING);
-    let slid = on_axis(obb.local_point(target)[axis] + slide);
+    let slid = on_axis(obb.local_point(target)[axis] + slide_aside(lens, obb.axis(axis), target));
     let apart = f64::from(lens.project(slid).distance(lens.project(target)));
     if apart > theme::HANDLE * LEAST_ASIDE {
         return slid;
     }
     let short = lens.project(slid).x - lens.project(target - right * aside).x;
     slid - right * f64::from(short) * lens.scale_at(slid)
+}
+
+/// How far along `axis` from a clash at `point` handles must stand to keep clear of it, to the left or below.
+fn slide_aside(lens: &Lens, axis: Vec3, point: Vec3) -> f64 {
+    let [right, up, forward] = lens.axes;
+    let seen = axis.reject_from_normalized(forward);
+    -seen.dot(right + up * 0.5).signum() * lens.scale_at(point) * theme::HANDLE * ASIDE
+        / seen.length().max(LEAST_FACING)
 }
 
 fn of_selection(sight: &Sight, lens: &Lens, tools: &ToolOptions) -> Vec<Handle> {
@@ -245,8 +253,8 @@ fn of_workpiece(workpiece: &Workpiece, moved: Vec3, lens: &Lens, tool: Tool) -> 
     let mut found = Vec::new();
     if tool == Tool::Offset {
         // They stand off to one side, like those of a move, since the stretch is at the clash.
-        let aside = lens.axes[0] * lens.scale_at(center) * theme::HANDLE * ASIDE;
-        found.extend(pulling_arrows(center - aside.project_onto(stretch.axis()), &sides, lens));
+        let aside = stretch.axis() * slide_aside(lens, stretch.axis(), center);
+        found.extend(pulling_arrows(center + aside, &sides, lens));
     } else if is_duct {
         for (size, side, label) in
             [(0, -1.0, "Left side"), (0, 1.0, "Right side"), (1, -1.0, "Bottom face"), (1, 1.0, "Top face")]

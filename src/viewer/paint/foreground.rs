@@ -57,12 +57,13 @@ pub(super) fn paint(
     }
     let newly_hit = tally.iter().flat_map(|tally| tally.balance(&sight.layout, &colours.clashes).new).flatten();
     front.extend(newly_hit.map(|id| (id, theme::OBSTACLE.lerp_to_gamma(theme::HARD, 0.5))));
+    // Selected fabric is blue itself.
+    let is_blue = |id: ElementId| colours.selected(id) == theme::SELECTED;
+    let other_side = if sight.selection.single().is_some_and(is_blue) { theme::SIDES[0] } else { theme::OTHER_SIDE };
     let outlined = sight.outlined_obstacle();
     let in_view = sight.clash_in_view().into_iter().flat_map(|record| record.elements).flatten();
     let in_view = in_view.chain(sight.pair().into_iter().flatten());
-    front.extend(
-        in_view.filter(|&id| Some(id) != outlined && !colours.is_left_out(id)).map(|id| (id, theme::OTHER_SIDE)),
-    );
+    front.extend(in_view.filter(|&id| Some(id) != outlined && !colours.is_left_out(id)).map(|id| (id, other_side)));
     // One part of an offset says little without the others.
     let building = &sight.layout.building;
     let cut = sight.selection.single().filter(|&id| building.is_part(id)).map(|id| building.origin(id));
@@ -72,7 +73,7 @@ pub(super) fn paint(
     front.extend(hovered.0.obstacles.iter().map(|&id| (id, theme::OTHER_SIDE)));
     front.extend(hovered.0.plan.touched().map(|id| (id, theme::FOLLOWER)));
     let neighbours = glimpse.iter().flat_map(|glimpse| &glimpse.neighbours).take(MOST_IN_FRONT);
-    front.extend(neighbours.map(faded));
+    front.extend(neighbours.filter(|_| sight.cutaway.ghosts).map(faded));
     front.extend(glimpse.iter().flat_map(|glimpse| &glimpse.obstacles).map(|&id| (id, theme::OBSTACLE)));
     let changed = glimpse.iter().flat_map(|glimpse| &glimpse.changed);
     for &id in tally.iter().flat_map(|tally| &tally.touched).chain(changed) {

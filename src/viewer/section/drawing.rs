@@ -1,7 +1,7 @@
 //! What a plane through a run cuts, and what lies just beyond it.
 
 use super::figure::Figure;
-use super::gaps::{Gap, gaps, outline_between};
+use super::gaps::{Gap, between, gaps};
 use crate::geometry::cut::Plane;
 use crate::geometry::{Mat3, Obb, Vec2, Vec3, across, sat};
 use crate::model::{ElementId, Role};
@@ -15,7 +15,7 @@ const DEPTH: f64 = 0.15;
 /// The plane keeps this far from an end of its element, where it would cut nothing.
 const FROM_END: f64 = 0.02;
 /// In a section along a run, its heights and gaps are taken within this of the middle.
-const MEASURED_ALONG: f64 = 0.25;
+const MEASURED_ALONG: f64 = 0.4;
 /// An axis with more than this along Z is a riser's.
 const STEEP: f64 = 0.7;
 
@@ -99,7 +99,7 @@ impl Drawing {
         let measured = if self.along.dot(frame.axis(0)).abs() > STEEP { MEASURED_ALONG } else { HALF_WIDTH };
         let own = self.figures.iter().filter(|figure| figure.is_own);
         let points: Vec<Vec2> =
-            own.flat_map(|figure| outline_between(&figure.cut, 0, [-measured, measured])).flatten().collect();
+            own.flat_map(|figure| between(figure.cut.sides(), 0, [-measured, measured])).flatten().collect();
         self.body = points
             .iter()
             .copied()

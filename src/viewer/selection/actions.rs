@@ -1,6 +1,6 @@
 //! What can be asked of the selection.
 
-use super::cutaway::storey_of;
+use super::cutaway::{storey_at, storey_of};
 use super::focus::Focus;
 use super::state::Selection;
 use crate::geometry::{Aabb, Obb, Quat, Vec3};
@@ -33,7 +33,7 @@ pub enum SelectionAction {
     ToggleClashes(Vec<usize>),
     /// Takes up another tool's viewpoint: its camera, selection, visibility and clipping planes.
     ShowViewpoint(Box<Viewpoint>),
-    /// Deselects, and looks into a section box.
+    /// Deselects, and looks into a section box. A plan stays a plan.
     ShowPlace {
         bounds: Aabb,
         direction: Vec3,
@@ -117,11 +117,16 @@ pub(super) fn act(
         },
         SelectionAction::ShowPlace { bounds, direction } => {
             *focus.selection = Selection::default();
-            focus.cutaway.reset(true, Some(Obb::aligned(bounds)));
-            commands.trigger(CameraAction::LookAlong(direction));
+            if focus.cutaway.plan.is_some() {
+                focus.show_plan(storey_at(&focus.layout.building, bounds.center()), view.camera);
+            } else {
+                focus.cutaway.reset(true, Some(Obb::aligned(bounds)));
+                commands.trigger(CameraAction::LookAlong(direction));
+            }
             commands.trigger(CameraAction::Frame(bounds));
             commands.trigger(DialogAction::ShowWelcome(false));
         }
+        SelectionAction::LeavePlace if focus.cutaway.plan.is_some() => {}
         SelectionAction::LeavePlace => focus.cutaway.reset(false, None),
         SelectionAction::ToggleAxis(row) => {
             focus.selection.axis = Some(row).filter(|_| focus.selection.axis != Some(row))

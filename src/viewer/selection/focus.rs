@@ -182,8 +182,12 @@ impl Focus<'_> {
     /// Chooses records, and selects the element of the first that is to be moved. Returns how to see it.
     pub fn choose(&mut self, records: Vec<usize>) -> Option<Framing> {
         let record = &self.ledger.records[*records.first()?];
-        let present: Vec<ElementId> =
-            record.elements.into_iter().flatten().filter(|&id| self.layout.is_present(id)).collect();
+        let present: Vec<ElementId> = record
+            .elements
+            .into_iter()
+            .flatten()
+            .filter_map(|id| self.layout.stand_in(id, record.point.into()))
+            .collect();
         let mover = match present[..] {
             [a, b] => movable(&self.layout, [a, b]).first().copied().or(Some(a)),
             // What is left of a pair is not selected, or a second Delete would take that too.

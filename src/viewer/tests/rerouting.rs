@@ -41,7 +41,9 @@ fn enter(viewer: &mut Viewer, field: &str, text: &str) {
 fn elbows_appear_during_a_pull_and_escape_takes_them_away() {
     let mut viewer = at_the_beam();
     viewer.key(Key::J);
-    let at = pull(&mut viewer, "Offset along Z", [0.0, 120.0]);
+    let at = pull(&mut viewer, "Offset along Z", [0.0, 15.0]);
+    assert!(viewer.shows("1 remaining") && !viewer.shows("cleared"));
+    viewer.input([Event::PointerMoved(at + vec2(0.0, 105.0))]);
     assert!(viewer.shows("1 fixed, 0 new, 0 remaining") && viewer.get::<Proposals>().is_empty());
     assert_eq!((elbow_angles(&viewer).len(), viewer.clash_count()), (4, 0));
     viewer.key(Key::Escape);

@@ -17,11 +17,14 @@ fn accepting_all_tears_no_run_whatever_the_tools_say_and_is_one_undo_step() {
     viewer.act(Command::Resolve);
     let goals = viewer.get::<Campaign>().before;
     assert!(viewer.shows(&format!("{goals} before, 0 after")));
+    let count = waiting(&viewer);
     viewer.click("Accept all");
     assert!(viewer.get::<OpenJoints>().0.is_empty());
     assert_eq!(viewer.clash_count(), before - goals);
     viewer.act(Command::Undo);
-    assert_eq!(viewer.clash_count(), before);
+    assert_eq!((viewer.clash_count(), waiting(&viewer)), (before, count));
+    viewer.act(Command::Redo);
+    assert!(waiting(&viewer) == 0 && viewer.shows(&format!("{count} accepted")));
 }
 
 #[test]
@@ -29,7 +32,8 @@ fn a_proposal_is_shown_before_and_after_and_is_gone_when_anything_else_is_done()
     let mut viewer = Viewer::demo();
     let before = viewer.clash_count();
     viewer.act(Command::Resolve);
-    viewer.click("Proposal 1:");
+    viewer.key(Key::N);
+    viewer.key(Key::Y);
     assert!(viewer.clash_count() < before);
     viewer.click("Before");
     assert_eq!(viewer.clash_count(), before);

@@ -1,8 +1,10 @@
 use super::harness::{Viewer, button};
 use crate::geometry::Vec3;
+use crate::model::length::Units;
 use crate::testing::{assert_near, beam_at, boxed, held_duct, scene_of, surveyed, write};
 use crate::viewer::camera::{CameraAction, View};
 use crate::viewer::command::Command;
+use crate::viewer::inspect::PairStudy;
 use crate::viewer::markers::Markers;
 use crate::viewer::measure::Measures;
 use crate::viewer::paint::{Paint, Scheme};
@@ -79,7 +81,9 @@ fn a_section_gives_sizes_and_gaps_at_any_heading_and_an_offset_is_pulled_in_it()
         viewer.key(Key::J);
         let run = viewer.find("The run in the section");
         drag(&mut viewer, run, [0.0, 45.0]);
-        assert!(viewer.clash_count() == 0 && viewer.shows("mm to beam"));
+        assert_eq!(viewer.clash_count(), 0);
+        let gap = Units::Millimetres.show(viewer.get::<PairStudy>().explanation.measure.size());
+        assert!(viewer.shows(&format!("{gap} to beam")), "{gap}");
     }
 }
 

@@ -21,7 +21,10 @@ struct Search {
 /// Those with every word in their names come before those that have some only in their tooltips.
 fn matching(controls: &Controls, text: &str) -> Vec<Command> {
     let text = text.to_lowercase();
-    let has_all = |within: String| text.split_whitespace().all(|word| within.to_lowercase().contains(word));
+    let has_all = |within: String| {
+        let within = within.to_lowercase();
+        text.split_whitespace().all(|typed| within.split_whitespace().any(|word| word.starts_with(typed)))
+    };
     let all = Command::VARIANTS.iter().copied().filter(|&command| command != Command::Palette);
     let mut found: Vec<Command> =
         all.filter(|command| has_all(format!("{} {}", command.label(), command.tip()))).collect();

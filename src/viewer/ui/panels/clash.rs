@@ -1,7 +1,7 @@
 //! The clash in view: its sizes, and the decisions about it and any others chosen with it.
 
 use super::{nature, remedies, shadows, thread};
-use crate::model::{ElementId, Nature, pair};
+use crate::model::{ElementId, Nature};
 use crate::narrow_phase::{Kind, Measure};
 use crate::review::headline::headline;
 use crate::review::openings::Openings;
@@ -42,13 +42,18 @@ pub fn show(
         }
         return;
     };
-    let now = study.as_ref().filter(|study| Some(study.pair) == record.both()).map(|study| &study.explanation);
+    let origins = |both: [ElementId; 2]| both.map(|id| sight.layout.building.origin(id));
+    let now = study
+        .as_ref()
+        .filter(|study| Some(origins(study.pair)) == record.both().map(origins))
+        .map(|study| &study.explanation);
     let is_adrift = record.both().is_some_and(|both| sight.layout.building.are_adrift(both));
-    let live = record.both().and_then(|[a, b]| check.clashes.get(pair(a, b)));
+    let live = record.both().and_then(|both| check.clashes.between(&sight.layout, both));
     let (title, colour) = match (now.map(|now| now.kind), live.map(|clash| clash.nature())) {
         (Some(Some(kind)), Some(Nature::Conflict)) => (format!("{} conflict", kind.name()), theme::kind(kind).0),
         (Some(Some(_)), Some(nature)) => (nature.name().into(), theme::palette(ui).text),
         (Some(Some(kind)), None) => (kind.name().into(), theme::kind(kind).0),
+        (Some(None), Some(nature)) => (nature.name().into(), theme::palette(ui).text),
         (Some(None), _) if is_adrift => ("a model is out of place".into(), theme::CLEARANCE),
         (Some(None), _) => ("cleared".into(), theme::GOOD),
         (None, _) => (record.status.name().into(), theme::palette(ui).quiet),
@@ -156,7 +161,9 @@ fn sizes(ui: &mut Ui, controls: &Controls, measure: &Measure, must_move: bool) {
 fn place(ui: &mut Ui, controls: &Controls, record: &Record) {
     let building = &controls.layout.building;
     let grid = building.grid_crossing(record.point.into());
-    for (name, value) in [("Storey", groups::storey(building, record)), ("Grid", &grid), ("Rule", &record.rule)] {
+    let place = Vec::from_iter([groups::storey(building, record), &grid].into_iter().filter(|words| !words.is_empty()))
+        .join(", ");
+    for (name, value) in [("Where", &place), ("Rule", &record.rule)] {
         if !value.is_empty() {
             widgets::fact(ui, name, value);
         }
@@ -182,6 +189,13 @@ fn decisions(ui: &mut Ui, controls: &Controls, record: &Record) {
             controls.send(Decision::Set(Choice::Due(due)));
         }
         ui.end_row();
+    });
+    thread::comments(ui, &record.comments);
+    let typed = widgets::text_field(ui, "Add a comment, then Enter", "", ui.available_width() - 8.0);
+    if let Some(text) = typed.filter(|text| !text.is_empty()) {
+        controls.send(Decision::Comment(text));
+    }
+    egui::Grid::new("names").num_columns(2).show(ui, |ui| {
         ui.weak("Group");
         if let Some(name) = widgets::text_field(ui, "A name groups clashes by hand", &record.group, width) {
             controls.send(Decision::Set(Choice::Group(name)));
@@ -193,12 +207,6 @@ fn decisions(ui: &mut Ui, controls: &Controls, record: &Record) {
         }
         ui.end_row();
     });
-    widgets::section(ui, "Comments");
-    thread::comments(ui, &record.comments);
-    let typed = widgets::text_field(ui, "Add a comment, then Enter", "", ui.available_width() - 8.0);
-    if let Some(text) = typed.filter(|text| !text.is_empty()) {
-        controls.send(Decision::Comment(text));
-    }
     thread::from_other_tools(ui, controls, record.details.as_deref(), &record.viewpoints);
     if !record.history.is_empty() {
         widgets::section(ui, "History");

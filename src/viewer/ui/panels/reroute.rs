@@ -1,5 +1,6 @@
 //! The options and typed values of the tool in use, or why it cannot act. They stand above whichever tab is open.
 
+use crate::model::Role;
 use crate::model::length::{self, rounded};
 use crate::resolve::reroute::{Held, Size};
 use crate::viewer::command::Command;
@@ -21,6 +22,8 @@ pub fn show(
     selection: Res<Selection>,
     workpiece: Option<Res<Workpiece>>,
 ) {
+    let building = &controls.layout.building;
+    let is_flexible = |id| building.element(building.carrier(id)).role == Role::Flexible;
     match (tools.tool, workpiece.as_deref()) {
         (Tool::Measure, _) => {
             widgets::hint(ui, &widgets::for_platform(ui, MEASURING));
@@ -34,6 +37,9 @@ pub fn show(
             widgets::hint(ui, "Select a straight duct of a model, or a typed-in box.")
         }
         (Tool::Offset, Some(workpiece)) => offset(ui, &controls, &tools, workpiece),
+        (Tool::Offset, None) if selection.single().is_some_and(is_flexible) => {
+            widgets::hint(ui, "Pull an arrow to bend it by its middle.")
+        }
         (Tool::Offset, None) => {
             widgets::hint(ui, "Select a straight or a flexible duct of a model, and pull an arrow.")
         }

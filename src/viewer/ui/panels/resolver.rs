@@ -15,6 +15,8 @@ use bevy_egui::egui::{self, Align, RichText, Ui};
 use std::time::Duration;
 
 const ROW: f32 = 38.0;
+/// The list stays where it is, whichever proposal stands above it.
+const CURRENT_HEIGHT: f32 = 150.0;
 const SCOPE_WIDTH: f32 = 110.0;
 const TIME_WIDTH: f32 = 80.0;
 const TIME_LIMITS_IN_SECONDS: [u64; 4] = [10, 30, 60, 300];
@@ -69,7 +71,10 @@ pub fn show(
     let waiting = campaign.slate.waiting();
     if let Some(entry) = campaign.current.and_then(|number| campaign.slate.entry(number)) {
         ui.separator();
-        current(ui, &controls, &campaign, entry, glimpse.map(|glimpse| glimpse.phase));
+        ui.vertical(|ui| {
+            ui.set_min_height(CURRENT_HEIGHT);
+            current(ui, &controls, &campaign, entry, glimpse.map(|glimpse| glimpse.phase));
+        });
     }
     ui.separator();
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -92,7 +97,7 @@ pub fn show(
 
 fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign) {
     let slate = &campaign.slate;
-    let accepted = match slate.accepted.len() {
+    let accepted = match slate.accepted().count() {
         0 => String::new(),
         count => format!(" waiting, {count} accepted"),
     };
@@ -101,7 +106,7 @@ fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign) {
         ui.add(egui::ProgressBar::new(share).desired_height(6.0));
         widgets::hint(ui, &doing);
     }
-    let after = campaign.before - slate.steps().map(|step| step.goals.len()).sum::<usize>();
+    let after = campaign.before.saturating_sub(slate.cleared());
     let [before, after] = [campaign.before, after].map(|count| grouped(count as u64));
     widgets::fact(ui, "Conflicts", format!("{before} before, {after} after"));
     for (trade, work) in work_by_trade(&controls.layout.building, slate.steps()) {

@@ -2,6 +2,7 @@
 
 use super::key_plan;
 use crate::geometry::{Aabb, Vec3};
+use crate::viewer::dialog::Welcome;
 use crate::viewer::drag::Drag;
 use crate::viewer::inspect::KeyPlan;
 use crate::viewer::paint::Scheme;
@@ -15,9 +16,10 @@ use bevy_egui::egui::{self, Align2, FontId, Pos2, Rect, RichText, Stroke, Ui};
 use std::collections::BTreeSet;
 
 const MARGIN: f32 = 8.0;
+const UNDER_NOTICES: f32 = 38.0;
 const STOREYS_WIDTH: f32 = 96.0;
 /// The storeys take at most this share of the view's height, and then scroll.
-const STOREYS_SHARE: f32 = 0.45;
+const STOREYS_SHARE: f32 = 0.4;
 /// The legend stands above the axes in the corner.
 const ABOVE_AXES: f32 = 92.0;
 const LEGEND_LINE: f32 = 15.0;
@@ -29,6 +31,7 @@ pub struct Bearings<'w> {
     sight: Sight<'w>,
     scheme: Res<'w, Scheme>,
     key_plan: Res<'w, KeyPlan>,
+    welcome: Res<'w, Welcome>,
     drag: Option<Res<'w, Drag>>,
 }
 
@@ -38,7 +41,9 @@ impl Bearings<'_> {
             self.storeys(ui, pen, controls);
         }
         let clash = self.sight.clash_in_view().map(|record| Vec3::from_array(record.point));
-        key_plan::show(ui, pen, &self.sight.layout.building, &self.key_plan, clash);
+        if !self.welcome.0 {
+            key_plan::show(ui, pen, &self.sight.layout.building, &self.key_plan, clash);
+        }
         if !self.sight.cutaway.ghosts {
             self.legend(pen);
         }
@@ -54,7 +59,7 @@ impl Bearings<'_> {
             return;
         }
         let current = self.sight.cutaway.plan.map(|plan| plan.storey);
-        let corner = pen.lens.rect.shrink(MARGIN).right_top();
+        let corner = pen.lens.rect.right_top() + egui::vec2(-MARGIN, UNDER_NOTICES);
         let area = egui::Area::new("storeys".into()).pivot(Align2::RIGHT_TOP).fixed_pos(corner).fade_in(false);
         let shown = area.order(egui::Order::Middle).show(ui.ctx(), |ui| {
             ui.set_width(STOREYS_WIDTH);

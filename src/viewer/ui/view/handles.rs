@@ -29,13 +29,14 @@ pub struct ShownHandles<'w> {
 }
 
 impl ShownHandles<'_> {
-    /// Keeps labels off the arrows and rings.
+    /// Keeps labels off them.
     pub fn keep_clear(&self, pen: &Pen) {
         for handle in &self.handles.0 {
             let points = match &handle.form {
                 Form::Arrow([from, to]) => &[*from, from.lerp(*to, LETTER_AT)][..],
                 Form::Ring(points) => points,
-                _ => continue,
+                Form::Tile(corners) => corners,
+                Form::Knob(point) | Form::Square(point) => std::slice::from_ref(point),
             };
             let points: Vec<Pos2> = points.iter().map(|&point| pen.lens.project(point)).collect();
             pen.keep_clear(Rect::from_points(&points).expand(6.0));

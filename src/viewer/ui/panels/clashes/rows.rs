@@ -1,6 +1,6 @@
 //! One row of the clash list.
 
-use crate::model::{Nature, pair};
+use crate::model::Nature;
 use crate::review::groups::{self, Group};
 use crate::review::headline::headline;
 use crate::review::openings::Openings;
@@ -55,7 +55,7 @@ impl Rows<'_> {
 
     /// A conflict that a drag has made into something harmless is gone.
     fn live(&self, record: &Record) -> Option<&Clash> {
-        let clash = record.both().and_then(|[a, b]| self.check.clashes.get(pair(a, b)));
+        let clash = record.both().and_then(|both| self.check.clashes.between(&self.sight.layout, both));
         clash.filter(|clash| record.nature != Nature::Conflict || clash.nature() == Nature::Conflict)
     }
 
