@@ -1,5 +1,7 @@
 //! The commands and their flags.
 
+use super::review_args::ReviewArgs;
+use super::scope::ScopeArgs;
 use crate::broad_phase::Method;
 use crate::error::Result;
 use crate::formats::bcf;
@@ -10,7 +12,6 @@ use crate::model::rules::IgnoreRules;
 use crate::model::{Nature, length};
 use crate::resolve::Mode;
 use crate::resolve::fixes::Means;
-use crate::review::Status;
 use crate::review::groups::Grouping;
 use crate::workspace::Draft;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -62,7 +63,7 @@ pub struct ViewArgs {
 pub enum Command {
     /// List clashes
     #[command(
-        after_help = "Examples:\n  plenum check hvac.ifc structure.ifc --tolerance 5mm\n  plenum check *.ifc --rules rules.plenum --save week1.plenum -o report.html"
+        after_help = "Examples:\n  plenum check hvac.ifc structure.ifc --tolerance 5mm\n  plenum check *.ifc --rules rules.plenum --save week1.plenum -o report.html\n  plenum check job.plenum --agenda -o minutes.xlsx"
     )]
     Check(CheckArgs),
     /// List the openings that the penetrations need, or write them as provisions for voids
@@ -96,9 +97,9 @@ pub enum Command {
     /// Write a project's proposals as a change list or as edited IFC copies
     #[command(after_help = "Example:\n  plenum export fixed.plenum --changes changes.csv --ifc edited")]
     Export(ExportArgs),
-    /// Record decisions, swap in a new export, or import BCF
+    /// Record decisions, set an agenda, raise an issue, swap in a new export, or import BCF
     #[command(
-        after_help = "Examples:\n  plenum review job.plenum --clash 12 --status approved --comment \"Sleeved\"\n  plenum review job.plenum --replace hvac.ifc hvac-rev2.ifc"
+        after_help = "Examples:\n  plenum review job.plenum --clash 12 --status approved --comment \"Sleeved\"\n  plenum review job.plenum --issue 4 --owner Ventilation --due 2027-01-15 --priority High --agenda add\n  plenum review job.plenum --replace hvac.ifc hvac-rev2.ifc"
     )]
     Review(ReviewArgs),
     /// Place a model that is in the wrong place, or see what the files suggest
@@ -134,10 +135,11 @@ pub enum ReportFormat {
     Csv,
     Html,
     Bcf,
+    Xlsx,
 }
 
 /// A parser for one of `all`, by its name.
-fn one_of<T: Copy + Send + Sync + 'static>(
+pub fn one_of<T: Copy + Send + Sync + 'static>(
     all: &'static [T],
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
@@ -145,15 +147,6 @@ fn one_of<T: Copy + Send + Sync + 'static>(
         all.iter().copied().find(|&value| name(value) == text).expect("clap admits only these names")
     };
     PossibleValuesParser::new(all.iter().map(|&value| name(value))).map(by_name)
-}
-
-/// A nature, or with `None` the one that Plenum judges.
-#[derive(Clone, Copy)]
-pub struct NatureChoice(pub Option<Nature>);
-
-fn nature_choice() -> impl TypedValueParser<Value = NatureChoice> {
-    let names = PossibleValuesParser::new(Nature::ALL.map(Nature::name).into_iter().chain(["auto"]));
-    names.map(|name| NatureChoice(Nature::ALL.into_iter().find(|nature| nature.name() == name)))
 }
 
 fn size(text: &str) -> std::result::Result<f64, String> {
@@ -168,7 +161,7 @@ fn duration(text: &str) -> std::result::Result<Duration, String> {
     parsed.map_err(|_| format!("`{text}` is no length of time; write 90s, 2m or 1h"))
 }
 
-fn offset(text: &str) -> std::result::Result<Vec3, String> {
+pub fn offset(text: &str) -> std::result::Result<Vec3, String> {
     length::parse_vector(text, 1.0)
 }
 
@@ -224,6 +217,8 @@ pub struct CheckArgs {
     /// List only clashes of these natures, and exit by them [default: all]
     #[arg(long, value_delimiter = ',', value_parser = one_of(&Nature::ALL, Nature::name))]
     pub nature: Vec<Nature>,
+    #[command(flatten)]
+    pub scope: ScopeArgs,
     /// How to find candidate pairs; all give the same clashes
     #[arg(long, value_parser = one_of(&Method::ALL, Method::name), default_value = "grid")]
     pub broad_phase: Method,
@@ -236,13 +231,13 @@ pub struct CheckArgs {
     /// Save the models, rules and numbered clashes as a project
     #[arg(long, value_name = "PROJECT")]
     pub save: Option<PathBuf>,
-    /// How to group clashes in CSV, HTML and BCF; `issue` makes a table of issues too [default: cause for HTML, or else none]
-    #[arg(long, value_parser = one_of(&Grouping::ALL, Grouping::name))]
+    /// How to group clashes in a report; `issue` makes a table of issues too [default: issue for HTML, Excel and an agenda, or else none]
+    #[arg(long, value_parser = one_of(Grouping::ALL, Grouping::name))]
     pub group: Option<Grouping>,
     /// The version of BCF to write
     #[arg(long, value_parser = one_of(&bcf::Version::ALL, bcf::Version::name), default_value = "2.1")]
     pub bcf_version: bcf::Version,
-    /// Give only the first N groups of HTML or BCF a picture
+    /// Give only the first N groups of HTML, Excel or BCF a picture
     #[arg(long, value_name = "N")]
     pub max_pictures: Option<usize>,
 }
@@ -266,6 +261,8 @@ pub struct OpeningsArgs {
     /// Openings closer than this become one [default: 100mm]
     #[arg(long, value_name = "LEN", value_parser = size, allow_hyphen_values = true)]
     pub merge: Option<f64>,
+    #[command(flatten)]
+    pub scope: ScopeArgs,
     #[command(flatten)]
     pub rules: RuleArgs,
     /// What to write [default: by the ending of -o, or else table]
@@ -409,52 +406,8 @@ pub struct ExportArgs {
     /// Write edited copies of the models into this folder
     #[arg(long, value_name = "DIR")]
     pub ifc: Option<PathBuf>,
-    /// How to print the result
-    #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
-}
-
-#[derive(Args)]
-#[command(group(clap::ArgGroup::new("chosen").args(["clash", "issue"]).multiple(true)))]
-pub struct ReviewArgs {
-    /// The project to update
-    pub project: PathBuf,
-    /// The clash to change; repeat it for several
-    #[arg(long, value_name = "N")]
-    pub clash: Vec<u32>,
-    /// Change the conflicts of this issue; a status goes to the open ones, if there are any
-    #[arg(long, value_name = "N")]
-    pub issue: Vec<u32>,
-    /// Overrule its nature; `auto` leaves it to Plenum again
-    #[arg(long, value_parser = nature_choice(), requires = "chosen")]
-    pub nature: Option<NatureChoice>,
-    /// Set that nature for every clash between the same two families
-    #[arg(long, requires = "nature")]
-    pub families: bool,
-    /// Its new status
-    #[arg(long, value_parser = one_of(&Status::ALL, Status::name), requires = "chosen")]
-    pub status: Option<Status>,
-    /// Add a dated comment
-    #[arg(long, value_name = "TEXT", requires = "chosen", allow_hyphen_values = true)]
-    pub comment: Option<String>,
-    /// Who is to fix it
-    #[arg(long, value_name = "NAME", requires = "chosen")]
-    pub assignee: Option<String>,
-    /// When it is to be fixed
-    #[arg(long, value_name = "YYYY-MM-DD", requires = "chosen")]
-    pub due: Option<jiff::civil::Date>,
-    /// Swap a model for a new export, carrying decisions over
-    #[arg(long, num_args = 2, value_names = ["OLD.ifc", "NEW.ifc"])]
-    pub replace: Vec<PathBuf>,
-    /// Add a model, such as the second half of one that was split
-    #[arg(long, value_name = "FILE.ifc")]
-    pub add: Vec<PathBuf>,
-    /// Take a model out of the project, keeping the decisions about it; its file need not exist
-    #[arg(long, value_name = "MODEL")]
-    pub remove: Vec<PathBuf>,
-    /// Read topics from BCF 2.1 or 3.0
-    #[arg(long, value_name = "FILE.bcf")]
-    pub import: Vec<PathBuf>,
+    #[command(flatten)]
+    pub scope: ScopeArgs,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,

@@ -6,13 +6,14 @@ use super::check_json::CheckJson;
 use super::output;
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
-use crate::formats::{Report, bcf, csv, files, html, json, writing};
+use crate::formats::{Report, bcf, csv, files, html, json, tables, workbook, writing};
 use crate::model::Nature;
 use crate::model::length::Units;
 use crate::narrow_phase::Kind;
+use crate::review::Identity;
 use crate::review::groups::{self, Group, Grouping};
+use crate::review::particulars::Particulars;
 use crate::review::severity::shared;
-use crate::review::{Identity, Record};
 use crate::words::{abridged, counted, grouped};
 use crate::workspace::{Draft, Workspace};
 use std::collections::BTreeSet;
@@ -27,16 +28,23 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
         "csv" => Some(ReportFormat::Csv),
         "html" | "htm" => Some(ReportFormat::Html),
         "bcf" | "bcfzip" => Some(ReportFormat::Bcf),
+        "xlsx" => Some(ReportFormat::Xlsx),
         _ => None,
     };
     let format = args.format.or_else(by_ending).unwrap_or(ReportFormat::Table);
     let is_unknown =
-        |path: &&std::path::PathBuf| matches!(files::extension(path).as_str(), "xls" | "xlsx" | "pdf" | "docx" | "xml");
+        |path: &&std::path::PathBuf| matches!(files::extension(path).as_str(), "xls" | "pdf" | "docx" | "xml");
     if let Some(path) = args.output.as_ref().filter(is_unknown) {
-        return Err(Error::file(path, "Plenum cannot write that kind of file; use .csv, .html, .bcf, .json or .txt"));
+        return Err(Error::file(
+            path,
+            "Plenum cannot write that kind of file; use .xlsx, .csv, .html, .bcf, .json or .txt",
+        ));
     }
     if format == ReportFormat::Bcf && args.output.is_none() && std::io::stdout().is_terminal() {
         return Err(Error::Request("BCF is an archive; name a file for it with -o FILE.bcf".into()));
+    }
+    if format == ReportFormat::Xlsx && args.output.is_none() && std::io::stdout().is_terminal() {
+        return Err(Error::Request("a workbook is not text; name a file for it with -o FILE.xlsx".into()));
     }
     args.output.iter().chain(&args.save).try_for_each(|path| files::refuse_model(path))?;
     if let Some(path) = args
@@ -55,20 +63,24 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     }
     args.save.iter().try_for_each(|path| super::save(&mut workspace, path))?;
 
-    let is_wanted = |(_, record): &(usize, &Record)| args.nature.is_empty() || args.nature.contains(&record.nature);
-    let listed: Vec<usize> = workspace.ledger().listed().filter(is_wanted).map(|(index, _)| index).collect();
-    let by_issue = || workspace.work().report(listed.iter().copied(), Grouping::Issue);
-    let report = |usual: Grouping| {
-        let report = workspace.work().report(listed.iter().copied(), args.group.unwrap_or(usual));
-        Report { most_pictures: args.max_pictures.unwrap_or(usize::MAX), progress: loader.progress.clone(), ..report }
-    };
+    let work = workspace.work();
+    let mut scope = args.scope.scope(work)?;
+    scope.records.retain(|&index| args.nature.is_empty() || args.nature.contains(&work.ledger.records[index].nature));
+    let listed = &scope.records;
+    let most_pictures = args.max_pictures.unwrap_or(usize::MAX);
+    let finished = |report| Report { most_pictures, progress: loader.progress.clone(), ..report };
+    let report = |grouping: Grouping| finished(work.report_on(&scope, grouping));
+    let usual_for_bcf = if scope.is_picked { Grouping::Issue } else { Grouping::None };
     let bytes = output::with_progress(&loader.progress, || match format {
-        ReportFormat::Table if args.group == Some(Grouping::Issue) => Ok(page(&workspace, issue_table(&by_issue()))),
-        ReportFormat::Table => Ok(page(&workspace, clash_table(&workspace, &listed))),
-        ReportFormat::Json => Ok(json::to_bytes(&CheckJson::new(&workspace, &listed, &by_issue()), 2)),
-        ReportFormat::Csv => Ok(csv::clashes(&report(Grouping::None))),
-        ReportFormat::Html => html::write(&report(Grouping::Cause)),
-        ReportFormat::Bcf => bcf::write(&report(Grouping::None), args.bcf_version),
+        ReportFormat::Table if args.group.is_some_and(Grouping::is_by_issue) => {
+            Ok(page(&workspace, issue_table(&report(args.group.unwrap_or(Grouping::Issue)))))
+        }
+        ReportFormat::Table => Ok(page(&workspace, clash_table(&workspace, listed))),
+        ReportFormat::Json => Ok(json::to_bytes(&CheckJson::new(&workspace, listed, &report(Grouping::Issue)), 2)),
+        ReportFormat::Csv => Ok(csv::write(&tables::clashes(&report(args.group.unwrap_or(Grouping::None))))),
+        ReportFormat::Html => html::write(&args.group.map_or_else(|| finished(work.minutes_on(&scope)), report)),
+        ReportFormat::Xlsx => workbook::write(&report(args.group.unwrap_or(Grouping::Issue))),
+        ReportFormat::Bcf => bcf::write(&report(args.group.unwrap_or(usual_for_bcf)), args.bcf_version),
     })?;
     match &args.output {
         Some(path) => writing::write_output(path, &bytes)
@@ -144,9 +156,12 @@ fn issue_table(report: &Report) -> String {
         row.push(members().filter(|record| record.status.is_open()).count().to_string());
         row.extend(report.place(first));
         row.push(abridged(&numbers, NUMBERS_SHOWN));
+        let particulars = Particulars::of(report.ledger, &Vec::from_iter(members()));
+        row.extend([particulars.priority.into(), particulars.owner()]);
+        row.push(particulars.due.map(|due| due.to_string()).unwrap_or_default());
         row
     };
-    output::table(">Issue|What|>Size|>Open|Storey|Grid|Clashes", report.groups.iter().map(row))
+    output::table(">Issue|What|>Size|>Open|Storey|Grid|Clashes|Priority|Owner|Due", report.groups().map(row))
 }
 
 fn clash_table(workspace: &Workspace, listed: &[usize]) -> String {

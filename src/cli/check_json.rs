@@ -8,6 +8,7 @@ use crate::model::{ElementId, Nature, Trade};
 use crate::narrow_phase::Kind;
 use crate::review::groups::{self, Group};
 use crate::review::headline::trades;
+use crate::review::particulars::Particulars;
 use crate::review::{Comment, Entry, Identity, Record, Round, Status, Summary};
 use crate::workspace::Workspace;
 use serde::Serialize;
@@ -60,6 +61,14 @@ struct IssueJson<'a> {
     title: &'a str,
     trades: Option<[Trade; 2]>,
     clashes: Vec<u32>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    priority: &'a str,
+    #[serde(skip_serializing_if = "<[String]>::is_empty")]
+    labels: &'a [String],
+    #[serde(skip_serializing_if = "String::is_empty")]
+    owner: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    due: Option<jiff::civil::Date>,
 }
 
 #[derive(Serialize)]
@@ -146,12 +155,15 @@ impl<'a> CheckJson<'a> {
         let issue = |group: &'a Group| {
             let clashes = group.members(report.ledger).map(|record| record.number).collect();
             let trades = group.members(report.ledger).find_map(|record| trades(building, record));
-            Some(IssueJson { number: group.issue?, title: &group.title, trades, clashes })
+            let particulars = Particulars::of(report.ledger, &Vec::from_iter(group.members(report.ledger)));
+            let Particulars { priority, labels, due, .. } = particulars;
+            let owner = particulars.owner();
+            Some(IssueJson { number: group.issue?, title: &group.title, trades, clashes, priority, labels, owner, due })
         };
         Self {
             version: 1,
             clashes: listed.iter().map(|&index| clash(&workspace.ledger().records[index])).collect(),
-            issues: report.groups.iter().filter_map(issue).collect(),
+            issues: report.groups().filter_map(issue).collect(),
             skipped: output::skipped(building),
             warnings: workspace.work().warnings(),
             revision: workspace.work().document.summary,

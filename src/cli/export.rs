@@ -4,7 +4,7 @@ use super::args::ExportArgs;
 use super::output::{self, ElementRef, metres, point};
 use crate::error::Result;
 use crate::formats::ifc::{self, Loader};
-use crate::formats::{change_page, csv, writing};
+use crate::formats::{change_page, csv, tables, writing};
 use crate::model::length::Units;
 use crate::resolve::changes::Change;
 use crate::words::counted;
@@ -12,8 +12,12 @@ use crate::workspace::Work;
 use serde_json::json;
 
 pub fn changes_table(work: Work) -> String {
+    table(work, &work.changes())
+}
+
+fn table(work: Work, changes: &[Change]) -> String {
     let units = Units::Millimetres;
-    let row = |change: Change| {
+    let row = |change: &Change| {
         let facts = work.layout.building.facts(change.element);
         let mut row = vec![facts.authoring_id().into(), facts.label().into(), change.describe(units)];
         row.push(units.show(change.lengthening));
@@ -21,25 +25,30 @@ pub fn changes_table(work: Work) -> String {
         row.push(change.fix.map(|number| number.to_string()).unwrap_or_default());
         row
     };
-    output::table("Tag|Element|Move|>Length change|>Old bottom|>New bottom|>Fix", work.changes().into_iter().map(row))
+    output::table("Tag|Element|Move|>Length change|>Old bottom|>New bottom|>Fix", changes.iter().map(row))
 }
 
 pub fn run(args: &ExportArgs, loader: &Loader) -> Result<()> {
     let workspace = super::open(super::project(&args.project)?, loader, false)?;
     let layout = workspace.layout();
-    let changes = workspace.work().changes();
+    let scope = args.scope.scope(workspace.work())?;
+    let changes = workspace.work().changes_for(&scope);
     let mut written = Vec::new();
     if let Some(path) = &args.changes {
-        writing::write_output(path, &csv::change_list(layout, &changes))?;
+        writing::write_output(path, &csv::write(&tables::changes(layout, &changes)))?;
         written.push(path.clone());
     }
     if let Some(path) = &args.html {
         let units = Units::Millimetres;
-        writing::write_output(path, &change_page::write(layout, &workspace.work().instructions(units), units))?;
+        writing::write_output(
+            path,
+            &change_page::write(layout, &workspace.work().instructions_for(&scope, units), units),
+        )?;
         written.push(path.clone());
     }
     if let Some(folder) = &args.ifc {
-        written.extend(output::with_progress(&loader.progress, || ifc::export(layout, folder, &loader.progress))?);
+        let edited = workspace.work().layout_for(&scope);
+        written.extend(output::with_progress(&loader.progress, || ifc::export(&edited, folder, &loader.progress))?);
     }
 
     let entry = |change: &Change| {
@@ -57,6 +66,6 @@ pub fn run(args: &ExportArgs, loader: &Loader) -> Result<()> {
     let json = json!({"changes": changes.iter().map(entry).collect::<Vec<_>>(), "written": written});
     output::result(args.format, &json, || {
         let files: String = written.iter().map(|path| format!("Wrote {path}\n")).collect();
-        format!("{}{}.\n{files}", changes_table(workspace.work()), counted(changes.len(), "changed element"))
+        format!("{}{}.\n{files}", table(workspace.work(), &changes), counted(changes.len(), "changed element"))
     })
 }

@@ -13,6 +13,9 @@ mod output;
 mod propose;
 mod resolve;
 mod review;
+mod review_args;
+mod review_edits;
+mod scope;
 mod suggest;
 mod sweep;
 
@@ -109,8 +112,8 @@ fn save(workspace: &mut Workspace, path: &Path) -> Result<()> {
             path.display()
         ));
     }
-    for [old, new] in saved.renumbered {
-        output::note(&format!("Clash {old} is saved as clash {new}."));
+    for sentence in saved.renumbered.sentences() {
+        output::note(&sentence);
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use super::args::{OpeningsArgs, OpeningsFormat};
 use super::output::{self, ElementRef, metres, point};
 use crate::error::{Error, Result};
 use crate::formats::ifc::{Loader, voids};
-use crate::formats::{csv, files, json, writing};
+use crate::formats::{csv, files, json, tables, writing};
 use crate::model::Building;
 use crate::model::length::Units;
 use crate::review::openings::{Cover, Entry, Openings, Schedule};
@@ -37,12 +37,13 @@ pub fn run(args: &OpeningsArgs, loader: &Loader) -> Result<()> {
     let workspace = super::open(draft, loader, true)?;
     let layout = workspace.layout();
     let building = workspace.building();
-    let schedule = Schedule::new(layout, workspace.ledger(), &Openings::of(layout, workspace.clashes()));
+    let mut schedule = Schedule::new(layout, workspace.ledger(), &Openings::of(layout, workspace.clashes()));
+    args.scope.scope(workspace.work())?.narrow(&mut schedule.entries, workspace.ledger());
 
     let bytes = || match format {
         OpeningsFormat::Table => table(building, &schedule).into_bytes(),
         OpeningsFormat::Json => json::to_bytes(&as_json(&workspace, &schedule), 2),
-        OpeningsFormat::Csv => csv::openings(building, &schedule.entries),
+        OpeningsFormat::Csv => csv::write(&tables::openings(building, &schedule.entries)),
         OpeningsFormat::Ifc => voids::text(building, workspace.ledger(), &schedule.entries).into_bytes(),
     };
     let Some(path) = &args.output else { return output::print(&bytes()) };

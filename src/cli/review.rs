@@ -1,51 +1,17 @@
 //! `plenum review`.
 
-use super::args::ReviewArgs;
 use super::output;
+use super::review_args::ReviewArgs;
 use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::ifc::Loader;
 use crate::model::pair;
-use crate::review::{Cause, Choice, Comment, Entry, Ledger, Record, Status, Topic};
-use crate::workspace::{Draft, user_name};
+use crate::review::groups::Grouping;
+use crate::review::listing::{Item, Scope};
+use crate::review::{Ledger, Record, Status, Topic};
+use crate::workspace::Draft;
 use serde_json::json;
-use std::collections::{BTreeMap, BTreeSet};
-
-fn choices(args: &ReviewArgs) -> impl Iterator<Item = Choice> {
-    let due = args.due.map(|date| Choice::Due(Some(date)));
-    let nature = args.nature.filter(|_| !args.families).map(|choice| Choice::Nature(choice.0));
-    [args.status.map(Choice::Status), args.assignee.clone().map(Choice::Assignee), due, nature].into_iter().flatten()
-}
-
-fn decide(record: &mut Record, args: &ReviewArgs) {
-    for choice in choices(args) {
-        record.decide(Entry::now(&user_name(), choice, Cause::Decision));
-    }
-    record.comments.extend(args.comment.iter().map(|text| Comment::now(&user_name(), text)));
-}
-
-/// The indices of the records that the flags name, each once.
-fn chosen(ledger: &Ledger, args: &ReviewArgs) -> Result<Vec<usize>> {
-    let absent = |what: &str, number: u32| Error::file(&args.project, format!("it has no {what} number {number}"));
-    let mut chosen = Vec::new();
-    for &number in &args.clash {
-        chosen.push(ledger.index_of_number(number).ok_or_else(|| absent("clash", number))?);
-    }
-    for &number in &args.issue {
-        let mut members: Vec<(usize, &Record)> =
-            ledger.listed().filter(|(_, record)| record.issue_now() == Some(number)).collect();
-        if members.is_empty() {
-            return Err(absent("issue", number));
-        }
-        if args.status.is_some() && members.iter().any(|(_, record)| record.status.is_open()) {
-            members.retain(|(_, record)| record.status.is_open());
-        }
-        chosen.extend(members.into_iter().map(|(index, _)| index));
-    }
-    let mut seen = BTreeSet::new();
-    chosen.retain(|index| seen.insert(*index));
-    Ok(chosen)
-}
+use std::collections::BTreeMap;
 
 fn draft(args: &ReviewArgs) -> Result<Draft> {
     let mut draft = super::project(&args.project)?;
@@ -79,28 +45,22 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
         lines.extend(imported.updates.iter().map(|update| format!("  {update}")));
         imports.push(imported);
     }
-    let chosen = chosen(workspace.ledger(), args)?;
-    workspace.editor().review("Decide", &chosen, |ledger| {
-        for &index in &chosen {
-            decide(&mut ledger.records[index], args);
-        }
-    });
-    if let Some(choice) = args.nature.filter(|_| args.families) {
-        let mut rules = workspace.layout().rules().clone();
-        for both in chosen.iter().filter_map(|&index| workspace.ledger().records[index].both()) {
-            rules.set_nature(both.map(|id| workspace.building().family(id)), choice.0);
-        }
-        workspace.editor().change_rules("Set the nature", rules, false);
-    }
+    let chosen = super::review_edits::apply(&mut workspace, args)?;
     workspace.settle();
     if [&args.replace, &args.add, &args.remove, &args.import].iter().any(|paths| !paths.is_empty())
         || !chosen.is_empty()
+        || args.agenda.is_some()
+        || !args.default_owner.is_empty()
     {
         super::save(&mut workspace, &args.project)?;
     }
 
     let ledger = workspace.ledger();
-    let chosen: Vec<&Record> = chosen.into_iter().map(|index| &ledger.records[index]).collect();
+    for topic in chosen.topics.iter().map(|&index| &ledger.topics[index]) {
+        lines.push(format!("Issue {} is {}: {}", topic.number, topic.standing().name(), topic.title));
+        lines.extend(topic.history.iter().map(|entry| format!("  {entry}")));
+    }
+    let chosen: Vec<&Record> = chosen.records.iter().map(|&index| &ledger.records[index]).collect();
     for record in &chosen {
         lines.push(format!("Clash {} is {}.", record.number, record.status.name()));
         if args.nature.is_some() {
@@ -113,18 +73,40 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
     let count = |status: Status| ledger.listed().filter(|(_, record)| record.status == status).count();
     let statuses: BTreeMap<_, _> = Status::ALL.into_iter().map(|status| (status.name(), count(status))).collect();
     let topics: Vec<Topic> = ledger.topics.iter().map(without_pictures).collect();
-    let json = json!({"statuses": statuses, "revision": summary, "rounds": ledger.rounds, "imports": imports, "topics": topics});
+    let building = workspace.building();
+    let agenda = Scope::agenda(ledger, building).items(ledger, building, Grouping::Issue);
+    let json = json!({"statuses": statuses, "revision": summary, "rounds": ledger.rounds, "imports": imports, "topics": topics,
+        "agenda": ledger.meeting.agenda, "default_owners": ledger.meeting.default_owners});
     output::result(args.format, &json, || {
         let statuses = output::table(
             "Status|>Clashes",
             Status::ALL.map(|status| vec![status.name().into(), count(status).to_string()]),
         );
         let topics = output::table(
-            "Other topic|Status",
-            topics.iter().map(|topic| vec![topic.title.clone(), topic.status.clone()]),
+            ">Issue|Other topic|Status",
+            topics.iter().map(|topic| vec![topic.number.to_string(), topic.title.clone(), topic.status.clone()]),
         );
-        lines.iter().map(|line| format!("{line}\n")).collect::<String>() + &statuses + &topics + &rounds(ledger)
+        lines.iter().map(|line| format!("{line}\n")).collect::<String>()
+            + &statuses
+            + &topics
+            + &agenda_table(ledger, &agenda)
+            + &rounds(ledger)
     })
+}
+
+fn agenda_table(ledger: &Ledger, items: &[Item]) -> String {
+    let row = |item: &Item| {
+        let particulars = item.particulars(ledger);
+        let due = particulars.due.map(|due| due.to_string()).unwrap_or_default();
+        vec![
+            item.subject(ledger).to_string(),
+            item.title(ledger).into(),
+            particulars.priority.into(),
+            particulars.owner(),
+            due,
+        ]
+    };
+    output::table("Agenda|What|Priority|Owner|Due", items.iter().map(row))
 }
 
 fn without_pictures(topic: &Topic) -> Topic {

@@ -5,6 +5,7 @@ pub mod change_page;
 pub mod csv;
 pub mod files;
 pub mod folders;
+pub mod fonts;
 pub mod generate;
 pub mod html;
 pub mod ifc;
@@ -12,6 +13,8 @@ pub mod json;
 pub mod picture;
 pub mod project;
 mod report;
+pub mod tables;
+pub mod workbook;
 pub mod writing;
 
 pub use report::Report;

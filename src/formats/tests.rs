@@ -1,4 +1,4 @@
-use super::{csv, html};
+use super::{csv, html, tables};
 use crate::review::groups::Grouping;
 use crate::testing::*;
 
@@ -7,8 +7,8 @@ fn users_text_stays_text_in_html_and_csv() {
     let mut workspace = typed(SIX);
     workspace.ledger_mut().records[0].assignee = "=1+1 <script>alert('&')</script>".into();
     let report = workspace.work().report(0..2, Grouping::Cause);
-    let [page, table] =
-        [html::write(&report).unwrap(), csv::clashes(&report)].map(|bytes| String::from_utf8(bytes).unwrap());
+    let [page, table] = [html::write(&report).unwrap(), csv::write(&tables::clashes(&report))]
+        .map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(!page.contains("<script") && page.contains("&lt;script") && page.matches("data:image/png").count() == 2);
     assert!(table.starts_with('\u{feff}') && table.contains(",'=1+1") && table.lines().count() == 3);
 }

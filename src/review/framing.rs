@@ -1,5 +1,6 @@
 //! Where to stand to see a clash.
 
+use super::viewpoint::Viewpoint;
 use super::{Identity, Record};
 use crate::geometry::{Aabb, Solid, Vec3, across};
 use crate::model::{ElementId, pair};
@@ -75,6 +76,17 @@ impl Framing {
 
     pub fn up(&self) -> Vec3 {
         Vec3::Z.reject_from_normalized(self.direction).normalize()
+    }
+
+    /// Its camera alone.
+    pub fn viewpoint(&self) -> Viewpoint {
+        Viewpoint {
+            eye: self.eye().to_array(),
+            direction: self.direction.to_array(),
+            up: self.up().to_array(),
+            field_of_view: Some(FIELD_OF_VIEW),
+            ..Viewpoint::default()
+        }
     }
 
     /// A section box that cuts away what would hide the clash.

@@ -7,9 +7,11 @@ use crate::model::length::Units;
 use crate::model::{Building, ElementId};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr, VariantArray)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Grouping {
     #[default]
     None,
@@ -25,14 +27,26 @@ pub enum Grouping {
     Storey,
     /// By the group name given to each clash.
     Hand,
+    /// This and the following list issues under headings.
+    Owner,
+    Priority,
+    Label,
+    Due,
 }
 
 impl Grouping {
-    pub const ALL: [Self; 8] =
-        [Self::None, Self::Issue, Self::Cause, Self::Run, Self::Families, Self::Element, Self::Storey, Self::Hand];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     pub fn name(self) -> &'static str {
-        ["none", "issue", "cause", "run", "families", "element", "storey", "hand"][self as usize]
+        self.into()
+    }
+
+    pub fn has_headings(self) -> bool {
+        matches!(self, Self::Owner | Self::Priority | Self::Label | Self::Due)
+    }
+
+    pub fn is_by_issue(self) -> bool {
+        self == Self::Issue || self.has_headings()
     }
 }
 
@@ -48,6 +62,11 @@ pub struct Group {
 }
 
 impl Group {
+    /// Whether a title that was given to its clashes is its own. A group of another kind may hold several issues.
+    pub fn takes_title(&self) -> bool {
+        self.issue.is_some() || (self.records.len() == 1 && !self.is_by_hand)
+    }
+
     pub fn members<'a>(&self, ledger: &'a Ledger) -> impl Iterator<Item = &'a Record> {
         self.records.iter().map(|&index| &ledger.records[index])
     }
@@ -104,7 +123,9 @@ pub fn group(
     indices: impl IntoIterator<Item = usize>,
     grouping: Grouping,
 ) -> Vec<Group> {
-    let (mut groups, mut places) = (Vec::<Group>::new(), FxHashMap::<Key, usize>::default());
+    let grouping = if grouping.has_headings() { Grouping::Issue } else { grouping };
+    let mut groups = Vec::<Group>::new();
+    let mut places = FxHashMap::<Key, usize>::default();
     for index in indices {
         let record = &ledger.records[index];
         let key = key(building, index, record, grouping);
@@ -146,6 +167,12 @@ pub fn group(
     }
     for group in groups.iter_mut().filter(|group| group.issue.is_some()) {
         group.title = headline(building, &Vec::from_iter(group.members(ledger)), Units::Millimetres);
+    }
+    for group in groups.iter_mut().filter(|group| group.takes_title()) {
+        let titled = group.members(ledger).find(|record| !record.title.is_empty());
+        if let Some(record) = titled {
+            group.title.clone_from(&record.title);
+        }
     }
     groups
 }

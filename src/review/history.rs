@@ -17,6 +17,10 @@ pub enum Choice {
     Group(String),
     /// `None` leaves it to be judged.
     Nature(Option<Nature>),
+    /// Empty leaves it to Plenum to say what meets what.
+    Title(String),
+    Priority(String),
+    Labels(Vec<String>),
     /// The comment of this date was taken back.
     Withdrawn(Timestamp),
 }
@@ -27,9 +31,31 @@ impl Choice {
         std::mem::discriminant(self) == std::mem::discriminant(other)
     }
 
+    /// Labels as people type them, with commas between.
+    pub fn labels(text: &str) -> Self {
+        let mut labels: Vec<String> = Vec::new();
+        for label in text.split(',').map(str::trim) {
+            if !label.is_empty() && labels.iter().all(|known| known != label) {
+                labels.push(label.into());
+            }
+        }
+        Self::Labels(labels)
+    }
+
+    /// Whether it describes an issue, and so goes to all of its conflicts even when one is chosen.
+    pub fn is_for_whole_issue(&self) -> bool {
+        matches!(self, Self::Title(_) | Self::Priority(_) | Self::Labels(_))
+    }
+
+    /// Whether it is one of the things that a row shows about an issue, besides its status.
+    pub fn is_particular(&self) -> bool {
+        self.is_for_whole_issue() || matches!(self, Self::Assignee(_) | Self::Due(_))
+    }
+
     pub fn is_blank(&self) -> bool {
         match self {
-            Self::Assignee(text) | Self::Group(text) => text.is_empty(),
+            Self::Assignee(text) | Self::Group(text) | Self::Title(text) | Self::Priority(text) => text.is_empty(),
+            Self::Labels(labels) => labels.is_empty(),
             _ => matches!(self, Self::Status(Status::New) | Self::Due(None) | Self::Nature(None)),
         }
     }
@@ -47,6 +73,12 @@ impl std::fmt::Display for Choice {
             Self::Group(name) => write!(f, "in the group {name}"),
             Self::Nature(None) => write!(f, "its nature left to Plenum"),
             Self::Nature(Some(nature)) => write!(f, "its nature set to {}", nature.name()),
+            Self::Title(title) if title.is_empty() => write!(f, "no title of its own"),
+            Self::Title(title) => write!(f, "titled \"{title}\""),
+            Self::Priority(priority) if priority.is_empty() => write!(f, "no priority"),
+            Self::Priority(priority) => write!(f, "priority {priority}"),
+            Self::Labels(labels) if labels.is_empty() => write!(f, "no labels"),
+            Self::Labels(labels) => write!(f, "labelled {}", labels.join(", ")),
             Self::Withdrawn(_) => write!(f, "a comment taken back"),
         }
     }
@@ -59,10 +91,12 @@ pub enum Cause {
     Decision,
     Undo,
     Bcf,
-    /// A new export of a model changed the status. Nobody decided it.
+    /// A new export of a model changed the status, or brought a conflict that took a value from its issue. Nobody decided it.
     Export,
     /// Two people saved different values, and this one was chosen.
     Merge,
+    /// A topic came with this value.
+    Found,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,6 +127,7 @@ impl std::fmt::Display for Entry {
             Cause::Bcf => "from BCF",
             Cause::Export => "new export",
             Cause::Merge => "chosen in a merge",
+            Cause::Found => "at first",
         };
         let origin: Vec<&str> = [self.author.as_str(), how].into_iter().filter(|part| !part.is_empty()).collect();
         write!(f, "{} {}", self.date.strftime("%F"), self.set)?;

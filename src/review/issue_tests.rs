@@ -12,7 +12,7 @@ fn record<'a>(workspace: &'a Workspace, a: &str, b: &str) -> &'a Record {
 
 fn issues(workspace: &Workspace) -> Vec<(u32, String, usize)> {
     let report = workspace.work().report(workspace.ledger().listed().map(|(index, _)| index), Grouping::Issue);
-    report.groups.into_iter().filter_map(|group| Some((group.issue?, group.title, group.records.len()))).collect()
+    report.groups().filter_map(|group| Some((group.issue?, group.title.clone(), group.records.len()))).collect()
 }
 
 /// A duct of three lengths in five joists, and a small pipe beside it in the same joists.

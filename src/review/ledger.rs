@@ -3,6 +3,7 @@
 use super::comment::this_second;
 use super::finder::Finder;
 use super::history::{Cause, Choice, Entry};
+use super::meeting::{Meeting, RememberedView, Subject};
 use super::rounds::{Revision, Round, Summary};
 use super::{Identity, Record, Status, Topic, issues, pieces, succession};
 use crate::geometry::{Pose, Solid};
@@ -30,6 +31,8 @@ pub struct Ledger {
     /// The same for issues.
     pub last_issue: u32,
     pub topics: Vec<Topic>,
+    pub meeting: Meeting,
+    pub views: Vec<RememberedView>,
     /// Oldest first.
     pub rounds: Vec<Round>,
     /// When the first clashes were found.
@@ -105,6 +108,7 @@ impl Ledger {
             follow(record, layout, clashes);
         }
         issues::number_new(&mut self.records, &layout.building, &mut self.last_issue);
+        self.number_topics();
     }
 
     /// The same, when nothing but these elements and their clashes has changed since the last time.
@@ -178,7 +182,10 @@ impl Ledger {
             };
         }
         self.sync(layout, clashes);
+        let old_issues: Vec<Option<u32>> = self.records.iter().map(|record| record.issue).collect();
         issues::regroup(&mut self.records, &layout.building, &mut self.last_issue);
+        self.follow_merged_issues(&old_issues);
+        self.pass_on_particulars(&revision.saved, round.date);
         for (index, record) in self.records.iter_mut().enumerate().filter(|(_, record)| !record.dormant) {
             let saved = revision.saved.get(index);
             round.count(record, saved);
@@ -196,6 +203,7 @@ impl Ledger {
     /// Takes the records along when a model is placed by `motion`. A placement is no design change, so a clash
     /// that it ends was never real, and goes dormant instead of being resolved.
     pub fn follow_placement(&mut self, [before, after]: [&Building; 2], file: u32, motion: &Pose) {
+        let mut carried = FxHashSet::default();
         for record in &mut self.records {
             let moved = record.elements.map(|id| id.filter(|&id| after.element(id).file == file));
             for (identity, id) in [&mut record.a, &mut record.b].into_iter().zip(moved) {
@@ -218,7 +226,9 @@ impl Ledger {
                 record.approved_at = record.approved_at.map(carry);
             }
             record.point = carry(record.point);
+            carried.extend([Subject::around(record), Subject::Clash(record.number)]);
         }
+        self.carry_views(&carried, motion);
     }
 
     /// Moves a record whose own pair no longer clashes to a new clash that carries it on, if there is one.
@@ -252,6 +262,10 @@ fn follow(record: &mut Record, layout: &Layout, clashes: &Clashes) {
     record.dormant = false;
     record.approximate = false;
     let building = &layout.building;
+    // A project of version 1 has no trades, and a conflict that is gone would never get one.
+    if record.nature == Nature::Conflict && record.trade.is_none() {
+        record.trade = record.elements[0].map(|id| building.element(id).trade);
+    }
     // A typed-in element that was deleted, or whose adding was undone, is in no file to come back from.
     let is_deleted = |id: &ElementId| !layout.is_present(*id) && building.file(*id).is_typed();
     let Some(both) = record.both().filter(|both| !both.iter().any(is_deleted)) else {
@@ -289,6 +303,7 @@ fn follow_clash(record: &mut Record, both: [ElementId; 2], clash: &Clash, layout
         record.in_files = None;
     }
     record.nature = clash.nature();
+    record.trade = (record.nature == Nature::Conflict).then(|| building.element(both[0]).trade);
     layout.checker.rule_name(clash.finding.rule).clone_into(&mut record.rule);
 
     let origins = both.map(|id| building.origin(id));

@@ -1,6 +1,7 @@
 //! Decisions about clashes, and how they outlive moves and new exports.
 
 mod comment;
+mod deciding;
 mod finder;
 pub mod framing;
 pub mod groups;
@@ -9,9 +10,13 @@ mod history;
 mod identity;
 pub mod instructions;
 mod issues;
+pub mod key_plan;
 mod ledger;
 pub mod list;
+pub mod listing;
+pub mod meeting;
 pub mod openings;
+pub mod particulars;
 mod pieces;
 mod record;
 mod rounds;
@@ -19,6 +24,7 @@ pub mod severity;
 mod status;
 mod succession;
 mod topic;
+pub mod trend;
 pub mod viewpoint;
 
 pub use comment::{Comment, Stamp, gather_comments, this_second};
@@ -29,7 +35,7 @@ pub use ledger::Ledger;
 pub use record::Record;
 pub use rounds::{Export, Revision, Round, Summary};
 pub use status::Status;
-pub use topic::{Details, Topic, TopicFile, gather_viewpoints};
+pub use topic::{Details, Fields, Topic, TopicFile, gather_viewpoints};
 
 #[cfg(test)]
 mod issue_tests;

@@ -7,7 +7,7 @@ use super::status::Status;
 use super::topic::Details;
 use super::viewpoint::Viewpoint;
 use crate::geometry::Aabb;
-use crate::model::{Building, ElementId, Nature};
+use crate::model::{Building, ElementId, Nature, Trade};
 use crate::narrow_phase::Kind;
 use crate::resolve::campaign::Goal;
 use jiff::Timestamp;
@@ -41,6 +41,9 @@ pub struct Record {
     /// The issue that it is in whenever it is a conflict.
     #[serde(default, skip_serializing_if = "is_default")]
     pub issue: Option<u32>,
+    /// For a conflict, the trade of the element that would be moved.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trade: Option<Trade>,
     pub a: Identity,
     pub b: Identity,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -67,6 +70,12 @@ pub struct Record {
     pub extra: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub group: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub title: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub priority: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub labels: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub assignee: String,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -110,6 +119,7 @@ impl Record {
             nature: Nature::Conflict,
             overruled: None,
             issue: None,
+            trade: None,
             point: a.bounds.map_or([0.0; 3], |bounds| Identity::unflatten(&bounds).center().to_array()),
             a,
             b,
@@ -122,6 +132,9 @@ impl Record {
             made_here: false,
             extra: false,
             group: String::new(),
+            title: String::new(),
+            priority: String::new(),
+            labels: Vec::new(),
             assignee: String::new(),
             due: None,
             comments: Vec::new(),
@@ -176,13 +189,16 @@ impl Record {
     }
 
     /// The value of each thing that can be decided.
-    pub fn choices(&self) -> [Choice; 5] {
+    pub fn choices(&self) -> [Choice; 8] {
         [
             Choice::Status(self.own_status()),
             Choice::Assignee(self.assignee.clone()),
             Choice::Due(self.due),
             Choice::Group(self.group.clone()),
             Choice::Nature(self.overruled),
+            Choice::Title(self.title.clone()),
+            Choice::Priority(self.priority.clone()),
+            Choice::Labels(self.labels.clone()),
         ]
     }
 
@@ -194,6 +210,9 @@ impl Record {
             Choice::Due(date) => self.due = date,
             Choice::Group(name) => self.group = name,
             Choice::Nature(nature) => self.overruled = nature,
+            Choice::Title(title) => self.title = title,
+            Choice::Priority(priority) => self.priority = priority,
+            Choice::Labels(labels) => self.labels = labels,
             Choice::Withdrawn(_) => {}
         }
     }
@@ -289,7 +308,7 @@ impl Record {
     }
 
     /// The same, but not for being active alone, which any clash is that outlasts an export.
-    pub(super) fn has_considered_decisions(&self) -> bool {
+    pub fn has_considered_decisions(&self) -> bool {
         let is_telling = |choice: &Choice| !choice.is_blank() && *choice != Choice::Status(Status::Active);
         !self.comments.is_empty() || self.choices().iter().any(is_telling)
     }

@@ -1,6 +1,6 @@
 //! Rounds of new exports, and what each did to the clashes.
 
-use super::comment::{is_default, this_second};
+use super::comment::is_default;
 use super::record::Record;
 use super::status::Status;
 use crate::words::counted;
@@ -84,7 +84,7 @@ pub struct Revision {
 impl Round {
     /// The round that a revision is part of: the last one if that is recent and has none of its models yet.
     pub(super) fn taking(rounds: &mut Vec<Self>, revision: &Revision) -> Self {
-        let now = this_second();
+        let now = Timestamp::now();
         let goes_on = |last: &mut Self| {
             let is_repeat = |export: &Export| last.exports.iter().any(|known| known.model == export.model);
             now.duration_since(last.date) < LONGEST_ROUND && !revision.exports.iter().any(is_repeat)

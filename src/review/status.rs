@@ -29,6 +29,22 @@ impl Status {
         self.into()
     }
 
+    /// As BCF and reports for people have it.
+    pub fn word(self) -> &'static str {
+        ["New", "Active", "Reviewed", "Approved", "Fix proposed", "Resolved", "Missing"][self as usize]
+    }
+
+    /// Reads our own words, and those that other tools commonly put in their place.
+    pub fn from_word(word: &str) -> Option<Self> {
+        let plain = |word: &str| word.to_lowercase().replace(['-', '_', ' '], "");
+        Self::ALL.into_iter().find(|status| plain(status.name()) == plain(word)).or(match plain(word).as_str() {
+            "open" | "reopened" | "inprogress" | "assigned" => Some(Self::Active),
+            "closed" | "done" | "fixed" | "solved" => Some(Self::Resolved),
+            "accepted" => Some(Self::Approved),
+            _ => None,
+        })
+    }
+
     pub fn is_open(self) -> bool {
         matches!(self, Self::New | Self::Active | Self::Reviewed)
     }

@@ -1,13 +1,18 @@
 //! A view as BCF has it.
 
 use super::comment::is_default;
-use crate::geometry::{Pose, Vec3};
+use crate::geometry::{Aabb, Obb, Pose, Quat, Vec3};
+use crate::model::ElementId;
+use crate::scene::Layout;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// Cameras this close differ only by rounding.
 const SAME_SPOT: f64 = 1e-6;
+/// A plane whose normal has less than this in plan is level.
+const LEVEL: f64 = 0.5;
 
 type Point = [f64; 3];
 
@@ -107,6 +112,40 @@ impl Viewpoint {
         let shows_the_same =
             self.snapshot == other.snapshot && self.selected == other.selected && self.exceptions == other.exceptions;
         (!self.guid.is_empty() && self.guid == other.guid) || (has_camera && shows_the_same)
+    }
+
+    pub fn cut_to(&mut self, section: &Obb) {
+        let sides = (0..3).flat_map(|axis| [1.0, -1.0].map(|sign| (section.axis(axis) * sign, section.half[axis])));
+        self.planes = sides.map(|(out, half)| [(section.center + out * half).to_array(), out.to_array()]).collect();
+    }
+
+    /// The upright box that its planes leave of `all`. It is turned to face the first upright plane, and a plane
+    /// that slants to it cuts along its nearest axis.
+    pub fn section(&self, all: Aabb) -> Option<Obb> {
+        let planes: Vec<[Vec3; 2]> = self.planes.iter().map(|plane| plane.map(Vec3::from_array)).collect();
+        let upright =
+            planes.iter().map(|[_, away]| away.normalize_or_zero().truncate()).find(|away| away.length() > LEVEL);
+        let turn = Quat::from_rotation_z(upright.map_or(0.0, |away| away.to_angle()));
+        let mut kept = Aabb::of(Obb::aligned(all).corners().map(|corner| turn.inverse() * corner));
+        for [point, away] in planes.iter().map(|plane| plane.map(|vector| turn.inverse() * vector)) {
+            let axis = away.abs().max_position();
+            if away[axis] > 0.0 { kept.max[axis] = point[axis] } else { kept.min[axis] = point[axis] }
+        }
+        let is_cut = !planes.is_empty() && kept.size().min_element() > 0.0;
+        is_cut.then(|| Obb::new(turn * kept.center(), kept.size() / 2.0, turn))
+    }
+
+    /// Lists what is hidden or what is shown, whichever is less.
+    pub fn hide(&mut self, layout: &Layout, is_hidden: impl Fn(ElementId) -> bool) {
+        let (hidden, shown): (Vec<ElementId>, Vec<ElementId>) = layout.present().partition(|&id| is_hidden(id));
+        self.hides_the_rest = hidden.len() > shown.len();
+        let listed = if self.hides_the_rest { shown } else { hidden };
+        self.exceptions = listed.into_iter().map(|id| layout.building.facts(id).id.clone()).collect();
+    }
+
+    pub fn hidden(&self, layout: &Layout) -> FxHashSet<ElementId> {
+        let exceptions = FxHashSet::from_iter(layout.building.named(&self.exceptions));
+        layout.present().filter(|id| exceptions.contains(id) != self.hides_the_rest).collect()
     }
 
     /// Gives it in other coordinates.

@@ -10,13 +10,15 @@ use super::drag::{Drag, DragAction, Steered};
 use super::edit::{EditAction, ToolAction};
 use super::inspect::SetRoute;
 use super::measure::MeasureAction;
+use super::meeting_mode::{MeetingMode, SetMeetingMode};
 use super::notice::Notice;
 use super::paint::Hover;
 use super::placing::PlaceAction;
-use super::review::{Decision, ListAction, UseMethod};
+use super::review::{AgendaAction, Decision, ExportOnly, FilterAction, ListAction, UseMethod};
 use super::section::SectionAction;
 use super::selection::{SelectionAction, TreeAction};
 use super::settings::SettingsAction;
+use super::views::{MarkAction, ViewAction};
 use crate::scene::Stage;
 use bevy::app::{App, Update};
 use bevy::ecs::prelude::*;
@@ -52,6 +54,7 @@ macro_rules! actions {
 
 actions! {
     Advice(AdviceAction),
+    Agenda(AgendaAction),
     Camera(CameraAction),
     Command(Command),
     Decision(Decision),
@@ -59,12 +62,16 @@ actions! {
     Document(DocumentAction),
     Drag(DragAction),
     Edit(EditAction),
+    Export(ExportOnly),
+    Filter(FilterAction),
     Glimpse(GlimpseAction),
     Hover(Hover),
     Key(KeyPress),
     Lesson(LessonAction),
     List(ListAction),
+    Mark(MarkAction),
     Measure(MeasureAction),
+    Meeting(SetMeetingMode),
     Method(UseMethod),
     Notice(Notice),
     Place(PlaceAction),
@@ -75,6 +82,7 @@ actions! {
     Settings(SettingsAction),
     Tool(ToolAction),
     Tree(TreeAction),
+    View(ViewAction),
 }
 
 impl Action {
@@ -84,9 +92,17 @@ impl Action {
         match self {
             Self::Drag(_) | Self::Key(_) | Self::Camera(_) | Self::Measure(_) | Self::Section(_) => true,
             Self::Settings(_) | Self::Notice(_) | Self::Hover(_) | Self::Tree(_) => true,
-            Self::List(action) => !matches!(action, ListAction::Open(_) | ListAction::Step(_)),
+            Self::List(action) => !matches!(
+                action,
+                ListAction::Open(_) | ListAction::OpenTopic(_) | ListAction::ExtendTo(_) | ListAction::Step(_)
+            ),
             _ => false,
         }
+    }
+
+    /// A command is refused with its reason, so only what the pointer and the panels send is meant here.
+    fn may_move_something(&self) -> bool {
+        matches!(self, Self::Drag(_) | Self::Edit(_) | Self::Advice(_) | Self::Resolve(_) | Self::Place(_))
     }
 
     /// A glimpse shows what is not made yet, so nothing else may see the project while it lasts. A key becomes a
@@ -116,6 +132,9 @@ impl Action {
 fn dispatch(world: &mut World) {
     let actions: Vec<Action> = world.resource_mut::<Messages<Action>>().drain().collect();
     for action in actions {
+        if world.resource::<MeetingMode>().0 && action.may_move_something() {
+            continue;
+        }
         if world.contains_resource::<Drag>() && !action.lets_drag_go_on() {
             world.trigger(DragAction::Cancel);
             world.flush();

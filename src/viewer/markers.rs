@@ -3,8 +3,9 @@
 use super::camera::{Lens, View};
 use super::drag::Drag;
 use super::review::ClashList;
-use super::selection::{Sight, storey_of};
+use super::selection::Sight;
 use crate::geometry::{Aabb, Vec3};
+use crate::review::key_plan::storey_of;
 use crate::scene::Stage;
 use bevy::app::{App, Update};
 use bevy::ecs::prelude::*;

@@ -15,6 +15,7 @@ mod dialog;
 mod document;
 
 mod camera;
+mod meeting_mode;
 mod pen;
 
 mod axis_table;
@@ -29,6 +30,8 @@ mod drag;
 mod markers;
 mod measure;
 mod section;
+
+mod views;
 
 mod advisor;
 mod inspect;

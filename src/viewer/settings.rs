@@ -88,7 +88,10 @@ pub fn shows_right(tab: RightTab) -> impl Fn(Res<Settings>) -> bool {
 pub enum LeftTab {
     #[default]
     Clashes,
+    Agenda,
     Openings,
+    Views,
+    Trend,
     Model,
     Rules,
     Changes,
@@ -98,6 +101,7 @@ pub enum LeftTab {
 pub enum RightTab {
     #[default]
     Clash,
+    Issue,
     Fix,
     Shadows,
     Element,

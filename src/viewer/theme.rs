@@ -163,9 +163,7 @@ pub fn set_fonts(context: &egui::Context, fallbacks: &[Arc<FontData>]) {
     fonts
         .font_data
         .insert("regular".into(), Arc::new(FontData::from_static(include_bytes!("../../assets/Inter-Regular.otf"))));
-    fonts
-        .font_data
-        .insert("bold".into(), Arc::new(FontData::from_static(include_bytes!("../../assets/Inter-SemiBold.otf"))));
+    fonts.font_data.insert("bold".into(), Arc::new(FontData::from_static(crate::formats::fonts::SEMIBOLD)));
     fonts
         .font_data
         .insert("icons".into(), Arc::new(FontData::from_static(egui_phosphor::Variant::Regular.font_bytes())));

@@ -41,6 +41,13 @@ pub fn button(ui: &mut Ui, is_enabled: bool, label: &str, tip: &str) -> Response
     ui.add_enabled(is_enabled, egui::Button::new(caption(ui, is_enabled, label))).on_hover_text(tip)
 }
 
+/// `name` is its tooltip, and what a screen reader says.
+pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
+    let response = ui.button(icon);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
+    response.on_hover_text(name)
+}
+
 /// Returns whether it was clicked.
 pub fn menu_entry(ui: &mut Ui, is_enabled: bool, label: &str, keys: &str, tip: &str) -> bool {
     let button = egui::Button::new(caption(ui, is_enabled, label)).shortcut_text(keys);
@@ -94,6 +101,16 @@ pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: T, tabs: &[(T, &str, &str
         }
     });
     clicked
+}
+
+/// The width of each of two controls that share a row.
+pub fn half_width(ui: &Ui) -> f32 {
+    (ui.available_width() - 8.0) / 2.0
+}
+
+/// `None`, which stands for any, and then each of `values`.
+pub fn any_or<T>(values: impl IntoIterator<Item = T>) -> impl Iterator<Item = Option<T>> {
+    std::iter::once(None).chain(values.into_iter().map(Some))
 }
 
 /// A drop-down list. Returns whether the choice changed.

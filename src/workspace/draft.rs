@@ -109,8 +109,10 @@ impl Draft {
         own.moves.extend(other.moves);
         own.proposals.extend(other.proposals);
         for topic in other.topics {
-            topic.join(&mut own.topics);
+            topic.join(&mut own.topics, None);
         }
+        own.meeting.take_in(other.meeting);
+        own.views.extend(other.views);
         if own.rules.len() > MAX_RULES {
             return Err(Error::file(path, "together the projects have more rules than the limit"));
         }

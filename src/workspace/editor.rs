@@ -1,6 +1,6 @@
 //! The one way to change an open project. Each change is a step that can be undone.
 
-use super::history::{Change, History, Step, Swap};
+use super::history::{Change, History, ReviewChange, Step, Swap};
 use super::placing;
 use crate::error::{InFile, Result};
 use crate::formats::project::TYPED_COLOUR;
@@ -9,7 +9,9 @@ use crate::geometry::Solid;
 use crate::model::rules::Rules;
 use crate::model::{Addition, ChosenTrades, Class, ElementId, Exchange, Facts, Operation, Placement, Proposals};
 use crate::resolve::{Plan, campaign};
-use crate::review::{Ledger, Record};
+use crate::review::listing::Scope;
+use crate::review::meeting::{SavedView, Subject};
+use crate::review::{Choice, Comment, Ledger, Record};
 use crate::scene::{Layout, Locks};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
@@ -204,19 +206,50 @@ impl Editor<'_> {
         ids
     }
 
-    /// Lets `change` alter the topics, and the records at `indices`.
+    /// Lets `change` alter the topics, the meeting, the views, and the records at `indices`.
     pub fn review(&mut self, label: &str, indices: &[usize], change: impl FnOnce(&mut Ledger)) -> bool {
         let old_records: Vec<Record> = indices.iter().map(|&index| self.ledger.records[index].clone()).collect();
         let old_topics = self.ledger.topics.clone();
+        let old_meeting = self.ledger.meeting.clone();
+        let old_views = self.ledger.views.clone();
         change(&mut self.ledger);
+        self.ledger.number_topics();
         let mut records = Vec::new();
         for (&index, before) in indices.iter().zip(old_records) {
             if before != self.ledger.records[index] {
                 records.push((index, Swap { before, after: self.ledger.records[index].clone() }));
             }
         }
+        let mut views = Vec::new();
+        for new in &self.ledger.views {
+            let old = old_views.iter().find(|old| old.of == new.of).and_then(|old| old.view.as_deref());
+            if old != new.view.as_deref() {
+                views.push((new.of, Swap { before: old.cloned(), after: new.view.as_deref().cloned() }));
+            }
+        }
         let topics = Swap { before: old_topics, after: self.ledger.topics.clone() };
-        (!records.is_empty() || topics.before != topics.after) && self.make(label, Change::Review { records, topics })
+        let meeting = Swap { before: old_meeting, after: self.ledger.meeting.clone() };
+        let change = ReviewChange { records, topics, meeting, views };
+        !change.changes_nothing() && self.make(label, Change::Review(Box::new(change)))
+    }
+
+    pub fn decide(&mut self, label: &str, chosen: &Scope, author: &str, choice: &Choice) -> bool {
+        let scope = Scope { records: self.ledger.affected_by(choice, &chosen.records), ..chosen.clone() };
+        self.review(label, &scope.records, |ledger| ledger.decide(&scope, author, choice))
+    }
+
+    pub fn comment(&mut self, chosen: &Scope, comment: &Comment) -> bool {
+        self.review("Comment", &chosen.records, |ledger| ledger.comment(chosen, comment))
+    }
+
+    /// Looking round is no step to undo. It leaves unsaved work only for an issue on the agenda or a topic, whose
+    /// views are prepared on purpose.
+    pub fn remember_view(&mut self, subject: Subject, view: SavedView) {
+        // Nothing that follows the ledger depends on a view.
+        self.ledger.bypass_change_detection().remember(subject, Some(view));
+        if self.ledger.meeting.agenda.contains(&subject) || subject.topic(&self.ledger).is_some() {
+            self.history.set_changed();
+        }
     }
 
     pub fn import_bcf(&mut self, path: &Path) -> Result<bcf::Imported> {
@@ -313,11 +346,17 @@ impl Editor<'_> {
                     self.proposals.carry_out(exchange);
                 }
             }
-            Change::Review { records, topics } => {
-                for (index, record) in records {
+            Change::Review(review) => {
+                for (index, record) in &review.records {
                     self.ledger.records[*index].return_to(&record.after);
                 }
-                self.ledger.topics.clone_from(&topics.after);
+                self.ledger.topics.clone_from(&review.topics.after);
+                self.ledger.meeting.clone_from(&review.meeting.after);
+                for (subject, view) in &review.views {
+                    if self.ledger.view_of(*subject) != view.after.as_ref() {
+                        self.ledger.remember(*subject, view.after.clone());
+                    }
+                }
             }
             Change::Rules(rules) => self.layout.set_rules(rules.after.clone()),
             Change::Locks(locks) => self.layout.locks.clone_from(&locks.after),

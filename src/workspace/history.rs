@@ -2,6 +2,7 @@
 
 use crate::model::rules::Rules;
 use crate::model::{ChosenTrades, Exchange, Placement};
+use crate::review::meeting::{Meeting, SavedView, Subject};
 use crate::review::{Record, Topic};
 use crate::scene::Locks;
 use bevy_ecs::prelude::*;
@@ -18,13 +19,34 @@ impl<T> Swap<T> {
     }
 }
 
+pub(super) struct ReviewChange {
+    /// By their index in the ledger.
+    pub records: Vec<(usize, Swap<Record>)>,
+    pub topics: Swap<Vec<Topic>>,
+    pub meeting: Swap<Meeting>,
+    /// Only those that the step changed, since views are also remembered between steps.
+    pub views: Vec<(Subject, Swap<Option<SavedView>>)>,
+}
+
+impl ReviewChange {
+    pub fn changes_nothing(&self) -> bool {
+        let Self { records, topics, meeting, views } = self;
+        records.is_empty() && views.is_empty() && topics.before == topics.after && meeting.before == meeting.after
+    }
+
+    fn reversed(self) -> Self {
+        Self {
+            records: self.records.into_iter().map(|(index, record)| (index, record.reversed())).collect(),
+            topics: self.topics.reversed(),
+            meeting: self.meeting.reversed(),
+            views: self.views.into_iter().map(|(subject, view)| (subject, view.reversed())).collect(),
+        }
+    }
+}
+
 pub(super) enum Change {
     Proposals(Vec<Exchange>),
-    /// Records by their index in the ledger, and the other tools' topics.
-    Review {
-        records: Vec<(usize, Swap<Record>)>,
-        topics: Swap<Vec<Topic>>,
-    },
+    Review(Box<ReviewChange>),
     Rules(Box<Swap<Rules>>),
     Locks(Swap<Locks>),
     Trades(Swap<ChosenTrades>),
@@ -37,10 +59,7 @@ impl Change {
     pub fn reversed(self) -> Self {
         match self {
             Self::Proposals(exchanges) => Self::Proposals(exchanges.iter().rev().map(Exchange::reversed).collect()),
-            Self::Review { records, topics } => Self::Review {
-                records: records.into_iter().map(|(index, record)| (index, record.reversed())).collect(),
-                topics: topics.reversed(),
-            },
+            Self::Review(review) => Self::Review(Box::new(review.reversed())),
             Self::Rules(rules) => Self::Rules(Box::new(rules.reversed())),
             Self::Locks(locks) => Self::Locks(locks.reversed()),
             Self::Trades(trades) => Self::Trades(trades.reversed()),
@@ -54,7 +73,7 @@ pub(super) struct Step {
     pub change: Change,
 }
 
-/// It changes with every step that is made, undone or redone, and at no other time.
+/// It changes with every step that is made, undone or redone, and when a prepared view changes.
 #[derive(Resource, Default)]
 pub struct History {
     /// Each step holds the change that was last carried out for it, so reversing it undoes or redoes it.
@@ -65,6 +84,12 @@ pub struct History {
 impl History {
     pub fn next_undo(&self) -> Option<&str> {
         self.done.last().map(|step| step.label.as_str())
+    }
+
+    /// Whether the next undo, or the next redo, would change only the review and so move nothing.
+    pub fn next_is_of_review(&self, is_undo: bool) -> bool {
+        let steps = if is_undo { &self.done } else { &self.undone };
+        steps.last().is_none_or(|step| matches!(step.change, Change::Review(_)))
     }
 
     pub fn next_redo(&self) -> Option<&str> {

@@ -93,6 +93,9 @@ impl Opened {
         ledger.last_number = ledger.last_number.max(project.last_clash_number);
         ledger.last_issue = ledger.last_issue.max(project.last_issue_number);
         ledger.topics = std::mem::take(&mut project.topics);
+        ledger.last_issue = ledger.topics.iter().map(|topic| topic.number).fold(ledger.last_issue, u32::max);
+        ledger.meeting = std::mem::take(&mut project.meeting);
+        ledger.views = std::mem::take(&mut project.views);
         ledger.rounds = std::mem::take(&mut project.rounds);
         ledger.started = project.started;
 

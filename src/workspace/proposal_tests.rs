@@ -337,7 +337,11 @@ fn removals_are_in_the_change_list_and_leave_the_edited_copies_sound() {
     workspace.apply("Move", [(moved, Edit::NONE.moved(Vec3::NEG_Z * 0.15))]);
     let before = state(&mut workspace);
 
-    let list = String::from_utf8(csv::change_list(workspace.layout(), &workspace.work().changes())).unwrap();
+    let list = String::from_utf8(csv::write(&crate::formats::tables::changes(
+        workspace.layout(),
+        &workspace.work().changes(),
+    )))
+    .unwrap();
     assert!(list.lines().next().unwrap().ends_with(",Change,Fix"));
     assert_eq!((list.matches(",removed,1\r\n").count(), list.matches(",moved,2\r\n").count()), (operations.len(), 1));
 

@@ -10,6 +10,7 @@ use crate::formats::project::{ModelEntry, Project, TradeEntry, fingerprint_text}
 use crate::formats::writing::Turn;
 use crate::model::ElementId;
 use crate::model::rules::Rules;
+use crate::review::meeting::Renaming;
 use crate::review::{Identity, Record};
 use std::path::Path;
 use std::sync::Arc;
@@ -20,8 +21,8 @@ pub struct Saved {
     pub source: Source,
     /// Someone else had saved meanwhile, so the file holds more than this work does.
     pub was_merged: bool,
-    /// Each of our new clashes whose number they had given to another, with its number now.
-    pub renumbered: Vec<[u32; 2]>,
+    /// What our issues and clashes are called in the file, where they had given a number to another.
+    pub renumbered: Renaming,
 }
 
 impl Work<'_> {
@@ -55,6 +56,8 @@ impl Work<'_> {
         project.last_clash_number = self.ledger.last_number;
         project.last_issue_number = self.ledger.last_issue;
         project.topics.clone_from(&self.ledger.topics);
+        project.meeting.clone_from(&self.ledger.meeting);
+        project.views.clone_from(&self.ledger.views);
         project.rounds.clone_from(&self.ledger.rounds);
         project.started = self.ledger.started;
         project.frame.clone_from(&self.document.frame);
@@ -100,7 +103,7 @@ impl Work<'_> {
         let saved = |project: Project| Saved {
             source: Source { path: path.into(), project: Arc::new(project) },
             was_merged: false,
-            renumbered: Vec::new(),
+            renumbered: Renaming::default(),
         };
         let _turn = Turn::wait_for(path)?;
         match Source::among(&self.document.sources, path) {

@@ -98,14 +98,15 @@ fn the_version_1_fixture_opens_whole() {
     let without_points = |project: &Project| {
         let mut clashes = serde_json::to_value(&project.clashes).unwrap();
         for clash in clashes.as_array_mut().unwrap() {
-            for key in ["point", "approved_at", "nature", "issue"] {
+            for key in ["point", "approved_at", "nature", "issue", "trade"] {
                 clash[key] = serde_json::Value::Null;
             }
         }
         clashes
     };
     assert_eq!(without_points(&again), without_points(&saved));
-    assert_eq!((&again.moves, &again.topics), (&saved.moves, &saved.topics));
+    let numbered = crate::review::Topic { number: 3, ..saved.topics[0].clone() };
+    assert_eq!((&again.moves, &again.topics[..]), (&saved.moves, &[numbered][..]));
     assert_eq!((&again.elements, &again.rules, &again.locked), (&saved.elements, &saved.rules, &saved.locked));
     assert_eq!(
         workspace.ledger().listed().map(|(_, record)| record.status).collect::<Vec<_>>(),

@@ -6,9 +6,10 @@ use crate::model::Proposals;
 use crate::model::length::Units;
 use crate::progress::Progress;
 use crate::resolve::changes::{Change, changes};
-use crate::review::groups::{self, Grouping};
+use crate::review::groups::Grouping;
 use crate::review::instructions::{Instruction, instructions};
-use crate::review::{Ledger, Record, Round};
+use crate::review::listing::Scope;
+use crate::review::{Ledger, Record};
 use crate::scene::{Clashes, Layout};
 use crate::words::counted;
 use bevy_ecs::prelude::*;
@@ -129,25 +130,71 @@ impl<'a> Work<'a> {
         all
     }
 
-    /// A report on the records at `indices`.
-    pub fn report(self, indices: impl IntoIterator<Item = usize>, grouping: Grouping) -> Report<'a> {
-        let mut groups = groups::group(self.ledger, &self.layout.building, indices, grouping);
-        if grouping == Grouping::Issue {
-            groups::sort_worst_first(&mut groups, self.ledger, &self.layout.building);
-            groups.sort_by_key(|group| group.members(self.ledger).all(|record| record.issue_now().is_none()));
+    /// The fixes that go with `scope`.
+    pub fn instructions_for(self, scope: &Scope, units: Units) -> Vec<Instruction> {
+        let mut fixes = self.instructions(units);
+        if scope.is_picked {
+            let own = scope.numbers(self.ledger);
+            fixes.retain(|fix| fix.clashes.iter().any(|number| own.contains(number)));
         }
+        fixes
+    }
+
+    /// The numbers of the proposals that do not go with `scope`.
+    fn proposals_beyond(self, scope: &Scope) -> Vec<u32> {
+        if !scope.is_picked {
+            return Vec::new();
+        }
+        let own: Vec<u32> = self.instructions_for(scope, Units::Millimetres).iter().filter_map(|fix| fix.fix).collect();
+        self.proposals.iter().map(|proposal| proposal.number).filter(|number| !own.contains(number)).collect()
+    }
+
+    pub fn changes_for(self, scope: &Scope) -> Vec<Change> {
+        let beyond = self.proposals_beyond(scope);
+        let mut changes = self.changes();
+        changes.retain(|change| change.fix.is_none_or(|number| !beyond.contains(&number)));
+        changes
+    }
+
+    /// The building with only the fixes that go with `scope`.
+    pub fn layout_for(self, scope: &Scope) -> Layout {
+        let mut layout = self.layout.clone();
+        layout.carry_out([&self.proposals.withdrawing(&self.proposals_beyond(scope))]);
+        layout
+    }
+
+    pub fn report_on(self, scope: &Scope, grouping: Grouping) -> Report<'a> {
         Report {
             layout: self.layout,
             clashes: self.clashes,
             ledger: self.ledger,
-            groups,
-            fixes: self.instructions(Units::Millimetres),
+            items: scope.items(self.ledger, &self.layout.building, grouping),
+            scope: scope.clone(),
+            grouping,
+            fixes: self.instructions_for(scope, Units::Millimetres),
+            changes: self.changes_for(scope),
             warnings: self.warnings(),
-            revision: self.ledger.rounds.last().map(Round::summary),
             most_pictures: usize::MAX,
             author: user_name(),
+            units: Units::Millimetres,
             progress: Progress::default(),
         }
+    }
+
+    /// By issue. Clashes that are in none follow by cause, unless they were picked.
+    pub fn minutes_on(self, scope: &Scope) -> Report<'a> {
+        let is_in_issue = |index: &usize| scope.is_picked || self.ledger.records[*index].issue_now().is_some();
+        let (records, rest): (Vec<usize>, Vec<usize>) = scope.records.iter().copied().partition(is_in_issue);
+        let mut report = self.report_on(&Scope { records, ..scope.clone() }, Grouping::Issue);
+        let rest = Scope { records: rest, ..Scope::default() };
+        report.items.extend(rest.items(self.ledger, &self.layout.building, Grouping::Cause));
+        Report { scope: scope.clone(), ..report }
+    }
+
+    /// A report on the records at `indices`, and on every topic.
+    #[cfg(test)]
+    pub fn report(self, indices: impl IntoIterator<Item = usize>, grouping: Grouping) -> Report<'a> {
+        self.report_on(&Scope { records: indices.into_iter().collect(), ..Scope::all(self.ledger) }, grouping)
     }
 }
 

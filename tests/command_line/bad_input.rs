@@ -39,7 +39,7 @@ fn a_bad_request_exits_2_and_an_incomplete_check_is_never_clean() {
     let cases = [
         ("check absent.ifc", 2, "absent.ifc"),
         ("check six.json --tolerance 5", 2, "has no unit"),
-        ("check six.json -o report.xlsx", 2, "cannot write that kind of file"),
+        ("check six.json -o report.docx", 2, "cannot write that kind of file"),
         ("explain six.json --pair B1 X9", 2, "`X9`"),
         ("check void.ifc --rules rules.json", 1, "set A matches no element"),
     ];

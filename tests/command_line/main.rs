@@ -4,6 +4,7 @@ mod bad_input;
 mod folder;
 #[cfg(target_os = "linux")]
 mod machine;
+mod meetings;
 mod natures;
 mod placing;
 mod proposals;

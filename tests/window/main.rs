@@ -4,6 +4,7 @@
 
 mod driver;
 mod handles;
+mod meetings;
 mod natures;
 mod offsets;
 mod placing;

@@ -30,7 +30,9 @@ fn adding_a_box_draws_no_chunk_and_gives_the_picture_that_drawing_them_all_does(
     let window = Window::open(&[]);
     window.see("15 clashes");
     // With a section box on, the rest is not ghosted to show the new box, which would change the whole view.
+    let at_first = window.chunks_drawn();
     window.xdo("key b");
+    window.until("the cut to be drawn", || (window.chunks_drawn() > at_first).then(|| window.rest()));
     let before = window.chunks_drawn();
     window.xdo("key ctrl+b");
     window.see("527 elements");

@@ -13,10 +13,10 @@ fn anothers_save_is_noticed_and_recovered_work_is_merged_with_it() {
         let output = window.plenum(&["review", "job.plenum", "--clash", clash, "--status", status]).output().unwrap();
         assert!(output.status.success());
     };
-    review(&window, "8", "approved");
+    review(&window, "7", "approved");
     window.see("job.plenum changed on disk");
     window.click("Reload");
-    window.see("Partition 150: approved");
+    window.see("Concrete beam 900: approved");
 
     window.click("#1 Extract duct");
     window.xdo("key 4");
@@ -27,7 +27,7 @@ fn anothers_save_is_noticed_and_recovered_work_is_merged_with_it() {
         std::fs::read_dir(window.path("home/data/autosave")).ok()?.flatten().any(is_safe).then_some(())
     });
     review(&window, "1", "reviewed");
-    review(&window, "8", "active");
+    review(&window, "7", "active");
     window.restart(&[]);
     assert!(window.label("unsaved work on ").contains("job.plenum"));
     window.click("Recover");
@@ -37,5 +37,5 @@ fn anothers_save_is_noticed_and_recovered_work_is_merged_with_it() {
     window.click("Keep mine");
     window.click("All");
     window.see("Beam I400: approved");
-    window.see("Partition 150: active");
+    window.see("Concrete beam 900: active");
 }

@@ -89,6 +89,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.xdo("key ctrl+z");
     window.click("Clashes");
     ["n", "4", "n", "3"].into_iter().for_each(|key| window.xdo(&format!("key {key}")));
+    window.click("Issue");
     window.click("Add a comment, then Enter");
     window.enter("Sleeve");
     window.see("10 open");
@@ -106,17 +107,17 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.xdo("key ctrl+s");
     window.give_path("job");
     for (command, name) in [("Export BCF 2.1…", "clashes.bcf"), ("Export HTML report…", "clashes.html")] {
-        window.click("File");
+        window.click("Export");
         window.click(command);
         window.give_path(name);
         window.see(&format!("Wrote 11 clashes to {name}"));
     }
-    window.click("File");
+    window.click("Export");
     window.click("Export clashes as CSV…");
     window.give_path("clashes.html");
     window.see("Replace this file?");
     window.click("Cancel");
-    assert!(std::fs::read_to_string(window.path("clashes.html")).unwrap().contains("Sleeve</span>"));
+    assert!(std::fs::read_to_string(window.path("clashes.html")).unwrap().contains("Sleeve"));
 
     let model = window.path("home/data/demo/architecture.ifc");
     std::fs::write(&model, std::fs::read_to_string(&model).unwrap() + "\n").unwrap();

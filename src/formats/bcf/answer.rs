@@ -3,9 +3,13 @@
 //! A field counts only if somebody changed it after the export, or if the export was another person's
 //! and they had decided it. Each change is taken once, however often the file is imported.
 
-use super::note::{self, Fields, Found, Note};
-use super::{comment_guid, guid_in_topic, is_own_view, status_from_word, xml_text};
-use crate::review::{Cause, Choice, Comment, Details, Entry, Ledger, Record, Stamp, Status, Topic, this_second};
+use super::note::{self, Found, Note};
+use super::{comment_guid, guid_in_topic, is_own_view, xml_text};
+use crate::review::meeting::{RememberedView, SavedView, Subject};
+use crate::review::viewpoint::Viewpoint;
+use crate::review::{
+    Cause, Choice, Comment, Details, Entry, Fields, Ledger, Record, Stamp, Status, Topic, this_second,
+};
 use jiff::Timestamp;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -51,16 +55,25 @@ impl<'a> Answer<'a> {
 
     pub fn take_into(&self, ledger: &mut Ledger, outcome: &mut Outcome) {
         let records: Vec<&Record> = self.members.iter().map(|&index| &ledger.records[index]).collect();
-        let ours = note::summary(&records);
+        let ours = note::summary(ledger, &records);
         let is_new = |comment: &&Comment| records.iter().all(|record| !self.knows(record, comment));
         let new_comments: Vec<&Comment> = self.topic.comments.iter().filter(is_new).collect();
+        let is_unknown = |view: &&Viewpoint| {
+            !is_own_view(&self.topic.guid, &view.guid)
+                && records.iter().flat_map(|record| &record.viewpoints).all(|known| !known.is_copied_by(view))
+        };
+        let new_views: Vec<&Viewpoint> = self.topic.viewpoints.iter().filter(is_unknown).collect();
         let evidence = self.evidence(&new_comments);
         let topic = self.topic;
+        let given = |choice: Choice| (!choice.is_blank()).then_some(choice);
         let said: Fields<Option<Choice>> = [
-            status_from_word(&topic.status).map(Choice::Status),
+            Status::from_word(&topic.status).map(Choice::Status),
             // Some tools drop fields that they do not use, so a blank one clears nothing.
-            Some(Choice::Assignee(topic.assignee.clone())).filter(|choice| !choice.is_blank()),
-            Some(Choice::Due(topic.due)).filter(|choice| !choice.is_blank()),
+            given(Choice::Assignee(topic.assignee.clone())),
+            given(Choice::Due(topic.due)),
+            self.note.given_title(&topic.title).map(Choice::Title).and_then(given),
+            given(Choice::Priority(topic.details.priority.clone())),
+            given(Choice::Labels(topic.details.labels.clone())),
         ];
         for (place, &index) in self.members.iter().enumerate() {
             let found_on = ledger.found_on(&ledger.records[index]);
@@ -80,6 +93,41 @@ impl<'a> Answer<'a> {
                 self.take_viewpoints(record, outcome);
             }
             self.take_details(record, found_on, outcome);
+        }
+        self.spread_over_issue(ledger, &ours);
+        self.take_view(ledger, &new_views, outcome);
+    }
+
+    /// A new title, priority or set of labels for one conflict is that of its whole issue. `before` are the old ones.
+    fn spread_over_issue(&self, ledger: &mut Ledger, before: &Fields<Choice>) {
+        let first = &ledger.records[self.members[0]];
+        let is_taken = |choice: &Choice| choice.is_for_whole_issue() && !choice.is_blank() && !before.contains(choice);
+        let last_entry = |choice: Choice| {
+            first.history.iter().rfind(|entry| entry.set == choice && entry.cause == Cause::Bcf).cloned()
+        };
+        let entries: Vec<Entry> = first.choices().into_iter().filter(is_taken).filter_map(last_entry).collect();
+        for entry in entries {
+            for index in ledger.affected_by(&entry.set, &self.members) {
+                ledger.records[index].decide(Entry { answers: String::new(), ..entry.clone() });
+            }
+        }
+    }
+
+    /// A view that was set up in another copy of the project stands if it is the later. One that another tool has
+    /// added becomes the view of an issue that has none.
+    fn take_view(&self, ledger: &mut Ledger, new_views: &[&Viewpoint], outcome: &mut Outcome) {
+        let Some(subject) = Subject::of(ledger, &self.members) else { return };
+        let of_issue = ledger.remembered(ledger.lender_of_view(Subject::around(&ledger.records[self.members[0]])));
+        let known = ledger.remembered(subject).or(of_issue).map(|remembered| remembered.date);
+        if let Some(date) = self.note.viewed.filter(|&date| Some(date) > known)
+            && let Some(view) = self.topic.viewpoints.iter().find(|view| is_own_view(&self.topic.guid, &view.guid))
+        {
+            let view = SavedView { ghosts: true, ..SavedView::of_viewpoint(view) };
+            ledger.put_view(RememberedView { of: subject, date, view: Some(view.into()) });
+            outcome.note(&ledger.records[self.members[0]], "its view".into());
+        } else if let Some(view) = new_views.iter().find(|view| view.has_camera() && ledger.view_of(subject).is_none())
+        {
+            ledger.remember(subject, Some(SavedView::of_viewpoint(view)));
         }
     }
 
@@ -218,7 +266,8 @@ impl<'a> Answer<'a> {
     /// `found_on` is the creation date that we write when the record keeps none.
     fn take_details(&self, record: &mut Record, found_on: Option<Timestamp>, outcome: &mut Outcome) {
         let known = record.details.as_deref().cloned().unwrap_or_default();
-        let mut theirs = Details { files: Vec::new(), ..self.topic.details.clone() };
+        let mut theirs =
+            Details { files: Vec::new(), priority: String::new(), labels: Vec::new(), ..self.topic.details.clone() };
         theirs.modified.take_if(|stamp| Some(stamp.date) == self.note.modified);
         theirs.created.take_if(|stamp| known.created.is_none() && Some(stamp.date) == found_on);
         if theirs.kind == "Clash" {

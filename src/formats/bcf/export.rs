@@ -1,16 +1,16 @@
-//! Writing an archive: a topic for each clash or group, and then the topics of other tools.
+//! Writing an archive: a topic for each item of a report.
 
 use super::markup::{ViewEntry, markup};
-use super::own_topic::own_topic;
+use super::own_topic::{own_topic, with_our_part};
 use super::visinfo::{self, Tags, visinfo};
 use super::xml::{DECLARATION, escaped};
 use super::{Version, clash_guid, extensions, group_guid, guid, guid_in_topic};
 use crate::error::{Error, Result};
 use crate::formats::Report;
 use crate::geometry::Vec3;
-use crate::review::groups::Group;
+use crate::review::listing::Item;
 use crate::review::viewpoint::Viewpoint;
-use crate::review::{Stamp, Topic, this_second};
+use crate::review::{Ledger, Stamp, Topic, this_second};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::io::Write;
 use zip::write::SimpleFileOptions;
@@ -23,16 +23,20 @@ type Entry = (String, Vec<u8>);
 
 pub fn write(report: &Report, version: Version) -> Result<Vec<u8>> {
     let mut taken = FxHashSet::default();
-    let name = |group: &Group| {
-        let oldest = &report.ledger.records[*group.records.iter().min().expect("a group is never empty")];
-        let usual = if group.records.len() == 1 { clash_guid(oldest) } else { group_guid(oldest) };
-        // Only a version 1 project about a file that repeats a GlobalId can have two alike.
-        if taken.insert(usual.clone()) { usual } else { guid(&format!("{usual} {}", oldest.number)) }
-    };
-    let guids: Vec<String> = report.groups.iter().map(name).collect();
-    let mut topics =
-        report.each_group(|index, group| own_topic(report, group, &guids[index], index < report.most_pictures))?;
-    topics.extend(report.ledger.topics.iter().map(completed).filter(|topic| taken.insert(topic.guid.clone())));
+    let mut named: Vec<(&Item, String)> = Vec::new();
+    for item in &report.items {
+        let usual = usual_guid(report.ledger, item);
+        if taken.insert(usual.clone()) {
+            named.push((item, usual));
+        } else if let Some(&oldest) = item.indices().iter().min() {
+            // Only a version 1 project about a file that repeats a GlobalId can have two alike.
+            named.push((item, guid(&format!("{usual} {}", report.ledger.records[oldest].number))));
+        }
+    }
+    let mut topics = report.each(&named, |(item, guid), has_snapshot| match item {
+        Item::Clashes(group) => own_topic(report, item, group, guid, has_snapshot),
+        Item::Topic(index) => with_our_part(report, item, completed(&report.ledger.topics[*index]), has_snapshot),
+    })?;
 
     let building = &report.layout.building;
     let file_from_world = building.world_from_first_file().inverse();
@@ -67,6 +71,16 @@ pub fn write(report: &Report, version: Version) -> Result<Vec<u8>> {
     entries.extend(extensions::files(&topics, version).into_iter().map(|(name, text)| (name.into(), text.into())));
     entries.extend(topics.iter().flat_map(|topic| folder(topic, version, &tags)));
     pack(entries).map_err(|cause| Error::Request(format!("the BCF archive could not be made: {cause}")))
+}
+
+fn usual_guid(ledger: &Ledger, item: &Item) -> String {
+    match item {
+        Item::Topic(index) => valid_guid(&ledger.topics[*index].guid),
+        Item::Clashes(group) => {
+            let oldest = &ledger.records[*group.records.iter().min().expect("a group is never empty")];
+            if group.records.len() == 1 { clash_guid(oldest) } else { group_guid(oldest) }
+        }
+    }
 }
 
 /// The GUIDs of comments and viewpoints. What came in on a group may go out on each of its clashes, and

@@ -1,8 +1,8 @@
 //! The files that list the words which an archive's topics use.
 
+use super::Version;
 use super::markup::author;
 use super::xml::{DECLARATION, escaped, fields, wrap};
-use super::{Version, status_word};
 use crate::review::{Status, Topic};
 use std::collections::BTreeSet;
 
@@ -25,7 +25,7 @@ fn lists(topics: &[Topic]) -> [List; 6] {
         List { names, words: words.map(String::from).collect() }
     };
     let mut statuses = list(["TopicStatuses", "TopicStatus", "TopicStatus"], |topic| vec![&topic.status]);
-    statuses.words.extend(Status::ALL.map(|status| status_word(status).into()));
+    statuses.words.extend(Status::ALL.map(|status| status.word().into()));
     [
         list(["TopicTypes", "TopicType", "TopicType"], |topic| vec![&topic.details.kind]),
         statuses,

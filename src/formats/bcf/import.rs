@@ -197,6 +197,7 @@ fn topic(markup: Node) -> Option<Topic> {
         comments: comments.filter(|comment| !comment.text.is_empty() || !comment.viewpoint.is_empty()).collect(),
         viewpoints: Vec::new(),
         details,
+        ..Topic::default()
     })
 }
 

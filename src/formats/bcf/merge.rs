@@ -1,10 +1,12 @@
 //! Merging topics into the review.
 
 use super::answer::{Answer, Outcome};
-use super::note::Note;
-use super::{clash_guid, group_guid, status_from_word};
-use crate::review::{Ledger, Topic};
+use super::note::{Note, without_note};
+use super::{clash_guid, comment_guid, group_guid, is_own_view};
+use crate::review::meeting::{RememberedView, SavedView, Subject};
+use crate::review::{Comment, Ledger, Status, Topic};
 use crate::words::{abridged, counted};
+use jiff::Timestamp;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -44,6 +46,26 @@ impl std::fmt::Display for Imported {
     }
 }
 
+/// Takes in a topic that is not about one of our clashes. What an export from here added to it is taken off again.
+fn take_other(ledger: &mut Ledger, mut topic: Topic) {
+    let note = Note::read(&topic.description);
+    topic.description = without_note(&topic.description);
+    let known = ledger.topics.iter().find(|known| known.guid == topic.guid);
+    if let Some(subject) = known.map(|known| Subject::Issue(known.number)).filter(|_| note.viewed.is_some()) {
+        let own = topic.viewpoints.extract_if(.., |view| is_own_view(&topic.guid, &view.guid)).next();
+        let is_later = |date: &Timestamp| ledger.remembered(subject).is_none_or(|ours| ours.date < *date);
+        if let Some((view, date)) = own.zip(note.viewed.filter(is_later)) {
+            ledger.put_view(RememberedView { of: subject, date, view: Some(SavedView::of_viewpoint(&view).into()) });
+        }
+    }
+    if let Some(known) = ledger.topics.iter().find(|known| known.guid == topic.guid) {
+        // A comment that was written here went out with a GUID, and its author may have been filled in.
+        let is_ours = |theirs: &Comment| known.comments.iter().any(|own| comment_guid(&known.guid, own) == theirs.guid);
+        topic.comments.retain(|theirs| theirs.edited.is_some() || !is_ours(theirs));
+    }
+    topic.join(&mut ledger.topics, note.exported.as_ref());
+}
+
 /// Our own topics update their clashes. Others are kept as they are.
 pub fn merge(ledger: &mut Ledger, topics: Vec<Topic>) -> Imported {
     let mut ours = FxHashMap::default();
@@ -55,12 +77,12 @@ pub fn merge(ledger: &mut Ledger, topics: Vec<Topic>) -> Imported {
     let mut outcome = Outcome::default();
     for topic in topics {
         let Some(&(oldest, is_group)) = ours.get(&topic.guid) else {
-            topic.join(&mut ledger.topics);
+            take_other(ledger, topic);
             imported.other_topics += 1;
             continue;
         };
         imported.own_topics += 1;
-        if status_from_word(&topic.status).is_none() && !topic.status.is_empty() {
+        if Status::from_word(&topic.status).is_none() && !topic.status.is_empty() {
             let Topic { title, status, .. } = &topic;
             imported
                 .warnings

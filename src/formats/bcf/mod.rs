@@ -16,7 +16,7 @@ pub use import::read;
 pub use merge::{Imported, merge};
 
 use crate::review::viewpoint::Viewpoint;
-use crate::review::{Comment, Record, Status};
+use crate::review::{Comment, Record};
 use jiff::Timestamp;
 use uuid::Uuid;
 
@@ -86,21 +86,6 @@ fn is_own_view(topic: &str, view_guid: &str) -> bool {
 /// A time without a zone is taken as UTC.
 fn date_from(text: &str) -> Option<Timestamp> {
     text.parse().or_else(|_| format!("{text}Z").parse()).ok()
-}
-
-fn status_word(status: Status) -> &'static str {
-    ["New", "Active", "Reviewed", "Approved", "Fix proposed", "Resolved", "Missing"][status as usize]
-}
-
-/// Reads our own words, and those that other tools commonly put in their place.
-fn status_from_word(word: &str) -> Option<Status> {
-    let plain = |word: &str| word.to_lowercase().replace(['-', '_', ' '], "");
-    Status::ALL.into_iter().find(|status| plain(status.name()) == plain(word)).or(match plain(word).as_str() {
-        "open" | "reopened" | "inprogress" | "assigned" => Some(Status::Active),
-        "closed" | "done" | "fixed" | "solved" => Some(Status::Resolved),
-        "accepted" => Some(Status::Approved),
-        _ => None,
-    })
 }
 
 #[cfg(test)]

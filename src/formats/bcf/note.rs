@@ -2,9 +2,10 @@
 //!
 //! Other tools hand them back untouched. So an import can tell what somebody changed from what they left alone.
 
-use super::{status_from_word, status_word, xml_text};
+use super::xml_text;
 use crate::narrow_phase::Kind;
-use crate::review::{Choice, Record};
+use crate::review::particulars::Particulars;
+use crate::review::{Choice, Fields, Ledger, Record, Status};
 use jiff::Timestamp;
 use jiff::civil::Date;
 
@@ -12,19 +13,28 @@ const MEMBERS: &str = "Plenum clashes: ";
 const EXPORTED: &str = "Exported as: ";
 const DECIDED: &str = "Decided at: ";
 const FOUND: &str = "Found as: ";
+const TITLED: &str = "Titled as: ";
+const HEADED: &str = "Headed as: ";
+const RANKED: &str = "Ranked as: ";
+const LABELLED: &str = "Labelled as: ";
+const VIEWED: &str = "Viewed at: ";
+const STARTS: [&str; 9] = [MEMBERS, EXPORTED, DECIDED, FOUND, TITLED, HEADED, RANKED, LABELLED, VIEWED];
+/// The dates of this many fields come before the modified date, and the rest follow only if there are any.
+const FIRST_FIELDS: usize = 3;
 /// Stands for a date that there is none of.
 const NEVER: &str = "-";
 
-/// The status, the assignee and the due date, which are what a topic has fields for.
-pub type Fields<T> = [T; 3];
-
-/// What a topic says for all of its clashes: the least advanced status, the first assignee and the earliest date.
-pub fn summary(records: &[&Record]) -> Fields<Choice> {
-    let mut names = records.iter().map(|record| xml_text(&record.assignee).replace('\n', " "));
+/// What a topic says for all of its clashes. It has room for one owner.
+pub fn summary(ledger: &Ledger, records: &[&Record]) -> Fields<Choice> {
+    let Particulars { title, status, priority, labels, owners, due, .. } = Particulars::of(ledger, records);
+    let line = |text: &str| xml_text(text).replace('\n', " ");
     [
-        Choice::Status(records.iter().map(|record| record.status).min().unwrap_or_default()),
-        Choice::Assignee(names.find(|name| !name.is_empty()).unwrap_or_default()),
-        Choice::Due(records.iter().filter_map(|record| record.due).min()),
+        Choice::Status(status),
+        Choice::Assignee(line(owners.first().copied().unwrap_or_default())),
+        Choice::Due(due),
+        Choice::Title(line(title)),
+        Choice::Priority(line(priority)),
+        Choice::Labels(labels.iter().map(|label| line(label)).collect()),
     ]
 }
 
@@ -47,11 +57,14 @@ pub struct Note {
     pub modified: Option<Timestamp>,
     /// One for each clash.
     pub found: Vec<Found>,
+    /// Stands for the title that Plenum made up, where people could give one instead.
+    pub headed: String,
+    /// When the topic's own view was set up. `None` if Plenum chose it.
+    pub viewed: Option<Timestamp>,
 }
 
 impl Note {
-    pub fn of(records: &[&Record], modified: Option<Timestamp>) -> Self {
-        let exported = summary(records);
+    pub fn of(records: &[&Record], exported: Fields<Choice>, modified: Option<Timestamp>) -> Self {
         let decided = exported.each_ref().map(|choice| {
             let stands = |record: &&Record| record.choices().contains(choice);
             records.iter().filter_map(|record| record.last_decided(choice)).max().filter(|_| records.iter().all(stands))
@@ -65,6 +78,7 @@ impl Note {
                 .iter()
                 .map(|record| Found { kind: record.kind, size: record.size, point: record.point })
                 .collect(),
+            ..Self::default()
         }
     }
 
@@ -74,14 +88,30 @@ impl Note {
             lines.push(format!("{MEMBERS}{}", self.members.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")));
         }
         let found = |&Found { kind, size, point: [x, y, z] }: &Found| format!("{} {size} {x} {y} {z}", kind.name());
-        lines.push(format!("{FOUND}{}", self.found.iter().map(found).collect::<Vec<_>>().join("; ")));
-        let dates = self.decided.into_iter().chain([self.modified]);
+        if !self.found.is_empty() {
+            lines.push(format!("{FOUND}{}", self.found.iter().map(found).collect::<Vec<_>>().join("; ")));
+        }
+        let (first, rest) = self.decided.split_at(FIRST_FIELDS);
+        let rest = if rest.iter().any(Option::is_some) { rest } else { &[] };
+        let dates = first.iter().chain([&self.modified]).chain(rest);
         let dates: Vec<String> = dates.map(|date| date.map_or(NEVER.into(), |date| date.to_string())).collect();
         lines.extend(dates.iter().any(|date| date != NEVER).then(|| format!("{DECIDED}{}", dates.join(" "))));
-        if let Some([Choice::Status(status), Choice::Assignee(assignee), Choice::Due(due)]) = &self.exported {
+        lines.extend(self.viewed.map(|date| format!("{VIEWED}{date}")));
+        if !self.headed.is_empty() {
+            lines.push(format!("{HEADED}{}", self.headed));
+        }
+        for choice in self.exported.iter().flatten().filter(|choice| !choice.is_blank()) {
+            match choice {
+                Choice::Title(title) => lines.push(format!("{TITLED}{title}")),
+                Choice::Priority(priority) => lines.push(format!("{RANKED}{priority}")),
+                Choice::Labels(labels) => lines.push(format!("{LABELLED}{}", serde_json::json!(labels))),
+                _ => {}
+            }
+        }
+        if let Some([Choice::Status(status), Choice::Assignee(assignee), Choice::Due(due), ..]) = &self.exported {
             let due = due.map(|due| format!(", due {due}")).unwrap_or_default();
             let assignee = if assignee.is_empty() { String::new() } else { format!(", for {assignee}") };
-            lines.push(format!("{EXPORTED}{}{due}{assignee}", status_word(*status)));
+            lines.push(format!("{EXPORTED}{}{due}{assignee}", status.word()));
         }
         lines
     }
@@ -91,15 +121,28 @@ impl Note {
         let line = |start: &str| {
             description.lines().rev().find_map(|line| line.trim().strip_prefix(start)).unwrap_or_default()
         };
-        let mut dates = line(DECIDED).split_whitespace().map(|date| date.parse().ok());
-        let decided = [(); 3].map(|()| dates.next().flatten());
+        let dates: Vec<Option<Timestamp>> = line(DECIDED).split_whitespace().map(|date| date.parse().ok()).collect();
+        let date = |place: usize| dates.get(place).copied().flatten();
+        let exported = read_exported(line(EXPORTED)).map(|[status, assignee, due]| {
+            let labels = Choice::Labels(serde_json::from_str(line(LABELLED)).unwrap_or_default());
+            [status, assignee, due, Choice::Title(line(TITLED).into()), Choice::Priority(line(RANKED).into()), labels]
+        });
         Self {
             members: line(MEMBERS).split_whitespace().filter_map(|number| number.parse().ok()).collect(),
-            exported: read_exported(line(EXPORTED)),
-            decided,
-            modified: dates.next().flatten(),
+            exported,
+            decided: std::array::from_fn(|field| date(field + usize::from(field >= FIRST_FIELDS))),
+            modified: date(FIRST_FIELDS),
+            headed: line(HEADED).into(),
+            viewed: line(VIEWED).parse().ok(),
             found: line(FOUND).split(';').map_while(read_found).collect(),
         }
+    }
+
+    /// The title that a topic has been given by people: here before the export, or by another tool after it.
+    pub fn given_title(&self, title: &str) -> Option<String> {
+        let had_one =
+            self.exported.iter().flatten().any(|choice| matches!(choice, Choice::Title(own) if !own.is_empty()));
+        (had_one || (!self.headed.is_empty() && self.headed != heading_hash(title))).then(|| title.into())
     }
 
     /// The same for every copy of one export, and for no other export that differs from it.
@@ -108,11 +151,26 @@ impl Note {
     }
 }
 
-fn read_exported(line: &str) -> Option<Fields<Choice>> {
+/// A description as it was before a note was added to it.
+pub fn without_note(description: &str) -> String {
+    if Note::read(description).exported.is_none() {
+        return description.into();
+    }
+    let is_of_note = |line: &&str| STARTS.iter().any(|start| line.trim().starts_with(start));
+    description.lines().filter(|line| !is_of_note(line)).collect::<Vec<_>>().join("\n")
+}
+
+/// Tools are free with white space, so that does not count.
+pub fn heading_hash(title: &str) -> String {
+    let letters: String = xml_text(title).split_whitespace().collect();
+    format!("{:08x}", xxhash_rust::xxh3::xxh3_64(letters.as_bytes()) as u32)
+}
+
+fn read_exported(line: &str) -> Option<[Choice; FIRST_FIELDS]> {
     let (rest, assignee) = line.split_once(", for ").unwrap_or((line, ""));
     let (status, due) = rest.split_once(", due ").unwrap_or((rest, ""));
     Some([
-        Choice::Status(status_from_word(status)?),
+        Choice::Status(Status::from_word(status)?),
         Choice::Assignee(assignee.into()),
         Choice::Due(due.parse::<Date>().ok()),
     ])

@@ -1,11 +1,12 @@
-//! The topic for one clash or group.
+//! The topic for one clash or group, and what Plenum adds to the topics of others.
 
-use super::note::Note;
-use super::{comment_guid, own_view_guid, status_word};
+use super::note::{self, Note};
+use super::{comment_guid, own_view_guid};
 use crate::formats::{Report, picture};
-use crate::geometry::Vec3;
-use crate::review::framing::{FIELD_OF_VIEW, Framing};
+use crate::geometry::Obb;
 use crate::review::groups::Group;
+use crate::review::listing::Item;
+use crate::review::meeting::Holder;
 use crate::review::viewpoint::{Colouring, Picture, Viewpoint};
 use crate::review::{
     Cause, Choice, Comment, Details, Record, Stamp, Topic, TopicFile, gather_comments, gather_viewpoints, this_second,
@@ -16,30 +17,31 @@ use rustc_hash::FxHashSet;
 /// A description names this many of a group's clashes in full.
 const DESCRIBED: usize = 20;
 
-pub fn own_topic<'a>(report: &Report<'a>, group: &'a Group, guid: &str, has_snapshot: bool) -> Topic {
+pub fn own_topic<'a>(report: &Report<'a>, item: &'a Item, group: &'a Group, guid: &str, has_snapshot: bool) -> Topic {
     let records: Vec<&Record> = report.records(group).collect();
-    let details = details(report, &records);
-    let note = Note::of(&records, details.modified_date());
-    let described = records.iter().take(DESCRIBED).map(|record| report.describe(record));
-    let fixes = report.fixes.iter().filter(|fix| records.iter().any(|record| fix.clashes.contains(&record.number)));
-    let steps =
-        fixes.flat_map(|fix| fix.steps.iter().map(|step| format!("{}, proposed. {}", fix.title(), step.text())));
+    let made_up = report.title(group);
     let mut topic = Topic {
         guid: guid.into(),
-        title: report.title(group),
-        description: described.chain(steps).chain(note.lines()).collect::<Vec<_>>().join("\n"),
-        viewpoints: vec![own_view(report, &records, report.leader(group), guid, has_snapshot)],
-        details,
+        title: made_up.clone(),
+        viewpoints: vec![own_view(report, item, group, guid, has_snapshot)],
+        details: details(report, &records),
         ..Topic::default()
     };
-    for choice in note.exported.into_iter().flatten() {
+    let mut exported = note::summary(report.ledger, &records);
+    for choice in &mut exported {
         match choice {
-            Choice::Status(status) => topic.status = status_word(status).into(),
-            Choice::Assignee(name) => topic.assignee = name,
-            Choice::Due(date) => topic.due = date,
-            Choice::Group(_) | Choice::Nature(_) | Choice::Withdrawn(_) => {}
+            Choice::Title(title) if title.is_empty() || !group.takes_title() => title.clear(),
+            _ => topic.set(choice.clone()),
         }
     }
+    let mut note = Note { viewed: viewed(report, item), ..Note::of(&records, exported, topic.details.modified_date()) };
+    if group.takes_title() && topic.title == made_up {
+        note.headed = note::heading_hash(&made_up);
+    }
+    let number = group.issue.filter(|_| topic.title != made_up).map(|issue| format!("Issue {issue}"));
+    let described = records.iter().take(DESCRIBED).map(|record| report.describe(record));
+    let lines = number.into_iter().chain(described).chain(report.fixes_of(&records)).chain(note.lines());
+    topic.description = lines.collect::<Vec<_>>().join("\n");
     for record in records {
         let is_said = |comment: &&Comment| !comment.text.trim().is_empty() || !comment.viewpoint.is_empty();
         gather_comments(&mut topic.comments, record.comments.iter().filter(is_said).cloned());
@@ -77,10 +79,38 @@ fn details(report: &Report, records: &[&Record]) -> Details {
     details
 }
 
-fn own_view(report: &Report, records: &[&Record], leader: &Record, topic: &str, has_snapshot: bool) -> Viewpoint {
+/// A topic that is no clash, with the view that it has here and a note of what was decided here.
+pub fn with_our_part<'a>(report: &Report<'a>, item: &'a Item, mut topic: Topic, has_snapshot: bool) -> Topic {
+    if let Some(mut view) = remembered_view(report, item, has_snapshot) {
+        view.guid = own_view_guid(&topic.guid, &view);
+        topic.viewpoints.retain(|old| !super::is_own_view(&topic.guid, &old.guid));
+        topic.viewpoints.insert(0, view);
+    }
+    let note = Note { exported: Some(topic.choices()), viewed: viewed(report, item), ..Note::default() };
+    if !topic.history.is_empty() || note.viewed.is_some() {
+        topic.description = format!("{}\n{}", topic.description, note.lines().join("\n"));
+    }
+    topic
+}
+
+fn viewed(report: &Report, item: &Item) -> Option<Timestamp> {
+    let (_, Holder::Subject(subject)) = item.view(report.ledger)? else { return None };
+    Some(report.ledger.remembered(subject)?.date)
+}
+
+fn remembered_view<'a>(report: &Report<'a>, item: &'a Item, has_snapshot: bool) -> Option<Viewpoint> {
+    let shot = report.shot(item)?;
+    Some(Viewpoint {
+        lines: shot.lines(report.layout).into_iter().map(|ends| ends.map(|end| end.to_array())).collect(),
+        snapshot: has_snapshot.then(|| Picture::of(&shot.png(report.layout))),
+        ..shot.view.viewpoint.clone()
+    })
+}
+
+fn own_view<'a>(report: &Report<'a>, item: &'a Item, group: &'a Group, topic: &str, has_snapshot: bool) -> Viewpoint {
     let mut seen = FxHashSet::default();
     let mut sides = [Vec::new(), Vec::new()];
-    for record in records {
+    for record in report.records(group) {
         for (side, identity) in sides.iter_mut().zip([&record.a, &record.b]) {
             side.extend(seen.insert(&identity.id).then(|| identity.id.clone()));
         }
@@ -89,21 +119,17 @@ fn own_view(report: &Report, records: &[&Record], leader: &Record, topic: &str, 
         colour: format!("{red:02X}{green:02X}{blue:02X}"),
         elements,
     };
-    let framing: Framing = report.framing(leader);
-    let half = framing.section().size() / 2.0;
-    let outwards = Vec3::AXES.into_iter().flat_map(|axis| [axis, Vec3::ZERO - axis]);
-    let mut view = Viewpoint {
-        eye: framing.eye().to_array(),
-        direction: framing.direction.to_array(),
-        up: framing.up().to_array(),
-        field_of_view: Some(FIELD_OF_VIEW),
-        aspect: Some(picture::WIDTH as f64 / picture::HEIGHT as f64),
-        selected: sides.concat(),
-        colouring: sides.into_iter().zip(picture::PAIR_COLOURS).map(colouring).collect(),
-        planes: outwards.map(|outward| [(framing.target + outward * half).to_array(), outward.to_array()]).collect(),
-        snapshot: has_snapshot.then(|| Picture::of(&picture::of_clash(report.layout, leader, &framing))),
-        ..Viewpoint::default()
-    };
+    let mut view = remembered_view(report, item, has_snapshot).unwrap_or_else(|| {
+        let leader = report.leader(group);
+        let framing = report.framing(leader);
+        let mut view = framing.viewpoint();
+        view.aspect = Some(picture::WIDTH as f64 / picture::HEIGHT as f64);
+        view.cut_to(&Obb::aligned(framing.section()));
+        view.snapshot = has_snapshot.then(|| Picture::of(&picture::of_clash(report.layout, leader, &framing)));
+        view
+    });
+    view.selected = sides.concat();
+    view.colouring = sides.into_iter().zip(picture::PAIR_COLOURS).map(colouring).collect();
     view.guid = own_view_guid(topic, &view);
     view
 }

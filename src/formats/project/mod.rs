@@ -19,6 +19,7 @@ use crate::model::length::{LONGEST, unit_size};
 use crate::model::rules::{IgnoreRules, MAX_RULES, Rule, Rules, Set};
 use crate::model::{FamilyNature, FixLimits, MapConversion, OpeningRules, Placement, Trade};
 use crate::narrow_phase::Limits;
+use crate::review::meeting::{Meeting, RememberedView};
 use crate::review::{Identity, Record, Remembered, Round, Status, Topic};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -83,6 +84,11 @@ pub struct Project {
     pub clashes: Vec<Record>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub topics: Vec<Topic>,
+    #[serde(skip_serializing_if = "Meeting::is_empty")]
+    pub meeting: Meeting,
+    /// How issues and clashes were last seen.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub views: Vec<RememberedView>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -238,6 +244,7 @@ impl Project {
             return Err(format!("two clashes have the number {}", record.number));
         }
         let issues = self.clashes.iter().filter_map(|record| record.issue).chain([self.last_issue_number]);
+        let issues = issues.chain(self.topics.iter().map(|topic| topic.number));
         if numbers.into_iter().chain([self.last_clash_number]).chain(issues).any(|number| number > u32::MAX / 2) {
             return Err("a clash or issue number is too large".into());
         }
@@ -304,7 +311,8 @@ impl Project {
         let is_set_up = !self.trades.is_empty()
             || !self.natures.is_empty()
             || self.models.iter().any(|model| model.placement.is_some() || model.trade.is_some());
-        has_proposals || is_set_up || !self.topics.is_empty() || self.clashes.iter().any(Record::has_decisions)
+        let is_prepared = !self.topics.is_empty() || !self.meeting.is_empty() || !self.views.is_empty();
+        has_proposals || is_set_up || is_prepared || self.clashes.iter().any(Record::has_decisions)
     }
 
     pub fn rule_set(&self) -> Rules {

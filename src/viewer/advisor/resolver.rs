@@ -8,6 +8,7 @@ use crate::resolve::campaign::{Goal, Order, Why};
 use crate::resolve::fixes::Means;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::edit::ToolOptions;
+use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::notice::Notice;
 use crate::viewer::review::ClashList;
 use crate::viewer::selection::Sight;
@@ -156,7 +157,13 @@ pub(super) fn forget(_: On<ProjectOpened>, mut commands: Commands) {
     commands.remove_resource::<Glimpse>();
 }
 
-pub(super) fn collect(mut commands: Commands, mut campaign: If<ResMut<Campaign>>, sight: Sight, preview: Res<Preview>) {
+pub(super) fn collect(
+    mut commands: Commands,
+    mut campaign: If<ResMut<Campaign>>,
+    sight: Sight,
+    preview: Res<Preview>,
+    meeting: Res<MeetingMode>,
+) {
     // The ledger does not follow a preview, and has just caught up with all else when it changes.
     if sight.ledger.is_changed() && !preview.is_showing() {
         let record = |goal: &Goal| sight.ledger.index_of_number(goal.number).map(|index| &sight.ledger.records[index]);
@@ -176,7 +183,7 @@ pub(super) fn collect(mut commands: Commands, mut campaign: If<ResMut<Campaign>>
     };
     campaign.current = Some(number);
     // The user may have turned to something else meanwhile.
-    if sight.selection.elements.is_empty() {
+    if sight.selection.elements.is_empty() && !meeting.0 {
         commands.trigger(GlimpseAction::Show(number));
     }
 }

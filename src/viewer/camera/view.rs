@@ -25,6 +25,8 @@ pub enum CameraAction {
     Survey(Aabb),
     ShowClash(Framing),
     Place(Camera),
+    /// The pointer takes hold of the view to pan it, or lets go.
+    Hold(bool),
     /// The panels leave this much of the window, in which a point is `scale` pixels.
     Resize {
         rect: Rect,
@@ -39,13 +41,15 @@ pub struct View {
     pub rect: Rect,
     /// Pixels in a point.
     pub scale: f32,
+    /// It is being panned, so where it ends is not known yet.
+    pub is_held: bool,
     /// A building that arrived before the view had a shape to frame it in.
     unframed: Option<Aabb>,
 }
 
 impl Default for View {
     fn default() -> Self {
-        Self { camera: Camera::default(), rect: Rect::ZERO, scale: 1.0, unframed: None }
+        Self { camera: Camera::default(), rect: Rect::ZERO, scale: 1.0, is_held: false, unframed: None }
     }
 }
 
@@ -85,6 +89,7 @@ pub(super) fn act(action: On<CameraAction>, mut view: ResMut<View>) {
             view.camera.look_along(framing.direction);
         }
         CameraAction::Place(camera) => view.camera = camera,
+        CameraAction::Hold(is_held) => view.is_held = is_held,
         CameraAction::Resize { rect, scale } => {
             view.rect = rect;
             view.scale = scale;

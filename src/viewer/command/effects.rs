@@ -8,16 +8,18 @@ use crate::review::{Choice, Status};
 use crate::viewer::advisor::{GlimpseAction, ResolveAction};
 use crate::viewer::camera::CameraAction;
 use crate::viewer::classroom::LessonAction;
-use crate::viewer::dialog::{self, Dialog, DialogAction, Purpose};
+use crate::viewer::dialog::{self, Dialog, DialogAction, Naming, NewIssue, Purpose};
 use crate::viewer::document::DocumentAction;
 use crate::viewer::drag::DragAction;
 use crate::viewer::edit::{EditAction, Tool, ToolAction};
 use crate::viewer::measure::MeasureAction;
+use crate::viewer::meeting_mode::SetMeetingMode;
 use crate::viewer::placing::PlaceAction;
-use crate::viewer::review::{Decision, ListAction};
+use crate::viewer::review::{AgendaAction, Decision, ExportOnly, Exported, ListAction};
 use crate::viewer::section::{Facing, SectionAction};
 use crate::viewer::selection::SelectionAction;
 use crate::viewer::settings::{ColourBy, LeftTab, RightTab, SettingsAction};
+use crate::viewer::views::{MarkAction, ViewAction};
 use bevy::ecs::prelude::{Commands, On};
 
 const FROM_A_CORNER: Vec3 = Vec3::new(0.6, 1.0, -0.7);
@@ -50,6 +52,7 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
     if !only_looks(*command) {
         commands.trigger(GlimpseAction::End);
     }
+    let switching = |tool: Tool| ToolAction::Use(if now.tool() == tool { Tool::Move } else { tool });
     match *command {
         NewScene => commands.trigger(DocumentAction::LeaveFor(dialog::Next::Empty)),
         Open => commands.trigger(ask_for(Purpose::Open)),
@@ -59,6 +62,10 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         Reload => commands.trigger(DocumentAction::Reload(None)),
         Save => commands.trigger(DocumentAction::Save(None)),
         SaveAs => commands.trigger(ask_for(Purpose::Save(None))),
+        TakeList => commands.trigger(ExportOnly(Exported::List)),
+        TakeAgenda => commands.trigger(ExportOnly(Exported::Agenda)),
+        TakeSelection => commands.trigger(ExportOnly(Exported::Selection)),
+        ExportWorkbook => commands.trigger(ask_for(Purpose::Workbook)),
         ExportChanges => commands.trigger(ask_for(Purpose::Changes)),
         ExportChangePage => commands.trigger(ask_for(Purpose::ChangePage)),
         ExportIfc => commands.trigger(ask_for(Purpose::Ifc)),
@@ -74,7 +81,7 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
 
         Undo => commands.trigger(EditAction::Undo),
         Redo => commands.trigger(EditAction::Redo),
-        Escape if now.is_on(MeasureTool) => {
+        Escape if !now.tool().changes_elements() => {
             commands.trigger(MeasureAction::Pick(None));
             commands.trigger(ToolAction::Use(Tool::Move));
         }
@@ -84,9 +91,7 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         RotateTool => commands.trigger(ToolAction::Use(Tool::Rotate)),
         OffsetTool => commands.trigger(ToolAction::Use(Tool::Offset)),
         ResizeTool => commands.trigger(ToolAction::Use(Tool::Resize)),
-        MeasureTool => {
-            commands.trigger(ToolAction::Use(if now.is_on(MeasureTool) { Tool::Move } else { Tool::Measure }))
-        }
+        MeasureTool => commands.trigger(switching(Tool::Measure)),
         MeasureGap => commands.trigger(MeasureAction::Gap),
         ClearMeasures => commands.trigger(MeasureAction::Clear),
         Grab => commands.trigger(DragAction::Grab),
@@ -145,6 +150,22 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         }
         CheckRoute => commands.trigger(SettingsAction::Right(RightTab::Route)),
         Explain => commands.trigger(LessonAction::Explain),
+
+        Meeting => commands.trigger(SetMeetingMode(!now.is_on(Meeting))),
+        OnAgenda => commands.trigger(AgendaAction::Toggle),
+        Earlier => commands.trigger(AgendaAction::Shift(-1)),
+        Later => commands.trigger(AgendaAction::Shift(1)),
+        ClearAgenda => commands.trigger(AgendaAction::Clear),
+        Raise => commands.trigger(DialogAction::Open(Dialog::Raise(NewIssue::default()))),
+        Owners => commands.trigger(DialogAction::Open(Dialog::Owners)),
+        SaveView => commands.trigger(DialogAction::Open(Dialog::Name(Naming::View, String::new()))),
+        KeepView => commands.trigger(ViewAction::Keep),
+        ResetView => commands.trigger(ViewAction::Reset),
+        ArrowTool => commands.trigger(switching(Tool::Arrow)),
+        CloudTool => commands.trigger(switching(Tool::Cloud)),
+        TextTool => commands.trigger(switching(Tool::Text)),
+        RubOut => commands.trigger(MarkAction::RemoveLast),
+        RubOutAll => commands.trigger(MarkAction::Clear),
 
         Presentation => commands.trigger(LessonAction::TogglePresenting),
         HideAnswer => commands.trigger(LessonAction::ToggleAnswer),

@@ -28,6 +28,15 @@ pub enum Command {
     /// Save the project under another name
     #[strum(to_string = "Save as…")]
     SaveAs,
+    /// Exports take the listed issues, and every opening and change
+    #[strum(to_string = "Take the list")]
+    TakeList,
+    /// Exports take only the issues on the agenda, with their openings and fixes
+    #[strum(to_string = "Take the agenda")]
+    TakeAgenda,
+    /// Exports take only the chosen issues, with their openings and fixes
+    #[strum(to_string = "Take the selection")]
+    TakeSelection,
     /// The proposals as CSV, to retype in the authoring tool
     #[strum(to_string = "Export change list…")]
     ExportChanges,
@@ -43,10 +52,13 @@ pub enum Command {
     /// A topic for each listed clash or group
     #[strum(to_string = "Export BCF 3.0…")]
     ExportBcf3,
-    /// The listed clashes with pictures, in one file
+    /// The minutes: actions by owner, the trend, and each issue with its picture
     #[strum(to_string = "Export HTML report…")]
     ExportHtml,
-    /// The listed clashes for a spreadsheet
+    /// Sheets of issues, clashes, openings and changes, with pictures
+    #[strum(to_string = "Export Excel workbook…")]
+    ExportWorkbook,
+    /// The clashes as plain text, for other programs
     #[strum(to_string = "Export clashes as CSV…")]
     ExportCsv,
     /// The schedule of openings, for a spreadsheet
@@ -197,9 +209,9 @@ pub enum Command {
     DarkTheme,
     /// Test counts and frame times
     Statistics,
-    /// Go to the next listed clash or group
+    /// Go to the next in the list, or on the agenda while that is shown
     Next,
-    /// Go to the previous listed clash or group
+    /// Go to the previous in the list, or on the agenda while that is shown
     Previous,
     /// The files, how they line up, and what was left out
     #[strum(to_string = "What was checked")]
@@ -231,6 +243,51 @@ pub enum Command {
     /// Step through the pair's separating axes
     #[strum(to_string = "Explain this clash")]
     Explain,
+    /// Large type, the picture and the decision. Nothing can be moved
+    #[strum(to_string = "Meeting mode")]
+    Meeting,
+    /// Put the chosen issues on the agenda, or take them off
+    #[strum(to_string = "On the agenda")]
+    OnAgenda,
+    /// Move the issue in view one place up the agenda
+    #[strum(to_string = "Earlier")]
+    Earlier,
+    /// Move the issue in view one place down the agenda
+    #[strum(to_string = "Later")]
+    Later,
+    /// Take everything off the agenda
+    #[strum(to_string = "Clear the agenda")]
+    ClearAgenda,
+    /// A new issue about what the view shows, which need not be a clash
+    #[strum(to_string = "Raise an issue…")]
+    Raise,
+    /// The names to pick from, and a default for each trade
+    #[strum(to_string = "Owners…")]
+    Owners,
+    /// Keep the camera, the section and what is hidden under a name
+    #[strum(to_string = "Save the view…")]
+    SaveView,
+    /// The issue in view opens like this from now on, even in a plan or with its clash out of sight
+    #[strum(to_string = "Keep this view")]
+    KeepView,
+    /// The issue in view forgets its view and marks, and is framed afresh
+    #[strum(to_string = "Reset its view")]
+    ResetView,
+    /// Drag to draw an arrow on the view
+    #[strum(to_string = "Arrow")]
+    ArrowTool,
+    /// Drag to draw a cloud on the view
+    #[strum(to_string = "Cloud")]
+    CloudTool,
+    /// Click to write on the view
+    #[strum(to_string = "Text")]
+    TextTool,
+    /// Remove the mark that was last drawn on this view
+    #[strum(to_string = "Rub out the last mark")]
+    RubOut,
+    /// Remove every mark from this view
+    #[strum(to_string = "Rub out all marks")]
+    RubOutAll,
     /// Large type on a light background
     Presentation,
     /// Ask the room first

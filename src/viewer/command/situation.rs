@@ -4,18 +4,20 @@ use super::list::Command;
 use super::menus::Menu;
 use crate::model::Proposals;
 use crate::resolve::Mode;
-use crate::review::Status;
 use crate::review::openings::Openings;
+use crate::review::{Choice, Status};
 use crate::viewer::advisor::Campaign;
 use crate::viewer::camera::View;
 use crate::viewer::classroom::{Classroom, Screen};
 use crate::viewer::edit::{Tool, ToolOptions};
 use crate::viewer::measure::Measures;
+use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::render::Renderer;
-use crate::viewer::review::ClashList;
+use crate::viewer::review::{ClashList, Exported, place_of};
 use crate::viewer::section::{Facing, Sections};
 use crate::viewer::selection::Sight;
 use crate::viewer::settings::{ColourBy, LeftTab, Settings};
+use crate::viewer::views::Visit;
 use crate::workspace::History;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
@@ -35,6 +37,9 @@ pub struct Situation<'w> {
     classroom: Res<'w, Classroom>,
     measures: Res<'w, Measures>,
     sections: Res<'w, Sections>,
+    mode: Res<'w, MeetingMode>,
+    exported: Res<'w, Exported>,
+    visit: Res<'w, Visit>,
     campaign: Option<Res<'w, Campaign>>,
     renderer: Option<Res<'w, Renderer>>,
 }
@@ -44,13 +49,21 @@ impl Situation<'_> {
         *self.screen == Screen::Lesson
     }
 
+    pub fn is_in_meeting(&self) -> bool {
+        self.mode.0 && !self.is_in_lesson()
+    }
+
+    pub fn tool(&self) -> Tool {
+        self.tools.tool
+    }
+
     pub fn lists_proposals(&self) -> bool {
         self.settings.left == LeftTab::Changes
             && self.campaign.as_ref().is_some_and(|campaign| campaign.current.is_some())
     }
 
     pub fn can_nudge(&self) -> bool {
-        !self.is_in_lesson() && !self.sight.selection.elements.is_empty()
+        !self.is_in_lesson() && !self.mode.0 && !self.sight.selection.elements.is_empty()
     }
 
     pub fn is_enabled(&self, command: Command) -> bool {
@@ -60,28 +73,38 @@ impl Situation<'_> {
     /// What keeps a command from acting, if anything does.
     pub fn why_not(&self, command: Command) -> Option<&'static str> {
         use Command::*;
-        let Sight { selection, layout, cutaway, .. } = &self.sight;
+        let Sight { selection, layout, cutaway, ledger, .. } = &self.sight;
         let has_selection = (!selection.elements.is_empty(), "select an element first");
         let has_openings = (self.openings.iter().next().is_some(), "no run needs an opening");
-        let has_clashes = (!self.list.groups.is_empty(), "no clash is listed");
+        let has_clashes = (!self.list.items.is_empty(), "no clash is listed");
+        let has_agenda = (!ledger.meeting.agenda.is_empty(), "nothing is on the agenda");
+        let has_issues = (selection.has_issues(), "choose a clash first");
         // What acts on the building waits while a lesson hides that.
         let needs_building = || {
-            let menus = [Menu::Edit, Menu::View, Menu::Display, Menu::Review];
+            let menus = [Menu::Edit, Menu::View, Menu::Display, Menu::Review, Menu::Meeting];
             command == PlaceModel || (command != DarkTheme && menus.iter().any(|menu| menu.has(command)))
         };
         let (is_met, reason) = match command {
             _ if self.is_in_lesson() && needs_building() => (false, "go back to the model first"),
+            _ if self.is_in_meeting() && self.waits_for_meeting(command) => (false, "leave meeting mode first"),
+            _ if is_exported_in_part(command) && *self.exported == Exported::Agenda && !has_agenda.0 => has_agenda,
+            _ if is_exported_in_part(command) && *self.exported == Exported::Selection && !has_issues.0 => has_issues,
             Presentation | HideAnswer | ResetLesson | SaveLesson | CloseLesson => {
                 (self.is_in_lesson(), "open a lesson first")
             }
             ExportChanges | ExportChangePage | ExportIfc | ResetAll => {
                 (!self.proposals.is_empty(), "nothing has been changed")
             }
-            ExportBcf2 | ExportBcf3 if self.sight.ledger.topics.is_empty() => has_clashes,
+            ExportBcf2 | ExportBcf3 if *self.exported == Exported::List => has_clashes,
             ExportOpenings | ExportVoids => has_openings,
             Next | Previous if self.lists_proposals() => return None,
             Next | Previous if self.settings.left == LeftTab::Openings => has_openings,
+            Next | Previous if self.settings.left == LeftTab::Agenda => has_agenda,
             Next | Previous => has_clashes,
+            ClearAgenda | TakeAgenda => has_agenda,
+            Earlier | Later => (place_of(selection, ledger).is_some(), "go to an issue on the agenda first"),
+            KeepView | ResetView => (self.visit.subject().is_some(), "go to an issue first"),
+            RubOut | RubOutAll => (self.visit.marks(ledger).next().is_some(), "nothing is drawn on this view"),
             Undo => (self.history.next_undo().is_some(), "there is nothing to take back"),
             Redo => (self.history.next_redo().is_some(), "nothing has been undone"),
             TakeEquipment => (self.tools.keeps_connected, "switch on Keep connected first"),
@@ -90,9 +113,7 @@ impl Situation<'_> {
             SelectRun | Grab | Lock | ResetPosition | Delete => has_selection,
             FrameSelection | Hide | Isolate | SuggestMoves | CheckRoute => has_selection,
             SectionAcross | SectionAlong if !self.is_on(command) => has_selection,
-            MarkNew | MarkActive | MarkReviewed | MarkApproved => {
-                (!selection.clashes.is_empty(), "choose a clash first")
-            }
+            MarkNew | MarkActive | MarkReviewed | MarkApproved | OnAgenda | TakeSelection => has_issues,
             Explain | MeasureGap => (self.sight.pair().is_some(), "choose a clash, or select two elements"),
             ClearMeasures => (!self.measures.is_empty(), "nothing is measured"),
             Plan => (!layout.building.floors.distinct().is_empty(), "no storey of these models has a level"),
@@ -102,6 +123,18 @@ impl Situation<'_> {
             _ => return None,
         };
         (!is_met).then_some(reason)
+    }
+
+    /// Whether it could move something, or leads to a panel that meeting mode does not show.
+    fn waits_for_meeting(&self, command: Command) -> bool {
+        use Command::*;
+        match command {
+            Undo => self.history.next_undo().is_some() && !self.history.next_is_of_review(true),
+            Redo => self.history.next_redo().is_some() && !self.history.next_is_of_review(false),
+            Escape | SelectRun => false,
+            PlaceModel | SuggestMoves | Resolve | CheckRoute => true,
+            _ => Menu::Edit.has(command),
+        }
     }
 
     /// The storey that the view is on.
@@ -118,6 +151,14 @@ impl Situation<'_> {
             OffsetTool => self.tools.tool == Tool::Offset,
             ResizeTool => self.tools.tool == Tool::Resize,
             MeasureTool => self.tools.tool == Tool::Measure,
+            ArrowTool => self.tools.tool == Tool::Arrow,
+            CloudTool => self.tools.tool == Tool::Cloud,
+            TextTool => self.tools.tool == Tool::Text,
+            Meeting => self.mode.0,
+            OnAgenda => self.is_on_agenda(),
+            TakeList => *self.exported == Exported::List,
+            TakeAgenda => *self.exported == Exported::Agenda,
+            TakeSelection => *self.exported == Exported::Selection,
             KeepConnected => self.tools.keeps_connected,
             TakeEquipment => self.tools.mode() == Mode::WithEquipment,
             SlideToContact => self.tools.slides,
@@ -156,9 +197,23 @@ impl Situation<'_> {
         !self.settings.file_colours && self.settings.colour_by == subject
     }
 
+    fn is_on_agenda(&self) -> bool {
+        let subjects = self.sight.selection.subjects(&self.sight.ledger);
+        !subjects.is_empty() && subjects.iter().all(|subject| self.sight.ledger.meeting.agenda.contains(subject))
+    }
+
     fn has_status(&self, status: Status) -> bool {
         let ledger = &self.sight.ledger;
-        let records = self.sight.selection.awaiting_status(ledger);
-        !records.is_empty() && records.into_iter().all(|index| ledger.records[index].status == status)
+        let chosen = self.sight.selection.scope(ledger);
+        let records = ledger.affected_by(&Choice::Status(status), &chosen.records);
+        !chosen.is_empty()
+            && records.into_iter().all(|index| ledger.records[index].status == status)
+            && chosen.topics.into_iter().all(|index| ledger.topics[index].standing() == status)
     }
+}
+
+/// Whether it is an export that takes the list, the agenda or the selection.
+fn is_exported_in_part(command: Command) -> bool {
+    use Command::*;
+    Menu::Export.has(command) && !matches!(command, TakeList | TakeAgenda | TakeSelection | ExportPicture)
 }

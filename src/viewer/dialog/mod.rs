@@ -5,7 +5,7 @@ mod question;
 pub mod system;
 
 pub use answers::{ChosenFiles, DialogAction, FilesChosen};
-pub use question::{Dialog, Next, PathRequest, Purpose, Retry, Wanted, Welcome};
+pub use question::{Dialog, Naming, NewIssue, Next, PathRequest, Purpose, Retry, Wanted, Welcome};
 
 use crate::scene::Stage;
 use bevy::app::{App, Update};

@@ -45,11 +45,39 @@ pub enum Dialog {
         status: Status,
         count: usize,
     },
+    /// A line of text is asked for, of which so much is typed.
+    Name(Naming, String),
+    /// A new issue, on what the window shows.
+    Raise(NewIssue),
+    /// The owners to pick from, and each trade's default.
+    Owners,
     /// The context menu, at this place.
     Menu(Pos2),
     Palette,
     Help,
     Coverage,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NewIssue {
+    pub title: String,
+    pub description: String,
+    pub is_on_agenda: bool,
+}
+
+impl Default for NewIssue {
+    fn default() -> Self {
+        Self { title: String::new(), description: String::new(), is_on_agenda: true }
+    }
+}
+
+/// What a line of text is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Naming {
+    View,
+    Filter,
+    /// Words that are written on the view.
+    Text,
 }
 
 /// What met a conflict, and is to be done again once that is settled.
@@ -105,6 +133,7 @@ pub enum Purpose {
     ImportBcf,
     Bcf(bcf::Version),
     Html,
+    Workbook,
     Csv,
     OpeningsCsv,
     Voids,
@@ -134,7 +163,8 @@ impl Purpose {
             Self::Save(_) | Self::SavePreferring(..) => "Save the project",
             Self::Lesson => "Save the lesson's scene",
             Self::Bcf(_) => "Export BCF",
-            Self::Html => "Export an HTML report",
+            Self::Html => "Export the minutes",
+            Self::Workbook => "Export a workbook",
             Self::Csv => "Export the clashes",
             Self::OpeningsCsv => "Export the schedule of openings",
             Self::Voids => "Export the openings as provisions for voids",
@@ -155,6 +185,7 @@ impl Purpose {
             Self::Lesson => Wanted::NewFile("lesson.plenum"),
             Self::Bcf(_) => Wanted::NewFile("clashes.bcf"),
             Self::Html => Wanted::NewFile("clashes.html"),
+            Self::Workbook => Wanted::NewFile("issues.xlsx"),
             Self::Csv => Wanted::NewFile("clashes.csv"),
             Self::OpeningsCsv => Wanted::NewFile("openings.csv"),
             Self::Voids => Wanted::NewFile("voids.ifc"),

@@ -4,6 +4,8 @@ use super::autosave::{self, Autosave};
 use super::saving::Saved;
 use super::task::{Lineage, Outcome, Task};
 use super::watcher::Watcher;
+use crate::review::Ledger;
+use crate::review::meeting::Renaming;
 use crate::scene::{Layout, Rebuilt};
 use crate::viewer::dialog::{Dialog, DialogAction};
 use crate::viewer::notice::Notice;
@@ -12,7 +14,7 @@ use crate::workspace::{History, Opened, Work};
 use bevy::ecs::prelude::*;
 
 /// Element ids and indices of records from before this mean nothing any more. Each feature observes it.
-#[derive(Event)]
+#[derive(Event, Default)]
 pub struct ProjectOpened {
     /// It is the same project with other models, so the view and the place in the review should stay.
     pub continues: bool,
@@ -20,6 +22,8 @@ pub struct ProjectOpened {
     pub has_same_ids: bool,
     /// The clash number of each record of the project before.
     pub old_numbers: Vec<u32>,
+    /// What its issues and clashes are called now, since a merge may have given them other numbers.
+    pub renaming: Renaming,
 }
 
 /// Work that is loaded, and waits for the user to say that its models are the right ones.
@@ -51,19 +55,25 @@ pub(super) fn finish_task(world: &mut World) {
 
 pub(super) fn announce_rebuilding(mut rebuilt: MessageReader<Rebuilt>, mut commands: Commands) {
     if rebuilt.read().count() > 0 {
-        commands.trigger(ProjectOpened { continues: true, has_same_ids: true, old_numbers: Vec::new() });
+        commands.trigger(ProjectOpened { continues: true, has_same_ids: true, ..ProjectOpened::default() });
     }
 }
 
 fn install(world: &mut World, opened: Opened, lineage: Lineage) {
     let old_layout = world.resource::<Layout>().clone();
-    let old_numbers = Work::of(world).ledger.records.iter().map(|record| record.number).collect();
+    let old_ledger = std::mem::take(&mut *world.resource_mut::<Ledger>());
+    let old_numbers = old_ledger.records.iter().map(|record| record.number).collect();
     let continues = matches!(lineage, Lineage::Continued | Lineage::Refreshed) && old_layout.building.id_count() > 0;
     opened.spawn(world);
     // Freeing a large building takes long enough to be felt.
     std::thread::spawn(move || drop(old_layout));
 
     let work = Work::of(world);
+    let renaming = if continues {
+        Renaming::between([&old_ledger.records, &work.ledger.records], [&old_ledger.topics, &work.ledger.topics])
+    } else {
+        Renaming::default()
+    };
     let summary = work.document.summary;
     let models = work.layout.building.files.iter().filter(|file| !file.is_typed());
     world.resource::<Watcher>().watch(models.map(|file| file.path.clone()).chain(work.document.path.clone()));
@@ -87,5 +97,5 @@ fn install(world: &mut World, opened: Opened, lineage: Lineage) {
         }
         _ => {}
     }
-    world.trigger(ProjectOpened { continues, has_same_ids: false, old_numbers });
+    world.trigger(ProjectOpened { continues, has_same_ids: false, old_numbers, renaming });
 }

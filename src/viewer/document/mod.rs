@@ -3,7 +3,6 @@
 mod action;
 mod arrival;
 pub mod autosave;
-mod exports;
 mod opening;
 mod saving;
 mod task;
@@ -27,10 +26,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<saving::Saved>()
         .init_resource::<Autosave>()
         .init_resource::<Watcher>();
-    app.add_observer(opening::act)
-        .add_observer(opening::open_files)
-        .add_observer(saving::save)
-        .add_observer(exports::export);
+    app.add_observer(opening::act).add_observer(opening::open_files).add_observer(saving::save);
     app.add_systems(Update, arrival::finish_task.in_set(Stage::Input));
     app.add_systems(Update, arrival::announce_rebuilding.in_set(Stage::Highlight));
     app.add_systems(Update, saving::autosave.in_set(Stage::Review).after(crate::workspace::Reviewed));

@@ -69,7 +69,7 @@ pub(super) fn save(
     let mut news = format!("Saved {}", path.display());
     if saved.was_merged {
         news += ", together with what someone else had saved meanwhile.";
-        news.extend(saved.renumbered.iter().map(|[old, new]| format!(" Clash {old} is now clash {new}.")));
+        news.extend(saved.renumbered.sentences().iter().map(|sentence| format!(" {sentence}")));
     }
     commands.trigger(Notice::News(news));
     commands.trigger(SettingsAction::Remember(vec![path]));

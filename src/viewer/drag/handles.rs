@@ -6,6 +6,7 @@ use crate::geometry::{Obb, Vec3};
 use crate::model::{ElementId, Role};
 use crate::viewer::camera::{Lens, View};
 use crate::viewer::edit::{Tool, ToolOptions, Workpiece};
+use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::selection::Sight;
 use crate::viewer::theme;
 use bevy::ecs::prelude::*;
@@ -123,8 +124,12 @@ pub(super) fn place(
     tools: Res<ToolOptions>,
     drag: Option<Res<Drag>>,
     workpiece: Option<Res<Workpiece>>,
+    mode: Res<MeetingMode>,
     mut handles: ResMut<Handles>,
 ) {
+    if mode.0 || tools.tool.shape().is_some() {
+        return handles.0.clear();
+    }
     let lens = view.lens();
     let mut all: Vec<Handle> = sight.cutaway.section_box().into_iter().flat_map(of_section).collect();
     if !sight.selection.elements.is_empty() && !sight.selection.is_locked(&sight.layout) {

@@ -3,6 +3,7 @@
 use crate::geometry::Vec3;
 use crate::resolve::Mode;
 use crate::resolve::reroute::{Freedom, Held};
+use crate::review::meeting::Shape;
 use crate::scene::Layout;
 use crate::viewer::selection::Selection;
 use bevy::ecs::prelude::*;
@@ -14,6 +15,25 @@ pub enum Tool {
     Offset,
     Resize,
     Measure,
+    Arrow,
+    Cloud,
+    Text,
+}
+
+impl Tool {
+    /// What it draws on the view.
+    pub fn shape(self) -> Option<Shape> {
+        match self {
+            Self::Arrow => Some(Shape::Arrow),
+            Self::Cloud => Some(Shape::Cloud),
+            Self::Text => Some(Shape::Text(String::new())),
+            Self::Move | Self::Rotate | Self::Offset | Self::Resize | Self::Measure => None,
+        }
+    }
+
+    pub fn changes_elements(self) -> bool {
+        matches!(self, Self::Move | Self::Rotate | Self::Offset | Self::Resize)
+    }
 }
 
 #[derive(Event, Clone, Copy, Debug)]

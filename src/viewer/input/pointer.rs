@@ -3,6 +3,7 @@
 use super::pick::{pick, pick_corner, pick_near};
 use crate::geometry::Vec3;
 use crate::model::ElementId;
+use crate::review::meeting::Shape;
 use crate::viewer::action::Action;
 use crate::viewer::camera::{CameraAction, Gesture, View};
 use crate::viewer::classroom::Screen;
@@ -12,11 +13,13 @@ use crate::viewer::drag::{Drag, DragAction, Handles, Hold};
 use crate::viewer::edit::{Tool, ToolOptions};
 use crate::viewer::markers::Markers;
 use crate::viewer::measure::{Anchor, MeasureAction};
+use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::paint::Paint;
 use crate::viewer::placing::{PlaceAction, Placer};
 use crate::viewer::review::ListAction;
 use crate::viewer::selection::{SelectionAction, Sight};
 use crate::viewer::theme;
+use crate::viewer::views::MarkAction;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
 use bevy::state::prelude::*;
@@ -36,6 +39,7 @@ enum Doing {
         modifiers: Modifiers,
     },
     Dragging,
+    Drawing,
     /// `point` is on the side of the section box, which was `offset` from the pointer.
     Cutting {
         axis: usize,
@@ -80,6 +84,7 @@ pub(super) struct Pointer<'w, 's> {
     handles: Res<'w, Handles>,
     markers: Res<'w, Markers>,
     tools: Res<'w, ToolOptions>,
+    mode: Res<'w, MeetingMode>,
     drag: Option<Res<'w, Drag>>,
     placer: Option<Res<'w, Placer>>,
 }
@@ -152,6 +157,10 @@ impl Pointer<'_, '_> {
         if self.memory.press.is_some_and(|press| press.button != button) {
             return;
         }
+        // The last release may have gone to another window.
+        if self.view.is_held {
+            self.send(CameraAction::Hold(false));
+        }
         let is_primary = button == PointerButton::Primary;
         if let Some(drag) = &self.drag {
             if is_primary && drag.is_grab() {
@@ -187,6 +196,7 @@ impl Pointer<'_, '_> {
         match press.doing {
             Doing::Nothing { .. } => {}
             Doing::Dragging => self.send(DragAction::PointTo(position)),
+            Doing::Drawing => self.send(MarkAction::Stretch(position)),
             Doing::Cutting { axis, is_upper, point, along, offset } => {
                 if let Some(to) = self.view.lens().on_line(position + offset, point, along) {
                     self.send(SelectionAction::MoveSectionSide { axis, is_upper, to });
@@ -212,9 +222,14 @@ impl Pointer<'_, '_> {
 
     /// The press is no click, so it takes hold of an element or of the view.
     fn begin_dragging(&mut self, press: Press, modifiers: Modifiers) -> Doing {
+        let is_plain = press.button == PointerButton::Primary && modifiers.is_none();
+        if let Some(shape @ (Shape::Arrow | Shape::Cloud)) = self.tools.tool.shape().filter(|_| is_plain) {
+            self.send(MarkAction::Begin(shape, press.from));
+            return Doing::Drawing;
+        }
         let picked = self.pick(press.from);
-        let may_move = press.button == PointerButton::Primary
-            && modifiers.is_none()
+        let may_move = is_plain
+            && !self.mode.0
             && self.markers.at(press.from).is_none()
             && self.tools.tool == Tool::Move
             && self.placer.is_none();
@@ -232,6 +247,7 @@ impl Pointer<'_, '_> {
         let target = self.view.camera.target;
         let surface = picked.map_or(target, |(_, point)| point);
         if Gesture::drag_pans(press.button, modifiers) || self.sight.cutaway.plan.is_some() {
+            self.send(CameraAction::Hold(true));
             Doing::Panning { held: surface }
         } else {
             // A clash in view stays in the middle.
@@ -243,6 +259,8 @@ impl Pointer<'_, '_> {
         let Some(press) = self.memory.press.take_if(|press| press.button == button) else { return };
         match press.doing {
             Doing::Dragging => self.send(DragAction::End),
+            Doing::Drawing => self.send(MarkAction::Finish),
+            Doing::Panning { .. } => self.send(CameraAction::Hold(false)),
             Doing::Nothing { modifiers } if button == PointerButton::Primary => self.click(press.from, modifiers, time),
             Doing::Nothing { .. } if button == PointerButton::Secondary => self.open_menu(press.from),
             _ => {}
@@ -278,6 +296,13 @@ impl Pointer<'_, '_> {
         }
         if self.tools.tool == Tool::Measure {
             return self.send(MeasureAction::Pick(self.anchor(position, modifiers.command)));
+        }
+        match self.tools.tool.shape() {
+            Some(text @ Shape::Text(_)) => return self.send(MarkAction::Begin(text, position)),
+            Some(_) => return,
+            // A stray click must not take the issue off the screen.
+            None if self.mode.0 && self.sight.selection.has_issues() => return,
+            None => {}
         }
         if let Some(marker) = self.markers.at(position).cloned() {
             return match marker.spread {

@@ -9,7 +9,7 @@ mod pair;
 mod route;
 
 pub use changes::{ChangeList, OpenJoints};
-pub use key_plan::KeyPlan;
+pub use key_plan::KeyPlanInView;
 pub use levels::Levels;
 pub use pair::PairStudy;
 pub use route::{Route, SetRoute};
@@ -22,7 +22,10 @@ use bevy::app::{App, Update};
 use bevy::ecs::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<ChangeList>().init_resource::<OpenJoints>().init_resource::<Route>().init_resource::<KeyPlan>();
+    app.init_resource::<ChangeList>()
+        .init_resource::<OpenJoints>()
+        .init_resource::<Route>()
+        .init_resource::<KeyPlanInView>();
     app.add_observer(route::set).add_observer(route::forget).add_observer(levels::forget);
     let systems = (
         pair::study,

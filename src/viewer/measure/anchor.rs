@@ -22,6 +22,8 @@ enum Feature {
     Edge([u32; 2], f64),
     /// With the weight of each corner.
     Face([u32; 3], Vec3),
+    /// A point in the frame of its box.
+    Spot(Vec3),
     Whole,
 }
 
@@ -40,6 +42,19 @@ fn corner(solid: &Solid, index: u32) -> Option<Vec3> {
 impl Anchor {
     pub fn whole(element: ElementId, place: Vec3) -> Self {
         Self { element, feature: Feature::Whole, place }
+    }
+
+    pub fn spot(layout: &Layout, element: ElementId, place: Vec3) -> Self {
+        Self { element, feature: Feature::Spot(layout.solid(element).obb.local_point(place)), place }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        matches!(self.feature, Feature::Whole)
+    }
+
+    /// Its element, or the piece that stands for it.
+    pub fn element(&self, layout: &Layout) -> Option<ElementId> {
+        layout.stand_in(self.element, self.place)
     }
 
     /// The corner or edge that the pointer at `position` is near, or else the face at `hit`.
@@ -68,7 +83,7 @@ impl Anchor {
 
     /// As its element stands now. A straight that has been cut into parts is measured from the nearest of those.
     pub fn mark(&self, layout: &Layout) -> Option<Mark> {
-        let id = layout.stand_in(self.element, self.place)?;
+        let id = self.element(layout)?;
         let solid = layout.solid(id);
         Some(match if id == self.element { self.feature } else { Feature::Whole } {
             Feature::Corner(index) => Mark::Point(corner(solid, index)?),
@@ -81,6 +96,7 @@ impl Anchor {
                 let at = face[0] + (face[1] - face[0]) * weights.y + (face[2] - face[0]) * weights.z;
                 Mark::Face { at, normal: triangle::normal(&face)? }
             }
+            Feature::Spot(local) => Mark::Point(solid.obb.world_point(local)),
             Feature::Whole => Mark::Solid(solid.clone()),
         })
     }

@@ -7,6 +7,7 @@ pub use anchor::Anchor;
 pub use span::Mark;
 
 use crate::geometry::Vec3;
+use crate::review::meeting::Measurement;
 use crate::scene::{Layout, Stage};
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::selection::Sight;
@@ -15,8 +16,11 @@ use bevy::ecs::prelude::*;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Measures>().add_observer(act).add_observer(forget);
-    app.add_systems(Update, follow.in_set(Stage::Review));
+    app.add_systems(Update, follow.in_set(Measured).in_set(Stage::Review));
 }
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Measured;
 
 #[derive(Event, Clone, Debug)]
 pub enum MeasureAction {
@@ -27,6 +31,8 @@ pub enum MeasureAction {
     /// The shortest gap of the two selected elements, or those of the clash in view.
     Gap,
     Clear,
+    /// Those of a saved view take the place of the others. One whose element has moved since is left out.
+    Restore(Vec<Measurement>),
 }
 
 #[derive(Resource, Default)]
@@ -43,6 +49,26 @@ impl Measures {
     pub fn is_empty(&self) -> bool {
         self.made.is_empty() && self.begun.is_none()
     }
+
+    pub fn saved(&self, layout: &Layout) -> Vec<Measurement> {
+        let save = |anchors: &[Anchor; 2]| {
+            let elements = [anchors[0].element(layout)?, anchors[1].element(layout)?];
+            Some(Measurement::new(layout, elements, span_of(anchors, layout)?, anchors.iter().all(Anchor::is_whole)))
+        };
+        self.made.iter().filter_map(save).collect()
+    }
+}
+
+fn span_of([a, b]: &[Anchor; 2], layout: &Layout) -> Option<[Vec3; 2]> {
+    Some(span::between(&a.mark(layout)?, &b.mark(layout)?))
+}
+
+fn anchors_of(saved: &Measurement, layout: &Layout) -> Option<[Anchor; 2]> {
+    let elements = saved.elements_in(layout)?;
+    Some([0, 1].map(|end| {
+        let place = Vec3::from_array(saved.ends[end]);
+        if saved.is_gap { Anchor::whole(elements[end], place) } else { Anchor::spot(layout, elements[end], place) }
+    }))
 }
 
 fn act(action: On<MeasureAction>, sight: Sight, mut measures: ResMut<Measures>) {
@@ -65,6 +91,10 @@ fn act(action: On<MeasureAction>, sight: Sight, mut measures: ResMut<Measures>) 
             measures.made.push([0, 1].map(|own| Anchor::whole(pair[own], place.unwrap_or_else(|| near(own)))));
         }
         MeasureAction::Clear => *measures = Measures::default(),
+        MeasureAction::Restore(ref saved) => {
+            let made = saved.iter().filter_map(|saved| anchors_of(saved, &sight.layout)).collect();
+            *measures = Measures { made, ..Measures::default() };
+        }
     }
     measures.is_stale = true;
 }
@@ -77,8 +107,7 @@ fn forget(opened: On<ProjectOpened>, mut measures: ResMut<Measures>) {
 
 fn follow(layout: Res<Layout>, mut measures: ResMut<Measures>) {
     if measures.is_stale || (layout.is_changed() && !measures.made.is_empty()) {
-        let span = |[a, b]: &[Anchor; 2]| Some(span::between(&a.mark(&layout)?, &b.mark(&layout)?));
-        measures.spans = measures.made.iter().filter_map(span).collect();
+        measures.spans = measures.made.iter().filter_map(|anchors| span_of(anchors, &layout)).collect();
         measures.is_stale = false;
     }
 }

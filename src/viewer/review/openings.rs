@@ -1,17 +1,12 @@
 //! The openings, which follow every move, and their schedule.
 
 use super::list::ListAction;
-use crate::formats::ifc::voids;
-use crate::formats::{csv, writing};
 use crate::review::Ledger;
 use crate::review::openings::{Openings, Schedule};
 use crate::scene::{Clashes, ClashesChanged, Layout};
-use crate::viewer::dialog::{FilesChosen, Purpose};
 use crate::viewer::document::ProjectOpened;
-use crate::viewer::notice::Notice;
 use crate::viewer::selection::{Selection, SelectionAction};
 use crate::viewer::settings::{LeftTab, Settings};
-use crate::words::counted;
 use bevy::ecs::prelude::*;
 
 /// It is kept up only while its panel is shown.
@@ -68,24 +63,4 @@ pub(super) fn step(
         ListAction::Scrolled => shown.scroll_to = None,
         _ => {}
     }
-}
-
-pub(super) fn export(
-    chosen: On<FilesChosen>,
-    mut commands: Commands,
-    layout: Res<Layout>,
-    ledger: Res<Ledger>,
-    openings: Res<Openings>,
-) {
-    if !matches!(chosen.purpose, Purpose::OpeningsCsv | Purpose::Voids) {
-        return;
-    }
-    let path = &chosen.paths[0];
-    let entries = Schedule::new(&layout, &ledger, &openings).entries;
-    let written = match chosen.purpose {
-        Purpose::Voids => voids::save(&layout.building, &ledger, &entries, path),
-        _ => writing::write_output(path, &csv::openings(&layout.building, &entries)),
-    };
-    let count = counted(entries.len(), "opening");
-    commands.trigger(Notice::of(written.map(|()| format!("Wrote {count} to {}", path.display()))));
 }

@@ -2,7 +2,10 @@
 
 use crate::model::rules::Rules;
 use crate::model::{ElementId, Nature, Trade};
+use crate::review::Ledger;
 use crate::review::list::trade_matrix;
+use crate::review::particulars::{Vocabulary, today};
+use crate::review::trend::Trend;
 use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;
 use crate::workspace::OpenProject;
@@ -24,8 +27,20 @@ pub struct Overview {
     pub trades: Vec<Trade>,
     pub storeys: Vec<String>,
     pub matrix: [[usize; Trade::ALL.len()]; Trade::ALL.len()],
+    pub vocabulary: Vocabulary,
     /// The loaded elements take a pass over all of them, so they are counted only when the rules change.
     loaded_outside_rules: Option<(Rules, Vec<usize>)>,
+}
+
+/// It is only kept up while its tab is shown.
+#[derive(Resource, Default)]
+pub struct ShownTrend(pub Trend);
+
+pub(super) fn follow_trend(ledger: Res<Ledger>, mut shown: ResMut<ShownTrend>) {
+    let today = today();
+    if ledger.is_changed() || shown.0.points.last().is_none_or(|now| now.date != today) {
+        shown.0 = Trend::of(&ledger, today);
+    }
 }
 
 pub(super) fn forget(_: On<ProjectOpened>, mut overview: ResMut<Overview>) {
@@ -64,6 +79,7 @@ pub(super) fn refresh(project: OpenProject, mut overview: ResMut<Overview>) {
         trades: building.trades(),
         storeys: storeys.into_iter().map(|(_, name)| name.into()).collect(),
         matrix: trade_matrix(work.ledger, building),
+        vocabulary: Vocabulary::of(work.ledger),
         loaded_outside_rules: Some(loaded),
     };
 }

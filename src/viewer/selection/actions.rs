@@ -1,12 +1,12 @@
 //! What can be asked of the selection.
 
-use super::cutaway::{storey_at, storey_of};
 use super::focus::Focus;
 use super::state::Selection;
 use crate::geometry::{Aabb, Obb, Quat, Vec3};
 use crate::model::{ElementId, pair};
 use crate::review::Ledger;
-use crate::review::viewpoint::Viewpoint;
+use crate::review::key_plan::{storey_at, storey_of};
+use crate::review::meeting::SavedView;
 use crate::scene::Urgent;
 use crate::viewer::camera::{Camera, CameraAction, View};
 use crate::viewer::dialog::DialogAction;
@@ -29,10 +29,20 @@ pub enum SelectionAction {
     Escape,
     /// Brings records into view: the first is framed from a side where it can be seen.
     ShowClashes(Vec<usize>),
-    /// The records join those that are chosen, or leave them if they are all chosen.
-    ToggleClashes(Vec<usize>),
-    /// Takes up another tool's viewpoint: its camera, selection, visibility and clipping planes.
-    ShowViewpoint(Box<Viewpoint>),
+    /// Brings the topic with this number into view.
+    ShowTopic(u32),
+    /// The records and topics join those that are chosen, or leave them if they are all chosen.
+    ToggleIssues {
+        records: Vec<usize>,
+        topics: Vec<u32>,
+    },
+    /// Chooses records and topics, and leaves the view as it is.
+    ChooseIssues {
+        records: Vec<usize>,
+        topics: Vec<u32>,
+    },
+    /// Takes up a view's camera, section and what it hides. What is chosen stays so, since the view may be its own.
+    ShowView(Box<SavedView>),
     /// Deselects, and looks into a section box. A plan stays a plan.
     ShowPlace {
         bounds: Aabb,
@@ -66,8 +76,20 @@ pub enum SelectionAction {
     Uncover,
 }
 
+/// Clashes or a topic have been brought into view.
+#[derive(Event)]
+pub struct Arrived;
+
 fn round_clash(point: Vec3) -> Aabb {
     Aabb::around(point, Vec3::splat(ROUND_CLASH_IN_PLAN))
+}
+
+fn toggle<T: PartialEq>(chosen: &mut Vec<T>, these: Vec<T>) {
+    let were_chosen = these.iter().all(|one| chosen.contains(one));
+    chosen.retain(|one| !these.contains(one));
+    if !were_chosen {
+        chosen.extend(these);
+    }
 }
 
 pub(super) fn act(
@@ -83,9 +105,7 @@ pub(super) fn act(
         SelectionAction::SelectRun => focus.select_run(),
         SelectionAction::ReplaceAbsent(point) => focus.replace_absent(point),
         SelectionAction::Escape
-            if focus.selection.elements.is_empty()
-                && focus.selection.clashes.is_empty()
-                && focus.cutaway.plan.is_some() =>
+            if focus.selection.elements.is_empty() && !focus.selection.has_issues() && focus.cutaway.plan.is_some() =>
         {
             commands.trigger(SelectionAction::ShowPlan(None));
         }
@@ -102,20 +122,29 @@ pub(super) fn act(
                 focus.cutaway.section = settings.section_on_step.then_some(section);
                 commands.trigger(CameraAction::ShowClash(framing));
             }
+            commands.trigger(Arrived);
         }
-        SelectionAction::ToggleClashes(records) => {
-            let chosen = &mut focus.selection.clashes;
-            let were_chosen = records.iter().all(|record| chosen.contains(record));
-            chosen.retain(|record| !records.contains(record));
-            if !were_chosen {
-                chosen.extend(records);
-            }
+        SelectionAction::ShowTopic(number) => {
+            focus.escape();
+            *focus.selection = Selection { topics: vec![number], ..Selection::default() };
+            commands.trigger(DialogAction::ShowWelcome(false));
+            commands.trigger(Arrived);
         }
-        SelectionAction::ShowViewpoint(viewpoint) => match focus.take_up(&viewpoint, view.camera) {
+        SelectionAction::ToggleIssues { records, topics } => {
+            toggle(&mut focus.selection.clashes, records);
+            toggle(&mut focus.selection.topics, topics);
+        }
+        SelectionAction::ChooseIssues { records, topics } => {
+            focus.selection.clashes = records;
+            focus.selection.topics = topics;
+            focus.selection.interrupted = None;
+        }
+        SelectionAction::ShowView(saved) => match focus.take_up(&saved, view.camera) {
             Some(camera) => commands.trigger(CameraAction::Place(camera)),
             None => commands.trigger(SelectionAction::FrameSelection),
         },
         SelectionAction::ShowPlace { bounds, direction } => {
+            focus.leave_view();
             *focus.selection = Selection::default();
             if focus.cutaway.plan.is_some() {
                 focus.show_plan(storey_at(&focus.layout.building, bounds.center()), view.camera);
@@ -134,15 +163,15 @@ pub(super) fn act(
         SelectionAction::Hide => focus.hide_selection(),
         SelectionAction::Isolate => focus.isolate_selection(),
         SelectionAction::ShowAll => {
-            focus.hidden.0.clear();
+            focus.change_hidden_for_good(|hidden| hidden.clear());
             focus.cutaway.ghosts = false;
         }
-        SelectionAction::SetVisible(ids, false) => focus.hidden.0.extend(ids),
-        SelectionAction::SetVisible(ids, true) => {
-            for id in ids {
-                focus.hidden.0.remove(&id);
+        SelectionAction::SetVisible(ids, false) => focus.change_hidden_for_good(|hidden| hidden.extend(&ids)),
+        SelectionAction::SetVisible(ids, true) => focus.change_hidden_for_good(|hidden| {
+            for id in &ids {
+                hidden.remove(id);
             }
-        }
+        }),
         SelectionAction::ToggleGhosts => focus.cutaway.ghosts = !focus.cutaway.ghosts,
         SelectionAction::ToggleSection => focus.toggle_section(),
         SelectionAction::MoveSectionSide { axis, is_upper, to } => focus.cutaway.move_side(axis, is_upper, to),
@@ -201,20 +230,23 @@ pub(super) fn act(
 }
 
 /// Keeps the chosen clashes and the section box across a reload, and nothing across any other opening.
-pub(super) fn carry_over(opened: On<ProjectOpened>, mut focus: Focus) {
+pub(super) fn carry_over(opened: On<ProjectOpened>, mut commands: Commands, mut focus: Focus) {
     if opened.has_same_ids {
         // Everything is painted afresh when what is hidden changes.
         return focus.hidden.set_changed();
     }
     let old = std::mem::take(&mut *focus.selection);
     focus.hidden.0.clear();
+    focus.set_aside.0 = None;
     focus.cutaway.ghosts = false;
     if !opened.continues {
         focus.cutaway.reset(false, None);
     } else {
-        let numbers = old.clashes.iter().map(|&index| opened.old_numbers[index]);
+        let numbers = old.clashes.iter().map(|&index| opened.renaming.of_clash(opened.old_numbers[index]));
         let records = numbers.filter_map(|number| focus.ledger.index_of_number(number)).collect();
         focus.choose(records);
+        focus.selection.topics = old.topics.iter().map(|&number| opened.renaming.of_issue(number)).collect();
+        commands.trigger(Arrived);
     }
 }
 

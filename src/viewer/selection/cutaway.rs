@@ -2,8 +2,7 @@
 
 use crate::geometry::{Aabb, Obb, Quat, Vec3};
 use crate::model::{Building, Role};
-use crate::review::Record;
-use crate::scene::Layout;
+use crate::review::key_plan::{ON_FLOOR, heights_of};
 use crate::viewer::camera::Camera;
 use bevy::ecs::prelude::*;
 
@@ -15,10 +14,6 @@ const BARE_PLAN_DEPTH: f64 = 0.9;
 /// A plan is cut just above this share of its storey's level straights.
 const SHARE_UNDER_CUT: f64 = 0.98;
 const ABOVE_SERVICES: f64 = 0.01;
-/// What is this near under a floor is on it.
-const ON_FLOOR: f64 = 0.02;
-/// The middle of a run is no further than this from where it meets a slab.
-const INTO_SLAB: f64 = 0.4;
 /// A straight whose axis rises by less than this is level.
 const LEVEL: f64 = 0.2;
 
@@ -40,9 +35,16 @@ pub struct Plan {
     pub storey: usize,
     /// The camera to go back to.
     pub before: Camera,
+    /// It is an issue's own view, and ends when that issue is left.
+    pub is_passing: bool,
 }
 
 impl Cutaway {
+    /// Whether what is shown can be the view of one issue. A plan that was opened for something else cannot.
+    pub fn is_own_view(&self) -> bool {
+        self.plan.is_none_or(|plan| plan.is_passing)
+    }
+
     pub fn is_see_through(&self) -> bool {
         !self.is_solid && !self.ghosts && self.plan.is_none()
     }
@@ -78,24 +80,6 @@ pub(super) fn heading_of(obb: &Obb) -> f64 {
     let longest = obb.reach_in_plan();
     let quarter = std::f64::consts::FRAC_PI_2;
     longest.to_angle() - (longest.to_angle() / quarter).round() * quarter
-}
-
-/// The index of the distinct floor that a point is over.
-pub fn storey_at(building: &Building, point: Vec3) -> usize {
-    building.floors.distinct().iter().rposition(|floor| floor.level <= point.z + ON_FLOOR).unwrap_or_default()
-}
-
-/// That of a clash. A duct that reaches into the slab above it is still on its own storey.
-pub fn storey_of(layout: &Layout, record: &Record) -> usize {
-    let point = Vec3::from_array(record.point);
-    let middle = record.both().map_or(point, |both| layout.solid(layout.building.movable_first(both)[0]).obb.center);
-    storey_at(&layout.building, point.with_z(middle.z.clamp(point.z - INTO_SLAB, point.z + INTO_SLAB)))
-}
-
-/// From a distinct floor's level to the next one's.
-pub fn heights_of(building: &Building, storey: usize) -> Option<[f64; 2]> {
-    let floors = building.floors.distinct();
-    Some([floors.get(storey)?.level, floors.get(storey + 1).map_or(building.bounds().max.z, |next| next.level)])
 }
 
 /// The slice of the building that a storey's plan shows. It is cut at the top of the services.

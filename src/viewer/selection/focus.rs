@@ -1,13 +1,12 @@
 //! The ways in which the selection and what is shown can change.
 
 use super::cutaway::{Cutaway, Plan, heading_of, plan_slice};
-use super::state::{Hidden, Selection};
+use super::state::{Hidden, Interrupted, Selection, SetAside};
 use crate::geometry::{Aabb, Obb, Quat, Vec3};
 use crate::model::ElementId;
 use crate::resolve::movable;
 use crate::review::Ledger;
-use crate::review::framing::{FIELD_OF_VIEW, Framing};
-use crate::review::viewpoint::Viewpoint;
+use crate::review::framing::Framing;
 use crate::scene::{Clashes, Layout};
 use crate::viewer::camera::Camera;
 use bevy::ecs::prelude::*;
@@ -15,7 +14,7 @@ use bevy::ecs::system::SystemParam;
 use rustc_hash::FxHashSet;
 
 /// A section box stands this far from what it is put round.
-const SECTION_MARGIN: f64 = 1.0;
+pub(super) const SECTION_MARGIN: f64 = 1.0;
 /// Its lid lies just above the selection, or the slab overhead would hide that.
 const LID_MARGIN: f64 = 0.05;
 /// With nothing selected, it keeps this share of the building's height.
@@ -23,11 +22,6 @@ const SECTION_SHARE: f64 = 0.6;
 /// A framed selection has this much room round it, and this share of its size as well.
 const FRAME_MARGIN: f64 = 0.2;
 const FRAME_SHARE: f64 = 0.1;
-/// Another tool's camera looks at least this far ahead, and this far if there is nothing to look at.
-const NEAREST_TARGET: f64 = 1.0;
-const USUAL_TARGET: f64 = 10.0;
-/// The least distance for its orthographic camera, whose height may be given as zero.
-const NEAREST_CAMERA: f64 = 0.1;
 
 #[derive(SystemParam)]
 pub(super) struct Focus<'w> {
@@ -37,6 +31,7 @@ pub(super) struct Focus<'w> {
     pub selection: ResMut<'w, Selection>,
     pub hidden: ResMut<'w, Hidden>,
     pub cutaway: ResMut<'w, Cutaway>,
+    pub set_aside: ResMut<'w, SetAside>,
 }
 
 impl Focus<'_> {
@@ -47,6 +42,11 @@ impl Focus<'_> {
         let origin = |id: &ElementId| self.layout.building.origin(*id);
         let is_chosen = |own: &ElementId| ids.iter().any(|id| origin(id) == origin(own));
         if !record.is_some_and(|record| record.elements.iter().flatten().any(is_chosen)) {
+            self.selection.interrupted = record.map(|_| Interrupted {
+                clashes: self.selection.clashes.clone(),
+                elements: self.selection.elements.clone(),
+                ghosts: self.cutaway.ghosts,
+            });
             self.cutaway.ghosts &= self.selection.clashes.is_empty() && !ids.is_empty();
             self.selection.clashes.clear();
             self.selection.axis = None;
@@ -70,7 +70,9 @@ impl Focus<'_> {
         } else {
             elements.extend(ids.iter().filter(|id| !old.contains(id)));
         }
+        let interrupted = self.selection.interrupted.take();
         self.select(elements);
+        self.selection.interrupted = self.selection.interrupted.take().or(interrupted);
     }
 
     pub fn select_run(&mut self) {
@@ -82,11 +84,14 @@ impl Focus<'_> {
     }
 
     pub fn escape(&mut self) {
-        if self.cutaway.ghosts || !self.selection.clashes.is_empty() {
+        self.selection.interrupted = None;
+        self.leave_view();
+        if self.cutaway.ghosts || self.selection.has_issues() {
             if self.cutaway.plan.is_none() {
                 self.cutaway.reset(false, None);
             }
             self.selection.clashes.clear();
+            self.selection.topics.clear();
             self.selection.axis = None;
         } else {
             self.selection.elements.clear();
@@ -94,12 +99,20 @@ impl Focus<'_> {
     }
 
     pub fn hide_selection(&mut self) {
+        self.keep_to_issue();
         self.hidden.0.extend(self.selection.elements.drain(..));
+        if let Some(interrupted) = self.selection.interrupted.take() {
+            self.selection.clashes = interrupted.clashes;
+            self.selection.elements = interrupted.elements;
+            self.selection.elements.retain(|&id| self.layout.is_present(id));
+            self.cutaway.ghosts = interrupted.ghosts;
+        }
         // A clash in view stays there, to be seen without what was hidden.
         self.cutaway.ghosts &= !self.selection.clashes.is_empty();
     }
 
     pub fn isolate_selection(&mut self) {
+        self.keep_to_issue();
         self.hidden.0 = self.layout.present().collect();
         let pair = self.selection.pair(&self.ledger, &self.layout);
         for id in self.selection.elements.iter().chain(pair.iter().flatten()) {
@@ -174,14 +187,16 @@ impl Focus<'_> {
         let slice = plan_slice(&self.layout.building, storey)?;
         let before = self.cutaway.plan.map_or(camera, |plan| plan.before);
         self.cutaway.reset(false, Some(Obb::aligned(slice)));
-        self.cutaway.plan = Some(Plan { storey, before });
+        self.cutaway.plan = Some(Plan { storey, before, is_passing: false });
         let shown = self.layout.bounds_of(self.layout.near(&slice));
         Some(Aabb { min: shown.min.max(slice.min), max: shown.max.min(slice.max) })
     }
 
     /// Chooses records, and selects the element of the first that is to be moved. Returns how to see it.
     pub fn choose(&mut self, records: Vec<usize>) -> Option<Framing> {
-        let record = &self.ledger.records[*records.first()?];
+        let first = *records.first()?;
+        self.leave_view();
+        let record = &self.ledger.records[first];
         let present: Vec<ElementId> = record
             .elements
             .into_iter()
@@ -197,40 +212,8 @@ impl Focus<'_> {
         if present.iter().any(|&id| !self.is_visible(id)) {
             self.hidden.0.retain(|id| !present.contains(id));
         }
-        *self.selection = Selection { elements: mover.into_iter().collect(), clashes: records, axis: None };
+        *self.selection = Selection { elements: mover.into_iter().collect(), clashes: records, ..Selection::default() };
         self.cutaway.ghosts = self.cutaway.plan.is_none();
         Some(Framing::of(&self.layout, &self.clashes, record))
-    }
-
-    /// Takes up another tool's selection, visibility and clipping planes. Returns its camera, if it has one.
-    pub fn take_up(&mut self, view: &Viewpoint, mut camera: Camera) -> Option<Camera> {
-        let layout = &self.layout;
-        let named = |names: &[String]| layout.building.named(names).into_iter().filter(|&id| layout.is_present(id));
-        let exceptions: FxHashSet<ElementId> = named(&view.exceptions).collect();
-        self.hidden.0 = layout.present().filter(|id| exceptions.contains(id) != view.hides_the_rest).collect();
-        // The clash stays in view, since the viewpoint may be one of its own.
-        self.selection.elements = named(&view.selected).collect();
-        let all = self.visible_bounds();
-        let mut section = all.grown(SECTION_MARGIN);
-        // A slanted plane cuts along its nearest axis.
-        for [point, away] in view.planes.iter().map(|plane| plane.map(Vec3::from_array)) {
-            let axis = away.abs().max_position();
-            if away[axis] > 0.0 { section.max[axis] = point[axis] } else { section.min[axis] = point[axis] }
-        }
-        let is_cut = !view.planes.is_empty() && section.size().min_element() > 0.0;
-        self.cutaway.reset(false, is_cut.then_some(Obb::aligned(section)));
-
-        let direction = Vec3::from_array(view.direction).try_normalize()?;
-        let eye = Vec3::from_array(view.eye);
-        let subject = if self.selection.elements.is_empty() { all } else { self.selection.bounds(&self.layout) };
-        let reach =
-            if subject.is_empty() { USUAL_TARGET } else { (subject.center() - eye).dot(direction).max(NEAREST_TARGET) };
-        camera.look_along(direction);
-        camera.stand_up(view.up.into());
-        camera.field_of_view = view.field_of_view.unwrap_or(FIELD_OF_VIEW);
-        camera.target = eye + direction * reach;
-        camera.orthographic = view.height.is_some();
-        camera.distance = view.height.map_or(reach, |height| (height / (2.0 * camera.spread())).max(NEAREST_CAMERA));
-        Some(camera)
     }
 }

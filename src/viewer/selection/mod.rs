@@ -3,11 +3,12 @@
 mod actions;
 mod cutaway;
 mod focus;
+mod recall;
 mod state;
 mod tree;
 
-pub use actions::SelectionAction;
-pub use cutaway::{Cutaway, heights_of, storey_of};
+pub use actions::{Arrived, SelectionAction};
+pub use cutaway::Cutaway;
 pub use state::{Hidden, Selection, Sight};
 pub use tree::{LEAF_DEPTH, Node, Tree, TreeAction};
 
@@ -18,6 +19,7 @@ use bevy::ecs::prelude::*;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Selection>().init_resource::<Hidden>().init_resource::<Cutaway>().init_resource::<Tree>();
+    app.init_resource::<state::SetAside>();
     app.add_observer(actions::act).add_observer(actions::carry_over);
     app.add_observer(tree::act).add_observer(tree::forget);
     let keep_tree = (tree::notice_changes, tree::refresh.run_if(shows_left(LeftTab::Model))).chain();

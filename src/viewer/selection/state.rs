@@ -1,10 +1,14 @@
 //! The selection's resources, and what follows from them.
 
-use super::cutaway::{Cutaway, storey_at, storey_of};
+use super::cutaway::Cutaway;
 use crate::geometry::{Aabb, Form, Vec3};
 use crate::model::ElementId;
 use crate::review::framing::would_hide;
-use crate::review::{Ledger, Record};
+use crate::review::key_plan::{storey_at, storey_of};
+use crate::review::list::Order;
+use crate::review::listing::Scope;
+use crate::review::meeting::Subject;
+use crate::review::{Ledger, Record, Topic};
 use crate::scene::Layout;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
@@ -18,6 +22,16 @@ pub struct Selection {
     pub clashes: Vec<usize>,
     /// The row of the shadows panel that is drawn in the view.
     pub axis: Option<usize>,
+    /// The numbers of the chosen topics. With no clash chosen, the first is in view.
+    pub topics: Vec<u32>,
+    /// The clash that the last click left. Hiding what was clicked goes back to it.
+    pub interrupted: Option<Interrupted>,
+}
+
+pub struct Interrupted {
+    pub(super) clashes: Vec<usize>,
+    pub(super) elements: Vec<ElementId>,
+    pub(super) ghosts: bool,
 }
 
 impl Selection {
@@ -27,6 +41,29 @@ impl Selection {
 
     pub fn clash_in_view<'a>(&self, ledger: &'a Ledger) -> Option<&'a Record> {
         self.clashes.first().map(|&index| &ledger.records[index])
+    }
+
+    pub fn topic_in_view<'a>(&self, ledger: &'a Ledger) -> Option<&'a Topic> {
+        let number = self.topics.first().filter(|_| self.clashes.is_empty())?;
+        ledger.topics.iter().find(|topic| topic.number == *number)
+    }
+
+    pub fn has_issues(&self) -> bool {
+        !self.clashes.is_empty() || !self.topics.is_empty()
+    }
+
+    /// The chosen clashes and topics.
+    pub fn scope(&self, ledger: &Ledger) -> Scope {
+        let topics = self.topics.iter().filter_map(|&number| Subject::Issue(number).topic(ledger)).collect();
+        Scope { records: self.clashes.clone(), topics, order: Order::Number, is_picked: true }
+    }
+
+    /// What stands for them on an agenda, each once.
+    pub fn subjects(&self, ledger: &Ledger) -> Vec<Subject> {
+        let of_clashes = self.clashes.iter().map(|&index| Subject::around(&ledger.records[index]));
+        let of_topics = self.topics.iter().map(|&number| Subject::Issue(number));
+        let mut seen = FxHashSet::default();
+        of_clashes.chain(of_topics).filter(|&subject| seen.insert(subject)).collect()
     }
 
     /// The two selected elements, or else those of the clash in view.
@@ -57,18 +94,20 @@ impl Selection {
         let is_box = layout.building.file(id).is_typed() && layout.solid(id).shape.form != Form::Mesh;
         (is_box && !layout.is_locked(id)).then_some(id)
     }
-
-    /// The chosen records that a new status goes to. While any are open, the settled ones keep theirs.
-    pub fn awaiting_status(&self, ledger: &Ledger) -> Vec<usize> {
-        let is_open = |index: &usize| ledger.records[*index].status.is_open();
-        let any_open = self.clashes.iter().any(is_open);
-        self.clashes.iter().copied().filter(|index| is_open(index) || !any_open).collect()
-    }
 }
 
 /// Elements that are not drawn. They are still checked.
 #[derive(Resource, Default)]
 pub struct Hidden(pub FxHashSet<ElementId>);
+
+/// How the building was shown before an issue's own view took its place.
+#[derive(Resource, Default)]
+pub(super) struct SetAside(pub Option<Shown>);
+
+pub(super) struct Shown {
+    pub hidden: FxHashSet<ElementId>,
+    pub is_solid: bool,
+}
 
 /// Reads what is selected and shown.
 #[derive(SystemParam)]

@@ -131,6 +131,12 @@ impl Viewer {
         self.widgets.iter().any(|(own, _)| own == label)
     }
 
+    /// The label of the row that begins so. The same words may head another panel.
+    pub fn row(&self, start: &str) -> String {
+        let rows = self.widgets.iter().filter(|(label, _)| label.starts_with(start));
+        rows.min_by(|a, b| a.1.min.x.total_cmp(&b.1.min.x)).expect(start).0.clone()
+    }
+
     pub fn shows(&self, text: &str) -> bool {
         self.widgets.iter().any(|(label, _)| label.contains(text))
     }
@@ -146,6 +152,41 @@ impl Viewer {
     pub fn click(&mut self, text: &str) {
         let at = self.find(text);
         self.input([Event::PointerMoved(at), button(at, true), button(at, false)]);
+    }
+
+    pub fn shift(&mut self, key: Key) {
+        self.input(key_events(Modifiers::SHIFT, key));
+    }
+
+    /// Types into the field that has the keyboard, and presses Enter.
+    pub fn enter(&mut self, text: &str) {
+        self.text(text);
+        self.key(Key::Enter);
+    }
+
+    pub fn click_with(&mut self, modifiers: Modifiers, text: &str) {
+        let pos = self.find(text);
+        let button = |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers };
+        self.input([Event::ModifiersChanged(modifiers), Event::PointerMoved(pos), button(true), button(false)]);
+        self.input([Event::ModifiersChanged(Modifiers::NONE)]);
+    }
+
+    /// Turns the wheel over a widget.
+    pub fn scroll_down(&mut self, text: &str) {
+        let delta = egui::vec2(0.0, -400.0);
+        let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
+        self.input([Event::PointerMoved(self.find(text))]);
+        self.input([Event::MouseWheel { unit, delta, phase, modifiers: Modifiers::NONE }]);
+        self.settle();
+    }
+
+    /// Drags with the first button.
+    pub fn pull(&mut self, from: Pos2, [right, down]: [f32; 2]) {
+        self.input([Event::PointerMoved(from), button(from, true)]);
+        for share in [0.5, 1.0] {
+            self.input([Event::PointerMoved(from + egui::vec2(right, down) * share)]);
+        }
+        self.input([button(from + egui::vec2(right, down), false)]);
     }
 
     /// Clicks in the row of one text and the column of another.

@@ -2,6 +2,7 @@
 
 mod harness;
 
+mod agenda;
 mod dragging;
 mod lessons;
 mod natures;
@@ -13,3 +14,4 @@ mod rerouting;
 mod resolving;
 mod sharing;
 mod viewing;
+mod views;

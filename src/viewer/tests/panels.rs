@@ -32,7 +32,7 @@ fn every_command_runs_and_no_two_in_reach_share_a_shortcut() {
     for &command in Command::VARIANTS {
         assert_eq!(Menu::VARIANTS.iter().filter(|menu| menu.has(command)).count(), 1, "{command:?}");
         assert!(!command.tip().is_empty(), "{command:?}");
-        if Menu::File.has(command) {
+        if Menu::File.has(command) || Menu::Export.has(command) {
             continue;
         }
         let mut viewer = Viewer::typed(SIX);
@@ -64,6 +64,7 @@ fn a_status_set_by_a_stray_key_is_undone() {
 fn text_left_in_a_field_stays_with_its_own_clash_and_runs_no_command() {
     let mut viewer = Viewer::typed(SIX);
     viewer.key(Key::N);
+    viewer.click("Issue");
     viewer.click("Who is to fix it");
     viewer.input(key_events(Modifiers::NONE, Key::Num4).into_iter().chain([Event::Text("4th floor".into())]));
     viewer.click("#2 ");

@@ -3,6 +3,7 @@ use crate::model::Proposals;
 use crate::viewer::advisor::{Campaign, ResolveAction, ResolveOptions, Scope};
 use crate::viewer::command::Command;
 use crate::viewer::inspect::OpenJoints;
+use crate::viewer::meeting_mode::SetMeetingMode;
 use bevy_egui::egui::Key;
 
 fn waiting(viewer: &Viewer) -> usize {
@@ -55,6 +56,7 @@ fn proposals_are_accepted_rejected_and_exchanged_one_by_one() {
     let other = &campaign.slate.entry(campaign.current.unwrap()).unwrap().step;
     assert!(!other.fix.is_like(&first.fix) && first.goals.contains(&other.goals[0]));
     viewer.click("Reject");
+    viewer.scroll_down("Proposal 3:");
     assert!(waiting(&viewer) == count - 1 && viewer.shows("Its fix was turned down"));
     viewer.click("Accept");
     assert_eq!((waiting(&viewer), viewer.get::<Proposals>().iter().count()), (count - 2, 1));
@@ -71,4 +73,14 @@ fn only_the_selection_is_resolved_if_that_is_asked() {
     viewer.key(Key::N);
     viewer.act(Command::Resolve);
     assert_eq!(waiting(&viewer), 1);
+}
+
+#[test]
+fn a_fix_that_is_found_during_a_meeting_moves_nothing() {
+    let mut viewer = Viewer::demo();
+    let before = viewer.clash_count();
+    viewer.act(Command::Resolve);
+    viewer.send(ResolveAction::SeekAnother(1));
+    viewer.act(SetMeetingMode(true));
+    assert_eq!((viewer.clash_count(), viewer.layout().edits().count()), (before, 0));
 }

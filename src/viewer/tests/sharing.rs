@@ -1,5 +1,6 @@
 use super::harness::Viewer;
 use crate::geometry::Vec3;
+use crate::review::meeting::SavedView;
 use crate::review::viewpoint::Viewpoint;
 use crate::review::{Cause, Choice, Entry, Status};
 use crate::testing::{SIX, VOID, open, write};
@@ -42,6 +43,7 @@ fn saving_merges_and_shows_what_someone_else_saved_and_asks_where_both_changed()
         viewer.click(button);
         assert_eq!(statuses(viewer.ledger()), [winner, Status::Approved]);
         assert_eq!(statuses(open(&[project(&viewer)]).ledger()), [winner, Status::Approved]);
+        viewer.click("Issue");
         assert!(viewer.shows("active (Other)"));
         assert!(!viewer.app.world_mut().run_system_cached(|saving: Saving| saving.is_dirty()).unwrap());
     }
@@ -93,7 +95,7 @@ fn an_imported_viewpoint_has_its_field_of_view_up_vector_and_visibility_and_an_a
     let mut viewer = Viewer::on(|folder| vec![write(folder, "void.ifc", VOID.replace("#50=", assembly))]);
     let whole = vec!["0Whole0000000000000000".to_owned()];
     for (direction, up) in [(Vec3::Y, Vec3::new(0.6, 0.0, 0.8)), (Vec3::NEG_Z, Vec3::X)] {
-        viewer.act(SelectionAction::ShowViewpoint(Box::new(Viewpoint {
+        viewer.act(SelectionAction::ShowView(Box::new(SavedView::of_viewpoint(&Viewpoint {
             eye: [1.0, -6.0, 9.0],
             direction: direction.into(),
             up: up.into(),
@@ -102,7 +104,7 @@ fn an_imported_viewpoint_has_its_field_of_view_up_vector_and_visibility_and_an_a
             hides_the_rest: true,
             exceptions: whole.clone(),
             ..Viewpoint::default()
-        })));
+        }))));
         let camera = viewer.get::<View>().camera;
         assert!(camera.eye().distance(Vec3::new(1.0, -6.0, 9.0)) + camera.up().distance(up) < 1e-9, "{camera:?}");
         assert!((camera.spread() - 40f64.to_radians().tan()).abs() < 1e-9);

@@ -9,7 +9,7 @@ use crate::viewer::markers::Markers;
 use crate::viewer::measure::Measures;
 use crate::viewer::paint::{Paint, Scheme};
 use crate::viewer::selection::{Cutaway, Selection, SelectionAction};
-use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, vec2};
 
 /// A duct with its top at 3.5, in a beam that reaches down to 3.3, over a ceiling at 2.5.
 fn at_the_beam(edit: fn(&str) -> String) -> Viewer {
@@ -22,14 +22,6 @@ fn at_the_beam(edit: fn(&str) -> String) -> Viewer {
 fn click_at(viewer: &mut Viewer, point: Vec3) {
     let at = viewer.get::<View>().lens().project(point);
     viewer.input([Event::PointerMoved(at), button(at, true), button(at, false)]);
-}
-
-fn drag(viewer: &mut Viewer, from: Pos2, [right, down]: [f32; 2]) {
-    viewer.input([Event::PointerMoved(from), button(from, true)]);
-    for share in [0.5, 1.0] {
-        viewer.input([Event::PointerMoved(from + vec2(right, down) * share)]);
-    }
-    viewer.input([button(from + vec2(right, down), false)]);
 }
 
 fn measured(viewer: &Viewer) -> Vec<f64> {
@@ -80,7 +72,7 @@ fn a_section_gives_sizes_and_gaps_at_any_heading_and_an_offset_is_pulled_in_it()
         viewer.click("Along");
         viewer.key(Key::J);
         let run = viewer.find("The run in the section");
-        drag(&mut viewer, run, [0.0, 45.0]);
+        viewer.pull(run, [0.0, 45.0]);
         assert_eq!(viewer.clash_count(), 0);
         let gap = Units::Millimetres.show(viewer.get::<PairStudy>().explanation.measure.size());
         assert!(viewer.shows(&format!("{gap} to beam")), "{gap}");

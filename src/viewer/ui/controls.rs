@@ -13,6 +13,7 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::system::{ReadOnlySystem, SystemBuffer, SystemMeta, SystemParam};
 use bevy::ecs::world::DeferredWorld;
 use bevy_egui::egui::{self, Ui};
+use egui_phosphor::regular as icons;
 use std::cell::RefCell;
 
 /// Runs a panel in `ui`. One that asked to change a resource would not compile.
@@ -122,6 +123,19 @@ impl Controls<'_, '_> {
         for &command in commands {
             self.button(ui, command);
         }
+    }
+
+    /// The tools that draw on the view.
+    pub fn pens(&self, ui: &mut Ui) {
+        let pens = [
+            (Command::ArrowTool, icons::ARROW_UP_RIGHT),
+            (Command::CloudTool, icons::CLOUD),
+            (Command::TextTool, icons::TEXT_T),
+        ];
+        for (command, icon) in pens {
+            self.button_showing(ui, command, &format!("{icon} {}", command.label()));
+        }
+        self.button_showing(ui, Command::RubOut, icons::ERASER);
     }
 
     pub fn row_of_buttons(&self, ui: &mut Ui, commands: &[Command]) {

@@ -1,6 +1,7 @@
 //! System fonts for text in scripts that the shipped fonts lack. They are looked for when such text is
 //! first drawn, so it does not matter where the text came from.
 
+use crate::formats::fonts::{Font, Found, covering};
 use crate::viewer::job::Job;
 use crate::viewer::theme;
 use bevy::ecs::prelude::*;
@@ -19,12 +20,6 @@ pub struct Fonts {
     search: Option<Job<Found>>,
 }
 
-struct Found {
-    fonts: Vec<Arc<FontData>>,
-    /// Letters that no installed font has.
-    lacking: BTreeSet<char>,
-}
-
 impl Fonts {
     pub fn is_searching(&self) -> bool {
         self.search.is_some()
@@ -36,7 +31,8 @@ impl Fonts {
             let result = search.poll();
             self.search.take_if(|search| search.is_finished());
             let Found { fonts, lacking } = result?;
-            self.found.extend(fonts);
+            let for_egui = |Font { bytes, index }| Arc::new(FontData { index, ..FontData::from_owned(bytes) });
+            self.found.extend(fonts.into_iter().map(for_egui));
             theme::set_fonts(context, &self.found);
             return lacking.first().copied();
         }
@@ -65,29 +61,4 @@ fn drawn_letters(context: &egui::Context) -> BTreeSet<char> {
         let is_visible = |letter: &char| !(letter.is_ascii() || letter.is_whitespace() || letter.is_control());
         texts.flat_map(str::chars).filter(is_visible).collect()
     })
-}
-
-/// At most `room` installed fonts that between them have `letters`, as far as any do.
-fn covering(mut letters: BTreeSet<char>, room: usize) -> Found {
-    let mut installed = fontdb::Database::new();
-    installed.load_system_fonts();
-    let mut faces: Vec<&fontdb::FaceInfo> =
-        installed.faces().filter(|face| face.style == fontdb::Style::Normal).collect();
-    faces.sort_by_key(|face| {
-        (face.weight != fontdb::Weight::NORMAL, !face.post_script_name.contains("Sans"), face.monospaced)
-    });
-    let mut fonts = Vec::new();
-    for face in faces {
-        if letters.is_empty() || fonts.len() == room {
-            break;
-        }
-        let take = |bytes: &[u8], index: u32| {
-            let font = ttf_parser::Face::parse(bytes, index).ok()?;
-            let before = letters.len();
-            letters.retain(|&letter| font.glyph_index(letter).is_none());
-            (letters.len() < before).then(|| Arc::new(FontData { index, ..FontData::from_owned(bytes.to_vec()) }))
-        };
-        fonts.extend(installed.with_face_data(face.id, take).flatten());
-    }
-    Found { fonts, lacking: letters }
 }

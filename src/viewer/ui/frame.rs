@@ -2,9 +2,10 @@
 
 use super::controls::{Offered, run};
 use super::fonts::Fonts;
-use super::{dialogs, lesson_bar, menu, notices, panels, section_pane, status, toolbar, view, welcome};
+use super::{dialogs, lesson_bar, meeting_bar, menu, notices, panels, section_pane, status, toolbar, view, welcome};
 use crate::viewer::action::Action;
 use crate::viewer::classroom::{self, Screen};
+use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::notice::{Notice, Noticeboard};
 use crate::viewer::paint::Hovered;
 use bevy::ecs::prelude::*;
@@ -32,6 +33,13 @@ pub(super) fn run_pass(world: &mut World, egui: &mut QueryState<Egui>) -> Result
 fn whole_window(world: &mut World, ui: &mut Ui) {
     Panel::top("menu").show(ui, |ui| run(world, ui, menu::bar));
     match world.resource::<State<Screen>>().get() {
+        Screen::Model if world.resource::<MeetingMode>().0 => {
+            Panel::top("meeting bar").show(ui, |ui| run(world, ui, meeting_bar::show));
+            panels::show_decision(world, ui);
+            section_pane::dock(world, ui);
+            run(world, ui, notices::show);
+            run(world, ui, view::show);
+        }
         Screen::Model => {
             Panel::top("toolbar").show(ui, |ui| run(world, ui, toolbar::show));
             Panel::bottom("status").show(ui, |ui| run(world, ui, status::bar));

@@ -2,38 +2,47 @@
 
 use crate::viewer::action::Action;
 use crate::viewer::classroom::Classroom;
+use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::settings::{Settings, SettingsAction};
 use crate::viewer::theme;
 use bevy::ecs::prelude::*;
 use bevy_egui::{EguiContext, egui};
 
+/// Meeting mode draws everything this much larger.
+const MEETING_ZOOM: f32 = 1.4;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Look {
     is_dark: bool,
     is_large: bool,
+    magnification: f32,
 }
 
 pub(super) fn dress(
     mut context: Single<&mut EguiContext>,
     settings: Res<Settings>,
     classroom: Res<Classroom>,
+    mode: Res<MeetingMode>,
     mut worn: Local<Option<Look>>,
     mut actions: MessageWriter<Action>,
 ) {
     let context = context.get_mut();
+    let magnification = if mode.0 && !classroom.presenting { MEETING_ZOOM } else { 1.0 };
     if worn.is_none() {
         theme::set_fonts(context, &[]);
-        context.set_zoom_factor(settings.zoom);
         context.options_mut(|options| {
             // A field hands over its text on the press, before the click can go to another clash.
             options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
             // On a slow display a press and its release can be seconds apart.
             options.input_options.max_click_duration = f64::INFINITY;
         });
-    } else if context.zoom_factor() != settings.zoom {
+    }
+    if worn.is_none_or(|worn| worn.magnification != magnification) {
+        context.set_zoom_factor(settings.zoom * magnification);
+    } else if !mode.0 && context.zoom_factor() != settings.zoom {
         actions.write(SettingsAction::Zoom(context.zoom_factor()).into());
     }
-    let look = Look { is_dark: settings.dark && !classroom.presenting, is_large: classroom.presenting };
+    let look = Look { is_dark: settings.dark && !classroom.presenting, is_large: classroom.presenting, magnification };
     if *worn != Some(look) {
         theme::apply(context, look.is_dark, look.is_large);
         *worn = Some(look);

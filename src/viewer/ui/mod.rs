@@ -8,6 +8,7 @@ mod sheet;
 
 mod dialogs;
 mod lesson_bar;
+mod meeting_bar;
 mod menu;
 mod notices;
 mod panels;

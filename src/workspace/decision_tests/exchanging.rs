@@ -210,7 +210,7 @@ fn an_older_copy_of_a_topic_takes_back_no_edit_and_no_comment() {
     assert_changes_nothing(&mut workspace, &old);
     assert_eq!(
         (workspace.at(1).comments[0].text.as_str(), &workspace.ledger().topics[..]),
-        ("Edited with no date", &new[3..])
+        ("Edited with no date", &[Topic { number: 4, ..new[3].clone() }][..])
     );
 }
 

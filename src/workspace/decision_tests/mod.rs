@@ -4,5 +4,6 @@ mod job;
 
 mod exchanging;
 mod following;
+mod meetings;
 mod saving;
 mod weeks;

@@ -106,7 +106,8 @@ fn two_new_clashes_with_one_number_both_stay() {
         workspace
     });
     job.save(first);
-    assert_eq!(second.save(&job.path).unwrap().renumbered, [[1, 2]]);
+    let renumbered = second.save(&job.path).unwrap().renumbered;
+    assert_eq!(renumbered.sentences(), ["Issue 1 is now issue 2.", "Clash 1 is now clash 2."]);
     let both = job.open();
     assert_eq!(
         [0, 1].map(|place| (both.at(place).number, both.at(place).comments[0].text.as_str())),

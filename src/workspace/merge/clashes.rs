@@ -1,15 +1,14 @@
 //! Merging the decisions, clash by clash and field by field.
 
+use super::issue_numbers::IssueNumbers;
 use super::three_way::{Judge, Side, Versions};
 use crate::formats::project::Project;
 use crate::review::{Cause, Choice, Entry, Record, Status, gather_comments, gather_viewpoints};
-use rustc_hash::FxHashMap;
 
-/// Fills in the clashes of `merged`, and returns the numbers of ours that had to change.
-pub fn merge(all: Versions<&Project>, leader: Side, judge: &mut Judge, merged: &mut Project) -> Vec<[u32; 2]> {
+/// Fills in the clashes of `merged`.
+pub fn merge(all: Versions<&Project>, leader: Side, issues: &IssueNumbers, judge: &mut Judge, merged: &mut Project) {
     let their_last = all.theirs.clashes.iter().map(|record| record.number).fold(all.theirs.last_clash_number, u32::max);
     let mut last = their_last.max(all.ours.last_clash_number);
-    let mut renumbered = Vec::new();
     merged.clashes = Vec::new();
     for (_, versions) in all.map(|project| &project.clashes[..]).by_key(Record::stable_key) {
         let mut record = match (versions.ours, versions.theirs) {
@@ -17,12 +16,9 @@ pub fn merge(all: Versions<&Project>, leader: Side, judge: &mut Judge, merged: &
             (Some(only), None) | (None, Some(only)) => only.clone(),
             (None, None) => continue,
         };
-        // If both have numbered new issues, ours are numbered again when the project is next opened.
-        let is_free = |issue: &u32| *issue <= all.base.last_issue_number || *issue > all.theirs.last_issue_number;
-        record.issue = versions
-            .theirs
-            .and_then(|theirs| theirs.issue)
-            .or(versions.ours.and_then(|ours| ours.issue).filter(is_free));
+        let our_issue = versions.ours.and_then(|ours| ours.issue).map(|number| issues.of_ours(number));
+        let their_issue = versions.theirs.and_then(|theirs| theirs.issue);
+        record.issue = if leader == Side::Ours { our_issue.or(their_issue) } else { their_issue.or(our_issue) };
         // Their numbers are in the file, and so may already be in someone's report.
         if let Some(ours) = versions.ours {
             record.number = match versions.theirs {
@@ -38,22 +34,11 @@ pub fn merge(all: Versions<&Project>, leader: Side, judge: &mut Judge, merged: &
                     last
                 }
             };
-            renumbered.extend((record.number != ours.number).then_some([ours.number, record.number]));
         }
         merged.clashes.push(record);
     }
     merged.clashes.sort_by_key(|record| record.number);
     merged.last_clash_number = last;
-    merged.last_issue_number = all.ours.last_issue_number.max(all.theirs.last_issue_number);
-    if leader == Side::Ours {
-        let new_numbers: FxHashMap<u32, u32> = renumbered.iter().map(|&[old, new]| (old, new)).collect();
-        for round in &mut merged.rounds {
-            for numbers in [&mut round.new, &mut round.resolved, &mut round.missing, &mut round.reopened] {
-                *numbers = numbers.iter().map(|number| *new_numbers.get(number).unwrap_or(number)).collect();
-            }
-        }
-    }
-    renumbered
 }
 
 /// Whether a person on this side has changed the thing that `choice`, its value there, is for.

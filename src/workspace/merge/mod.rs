@@ -5,7 +5,10 @@
 
 mod clashes;
 mod fixes;
+mod issue_numbers;
+mod meeting;
 mod three_way;
+mod topics;
 
 pub use three_way::Side;
 
@@ -15,14 +18,16 @@ use crate::formats::project::{ModelEntry, Project, TradeEntry};
 use crate::model::FamilyNature;
 use crate::model::rules::Rules;
 use crate::review::Identity;
+use crate::review::meeting::Renaming;
+use issue_numbers::IssueNumbers;
 use std::collections::BTreeSet;
 use std::path::Path;
 use three_way::{Judge, Versions};
 
 pub struct Merged {
     pub project: Project,
-    /// Each of our new clashes whose number they had given to another, with its number now.
-    pub renumbered: Vec<[u32; 2]>,
+    /// What our issues and clashes are called in it.
+    pub renumbered: Renaming,
 }
 
 /// Without `prefer`, it fails if both have changed one thing differently. `path` is for that error.
@@ -49,17 +54,24 @@ pub fn merge(base: &Project, ours: &Project, theirs: &Project, prefer: Option<Si
         let what = || format!("the trade of {}", versions.ours.or(versions.theirs).map_or("", TradeEntry::subject));
         project.trades.extend(judge.choose(versions, what).cloned());
     }
-    project.topics = Vec::new();
-    for (_, versions) in all.map(|project| &project.topics[..]).by_key(|topic| topic.guid.clone()) {
-        for topic in [versions.theirs, versions.ours].into_iter().flatten().filter(|_| versions.kept().is_some()) {
-            topic.clone().join(&mut project.topics);
+    fixes::merge(all, &mut judge, &mut project);
+    let issues = IssueNumbers::of(all);
+    project.last_issue_number = issues.last;
+    project.topics = topics::merge(all.map(|project| &project.topics[..]), &issues, &mut judge);
+    clashes::merge(all, leader, &issues, &mut judge, &mut project);
+    let renamings =
+        all.map(|side| Renaming::between([&side.clashes, &project.clashes], [&side.topics, &project.topics]));
+    meeting::merge(all, &renamings, &mut judge, &mut project);
+    if leader == Side::Ours {
+        for round in &mut project.rounds {
+            for numbers in [&mut round.new, &mut round.resolved, &mut round.missing, &mut round.reopened] {
+                *numbers = numbers.iter().map(|&number| renamings.ours.of_clash(number)).collect();
+            }
         }
     }
-    fixes::merge(all, &mut judge, &mut project);
-    let renumbered = clashes::merge(all, leader, &mut judge, &mut project);
 
     match judge.conflicts() {
-        what if what.is_empty() => Ok(Merged { project, renumbered }),
+        what if what.is_empty() => Ok(Merged { project, renumbered: renamings.ours }),
         what => Err(Error::Conflict { path: path.into(), what }),
     }
 }

@@ -25,7 +25,7 @@ pub fn show(ui: &Ui, controls: &Controls, work: Work, overview: &Overview) {
     if overview.approximate > 0 {
         let mut list = closing("List the approximate clashes");
         list.actions.extend([
-            ListAction::Filter(Filter { only_approximate: true, ..Filter::default() }).into(),
+            ListAction::filter(Filter { only_approximate: true, ..Filter::default() }).into(),
             ListAction::ShowFilters(true).into(),
             SettingsAction::Left(LeftTab::Clashes).into(),
         ]);

@@ -5,13 +5,14 @@ use crate::viewer::widgets;
 use bevy_egui::egui::{self, Ui};
 use strum::VariantArray;
 
-const GESTURES: [(&str, &str); 13] = [
+const GESTURES: [(&str, &str); 14] = [
     ("Orbit", "right drag, or Shift + middle drag"),
     ("Pan", "middle drag, or Shift + drag"),
     ("Zoom to the pointer", "wheel"),
     ("Trackpad: pan; zoom", "two fingers; pinch"),
     ("Trackpad: orbit", "Alt + two fingers"),
     ("Select; add", "click; Ctrl + click"),
+    ("A range of rows", "Shift + click"),
     ("Menu", "right click"),
     ("Select and frame", "double-click"),
     ("Move", "drag it or its handles"),
@@ -22,7 +23,7 @@ const GESTURES: [(&str, &str); 13] = [
 ];
 
 /// The column that each menu goes in, so that the three are about as long.
-const COLUMNS: [usize; Menu::VARIANTS.len()] = [0, 1, 2, 0, 2, 1, 0];
+const COLUMNS: [usize; Menu::VARIANTS.len()] = [0, 1, 2, 0, 2, 1, 0, 2, 0];
 
 fn row(ui: &mut Ui, name: &str, keys: &str) {
     egui::Sides::new().height(16.0).shrink_left().truncate().show(ui, |ui| ui.label(name), |ui| ui.weak(keys));
@@ -38,7 +39,8 @@ pub fn show(ui: &mut Ui) {
             let keys = widgets::for_platform(&columns[0], keys);
             row(&mut columns[0], name, &keys);
         }
-        for (menu, column) in Menu::VARIANTS.iter().zip(COLUMNS) {
+        let has_keys = |(menu, _): &(&Menu, usize)| menu.commands().any(|command| !command.keys().is_empty());
+        for (menu, column) in Menu::VARIANTS.iter().zip(COLUMNS).filter(has_keys) {
             let ui = &mut columns[column % count];
             widgets::section(ui, menu.name());
             for command in menu.commands().filter(|command| !command.keys().is_empty()) {

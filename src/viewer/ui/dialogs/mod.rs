@@ -5,6 +5,8 @@ mod coverage;
 mod decisions;
 mod help;
 mod modal;
+mod naming;
+mod owners;
 mod palette;
 mod path;
 
@@ -79,6 +81,9 @@ pub fn show(
             let answers = vec![answer("Mark them all", Decision::Confirmed(*status)), closing("Cancel")];
             ask(&title, "They are not all in sight. To decide them one by one, unfold them in the list.", answers);
         }
+        Dialog::Name(what, typed) => naming::name(ui, &controls, &project.ledger, *what, typed),
+        Dialog::Raise(issue) => naming::raise(ui, &controls, issue),
+        Dialog::Owners => owners::show(ui, &controls, &project.ledger, &overview),
         Dialog::Menu(place) => context_menu::show(ui, &controls, *place),
         Dialog::Palette => palette::show(ui, &controls),
         Dialog::Help => {

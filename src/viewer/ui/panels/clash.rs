@@ -1,19 +1,18 @@
-//! The clash in view: its sizes, and the decisions about it and any others chosen with it.
+//! The clash in view: its sizes, and the status of it and any others chosen with it.
 
-use super::{nature, remedies, shadows, thread};
+use super::issue::title_of_issue;
+use super::{nature, remedies, shadows};
 use crate::model::{ElementId, Nature};
 use crate::narrow_phase::{Kind, Measure};
-use crate::review::headline::headline;
 use crate::review::openings::Openings;
-use crate::review::{Choice, Record, groups};
+use crate::review::{Record, groups};
 use crate::scene::Check;
 use crate::viewer::axis_table::Look;
 use crate::viewer::command::Command;
 use crate::viewer::inspect::PairStudy;
 use crate::viewer::paint::Paint;
-use crate::viewer::review::Decision;
 use crate::viewer::selection::{SelectionAction, Sight};
-use crate::viewer::settings::SettingsAction;
+use crate::viewer::settings::{RightTab, SettingsAction};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
 use crate::words::counted;
@@ -36,6 +35,9 @@ pub fn show(
 ) {
     controls.row_of_buttons(ui, &[Command::Previous, Command::Next]);
     let Some(record) = sight.clash_in_view() else {
+        if sight.selection.has_issues() {
+            return super::issue::chosen(ui, &controls, &sight);
+        }
         widgets::hint(ui, EMPTY);
         if let Some(&id) = sight.selection.elements.first() {
             of_element(ui, &controls, &sight, &check, id);
@@ -59,8 +61,7 @@ pub fn show(
         (None, _) => (record.status.name().into(), theme::palette(ui).quiet),
     };
     if let Some(number) = record.issue_now() {
-        let members = sight.ledger.listed().map(|(_, other)| other).filter(|other| other.issue_now() == Some(number));
-        let words = headline(&sight.layout.building, &Vec::from_iter(members), controls.units());
+        let words = title_of_issue(&controls, &sight.ledger, record);
         ui.add(egui::Label::new(widgets::bold(format!("Issue {number}: {words}"))).wrap());
     }
     widgets::signal(ui, RichText::new(format!("Clash {}: {title}", record.number)).heading(), colour);
@@ -93,8 +94,12 @@ pub fn show(
     };
     widgets::section(ui, &title);
     controls.row_of_buttons(ui, &[Command::MarkNew, Command::MarkActive, Command::MarkReviewed, Command::MarkApproved]);
-    // The number is part of each field's identity, so half-typed text never lands on the next clash.
-    ui.push_id(record.number, |ui| decisions(ui, &controls, record));
+    ui.horizontal_wrapped(|ui| {
+        controls.button(ui, Command::OnAgenda);
+        if widgets::button(ui, true, "Owner, date, comments", "Open the Issue tab").clicked() {
+            controls.send(SettingsAction::Right(RightTab::Issue));
+        }
+    });
 }
 
 /// The clashes of the selected element, as a way into the list from the view.
@@ -166,52 +171,6 @@ fn place(ui: &mut Ui, controls: &Controls, record: &Record) {
     for (name, value) in [("Where", &place), ("Rule", &record.rule)] {
         if !value.is_empty() {
             widgets::fact(ui, name, value);
-        }
-    }
-}
-
-fn parse_due(text: &str) -> Result<Option<jiff::civil::Date>, String> {
-    let text = Some(text.trim()).filter(|text| !text.is_empty());
-    text.map(str::parse).transpose().map_err(|_| "Write the date as 2027-01-31".into())
-}
-
-fn decisions(ui: &mut Ui, controls: &Controls, record: &Record) {
-    let width = ui.available_width() - 84.0;
-    egui::Grid::new("decisions").num_columns(2).show(ui, |ui| {
-        ui.weak("Assignee");
-        if let Some(name) = widgets::text_field(ui, "Who is to fix it", &record.assignee, width) {
-            controls.send(Decision::Set(Choice::Assignee(name)));
-        }
-        ui.end_row();
-        ui.weak("Due");
-        let shown = record.due.map(|due| due.to_string()).unwrap_or_default();
-        if let Some(due) = widgets::field(ui, "YYYY-MM-DD", shown, width, parse_due) {
-            controls.send(Decision::Set(Choice::Due(due)));
-        }
-        ui.end_row();
-    });
-    thread::comments(ui, &record.comments);
-    let typed = widgets::text_field(ui, "Add a comment, then Enter", "", ui.available_width() - 8.0);
-    if let Some(text) = typed.filter(|text| !text.is_empty()) {
-        controls.send(Decision::Comment(text));
-    }
-    egui::Grid::new("names").num_columns(2).show(ui, |ui| {
-        ui.weak("Group");
-        if let Some(name) = widgets::text_field(ui, "A name groups clashes by hand", &record.group, width) {
-            controls.send(Decision::Set(Choice::Group(name)));
-        }
-        ui.end_row();
-        ui.weak("Your name");
-        if let Some(name) = widgets::text_field(ui, "Signs your comments", &controls.settings.author, width) {
-            controls.send(SettingsAction::Author(name));
-        }
-        ui.end_row();
-    });
-    thread::from_other_tools(ui, controls, record.details.as_deref(), &record.viewpoints);
-    if !record.history.is_empty() {
-        widgets::section(ui, "History");
-        for entry in record.history.iter().rev() {
-            widgets::hint(ui, &entry.to_string());
         }
     }
 }

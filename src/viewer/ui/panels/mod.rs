@@ -6,6 +6,7 @@ mod nature;
 mod place;
 mod remedies;
 mod sketch;
+mod snapshot;
 mod thread;
 mod trade;
 
@@ -14,6 +15,7 @@ mod clash;
 mod clashes;
 mod element;
 mod fix;
+mod issue;
 mod model;
 mod openings;
 mod reroute;
@@ -21,6 +23,8 @@ mod resolver;
 mod route;
 mod rules;
 mod shadows;
+mod trend;
+mod views;
 
 use super::controls::run;
 use crate::viewer::action::Action;
@@ -31,16 +35,20 @@ use crate::viewer::widgets;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Panel, Ui};
 
-const LEFT_TABS: [(LeftTab, &str, &str); 5] = [
+const LEFT_TABS: [(LeftTab, &str, &str); 8] = [
     (LeftTab::Clashes, "Clashes", "The issues, and every other clash, to search, filter and group"),
+    (LeftTab::Agenda, "Agenda", "The issues for the next meeting, in your order"),
     (LeftTab::Openings, "Openings", "The openings that runs need in walls, slabs, roofs and ceilings"),
     (LeftTab::Model, "Model", "The elements by file, storey and class"),
     (LeftTab::Rules, "Rules", "What is checked against what, and what is ignored"),
     (LeftTab::Changes, "Changes", "What is proposed here, to take back to the models"),
+    (LeftTab::Views, "Views", "Views with names, and drawing on the view"),
+    (LeftTab::Trend, "Trend", "Open conflicts by round and by trade, and what is overdue"),
 ];
 
-const RIGHT_TABS: [(RightTab, &str, &str); 5] = [
-    (RightTab::Clash, "Clash", "Sizes and decisions for the clash in view"),
+const RIGHT_TABS: [(RightTab, &str, &str); 6] = [
+    (RightTab::Clash, "Clash", "Sizes and shadows of the clash in view"),
+    (RightTab::Issue, "Issue", "Title, owner, date, priority, labels and comments"),
     (RightTab::Fix, "Fix", "Fixes for the selected element's issue, and where it fits"),
     (RightTab::Shadows, "Shadows", "The separating axes of a pair"),
     (RightTab::Element, "Element", "Properties, and exact moves"),
@@ -66,6 +74,9 @@ fn left_panel(world: &mut World, ui: &mut Ui) {
     ui.separator();
     match tab {
         LeftTab::Clashes => run(world, ui, clashes::show),
+        LeftTab::Agenda => run(world, ui, clashes::agenda::show),
+        LeftTab::Views => scrolling(ui, tab, |ui| run(world, ui, views::show)),
+        LeftTab::Trend => scrolling(ui, tab, |ui| run(world, ui, trend::show)),
         LeftTab::Openings => run(world, ui, openings::show),
         LeftTab::Model => run(world, ui, model::show),
         LeftTab::Rules => scrolling(ui, tab, |ui| run(world, ui, rules::show)),
@@ -90,11 +101,18 @@ fn right_panel(world: &mut World, ui: &mut Ui) {
     ui.separator();
     scrolling(ui, tab, |ui| match tab {
         RightTab::Clash => run(world, ui, clash::show),
+        RightTab::Issue => run(world, ui, issue::show),
         RightTab::Fix => run(world, ui, fix::show),
         RightTab::Shadows => run(world, ui, shadows::show),
         RightTab::Element => run(world, ui, element::show),
         RightTab::Route => run(world, ui, route::show),
     });
+}
+
+/// The one panel of meeting mode.
+pub fn show_decision(world: &mut World, ui: &mut Ui) {
+    let panel = Panel::right("decision").default_size(300.0).size_range(280.0..=640.0);
+    panel.show(ui, |ui| within(ui, |ui| scrolling(ui, "decision", |ui| run(world, ui, issue::show))));
 }
 
 pub fn show(world: &mut World, ui: &mut Ui) {

@@ -1,5 +1,6 @@
 //! What people have added to a clash or to another tool's topic.
 
+use crate::review::meeting::SavedView;
 use crate::review::viewpoint::Viewpoint;
 use crate::review::{Comment, Details};
 use crate::viewer::selection::SelectionAction;
@@ -24,8 +25,8 @@ pub fn from_other_tools(ui: &mut Ui, controls: &Controls, details: Option<&Detai
     }
     ui.horizontal_wrapped(|ui| {
         for (number, view) in (1..).zip(viewpoints) {
-            if ui.button(format!("Viewpoint {number}")).on_hover_text("Go to its camera and selection").clicked() {
-                controls.send(SelectionAction::ShowViewpoint(Box::new(view.clone())));
+            if ui.button(format!("Viewpoint {number}")).on_hover_text("Go to its camera").clicked() {
+                controls.send(SelectionAction::ShowView(Box::new(SavedView::of_viewpoint(view))));
             }
         }
     });

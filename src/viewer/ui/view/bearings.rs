@@ -4,7 +4,7 @@ use super::key_plan;
 use crate::geometry::{Aabb, Vec3};
 use crate::viewer::dialog::Welcome;
 use crate::viewer::drag::Drag;
-use crate::viewer::inspect::KeyPlan;
+use crate::viewer::inspect::KeyPlanInView;
 use crate::viewer::paint::Scheme;
 use crate::viewer::pen::Pen;
 use crate::viewer::selection::{SelectionAction, Sight};
@@ -30,7 +30,7 @@ const BUBBLE: f32 = 9.0;
 pub struct Bearings<'w> {
     sight: Sight<'w>,
     scheme: Res<'w, Scheme>,
-    key_plan: Res<'w, KeyPlan>,
+    key_plan: Res<'w, KeyPlanInView>,
     welcome: Res<'w, Welcome>,
     drag: Option<Res<'w, Drag>>,
 }
@@ -41,8 +41,8 @@ impl Bearings<'_> {
             self.storeys(ui, pen, controls);
         }
         let clash = self.sight.clash_in_view().map(|record| Vec3::from_array(record.point));
-        if !self.welcome.0 {
-            key_plan::show(ui, pen, &self.sight.layout.building, &self.key_plan, clash);
+        if let Some(plan) = self.key_plan.plan.as_ref().filter(|_| !self.welcome.0) {
+            key_plan::show(ui, pen, &self.sight.layout.building, plan, clash);
         }
         if !self.sight.cutaway.ghosts {
             self.legend(pen);

@@ -2,7 +2,7 @@
 
 use crate::geometry::{Vec2, Vec3};
 use crate::model::Building;
-use crate::viewer::inspect::KeyPlan;
+use crate::review::key_plan::KeyPlan;
 use crate::viewer::pen::Pen;
 use crate::viewer::{theme, widgets};
 use bevy_egui::egui::{self, Color32, FontId, Pos2, Rect, Stroke, Ui};

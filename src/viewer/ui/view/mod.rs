@@ -4,6 +4,7 @@ mod bearings;
 mod handles;
 mod key_plan;
 mod marks;
+mod markup;
 mod openings;
 mod overlay;
 mod readout;
@@ -25,6 +26,7 @@ pub struct Layers<'w> {
     readout: readout::Readout<'w>,
     bearings: bearings::Bearings<'w>,
     marks: marks::Marks<'w>,
+    markup: markup::Markup<'w>,
     overlay: overlay::Overlay<'w>,
     openings: openings::DrawnOpenings<'w>,
     handles: handles::ShownHandles<'w>,
@@ -54,7 +56,7 @@ pub fn show(
     if let Some(texture) = texture {
         pen.painter.image(texture.0, view.rect, WHOLE_TEXTURE, Color32::WHITE);
     }
-    let Layers { readout, bearings, marks, overlay, openings, handles } = layers;
+    let Layers { readout, bearings, marks, markup, overlay, openings, handles } = layers;
     pen.axis_indicator();
     readout.plates(ui, &pen, &controls);
     bearings.show(ui, &pen, &controls);
@@ -64,6 +66,7 @@ pub fn show(
     overlay.draw(&pen, &controls);
     openings.draw(&pen, &controls);
     marks.measurements(ui, &pen, &controls);
+    markup.draw(ui, &pen, response.hovered());
     handles.show(ui, &pen, &controls, response.hover_pos());
     readout.unseen(ui, rect);
 }

@@ -1,5 +1,6 @@
 //! The search, filters, grouping and order of the clash list.
 
+use super::terms;
 use crate::model::Trade;
 use crate::narrow_phase::Kind;
 use crate::review::groups::Grouping;
@@ -8,69 +9,62 @@ use crate::review::{Ledger, Status};
 use crate::viewer::review::{ClashList, ListAction, Overview};
 use crate::viewer::settings::SettingsAction;
 use crate::viewer::ui::controls::Controls;
-use crate::viewer::widgets;
+use crate::viewer::widgets::{self, any_or, half_width};
 use crate::words::{counted, grouped};
 use bevy_egui::egui::{self, Ui};
-
-fn half_width(ui: &Ui) -> f32 {
-    (ui.available_width() - 8.0) / 2.0
-}
-
-/// `None`, which stands for any, and then each of `values`.
-fn any_or<T>(values: impl IntoIterator<Item = T>) -> impl Iterator<Item = Option<T>> {
-    std::iter::once(None).chain(values.into_iter().map(Some))
-}
 
 fn grouping_name(&grouping: &Grouping) -> String {
     if grouping == Grouping::None { "Not grouped".into() } else { format!("Group by {}", grouping.name()) }
 }
 
 pub fn show(ui: &mut Ui, controls: &Controls, list: &ClashList, overview: &Overview, ledger: &Ledger) {
-    let topics = ledger.topics.len();
     let half = half_width(ui);
     let mut filter = list.filter.clone();
     let mut grouping = controls.settings.grouping_for(filter.nature);
     ui.horizontal(|ui| {
         let search = egui::TextEdit::singleline(&mut filter.search).hint_text("Search clashes");
-        ui.add(search.desired_width(ui.available_width() - 80.0))
-            .on_hover_text("Words from names, ids, numbers, assignees and comments");
+        ui.add(search.desired_width(ui.available_width() - 112.0))
+            .on_hover_text("Words from names, ids, numbers, titles, labels, owners and comments");
         let switch = ui.selectable_label(list.shows_filters, if filter.is_narrowed() { "Filter ●" } else { "Filter" });
-        if switch.on_hover_text("Filter by rule, kind, status, storey, trade, file and size").clicked() {
+        if switch
+            .on_hover_text("Filter by owner, date, priority, label, rule, status, storey, trade and more")
+            .clicked()
+        {
             controls.send(ListAction::ShowFilters(!list.shows_filters));
         }
+        terms::saved(ui, controls, ledger, &mut filter);
     });
     ui.horizontal(|ui| {
-        if widgets::choice(ui, "How to group the clashes", half, &mut grouping, Grouping::ALL, grouping_name) {
+        if widgets::choice(
+            ui,
+            "How to group the clashes",
+            half,
+            &mut grouping,
+            Grouping::ALL.iter().copied(),
+            grouping_name,
+        ) {
             controls.send(SettingsAction::Grouping(filter.nature, grouping));
         }
         let name = |order: &Order| format!("Sort by {}", order.name());
-        widgets::choice(ui, "How to sort the clashes", half, &mut filter.order, Order::ALL, name);
+        widgets::choice(ui, "How to sort the clashes", half, &mut filter.order, Order::ALL.iter().copied(), name);
     });
     if list.shows_filters {
         narrow(ui, controls, &mut filter, overview);
     }
     if filter != list.filter {
-        controls.send(ListAction::Filter(filter));
+        controls.send(ListAction::filter(filter));
     }
     let open = list.records().filter(|&index| ledger.records[index].status.is_open()).count();
     let groups = match grouping {
         Grouping::None => String::new(),
-        Grouping::Issue => {
-            format!(" in {}", counted(list.groups.iter().filter(|group| group.issue.is_some()).count(), "issue"))
+        _ if grouping.is_by_issue() => {
+            format!(" in {}", counted(list.items.iter().filter_map(|item| item.issue(ledger)).count(), "issue"))
         }
-        _ => format!(" in {}", counted(list.groups.len(), "group")),
+        _ => format!(" in {}", counted(list.items.len(), "group")),
     };
     ui.horizontal(|ui| {
         ui.weak(format!("{} listed{groups} · {} open", grouped(list.records().count() as u64), grouped(open as u64)))
     });
-    if topics > 0
-        && ui
-            .selectable_label(list.shows_topics, counted(topics, "imported topic"))
-            .on_hover_text("Topics from other tools")
-            .clicked()
-    {
-        controls.send(ListAction::ShowTopics(!list.shows_topics));
-    }
 }
 
 fn narrow(ui: &mut Ui, controls: &Controls, filter: &mut Filter, overview: &Overview) {
@@ -100,8 +94,12 @@ fn narrow(ui: &mut Ui, controls: &Controls, filter: &mut Filter, overview: &Over
             name.clone().unwrap_or("Any storey".into())
         });
     });
-    ui.checkbox(&mut filter.only_approximate, "Only approximate")
-        .on_hover_text("Clashes with an open mesh, whose inside is inferred");
+    terms::show(ui, filter, &overview.vocabulary);
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut filter.only_agenda, "Only the agenda");
+        ui.checkbox(&mut filter.only_approximate, "Only approximate")
+            .on_hover_text("Clashes with an open mesh, whose inside is inferred");
+    });
     ui.horizontal(|ui| {
         ui.label("At least");
         if let Some(size) = widgets::size_field(ui, "The least size", filter.least_size, controls.units()) {

@@ -1,16 +1,18 @@
 //! The clash list. Only the visible rows are drawn.
 
+pub mod agenda;
 mod filters;
 mod natures;
 mod rows;
-mod topics;
+mod terms;
 
 use crate::model::Nature;
+use crate::review::Topic;
 use crate::review::openings::Openings;
 use crate::scene::Check;
 use crate::viewer::drag::{Drag, Tally};
 use crate::viewer::review::{ClashList, ListAction, Overview, Row};
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::{SelectionAction, Sight};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
 use bevy::ecs::prelude::*;
@@ -28,12 +30,8 @@ pub fn show(
     (overview, openings): (Res<Overview>, Res<Openings>),
     (drag, tally): (Option<Res<Drag>>, Option<Res<Tally>>),
 ) {
-    let topics = &sight.ledger.topics;
     natures::show(ui, &controls, &list.filter, &overview);
     filters::show(ui, &controls, &list, &overview, &sight.ledger);
-    if list.shows_topics && !topics.is_empty() {
-        return topics::show(ui, &controls, topics);
-    }
     if let Some(tally) = tally.filter(|_| drag.is_some()) {
         for [a, b] in tally.balance(&controls.layout, &check.clashes).new.into_iter().take(NEW_SHOWN) {
             let hit = if tally.touched.contains(&a) { b } else { a };
@@ -45,12 +43,6 @@ pub fn show(
     if list.rows.is_empty() {
         return widgets::hint(ui, why_empty(&check, &list, &overview));
     }
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let mut area = egui::ScrollArea::vertical().id_salt("clashes").auto_shrink(false);
-    if let Some(row) = list.scroll_to {
-        area = widgets::scrolled_to(ui, area, row, theme::TALL_ROW);
-        controls.send(ListAction::Scrolled);
-    }
     let rows = rows::Rows {
         controls: &controls,
         sight: &sight,
@@ -58,15 +50,58 @@ pub fn show(
         openings: &openings,
         is_dragging: drag.is_some(),
     };
-    area.show_rows(ui, theme::TALL_ROW, list.rows.len(), |ui, visible| {
-        for &row in &list.rows[visible] {
-            match row {
-                Row::Heading(trades, count) => rows.heading(ui, trades, count, !list.folded_headings.contains(&trades)),
-                Row::Group(index) => rows.group(ui, &list.groups[index], list.is_unfolded(&list.groups[index])),
-                Row::Clash { record, is_in_group } => rows.clash(ui, record, is_in_group),
+    visible_rows(ui, &controls, &list, |ui, place| match &list.rows[place] {
+        Row::Heading(heading, count) => rows.heading(ui, heading, *count, !list.folded_headings.contains(heading)),
+        Row::Item(index) => {
+            let item = &list.items[*index];
+            let response = rows.item(ui, item, "", item.group().map(|group| list.is_unfolded(group)));
+            if response.clicked() {
+                choose(ui, &controls, &sight, place, item.indices(), item.topic(&sight.ledger));
+            }
+        }
+        &Row::Clash { record, is_in_group } => {
+            if rows.clash(ui, record, is_in_group).clicked() {
+                choose(ui, &controls, &sight, place, &[record], None);
             }
         }
     });
+}
+
+/// Calls `draw` with the index of each row that is scrolled into view.
+fn visible_rows(ui: &mut Ui, controls: &Controls, list: &ClashList, draw: impl Fn(&mut Ui, usize)) {
+    let top_of = |row: usize| {
+        let taller = list.rows_with_particulars.partition_point(|&own| own < row);
+        row as f32 * theme::TALL_ROW + taller as f32 * rows::THIRD_LINE
+    };
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let mut area = egui::ScrollArea::vertical().id_salt("clashes").auto_shrink(false);
+    if let Some(row) = list.scroll_to {
+        area = widgets::scrolled_to(ui, area, 1, top_of(row));
+        controls.send(ListAction::Scrolled);
+    }
+    area.show_viewport(ui, |ui, seen| {
+        let earliest = (seen.min.y / (theme::TALL_ROW + rows::THIRD_LINE)).max(0.0) as usize;
+        let rest = (earliest..list.rows.len()).skip_while(|&row| top_of(row + 1) < seen.min.y);
+        let visible: Vec<usize> = rest.take_while(|&row| top_of(row) < seen.max.y).collect();
+        ui.set_min_height(top_of(list.rows.len()));
+        ui.add_space(visible.first().map_or(0.0, |&row| top_of(row)));
+        for row in visible {
+            ui.push_id(row, |ui| draw(ui, row));
+        }
+    });
+}
+
+/// A click on the row at `place`. With Shift it chooses a range, and with Ctrl it adds to what is chosen.
+fn choose(ui: &Ui, controls: &Controls, sight: &Sight, place: usize, records: &[usize], topic: Option<&Topic>) {
+    let held = ui.input(|input| input.modifiers);
+    let topic = topic.map(|topic| topic.number);
+    if held.shift && sight.selection.has_issues() {
+        controls.send(ListAction::ExtendTo(place));
+    } else if held.command && sight.selection.has_issues() {
+        controls.send(SelectionAction::ToggleIssues { records: records.to_vec(), topics: Vec::from_iter(topic) });
+    } else {
+        controls.send(topic.map_or_else(|| ListAction::Open(records.to_vec()), ListAction::OpenTopic));
+    }
 }
 
 fn why_empty(check: &Check, list: &ClashList, overview: &Overview) -> &'static str {

@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, controls: &Controls, filter: &Filter, overview: &Overvi
     let switch = |ui: &mut Ui, nature: Option<Nature>, label: String, tip: &str| {
         let button = egui::Button::new(egui::RichText::new(label).small()).small().selected(filter.nature == nature);
         if ui.add(button).on_hover_text(tip).clicked() {
-            controls.send(ListAction::Filter(Filter { nature, ..filter.clone() }));
+            controls.send(ListAction::filter(Filter { nature, ..filter.clone() }));
         }
     };
     ui.horizontal_wrapped(|ui| {

@@ -3,21 +3,30 @@
 use crate::model::Nature;
 use crate::review::groups::{self, Group};
 use crate::review::headline::headline;
+use crate::review::listing::Item;
+use crate::review::meeting::Subject;
 use crate::review::openings::Openings;
+use crate::review::particulars::{Particulars, today};
 use crate::review::severity::shared;
-use crate::review::{Record, Status};
+use crate::review::{Record, Status, Topic};
 use crate::scene::{Check, Clash};
-use crate::viewer::review::{ListAction, Trades};
-use crate::viewer::selection::{SelectionAction, Sight};
+use crate::viewer::review::{Heading, ListAction};
+use crate::viewer::selection::Sight;
 use crate::viewer::ui::controls::Controls;
+use crate::viewer::ui::panels::snapshot;
 use crate::viewer::{theme, widgets};
 use crate::words::{counted, grouped};
 use bevy_egui::egui::{self, Align, Color32, Rect, Response, RichText, Ui};
+use egui_phosphor::regular as icons;
 
 /// The room for a row's mark, and how far a group's members are set in.
 const MARK: f32 = 17.0;
 const NESTING: f32 = 14.0;
 const GAP: f32 = 8.0;
+/// A row is this much taller when it has an owner, a date, a priority or labels.
+pub const THIRD_LINE: f32 = 16.0;
+const THUMBNAIL_WIDTH: f32 = 52.0;
+const THUMBNAIL_PIXELS: usize = 128;
 
 pub struct Rows<'a> {
     pub controls: &'a Controls<'a, 'a>,
@@ -45,14 +54,6 @@ fn names(record: &Record) -> [String; 2] {
 }
 
 impl Rows<'_> {
-    fn choose(&self, ui: &Ui, records: Vec<usize>) {
-        if ui.input(|input| input.modifiers.command) && !self.sight.selection.clashes.is_empty() {
-            self.controls.send(SelectionAction::ToggleClashes(records));
-        } else {
-            self.controls.send(ListAction::Open(records));
-        }
-    }
-
     /// A conflict that a drag has made into something harmless is gone.
     fn live(&self, record: &Record) -> Option<&Clash> {
         let clash = record.both().and_then(|both| self.check.clashes.between(&self.sight.layout, both));
@@ -106,13 +107,15 @@ impl Rows<'_> {
         [groups::storey(building, record), &building.grid_crossing(record.point.into())].join(" ").trim().into()
     }
 
-    pub fn heading(&self, ui: &mut Ui, trades: Trades, count: usize, is_unfolded: bool) {
+    pub fn heading(&self, ui: &mut Ui, heading: &Heading, count: usize, is_unfolded: bool) {
         let colours = theme::palette(ui);
-        let title = match trades {
-            Some([a, b]) => {
+        let title = match heading {
+            &Heading::Trades(Some([a, b])) => {
                 format!("{} and {}", a.name(), if a == b { "each other".into() } else { b.name().to_lowercase() })
             }
-            None => "Elements that are gone".into(),
+            Heading::Trades(None) => "Elements that are gone".into(),
+            Heading::Topics => "Raised and imported".into(),
+            Heading::Words(words) => words.clone(),
         };
         let response = widgets::row(ui, theme::TALL_ROW, &title, false);
         let line = response.rect.shrink2(egui::vec2(6.0, 0.0)).with_min_y(response.rect.min.y + 12.0);
@@ -121,7 +124,7 @@ impl Rows<'_> {
         let figure = (grouped(count as u64), colours.quiet);
         widgets::left_and_right(ui, line.with_min_x(line.min.x + MARK), (widgets::bold(&title), colours.text), figure);
         if response.on_hover_text("Show or hide these issues").clicked() {
-            self.controls.send(ListAction::ToggleHeading(trades));
+            self.controls.send(ListAction::ToggleHeading(heading.clone()));
         }
     }
 
@@ -136,23 +139,87 @@ impl Rows<'_> {
         upper
     }
 
-    pub fn clash(&self, ui: &mut Ui, index: usize, is_in_group: bool) {
-        let record = &self.sight.ledger.records[index];
+    /// Makes a row, and paints its third line if it has one. Returns it with the place for the other two.
+    fn row(&self, ui: &mut Ui, label: &str, is_chosen: bool, particulars: Option<&Particulars>) -> (Response, Rect) {
+        let Some(particulars) = particulars.filter(|particulars| !particulars.is_blank()) else {
+            let response = widgets::row(ui, theme::TALL_ROW, label, is_chosen);
+            let rect = response.rect;
+            return (response, rect);
+        };
+        let facts = [particulars.owner(), particulars.priority.into(), particulars.labels.join(", ")];
+        let words = Vec::from_iter(facts.into_iter().filter(|fact| !fact.is_empty())).join(" · ");
+        let due = particulars.due.map(|due| format!("due {}", due.strftime("%-d %b %Y"))).unwrap_or_default();
+        let label = format!("{label}; {words} {due}");
+        let response = widgets::row(ui, theme::TALL_ROW + THIRD_LINE, label.trim_end(), is_chosen);
+        let (upper, lower) = response.rect.split_top_bottom_at_y(response.rect.min.y + theme::TALL_ROW);
+        let line = lower.translate(egui::vec2(0.0, -3.0)).shrink2(egui::vec2(6.0, 0.0));
+        let text = theme::palette(ui).text;
+        let due_colour = if particulars.is_overdue(today()) { theme::ink(ui, theme::HARD) } else { text };
+        widgets::left_and_right(
+            ui,
+            line.with_min_x(line.min.x + MARK),
+            (small(&words), text),
+            (small(&due), due_colour),
+        );
+        (response, upper)
+    }
+
+    /// Its number, after a sign if it is on the agenda.
+    fn badge(&self, subject: Subject, words: String) -> String {
+        let is_on_agenda = self.sight.ledger.meeting.agenda.contains(&subject);
+        if is_on_agenda { format!("{} {words}", icons::PUSH_PIN) } else { words }
+    }
+
+    pub fn clash(&self, ui: &mut Ui, index: usize, is_in_group: bool) -> Response {
+        let ledger = &self.sight.ledger;
+        let record = &ledger.records[index];
         let status = self.status(ui, record);
         let [a, b] = names(record);
-        let title = headline(&self.sight.layout.building, &[record], self.controls.units());
+        let title = match record.title.as_str() {
+            own if is_in_group || own.is_empty() => {
+                headline(&self.sight.layout.building, &[record], self.controls.units())
+            }
+            own => own.into(),
+        };
         let place = self.place(record);
 
         let label = format!("{title}, #{} {a} × {b}: {}", record.number, status.0);
-        let response = widgets::row(ui, theme::TALL_ROW, &label, self.sight.selection.clashes.contains(&index));
-        let rect = response.rect.with_min_x(response.rect.min.x + if is_in_group { NESTING } else { 0.0 });
-        let spot =
-            self.two_lines(ui, rect, [&title, &self.size(record)], &format!("#{} · {place}", record.number), status);
+        let particulars = (!is_in_group).then(|| Particulars::of(ledger, &[record]));
+        let (response, rect) =
+            self.row(ui, &label, self.sight.selection.clashes.contains(&index), particulars.as_ref());
+        let rect = rect.with_min_x(rect.min.x + if is_in_group { NESTING } else { 0.0 });
+        let detail = self.badge(Subject::Clash(record.number), format!("#{} · {place}", record.number));
+        let spot = self.two_lines(ui, rect, [&title, &self.size(record)], &detail, status);
         let (tint, mark) = self.mark(ui, record);
         widgets::text_in(ui, spot, Align::Min, mark, tint);
-        if response.on_hover_text(format!("{title}\n{a}\n{b}\n{place}")).clicked() {
-            self.choose(ui, vec![index]);
+        response.on_hover_text(format!("{title}\n{a}\n{b}\n{place}"))
+    }
+
+    /// `prefix` stands before the title. A group that cannot be unfolded has no `is_unfolded`.
+    pub fn item(&self, ui: &mut Ui, item: &Item, prefix: &str, is_unfolded: Option<bool>) -> Response {
+        match item {
+            Item::Clashes(group) => self.group(ui, group, prefix, is_unfolded),
+            Item::Topic(index) => self.topic(ui, &self.sight.ledger.topics[*index], prefix),
         }
+    }
+
+    fn topic(&self, ui: &mut Ui, topic: &Topic, prefix: &str) -> Response {
+        let status = topic.standing();
+        let title = format!("{prefix}{}", topic.title);
+        let label = format!("Issue {}: {title}: {}", topic.number, status.name());
+        let is_chosen = self.sight.selection.topics.contains(&topic.number);
+        let (response, mut rect) = self.row(ui, &label, is_chosen, Some(&Particulars::of_topic(topic)));
+        if let Some(texture) = snapshot::of(ui, topic, THUMBNAIL_PIXELS) {
+            let (rest, room) = rect.split_left_right_at_x(rect.max.x - THUMBNAIL_WIDTH - GAP / 2.0);
+            let room = room.shrink(GAP / 4.0);
+            let size = texture.size_vec2() * (room.size() / texture.size_vec2()).min_elem();
+            egui::Image::new(&texture).paint_at(ui, Rect::from_center_size(room.center(), size));
+            rect = rest;
+        }
+        let detail = self.badge(Subject::Issue(topic.number), format!("Issue {}", topic.number));
+        let spot = self.two_lines(ui, rect, [&title, ""], &detail, (status.name(), theme::status(ui, status)));
+        widgets::text_in(ui, spot, Align::Min, icons::FLAG, theme::palette(ui).quiet);
+        response.on_hover_text(format!("{}\n{}", topic.title, topic.description).trim_end())
     }
 
     /// The status that all of the group have, or else how many are open.
@@ -167,43 +234,47 @@ impl Rows<'_> {
         (format!("{} {}", open.len(), shared.map_or("open", |status| status.name())), theme::palette(ui).quiet)
     }
 
-    pub fn group(&self, ui: &mut Ui, group: &Group, is_unfolded: bool) {
+    fn group(&self, ui: &mut Ui, group: &Group, prefix: &str, is_unfolded: Option<bool>) -> Response {
         let members: Vec<&Record> = group.members(&self.sight.ledger).collect();
         let building = &self.sight.layout.building;
+        let particulars = Particulars::of(&self.sight.ledger, &members);
         let (status, status_colour) = self.group_status(ui, &members);
         let count = counted(members.len(), "clash");
         let live = members.iter().copied().filter(|record| self.live(record).is_some());
         let worst = live.max_by(|a, b| shared(building, a).total_cmp(&shared(building, b))).unwrap_or(members[0]);
-        let (title, detail) = match group.issue {
-            Some(number) => {
-                (headline(building, &members, self.controls.units()), format!("Issue {number} · {}", self.place(worst)))
-            }
-            None => (group.title.split(" × ").map(widgets::short_name).collect::<Vec<_>>().join(" × "), count.clone()),
+        let title = match group.issue {
+            Some(_) if particulars.title.is_empty() => headline(building, &members, self.controls.units()),
+            Some(_) => particulars.title.into(),
+            None => group.title.split(" × ").map(widgets::short_name).collect::<Vec<_>>().join(" × "),
+        };
+        let title = format!("{prefix}{title}");
+        let detail = match group.issue {
+            Some(number) => self.badge(Subject::Issue(number), format!("Issue {number} · {}", self.place(worst))),
+            None => count.clone(),
         };
         let contents = match members[..] {
             [record] => format!("#{} {}", record.number, names(record).join(" × ")),
             _ => count,
         };
         let chosen = &self.sight.selection.clashes;
-        let is_chosen = chosen.len() == group.records.len() && chosen.contains(&group.records[0]);
+        let is_chosen = chosen.len() >= group.records.len()
+            && [group.records[0], group.records[members.len() - 1]].iter().all(|record| chosen.contains(record));
         let label = match group.issue {
             Some(number) => format!("Issue {number}: {title}, {contents}: {status}"),
             None => format!("{title}: {status}"),
         };
-        let response = widgets::row(ui, theme::TALL_ROW, &label, is_chosen);
+        let (response, rect) = self.row(ui, &label, is_chosen, Some(&particulars));
         let size = if group.issue.is_some() { self.size(worst) } else { String::new() };
-        let spot = self.two_lines(ui, response.rect, [&title, &size], &detail, (&status, status_colour));
+        let spot = self.two_lines(ui, rect, [&title, &size], &detail, (&status, status_colour));
         let (tint, mark) = self.mark(ui, worst);
-        let response = response.on_hover_text(format!("{title}\n{contents}\n{}", self.place(worst)));
-        if response.clicked() {
-            self.choose(ui, group.records.clone());
+        match is_unfolded.filter(|_| members.len() > 1) {
+            Some(is_unfolded) => {
+                fold_mark(ui, spot, is_unfolded, tint);
+                self.fold_switch(ui, &response, group.records[0]);
+            }
+            None => _ = widgets::text_in(ui, spot, Align::Min, mark, tint),
         }
-        if members.len() == 1 {
-            widgets::text_in(ui, spot, Align::Min, mark, tint);
-        } else {
-            fold_mark(ui, spot, is_unfolded, tint);
-            self.fold_switch(ui, &response, group.records[0]);
-        }
+        response.on_hover_text(format!("{title}\n{contents}\n{}", self.place(worst)))
     }
 
     fn fold_switch(&self, ui: &Ui, row: &Response, first: usize) {

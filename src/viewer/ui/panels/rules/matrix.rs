@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, controls: &Controls, overview: &Overview, filter: &Filt
                 let tip = format!("List {} against {}", row.name(), column.name());
                 if ui.add_sized([width, 20.0], cell).on_hover_text(tip).clicked() {
                     let trades = [Some(row), Some(column)];
-                    controls.send(ListAction::Filter(Filter {
+                    controls.send(ListAction::filter(Filter {
                         trades,
                         nature: Some(Nature::Conflict),
                         ..filter.clone()

@@ -1,0 +1,90 @@
+//! Keeping the view under a name, or as a new issue.
+
+use super::look::Look;
+use super::visit::Visit;
+use crate::review::Topic;
+use crate::review::meeting::Holder;
+use crate::viewer::dialog::NewIssue;
+use crate::viewer::measure::MeasureAction;
+use crate::viewer::notice::Notice;
+use crate::viewer::selection::{Selection, SelectionAction};
+use crate::viewer::settings::{RightTab, Settings, SettingsAction};
+use crate::workspace::Editor;
+use bevy::ecs::prelude::*;
+
+#[derive(Event, Clone, Debug)]
+pub enum ViewAction {
+    Save(String),
+    Show(String),
+    Delete(String),
+    /// The issue in view takes what the window shows as its view, wherever that is.
+    Keep,
+    /// The issue in view forgets its view and its marks.
+    Reset,
+    Raise(NewIssue),
+}
+
+pub(super) fn act(
+    action: On<ViewAction>,
+    mut commands: Commands,
+    mut editor: Editor,
+    look: Look,
+    settings: Res<Settings>,
+    mut visit: ResMut<Visit>,
+) {
+    match action.event() {
+        ViewAction::Save(name) => {
+            let view = look.saved(editor.layout());
+            let holder = Holder::View(name.clone());
+            editor.review("Save the view", &[], |ledger| {
+                ledger.meeting.save_view(name, view);
+                ledger.meeting.pass_marks(&visit.holder, &holder);
+            });
+            if visit.subject().is_none() {
+                *visit = Visit::to(holder);
+            }
+            commands.trigger(Notice::News(format!("Saved the view “{name}”.")));
+        }
+        ViewAction::Show(name) => {
+            let Some(view) = editor.ledger().meeting.view_named(name) else { return };
+            commands.trigger(SelectionAction::ChooseIssues { records: Vec::new(), topics: Vec::new() });
+            *visit = Visit::to(Holder::View(name.clone()));
+            visit.take_up(view, &mut commands);
+        }
+        ViewAction::Delete(name) => {
+            editor.review("Delete the view", &[], |ledger| ledger.meeting.delete_view(name));
+        }
+        ViewAction::Keep => {
+            let Some(subject) = visit.subject() else { return };
+            let view = look.saved(editor.layout());
+            editor.review("Keep the view", &[], |ledger| ledger.remember(subject, Some(view)));
+            commands.trigger(Notice::News(format!("{subject} now opens in this view.")));
+        }
+        ViewAction::Reset => {
+            let Some(subject) = visit.subject() else { return };
+            editor.review("Reset the view", &[], |ledger| ledger.forget_view(subject));
+            commands.trigger(MeasureAction::Clear);
+            commands.trigger(showing_again(&look.selection));
+        }
+        ViewAction::Raise(NewIssue { title, description, is_on_agenda }) => {
+            let view = look.saved(editor.layout());
+            let topic =
+                Topic { description: description.trim().into(), ..Topic::raised(&settings.author, title.trim()) };
+            editor.review("Raise an issue", &[], |ledger| {
+                let subject = ledger.raise(topic);
+                ledger.remember(subject, Some(view));
+                ledger.meeting.pass_marks(&visit.holder, &Holder::Subject(subject));
+                ledger.meeting.put_on_agenda(is_on_agenda.then_some(subject));
+            });
+            commands.trigger(SelectionAction::ShowTopic(editor.ledger().last_issue));
+            commands.trigger(SettingsAction::Right(RightTab::Issue));
+        }
+    }
+}
+
+fn showing_again(selection: &Selection) -> SelectionAction {
+    match selection.topics.first() {
+        Some(&number) if selection.clashes.is_empty() => SelectionAction::ShowTopic(number),
+        _ => SelectionAction::ShowClashes(selection.clashes.clone()),
+    }
+}
