@@ -2,7 +2,6 @@
 
 import collections
 import json
-import subprocess
 import sys
 import zipfile
 from pathlib import Path
@@ -22,8 +21,8 @@ from ifcopenshell.util.system import (
     get_ports,
 )
 from lxml import etree
+from program import plenum
 
-PLENUM = sys.argv[1]
 SHARED, SCRATCH = (Path(name).resolve() for name in sys.argv[2:4])
 SCHEMAS = {".bcf": "markup", ".bcfv": "visinfo", ".version": "version", ".xml": "extensions", ".bcfp": "project"}
 # Projects keep boxes to 0.1 mm, so rounding takes half of this.
@@ -31,12 +30,6 @@ MOST_ERROR_M = 0.0001
 MOST_CHORD_ERROR_M = 0.001
 # The schema's rules take minutes on larger models, so those get only its types and counts checked.
 MOST_ITEMS_FOR_RULES = 5000
-
-
-def plenum(*words: object, statuses: tuple[int, ...] = (0, 1)) -> str:
-    done = subprocess.run([PLENUM, *map(str, words)], capture_output=True, text=True, check=False)
-    assert done.returncode in statuses, done.stderr
-    return done.stdout
 
 
 def validate(path: Path, version: str) -> None:

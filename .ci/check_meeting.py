@@ -2,15 +2,14 @@
 
 import datetime
 import json
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
 import bcf.bcfxml
 import openpyxl
+from program import plenum
 
-PLENUM = sys.argv[1]
 SHARED, SCRATCH = (Path(name).resolve() for name in sys.argv[2:4])
 PROJECT = SCRATCH / "meeting.plenum"
 # A spreadsheet would take each of these for something other than text.
@@ -19,12 +18,6 @@ OWNER = "007"
 PRIORITY = "1-2"
 DUE = datetime.date(2027, 1, 15)
 EYE = (4.0, -12.0, 6.0)
-
-
-def plenum(*words: object) -> str:
-    done = subprocess.run([PLENUM, *map(str, words)], capture_output=True, text=True, check=False)
-    assert done.returncode in (0, 1), done.stderr
-    return done.stdout
 
 
 def prepare() -> None:

@@ -1,7 +1,6 @@
 """Checks natures and openings on real models: check_natures.py PLENUM SHARED SCRATCH."""
 
 import json
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,8 @@ import ifcopenshell.guid
 import ifcopenshell.util.placement
 import ifcopenshell.util.unit
 import ifcopenshell.validate
+import program
 
-PLENUM = sys.argv[1]
 SHARED, SCRATCH = (Path(name).resolve() for name in sys.argv[2:4])
 LEAST_BY_DESIGN = 0.95
 FRAME = ("Beam", "Column")
@@ -22,9 +21,7 @@ IN_CEILINGS = ("Light", "Diffuser", "Register", "Grill", "Dyfuzor")
 
 
 def plenum(*words: object) -> Any:
-    done = subprocess.run([PLENUM, *map(str, words)], capture_output=True, text=True, check=False)
-    assert done.returncode in (0, 1), done.stderr
-    return json.loads(done.stdout or "null")
+    return json.loads(program.plenum(*words) or "null")
 
 
 def has(text: str, words: tuple[str, ...]) -> bool:

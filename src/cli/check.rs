@@ -72,10 +72,10 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     let report = |grouping: Grouping| finished(work.report_on(&scope, grouping));
     let usual_for_bcf = if scope.is_picked { Grouping::Issue } else { Grouping::None };
     let bytes = output::with_progress(&loader.progress, || match format {
-        ReportFormat::Table if args.group.is_some_and(Grouping::is_by_issue) => {
-            Ok(page(&workspace, issue_table(&report(args.group.unwrap_or(Grouping::Issue)))))
-        }
-        ReportFormat::Table => Ok(page(&workspace, clash_table(&workspace, listed))),
+        ReportFormat::Table => match args.group.filter(|grouping| grouping.is_by_issue()) {
+            Some(grouping) => Ok(page(&workspace, issue_table(&report(grouping)))),
+            None => Ok(page(&workspace, clash_table(&workspace, listed))),
+        },
         ReportFormat::Json => Ok(json::to_bytes(&CheckJson::new(&workspace, listed, &report(Grouping::Issue)), 2)),
         ReportFormat::Csv => Ok(csv::write(&tables::clashes(&report(args.group.unwrap_or(Grouping::None))))),
         ReportFormat::Html => html::write(&args.group.map_or_else(|| finished(work.minutes_on(&scope)), report)),

@@ -113,7 +113,7 @@ impl<'a> Report<'a> {
     /// Its remembered view, with the marks on that.
     pub fn shot(&self, item: &'a Item) -> Option<Shot<'a>> {
         let (view, holder) = item.view(self.ledger)?;
-        let marks = self.ledger.meeting.marks.iter().filter(|mark| mark.on == holder).collect();
+        let marks = self.ledger.meeting.marks_on(&holder).collect();
         let clash = item.group().map(|group| self.leader(group)).map(|record| (record, self.framing(record)));
         Some(Shot { view, marks, clash, units: self.units })
     }

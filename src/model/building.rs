@@ -385,6 +385,9 @@ impl Building {
     /// The elements that these GlobalIds or Tags mean, in order. An assembly's GlobalId means its parts.
     pub fn named(&self, names: &[String]) -> Vec<ElementId> {
         let names: BTreeSet<&str> = names.iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
+        if names.is_empty() {
+            return Vec::new();
+        }
         let is_named = |&id: &ElementId| {
             let facts = self.facts(id);
             let wholes = self.file(id).model.wholes.get(&facts.entity).into_iter().flatten();

@@ -41,9 +41,16 @@ pub fn button(ui: &mut Ui, is_enabled: bool, label: &str, tip: &str) -> Response
     ui.add_enabled(is_enabled, egui::Button::new(caption(ui, is_enabled, label))).on_hover_text(tip)
 }
 
-/// `name` is its tooltip, and what a screen reader says.
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
-    let response = ui.button(icon);
+    name_icon(ui.button(icon), name)
+}
+
+pub fn icon_menu(ui: &mut Ui, icon: &str, name: &str, contents: impl FnOnce(&mut Ui)) {
+    name_icon(ui.menu_button(icon, contents).response, name);
+}
+
+/// `name` is its tooltip, and what a screen reader says.
+fn name_icon(response: Response, name: &str) -> Response {
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
     response.on_hover_text(name)
 }
@@ -229,9 +236,9 @@ pub fn row(ui: &mut Ui, height: f32, label: &str, chosen: bool) -> Response {
     response
 }
 
-/// The area, scrolled so that a row stands a little above its middle.
-pub fn scrolled_to(ui: &Ui, area: egui::ScrollArea, row: usize, row_height: f32) -> egui::ScrollArea {
-    area.vertical_scroll_offset((row as f32 * row_height - ui.available_height() * 0.4).max(0.0))
+/// The area, scrolled so that the row that begins `top` points down stands a little above its middle.
+pub fn scrolled_to(ui: &Ui, area: egui::ScrollArea, top: f32) -> egui::ScrollArea {
+    area.vertical_scroll_offset((top - ui.available_height() * 0.4).max(0.0))
 }
 
 /// Paints one line of text in `rect`, cut short with an ellipsis, and returns its width.

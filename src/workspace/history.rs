@@ -86,10 +86,12 @@ impl History {
         self.done.last().map(|step| step.label.as_str())
     }
 
-    /// Whether the next undo, or the next redo, would change only the review and so move nothing.
-    pub fn next_is_of_review(&self, is_undo: bool) -> bool {
-        let steps = if is_undo { &self.done } else { &self.undone };
-        steps.last().is_none_or(|step| matches!(step.change, Change::Review(_)))
+    pub fn undo_changes_more_than_review(&self) -> bool {
+        self.done.last().is_some_and(|step| !matches!(step.change, Change::Review(_)))
+    }
+
+    pub fn redo_changes_more_than_review(&self) -> bool {
+        self.undone.last().is_some_and(|step| !matches!(step.change, Change::Review(_)))
     }
 
     pub fn next_redo(&self) -> Option<&str> {

@@ -117,7 +117,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.give_path("clashes.html");
     window.see("Replace this file?");
     window.click("Cancel");
-    assert!(std::fs::read_to_string(window.path("clashes.html")).unwrap().contains("Sleeve"));
+    assert!(std::fs::read_to_string(window.path("clashes.html")).unwrap().contains("</span> Sleeve</p>"));
 
     let model = window.path("home/data/demo/architecture.ifc");
     std::fs::write(&model, std::fs::read_to_string(&model).unwrap() + "\n").unwrap();

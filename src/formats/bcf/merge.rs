@@ -50,18 +50,19 @@ impl std::fmt::Display for Imported {
 fn take_other(ledger: &mut Ledger, mut topic: Topic) {
     let note = Note::read(&topic.description);
     topic.description = without_note(&topic.description);
-    let known = ledger.topics.iter().find(|known| known.guid == topic.guid);
-    if let Some(subject) = known.map(|known| Subject::Issue(known.number)).filter(|_| note.viewed.is_some()) {
+    let Some(known) = ledger.topics.iter().find(|known| known.guid == topic.guid) else {
+        return ledger.topics.push(topic);
+    };
+    // A comment that was written here went out with a GUID, and its author may have been filled in.
+    let is_ours = |theirs: &Comment| known.comments.iter().any(|own| comment_guid(&known.guid, own) == theirs.guid);
+    topic.comments.retain(|theirs| theirs.edited.is_some() || !is_ours(theirs));
+    if note.viewed.is_some() {
+        let subject = Subject::Issue(known.number);
         let own = topic.viewpoints.extract_if(.., |view| is_own_view(&topic.guid, &view.guid)).next();
         let is_later = |date: &Timestamp| ledger.remembered(subject).is_none_or(|ours| ours.date < *date);
         if let Some((view, date)) = own.zip(note.viewed.filter(is_later)) {
             ledger.put_view(RememberedView { of: subject, date, view: Some(SavedView::of_viewpoint(&view).into()) });
         }
-    }
-    if let Some(known) = ledger.topics.iter().find(|known| known.guid == topic.guid) {
-        // A comment that was written here went out with a GUID, and its author may have been filled in.
-        let is_ours = |theirs: &Comment| known.comments.iter().any(|own| comment_guid(&known.guid, own) == theirs.guid);
-        topic.comments.retain(|theirs| theirs.edited.is_some() || !is_ours(theirs));
     }
     topic.join(&mut ledger.topics, note.exported.as_ref());
 }

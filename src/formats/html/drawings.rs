@@ -27,8 +27,9 @@ pub struct Spot {
 }
 
 impl Spot {
-    pub fn new(building: &Building, floor: usize, point: Vec3) -> Self {
-        Self { floor, at: on_plan(&building.bounds(), point.truncate()) }
+    /// `bounds` are the whole building's.
+    pub fn new(bounds: &Aabb, floor: usize, point: Vec3) -> Self {
+        Self { floor, at: on_plan(bounds, point.truncate()) }
     }
 }
 

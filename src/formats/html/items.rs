@@ -2,6 +2,7 @@
 
 use super::drawings::Spot;
 use crate::formats::Report;
+use crate::geometry::Aabb;
 use crate::model::length::Units;
 use crate::review::listing::Item;
 use crate::review::viewpoint::Picture;
@@ -52,7 +53,7 @@ fn in_words(place: [String; 2]) -> String {
     place.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }
 
-pub fn describe<'a>(report: &Report<'a>, item: &'a Item, has_picture: bool, today: Date) -> Described {
+pub fn describe<'a>(report: &Report<'a>, item: &'a Item, has_picture: bool, bounds: &Aabb, today: Date) -> Described {
     let ledger = report.ledger;
     let particulars = item.particulars(ledger);
     let records = item.records(ledger);
@@ -89,7 +90,7 @@ pub fn describe<'a>(report: &Report<'a>, item: &'a Item, has_picture: bool, toda
         description: topic.map(|topic| topic.description.clone()).unwrap_or_default(),
         // A project's text is not trusted to be base64, so it is encoded afresh.
         picture: has_picture.then(|| report.picture(item)).flatten().map(|picture| Picture::of(&picture.bytes())),
-        spot: whereabouts.as_ref().map(|place| Spot::new(&report.layout.building, place.floor, place.point)),
+        spot: whereabouts.as_ref().map(|place| Spot::new(bounds, place.floor, place.point)),
         place: whereabouts.map(|place| in_words([place.storey, place.grid])).unwrap_or_default(),
         comments: item.comments(ledger).iter().map(comment).collect(),
         fixes: report.fixes_of(&records),

@@ -20,7 +20,9 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
     let Report { layout, ledger, .. } = report;
     let building = &layout.building;
     let today = today();
-    let items = report.each(&report.items, |item, has_picture| items::describe(report, item, has_picture, today))?;
+    let bounds = building.bounds();
+    let items =
+        report.each(&report.items, |item, has_picture| items::describe(report, item, has_picture, &bounds, today))?;
     let records: Vec<&Record> = report.groups().flat_map(|group| group.members(ledger)).collect();
     let if_any = |count: usize, noun: &str| (count > 0).then(|| counted(count, noun));
     let limits = layout.rules().limits;

@@ -93,7 +93,7 @@ impl Meeting {
         }
     }
 
-    pub fn marks_on<'a>(&'a self, holder: &'a Holder) -> impl Iterator<Item = &'a Mark> {
+    pub fn marks_on(&self, holder: &Holder) -> impl Iterator<Item = &Mark> {
         self.marks.iter().filter(move |mark| mark.on == *holder)
     }
 

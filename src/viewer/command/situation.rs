@@ -129,8 +129,8 @@ impl Situation<'_> {
     fn waits_for_meeting(&self, command: Command) -> bool {
         use Command::*;
         match command {
-            Undo => self.history.next_undo().is_some() && !self.history.next_is_of_review(true),
-            Redo => self.history.next_redo().is_some() && !self.history.next_is_of_review(false),
+            Undo => self.history.undo_changes_more_than_review(),
+            Redo => self.history.redo_changes_more_than_review(),
             Escape | SelectRun => false,
             PlaceModel | SuggestMoves | Resolve | CheckRoute => true,
             _ => Menu::Edit.has(command),

@@ -11,6 +11,7 @@ use crate::viewer::axis_table::Look;
 use crate::viewer::command::Command;
 use crate::viewer::inspect::PairStudy;
 use crate::viewer::paint::Paint;
+use crate::viewer::review::Overview;
 use crate::viewer::selection::{SelectionAction, Sight};
 use crate::viewer::settings::{RightTab, SettingsAction};
 use crate::viewer::ui::controls::Controls;
@@ -31,12 +32,12 @@ pub fn show(
     check: Check,
     openings: Res<Openings>,
     study: Option<Res<PairStudy>>,
-    paint: Res<Paint>,
+    (paint, overview): (Res<Paint>, Res<Overview>),
 ) {
     controls.row_of_buttons(ui, &[Command::Previous, Command::Next]);
     let Some(record) = sight.clash_in_view() else {
         if sight.selection.has_issues() {
-            return super::issue::chosen(ui, &controls, &sight);
+            return super::issue::chosen(ui, &controls, &sight, &overview.vocabulary);
         }
         widgets::hint(ui, EMPTY);
         if let Some(&id) = sight.selection.elements.first() {

@@ -37,7 +37,7 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, sight: Sight, tree: Res<Tr
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut area = egui::ScrollArea::vertical().id_salt("model").auto_shrink(false);
     if let Some(row) = tree.scroll_to {
-        area = widgets::scrolled_to(ui, area, row, theme::ROW);
+        area = widgets::scrolled_to(ui, area, row as f32 * theme::ROW);
         controls.send(TreeAction::Scrolled);
     }
     area.show_rows(ui, theme::ROW, tree.rows.len(), |ui, visible| {

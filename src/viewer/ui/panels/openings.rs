@@ -47,7 +47,7 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, shown: Res<ShownSchedule>,
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut area = egui::ScrollArea::vertical().id_salt("openings").auto_shrink(false);
     if let Some(row) = shown.scroll_to {
-        area = widgets::scrolled_to(ui, area, row, ROW);
+        area = widgets::scrolled_to(ui, area, row as f32 * ROW);
         controls.send(ListAction::Scrolled);
     }
     area.show_rows(ui, ROW, schedule.entries.len() + unused.len(), |ui, visible| {

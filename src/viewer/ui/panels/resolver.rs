@@ -82,7 +82,7 @@ pub fn show(
     let last_shown = ui.id().with("current proposal");
     let place = waiting.iter().position(|entry| Some(entry.number) == campaign.current);
     if let Some(place) = place.filter(|_| ui.data(|data| data.get_temp(last_shown)) != Some(campaign.current)) {
-        area = widgets::scrolled_to(ui, area, place, ROW);
+        area = widgets::scrolled_to(ui, area, place as f32 * ROW);
     }
     ui.data_mut(|data| data.insert_temp(last_shown, campaign.current));
     area.show_rows(ui, ROW, waiting.len() + campaign.slate.unresolved.len(), |ui, visible| {

@@ -76,7 +76,7 @@ fn visible_rows(ui: &mut Ui, controls: &Controls, list: &ClashList, draw: impl F
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut area = egui::ScrollArea::vertical().id_salt("clashes").auto_shrink(false);
     if let Some(row) = list.scroll_to {
-        area = widgets::scrolled_to(ui, area, 1, top_of(row));
+        area = widgets::scrolled_to(ui, area, top_of(row));
         controls.send(ListAction::Scrolled);
     }
     area.show_viewport(ui, |ui, seen| {

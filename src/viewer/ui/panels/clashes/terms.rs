@@ -7,7 +7,7 @@ use crate::viewer::dialog::{Dialog, DialogAction, Naming};
 use crate::viewer::review::FilterAction;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::widgets::{self, any_or, half_width};
-use bevy_egui::egui::{self, Ui};
+use bevy_egui::egui::Ui;
 use egui_phosphor::regular as icons;
 
 pub fn show(ui: &mut Ui, filter: &mut Filter, known: &Vocabulary) {
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, filter: &mut Filter, known: &Vocabulary) {
 }
 
 pub fn saved(ui: &mut Ui, controls: &Controls, ledger: &Ledger, filter: &mut Filter) {
-    let menu = ui.menu_button(icons::BOOKMARK_SIMPLE, |ui| {
+    widgets::icon_menu(ui, icons::BOOKMARK_SIMPLE, "Saved filters", |ui| {
         for saved in &ledger.meeting.filters {
             let own = saved.filter(&controls.layout.building);
             ui.horizontal(|ui| {
@@ -50,6 +50,4 @@ pub fn saved(ui: &mut Ui, controls: &Controls, ledger: &Ledger, filter: &mut Fil
             controls.send(DialogAction::Open(Dialog::Name(Naming::Filter, String::new())));
         }
     });
-    menu.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, "Saved filters"));
-    menu.response.on_hover_text("Saved filters");
 }

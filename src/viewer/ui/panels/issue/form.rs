@@ -1,7 +1,7 @@
 //! The title, owner, date, priority and labels. Each is typed, or picked from the list beside its field.
 
+use crate::review::Choice;
 use crate::review::particulars::{Particulars, Vocabulary, today};
-use crate::review::{Choice, Ledger};
 use crate::viewer::review::Decision;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
@@ -18,7 +18,7 @@ const LIST_HEIGHT: f32 = 320.0;
 const DEADLINES: [(&str, i32); 4] = [("Tomorrow", 1), ("In a week", 7), ("In two weeks", 14), ("In four weeks", 28)];
 
 /// Several issues have no `title`, since they should not all be given the same.
-pub fn show(ui: &mut Ui, controls: &Controls, ledger: &Ledger, now: &Particulars, title: Option<&str>) {
+pub fn show(ui: &mut Ui, controls: &Controls, known: &Vocabulary, now: &Particulars, title: Option<&str>) {
     let width = ui.available_width() - NAMES - PICKER;
     let set = |choice: Option<Choice>| {
         if let Some(choice) = choice {
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, controls: &Controls, ledger: &Ledger, now: &Particulars
         line(ui, "Owner", |ui| {
             set(widgets::text_field(ui, "Who is to fix it", &now.owner(), width).map(Choice::Assignee));
             set(picker(ui, "Pick an owner", || {
-                words(Vocabulary::of(ledger).owners, "The trade's default, or nobody", Choice::Assignee)
+                words(&known.owners, "The trade's default, or nobody", Choice::Assignee)
             }));
         });
         line(ui, "Due", |ui| {
@@ -44,14 +44,12 @@ pub fn show(ui: &mut Ui, controls: &Controls, ledger: &Ledger, now: &Particulars
         });
         line(ui, "Priority", |ui| {
             set(widgets::text_field(ui, "How urgent it is", now.priority, width).map(Choice::Priority));
-            set(picker(ui, "Pick a priority", || {
-                words(Vocabulary::of(ledger).priorities, "No priority", Choice::Priority)
-            }));
+            set(picker(ui, "Pick a priority", || words(&known.priorities, "No priority", Choice::Priority)));
         });
         line(ui, "Labels", |ui| {
             set(widgets::text_field(ui, "Separated by commas", &now.labels.join(", "), width)
                 .map(|text| Choice::labels(&text)));
-            set(picker(ui, "Pick a label", || labels(Vocabulary::of(ledger).labels, now)));
+            set(picker(ui, "Pick a label", || labels(&known.labels, now)));
         });
     });
     if now.is_overdue(today()) {
@@ -74,7 +72,7 @@ fn line(ui: &mut Ui, name: &str, fields: impl FnOnce(&mut Ui)) {
 /// The offers are only worked out while the list is open.
 fn picker(ui: &mut Ui, tip: &str, offers: impl FnOnce() -> Vec<(String, Choice)>) -> Option<Choice> {
     let mut picked = None;
-    let menu = ui.menu_button(icons::CARET_DOWN, |ui| {
+    widgets::icon_menu(ui, icons::CARET_DOWN, tip, |ui| {
         egui::ScrollArea::vertical().max_height(LIST_HEIGHT).show(ui, |ui| {
             for (name, choice) in offers() {
                 if ui.button(name).clicked() {
@@ -83,13 +81,11 @@ fn picker(ui: &mut Ui, tip: &str, offers: impl FnOnce() -> Vec<(String, Choice)>
             }
         });
     });
-    menu.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, tip));
-    menu.response.on_hover_text(tip);
     picked
 }
 
-fn words(known: Vec<String>, none: &str, choice: fn(String) -> Choice) -> Vec<(String, Choice)> {
-    let offers = known.into_iter().map(|word| (word.clone(), choice(word)));
+fn words(known: &[String], none: &str, choice: fn(String) -> Choice) -> Vec<(String, Choice)> {
+    let offers = known.iter().map(|word| (word.clone(), choice(word.clone())));
     offers.chain([(none.into(), choice(String::new()))]).collect()
 }
 
@@ -102,7 +98,7 @@ fn deadlines() -> Vec<(String, Choice)> {
 }
 
 /// Picking a label adds it, or takes it off.
-fn labels(known: Vec<String>, now: &Particulars) -> Vec<(String, Choice)> {
+fn labels(known: &[String], now: &Particulars) -> Vec<(String, Choice)> {
     let offer = |label: String| {
         let mut labels = now.labels.to_vec();
         if labels.contains(&label) {
@@ -112,7 +108,7 @@ fn labels(known: Vec<String>, now: &Particulars) -> Vec<(String, Choice)> {
         labels.push(label.clone());
         (label, Choice::Labels(labels))
     };
-    known.into_iter().map(offer).chain([("No labels".into(), Choice::Labels(Vec::new()))]).collect()
+    known.iter().cloned().map(offer).chain([("No labels".into(), Choice::Labels(Vec::new()))]).collect()
 }
 
 fn parse_due(text: &str) -> Result<Option<Date>, String> {

@@ -5,11 +5,11 @@ mod form;
 use super::{snapshot, thread};
 use crate::review::headline::headline;
 use crate::review::meeting::Subject;
-use crate::review::particulars::{Particulars, comments_on};
+use crate::review::particulars::{Particulars, Vocabulary, comments_on};
 use crate::review::severity::shared;
 use crate::review::{Choice, Entry, Ledger, Record, Topic, groups};
 use crate::viewer::command::Command;
-use crate::viewer::review::Decision;
+use crate::viewer::review::{Decision, Overview};
 use crate::viewer::selection::Sight;
 use crate::viewer::settings::SettingsAction;
 use crate::viewer::ui::controls::Controls;
@@ -23,12 +23,12 @@ const EMPTY: &str =
 const SNAPSHOT_PIXELS: usize = 640;
 const SNAPSHOT_HEIGHT: f32 = 170.0;
 
-pub fn show(InMut(ui): InMut<Ui>, controls: Controls, sight: Sight) {
+pub fn show(InMut(ui): InMut<Ui>, controls: Controls, sight: Sight, overview: Res<Overview>) {
     if !controls.now.is_in_meeting() {
         controls.row_of_buttons(ui, &[Command::Previous, Command::Next]);
     }
     if sight.selection.has_issues() {
-        chosen(ui, &controls, &sight);
+        chosen(ui, &controls, &sight, &overview.vocabulary);
     } else if controls.now.is_in_meeting() {
         widgets::hint(ui, "Press N for the next issue.");
     } else {
@@ -48,7 +48,7 @@ pub fn title_of_issue(controls: &Controls, ledger: &Ledger, record: &Record) -> 
     }
 }
 
-pub fn chosen(ui: &mut Ui, controls: &Controls, sight: &Sight) {
+pub fn chosen(ui: &mut Ui, controls: &Controls, sight: &Sight, known: &Vocabulary) {
     let ledger = &*sight.ledger;
     let subjects = sight.selection.subjects(ledger);
     let records: Vec<&Record> = sight.selection.clashes.iter().map(|&index| &ledger.records[index]).collect();
@@ -70,7 +70,7 @@ pub fn chosen(ui: &mut Ui, controls: &Controls, sight: &Sight) {
     controls.row_of_buttons(ui, &[Command::MarkNew, Command::MarkActive, Command::MarkReviewed, Command::MarkApproved]);
     // What is chosen is part of each field's identity, so half-typed text never lands on the next issue.
     ui.push_id((subjects[0], records.first().map(|record| record.number)), |ui| {
-        form::show(ui, controls, ledger, &particulars, is_one.then_some(title.as_str()));
+        form::show(ui, controls, known, &particulars, is_one.then_some(title.as_str()));
         if is_one {
             thread::comments(ui, &topic.map_or_else(|| comments_on(&records), |topic| topic.comments.clone()));
         }
