@@ -3,7 +3,7 @@
 //! Frames come from the dominant face normals. Principal components of the vertices are unstable
 //! on square sections, where they give a box turned at random about its length.
 
-use super::triangle::area_vector;
+use super::triangle::{area_vector, gather};
 use super::{Aabb, Mat3, Obb, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -61,7 +61,7 @@ fn dominant_normals(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
     const SIGN: Vec3 = Vec3::new(0.531, 0.327, 0.782);
     let mut sums = FxHashMap::<[i16; 3], Vec3>::default();
     for triangle in triangles {
-        let area = area_vector(&triangle.map(|i| vertices[i as usize]));
+        let area = area_vector(&gather(vertices, triangle));
         let area = area * area.dot(SIGN).signum();
         if let Some(normal) = area.try_normalize() {
             *sums.entry((normal * 500.0 + 500.5).to_array().map(|part| part as i16)).or_default() += area;

@@ -1,10 +1,12 @@
 //! A shape prepared for queries: outward shells under one hierarchy. All in the shape's frame.
 
-use super::aabb::{reciprocal, slab_range};
-use super::tree::{self, Item, Node};
+use super::lanes::{Heading, Lanes, Vec3x4, f32x4, rounded_up, slack, squared_gap};
+use super::packs::{Boxes, Branches, Triangles};
+use super::pending::Pending;
+use super::sieve::axis_gap;
+use super::tree::{self, Node};
 use super::triangle::{self, Triangle, area_vector, centroid, line_hit};
 use super::{Aabb, SKIN, Vec3, shells};
-use smallvec::{SmallVec, smallvec};
 use std::f64::consts::PI;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -33,6 +35,11 @@ pub struct Mesh {
     pub shells: Vec<Shell>,
     /// Its open shells have no inside, as the surface of the ground has none.
     pub is_sheet: bool,
+    /// No vertex is further from the origin.
+    pub(super) extent: f64,
+    /// By the rank of an inner node, and by that of a leaf.
+    branches: Vec<OnceLock<Box<Branches>>>,
+    leaves: Vec<OnceLock<Box<Triangles>>>,
     /// Per node, the summed area vector. Only open shells need it.
     dipoles: OnceLock<Vec<Vec3>>,
 }
@@ -40,21 +47,29 @@ pub struct Mesh {
 impl Mesh {
     pub(super) fn new(vertices: Arc<[Vec3]>, triangles: &[[u32; 3]]) -> Self {
         let raw = shells::split(&vertices, triangles);
-        let item = |&value: &[u32; 3]| Item { bounds: Aabb::of(value.map(|i| vertices[i as usize])), value };
-        let built = tree::build(raw.iter().map(|shell| shell.triangles.iter().map(item).collect()).collect());
+        let built = tree::build(&vertices, &raw);
         let shell = |(index, root, triangles): (usize, u32, Range<usize>)| Shell {
             root,
             triangles,
             closed: raw[index].closed,
             inner_point: OnceLock::new(),
         };
-        let shells = built.groups.into_iter().map(shell).collect();
-        Self { vertices, indices: built.values, nodes: built.nodes, shells, is_sheet: false, dipoles: OnceLock::new() }
+        Self {
+            vertices,
+            indices: built.triangles,
+            shells: built.shells.into_iter().map(shell).collect(),
+            is_sheet: false,
+            extent: (built.nodes[0].center().abs() + built.nodes[0].half()).length(),
+            nodes: built.nodes,
+            branches: (1..built.leaf_count).map(|_| OnceLock::new()).collect(),
+            leaves: (0..built.leaf_count).map(|_| OnceLock::new()).collect(),
+            dipoles: OnceLock::new(),
+        }
     }
 
     #[inline]
     pub fn triangle(&self, index: usize) -> Triangle {
-        self.indices[index].map(|i| self.vertices[i as usize])
+        triangle::gather(&self.vertices, &self.indices[index])
     }
 
     pub fn is_closed(&self) -> bool {
@@ -69,14 +84,16 @@ impl Mesh {
         &self.shells[self.shell_index(triangle)]
     }
 
-    /// The triangles in the leaves that overlap `bounds`.
+    /// In order, the triangles whose boxes may meet `bounds`.
     pub fn triangles_near(&self, bounds: &Aabb) -> Vec<usize> {
         let mut found = Vec::new();
-        let bound = |node: &Node| if node.bounds().overlaps(bounds) { 0.0 } else { f64::INFINITY };
-        self.search(0, 0.0, bound, |index| {
+        let reach = Vec3x4::splat(bounds.size() * 0.5 * (1.0 + f64::from(f32::EPSILON)));
+        let bound = |offset, half| axis_gap(offset, half + reach);
+        self.search(0, bounds.center(), 0.0, bound, |index| {
             found.push(index);
             0.0
         });
+        found.sort_unstable();
         found
     }
 
@@ -84,44 +101,64 @@ impl Mesh {
         self.nodes[shell.root as usize].bounds()
     }
 
-    /// Visits the triangles under `root`, nearest `bound` first, while their bound is within the
-    /// limit. `visit` returns the new limit.
     #[inline]
-    fn search(&self, root: u32, mut limit: f64, bound: impl Fn(&Node) -> f64, mut visit: impl FnMut(usize) -> f64) {
-        let entry = |node: u32| (bound(&self.nodes[node as usize]), node);
-        let mut stack: SmallVec<[(f64, u32); 48]> = smallvec![entry(root)];
-        while let Some((least, node)) = stack.pop() {
-            if least > limit {
+    pub(super) fn branches(&self, node: u32) -> &Branches {
+        self.branches[self.nodes[node as usize].rank as usize].get_or_init(|| Box::new(Branches::under(&self.nodes, node)))
+    }
+
+    #[inline]
+    pub(super) fn leaf(&self, node: u32) -> &Triangles {
+        let node = &self.nodes[node as usize];
+        let triangles = || node.triangles().map(|index| self.triangle(index));
+        self.leaves[node.rank as usize].get_or_init(|| Box::new(Triangles::of(triangles())))
+    }
+
+    /// Visits the triangles under `root`, nearest `bound` first, while their bound is within the limit. `bound` takes
+    /// the offsets of `point` from four boxes, and their half sizes. `visit` returns the new limit.
+    #[inline]
+    fn search(
+        &self,
+        root: u32,
+        point: Vec3,
+        limit: f64,
+        bound: impl Fn(Vec3x4, Vec3x4) -> f32x4,
+        mut visit: impl FnMut(usize) -> f64,
+    ) {
+        let slack = f32x4::splat(slack(self.extent + point.length()));
+        let point = Vec3x4::splat(point);
+        let bounds = |boxes: &Boxes| bound(point - boxes.center, boxes.half.grown(slack));
+        let mut limit = rounded_up(limit);
+        let mut pending = Pending::from(root);
+        while let Some(index) = pending.next_within(limit) {
+            let node = &self.nodes[index as usize];
+            if !node.is_leaf() {
+                let under = self.branches(index);
+                pending.add(under.lanes(), bounds(&under.boxes), limit, |lane| under.nodes[lane]);
                 continue;
             }
-            let node = &self.nodes[node as usize];
-            match node.children() {
-                Some([left, right]) => {
-                    let (left, right) = (entry(left), entry(right));
-                    let (near, far) = if left.0 <= right.0 { (left, right) } else { (right, left) };
-                    stack.push(far);
-                    stack.push(near);
+            let near = bounds(&self.leaf(index).boxes());
+            for lane in Lanes::first(node.triangles().len()).such_that(near.simd_le(f32x4::splat(limit))) {
+                if near.as_array()[lane] <= limit {
+                    limit = rounded_up(visit(node.triangles().start + lane));
                 }
-                None => node.triangles().for_each(|index| limit = visit(index)),
             }
         }
     }
 
     /// Calls `hit` with the parameter and triangle of each meeting of a line with the surface under
     /// `root`, within `range`. `hit` returns the new end of the range.
+    #[inline]
     fn line_hits(&self, root: u32, line: [Vec3; 2], range: [f64; 2], mut hit: impl FnMut(f64, &Triangle) -> f64) {
         let ([origin, direction], [from, mut to]) = (line, range);
-        let inverse = reciprocal(direction);
-        let bound = |node: &Node| {
-            let [enter, leave] = slab_range(origin - node.center(), node.half(), inverse);
-            if enter <= leave && leave >= from { enter } else { f64::INFINITY }
-        };
-        self.search(root, to.min(f64::MAX), bound, |index| {
+        let heading = Heading::new(direction);
+        let start = f32x4::splat(-rounded_up(-from));
+        let bound = |offset, half| heading.entry(offset, half, start);
+        self.search(root, origin, to, bound, |index| {
             let triangle = self.triangle(index);
             if let Some(t) = line_hit(&triangle, origin, direction).filter(|&t| from <= t && t <= to) {
                 to = to.min(hit(t, &triangle));
             }
-            to.min(f64::MAX)
+            to
         });
     }
 
@@ -142,26 +179,27 @@ impl Mesh {
         first.map(|(t, area)| (t, area.normalize()))
     }
 
-    fn closest_under(&self, root: u32, point: Vec3) -> Vec3 {
+    /// The search ends early at any point that is nearer than `enough`.
+    fn closest_under(&self, root: u32, point: Vec3, enough: f64) -> Vec3 {
         let mut best = (f64::MAX, point);
-        let bound = |node: &Node| ((point - node.center()).abs() - node.half()).max(Vec3::ZERO).length_squared();
-        self.search(root, f64::MAX, bound, |index| {
+        self.search(root, point, f64::MAX, squared_gap, |index| {
             let closest = triangle::closest_point(&self.triangle(index), point);
             let squared = closest.distance_squared(point);
             if squared < best.0 {
                 best = (squared, closest);
             }
-            best.0
+            if best.0 < enough * enough { -1.0 } else { best.0 }
         });
         best.1
     }
 
     pub fn closest_point(&self, point: Vec3) -> Vec3 {
-        self.closest_under(0, point)
+        self.closest_under(0, point, 0.0)
     }
 
-    pub fn closest_on_shell(&self, shell: &Shell, point: Vec3) -> Vec3 {
-        self.closest_under(shell.root, point)
+    /// The closest point, or else any that is nearer than `enough`.
+    pub fn closest_on_shell(&self, shell: &Shell, point: Vec3, enough: f64) -> Vec3 {
+        self.closest_under(shell.root, point, enough)
     }
 
     pub fn contains(&self, point: Vec3) -> bool {

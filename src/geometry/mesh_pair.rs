@@ -1,13 +1,14 @@
-//! Descending two hierarchies together.
+//! Queries on two meshes.
 
-use super::aabb::{reciprocal, slab_range};
-use super::tree::{LEAF_SIZE, Node};
+use super::lanes::slack;
+use super::pair_search::PairSearch;
+use super::sieve::{Approaches, Leaving, Meetings, Nearest, Passing, Sieve, Sight};
+use super::tree::Node;
 use super::triangle::{self, Meeting, Triangle};
-use super::{Aabb, Mat3, Mesh, Obb, SKIN, Solid, Vec3};
+use super::{Mat3, Mesh, Obb, SKIN, Solid, Vec3};
 use smallvec::{SmallVec, smallvec};
 
-/// Returned by a visitor to end the search.
-pub const STOP: f64 = f64::NEG_INFINITY;
+pub use super::pair_search::STOP;
 
 /// Two meshes in B's frame, where coordinates are small wherever the building stands.
 #[derive(Clone, Copy)]
@@ -18,7 +19,6 @@ pub struct MeshPair<'a> {
     pub a_frame: Obb,
     /// B's box in the world.
     pub world: Obb,
-    spread: Mat3,
 }
 
 /// A triangle of each mesh, in B's frame.
@@ -40,7 +40,7 @@ impl<'a> MeshPair<'a> {
     pub fn new(a: &'a Solid, b: &'a Solid) -> Self {
         let axes = b.obb.axes.transpose() * a.obb.axes;
         let a_frame = Obb { center: b.obb.local_point(a.obb.center), axes, half: a.obb.half };
-        Self { a: a.shape.mesh(), b: b.shape.mesh(), a_frame, world: b.obb, spread: axes.abs() }
+        Self { a: a.shape.mesh(), b: b.shape.mesh(), a_frame, world: b.obb }
     }
 
     /// The pair with A moved by `by`, given in B's frame.
@@ -53,126 +53,67 @@ impl<'a> MeshPair<'a> {
         Obb { center: Vec3::ZERO, axes: Mat3::IDENTITY, half: self.world.half }
     }
 
+    #[inline]
     pub fn triangle_a(&self, index: usize) -> Triangle {
-        self.a.triangle(index).map(|corner| self.a_frame.world_point(corner))
+        let [a, b, c] = self.a.triangle(index);
+        [self.a_frame.world_point(a), self.a_frame.world_point(b), self.a_frame.world_point(c)]
     }
 
-    /// The greater of `bound` in B's frame and in A's. `bound` takes A's centre less B's, the summed
-    /// half sizes, and 0 for B's frame or 1 for A's.
-    #[inline]
-    fn node_bound(&self, a: &Node, b: &Node, limit: f64, bound: &impl Fn(Vec3, Vec3, usize) -> f64) -> f64 {
-        let offset = self.a_frame.world_point(a.center()) - b.center();
-        let in_b = bound(offset, self.spread * a.half() + b.half(), 0);
-        if in_b > limit {
-            return in_b;
-        }
-        in_b.max(bound(self.a_frame.local_direction(offset), self.spread.transpose() * b.half() + a.half(), 1))
+    /// How wrong a length between the two can be in `f32`.
+    fn slack(&self) -> f32 {
+        slack(self.a.extent + self.b.extent.max(self.a_frame.center.length()))
     }
 
-    /// Visits triangle pairs, least bound first, while their bound is within the limit. `visit`
-    /// returns the new limit.
-    #[inline]
-    fn search(&self, mut limit: f64, bound: impl Fn(Vec3, Vec3, usize) -> f64, mut visit: impl FnMut(Visit) -> f64) {
-        let entry = |a: u32, b: u32, limit: f64| {
-            (self.node_bound(&self.a.nodes[a as usize], &self.b.nodes[b as usize], limit, &bound), a, b)
-        };
-        let mut stack: SmallVec<[(f64, u32, u32); 64]> = smallvec![entry(0, 0, limit)];
-        while let Some((least, a, b)) = stack.pop() {
-            if least > limit {
-                continue;
-            }
-            let (node_a, node_b) = (&self.a.nodes[a as usize], &self.b.nodes[b as usize]);
-            let a_is_larger = || node_a.half().element_sum() > node_b.half().element_sum();
-            let (first, second) = match (node_a.children(), node_b.children()) {
-                (Some([p, q]), other) if other.is_none() || a_is_larger() => (entry(p, b, limit), entry(q, b, limit)),
-                (_, Some([p, q])) => (entry(a, p, limit), entry(a, q, limit)),
-                _ => {
-                    limit = self.visit_leaves(node_a, node_b, limit, &bound, &mut visit);
-                    if limit == STOP {
-                        return;
-                    }
-                    continue;
-                }
-            };
-            for next in if first.0 <= second.0 { [second, first] } else { [first, second] } {
-                if next.0 <= limit {
-                    stack.push(next);
-                }
-            }
-        }
+    /// A direction in B's frame, as it is in A's and in B's.
+    fn in_both(&self, direction: Vec3) -> [Vec3; 2] {
+        [self.a_frame.local_direction(direction), direction]
     }
 
+    /// Visits the triangle pairs that pass the sieve, least bound first, while their bound is within the limit.
+    /// `visit` returns the new limit.
     #[inline]
-    fn visit_leaves(
-        &self,
-        leaf_a: &Node,
-        leaf_b: &Node,
-        mut limit: f64,
-        bound: &impl Fn(Vec3, Vec3, usize) -> f64,
-        visit: &mut impl FnMut(Visit) -> f64,
-    ) -> f64 {
-        let boxed = |corners: Triangle| {
-            let bounds = Aabb::of(corners);
-            (corners, bounds.center(), bounds.size() * 0.5 + 1e-9)
-        };
-        // Most of A's triangles miss the whole leaf, so B's are fetched only when one does not.
-        let mut of_b = None;
-        for i in leaf_a.triangles() {
-            let (a, center_a, half_a) = boxed(self.triangle_a(i));
-            if bound(center_a - leaf_b.center(), half_a + leaf_b.half(), 0) > limit {
-                continue;
-            }
-            let range = leaf_b.triangles();
-            let of_b: &[_; LEAF_SIZE] = of_b.get_or_insert_with(|| {
-                std::array::from_fn(|k| boxed(self.b.triangle((range.start + k).min(range.end - 1))))
-            });
-            for (j, (b, center_b, half_b)) in range.zip(of_b) {
-                if bound(center_a - *center_b, half_a + *half_b, 0) <= limit {
-                    limit = visit(Visit { a: &a, b, indices: [i, j] });
-                    if limit == STOP {
-                        return STOP;
-                    }
-                }
-            }
-        }
-        limit
-    }
-
-    /// Visits the triangle pairs whose boxes are within `reach` on every axis, until `visit` says stop
-    /// by returning true.
-    #[inline]
-    pub fn any_near(&self, reach: f64, mut visit: impl FnMut(Visit) -> bool) -> bool {
-        let mut stopped = false;
-        self.search(reach, axis_gap, |pair| {
-            stopped = visit(pair);
-            if stopped { STOP } else { reach }
+    fn search(&self, sieve: impl Sieve, limit: f64, mut visit: impl FnMut(Visit) -> f64) {
+        PairSearch::run([self.a, self.b], &self.a_frame, self.slack(), sieve, limit, |indices| {
+            visit(Visit { a: &self.triangle_a(indices[0]), b: &self.b.triangle(indices[1]), indices })
         });
-        stopped
     }
 
     /// Visits the triangle pairs that A can bring within `reach` by travelling up to `limit` along
     /// the unit `direction`, earliest first. `visit` returns the new limit.
-    #[inline]
     pub fn along(&self, direction: Vec3, reach: f64, limit: f64, visit: impl FnMut(Visit) -> f64) {
-        let inverse = [direction, self.a_frame.local_direction(direction)].map(reciprocal);
-        let bound = |offset: Vec3, half: Vec3, frame: usize| {
-            let [enter, leave] = slab_range(offset, half + reach, inverse[frame]);
-            if enter <= leave && leave >= 0.0 { enter.max(0.0) } else { f64::INFINITY }
-        };
-        self.search(limit.min(f64::MAX), bound, visit);
+        self.search(Approaches::new(self.in_both(direction), reach), limit, visit);
+    }
+
+    /// The same, but it may pass over pairs that have no passage, or by which A does not leave B.
+    pub fn leaving_along(&self, direction: Vec3, graze: f64, limit: f64, visit: impl FnMut(Visit) -> f64) {
+        let directions = self.in_both(direction);
+        let sight = Sight::new(directions, graze, self.slack());
+        self.search(Leaving { sight, approaches: Approaches::new(directions, 0.0) }, limit, visit);
+    }
+
+    /// Visits the triangle pairs that may be within `reach` now, and have a passage along the unit `direction`,
+    /// until `visit` returns true.
+    pub fn any_passing(&self, direction: Vec3, graze: f64, reach: f64, mut visit: impl FnMut(Visit) -> bool) {
+        let sight = Sight::new(self.in_both(direction), graze, self.slack());
+        let sieve = Passing { sight, margin: reach as f32 + self.slack() };
+        self.search(sieve, reach, |pair| if visit(pair) { STOP } else { reach });
     }
 
     /// Calls `visit` with each meeting that can bound shared material, until it returns true.
     pub fn any_meeting(&self, mut visit: impl FnMut(&Meeting, [usize; 2]) -> bool) -> bool {
-        self.any_near(SKIN, |pair| triangle::meeting(pair.a, pair.b).is_some_and(|found| visit(&found, pair.indices)))
+        let mut stopped = false;
+        self.search(Meetings { slack: self.slack() }, SKIN, |pair| {
+            stopped = triangle::meeting(pair.a, pair.b).is_some_and(|found| visit(&found, pair.indices));
+            if stopped { STOP } else { SKIN }
+        });
+        stopped
     }
 
     /// The closest point on each surface, in B's frame, if they are less than `limit` apart. The
     /// search ends early once they are within `enough`.
     pub fn closest_points(&self, mut limit: f64, enough: f64) -> Option<[Vec3; 2]> {
         let mut best = None;
-        let bound = |offset: Vec3, half: Vec3, _| (offset.abs() - half).max(Vec3::ZERO).length();
-        self.search(limit, bound, |pair| {
+        self.search(Nearest, limit, |pair| {
             if triangle::plane_gap(pair.a, pair.b) < limit {
                 let points = triangle::closest_points(pair.a, pair.b);
                 let distance = points[0].distance(points[1]);
@@ -186,6 +127,15 @@ impl<'a> MeshPair<'a> {
         best
     }
 
+    /// The widest gap between two nodes' shadows, on the axes of either frame.
+    fn node_gap(&self, a: &Node, b: &Node) -> f64 {
+        let spread = self.a_frame.axes.abs();
+        let offset = self.a_frame.world_point(a.center()) - b.center();
+        let in_b = offset.abs() - (spread * a.half() + b.half());
+        let in_a = self.a_frame.local_direction(offset).abs() - (spread.transpose() * b.half() + a.half());
+        in_b.max(in_a).max_element()
+    }
+
     /// Descends both trees level by level, at most `depth` levels, keeping boxes within `reach`.
     pub fn descend(&self, depth: usize, reach: f64) -> Descent {
         let mut found = Descent { box_tests: 0, meeting: vec![[0, 0]] };
@@ -194,7 +144,7 @@ impl<'a> MeshPair<'a> {
         };
         let mut meets = |[a, b]: [u32; 2]| {
             found.box_tests += 1;
-            self.node_bound(&self.a.nodes[a as usize], &self.b.nodes[b as usize], reach, &axis_gap) <= reach
+            self.node_gap(&self.a.nodes[a as usize], &self.b.nodes[b as usize]) <= reach
         };
         found.meeting.retain(|&roots| meets(roots));
         for _ in 0..depth {
@@ -216,9 +166,4 @@ impl<'a> MeshPair<'a> {
         a.shells.iter().any(|shell| within(frame.world_point(a.surface_point(shell)), self.world.half))
             || b.shells.iter().any(|shell| within(frame.local_point(b.surface_point(shell)), frame.half))
     }
-}
-
-#[inline]
-fn axis_gap(offset: Vec3, half: Vec3, _frame: usize) -> f64 {
-    (offset.abs() - half).max_element()
 }

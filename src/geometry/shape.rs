@@ -2,7 +2,7 @@
 
 use super::convex::Convex;
 use super::fit::{enclose, fit_box};
-use super::triangle::{Triangle, area_vector};
+use super::triangle::{Triangle, area_vector, gather};
 use super::{Aabb, Mat3, Mesh, Obb, Pose, Soup, Vec3};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
@@ -88,7 +88,7 @@ impl Shape {
     }
 
     pub fn local_triangles(&self) -> impl Iterator<Item = Triangle> + '_ {
-        self.triangles.iter().map(|triangle| triangle.map(|i| self.vertices[i as usize]))
+        self.triangles.iter().map(|triangle| gather(&self.vertices, triangle))
     }
 }
 
@@ -264,7 +264,7 @@ impl Solid {
 fn fills_box(vertices: &[Vec3], triangles: &[[u32; 3]], half: Vec3) -> bool {
     let mut covered = [0.0; 6];
     for triangle in triangles {
-        let corners = triangle.map(|i| vertices[i as usize]);
+        let corners = gather(vertices, triangle);
         let on_face = |&face: &usize| {
             let level = if face % 2 == 0 { -half[face / 2] } else { half[face / 2] };
             corners.iter().all(|corner| (corner[face / 2] - level).abs() <= BOX_SLACK)

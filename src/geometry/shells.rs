@@ -3,7 +3,7 @@
 //! Real exports have elements of many overlapping shells, and shells that are open, inside out,
 //! mixed in winding or drawn twice. An element is the union of its shells.
 
-use super::triangle::{Triangle, area_vector, centroid, solid_angle};
+use super::triangle::{Triangle, area_vector, centroid, gather, solid_angle};
 use super::{Aabb, Mat3, SKIN, Vec3};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
@@ -163,8 +163,8 @@ fn is_sealed(vertices: &[Vec3], triangles: &[[u32; 3]]) -> bool {
     let origin = vertices[triangles[0][0] as usize];
     let (mut flux, mut moments, mut area) = (Vec3::ZERO, Mat3::ZERO, 0.0);
     for triangle in triangles {
-        let corners = triangle.map(|i| vertices[i as usize] - origin);
-        let (n, p) = (area_vector(&corners) / 2.0, centroid(&corners));
+        let corners = gather(vertices, triangle);
+        let (n, p) = (area_vector(&corners) / 2.0, centroid(&corners) - origin);
         flux += n;
         moments += Mat3::from_cols(p * n.x, p * n.y, p * n.z);
         area += n.length();
@@ -177,10 +177,10 @@ fn is_sealed(vertices: &[Vec3], triangles: &[[u32; 3]]) -> bool {
 
 /// Turns shells outward. A shell wound against the one around it is a cavity, and joins that one.
 fn orient(vertices: &[Vec3], shells: Vec<RawShell>) -> Vec<RawShell> {
-    let corners = |triangle: &[u32; 3]| -> Triangle { triangle.map(|i| vertices[i as usize]) };
+    let corners = |triangle: &[u32; 3]| gather(vertices, triangle);
     let mut measured: Vec<(RawShell, Aabb, f64)> = (shells.into_iter())
         .map(|shell| {
-            let bounds = Aabb::of(shell.triangles.iter().flat_map(corners));
+            let bounds = Aabb::of(shell.triangles.as_flattened().iter().map(|&index| vertices[index as usize]));
             let cone = |triangle: Triangle| area_vector(&triangle).dot(triangle[0] - bounds.center());
             let volume = shell.triangles.iter().map(corners).map(cone).sum();
             (shell, bounds, volume)

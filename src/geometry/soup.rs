@@ -1,6 +1,6 @@
 //! Triangles before anything is known about them.
 
-use super::triangle::{Triangle, area_vector};
+use super::triangle::{Triangle, area_vector, gather};
 use super::{Aabb, Affine, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -32,7 +32,7 @@ impl Soup {
     }
 
     pub fn corners(&self) -> impl Iterator<Item = Triangle> + '_ {
-        self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]))
+        self.triangles.iter().map(|triangle| gather(&self.vertices, triangle))
     }
 
     /// Negative if it is inside out.

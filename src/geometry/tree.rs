@@ -3,29 +3,40 @@
 //! Each shell is a subtree, so a query can start at the shell it is about. Parry's `Bvh` does not
 //! offer that, nor the depth-limited descent that the reference broad phase and its lesson use.
 
+use super::lanes::f32x4;
+use super::shells::RawShell;
 use super::{Aabb, Vec3};
 use std::ops::Range;
 
-pub const LEAF_SIZE: usize = 4;
+/// One triangle for each lane.
+const LEAF_SIZE: usize = 4;
 /// Past this depth splits go by the median, which bounds the depth on lopsided meshes.
 const MIDPOINT_DEPTH: usize = 24;
 
 /// A box in `f32`, padded to cover the rounding.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Node {
-    center: [f32; 3],
-    half: [f32; 3],
+    pub(super) center: [f32; 3],
+    pub(super) half: [f32; 3],
     /// The first triangle of a leaf, or the first of two adjacent children.
     first: u32,
     /// Zero for an inner node.
     count: u32,
+    /// Its place among the leaves, or among the inner nodes.
+    pub(super) rank: u32,
 }
 
 impl Node {
-    fn new(bounds: &Aabb, first: usize, count: usize) -> Self {
-        let padding = bounds.min.abs().max(bounds.max.abs()) * 2e-7 + 1e-9;
-        let (center, half) = (bounds.center().as_vec3(), (bounds.size() * 0.5 + padding).as_vec3());
-        Self { center: center.to_array(), half: half.to_array(), first: first as u32, count: count as u32 }
+    fn new(bounds: Bounds, first: usize, count: usize, rank: u32) -> Self {
+        let padding = bounds.min.abs().fast_max(bounds.max.abs()) * (3.0 * f32::EPSILON) + 1e-9;
+        let three = |lanes: f32x4| [lanes.as_array()[0], lanes.as_array()[1], lanes.as_array()[2]];
+        let center = three(bounds.twice_center() * 0.5);
+        let half = three((bounds.max - bounds.min) * 0.5 + padding);
+        Self { center, half, first: first as u32, count: count as u32, rank }
+    }
+
+    fn inner(bounds: Bounds, first_child: usize) -> Self {
+        Self::new(bounds, first_child, 0, first_child as u32 / 2)
     }
 
     #[inline]
@@ -38,8 +49,19 @@ impl Node {
         Vec3::from_array(self.half.map(f64::from))
     }
 
+    /// Tells the larger of two nodes.
+    #[inline]
+    pub(super) fn size(&self) -> f32 {
+        self.half[0] + self.half[1] + self.half[2]
+    }
+
     pub fn bounds(&self) -> Aabb {
         Aabb::around(self.center(), self.half())
+    }
+
+    #[inline]
+    pub fn is_leaf(&self) -> bool {
+        self.count > 0
     }
 
     #[inline]
@@ -54,84 +76,121 @@ impl Node {
     }
 }
 
-/// Something to sort into the tree.
-pub(super) struct Item<T> {
-    pub bounds: Aabb,
-    pub value: T,
+/// A box in the first three lanes, so that one instruction joins two.
+#[derive(Clone, Copy)]
+struct Bounds {
+    min: f32x4,
+    max: f32x4,
 }
 
-/// A group's index as given, and its items.
-type Group<T> = Item<(usize, Vec<Item<T>>)>;
+impl Bounds {
+    const EMPTY: Self = Self { min: f32x4::new([f32::MAX; 4]), max: f32x4::new([f32::MIN; 4]) };
+
+    #[inline]
+    fn at(point: f32x4) -> Self {
+        Self { min: point, max: point }
+    }
+
+    #[inline]
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.fast_min(other.min), max: self.max.fast_max(other.max) }
+    }
+
+    #[inline]
+    fn of<T>(items: &[Item<T>]) -> Self {
+        items.iter().fold(Self::EMPTY, |all, item| all.union(item.bounds))
+    }
+
+    #[inline]
+    fn twice_center(&self) -> f32x4 {
+        self.min + self.max
+    }
+}
+
+/// Something to sort into the tree.
+#[derive(Clone, Copy)]
+struct Item<T> {
+    bounds: Bounds,
+    value: T,
+}
 
 /// A tree whose root is node 0.
-pub(super) struct Built<T> {
+pub(super) struct Built {
     pub nodes: Vec<Node>,
-    /// The leaves' contents, group after group.
-    pub values: Vec<T>,
-    /// For each group, in the order of `values`: its index as given, its root and its range.
-    pub groups: Vec<(usize, u32, Range<usize>)>,
+    /// The leaves' contents, shell after shell.
+    pub triangles: Vec<[u32; 3]>,
+    /// For each shell, in the order of `triangles`: its index as given, its root and its range.
+    pub shells: Vec<(usize, u32, Range<usize>)>,
+    pub leaf_count: u32,
 }
 
-pub(super) fn build<T: Copy>(groups: Vec<Vec<Item<T>>>) -> Built<T> {
-    let total: usize = groups.iter().map(Vec::len).sum();
-    let item = |value: (usize, Vec<Item<T>>)| Item { bounds: Aabb::of_boxes(value.1.iter().map(|i| i.bounds)), value };
-    let mut groups: Vec<_> = groups.into_iter().enumerate().map(item).collect();
-    let mut built = Built { nodes: vec![Node::default()], values: Vec::with_capacity(total), groups: Vec::new() };
-    built.nodes.reserve(total);
-    built.add_groups(0, &mut groups, 0);
+pub(super) fn build(vertices: &[Vec3], shells: &[RawShell]) -> Built {
+    let rounded = |vertex: &Vec3| f32x4::new([vertex.x as f32, vertex.y as f32, vertex.z as f32, 0.0]);
+    let points: Vec<f32x4> = vertices.iter().map(rounded).collect();
+    let corner = |index: u32| Bounds::at(points[index as usize]);
+    let item = |&[a, b, c]: &[u32; 3]| Item { bounds: corner(a).union(corner(b)).union(corner(c)), value: [a, b, c] };
+    let mut items: Vec<Vec<_>> = shells.iter().map(|shell| shell.triangles.iter().map(item).collect()).collect();
+    let mut groups: Vec<Item<usize>> =
+        items.iter().enumerate().map(|(value, own)| Item { bounds: Bounds::of(own), value }).collect();
+
+    let total: usize = items.iter().map(Vec::len).sum();
+    let mut built =
+        Built { nodes: Vec::with_capacity(total), triangles: Vec::with_capacity(total), shells: Vec::new(), leaf_count: 0 };
+    built.nodes.push(Node::default());
+    built.add_shells(0, &mut groups, &mut items, 0);
     built.nodes.shrink_to_fit();
     built
 }
 
-impl<T: Copy> Built<T> {
-    fn add_groups(&mut self, node: usize, groups: &mut [Group<T>], depth: usize) {
-        if let [Item { value: (index, items), .. }] = groups {
-            let start = self.values.len();
-            self.add_items(node, items, 0);
-            self.groups.push((*index, node as u32, start..self.values.len()));
+impl Built {
+    fn add_shells(&mut self, node: usize, groups: &mut [Item<usize>], items: &mut [Vec<Item<[u32; 3]>>], depth: usize) {
+        if let [Item { value: index, .. }] = *groups {
+            let start = self.triangles.len();
+            self.add_triangles(node, &mut items[index], 0);
+            self.shells.push((index, node as u32, start..self.triangles.len()));
             return;
         }
-        let first = self.branch(node, &Aabb::of_boxes(groups.iter().map(|group| group.bounds)));
+        let first = self.make_room_for_children();
+        self.nodes[node] = Node::inner(Bounds::of(groups), first);
         let (left, right) = halve(groups, depth);
-        self.add_groups(first, left, depth + 1);
-        self.add_groups(first + 1, right, depth + 1);
+        self.add_shells(first, left, items, depth + 1);
+        self.add_shells(first + 1, right, items, depth + 1);
     }
 
-    fn add_items(&mut self, node: usize, items: &mut [Item<T>], depth: usize) -> Aabb {
+    fn add_triangles(&mut self, node: usize, items: &mut [Item<[u32; 3]>], depth: usize) -> Bounds {
         if items.len() <= LEAF_SIZE {
-            let bounds = Aabb::of_boxes(items.iter().map(|item| item.bounds));
-            self.nodes[node] = Node::new(&bounds, self.values.len(), items.len());
-            self.values.extend(items.iter().map(|item| item.value));
+            let bounds = Bounds::of(items);
+            self.nodes[node] = Node::new(bounds, self.triangles.len(), items.len(), self.leaf_count);
+            self.leaf_count += 1;
+            self.triangles.extend(items.iter().map(|item| item.value));
             return bounds;
         }
-        let first = self.nodes.len();
-        self.nodes.extend([Node::default(); 2]);
+        let first = self.make_room_for_children();
         let (left, right) = halve(items, depth);
-        let bounds = self.add_items(first, left, depth + 1).union(&self.add_items(first + 1, right, depth + 1));
-        self.nodes[node] = Node::new(&bounds, first, 0);
+        let bounds = self.add_triangles(first, left, depth + 1).union(self.add_triangles(first + 1, right, depth + 1));
+        self.nodes[node] = Node::inner(bounds, first);
         bounds
     }
 
-    fn branch(&mut self, node: usize, bounds: &Aabb) -> usize {
-        let first = self.nodes.len();
-        self.nodes[node] = Node::new(bounds, first, 0);
+    fn make_room_for_children(&mut self) -> usize {
         self.nodes.extend([Node::default(); 2]);
-        first
+        self.nodes.len() - 2
     }
 }
 
 /// Splits in the middle of the axis on which the items' centres spread most.
-fn halve<T>(items: &mut [Item<T>], depth: usize) -> (&mut [Item<T>], &mut [Item<T>]) {
-    let spread = Aabb::of(items.iter().map(|item| item.bounds.min + item.bounds.max));
-    let axis = spread.size().max_position();
-    let key = |item: &Item<T>| item.bounds.min[axis] + item.bounds.max[axis];
-    let middle = spread.center()[axis];
+fn halve<T: Copy>(items: &mut [Item<T>], depth: usize) -> (&mut [Item<T>], &mut [Item<T>]) {
+    let spread = items.iter().fold(Bounds::EMPTY, |all, item| all.union(Bounds::at(item.bounds.twice_center())));
+    let [x, y, z, _] = (spread.max - spread.min).to_array();
+    let axis = Vec3::new(x.into(), y.into(), z.into()).max_position();
+    let key = |item: &Item<T>| item.bounds.min.as_array()[axis] + item.bounds.max.as_array()[axis];
+    let middle = spread.twice_center().as_array()[axis] / 2.0;
     let mut split = 0;
     for i in 0..items.len() {
-        if key(&items[i]) < middle {
-            items.swap(split, i);
-            split += 1;
-        }
+        // Swapping every item costs less than guessing wrongly at half of them.
+        let is_left = key(&items[i]) < middle;
+        items.swap(split, i);
+        split += usize::from(is_left);
     }
     if split == 0 || split == items.len() || depth > MIDPOINT_DEPTH {
         split = items.len() / 2;

@@ -9,9 +9,15 @@ const SLIVER: f64 = 1e-14;
 /// Below this determinant, a line runs in the triangle's plane.
 const GRAZING: f64 = 1e-16;
 /// Flush faces share material only if they face the same way, and not each other.
-const SAME_WAY: f64 = 0.9;
+pub(super) const SAME_WAY: f64 = 0.9;
 
 pub type Triangle = [Vec3; 3];
+
+/// The triangle that three indices make of `vertices`. In hot loops it is several times as fast as `array::map`.
+#[inline]
+pub fn gather(vertices: &[Vec3], &[a, b, c]: &[u32; 3]) -> Triangle {
+    [vertices[a as usize], vertices[b as usize], vertices[c as usize]]
+}
 
 /// Along the normal, and twice the area in length.
 #[inline]
@@ -61,7 +67,7 @@ pub fn line_hit(&[a, b, c]: &Triangle, origin: Vec3, direction: Vec3) -> Option<
 /// The solid angle that the triangle covers as seen from `point`, positive from behind it
 /// (Van Oosterom and Strackee).
 pub fn solid_angle(triangle: &Triangle, point: Vec3) -> f64 {
-    let [a, b, c] = triangle.map(|corner| corner - point);
+    let [a, b, c] = [triangle[0] - point, triangle[1] - point, triangle[2] - point];
     let (la, lb, lc) = (a.length(), b.length(), c.length());
     2.0 * a.dot(b.cross(c)).atan2(la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb)
 }
@@ -151,13 +157,16 @@ pub fn meeting(a: &Triangle, b: &Triangle) -> Option<Meeting> {
 /// plane, or reaches it and goes behind it.
 #[inline]
 fn heights(triangle: &Triangle, normal: Vec3, on_plane: Vec3) -> Option<[f64; 3]> {
-    let heights = triangle.map(|corner| normal.dot(corner - on_plane)).map(|h| if h.abs() <= SKIN { 0.0 } else { h });
-    let [a, b, c] = heights;
-    let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-    (high >= 0.0 && (low < 0.0 || high == 0.0)).then_some(heights)
+    let height = |corner: Vec3| Some(normal.dot(corner - on_plane)).filter(|height| height.abs() > SKIN).unwrap_or(0.0);
+    let [a, b, c] = [height(triangle[0]), height(triangle[1]), height(triangle[2])];
+    let reaches = (a >= 0.0) | (b >= 0.0) | (c >= 0.0);
+    let goes_behind = (a < 0.0) | (b < 0.0) | (c < 0.0);
+    let stands_out = (a > 0.0) | (b > 0.0) | (c > 0.0);
+    (reaches & (goes_behind | !stands_out)).then_some([a, b, c])
 }
 
 /// Where a convex polygon with the given corner heights meets height zero, ordered along `line`.
+#[inline(always)]
 pub(super) fn cut(polygon: &[Vec3], heights: impl AsRef<[f64]>, line: Vec3) -> [Vec3; 2] {
     let heights = heights.as_ref();
     let mut ends = [(f64::INFINITY, polygon[0]), (f64::NEG_INFINITY, polygon[0])];
@@ -174,7 +183,7 @@ pub(super) fn cut(polygon: &[Vec3], heights: impl AsRef<[f64]>, line: Vec3) -> [
             }
         }
     }
-    ends.map(|(_, point)| point)
+    [ends[0].1, ends[1].1]
 }
 
 /// The middle of the area shared by two coplanar triangles, if it is wider than the skin.

@@ -1,9 +1,9 @@
 //! Upper bounds on the depth of two meshes: moves that are tried and found to free the pair.
 
-use super::probe;
+use super::probe::{self, Core};
 use crate::geometry::mesh_pair::{MeshPair, STOP};
 use crate::geometry::sat::{self, AxisSet};
-use crate::geometry::sweep::passage::{Facing, facing, passage};
+use crate::geometry::sweep::passage::{Facing, Passage, facing, passage_in};
 use crate::geometry::triangle::{self, Meeting};
 use crate::geometry::{SKIN, Vec3};
 
@@ -11,16 +11,27 @@ use crate::geometry::{SKIN, Vec3};
 const PAST_THE_BEST: f64 = 1.15;
 /// How often a direction may give way to the normal of the face that it leaves by.
 const MAX_TURNS: usize = 6;
-/// This many of the places where the surfaces meet are enough to rank their normals.
-const MEETINGS_SAMPLED: usize = 200;
 /// Normals within about 0.8° count as one.
 const SAME_NORMAL: f64 = 0.9999;
 /// How many of the normals at which the surfaces meet are tried as directions.
 const CONTACT_NORMALS: usize = 6;
+/// Round parts meet in many places, and with many normals of like weight. One more is tried for this many places.
+const MEETINGS_A_NORMAL: usize = 100;
+const MOST_CONTACT_NORMALS: usize = 32;
+/// Further normals are not weighed, so that two finely curved surfaces do not take the square of their meetings.
+const MOST_WEIGHED: usize = 400;
+/// Normals whose sum is less than this share of the heaviest have cancelled, and the sum's direction is noise.
+const CANCELLED: f64 = 1e-4;
+/// How far from one direction to another a slanted one lies.
+const SLANTS: [f64; 2] = [0.2, 0.8];
 /// A march that takes more steps than this gives way to the boxes' own exit.
 const MAX_STEPS: usize = 1024;
 /// Any passage is a safe step. Looking at this many more for a longer one costs less than a further step.
 const PASSAGES_COMPARED: usize = 6;
+/// Triangles that overlap by no more than this, seen along the move, slide past each other.
+const GRAZE: f64 = SKIN / 2.0;
+/// At the very end of a line that two solids share they only touch, so a march starts at this share of it.
+const SURELY_HELD: f64 = 0.95;
 /// Progress smaller than this is rounding.
 const NUDGE: f64 = 1e-7;
 
@@ -33,10 +44,9 @@ struct Exit {
     normal: Vec3,
 }
 
-/// The shortest move of A found that frees the pair, if one is no longer than `limit`. The search
-/// ends when it reaches `proven`, a depth that no move can beat.
-pub(super) fn shortest(pair: &MeshPair, limit: f64, proven: f64) -> Option<Vec3> {
-    shortest_from(pair, &meetings(pair), limit, proven)
+/// The shortest move of A found that frees the pair, if one is no longer than `limit`.
+pub(super) fn shortest(pair: &MeshPair, limit: f64) -> Option<Vec3> {
+    shortest_from(pair, &meetings(pair), limit, None)
 }
 
 pub(super) fn meetings(pair: &MeshPair) -> Vec<(Meeting, [usize; 2])> {
@@ -48,12 +58,14 @@ pub(super) fn meetings(pair: &MeshPair) -> Vec<(Meeting, [usize; 2])> {
     found
 }
 
+/// The same. What is known of the `core` spares the directions and the lengths that cannot be a way out.
 pub(super) fn shortest_from(
     pair: &MeshPair,
     meetings: &[(Meeting, [usize; 2])],
     limit: f64,
-    proven: f64,
+    core: Option<&Core>,
 ) -> Option<Vec3> {
+    let proven = core.map_or(0.0, |core| core.proven);
     let boxes: Vec<sat::Shadows> = sat::shadows(&pair.a_frame, &pair.b_frame(), AxisSet::Space).collect();
     let (least, _) = sat::least_push(boxes.iter().copied());
     let last_resort = Exit { direction: least.way_out(), length: least.push().max(0.0), normal: least.way_out() };
@@ -74,7 +86,7 @@ pub(super) fn shortest_from(
                 break;
             }
             tried.push(direction);
-            let Some(exit) = march(pair, direction, bound * slack, &boxes) else { break };
+            let Some(exit) = march(pair, direction, bound * slack, &boxes, core) else { break };
             if exit.length <= bound {
                 best = Some(exit);
             }
@@ -90,18 +102,34 @@ pub(super) fn shortest_from(
 /// The directions that take A off the faces along which the surfaces meet most.
 fn contact_normals(meetings: &[(Meeting, [usize; 2])]) -> Vec<Vec3> {
     let mut weights: Vec<(Vec3, f64)> = Vec::new();
-    for (meeting, _) in meetings.iter().step_by(meetings.len() / MEETINGS_SAMPLED + 1) {
+    for (meeting, _) in meetings {
         let length = meeting.segment[0].distance(meeting.segment[1]) + SKIN;
         for direction in [-meeting.normals[0], meeting.normals[1]] {
+            let is_full = weights.len() == MOST_WEIGHED;
             match weights.iter_mut().find(|(known, _)| known.dot(direction) > SAME_NORMAL) {
                 Some((_, weight)) => *weight += length,
+                None if is_full => {}
                 None => weights.push((direction, length)),
             }
         }
     }
-    let overall = weights.iter().map(|&(direction, weight)| direction * weight).sum::<Vec3>().try_normalize();
+    let overall = weights.iter().map(|&(direction, weight)| direction * weight).sum::<Vec3>();
     weights.sort_by(|a, b| b.1.total_cmp(&a.1));
-    weights.into_iter().take(CONTACT_NORMALS).map(|(direction, _)| direction).chain(overall).collect()
+    let count = (CONTACT_NORMALS + meetings.len() / MEETINGS_A_NORMAL).min(MOST_CONTACT_NORMALS);
+    let mut directions: Vec<Vec3> = weights.iter().take(count).map(|&(direction, _)| direction).collect();
+    if weights.first().is_some_and(|&(_, most)| overall.length() > CANCELLED * most) {
+        directions.push(overall.normalize());
+    } else {
+        directions.extend(slants(&directions));
+    }
+    directions
+}
+
+/// Directions between the first and the next one across it. Two I-beams in one place part soonest along one of these.
+fn slants(directions: &[Vec3]) -> Vec<Vec3> {
+    let Some(&first) = directions.first() else { return Vec::new() };
+    let Some(&second) = directions.iter().find(|other| other.dot(first).abs() < 0.5) else { return Vec::new() };
+    SLANTS.iter().map(|&share| first.lerp(second, share).normalize()).collect()
 }
 
 /// The first free position along `direction`, if it is within `limit`.
@@ -109,10 +137,15 @@ fn contact_normals(meetings: &[(Meeting, [usize; 2])]) -> Vec<Vec3> {
 /// While triangles pass through each other the pair is not free, so the march jumps to the end of
 /// each such stretch. Where none do, the solids are either free or one is deep in the other; the
 /// probes tell which.
-fn march(pair: &MeshPair, direction: Vec3, limit: f64, boxes: &[sat::Shadows]) -> Option<Exit> {
+fn march(pair: &MeshPair, direction: Vec3, limit: f64, boxes: &[sat::Shadows], core: Option<&Core>) -> Option<Exit> {
     let out_of_boxes = box_exit(boxes, direction);
     let end = limit.min(out_of_boxes.length - NUDGE);
-    let mut exit = Exit { direction, length: 0.0, normal: direction };
+    let held = core.map_or(0.0, |core| SURELY_HELD * core.held_for(direction, 2.0 * end));
+    let last_resort = (out_of_boxes.length <= limit).then_some(out_of_boxes);
+    if held > end {
+        return last_resort;
+    }
+    let mut exit = Exit { direction, length: held, normal: direction };
     for step in 0..MAX_STEPS {
         let (here, room) = (pair.shifted(direction * exit.length), end - exit.length);
         let mut jump = longest_passage(&here, direction, room);
@@ -127,7 +160,7 @@ fn march(pair: &MeshPair, direction: Vec3, limit: f64, boxes: &[sat::Shadows]) -
             _ => break,
         }
     }
-    (out_of_boxes.length <= limit).then_some(out_of_boxes)
+    last_resort
 }
 
 fn box_exit(boxes: &[sat::Shadows], direction: Vec3) -> Exit {
@@ -142,16 +175,17 @@ fn box_exit(boxes: &[sat::Shadows], direction: Vec3) -> Exit {
 /// Of some triangle pairs that are passing through each other now, the one that takes longest to finish.
 fn longest_passage(pair: &MeshPair, direction: Vec3, room: f64) -> Option<(f64, Vec3)> {
     let (mut longest, mut seen) = (None::<(f64, Vec3)>, 0);
-    pair.any_near(NUDGE, |visit| {
+    pair.any_passing(direction, GRAZE, NUDGE, |visit| {
         if triangle::plane_separates(visit.b, visit.a, NUDGE) || triangle::plane_separates(visit.a, visit.b, NUDGE) {
             return false;
         }
-        let Some(pass) = passage(visit.a, visit.b, direction, SKIN / 2.0) else { return false };
-        let begun = match facing(visit.a, visit.b, direction) {
+        let to_beat = longest.map_or(NUDGE, |(length, _)| length);
+        let pass = passage_in(visit.a, visit.b, direction, GRAZE, [to_beat, f64::INFINITY]);
+        let has_begun = |pass: &Passage| match facing(visit.a, visit.b, direction) {
             Facing::Entering => pass.enter * -pass.enter_normal.dot(direction) < -SKIN / 2.0,
             Facing::Leaving | Facing::Within => pass.enter <= NUDGE,
         };
-        if begun && pass.leave > longest.map_or(NUDGE, |(length, _)| length) {
+        if let Some(pass) = pass.filter(has_begun) {
             longest = Some((pass.leave, pass.leave_normal));
         }
         seen += usize::from(longest.is_some());
@@ -163,11 +197,9 @@ fn longest_passage(pair: &MeshPair, direction: Vec3, room: f64) -> Option<(f64, 
 /// The end of the first passage by which A comes out of B. No earlier position can be free.
 fn next_leaving(pair: &MeshPair, direction: Vec3, room: f64) -> Option<(f64, Vec3)> {
     let (mut first, mut found) = (room, None);
-    pair.along(direction, 0.0, room, |visit| {
+    pair.leaving_along(direction, GRAZE, room, |visit| {
         if facing(visit.a, visit.b, direction) == Facing::Leaving
-            && let Some(pass) = passage(visit.a, visit.b, direction, SKIN / 2.0)
-            && pass.leave > NUDGE
-            && pass.enter <= first
+            && let Some(pass) = passage_in(visit.a, visit.b, direction, GRAZE, [NUDGE, first])
         {
             (first, found) = (pass.enter - NUDGE, Some((pass.leave, pass.leave_normal)));
         }

@@ -76,9 +76,9 @@ fn penetration(a: &Solid, b: &Solid) -> Measure {
         let (least, overlap) = sat::least_push(convex_sat::shadows(convex_a, &pair.a_frame, convex_b).map(in_world));
         (least.way_out() * least.push().max(0.0), overlap.max(0.0))
     } else {
-        let (proven, thickness) = core.as_ref().map_or((0.0, 0.0), |core| (core.proven, core.thickness));
-        let found = escape::shortest_from(&pair, &meetings, f64::MAX, proven).expect("the boxes always give a way out");
-        (pair.world.axes * found, thickness)
+        let found = escape::shortest_from(&pair, &meetings, f64::MAX, core.as_ref());
+        let thickness = core.as_ref().map_or(0.0, |core| core.thickness);
+        (pair.world.axes * found.expect("the boxes always give a way out"), thickness)
     };
     let point = match core {
         Some(core) => pair.world.world_point(core.point),

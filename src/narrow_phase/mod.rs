@@ -131,7 +131,7 @@ fn hard_depth(a: &Solid, b: &Solid, tolerance: f64) -> Option<f64> {
         return Some(evidence.reach);
     }
     let suspect = evidence.reach > tolerance || evidence.passes_through;
-    (suspect && escape::shortest(&pair, tolerance, 0.0).is_none()).then_some(tolerance)
+    (suspect && escape::shortest(&pair, tolerance).is_none()).then_some(tolerance)
 }
 
 fn both_boxes(a: &Solid, b: &Solid) -> bool {

@@ -7,7 +7,7 @@
 
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::triangle::Meeting;
-use crate::geometry::{Mesh, Obb, SKIN, Shell, Vec3};
+use crate::geometry::{Mat3, Mesh, Obb, SKIN, Shell, Vec3};
 
 /// Faces this nearly opposed are flush, with no material between them to probe.
 const FLUSH: f64 = 0.02;
@@ -17,6 +17,8 @@ const OPPOSED: f64 = -0.9;
 const MIDDLE_OF_WALL: f64 = 0.35;
 /// How many of the best probes are walked to the middle of the shared material.
 const CENTRED: usize = 3;
+/// Depths that differ by less than this differ by rounding.
+const SAME_DEPTH: f64 = 1e-9;
 /// How many meetings are probed to measure an overlap.
 const SAMPLES: usize = 24;
 
@@ -28,14 +30,22 @@ struct Side<'a> {
     frame: &'a Obb,
 }
 
-impl Side<'_> {
+impl<'a> Side<'a> {
+    fn both(pair: &'a MeshPair, [of_a, of_b]: [&'a Shell; 2]) -> [Self; 2] {
+        const OWN_FRAME: &Obb = &Obb { center: Vec3::ZERO, axes: Mat3::IDENTITY, half: Vec3::ZERO };
+        [Self { mesh: pair.a, shell: of_a, frame: &pair.a_frame }, Self { mesh: pair.b, shell: of_b, frame: OWN_FRAME }]
+    }
+
     fn exit(&self, from: Vec3, direction: Vec3, limit: f64) -> Option<(f64, Vec3)> {
         let (from, direction) = (self.frame.local_point(from), self.frame.local_direction(direction));
         self.mesh.exit(self.shell, from, direction, limit).map(|(length, normal)| (length, self.frame.axes * normal))
     }
 
-    fn closest(&self, point: Vec3) -> Vec3 {
-        self.frame.world_point(self.mesh.closest_on_shell(self.shell, self.frame.local_point(point)))
+    /// The nearest point of the surface, unless one is nearer than `least`.
+    fn closest(&self, point: Vec3, least: f64) -> Option<Vec3> {
+        let local = self.frame.local_point(point);
+        let found = self.mesh.closest_on_shell(self.shell, local, least);
+        (found.distance_squared(local) >= least * least).then(|| self.frame.world_point(found))
     }
 
     fn contains(&self, point: Vec3) -> bool {
@@ -58,10 +68,12 @@ struct Witness<'a> {
 }
 
 impl<'a> Witness<'a> {
-    /// The witness at `point`, if it is inside both shells and proves more than `least`.
-    fn at(point: Vec3, sides: [Side<'a>; 2], least: f64) -> Option<Self> {
-        let nearest = sides.map(|side| side.closest(point));
-        let depths = nearest.map(|on_surface| on_surface.distance(point));
+    /// The witness at `point`, if it is inside both shells, proves more than `least`, and is `radius` deep in each.
+    fn at(point: Vec3, sides: [Side<'a>; 2], least: f64, radius: f64) -> Option<Self> {
+        // B has the fewer triangles.
+        let on_b = sides[1].closest(point, radius)?;
+        let nearest = [sides[0].closest(point, radius)?, on_b];
+        let depths = [nearest[0].distance(point), nearest[1].distance(point)];
         let inside = |k: usize| depths[k] < 1e-9 || sides[k].contains(point);
         let wall = nearest[usize::from(depths[1] < depths[0])];
         (depths[0] + depths[1] > least && inside(0) && inside(1)).then_some(Self { point, depths, wall, sides })
@@ -79,9 +91,9 @@ impl<'a> Witness<'a> {
     fn step_inward(&self) -> Option<Self> {
         let away = (self.point - self.wall).try_normalize()?;
         let step = (chord(self.sides, self.point, away)?.0 - self.radius()) / 2.0;
-        let tries = [1.0, 0.4, 0.1].into_iter().filter(|share| step * share > self.radius() * 0.005 + 1e-7);
-        let mut tries = tries.filter_map(|share| Self::at(self.point + away * step * share, self.sides, 0.0));
-        tries.find(|next| next.radius() >= self.radius() - 1e-9)
+        let mut tries = [1.0, 0.4, 0.1].into_iter().filter(|share| step * share > self.radius() * 0.005 + 1e-7);
+        let radius = (self.radius() - SAME_DEPTH).max(0.0);
+        tries.find_map(|share| Self::at(self.point + away * step * share, self.sides, 0.0, radius))
     }
 
     fn walk_inward(self) -> impl Iterator<Item = Self> {
@@ -112,23 +124,21 @@ pub(super) struct Evidence {
 
 struct Prober<'a> {
     pair: &'a MeshPair<'a>,
-    b_frame: &'a Obb,
     evidence: Evidence,
     witnesses: Vec<Witness<'a>>,
     /// Where two sheets cross. They have no inside for a witness to be in.
     crossing: Option<Vec3>,
+    /// When the thickest place is sought, points that are not this deep in both solids are passed over.
+    least_radius: f64,
 }
 
 impl<'a> Prober<'a> {
-    fn new(pair: &'a MeshPair<'a>, b_frame: &'a Obb) -> Self {
-        Self { pair, b_frame, evidence: Evidence::default(), witnesses: Vec::new(), crossing: None }
+    fn new(pair: &'a MeshPair<'a>) -> Self {
+        Self { pair, evidence: Evidence::default(), witnesses: Vec::new(), crossing: None, least_radius: 0.0 }
     }
 
     fn sides(&self, a: &'a Shell, b: &'a Shell) -> [Side<'a>; 2] {
-        [
-            Side { mesh: self.pair.a, shell: a, frame: &self.pair.a_frame },
-            Side { mesh: self.pair.b, shell: b, frame: self.b_frame },
-        ]
+        Side::both(self.pair, [a, b])
     }
 
     fn sides_of(&self, [i, j]: [usize; 2]) -> [Side<'a>; 2] {
@@ -144,7 +154,7 @@ impl<'a> Prober<'a> {
     }
 
     fn try_point(&mut self, point: Vec3, sides: [Side<'a>; 2], least: f64) -> bool {
-        Witness::at(point, sides, least.max(SKIN)).map(|witness| self.record(witness)).is_some()
+        Witness::at(point, sides, least.max(SKIN), self.least_radius).map(|witness| self.record(witness)).is_some()
     }
 
     /// Casts from the meeting into both solids, and tests the middle of the chord. Points that
@@ -154,7 +164,8 @@ impl<'a> Prober<'a> {
         let (inward, opening) = (-meeting.normals[0] - meeting.normals[1]).normalize_and_length();
         let from = meeting.middle();
         if opening > FLUSH
-            && let Some((length, side, normal)) = chord(sides, from, inward).filter(|exit| exit.0 > SKIN)
+            && let Some((length, side, normal)) = chord(sides, from, inward)
+            && length > SKIN.max(2.0 * self.least_radius)
         {
             let through = normal.dot(meeting.normals[side]) < OPPOSED && !self.evidence.passes_through;
             let found = self.try_point(from + inward * length / 2.0, sides, if through { 0.0 } else { least });
@@ -190,7 +201,7 @@ impl<'a> Prober<'a> {
         let (a, b, frame) = (self.pair.a, self.pair.b, &self.pair.a_frame);
         let (a_in_b, b_in_a) = (
             frame.aabb(),
-            Obb { center: frame.local_point(Vec3::ZERO), axes: frame.axes.transpose(), half: self.b_frame.half }.aabb(),
+            Obb { center: frame.local_point(Vec3::ZERO), axes: frame.axes.transpose(), half: self.pair.world.half }.aabb(),
         );
         let inner = |mesh: &Mesh, shell: &Shell| mesh.inner_point(shell).unwrap_or_else(|| mesh.surface_point(shell));
         let near_a = a.shells.iter().filter(|shell| b_in_a.contains(a.shell_bounds(shell).center()));
@@ -214,6 +225,13 @@ impl<'a> Prober<'a> {
         }
     }
 
+    /// Drops the witnesses that will not be centred, and asks more than theirs of any new one.
+    fn keep_thickest(&mut self) {
+        self.witnesses.sort_by(|p, q| q.radius().total_cmp(&p.radius()));
+        self.witnesses.truncate(CENTRED);
+        self.least_radius = self.witnesses.get(CENTRED - 1).map_or(0.0, |last| last.radius() + SAME_DEPTH);
+    }
+
     fn centre_best(&mut self, score: fn(&Witness) -> f64) {
         self.witnesses.sort_by(|p, q| score(q).total_cmp(&score(p)));
         self.witnesses.truncate(CENTRED);
@@ -225,8 +243,7 @@ impl<'a> Prober<'a> {
 
 /// Probes until a depth above `tolerance` is shown, or there is nothing left to try.
 pub(super) fn gather(pair: &MeshPair, tolerance: f64) -> Evidence {
-    let b_frame = pair.b_frame();
-    let mut prober = Prober::new(pair, &b_frame);
+    let mut prober = Prober::new(pair);
     let mut meetings = Vec::new();
     let settled = pair.any_meeting(|meeting, indices| {
         prober.probe(meeting, indices, prober.evidence.reach);
@@ -254,24 +271,38 @@ pub(super) fn penetrates(pair: &MeshPair) -> bool {
 }
 
 /// The thickest place found in the shared material.
-pub(super) struct Core {
+pub(super) struct Core<'a> {
     pub point: Vec3,
     /// The diameter of the ball about `point` that lies in both solids.
     pub thickness: f64,
     /// A depth that is certain.
     pub proven: f64,
+    /// The shells that `point` is in, if they are closed.
+    sides: Option<[Side<'a>; 2]>,
 }
 
-pub(super) fn core(pair: &MeshPair, meetings: &[(Meeting, [usize; 2])]) -> Option<Core> {
-    let b_frame = pair.b_frame();
-    let mut prober = Prober::new(pair, &b_frame);
+impl Core<'_> {
+    /// How far A can go along the unit `direction`, up to about `limit`, and still share a piece of the line through
+    /// the point with B. That is A's material behind the point and B's ahead of it.
+    pub fn held_for(&self, direction: Vec3, limit: f64) -> f64 {
+        let Some([a, b]) = self.sides else { return 0.0 };
+        let chord = |side: Side, way: Vec3| side.exit(self.point, way, limit).map_or(limit, |(length, _)| length);
+        let ahead = chord(b, direction);
+        if ahead >= limit {
+            return ahead;
+        }
+        ahead + chord(a, -direction)
+    }
+}
+
+pub(super) fn core<'a>(pair: &'a MeshPair, meetings: &[(Meeting, [usize; 2])]) -> Option<Core<'a>> {
+    let mut prober = Prober::new(pair);
     let stride = meetings.len() / SAMPLES + 1;
     for offset in 0..stride {
-        meetings
-            .iter()
-            .skip(offset)
-            .step_by(stride)
-            .for_each(|(meeting, indices)| prober.probe(meeting, *indices, 0.0));
+        for (meeting, indices) in meetings.iter().skip(offset).step_by(stride) {
+            prober.probe(meeting, *indices, 0.0);
+            prober.keep_thickest();
+        }
         if !prober.witnesses.is_empty() {
             break;
         }
@@ -280,7 +311,9 @@ pub(super) fn core(pair: &MeshPair, meetings: &[(Meeting, [usize; 2])]) -> Optio
     prober.centre_best(|witness| witness.radius());
     let proven = if prober.evidence.proven { prober.evidence.reach } else { 0.0 };
     let best = prober.witnesses.iter().max_by(|p, q| p.radius().total_cmp(&q.radius()));
-    let found =
-        best.map(|witness| (witness.point, 2.0 * witness.radius())).or(prober.crossing.map(|point| (point, 0.0)));
-    found.map(|(point, thickness)| Core { point, thickness, proven })
+    let Some(best) = best else {
+        return prober.crossing.map(|point| Core { point, thickness: 0.0, proven, sides: None });
+    };
+    let is_inside = best.radius() > SKIN && best.sides.iter().all(|side| side.shell.closed);
+    Some(Core { point: best.point, thickness: 2.0 * best.radius(), proven, sides: is_inside.then_some(best.sides) })
 }
