@@ -3,7 +3,7 @@
 use crate::error::{Error, InFile, Result};
 use crate::model::pattern::Pattern;
 use std::borrow::Cow;
-use std::io::{Read, Seek};
+use std::io::{BufRead, BufReader, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 
 /// The largest file that is read, and the most that an archive may unpack to.
@@ -12,6 +12,25 @@ pub const MAX_BYTES: u64 = 2 << 30;
 const MAX_PACKING: u64 = 500;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
+    check_readable(path)?;
+    std::fs::read(path).in_file(path)
+}
+
+/// The hash of a file's bytes. It never holds them all.
+pub fn hash(path: &Path) -> Result<u64> {
+    const BLOCK: usize = 1 << 17;
+    check_readable(path)?;
+    let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+    let mut file = BufReader::with_capacity(BLOCK, std::fs::File::open(path).in_file(path)?);
+    while let block @ [_, ..] = file.fill_buf().in_file(path)? {
+        hasher.update(block);
+        let length = block.len();
+        file.consume(length);
+    }
+    Ok(hasher.digest())
+}
+
+fn check_readable(path: &Path) -> Result<()> {
     let about = std::fs::metadata(path).in_file(path)?;
     if !about.is_file() {
         return Err(Error::file(
@@ -22,7 +41,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     if about.len() > MAX_BYTES {
         return Err(Error::file(path, format!("the file is larger than the limit of {} GiB", MAX_BYTES >> 30)));
     }
-    std::fs::read(path).in_file(path)
+    Ok(())
 }
 
 /// The paths with each `*` or `?` in a file's name filled in, as neither Windows' shells nor a text field do.

@@ -1,6 +1,7 @@
 //! Files: IFC, projects, and reports. Each outside library has one adapter here.
 
 pub mod bcf;
+pub mod cache;
 pub mod change_page;
 pub mod csv;
 pub mod files;

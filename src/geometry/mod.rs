@@ -23,6 +23,7 @@ mod shells;
 mod sieve;
 mod silhouette;
 mod soup;
+pub mod stored;
 pub mod sweep;
 pub mod tree;
 pub mod triangle;

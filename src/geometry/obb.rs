@@ -91,6 +91,12 @@ impl Obb {
         std::array::from_fn(|i| self.world_point(self.half * Vec3::new(sign(i, 0), sign(i, 1), sign(i, 2))))
     }
 
+    /// The centre, the axes and the half sizes.
+    pub fn to_columns(self) -> [[f64; 3]; 5] {
+        let Mat3 { x_axis, y_axis, z_axis } = self.axes;
+        [self.center.into(), x_axis.into(), y_axis.into(), z_axis.into(), self.half.into()]
+    }
+
     pub fn moved(&self, by: Vec3) -> Self {
         Self { center: self.center + by, ..*self }
     }

@@ -3,9 +3,10 @@
 use super::convex::Convex;
 use super::fit::{enclose, fit_box};
 use super::triangle::{Triangle, area_vector, gather};
-use super::{Aabb, Mat3, Mesh, Obb, Pose, Soup, Vec3};
+use super::{Aabb, Mat3, Mesh, Obb, Pose, Soup, Vec3, stored};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
+use xxhash_rust::xxh3::xxh3_128;
 
 /// The triangles on a side of a box cover it a whole number of times, to within this.
 const COVER_SLACK: f64 = 1e-4;
@@ -13,7 +14,7 @@ const COVER_SLACK: f64 = 1e-4;
 const BOX_SLACK: f64 = 1e-5;
 
 /// How much of a shape its box tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Form {
     /// A rectangle of a plan scene. It has a height only so that it can be drawn.
     Plan,
@@ -35,15 +36,21 @@ pub enum Substance {
 }
 
 /// Triangles in the frame of their box. Whatever else a query needs is built on first use.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Shape {
     pub form: Form,
+    #[serde(with = "stored::vertices")]
     pub vertices: Arc<[Vec3]>,
+    #[serde(with = "stored::triangles")]
     pub triangles: Arc<[[u32; 3]]>,
     pub substance: Substance,
     /// The access zone that goes with the material, in the frame of the same box.
     zone: Option<Box<Solid>>,
+    #[serde(skip)]
+    digest: OnceLock<u128>,
+    #[serde(skip)]
     mesh: OnceLock<Box<Mesh>>,
+    #[serde(skip)]
     convex: OnceLock<Option<Box<Convex>>>,
 }
 
@@ -55,9 +62,15 @@ impl Shape {
             triangles,
             substance: Substance::Material,
             zone: None,
+            digest: OnceLock::new(),
             mesh: OnceLock::new(),
             convex: OnceLock::new(),
         })
+    }
+
+    /// The same for shapes that are the same to the last bit.
+    pub fn digest(&self) -> u128 {
+        *self.digest.get_or_init(|| xxh3_128(&postcard::to_stdvec(self).expect("plain data always serialises")))
     }
 
     /// The shells and their hierarchy.
@@ -93,8 +106,9 @@ impl Shape {
 }
 
 /// A shape placed in the world by its box.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Solid {
+    #[serde(with = "stored::obb")]
     pub obb: Obb,
     pub shape: Arc<Shape>,
 }
@@ -111,18 +125,22 @@ impl Solid {
 
     /// `None` if no triangle is left once collapsed ones are dropped.
     pub fn from_soup(soup: &Soup) -> Option<Self> {
-        Self::boxed_by(soup, fit_box)
+        Self::boxed_by(*soup.vertices.first()?, soup.welded(), fit_box)
+    }
+
+    /// The same for triangles that are already [welded](Soup::welded).
+    pub fn from_welded(soup: Soup) -> Option<Self> {
+        Self::boxed_by(*soup.vertices.first()?, soup, fit_box)
     }
 
     /// The same, where the axes of its box are known.
     pub fn along(soup: &Soup, axes: Mat3) -> Option<Self> {
-        Self::boxed_by(soup, |vertices, _| enclose(vertices, axes))
+        Self::boxed_by(*soup.vertices.first()?, soup.welded(), |vertices, _| enclose(vertices, axes))
     }
 
-    fn boxed_by(soup: &Soup, fit: impl Fn(&[Vec3], &[[u32; 3]]) -> Obb) -> Option<Self> {
-        // Working about a vertex keeps full precision at survey coordinates.
-        let origin = *soup.vertices.first()?;
-        let Soup { mut vertices, triangles } = soup.welded();
+    /// `origin` is a vertex. Working about it keeps full precision at survey coordinates.
+    fn boxed_by(origin: Vec3, welded: Soup, fit: impl Fn(&[Vec3], &[[u32; 3]]) -> Obb) -> Option<Self> {
+        let Soup { mut vertices, triangles } = welded;
         if triangles.is_empty() {
             return None;
         }
@@ -158,6 +176,7 @@ impl Solid {
             triangles: self.shape.triangles.clone(),
             substance,
             zone: zone.map(in_frame),
+            digest: OnceLock::new(),
             mesh: OnceLock::new(),
             convex: OnceLock::new(),
         };

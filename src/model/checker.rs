@@ -153,15 +153,27 @@ impl Checker {
     pub fn test(
         &self,
         building: &Building,
-        [a, b]: Pair,
+        pair: Pair,
         solids: [&Solid; 2],
         joined: impl Fn(ElementId, ElementId) -> bool,
+    ) -> Option<Finding> {
+        self.test_by(building, pair, joined, |same_class, limits| {
+            narrow_phase::verdict(solids[0], solids[1], same_class, limits)
+        })
+    }
+
+    /// The same, where `verdict` is told whether the two are of one class, and the limits.
+    pub fn test_by(
+        &self,
+        building: &Building,
+        [a, b]: Pair,
+        joined: impl Fn(ElementId, ElementId) -> bool,
+        verdict: impl Fn(bool, Limits) -> Option<Verdict>,
     ) -> Option<Finding> {
         let mut found: Option<Finding> = None;
         for rule in self.rules_for([a, b]) {
             let limits = self.limits_of(rule);
-            let same_class = building.same_class([a, b]);
-            let Some(verdict) = narrow_phase::verdict(solids[0], solids[1], same_class, limits) else { continue };
+            let Some(verdict) = verdict(building.same_class([a, b]), limits) else { continue };
             if found.is_none() || verdict.kind != Kind::Clearance {
                 let dropped_by =
                     self.rules.ignore.dropping(building, [a, b], &joined).filter(|_| verdict.kind != Kind::Duplicate);

@@ -4,6 +4,7 @@ mod duplicate;
 mod escape;
 pub mod explain;
 mod measure;
+pub mod memo;
 mod probe;
 mod zone;
 
@@ -64,7 +65,7 @@ impl Limits {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     pub kind: Kind,
     /// A depth that is proven without measuring: no move shorter than this frees the pair.

@@ -28,7 +28,7 @@ pub use highlight::{ClashesChanged, Highlight, Highlights};
 pub use layout::{Layout, Locks};
 pub use plugin::{ClashPlugin, Stage};
 pub use rejoining::JointKey;
-pub use sat::{Budget, Check, Queue, Urgent};
+pub use sat::{Budget, Check, Queue, Recall, Urgent};
 pub use stats::Stats;
 pub use sweep_and_prune::{Search, search_box};
 

@@ -5,7 +5,7 @@ use super::entities::{self, Added, Elements, Moved, Rebuilt, Removed, RulesChang
 use super::highlight::{self, ClashesChanged};
 use super::layout::Layout;
 use super::nature;
-use super::sat::{self, Budget, Queue, Urgent};
+use super::sat::{self, Budget, Queue, Recall, Urgent};
 use super::stats::Stats;
 use super::sweep_and_prune::{self, Broad, Search};
 use crate::geometry::Obb;
@@ -53,6 +53,7 @@ impl Plugin for ClashPlugin {
             .init_resource::<Queue>()
             .init_resource::<Clashes>()
             .init_resource::<Budget>()
+            .init_resource::<Recall>()
             .init_resource::<Urgent>()
             .init_resource::<Stats>();
         app.add_message::<Moved>()

@@ -6,7 +6,7 @@ use super::layout::Layout;
 use super::nature::judge;
 use super::stats::Stats;
 use crate::model::{ElementId, Pair};
-use crate::narrow_phase;
+use crate::narrow_phase::memo::Memo;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use rayon::prelude::*;
@@ -36,6 +36,10 @@ pub struct Queue {
 /// How long a frame may spend on tests, or on measurements. The rest stay pending.
 #[derive(Resource, Default)]
 pub struct Budget(pub Duration);
+
+/// What earlier runs found for pairs that have not changed. It is on only during a project's first check.
+#[derive(Resource, Default)]
+pub struct Recall(pub Memo);
 
 /// A clash that someone is looking at, which is measured before the others.
 #[derive(Resource, Default, PartialEq)]
@@ -79,11 +83,12 @@ impl Queue {
 }
 
 /// The SAT system. Each candidate's boxes are tested on their 15 axes, and if none separates them, the
-/// triangles decide. [`narrow_phase::verdict`] does both, and what clashes is given its nature.
+/// triangles decide. [`verdict`](crate::narrow_phase::verdict) does both, and what clashes is given its nature.
 pub(super) fn test_candidates(
     layout: Res<Layout>,
     solids: Solids,
     budget: Res<Budget>,
+    recall: Res<Recall>,
     mut queue: ResMut<Queue>,
     mut clashes: ResMut<Clashes>,
     mut stats: ResMut<Stats>,
@@ -94,7 +99,8 @@ pub(super) fn test_candidates(
     let started = Instant::now();
     let test = |pair: Pair| {
         let [a, b] = pair.map(|id| solids.get(id));
-        let finding = layout.checker.test(&layout.building, pair, [&a, &b], |a, b| layout.joins(a, b))?;
+        let verdict = |same_class, limits| recall.0.verdict(&a, &b, same_class, limits);
+        let finding = layout.checker.test_by(&layout.building, pair, |a, b| layout.joins(a, b), verdict)?;
         Some(finding.dropped_by.map_or_else(|| Ok((finding, judge(&layout, pair, &finding))), Err))
     };
     for (pair, found) in work_until(started + budget.0, &mut queue.pairs, TESTS_ON_THE_SPOT, test) {
@@ -110,6 +116,7 @@ pub(super) fn test_candidates(
 pub(super) fn measure_clashes(
     solids: Solids,
     budget: Res<Budget>,
+    recall: Res<Recall>,
     urgent: Res<Urgent>,
     mut queue: ResMut<Queue>,
     mut clashes: ResMut<Clashes>,
@@ -126,7 +133,7 @@ pub(super) fn measure_clashes(
     }
     let measure = |pair: Pair| {
         let kind = clashes.get(pair).filter(|clash| clash.measure.is_none())?.kind();
-        Some(narrow_phase::measure(&solids.get(pair[0]), &solids.get(pair[1]), kind))
+        Some(recall.0.measure(&solids.get(pair[0]), &solids.get(pair[1]), kind))
     };
     for (pair, measure) in work_until(started + budget.0, &mut waiting, MEASURES_ON_THE_SPOT, measure) {
         clashes.set_measure(pair, measure);

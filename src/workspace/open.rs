@@ -4,6 +4,7 @@ use super::document::Document;
 use super::draft::Draft;
 use super::editor::Preview;
 use super::federate::federate;
+use super::first_check::FirstCheck;
 use super::history::History;
 use super::restore::Restorer;
 use crate::error::{Error, Result};
@@ -12,10 +13,10 @@ use crate::formats::project::{ModelEntry, Project, TradeEntry, fingerprint_text}
 use crate::model::{Building, ChosenTrades, File, Proposals};
 use crate::progress::Progress;
 use crate::review::{Export, Finder, Ledger, Revision, Status};
-use crate::scene::{Layout, Locks, Scene, SceneData};
+use crate::scene::{Layout, Locks, Recall, Scene, SceneData};
 use crate::words::counted;
 use bevy_ecs::prelude::*;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -30,6 +31,9 @@ pub struct Opened {
     document: Document,
     /// Until the first check has counted it.
     revision: Option<Revision>,
+    cache: Option<PathBuf>,
+    /// While it has begun and is not done.
+    first_check: Option<FirstCheck>,
 }
 
 impl Opened {
@@ -125,11 +129,43 @@ impl Opened {
             held_trades,
             notes: [draft.notes, restored.notes].concat(),
         };
-        Ok(Self { scene: SceneData::unchecked(layout, draft.method), proposals, ledger, document, revision })
+        let scene = SceneData::unchecked(layout, draft.method);
+        Ok(Self { scene, proposals, ledger, document, revision, cache: loader.cache.clone(), first_check: None })
+    }
+
+    /// Runs the first check for about `patience`. Whatever is left is done in the world that it is spawned in. A new
+    /// export is checked to the end, since what it has changed is counted before anything else can happen.
+    pub fn checked_for(mut self, patience: Duration, progress: &Progress) -> Result<Self> {
+        if self.revision.is_some() {
+            return self.checked(progress);
+        }
+        self.begin_check();
+        let started = Instant::now();
+        let mut scene = Scene::of(self.scene);
+        scene.update(patience);
+        while scene.is_busy() && started.elapsed() < patience {
+            scene.update(patience.saturating_sub(started.elapsed()));
+        }
+        let is_done = !scene.is_busy();
+        self.scene = SceneData::take(scene.app.world_mut());
+        if is_done {
+            return self.checked(progress);
+        }
+        self.scene.layout.set_accepted(self.ledger.approved_pairs());
+        Ok(self)
+    }
+
+    fn begin_check(&mut self) {
+        if self.first_check.is_none() {
+            let first_check = FirstCheck::of(self.building(), self.cache.as_deref());
+            self.scene.recall = first_check.recall();
+            self.first_check = Some(first_check);
+        }
     }
 
     /// Runs the first check, with progress. It is the one that notices a new export.
     pub fn checked(mut self, progress: &Progress) -> Result<Self> {
+        self.begin_check();
         let mut scene = Scene::of(self.scene);
         let share = |left: usize, all: usize| 1.0 - left as f32 / all.max(1) as f32;
         while scene.is_busy() {
@@ -139,6 +175,9 @@ impl Opened {
                 0 => progress.set("Measuring clashes", share(scene.clashes().unmeasured(), scene.clashes().len())),
                 left => progress.set("Checking", share(left, scene.stats().candidates as usize)),
             }
+        }
+        if let Some(first_check) = self.first_check.take() {
+            first_check.keep(&mut scene.app.world_mut().resource_mut::<Recall>());
         }
         match self.revision.take() {
             Some(revision) => {
@@ -174,6 +213,10 @@ impl Opened {
         world.insert_resource(self.document);
         world.insert_resource(Preview::default());
         world.insert_resource(History::default());
+        match self.first_check {
+            Some(first_check) => world.insert_resource(first_check),
+            None => _ = world.remove_resource::<FirstCheck>(),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::document::Document;
 use super::editor::Preview;
+use super::first_check::{self, FirstCheck};
 use super::history::History;
 use crate::model::{ElementId, Proposals};
 use crate::review::Ledger;
@@ -26,7 +27,9 @@ impl Plugin for WorkspacePlugin {
             .init_resource::<History>()
             .init_resource::<Unreviewed>();
         app.configure_sets(Update, Reviewed.in_set(Stage::Review));
-        app.add_systems(Update, (note_changes, follow_clashes.run_if(verdicts_stand)).chain().in_set(Reviewed));
+        let finish_first_check = first_check::finish.run_if(resource_exists::<FirstCheck>);
+        let systems = (finish_first_check, note_changes, follow_clashes.run_if(verdicts_stand));
+        app.add_systems(Update, systems.chain().in_set(Reviewed));
     }
 }
 
@@ -39,8 +42,8 @@ fn note_changes(mut news: MessageReader<ClashesChanged>, mut unreviewed: ResMut<
 }
 
 /// Only then do the clashes say anything about the project.
-fn verdicts_stand(check: Check, preview: Res<Preview>) -> bool {
-    !preview.is_showing() && !check.is_pending()
+fn verdicts_stand(check: Check, preview: Res<Preview>, first_check: Option<Res<FirstCheck>>) -> bool {
+    !preview.is_showing() && !check.is_pending() && first_check.is_none()
 }
 
 fn follow_clashes(

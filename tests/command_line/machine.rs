@@ -171,7 +171,10 @@ fn the_cache_goes_in_the_usual_folder() {
     let folder = Folder::new();
     let mut command = folder.command("check void.ifc");
     finish(command.env_remove("PLENUM_HOME").env_remove("XDG_CACHE_HOME").env("HOME", folder.path("user")), 1);
-    assert_eq!(std::fs::read_dir(folder.path("user/.cache/plenum")).unwrap().count(), 1);
+    let entries = std::fs::read_dir(folder.path("user/.cache/plenum")).unwrap();
+    let mut endings: Vec<_> = entries.map(|entry| entry.unwrap().path().extension().unwrap().to_owned()).collect();
+    endings.sort();
+    assert_eq!(endings, ["meshes", "results"]);
 }
 
 #[test]

@@ -1,14 +1,14 @@
 //! Points, directions and frames, as IFC writes them.
 
 use super::step::Step;
-use super::value::Value;
+use super::value::{Value, members, parse_value};
 use crate::geometry::{Affine, Mat3, Pose, Quat, Vec3};
 
 /// The coordinates of the point or direction that `value` refers to.
 pub fn vector(step: &Step, value: &Value) -> Option<Vec3> {
-    let entity = step.follow(value);
-    let parts = entity.at(0);
-    Some(Vec3::new(parts.at(0).number()?, parts.at(1).number()?, parts.at(2).number().unwrap_or_default()))
+    let mut parts = members(step.body(value.reference()?).get(1..)?);
+    let mut next = || parse_value(&mut parts.next()?).number();
+    Some(Vec3::new(next()?, next()?, next().unwrap_or_default()))
 }
 
 /// The frame with the given Z, and X as near to the given one as it can be.

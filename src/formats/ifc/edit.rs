@@ -88,7 +88,7 @@ pub(super) fn edited(source: &[u8], layout: &Layout, changes: &FileEdits) -> Res
     if changes.edits.is_empty() && changes.parted.is_empty() {
         return Ok(source.to_vec());
     }
-    let step = Step::parse(source)?;
+    let step = Step::parse(source.to_vec())?;
     let relations = Relations::read(&step);
     let placements = Placements::new(&step, Units::read(&step)?);
     let patches = Patches::new(&step, source, placements.units.metres())?;

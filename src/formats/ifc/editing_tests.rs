@@ -23,7 +23,7 @@ fn exported(model: &str, edit: Edit) -> Step {
     let folder = tempfile::tempdir().unwrap();
     let mut workspace = open(&[write(folder.path(), "a.ifc", model)]);
     workspace.apply("Move", [(id(&workspace, "second"), edit)]);
-    Step::parse(&std::fs::read(&workspace.export_ifc(&folder.path().join("out")).unwrap()[0]).unwrap()).unwrap()
+    Step::parse(std::fs::read(&workspace.export_ifc(&folder.path().join("out")).unwrap()[0]).unwrap()).unwrap()
 }
 
 fn origin(step: &Step, product: u32) -> Vec3 {

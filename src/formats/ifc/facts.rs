@@ -12,6 +12,7 @@ use super::value::Value;
 use super::{georeference, grid, storeys};
 use crate::model::vocabulary::class_in_name;
 use crate::model::{Class, Facts, Model, PortJoint, Skipped};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 /// What tells one of a model's classes from another.
@@ -42,9 +43,9 @@ impl<'a> Reader<'a> {
         let step = placements.step;
         let (storey_ids, storeys): (Vec<u32>, _) = storeys::read(&mut placements, relations).into_iter().unzip();
         let mut model = Model {
-            schema: step.schema.clone(),
+            schema: step.schema().into(),
             project: step.first("IFCPROJECT").map(|id| step.get(id).at(0).text().into()).unwrap_or_default(),
-            time_stamp: step.time_stamp.clone(),
+            time_stamp: step.time_stamp().into(),
             unit: placements.units.metres(),
             storeys,
             ..Model::default()
@@ -77,9 +78,9 @@ impl<'a> Reader<'a> {
     pub fn add(&mut self, entity: u32, colour: Option<[u8; 4]>) {
         let step = self.step;
         let relations = self.relations;
-        let product = step.get(entity);
+        let [id, name, object_type, tag, own_kind] = step.pick(entity, [0, 2, 4, 7, 8]);
         let type_id = relations.typed_by.get(&entity).copied();
-        let of_type = type_id.map_or(Value::Null, |id| step.get(id));
+        let [type_name, type_kind] = type_id.map(|id| step.pick(id, [2, 9])).unwrap_or_default();
         let wholes: Vec<u32> =
             relations.wholes(entity).take_while(|&whole| self.classes.is(whole, "IfcElement")).collect();
         if !wholes.is_empty() {
@@ -87,18 +88,18 @@ impl<'a> Reader<'a> {
         }
         let lineage = [&[entity], &wholes[..]].concat();
         let property_sets = self.property_sets(&lineage);
-        let predefined = [product.at(8), of_type.at(9)]
+        let predefined = [&own_kind, &type_kind]
             .into_iter()
             .find(|value| matches!(value, Value::Enum(word) if word != "NOTDEFINED"));
-        let type_name = [of_type.at(2), product.at(4)].into_iter().map(Value::text).find(|name| !name.is_empty());
+        let type_name = [&type_name, &object_type].into_iter().map(Value::text).find(|name| !name.is_empty());
         let property = |name: &str| self.properties.value(&property_sets, name);
         let facts = Facts {
-            id: Some(product.at(0).text())
+            id: Some(id.text())
                 .filter(|id| !id.is_empty())
                 .map_or_else(|| format!("#{entity}"), String::from),
             entity,
-            name: product.at(2).text().trim().into(),
-            tag: if self.classes.is(entity, "IfcElement") { product.at(7).text().into() } else { String::new() },
+            name: name.text().trim().into(),
+            tag: if self.classes.is(entity, "IfcElement") { tag.text().into() } else { String::new() },
             predefined_type: predefined.map_or("", Value::text).into(),
             type_name: type_name.unwrap_or_default().into(),
             system: self.systems.name(&lineage, property),
@@ -107,7 +108,7 @@ impl<'a> Reader<'a> {
             covers: relations.covers.get(&entity).copied(),
             fills: relations.fills.get(&entity).and_then(|opening| relations.voids.get(opening)).copied(),
             storey: relations.surroundings(entity).find_map(|id| self.storeys.get(&id)).copied(),
-            class: self.class(entity, type_id, product.at(2).text(), &wholes),
+            class: self.class(entity, type_id, name.text(), &wholes),
             colour: colour.unwrap_or_else(|| usual_colour(step.type_of(entity))),
             property_sets,
         };
@@ -120,7 +121,7 @@ impl<'a> Reader<'a> {
         for owner in lineage {
             sets.extend(self.relations.properties.get(owner).into_iter().flatten());
             if let Some(&type_id) = self.relations.typed_by.get(owner) {
-                sets.extend(self.step.get(type_id).at(5).references());
+                sets.extend(self.step.attribute(type_id, 5).references());
             }
         }
         self.properties.resolve(self.step, sets)
@@ -156,14 +157,17 @@ impl<'a> Reader<'a> {
 
     pub fn finish(mut self) -> Model {
         let step = self.step;
-        for ports in &self.relations.connections {
-            let [Some(&a), Some(&b)] = ports.map(|port| self.relations.port_owner.get(&port)) else { continue };
+        let joint = |placements: &mut Placements, ports: &[u32; 2]| {
+            let owners = &self.relations.port_owner;
+            let entities = [*owners.get(&ports[0])?, *owners.get(&ports[1])?];
             let place = |&port: &u32| {
-                self.placements.frame(Some(step.get(port).at(5)).filter(|value| value.reference().is_some())?).ok()?
+                placements.frame(&Some(step.attribute(port, 5)).filter(|value| value.reference().is_some())?).ok()?
             };
             let point = ports.iter().find_map(place).map(|frame| frame.translation.to_array());
-            self.model.ports.extend((a != b).then_some(PortJoint { entities: [a, b], point }));
-        }
+            (entities[0] != entities[1]).then_some(PortJoint { entities, point })
+        };
+        let joints = self.relations.connections.par_iter().map_init(|| self.placements.clone(), joint);
+        self.model.ports = joints.flatten_iter().collect();
         let source = Source::new(step, self.placements.units);
         for grid in step.of_type("IFCGRID").filter_map(|id| source.entity(id).ok()) {
             if let Ok(Some(frame)) = self.placements.frame(grid.at(5)) {

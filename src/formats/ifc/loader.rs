@@ -3,8 +3,9 @@
 //! A stack overflow in the IFC library cannot be caught, so the meshing runs in a child process
 //! whose death is an ordinary error. That also makes cancelling immediate.
 
-use super::{Loaded, cache};
+use super::Loaded;
 use crate::error::{Error, InFile, Result};
+use crate::formats::cache::{self, Contents, Entry};
 use crate::formats::{files, folders};
 use crate::progress::Progress;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -72,20 +73,21 @@ impl Loader {
 
     fn load(&self, path: &Path, report: &(dyn Fn(f32) + Sync)) -> Result<Loaded> {
         self.progress.proceed()?;
-        let bytes = files::read(path)?;
-        if let Some(loaded) = self.cache.as_ref().and_then(|folder| cache::fetch(folder, super::fingerprint(&bytes))) {
+        let entry = |fingerprint| self.cache.as_ref().map(|folder| Entry::new(folder, fingerprint, Contents::Meshes));
+        let fingerprint = files::hash(path)?;
+        let cached = entry(fingerprint).and_then(|entry| entry.fetch::<Loaded>());
+        if let Some(loaded) = cached.filter(|loaded| loaded.fingerprint == fingerprint) {
             return Ok(loaded);
         }
-        let (loaded, encoded) = match &self.helper {
+        let (loaded, encoded): (Loaded, _) = match &self.helper {
             Some(program) => {
-                drop(bytes);
                 let encoded = self.ask(program, path, report)?;
                 (cache::decode(&encoded).ok_or("the IFC reader's answer was damaged").in_file(path)?, Some(encoded))
             }
-            None => (super::read(path, bytes, report).in_file(path)?, None),
+            None => (super::read(path, files::read(path)?, report).in_file(path)?, None),
         };
-        if let Some(folder) = &self.cache {
-            cache::store(folder, loaded.fingerprint, &encoded.unwrap_or_else(|| cache::encode(&loaded))).ok();
+        if let Some(entry) = entry(loaded.fingerprint) {
+            entry.store(&encoded.unwrap_or_else(|| cache::encode(&loaded)));
         }
         Ok(loaded)
     }
@@ -146,7 +148,10 @@ pub fn serve(path: &Path) -> bool {
     match bytes.and_then(|bytes| super::read(path, bytes, &|share| say(format!("{PROGRESS}{share}")))) {
         Ok(loaded) => {
             let mut output = std::io::stdout().lock();
-            output.write_all(&cache::encode(&loaded)).and_then(|()| output.flush()).is_ok()
+            let is_sent = output.write_all(&cache::encode(&loaded)).and_then(|()| output.flush()).is_ok();
+            // Freeing it piece by piece takes longer than the exit that follows.
+            std::mem::forget(loaded);
+            is_sent
         }
         Err(cause) => {
             say(format!("{REFUSED}{}", cause.replace('\n', " ")));

@@ -1,7 +1,6 @@
 //! Reading IFC models, and writing edited copies of them.
 
 mod axes;
-mod cache;
 mod edit;
 mod export;
 mod facts;
@@ -15,13 +14,16 @@ mod new_ports;
 mod part_shape;
 mod patches;
 mod placement;
+mod preparing;
 mod products;
 mod properties;
+mod raw_shape;
 mod reading;
 mod relations;
 mod relocation;
 mod removal;
 mod reshape;
+mod scan;
 mod screen;
 mod shape;
 mod step;
@@ -70,7 +72,7 @@ fn unwrap(path: &Path, mut bytes: Vec<u8>) -> Result<Vec<u8>, String> {
 /// Reads and meshes a model in this process. `progress` gets the share done.
 pub fn read(path: &Path, bytes: Vec<u8>, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, String> {
     let fingerprint = fingerprint(&bytes);
-    let step = step::Step::parse(&unwrap(path, bytes)?)?;
+    let step = step::Step::parse(unwrap(path, bytes)?)?;
     Ok(Loaded { fingerprint, ..reading::read(&step, progress)? })
 }
 

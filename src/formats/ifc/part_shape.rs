@@ -24,7 +24,7 @@ pub(super) fn mesh(writer: &mut Writer, step: &Step, soup: &Soup) -> (&'static s
     if step.is_ifc2x3() {
         ("Brep", writer.faceted_brep(soup))
     } else {
-        ("Tessellation", writer.face_set(soup, step.schema.starts_with("IFC4X")))
+        ("Tessellation", writer.face_set(soup, step.schema().starts_with("IFC4X")))
     }
 }
 

@@ -89,7 +89,7 @@ impl<'a> Patches<'a> {
     pub fn applied_to(&self, source: &[u8]) -> Result<Vec<u8>, String> {
         let step = self.step;
         let span_of = |entity: u32| {
-            let span = step.original_span(entity).filter(|span| span.end <= step.data_end);
+            let span = step.original_span(entity).filter(|span| span.end <= step.data_end());
             span.ok_or_else(|| format!("entity #{entity} is not in the data section"))
         };
         let mut added = format!("{MARK}{}{}", self.line_end, self.writer.text);
@@ -101,7 +101,7 @@ impl<'a> Patches<'a> {
                 None => patches.push((span_of(entity)?, line(step.type_of(entity)))),
             }
         }
-        patches.push((step.data_end..step.data_end, added));
+        patches.push((step.data_end()..step.data_end(), added));
         for &entity in &self.gone {
             let span = span_of(entity)?;
             let line_end = source[span.end..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();

@@ -8,6 +8,7 @@ use super::units::Units;
 use super::value::Value;
 use crate::geometry::{Affine, Pose};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// The longest chain of placements. Real files have fewer than ten links.
@@ -38,7 +39,7 @@ impl<'a> Placements<'a> {
 
     /// A placement with all its parents. `Ok(None)` if the chain has a place along an alignment in it.
     pub fn frame(&mut self, value: &Value) -> Result<Option<Affine>, String> {
-        let mut chain = Vec::new();
+        let mut chain = SmallVec::<[(u32, Affine); 4]>::new();
         let mut next = value.reference();
         let mut frame = Affine::IDENTITY;
         while let Some(id) = next {
@@ -50,7 +51,7 @@ impl<'a> Placements<'a> {
                 return Err(format!("its placements form a cycle, or a chain longer than the limit of {MAX_CHAIN}"));
             }
             let local = match self.step.type_of(id) {
-                "IFCLOCALPLACEMENT" => axes(self.step, self.units.metres(), self.step.get(id).at(1)),
+                "IFCLOCALPLACEMENT" => axes(self.step, self.units.metres(), &self.step.attribute(id, 1)),
                 "IFCGRIDPLACEMENT" => {
                     let source = Source::new(self.step, self.units);
                     source
@@ -76,7 +77,7 @@ impl<'a> Placements<'a> {
     /// The placement that another is relative to. For one on a grid, it is the grid's.
     pub fn parent(&self, placement: u32) -> Option<u32> {
         if self.step.type_of(placement) != "IFCGRIDPLACEMENT" {
-            return self.step.get(placement).at(0).reference();
+            return self.step.attribute(placement, 0).reference();
         }
         let grid = self.grids.get(&grid::first_axis(self.step, placement)?)?;
         self.step.get(*grid).at(5).reference()

@@ -5,7 +5,6 @@ use super::relations::Relations;
 use super::step::Step;
 use super::value::Value;
 use crate::model::Class;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Products that are not material.
 const NOT_SOLID: &[&str] = &[
@@ -22,7 +21,7 @@ const NOT_SOLID: &[&str] = &[
 ];
 
 /// What a product's body stands for.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Meaning {
     Material,
     Terrain,
@@ -36,17 +35,17 @@ pub enum Meaning {
 /// The class of each type name that a model uses.
 pub struct Classes<'a> {
     step: &'a Step,
-    by_name: FxHashMap<&'a str, Class>,
+    /// By the step's kinds.
+    by_kind: Vec<Class>,
 }
 
 impl<'a> Classes<'a> {
     pub fn new(step: &'a Step) -> Self {
-        let names: FxHashSet<&str> = step.all().map(|(_, name)| name).collect();
-        Self { step, by_name: names.into_iter().map(|name| (name, class_named(name))).collect() }
+        Self { step, by_kind: step.kinds().map(|(name, _)| class_named(name)).collect() }
     }
 
     pub fn of(&self, id: u32) -> Option<&Class> {
-        self.by_name.get(self.step.type_of(id))
+        self.by_kind.get(self.step.kind_of(id)?)
     }
 
     pub fn is(&self, id: u32, class: &str) -> bool {
@@ -54,9 +53,8 @@ impl<'a> Classes<'a> {
     }
 
     fn entities(&self, accept: impl Fn(&Class) -> bool) -> Vec<u32> {
-        let names = self.by_name.iter().filter(|(_, class)| accept(class));
-        let names: FxHashSet<&str> = names.map(|(name, _)| *name).collect();
-        let mut found: Vec<u32> = self.step.all().filter(|(_, name)| names.contains(name)).map(|(id, _)| id).collect();
+        let kinds = self.step.kinds().zip(&self.by_kind).filter(|(_, class)| accept(class));
+        let mut found: Vec<u32> = kinds.flat_map(|((_, ids), _)| ids).copied().collect();
         found.sort_unstable();
         found
     }

@@ -65,10 +65,9 @@ impl Properties {
 }
 
 fn read(step: &Step, id: u32) -> Option<PropertySet> {
-    let set = step.get(id);
-    let members = match step.type_of(id) {
-        "IFCPROPERTYSET" => set.at(4),
-        "IFCELEMENTQUANTITY" => set.at(5),
+    let [name, members] = match step.type_of(id) {
+        "IFCPROPERTYSET" => step.pick(id, [2, 4]),
+        "IFCELEMENTQUANTITY" => step.pick(id, [2, 5]),
         _ => return None,
     };
     let property = |id: u32| {
@@ -80,7 +79,7 @@ fn read(step: &Step, id: u32) -> Option<PropertySet> {
         };
         (property.at(0).text().to_owned(), value)
     };
-    Some(PropertySet { name: set.at(2).text().into(), values: members.references().map(property).collect() })
+    Some(PropertySet { name: name.text().into(), values: members.references().map(property).collect() })
 }
 
 fn show(value: &Value) -> String {

@@ -2,16 +2,16 @@
 
 use super::facts::Reader;
 use super::lite;
-use super::loaded::{Loaded, RawShape};
+use super::loaded::Loaded;
 use super::placement::Placements;
+use super::preparing::{Prepared, Preparer};
 use super::products::{Classes, Meaning};
 use super::relations::Relations;
 use super::screen;
 use super::shape::{ProductShape, Representations, Shaper};
 use super::step::Step;
 use super::units::Units;
-use crate::geometry::faces::is_only_flat_pieces;
-use crate::geometry::{Quat, Soup, Substance, Vec3};
+use crate::geometry::{Quat, Soup};
 use crate::model::{Model, RawProvision, Skipped};
 use crate::words::counted;
 use rayon::prelude::*;
@@ -21,24 +21,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 /// Products are made this many at a time, so that copies are dropped before they fill the memory.
 const BATCH: usize = 1024;
 
-/// One product, ready to be stored.
-struct Prepared {
-    /// With its origin.
-    shape: Option<(RawShape, Vec3)>,
-    /// The same for copies.
-    key: u128,
-    colour: Option<[u8; 4]>,
-    fault: Option<String>,
-    is_civil: bool,
-    is_cut_away: bool,
-}
-
-struct Reading<'a> {
-    classes: &'a Classes<'a>,
-    relations: &'a Relations,
-    turn: Quat,
-}
-
 pub fn read(step: &Step, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, String> {
     let mut placements = Placements::new(step, Units::read(step)?);
     let classes = Classes::new(step);
@@ -46,31 +28,26 @@ pub fn read(step: &Step, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, Stri
     let withheld = screen::withheld(step);
     let shaper = Shaper::new(step, &relations, &withheld);
     let site = step.first("IFCSITE").and_then(|site| placements.world(step.get(site).at(5)).ok()?);
-    let reading =
-        Reading { classes: &classes, relations: &relations, turn: site.map_or(Quat::IDENTITY, |site| site.rotation) };
-    let mut store = Store::new(Reader::new(placements.clone(), &classes, &relations), reading.turn);
+    let turn = site.map_or(Quat::IDENTITY, |site| site.rotation);
+    let mut preparer = Preparer::new(&classes, &relations, &shaper, placements.clone(), turn);
+    let mut store = Store::new(Reader::new(placements.clone(), &classes, &relations), turn);
 
     let is_provision = |product: &u32| classes.meaning(&relations, *product) == Meaning::Provision;
     let (provisions, products): (Vec<u32>, Vec<u32>) = classes.products().into_par_iter().partition(is_provision);
     let mut civil = Vec::new();
     for (index, batch) in products.chunks(BATCH).enumerate() {
-        let prepare = |placements: &mut Placements, &product: &u32| {
-            let meaning = classes.meaning(&relations, product);
-            let make = || {
-                if meaning == Meaning::Nothing { ProductShape::default() } else { shaper.shape(placements, product) }
-            };
-            let shape =
-                catch_unwind(AssertUnwindSafe(make)).unwrap_or_else(|_| ProductShape::failed("it could not be meshed"));
-            reading.prepare(product, meaning, shape)
-        };
-        let prepared: Vec<Prepared> = batch.par_iter().map_init(|| placements.clone(), prepare).collect();
-        for (&product, prepared) in batch.iter().zip(prepared) {
-            if prepared.is_civil { civil.push(product) } else { store.add(product, prepared) }
+        for (&product, prepared) in batch.iter().zip(preparer.prepare(batch)) {
+            if prepared.is_civil { civil.push(product) } else { store.add(product, prepared, &preparer) }
         }
         progress((index * BATCH + batch.len()) as f32 / products.len() as f32);
     }
     if !civil.is_empty() {
-        reading.add_civil(step, &civil, &mut store)?;
+        for (&product, shape) in civil.iter().zip(civil_shapes(step, &relations, &civil)?) {
+            let prepared = preparer.prepare_shape(product, shape);
+            store.add(product, prepared, &preparer);
+        }
+        let count = counted(civil.len(), "element");
+        store.warnings.push(format!("the curves of {count} along an alignment may be more than 0.5 mm off"));
     }
     for product in classes.unknown_products() {
         store
@@ -83,7 +60,7 @@ pub fn read(step: &Step, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, Stri
         let shape = catch_unwind(AssertUnwindSafe(|| shaper.shape(&mut placements, product))).unwrap_or_default();
         add_provision(&mut loaded.model, step, product, shape);
     }
-    loaded.model.skipped.extend(step.sequel.map(|line| Skipped {
+    loaded.model.skipped.extend(step.sequel().map(|line| Skipped {
         id: format!("line {line}"),
         name: "The text after the file's end".into(),
         reason: "more entities follow END-ISO-10303-21, as if two files were pasted together; save each alone".into(),
@@ -107,47 +84,20 @@ fn add_provision(model: &mut Model, step: &Step, product: u32, shape: ProductSha
     model.provisions.push(RawProvision { id, name, vertices, triangles });
 }
 
-impl Reading<'_> {
-    fn prepare(&self, product: u32, meaning: Meaning, shape: ProductShape) -> Prepared {
-        let ProductShape { mut body, mut zone, colour, is_terrain, mut fault, is_civil, is_cut_away } = shape;
-        let substance = if meaning == Meaning::AccessZone || body.triangles.is_empty() {
-            body.append(&std::mem::take(&mut zone));
-            Substance::Zone
-        } else if meaning == Meaning::Terrain || is_terrain {
-            Substance::Sheet
-        } else {
-            Substance::Material
-        };
-        let is_run = ["IfcFlowSegment", "IfcFlowFitting"].iter().any(|class| self.classes.is(product, class));
-        if is_run && fault.is_none() && is_only_flat_pieces(&body) {
-            fault = Some("its body is only flat faces, such as its two ends, with no wall between them".into());
-        }
-        let shape = (!body.triangles.is_empty()).then(|| RawShape::new(&body, &zone, substance, self.turn));
-        let key = shape.as_ref().map_or(0, |(shape, _)| shape.key());
-        Prepared { shape, key, colour, fault, is_civil, is_cut_away }
-    }
-
-    /// Has ifc-lite make these products. All other shapes are hidden from it.
-    fn add_civil(&self, step: &Step, products: &[u32], store: &mut Store) -> Result<(), String> {
-        let cutters = self.relations.voids.iter().filter(|(_, host)| products.binary_search(host).is_ok());
-        let wanted = products.iter().chain(cutters.map(|(opening, _)| opening));
-        let bodies: FxHashSet<u32> = wanted.flat_map(|&product| Representations::of(step, product).bodies).collect();
-        let used = step.of_type("IFCPRODUCTDEFINITIONSHAPE").flat_map(|shape| step.references(shape));
-        let is_alignment = |id: &u32| step.get(*id).at(2).text().contains("Curve");
-        let hidden = used.filter(|id| !bodies.contains(id) && !is_alignment(id));
-        let mut meshed = lite::mesh(&step.text_with_lists_emptied(hidden, 3))?;
-        for &product in products {
-            let made: Result<Soup, String> = meshed.remove(&product).unwrap_or(Err("it gave no triangles".into()));
-            let shape = match made {
-                Ok(body) => ProductShape { body, ..ProductShape::default() },
-                Err(cause) => ProductShape::failed(format!("it follows an alignment, and could not be made: {cause}")),
-            };
-            store.add(product, self.prepare(product, self.classes.meaning(self.relations, product), shape));
-        }
-        let count = counted(products.len(), "element");
-        store.warnings.push(format!("the curves of {count} along an alignment may be more than 0.5 mm off"));
-        Ok(())
-    }
+/// Has ifc-lite make these products. All other shapes are hidden from it.
+fn civil_shapes(step: &Step, relations: &Relations, products: &[u32]) -> Result<Vec<ProductShape>, String> {
+    let cutters = relations.voids.iter().filter(|(_, host)| products.binary_search(host).is_ok());
+    let wanted = products.iter().chain(cutters.map(|(opening, _)| opening));
+    let bodies: FxHashSet<u32> = wanted.flat_map(|&product| Representations::of(step, product).bodies).collect();
+    let used = step.of_type("IFCPRODUCTDEFINITIONSHAPE").flat_map(|shape| step.references(shape));
+    let is_alignment = |id: &u32| step.get(*id).at(2).text().contains("Curve");
+    let hidden = used.filter(|id| !bodies.contains(id) && !is_alignment(id));
+    let mut meshed = lite::mesh(&step.text_with_lists_emptied(hidden, 3))?;
+    let shape = |product: &u32| match meshed.remove(product).unwrap_or(Err("it gave no triangles".into())) {
+        Ok(body) => ProductShape { body, ..ProductShape::default() },
+        Err(cause) => ProductShape::failed(format!("it follows an alignment, and could not be made: {cause}")),
+    };
+    Ok(products.iter().map(shape).collect())
 }
 
 /// Gathers the products in order, with one shape for all copies.
@@ -165,15 +115,16 @@ impl<'a> Store<'a> {
         Self { reader, loaded, by_key: FxHashMap::default(), cut_away: Vec::new(), warnings: Vec::new() }
     }
 
-    fn add(&mut self, product: u32, prepared: Prepared) {
-        match (&prepared.fault, &prepared.shape) {
+    fn add(&mut self, product: u32, prepared: Prepared, preparer: &Preparer) {
+        match (&prepared.fault, &prepared.place) {
             (Some(fault), Some(_)) => self.reader.skip(product, &format!("only part of it is checked: {fault}")),
             (Some(fault), None) => self.reader.skip(product, fault),
             (None, _) => self.cut_away.extend(prepared.is_cut_away.then_some(product)),
         }
-        let Some((shape, origin)) = prepared.shape else { return };
-        let index = *self.by_key.entry(prepared.key).or_insert_with(|| {
-            self.loaded.shapes.push(shape);
+        let Some((key, origin)) = prepared.place else { return };
+        let Some(solid) = &preparer.solids[&key] else { return self.reader.skip(product, "its shape has no surface") };
+        let index = *self.by_key.entry(key).or_insert_with(|| {
+            self.loaded.shapes.push(solid.clone());
             self.loaded.shapes.len() as u32 - 1
         });
         self.loaded.placements.push((index, origin.to_array()));

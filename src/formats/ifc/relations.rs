@@ -42,37 +42,34 @@ impl Relations {
 
     pub fn read(step: &Step) -> Self {
         let mut all = Self::default();
-        for (id, name) in step.all().filter(|(_, name)| name.starts_with("IFCREL")) {
-            let relation = step.get(id);
-            let links = |from: usize, to: usize| {
-                let targets: Vec<u32> = relation.at(to).references().collect();
-                relation
-                    .at(from)
-                    .references()
-                    .flat_map(|from| targets.iter().map(move |&to| (from, to)))
-                    .collect::<Vec<_>>()
-            };
-            let append = |map: &mut FxHashMap<u32, Vec<u32>>, links: Vec<(u32, u32)>| {
-                links.into_iter().for_each(|(from, to)| map.entry(from).or_default().push(to));
-            };
-            match name {
-                "IFCRELAGGREGATES" => all.parent.extend(links(5, 4)),
-                "IFCRELCONTAINEDINSPATIALSTRUCTURE" => all.container.extend(links(4, 5)),
-                "IFCRELDEFINESBYTYPE" => all.typed_by.extend(links(4, 5)),
-                "IFCRELDEFINESBYPROPERTIES" => append(&mut all.properties, links(4, 5)),
-                "IFCRELASSIGNSTOGROUP" => append(&mut all.systems, links(4, 6)),
-                "IFCRELCOVERSBLDGELEMENTS" => all.covers.extend(links(5, 4)),
-                "IFCRELFILLSELEMENT" => all.fills.extend(links(5, 4)),
-                "IFCRELVOIDSELEMENT" => all.voids.extend(links(5, 4)),
-                "IFCRELCONNECTSPORTTOELEMENT" => all.port_owner.extend(links(4, 5)),
-                "IFCRELNESTS" => all
-                    .port_owner
-                    .extend(links(5, 4).into_iter().filter(|(port, _)| step.type_of(*port) == "IFCDISTRIBUTIONPORT")),
-                "IFCRELCONNECTSPORTS" => all.connections.extend(links(4, 5).into_iter().map(<[u32; 2]>::from)),
-                _ => {}
+        let append = |map: &mut FxHashMap<u32, Vec<u32>>, links: Vec<(u32, u32)>| {
+            for (from, to) in links {
+                map.entry(from).or_default().push(to);
             }
-        }
+        };
+        let reversed = |name: &str| links(step, name, [4, 5]).into_iter().map(|(from, to)| (to, from));
+        all.parent.extend(reversed("IFCRELAGGREGATES"));
+        all.container.extend(links(step, "IFCRELCONTAINEDINSPATIALSTRUCTURE", [4, 5]));
+        all.typed_by.extend(links(step, "IFCRELDEFINESBYTYPE", [4, 5]));
+        append(&mut all.properties, links(step, "IFCRELDEFINESBYPROPERTIES", [4, 5]));
+        append(&mut all.systems, links(step, "IFCRELASSIGNSTOGROUP", [4, 6]));
+        all.covers.extend(reversed("IFCRELCOVERSBLDGELEMENTS"));
+        all.fills.extend(reversed("IFCRELFILLSELEMENT"));
+        all.voids.extend(reversed("IFCRELVOIDSELEMENT"));
+        all.port_owner.extend(links(step, "IFCRELCONNECTSPORTTOELEMENT", [4, 5]));
+        all.port_owner.extend(reversed("IFCRELNESTS").filter(|(port, _)| step.type_of(*port) == "IFCDISTRIBUTIONPORT"));
+        all.connections.extend(links(step, "IFCRELCONNECTSPORTS", [4, 5]).into_iter().map(<[u32; 2]>::from));
         all.with_parts = all.parent.values().copied().collect();
         all
     }
+}
+
+/// For each relationship of one type, each entity in its first attribute with each in its second.
+fn links(step: &Step, name: &str, attributes: [usize; 2]) -> Vec<(u32, u32)> {
+    let mut found = Vec::new();
+    for id in step.of_type(name) {
+        let [sources, targets] = step.pick(id, attributes);
+        found.extend(sources.references().flat_map(|from| targets.references().map(move |to| (from, to))));
+    }
+    found
 }

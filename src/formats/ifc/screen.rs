@@ -40,9 +40,9 @@ impl Counter<'_> {
             return Some(*known).filter(|known| depth + known.levels <= MAX_MAPPING);
         }
         let (step, mut size) = (self.step, Size::default());
-        for item in step.get(id).at(3).references() {
+        for item in step.attribute(id, 3).references() {
             let triangles = if step.type_of(item) == "IFCMAPPEDITEM" {
-                let source = step.follow(step.get(item).at(0)).at(1).reference().unwrap_or_default();
+                let source = step.follow(&step.attribute(item, 0)).at(1).reference().unwrap_or_default();
                 let inner = (depth < MAX_MAPPING).then(|| self.representation(source, depth + 1))??;
                 size.levels = size.levels.max(inner.levels + 1);
                 inner.triangles

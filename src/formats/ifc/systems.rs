@@ -5,6 +5,7 @@ use super::relations::Relations;
 use super::step::Step;
 use crate::model::Service;
 use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
 
 /// The values of `IfcDistributionSystemEnum` and `IfcDistributionPortTypeEnum`, and Revit's classifications of
 /// systems. Heating and air conditioning are left out, since ducts and pipes both carry them.
@@ -24,9 +25,11 @@ const KINDS: [(Service, &str); 3] = [
 ];
 
 fn service_of(kind: &str) -> Option<Service> {
-    let kind = kind.replace(' ', "");
-    let names = |list: &str| list.split(' ').any(|own| own.eq_ignore_ascii_case(&kind));
-    KINDS.iter().find(|(_, list)| !kind.is_empty() && names(list)).map(|(service, _)| *service)
+    static BY_KIND: LazyLock<FxHashMap<&str, Service>> = LazyLock::new(|| {
+        KINDS.into_iter().flat_map(|(service, list)| list.split_whitespace().map(move |kind| (kind, service))).collect()
+    });
+    let letters: String = kind.chars().filter(|&letter| letter != ' ').map(|letter| letter.to_ascii_uppercase()).collect();
+    BY_KIND.get(letters.as_str()).copied()
 }
 
 pub struct Systems<'a> {
@@ -51,8 +54,7 @@ impl<'a> Systems<'a> {
         let mut by_ports = FxHashMap::default();
         // The ports of IFC2X3 have no kind.
         for (&port, &owner) in relations.port_owner.iter().filter(|_| !step.is_ifc2x3()) {
-            let port = step.get(port);
-            if let Some(service) = service_of(port.at(8).text()).or_else(|| service_of(port.at(9).text())) {
+            if let Some(service) = step.pick(port, [8, 9]).iter().find_map(|kind| service_of(kind.text())) {
                 let known = by_ports.entry(owner).or_insert(Some(service));
                 *known = known.filter(|known| *known == service);
             }

@@ -134,14 +134,15 @@ fn a_damaged_cache_or_a_dead_reader_does_no_harm() {
     let folder = tempfile::tempdir().unwrap();
     let (path, cache) = (write(folder.path(), "a.ifc", VOID), folder.path().join("cache"));
     let loader = Loader { cache: Some(cache.clone()), ..Loader::default() };
-    let first = loader.load_all(&[&path]).unwrap().remove(0).shapes;
+    let load = |loader: &Loader| crate::formats::cache::encode(&loader.load_all(&[&path]).unwrap()[0]);
+    let first = load(&loader);
     // This reader dies on any file, so a load through it succeeds only from the cache.
     let dying = Loader { helper: std::env::current_exe().ok(), ..loader.clone() };
-    assert_eq!(dying.load_all(&[&path]).unwrap()[0].shapes, first);
+    assert_eq!(load(&dying), first);
     let entry = std::fs::read_dir(cache).unwrap().next().unwrap().unwrap().path();
     std::fs::write(&entry, mutated(&std::fs::read(&entry).unwrap(), &mut fastrand::Rng::with_seed(1))).unwrap();
     assert!(dying.load_all(&[&path]).unwrap_err().to_string().contains("a.ifc: the IFC reader"));
-    assert_eq!(loader.load_all(&[&path]).unwrap()[0].shapes, first);
+    assert_eq!(load(&loader), first);
 }
 
 fn mapped(model: &str, conversion: &str) -> String {
@@ -235,8 +236,8 @@ fn the_editor_refuses_a_damaged_model_or_writes_a_readable_one() {
     for _ in 0..fuzz_rounds(3000) {
         let damaged = mutated(VOID.as_bytes(), &mut random);
         if let Ok(copy) = edit::edited(&damaged, workspace.layout(), &edits) {
-            assert!(super::step::Step::parse(&copy).is_ok(), "{}", String::from_utf8_lossy(&copy));
-            super::reading::read(&super::step::Step::parse(&damaged).unwrap(), &|_| {}).ok();
+            assert!(super::step::Step::parse(copy.clone()).is_ok(), "{}", String::from_utf8_lossy(&copy));
+            super::reading::read(&super::step::Step::parse(damaged.clone()).unwrap(), &|_| {}).ok();
             written += 1;
         }
     }

@@ -43,21 +43,104 @@ impl Value {
     }
 }
 
+/// By byte, how it changes the depth of brackets.
+pub static NESTING: [i8; 256] = {
+    let mut change = [0; 256];
+    change[b'(' as usize] = 1;
+    change[b')' as usize] = -1;
+    change
+};
+
 /// The number that `bytes` start with, and how many digits it has.
+#[inline]
 pub fn leading_number(bytes: &[u8]) -> Option<(u32, usize)> {
-    let digits = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let number =
-        bytes[..digits].iter().try_fold(0u32, |sum, digit| sum.checked_mul(10)?.checked_add(u32::from(digit - b'0')));
-    Some((number.filter(|_| digits > 0)?, digits))
+    let mut number = 0u32;
+    let mut digits = 0;
+    while let Some(digit) = bytes.get(digits).filter(|byte| byte.is_ascii_digit()) {
+        number = number.checked_mul(10)?.checked_add(u32::from(digit - b'0'))?;
+        digits += 1;
+    }
+    (digits > 0).then_some((number, digits))
 }
 
-/// Reads one value from tidy text. A typed value, such as `IFCLABEL('x')`, gives what it holds.
+pub trait Number: Sized {
+    /// The number that `bytes` start with, and its length.
+    fn leading(bytes: &[u8]) -> Option<(Self, usize)>;
+}
+
+impl Number for f64 {
+    #[inline]
+    fn leading(bytes: &[u8]) -> Option<(Self, usize)> {
+        fast_float2::parse_partial(bytes).ok()
+    }
+}
+
+impl Number for u32 {
+    #[inline]
+    fn leading(bytes: &[u8]) -> Option<(Self, usize)> {
+        let sign = usize::from(bytes.starts_with(b"+"));
+        leading_number(&bytes[sign..]).map(|(number, digits)| (number, sign + digits))
+    }
+}
+
+#[inline]
+fn ends_token(byte: &u8) -> bool {
+    matches!(byte, b',' | b')' | b'(')
+}
+
+/// Every number in lists within lists. `None` if they hold anything else.
+pub fn numbers_in<T: Number>(mut text: &[u8]) -> Option<Vec<T>> {
+    let mut numbers = Vec::with_capacity(text.len() / 8);
+    while let Some(byte) = text.first() {
+        if ends_token(byte) || *byte == b'$' {
+            text = &text[1..];
+            continue;
+        }
+        let (number, length) = T::leading(text)?;
+        text = &text[length..];
+        if !text.first().is_none_or(ends_token) {
+            return None;
+        }
+        numbers.push(number);
+    }
+    Some(numbers)
+}
+
+/// The text of each member of a list in the plain form; none if it is no list.
+pub fn members(list: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut rest = list.strip_prefix(b"(").filter(|inside| !inside.starts_with(b")"));
+    std::iter::from_fn(move || {
+        let (member, after) = rest?.split_at(member_length(rest?)?);
+        rest = after.strip_prefix(b",");
+        Some(member)
+    })
+}
+
+/// How far it is to the comma or the bracket that ends the member which `text` starts with.
+#[inline]
+fn member_length(text: &[u8]) -> Option<usize> {
+    let mut depth = 0;
+    let mut at = 0;
+    loop {
+        let byte = *text.get(at)?;
+        if byte == b'\'' {
+            at += 1 + text[at + 1..].iter().position(|&byte| byte == b'\'')?;
+        } else if depth == 0 && matches!(byte, b',' | b')') {
+            return Some(at);
+        }
+        depth += i32::from(NESTING[usize::from(byte)]);
+        at += 1;
+    }
+}
+
+/// Reads one value from text in the plain form. A typed value, such as `IFCLABEL('x')`, gives what it holds.
 pub fn parse_value(rest: &mut &[u8]) -> Value {
+    /// Few lists but those of whole meshes are longer, so few have to grow.
+    const USUAL_LENGTH: usize = 10;
     let all = *rest;
-    let token_end = || all.iter().position(|byte| matches!(byte, b',' | b')' | b'(')).unwrap_or(all.len());
     match all.first() {
         Some(b'(') => {
-            let mut items = Vec::new();
+            let mut items = Vec::with_capacity(USUAL_LENGTH.min(all.len() / 2));
             *rest = &all[1..];
             while rest.first().is_some_and(|&byte| byte != b')') {
                 items.push(parse_value(rest));
@@ -66,27 +149,36 @@ pub fn parse_value(rest: &mut &[u8]) -> Value {
             *rest = rest.get(1..).unwrap_or_default();
             Value::List(items)
         }
-        Some(b'\'') => {
-            let mut end = 0;
-            while all.get(end) == Some(&b'\'') {
-                end = memchr::memchr(b'\'', &all[end + 1..]).map_or(all.len(), |length| end + length + 2);
-            }
-            *rest = &all[end..];
-            let inner = String::from_utf8_lossy(&all[1..(end - 1).max(1)]).replace("''", "'");
-            Value::Text(if inner.contains('\\') { decode_escapes(&inner) } else { inner })
-        }
+        Some(b'\'') => parse_text(rest),
         _ => {
             let token;
-            (token, *rest) = all.split_at(token_end());
-            let text = std::str::from_utf8(token).unwrap_or_default();
-            match token.first() {
-                Some(b'A'..=b'Z') if rest.first() == Some(&b'(') => parse_value(rest).at(0).clone(),
-                Some(b'#') => leading_number(&token[1..]).map_or(Value::Null, |(id, _)| Value::Ref(id)),
-                Some(b'.') if token.get(1).is_some_and(|byte| !byte.is_ascii_digit()) => {
-                    Value::Enum(text.trim_matches('.').into())
+            (token, *rest) = all.split_at(all.iter().position(ends_token).unwrap_or(all.len()));
+            match token {
+                [] | [b'$'] => Value::Null,
+                [b'A'..=b'Z', ..] if rest.first() == Some(&b'(') => match parse_value(rest) {
+                    Value::List(held) => held.into_iter().next().unwrap_or_default(),
+                    _ => Value::Null,
+                },
+                [b'#', digits @ ..] => leading_number(digits).map_or(Value::Null, |(id, _)| Value::Ref(id)),
+                [b'.', next, ..] if !next.is_ascii_digit() => {
+                    Value::Enum(std::str::from_utf8(token).unwrap_or_default().trim_matches('.').into())
                 }
-                _ => text.parse().ok().filter(|number: &f64| number.is_finite()).map_or(Value::Null, Value::Number),
+                _ => fast_float2::parse(token).ok().filter(|number: &f64| number.is_finite()).map_or(Value::Null, Value::Number),
             }
         }
     }
+}
+
+fn parse_text(rest: &mut &[u8]) -> Value {
+    let all = *rest;
+    let mut end = 0;
+    let mut pieces = 0;
+    while all.get(end) == Some(&b'\'') {
+        end = memchr::memchr(b'\'', &all[end + 1..]).map_or(all.len(), |length| end + length + 2);
+        pieces += 1;
+    }
+    *rest = &all[end..];
+    let inner = std::str::from_utf8(&all[1..(end - 1).max(1)]).unwrap_or_default();
+    let inner = if pieces > 1 { inner.replace("''", "'") } else { inner.to_owned() };
+    Value::Text(if inner.contains('\\') { decode_escapes(&inner) } else { inner })
 }

@@ -4,7 +4,7 @@ use crate::formats::ifc::axes::{axes, frame, vector};
 use crate::formats::ifc::lite::class_named;
 use crate::formats::ifc::step::Step;
 use crate::formats::ifc::units::Units;
-use crate::formats::ifc::value::Value;
+use crate::formats::ifc::value::{Number, Value};
 use crate::geometry::modelling::{CHORD, Flaw};
 use crate::geometry::{Affine, Vec3};
 use crate::model::length::LONGEST;
@@ -195,8 +195,12 @@ impl<'a> Entity<'a> {
         Ok(numbers.chunks(width).map(|parts| point(parts) * self.metres()).collect())
     }
 
-    pub fn numbers<T: std::str::FromStr>(&self, attribute: usize) -> Made<Vec<T>> {
-        self.source.step.numbers(self.id, attribute).ok_or_else(|| self.lacks("a list of numbers", attribute))
+    pub fn numbers<T: Number>(&self, attribute: usize) -> Made<Vec<T>> {
+        self.source.step.numbers(self.id, attribute).ok_or_else(|| self.lacks_numbers(attribute))
+    }
+
+    pub fn lacks_numbers(&self, attribute: usize) -> Fault {
+        self.lacks("a list of numbers", attribute)
     }
 
     pub fn optional_direction(&self, attribute: usize) -> Option<Vec3> {

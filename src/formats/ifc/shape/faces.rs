@@ -3,6 +3,7 @@
 use super::curves::{End, curve, stretch};
 use super::entity::{Entity, Made};
 use super::surfaces;
+use crate::formats::ifc::value::{members, numbers_in};
 use crate::geometry::modelling::fill::add_face;
 use crate::geometry::modelling::patch::patch;
 use crate::geometry::{Soup, Vec3};
@@ -33,14 +34,17 @@ impl Indices {
 
 pub fn triangulated(set: &Entity) -> Made<Soup> {
     let vertices = set.point_list()?;
+    // Finding an attribute means passing over the long lists before it, so that is done once.
+    let texts: Vec<&[u8]> = members(set.source.step.body(set.id)).collect();
+    let text = |attribute: usize| texts.get(attribute).copied().unwrap_or_default();
+    let listed = |attribute: usize| numbers_in(text(attribute)).ok_or_else(|| set.lacks_numbers(attribute));
     // The first edition of IFC4 had the normals' indices in place of the table, as a list of lists.
-    let has_table = !set.source.step.attribute_text(set.id, 4).starts_with("((");
-    let indices = Indices { table: if has_table { set.numbers(4)? } else { Vec::new() }, points: vertices.len() };
-    let corners = indices.resolve(set, 3)?;
+    let table = if text(4).starts_with(b"((") { Vec::new() } else { listed(4)? };
+    let corners = Indices { table, points: vertices.len() }.resolve_all(set, listed(3)?)?;
     let (triangles, []) = corners.as_chunks::<3>() else { return Err(set.fault("has a face that is no triangle")) };
     // A network flags its holes and the triangles outside it with negative numbers.
-    let flags: Vec<i32> = set.numbers(5)?;
-    let present = triangles.iter().enumerate().filter(|(index, _)| flags.get(*index).is_none_or(|&flag| flag >= 0));
+    let flags: Vec<f64> = numbers_in(text(5)).ok_or_else(|| set.lacks_numbers(5))?;
+    let present = triangles.iter().enumerate().filter(|(index, _)| flags.get(*index).is_none_or(|&flag| flag >= 0.0));
     Ok(Soup { vertices, triangles: present.map(|(_, triangle)| *triangle).collect() })
 }
 

@@ -18,7 +18,7 @@ mod sweeps;
 
 pub use curves::curve;
 pub use entity::{Entity, Made, Source};
-pub use product::{ProductShape, Shaper};
+pub use product::{Outline, ProductShape, Shaper};
 pub use representations::Representations;
 
 #[cfg(test)]

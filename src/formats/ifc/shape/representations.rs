@@ -1,6 +1,7 @@
 //! Which of a product's representations are its material, and which its access zone.
 
 use crate::formats::ifc::step::Step;
+use crate::formats::ifc::value::Value;
 
 /// Where there is no `Body`, these stand in for one.
 const AS_GOOD_AS_BODY: [&str; 5] = ["body-fallback", "facetation", "mesh", "brep", ""];
@@ -21,18 +22,18 @@ impl Representations {
     pub fn of(step: &Step, product: u32) -> Self {
         let mut found = Self::default();
         let mut stand_ins = Vec::new();
-        for id in step.follow(step.get(product).at(6)).at(2).references() {
-            let representation = step.get(id);
-            let context = step.follow(representation.at(0));
-            let own = representation.at(1).text().trim();
-            let is_named_by_context = own.is_empty() && context.at(6).reference().is_some();
-            let identifier = if is_named_by_context { context.at(0).text() } else { own };
-            let kind = representation.at(2).text().to_lowercase();
-            let is_drawn = DRAWN_TYPES.iter().any(|word| kind.contains(word));
+        let Some(definition) = step.attribute(product, 6).reference() else { return found };
+        for id in step.attribute(definition, 2).references() {
+            let [context, own, kind] = step.pick(id, [0, 1, 2]);
+            let own = own.text().trim();
+            let context = if own.is_empty() { step.follow(&context) } else { Value::Null };
+            let identifier = if context.at(6).reference().is_some() { context.at(0).text() } else { own };
+            let kind = kind.text().to_lowercase();
+            let is_drawn = || DRAWN_TYPES.iter().any(|word| kind.contains(word));
             match identifier.to_lowercase().as_str() {
                 "body" => found.bodies.push(id),
                 "clearance" => found.zones.push(id),
-                name if is_drawn || DRAWN.contains(&name) => {}
+                name if is_drawn() || DRAWN.contains(&name) => {}
                 name if AS_GOOD_AS_BODY.contains(&name) && kind != "boundingbox" => stand_ins.push(id),
                 _ => found.sketch = Some((id, if identifier.is_empty() { "Box" } else { identifier }.into())),
             }
