@@ -1,15 +1,18 @@
 //! Benchmarks and audits that need no window. `docs/performance.md` gives the results.
 //!
 //! `cargo benchmark [PART…]` runs the named parts, or all of them. Those on real models look for
-//! them in `PLENUM_MODELS`, by default `../shared/models`.
+//! them in `PLENUM_MODELS`, by default `../shared/models`. `PLENUM_BASELINE` names another build of Plenum to run
+//! beside this one.
 
 mod audit;
+mod drag;
 mod peers;
+mod program;
 mod scale;
 mod suggestions;
 
-use plenum::internals::{Building, Draft, Layout, Loader, Method, Rules, Scene, Workspace};
-use std::path::PathBuf;
+use plenum::internals::{Building, Draft, Hospital, Layout, Loader, Method, Rules, Scene, Workspace};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 #[global_allocator]
@@ -22,10 +25,11 @@ fn main() {
     {
         return peers::child(files);
     }
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("peers", peers::run),
-        ("drag", scale::drag),
-        ("scale", scale::whole),
+        ("drag", drag::in_the_clinic),
+        ("drag-scale", drag::in_hospitals),
+        ("scale", scale::run),
         ("suggest", suggestions::run),
         ("audit", audit::run),
     ];
@@ -49,6 +53,10 @@ fn model_files(set: &str) -> Option<Vec<PathBuf>> {
     Some(files)
 }
 
+fn hospital(elements: usize, folder: &Path) -> Vec<PathBuf> {
+    Hospital::new(elements, 1, &Default::default()).write(folder).unwrap()
+}
+
 fn load(files: &[PathBuf]) -> Building {
     Workspace::load(Draft::of_files(files).unwrap(), &Loader::default()).unwrap().building().clone()
 }
@@ -68,56 +76,4 @@ fn spread(mut times: Vec<Duration>) -> [f64; 2] {
     [50, 99].map(|percent| {
         times.get(times.len().saturating_sub(1) * percent / 100).map_or(0.0, |time| time.as_secs_f64() * 1000.0)
     })
-}
-
-/// A run of a program: its output, its seconds, and the peak megabytes of it and its children together.
-struct Run {
-    output: serde_json::Value,
-    seconds: f64,
-    megabytes: u64,
-}
-
-/// Resident memory of a process and its children, where `/proc` tells it.
-fn resident_kilobytes(pid: &str) -> u64 {
-    let read = |path: PathBuf| std::fs::read_to_string(path).unwrap_or_default();
-    let status = read(format!("/proc/{pid}/status").into());
-    let own = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim().trim_end_matches(" kB").parse().ok());
-    let tasks = std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    let children: String = tasks.map(|task| read(task.path().join("children"))).collect();
-    own.unwrap_or(0) + children.split_whitespace().map(resident_kilobytes).sum::<u64>()
-}
-
-fn watch(command: &mut std::process::Command) -> Run {
-    let (output, started) = (tempfile::NamedTempFile::new().unwrap(), Instant::now());
-    let mut child = command.stdout(output.reopen().unwrap()).stderr(std::process::Stdio::null()).spawn().unwrap();
-    let mut peak = 0;
-    while child.try_wait().unwrap().is_none() {
-        peak = peak.max(resident_kilobytes(&child.id().to_string()));
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    let seconds = started.elapsed().as_secs_f64();
-    Run {
-        output: serde_json::from_slice(&std::fs::read(output.path()).unwrap()).unwrap(),
-        seconds,
-        megabytes: peak / 1024,
-    }
-}
-
-/// `plenum check --format json` on `files`, with its cache in `home`.
-fn check(files: &[PathBuf], home: &std::path::Path, flags: &[&str], threads: &str) -> Run {
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_plenum"));
-    watch(
-        command
-            .args(["check", "--format", "json"])
-            .args(flags)
-            .args(files)
-            .env("PLENUM_HOME", home)
-            .env("RAYON_NUM_THREADS", threads),
-    )
-}
-
-impl Run {
-    fn stage(&self, name: &str) -> f64 {
-        self.output["stats"]["seconds"][name].as_f64().unwrap()
-    }
 }

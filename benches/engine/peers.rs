@@ -1,11 +1,32 @@
 //! The clinic, all pairs at 1 mm, against ifc-lite's own loader and clash engine.
 
-use crate::{check, model_files, timed, watch};
+use crate::program::{Program, Run, watch};
+use crate::{model_files, timed};
 use plenum::internals::{Aabb, Vec3};
+use serde_json::Value;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 /// The word that makes this program run the peer, so that its memory can be watched from outside.
 pub const CHILD: &str = "peer-process";
+
+/// The programs take turns this many times, and the median of each figure is given.
+const ROUNDS: usize = 5;
+
+const ROWS: [&str; 9] = [
+    "whole check, s",
+    "loading, s",
+    "verdicts, s",
+    "depths, s",
+    "whole check on one thread, s",
+    "verdicts on one thread, s",
+    "check of an unchanged project, s",
+    "review --clash, s",
+    "memory, MB",
+];
+
+/// One for each row, where a program has such a thing.
+type Figures = [Option<f64>; ROWS.len()];
 
 pub fn child(files: &[String]) {
     let mut elements = BTreeMap::<(usize, u32), (Vec<f32>, Vec<u32>)>::new();
@@ -48,32 +69,93 @@ pub fn child(files: &[String]) {
     );
 }
 
+/// Its clash engine has one thread, and it keeps nothing between runs.
+fn of_peer(files: &[PathBuf]) -> Figures {
+    let run = || {
+        let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+        command.arg(CHILD).args(files);
+        command
+    };
+    let [usual, single] = [watch(&mut run()), watch(run().env("RAYON_NUM_THREADS", "1"))];
+    let whole = |run: &Run| Some(run.stage("load") + run.stage("clash"));
+    [
+        whole(&usual),
+        Some(usual.stage("load")),
+        Some(usual.stage("clash")),
+        None,
+        whole(&single),
+        Some(single.stage("clash")),
+        whole(&usual),
+        None,
+        Some(usual.megabytes as f64),
+    ]
+}
+
+fn of_program(program: &Program, files: &[PathBuf]) -> (Figures, Run) {
+    let project = program.home.path().join("clinic.plenum");
+    let first = program.check(files, &["--all-pairs"]);
+    program.check(files, &["--all-pairs", "--save", project.to_str().unwrap()]);
+    let again = watch(program.command("check").arg(&project));
+    assert_eq!(again.clashes(), first.clashes(), "the cache must change nothing");
+    let review = watch(program.command("review").arg(&project).args(["--clash", "1", "--status", "approved"]));
+    let single = watch(program.command("check").args(["--all-pairs", "--no-cache"]).args(files).env("RAYON_NUM_THREADS", "1"));
+    let verdicts = |run: &Run| run.stage("broad") + run.stage("narrow");
+    let figures = [
+        first.seconds,
+        first.stage("load"),
+        verdicts(&first),
+        first.stage("measure"),
+        single.seconds,
+        verdicts(&single),
+        again.seconds,
+        review.seconds,
+        first.megabytes as f64,
+    ];
+    (figures.map(Some), first)
+}
+
+/// Says how the clashes of this build differ from those of the baseline.
+fn compare(ours: &Run, baseline: &Run) {
+    let by_pair = |run: &Run| -> BTreeMap<String, Value> {
+        let key = |clash: &Value| format!("{} {} {} {}", clash["a"], clash["b"], clash["kind"], clash["nature"]);
+        run.clashes().iter().map(|clash| (key(clash), clash["depth"].clone())).collect()
+    };
+    let [ours, theirs] = [ours, baseline].map(by_pair);
+    let shared = ours.keys().filter(|key| theirs.contains_key(*key)).count();
+    let growths = ours.iter().filter_map(|(key, depth)| Some(depth.as_f64()? / theirs.get(key)?.as_f64()?));
+    println!(
+        "against the baseline: {} of {} verdicts and natures differ, and no depth is more than {:.2}% greater",
+        ours.len() + theirs.len() - 2 * shared,
+        theirs.len(),
+        (growths.fold(1.0, f64::max) - 1.0) * 100.0
+    );
+}
+
 pub fn run() {
     let Some(files) = model_files("clinic") else { return };
-    let home = tempfile::tempdir().unwrap();
-    let peer = watch(std::process::Command::new(std::env::current_exe().unwrap()).arg(CHILD).args(&files));
-    let (load, clash) = (peer.stage("load"), peer.stage("clash"));
-    println!(
-        "ifc-lite: {} elements, load {load:.2} s, clash {clash:.2} s, {} MB",
-        peer.output["stats"]["elements"], peer.megabytes
-    );
-    let [cold, warm, single] = ["0", "0", "1"].map(|threads| check(&files, home.path(), &["--all-pairs"], threads));
-    for (name, run) in [("all cores", &cold), ("one thread", &single)] {
-        let verdicts = run.stage("broad") + run.stage("narrow");
-        println!("verdicts, {name}: {verdicts:.2} s, {:.1} times as fast", clash / verdicts);
+    println!("{} threads", rayon::current_num_threads());
+    let mut rounds = BTreeMap::<&str, Vec<Figures>>::new();
+    let mut checks = Vec::new();
+    for _ in 0..ROUNDS {
+        rounds.entry("ifc-lite").or_default().push(of_peer(&files));
+        checks.clear();
+        for program in Program::all() {
+            let (figures, check) = of_program(&program, &files);
+            rounds.entry(program.name).or_default().push(figures);
+            checks.push(check);
+        }
     }
-    let share = cold.seconds / (load + clash);
-    println!(
-        "whole check: {:.2} s ({share:.2} of ifc-lite's), of which measuring {:.2} s; {} MB",
-        cold.seconds,
-        cold.stage("measure"),
-        cold.megabytes
-    );
-    println!(
-        "loading: {:.2} s, then {:.2} s from the cache, {:.1} times as fast",
-        cold.stage("load"),
-        warm.stage("load"),
-        cold.stage("load") / warm.stage("load")
-    );
-    println!("whole check from the cache: {:.2} s", warm.seconds);
+    for (row, title) in ROWS.iter().enumerate() {
+        let median = |name: &str| {
+            let mut all: Vec<f64> = rounds.get(name)?.iter().map(|figures| figures[row]).collect::<Option<_>>()?;
+            all.sort_by(f64::total_cmp);
+            Some(all[ROUNDS / 2])
+        };
+        let ours = median("Plenum").unwrap();
+        let beside = |name: &str| median(name).map(|other| format!("; {name} {other:.2}, {:.1} times", other / ours));
+        println!("{title}: {ours:.3}{}", ["ifc-lite", "baseline"].into_iter().filter_map(beside).collect::<String>());
+    }
+    if let [ours, baseline] = &checks[..] {
+        compare(ours, baseline);
+    }
 }

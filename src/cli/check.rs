@@ -89,8 +89,7 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     }
     let is_any_open = listed.iter().any(|&index| workspace.ledger().records[index].status.is_open());
     let outcome = if !is_any_open && workspace.work().is_complete() { Outcome::Clean } else { Outcome::Findings };
-    // Freeing a large building piece by piece takes longer than the exit that follows.
-    std::mem::forget(workspace);
+    workspace.leave();
     Ok(outcome)
 }
 

@@ -91,7 +91,9 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
             + &topics
             + &agenda_table(ledger, &agenda)
             + &rounds(ledger)
-    })
+    })?;
+    workspace.leave();
+    Ok(())
 }
 
 fn agenda_table(ledger: &Ledger, items: &[Item]) -> String {

@@ -113,13 +113,13 @@ impl Aabb {
 
 /// `1 / direction`, kept finite so that slab tests never multiply zero by infinity.
 #[inline]
-pub(super) fn reciprocal(direction: Vec3) -> Vec3 {
+fn reciprocal(direction: Vec3) -> Vec3 {
     direction.map(|part| if part.abs() < 1e-30 { 1e30 } else { 1.0 / part })
 }
 
 /// When a point starting `offset` from a box's centre enters and leaves it. Reversed for a miss.
 #[inline]
-pub(super) fn slab_range(offset: Vec3, half: Vec3, inverse_direction: Vec3) -> [f64; 2] {
+fn slab_range(offset: Vec3, half: Vec3, inverse_direction: Vec3) -> [f64; 2] {
     let (middle, spread) = (-offset * inverse_direction, half * inverse_direction.abs());
     [(middle - spread).max_element(), (middle + spread).min_element()]
 }

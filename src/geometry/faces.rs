@@ -1,8 +1,9 @@
 //! The flat faces and sharp edges of a shape, for finding joints and for drawing.
 
-use super::shells::for_each_edge;
+use super::shells::{EdgeUse, for_each_edge};
 use super::triangle::{area_vector, centroid};
-use super::{Mesh, SKIN, Shape, Soup, Vec3};
+use super::{Mesh, SKIN, Shape, Soup, Vec3, stored};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// Some exports round vertices to a millimetre, so a flat face can be this uneven.
@@ -11,21 +12,27 @@ const UNEVENNESS: f64 = 0.0015;
 const CREASE_COSINE: f64 = 0.85;
 
 /// A flat face, or the mouth of an open mesh.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct FlatFace {
+    #[serde(with = "stored::vector")]
     pub center: Vec3,
+    #[serde(with = "stored::vector")]
     pub normal: Vec3,
     /// From the centre to the furthest corner.
     pub radius: f64,
 }
 
 /// The faces that could be the end of a duct or pipe: flat, and bounded by sharp edges.
-pub fn end_faces(mesh: &Mesh) -> Vec<FlatFace> {
+pub(super) fn end_faces(mesh: &Mesh) -> Vec<FlatFace> {
     // Each side points to the next that shares its edge, round in a ring. Shells that start on the
     // same face, as in Revit's round takeoffs, put more than two on an edge.
     let mut ring = vec![0; mesh.indices.len() * 3];
     for_each_edge(mesh.vertices.len(), &mesh.indices, |uses| {
-        uses.iter().zip(uses.iter().cycle().skip(1)).for_each(|(this, next)| ring[this.1 as usize] = next.1 as usize);
+        let mut before = uses[uses.len() - 1].slot as usize;
+        for edge in uses {
+            ring[before] = edge.slot as usize;
+            before = edge.slot as usize;
+        }
     });
     let sharing = |side: usize| {
         std::iter::successors(Some(ring[side]), |&slot| Some(ring[slot])).take_while(move |&slot| slot != side)
@@ -66,8 +73,8 @@ pub fn end_faces(mesh: &Mesh) -> Vec<FlatFace> {
 fn is_sliver(mesh: &Mesh, index: usize, normal: Vec3) -> bool {
     let corners = mesh.triangle(index);
     let [low, high] = super::shadow_of(&corners, normal);
-    let longest = super::lines::sides(&corners).map(|[p, q]| p.distance_squared(q)).fold(0.0, f64::max).sqrt();
-    high - low < UNEVENNESS && area_vector(&corners).length() < longest * UNEVENNESS / 2.0
+    let longest = || super::lines::sides(&corners).map(|[p, q]| p.distance_squared(q)).fold(0.0, f64::max).sqrt();
+    high - low < UNEVENNESS && area_vector(&corners).length() < longest() * UNEVENNESS / 2.0
 }
 
 fn flat_face(center: Vec3, normal: Vec3, corners: impl Iterator<Item = Vec3>) -> Option<FlatFace> {
@@ -130,8 +137,8 @@ pub fn sharp_edges(shape: &Shape) -> Vec<[u32; 2]> {
     let normals: Vec<Vec3> = shape.local_triangles().map(|t| area_vector(&t).normalize_or_zero()).collect();
     let mut edges = Vec::new();
     for_each_edge(shape.vertices.len(), &shape.triangles, |uses| {
-        let slot = uses[0].1 as usize;
-        let bends = |&(_, other): &(u32, u32)| normals[slot / 3].dot(normals[other as usize / 3]).abs() < CREASE_COSINE;
+        let slot = uses[0].slot as usize;
+        let bends = |other: &EdgeUse| normals[slot / 3].dot(normals[other.slot as usize / 3]).abs() < CREASE_COSINE;
         if uses.len() == 1 || uses[1..].iter().any(bends) {
             edges.push([slot % 3, (slot + 1) % 3].map(|corner| shape.triangles[slot / 3][corner]));
         }

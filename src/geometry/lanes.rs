@@ -9,6 +9,9 @@ pub use wide::f32x4;
 /// The tests on lanes round a few times, each by half an epsilon of the largest coordinate. This covers them all.
 const ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
 
+/// The product of two unit vectors is out by less than this.
+pub const COSINE_SLACK: f32 = ROUNDING as f32;
+
 /// How wrong a length that is worked out in lanes can be, where no coordinate is larger than `extent`.
 #[inline]
 pub fn slack(extent: f64) -> f32 {
@@ -26,8 +29,6 @@ pub fn rounded_up(limit: f64) -> f32 {
 pub struct Lanes(u32);
 
 impl Lanes {
-    pub const ALL: Self = Self::first(4);
-
     #[inline]
     pub const fn first(count: usize) -> Self {
         Self((1 << count) - 1)
@@ -189,6 +190,12 @@ impl Mat3x4 {
     }
 }
 
+#[inline]
+pub fn first_three(lanes: f32x4) -> [f32; 3] {
+    let [x, y, z, _] = lanes.to_array();
+    [x, y, z]
+}
+
 /// The least and the greatest of three.
 #[inline]
 pub fn range([a, b, c]: [f32x4; 3]) -> [f32x4; 2] {
@@ -212,16 +219,20 @@ pub struct Heading {
 impl Heading {
     #[inline]
     pub fn new(direction: Vec3) -> Self {
-        let inverse = super::aabb::reciprocal(direction);
-        Self { signs: Vec3x4::splat(inverse.signum()), slowness: Vec3x4::splat(inverse.abs()) }
+        /// Keeps a reciprocal finite, so that a slab test never multiplies zero by infinity.
+        const SLOWEST: f32 = 1e-30;
+        let parts = f32x4::new([direction.x as f32, direction.y as f32, direction.z as f32, 1.0]);
+        let spread = |lanes: f32x4| Vec3x4::splat_f32(first_three(lanes));
+        let slowness = f32x4::ONE / parts.abs().fast_max(f32x4::splat(SLOWEST));
+        Self { signs: spread(f32x4::ONE.flip_signs(parts)), slowness: spread(slowness) }
     }
 
-    /// When a point that starts `offset` from each box's centre enters it. Infinite if it is never in it from `from` on.
+    /// When a point that starts `offset` from each box's centre enters it. Zero if it is in it, and infinite if it misses.
     #[inline]
-    pub fn entry(&self, offset: Vec3x4, half: Vec3x4, from: f32x4) -> f32x4 {
+    pub fn entry(&self, offset: Vec3x4, half: Vec3x4) -> f32x4 {
         // Subtracting before scaling keeps a huge reciprocal from making infinity less infinity.
         let ahead = offset * self.signs;
-        let enter = (-((half + ahead) * self.slowness).min_element()).fast_max(from);
+        let enter = (-((half + ahead) * self.slowness).min_element()).fast_max(f32x4::ZERO);
         let leave = ((half - ahead) * self.slowness).min_element();
         enter.simd_le(leave).select(enter, f32x4::splat(f32::INFINITY))
     }

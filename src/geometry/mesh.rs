@@ -1,9 +1,8 @@
 //! A shape prepared for queries: outward shells under one hierarchy. All in the shape's frame.
 
-use super::lanes::{Heading, Lanes, Vec3x4, f32x4, rounded_up, slack, squared_gap};
-use super::packs::{Boxes, Branches, Triangles};
-use super::pending::Pending;
-use super::sieve::axis_gap;
+use super::lanes::Vec3x4;
+use super::packs::{Branches, Triangles};
+use super::point_search::{Around, Closest, Ray, search};
 use super::tree::{self, Node};
 use super::triangle::{self, Triangle, area_vector, centroid, line_hit};
 use super::{Aabb, SKIN, Vec3, shells};
@@ -88,8 +87,7 @@ impl Mesh {
     pub fn triangles_near(&self, bounds: &Aabb) -> Vec<usize> {
         let mut found = Vec::new();
         let reach = Vec3x4::splat(bounds.size() * 0.5 * (1.0 + f64::from(f32::EPSILON)));
-        let bound = |offset, half| axis_gap(offset, half + reach);
-        self.search(0, bounds.center(), 0.0, bound, |index| {
+        search(self, 0, bounds.center(), Around(reach), 0.0, |index| {
             found.push(index);
             0.0
         });
@@ -113,52 +111,17 @@ impl Mesh {
         self.leaves[node.rank as usize].get_or_init(|| Box::new(Triangles::of(triangles())))
     }
 
-    /// Visits the triangles under `root`, nearest `bound` first, while their bound is within the limit. `bound` takes
-    /// the offsets of `point` from four boxes, and their half sizes. `visit` returns the new limit.
-    #[inline]
-    fn search(
-        &self,
-        root: u32,
-        point: Vec3,
-        limit: f64,
-        bound: impl Fn(Vec3x4, Vec3x4) -> f32x4,
-        mut visit: impl FnMut(usize) -> f64,
-    ) {
-        let slack = f32x4::splat(slack(self.extent + point.length()));
-        let point = Vec3x4::splat(point);
-        let bounds = |boxes: &Boxes| bound(point - boxes.center, boxes.half.grown(slack));
-        let mut limit = rounded_up(limit);
-        let mut pending = Pending::from(root);
-        while let Some(index) = pending.next_within(limit) {
-            let node = &self.nodes[index as usize];
-            if !node.is_leaf() {
-                let under = self.branches(index);
-                pending.add(under.lanes(), bounds(&under.boxes), limit, |lane| under.nodes[lane]);
-                continue;
-            }
-            let near = bounds(&self.leaf(index).boxes());
-            for lane in Lanes::first(node.triangles().len()).such_that(near.simd_le(f32x4::splat(limit))) {
-                if near.as_array()[lane] <= limit {
-                    limit = rounded_up(visit(node.triangles().start + lane));
-                }
-            }
-        }
-    }
-
     /// Calls `hit` with the parameter and triangle of each meeting of a line with the surface under
-    /// `root`, within `range`. `hit` returns the new end of the range.
+    /// `root`, within `range`. Its direction is of unit length. `hit` returns the new end of the range.
     #[inline]
     fn line_hits(&self, root: u32, line: [Vec3; 2], range: [f64; 2], mut hit: impl FnMut(f64, &Triangle) -> f64) {
         let ([origin, direction], [from, mut to]) = (line, range);
-        let heading = Heading::new(direction);
-        let start = f32x4::splat(-rounded_up(-from));
-        let bound = |offset, half| heading.entry(offset, half, start);
-        self.search(root, origin, to, bound, |index| {
+        search(self, root, origin + direction * from, Ray::along(direction), to - from, |index| {
             let triangle = self.triangle(index);
             if let Some(t) = line_hit(&triangle, origin, direction).filter(|&t| from <= t && t <= to) {
                 to = to.min(hit(t, &triangle));
             }
-            to
+            to - from
         });
     }
 
@@ -182,7 +145,7 @@ impl Mesh {
     /// The search ends early at any point that is nearer than `enough`.
     fn closest_under(&self, root: u32, point: Vec3, enough: f64) -> Vec3 {
         let mut best = (f64::MAX, point);
-        self.search(root, point, f64::MAX, squared_gap, |index| {
+        search(self, root, point, Closest, f64::MAX, |index| {
             let closest = triangle::closest_point(&self.triangle(index), point);
             let squared = closest.distance_squared(point);
             if squared < best.0 {

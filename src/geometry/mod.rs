@@ -15,6 +15,7 @@ mod obb;
 mod packs;
 mod pair_search;
 mod pending;
+mod point_search;
 pub mod primitives;
 pub mod sat;
 mod sets;

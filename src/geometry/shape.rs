@@ -1,6 +1,7 @@
 //! Shapes, which copies of an element share, and solids, which are shapes in place.
 
 use super::convex::Convex;
+use super::faces::{FlatFace, end_faces};
 use super::fit::{enclose, fit_box};
 use super::triangle::{Triangle, area_vector, gather};
 use super::{Aabb, Mat3, Mesh, Obb, Pose, Soup, Vec3, stored};
@@ -48,6 +49,9 @@ pub struct Shape {
     zone: Option<Box<Solid>>,
     #[serde(skip)]
     digest: OnceLock<u128>,
+    /// The cache fills this in for the shapes that it knows.
+    #[serde(skip)]
+    pub known_end_faces: OnceLock<Vec<FlatFace>>,
     #[serde(skip)]
     mesh: OnceLock<Box<Mesh>>,
     #[serde(skip)]
@@ -56,21 +60,37 @@ pub struct Shape {
 
 impl Shape {
     fn new(form: Form, vertices: Arc<[Vec3]>, triangles: Arc<[[u32; 3]]>) -> Arc<Self> {
-        Arc::new(Self {
+        Arc::new(Self::of_material(form, vertices, triangles))
+    }
+
+    fn of_material(form: Form, vertices: Arc<[Vec3]>, triangles: Arc<[[u32; 3]]>) -> Self {
+        Self {
             form,
             vertices,
             triangles,
             substance: Substance::Material,
             zone: None,
             digest: OnceLock::new(),
+            known_end_faces: OnceLock::new(),
             mesh: OnceLock::new(),
             convex: OnceLock::new(),
-        })
+        }
     }
 
     /// The same for shapes that are the same to the last bit.
     pub fn digest(&self) -> u128 {
-        *self.digest.get_or_init(|| xxh3_128(&postcard::to_stdvec(self).expect("plain data always serialises")))
+        *self.digest.get_or_init(|| {
+            let vertices: Vec<[f64; 3]> = self.vertices.iter().map(Vec3::to_array).collect();
+            let zone = self.zone.as_deref();
+            xxh3_128(bytemuck::cast_slice(&[
+                self.form as u128,
+                self.substance as u128,
+                xxh3_128(bytemuck::cast_slice(&vertices)),
+                xxh3_128(bytemuck::cast_slice(&self.triangles)),
+                zone.map_or(0, |zone| zone.shape.digest()),
+                zone.map_or(0, |zone| xxh3_128(bytemuck::cast_slice(&zone.obb.to_columns()))),
+            ]))
+        })
     }
 
     /// The shells and their hierarchy.
@@ -80,6 +100,11 @@ impl Shape {
             mesh.is_sheet = self.substance == Substance::Sheet;
             Box::new(mesh)
         })
+    }
+
+    /// The faces that could be the end of a duct or pipe.
+    pub fn end_faces(&self) -> &[FlatFace] {
+        self.known_end_faces.get_or_init(|| end_faces(self.mesh()))
     }
 
     /// The shape as faces and edges, if it is convex.
@@ -170,16 +195,8 @@ impl Solid {
             let obb = Obb { center, axes: frame.axes.transpose() * zone.obb.axes, half: zone.obb.half };
             Box::new(Self { obb, shape: zone.shape })
         };
-        let shape = Shape {
-            form: self.shape.form,
-            vertices: self.shape.vertices.clone(),
-            triangles: self.shape.triangles.clone(),
-            substance,
-            zone: zone.map(in_frame),
-            digest: OnceLock::new(),
-            mesh: OnceLock::new(),
-            convex: OnceLock::new(),
-        };
+        let material = Shape::of_material(self.shape.form, self.shape.vertices.clone(), self.shape.triangles.clone());
+        let shape = Shape { substance, zone: zone.map(in_frame), ..material };
         Self { obb: self.obb, shape: Arc::new(shape) }
     }
 

@@ -23,35 +23,50 @@ pub(super) struct RawShell {
     pub closed: bool,
 }
 
-/// Calls `visit` with the uses of each edge. A use is the edge's higher vertex, then `3 * triangle + side`.
-pub(super) fn for_each_edge(vertex_count: usize, triangles: &[[u32; 3]], mut visit: impl FnMut(&[(u32, u32)])) {
-    // A counting sort by the lower vertex leaves only a handful of uses to sort by the higher one.
-    let ends = |slot: usize| {
-        let (p, q) = (triangles[slot / 3][slot % 3], triangles[slot / 3][(slot + 1) % 3]);
-        (p.min(q) as usize, p.max(q))
-    };
-    let slots = 0..triangles.len() * 3;
-    let mut starts = vec![0usize; vertex_count + 1];
-    slots.clone().for_each(|slot| starts[ends(slot).0] += 1);
-    (1..starts.len()).for_each(|i| starts[i] += starts[i - 1]);
-    let mut uses = vec![(0, 0); slots.len()];
-    for slot in slots {
-        let (low, high) = ends(slot);
-        starts[low] -= 1;
-        uses[starts[low]] = (high, slot as u32);
+/// One side of one triangle.
+#[derive(Clone, Copy, Default)]
+pub(super) struct EdgeUse {
+    low: u32,
+    high: u32,
+    /// `3 * triangle + side`.
+    pub slot: u32,
+}
+
+/// Calls `visit` with the uses of each edge.
+pub(super) fn for_each_edge(vertex_count: usize, triangles: &[[u32; 3]], visit: impl FnMut(&[EdgeUse])) {
+    let mut uses = Vec::with_capacity(triangles.len() * 3);
+    for &[a, b, c] in triangles {
+        for [from, to] in [[a, b], [b, c], [c, a]] {
+            uses.push(EdgeUse { low: from.min(to), high: from.max(to), slot: uses.len() as u32 });
+        }
     }
-    for range in starts.windows(2) {
-        let from_vertex = &mut uses[range[0]..range[1]];
-        from_vertex.sort_unstable();
-        from_vertex.chunk_by(|a, b| a.0 == b.0).for_each(&mut visit);
+    let uses = counting_sort(&counting_sort(&uses, vertex_count, |edge| edge.high), vertex_count, |edge| edge.low);
+    uses.chunk_by(|a, b| (a.low == b.low) & (a.high == b.high)).for_each(visit);
+}
+
+/// It keeps the order of equals. Two passes cost less than sorting each vertex's handful, which is all wrong guesses.
+fn counting_sort(uses: &[EdgeUse], vertex_count: usize, vertex: impl Fn(&EdgeUse) -> u32) -> Vec<EdgeUse> {
+    let mut starts = vec![0u32; vertex_count + 1];
+    for edge in uses {
+        starts[vertex(edge) as usize + 1] += 1;
     }
+    for index in 1..starts.len() {
+        starts[index] += starts[index - 1];
+    }
+    let mut sorted = vec![EdgeUse::default(); uses.len()];
+    for edge in uses {
+        let start = &mut starts[vertex(edge) as usize];
+        sorted[*start as usize] = *edge;
+        *start += 1;
+    }
+    sorted
 }
 
 /// For each side of each triangle, the side that it meets, where exactly two share the edge.
 pub(super) fn neighbours(vertex_count: usize, triangles: &[[u32; 3]]) -> Vec<u32> {
     let mut across = vec![NO_NEIGHBOUR; triangles.len() * 3];
     for_each_edge(vertex_count, triangles, |uses| {
-        if let [(_, p), (_, q)] = *uses {
+        if let [EdgeUse { slot: p, .. }, EdgeUse { slot: q, .. }] = *uses {
             across[p as usize] = q;
             across[q as usize] = p;
         }

@@ -3,14 +3,12 @@
 //! A sieve holds back only pairs that the exact test is certain to refuse, whatever the rounding. So it changes how
 //! long a search takes, and never what it finds. `sieve_tests.rs` compares each with the exact test of every pair.
 
-use super::lanes::{Heading, Lanes, Vec3x4, f32x4, range, rounded_up, squared_gap};
+use super::lanes::{COSINE_SLACK, Heading, Lanes, Vec3x4, f32x4, range, rounded_up, squared_gap};
 use super::packs::Triangles;
 use super::sweep::passage::EDGE_ON;
 use super::triangle::SAME_WAY;
 use super::{SKIN, Vec3};
 
-/// The product of two unit vectors is out by less than this.
-const COSINE_SLACK: f32 = 8.0 * f32::EPSILON;
 
 /// One of the two meshes, or its frame.
 #[derive(Clone, Copy, PartialEq)]
@@ -139,7 +137,7 @@ impl Approaches {
 impl Sieve for Approaches {
     #[inline]
     fn box_bound(&self, offset: Vec3x4, half: Vec3x4, frame: Side) -> f32x4 {
-        self.headings[frame as usize].entry(offset, half.grown(self.reach), f32x4::ZERO)
+        self.headings[frame as usize].entry(offset, half.grown(self.reach))
     }
 
     #[inline]

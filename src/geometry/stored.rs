@@ -34,6 +34,18 @@ pub mod triangles {
     }
 }
 
+pub mod vector {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(vector: &Vec3, to: S) -> Result<S::Ok, S::Error> {
+        vector.to_array().serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec3, D::Error> {
+        <[f64; 3]>::deserialize(from).map(Vec3::from_array)
+    }
+}
+
 pub mod obb {
     use super::*;
 

@@ -3,7 +3,7 @@
 //! Each shell is a subtree, so a query can start at the shell it is about. Parry's `Bvh` does not
 //! offer that, nor the depth-limited descent that the reference broad phase and its lesson use.
 
-use super::lanes::f32x4;
+use super::lanes::{f32x4, first_three};
 use super::shells::RawShell;
 use super::{Aabb, Vec3};
 use std::ops::Range;
@@ -29,9 +29,8 @@ pub struct Node {
 impl Node {
     fn new(bounds: Bounds, first: usize, count: usize, rank: u32) -> Self {
         let padding = bounds.min.abs().fast_max(bounds.max.abs()) * (3.0 * f32::EPSILON) + 1e-9;
-        let three = |lanes: f32x4| [lanes.as_array()[0], lanes.as_array()[1], lanes.as_array()[2]];
-        let center = three(bounds.twice_center() * 0.5);
-        let half = three((bounds.max - bounds.min) * 0.5 + padding);
+        let center = first_three(bounds.twice_center() * 0.5);
+        let half = first_three((bounds.max - bounds.min) * 0.5 + padding);
         Self { center, half, first: first as u32, count: count as u32, rank }
     }
 

@@ -4,7 +4,7 @@ use super::joints::{JOINT_REACH, Joint};
 use super::spine::prism_axes;
 use super::{Building, ElementId, Pair, Role};
 use crate::broad_phase::{BroadPhase, Method};
-use crate::geometry::faces::{FlatFace, end_faces};
+use crate::geometry::faces::FlatFace;
 use crate::geometry::{Form, Vec3};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -79,7 +79,7 @@ impl Ends {
         let (solid, half) = (&element.solid, element.solid.obb.half);
         let axes = if element.role == Role::Straight { prism_axes(solid) } else { Default::default() };
         if axes.is_empty() {
-            return Self { faces: end_faces(solid.shape.mesh()), straight: false };
+            return Self { faces: solid.shape.end_faces().to_vec(), straight: false };
         }
         let both_ends = |axis: usize| {
             let normal = Vec3::AXES[axis];

@@ -2,7 +2,6 @@
 
 use super::joints::JOINT_REACH;
 use super::{Element, Role};
-use crate::geometry::faces::end_faces;
 use crate::geometry::triangle::area_vector;
 use crate::geometry::{Form, Solid, Vec3, shadow_of};
 
@@ -109,7 +108,7 @@ pub(super) fn settle_spine(element: &mut Element, joints: &[Vec3]) {
 }
 
 fn flexible_spine(solid: &Solid, joints: &[Vec3]) -> Option<Spine> {
-    let faces = end_faces(solid.shape.mesh());
+    let faces = solid.shape.end_faces();
     let from = |point: Vec3| faces.iter().map(move |face| (solid.obb.world_point(face.center).distance(point), face));
     let radius = |point: Vec3| from(point).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, face)| face.radius);
     // With one joint, the loose end is taken to be tied to something that was not recognised.

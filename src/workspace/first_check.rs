@@ -1,13 +1,25 @@
 //! A project's first check, which recalls what earlier runs found and keeps what it finds.
 
 use crate::formats::cache::{self, Contents, Entry};
-use crate::formats::ifc::fingerprint;
+use crate::formats::ifc::{Loaded, fingerprint};
+use crate::geometry::faces::FlatFace;
 use crate::model::Building;
-use crate::narrow_phase::memo::Memo;
+use crate::narrow_phase::memo::{Answers, Memo};
 use crate::scene::{Check, Recall};
 use bevy_ecs::prelude::*;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::Path;
+
+/// What the cache holds of a check. Each part is filed by the shapes that it came from, so none can be stale.
+#[derive(Default, Serialize, Deserialize)]
+struct Results {
+    answers: Answers,
+    /// By a shape's digest. Joints are inferred from these.
+    end_faces: FxHashMap<u128, Vec<FlatFace>>,
+}
 
 /// It is in the world for as long as a project that has arrived there is still having its first check. The review
 /// waits for all of that, since issues are formed by where the clashes are measured to be.
@@ -18,28 +30,36 @@ pub struct FirstCheck {
 
 impl FirstCheck {
     /// A new export keeps the id of its `IfcProject`, whatever its file is called, so the results are filed under those.
-    pub(super) fn of(building: &Building, cache: Option<&Path>) -> Self {
-        let models = building.files.iter().filter(|file| !file.is_typed());
-        let projects: BTreeSet<&str> = models.map(|file| file.model.project.as_str()).collect();
-        let key = fingerprint(Vec::from_iter(projects.iter().copied()).join(" ").as_bytes());
-        let cache = cache.filter(|_| !projects.is_empty());
-        Self { results: cache.map(|folder| Entry::new(folder, key, Contents::Results)) }
-    }
-
-    pub(super) fn recall(&self) -> Recall {
-        Recall(self.results.as_ref().map(|entry| Memo::knowing(entry.fetch().unwrap_or_default())).unwrap_or_default())
-    }
-
-    pub(super) fn keep(&self, recall: &mut Recall) {
-        if let Some((entry, answers)) = self.results.as_ref().zip(std::mem::take(&mut recall.0).into_news()) {
-            entry.store(&cache::encode(&answers));
+    pub(super) fn of(models: &[Loaded], cache: Option<&Path>) -> (Self, Recall) {
+        let projects: BTreeSet<&str> = models.iter().map(|loaded| loaded.model.project.as_str()).collect();
+        let Some(folder) = cache.filter(|_| !projects.is_empty()) else { return Default::default() };
+        let entry = Entry::new(folder, fingerprint(Vec::from_iter(projects).join(" ").as_bytes()), Contents::Results);
+        let Results { answers, end_faces } = entry.fetch().unwrap_or_default();
+        if !end_faces.is_empty() {
+            models.par_iter().flat_map(|loaded| &loaded.shapes).for_each(|solid| {
+                if let Some(faces) = end_faces.get(&solid.shape.digest()) {
+                    solid.shape.known_end_faces.get_or_init(|| faces.clone());
+                }
+            });
         }
+        (Self { results: Some(entry) }, Recall(Memo::knowing(answers)))
+    }
+
+    pub(super) fn keep(&self, recall: &mut Recall, building: &Building) {
+        let Some((entry, answers)) = self.results.as_ref().zip(std::mem::take(&mut recall.0).into_news()) else { return };
+        let mut end_faces = FxHashMap::default();
+        for shape in building.loaded().iter().map(|element| &element.solid.shape) {
+            if let Some(faces) = shape.known_end_faces.get() {
+                end_faces.entry(shape.digest()).or_insert_with(|| faces.clone());
+            }
+        }
+        entry.store(&cache::encode(&Results { answers, end_faces }));
     }
 }
 
 pub(super) fn finish(first: Res<FirstCheck>, check: Check, mut recall: ResMut<Recall>, mut commands: Commands) {
     if !check.is_busy() {
-        first.keep(&mut recall);
+        first.keep(&mut recall, &check.layout.building);
         commands.remove_resource::<FirstCheck>();
     }
 }

@@ -72,6 +72,11 @@ impl Workspace {
         self.work().ledger
     }
 
+    /// For the end of a command. Freeing a large building piece by piece takes longer than the exit that follows.
+    pub fn leave(self) {
+        std::mem::forget(self);
+    }
+
     /// Saves as `path`, which is the project's file from then on. It fails if someone else has changed the same things.
     pub fn save(&mut self, path: &Path) -> Result<Saved> {
         let saved = self.work().save(path, None)?;

@@ -13,10 +13,10 @@ use crate::formats::project::{ModelEntry, Project, TradeEntry, fingerprint_text}
 use crate::model::{Building, ChosenTrades, File, Proposals};
 use crate::progress::Progress;
 use crate::review::{Export, Finder, Ledger, Revision, Status};
-use crate::scene::{Layout, Locks, Recall, Scene, SceneData};
+use crate::scene::{Layout, Locks, Scene, SceneData};
 use crate::words::counted;
 use bevy_ecs::prelude::*;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -31,8 +31,7 @@ pub struct Opened {
     document: Document,
     /// Until the first check has counted it.
     revision: Option<Revision>,
-    cache: Option<PathBuf>,
-    /// While it has begun and is not done.
+    /// Until it is done.
     first_check: Option<FirstCheck>,
 }
 
@@ -45,6 +44,7 @@ impl Opened {
         }
         let paths: Vec<&Path> = draft.project.models.iter().map(|model| model.path.as_path()).collect();
         let loaded = loader.load_all(&paths)?;
+        let (first_check, recall) = FirstCheck::of(&loaded, loader.cache.as_deref());
         let load_time = started.elapsed();
         loader.progress.set("Preparing shapes", 0.0);
         let (building, typed) = federate(&mut draft, loaded)?;
@@ -129,8 +129,9 @@ impl Opened {
             held_trades,
             notes: [draft.notes, restored.notes].concat(),
         };
-        let scene = SceneData::unchecked(layout, draft.method);
-        Ok(Self { scene, proposals, ledger, document, revision, cache: loader.cache.clone(), first_check: None })
+        let mut scene = SceneData::unchecked(layout, draft.method);
+        scene.recall = recall;
+        Ok(Self { scene, proposals, ledger, document, revision, first_check: Some(first_check) })
     }
 
     /// Runs the first check for about `patience`. Whatever is left is done in the world that it is spawned in. A new
@@ -139,7 +140,6 @@ impl Opened {
         if self.revision.is_some() {
             return self.checked(progress);
         }
-        self.begin_check();
         let started = Instant::now();
         let mut scene = Scene::of(self.scene);
         scene.update(patience);
@@ -155,17 +155,8 @@ impl Opened {
         Ok(self)
     }
 
-    fn begin_check(&mut self) {
-        if self.first_check.is_none() {
-            let first_check = FirstCheck::of(self.building(), self.cache.as_deref());
-            self.scene.recall = first_check.recall();
-            self.first_check = Some(first_check);
-        }
-    }
-
     /// Runs the first check, with progress. It is the one that notices a new export.
     pub fn checked(mut self, progress: &Progress) -> Result<Self> {
-        self.begin_check();
         let mut scene = Scene::of(self.scene);
         let share = |left: usize, all: usize| 1.0 - left as f32 / all.max(1) as f32;
         while scene.is_busy() {
@@ -175,9 +166,6 @@ impl Opened {
                 0 => progress.set("Measuring clashes", share(scene.clashes().unmeasured(), scene.clashes().len())),
                 left => progress.set("Checking", share(left, scene.stats().candidates as usize)),
             }
-        }
-        if let Some(first_check) = self.first_check.take() {
-            first_check.keep(&mut scene.app.world_mut().resource_mut::<Recall>());
         }
         match self.revision.take() {
             Some(revision) => {
@@ -193,6 +181,9 @@ impl Opened {
         }
         self.scene = SceneData::take(scene.app.world_mut());
         self.scene.layout.set_accepted(self.ledger.approved_pairs());
+        if let Some(first_check) = self.first_check.take() {
+            first_check.keep(&mut self.scene.recall, &self.scene.layout.building);
+        }
         Ok(self)
     }
 

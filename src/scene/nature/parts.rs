@@ -1,6 +1,6 @@
 //! The parts of a run as they stand: their ends, their girth and their neighbours.
 
-use crate::geometry::faces::{FlatFace, end_faces};
+use crate::geometry::faces::FlatFace;
 use crate::geometry::{Form, Vec3};
 use crate::model::{ElementId, Role, Section, Spine, Trade};
 use crate::scene::layout::Layout;
@@ -64,7 +64,7 @@ pub fn mouths(layout: &Layout, id: ElementId) -> Vec<FlatFace> {
         normal: solid.obb.axes * face.normal,
         radius: face.radius,
     };
-    end_faces(solid.shape.mesh()).into_iter().map(in_world).collect()
+    solid.shape.end_faces().iter().copied().map(in_world).collect()
 }
 
 /// Points on its centre line at which its run goes on or ends.
