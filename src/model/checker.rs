@@ -194,12 +194,23 @@ impl Checker {
         solids: [&Solid; 2],
         joined: impl Fn(ElementId, ElementId) -> bool,
     ) -> Option<Finding> {
-        let tolerance = || self.rules_for(pair).map(|rule| self.limits_of(rule).tolerance).fold(0.0, f64::max);
-        let may_be_duplicate = || narrow_phase::may_be_same(solids[0], solids[1], tolerance());
-        if self.rules.ignore.dropping(building, pair, &joined).is_some() && !may_be_duplicate() {
+        if self.is_surely_ignored(building, pair, solids, &joined) {
             return None;
         }
         self.test(building, pair, solids, joined).filter(|finding| finding.dropped_by.is_none())
+    }
+
+    /// Whether the pair is no clash, whatever its verdict. Only a duplicate is never ignored.
+    pub fn is_surely_ignored(
+        &self,
+        building: &Building,
+        pair: Pair,
+        solids: [&Solid; 2],
+        joined: impl Fn(ElementId, ElementId) -> bool,
+    ) -> bool {
+        let tolerance = || self.rules_for(pair).map(|rule| self.limits_of(rule).tolerance).fold(0.0, f64::max);
+        self.rules.ignore.dropping(building, pair, joined).is_some()
+            && !narrow_phase::may_be_same(solids[0], solids[1], tolerance())
     }
 
     pub fn explain(

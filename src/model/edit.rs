@@ -98,7 +98,7 @@ impl Edit {
     /// Where a point of the original element is after stretching alone.
     pub fn stretched(&self, element: &Element, point: Vec3) -> Vec3 {
         let shift = |spine: Spine| self.stretch * spine.weight(point) + self.bow * spine.sag(point);
-        point + element.spine.map_or(Vec3::ZERO, shift)
+        element.spine.filter(|_| self.deforms()).map_or(point, |spine| point + shift(spine))
     }
 
     /// Where a point of the original element is now.

@@ -126,18 +126,20 @@ impl Plan {
             Err(limit) => limit,
         };
         let mut best = Self::default();
-        let mut possible = 0.0;
-        let mut impossible = 1.0;
-        while (impossible - possible) * by.length() > LIMIT_PRECISION {
-            let share = (possible + impossible) / 2.0;
-            match Self::whole(layout, selection, by * share, mode) {
+        // In whole steps, a run stops at the very same place however far it is pulled, and so needs no new check.
+        let direction = by / by.length();
+        let mut possible = 0u64;
+        let mut impossible = (by.length() / LIMIT_PRECISION).ceil() as u64;
+        while possible + 1 < impossible {
+            let steps = possible.midpoint(impossible);
+            match Self::whole(layout, selection, direction * (steps as f64 * LIMIT_PRECISION), mode) {
                 Ok(plan) => {
                     best = plan;
-                    possible = share;
+                    possible = steps;
                 }
                 Err(sooner) => {
                     limit = sooner;
-                    impossible = share;
+                    impossible = steps;
                 }
             }
         }

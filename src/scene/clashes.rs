@@ -20,6 +20,8 @@ pub struct Clash {
     pub judgement: Judgement,
     /// Follows the verdict. A is the element with the lower id.
     pub measure: Option<Measure>,
+    /// The [`Clashes::changes`] when it was found.
+    found_after: u64,
 }
 
 impl Clash {
@@ -47,6 +49,8 @@ pub struct Clashes {
     resting: FxHashMap<ElementId, SmallVec<[Pair; 2]>>,
     /// Clashes whose natures are to be judged again.
     doubts: Vec<Pair>,
+    /// Counts whatever could change a nature.
+    changes: u64,
     kind_counts: [usize; 3],
     nature_counts: [usize; Nature::ALL.len()],
     dropped_counts: [usize; 4],
@@ -150,7 +154,7 @@ impl Clashes {
             self.previous.remove(&both).filter(|old| old.kind() == finding.verdict.kind).and_then(|old| old.measure);
         self.kind_counts[finding.verdict.kind as usize] += 1;
         self.nature_counts[judgement.reason.nature() as usize] += 1;
-        self.live.insert(both, Clash { finding, judgement, measure });
+        self.live.insert(both, Clash { finding, judgement, measure, found_after: self.changes });
         self.unmeasured.extend(measure.is_none().then_some(both));
         self.touched.extend(both);
     }
@@ -191,11 +195,18 @@ impl Clashes {
     }
 
     pub(super) fn doubt(&mut self, pairs: Vec<Pair>) {
+        self.changes += pairs.len() as u64;
         self.doubts.extend(pairs);
     }
 
     pub(super) fn doubt_all(&mut self) {
+        self.changes += 1;
         self.doubts.extend(self.live.keys());
+    }
+
+    /// False for a clash that was found, and so judged, in the layout as that is now.
+    pub(super) fn was_judged_earlier(&self, pair: Pair) -> bool {
+        self.get(pair).is_some_and(|clash| clash.found_after != self.changes)
     }
 
     pub(super) fn has_doubts(&self) -> bool {
@@ -209,6 +220,7 @@ impl Clashes {
     /// Drops all that is known about an element's pairs.
     pub(super) fn forget(&mut self, id: ElementId) {
         self.previous = FxHashMap::default();
+        self.changes += 1;
         self.touched.push(id);
         self.doubts.extend(self.resting.remove(&id).into_iter().flatten());
         for other in self.partners.remove(&id).into_iter().flatten() {

@@ -3,8 +3,11 @@
 use super::clashes::Clashes;
 use super::entities::Solids;
 use super::layout::Layout;
-use super::nature::judge;
+use super::nature::{Judgement, judge};
 use super::stats::Stats;
+use crate::geometry::Solid;
+use crate::model::checker::Finding;
+use crate::model::rules::Ignore;
 use crate::model::{ElementId, Pair};
 use crate::narrow_phase::memo::Memo;
 use bevy_ecs::prelude::*;
@@ -12,12 +15,12 @@ use bevy_ecs::system::SystemParam;
 use rayon::prelude::*;
 use std::time::{Duration, Instant};
 
-/// The first pairs of a frame are tested on the spot: for a drag, waking other threads costs more.
+/// Up to this many pairs are tested on the spot: for a small drag, waking other threads costs more.
 const TESTS_ON_THE_SPOT: usize = 48;
 /// The same for measurements, each of which takes far longer than a test.
 const MEASURES_ON_THE_SPOT: usize = 2;
 /// Batches for the other threads start small, so that few are left undone when time runs out, and grow.
-const FIRST_BATCH: usize = 256;
+const FIRST_BATCH: usize = 512;
 const BATCH_GROWTH: usize = 4;
 const LARGEST_BATCH: usize = 1 << 15;
 /// A thread takes this many pairs at a time. Their costs differ a thousandfold, so it is few.
@@ -27,6 +30,8 @@ const PAIRS_A_TASK: usize = 16;
 #[derive(Resource, Default)]
 pub struct Queue {
     pub(super) pairs: Vec<Pair>,
+    /// Pairs that a rule ignores. Their verdicts only count, so they wait with the depths.
+    pub(super) uncounted: Vec<Pair>,
     /// Elements that moved, and whose tests may still be in the queue.
     pub(super) unsettled: Vec<ElementId>,
     /// Something moved in this frame.
@@ -78,17 +83,42 @@ impl Queue {
     pub(super) fn is_busy(&self, layout: &Layout, clashes: &Clashes) -> bool {
         let has_highlights_to_do = clashes.has_touched() || !layout.news().accepted.is_empty();
         let has_natures_to_do = layout.news().natures || !layout.news().overruled.is_empty();
-        self.is_pending(layout) || clashes.unmeasured() > 0 || has_highlights_to_do || has_natures_to_do
+        let has_figures_to_do = clashes.unmeasured() > 0 || !self.uncounted.is_empty();
+        self.is_pending(layout) || has_figures_to_do || has_highlights_to_do || has_natures_to_do
     }
+}
+
+/// What testing a candidate needs.
+#[derive(SystemParam)]
+pub(super) struct Tester<'w, 's> {
+    layout: Res<'w, Layout>,
+    solids: Solids<'w, 's>,
+    recall: Res<'w, Recall>,
+}
+
+impl Tester<'_, '_> {
+    fn test(&self, pair: Pair, [a, b]: &[Solid; 2]) -> Option<Finding> {
+        let layout = &self.layout;
+        let verdict = |same_class, limits| self.recall.0.verdict(a, b, same_class, limits);
+        layout.checker.test_by(&layout.building, pair, |a, b| layout.joins(a, b), verdict)
+    }
+
+    fn solids(&self, [a, b]: Pair) -> [Solid; 2] {
+        [self.solids.get(a), self.solids.get(b)]
+    }
+}
+
+enum Outcome {
+    Clash(Finding, Judgement),
+    Dropped(Ignore),
+    Uncounted,
 }
 
 /// The SAT system. Each candidate's boxes are tested on their 15 axes, and if none separates them, the
 /// triangles decide. [`verdict`](crate::narrow_phase::verdict) does both, and what clashes is given its nature.
 pub(super) fn test_candidates(
-    layout: Res<Layout>,
-    solids: Solids,
+    tester: Tester,
     budget: Res<Budget>,
-    recall: Res<Recall>,
     mut queue: ResMut<Queue>,
     mut clashes: ResMut<Clashes>,
     mut stats: ResMut<Stats>,
@@ -97,17 +127,40 @@ pub(super) fn test_candidates(
         return;
     }
     let started = Instant::now();
+    let layout = &*tester.layout;
     let test = |pair: Pair| {
-        let [a, b] = pair.map(|id| solids.get(id));
-        let verdict = |same_class, limits| recall.0.verdict(&a, &b, same_class, limits);
-        let finding = layout.checker.test_by(&layout.building, pair, |a, b| layout.joins(a, b), verdict)?;
-        Some(finding.dropped_by.map_or_else(|| Ok((finding, judge(&layout, pair, &finding))), Err))
+        let solids = tester.solids(pair);
+        if layout.checker.is_surely_ignored(&layout.building, pair, solids.each_ref(), |a, b| layout.joins(a, b)) {
+            return Some(Outcome::Uncounted);
+        }
+        let finding = tester.test(pair, &solids)?;
+        Some(finding.dropped_by.map_or_else(|| Outcome::Clash(finding, judge(layout, pair, &finding)), Outcome::Dropped))
     };
     for (pair, found) in work_until(started + budget.0, &mut queue.pairs, TESTS_ON_THE_SPOT, test) {
         match found {
-            Ok((finding, judgement)) => clashes.insert(pair, finding, judgement),
-            Err(rule) => clashes.insert_dropped(pair, rule),
+            Outcome::Clash(finding, judgement) => clashes.insert(pair, finding, judgement),
+            Outcome::Dropped(rule) => clashes.insert_dropped(pair, rule),
+            Outcome::Uncounted => queue.uncounted.push(pair),
         }
+    }
+    stats.narrow += started.elapsed();
+}
+
+/// Most of the pairs of a run that moves are its own joints. They are counted once it rests and all is measured.
+pub(super) fn count_ignored(
+    tester: Tester,
+    budget: Res<Budget>,
+    mut queue: ResMut<Queue>,
+    mut clashes: ResMut<Clashes>,
+    mut stats: ResMut<Stats>,
+) {
+    if queue.fresh || !queue.pairs.is_empty() || clashes.unmeasured() > 0 || queue.uncounted.is_empty() {
+        return;
+    }
+    let started = Instant::now();
+    let test = |pair: Pair| tester.test(pair, &tester.solids(pair))?.dropped_by;
+    for (pair, rule) in work_until(started + budget.0, &mut queue.uncounted, TESTS_ON_THE_SPOT, test) {
+        clashes.insert_dropped(pair, rule);
     }
     stats.narrow += started.elapsed();
 }
@@ -151,7 +204,8 @@ fn work_until<T: Send>(
     work: impl Fn(Pair) -> Option<T> + Sync,
 ) -> Vec<(Pair, T)> {
     let mut found = Vec::new();
-    for _ in 0..on_the_spot {
+    let alone = if pairs.len() <= on_the_spot { on_the_spot } else { 1 };
+    for _ in 0..alone {
         let Some(pair) = pairs.pop() else { return found };
         found.extend(work(pair).map(|result| (pair, result)));
         if Instant::now() >= deadline {

@@ -126,9 +126,12 @@ pub(super) fn sweep_and_prune(
         stacked = broad.stacks.thin_out(&mut boxes);
         clashes.restart(crowding.into_iter().chain(broad.stacks.warning()).collect());
         queue.pairs.clear();
+        queue.uncounted.clear();
         broad.phase.update(&boxes)
     } else {
-        queue.pairs.retain(|pair| pair.iter().all(|id| stale.binary_search(id).is_err()));
+        let still_holds = |pair: &Pair| pair.iter().all(|id| stale.binary_search(id).is_err());
+        queue.pairs.retain(still_holds);
+        queue.uncounted.retain(still_holds);
         queue.unsettled.extend(&stale);
         let boxes: Vec<(u32, Aabb)> = stale.into_iter().map(|id| box_of(id, !broad.is_crowded)).collect();
         broad.phase.update(&boxes)

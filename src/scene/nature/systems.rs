@@ -13,7 +13,8 @@ use rayon::prelude::*;
 /// No judgement looks for neighbours further than this from the elements that it rests on.
 const REACH: f64 = 0.05;
 /// Fewer than this are judged on the spot, since waking other threads would cost more.
-const PAIRS_A_TASK: usize = 64;
+const PAIRS_A_TASK: usize = 16;
+const ELEMENTS_A_TASK: usize = 32;
 
 /// Runs once every verdict on a change is in.
 pub fn judge_again(layout: Res<Layout>, queue: Res<Queue>, mut clashes: ResMut<Clashes>) {
@@ -24,16 +25,9 @@ pub fn judge_again(layout: Res<Layout>, queue: Res<Queue>, mut clashes: ResMut<C
     changed.sort_unstable();
     changed.dedup();
     let mut pairs = clashes.take_doubts();
-    for &id in changed.iter().filter(|&&id| may_be_newly_relied_on(&layout, id)) {
-        for other in layout.near(&layout.solid(id).obb.aabb().grown(REACH + layout.rules().limits.clearance)) {
-            if !is_sheet(&layout, other) {
-                let with_sheets = clashes.of(other).filter(|(pair, _)| pair.iter().any(|&id| is_sheet(&layout, id)));
-                let is_fresh = changed.binary_search(&other).is_ok();
-                pairs.extend(with_sheets.filter(|_| !is_fresh).map(|(pair, _)| pair));
-                pairs.extend(clashes.resting_on(other));
-            }
-        }
-    }
+    let relying = changed.par_iter().with_min_len(ELEMENTS_A_TASK).flat_map_iter(|&id| may_rely_on(&layout, &clashes, id));
+    pairs.par_extend(relying);
+    pairs.retain(|&pair| clashes.was_judged_earlier(pair));
     pairs.sort_unstable();
     pairs.dedup();
     let again = |&pair: &Pair| Some((pair, judge(&layout, pair, &clashes.get(pair)?.finding)));
@@ -41,6 +35,21 @@ pub fn judge_again(layout: Res<Layout>, queue: Res<Queue>, mut clashes: ResMut<C
     for (pair, judgement) in judged {
         clashes.set_judgement(pair, judgement);
     }
+}
+
+/// The clashes whose natures may now rest on an element that has changed.
+fn may_rely_on(layout: &Layout, clashes: &Clashes, id: ElementId) -> Vec<Pair> {
+    let mut pairs = Vec::new();
+    if !may_be_newly_relied_on(layout, id) {
+        return pairs;
+    }
+    let near = layout.near(&layout.solid(id).obb.aabb().grown(REACH + layout.rules().limits.clearance));
+    for other in near.into_iter().filter(|&other| !is_sheet(layout, other)) {
+        let own = clashes.of(other).map(|(pair, _)| pair);
+        pairs.extend(own.filter(|pair| pair.iter().any(|&id| is_sheet(layout, id))));
+        pairs.extend(clashes.resting_on(other));
+    }
+    pairs
 }
 
 /// A sheet can come to carry a device or to carry another sheet on, and a part can come to carry a run on.
