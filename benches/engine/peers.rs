@@ -98,7 +98,8 @@ fn of_program(program: &Program, files: &[PathBuf]) -> (Figures, Run) {
     assert!(cached.clashes() == first.clashes(), "the cache must change nothing");
     let again = watch(program.command("check").arg(&project));
     let review = watch(program.command("review").arg(&project).args(["--clash", "1", "--status", "approved"]));
-    let single = watch(program.command("check").args(["--all-pairs", "--no-cache"]).args(files).env("RAYON_NUM_THREADS", "1"));
+    let single =
+        watch(program.command("check").args(["--all-pairs", "--no-cache"]).args(files).env("RAYON_NUM_THREADS", "1"));
     let verdicts = |run: &Run| run.stage("broad") + run.stage("narrow");
     let figures = [
         first.seconds,

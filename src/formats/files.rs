@@ -30,7 +30,7 @@ pub fn hash(path: &Path) -> Result<u64> {
     Ok(hasher.digest())
 }
 
-fn check_readable(path: &Path) -> Result<()> {
+pub fn check_readable(path: &Path) -> Result<()> {
     let about = std::fs::metadata(path).in_file(path)?;
     if !about.is_file() {
         return Err(Error::file(

@@ -221,10 +221,10 @@ impl Heading {
     pub fn new(direction: Vec3) -> Self {
         /// Keeps a reciprocal finite, so that a slab test never multiplies zero by infinity.
         const SLOWEST: f32 = 1e-30;
-        let parts = f32x4::new([direction.x as f32, direction.y as f32, direction.z as f32, 1.0]);
+        let parts = f32x4::from_array([direction.x as f32, direction.y as f32, direction.z as f32, 1.0]);
         let spread = |lanes: f32x4| Vec3x4::splat_f32(first_three(lanes));
         let slowness = f32x4::ONE / parts.abs().fast_max(f32x4::splat(SLOWEST));
-        Self { signs: spread(f32x4::ONE.flip_signs(parts)), slowness: spread(slowness) }
+        Self { signs: spread(f32x4::ONE.flipsign(parts)), slowness: spread(slowness) }
     }
 
     /// When a point that starts `offset` from each box's centre enters it. Zero if it is in it, and infinite if it misses.

@@ -101,7 +101,8 @@ impl Mesh {
 
     #[inline]
     pub(super) fn branches(&self, node: u32) -> &Branches {
-        self.branches[self.nodes[node as usize].rank as usize].get_or_init(|| Box::new(Branches::under(&self.nodes, node)))
+        self.branches[self.nodes[node as usize].rank as usize]
+            .get_or_init(|| Box::new(Branches::under(&self.nodes, node)))
     }
 
     #[inline]

@@ -22,6 +22,8 @@ mod sets;
 mod shape;
 mod shells;
 mod sieve;
+#[cfg(test)]
+mod sieve_tests;
 mod silhouette;
 mod soup;
 pub mod stored;

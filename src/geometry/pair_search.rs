@@ -110,7 +110,14 @@ impl<'a, S: Sieve, V: FnMut([usize; 2]) -> f64> PairSearch<'a, S, V> {
 
     /// `visitor` is the triangle of `side` at `index`, in the other side's frame.
     #[inline(always)]
-    fn descend_one(&mut self, side: Side, index: usize, visitor: &Triangles, own: &Boxes, root: u32) -> ControlFlow<()> {
+    fn descend_one(
+        &mut self,
+        side: Side,
+        index: usize,
+        visitor: &Triangles,
+        own: &Boxes,
+        root: u32,
+    ) -> ControlFlow<()> {
         let host = self.meshes[side.other() as usize];
         let mut pending = Pending::from(root);
         while let Some(node) = pending.next_within(self.limit) {

@@ -64,7 +64,7 @@ impl Aim for Ray {
 
     #[inline]
     fn plane_bound(&self, gap: f32x4, height: f32x4, normal: Vec3x4) -> f32x4 {
-        let closing = COSINE_SLACK - normal.dot(self.direction).flip_signs(height);
+        let closing = COSINE_SLACK - normal.dot(self.direction).flipsign(height);
         gap / closing.fast_max(f32x4::splat(f32::MIN_POSITIVE))
     }
 }
@@ -87,7 +87,8 @@ pub fn search(mesh: &Mesh, root: u32, point: Vec3, aim: impl Aim, limit: f64, mu
         }
         let triangles = mesh.leaf(index);
         let height = (point - triangles.corners[0]).dot(triangles.normal);
-        let bounds = of_boxes(&triangles.boxes()).fast_max(aim.plane_bound(height.abs() - slack, height, triangles.normal));
+        let bounds =
+            of_boxes(&triangles.boxes()).fast_max(aim.plane_bound(height.abs() - slack, height, triangles.normal));
         for lane in Lanes::first(node.triangles().len()).such_that(bounds.simd_le(f32x4::splat(limit))) {
             if bounds.as_array()[lane] <= limit {
                 limit = rounded_up(visit(node.triangles().start + lane));

@@ -9,7 +9,6 @@ use super::sweep::passage::EDGE_ON;
 use super::triangle::SAME_WAY;
 use super::{SKIN, Vec3};
 
-
 /// One of the two meshes, or its frame.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
@@ -104,7 +103,7 @@ fn stretch_within(places: [f32x4; 3], heights: [f32x4; 3], margin: f32x4) -> [f3
         let to = (from + 1) % 3;
         let rise = heights[to] - heights[from];
         let run = f32x4::ONE / rise.abs().fast_max(f32x4::splat(1e-20));
-        let start = heights[from].flip_signs(rise);
+        let start = heights[from].flipsign(rise);
         let enter = ((-margin - start) * run).fast_max(f32x4::ZERO);
         let leave = ((margin - start) * run).fast_min(f32x4::ONE);
         let is_near = enter.simd_le(leave);
@@ -144,7 +143,7 @@ impl Sieve for Approaches {
     fn plane_bound(&self, offset: Vec3x4, half: Vec3x4, normal: Vec3x4, frame: Side) -> f32x4 {
         let height = offset.dot(normal);
         let gap = height.abs() - half.dot(normal.abs()) - self.reach;
-        let closing = COSINE_SLACK - normal.dot(self.directions[frame as usize]).flip_signs(height);
+        let closing = COSINE_SLACK - normal.dot(self.directions[frame as usize]).flipsign(height);
         gap / closing.fast_max(f32x4::splat(f32::MIN_POSITIVE))
     }
 }

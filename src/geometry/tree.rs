@@ -83,7 +83,7 @@ struct Bounds {
 }
 
 impl Bounds {
-    const EMPTY: Self = Self { min: f32x4::new([f32::MAX; 4]), max: f32x4::new([f32::MIN; 4]) };
+    const EMPTY: Self = Self { min: f32x4::from_array([f32::MAX; 4]), max: f32x4::from_array([f32::MIN; 4]) };
 
     #[inline]
     fn at(point: f32x4) -> Self {
@@ -124,7 +124,7 @@ pub(super) struct Built {
 }
 
 pub(super) fn build(vertices: &[Vec3], shells: &[RawShell]) -> Built {
-    let rounded = |vertex: &Vec3| f32x4::new([vertex.x as f32, vertex.y as f32, vertex.z as f32, 0.0]);
+    let rounded = |vertex: &Vec3| f32x4::from_array([vertex.x as f32, vertex.y as f32, vertex.z as f32, 0.0]);
     let points: Vec<f32x4> = vertices.iter().map(rounded).collect();
     let corner = |index: u32| Bounds::at(points[index as usize]);
     let item = |&[a, b, c]: &[u32; 3]| Item { bounds: corner(a).union(corner(b)).union(corner(c)), value: [a, b, c] };
@@ -133,8 +133,12 @@ pub(super) fn build(vertices: &[Vec3], shells: &[RawShell]) -> Built {
         items.iter().enumerate().map(|(value, own)| Item { bounds: Bounds::of(own), value }).collect();
 
     let total: usize = items.iter().map(Vec::len).sum();
-    let mut built =
-        Built { nodes: Vec::with_capacity(total), triangles: Vec::with_capacity(total), shells: Vec::new(), leaf_count: 0 };
+    let mut built = Built {
+        nodes: Vec::with_capacity(total),
+        triangles: Vec::with_capacity(total),
+        shells: Vec::new(),
+        leaf_count: 0,
+    };
     built.nodes.push(Node::default());
     built.add_shells(0, &mut groups, &mut items, 0);
     built.nodes.shrink_to_fit();

@@ -20,8 +20,10 @@ const MEETINGS_A_NORMAL: usize = 100;
 const MOST_CONTACT_NORMALS: usize = 32;
 /// Further normals are not weighed, so that two finely curved surfaces do not take the square of their meetings.
 const MOST_WEIGHED: usize = 400;
-/// Normals whose sum is less than this share of the heaviest have cancelled, and the sum's direction is noise.
+/// Normals whose sum is less than this share of the heaviest have cancelled. What is left is noise.
 const CANCELLED: f64 = 1e-4;
+/// Directions more than 60° apart lie across each other.
+const ACROSS: f64 = 0.5;
 /// How far from one direction to another a slanted one lies.
 const SLANTS: [f64; 2] = [0.2, 0.8];
 /// A march that takes more steps than this gives way to the boxes' own exit.
@@ -117,19 +119,23 @@ fn contact_normals(meetings: &[(Meeting, [usize; 2])]) -> Vec<Vec3> {
     weights.sort_by(|a, b| b.1.total_cmp(&a.1));
     let count = (CONTACT_NORMALS + meetings.len() / MEETINGS_A_NORMAL).min(MOST_CONTACT_NORMALS);
     let mut directions: Vec<Vec3> = weights.iter().take(count).map(|&(direction, _)| direction).collect();
-    if weights.first().is_some_and(|&(_, most)| overall.length() > CANCELLED * most) {
-        directions.push(overall.normalize());
-    } else {
-        directions.extend(slants(&directions));
-    }
+    let noise = CANCELLED * weights.first().map_or(0.0, |&(_, most)| most);
+    directions.extend(slants(&directions, overall, noise));
+    directions.extend((overall.length() > noise).then(|| overall.normalize()));
     directions
 }
 
-/// Directions between the first and the next one across it. Two I-beams in one place part soonest along one of these.
-fn slants(directions: &[Vec3]) -> Vec<Vec3> {
+/// Directions between the first and the next one across it, if the normals cancel along both. Two I-beams that are
+/// in line part soonest along one of these.
+fn slants(directions: &[Vec3], overall: Vec3, noise: f64) -> Vec<Vec3> {
     let Some(&first) = directions.first() else { return Vec::new() };
-    let Some(&second) = directions.iter().find(|other| other.dot(first).abs() < 0.5) else { return Vec::new() };
-    SLANTS.iter().map(|&share| first.lerp(second, share).normalize()).collect()
+    let cancels = |direction: Vec3| overall.dot(direction).abs() <= noise;
+    match directions.iter().find(|other| other.dot(first).abs() < ACROSS) {
+        Some(&second) if cancels(first) && cancels(second) => {
+            SLANTS.iter().map(|&share| first.lerp(second, share).normalize()).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// The first free position along `direction`, if it is within `limit`.

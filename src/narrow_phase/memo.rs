@@ -132,13 +132,29 @@ struct KeptMeasure {
 impl From<Measure> for KeptMeasure {
     fn from(Measure { escape, overlap, distance, out_of_zone, point, contacts, approximate }: Measure) -> Self {
         let [escape, out_of_zone] = [escape, out_of_zone].map(|by| by.map(Vec3::into));
-        Self { escape, overlap, distance, out_of_zone, point: point.into(), contacts: contacts.map(Vec3::into), approximate }
+        Self {
+            escape,
+            overlap,
+            distance,
+            out_of_zone,
+            point: point.into(),
+            contacts: contacts.map(Vec3::into),
+            approximate,
+        }
     }
 }
 
 impl From<KeptMeasure> for Measure {
     fn from(KeptMeasure { escape, overlap, distance, out_of_zone, point, contacts, approximate }: KeptMeasure) -> Self {
         let [escape, out_of_zone] = [escape, out_of_zone].map(|by| by.map(Vec3::from));
-        Self { escape, overlap, distance, out_of_zone, point: point.into(), contacts: contacts.map(Vec3::from), approximate }
+        Self {
+            escape,
+            overlap,
+            distance,
+            out_of_zone,
+            point: point.into(),
+            contacts: contacts.map(Vec3::from),
+            approximate,
+        }
     }
 }

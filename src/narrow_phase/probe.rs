@@ -201,7 +201,8 @@ impl<'a> Prober<'a> {
         let (a, b, frame) = (self.pair.a, self.pair.b, &self.pair.a_frame);
         let (a_in_b, b_in_a) = (
             frame.aabb(),
-            Obb { center: frame.local_point(Vec3::ZERO), axes: frame.axes.transpose(), half: self.pair.world.half }.aabb(),
+            Obb { center: frame.local_point(Vec3::ZERO), axes: frame.axes.transpose(), half: self.pair.world.half }
+                .aabb(),
         );
         let inner = |mesh: &Mesh, shell: &Shell| mesh.inner_point(shell).unwrap_or_else(|| mesh.surface_point(shell));
         let near_a = a.shells.iter().filter(|shell| b_in_a.contains(a.shell_bounds(shell).center()));

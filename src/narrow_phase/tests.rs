@@ -1,7 +1,7 @@
 use super::{Kind, Limits, Measure, measure, outline, penetrates, verdict};
 use crate::geometry::convex::Edge;
 use crate::geometry::sat::{AxisSet, AxisTable, Shadows};
-use crate::geometry::{Obb, Pose, Quat, Solid, Soup, Vec3, shadow_of};
+use crate::geometry::{Obb, Pose, Quat, Solid, Soup, Substance, Vec3, shadow_of};
 use crate::testing::*;
 
 fn judged(a: &Solid, b: &Solid, tolerance: f64, clearance: f64) -> Option<(Kind, Measure)> {
@@ -203,4 +203,37 @@ fn verdict_and_depth_survive_swapping_motion_units_and_finer_triangles() {
         }
     }
     assert!((20..58).contains(&clashes), "{clashes}");
+}
+
+#[test]
+fn two_i_beams_in_one_place_part_on_a_slant() {
+    let beam = solid(&[i_beam()]);
+    let escape = measure(&beam, &beam.moved(Vec3::X * 0.5), Kind::Hard).escape.unwrap();
+    // Straight sideways it takes the flange's whole 200 mm. Lifted past the other's flanges, it takes about half.
+    assert!(escape.length() < 0.13, "{escape}");
+    assert!(!penetrates(&beam.moved(escape * 1.001), &beam.moved(Vec3::X * 0.5)));
+}
+
+#[test]
+fn a_memo_answers_only_for_the_very_same_pair_and_limits() {
+    use super::memo::Memo;
+    let beam = solid(&[i_beam()]);
+    let across = |radius: f64| solid(&[pipe(radius, [1.0, -1.0, 0.0], [1.0, 1.0, 0.0])]);
+    let limits = Limits::default();
+    let ask = |memo: &Memo, other: &Solid, limits: Limits| {
+        assert_eq!(memo.verdict(&beam, other, false, limits), verdict(&beam, other, false, limits));
+        assert_eq!(memo.measure(&beam, other, Kind::Hard), measure(&beam, other, Kind::Hard));
+    };
+    let is_news = |other: &Solid, limits: Limits| {
+        let first = Memo::knowing(Default::default());
+        ask(&first, &across(0.05), Limits::default());
+        let second = Memo::knowing(first.into_news().unwrap());
+        ask(&second, other, limits);
+        second.into_news().is_some()
+    };
+    assert!(!is_news(&across(0.05), limits));
+    assert!(is_news(&across(0.05).moved(Vec3::X * 1e-12), limits));
+    assert!(is_news(&Solid { obb: across(0.05).obb, ..across(0.049) }, limits));
+    assert!(is_news(&across(0.05).made_of(Substance::Zone, None), limits));
+    assert!(is_news(&across(0.05), Limits { tolerance: 0.5, ..limits }));
 }

@@ -60,6 +60,8 @@ fn each_limit_is_named() {
     let nearest = |by: Vec3| Plan::nearest(layout, &[main], by, Mode::Connected, &[Vec3::X, Vec3::Z], 0.05).by;
     assert_near(nearest(Vec3::new(0.2, 0.0, -0.1)).distance(Vec3::NEG_Z * 0.1), 0.0, 1e-9);
     let furthest = Plan::furthest(layout, &[main], Vec3::NEG_Z * 0.9, Mode::Connected).by.z;
+    let held_at = |by: f64| Plan::furthest(layout, &[main], Vec3::NEG_Z * by, Mode::Connected).edits;
+    assert_eq!(held_at(0.9), held_at(1.2345), "pulling further changes nothing that would need a new check");
     assert_near(nearest(Vec3::NEG_Z * 0.9).z, (furthest / 0.05).ceil() * 0.05, 1e-9);
     workspace.editor().change_locks("Lock", Locks { elements: [branch].into(), ..Locks::default() });
     assert_eq!(cause(&workspace, main, Vec3::NEG_Z * 0.2), Some(Cause::Locked));

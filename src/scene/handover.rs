@@ -24,7 +24,14 @@ impl SceneData {
     pub fn unchecked(mut layout: Layout, method: Method) -> Self {
         layout.recheck_everything();
         let broad = Broad::new(method);
-        Self { layout, recall: Recall::default(), broad, queue: Queue::default(), clashes: Clashes::default(), stats: Stats::default() }
+        Self {
+            layout,
+            recall: Recall::default(),
+            broad,
+            queue: Queue::default(),
+            clashes: Clashes::default(),
+            stats: Stats::default(),
+        }
     }
 
     /// Takes the scene out of a world, with all that is known about its clashes.
@@ -32,7 +39,14 @@ impl SceneData {
         fn take<R: Resource<Mutability = Mutable> + Default>(world: &mut World) -> R {
             std::mem::take(&mut *world.resource_mut::<R>())
         }
-        Self { layout: take(world), recall: take(world), broad: take(world), queue: take(world), clashes: take(world), stats: take(world) }
+        Self {
+            layout: take(world),
+            recall: take(world),
+            broad: take(world),
+            queue: take(world),
+            clashes: take(world),
+            stats: take(world),
+        }
     }
 
     /// Spawns the scene in a world that has the [`ClashPlugin`](super::ClashPlugin), in place of any other.

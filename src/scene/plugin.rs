@@ -67,7 +67,9 @@ impl Plugin for ClashPlugin {
             (
                 entities::follow_layout.in_set(Edit),
                 sweep_and_prune::sweep_and_prune.in_set(BroadPhase),
-                (sat::test_candidates, nature::judge_again, sat::count_ignored, sat::measure_clashes).chain().in_set(NarrowPhase),
+                (sat::test_candidates, nature::judge_again, sat::count_ignored, sat::measure_clashes)
+                    .chain()
+                    .in_set(NarrowPhase),
                 highlight::highlight_clashes.in_set(Highlight),
             ),
         );

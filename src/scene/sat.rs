@@ -134,7 +134,9 @@ pub(super) fn test_candidates(
             return Some(Outcome::Uncounted);
         }
         let finding = tester.test(pair, &solids)?;
-        Some(finding.dropped_by.map_or_else(|| Outcome::Clash(finding, judge(layout, pair, &finding)), Outcome::Dropped))
+        Some(
+            finding.dropped_by.map_or_else(|| Outcome::Clash(finding, judge(layout, pair, &finding)), Outcome::Dropped),
+        )
     };
     for (pair, found) in work_until(started + budget.0, &mut queue.pairs, TESTS_ON_THE_SPOT, test) {
         match found {

@@ -20,6 +20,7 @@ use super::selection::{SelectionAction, TreeAction};
 use super::settings::SettingsAction;
 use super::views::{MarkAction, ViewAction};
 use crate::scene::Stage;
+use crate::workspace::FirstCheck;
 use bevy::app::{App, Update};
 use bevy::ecs::prelude::*;
 
@@ -132,7 +133,8 @@ impl Action {
 fn dispatch(world: &mut World) {
     let actions: Vec<Action> = world.resource_mut::<Messages<Action>>().drain().collect();
     for action in actions {
-        if world.resource::<MeetingMode>().0 && action.may_move_something() {
+        let is_only_looking = world.resource::<MeetingMode>().0 || world.contains_resource::<FirstCheck>();
+        if is_only_looking && action.may_move_something() {
             continue;
         }
         if world.contains_resource::<Drag>() && !action.lets_drag_go_on() {

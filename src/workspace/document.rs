@@ -1,6 +1,8 @@
 //! What is known about the open project's file, beyond what the scene and the review hold.
 
+use crate::error::Result;
 use crate::formats::files;
+use crate::formats::ifc::fingerprint;
 use crate::formats::project::{MoveEntry, Project, ProposalEntry, TradeEntry, TypedElement};
 use crate::model::{ElementId, MapConversion};
 use crate::review::{Identity, Summary};
@@ -23,9 +25,32 @@ pub(super) struct Held {
 pub struct Source {
     pub path: PathBuf,
     pub project: Arc<Project>,
+    /// Of the bytes that it was read from, if it was.
+    fingerprint: Option<u64>,
 }
 
 impl Source {
+    pub fn new(path: &Path, project: Project) -> Self {
+        Self { path: path.into(), project: Arc::new(project), fingerprint: None }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::of_file(path, &files::read(path)?)
+    }
+
+    fn of_file(path: &Path, bytes: &[u8]) -> Result<Self> {
+        Ok(Self { fingerprint: Some(fingerprint(bytes)), ..Self::new(path, Project::of_file(path, bytes)?) })
+    }
+
+    /// What its file, at `path`, holds now, if someone has changed that.
+    pub fn changed(&self, path: &Path) -> Result<Option<Self>> {
+        let bytes = files::read(path)?;
+        if path == self.path && self.fingerprint == Some(fingerprint(&bytes)) {
+            return Ok(None);
+        }
+        Ok(Some(Self::of_file(path, &bytes)?).filter(|now| now.project != self.project))
+    }
+
     pub fn among<'a>(sources: &'a [Self], path: &Path) -> Option<&'a Self> {
         sources.iter().find(|source| files::same_file(&source.path, path))
     }
@@ -44,7 +69,7 @@ pub struct Document {
     pub summary: Option<Summary>,
     /// How long reading took.
     pub load_time: Duration,
-    /// How long fitting boxes and finding joints took.
+    /// How long placing the elements and finding their joints took.
     pub prepare_time: Duration,
     /// Typed-in elements as they were typed.
     pub(super) definitions: FxHashMap<ElementId, TypedElement>,

@@ -10,7 +10,6 @@ use crate::formats::project::{ModelEntry, Project};
 use crate::model::rules::MAX_RULES;
 use crate::review::Record;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
@@ -49,12 +48,11 @@ impl Draft {
     pub fn take_in_saved(&mut self, prefer: Option<Side>) -> Result<()> {
         let base =
             self.path.as_deref().filter(|path| path.is_file()).and_then(|path| Source::among(&self.sources, path));
-        let Some(Source { path, project: base }) = base.cloned() else { return Ok(()) };
-        let theirs = Project::read(&path)?;
-        if theirs != *base {
-            let merged = merge(&base, &self.project, &theirs, prefer, &path)?.project;
-            let sources = vec![Source { path: path.clone(), project: Arc::new(theirs) }];
-            *self = Self { sources, method: self.method, ..Self::of_project(merged, Some(path)) };
+        let Some(base) = base else { return Ok(()) };
+        let path = base.path.clone();
+        if let Some(theirs) = base.changed(&path)? {
+            let merged = merge(&base.project, &self.project, &theirs.project, prefer, &path)?.project;
+            *self = Self { sources: vec![theirs], method: self.method, ..Self::of_project(merged, Some(path)) };
         }
         Ok(())
     }
@@ -75,8 +73,9 @@ impl Draft {
             self.notes.push(format!("{}: it was given twice, and is opened once", path.display()));
             return Ok(());
         }
-        let other = Project::read(path)?;
-        self.sources.push(Source { path: path.into(), project: Arc::new(other.clone()) });
+        let source = Source::read(path)?;
+        let other = Project::clone(&source.project);
+        self.sources.push(source);
         let own = &mut self.project;
         if !other.clashes.is_empty() && own.clashes.iter().any(Record::has_decisions) {
             return Err(Error::file(

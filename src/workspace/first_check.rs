@@ -46,7 +46,9 @@ impl FirstCheck {
     }
 
     pub(super) fn keep(&self, recall: &mut Recall, building: &Building) {
-        let Some((entry, answers)) = self.results.as_ref().zip(std::mem::take(&mut recall.0).into_news()) else { return };
+        let Some((entry, answers)) = self.results.as_ref().zip(std::mem::take(&mut recall.0).into_news()) else {
+            return;
+        };
         let mut end_faces = FxHashMap::default();
         for shape in building.loaded().iter().map(|element| &element.solid.shape) {
             if let Some(faces) = shape.known_end_faces.get() {

@@ -37,6 +37,8 @@ pub use plugin::{Reviewed, WorkspacePlugin};
 pub use work::{OpenProject, Work, user_name};
 
 #[cfg(test)]
+mod cache_tests;
+#[cfg(test)]
 mod decision_tests;
 #[cfg(test)]
 mod proposal_tests;

@@ -58,7 +58,9 @@ impl Opened {
         };
         let fresh: Vec<&str> =
             building.files.iter().filter(is_new).chain(changed.iter().copied()).map(|file| file.key.as_str()).collect();
-        let finder = Finder::new(&building, &project.remembered(), &fresh);
+        // Natures need the index, and whichever thread first asked for it would hold up the others.
+        let remembered = project.remembered();
+        let (finder, _) = rayon::join(|| Finder::new(&building, &remembered, &fresh), || building.build_index());
         // That an element is not in a file which is probably the wrong one does not show that it was removed.
         let is_trusted = |key: &&str| finder.strangers.iter().all(|stranger| stranger.model != *key);
         let exported: Vec<&str> = changed.iter().map(|file| file.key.as_str()).filter(is_trusted).collect();
@@ -189,10 +191,6 @@ impl Opened {
 
     pub fn doubts(&self) -> &[String] {
         &self.document.doubts
-    }
-
-    pub fn building(&self) -> &Building {
-        &self.scene.layout.building
     }
 
     /// Takes the place of whatever project is open in a world that has the

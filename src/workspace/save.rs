@@ -13,7 +13,6 @@ use crate::model::rules::Rules;
 use crate::review::meeting::Renaming;
 use crate::review::{Identity, Record};
 use std::path::Path;
-use std::sync::Arc;
 
 #[derive(Debug)]
 pub struct Saved {
@@ -100,26 +99,24 @@ impl Work<'_> {
     pub fn save(self, path: &Path, prefer: Option<Side>) -> Result<Saved> {
         Project::check_name(path)?;
         let ours = self.project();
-        let saved = |project: Project| Saved {
-            source: Source { path: path.into(), project: Arc::new(project) },
-            was_merged: false,
-            renumbered: Renaming::default(),
-        };
         let _turn = Turn::wait_for(path)?;
         match Source::among(&self.document.sources, path) {
             _ if !has_contents(path) => {}
             None => refuse_loss(&ours, path)?,
             Some(base) => {
-                let theirs = Project::read(path)?;
-                if theirs != *base.project {
-                    let merged = merge(&base.project, &ours, &theirs, prefer, path)?;
+                if let Some(theirs) = base.changed(path)? {
+                    let merged = merge(&base.project, &ours, &theirs.project, prefer, path)?;
                     merged.project.save(path)?;
-                    return Ok(Saved { was_merged: true, renumbered: merged.renumbered, ..saved(ours) });
+                    return Ok(Saved {
+                        source: Source::new(path, ours),
+                        was_merged: true,
+                        renumbered: merged.renumbered,
+                    });
                 }
             }
         }
         ours.save(path)?;
-        Project::read(path).map(saved)
+        Ok(Saved { source: Source::read(path)?, was_merged: false, renumbered: Renaming::default() })
     }
 }
 

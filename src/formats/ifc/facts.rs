@@ -94,9 +94,7 @@ impl<'a> Reader<'a> {
         let type_name = [&type_name, &object_type].into_iter().map(Value::text).find(|name| !name.is_empty());
         let property = |name: &str| self.properties.value(&property_sets, name);
         let facts = Facts {
-            id: Some(id.text())
-                .filter(|id| !id.is_empty())
-                .map_or_else(|| format!("#{entity}"), String::from),
+            id: Some(id.text()).filter(|id| !id.is_empty()).map_or_else(|| format!("#{entity}"), String::from),
             entity,
             name: name.text().trim().into(),
             tag: if self.classes.is(entity, "IfcElement") { tag.text().into() } else { String::new() },

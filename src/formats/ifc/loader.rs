@@ -8,6 +8,7 @@ use crate::error::{Error, InFile, Result};
 use crate::formats::cache::{self, Contents, Entry};
 use crate::formats::{files, folders};
 use crate::progress::Progress;
+use rayon::prelude::*;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -34,8 +35,25 @@ impl Loader {
         Self { helper, cache: Some(folders::cache()), progress: Progress::default() }
     }
 
-    /// Loads two files at a time, since the start of each load uses only one core.
     pub fn load_all(&self, paths: &[&Path]) -> Result<Vec<Loaded>> {
+        self.progress.proceed()?;
+        let cached: Vec<Option<Loaded>> = paths.par_iter().with_max_len(1).map(|path| self.cached(path)).collect();
+        let others = paths.iter().zip(&cached).filter(|(_, cached)| cached.is_none()).map(|(path, _)| *path);
+        let mut fresh = self.read_all(&Vec::from_iter(others))?.into_iter();
+        Ok(cached.into_iter().filter_map(|cached| cached.or_else(|| fresh.next())).collect())
+    }
+
+    fn entry(&self, fingerprint: u64) -> Option<Entry> {
+        self.cache.as_ref().map(|folder| Entry::new(folder, fingerprint, Contents::Meshes))
+    }
+
+    fn cached(&self, path: &Path) -> Option<Loaded> {
+        let fingerprint = self.cache.as_ref().and_then(|_| files::hash(path).ok())?;
+        self.entry(fingerprint)?.fetch().filter(|loaded: &Loaded| loaded.fingerprint == fingerprint)
+    }
+
+    /// Reads two files at a time, since the start and the end of each use only one core.
+    fn read_all(&self, paths: &[&Path]) -> Result<Vec<Loaded>> {
         let size = |path: &&Path| std::fs::metadata(path).map_or(1.0, |about| about.len() as f32 + 1.0);
         let sizes: Vec<f32> = paths.iter().map(size).collect();
         let (next, shares) = (AtomicUsize::new(0), Mutex::new(vec![0.0; paths.len()]));
@@ -48,7 +66,7 @@ impl Loader {
                 }
             };
             report(0.0);
-            let loaded = self.load(paths[index], &report);
+            let loaded = self.read(paths[index], &report);
             report(1.0);
             if loaded.is_err() {
                 next.store(paths.len(), Ordering::Relaxed);
@@ -71,14 +89,9 @@ impl Loader {
         results.into_iter().map(|(_, loaded)| loaded).collect()
     }
 
-    fn load(&self, path: &Path, report: &(dyn Fn(f32) + Sync)) -> Result<Loaded> {
+    fn read(&self, path: &Path, report: &(dyn Fn(f32) + Sync)) -> Result<Loaded> {
         self.progress.proceed()?;
-        let entry = |fingerprint| self.cache.as_ref().map(|folder| Entry::new(folder, fingerprint, Contents::Meshes));
-        let fingerprint = files::hash(path)?;
-        let cached = entry(fingerprint).and_then(|entry| entry.fetch::<Loaded>());
-        if let Some(loaded) = cached.filter(|loaded| loaded.fingerprint == fingerprint) {
-            return Ok(loaded);
-        }
+        files::check_readable(path)?;
         let (loaded, encoded): (Loaded, _) = match &self.helper {
             Some(program) => {
                 let encoded = self.ask(program, path, report)?;
@@ -86,7 +99,7 @@ impl Loader {
             }
             None => (super::read(path, files::read(path)?, report).in_file(path)?, None),
         };
-        if let Some(entry) = entry(loaded.fingerprint) {
+        if let Some(entry) = self.entry(loaded.fingerprint) {
             entry.store(&encoded.unwrap_or_else(|| cache::encode(&loaded)));
         }
         Ok(loaded)

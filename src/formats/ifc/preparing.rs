@@ -128,9 +128,8 @@ impl<'a> Preparer<'a> {
         let due: Vec<(&Order, &mut Option<Made>)> = due.map(|(job, _)| job).collect();
         let make = |placements: &mut Placements, (order, made): (&Order, &mut Option<Made>)| {
             let shape = match &order.outline {
-                Ok(outline) => {
-                    catch_unwind(AssertUnwindSafe(|| self.shaper.make(placements, outline))).unwrap_or_else(|_| crashed())
-                }
+                Ok(outline) => catch_unwind(AssertUnwindSafe(|| self.shaper.make(placements, outline)))
+                    .unwrap_or_else(|_| crashed()),
                 Err(unmade) => ProductShape::clone(unmade),
             };
             *made = Some(self.finish(order.product, order.meaning, shape));

@@ -32,7 +32,8 @@ impl Step {
         let mut far_places = FxHashMap::default();
         let mut by_kind = vec![Vec::new(); scan.kinds.len()];
         for (index, entry) in (0..).zip(&scan.entries) {
-            let place = places.get_mut(entry.id as usize).unwrap_or_else(|| far_places.entry(entry.id).or_insert(NOWHERE));
+            let place =
+                places.get_mut(entry.id as usize).unwrap_or_else(|| far_places.entry(entry.id).or_insert(NOWHERE));
             if *place != NOWHERE {
                 let line = line_of(&bytes, entry.original.start as usize);
                 return Err(format!("line {line}: entity #{} is defined twice", entry.id));
@@ -225,4 +226,3 @@ pub fn references_in(text: &[u8]) -> impl Iterator<Item = u32> {
         (!quoted && text[at] == b'#').then(|| leading_number(&text[at + 1..]).map_or(0, |(id, _)| id))
     })
 }
-

@@ -28,7 +28,8 @@ fn service_of(kind: &str) -> Option<Service> {
     static BY_KIND: LazyLock<FxHashMap<&str, Service>> = LazyLock::new(|| {
         KINDS.into_iter().flat_map(|(service, list)| list.split_whitespace().map(move |kind| (kind, service))).collect()
     });
-    let letters: String = kind.chars().filter(|&letter| letter != ' ').map(|letter| letter.to_ascii_uppercase()).collect();
+    let letters: String =
+        kind.chars().filter(|&letter| letter != ' ').map(|letter| letter.to_ascii_uppercase()).collect();
     BY_KIND.get(letters.as_str()).copied()
 }
 

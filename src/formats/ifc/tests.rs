@@ -243,3 +243,61 @@ fn the_editor_refuses_a_damaged_model_or_writes_a_readable_one() {
     }
     assert!(written > 300, "{written}");
 }
+
+#[test]
+fn entity_numbers_may_be_far_apart_but_not_repeated() {
+    use super::step::Step;
+    let far = "#4000000000=IFCLABEL('far');";
+    let step = Step::parse(void_with(far).into()).unwrap();
+    assert_eq!((step.attribute(4_000_000_000, 0).text(), step.type_of(3_999_999_999)), ("far", ""));
+    for twice in [far.repeat(2), "#4=IFCLABEL('again');".into()] {
+        assert!(Step::parse(void_with(&twice).into()).is_err_and(|cause| cause.ends_with("is defined twice")));
+    }
+}
+
+#[test]
+fn products_of_one_recipe_come_out_as_if_each_were_made() {
+    // A stray zero in a number changes an item's text, and so its recipe, but not its shape.
+    let model = |zeros: fn(usize) -> usize| {
+        let product = |place: usize| {
+            let [point, axes, local, solid, body, shape, own, style, opening, void] =
+                std::array::from_fn(|k| 1000 + 10 * place + k);
+            let turn = if place % 3 == 2 { "#901,#902" } else { "$,$" };
+            let depth = if place >= 8 { "0." } else { "2." };
+            let mut text = format!(
+                "#{point}=IFCCARTESIANPOINT(({place}.1,20.3,0.7));#{axes}=IFCAXIS2PLACEMENT3D(#{point},{turn});\
+                 #{local}=IFCLOCALPLACEMENT(#13,#{axes});#{solid}=IFCEXTRUDEDAREASOLID(#900,$,#901,{depth}{});\
+                 #{body}=IFCSHAPEREPRESENTATION(#5,'Body','SweptSolid',(#{solid}));\
+                 #{shape}=IFCPRODUCTDEFINITIONSHAPE($,$,(#{body}));\
+                 #{own}=IFCCOLUMN('{own:0>22}',$,'column',$,$,#{local},#{shape},$,$);",
+                "0".repeat(zeros(place))
+            );
+            match place {
+                3 => text += &format!("#{style}=IFCSTYLEDITEM(#{solid},(#904),$);"),
+                4 => {
+                    text += &format!(
+                        "#{opening}=IFCOPENINGELEMENT('{opening:0>22}',$,$,$,$,#{local},#907,$,$);\
+                         #{void}=IFCRELVOIDSELEMENT('{void:0>22}',$,$,$,#{own},#{opening});"
+                    )
+                }
+                _ => {}
+            }
+            text
+        };
+        let shared = "#900=IFCRECTANGLEPROFILEDEF(.AREA.,$,$,0.3,0.2);#901=IFCDIRECTION((0.,0.,1.));\
+            #902=IFCDIRECTION((0.6,0.8,0.));#903=IFCCOLOURRGB($,1.,0.,0.);#904=IFCSURFACESTYLESHADING(#903,$);\
+            #905=IFCEXTRUDEDAREASOLID(#900,$,#901,0.5);#906=IFCSHAPEREPRESENTATION(#5,'Body','SweptSolid',(#905));\
+            #907=IFCPRODUCTDEFINITIONSHAPE($,$,(#906));";
+        let text = void_with(&(shared.to_owned() + &(0..10).map(product).collect::<String>()));
+        super::read(Path::new("a.ifc"), text.into(), &|_| {}).unwrap()
+    };
+    let [copied, each_made] = [model(|_| 0), model(|place| place)];
+    let told = |loaded: &super::Loaded| {
+        let digests: Vec<u128> = loaded.shapes.iter().map(|solid| solid.shape.digest()).collect();
+        format!("{:?}", (&loaded.model, &loaded.placements, digests))
+    };
+    assert_eq!(told(&copied), told(&each_made));
+    let reasons: Vec<&str> = copied.model.skipped.iter().map(|skipped| skipped.reason.as_str()).collect();
+    assert!(reasons.len() == 2 && reasons[0].contains("#1083") && reasons[1].contains("#1093"), "{reasons:?}");
+    assert_eq!(copied.model.facts.iter().filter(|facts| facts.colour == [255, 0, 0, 255]).count(), 1);
+}

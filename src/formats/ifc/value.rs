@@ -163,7 +163,10 @@ pub fn parse_value(rest: &mut &[u8]) -> Value {
                 [b'.', next, ..] if !next.is_ascii_digit() => {
                     Value::Enum(std::str::from_utf8(token).unwrap_or_default().trim_matches('.').into())
                 }
-                _ => fast_float2::parse(token).ok().filter(|number: &f64| number.is_finite()).map_or(Value::Null, Value::Number),
+                _ => fast_float2::parse(token)
+                    .ok()
+                    .filter(|number: &f64| number.is_finite())
+                    .map_or(Value::Null, Value::Number),
             }
         }
     }

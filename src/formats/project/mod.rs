@@ -152,8 +152,12 @@ impl Project {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = files::read(path)?;
-        let text = files::text(&bytes);
+        Self::of_file(path, &files::read(path)?)
+    }
+
+    /// `bytes` are those of the file at `path`.
+    pub fn of_file(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let text = files::text(bytes);
         if let Some(what) = files::foreign(path, text.as_bytes()) {
             return Err(Error::file(path, what));
         }

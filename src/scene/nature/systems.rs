@@ -25,7 +25,8 @@ pub fn judge_again(layout: Res<Layout>, queue: Res<Queue>, mut clashes: ResMut<C
     changed.sort_unstable();
     changed.dedup();
     let mut pairs = clashes.take_doubts();
-    let relying = changed.par_iter().with_min_len(ELEMENTS_A_TASK).flat_map_iter(|&id| may_rely_on(&layout, &clashes, id));
+    let relying =
+        changed.par_iter().with_min_len(ELEMENTS_A_TASK).flat_map_iter(|&id| may_rely_on(&layout, &clashes, id));
     pairs.par_extend(relying);
     pairs.retain(|&pair| clashes.was_judged_earlier(pair));
     pairs.sort_unstable();

@@ -18,7 +18,7 @@ use crate::viewer::section::{Facing, Sections};
 use crate::viewer::selection::Sight;
 use crate::viewer::settings::{ColourBy, LeftTab, Settings};
 use crate::viewer::views::Visit;
-use crate::workspace::History;
+use crate::workspace::{FirstCheck, History};
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
 use bevy::state::prelude::*;
@@ -40,6 +40,7 @@ pub struct Situation<'w> {
     mode: Res<'w, MeetingMode>,
     exported: Res<'w, Exported>,
     visit: Res<'w, Visit>,
+    first_check: Option<Res<'w, FirstCheck>>,
     campaign: Option<Res<'w, Campaign>>,
     renderer: Option<Res<'w, Renderer>>,
 }
@@ -63,7 +64,7 @@ impl Situation<'_> {
     }
 
     pub fn can_nudge(&self) -> bool {
-        !self.is_in_lesson() && !self.mode.0 && !self.sight.selection.elements.is_empty()
+        !self.is_in_lesson() && !self.mode.0 && self.first_check.is_none() && !self.sight.selection.elements.is_empty()
     }
 
     pub fn is_enabled(&self, command: Command) -> bool {
@@ -87,6 +88,7 @@ impl Situation<'_> {
         let (is_met, reason) = match command {
             _ if self.is_in_lesson() && needs_building() => (false, "go back to the model first"),
             _ if self.is_in_meeting() && self.waits_for_meeting(command) => (false, "leave meeting mode first"),
+            _ if self.first_check.is_some() && self.waits_for_check(command) => (false, "wait for the check to finish"),
             _ if is_exported_in_part(command) && *self.exported == Exported::Agenda && !has_agenda.0 => has_agenda,
             _ if is_exported_in_part(command) && *self.exported == Exported::Selection && !has_issues.0 => has_issues,
             Presentation | HideAnswer | ResetLesson | SaveLesson | CloseLesson => {
@@ -135,6 +137,11 @@ impl Situation<'_> {
             PlaceModel | SuggestMoves | Resolve | CheckRoute => true,
             _ => Menu::Edit.has(command),
         }
+    }
+
+    /// Whether it could move something, or would hand on a review that is not up to date yet.
+    fn waits_for_check(&self, command: Command) -> bool {
+        self.waits_for_meeting(command) || Menu::Export.has(command) || command == Command::ImportBcf
     }
 
     /// The storey that the view is on.

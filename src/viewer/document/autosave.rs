@@ -8,7 +8,6 @@ use crate::words::abridged;
 use crate::workspace::{Draft, Source, Work};
 use bevy::ecs::prelude::*;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Unsaved work is written this long after the first change that is not yet safe.
@@ -131,8 +130,8 @@ pub fn describe(path: &Path) -> String {
 pub fn recover(path: &Path) -> Result<Draft> {
     let mut draft = Draft::of_project(Project::read(path)?, origin(path));
     // With no base, as in an autosave of version 1, whatever differs from the project's file is asked about.
-    let project = Arc::new(Project::read(&path.with_extension("base")).unwrap_or_default());
-    draft.sources.extend(origin(path).map(|path| Source { path, project }));
+    let project = Project::read(&path.with_extension("base")).unwrap_or_default();
+    draft.sources.extend(origin(path).map(|path| Source::new(&path, project)));
     Ok(draft)
 }
 

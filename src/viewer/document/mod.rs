@@ -11,7 +11,7 @@ mod watcher;
 pub use action::DocumentAction;
 pub use arrival::ProjectOpened;
 pub use autosave::Autosave;
-pub use opening::ModelLoader;
+pub use opening::{ModelLoader, Patience};
 pub use saving::Saving;
 pub use task::{Outcome, Task};
 pub use watcher::Watcher;
@@ -22,6 +22,7 @@ use bevy::ecs::prelude::*;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<ModelLoader>()
+        .init_resource::<Patience>()
         .init_resource::<Task>()
         .init_resource::<saving::Saved>()
         .init_resource::<Autosave>()

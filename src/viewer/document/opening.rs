@@ -16,22 +16,36 @@ use bevy::app::AppExit;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 #[derive(Resource, Default)]
 pub struct ModelLoader(pub Loader);
+
+/// A first check that takes longer than this goes on while its building is shown.
+#[derive(Resource)]
+pub struct Patience(pub Duration);
+
+impl Default for Patience {
+    fn default() -> Self {
+        Self(Duration::from_millis(150))
+    }
+}
 
 #[derive(SystemParam)]
 pub(super) struct Loading<'w> {
     project: OpenProject<'w>,
     search: Res<'w, Search>,
     loader: Res<'w, ModelLoader>,
+    patience: Res<'w, Patience>,
     task: ResMut<'w, Task>,
 }
 
 impl Loading<'_> {
-    /// Loads and checks on another thread. The open work stays until that has succeeded.
+    /// Loads and checks on another thread. The open work stays until that has succeeded, or until other work has
+    /// loaded and the [`Patience`] with its check is spent.
     fn load(&mut self, lineage: Lineage, draft: impl FnOnce() -> Result<Draft> + Send + 'static) {
         let loader = self.loader.0.clone();
+        let patience = self.patience.0;
         self.task.start(move |progress| {
             progress.set("Opening", 0.0);
             let draft = match draft() {
@@ -45,9 +59,10 @@ impl Loading<'_> {
                     Ok(Outcome::Asks(Dialog::Lost { draft: Box::new(draft), path, key }))
                 }
                 loaded => {
-                    let opened = loaded?.checked(progress)?;
-                    // Building the index here spares the first click the wait.
-                    opened.building().build_index();
+                    let opened = match lineage {
+                        Lineage::Fresh(_) => loaded?.checked_for(patience, progress)?,
+                        _ => loaded?.checked(progress)?,
+                    };
                     Ok(Outcome::Opened(Box::new(opened), lineage))
                 }
             }

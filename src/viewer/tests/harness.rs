@@ -5,7 +5,7 @@ use crate::testing::id_in;
 use crate::viewer::action::Action;
 use crate::viewer::activity::Activity;
 use crate::viewer::dialog::Next;
-use crate::viewer::document::DocumentAction;
+use crate::viewer::document::{DocumentAction, Patience};
 use crate::viewer::selection::SelectionAction;
 use crate::viewer::{plugins, window};
 use bevy::app::App;
@@ -39,6 +39,7 @@ impl Viewer {
     pub fn empty() -> Self {
         let mut app = App::new();
         app.add_plugins((StatesPlugin, plugins::plugin));
+        app.insert_resource(Patience(Duration::from_secs(3600)));
         let mut context = EguiContext::default();
         context.get_mut().enable_accesskit();
         let mut viewer = Self {

@@ -6,6 +6,7 @@ mod agenda;
 mod dragging;
 mod lessons;
 mod natures;
+mod opening;
 mod painting;
 mod panels;
 mod placing;

@@ -7,17 +7,24 @@ use crate::viewer::command::Command;
 use crate::viewer::review::Overview;
 use crate::viewer::{theme, widgets};
 use crate::words::{counted, grouped};
+use crate::workspace::FirstCheck;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
-pub fn bar(InMut(ui): InMut<Ui>, controls: Controls, check: Check, overview: Res<Overview>) {
+pub fn bar(
+    InMut(ui): InMut<Ui>,
+    controls: Controls,
+    check: Check,
+    overview: Res<Overview>,
+    first: Option<Res<FirstCheck>>,
+) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 14.0;
         if check.layout.present_count() == 0 {
             ui.weak("Nothing is open");
             return;
         }
-        counts(ui, &check, &overview);
+        counts(ui, &check, &overview, first.is_some());
         let link = |ui: &mut Ui, text: RichText, tip: &str| {
             if ui.add(egui::Button::new(text).frame(false)).on_hover_text(tip).clicked() {
                 controls.send(Command::Coverage);
@@ -34,10 +41,13 @@ pub fn bar(InMut(ui): InMut<Ui>, controls: Controls, check: Check, overview: Res
     });
 }
 
-fn counts(ui: &mut Ui, check: &Check, overview: &Overview) {
+fn counts(ui: &mut Ui, check: &Check, overview: &Overview, is_first_check: bool) {
     let clashes = &check.clashes;
     if check.is_pending() {
         let text = format!("Checking… {} pending", counted(check.pending_tests(), "pair"));
+        widgets::signal(ui, widgets::bold(text), theme::PENDING);
+    } else if is_first_check {
+        let text = format!("Measuring… {} left", counted(clashes.unmeasured(), "clash"));
         widgets::signal(ui, widgets::bold(text), theme::PENDING);
     } else {
         let doubt = if overview.is_complete { "" } else { " found; the check is incomplete" };

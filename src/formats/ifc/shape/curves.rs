@@ -161,7 +161,10 @@ fn composite(entity: &Entity) -> Made<Curve> {
 /// The knots of a B-spline with `points` control points, from the attributes that hold its degree, its
 /// multiplicities and its knots.
 pub fn knots(entity: &Entity, [degree, multiplicities, values]: [usize; 3], points: usize) -> Made<Knots> {
-    let counted = entity.numbers::<f64>(values)?.into_iter().zip(entity.numbers::<u32>(multiplicities)?.into_iter().map(|times| times as usize));
+    let counted = entity
+        .numbers::<f64>(values)?
+        .into_iter()
+        .zip(entity.numbers::<u32>(multiplicities)?.into_iter().map(|times| times as usize));
     let values = counted.flat_map(|(value, times)| std::iter::repeat_n(value, times.min(MAX_MULTIPLICITY))).collect();
     let degree = entity.at(degree).number().unwrap_or_default() as usize;
     Knots::new(degree, values, points).ok_or_else(|| entity.fault("has knots that do not fit its points"))

@@ -195,7 +195,8 @@ impl<'a> Shaper<'a> {
 
     /// The items with the openings cut: the product's own, and those of any element that it is a part of.
     fn opened(&self, source: &Source, placements: &mut Placements, product: u32, items: Vec<Item>) -> Soup {
-        let ids = self.hosts(product).filter_map(|host| self.openings.get(&host)).flatten().filter(|_| !items.is_empty());
+        let ids =
+            self.hosts(product).filter_map(|host| self.openings.get(&host)).flatten().filter(|_| !items.is_empty());
         let openings: Vec<Entity> = ids.filter_map(|&id| source.survive(source.entity(id))).collect();
         let mut cutters = Vec::new();
         for opening in &openings {

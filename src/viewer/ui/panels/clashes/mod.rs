@@ -6,7 +6,7 @@ mod natures;
 mod rows;
 mod terms;
 
-use crate::model::Nature;
+use crate::model::{Nature, Pair};
 use crate::review::Topic;
 use crate::review::openings::Openings;
 use crate::scene::Check;
@@ -15,11 +15,24 @@ use crate::viewer::review::{ClashList, ListAction, Overview, Row};
 use crate::viewer::selection::{SelectionAction, Sight};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
+use crate::words::counted;
+use crate::workspace::FirstCheck;
 use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
 use bevy_egui::egui::{self, RichText, Ui};
 
 /// A drag shows this many of its new clashes above the list.
 const NEW_SHOWN: usize = 4;
+/// The same for a first check.
+const FIRST_SHOWN: usize = 12;
+
+/// What is there only while the list is not yet up to date.
+#[derive(SystemParam)]
+pub struct Passing<'w> {
+    drag: Option<Res<'w, Drag>>,
+    tally: Option<Res<'w, Tally>>,
+    first_check: Option<Res<'w, FirstCheck>>,
+}
 
 pub fn show(
     InMut(ui): InMut<Ui>,
@@ -28,8 +41,12 @@ pub fn show(
     check: Check,
     list: Res<ClashList>,
     (overview, openings): (Res<Overview>, Res<Openings>),
-    (drag, tally): (Option<Res<Drag>>, Option<Res<Tally>>),
+    passing: Passing,
 ) {
+    let Passing { drag, tally, first_check } = passing;
+    if first_check.is_some() {
+        return so_far(ui, &controls, &check);
+    }
     natures::show(ui, &controls, &list.filter, &overview);
     filters::show(ui, &controls, &list, &overview, &sight.ledger);
     if let Some(tally) = tally.filter(|_| drag.is_some()) {
@@ -65,6 +82,21 @@ pub fn show(
             }
         }
     });
+}
+
+/// The first conflicts of a check that is still running. They have no numbers or issues yet.
+fn so_far(ui: &mut Ui, controls: &Controls, check: &Check) {
+    let count = counted(check.clashes.count_of(Nature::Conflict), "conflict");
+    widgets::signal(ui, widgets::bold(format!("{count} so far")), theme::PENDING);
+    widgets::hint(ui, "You can look around. Issues are listed when the check is done.");
+    let conflicts = check.clashes.iter().filter(|(_, clash)| clash.nature() == Nature::Conflict);
+    let mut pairs: Vec<Pair> = conflicts.map(|(pair, _)| pair).collect();
+    // The check goes from the last pair to the first, so these lines stay as they are.
+    pairs.sort_unstable_by(|a, b| b.cmp(a));
+    for pair in pairs.into_iter().take(FIRST_SHOWN) {
+        let [a, b] = check.layout.building.movable_first(pair).map(|id| controls.name(id));
+        ui.add(egui::Label::new(RichText::new(format!("{a} × {b}")).color(theme::ink(ui, theme::HARD))).truncate());
+    }
 }
 
 /// Calls `draw` with the index of each row that is scrolled into view.

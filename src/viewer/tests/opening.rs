@@ -1,0 +1,42 @@
+use super::harness::Viewer;
+use crate::formats::generate::Hospital;
+use crate::review::Ledger;
+use crate::scene::{Clashes, Layout};
+use crate::viewer::command::{Command, Situation};
+use crate::viewer::dialog::Next;
+use crate::viewer::document::{DocumentAction, Patience};
+use crate::workspace::FirstCheck;
+use std::time::Duration;
+
+fn review(viewer: &Viewer) -> Vec<String> {
+    let records = &viewer.app.world().resource::<Ledger>().records;
+    records
+        .iter()
+        .map(|record| format!("{:?}", (record.number, record.issue, &record.a.id, &record.b.id, record.size)))
+        .collect()
+}
+
+#[test]
+fn a_building_is_shown_during_its_first_check_and_ends_with_the_same_review() {
+    let mut viewer = Viewer::empty();
+    viewer.app.insert_resource(Patience(Duration::ZERO));
+    let files = Hospital::wards().write(viewer.folder.path()).unwrap();
+    viewer.send(DocumentAction::GoTo(Next::Open(files)));
+    while viewer.app.world().resource::<Layout>().present_count() == 0 {
+        viewer.frame([]);
+    }
+    let world = viewer.app.world_mut();
+    assert!(world.contains_resource::<FirstCheck>() && !world.resource::<Clashes>().is_empty());
+    assert!(world.resource::<Ledger>().records.is_empty());
+    let refusals = |now: Situation| {
+        [Command::ExportBcf2, Command::Resolve, Command::Orthographic].map(|command| now.why_not(command))
+    };
+    let wait = Some("wait for the check to finish");
+    assert_eq!(world.run_system_cached(refusals).unwrap(), [wait, wait, None]);
+
+    viewer.settle();
+    assert!(!viewer.app.world().contains_resource::<FirstCheck>());
+    assert_eq!(viewer.app.world_mut().run_system_cached(refusals).unwrap(), [None; 3]);
+    assert_eq!(review(&viewer), review(&Viewer::demo()));
+    assert!(review(&viewer).len() > 10);
+}
