@@ -44,7 +44,7 @@ pub struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub view: ViewArgs,
-    /// Mesh every model afresh, and keep nothing in the geometry cache
+    /// Read and check every model afresh, and keep nothing in the cache
     #[arg(long, global = true)]
     pub no_cache: bool,
 }

@@ -105,7 +105,7 @@ fn warn(workspace: &Workspace) {
 
 /// Saves, and says if that took a merge.
 fn save(workspace: &mut Workspace, path: &Path) -> Result<()> {
-    let saved = workspace.save(path)?;
+    let saved = workspace.save_once(path)?;
     if saved.was_merged {
         output::note(&format!(
             "{} was saved by someone else meanwhile, and now holds their changes too.",

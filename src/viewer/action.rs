@@ -106,6 +106,15 @@ impl Action {
         matches!(self, Self::Drag(_) | Self::Edit(_) | Self::Advice(_) | Self::Resolve(_) | Self::Place(_))
     }
 
+    /// Other rules may be the very thing to shorten the check, and only the start of a drag needs refusing.
+    fn waits_for_first_check(&self) -> bool {
+        match self {
+            Self::Edit(EditAction::SetRules { .. }) => false,
+            Self::Drag(action) => matches!(action, DragAction::Press { .. } | DragAction::Grab | DragAction::Steer(_)),
+            _ => self.may_move_something(),
+        }
+    }
+
     /// A glimpse shows what is not made yet, so nothing else may see the project while it lasts. A key becomes a
     /// command, and a command decides for itself.
     fn lets_glimpse_go_on(&self) -> bool {
@@ -133,8 +142,11 @@ impl Action {
 fn dispatch(world: &mut World) {
     let actions: Vec<Action> = world.resource_mut::<Messages<Action>>().drain().collect();
     for action in actions {
-        let is_only_looking = world.resource::<MeetingMode>().0 || world.contains_resource::<FirstCheck>();
-        if is_only_looking && action.may_move_something() {
+        if world.resource::<MeetingMode>().0 && action.may_move_something() {
+            continue;
+        }
+        if world.contains_resource::<FirstCheck>() && action.waits_for_first_check() {
+            world.trigger(Notice::News("Nothing can be changed until the check is done.".into()));
             continue;
         }
         if world.contains_resource::<Drag>() && !action.lets_drag_go_on() {

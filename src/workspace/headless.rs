@@ -78,9 +78,18 @@ impl Workspace {
     }
 
     /// Saves as `path`, which is the project's file from then on. It fails if someone else has changed the same things.
+    pub fn save_once(&mut self, path: &Path) -> Result<Saved> {
+        self.work().save_once(path).map(|saved| self.adopt(saved))
+    }
+
+    /// The same as the window does it, ready for the next save.
+    #[cfg(test)]
     pub fn save(&mut self, path: &Path) -> Result<Saved> {
-        let saved = self.work().save(path, None)?;
+        self.work().save(path, None).map(|saved| self.adopt(saved))
+    }
+
+    fn adopt(&mut self, saved: Saved) -> Saved {
         self.scene.app.world_mut().resource_mut::<Document>().adopt(saved.source.clone());
-        Ok(saved)
+        saved
     }
 }

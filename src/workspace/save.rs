@@ -97,6 +97,22 @@ impl Work<'_> {
     /// since, and `prefer` settles what both have changed. Another project is replaced only if nothing of
     /// it would be lost.
     pub fn save(self, path: &Path, prefer: Option<Side>) -> Result<Saved> {
+        // Others will start from the file as it reads, with its rounding, so that is what to compare their saves with.
+        self.save_then(path, prefer, |_| Source::read(path))
+    }
+
+    /// The same for a command, which saves only once, and so need not read the file again.
+    pub(super) fn save_once(self, path: &Path) -> Result<Saved> {
+        self.save_then(path, None, |ours| Ok(Source::new(path, ours)))
+    }
+
+    /// `source` is given what was written, before anyone else can write.
+    fn save_then(
+        self,
+        path: &Path,
+        prefer: Option<Side>,
+        source: impl FnOnce(Project) -> Result<Source>,
+    ) -> Result<Saved> {
         Project::check_name(path)?;
         let ours = self.project();
         let _turn = Turn::wait_for(path)?;
@@ -116,7 +132,7 @@ impl Work<'_> {
             }
         }
         ours.save(path)?;
-        Ok(Saved { source: Source::read(path)?, was_merged: false, renumbered: Renaming::default() })
+        Ok(Saved { source: source(ours)?, was_merged: false, renumbered: Renaming::default() })
     }
 }
 

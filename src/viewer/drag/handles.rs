@@ -9,6 +9,7 @@ use crate::viewer::edit::{Tool, ToolOptions, Workpiece};
 use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::selection::Sight;
 use crate::viewer::theme;
+use crate::workspace::FirstCheck;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::Pos2;
 
@@ -124,7 +125,7 @@ pub(super) fn place(
     tools: Res<ToolOptions>,
     drag: Option<Res<Drag>>,
     workpiece: Option<Res<Workpiece>>,
-    mode: Res<MeetingMode>,
+    (mode, first_check): (Res<MeetingMode>, Option<Res<FirstCheck>>),
     mut handles: ResMut<Handles>,
 ) {
     if mode.0 || tools.tool.shape().is_some() {
@@ -132,7 +133,7 @@ pub(super) fn place(
     }
     let lens = view.lens();
     let mut all: Vec<Handle> = sight.cutaway.section_box().into_iter().flat_map(of_section).collect();
-    if !sight.selection.elements.is_empty() && !sight.selection.is_locked(&sight.layout) {
+    if first_check.is_none() && !sight.selection.elements.is_empty() && !sight.selection.is_locked(&sight.layout) {
         let is_in_use = |handle: &Handle| match (&drag, handle.hold) {
             (Some(drag), Hold::Selection { grip, .. }) => grip == drag.grip,
             _ => true,

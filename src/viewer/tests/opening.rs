@@ -5,6 +5,7 @@ use crate::scene::{Clashes, Layout};
 use crate::viewer::command::{Command, Situation};
 use crate::viewer::dialog::Next;
 use crate::viewer::document::{DocumentAction, Patience};
+use crate::viewer::edit::EditAction;
 use crate::workspace::FirstCheck;
 use std::time::Duration;
 
@@ -34,7 +35,8 @@ fn a_building_is_shown_during_its_first_check_and_ends_with_the_same_review() {
     let wait = Some("wait for the check to finish");
     assert_eq!(world.run_system_cached(refusals).unwrap(), [wait, wait, None]);
 
-    viewer.settle();
+    viewer.act(EditAction::AddBox);
+    assert!(viewer.shows("Nothing can be changed until the check is done."));
     assert!(!viewer.app.world().contains_resource::<FirstCheck>());
     assert_eq!(viewer.app.world_mut().run_system_cached(refusals).unwrap(), [None; 3]);
     assert_eq!(review(&viewer), review(&Viewer::demo()));

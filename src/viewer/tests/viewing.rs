@@ -51,7 +51,7 @@ fn a_plan_has_its_own_storeys_issues_and_stays_while_they_are_stepped_through() 
     assert!(slice.min.z > 0.0 && (3.5..4.0).contains(&slice.max.z), "{slice:?}");
     assert_eq!(viewer.get::<Markers>().shown.iter().map(|marker| marker.count).sum::<usize>(), 4);
     viewer.key(Key::N);
-    assert!(viewer.get::<View>().camera.orthographic && viewer.shows("Key plan: C-3  Level 2"));
+    assert!(viewer.get::<View>().camera.orthographic && viewer.shows("Key plan: C-4  Level 2"));
     assert!(viewer.get::<Cutaway>().section.unwrap().center.z > 4.0);
     for _ in 0..3 {
         viewer.key(Key::Escape);

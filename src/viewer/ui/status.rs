@@ -47,7 +47,9 @@ fn counts(ui: &mut Ui, check: &Check, overview: &Overview, is_first_check: bool)
         let text = format!("Checking… {} pending", counted(check.pending_tests(), "pair"));
         widgets::signal(ui, widgets::bold(text), theme::PENDING);
     } else if is_first_check {
-        let text = format!("Measuring… {} left", counted(clashes.unmeasured(), "clash"));
+        let left = clashes.unmeasured();
+        let text =
+            if left == 0 { "Finishing…".into() } else { format!("Measuring… {} left", counted(left, "clash")) };
         widgets::signal(ui, widgets::bold(text), theme::PENDING);
     } else {
         let doubt = if overview.is_complete { "" } else { " found; the check is incomplete" };

@@ -6,6 +6,7 @@ mod natures;
 mod rows;
 mod terms;
 
+use crate::model::naming::noun;
 use crate::model::{Nature, Pair};
 use crate::review::Topic;
 use crate::review::openings::Openings;
@@ -45,7 +46,7 @@ pub fn show(
 ) {
     let Passing { drag, tally, first_check } = passing;
     if first_check.is_some() {
-        return so_far(ui, &controls, &check);
+        return so_far(ui, &check);
     }
     natures::show(ui, &controls, &list.filter, &overview);
     filters::show(ui, &controls, &list, &overview, &sight.ledger);
@@ -85,7 +86,8 @@ pub fn show(
 }
 
 /// The first conflicts of a check that is still running. They have no numbers or issues yet.
-fn so_far(ui: &mut Ui, controls: &Controls, check: &Check) {
+fn so_far(ui: &mut Ui, check: &Check) {
+    let building = &check.layout.building;
     let count = counted(check.clashes.count_of(Nature::Conflict), "conflict");
     widgets::signal(ui, widgets::bold(format!("{count} so far")), theme::PENDING);
     widgets::hint(ui, "You can look around. Issues are listed when the check is done.");
@@ -94,8 +96,10 @@ fn so_far(ui: &mut Ui, controls: &Controls, check: &Check) {
     // The check goes from the last pair to the first, so these lines stay as they are.
     pairs.sort_unstable_by(|a, b| b.cmp(a));
     for pair in pairs.into_iter().take(FIRST_SHOWN) {
-        let [a, b] = check.layout.building.movable_first(pair).map(|id| controls.name(id));
-        ui.add(egui::Label::new(RichText::new(format!("{a} × {b}")).color(theme::ink(ui, theme::HARD))).truncate());
+        let both = building.movable_first(pair);
+        let [a, b] = both.map(|id| noun(building, id));
+        let text = format!("{a} in {b}   {}", building.storey_name(both[0]));
+        ui.add(egui::Label::new(RichText::new(text).color(theme::ink(ui, theme::HARD))).truncate());
     }
 }
 
