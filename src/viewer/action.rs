@@ -146,7 +146,7 @@ fn dispatch(world: &mut World) {
             continue;
         }
         if world.contains_resource::<FirstCheck>() && action.waits_for_first_check() {
-            world.trigger(Notice::News("Nothing can be changed until the check is done.".into()));
+            world.trigger(Notice::wait_for_check());
             continue;
         }
         if world.contains_resource::<Drag>() && !action.lets_drag_go_on() {

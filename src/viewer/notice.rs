@@ -20,6 +20,10 @@ pub enum Notice {
 }
 
 impl Notice {
+    pub fn wait_for_check() -> Self {
+        Self::News("Nothing can be changed until the check is done.".into())
+    }
+
     /// A cancelled action needs no message.
     pub fn of(outcome: Result<String>) -> Self {
         match outcome {

@@ -301,3 +301,18 @@ fn products_of_one_recipe_come_out_as_if_each_were_made() {
     assert!(reasons.len() == 2 && reasons[0].contains("#1083") && reasons[1].contains("#1093"), "{reasons:?}");
     assert_eq!(copied.model.facts.iter().filter(|facts| facts.colour == [255, 0, 0, 255]).count(), 1);
 }
+
+#[test]
+fn one_attribute_is_read_as_it_is_among_all_even_where_a_comma_is_missing() {
+    let whole = "('a,''(b',$,(#1,(2.,'),')),IFCLABEL('x'),.T.,(),#5,(#6),1.5)";
+    for (place, _) in whole.match_indices(',') {
+        let entity = format!("#900=IFCTHING{}{};", &whole[..place], &whole[place + 1..]);
+        let Ok(step) = super::step::Step::parse(void_with(&entity).into()) else { continue };
+        for attribute in 0..12 {
+            assert_eq!(&step.attribute(900, attribute), step.get(900).at(attribute), "{entity}");
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let slipped = VOID.replace("IFCPRODUCTDEFINITIONSHAPE($,$,(", "IFCPRODUCTDEFINITIONSHAPE($,$(");
+    assert!(slipped != VOID && open(&[write(folder.path(), "a.ifc", slipped)]).clashes().len() == 1);
+}

@@ -106,31 +106,58 @@ pub fn numbers_in<T: Number>(mut text: &[u8]) -> Option<Vec<T>> {
     Some(numbers)
 }
 
-/// The text of each member of a list in the plain form; none if it is no list.
+/// The text of each member of a list in the plain form; none if it is no list. They are the members that
+/// [`parse_value`] would give, even where a comma is missing.
 pub fn members(list: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let mut rest = list.strip_prefix(b"(").filter(|inside| !inside.starts_with(b")"));
+    let mut rest = list.strip_prefix(b"(").unwrap_or_default();
     std::iter::from_fn(move || {
-        let (member, after) = rest?.split_at(member_length(rest?)?);
-        rest = after.strip_prefix(b",");
+        rest.first().filter(|&&byte| byte != b')')?;
+        let (member, after) = rest.split_at(value_length(rest));
+        rest = after.strip_prefix(b",").unwrap_or(after);
         Some(member)
     })
 }
 
-/// How far it is to the comma or the bracket that ends the member which `text` starts with.
 #[inline]
-fn member_length(text: &[u8]) -> Option<usize> {
+fn token_length(text: &[u8]) -> usize {
+    text.iter().position(ends_token).unwrap_or(text.len())
+}
+
+/// Of the value that `text` starts with.
+#[inline]
+fn value_length(text: &[u8]) -> usize {
+    match text.first() {
+        Some(b'(') => list_length(text),
+        Some(b'\'') => text_length(text),
+        Some(b'A'..=b'Z') => {
+            let name = token_length(text);
+            if text.get(name) == Some(&b'(') { name + list_length(&text[name..]) } else { name }
+        }
+        _ => token_length(text),
+    }
+}
+
+fn list_length(text: &[u8]) -> usize {
     let mut depth = 0;
     let mut at = 0;
-    loop {
-        let byte = *text.get(at)?;
-        if byte == b'\'' {
-            at += 1 + text[at + 1..].iter().position(|&byte| byte == b'\'')?;
-        } else if depth == 0 && matches!(byte, b',' | b')') {
-            return Some(at);
-        }
+    while let Some(&byte) = text.get(at) {
+        at += if byte == b'\'' { text_length(&text[at..]) } else { 1 };
         depth += i32::from(NESTING[usize::from(byte)]);
-        at += 1;
+        if depth == 0 {
+            break;
+        }
     }
+    at
+}
+
+/// With its apostrophes. One within it is written twice, so it reads as one text straight after another.
+#[inline]
+fn text_length(text: &[u8]) -> usize {
+    let mut end = 0;
+    while text.get(end) == Some(&b'\'') {
+        end = memchr::memchr(b'\'', &text[end + 1..]).map_or(text.len(), |length| end + length + 2);
+    }
+    end
 }
 
 /// Reads one value from text in the plain form. A typed value, such as `IFCLABEL('x')`, gives what it holds.
@@ -152,7 +179,7 @@ pub fn parse_value(rest: &mut &[u8]) -> Value {
         Some(b'\'') => parse_text(rest),
         _ => {
             let token;
-            (token, *rest) = all.split_at(all.iter().position(ends_token).unwrap_or(all.len()));
+            (token, *rest) = all.split_at(token_length(all));
             match token {
                 [] | [b'$'] => Value::Null,
                 [b'A'..=b'Z', ..] if rest.first() == Some(&b'(') => match parse_value(rest) {
@@ -173,15 +200,9 @@ pub fn parse_value(rest: &mut &[u8]) -> Value {
 }
 
 fn parse_text(rest: &mut &[u8]) -> Value {
-    let all = *rest;
-    let mut end = 0;
-    let mut pieces = 0;
-    while all.get(end) == Some(&b'\'') {
-        end = memchr::memchr(b'\'', &all[end + 1..]).map_or(all.len(), |length| end + length + 2);
-        pieces += 1;
-    }
-    *rest = &all[end..];
-    let inner = std::str::from_utf8(&all[1..(end - 1).max(1)]).unwrap_or_default();
-    let inner = if pieces > 1 { inner.replace("''", "'") } else { inner.to_owned() };
+    let quoted;
+    (quoted, *rest) = rest.split_at(text_length(rest));
+    let inner = std::str::from_utf8(&quoted[1..(quoted.len() - 1).max(1)]).unwrap_or_default();
+    let inner = if inner.contains('\'') { inner.replace("''", "'") } else { inner.to_owned() };
     Value::Text(if inner.contains('\\') { decode_escapes(&inner) } else { inner })
 }

@@ -54,6 +54,10 @@ impl Situation<'_> {
         self.mode.0 && !self.is_in_lesson()
     }
 
+    pub fn is_in_first_check(&self) -> bool {
+        self.first_check.is_some()
+    }
+
     pub fn tool(&self) -> Tool {
         self.tools.tool
     }
@@ -64,7 +68,7 @@ impl Situation<'_> {
     }
 
     pub fn can_nudge(&self) -> bool {
-        !self.is_in_lesson() && !self.mode.0 && self.first_check.is_none() && !self.sight.selection.elements.is_empty()
+        !self.is_in_lesson() && !self.mode.0 && !self.is_in_first_check() && !self.sight.selection.elements.is_empty()
     }
 
     pub fn is_enabled(&self, command: Command) -> bool {
@@ -88,7 +92,7 @@ impl Situation<'_> {
         let (is_met, reason) = match command {
             _ if self.is_in_lesson() && needs_building() => (false, "go back to the model first"),
             _ if self.is_in_meeting() && self.waits_for_meeting(command) => (false, "leave meeting mode first"),
-            _ if self.first_check.is_some() && self.waits_for_check(command) => (false, "wait for the check to finish"),
+            _ if self.is_in_first_check() && self.waits_for_check(command) => (false, "wait for the check to finish"),
             _ if is_exported_in_part(command) && *self.exported == Exported::Agenda && !has_agenda.0 => has_agenda,
             _ if is_exported_in_part(command) && *self.exported == Exported::Selection && !has_issues.0 => has_issues,
             Presentation | HideAnswer | ResetLesson | SaveLesson | CloseLesson => {

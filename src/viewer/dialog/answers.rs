@@ -38,6 +38,13 @@ impl ChosenFiles {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+
+    /// Drops those that were waiting for a project which has gone. Returns whether there were any.
+    pub fn drop_waiting(&mut self) -> bool {
+        let before = self.0.len();
+        self.0.retain(|files| !files.purpose.needs_finished_check());
+        self.0.len() < before
+    }
 }
 
 pub(super) fn act(
@@ -74,7 +81,8 @@ pub(super) fn hand_over_files(
     preview: Res<Preview>,
 ) {
     let is_finished = !check.is_busy() && !preview.is_showing();
-    if let Some(files) = chosen.0.pop_front_if(|files| is_finished || !files.purpose.needs_finished_check()) {
+    let next = chosen.0.iter().position(|files| is_finished || !files.purpose.needs_finished_check());
+    if let Some(files) = next.and_then(|place| chosen.0.remove(place)) {
         commands.trigger(files);
     }
 }

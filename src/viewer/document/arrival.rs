@@ -7,7 +7,7 @@ use super::watcher::Watcher;
 use crate::review::Ledger;
 use crate::review::meeting::Renaming;
 use crate::scene::{Layout, Rebuilt};
-use crate::viewer::dialog::{Dialog, DialogAction};
+use crate::viewer::dialog::{ChosenFiles, Dialog, DialogAction};
 use crate::viewer::notice::Notice;
 use crate::viewer::settings::SettingsAction;
 use crate::workspace::{History, Opened, Work};
@@ -82,6 +82,11 @@ fn install(world: &mut World, opened: Opened, lineage: Lineage) {
     world.resource_mut::<Autosave>().clear();
     if let Some(summary) = summary {
         world.trigger(Notice::News(format!("Since the last export: {summary}.")));
+    }
+    if !continues && world.resource_mut::<ChosenFiles>().drop_waiting() {
+        let message =
+            "The work before was closed during its check, so the files chosen for it were not read or written.";
+        world.trigger(Notice::Error(message.into()));
     }
     match lineage {
         Lineage::Fresh(paths) if !paths.is_empty() => {

@@ -11,7 +11,8 @@ use crate::formats::files;
 use crate::formats::ifc::Loader;
 use crate::scene::Search;
 use crate::viewer::dialog::{Dialog, DialogAction, FilesChosen, Next, Purpose, Retry};
-use crate::workspace::{Draft, OpenProject, Opened, is_demo_model};
+use crate::viewer::notice::Notice;
+use crate::workspace::{Draft, FirstCheck, OpenProject, Opened, is_demo_model};
 use bevy::app::AppExit;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
@@ -84,8 +85,13 @@ pub(super) fn act(
     saving: Saving,
     watcher: Res<Watcher>,
     mut autosave: ResMut<Autosave>,
+    first_check: Option<Res<FirstCheck>>,
 ) {
     match action.event().clone() {
+        // What a reload changes is counted against the review, which is not there yet.
+        DocumentAction::Reload(_) | DocumentAction::RemoveModel(_) if first_check.is_some() => {
+            commands.trigger(Notice::wait_for_check())
+        }
         DocumentAction::LeaveFor(next) if saving.is_dirty() => {
             commands.trigger(DialogAction::Open(Dialog::Unsaved(next)))
         }

@@ -20,6 +20,7 @@ use crate::viewer::review::ListAction;
 use crate::viewer::selection::{SelectionAction, Sight};
 use crate::viewer::theme;
 use crate::viewer::views::MarkAction;
+use crate::workspace::FirstCheck;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
 use bevy::state::prelude::*;
@@ -85,6 +86,7 @@ pub(super) struct Pointer<'w, 's> {
     markers: Res<'w, Markers>,
     tools: Res<'w, ToolOptions>,
     mode: Res<'w, MeetingMode>,
+    first_check: Option<Res<'w, FirstCheck>>,
     drag: Option<Res<'w, Drag>>,
     placer: Option<Res<'w, Placer>>,
 }
@@ -230,6 +232,7 @@ impl Pointer<'_, '_> {
         let picked = self.pick(press.from);
         let may_move = is_plain
             && !self.mode.0
+            && self.first_check.is_none()
             && self.markers.at(press.from).is_none()
             && self.tools.tool == Tool::Move
             && self.placer.is_none();

@@ -1,9 +1,10 @@
 use super::harness::Viewer;
 use crate::formats::generate::Hospital;
+use crate::formats::project::Project;
 use crate::review::Ledger;
 use crate::scene::{Clashes, Layout};
 use crate::viewer::command::{Command, Situation};
-use crate::viewer::dialog::Next;
+use crate::viewer::dialog::{DialogAction, Next, Purpose};
 use crate::viewer::document::{DocumentAction, Patience};
 use crate::viewer::edit::EditAction;
 use crate::workspace::FirstCheck;
@@ -17,8 +18,7 @@ fn review(viewer: &Viewer) -> Vec<String> {
         .collect()
 }
 
-#[test]
-fn a_building_is_shown_during_its_first_check_and_ends_with_the_same_review() {
+fn in_first_check() -> Viewer {
     let mut viewer = Viewer::empty();
     viewer.app.insert_resource(Patience(Duration::ZERO));
     let files = Hospital::wards().write(viewer.folder.path()).unwrap();
@@ -26,6 +26,12 @@ fn a_building_is_shown_during_its_first_check_and_ends_with_the_same_review() {
     while viewer.app.world().resource::<Layout>().present_count() == 0 {
         viewer.frame([]);
     }
+    viewer
+}
+
+#[test]
+fn a_building_is_shown_during_its_first_check_and_ends_with_the_same_review() {
+    let mut viewer = in_first_check();
     let world = viewer.app.world_mut();
     assert!(world.contains_resource::<FirstCheck>() && !world.resource::<Clashes>().is_empty());
     assert!(world.resource::<Ledger>().records.is_empty());
@@ -41,4 +47,16 @@ fn a_building_is_shown_during_its_first_check_and_ends_with_the_same_review() {
     assert_eq!(viewer.app.world_mut().run_system_cached(refusals).unwrap(), [None; 3]);
     assert_eq!(review(&viewer), review(&Viewer::demo()));
     assert!(review(&viewer).len() > 10);
+}
+
+#[test]
+fn no_model_is_removed_and_no_file_is_saved_from_half_a_review() {
+    let mut viewer = in_first_check();
+    let count = viewer.get::<Layout>().present_count();
+    let key = viewer.get::<Layout>().building.files[0].key.clone();
+    let path = viewer.folder.path().join("job.plenum");
+    viewer.send(DocumentAction::RemoveModel(key));
+    viewer.act(DialogAction::Use(Purpose::Save(None), vec![path.clone()]));
+    assert_eq!(viewer.get::<Layout>().present_count(), count);
+    assert_eq!(Project::read(&path).unwrap().clashes.len(), viewer.get::<Clashes>().len());
 }

@@ -7,24 +7,17 @@ use crate::viewer::command::Command;
 use crate::viewer::review::Overview;
 use crate::viewer::{theme, widgets};
 use crate::words::{counted, grouped};
-use crate::workspace::FirstCheck;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
-pub fn bar(
-    InMut(ui): InMut<Ui>,
-    controls: Controls,
-    check: Check,
-    overview: Res<Overview>,
-    first: Option<Res<FirstCheck>>,
-) {
+pub fn bar(InMut(ui): InMut<Ui>, controls: Controls, check: Check, overview: Res<Overview>) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 14.0;
         if check.layout.present_count() == 0 {
             ui.weak("Nothing is open");
             return;
         }
-        counts(ui, &check, &overview, first.is_some());
+        counts(ui, &check, &overview, controls.now.is_in_first_check());
         let link = |ui: &mut Ui, text: RichText, tip: &str| {
             if ui.add(egui::Button::new(text).frame(false)).on_hover_text(tip).clicked() {
                 controls.send(Command::Coverage);

@@ -54,6 +54,9 @@ fn contents(ui: &mut Ui, controls: &Controls, work: Work, overview: &Overview) {
     }
 
     widgets::section(ui, "Pairs");
+    if controls.now.is_in_first_check() {
+        widgets::warning(ui, "The check is still running, so these counts will grow.");
+    }
     let rules = match work.layout.rules().rules.len() {
         0 => "everything against everything".into(),
         count => format!("only what the Rules tab has: {}", counted(count, "rule")),

@@ -14,6 +14,7 @@ mod changes;
 mod clash;
 mod clashes;
 mod element;
+mod first_check;
 mod fix;
 mod issue;
 mod model;
@@ -32,6 +33,7 @@ use crate::viewer::advisor::Campaign;
 use crate::viewer::placing::Placer;
 use crate::viewer::settings::{LeftTab, RightTab, Settings, SettingsAction};
 use crate::viewer::widgets;
+use crate::workspace::FirstCheck;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Panel, Ui};
 
@@ -73,6 +75,11 @@ fn left_panel(world: &mut World, ui: &mut Ui) {
     }
     ui.separator();
     match tab {
+        LeftTab::Clashes | LeftTab::Agenda | LeftTab::Openings | LeftTab::Trend
+            if world.contains_resource::<FirstCheck>() =>
+        {
+            run(world, ui, first_check::show)
+        }
         LeftTab::Clashes => run(world, ui, clashes::show),
         LeftTab::Agenda => run(world, ui, clashes::agenda::show),
         LeftTab::Views => scrolling(ui, tab, |ui| run(world, ui, views::show)),

@@ -6,8 +6,7 @@ mod natures;
 mod rows;
 mod terms;
 
-use crate::model::naming::noun;
-use crate::model::{Nature, Pair};
+use crate::model::Nature;
 use crate::review::Topic;
 use crate::review::openings::Openings;
 use crate::scene::Check;
@@ -16,24 +15,11 @@ use crate::viewer::review::{ClashList, ListAction, Overview, Row};
 use crate::viewer::selection::{SelectionAction, Sight};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
-use crate::words::counted;
-use crate::workspace::FirstCheck;
 use bevy::ecs::prelude::*;
-use bevy::ecs::system::SystemParam;
 use bevy_egui::egui::{self, RichText, Ui};
 
 /// A drag shows this many of its new clashes above the list.
 const NEW_SHOWN: usize = 4;
-/// The same for a first check.
-const FIRST_SHOWN: usize = 12;
-
-/// What is there only while the list is not yet up to date.
-#[derive(SystemParam)]
-pub struct Passing<'w> {
-    drag: Option<Res<'w, Drag>>,
-    tally: Option<Res<'w, Tally>>,
-    first_check: Option<Res<'w, FirstCheck>>,
-}
 
 pub fn show(
     InMut(ui): InMut<Ui>,
@@ -42,12 +28,8 @@ pub fn show(
     check: Check,
     list: Res<ClashList>,
     (overview, openings): (Res<Overview>, Res<Openings>),
-    passing: Passing,
+    (drag, tally): (Option<Res<Drag>>, Option<Res<Tally>>),
 ) {
-    let Passing { drag, tally, first_check } = passing;
-    if first_check.is_some() {
-        return so_far(ui, &check);
-    }
     natures::show(ui, &controls, &list.filter, &overview);
     filters::show(ui, &controls, &list, &overview, &sight.ledger);
     if let Some(tally) = tally.filter(|_| drag.is_some()) {
@@ -83,24 +65,6 @@ pub fn show(
             }
         }
     });
-}
-
-/// The first conflicts of a check that is still running. They have no numbers or issues yet.
-fn so_far(ui: &mut Ui, check: &Check) {
-    let building = &check.layout.building;
-    let count = counted(check.clashes.count_of(Nature::Conflict), "conflict");
-    widgets::signal(ui, widgets::bold(format!("{count} so far")), theme::PENDING);
-    widgets::hint(ui, "You can look around. Issues are listed when the check is done.");
-    let conflicts = check.clashes.iter().filter(|(_, clash)| clash.nature() == Nature::Conflict);
-    let mut pairs: Vec<Pair> = conflicts.map(|(pair, _)| pair).collect();
-    // The check goes from the last pair to the first, so these lines stay as they are.
-    pairs.sort_unstable_by(|a, b| b.cmp(a));
-    for pair in pairs.into_iter().take(FIRST_SHOWN) {
-        let both = building.movable_first(pair);
-        let [a, b] = both.map(|id| noun(building, id));
-        let text = format!("{a} in {b}   {}", building.storey_name(both[0]));
-        ui.add(egui::Label::new(RichText::new(text).color(theme::ink(ui, theme::HARD))).truncate());
-    }
 }
 
 /// Calls `draw` with the index of each row that is scrolled into view.
