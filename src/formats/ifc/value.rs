@@ -120,7 +120,7 @@ pub fn members(list: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 #[inline]
 fn token_length(text: &[u8]) -> usize {
-    text.iter().position(ends_token).unwrap_or(text.len())
+    text.iter().position(|byte| ends_token(byte) || *byte == b'\'').unwrap_or(text.len())
 }
 
 /// Of the value that `text` starts with.
