@@ -1,5 +1,6 @@
 //! The commands and their flags.
 
+use super::exercises::ExercisesArgs;
 use super::review_args::ReviewArgs;
 use super::scope::ScopeArgs;
 use crate::broad_phase::Method;
@@ -110,6 +111,11 @@ pub enum Command {
     /// Open an interactive lesson
     #[command(after_help = "Examples:\n  plenum lesson --list\n  plenum lesson shadows")]
     Lesson(LessonArgs),
+    /// Set seeded exercises, check answers to them, or write a worksheet with its key
+    #[command(
+        after_help = "Examples:\n  plenum exercises --seed 7\n  plenum exercises --seed 7 --answer 1=0.25 --answer 4=6\n  plenum exercises --seed 7 --topic plan --count 4 -o worksheet.html"
+    )]
+    Exercises(ExercisesArgs),
     /// Write a synthetic hospital as IFC, one file per trade
     #[command(after_help = "Example:\n  plenum generate --elements 30000 --seed 1 -o hospital")]
     Generate(GenerateArgs),

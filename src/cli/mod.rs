@@ -4,6 +4,7 @@ mod align;
 mod args;
 mod check;
 mod check_json;
+mod exercises;
 mod explain;
 mod export;
 mod generate;
@@ -37,7 +38,7 @@ use std::process::ExitCode;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Outcome {
     Clean,
-    /// Open clashes, an incomplete check, a hit on a route, or a conflict that could not be resolved.
+    /// Open clashes, an incomplete check, a hit on a route, a conflict that could not be resolved, or a wrong answer.
     Findings,
 }
 
@@ -59,6 +60,7 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
         Some(Command::Lesson(args)) => {
             find(args.name.as_deref()).and_then(|name| view(Launch::Lesson(name.into()), loader)).map(clean)
         }
+        Some(Command::Exercises(args)) => exercises::run(&args),
         Some(Command::Check(args)) => check::run(&args, &loader),
         Some(Command::Openings(args)) => openings::run(&args, &loader).map(clean),
         Some(Command::Info(args)) => info::run(&args, &loader).map(clean),

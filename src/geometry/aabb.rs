@@ -79,6 +79,11 @@ impl Aabb {
             & (other.min.x < self.max.x)
     }
 
+    /// On each axis, from the end of the one to the start of the other. It is negative where they overlap.
+    pub fn gaps(&self, other: &Self) -> Vec3 {
+        self.min.max(other.min) - self.max.min(other.max)
+    }
+
     /// A flat box counts as a hair thick, so that two in one place still share their volume.
     pub fn volume(&self) -> f64 {
         (self.size() + HAIR).max(Vec3::ZERO).element_product()

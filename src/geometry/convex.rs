@@ -33,22 +33,50 @@ impl Face {
         Self { normal: self.normal, corners: self.corners.iter().map(|&corner| corner + by).collect() }
     }
 
+    /// Whether it looks along `direction`, and so leads in a move that way.
+    pub fn faces(&self, direction: Vec3) -> bool {
+        self.normal.dot(direction) > 1e-9
+    }
+
+    pub fn middle(&self) -> Vec3 {
+        self.corners.iter().sum::<Vec3>() / self.corners.len() as f64
+    }
+
     /// Whether a point of the plane is within the polygon.
     fn encloses(&self, point: Vec3) -> bool {
         sides(&self.corners).all(|[p, q]| (q - p).cross(self.normal).normalize_or_zero().dot(point - p) <= FLATNESS)
     }
 
+    /// Where the line through a segment meets the plane, from 0 at its start to 1 at its end.
+    pub fn crossing(&self, [from, to]: [Vec3; 2]) -> Option<f64> {
+        let (start, end) = (self.height(from), self.height(to));
+        ((start - end).abs() > 1e-12).then(|| start / (start - end))
+    }
+
+    /// Where a segment meets the plane, if that is within both the segment and the polygon.
+    pub fn hit(&self, segment: [Vec3; 2]) -> Option<Vec3> {
+        let share = self.crossing(segment).filter(|share| (0.0..=1.0).contains(share))?;
+        Some(segment[0].lerp(segment[1], share)).filter(|&point| self.encloses(point))
+    }
+
+    /// The unit direction of the line in which two planes meet.
+    pub fn line_with(&self, other: &Self) -> Option<Vec3> {
+        Some(self.normal.cross(other.normal)).filter(|line| line.length() > 1e-9).map(Vec3::normalize)
+    }
+
+    /// The ends of what the polygon covers of the `line` in which its plane meets another, in order along that.
+    pub fn interval(&self, plane: &Self, line: Vec3) -> Option<[Vec3; 2]> {
+        let snapped = |&corner: &Vec3| Some(plane.height(corner)).filter(|h| h.abs() > 1e-9).unwrap_or(0.0);
+        let heights: Vec<f64> = self.corners.iter().map(snapped).collect();
+        let meets = heights.iter().any(|&h| h >= 0.0) && heights.iter().any(|&h| h <= 0.0);
+        meets.then(|| triangle::cut(&self.corners, heights, line))
+    }
+
     /// The segment in which two faces cut each other: their planes meet in a line, each polygon
     /// clips that line to an interval, and the intervals overlap or don't.
     pub fn cut(&self, other: &Self) -> Option<[Vec3; 2]> {
-        let line = Some(self.normal.cross(other.normal)).filter(|line| line.length() > 1e-9)?.normalize();
-        let interval = |polygon: &Self, plane: &Self| {
-            let snapped = |&corner: &Vec3| Some(plane.height(corner)).filter(|h| h.abs() > 1e-9).unwrap_or(0.0);
-            let heights: Vec<f64> = polygon.corners.iter().map(snapped).collect();
-            let meets = heights.iter().any(|&h| h >= 0.0) && heights.iter().any(|&h| h <= 0.0);
-            meets.then(|| triangle::cut(&polygon.corners, heights, line))
-        };
-        let (mine, theirs) = (interval(self, other)?, interval(other, self)?);
+        let line = self.line_with(other)?;
+        let (mine, theirs) = (self.interval(other, line)?, other.interval(self, line)?);
         let start = if (mine[0] - theirs[0]).dot(line) > 0.0 { mine[0] } else { theirs[0] };
         let end = if (mine[1] - theirs[1]).dot(line) < 0.0 { mine[1] } else { theirs[1] };
         ((end - start).dot(line) >= 0.0).then_some([start, end])
@@ -124,13 +152,7 @@ impl Convex {
     /// Where a segment passes through the surface, in order along it: its meetings with the faces'
     /// planes that lie within both the segment and the face.
     pub fn segment_hits(&self, [from, to]: [Vec3; 2]) -> Vec<Vec3> {
-        let meeting = |face: &Face| {
-            let (start, end) = (face.height(from), face.height(to));
-            (start * end <= 0.0 && start != end)
-                .then(|| from.lerp(to, start / (start - end)))
-                .filter(|&p| face.encloses(p))
-        };
-        let mut hits: Vec<Vec3> = self.faces.iter().filter_map(meeting).collect();
+        let mut hits: Vec<Vec3> = self.faces.iter().filter_map(|face| face.hit([from, to])).collect();
         hits.sort_by(|p, q| p.distance_squared(from).total_cmp(&q.distance_squared(from)));
         hits.dedup_by(|p, q| p.distance(*q) <= FLATNESS);
         hits

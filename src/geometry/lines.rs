@@ -2,19 +2,37 @@
 
 use super::Vec3;
 
-/// The parameters `s`, `t` at which `p + s u` and `q + t v` are closest, or `None` for parallel
-/// lines, which are equally close everywhere.
+/// The dot products that say where the lines `p + s u` and `q + t v` are closest, with `w = q − p`.
 ///
-/// The joining segment is perpendicular to both lines, which gives two linear equations.
+/// The joining segment is perpendicular to both lines, so `uu s − uv t = uw` and `uv s − vv t = vw`.
+pub struct LinkEquations {
+    pub uu: f64,
+    pub uv: f64,
+    pub vv: f64,
+    pub uw: f64,
+    pub vw: f64,
+}
+
+impl LinkEquations {
+    #[inline]
+    pub fn new(p: Vec3, u: Vec3, q: Vec3, v: Vec3) -> Self {
+        let w = q - p;
+        Self { uu: u.dot(u), uv: u.dot(v), vv: v.dot(v), uw: u.dot(w), vw: v.dot(w) }
+    }
+
+    /// `s` and `t`, or `None` for parallel lines, which are equally close everywhere.
+    #[inline]
+    pub fn solve(&self) -> Option<[f64; 2]> {
+        let &Self { uu, uv, vv, uw, vw } = self;
+        let determinant = uu * vv - uv * uv;
+        (determinant > 1e-14 * uu * vv).then(|| [(vv * uw - uv * vw) / determinant, (uv * uw - uu * vw) / determinant])
+    }
+}
+
+/// The parameters `s`, `t` at which `p + s u` and `q + t v` are closest, unless they are parallel.
 #[inline]
 pub fn closest_on_lines(p: Vec3, u: Vec3, q: Vec3, v: Vec3) -> Option<[f64; 2]> {
-    let between = p - q;
-    let (uu, uv, vv) = (u.dot(u), u.dot(v), v.dot(v));
-    let determinant = uu * vv - uv * uv;
-    (determinant > 1e-14 * uu * vv).then(|| {
-        let (ub, vb) = (u.dot(between), v.dot(between));
-        [(uv * vb - vv * ub) / determinant, (uu * vb - uv * ub) / determinant]
-    })
+    LinkEquations::new(p, u, q, v).solve()
 }
 
 #[inline]

@@ -44,7 +44,7 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    pub(super) fn new(vertices: Arc<[Vec3]>, triangles: &[[u32; 3]]) -> Self {
+    pub fn new(vertices: Arc<[Vec3]>, triangles: &[[u32; 3]]) -> Self {
         let raw = shells::split(&vertices, triangles);
         let built = tree::build(&vertices, &raw);
         let shell = |(index, root, triangles): (usize, u32, Range<usize>)| Shell {
@@ -58,10 +58,27 @@ impl Mesh {
             indices: built.triangles,
             shells: built.shells.into_iter().map(shell).collect(),
             is_sheet: false,
-            extent: (built.nodes[0].center().abs() + built.nodes[0].half()).length(),
+            extent: built.nodes[0].extent(),
             nodes: built.nodes,
             branches: (1..built.leaf_count).map(|_| OnceLock::new()).collect(),
             leaves: (0..built.leaf_count).map(|_| OnceLock::new()).collect(),
+            dipoles: OnceLock::new(),
+        }
+    }
+
+    /// The same triangles and tree on vertices that have moved, with every box fitted again.
+    pub fn refitted(&self, vertices: Arc<[Vec3]>) -> Self {
+        let nodes = tree::refit(&self.nodes, &vertices, &self.indices);
+        let shell = |old: &Shell| Shell { triangles: old.triangles.clone(), inner_point: OnceLock::new(), ..*old };
+        Self {
+            vertices,
+            indices: self.indices.clone(),
+            shells: self.shells.iter().map(shell).collect(),
+            is_sheet: self.is_sheet,
+            extent: nodes[0].extent(),
+            nodes,
+            branches: self.branches.iter().map(|_| OnceLock::new()).collect(),
+            leaves: self.leaves.iter().map(|_| OnceLock::new()).collect(),
             dipoles: OnceLock::new(),
         }
     }

@@ -36,6 +36,14 @@ pub struct Descent {
     pub meeting: Vec<[u32; 2]>,
 }
 
+/// One step of a descent.
+#[derive(Clone, Copy, Debug)]
+pub struct BoxTest {
+    pub level: usize,
+    pub nodes: [u32; 2],
+    pub meets: bool,
+}
+
 impl<'a> MeshPair<'a> {
     pub fn new(a: &'a Solid, b: &'a Solid) -> Self {
         let axes = b.obb.axes.transpose() * a.obb.axes;
@@ -138,21 +146,28 @@ impl<'a> MeshPair<'a> {
 
     /// Descends both trees level by level, at most `depth` levels, keeping boxes within `reach`.
     pub fn descend(&self, depth: usize, reach: f64) -> Descent {
+        self.descend_showing(depth, reach, |_| {})
+    }
+
+    /// The same, showing each test to `show` as it is made.
+    pub fn descend_showing(&self, depth: usize, reach: f64, mut show: impl FnMut(BoxTest)) -> Descent {
         let mut found = Descent { box_tests: 0, meeting: vec![[0, 0]] };
         let below = |mesh: &Mesh, node: u32| -> SmallVec<[u32; 2]> {
             mesh.nodes[node as usize].children().map_or(smallvec![node], SmallVec::from_buf)
         };
-        let mut meets = |[a, b]: [u32; 2]| {
+        let mut meets = |level: usize, nodes: [u32; 2]| {
             found.box_tests += 1;
-            self.node_gap(&self.a.nodes[a as usize], &self.b.nodes[b as usize]) <= reach
+            let meets = self.node_gap(&self.a.nodes[nodes[0] as usize], &self.b.nodes[nodes[1] as usize]) <= reach;
+            show(BoxTest { level, nodes, meets });
+            meets
         };
-        found.meeting.retain(|&roots| meets(roots));
-        for _ in 0..depth {
+        found.meeting.retain(|&roots| meets(0, roots));
+        for level in 1..=depth {
             let mut next = Vec::new();
             for &[a, b] in &found.meeting {
                 let (under_a, under_b) = (below(self.a, a), below(self.b, b));
                 let pairs = under_a.iter().flat_map(|&p| under_b.iter().map(move |&q| [p, q]));
-                next.extend(pairs.filter(|&pair| pair == [a, b] || meets(pair)));
+                next.extend(pairs.filter(|&pair| pair == [a, b] || meets(level, pair)));
             }
             found.meeting = next;
         }

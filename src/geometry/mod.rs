@@ -53,7 +53,13 @@ pub fn turn_from_degrees(degrees: [f64; 3]) -> Quat {
 
 /// The inverse of [`turn_from_degrees`].
 pub fn degrees_from_turn(turn: Quat) -> [f64; 3] {
-    let (z, y, x) = turn.to_euler(parry3d::glamx::EulerRot::ZYX);
+    // Where X is turned upright, the turn about Z is mere rounding. Taking the other two from what that one leaves
+    // keeps the three in agreement there too.
+    let ahead = turn * Vec3::X;
+    let z = if ahead.truncate().length() > 1e-9 { ahead.y.atan2(ahead.x) } else { 0.0 };
+    let rest = Mat3::from_quat(Quat::from_rotation_z(-z) * turn);
+    let y = (-rest.x_axis.z).atan2(rest.x_axis.x);
+    let x = (-rest.z_axis.y).atan2(rest.y_axis.y);
     [x, y, z].map(f64::to_degrees)
 }
 
@@ -74,4 +80,22 @@ pub fn shadow_of(points: &[Vec3], axis: Vec3) -> [f64; 2] {
         let along = point.dot(axis);
         [if along < low { along } else { low }, if along > high { along } else { high }]
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    #[test]
+    fn degrees_give_back_their_turn_even_where_x_stands_upright() {
+        let random = &mut fastrand::Rng::with_seed(1);
+        for case in 0..300 {
+            let nearly_upright = [random.f64() * 360.0, 90.0 - 0.1f64.powi(case % 16), random.f64() * 360.0];
+            for turn in [testing::turn(random), turn_from_degrees(nearly_upright)] {
+                let again = turn_from_degrees(degrees_from_turn(turn));
+                assert!(Mat3::from_quat(again).abs_diff_eq(Mat3::from_quat(turn), 1e-8), "{turn}");
+            }
+        }
+    }
 }

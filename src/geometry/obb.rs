@@ -105,6 +105,13 @@ impl Obb {
         Self { half: self.half + by, ..*self }
     }
 
+    /// In plan, the outline of the places at which the centre of `other` makes the two meet: their Minkowski sum.
+    pub fn grown_in_plan(&self, other: &Self) -> Vec<Vec3> {
+        let reaches = other.corners().map(|corner| corner - other.center);
+        let sums = self.corners().map(|corner| reaches.map(|reach| (corner + reach).with_z(self.center.z)));
+        super::lines::outline(sums.as_flattened(), Vec3::Z, super::SKIN)
+    }
+
     pub fn placed(&self, pose: &Pose) -> Self {
         Self { center: pose.transform_point(self.center), axes: Mat3::from_quat(pose.rotation) * self.axes, ..*self }
     }

@@ -6,6 +6,8 @@ use super::{Obb, Vec3};
 pub(super) const PARALLEL: f64 = 1e-7;
 /// Shadows that miss by less than this touch: it absorbs rounding, even at survey coordinates.
 const ROUNDING: f64 = 1e-8;
+/// Directions whose cosine is above this are one axis.
+const SAME_AXIS: f64 = 1.0 - 1e-9;
 
 /// Which axes to test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +27,11 @@ impl AxisSet {
             Self::Faces => &[0, 1, 2, 3, 4, 5],
             Self::Space => &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14],
         }
+    }
+
+    /// The names of the axes of A, which is side 0, or of B.
+    pub fn names_of(self, side: usize) -> Vec<String> {
+        self.slots().iter().filter(|&slot| slot / 3 == side).map(|&slot| self.name(slot)).collect()
     }
 
     fn name(self, slot: usize) -> String {
@@ -67,6 +74,16 @@ impl Shadows {
         (self.a[1] - self.b[0]).min(self.b[1] - self.a[0])
     }
 
+    /// From the lower end of either shadow to the upper end of either.
+    pub fn extent(&self) -> [f64; 2] {
+        [self.a[0].min(self.b[0]), self.a[1].max(self.b[1])]
+    }
+
+    /// How far apart the shadows' middles are: |d · L|.
+    pub fn separation(&self) -> f64 {
+        (self.a[0].midpoint(self.a[1]) - self.b[0].midpoint(self.b[1])).abs()
+    }
+
     pub fn has_gap(&self) -> bool {
         self.push() < -ROUNDING
     }
@@ -88,6 +105,8 @@ impl Shadows {
 #[derive(Clone, Debug)]
 pub struct Axis {
     pub name: String,
+    /// Which axis of A and which of B it comes from. An edge axis has both.
+    pub sources: [Option<usize>; 2],
     /// `None` when the two edges are parallel and give no axis.
     pub shadows: Option<Shadows>,
 }
@@ -107,7 +126,11 @@ pub struct AxisTable {
 
 impl AxisTable {
     pub fn new(a: &Obb, b: &Obb, set: AxisSet) -> Self {
-        let row = |&slot: &usize| Axis { name: set.name(slot), shadows: shadows_in_slot(a, b, slot) };
+        let row = |&slot: &usize| Axis {
+            name: set.name(slot),
+            sources: sources_of_slot(slot),
+            shadows: shadows_in_slot(a, b, slot),
+        };
         Self { axes: set.slots().iter().map(row).collect() }
     }
 
@@ -115,11 +138,33 @@ impl AxisTable {
         self.axes.iter().position(|axis| axis.shadows.is_some_and(|shadows| shadows.has_gap()))
     }
 
+    /// The rows that have the same direction as this one, in order.
+    pub fn alike(&self, row: usize) -> Vec<usize> {
+        let direction = |index: usize| self.axes[index].shadows.map(|shadows| shadows.direction);
+        let is_alike =
+            |&other: &usize| direction(row).zip(direction(other)).is_some_and(|(a, b)| a.dot(b).abs() > SAME_AXIS);
+        (0..self.axes.len()).filter(is_alike).collect()
+    }
+
+    /// The first row of each direction, with its shadows.
+    pub fn distinct(&self) -> impl Iterator<Item = (usize, Shadows)> {
+        let firsts = (0..self.axes.len()).filter(|&row| self.alike(row).first() == Some(&row));
+        firsts.filter_map(|row| Some((row, self.axes[row].shadows?)))
+    }
+
     /// The axis that settles the test: the first gap, or else the least push.
     pub fn deciding(&self) -> (usize, Shadows) {
         let tested = || self.axes.iter().enumerate().filter_map(|(row, axis)| Some((row, axis.shadows?)));
         let least = || tested().reduce(|best, next| if next.1.beats(&best.1) { next } else { best });
         tested().find(|(_, shadows)| shadows.has_gap()).or_else(least).expect("face axes are never skipped")
+    }
+}
+
+fn sources_of_slot(slot: usize) -> [Option<usize>; 2] {
+    match slot {
+        0..3 => [Some(slot), None],
+        3..6 => [None, Some(slot - 3)],
+        _ => [Some(slot / 3 - 2), Some(slot % 3)],
     }
 }
 

@@ -54,6 +54,11 @@ impl Node {
         self.half[0] + self.half[1] + self.half[2]
     }
 
+    /// Nothing in it is further from the origin.
+    pub(super) fn extent(&self) -> f64 {
+        (self.center().abs() + self.half()).length()
+    }
+
     pub fn bounds(&self) -> Aabb {
         Aabb::around(self.center(), self.half())
     }
@@ -123,8 +128,30 @@ pub(super) struct Built {
     pub leaf_count: u32,
 }
 
+#[inline]
+fn rounded(vertex: &Vec3) -> f32x4 {
+    f32x4::from_array([vertex.x as f32, vertex.y as f32, vertex.z as f32, 0.0])
+}
+
+/// The same tree, with each leaf's box round its triangles as they are now, and each other box round its two children.
+pub(super) fn refit(nodes: &[Node], vertices: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Node> {
+    let mut bounds = vec![Bounds::EMPTY; nodes.len()];
+    // Children come after their parent, so one backward pass fits them all.
+    for (index, node) in nodes.iter().enumerate().rev() {
+        bounds[index] = match node.children() {
+            Some([left, right]) => bounds[left as usize].union(bounds[right as usize]),
+            None => {
+                let corners = triangles[node.triangles()].as_flattened().iter();
+                corners.fold(Bounds::EMPTY, |all, &corner| all.union(Bounds::at(rounded(&vertices[corner as usize]))))
+            }
+        };
+    }
+    let fitted =
+        |(node, bounds): (&Node, Bounds)| Node::new(bounds, node.first as usize, node.count as usize, node.rank);
+    nodes.iter().zip(bounds).map(fitted).collect()
+}
+
 pub(super) fn build(vertices: &[Vec3], shells: &[RawShell]) -> Built {
-    let rounded = |vertex: &Vec3| f32x4::from_array([vertex.x as f32, vertex.y as f32, vertex.z as f32, 0.0]);
     let points: Vec<f32x4> = vertices.iter().map(rounded).collect();
     let corner = |index: u32| Bounds::at(points[index as usize]);
     let item = |&[a, b, c]: &[u32; 3]| Item { bounds: corner(a).union(corner(b)).union(corner(c)), value: [a, b, c] };

@@ -2,7 +2,7 @@
 
 use super::action::Action;
 use super::advisor::{Advisor, Campaign};
-use super::classroom::Screen;
+use super::classroom::{Classroom, Screen};
 use super::dialog::{ChosenFiles, Dialog};
 use super::document::Task;
 use super::input::Inbox;
@@ -26,6 +26,7 @@ pub struct Activity<'w> {
     fonts: Res<'w, Fonts>,
     advisor: Res<'w, Advisor>,
     campaign: Option<Res<'w, Campaign>>,
+    classroom: Res<'w, Classroom>,
     dialog: Option<Res<'w, Dialog>>,
 }
 
@@ -46,6 +47,7 @@ impl Activity<'_> {
         self.task.is_running()
             || self.fonts.is_searching()
             || self.advisor.is_searching()
+            || self.classroom.is_busy()
             || self.campaign.as_ref().is_some_and(|campaign| campaign.is_searching())
             || matches!(self.dialog.as_deref(), Some(Dialog::System(_)))
     }

@@ -19,7 +19,10 @@ mod meeting_mode;
 mod pen;
 
 mod axis_table;
+mod projector;
+mod rail;
 mod selection;
+mod working;
 
 mod review;
 

@@ -4,7 +4,7 @@ use super::camera::Lens;
 use super::theme::{self, Palette};
 use crate::geometry::faces::sharp_edges;
 use crate::geometry::lines::{clip_polygon, clip_segment, sides};
-use crate::geometry::{Obb, Solid, Vec3, shadow_of};
+use crate::geometry::{Obb, Solid, Vec3};
 use bevy_egui::egui::{self, Color32, Pos2, Rect, Stroke};
 use std::cell::RefCell;
 
@@ -16,6 +16,8 @@ const LONGEST_DASHED: f32 = 8000.0;
 /// A label moves aside in steps of this many points, and up to this many steps. Then a line leads to it.
 const LABEL_STEP: f32 = 24.0;
 const LABEL_STEPS: i32 = 7;
+/// The width of the band along a line that labels keep off.
+const KEPT_OFF: f32 = 10.0;
 
 pub struct Pen {
     pub painter: egui::Painter,
@@ -83,6 +85,7 @@ impl Pen {
     pub fn dimension(&self, ends: [Vec3; 2], text: &str, colour: Color32) {
         self.line(ends, 2.0, colour);
         ends.into_iter().for_each(|end| self.dot(end, 3.2, colour));
+        self.keep_off(ends);
         self.label(ends[0].midpoint(ends[1]), text, colour);
     }
 
@@ -124,8 +127,9 @@ impl Pen {
             && vertices.iter().all(|vertex| vertex[longest].abs() > solid.obb.half[longest] - 0.002);
         if let Some(side) = across(solid.obb.axis(longest)).filter(|_| round) {
             let along = solid.obb.axis(longest) * solid.obb.half[longest];
-            for level in shadow_of(&corners, side) {
-                let middle = solid.obb.center + side * (level - solid.obb.center.dot(side));
+            for way in [side, -side] {
+                let Some(&outermost) = corners.iter().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))) else { return };
+                let middle = solid.obb.center + (outermost - solid.obb.center).reject_from(along);
                 self.line([middle - along, middle + along], width, colour);
             }
         }
@@ -133,6 +137,26 @@ impl Pen {
 
     pub fn keep_clear(&self, rect: Rect) {
         self.taken.borrow_mut().push(rect);
+    }
+
+    /// Keeps labels off a line, as far from its middle as its own label could reach.
+    pub fn keep_off(&self, ends: [Vec3; 2]) {
+        let Some([from, to]) = self.segment(ends) else { return };
+        let half = (from.distance(to) / 2.0).min(LABEL_STEP * LABEL_STEPS as f32);
+        let steps = (half / KEPT_OFF).ceil().max(1.0) as i32;
+        for step in -steps..=steps {
+            let place = from.lerp(to, 0.5) + (to - from).normalized() * half * step as f32 / steps as f32;
+            self.keep_clear(Rect::from_center_size(place, egui::Vec2::splat(KEPT_OFF)));
+        }
+    }
+
+    /// A few letters with no plate, in the middle of `place`.
+    pub fn letters(&self, place: Pos2, text: &str, colour: Color32) {
+        let font = egui::FontId::new(self.font.size, theme::bold());
+        for offset in [egui::Vec2::X, egui::Vec2::Y, -egui::Vec2::X, -egui::Vec2::Y] {
+            self.painter.text(place + offset, egui::Align2::CENTER_CENTER, text, font.clone(), self.colours.view);
+        }
+        self.keep_clear(self.painter.text(place, egui::Align2::CENTER_CENTER, text, font, colour));
     }
 
     pub fn is_clear(&self, rect: Rect) -> bool {

@@ -12,6 +12,8 @@ pub const CLEARANCE: Color32 = Color32::from_rgb(226, 170, 20);
 pub const DUPLICATE: Color32 = Color32::from_rgb(204, 121, 187);
 pub const PENDING: Color32 = Color32::from_rgb(150, 140, 190);
 pub const GOOD: Color32 = Color32::from_rgb(16, 168, 124);
+/// In a lesson, what clashes or is mistaken. It must differ from the orange of side A.
+pub const WRONG: Color32 = Color32::from_rgb(232, 72, 104);
 /// Lighter, to show on a duct that is green itself.
 pub const FREE: Color32 = Color32::from_rgb(140, 226, 190);
 pub const SELECTED: Color32 = Color32::from_rgb(58, 146, 236);

@@ -217,7 +217,7 @@ pub fn size_field(ui: &mut Ui, hint: &str, metres: f64, units: Units) -> Option<
 }
 
 pub fn parse_degrees(text: &str) -> Result<f64, String> {
-    let angle = text.trim().trim_end_matches('°').parse::<f64>().ok();
+    let angle = text.trim().trim_end_matches('°').replace('−', "-").replace(',', ".").parse::<f64>().ok();
     angle.filter(|angle| angle.is_finite()).ok_or_else(|| "Write the angle in degrees".into())
 }
 

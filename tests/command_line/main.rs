@@ -1,6 +1,7 @@
 //! The `plenum` program, run as a script would run it.
 
 mod bad_input;
+mod exercises;
 mod folder;
 #[cfg(target_os = "linux")]
 mod machine;

@@ -110,14 +110,14 @@ fn every_command_has_an_example_and_every_shell_has_completions() {
     let listed =
         help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
     let commands: Vec<&str> = listed.filter(|name| *name != "help").collect();
-    assert_eq!(commands.len(), 15);
+    assert_eq!(commands.len(), 16);
     for name in commands {
         assert_says(&folder.run(&format!("{name} --help"), 0)[0], &format!("\n  plenum {name} "));
     }
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert_says(&folder.run(&format!("completions {shell}"), 0)[0], "clearance");
     }
-    assert_eq!(folder.json("lesson --list", 0)["lessons"].as_array().unwrap().len(), 9);
+    assert_eq!(folder.json("lesson --list", 0)["lessons"].as_array().unwrap().len(), 12);
 }
 
 #[test]

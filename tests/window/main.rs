@@ -4,6 +4,7 @@
 
 mod driver;
 mod handles;
+mod lessons;
 mod meetings;
 mod natures;
 mod offsets;

@@ -146,7 +146,15 @@ fn an_instructor_drags_a_rectangle_and_then_explains_a_real_clash() {
     window.click("Back to the model");
     window.click("Try the demo");
     window.see("15 clashes");
-    ["n", "x"].into_iter().for_each(|key| window.xdo(&format!("key {key}")));
+    window.xdo("key n");
+    window.click("Shadows");
+    window.click("Hide the answer");
+    window.see("Is there an axis with a gap?");
+    window.xdo("key F11");
+    window.xdo("key a");
+    window.see("so push = ");
+    window.screenshot("class");
+    window.xdo("key x");
     window.click("To the end");
     window.see("the real shapes need a move of 160 mm");
 }

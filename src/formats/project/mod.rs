@@ -1,12 +1,14 @@
 //! The project file. `docs/files.md` describes it.
 
 mod faults;
+mod lesson;
 mod parts;
 mod proposals;
 mod trades;
 mod typed;
 mod values;
 
+pub use lesson::LessonEntry;
 pub use parts::{HolderEntry, JointEntry, PartEntry, RefitEntry};
 pub use proposals::{MoveEntry, OperationEntry, ProposalEntry};
 pub use trades::TradeEntry;
@@ -89,6 +91,8 @@ pub struct Project {
     /// How issues and clashes were last seen.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub views: Vec<RememberedView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lesson: Option<LessonEntry>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -149,6 +153,16 @@ impl Project {
                 None => self.rules.push(rule),
             }
         }
+    }
+
+    pub fn of_lesson(lesson: LessonEntry, elements: Vec<TypedElement>) -> Self {
+        Self { lesson: Some(lesson.saved_with(&elements)), elements, ..Self::default() }
+    }
+
+    /// The lesson that the window opens in its place, if it is still no more than that lesson's scene.
+    pub fn lesson(&self) -> Option<&LessonEntry> {
+        let is_only_a_scene = self.models.is_empty() && !self.has_decisions();
+        self.lesson.as_ref().filter(|lesson| is_only_a_scene && lesson.stands_for(&self.elements))
     }
 
     pub fn read(path: &Path) -> Result<Self> {

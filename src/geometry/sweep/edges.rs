@@ -1,7 +1,7 @@
 //! Swept edges, which say how far a solid gets and where it touches.
 
 use super::Impact;
-use crate::geometry::convex::{Convex, Face};
+use crate::geometry::convex::Convex;
 use crate::geometry::convex_sat::shadows;
 use crate::geometry::lines::{clip_segment, sides};
 use crate::geometry::sat::least_push;
@@ -19,7 +19,7 @@ pub fn meetings(mover: Polygon, direction: Vec3, obstacle: Polygon, found: &mut 
 
 /// The surface swept by an edge meets a face in a segment. Reports both ends of each such segment,
 /// as the distance swept and the point of the edge that gets there.
-fn extrude(edges: &[Vec3], direction: Vec3, (face, normal): Polygon, mut report: impl FnMut(f64, Vec3)) {
+pub fn extrude(edges: &[Vec3], direction: Vec3, (face, normal): Polygon, mut report: impl FnMut(f64, Vec3)) {
     let closing = normal.dot(direction);
     if closing.abs() < 1e-9 {
         return;
@@ -38,10 +38,9 @@ fn extrude(edges: &[Vec3], direction: Vec3, (face, normal): Polygon, mut report:
 /// The first contact of two convex solids that start apart.
 pub fn first_impact(mover: &Convex, by: Vec3, obstacle: &Convex) -> Option<Impact> {
     let direction = by.try_normalize()?;
-    let facing = |sign: f64| move |face: &&Face| sign * face.normal.dot(direction) > 1e-9;
     let mut found = Vec::new();
-    for leading in mover.faces.iter().filter(facing(1.0)) {
-        for opposing in obstacle.faces.iter().filter(facing(-1.0)) {
+    for leading in mover.faces.iter().filter(|face| face.faces(direction)) {
+        for opposing in obstacle.faces.iter().filter(|face| face.faces(-direction)) {
             meetings((&leading.corners, leading.normal), direction, (&opposing.corners, opposing.normal), &mut found);
         }
     }

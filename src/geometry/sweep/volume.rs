@@ -25,10 +25,19 @@ impl SweptVolume {
         Self { faces }
     }
 
+    /// The segments in which its faces cut the obstacle's.
+    pub fn cuts<'a>(&'a self, obstacle: &'a Convex) -> impl Iterator<Item = [Vec3; 2]> + 'a {
+        self.faces.iter().flat_map(|face| obstacle.surface_cuts(face))
+    }
+
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.faces.iter().all(|face| face.height(point) <= 0.0)
+    }
+
     /// Whether any faces meet, or else one holds the other whole.
     pub fn meets(&self, obstacle: &Convex) -> bool {
-        self.faces.iter().any(|face| obstacle.surface_cuts(face).next().is_some())
+        self.cuts(obstacle).next().is_some()
             || obstacle.contains(self.faces[0].corners[0])
-            || self.faces.iter().all(|face| face.height(obstacle.vertices[0]) <= 0.0)
+            || self.contains(obstacle.vertices[0])
     }
 }

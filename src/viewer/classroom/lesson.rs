@@ -1,31 +1,79 @@
 //! What every lesson has, and how lessons write their figures.
 
+use super::framing::Outlook;
+use super::inputs::Input;
+use super::question::Question;
 use super::stage::Stage;
-use crate::geometry::Solid;
+use crate::geometry::{Solid, Vec3};
+use crate::lessons::working::Line;
 use crate::model::length::{Units, round_to};
+use crate::scene::Check;
 use crate::viewer::camera::Camera;
-use crate::viewer::widgets;
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{Rect, Ui};
 
-/// A question for the room.
-pub struct Check {
-    pub question: &'static str,
-    pub answers: &'static [&'static str],
-    pub right: usize,
-    pub reason: &'static str,
+/// What is written under the picture.
+pub struct Board {
+    pub lines: Vec<Line>,
+    /// What it all comes to. It is shown only with the answer.
+    pub sentence: String,
 }
 
+/// What a lesson's panel cannot do for itself.
+pub enum Request {
+    LookAlong(Vec3),
+    OpenModels,
+    OpenDemo,
+    SaveWorksheet,
+}
+
+/// Without `reveal`, nothing that a lesson draws, names or greys out may depend on an answer.
 pub trait Lesson: Send + Sync {
+    /// The method, and none of its results.
     fn text(&self) -> &'static str;
-    fn check(&self) -> Check;
-    /// The view to start from. A camera that looks straight down is not orbited.
-    fn camera(&self) -> Camera;
-    /// The controls and figures. Without `reveal`, nothing may give the answer away.
-    fn panel(&mut self, ui: &mut Ui, camera: &mut Camera, reveal: bool);
-    /// The picture. Returns the sentence to show under it.
-    fn draw(&mut self, stage: &mut Stage, reveal: bool) -> String;
+    fn outlook(&self) -> Outlook;
+    /// The points that must be in view.
+    fn extent(&mut self, camera: &Camera) -> Vec<Vec3>;
+    fn inputs(&mut self) -> Vec<Input<'_>>;
+    fn panel(&mut self, ui: &mut Ui, reveal: bool) -> Option<Request>;
+    fn draw(&mut self, stage: &mut Stage, reveal: bool);
+    fn board(&mut self) -> Board;
+    fn question(&mut self) -> Option<Question>;
     /// The scene as named convex solids, for a project file.
     fn solids(&self) -> Vec<(String, Solid)>;
+
+    /// Those of its typed lengths.
+    fn units(&self) -> Units {
+        Units::Metres
+    }
+
+    /// The name of the open tab or step, if it has several.
+    fn part(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Returns whether it has one of that name.
+    fn open_part(&mut self, _name: &str) -> bool {
+        false
+    }
+
+    /// Draws a diagram in a part of the picture's place, if it has one. Returns what is left for the scene.
+    fn diagram(&mut self, _ui: &mut Ui, place: Rect, _reveal: bool) -> Rect {
+        place
+    }
+
+    /// It is shown the open model, and each that is opened later. Returns whether it is about that just now.
+    fn see_model(&mut self, _check: &Check) -> bool {
+        false
+    }
+
+    /// Another thread is working for it.
+    fn is_busy(&self) -> bool {
+        false
+    }
+
+    fn worksheet(&self) -> Option<Vec<u8>> {
+        None
+    }
 }
 
 /// Lessons write lengths as a blackboard would.
@@ -39,9 +87,4 @@ pub fn millimetres(length: f64) -> String {
 
 pub fn named<const N: usize>(solids: [(&str, Solid); N]) -> Vec<(String, Solid)> {
     solids.map(|(name, solid)| (name.into(), solid)).into()
-}
-
-/// A figure that is a question mark while the answer is hidden.
-pub fn answer(ui: &mut Ui, reveal: bool, name: &str, value: impl Into<String>) {
-    widgets::fact(ui, name, if reveal { value.into() } else { "?".into() });
 }

@@ -1,21 +1,21 @@
-//! Which lesson is open, and how it is shown.
+//! Which lesson is open.
 
+use super::framing::Framing;
 use super::lesson::Lesson;
-use super::{axes, blocks, boxes_lie, clearance, depth, hierarchies, moving, plan, sweep_and_prune};
-use crate::error::{Error, Result};
-use crate::formats::project::{Project, TypedElement};
+use super::lessons::{self, Axes};
+use super::question::Vote;
 use crate::lessons::LESSONS;
-use crate::viewer::camera::Camera;
-use crate::viewer::dialog::{FilesChosen, Purpose};
+use crate::scene::Check;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::edit::name;
-use crate::viewer::notice::Notice;
+use crate::viewer::projector::Projector;
 use crate::viewer::selection::Sight;
-use crate::viewer::settings::Settings;
+use crate::viewer::settings::{RightTab, Settings, SettingsAction};
 use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
 use bevy::state::prelude::*;
 use bevy_egui::egui::Rect;
-use std::path::Path;
+use std::sync::Arc;
 
 /// What fills the window.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -34,97 +34,102 @@ pub enum LessonAction {
     TogglePresenting,
     ToggleAnswer,
     Reset,
+    /// Leaves the lesson, or else the projector's view of the model.
     Close,
 }
 
-enum Subject {
-    Numbered(usize),
-    /// A pair from the open building.
-    Pair(Box<axes::Axes>),
+/// What is taught, and how it starts.
+pub(super) struct Subject {
+    /// Its index in [`LESSONS`]. A pair from the open building has none.
+    pub index: Option<usize>,
+    pub start: Arc<dyn Fn() -> Box<dyn Lesson> + Send + Sync>,
 }
 
 impl Subject {
-    fn start(&self) -> Box<dyn Lesson> {
-        fn new<L: Lesson + Default + 'static>() -> Box<dyn Lesson> {
-            Box::<L>::default()
-        }
-        const IN_ORDER: [fn() -> Box<dyn Lesson>; LESSONS.len()] = [
-            new::<plan::Plan>,
-            new::<axes::Axes>,
-            new::<depth::Depth>,
-            new::<sweep_and_prune::SweepAndPrune>,
-            new::<hierarchies::Hierarchies>,
-            new::<clearance::Clearance>,
-            new::<blocks::Blocks>,
-            new::<moving::Moving>,
-            new::<boxes_lie::BoxesLie>,
-        ];
-        match self {
-            Self::Pair(pair) => pair.clone(),
-            Self::Numbered(index) => IN_ORDER[*index](),
-        }
+    fn numbered(index: usize) -> Self {
+        Self { index: Some(index), start: Arc::new(move || lessons::start(index)) }
     }
 }
 
 #[derive(Resource)]
 pub struct Classroom {
-    pub presenting: bool,
-    pub hides_answer: bool,
-    /// The picture with the sentence under it, in points.
+    /// The picture with the working under it, in points.
     pub rect: Rect,
     subject: Subject,
     pub(super) lesson: Box<dyn Lesson>,
-    pub(super) camera: Camera,
-    /// The answer that the room gave to the check.
-    pub(super) given: Option<usize>,
+    pub(super) framing: Framing,
+    pub(super) vote: Vote,
+    /// The side panel has the scene's numbers, in place of the lesson's controls.
+    pub(super) shows_inputs: bool,
+    pub(super) board: BoardSize,
+}
+
+/// The most that the board has needed in this part of the lesson, so that the picture does not jump at every step.
+#[derive(Default)]
+pub(super) struct BoardSize {
+    pub height: f32,
+    pub part: Option<&'static str>,
+    pub is_large: bool,
 }
 
 impl Default for Classroom {
     fn default() -> Self {
-        let subject = Subject::Numbered(0);
-        let lesson = subject.start();
-        let camera = lesson.camera();
-        Self { presenting: false, hides_answer: false, rect: Rect::ZERO, subject, lesson, camera, given: None }
+        Self::new(Subject::numbered(0))
     }
 }
 
 impl Classroom {
+    fn new(subject: Subject) -> Self {
+        let lesson = (subject.start)();
+        let framing = Framing::new(lesson.outlook());
+        let vote = Vote::default();
+        Self { rect: Rect::ZERO, subject, lesson, framing, vote, shows_inputs: false, board: BoardSize::default() }
+    }
+
     /// The lesson's index in [`LESSONS`], unless it explains a clash.
     pub fn index(&self) -> Option<usize> {
-        if let Subject::Numbered(index) = self.subject { Some(index) } else { None }
+        self.subject.index
     }
 
-    fn reset(&mut self) {
-        self.lesson = self.subject.start();
-        self.camera = self.lesson.camera();
-        self.given = None;
+    pub fn title(&self) -> String {
+        self.index().map_or("Explain this clash".into(), |index| format!("{}. {}", index + 1, LESSONS[index].title))
     }
 
-    fn save(&self, path: &Path) -> Result<()> {
-        if Project::read(path).is_ok_and(|old| old.has_decisions() || !old.models.is_empty()) {
-            return Err(Error::file(path, "it is a project with models or decisions; choose another name"));
-        }
-        let mut project = Project::default();
-        project.elements =
-            self.lesson.solids().iter().map(|(name, solid)| TypedElement::of(name, "", "", solid)).collect();
-        project.save(path)
+    pub fn is_busy(&self) -> bool {
+        self.lesson.is_busy()
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct Door<'w> {
+    classroom: ResMut<'w, Classroom>,
+    screen: Res<'w, State<Screen>>,
+    next: ResMut<'w, NextState<Screen>>,
+    check: Check<'w>,
+}
+
+impl Door<'_> {
+    pub fn open(&mut self, subject: Subject) {
+        *self.classroom = Classroom::new(subject);
+        self.classroom.lesson.see_model(&self.check);
+        NextState::set_if_neq(&mut self.next, Screen::Lesson);
+    }
+
+    fn is_in_lesson(&self) -> bool {
+        *self.screen == Screen::Lesson
     }
 }
 
 pub(super) fn act(
     action: On<LessonAction>,
-    mut classroom: ResMut<Classroom>,
-    mut screen: ResMut<NextState<Screen>>,
+    mut commands: Commands,
+    mut door: Door,
+    mut projector: ResMut<Projector>,
     sight: Sight,
     settings: Res<Settings>,
 ) {
-    let mut open = |subject: Subject| {
-        classroom.subject = subject;
-        classroom.reset();
-        NextState::set_if_neq(&mut screen, Screen::Lesson);
-    };
     match *action {
-        LessonAction::Open(index) => open(Subject::Numbered(index)),
+        LessonAction::Open(index) => door.open(Subject::numbered(index)),
         LessonAction::Explain => {
             let Some(pair) = sight.pair() else { return };
             let layout = &sight.layout;
@@ -132,27 +137,42 @@ pub(super) fn act(
             let explanation = layout.checker.explain(&layout.building, pair, solids);
             let names = pair.map(|id| name(layout, id));
             let same_class = layout.building.same_class(pair);
-            let lesson = axes::Axes::of_pair(solids.map(Clone::clone), names, &explanation, same_class, settings.units);
-            open(Subject::Pair(Box::new(lesson)));
+            let lesson = Axes::of_pair(solids.map(Clone::clone), names, &explanation, same_class, settings.units);
+            door.open(Subject { index: None, start: Arc::new(move || Box::new(lesson.clone())) });
         }
-        LessonAction::TogglePresenting => classroom.presenting = !classroom.presenting,
-        LessonAction::ToggleAnswer => classroom.hides_answer = !classroom.hides_answer,
-        LessonAction::Reset => classroom.reset(),
-        LessonAction::Close => NextState::set_if_neq(&mut screen, Screen::Model),
+        LessonAction::TogglePresenting => projector.is_large = !projector.is_large,
+        LessonAction::ToggleAnswer => projector.hides_answer = !projector.hides_answer,
+        LessonAction::Reset => {
+            let Subject { index, start } = &door.classroom.subject;
+            let subject = Subject { index: *index, start: start.clone() };
+            door.open(subject);
+        }
+        LessonAction::Close => {
+            if !door.is_in_lesson() {
+                *projector = Projector::default();
+            }
+            NextState::set_if_neq(&mut door.next, Screen::Model);
+        }
+    }
+    if matches!(*action, LessonAction::TogglePresenting | LessonAction::ToggleAnswer) && !door.is_in_lesson() {
+        projector.is_on_model = true;
+        commands.trigger(SettingsAction::Right(RightTab::Shadows));
     }
 }
 
-pub(super) fn save(chosen: On<FilesChosen>, mut commands: Commands, classroom: Res<Classroom>) {
-    if let Purpose::Lesson = chosen.purpose {
-        let path = &chosen.paths[0];
-        commands.trigger(Notice::of(classroom.save(path).map(|()| format!("Saved {}", path.display()))));
+pub(super) fn make_way(opened: On<ProjectOpened>, mut door: Door, mut projector: ResMut<Projector>) {
+    if door.classroom.lesson.see_model(&door.check) {
+        return;
     }
+    if !opened.continues {
+        *projector = Projector::default();
+    }
+    NextState::set_if_neq(&mut door.next, Screen::Model);
 }
 
-pub(super) fn make_way(_: On<ProjectOpened>, mut commands: Commands) {
-    commands.trigger(LessonAction::Close);
-}
-
-pub(super) fn clear_away(mut classroom: ResMut<Classroom>) {
+pub(super) fn clear_away(mut classroom: ResMut<Classroom>, mut projector: ResMut<Projector>) {
     *classroom = Classroom::default();
+    if !projector.is_on_model {
+        *projector = Projector::default();
+    }
 }

@@ -1,30 +1,30 @@
 //! The picture of a lesson: see-through solids, and grips to drag them by.
 
 use super::navigate::navigate;
-use crate::geometry::{Aabb, Obb, Solid, Vec3, triangle};
+use crate::geometry::{Solid, Vec3, triangle};
 use crate::viewer::camera::{Camera, Lens};
 use crate::viewer::pen::Pen;
 use crate::viewer::{theme, widgets};
 use bevy_egui::egui::{self, Color32, Rect, Ui};
-use std::f64::consts::FRAC_PI_2;
 
-/// A camera that takes in `height` metres, looking along +Y or from `yaw` and `pitch` radians off that.
-pub fn view(target: [f64; 3], height: f64, yaw: f64, pitch: f64) -> Camera {
-    let distance = height / (2.0 * Camera::default().spread());
-    Camera { target: target.into(), yaw: FRAC_PI_2 + yaw, pitch, distance, orthographic: true, ..Camera::default() }
-}
+/// The length of an arrow that shows a direction, in type sizes.
+const ARROW_EMS: f64 = 2.8;
 
-pub fn block(min: [f64; 3], max: [f64; 3]) -> Solid {
-    Solid::cuboid(Obb::aligned(Aabb { min: min.into(), max: max.into() }))
+struct Grip {
+    point: Vec3,
+    colour: Color32,
+    is_hot: bool,
+    /// It turns something, and is drawn as a ring.
+    turns: bool,
 }
 
 pub struct Stage<'a> {
     ui: &'a Ui,
     pub pen: Pen,
     response: egui::Response,
-    /// A solid is being dragged, so the view must not turn.
-    is_held: bool,
-    grips: Vec<(Vec3, Color32, bool)>,
+    /// Something is being dragged, so the view must not move.
+    pub is_held: bool,
+    grips: Vec<Grip>,
 }
 
 impl<'a> Stage<'a> {
@@ -38,37 +38,57 @@ impl<'a> Stage<'a> {
         f64::from(self.ui.input(|input| input.stable_dt)).min(0.1)
     }
 
-    /// How far the pointer has moved since this was last asked, in the plane of the screen.
-    fn pointer_step(&self, response: &egui::Response, through: Vec3) -> Option<Vec3> {
-        let (position, origin) =
-            (response.interact_pointer_pos()?, self.ui.input(|input| input.pointer.press_origin())?);
-        let last =
-            self.ui.data(|data| data.get_temp(response.id)).filter(|_| !response.drag_started()).unwrap_or(origin);
-        self.ui.data_mut(|data| data.insert_temp(response.id, position));
-        let lens = &self.pen.lens;
-        Some(lens.on_plane(position, through, lens.axes[2])? - lens.on_plane(last, through, lens.axes[2])?)
+    /// A signal colour, as text.
+    pub fn ink(&self, colour: Color32) -> Color32 {
+        theme::ink(self.ui, colour)
     }
 
-    /// A dot that can be dragged. Returns where it is now.
-    pub fn grip(&mut self, name: &str, point: Vec3, colour: Color32) -> Vec3 {
-        let response = self.ui.interact(
-            Rect::from_center_size(self.pen.lens.project(point), egui::Vec2::splat(24.0)),
-            egui::Id::new(name),
-            egui::Sense::drag(),
-        );
+    /// The length in the scene of so many type sizes on the screen.
+    pub fn ems(&self, count: f64) -> f64 {
+        self.pen.lens.scale_at(self.pen.lens.camera.target) * f64::from(self.pen.font.size) * count
+    }
+
+    /// How far the pointer has moved since this was last asked, in the plane of the screen. It goes in the round steps
+    /// that are nearest in size to a point of the screen, so that a dragged scene can still be worked by hand.
+    fn pointer_step(&self, response: &egui::Response) -> Option<Vec3> {
+        let lens = &self.pen.lens;
+        let pulled = response.interact_pointer_pos()? - self.ui.input(|input| input.pointer.press_origin())?;
+        let scale = lens.scale_at(lens.camera.target);
+        let step = 10f64.powf(scale.log10().round());
+        let exact = (lens.axes[0] * f64::from(pulled.x) - lens.axes[1] * f64::from(pulled.y)) * scale;
+        let total = (exact / step).round() * step;
+        let before: Option<Vec3> = self.ui.data(|data| data.get_temp(response.id)).filter(|_| !response.drag_started());
+        self.ui.data_mut(|data| data.insert_temp(response.id, total));
+        Some(total - before.unwrap_or_default())
+    }
+
+    fn add_grip(&mut self, name: &str, point: Vec3, colour: Color32, turns: bool) -> egui::Response {
+        let place = Rect::from_center_size(self.pen.lens.project(point), egui::Vec2::splat(22.0));
+        let response = self.ui.interact(place.intersect(self.pen.lens.rect), egui::Id::new(name), egui::Sense::drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
-        let point =
-            point + response.dragged().then(|| self.pointer_step(&response, point)).flatten().unwrap_or_default();
-        self.grips.push((point, colour, response.hovered() || response.dragged()));
-        self.pen.keep_clear(response.rect.shrink(4.0));
-        response.on_hover_cursor(egui::CursorIcon::Grab);
-        point
+        self.grips.push(Grip { point, colour, is_hot: response.hovered() || response.dragged(), turns });
+        self.is_held |= response.dragged();
+        self.pen.keep_clear(place.shrink(3.0));
+        response.on_hover_cursor(egui::CursorIcon::Grab)
+    }
+
+    /// A dot that can be dragged. Returns how far it moved.
+    pub fn grip(&mut self, name: &str, point: Vec3, colour: Color32) -> Vec3 {
+        let response = self.add_grip(name, point, colour, false);
+        response.dragged().then(|| self.pointer_step(&response)).flatten().unwrap_or_default()
+    }
+
+    /// A ring to turn something by. Returns the point, as deep in the view as the ring, that it is being pulled to.
+    pub fn ring(&mut self, name: &str, point: Vec3, colour: Color32) -> Option<Vec3> {
+        let response = self.add_grip(name, point, colour, true).on_hover_text(name);
+        let position = response.interact_pointer_pos().filter(|_| response.drag_delta() != egui::Vec2::ZERO)?;
+        self.pen.lens.on_plane(position, point, self.pen.lens.axes[2])
     }
 
     /// Lets a solid be dragged, by a dot at its middle or by any part of it. Returns how far it moved.
     pub fn drag(&mut self, name: &str, solid: &Solid, colour: Color32) -> Vec3 {
-        let (center, held) = (solid.obb.center, egui::Id::new("held"));
-        let by_grip = self.grip(&format!("Drag {name}"), center, colour) - center;
+        let held = egui::Id::new("held");
+        let by_grip = self.grip(&format!("Drag {name}"), solid.obb.center, colour);
         if self.response.drag_started_by(egui::PointerButton::Primary) && !self.is_held {
             let ray = self.ui.input(|input| input.pointer.press_origin()).map(|origin| self.pen.lens.ray(origin));
             let hit = ray.and_then(|(origin, direction)| solid.cast(origin, direction, [-1e6, 1e6]));
@@ -77,7 +97,22 @@ impl<'a> Stage<'a> {
         let is_held = self.response.dragged_by(egui::PointerButton::Primary)
             && self.ui.data(|data| data.get_temp::<Option<String>>(held)).flatten().as_deref() == Some(name);
         self.is_held |= is_held;
-        by_grip + is_held.then(|| self.pointer_step(&self.response, center)).flatten().unwrap_or_default()
+        by_grip + is_held.then(|| self.pointer_step(&self.response)).flatten().unwrap_or_default()
+    }
+
+    /// An arrow of a fixed length on the screen, with its name at the tip.
+    pub fn direction(&self, name: &str, from: Vec3, way: Vec3, width: f32, colour: Color32) {
+        let tip = from + way * self.ems(ARROW_EMS);
+        self.pen.arrow([from, tip], width, colour);
+        let [start, end] = [from, tip].map(|point| self.pen.lens.project(point));
+        let outward = if start.distance(end) > 1.0 { (end - start).normalized() } else { egui::Vec2::X };
+        let font = self.pen.font.size;
+        let reach = egui::vec2(font * (0.6 + 0.3 * name.chars().count() as f32), font);
+        let room = self.pen.lens.rect.shrink2(reach);
+        let free = |place: &egui::Pos2| self.pen.is_clear(Rect::from_center_size(*place, reach * egui::vec2(1.3, 0.9)));
+        let ways = [outward, outward.rot90(), -outward.rot90(), outward * 2.0];
+        let places = ways.map(|way| room.clamp(end + way * reach));
+        self.pen.letters(places.into_iter().find(free).unwrap_or(places[0]), name, self.ink(colour));
     }
 
     /// Draws solids see-through, far faces first, with their edges.
@@ -105,24 +140,22 @@ impl<'a> Stage<'a> {
         solids.iter().for_each(|(solid, colour)| self.pen.wire(solid, 1.4, *colour));
     }
 
-    /// Draws the grips on top, and returns the camera after this frame's input. A plan cannot be orbited.
-    pub fn finish(self, is_plan: bool) -> Camera {
-        for &(point, colour, is_hot) in &self.grips {
-            self.pen.dot(point, if is_hot { 8.0 } else { 6.5 }, Color32::WHITE);
-            self.pen.painter.circle_filled(self.pen.lens.project(point), 3.8, colour);
+    /// Draws the grips on top, and returns the camera after this frame's input. A flat view cannot be orbited.
+    pub fn finish(self, is_flat: bool) -> Camera {
+        for grip in &self.grips {
+            let [outer, inner] = if grip.turns { [grip.colour, Color32::WHITE] } else { [Color32::WHITE, grip.colour] };
+            self.pen.dot(grip.point, if grip.is_hot { 7.5 } else { 6.0 }, outer);
+            self.pen.painter.circle_filled(self.pen.lens.project(grip.point), 3.4, inner);
         }
+        let hints = [
+            (self.grips.iter().any(|grip| !grip.turns), "Dots move."),
+            (self.grips.iter().any(|grip| grip.turns), "Rings turn."),
+            (true, if is_flat { "The wheel zooms." } else { "Drag the background to look round." }),
+        ];
+        let hint = Vec::from_iter(hints.iter().filter(|hint| hint.0).map(|hint| hint.1)).join(" ");
+        widgets::tag(self.ui, self.pen.lens.rect.shrink(4.0), egui::Align2::LEFT_TOP, &hint);
         let before = self.pen.lens.camera;
-
-        let hint = if is_plan {
-            "Drag the dots. The wheel zooms."
-        } else {
-            "Drag the dots. Drag the background to look round."
-        };
-        widgets::tag(self.ui, self.pen.lens.rect.shrink(8.0), egui::Align2::LEFT_TOP, hint);
-        if !is_plan {
-            self.pen.axis_indicator();
-        }
         let after = if self.is_held { before } else { navigate(self.ui, &self.response, &self.pen.lens) };
-        if is_plan && (after.yaw, after.pitch) != (before.yaw, before.pitch) { before } else { after }
+        if is_flat && (after.yaw, after.pitch) != (before.yaw, before.pitch) { before } else { after }
     }
 }

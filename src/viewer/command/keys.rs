@@ -163,7 +163,8 @@ pub(super) fn press(
     }
     let meant: Vec<Command> =
         SHORTCUTS.iter().map(|&(command, _)| command).filter(|&command| press.runs(command)).collect();
-    if let Some(&command) = meant.iter().find(|&&command| now.is_enabled(command)) {
+    // Of two commands that share a key, the later is for the narrower case.
+    if let Some(&command) = meant.iter().rfind(|&&command| now.is_enabled(command)) {
         commands.trigger(command);
     } else if let Some((command, reason)) = meant.iter().find_map(|&command| Some((command, now.why_not(command)?))) {
         commands.trigger(Notice::News(format!("{}: {reason}.", command.label().trim_end_matches('…'))));

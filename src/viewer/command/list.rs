@@ -293,13 +293,13 @@ pub enum Command {
     /// Ask the room first
     #[strum(to_string = "Hide the answer")]
     HideAnswer,
-    /// Put the lesson back as it started
+    /// Put the lesson back as it was opened
     #[strum(to_string = "Reset")]
     ResetLesson,
-    /// The lesson's solids as a project file to share
+    /// Save the scene as a file that opens as this lesson
     #[strum(to_string = "Save scene…")]
     SaveLesson,
-    /// Close the lesson
+    /// Close the lesson, or bring back the panels
     #[strum(to_string = "Back to the model")]
     CloseLesson,
     /// Find any command by its name

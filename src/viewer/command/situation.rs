@@ -8,15 +8,16 @@ use crate::review::openings::Openings;
 use crate::review::{Choice, Status};
 use crate::viewer::advisor::Campaign;
 use crate::viewer::camera::View;
-use crate::viewer::classroom::{Classroom, Screen};
+use crate::viewer::classroom::Screen;
 use crate::viewer::edit::{Tool, ToolOptions};
 use crate::viewer::measure::Measures;
 use crate::viewer::meeting_mode::MeetingMode;
+use crate::viewer::projector::Projector;
 use crate::viewer::render::Renderer;
 use crate::viewer::review::{ClashList, Exported, place_of};
 use crate::viewer::section::{Facing, Sections};
 use crate::viewer::selection::Sight;
-use crate::viewer::settings::{ColourBy, LeftTab, Settings};
+use crate::viewer::settings::{ColourBy, LeftTab, RightTab, Settings};
 use crate::viewer::views::Visit;
 use crate::workspace::{FirstCheck, History};
 use bevy::ecs::prelude::*;
@@ -34,7 +35,7 @@ pub struct Situation<'w> {
     history: Res<'w, History>,
     proposals: Res<'w, Proposals>,
     screen: Res<'w, State<Screen>>,
-    classroom: Res<'w, Classroom>,
+    projector: Res<'w, Projector>,
     measures: Res<'w, Measures>,
     sections: Res<'w, Sections>,
     mode: Res<'w, MeetingMode>,
@@ -48,6 +49,11 @@ pub struct Situation<'w> {
 impl Situation<'_> {
     fn is_in_lesson(&self) -> bool {
         *self.screen == Screen::Lesson
+    }
+
+    fn has_something_to_teach(&self) -> bool {
+        let shows_shadows = self.settings.right == RightTab::Shadows && self.sight.pair().is_some() && !self.mode.0;
+        self.is_in_lesson() || self.projector.is_on_model || shows_shadows
     }
 
     pub fn is_in_meeting(&self) -> bool {
@@ -91,13 +97,16 @@ impl Situation<'_> {
         };
         let (is_met, reason) = match command {
             _ if self.is_in_lesson() && needs_building() => (false, "go back to the model first"),
+            _ if self.projector.is_on_model && self.waits_for_class(command) => (false, "go back to the model first"),
             _ if self.is_in_meeting() && self.waits_for_meeting(command) => (false, "leave meeting mode first"),
             _ if self.is_in_first_check() && self.waits_for_check(command) => (false, "wait for the check to finish"),
             _ if is_exported_in_part(command) && *self.exported == Exported::Agenda && !has_agenda.0 => has_agenda,
             _ if is_exported_in_part(command) && *self.exported == Exported::Selection && !has_issues.0 => has_issues,
-            Presentation | HideAnswer | ResetLesson | SaveLesson | CloseLesson => {
-                (self.is_in_lesson(), "open a lesson first")
+            Presentation | HideAnswer => {
+                (self.has_something_to_teach(), "open a lesson, or a pair's Shadows tab, first")
             }
+            CloseLesson => (self.is_in_lesson() || self.projector.is_on_model, "open a lesson first"),
+            ResetLesson | SaveLesson => (self.is_in_lesson(), "open a lesson first"),
             ExportChanges | ExportChangePage | ExportIfc | ResetAll => {
                 (!self.proposals.is_empty(), "nothing has been changed")
             }
@@ -141,6 +150,13 @@ impl Situation<'_> {
             PlaceModel | SuggestMoves | Resolve | CheckRoute => true,
             _ => Menu::Edit.has(command),
         }
+    }
+
+    /// Whether it leads to a panel that the projector's view of the model does not show.
+    fn waits_for_class(&self, command: Command) -> bool {
+        use Command::*;
+        Menu::Meeting.has(command)
+            || matches!(command, PlaceModel | SuggestMoves | Resolve | CheckRoute | SectionAcross | SectionAlong)
     }
 
     /// Whether it could move something, or would hand on a review that is not up to date yet.
@@ -198,8 +214,8 @@ impl Situation<'_> {
             MarkActive => self.has_status(Status::Active),
             MarkReviewed => self.has_status(Status::Reviewed),
             MarkApproved => self.has_status(Status::Approved),
-            Presentation => self.classroom.presenting,
-            HideAnswer => self.classroom.hides_answer,
+            Presentation => self.projector.is_large,
+            HideAnswer => self.projector.hides_answer,
             _ => false,
         }
     }

@@ -142,6 +142,7 @@ pub enum Purpose {
     Ifc,
     Picture,
     Lesson,
+    Worksheet,
 }
 
 pub enum Wanted {
@@ -162,6 +163,7 @@ impl Purpose {
             Self::ImportBcf => "Import BCF",
             Self::Save(_) | Self::SavePreferring(..) => "Save the project",
             Self::Lesson => "Save the lesson's scene",
+            Self::Worksheet => "Save the worksheet",
             Self::Bcf(_) => "Export BCF",
             Self::Html => "Export the minutes",
             Self::Workbook => "Export a workbook",
@@ -183,6 +185,7 @@ impl Purpose {
             Self::ImportBcf => Wanted::Files(&["bcf", "bcfzip"]),
             Self::Save(_) | Self::SavePreferring(..) => Wanted::NewFile("project.plenum"),
             Self::Lesson => Wanted::NewFile("lesson.plenum"),
+            Self::Worksheet => Wanted::NewFile("worksheet.html"),
             Self::Bcf(_) => Wanted::NewFile("clashes.bcf"),
             Self::Html => Wanted::NewFile("clashes.html"),
             Self::Workbook => Wanted::NewFile("issues.xlsx"),
@@ -198,6 +201,6 @@ impl Purpose {
 
     /// Whether it writes out the review or builds on it, so that every verdict and size must be in.
     pub fn needs_finished_check(&self) -> bool {
-        !matches!(self, Self::Open | Self::Locate(..) | Self::Picture | Self::Lesson)
+        !matches!(self, Self::Open | Self::Locate(..) | Self::Picture | Self::Lesson | Self::Worksheet)
     }
 }

@@ -11,7 +11,7 @@ mod watcher;
 pub use action::DocumentAction;
 pub use arrival::ProjectOpened;
 pub use autosave::Autosave;
-pub use opening::{ModelLoader, Patience};
+pub use opening::{LessonFound, ModelLoader, Patience};
 pub use saving::Saving;
 pub use task::{Outcome, Task};
 pub use watcher::Watcher;

@@ -9,6 +9,7 @@ use super::watcher::Watcher;
 use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::ifc::Loader;
+use crate::formats::project::{LessonEntry, Project};
 use crate::scene::Search;
 use crate::viewer::dialog::{Dialog, DialogAction, FilesChosen, Next, Purpose, Retry};
 use crate::viewer::notice::Notice;
@@ -29,6 +30,21 @@ pub struct Patience(pub Duration);
 impl Default for Patience {
     fn default() -> Self {
         Self(Duration::from_millis(150))
+    }
+}
+
+/// The file that was to be opened is a lesson's scene. It leaves the open work as it is.
+#[derive(Event)]
+pub struct LessonFound {
+    pub path: PathBuf,
+    pub entry: LessonEntry,
+}
+
+impl LessonFound {
+    fn among(paths: &[PathBuf]) -> Option<Self> {
+        let [path] = paths else { return None };
+        let project = files::is_project(path).then(|| Project::read(path).ok())??;
+        Some(Self { path: path.clone(), entry: project.lesson()?.clone() })
     }
 }
 
@@ -87,6 +103,11 @@ pub(super) fn act(
     mut autosave: ResMut<Autosave>,
     first_check: Option<Res<FirstCheck>>,
 ) {
+    if let DocumentAction::LeaveFor(Next::Open(paths)) | DocumentAction::GoTo(Next::Open(paths)) = action.event()
+        && let Some(found) = LessonFound::among(paths)
+    {
+        return commands.trigger(found);
+    }
     match action.event().clone() {
         // What a reload changes is counted against the review, which is not there yet.
         DocumentAction::Reload(_) | DocumentAction::RemoveModel(_) if first_check.is_some() => {

@@ -4,7 +4,7 @@ use crate::geometry::Vec3;
 use crate::model::ElementId;
 use crate::narrow_phase::explain::Explanation;
 use crate::narrow_phase::outline;
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::{Selection, Sight};
 use bevy::ecs::prelude::*;
 
 /// It exists while two elements are selected, or a clash of two that are present is in view.
@@ -14,6 +14,15 @@ pub struct PairStudy {
     pub explanation: Explanation,
     /// Empty unless they overlap.
     pub outline: Vec<[Vec3; 2]>,
+}
+
+impl PairStudy {
+    /// The row that was chosen, or else the deciding one unless that is still to be guessed.
+    pub fn drawn_axis(&self, selection: &Selection, reveal: bool) -> usize {
+        let table = &self.explanation.table;
+        let chosen = selection.axis.filter(|&row| row < table.axes.len());
+        chosen.unwrap_or(if reveal { table.deciding().0 } else { 0 })
+    }
 }
 
 pub(super) fn study(mut commands: Commands, sight: Sight, known: Option<Res<PairStudy>>) {

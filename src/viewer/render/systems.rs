@@ -5,6 +5,7 @@ use super::renderer::Renderer;
 use crate::viewer::camera::View;
 use crate::viewer::dialog::{FilesChosen, Purpose};
 use crate::viewer::paint::{Damage, Paint};
+use crate::viewer::projector::Projector;
 use crate::viewer::selection::Sight;
 use crate::viewer::settings::Settings;
 use crate::viewer::theme;
@@ -56,7 +57,7 @@ pub(super) fn draw(
     paint: Res<Paint>,
     sight: Sight,
     view: Res<View>,
-    settings: Res<Settings>,
+    (settings, projector): (Res<Settings>, Res<Projector>),
     fault: Res<GraphicsFault>,
 ) {
     if !view.rect.is_positive() {
@@ -72,7 +73,7 @@ pub(super) fn draw(
         has_ground: !sight.cutaway.ghosts && sight.cutaway.plan.is_none(),
         is_ghosted: sight.cutaway.ghosts,
         is_see_through: sight.cutaway.is_see_through(),
-        colours: theme::palette_of(settings.dark),
+        colours: theme::palette_of(projector.is_dark(settings.dark)),
         smooth: renderer.smooths(&settings),
     };
     fault.guard(|| renderer.draw(&frame, &std::mem::take(&mut *damage)));

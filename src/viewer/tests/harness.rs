@@ -128,6 +128,10 @@ impl Viewer {
         self.input(text.chars().map(|letter| Event::Text(letter.into())));
     }
 
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.widgets.iter().map(|(label, _)| label.as_str())
+    }
+
     pub fn has_label(&self, label: &str) -> bool {
         self.widgets.iter().any(|(own, _)| own == label)
     }
@@ -146,8 +150,7 @@ impl Viewer {
     pub fn find(&self, text: &str) -> Pos2 {
         let exact = self.widgets.iter().find(|(label, _)| label == text);
         let found = exact.or_else(|| self.widgets.iter().find(|(label, _)| label.contains(text)));
-        let labels = || self.widgets.iter().map(|(label, _)| label).collect::<Vec<_>>();
-        found.unwrap_or_else(|| panic!("no {text} among {:?}", labels())).1.center()
+        found.unwrap_or_else(|| panic!("no {text} among {:?}", Vec::from_iter(self.labels()))).1.center()
     }
 
     pub fn click(&mut self, text: &str) {

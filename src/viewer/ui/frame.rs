@@ -8,6 +8,7 @@ use crate::viewer::classroom::{self, Screen};
 use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::notice::{Notice, Noticeboard};
 use crate::viewer::paint::Hovered;
+use crate::viewer::projector::Projector;
 use bevy::ecs::prelude::*;
 use bevy::state::prelude::*;
 use bevy_egui::egui::{self, Panel, Ui};
@@ -37,6 +38,12 @@ fn whole_window(world: &mut World, ui: &mut Ui) {
             Panel::top("meeting bar").show(ui, |ui| run(world, ui, meeting_bar::show));
             panels::show_decision(world, ui);
             section_pane::dock(world, ui);
+            run(world, ui, notices::show);
+            run(world, ui, view::show);
+        }
+        Screen::Model if world.resource::<Projector>().is_on_model => {
+            Panel::top("class bar").show(ui, |ui| run(world, ui, lesson_bar::above_model));
+            panels::show_to_class(world, ui);
             run(world, ui, notices::show);
             run(world, ui, view::show);
         }

@@ -1,4 +1,4 @@
-//! The row of buttons above a lesson.
+//! The row of buttons above a lesson, or above a model that is shown to a class.
 
 use super::controls::Controls;
 use crate::lessons::LESSONS;
@@ -12,7 +12,6 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, classroom: Res<Classroom>)
     let index = classroom.index();
     let previous = index.and_then(|index| index.checked_sub(1));
     let next = index.map(|index| index + 1).filter(|&next| next < LESSONS.len());
-    let title = index.map_or("Explain this clash".into(), |index| format!("{}. {}", index + 1, LESSONS[index].title));
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
         for (label, to) in [("◀", previous), ("▶", next)] {
@@ -21,10 +20,21 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, classroom: Res<Classroom>)
                 controls.send(LessonAction::Open(index));
             }
         }
-        ui.label(widgets::bold(title));
+        ui.label(widgets::bold(classroom.title()));
         ui.separator();
         controls.buttons(ui, &[Command::HideAnswer, Command::Presentation, Command::ResetLesson]);
         controls.buttons(ui, &[Command::SaveLesson, Command::ExportPicture, Command::CloseLesson]);
+    });
+    ui.add_space(1.0);
+}
+
+pub fn above_model(InMut(ui): InMut<Ui>, controls: Controls) {
+    ui.add_space(2.0);
+    ui.horizontal_wrapped(|ui| {
+        controls.buttons(ui, &[Command::Previous, Command::Next]);
+        ui.separator();
+        controls.buttons(ui, &[Command::HideAnswer, Command::Presentation, Command::Explain]);
+        controls.buttons(ui, &[Command::ExportPicture, Command::CloseLesson]);
     });
     ui.add_space(1.0);
 }

@@ -1,8 +1,8 @@
 //! Keeping egui's fonts, theme and zoom in step with the settings.
 
 use crate::viewer::action::Action;
-use crate::viewer::classroom::Classroom;
 use crate::viewer::meeting_mode::MeetingMode;
+use crate::viewer::projector::Projector;
 use crate::viewer::settings::{Settings, SettingsAction};
 use crate::viewer::theme;
 use bevy::ecs::prelude::*;
@@ -21,13 +21,13 @@ pub(super) struct Look {
 pub(super) fn dress(
     mut context: Single<&mut EguiContext>,
     settings: Res<Settings>,
-    classroom: Res<Classroom>,
+    projector: Res<Projector>,
     mode: Res<MeetingMode>,
     mut worn: Local<Option<Look>>,
     mut actions: MessageWriter<Action>,
 ) {
     let context = context.get_mut();
-    let magnification = if mode.0 && !classroom.presenting { MEETING_ZOOM } else { 1.0 };
+    let magnification = if mode.0 && !projector.is_large { MEETING_ZOOM } else { 1.0 };
     if worn.is_none() {
         theme::set_fonts(context, &[]);
         context.options_mut(|options| {
@@ -42,7 +42,7 @@ pub(super) fn dress(
     } else if !mode.0 && context.zoom_factor() != settings.zoom {
         actions.write(SettingsAction::Zoom(context.zoom_factor()).into());
     }
-    let look = Look { is_dark: settings.dark && !classroom.presenting, is_large: classroom.presenting, magnification };
+    let look = Look { is_dark: projector.is_dark(settings.dark), is_large: projector.is_large, magnification };
     if *worn != Some(look) {
         theme::apply(context, look.is_dark, look.is_large);
         *worn = Some(look);

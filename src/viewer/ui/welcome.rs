@@ -27,7 +27,7 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, welcome: Res<Welcome>, tas
             "Go to the demo's first clash",
             if shows_demo { Command::Next } else { Command::OpenDemo }.into(),
         ),
-        ("Learn", "Nine lessons on how clashes are found", LessonAction::Open(0).into()),
+        ("Learn", "Lessons and exercises on finding clashes", LessonAction::Open(0).into()),
     ];
     let foot = ui.available_rect_before_wrap().center_bottom() - egui::vec2(0.0, 16.0);
     let area = egui::Area::new("welcome".into()).pivot(egui::Align2::CENTER_BOTTOM).fixed_pos(foot).fade_in(false);

@@ -4,7 +4,7 @@ use super::{canvas, graphics_loss, modifiers, pace, picture, test_hooks, title};
 use crate::cli::{Launch, print};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
-use crate::lessons::LESSONS;
+use crate::lessons::index_of;
 use crate::viewer::action::Action;
 use crate::viewer::classroom::LessonAction;
 use crate::viewer::dialog::{self, Dialog, DialogAction, Next};
@@ -49,10 +49,7 @@ pub fn run(launch: Launch, loader: Loader) -> Result<()> {
 
 fn first_actions(launch: Launch) -> Vec<Action> {
     match launch {
-        Launch::Lesson(name) => {
-            let index = LESSONS.iter().position(|lesson| lesson.name == name);
-            index.map(|index| LessonAction::Open(index).into()).into_iter().collect()
-        }
+        Launch::Lesson(name) => index_of(&name).map(|index| LessonAction::Open(index).into()).into_iter().collect(),
         Launch::Files(args) => {
             let welcome = DialogAction::ShowWelcome(args.files.is_empty());
             let first = DocumentAction::GoTo(if args.files.is_empty() { Next::Demo } else { Next::Open(args.files) });

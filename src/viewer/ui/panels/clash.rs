@@ -82,7 +82,7 @@ pub fn show(
     {
         widgets::section(ui, "Shadows of their boxes");
         let look = Look { colours: paint.pair_colours(study.pair), is_folded: true };
-        shadows::table(ui, &controls, study, &sight.selection, look);
+        shadows::table(ui, &controls, study, &sight.selection, look, true);
     }
     if let Some(id) = sight.selection.single().filter(|_| now.is_some_and(|now| now.kind == Some(Kind::Duplicate))) {
         remedies::for_duplicate(ui, &controls, &check.clashes, id);

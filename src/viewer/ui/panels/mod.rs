@@ -122,6 +122,17 @@ pub fn show_decision(world: &mut World, ui: &mut Ui) {
     panel.show(ui, |ui| within(ui, |ui| scrolling(ui, "decision", |ui| run(world, ui, issue::show))));
 }
 
+/// The shadows panel alone, with the working of its chosen axis under the view.
+pub fn show_to_class(world: &mut World, ui: &mut Ui) {
+    const WIDTH_EMS: f32 = 26.0;
+    const WORKING_EMS: f32 = 13.5;
+    let em = egui::TextStyle::Body.resolve(ui.style()).size;
+    let panel = Panel::right("shadows for a class").exact_size(WIDTH_EMS * em).resizable(false);
+    panel.show(ui, |ui| within(ui, |ui| scrolling(ui, RightTab::Shadows, |ui| run(world, ui, shadows::show))));
+    let board = Panel::bottom("working").exact_size(WORKING_EMS * em).resizable(false);
+    board.show(ui, |ui| within(ui, |ui| scrolling(ui, "working", |ui| run(world, ui, shadows::show_working))));
+}
+
 pub fn show(world: &mut World, ui: &mut Ui) {
     let saved_widths = world.resource::<Settings>().panel_widths;
     let left = Panel::left("left").default_size(saved_widths[0]).size_range(280.0..=640.0);

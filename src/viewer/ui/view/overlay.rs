@@ -9,12 +9,14 @@ use crate::model::{ElementId, Nature, pair};
 use crate::narrow_phase::Kind;
 use crate::review::Record;
 use crate::scene::Clashes;
-use crate::viewer::axis_table::{figure, shadows_on_axis};
+use crate::viewer::axis_table::figure;
 use crate::viewer::drag::Drag;
 use crate::viewer::inspect::{ChangeList, OpenJoints, PairStudy, Route};
 use crate::viewer::paint::{Hovered, Paint};
 use crate::viewer::pen::Pen;
 use crate::viewer::placing::Placer;
+use crate::viewer::projector::Projector;
+use crate::viewer::rail::Rail;
 use crate::viewer::selection::Sight;
 use crate::viewer::settings::{LeftTab, RightTab};
 use crate::viewer::theme;
@@ -48,6 +50,7 @@ pub struct Overlay<'w> {
     open_joints: Res<'w, OpenJoints>,
     changes: Res<'w, ChangeList>,
     route: Res<'w, Route>,
+    projector: Res<'w, Projector>,
     study: Option<Res<'w, PairStudy>>,
     drag: Option<Res<'w, Drag>>,
     placer: Option<Res<'w, Placer>>,
@@ -148,8 +151,11 @@ impl Overlay<'_> {
         let selection = &self.sight.selection;
         let measure = study.explanation.measure;
         let nature = self.clashes.get(pair(study.pair[0], study.pair[1])).map(|clash| clash.nature());
-        if selection.axis.is_some() || nature.is_none_or(|nature| nature == Nature::Conflict) {
+        if self.is_axis_wanted() || nature.is_none_or(|nature| nature == Nature::Conflict) {
             self.shadows(pen, controls, study);
+        }
+        if self.projector.hides_answer {
+            return;
         }
         let (Some(kind), Some(escape)) = (study.explanation.kind, measure.escape.or(measure.out_of_zone)) else {
             let colour = if study.explanation.kind.is_some() { theme::CLEARANCE } else { theme::GOOD };
@@ -168,20 +174,28 @@ impl Overlay<'_> {
         }
     }
 
+    fn is_axis_wanted(&self) -> bool {
+        self.sight.selection.axis.is_some() || self.projector.is_on_model
+    }
+
     /// Those on the chosen axis, with the two boxes; or else those on the deciding one.
     fn shadows(&self, pen: &Pen, controls: &Controls, study: &PairStudy) {
-        let table = &study.explanation.table;
-        let chosen = self.sight.selection.axis;
-        let Some(axis) = table.axes.get(chosen.unwrap_or(table.deciding().0)) else { return };
+        let reveal = !self.projector.hides_answer;
+        let axis = &study.explanation.table.axes[study.drawn_axis(&self.sight.selection, reveal)];
         // An axis that points at the camera would be drawn as a dot.
-        let is_seen = |shadows: &Shadows| chosen.is_some() || shadows.direction.dot(pen.lens.axes[2]).abs() < END_ON;
+        let is_seen =
+            |shadows: &Shadows| self.is_axis_wanted() || shadows.direction.dot(pen.lens.axes[2]).abs() < END_ON;
         let Some(shadows) = axis.shadows.filter(is_seen) else { return };
         let boxes = study.pair.map(|id| (&self.sight.layout.solid(id).obb, self.paint.colour_in_pair(id)));
-        for (obb, colour) in boxes.into_iter().filter(|_| chosen.is_some()) {
+        for (obb, colour) in boxes.into_iter().filter(|_| self.is_axis_wanted()) {
             pen.box_edges(obb, 1.4, colour);
         }
-        let caption = format!("{}: {}", axis.label(), figure(&shadows, &|metres| controls.length(metres)));
-        shadows_on_axis(pen, boxes, &shadows, study.explanation.measure.point, Some(&caption));
+        let rail = Rail::in_view(pen, shadows, study.explanation.measure.point);
+        rail.draw_axis(pen);
+        if reveal {
+            let caption = format!("{}: {}", axis.label(), figure(&shadows, &|metres| controls.length(metres)));
+            rail.draw_shadows(pen, boxes, &caption);
+        }
     }
 
     /// Keeps labels off the line where the pair in view meets.

@@ -9,6 +9,7 @@ use crate::viewer::drag::{Drag, Grip, Reach, Tally};
 use crate::viewer::edit::describe_limit;
 use crate::viewer::inspect::Levels;
 use crate::viewer::pen::Pen;
+use crate::viewer::projector::Projector;
 use crate::viewer::render::Renderer;
 use crate::viewer::selection::{Cutaway, Hidden};
 use crate::viewer::ui::controls::Controls;
@@ -26,6 +27,7 @@ pub struct Readout<'w> {
     check: Check<'w>,
     stats: Res<'w, Stats>,
     hidden: Res<'w, Hidden>,
+    projector: Res<'w, Projector>,
     cutaway: Res<'w, Cutaway>,
     drag: Option<Res<'w, Drag>>,
     tally: Option<Res<'w, Tally>>,
@@ -81,7 +83,7 @@ fn rerouted(controls: &Controls, drag: &Drag) -> String {
 
 impl Readout<'_> {
     pub fn plates(&self, ui: &Ui, pen: &Pen, controls: &Controls) {
-        if let Some(drag) = &self.drag {
+        if let Some(drag) = self.drag.as_ref().filter(|_| !self.projector.hides_answer) {
             plate(ui, pen, Align2::LEFT_TOP, 250.0, |ui| self.of_drag(ui, controls, drag));
         }
         if controls.settings.statistics {
@@ -92,7 +94,7 @@ impl Readout<'_> {
     /// Says why some of the building cannot be seen.
     pub fn unseen(&self, ui: &Ui, view: egui::Rect) {
         let text = match self.hidden.0.len() {
-            _ if self.drag.is_some() => return,
+            _ if self.drag.is_some() || self.projector.is_on_model => return,
             _ if self.cutaway.ghosts => "The rest is ghosted. Esc shows it.".into(),
             0 => return,
             count => format!("{} hidden, and still checked.", counted(count, "element")),

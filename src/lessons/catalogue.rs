@@ -8,7 +8,7 @@ pub struct Entry {
     pub title: &'static str,
 }
 
-pub const LESSONS: [Entry; 9] = [
+pub const LESSONS: [Entry; 12] = [
     Entry { name: "shadows", title: "Shadows in plan" },
     Entry { name: "axes", title: "Fifteen axes" },
     Entry { name: "depth", title: "Depth: overlap and push" },
@@ -18,7 +18,14 @@ pub const LESSONS: [Entry; 9] = [
     Entry { name: "blocks", title: "Building blocks" },
     Entry { name: "moving", title: "Moving solids" },
     Entry { name: "boxes-lie", title: "When boxes lie" },
+    Entry { name: "phases", title: "Broad phase, then narrow phase" },
+    Entry { name: "where-it-fits", title: "Where it fits" },
+    Entry { name: "exercises", title: "Exercises" },
 ];
+
+pub fn index_of(name: &str) -> Option<usize> {
+    LESSONS.iter().position(|lesson| lesson.name == name)
+}
 
 /// The name of the lesson with this name or number; with none, of the first.
 pub fn find(wanted: Option<&str>) -> Result<&'static str> {
