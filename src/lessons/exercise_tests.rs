@@ -106,6 +106,8 @@ fn an_answer_may_have_any_unit_and_a_common_mistake_gets_its_hint() {
     let with_comma = format!("{:.2}", exercise.answer).replace('.', ",");
     assert_eq!([&millimetres, &with_comma].map(|text| exercise.mark(text)), [Ok(Mark::Right), Ok(Mark::Right)]);
     assert!(exercise.mark(&(-exercise.answer).to_string()).unwrap().sentence().contains("sign"));
+    let at_the_limits = ["0.69", "0.71"].map(|text| Sheet { seed: 7, ..Sheet::default() }.exercise(3).mark(text));
+    assert_eq!(at_the_limits, [Ok(Mark::Right), Ok(Mark::Right)]);
     assert!(exercise.mark("no idea").is_err());
     assert!(Sheet::default().exercise(4).mark("2.5").unwrap_err().contains("whole number"));
 }

@@ -65,6 +65,9 @@ impl Explanation {
             (None, true) if shadows.has_gap() => {
                 format!("Apart: the shadows on {axis} have a gap of {push}, and one gap is proof enough.")
             }
+            (None, true) if shadows.push() <= SKIN => {
+                format!("Apart: the boxes only touch, on {axis}, and the solids are {size} apart.")
+            }
             (None, true) => {
                 format!("Apart: the boxes overlap on every axis, but the solids do not; they are {size} apart.")
             }

@@ -88,7 +88,7 @@ impl Rail {
         }
         let middle = shadows.a[0].max(shadows.b[0]).midpoint(shadows.a[1].min(shadows.b[1]));
         if shadows.has_gap() {
-            let depth = shadows.direction.cross(self.side) * self.aside.min(self.beyond) / 2.0;
+            let depth = shadows.direction.cross(self.side) * self.aside.min(self.beyond) / 3.0;
             let [near, far] = [self.at(middle), self.level(middle) - self.side * self.beyond];
             pen.sheet(&[near - depth, near + depth, far + depth, far - depth], theme::GOOD);
         }

@@ -149,7 +149,7 @@ fn an_instructor_drags_a_rectangle_and_then_explains_a_real_clash() {
     window.xdo("key n");
     window.click("Shadows");
     window.click("Hide the answer");
-    window.see("Is there an axis with a gap?");
+    window.see("Is there a gap on the chosen axis?");
     window.xdo("key F11");
     window.xdo("key a");
     window.see("so push = ");

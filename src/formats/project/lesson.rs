@@ -11,7 +11,7 @@ pub struct LessonEntry {
     /// Its tab or step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub part: Option<String>,
-    /// All that can be typed in it, by name. These are metres and degrees, whatever the project's units.
+    /// All that can be typed or chosen in it, by name. Lengths are metres, whatever the project's units.
     #[serde(default)]
     pub values: BTreeMap<String, Vec<f64>>,
     /// The hash of the elements that it was saved with.

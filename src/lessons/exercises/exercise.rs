@@ -4,6 +4,9 @@ use crate::geometry::{Obb, Vec3};
 use crate::lessons::working::{Line, figure};
 use crate::model::length;
 
+/// An answer that is off by exactly the tolerance is right, however its decimals fall in binary.
+const ROUNDING: f64 = 1e-6;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
     Metres,
@@ -96,7 +99,7 @@ impl Exercise {
                 f64::from(text.trim().parse::<u32>().map_err(|_| format!("`{}` is not a whole number", text.trim()))?)
             }
         };
-        let is_near = |value: f64| (given - value).abs() <= self.tolerance();
+        let is_near = |value: f64| (given - value).abs() <= self.tolerance() + ROUNDING;
         if is_near(self.answer) {
             return Ok(Mark::Right);
         }

@@ -4,9 +4,8 @@ use super::aligned::figure_of;
 use super::dice::Dice;
 use super::exercise::{Exercise, Figure, Measure};
 use crate::geometry::lines::closest_on_lines;
-use crate::geometry::{Obb, Solid, Vec3};
+use crate::geometry::{Obb, Solid, Vec3, sweep};
 use crate::lessons::working::gaps::{Aligned, METRES};
-use crate::lessons::working::moving::Move;
 use crate::lessons::working::{Line, Term, blocks, number, point, spans};
 
 /// A hit that is nearer than this to the rim of its face could be on either face to someone who rounds.
@@ -71,8 +70,8 @@ pub fn moving(dice: &mut Dice) -> Option<Exercise> {
     let pair = [dice.aligned(0..=2, 2..=3, 0.5), dice.aligned(3..=8, 1..=6, 0.5)];
     let by = Vec3::new(dice.whole(4..=8), dice.whole(1..=6), dice.whole(1..=4));
     let [mover, obstacle] = pair.map(|bounds| Solid::cuboid(Obb::aligned(bounds)));
-    let moved = Move::new(&mover, by, &obstacle)?;
-    let distance = moved.impact.as_ref().map(|impact| impact.distance).filter(|&distance| distance > 0.5)?;
+    let impact = sweep::first_impact(&mover, by, &obstacle, 0.0)?;
+    let distance = Some(impact.distance).filter(|&distance| distance > 0.5)?;
     // They must meet face to face, and not by a graze of their edges.
     let gaps = pair[0].moved(by.normalize() * distance).gaps(&pair[1]);
     if gaps.cmplt(Vec3::splat(-LEAST_MARGIN)).bitmask().count_ones() < 2 {
@@ -81,10 +80,7 @@ pub fn moving(dice: &mut Dice) -> Option<Exercise> {
     let mut givens: Vec<String> =
         Aligned::new(pair, METRES).givens(["Box A", "Box B"]).map(|line| line.full + ".").into();
     givens.push(format!("A moves in a straight line, by {}.", point(by, 3)));
-    let mut working = vec![moved.direction()];
-    working.extend(moved.forward.lines("A's", "m"));
-    working.extend(moved.backward.lines("B's", "−m"));
-    working.extend(moved.first_contact().into_iter().take(1));
+    let working = Aligned::new(pair, METRES).first_contact(by, distance);
     let start = pair[0].center();
     Some(Exercise {
         givens,

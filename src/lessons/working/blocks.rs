@@ -10,6 +10,9 @@ const FACE_NAMES: [&str; 6] = ["Left", "Right", "Front", "Back", "Bottom", "Top"
 /// A part of a unit normal below this is rounding.
 const NONE: f64 = 1e-9;
 
+/// A point that is nearer than this to a plane is on it.
+pub const ON_PLANE: f64 = 1e-9;
+
 /// The faces of an upright box, or of one that tapers upward, in the order of their names.
 pub fn named_faces(solid: &Convex) -> Vec<(&'static str, Face)> {
     let place = |face: &Face| {
@@ -41,7 +44,14 @@ pub fn two_lines([[p, p_end], [q, q_end]]: [[Vec3; 2]; 2]) -> Vec<Line> {
         with_numbers("PQ is square to v: (u · v) s − (v · v) t = v · (q − p)", [uv, vv, vw]),
     ];
     let Some([s, t]) = equations.solve() else {
-        lines.push(Line::equals("s and t", "no single pair, since the two equations say the same"));
+        if uu > 0.0 && vv > 0.0 {
+            let link = q - p - u * (uw / uu);
+            lines.push(
+                Line::sum("s", &(number(uw) / number(uu)), uw / uu)
+                    .then(" for t = 0, since both equations say the same"),
+            );
+            lines.push(Line::sum("Distance PQ", &Term::length(link), link.length()).then(" m"));
+        }
         return lines;
     };
     let product = |a: f64, b: f64| number(a) * number(b);
@@ -77,9 +87,12 @@ pub fn point_in(faces: &[(&str, Face)], at: Vec3) -> Vec<Line> {
     let of_face = |(name, face): &(&str, Face)| {
         let products = Term::sum(leaning(face).map(|axis| number(face.normal[axis]) * number(at[axis])));
         let term = products - number(-face.height(Vec3::ZERO));
-        let is_in_front = face.height(at) > 0.0;
         let line = Line::sum(&format!("{name}: h = {}", height_formula(face)), &term, face.height(at));
-        if is_in_front { line.then(": in front").toned(Tone::Clear) } else { line.then(": behind") }
+        match face.height(at) {
+            height if height > ON_PLANE => line.then(": in front").toned(Tone::Clear),
+            height if height > -ON_PLANE => line.then(": on it"),
+            _ => line.then(": behind"),
+        }
     };
     let opening = format!("The point is (x, y, z) = {}, and h is its height above a face's plane.", point(at, 3));
     std::iter::once(Line::given(opening)).chain(faces.iter().map(of_face)).collect()

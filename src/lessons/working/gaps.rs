@@ -1,4 +1,4 @@
-//! Boxes that are aligned with the axes: their three gaps, and the distance or the depth that follows.
+//! Boxes that are aligned with the axes: their three gaps, and the distance, the depth or the first contact that follows.
 
 use super::line::{Line, Tone, spans};
 use super::term::{Term, number};
@@ -49,6 +49,31 @@ impl Aligned {
     pub fn distance(&self, metres: f64) -> Line {
         let term = Term::length(self.pair[0].gaps(&self.pair[1]).max(Vec3::ZERO));
         Line::sum("Distance, with each overlap as 0", &term, metres * self.unit.in_a_metre).then(self.unit.symbol)
+    }
+
+    /// A moves `by` so many metres, up every axis, and the engine finds that it first touches B after `metres`.
+    pub fn first_contact(&self, by: Vec3, metres: f64) -> Vec<Line> {
+        let [a, b] = &self.pair;
+        let by = by * self.unit.in_a_metre;
+        let mut lines = vec![Line::given(
+            "t is the share of the move at which A's leading face comes level with B's opposing one.",
+        )];
+        let shares = (b.min - a.max) / by;
+        for (axis, name) in AXES.into_iter().enumerate() {
+            let term = (number(b.min[axis]) - number(a.max[axis])) / number(by[axis]);
+            lines.push(Line::sum(&format!("On {name}, t"), &term, shares[axis]));
+        }
+        let last = shares.max_position();
+        let distance = metres * self.unit.in_a_metre;
+        let greatest = Line::sum(
+            "They touch when the last gap closes, at t",
+            &Term::greatest(shares.to_array()),
+            distance / by.length(),
+        );
+        lines.push(greatest.then(format!(", on their {} faces", AXES[last])));
+        let term = number(shares[last]) * Term::length(by);
+        lines.push(Line::sum("Distance = t × the length of the move", &term, distance).then(self.unit.symbol));
+        lines
     }
 
     /// `metres` is the engine's depth.

@@ -159,13 +159,16 @@ impl Move {
 
     pub fn first_contact(&self) -> Vec<Line> {
         let lead = "First contact = the least of all the meetings";
-        let question = "Where do they touch?";
+        let question = "Where is the hit?";
         let Some(impact) = &self.impact else {
-            return vec![Line::equals(lead, "none").finding(true), Line::asking(question, "Nowhere on the way.")];
+            return vec![
+                Line::equals(lead, "none that the box goes on past").finding(true),
+                Line::asking(question, "There is no hit."),
+            ];
         };
         let earliest = [&self.forward, &self.backward].map(|edges| Some(edges.earliest()?.nearer_end().0));
         let term = Term::least(earliest.into_iter().flatten());
-        // Solids that start in each other meet at once, whatever their edges do later.
+        // A meeting that is only a graze can come before the one that stops the move.
         let distance = match earliest.into_iter().flatten().reduce(f64::min) {
             Some(least) if (least - impact.distance).abs() <= SKIN => Line::sum(lead, &term, impact.distance),
             _ => Line::equals(lead, figure(impact.distance)),

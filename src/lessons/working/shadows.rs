@@ -34,6 +34,18 @@ impl Boxes {
 
     /// From d and L to the verdict of this axis.
     pub fn test(&self, axis: &Axis) -> Vec<Line> {
+        self.opened_by_offset(self.test_without_offset(axis))
+    }
+
+    fn opened_by_offset(&self, mut lines: Vec<Line>) -> Vec<Line> {
+        let Line { open, full, .. } = &mut lines[0];
+        for text in [open, full] {
+            *text = format!("{}. {text}", self.offset());
+        }
+        lines
+    }
+
+    pub fn test_without_offset(&self, axis: &Axis) -> Vec<Line> {
         let mut lines = self.projection(axis);
         if let Some(shadows) = &axis.shadows {
             let [of_a, of_b] = self.radii(shadows);
@@ -45,7 +57,7 @@ impl Boxes {
 
     /// From d and L to the two lengths that an axis has.
     pub fn overlap_and_push(&self, axis: &Axis) -> Vec<Line> {
-        let mut lines = self.projection(axis);
+        let mut lines = self.opened_by_offset(self.projection(axis));
         if let Some(shadows) = &axis.shadows {
             let Shadows { a, b, .. } = shadows;
             let [of_a, of_b] = self.radii(shadows).map(number);
@@ -79,18 +91,17 @@ impl Boxes {
         let count = self.coordinates();
         let [a, b] = &self.pair;
         let between = b.center - a.center;
-        let offset = self.offset();
         let mut lines = match (axis.sources, &axis.shadows) {
             ([Some(of_a), Some(of_b)], shadows) => {
                 let cross = point(a.axis(of_a).cross(b.axis(of_b)), count);
                 let ending = shadows.map_or(". The edges are parallel, and give no axis.".into(), |shadows| {
                     format!(", which at length 1 is L = {}", point(shadows.direction, count))
                 });
-                vec![Line::given(offset), Line::equals(&axis.label(), cross).then(ending)]
+                vec![Line::equals(&axis.label(), cross).then(ending)]
             }
             (_, shadows) => {
                 let direction = point(shadows.map(|shadows| shadows.direction).unwrap_or_default(), count);
-                vec![Line::given(format!("{offset}. On {}, L = {direction}", axis.label()))]
+                vec![Line::given(format!("On {}, L = {direction}", axis.label()))]
             }
         };
         let Some(shadows) = &axis.shadows else { return lines };

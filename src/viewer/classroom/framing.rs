@@ -5,9 +5,11 @@ use crate::viewer::camera::{Camera, Lens};
 use bevy_egui::egui::{self, Rect};
 use std::f64::consts::FRAC_PI_2;
 
-/// Room for labels and the hint, in type sizes. A view from a corner also has named arrows and the world's axes.
+/// Room for labels and the hint, in type sizes. A view from a corner also has named arrows.
 const FLAT_MARGIN: egui::Vec2 = egui::vec2(3.0, 2.9);
 const CORNER_MARGIN: egui::Vec2 = egui::vec2(4.5, 3.4);
+/// The world's axes are drawn within this many points of the bottom left corner.
+const AXES_ROOM: f32 = 96.0;
 /// A scene that is a point is shown this large.
 const LEAST_HEIGHT: f64 = 0.01;
 
@@ -73,6 +75,10 @@ impl Framing {
         if !self.is_held && (is_cut || has_changed) && !extent.is_empty() {
             let margin = if self.outlook.is_flat() { FLAT_MARGIN } else { CORNER_MARGIN };
             self.camera = fitted(&lens, &extent, rect.size() - 2.0 * em * margin);
+            let corner = Rect::from_two_pos(rect.left_bottom(), rect.left_bottom() + egui::vec2(AXES_ROOM, -AXES_ROOM));
+            if extent.iter().any(|&point| corner.contains(Lens::new(self.camera, rect).project(point))) {
+                self.camera = fitted(&lens, &extent, rect.size() - 2.0 * egui::vec2(AXES_ROOM, em * margin.y));
+            }
             self.is_by_hand = false;
         }
     }

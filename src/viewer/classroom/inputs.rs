@@ -96,6 +96,32 @@ impl<'a> Input<'a> {
     }
 }
 
+/// What is chosen with a lesson's own controls. It is saved as a number, under a name that must not change.
+pub enum Choice<'a> {
+    Switch(&'static str, &'a mut bool),
+    /// With the values that it can have.
+    Index(&'static str, &'a mut usize, RangeInclusive<u32>),
+}
+
+impl Choice<'_> {
+    pub fn saved(&self) -> (&'static str, f64) {
+        match self {
+            Self::Switch(name, is_on) => (name, f64::from(**is_on)),
+            Self::Index(name, index, _) => (name, **index as f64),
+        }
+    }
+
+    pub fn restore(&mut self, value: f64) -> Result<(), String> {
+        match self {
+            Self::Switch(_, is_on) => **is_on = Quantity::Whole([0, 1]).check(value, Units::Metres)? == 1.0,
+            Self::Index(_, index, range) => {
+                **index = Quantity::Whole([*range.start(), *range.end()]).check(value, Units::Metres)? as usize;
+            }
+        }
+        Ok(())
+    }
+}
+
 /// A field for every number.
 pub fn fields(ui: &mut Ui, inputs: Vec<Input>, units: Units) {
     const NAME_SHARE: f32 = 0.3;

@@ -1,12 +1,12 @@
 //! What every lesson has, and how lessons write their figures.
 
 use super::framing::Outlook;
-use super::inputs::Input;
+use super::inputs::{Choice, Input};
 use super::question::Question;
 use super::stage::Stage;
 use crate::geometry::{Solid, Vec3};
 use crate::lessons::working::Line;
-use crate::model::length::{Units, round_to};
+use crate::model::length::{UNSEEN, Units, round_to};
 use crate::scene::Check;
 use crate::viewer::camera::Camera;
 use bevy_egui::egui::{Rect, Ui};
@@ -40,6 +40,10 @@ pub trait Lesson: Send + Sync {
     fn question(&mut self) -> Option<Question>;
     /// The scene as named convex solids, for a project file.
     fn solids(&self) -> Vec<(String, Solid)>;
+
+    fn choices(&mut self) -> Vec<Choice<'_>> {
+        Vec::new()
+    }
 
     /// Those of its typed lengths.
     fn units(&self) -> Units {
@@ -76,9 +80,9 @@ pub trait Lesson: Send + Sync {
     }
 }
 
-/// Lessons write lengths as a blackboard would.
+/// Lessons write lengths as a blackboard would, unless that would make a small one look like none.
 pub fn metres(length: f64) -> String {
-    format!("{:.2} m", round_to(length, 2))
+    if (UNSEEN..0.01).contains(&length.abs()) { millimetres(length) } else { format!("{:.2} m", round_to(length, 2)) }
 }
 
 pub fn millimetres(length: f64) -> String {

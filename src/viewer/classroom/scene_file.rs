@@ -1,6 +1,6 @@
 //! Saving a lesson's scene as a project, and opening that as the lesson again.
 
-use super::inputs::Input;
+use super::inputs::{Choice, Input};
 use super::lesson::Lesson;
 use super::lessons;
 use super::room::{Classroom, Door, Subject};
@@ -14,6 +14,7 @@ use crate::viewer::document::LessonFound;
 use crate::viewer::notice::Notice;
 use crate::viewer::settings::SettingsAction;
 use bevy::ecs::prelude::*;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -27,7 +28,9 @@ pub(super) fn entry_of(name: &str, lesson: &mut dyn Lesson) -> LessonEntry {
         let (least, most) = input.quantity.range().into_inner();
         (input.name, input.values.iter().map(|&value| round_to(value, 9).clamp(least, most)).collect())
     };
-    LessonEntry::new(name, part, lesson.inputs().into_iter().map(saved).collect())
+    let mut values: BTreeMap<String, Vec<f64>> = lesson.inputs().into_iter().map(saved).collect();
+    values.extend(lesson.choices().iter().map(Choice::saved).map(|(name, value)| (name.into(), vec![value])));
+    LessonEntry::new(name, part, values)
 }
 
 /// What the entry leaves out is as the lesson starts.
@@ -36,8 +39,14 @@ pub(super) fn restored(index: usize, entry: &LessonEntry) -> std::result::Result
     if let Some(part) = entry.part.as_ref().filter(|part| !lesson.open_part(part)) {
         return Err(format!("the lesson `{}` has no part `{part}`", entry.name));
     }
-    let mut inputs = lesson.inputs();
     for (name, values) in &entry.values {
+        if let (Some(choice), &[value]) =
+            (lesson.choices().iter_mut().find(|choice| choice.saved().0 == name), &values[..])
+        {
+            choice.restore(value).map_err(|cause| format!("`{name}` {cause}"))?;
+            continue;
+        }
+        let mut inputs = lesson.inputs();
         let input = inputs.iter_mut().find(|input| input.name == *name);
         let input = input.ok_or_else(|| format!("the lesson `{}` has no value `{name}`", entry.name))?;
         if values.len() != input.values.len() {

@@ -38,9 +38,9 @@ impl<'a> Stage<'a> {
         f64::from(self.ui.input(|input| input.stable_dt)).min(0.1)
     }
 
-    /// A signal colour, as text.
+    /// A colour for letters, which can be read on a solid of that colour.
     pub fn ink(&self, colour: Color32) -> Color32 {
-        theme::ink(self.ui, colour)
+        colour.lerp_to_gamma(self.pen.colours.text, 0.6)
     }
 
     /// The length in the scene of so many type sizes on the screen.
@@ -103,7 +103,7 @@ impl<'a> Stage<'a> {
     /// An arrow of a fixed length on the screen, with its name at the tip.
     pub fn direction(&self, name: &str, from: Vec3, way: Vec3, width: f32, colour: Color32) {
         let tip = from + way * self.ems(ARROW_EMS);
-        self.pen.arrow([from, tip], width, colour);
+        self.pen.arrow([from, tip], width, self.ink(colour));
         let [start, end] = [from, tip].map(|point| self.pen.lens.project(point));
         let outward = if start.distance(end) > 1.0 { (end - start).normalized() } else { egui::Vec2::X };
         let font = self.pen.font.size;

@@ -99,6 +99,9 @@ fn a_saved_entry_gives_the_same_board() {
     let random = &mut Rng::with_seed(3);
     each_part(|index, mut lesson| {
         vary(lesson.as_mut(), 30, random);
+        for mut choice in lesson.choices() {
+            choice.restore(if choice.saved().1 == 1.0 { 0.0 } else { 1.0 }).or_else(|_| choice.restore(2.0)).unwrap();
+        }
         let mut again = restored(index, &entry_of(LESSONS[index].name, lesson.as_mut())).unwrap();
         let words = |lesson: &mut dyn Lesson| Vec::from_iter(lesson.board().lines.into_iter().map(|line| line.full));
         assert_eq!(words(again.as_mut()), words(lesson.as_mut()));

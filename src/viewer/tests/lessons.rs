@@ -75,7 +75,7 @@ fn every_lesson_shows_what_the_engine_finds_hides_it_and_reopens_from_its_scene(
         "Apart:",
         "Axis 1 of 15",
         "overlap is 0.13 m. The depth is the least push, 0.85 m",
-        "5 tests instead of 15",
+        "made 3 tests, and found B1–D1",
         "A1 and B1 meet",
         "False alarm",
         "The lines pass",
@@ -231,4 +231,28 @@ fn the_shadows_of_a_real_pair_can_be_hidden_from_a_class() {
     assert!(!viewer.has_label("Clashes"));
     viewer.key(Key::Escape);
     assert!(viewer.has_label("Clashes") && viewer.context.global_style().visuals.dark_mode);
+}
+
+#[test]
+fn the_sweep_comes_to_boxes_that_start_together_one_by_one() {
+    let mut viewer = lesson("sweep-and-prune");
+    viewer.click("To the start");
+    for name in ["B1", "D1", "P1", "C1", "B2", "D2"] {
+        assert!(viewer.shows(&format!("comes to {name} next")) && !viewer.shows("whole sweep"));
+        viewer.click("Next box");
+    }
+    assert!(viewer.shows("makes 5 tests instead of 15, and finds B1–D1, B2–D2"));
+}
+
+#[test]
+fn a_box_that_only_touches_or_starts_inside_has_not_jumped() {
+    let mut viewer = lesson("moving");
+    viewer.click("Face first");
+    viewer.click("Type the scene");
+    viewer.type_into("Box ends at X", "-0.3");
+    assert!(viewer.shows("Both ends are clear, and so is the way."));
+    viewer.type_into("Box centre X", "0");
+    viewer.click("Lesson");
+    viewer.click("7. Take");
+    assert!(viewer.shows("The box starts in the wall. Swept edges need"));
 }

@@ -12,7 +12,7 @@ use crate::viewer::camera::Camera;
 use crate::viewer::classroom::cached::Cached;
 use crate::viewer::classroom::controls::presets;
 use crate::viewer::classroom::framing::Outlook;
-use crate::viewer::classroom::inputs::{Block, Input};
+use crate::viewer::classroom::inputs::{Block, Choice, Input};
 use crate::viewer::classroom::lesson::{Board, Lesson, Request, metres, named};
 use crate::viewer::classroom::question::Question;
 use crate::viewer::classroom::stage::Stage;
@@ -30,8 +30,8 @@ const PRESETS: [(&str, [Block; 2]); 4] = [
     ("Level", [BEAM, duct([0.0, 0.0, 0.6], 0.0)]),
 ];
 const SIDES: [&str; 2] = ["A", "B"];
-/// A close view of a real pair is this many times the slimmer one's cross-section, and at least a metre.
-const CLOSE_GIRTHS: f64 = 7.0;
+/// A close view of a real pair is this many times the slimmer one's half width and half height together, and at least a metre.
+const CLOSE_GIRTHS: f64 = 4.0;
 
 /// The arrows of a box's axes get this share of the scene's size to stand in.
 const ARROW_ROOM: f64 = 0.1;
@@ -167,7 +167,8 @@ impl Axes {
 
     fn name(&self, side: usize) -> String {
         let own = self.real.as_ref().and_then(|real| real.names[side].split(':').next());
-        format!("{}: {}", SIDES[side], own.unwrap_or(["beam", "duct"][side]))
+        let usual = (self.blocks[side].half == PRESETS[0].1[side].half).then_some(["beam", "duct"][side]);
+        own.or(usual).map_or(SIDES[side].into(), |name| format!("{}: {name}", SIDES[side]))
     }
 }
 
@@ -184,7 +185,6 @@ fn light_sources(stage: &Stage, boxes: &[Obb; 2], axis: &Axis) {
             stage.pen.marked_lines(&[[nearest, other_end].map(|end| obb.world_point(end))], theme::OUTLINE);
         } else {
             let face = Obb::FACES[2 * index + usize::from(nearest[index] > 0.0)].map(|corner| obb.corners()[corner]);
-            stage.pen.fill(&face, theme::veil(theme::OUTLINE, 0.35));
             stage.pen.sheet(&face, theme::OUTLINE);
         }
     }
@@ -212,11 +212,19 @@ impl Lesson for Axes {
         };
         let girths = self.blocks.map(|block| block.half.element_sum() - block.half.max_element());
         let reach = (girths[0].min(girths[1]) * CLOSE_GIRTHS).max(1.0) / 2.0;
-        Obb::aligned(Aabb::around(contact, Vec3::splat(reach))).corners().into()
+        [-reach, reach].map(|way| contact + (camera.right() + camera.up()) * way).into()
     }
 
     fn inputs(&mut self) -> Vec<Input<'_>> {
         self.blocks.iter_mut().zip(SIDES).flat_map(|(block, name)| block.inputs(name)).collect()
+    }
+
+    fn choices(&mut self) -> Vec<Choice<'_>> {
+        vec![
+            Choice::Switch("Edge axes", &mut self.has_edge_axes),
+            Choice::Index("Tested to", &mut self.step, 0..=14),
+            Choice::Index("Axis", &mut self.shown, 0..=14),
+        ]
     }
 
     fn panel(&mut self, ui: &mut Ui, reveal: bool) -> Option<Request> {

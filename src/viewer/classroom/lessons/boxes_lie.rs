@@ -170,9 +170,11 @@ impl Lesson for BoxesLie {
         let study = self.study();
         let boxes = Boxes { pair: study.solids.each_ref().map(|solid| solid.obb), set: AxisSet::Space };
         let table = &study.of_boxes.table;
-        let mut lines =
-            vec![Line::asking("Which axis settles it for the boxes?", table.axes[table.deciding().0].label())];
-        lines.extend(boxes.test(&table.axes[table.deciding().0]).into_iter().map(Line::only_with_answer));
+        // Which axis is worked would give some of the answer away.
+        let mut lines = Vec::from(boxes.frames());
+        lines.push(Line::given(boxes.offset() + ". Does any axis have |d · L| > rA + rB?"));
+        let axis = &table.axes[table.deciding().0];
+        lines.extend(boxes.test_without_offset(axis).into_iter().map(Line::only_with_answer));
         let measure = study.of_shapes.measure;
         let (found, vector) = match measure.escape {
             Some(escape) => (format!("A move of {} frees them: length", point(escape, 3)), escape),
@@ -193,7 +195,7 @@ impl Lesson for BoxesLie {
         let (right, reason) = match [&study.of_boxes, &study.of_shapes].map(|result| result.kind.is_some()) {
             [_, true] => (2, "Each shape lies within its box, so boxes never hide a clash."),
             [true, false] => (1, "The beam's box is mostly air, so the boxes raise a false alarm."),
-            [false, false] => (0, "When the boxes miss, so do the shapes, and no triangle need be tested."),
+            [false, false] => (0, "Shapes whose boxes do not clash cannot clash, and no triangle need be tested."),
         };
         Some(Question::new(
             "With the pipe here, which clash?",

@@ -2,6 +2,7 @@
 
 use crate::geometry::sat::{self, AxisSet};
 use crate::geometry::{Aabb, Obb, Solid, Vec2, Vec3, lines};
+use crate::lessons::working::Line;
 use crate::lessons::working::gaps::{Aligned, MILLIMETRES};
 use crate::model::length::Units;
 use crate::narrow_phase::explain::Explanation;
@@ -201,6 +202,9 @@ impl Lesson for Clearance {
         let mut lines = Vec::from(boxes.givens(NAMES));
         lines.extend(boxes.gaps());
         lines.push(boxes.distance(truth.measure.distance.unwrap_or_default()));
+        if truth.table.first_gap().is_none() {
+            lines.extend(boxes.depth(truth.table.deciding().1.push()).into_iter().map(Line::only_with_answer));
+        }
         let sentence = if truth.is_apart() && self.is_in_inflated_box() {
             let size = millimetres(truth.measure.size());
             format!("False alarm: B is in the inflated box, but truly {size} away, which is clear.")

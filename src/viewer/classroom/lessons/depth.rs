@@ -8,7 +8,7 @@ use crate::narrow_phase::explain::Explanation;
 use crate::narrow_phase::{self, Limits};
 use crate::viewer::camera::Camera;
 use crate::viewer::classroom::framing::Outlook;
-use crate::viewer::classroom::inputs::{Block, Input};
+use crate::viewer::classroom::inputs::{Block, Choice, Input};
 use crate::viewer::classroom::lesson::{Board, Lesson, Request, metres, millimetres, named};
 use crate::viewer::classroom::question::Question;
 use crate::viewer::classroom::stage::Stage;
@@ -95,6 +95,10 @@ impl Lesson for Depth {
 
     fn inputs(&mut self) -> Vec<Input<'_>> {
         self.blocks.iter_mut().zip(NAMES).flat_map(|(block, name)| block.inputs(name)).collect()
+    }
+
+    fn choices(&mut self) -> Vec<Choice<'_>> {
+        vec![Choice::Index("Axis", &mut self.row, 0..=14)]
     }
 
     fn panel(&mut self, ui: &mut Ui, reveal: bool) -> Option<Request> {

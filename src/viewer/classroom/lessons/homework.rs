@@ -7,7 +7,7 @@ use crate::model::length::Units;
 use crate::viewer::camera::Camera;
 use crate::viewer::classroom::cached::Cached;
 use crate::viewer::classroom::framing::Outlook;
-use crate::viewer::classroom::inputs::{Input, Quantity};
+use crate::viewer::classroom::inputs::{Choice, Input, Quantity};
 use crate::viewer::classroom::lesson::{Board, Lesson, Request};
 use crate::viewer::classroom::question::Question;
 use crate::viewer::classroom::stage::Stage;
@@ -33,7 +33,7 @@ pub struct Homework {
     seed: f64,
     count: f64,
     topic: Option<Topic>,
-    number: u32,
+    number: usize,
     has_key: bool,
     attempt: Attempt,
     exercise: Cached<(u32, Option<Topic>, u32), Exercise>,
@@ -52,11 +52,16 @@ impl Homework {
         Sheet { seed: self.seed as u32, count: self.count as u32, topic: self.topic }
     }
 
+    fn number(&self) -> u32 {
+        (self.number as u32).min(self.sheet().count)
+    }
+
     fn exercise(&mut self) -> Arc<Exercise> {
         let sheet = self.sheet();
-        self.exercise.get((sheet.seed, sheet.topic, self.number), || {
+        let number = self.number();
+        self.exercise.get((sheet.seed, sheet.topic, number), || {
             self.attempt = Attempt::default();
-            sheet.exercise(self.number)
+            sheet.exercise(number)
         })
     }
 
@@ -69,9 +74,11 @@ impl Homework {
             widgets::choice(ui, "The topic", ui.available_width() - 4.0, &mut self.topic, topics, name);
         });
         ui.horizontal(|ui| {
-            for (label, to) in [("Back", self.number - 1), ("Next exercise", self.number + 1)] {
-                if widgets::button(ui, (1..=MOST_EXERCISES).contains(&to), label, "Go to another exercise").clicked() {
-                    self.number = to;
+            for (label, to) in [("Back", self.number() - 1), ("Next exercise", self.number() + 1)] {
+                if widgets::button(ui, (1..=self.sheet().count).contains(&to), label, "Go to another exercise")
+                    .clicked()
+                {
+                    self.number = to as usize;
                 }
             }
         });
@@ -81,8 +88,10 @@ impl Homework {
         let attempt = &mut self.attempt;
         ui.horizontal_wrapped(|ui| {
             let field = egui::TextEdit::singleline(&mut attempt.typed).hint_text("Your answer");
-            let field = ui.add(field.desired_width(2.0 * FIELD_WIDTH));
-            ui.label(exercise.unit());
+            let field = ui.add(field.desired_width(2.3 * FIELD_WIDTH));
+            if !exercise.unit().is_empty() {
+                ui.label(exercise.unit());
+            }
             if field.changed() {
                 attempt.mark = None;
             }
@@ -123,7 +132,7 @@ impl Lesson for Homework {
     }
 
     fn outlook(&self) -> Outlook {
-        let is_plan = matches!(self.sheet().topic_of(self.number), Topic::Plan | Topic::Sweep);
+        let is_plan = matches!(self.sheet().topic_of(self.number()), Topic::Plan | Topic::Sweep);
         if is_plan { Outlook::Above } else { Outlook::Corner { round: 0.5, up: 0.4 } }
     }
 
@@ -147,10 +156,14 @@ impl Lesson for Homework {
         Some(worksheet::write(&self.sheet(), self.has_key))
     }
 
+    fn choices(&mut self) -> Vec<Choice<'_>> {
+        vec![Choice::Index("Exercise", &mut self.number, 1..=MOST_EXERCISES)]
+    }
+
     fn panel(&mut self, ui: &mut Ui, reveal: bool) -> Option<Request> {
         self.choose(ui);
         let exercise = self.exercise();
-        widgets::section(ui, &format!("{}. {}", self.number, self.sheet().topic_of(self.number).title()));
+        widgets::section(ui, &format!("{}. {}", self.number(), self.sheet().topic_of(self.number()).title()));
         ui.label(exercise.givens.join("\n"));
         ui.label(widgets::bold(exercise.task()));
         self.answer(ui, &exercise, reveal);
@@ -165,7 +178,11 @@ impl Lesson for Homework {
         let solids = Vec::from_iter(figure.boxes.iter().map(|(_, obb)| Solid::cuboid(*obb)));
         stage.solids(&Vec::from_iter(solids.iter().zip(colours())));
         for ((name, obb), colour) in figure.boxes.iter().zip(colours()) {
-            stage.pen.letters(stage.pen.lens.project(obb.center), name, stage.ink(colour));
+            stage.pen.label(
+                if figure.is_plan { obb.corners()[2].lerp(obb.center, 0.3) } else { obb.center },
+                name,
+                colour,
+            );
         }
         for (name, ends) in &figure.lines {
             stage.pen.arrow(*ends, 2.0, stage.pen.colours.text);
@@ -193,7 +210,7 @@ impl Lesson for Homework {
     }
 
     fn solids(&self) -> Vec<(String, Solid)> {
-        let boxes = self.sheet().exercise(self.number).figure.boxes;
+        let boxes = self.sheet().exercise(self.number()).figure.boxes;
         boxes.into_iter().map(|(name, obb)| (name, Solid::cuboid(obb))).collect()
     }
 }

@@ -10,7 +10,7 @@ use crate::viewer::axis_table::{self, Look};
 use crate::viewer::camera::Camera;
 use crate::viewer::classroom::controls::{answer, presets};
 use crate::viewer::classroom::framing::Outlook;
-use crate::viewer::classroom::inputs::{Block, Input};
+use crate::viewer::classroom::inputs::{Block, Choice, Input, Quantity};
 use crate::viewer::classroom::lesson::{Board, Lesson, Request, metres, named};
 use crate::viewer::classroom::question::Question;
 use crate::viewer::classroom::stage::Stage;
@@ -25,18 +25,20 @@ const PRESETS: [(&str, [Block; 2]); 3] = [
     ("Apart on A1", [A, Block::in_plan([7.0, 4.6], [1.3, 0.6], 60.0)]),
     ("Apart on B1", [A, Block::in_plan([6.4, 5.4], [1.3, 0.6], 30.0)]),
 ];
+/// The free axis comes after the four of the table.
+const FREE: usize = 4;
 const NAMES: [&str; 2] = ["A", "B"];
 
 pub struct Plan {
     blocks: [Block; 2],
-    /// A row of the table, or `None` for the free axis.
-    row: Option<usize>,
+    /// A row of the table, or else [`FREE`].
+    row: usize,
     free_degrees: f64,
 }
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { blocks: PRESETS[2].1, row: Some(2), free_degrees: 0.0 }
+        Self { blocks: PRESETS[2].1, row: 2, free_degrees: 0.0 }
     }
 }
 
@@ -65,7 +67,7 @@ impl Plan {
             sources: [None; 2],
             shadows: Some(self.free_shadows(self.free_degrees)),
         };
-        self.row.map_or_else(free, |row| self.table().axes.swap_remove(row))
+        self.table().axes.into_iter().nth(self.row).unwrap_or_else(free)
     }
 }
 
@@ -89,25 +91,30 @@ impl Lesson for Plan {
 
     fn extent(&mut self, camera: &Camera) -> Vec<Vec3> {
         let axes: Vec<Shadows> = match self.row {
-            Some(_) => self.table().axes.iter().filter_map(|axis| axis.shadows).collect(),
-            None => (0..180).step_by(5).map(|degrees| self.free_shadows(f64::from(degrees))).collect(),
+            FREE => (0..180).step_by(5).map(|degrees| self.free_shadows(f64::from(degrees))).collect(),
+            _ => self.table().axes.iter().filter_map(|axis| axis.shadows).collect(),
         };
         two_boxes::extent(&self.boxes(), axes.into_iter(), camera)
     }
 
     fn inputs(&mut self) -> Vec<Input<'_>> {
-        self.blocks.iter_mut().zip(NAMES).flat_map(|(block, name)| block.inputs_in_plan(name)).collect()
+        let of_blocks = self.blocks.iter_mut().zip(NAMES).flat_map(|(block, name)| block.inputs_in_plan(name));
+        of_blocks.chain([Input::number("Free axis", Quantity::Degrees([0.0, 180.0]), &mut self.free_degrees)]).collect()
+    }
+
+    fn choices(&mut self) -> Vec<Choice<'_>> {
+        vec![Choice::Index("Axis", &mut self.row, 0..=FREE as u32)]
     }
 
     fn panel(&mut self, ui: &mut Ui, reveal: bool) -> Option<Request> {
         presets(ui, reveal, &mut self.blocks, &PRESETS);
         let table = self.table();
         let revealed = if reveal { table.axes.len() } else { 0 };
-        self.row = axis_table::table(ui, &table, self.row, revealed, Look::WHOLE, &metres).or(self.row);
+        self.row = axis_table::table(ui, &table, Some(self.row), revealed, Look::WHOLE, &metres).unwrap_or(self.row);
         let slider =
             egui::Slider::new(&mut self.free_degrees, 0.0..=180.0).integer().suffix("°").text("Swing a free axis");
         if ui.add(slider).on_hover_text("Cast the shadows on a line at any angle").changed() {
-            self.row = None;
+            self.row = FREE;
         }
         let with_gap = (0..180).filter(|&degrees| self.free_shadows(f64::from(degrees)).has_gap()).count();
         answer(ui, reveal, "Angles that show a gap", format!("{with_gap} of 180"));

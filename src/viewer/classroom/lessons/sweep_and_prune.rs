@@ -3,12 +3,12 @@
 use crate::broad_phase::sorted_list::{Entry, SortedList};
 use crate::geometry::{Aabb, Solid, Vec3};
 use crate::lessons::working::sweep_and_prune::{BoxTest, tests};
-use crate::lessons::working::{Line, figure};
+use crate::lessons::working::{Line, spans};
 use crate::scene::search_box;
 use crate::viewer::camera::Camera;
 use crate::viewer::classroom::controls::answer;
 use crate::viewer::classroom::framing::Outlook;
-use crate::viewer::classroom::inputs::{Input, Upright};
+use crate::viewer::classroom::inputs::{Input, Quantity, Upright};
 use crate::viewer::classroom::lesson::{Board, Lesson, Request};
 use crate::viewer::classroom::question::Question;
 use crate::viewer::classroom::stage::Stage;
@@ -81,17 +81,23 @@ impl SweepAndPrune {
         [self.bounds().max.z + self.row_height(), self.bounds().min.z - self.row_height() * (NAMES.len() as f64 + 0.5)]
     }
 
+    /// Where the line comes to a box. Those that start together are still come to one by one, in the list's order.
+    fn arrival(&self, entry: &Entry) -> f64 {
+        const HAIR: f64 = 1e-5;
+        entry.bounds.min.x + HAIR * self.list.entries().iter().take_while(|other| other.id != entry.id).count() as f64
+    }
+
     fn is_active(&self, entry: &Entry) -> bool {
-        (entry.bounds.min.x..entry.bounds.max.x).contains(&self.line)
+        (self.arrival(entry)..entry.bounds.max.x).contains(&self.line)
     }
 
     /// The next box that the line comes to.
     fn next(&self) -> Option<&Entry> {
-        self.list.entries().iter().find(|entry| entry.bounds.min.x > self.line)
+        self.list.entries().iter().find(|entry| self.arrival(entry) > self.line)
     }
 
     fn tests_so_far(&self) -> Vec<BoxTest> {
-        tests(&self.list).into_iter().filter(|test| test.pair[1].bounds.min.x <= self.line).collect()
+        tests(&self.list).into_iter().filter(|test| self.arrival(&test.pair[1]) <= self.line).collect()
     }
 }
 
@@ -112,19 +118,18 @@ impl Lesson for SweepAndPrune {
     }
 
     fn inputs(&mut self) -> Vec<Input<'_>> {
-        self.elements.iter_mut().zip(NAMES).flat_map(|(element, name)| element.inputs(name)).collect()
+        let of_elements = self.elements.iter_mut().zip(NAMES).flat_map(|(element, name)| element.inputs(name));
+        of_elements.chain([Input::number("Line", Quantity::Position, &mut self.line)]).collect()
     }
 
     fn panel(&mut self, ui: &mut Ui, reveal: bool) -> Option<Request> {
-        /// The line stops this far into a box, so that the box is active.
-        const JUST_PAST: f64 = 1e-4;
         self.repair();
         let travel = self.travel();
         ui.horizontal(|ui| {
             if ui.button("To the start").on_hover_text("Put the line before every box").clicked() {
                 self.line = *travel.start();
             }
-            let next = self.next().map(|entry| entry.bounds.min.x + JUST_PAST);
+            let next = self.next().map(|entry| self.arrival(entry));
             if widgets::button(ui, next.is_some(), "Next box", "Move the line to where the next box starts").clicked() {
                 self.line = next.unwrap_or(self.line);
             }
@@ -176,22 +181,21 @@ impl Lesson for SweepAndPrune {
 
     fn board(&mut self) -> Board {
         self.repair();
-        let start = |entry: &Entry| format!("{} at {}", name(entry), figure(entry.bounds.min.x));
-        let order = Vec::from_iter(self.list.entries().iter().map(start)).join(", ");
+        let describe = |entry: &Entry| format!("{}: {}.", name(entry), spans(&entry.bounds, 3));
+        let rows = self.list.entries().chunks(2).map(|two| Vec::from_iter(two.iter().map(describe)).join("    "));
+        let mut lines = Vec::from_iter(rows.map(Line::given));
         let made = self.tests_so_far();
-        let mut lines = vec![Line::given(format!("In order along X, the boxes start: {order}."))];
-        lines.push(Line::asking("Which pairs has the line tested so far?", if made.is_empty() { "None." } else { "" }));
         lines.extend(made.iter().map(|test| test.line(&NAMES, 3).only_with_answer()));
 
-        let all = tests(&self.list);
         let pair = |test: &BoxTest| test.pair.each_ref().map(name).join("–");
-        let found = Vec::from_iter(all.iter().filter(|test| test.overlaps).map(pair)).join(", ");
-        let sentence = format!(
-            "The whole sweep makes {} instead of {}, and finds {}.",
-            counted(all.len(), "test"),
-            NAMES.len() * (NAMES.len() - 1) / 2,
-            if found.is_empty() { "no candidates" } else { &found }
-        );
+        let found = Vec::from_iter(made.iter().filter(|test| test.overlaps).map(pair)).join(", ");
+        let found = if found.is_empty() { "no candidates" } else { &found };
+        let count = counted(made.len(), "test");
+        let all_pairs = NAMES.len() * (NAMES.len() - 1) / 2;
+        let sentence = match self.next() {
+            Some(_) => format!("So far the sweep has made {count}, and found {found}."),
+            None => format!("The whole sweep makes {count} instead of {all_pairs}, and finds {found}."),
+        };
         Board { lines, sentence }
     }
 

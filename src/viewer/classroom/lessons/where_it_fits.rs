@@ -10,7 +10,7 @@ use crate::viewer::camera::Camera;
 use crate::viewer::classroom::cached::Cached;
 use crate::viewer::classroom::controls::{steps, title};
 use crate::viewer::classroom::framing::Outlook;
-use crate::viewer::classroom::inputs::{Block, Input};
+use crate::viewer::classroom::inputs::{Block, Choice, Input};
 use crate::viewer::classroom::lesson::{Board, Lesson, Request};
 use crate::viewer::classroom::question::Question;
 use crate::viewer::classroom::stage::Stage;
@@ -168,6 +168,10 @@ impl Lesson for WhereItFits {
         name.parse().map(|step| self.step = step).is_ok()
     }
 
+    fn choices(&mut self) -> Vec<Choice<'_>> {
+        vec![Choice::Index("Obstacle", &mut self.chosen, 0..=NAMES.len() as u32 - 1)]
+    }
+
     fn panel(&mut self, ui: &mut Ui, reveal: bool) -> Option<Request> {
         steps(ui, &mut self.step, Step::VARIANTS, title);
         widgets::section(ui, "The obstacle to work");
@@ -215,7 +219,7 @@ impl Lesson for WhereItFits {
         let boxes = Boxes { pair: [self.obstacles[self.chosen].obb(), self.duct.obb()], set: AxisSet::Plan };
         let table = AxisTable::new(&boxes.pair[0], &boxes.pair[1], AxisSet::Plan);
         let mut lines = Vec::from(boxes.frames());
-        lines.push(Line::given(boxes.offset()));
+        lines.push(Line::given(format!("A is the {}. {}", NAMES[self.chosen].to_lowercase(), boxes.offset())));
         lines.extend(table.distinct().map(|(row, shadows)| boxes.centre_against_grown(&table.axes[row], &shadows)));
         let in_the_way = self.in_the_way().join(" and the grown ");
         let sentence = match self.step {
@@ -233,12 +237,13 @@ impl Lesson for WhereItFits {
 
     fn question(&mut self) -> Option<Question> {
         let fits = self.in_the_way().is_empty();
-        let reason = if fits {
-            "For each obstacle, some axis has the centre further off than the grown half width."
-        } else {
-            "On every axis of an obstacle, the centre is within the grown half width."
+        let chosen = NAMES[self.chosen].to_lowercase();
+        let (text, what) = match self.step {
+            Step::Map => ("Does the duct fit where it is?".into(), if fits { "each obstacle" } else { "one obstacle" }),
+            _ => (format!("Is the duct clear of the {chosen}?"), "this obstacle"),
         };
-        Some(Question::yes_or_no("Does the duct fit where it is?", fits, reason))
+        let axes = if fits { "some axis has the centre beyond" } else { "every axis has the centre within" };
+        Some(Question::yes_or_no(text, fits, format!("For {what}, {axes} the grown half width.")))
     }
 
     fn solids(&self) -> Vec<(String, Solid)> {

@@ -34,7 +34,7 @@ pub fn show(
         ui.add(egui::Label::new(name).truncate());
     }
     if projector.hides_answer {
-        ui.label("Is there an axis with a gap? If not, which has the least push?");
+        ui.label("Is there a gap on the chosen axis? If not, what is its push?");
     } else {
         ui.add(egui::Label::new(study.explanation.sentence(|metres| controls.length(metres))).wrap());
         if let Some(rule) = clashes.dropped_by(pair(study.pair[0], study.pair[1])) {

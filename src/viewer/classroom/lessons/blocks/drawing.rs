@@ -3,6 +3,7 @@
 use crate::geometry::convex::Face;
 use crate::geometry::lines::closest_on_lines;
 use crate::geometry::{Aabb, Vec3};
+use crate::lessons::working::blocks::ON_PLANE;
 use crate::viewer::classroom::lesson::metres;
 use crate::viewer::classroom::stage::Stage;
 use crate::viewer::theme;
@@ -32,7 +33,7 @@ pub fn normals(stage: &Stage, faces: &[(&str, Face)]) {
 }
 
 pub fn point(stage: &Stage, faces: &[(&str, Face)], point: Vec3) {
-    for (_, face) in faces.iter().filter(|(_, face)| face.height(point) > 0.0) {
+    for (_, face) in faces.iter().filter(|(_, face)| face.height(point) > ON_PLANE) {
         stage.pen.sheet(&face.corners, theme::GOOD);
         let foot = point - face.normal * face.height(point);
         stage.pen.dimension([foot, point], &metres(face.height(point)), theme::GOOD);

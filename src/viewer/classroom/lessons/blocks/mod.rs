@@ -9,7 +9,7 @@ use crate::lessons::working::blocks as working;
 use crate::viewer::camera::Camera;
 use crate::viewer::classroom::controls::parts;
 use crate::viewer::classroom::framing::Outlook;
-use crate::viewer::classroom::inputs::Input;
+use crate::viewer::classroom::inputs::{Choice, Input};
 use crate::viewer::classroom::lesson::{Board, Lesson, Request, metres};
 use crate::viewer::classroom::question::Question;
 use crate::viewer::classroom::stage::Stage;
@@ -60,22 +60,22 @@ pub struct Blocks {
     query: Query,
     scene: Scene,
     /// The one that the surface is worked against.
-    face: &'static str,
+    face: usize,
 }
 
 impl Default for Blocks {
     fn default() -> Self {
-        Self { query: Query::default(), scene: Scene::default(), face: "Right" }
+        Self { query: Query::default(), scene: Scene::default(), face: 1 }
     }
 }
 
 impl Blocks {
-    fn chosen_face(&self) -> Option<Face> {
-        self.scene.faces().into_iter().find(|(name, _)| *name == self.face).map(|(_, face)| face)
+    fn chosen_face(&self) -> Option<(&'static str, Face)> {
+        self.scene.faces().into_iter().nth(self.face)
     }
 
     fn faces_before_point(&self) -> usize {
-        self.scene.convex().faces.iter().filter(|face| face.height(self.scene.point) > 0.0).count()
+        self.scene.convex().faces.iter().filter(|face| face.height(self.scene.point) > working::ON_PLANE).count()
     }
 
     fn hit_count(&self) -> usize {
@@ -97,11 +97,18 @@ impl Blocks {
     fn sentence(&self) -> String {
         let convex = self.scene.convex();
         match self.query {
+            Query::Lines if self.scene.lines.iter().any(|[from, to]| from == to) => {
+                "A line needs two different points.".into()
+            }
             Query::Lines => drawing::link(self.scene.lines).map_or(
                 "The lines are parallel, so every point is as close as any other.".into(),
                 |([from, to], _)| format!("The lines pass within {} of each other.", metres(from.distance(to))),
             ),
-            Query::Point if convex.contains(self.scene.point) => "Inside: the point is behind every face.".into(),
+            Query::Point if self.faces_before_point() == 0 => {
+                let is_on_face = convex.faces.iter().any(|face| face.height(self.scene.point) > -working::ON_PLANE);
+                if is_on_face { "The point is on the surface." } else { "Inside: the point is behind every face." }
+                    .into()
+            }
             Query::Point => {
                 format!("Outside: the point is in front of {}.", counted(self.faces_before_point(), "face"))
             }
@@ -110,7 +117,7 @@ impl Blocks {
                     "The segment meets no face, yet lies wholly inside.".into()
                 }
                 0 => "The segment meets no face, and its end is outside, so it misses the solid.".into(),
-                count => format!("The segment passes through {}.", counted(count, "face")),
+                count => format!("The segment meets the surface at {}.", counted(count, "place")),
             },
             Query::Surface => {
                 let cuts: Vec<[Vec3; 2]> = convex.surface_cuts(&self.scene.surface()).collect();
@@ -155,12 +162,18 @@ impl Lesson for Blocks {
         name.parse().map(|query| self.query = query).is_ok()
     }
 
+    fn choices(&mut self) -> Vec<Choice<'_>> {
+        vec![Choice::Index("Face", &mut self.face, 0..=5)]
+    }
+
     fn panel(&mut self, ui: &mut Ui, _: bool) -> Option<Request> {
         parts(ui, &mut self.query);
         ui.label(self.query.method());
         if self.query == Query::Surface {
             widgets::section(ui, "The face to work");
-            let faces = Vec::from_iter(self.scene.faces().iter().map(|&(name, _)| (name, name, "Work this face")));
+            let faces = Vec::from_iter(
+                self.scene.faces().iter().enumerate().map(|(index, face)| (index, face.0, "Work this face")),
+            );
             self.face = widgets::tabs(ui, self.face, &faces).unwrap_or(self.face);
         }
         None
@@ -184,9 +197,9 @@ impl Lesson for Blocks {
             Query::Surface => {
                 self.scene.surface.center += stage.grip("Drag the surface", self.scene.surface.center, theme::SIDES[0]);
                 stage.pen.sheet(&self.scene.surface().corners, theme::SIDES[0]);
-                if let Some(face) = self.chosen_face() {
+                if let Some((name, face)) = self.chosen_face() {
                     stage.pen.sheet(&face.corners, stage.pen.colours.text);
-                    drawing::normals(stage, &[(self.face, face)]);
+                    drawing::normals(stage, &[(name, face)]);
                 }
             }
         }
@@ -195,7 +208,7 @@ impl Lesson for Blocks {
             (Query::Lines, _) => drawing::lines(stage, self.scene.lines),
             (Query::Point, _) => drawing::point(stage, &faces, self.scene.point),
             (Query::Segment, _) => drawing::segment(stage, &faces, self.scene.lines[0]),
-            (Query::Surface, Some(face)) => drawing::surface(stage, &faces, &face, &self.scene.surface()),
+            (Query::Surface, Some((_, face))) => drawing::surface(stage, &faces, &face, &self.scene.surface()),
             (Query::Surface, None) => {}
         }
     }
@@ -208,7 +221,7 @@ impl Lesson for Blocks {
             Query::Segment => working::segment_against(&scene.faces(), scene.lines[0]),
             Query::Surface => self
                 .chosen_face()
-                .map(|face| working::surface_against(&scene.surface(), self.face, &face))
+                .map(|(name, face)| working::surface_against(&scene.surface(), name, &face))
                 .unwrap_or_default(),
         };
         Board { lines, sentence: self.sentence() }
@@ -219,7 +232,7 @@ impl Lesson for Blocks {
             Query::Lines => {
                 let shares = drawing::link(self.scene.lines).map(|link| link.1);
                 let is_between = shares.is_some_and(|shares| shares.iter().all(|share| (0.0..=1.0).contains(share)));
-                let reason = shares.map_or("Parallel lines have no one shortest link.".into(), |[s, t]| {
+                let reason = shares.map_or("There is no one shortest link.".into(), |[s, t]| {
                     format!("s is {s:.2} and t is {t:.2}. Between the dots, both run from 0 to 1.")
                 });
                 Question::yes_or_no("Does the shortest link meet both lines between their dots?", is_between, reason)
@@ -229,18 +242,16 @@ impl Lesson for Blocks {
                 Question::count("How many faces is the point in front of?", self.faces_before_point(), reason)
             }
             Query::Segment => {
-                let reason = "A hit counts if t is from 0 to 1, and it lies within the face.";
-                Question::count("How many faces does the segment pass through?", self.hit_count(), reason)
+                let reason =
+                    "A hit counts if t is from 0 to 1, and it lies within the face. Hits on one edge are one place.";
+                Question::count("At how many places does the segment meet the solid's faces?", self.hit_count(), reason)
             }
             Query::Surface => {
-                let is_cut = self.chosen_face()?.cut(&self.scene.surface()).is_some();
+                let (name, face) = self.chosen_face()?;
+                let is_cut = face.cut(&self.scene.surface()).is_some();
                 let reason =
                     if is_cut { "The two intervals overlap." } else { "They cover no common part of any line." };
-                Question::yes_or_no(
-                    format!("Does the surface cut the {} face?", self.face.to_lowercase()),
-                    is_cut,
-                    reason,
-                )
+                Question::yes_or_no(format!("Does the surface cut the {} face?", name.to_lowercase()), is_cut, reason)
             }
         })
     }

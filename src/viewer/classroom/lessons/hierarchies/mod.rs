@@ -10,7 +10,7 @@ use crate::viewer::camera::Camera;
 use crate::viewer::classroom::cached::Cached;
 use crate::viewer::classroom::controls::parts;
 use crate::viewer::classroom::framing::Outlook;
-use crate::viewer::classroom::inputs::{Input, Quantity};
+use crate::viewer::classroom::inputs::{Choice, Input, Quantity};
 use crate::viewer::classroom::lesson::{Board, Lesson, Request};
 use crate::viewer::classroom::question::Question;
 use crate::viewer::classroom::stage::Stage;
@@ -40,8 +40,7 @@ pub struct Hierarchies {
     step: usize,
     /// How B is bent in the second part.
     bent_to: f64,
-    /// The bend that B's boxes were last refitted for.
-    refitted_for: Option<f64>,
+    is_refitted: bool,
     study: Cached<Setup, Study>,
 }
 
@@ -55,24 +54,20 @@ impl Default for Hierarchies {
             depth: 3.0,
             step: 0,
             bent_to: 40.0,
-            refitted_for: None,
+            is_refitted: false,
             study: Cached::default(),
         }
     }
 }
 
 impl Hierarchies {
-    fn is_refitted(&self) -> bool {
-        self.refitted_for == Some(self.bent_to)
-    }
-
     fn study(&mut self) -> Arc<Study> {
         let is_bent = self.part == Part::Refit;
         let setup = Setup {
             pipes: self.pipes,
             depth: self.depth as usize,
             bend_of_b: if is_bent { self.bent_to } else { self.pipes[1].bend },
-            is_refitted: is_bent && self.is_refitted(),
+            is_refitted: is_bent && self.is_refitted,
         };
         let study = self.study.get(setup, || Study::new(setup));
         self.step = self.step.min(study.tests.len());
@@ -81,15 +76,14 @@ impl Hierarchies {
 
     fn refit_controls(&mut self, ui: &mut Ui) {
         let slider = egui::Slider::new(&mut self.bent_to, BENDS[0]..=BENDS[1]).integer().suffix("°").text("Bend B to");
-        ui.add(slider).on_hover_text("Bend B, and leave its boxes as they were");
+        self.is_refitted &= !ui.add(slider).on_hover_text("Bend B, with the boxes that it was built with").changed();
         ui.horizontal(|ui| {
-            if widgets::button(ui, !self.is_refitted(), "Refit", "Fit B's boxes to its triangles again").clicked() {
-                self.refitted_for = Some(self.bent_to);
+            if widgets::button(ui, !self.is_refitted, "Refit", "Fit B's boxes to its triangles again").clicked() {
+                self.is_refitted = true;
             }
-            if widgets::button(ui, self.is_refitted(), "Old boxes", "Go back to the boxes from before the bend")
-                .clicked()
+            if widgets::button(ui, self.is_refitted, "Old boxes", "Go back to the boxes from before the bend").clicked()
             {
-                self.refitted_for = None;
+                self.is_refitted = false;
             }
         });
         widgets::hint(
@@ -134,6 +128,10 @@ impl Lesson for Hierarchies {
         name.parse().map(|part| self.part = part).is_ok()
     }
 
+    fn choices(&mut self) -> Vec<Choice<'_>> {
+        vec![Choice::Switch("Refitted", &mut self.is_refitted), Choice::Index("Step", &mut self.step, 0..=u32::MAX)]
+    }
+
     fn panel(&mut self, ui: &mut Ui, reveal: bool) -> Option<Request> {
         parts(ui, &mut self.part);
         let slider = egui::Slider::new(&mut self.depth, 0.0..=f64::from(DEEPEST)).integer().text("Depth of the trees");
@@ -172,7 +170,7 @@ impl Lesson for Hierarchies {
         let study = self.study();
         match self.part {
             Part::Descend => descent::board(&study, self.step, self.depth as usize),
-            Part::Refit => refit::board(&study, self.is_refitted()),
+            Part::Refit => refit::board(&study, self.is_refitted),
         }
     }
 

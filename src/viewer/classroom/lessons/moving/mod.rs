@@ -5,7 +5,9 @@ mod step;
 use crate::geometry::lines::sides;
 use crate::geometry::{Obb, Solid, Vec3};
 use crate::lessons::working::moving::{Move, SweptEdges};
-use crate::narrow_phase::{self, Limits};
+use crate::lessons::working::{Line, Tone, point};
+use crate::narrow_phase::Limits;
+use crate::narrow_phase::explain::Explanation;
 use crate::viewer::camera::Camera;
 use crate::viewer::classroom::controls::{presets, steps, title};
 use crate::viewer::classroom::framing::Outlook;
@@ -63,10 +65,9 @@ impl Moving {
 
     fn findings(&self) -> Option<Findings> {
         let wall = self.wall.solid();
-        let is_in_wall =
-            self.ends().map(|mover| narrow_phase::verdict(&mover, &wall, false, Limits::default()).is_some());
+        let ends = self.ends().map(|mover| Explanation::new(&mover, &wall, false, Limits::default()));
         let moved = Move::new(&self.mover.solid(), self.by(), &wall)?;
-        Some(Findings { moved, bolt: self.bolt.solid().convex()?, is_in_wall })
+        Some(Findings { moved, bolt: self.bolt.solid().convex()?, ends })
     }
 
     fn draw_answer(&self, stage: &Stage, findings: &Findings) {
@@ -74,6 +75,7 @@ impl Moving {
         let moved = &findings.moved;
         match self.step {
             Step::EndOnly => {}
+            Step::Forward | Step::Backward | Step::Contact if findings.starts_inside() => {}
             Step::Cull => {
                 for face in moved.forward.faces.iter().chain(&moved.backward.faces) {
                     pen.sheet(&face.corners, theme::OUTLINE);
@@ -183,7 +185,14 @@ impl Lesson for Moving {
 
     fn board(&mut self) -> Board {
         let nothing = || Board { lines: Vec::new(), sentence: "A solid is too thin for its size to be swept.".into() };
-        self.findings().map_or_else(nothing, |findings| findings.board(self.step))
+        let mut board = self.findings().map_or_else(nothing, |findings| findings.board(self.step));
+        let obstacle = if self.step == Step::Swallowed { ("Bolt", self.bolt) } else { ("Wall", self.wall) };
+        for (side, (name, block)) in [("Box", self.mover), obstacle].into_iter().enumerate() {
+            let [center, half, turn] = [block.center, block.half, block.degrees].map(|vector| point(vector, 3));
+            let given = Line::given(format!("{name}: centre {center}, half sizes {half}, turned by {turn} degrees"));
+            board.lines.insert(side, given.toned(Tone::Side(side)));
+        }
+        board
     }
 
     fn question(&mut self) -> Option<Question> {

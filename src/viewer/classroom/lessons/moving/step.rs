@@ -3,6 +3,7 @@
 use crate::geometry::convex::Convex;
 use crate::lessons::working::Line;
 use crate::lessons::working::moving::{Move, SweptEdges};
+use crate::narrow_phase::explain::Explanation;
 use crate::viewer::classroom::lesson::{Board, metres};
 use crate::viewer::classroom::question::Question;
 use crate::words::counted;
@@ -31,12 +32,27 @@ pub enum Step {
 pub struct Findings {
     pub moved: Move,
     pub bolt: Convex,
-    /// Whether the box is in the wall at the start, and at the end.
-    pub is_in_wall: [bool; 2],
+    /// The box against the wall, at the start and at the end.
+    pub ends: [Explanation; 2],
 }
 
+const STARTS_INSIDE: &str = "The box starts in the wall. Swept edges need a clear start, so test that first.";
+
 impl Findings {
-    pub fn hits_wall(&self) -> bool {
+    pub fn starts_inside(&self) -> bool {
+        self.ends[0].kind.is_some()
+    }
+
+    fn ends_inside(&self) -> bool {
+        self.ends[1].kind.is_some()
+    }
+
+    /// Touching it is no hit.
+    fn hits_wall(&self) -> bool {
+        self.starts_inside() || self.ends_inside() || self.moved.impact.is_some()
+    }
+
+    fn volume_meets_wall(&self) -> bool {
         self.moved.volume.meets(&self.moved.solids[1])
     }
 
@@ -45,11 +61,9 @@ impl Findings {
         let mut lines = vec![moved.direction()];
         let sentence = match step {
             Step::EndOnly => {
-                for (place, is_in_wall) in ["start", "end"].into_iter().zip(self.is_in_wall) {
-                    let answer = if is_in_wall { "Yes: no axis has a gap." } else { "No: an axis has a gap." };
-                    lines.push(
-                        Line::asking(&format!("Is the box in the wall at the {place}?"), answer).finding(!is_in_wall),
-                    );
+                for (place, now) in ["start", "end"].into_iter().zip(&self.ends) {
+                    let question = format!("Is the box in the wall at the {place}?");
+                    lines.push(Line::asking(&question, now.sentence(metres)).finding(now.kind.is_none()));
                 }
                 self.about_ends().into()
             }
@@ -67,10 +81,11 @@ impl Findings {
                     "Leave the trailing faces, shift the leading ones, and join the two along their rim.",
                 ));
                 lines.extend([moved.volume_faces(), moved.cuts(&moved.solids[1], "the wall")]);
-                match (self.hits_wall(), moved.volume.cuts(&moved.solids[1]).next()) {
-                    (_, Some(_)) => "The swept volume cuts the wall (yellow), so the move hits it.",
+                match (self.volume_meets_wall(), moved.volume.cuts(&moved.solids[1]).next()) {
+                    (false, _) => "The swept volume misses the wall, so the whole move is clear of it.",
+                    _ if !self.hits_wall() => "The swept volume only touches the wall (yellow), which is no hit.",
+                    (true, Some(_)) => "The swept volume cuts the wall (yellow), so the move hits it.",
                     (true, None) => "No faces meet, but one holds the other whole, so the move hits the wall.",
-                    (false, None) => "The swept volume misses the wall, so the whole move is clear of it.",
                 }
                 .into()
             }
@@ -79,6 +94,7 @@ impl Findings {
                 lines.extend(moved.swallowing(&self.bolt, "the bolt"));
                 self.about_bolt().into()
             }
+            Step::Forward | Step::Backward | Step::Contact if self.starts_inside() => STARTS_INSIDE.into(),
             Step::Forward => {
                 lines.extend(moved.forward.lines("the box's", "m"));
                 about_edges(&moved.forward, "The box's edges sweep surfaces that meet the wall")
@@ -89,7 +105,12 @@ impl Findings {
             }
             Step::Contact => {
                 lines.extend(moved.first_contact());
-                moved.impact.as_ref().map_or("The box never runs into the wall.".into(), |impact| {
+                let without = if self.volume_meets_wall() {
+                    "The box only touches the wall, and never runs into it."
+                } else {
+                    "The box never comes to the wall."
+                };
+                moved.impact.as_ref().map_or(without.into(), |impact| {
                     let distance = metres(impact.distance);
                     format!(
                         "The box goes {distance} and first touches the wall in a {} (yellow).",
@@ -102,7 +123,7 @@ impl Findings {
     }
 
     fn about_ends(&self) -> &'static str {
-        match (self.is_in_wall, self.hits_wall()) {
+        match ([self.starts_inside(), self.ends_inside()], self.hits_wall()) {
             ([_, true], _) => "The end is in the wall, so even this test sees it.",
             ([true, _], _) => "The end is clear, but the box starts in the wall.",
             (_, true) => "Both ends are clear, so this test misses it: the box has jumped through the wall.",
@@ -123,7 +144,7 @@ impl Findings {
         let meets = |edges: &SweptEdges| !edges.meetings.is_empty();
         match step {
             Step::EndOnly => {
-                let is_right = self.is_in_wall[1] == self.hits_wall();
+                let is_right = self.ends_inside() == self.hits_wall();
                 Question::yes_or_no("Does testing only the end get this move right?", is_right, self.about_ends())
             }
             Step::Cull => {
@@ -132,10 +153,13 @@ impl Findings {
             }
             Step::Volume => {
                 let reason = "The volume is all the space passed through, so nothing can be stepped over.";
-                Question::yes_or_no("Does the swept volume meet the wall?", self.hits_wall(), reason)
+                Question::yes_or_no("Does the swept volume meet the wall?", self.volume_meets_wall(), reason)
             }
             Step::Swallowed => {
                 Question::yes_or_no("Does this move hit the bolt?", moved.volume.meets(&self.bolt), self.about_bolt())
+            }
+            Step::Forward | Step::Backward | Step::Contact if self.starts_inside() => {
+                Question::yes_or_no("Can swept edges find a first contact from this start?", false, STARTS_INSIDE)
             }
             Step::Forward => {
                 let reason = "This finds a corner or an edge of the box that runs into a face of the wall.";

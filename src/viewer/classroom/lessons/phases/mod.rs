@@ -12,7 +12,7 @@ use crate::viewer::camera::Camera;
 use crate::viewer::classroom::cached::Cached;
 use crate::viewer::classroom::controls::{parts, steps};
 use crate::viewer::classroom::framing::Outlook;
-use crate::viewer::classroom::inputs::{Block, Input};
+use crate::viewer::classroom::inputs::{Block, Choice, Input};
 use crate::viewer::classroom::lesson::{Board, Lesson, Request};
 use crate::viewer::classroom::question::Question;
 use crate::viewer::classroom::stage::Stage;
@@ -39,7 +39,8 @@ enum Part {
 
 pub struct Phases {
     part: Part,
-    sieve: Sieve,
+    /// The place of the sieve in view among them all.
+    stage: usize,
     blocks: [Block; 10],
     floor: Cached<[Block; 10], Floor>,
     building: Building,
@@ -47,17 +48,15 @@ pub struct Phases {
 
 impl Default for Phases {
     fn default() -> Self {
-        Self {
-            part: Part::Floor,
-            sieve: Sieve::Everything,
-            blocks: BLOCKS,
-            floor: Cached::default(),
-            building: Building::None,
-        }
+        Self { part: Part::Floor, stage: 0, blocks: BLOCKS, floor: Cached::default(), building: Building::None }
     }
 }
 
 impl Phases {
+    fn sieve(&self) -> Sieve {
+        Sieve::VARIANTS[self.stage]
+    }
+
     fn floor(&mut self) -> Arc<Floor> {
         self.floor.get(self.blocks, || Floor::new(&self.blocks))
     }
@@ -72,8 +71,8 @@ impl Phases {
 
     fn about_floor(&mut self) -> String {
         let floor = self.floor();
-        let left = floor.pairs(self.sieve);
-        let Some(before) = sieves::before(self.sieve) else {
+        let left = floor.pairs(self.sieve());
+        let Some(before) = sieves::before(self.sieve()) else {
             return format!(
                 "{} make {}, each drawn as a line.",
                 counted(NAMES.len(), "element"),
@@ -99,8 +98,8 @@ impl Phases {
             Building::Waiting(_) | Building::Counting(_) => "Counting…".into(),
             Building::Counted(funnel) => {
                 let elements = counted(funnel.boxes.len(), "element");
-                match (funnel.count(Sieve::Everything), funnel.count(self.sieve)) {
-                    (all, _) if self.sieve == Sieve::Everything => {
+                match (funnel.count(Sieve::Everything), funnel.count(self.sieve())) {
+                    (all, _) if self.sieve() == Sieve::Everything => {
                         format!("Its {elements} make {} pairs.", grouped(all))
                     }
                     (_, 0) => format!("No pair of its {elements} is left."),
@@ -165,9 +164,15 @@ impl Lesson for Phases {
         self.part == Part::Building && matches!(self.building, Building::Waiting(_) | Building::Counting(_))
     }
 
+    fn choices(&mut self) -> Vec<Choice<'_>> {
+        vec![Choice::Index("Stage", &mut self.stage, 0..=Sieve::VARIANTS.len() as u32 - 1)]
+    }
+
     fn panel(&mut self, ui: &mut Ui, _: bool) -> Option<Request> {
         parts(ui, &mut self.part);
-        steps(ui, &mut self.sieve, Sieve::VARIANTS, sieves::title);
+        steps(ui, &mut self.stage, &Vec::from_iter(0..Sieve::VARIANTS.len()), |stage| {
+            sieves::title(Sieve::VARIANTS[stage])
+        });
         (self.part == Part::Building).then(|| building_controls(ui)).flatten()
     }
 
@@ -176,7 +181,7 @@ impl Lesson for Phases {
             self.building.go_on();
         }
         let (scene, chart) = place.split_left_right_at_fraction(SCENE_SHARE);
-        let sieve = self.sieve;
+        let sieve = self.sieve();
         self.with_funnel(|funnel| sieves::chart(ui, chart, funnel, sieve, reveal));
         scene
     }
@@ -184,7 +189,7 @@ impl Lesson for Phases {
     fn draw(&mut self, stage: &mut Stage, reveal: bool) {
         if self.part == Part::Building {
             if let Some(funnel) = self.building.funnel() {
-                building::draw(stage, funnel, Some(self.sieve).filter(|_| reveal));
+                building::draw(stage, funnel, Some(self.sieve()).filter(|_| reveal));
             }
             return;
         }
@@ -192,9 +197,9 @@ impl Lesson for Phases {
             self.blocks[index].center += stage.drag(NAMES[index], solid, theme::SIDES[1]).with_z(0.0);
         }
         let floor = self.floor();
-        floor.draw(stage, self.sieve);
+        floor.draw(stage, self.sieve());
         if reveal {
-            floor.draw_pairs(stage, self.sieve, sieves::before(self.sieve));
+            floor.draw_pairs(stage, self.sieve(), sieves::before(self.sieve()));
         }
         for (block, name) in self.blocks.iter().zip(NAMES) {
             let place = block.center + Vec3::new(-1.3, 0.8, 0.0) * stage.ems(1.0);
@@ -203,7 +208,7 @@ impl Lesson for Phases {
     }
 
     fn board(&mut self) -> Board {
-        let last = self.sieve;
+        let last = self.sieve();
         let lines: Option<Vec<Line>> =
             self.with_funnel(|funnel| sieves::up_to(last).map(|sieve| sieves::line(funnel, sieve)).collect());
         let sentence = if self.part == Part::Floor { self.about_floor() } else { self.about_building() };
@@ -211,7 +216,7 @@ impl Lesson for Phases {
     }
 
     fn question(&mut self) -> Option<Question> {
-        let sieve = self.sieve;
+        let sieve = self.sieve();
         let (count, elements) = self.with_funnel(|funnel| (funnel.count(sieve), funnel.boxes.len()))?;
         let text = format!("With {}, how many pairs {}?", counted(elements, "element"), sieves::passing(sieve));
         let reason = format!("The count is {}.", grouped(count));
