@@ -2,6 +2,7 @@
 
 #![cfg(feature = "viewer")]
 
+mod desktops;
 mod driver;
 mod handles;
 mod lessons;

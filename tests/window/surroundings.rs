@@ -85,7 +85,9 @@ fn no_graphics_adapter_gives_one_sentence_and_an_idle_window_stops_drawing() {
     std::thread::sleep(std::time::Duration::from_secs(3));
     assert!(window.rest() <= frames + 3, "an idle window kept drawing");
 
-    let output = window.plenum(&[]).env("VK_ICD_FILENAMES", "none").env("VK_DRIVER_FILES", "none").output().unwrap();
+    let without_drivers =
+        ["VK_ICD_FILENAMES", "VK_DRIVER_FILES", "__EGL_VENDOR_LIBRARY_FILENAMES"].map(|name| (name, "none"));
+    let output = window.plenum(&[]).envs(without_drivers).output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
     assert_eq!((output.status.code(), message.lines().count()), (Some(2), 1), "{message}");
     assert!(message.contains("no graphics adapter") && message.contains("`plenum check`"));

@@ -3,7 +3,7 @@
 use crate::driver::Window;
 
 /// How many pixels in the middle of the view have the colour of a hard clash.
-fn orange(screen: &[u8]) -> usize {
+pub fn orange(screen: &[u8]) -> usize {
     let is_in_view = |index: usize| (330..940).contains(&(index % 1280)) && (200..620).contains(&(index / 1280));
     screen
         .chunks(3)

@@ -130,6 +130,7 @@ impl Situation<'_> {
             SectionAcross | SectionAlong if !self.is_on(command) => has_selection,
             MarkNew | MarkActive | MarkReviewed | MarkApproved | OnAgenda | TakeSelection => has_issues,
             Explain | MeasureGap => (self.sight.pair().is_some(), "choose a clash, or select two elements"),
+            Smooth => (self.renderer.as_ref().is_none_or(|renderer| renderer.can_smooth), "OpenGL cannot do this"),
             ClearMeasures => (!self.measures.is_empty(), "nothing is measured"),
             Plan => (!layout.building.floors.distinct().is_empty(), "no storey of these models has a level"),
             SectionBox | AlignSection | Solid | Ghost if cutaway.plan.is_some() => (false, "leave the plan first"),

@@ -75,6 +75,8 @@ type Item<'a> = (Option<&'a Batch>, bool);
 pub struct Renderer {
     gpu: Gpu,
     is_software: bool,
+    /// Shading reads a multisampled depth texture, which wgpu cannot make with OpenGL.
+    pub can_smooth: bool,
     targets: Option<Targets>,
     extent: Aabb,
     chunks: Chunks,
@@ -102,6 +104,7 @@ impl Renderer {
         Self {
             gpu: Gpu::new(device, queue),
             is_software,
+            can_smooth: adapter.backend != wgpu::Backend::Gl,
             targets: None,
             extent: EMPTY_EXTENT,
             chunks: Chunks::default(),
@@ -122,7 +125,7 @@ impl Renderer {
     }
 
     pub fn smooths(&self, settings: &Settings) -> bool {
-        settings.smooth.unwrap_or(!self.is_software)
+        self.can_smooth && settings.smooth.unwrap_or(!self.is_software)
     }
 
     pub fn output(&self) -> Option<&wgpu::Texture> {

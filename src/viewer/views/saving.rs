@@ -56,7 +56,7 @@ pub(super) fn act(
         }
         ViewAction::Keep => {
             let Some(subject) = visit.subject() else { return };
-            let view = look.saved(editor.layout());
+            let view = visit.view(&look, editor.layout());
             editor.review("Keep the view", &[], |ledger| ledger.remember(subject, Some(view)));
             commands.trigger(Notice::News(format!("{subject} now opens in this view.")));
         }

@@ -1,5 +1,6 @@
 //! Building the app, and giving it its first actions.
 
+use super::graphics::{Graphics, adapter};
 use super::{canvas, graphics_loss, modifiers, pace, picture, test_hooks, title};
 use crate::cli::{Launch, print};
 use crate::error::{Error, Result};
@@ -15,13 +16,12 @@ use crate::viewer::settings::Settings;
 use crate::workspace::{Draft, Workspace};
 use bevy::app::{App, PluginGroup};
 use bevy::prelude::DefaultPlugins;
+use bevy::render::RenderPlugin;
 use bevy::window::{Window, WindowPlugin};
 use bevy_egui::EguiPlugin;
 
-const NO_DISPLAY: &str = "no display could be opened: run Plenum in a desktop session with X11 or XWayland (and \
-    libxkbcommon-x11, libXcursor, libXi and libXrandr installed), or use `plenum check`, which needs none";
-const NO_ADAPTER: &str = "no graphics adapter was found: install your graphics driver (on Linux, a Vulkan one such \
-    as mesa-vulkan-drivers), or use `plenum check`, which needs none";
+const NO_DISPLAY: &str = "no display could be opened: run Plenum in a desktop session with libxkbcommon installed (on \
+    X11 also libxkbcommon-x11, libXcursor, libXi and libXrandr), or use `plenum check`, which needs none";
 
 pub fn run(launch: Launch, loader: Loader) -> Result<()> {
     if let Launch::Files(args) = &launch
@@ -60,31 +60,27 @@ fn first_actions(launch: Launch) -> Vec<Action> {
     }
 }
 
-fn adapter() -> Result<wgpu::Adapter> {
-    let usual = wgpu::InstanceDescriptor {
-        backends: wgpu::Backends::PRIMARY,
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    };
-    let instance = wgpu::Instance::new(usual.with_env());
-    let options =
-        wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
-    bevy::tasks::block_on(instance.request_adapter(&options)).map_err(|_| Error::Request(NO_ADAPTER.into()))
-}
-
 /// An app with Bevy's own plugins, or the reason that there can be no window.
 fn connect([width, height]: [u32; 2]) -> Result<App> {
-    if cfg!(all(unix, not(target_os = "macos"))) && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
+    let is_set = |variable: &str| std::env::var_os(variable).is_some_and(|name| !name.is_empty());
+    if is_set("DISPLAY") {
+        // The windowing library would rather have Wayland, but cannot take dropped files there.
+        // SAFETY: no other thread has been started yet.
+        unsafe { std::env::remove_var("WAYLAND_DISPLAY") };
+    } else if cfg!(all(unix, not(target_os = "macos"))) && !is_set("WAYLAND_DISPLAY") {
         return Err(Error::Request(NO_DISPLAY.into()));
     }
-    // The windowing library would choose Wayland, where it cannot take dropped files.
-    // SAFETY: no other thread has been started yet.
-    unsafe { std::env::remove_var("WAYLAND_DISPLAY") };
-    adapter()?;
+    let backend = adapter()?.get_info().backend;
     let window = Window { title: "Plenum".into(), resolution: (width, height).into(), ..Default::default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..Default::default() })
-        .set(bevy::log::LogPlugin { level: bevy::log::Level::ERROR, filter: "rfd=off".into(), ..Default::default() })
-        .set(bevy::render::RenderPlugin { synchronous_pipeline_compilation: true, ..Default::default() })
+        .set(bevy::log::LogPlugin {
+            level: bevy::log::Level::ERROR,
+            filter: "rfd=off,sctk_adwaita=off".into(),
+            ..Default::default()
+        })
+        .add_before::<RenderPlugin>(Graphics(backend))
+        .disable::<RenderPlugin>()
         // The picture is drawn in the same frame as the panels that lie over it.
         .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>();
 

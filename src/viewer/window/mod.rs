@@ -1,6 +1,7 @@
 //! The real window: Bevy's own plugins, the graphics device, and drawing only when there is cause.
 
 mod canvas;
+mod graphics;
 mod graphics_loss;
 mod launch;
 mod modifiers;
