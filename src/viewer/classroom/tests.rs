@@ -52,7 +52,7 @@ fn vary(lesson: &mut dyn Lesson, reach: i32, random: &mut Rng) {
             let changed = match input.quantity {
                 _ if random.u8(..3) > 0 => continue,
                 Quantity::Position => *value + f64::from(random.i32(-reach..=reach)) / 100.0,
-                Quantity::Size | Quantity::Margin => (*value * f64::from(random.i32(700..=1400))).round() / 1000.0,
+                Quantity::Size | Quantity::Margin => (*value * f64::from(random.i32(700..=1300))).round() / 1000.0,
                 Quantity::Degrees(_) => *value + f64::from(random.i32(-40..=40)),
                 Quantity::Whole(_) => f64::from(random.i32(0..=4)),
             };
@@ -81,7 +81,7 @@ fn the_answer_to_each_question_goes_with_the_scene() {
     let random = &mut Rng::with_seed(2);
     each_part(|index, mut lesson| {
         let mut rights = std::collections::BTreeSet::new();
-        for reach in 1..200 {
+        for reach in (1..200).map(|round| round * round) {
             let Some(question) = lesson.question() else { return };
             rights.insert(question.answers[question.right].clone());
             if rights.len() > 1 {
