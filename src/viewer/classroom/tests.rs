@@ -80,17 +80,17 @@ fn every_sum_on_every_board_comes_out_as_printed() {
 fn the_answer_to_each_question_goes_with_the_scene() {
     let random = &mut Rng::with_seed(2);
     each_part(|index, mut lesson| {
-        let mut rights = std::collections::BTreeSet::new();
-        for reach in (1..200).map(|round| round * round) {
-            let Some(question) = lesson.question() else { return };
-            rights.insert(question.answers[question.right].clone());
-            if rights.len() > 1 {
-                return;
-            }
-            vary(lesson.as_mut(), reach, random);
-        }
-        // Ten elements make the same number of pairs wherever they are.
-        assert_eq!(LESSONS[index].name, "phases", "{:?}", lesson.part());
+        let right =
+            |lesson: &mut dyn Lesson| lesson.question().map(|mut question| question.answers.remove(question.right));
+        let Some(first) = right(lesson.as_mut()) else { return };
+        let start = entry_of(LESSONS[index].name, lesson.as_mut());
+        let changes = [2, 10, 50, 200, 800].into_iter().cycle().take(500).any(|reach| {
+            let mut other = restored(index, &start).unwrap();
+            vary(other.as_mut(), reach, random);
+            right(other.as_mut()).is_some_and(|answer| answer != first)
+        });
+        // Ten elements always make 45 pairs, and three faces of a box lead unless its move runs exactly along one.
+        assert!(changes || matches!(lesson.part(), Some("floor" | "cull")), "{} {:?}", start.name, start.part);
     });
 }
 
