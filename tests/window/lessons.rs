@@ -17,7 +17,7 @@ fn a_scene_is_typed_and_reopened_and_an_exercise_is_marked() {
     window.see("Saved mine.plenum");
 
     window.restart(&["mine.plenum"]);
-    window.see("A1 and B1 have a gap");
+    window.see("1 box test and 0 exact tests");
     window.click("Learn");
     window.click("12. Exercises");
     window.click("The seed");

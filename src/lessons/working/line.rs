@@ -72,7 +72,7 @@ pub fn point(vector: Vec3, count: usize) -> String {
 }
 
 /// `2 to 2.4`.
-pub fn span(bounds: &Aabb, axis: usize) -> String {
+fn span(bounds: &Aabb, axis: usize) -> String {
     format!("{} to {}", figure(bounds.min[axis]), figure(bounds.max[axis]))
 }
 

@@ -1,6 +1,6 @@
 //! The box tests of one sweep, in the order in which a line that passes along X comes to them.
 
-use super::line::{Line, span};
+use super::line::Line;
 use super::term::figure;
 use crate::broad_phase::sorted_list::{Entry, SortedList};
 use crate::geometry::SKIN;
@@ -25,15 +25,15 @@ impl BoxTest {
         let [a, b] = self.pair.map(|entry| entry.bounds);
         let other_axis = |axis: usize| {
             let verb = match a.gaps(&b)[axis] {
-                ..0.0 => "overlaps",
-                ..SKIN => "only touches",
-                _ => "misses",
+                ..0.0 => "overlap",
+                ..SKIN => "only touch",
+                _ => "have a gap",
             };
-            format!("On {}, {} {verb} {}.", ["X", "Y", "Z"][axis], span(&b, axis), span(&a, axis))
+            format!("On {} they {verb}.", ["X", "Y", "Z"][axis])
         };
         let others = Vec::from_iter((1..coordinates).map(other_axis)).join(" ");
         let (start, end) = (figure(b.min.x), figure(a.max.x));
-        let outcome = if self.overlaps { "A candidate." } else { "Dropped." };
+        let outcome = if self.overlaps { "Kept." } else { "Dropped." };
         Line::given(format!("{later} starts at {start}, before {earlier} ends at {end}. {others} {outcome}"))
             .finding(!self.overlaps)
     }
