@@ -104,7 +104,8 @@ impl SweepAndPrune {
 impl Lesson for SweepAndPrune {
     fn text(&self) -> &'static str {
         "Sort the boxes by where they start along X, and pass a line over them. When it comes to a box, test that against \
-        the boxes that the line is still inside. A pair that is kept is a candidate. The list is kept between frames: drag an element, and swaps repair it."
+        the boxes that the line is still inside. A pair that is kept is a candidate. The list lasts from frame to \
+        frame: drag an element, and swaps repair it."
     }
 
     fn outlook(&self) -> Outlook {
