@@ -1,6 +1,8 @@
 //! The lesson that a scene was saved from.
 
+use super::fingerprint_text;
 use super::typed::TypedElement;
+use crate::formats::ifc;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -21,7 +23,7 @@ pub struct LessonEntry {
 
 fn fingerprint(elements: &[TypedElement]) -> String {
     let bytes = serde_json::to_vec(elements).expect("plain data always serialises");
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes))
+    fingerprint_text(ifc::fingerprint(&bytes))
 }
 
 impl LessonEntry {
