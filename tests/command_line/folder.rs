@@ -36,7 +36,7 @@ impl Folder {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_plenum"));
         command.args(line.split(' ')).current_dir(self.0.path());
-        command.env("PLENUM_HOME", self.path("home")).env_remove("DISPLAY");
+        command.env("PLENUM_HOME", self.path("home")).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }
 

@@ -108,6 +108,12 @@ impl Loader {
     fn ask(&self, program: &Path, path: &Path, report: &(dyn Fn(f32) + Sync)) -> Result<Vec<u8>> {
         let mut command = Command::new(program);
         command.args(["read-ifc", "--"]).arg(path).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // A window with no console would otherwise open one for each file that it reads.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            windows_sys::Win32::System::Threading::DETACHED_PROCESS,
+        );
         let mut child =
             command.spawn().map_err(|cause| format!("the IFC reader could not be started ({cause})")).in_file(path)?;
         let (mut output, messages) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");

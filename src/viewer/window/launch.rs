@@ -20,8 +20,8 @@ use bevy::render::RenderPlugin;
 use bevy::window::{Window, WindowPlugin};
 use bevy_egui::EguiPlugin;
 
-const NO_DISPLAY: &str = "no display could be opened: run Plenum in a desktop session with X11 or XWayland (and \
-    libxkbcommon-x11, libXcursor, libXi and libXrandr installed), or use `plenum check`, which needs none";
+const NO_DISPLAY: &str = "no display could be opened: run Plenum in a desktop session with libxkbcommon installed (on \
+    X11 also libxkbcommon-x11, libXcursor, libXi and libXrandr), or use `plenum check`, which needs none";
 
 pub fn run(launch: Launch, loader: Loader) -> Result<()> {
     if let Launch::Files(args) = &launch
@@ -31,6 +31,15 @@ pub fn run(launch: Launch, loader: Loader) -> Result<()> {
         let report = frame_times::measure(Workspace::load(draft, &loader)?.layout(), &adapter()?, frames)?;
         return print(report.as_bytes());
     }
+    #[cfg(windows)]
+    super::console::close_if_own();
+    let ended = show_window(launch, loader);
+    #[cfg(windows)]
+    let ended = ended.inspect_err(super::console::show_if_unseen);
+    ended
+}
+
+fn show_window(launch: Launch, loader: Loader) -> Result<()> {
     let settings = Settings::load();
     let mut app = connect(settings.window)?;
     app.insert_resource(settings).insert_resource(ModelLoader(loader));
@@ -62,17 +71,23 @@ fn first_actions(launch: Launch) -> Vec<Action> {
 
 /// An app with Bevy's own plugins, or the reason that there can be no window.
 fn connect([width, height]: [u32; 2]) -> Result<App> {
-    if cfg!(all(unix, not(target_os = "macos"))) && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
+    let is_set = |variable: &str| std::env::var_os(variable).is_some_and(|name| !name.is_empty());
+    if is_set("DISPLAY") {
+        // The windowing library would rather have Wayland, but cannot take dropped files there.
+        // SAFETY: no other thread has been started yet.
+        unsafe { std::env::remove_var("WAYLAND_DISPLAY") };
+    } else if cfg!(all(unix, not(target_os = "macos"))) && !is_set("WAYLAND_DISPLAY") {
         return Err(Error::Request(NO_DISPLAY.into()));
     }
-    // The windowing library would choose Wayland, where it cannot take dropped files.
-    // SAFETY: no other thread has been started yet.
-    unsafe { std::env::remove_var("WAYLAND_DISPLAY") };
     let backend = adapter()?.get_info().backend;
     let window = Window { title: "Plenum".into(), resolution: (width, height).into(), ..Default::default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..Default::default() })
-        .set(bevy::log::LogPlugin { level: bevy::log::Level::ERROR, filter: "rfd=off".into(), ..Default::default() })
+        .set(bevy::log::LogPlugin {
+            level: bevy::log::Level::ERROR,
+            filter: "rfd=off,sctk_adwaita=off".into(),
+            ..Default::default()
+        })
         .add_before::<RenderPlugin>(Graphics(backend))
         .disable::<RenderPlugin>()
         // The picture is drawn in the same frame as the panels that lie over it.

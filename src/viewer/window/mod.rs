@@ -1,6 +1,8 @@
 //! The real window: Bevy's own plugins, the graphics device, and drawing only when there is cause.
 
 mod canvas;
+#[cfg(windows)]
+mod console;
 mod graphics;
 mod graphics_loss;
 mod launch;
