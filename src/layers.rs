@@ -1,5 +1,7 @@
-//! Checks that imports run one way through the layers, in the order that `lib.rs` declares them.
+//! Checks that imports run one way through the layers, in the order that `lib.rs` declares them, and never
+//! in a circle.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 fn sources(path: &Path) -> Vec<PathBuf> {
@@ -27,52 +29,89 @@ fn each_layer_imports_only_from_those_before_it() {
     }
 }
 
-/// The modules that a file names, each as the path of its own file. `super::a` and `crate::viewer::a` count.
-fn imports_within_viewer(file: &Path, viewer: &Path) -> Vec<PathBuf> {
-    let text = std::fs::read_to_string(file).unwrap();
-    let code = text.split("#[cfg(test)]\nmod tests").next().unwrap();
-    let folder = file.parent().unwrap();
-    let is_root = file.ends_with("mod.rs");
-    let above = if is_root { folder.parent().unwrap() } else { folder };
+/// A module or an item, from the crate down.
+type Name = Vec<String>;
+
+/// The code of each module that has a file, without its comments and tests.
+fn modules() -> BTreeMap<Name, String> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut modules = BTreeMap::new();
+    for file in sources(&root) {
+        let path = file.strip_prefix(&root).unwrap().with_extension("");
+        let name: Name = path.iter().map(|part| part.to_string_lossy().into()).filter(|part| part != "mod").collect();
+        if name.iter().any(|part| part.ends_with("tests") || ["testing", "layers", "lib"].contains(&part.as_str())) {
+            continue;
+        }
+        let text = std::fs::read_to_string(file).unwrap();
+        let lines = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
+        modules.insert(name, lines.filter(|line| !line.trim().starts_with("//")).collect::<Vec<_>>().join("\n"));
+    }
+    modules
+}
+
+/// The paths that `text` starts with, such as `a::b` and `a::c` for `a::{b, c}`, and the text after them.
+fn paths(text: &str) -> (Vec<Name>, &str) {
+    let text = text.trim_start();
+    if let Some(mut rest) = text.strip_prefix('{') {
+        let mut all = Vec::new();
+        while !rest.trim_start().starts_with('}') {
+            let (own, after) = paths(rest);
+            all.extend(own);
+            rest = after[after.find([',', '}']).unwrap()..].trim_start_matches(',');
+        }
+        return (all, &rest.trim_start()[1..]);
+    }
+    let (word, rest) = text.split_at(text.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap());
+    let (tails, rest) = rest.strip_prefix("::").map_or((vec![Vec::new()], rest), paths);
+    (tails.into_iter().map(|tail| [vec![word.to_owned()], tail].concat()).collect(), rest)
+}
+
+/// All that a module names by way of `crate::`, `super::` or `pub use`.
+fn imports(module: &Name, code: &str) -> Vec<Name> {
     let mut found = Vec::new();
-    for (start, base) in [("crate::viewer::", viewer), ("super::", above)] {
-        for rest in code.split(start).skip(1) {
-            let list = rest.strip_prefix('{').and_then(|rest| rest.split('}').next());
-            for name in list.map_or(vec![rest], |list| list.split(',').filter(|name| !name.trim().is_empty()).collect())
-            {
-                let path =
-                    name.trim().split(|letter: char| !(letter.is_alphanumeric() || "_:".contains(letter))).next();
-                let mut module = base.to_owned();
-                for part in path.unwrap().split("::").take_while(|part| !part.is_empty()) {
-                    if !sources(&module.join(part)).is_empty() {
-                        module.push(part);
-                    }
-                }
-                found.push(if module.is_dir() { module.join("mod.rs") } else { module.with_extension("rs") });
-            }
+    for (start, base) in [("crate::", &[][..]), ("super::", &module[..module.len() - 1]), ("pub use ", module)] {
+        for (place, _) in code.match_indices(start).filter(|(place, _)| !code[..*place].ends_with("pub(in ")) {
+            let named = paths(&code[place + start.len()..]).0.into_iter();
+            let own = named.filter(|path| !["", "crate", "super"].contains(&path[0].as_str()));
+            found.extend(own.map(|path| [base, &path].concat()));
         }
     }
-    let children =
-        code.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'));
-    found.extend(
-        children
-            .map(|name| folder.join(name))
-            .map(|child| if child.is_dir() { child.join("mod.rs") } else { child.with_extension("rs") }),
-    );
     found
 }
 
-#[test]
-fn no_files_of_the_viewer_import_each_other_in_a_circle() {
-    let viewer = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/viewer");
-    let files = sources(&viewer).into_iter().filter(|file| file.extension().is_some_and(|ending| ending == "rs"));
-    let mut left: Vec<(PathBuf, Vec<PathBuf>)> =
-        files.map(|file| (file.clone(), imports_within_viewer(&file, &viewer))).collect();
-    assert!(left.iter().map(|(_, imports)| imports.len()).sum::<usize>() > left.len());
-    // Files that import none of those left are taken away. Any circle stays to the end.
-    while let Some(place) = left.iter().position(|(_, imports)| left.iter().all(|(other, _)| !imports.contains(other)))
-    {
-        left.swap_remove(place);
+/// The module that defines an item, whichever modules pass it on.
+fn home(item: &Name, imports: &BTreeMap<Name, Vec<Name>>) -> Option<Name> {
+    let depth = (1..=item.len()).rfind(|&depth| imports.contains_key(&item[..depth]))?;
+    let is_source = |import: &&Name| import.len() > depth + 1 && import.last() == item.get(depth);
+    match imports[&item[..depth]].iter().filter(|import| import.starts_with(&item[..depth])).find(is_source) {
+        Some(source) => home(source, imports),
+        None => Some(item[..depth].to_vec()),
     }
-    assert_eq!(Vec::from_iter(left.iter().map(|(file, _)| file)), Vec::<&PathBuf>::new());
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let imports: BTreeMap<Name, Vec<Name>> =
+        modules().into_iter().map(|(module, code)| (module.clone(), imports(&module, &code))).collect();
+    let mut left = BTreeMap::new();
+    for (module, own) in &imports {
+        // A module needs the ones that it declares, so they may use nothing that it defines.
+        let children = imports.keys().filter(|other| other[..other.len() - 1] == **module).cloned();
+        let needed = own.iter().filter_map(|item| home(item, &imports)).chain(children);
+        left.insert(module.clone(), Vec::from_iter(needed.filter(|other| other != module)));
+    }
+    assert!(left.values().map(Vec::len).sum::<usize>() > 5 * left.len());
+    // Whatever needs none of the others that are left is in no circle.
+    let is_free =
+        |module: &Name, left: &BTreeMap<Name, Vec<Name>>| left[module].iter().all(|other| !left.contains_key(other));
+    while let Some(module) = left.keys().find(|module| is_free(module, &left)).cloned() {
+        left.remove(&module);
+    }
+    let mut walk = Vec::from_iter(left.keys().next());
+    while let [earlier @ .., last] = &walk[..]
+        && !earlier.contains(last)
+    {
+        walk.extend(left[*last].iter().find(|other| left.contains_key(*other)));
+    }
+    assert_eq!(Vec::from_iter(walk.iter().map(|module| module.join("::"))), Vec::<String>::new());
 }

@@ -1,9 +1,11 @@
 //! Which pairs might touch. Knows only boxes and their numbers.
 
+mod found;
 mod grid;
 pub mod sorted_list;
 
 use crate::geometry::Aabb;
+pub use found::Found;
 use grid::Grid;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -38,26 +40,6 @@ impl Method {
             Self::Bvh => "bvh",
             Self::Brute => "brute",
         }
-    }
-}
-
-/// Overlapping pairs, lower number first, and what it cost to find them.
-#[derive(Debug, Default)]
-pub struct Found {
-    pub pairs: Vec<[u32; 2]>,
-    pub box_tests: u64,
-}
-
-impl Found {
-    #[inline]
-    fn push(&mut self, a: u32, b: u32) {
-        self.pairs.push([a.min(b), a.max(b)]);
-    }
-
-    fn merged(mut self, other: Self) -> Self {
-        self.pairs.extend(other.pairs);
-        self.box_tests += other.box_tests;
-        self
     }
 }
 

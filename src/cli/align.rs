@@ -1,6 +1,7 @@
 //! `plenum align`.
 
 use super::args::AlignArgs;
+use super::loading::{open, project, save, warn};
 use super::output::{self, point};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
@@ -32,14 +33,14 @@ struct SuggestionJson {
 }
 
 pub fn run(args: &AlignArgs, loader: &Loader) -> Result<()> {
-    let draft = super::project(&args.project)?;
+    let draft = project(&args.project)?;
     let chosen = args.model.as_deref().map(|name| draft.model_named(name)).transpose()?.map(|index| index as u32);
     if args.turn.is_some_and(|turn| !turn.is_finite()) {
         return Err(Error::Request("--turn takes a number of degrees".into()));
     }
     let is_placing = args.by.is_some() || args.turn.is_some() || args.reset;
     let Some(file) = chosen.filter(|_| is_placing) else {
-        let workspace = super::open(draft, loader, false)?;
+        let workspace = open(draft, loader, false)?;
         let building = workspace.building();
         let files = (0..)
             .zip(&building.files)
@@ -57,8 +58,8 @@ pub fn run(args: &AlignArgs, loader: &Loader) -> Result<()> {
         Placement { by: args.by.unwrap_or_default().to_array(), turn: args.turn.unwrap_or_default(), apart: false };
     workspace.editor().place(file, (!args.reset).then_some(further));
     workspace.settle();
-    super::warn(&workspace);
-    super::save(&mut workspace, &args.project)?;
+    warn(&workspace);
+    save(&mut workspace, &args.project)?;
     let model = describe(workspace.building(), file);
     let clashes = workspace.clashes().len();
     let apart = match model.placement {

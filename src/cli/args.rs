@@ -3,19 +3,19 @@
 use super::exercises::ExercisesArgs;
 use super::review_args::ReviewArgs;
 use super::scope::ScopeArgs;
+use super::values::{Format, duration, offset, one_of, size};
 use crate::broad_phase::Method;
 use crate::error::Result;
 use crate::formats::bcf;
 use crate::formats::generate::MOST_ELEMENTS;
 use crate::formats::project::Project;
 use crate::geometry::Vec3;
+use crate::model::Nature;
 use crate::model::rules::IgnoreRules;
-use crate::model::{Nature, length};
 use crate::resolve::Mode;
 use crate::resolve::fixes::Means;
 use crate::review::groups::Grouping;
 use crate::workspace::Draft;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -127,13 +127,6 @@ pub enum Command {
     ReadIfc { file: PathBuf },
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    #[default]
-    Table,
-    Json,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum ReportFormat {
     Table,
@@ -142,33 +135,6 @@ pub enum ReportFormat {
     Html,
     Bcf,
     Xlsx,
-}
-
-/// A parser for one of `all`, by its name.
-pub fn one_of<T: Copy + Send + Sync + 'static>(
-    all: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    let by_name = move |text: String| {
-        all.iter().copied().find(|&value| name(value) == text).expect("clap admits only these names")
-    };
-    PossibleValuesParser::new(all.iter().map(|&value| name(value))).map(by_name)
-}
-
-fn size(text: &str) -> std::result::Result<f64, String> {
-    length::parse(text, None)
-        .and_then(|metres| if metres < 0.0 { Err(format!("`{text}` is negative")) } else { Ok(metres) })
-}
-
-/// A bare number is seconds.
-fn duration(text: &str) -> std::result::Result<Duration, String> {
-    let with_unit = if text.parse::<f64>().is_ok() { format!("{text}s") } else { text.into() };
-    let parsed = with_unit.parse::<jiff::SignedDuration>().and_then(Duration::try_from);
-    parsed.map_err(|_| format!("`{text}` is no length of time; write 90s, 2m or 1h"))
-}
-
-pub fn offset(text: &str) -> std::result::Result<Vec3, String> {
-    length::parse_vector(text, 1.0)
 }
 
 #[derive(Args)]

@@ -1,17 +1,19 @@
 //! `plenum check`.
 
-use super::Outcome;
 use super::args::{CheckArgs, ReportFormat};
 use super::check_json::CheckJson;
+use super::loading::{open, save};
+use super::outcome::Outcome;
 use super::output;
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
-use crate::formats::{Report, bcf, csv, files, html, json, tables, workbook, writing};
+use crate::formats::write_output;
+use crate::formats::{Report, bcf, csv, files, html, json, tables, workbook};
 use crate::model::Nature;
 use crate::model::length::Units;
 use crate::narrow_phase::Kind;
 use crate::review::Identity;
-use crate::review::groups::{self, Group, Grouping};
+use crate::review::groups::{Group, Grouping};
 use crate::review::particulars::Particulars;
 use crate::review::severity::shared;
 use crate::words::{abridged, counted, grouped};
@@ -57,11 +59,11 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     let mut draft = Draft::of_files(&args.files)?;
     args.save.iter().try_for_each(|path| draft.continue_from(path))?;
     draft.method = args.broad_phase;
-    let mut workspace = super::open(args.rules.apply(draft)?, loader, true)?;
+    let mut workspace = open(args.rules.apply(draft)?, loader, true)?;
     if let Some(summary) = workspace.work().document.summary {
         output::note(&format!("A model has changed: {summary}"));
     }
-    args.save.iter().try_for_each(|path| super::save(&mut workspace, path))?;
+    args.save.iter().try_for_each(|path| save(&mut workspace, path))?;
 
     let work = workspace.work();
     let mut scope = args.scope.scope(work)?;
@@ -83,7 +85,7 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
         ReportFormat::Bcf => bcf::write(&report(args.group.unwrap_or(usual_for_bcf)), args.bcf_version),
     })?;
     match &args.output {
-        Some(path) => writing::write_output(path, &bytes)
+        Some(path) => write_output(path, &bytes)
             .map(|()| output::note(&format!("{} Written to {}.", headline(&workspace), path.display())))?,
         None => output::print(&bytes)?,
     }
@@ -181,7 +183,7 @@ fn clash_table(workspace: &Workspace, listed: &[usize]) -> String {
         ]);
         row.extend(sizes.map(|size| size.map(|size| Units::Millimetres.show(size)).unwrap_or_default()));
         row.extend([
-            groups::storey(building, record).into(),
+            record.storey(building).into(),
             building.grid_crossing(record.point.into()),
             name(&record.a),
             name(&record.b),

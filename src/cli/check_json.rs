@@ -6,7 +6,7 @@ use crate::model::length::round_to;
 use crate::model::rules::Ignore;
 use crate::model::{ElementId, Nature, Trade};
 use crate::narrow_phase::Kind;
-use crate::review::groups::{self, Group};
+use crate::review::groups::Group;
 use crate::review::headline::trades;
 use crate::review::particulars::Particulars;
 use crate::review::{Comment, Entry, Identity, Record, Round, Status, Summary};
@@ -125,7 +125,7 @@ impl<'a> CheckJson<'a> {
                 approximate: measure.is_some_and(|measure| measure.approximate),
                 status: record.status,
                 rule: &record.rule,
-                storey: groups::storey(building, record),
+                storey: record.storey(building),
                 grid: building.grid_crossing(record.point.into()),
                 assignee: &record.assignee,
                 due: record.due,

@@ -1,9 +1,11 @@
 //! `plenum exercises`.
 
-use super::args::Format;
-use super::{Outcome, output};
+use super::outcome::Outcome;
+use super::output;
+use super::values::Format;
 use crate::error::{Error, Result};
-use crate::formats::{files, writing};
+use crate::formats::files;
+use crate::formats::write_output;
 use crate::lessons::exercises::{Exercise, MOST_EXERCISES, Mark, Sheet, Topic};
 use crate::lessons::worksheet;
 use crate::words::counted;
@@ -95,7 +97,7 @@ fn write(sheet: &Sheet, path: &Path, has_key: bool, format: Format) -> Result<()
     if !["html", "htm"].contains(&files::extension(path).as_str()) {
         return Err(Error::file(path, "a worksheet's name must end in .html; print it from a browser"));
     }
-    writing::write_output(path, &worksheet::write(sheet, has_key))?;
+    write_output(path, &worksheet::write(sheet, has_key))?;
     let json = json!({"seed": sheet.seed, "count": sheet.count, "key": has_key, "file": path.to_string_lossy()});
     let key = if has_key { "and the key on pages of its own" } else { "and no key" };
     output::result(format, &json, || {

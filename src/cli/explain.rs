@@ -1,6 +1,7 @@
 //! `plenum explain`.
 
 use super::args::ExplainArgs;
+use super::loading::{element, open};
 use super::output::{self, ElementRef, metres, point};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
@@ -47,8 +48,8 @@ fn axis_json(axis: &Axis) -> AxisJson<'_> {
 }
 
 pub fn run(args: &ExplainArgs, loader: &Loader) -> Result<()> {
-    let workspace = super::open(args.rules.apply(Draft::of_files(&args.inputs.files)?)?, loader, false)?;
-    let (a, b) = (super::element(&workspace, &args.pair[0])?, super::element(&workspace, &args.pair[1])?);
+    let workspace = open(args.rules.apply(Draft::of_files(&args.inputs.files)?)?, loader, false)?;
+    let (a, b) = (element(&workspace, &args.pair[0])?, element(&workspace, &args.pair[1])?);
     if a == b {
         return Err(Error::Request("--pair needs two different elements".into()));
     }

@@ -1,10 +1,12 @@
 //! `plenum export`.
 
 use super::args::ExportArgs;
+use super::loading::{open, project};
 use super::output::{self, ElementRef, metres, point};
 use crate::error::Result;
 use crate::formats::ifc::{self, Loader};
-use crate::formats::{change_page, csv, tables, writing};
+use crate::formats::write_output;
+use crate::formats::{change_page, csv, tables};
 use crate::model::length::Units;
 use crate::resolve::changes::Change;
 use crate::words::counted;
@@ -29,21 +31,18 @@ fn table(work: Work, changes: &[Change]) -> String {
 }
 
 pub fn run(args: &ExportArgs, loader: &Loader) -> Result<()> {
-    let workspace = super::open(super::project(&args.project)?, loader, false)?;
+    let workspace = open(project(&args.project)?, loader, false)?;
     let layout = workspace.layout();
     let scope = args.scope.scope(workspace.work())?;
     let changes = workspace.work().changes_for(&scope);
     let mut written = Vec::new();
     if let Some(path) = &args.changes {
-        writing::write_output(path, &csv::write(&tables::changes(layout, &changes)))?;
+        write_output(path, &csv::write(&tables::changes(layout, &changes)))?;
         written.push(path.clone());
     }
     if let Some(path) = &args.html {
         let units = Units::Millimetres;
-        writing::write_output(
-            path,
-            &change_page::write(layout, &workspace.work().instructions_for(&scope, units), units),
-        )?;
+        write_output(path, &change_page::write(layout, &workspace.work().instructions_for(&scope, units), units))?;
         written.push(path.clone());
     }
     if let Some(folder) = &args.ifc {

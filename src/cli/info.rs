@@ -1,6 +1,7 @@
 //! `plenum info`.
 
 use super::args::Inputs;
+use super::loading::open;
 use super::output::{self, point, point_text};
 use crate::error::Result;
 use crate::formats::ifc::Loader;
@@ -49,7 +50,7 @@ fn unit_name(metres: f64) -> String {
 }
 
 pub fn run(args: &Inputs, loader: &Loader) -> Result<()> {
-    let workspace = super::open(Draft::of_files(&args.files)?, loader, false)?;
+    let workspace = open(Draft::of_files(&args.files)?, loader, false)?;
     let building = workspace.building();
     let describe = |(index, file): (u32, &'_ std::sync::Arc<File>)| {
         let model = &building.files[index as usize].model;

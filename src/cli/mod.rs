@@ -9,7 +9,9 @@ mod explain;
 mod export;
 mod generate;
 mod info;
+mod loading;
 mod openings;
+mod outcome;
 mod output;
 mod propose;
 mod resolve;
@@ -19,28 +21,18 @@ mod review_edits;
 mod scope;
 mod suggest;
 mod sweep;
+mod values;
 
 pub use args::ViewArgs;
+use outcome::Outcome;
 pub use output::print;
 
-use crate::error::{Error, Result};
-use crate::formats::files;
+use crate::error::Result;
 use crate::formats::ifc::{self, Loader};
 use crate::lessons::find;
-use crate::model::ElementId;
-use crate::workspace::{Draft, Workspace};
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
-use std::path::Path;
 use std::process::ExitCode;
-
-/// What a command that ran to its end found.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Outcome {
-    Clean,
-    /// Open clashes, an incomplete check, a hit on a route, a conflict that could not be resolved, or a wrong answer.
-    Findings,
-}
 
 /// What the viewer is asked to show.
 pub enum Launch {
@@ -89,67 +81,6 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
         Err(error) => {
             output::note(&format!("plenum: {error}"));
             ExitCode::from(2)
-        }
-    }
-}
-
-/// Loads a draft with a progress bar, and prints its warnings. With `check`, it also finds the clashes.
-fn open(draft: Draft, loader: &Loader, check: bool) -> Result<Workspace> {
-    let open = if check { Workspace::open } else { Workspace::load };
-    let workspace = output::with_progress(&loader.progress, || open(draft, loader))?;
-    warn(&workspace);
-    Ok(workspace)
-}
-
-fn warn(workspace: &Workspace) {
-    workspace.work().warnings().iter().for_each(|warning| output::note(&format!("warning: {warning}")));
-}
-
-/// Saves, and says if that took a merge.
-fn save(workspace: &mut Workspace, path: &Path) -> Result<()> {
-    let saved = workspace.save_once(path)?;
-    if saved.was_merged {
-        output::note(&format!(
-            "{} was saved by someone else meanwhile, and now holds their changes too.",
-            path.display()
-        ));
-    }
-    for sentence in saved.renumbered.sentences() {
-        output::note(&sentence);
-    }
-    Ok(())
-}
-
-/// A saved project, for the commands that need one.
-fn project(path: &Path) -> Result<Draft> {
-    if !files::is_project(path) {
-        let cause =
-            "this command needs a project (.plenum or .json); make one with `plenum check FILE… --save PROJECT`";
-        return Err(Error::file(path, cause));
-    }
-    Draft::of_files(&[path.into()])
-}
-
-/// The one element that `name` means.
-fn element(workspace: &Workspace, name: &str) -> Result<ElementId> {
-    let building = workspace.building();
-    let (present, removed): (Vec<_>, Vec<_>) =
-        building.find(name).into_iter().partition(|&id| workspace.layout().is_present(id));
-    match present[..] {
-        [id] => Ok(id),
-        [] if !removed.is_empty() => Err(Error::Request(format!("the project proposes removing `{name}`"))),
-        [] => Err(Error::Request(format!("no element has the id or name `{name}`"))),
-        ref several => {
-            let choices: Vec<String> = several
-                .iter()
-                .take(4)
-                .map(|&id| format!("{}#{}", building.file(id).path.display(), building.facts(id).id))
-                .collect();
-            Err(Error::Request(format!(
-                "{} elements answer to `{name}`; pick one as FILE#ID, such as {}",
-                several.len(),
-                choices.join(" or ")
-            )))
         }
     }
 }

@@ -1,10 +1,12 @@
 //! `plenum openings`.
 
 use super::args::{OpeningsArgs, OpeningsFormat};
+use super::loading::open;
 use super::output::{self, ElementRef, metres, point};
 use crate::error::{Error, Result};
 use crate::formats::ifc::{Loader, voids};
-use crate::formats::{csv, files, json, tables, writing};
+use crate::formats::write_output;
+use crate::formats::{csv, files, json, tables};
 use crate::model::Building;
 use crate::model::length::Units;
 use crate::review::openings::{Cover, Entry, Openings, Schedule};
@@ -34,7 +36,7 @@ pub fn run(args: &OpeningsArgs, loader: &Loader) -> Result<()> {
     rules.openings.oversize = args.oversize.unwrap_or(rules.openings.oversize);
     rules.openings.merge = args.merge.unwrap_or(rules.openings.merge);
     draft.project.set_rules(&rules);
-    let workspace = super::open(draft, loader, true)?;
+    let workspace = open(draft, loader, true)?;
     let layout = workspace.layout();
     let building = workspace.building();
     let mut schedule = Schedule::new(layout, workspace.ledger(), &Openings::of(layout, workspace.clashes()));
@@ -49,7 +51,7 @@ pub fn run(args: &OpeningsArgs, loader: &Loader) -> Result<()> {
     let Some(path) = &args.output else { return output::print(&bytes()) };
     match format {
         OpeningsFormat::Ifc => voids::save(building, workspace.ledger(), &schedule.entries, path)?,
-        _ => writing::write_output(path, &bytes())?,
+        _ => write_output(path, &bytes())?,
     }
     output::note(&format!("{} Written to {}.", headline(&schedule), path.display()));
     Ok(())

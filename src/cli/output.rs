@@ -1,6 +1,6 @@
 //! Results on standard output; progress and warnings on standard error.
 
-use super::args::Format;
+use super::values::Format;
 use crate::error::{Error, Result};
 use crate::formats::json;
 use crate::geometry::Vec3;

@@ -2,6 +2,7 @@
 
 use super::args::{DeleteArgs, MoveArgs};
 use super::export::changes_table;
+use super::loading::{element, open, save};
 use super::output::{self, metres, point};
 use crate::error::{Error, Result};
 use crate::formats::files::refuse_model;
@@ -24,7 +25,7 @@ fn propose_and_save(workspace: &mut Workspace, operations: &[Operation], path: &
     let before: Vec<Pair> = workspace.clashes().iter().map(|(pair, _)| pair).collect();
     workspace.editor().propose("Propose", operations);
     workspace.settle();
-    super::save(workspace, path)?;
+    save(workspace, path)?;
     let fixed = before.iter().filter(|&&pair| workspace.clashes().get(pair).is_none()).count();
     Ok(Effect { fixed, new: workspace.clashes().len() + fixed - before.len() })
 }
@@ -35,8 +36,8 @@ fn ids(building: &Building, elements: impl IntoIterator<Item = ElementId>) -> Ve
 
 pub fn shift(args: &MoveArgs, loader: &Loader) -> Result<()> {
     refuse_model(&args.output)?;
-    let mut workspace = super::open(Draft::of_files(&args.inputs.files)?, loader, true)?;
-    let id = super::element(&workspace, &args.mover.element)?;
+    let mut workspace = open(Draft::of_files(&args.inputs.files)?, loader, true)?;
+    let id = element(&workspace, &args.mover.element)?;
     let plan = Plan::furthest(workspace.layout(), &[id], args.by, args.mover.mode());
     if let Some(limit) = plan.limit {
         let name = workspace.building().label(id);
@@ -68,8 +69,8 @@ pub fn shift(args: &MoveArgs, loader: &Loader) -> Result<()> {
 
 pub fn delete(args: &DeleteArgs, loader: &Loader) -> Result<()> {
     refuse_model(&args.output)?;
-    let mut workspace = super::open(Draft::of_files(&args.inputs.files)?, loader, true)?;
-    let mut selection = args.element.iter().map(|name| super::element(&workspace, name)).collect::<Result<Vec<_>>>()?;
+    let mut workspace = open(Draft::of_files(&args.inputs.files)?, loader, true)?;
+    let mut selection = args.element.iter().map(|name| element(&workspace, name)).collect::<Result<Vec<_>>>()?;
     selection.sort_unstable();
     selection.dedup();
     let operations = removal(workspace.layout(), &selection).map_err(|limit| {

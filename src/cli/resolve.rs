@@ -1,7 +1,8 @@
 //! `plenum resolve`.
 
-use super::Outcome;
 use super::args::ResolveArgs;
+use super::loading::{element, open, save};
+use super::outcome::Outcome;
 use super::output::{self, ElementRef, metres, point};
 use crate::error::Result;
 use crate::formats::files::refuse_model;
@@ -32,9 +33,9 @@ pub fn run(args: &ResolveArgs, loader: &Loader) -> Result<Outcome> {
     let draft = args.rules.apply(Draft::of_files(&args.inputs.files)?)?;
     let locked = args.lock.iter().map(|name| Ok(draft.project.models[draft.model_named(name)?].key.clone()));
     let locked = locked.collect::<Result<Vec<_>>>()?;
-    let mut workspace = super::open(draft, loader, true)?;
+    let mut workspace = open(draft, loader, true)?;
     workspace.work().check_target(&args.output)?;
-    let chosen = args.element.iter().map(|name| super::element(&workspace, name)).collect::<Result<Vec<_>>>()?;
+    let chosen = args.element.iter().map(|name| element(&workspace, name)).collect::<Result<Vec<_>>>()?;
     let order = Order {
         goals: goals(&workspace, &chosen),
         mode: if args.with_equipment { Mode::WithEquipment } else { Mode::Connected },
@@ -51,7 +52,7 @@ pub fn run(args: &ResolveArgs, loader: &Loader) -> Result<Outcome> {
     let left = output::with_progress(&progress, || resolve(layout, &order, &progress, &mut |step| steps.push(step)));
     let made = workspace.editor().propose_steps("Resolve", &Vec::from_iter(&steps));
     workspace.settle();
-    super::save(&mut workspace, &args.output)?;
+    save(&mut workspace, &args.output)?;
 
     // What is left is what the ledger finds, whatever the search has claimed.
     let why = |goal: &Goal| left.iter().find(|left| left.goal.origins == goal.origins).map(|left| left.why.clone());

@@ -1,5 +1,6 @@
 //! `plenum review`.
 
+use super::loading::{open, project, save};
 use super::output;
 use super::review_args::ReviewArgs;
 use crate::error::{Error, Result};
@@ -14,7 +15,7 @@ use serde_json::json;
 use std::collections::BTreeMap;
 
 fn draft(args: &ReviewArgs) -> Result<Draft> {
-    let mut draft = super::project(&args.project)?;
+    let mut draft = project(&args.project)?;
     for name in &args.remove {
         draft.remove(name)?;
     }
@@ -29,7 +30,7 @@ fn draft(args: &ReviewArgs) -> Result<Draft> {
 }
 
 pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
-    let mut workspace = super::open(draft(args)?, loader, true)?;
+    let mut workspace = open(draft(args)?, loader, true)?;
     let summary = workspace.work().document.summary;
     let mut lines: Vec<String> = summary.iter().map(|summary| format!("Since the last export: {summary}.")).collect();
     if !args.replace.is_empty() && summary.is_none() {
@@ -52,7 +53,7 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
         || args.agenda.is_some()
         || !args.default_owner.is_empty()
     {
-        super::save(&mut workspace, &args.project)?;
+        save(&mut workspace, &args.project)?;
     }
 
     let ledger = workspace.ledger();

@@ -1,6 +1,6 @@
 //! The flags of `plenum review`.
 
-use super::args::{Format, offset, one_of};
+use super::values::{Format, offset, one_of};
 use crate::geometry::Vec3;
 use crate::model::{Nature, Trade};
 use crate::review::Status;

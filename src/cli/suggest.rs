@@ -1,6 +1,7 @@
 //! `plenum suggest`: the plain moves and the ranked fixes for one element.
 
 use super::args::SuggestArgs;
+use super::loading::{element, open, save};
 use super::output::{self, metres, point};
 use crate::error::{Error, Result};
 use crate::formats::files::refuse_model;
@@ -23,10 +24,10 @@ const UNITS: Units = Units::Millimetres;
 pub fn run(args: &SuggestArgs, loader: &Loader) -> Result<()> {
     args.output.as_deref().map(refuse_model).transpose()?;
     let draft = args.rules.apply(Draft::of_files(&args.inputs.files)?)?;
-    let mut workspace = super::open(draft, loader, args.output.is_some())?;
+    let mut workspace = open(draft, loader, args.output.is_some())?;
     let layout = workspace.layout();
     let building = &layout.building;
-    let id = super::element(&workspace, &args.mover.element)?;
+    let id = element(&workspace, &args.mover.element)?;
     let is_approved = |other: ElementId| {
         let ledger = workspace.ledger();
         ledger.index_of(pair(id, other)).is_some_and(|index| ledger.records[index].status == Status::Approved)
@@ -80,7 +81,7 @@ fn take(workspace: &mut Workspace, ranking: &Ranking, number: usize, path: &Path
     };
     workspace.editor().propose_plan("Fix", &fix.plan);
     workspace.settle();
-    super::save(workspace, path)
+    save(workspace, path)
 }
 
 fn move_entry(building: &Building, found: &Suggestion) -> Value {

@@ -1,7 +1,8 @@
 //! `plenum sweep`, which says what an element would hit on its way.
 
-use super::Outcome;
 use super::args::SweepArgs;
+use super::loading::{element, open};
+use super::outcome::Outcome;
 use super::output::{self, ElementRef, metres, point, point_text};
 use crate::error::Result;
 use crate::formats::ifc::Loader;
@@ -13,10 +14,10 @@ use serde_json::json;
 const UNITS: Units = Units::Millimetres;
 
 pub fn run(args: &SweepArgs, loader: &Loader) -> Result<Outcome> {
-    let workspace = super::open(Draft::of_files(&args.inputs.files)?, loader, false)?;
+    let workspace = open(Draft::of_files(&args.inputs.files)?, loader, false)?;
     let layout = workspace.layout();
     let building = &layout.building;
-    let id = super::element(&workspace, &args.element)?;
+    let id = element(&workspace, &args.element)?;
     let hits = route::hits(layout, id, &args.by);
     for other in layout.clashing_with(id) {
         output::note(&format!(

@@ -9,7 +9,7 @@ use crate::narrow_phase::Measure;
 use crate::progress::Progress;
 use crate::resolve::changes::Change;
 use crate::review::framing::Framing;
-use crate::review::groups::{self, Group, Grouping};
+use crate::review::groups::{Group, Grouping};
 use crate::review::instructions::Instruction;
 use crate::review::key_plan::{storey_at, storey_of};
 use crate::review::listing::{Item, Scope};
@@ -86,7 +86,7 @@ impl<'a> Report<'a> {
     /// The storey and grid crossing, as far as they are known.
     pub fn place(&self, record: &Record) -> [String; 2] {
         let building = &self.layout.building;
-        [groups::storey(building, record).into(), building.grid_crossing(record.point.into())]
+        [record.storey(building).into(), building.grid_crossing(record.point.into())]
     }
 
     /// A topic is where its selection is, or else where its camera looks.

@@ -1,6 +1,6 @@
 //! Writing a file without ever losing the old one, and taking turns at it.
 
-use super::files::{extension, is_project, refuse_model, resolved};
+use super::files::resolved;
 use crate::error::{Error, Result};
 use std::fs::{File, TryLockError};
 use std::io::Write;
@@ -15,17 +15,6 @@ const FRESH_DRAFT: Duration = Duration::from_secs(60);
 /// No save takes this long, so whoever holds the lock is stuck.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 const RETRY_AFTER: Duration = Duration::from_millis(5);
-
-/// Writes a report or a picture. It may replace an earlier one, but never a model or a project.
-pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
-    refuse_model(path)?;
-    if extension(path) == "plenum"
-        || (is_project(path) && path.is_file() && super::project::Project::read(path).is_ok())
-    {
-        return Err(Error::file(path, "a report may not take the place of a project; choose another name"));
-    }
-    write(path, bytes)
-}
 
 /// Writes beside `path` and then renames, so that a crash or a full disk leaves the old file whole.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {

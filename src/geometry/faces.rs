@@ -1,15 +1,15 @@
-//! The flat faces and sharp edges of a shape, for finding joints and for drawing.
+//! The flat faces of a shape, for finding joints.
 
-use super::shells::{EdgeUse, for_each_edge};
+use super::shells::for_each_edge;
 use super::triangle::{area_vector, centroid};
-use super::{Mesh, SKIN, Shape, Soup, Vec3, stored};
+use super::{Mesh, SKIN, Soup, Vec3, stored};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// Some exports round vertices to a millimetre, so a flat face can be this uneven.
 const UNEVENNESS: f64 = 0.0015;
 /// Faces that meet at more than about 32° show an edge. The facets of a round duct do not.
-const CREASE_COSINE: f64 = 0.85;
+pub(super) const CREASE_COSINE: f64 = 0.85;
 
 /// A flat face, or the mouth of an open mesh.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -130,18 +130,4 @@ pub fn is_only_flat_pieces(soup: &Soup) -> bool {
     let on_planes =
         |vertex: &Vec3| planes.iter().filter(|(origin, normal)| normal.dot(*vertex - *origin).abs() < SKIN).count();
     planes.len() > 1 && soup.vertices.iter().all(|vertex| on_planes(vertex) < 2)
-}
-
-/// The edges worth drawing, as pairs of vertex indices: creases and open borders.
-pub fn sharp_edges(shape: &Shape) -> Vec<[u32; 2]> {
-    let normals: Vec<Vec3> = shape.local_triangles().map(|t| area_vector(&t).normalize_or_zero()).collect();
-    let mut edges = Vec::new();
-    for_each_edge(shape.vertices.len(), &shape.triangles, |uses| {
-        let slot = uses[0].slot as usize;
-        let bends = |other: &EdgeUse| normals[slot / 3].dot(normals[other.slot as usize / 3]).abs() < CREASE_COSINE;
-        if uses.len() == 1 || uses[1..].iter().any(bends) {
-            edges.push([slot % 3, (slot + 1) % 3].map(|corner| shape.triangles[slot / 3][corner]));
-        }
-    });
-    edges
 }

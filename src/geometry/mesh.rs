@@ -1,8 +1,12 @@
 //! A shape prepared for queries: outward shells under one hierarchy. All in the shape's frame.
 
 use super::lanes::Vec3x4;
+use super::lanes::{Lanes, f32x4, rounded_up, slack};
+use super::packs::Boxes;
 use super::packs::{Branches, Triangles};
-use super::point_search::{Around, Closest, Ray, search};
+use super::pending::Pending;
+use super::point_search::Aim;
+use super::point_search::{Around, Closest, Ray};
 use super::tree::{self, Node};
 use super::triangle::{self, Triangle, area_vector, centroid, line_hit};
 use super::{Aabb, SKIN, Vec3, shells};
@@ -104,7 +108,7 @@ impl Mesh {
     pub fn triangles_near(&self, bounds: &Aabb) -> Vec<usize> {
         let mut found = Vec::new();
         let reach = Vec3x4::splat(bounds.size() * 0.5 * (1.0 + f64::from(f32::EPSILON)));
-        search(self, 0, bounds.center(), Around(reach), 0.0, |index| {
+        self.search(0, bounds.center(), Around(reach), 0.0, |index| {
             found.push(index);
             0.0
         });
@@ -134,7 +138,7 @@ impl Mesh {
     #[inline]
     fn line_hits(&self, root: u32, line: [Vec3; 2], range: [f64; 2], mut hit: impl FnMut(f64, &Triangle) -> f64) {
         let ([origin, direction], [from, mut to]) = (line, range);
-        search(self, root, origin + direction * from, Ray::along(direction), to - from, |index| {
+        self.search(root, origin + direction * from, Ray::along(direction), to - from, |index| {
             let triangle = self.triangle(index);
             if let Some(t) = line_hit(&triangle, origin, direction).filter(|&t| from <= t && t <= to) {
                 to = to.min(hit(t, &triangle));
@@ -163,7 +167,7 @@ impl Mesh {
     /// The search ends early at any point that is nearer than `enough`.
     fn closest_under(&self, root: u32, point: Vec3, enough: f64) -> Vec3 {
         let mut best = (f64::MAX, point);
-        search(self, root, point, Closest, f64::MAX, |index| {
+        self.search(root, point, Closest, f64::MAX, |index| {
             let closest = triangle::closest_point(&self.triangle(index), point);
             let squared = closest.distance_squared(point);
             if squared < best.0 {
@@ -258,6 +262,34 @@ impl Mesh {
         match node.children() {
             Some([left, right]) => self.triangles_under(left).start..self.triangles_under(right).end,
             None => node.triangles(),
+        }
+    }
+
+    /// Visits the triangles under `root`, least bound first, while their bound is within the limit. `visit` returns the
+    /// new limit.
+    #[inline]
+    fn search(&self, root: u32, point: Vec3, aim: impl Aim, limit: f64, mut visit: impl FnMut(usize) -> f64) {
+        let slack = f32x4::splat(slack(self.extent + point.abs().element_sum()));
+        let point = Vec3x4::splat(point);
+        let of_boxes = |boxes: &Boxes| aim.box_bound(point - boxes.center, boxes.half.grown(slack));
+        let mut limit = rounded_up(limit);
+        let mut pending = Pending::from(root);
+        while let Some(index) = pending.next_within(limit) {
+            let node = &self.nodes[index as usize];
+            if !node.is_leaf() {
+                let under = self.branches(index);
+                pending.add(under.lanes(), of_boxes(&under.boxes), limit, |lane| under.nodes[lane]);
+                continue;
+            }
+            let triangles = self.leaf(index);
+            let height = (point - triangles.corners[0]).dot(triangles.normal);
+            let bounds =
+                of_boxes(&triangles.boxes()).fast_max(aim.plane_bound(height.abs() - slack, height, triangles.normal));
+            for lane in Lanes::first(node.triangles().len()).such_that(bounds.simd_le(f32x4::splat(limit))) {
+                if bounds.as_array()[lane] <= limit {
+                    limit = rounded_up(visit(node.triangles().start + lane));
+                }
+            }
         }
     }
 }

@@ -1,10 +1,8 @@
-//! Descending one hierarchy from a point, four boxes or four triangles at a time.
+//! What a search of one hierarchy from a point is after, and the bounds on that, four boxes or four triangles at a time.
 
-use super::lanes::{COSINE_SLACK, Heading, Lanes, Vec3x4, f32x4, rounded_up, slack, squared_gap};
-use super::packs::Boxes;
-use super::pending::Pending;
+use super::Vec3;
+use super::lanes::{COSINE_SLACK, Heading, Vec3x4, f32x4, squared_gap};
 use super::sieve::axis_gap;
-use super::{Mesh, Vec3};
 
 /// What a search is after. Its bounds are never above the true value, whatever the rounding.
 pub trait Aim {
@@ -66,33 +64,5 @@ impl Aim for Ray {
     fn plane_bound(&self, gap: f32x4, height: f32x4, normal: Vec3x4) -> f32x4 {
         let closing = COSINE_SLACK - normal.dot(self.direction).flipsign(height);
         gap / closing.fast_max(f32x4::splat(f32::MIN_POSITIVE))
-    }
-}
-
-/// Visits the triangles under `root`, least bound first, while their bound is within the limit. `visit` returns the
-/// new limit.
-#[inline]
-pub fn search(mesh: &Mesh, root: u32, point: Vec3, aim: impl Aim, limit: f64, mut visit: impl FnMut(usize) -> f64) {
-    let slack = f32x4::splat(slack(mesh.extent + point.abs().element_sum()));
-    let point = Vec3x4::splat(point);
-    let of_boxes = |boxes: &Boxes| aim.box_bound(point - boxes.center, boxes.half.grown(slack));
-    let mut limit = rounded_up(limit);
-    let mut pending = Pending::from(root);
-    while let Some(index) = pending.next_within(limit) {
-        let node = &mesh.nodes[index as usize];
-        if !node.is_leaf() {
-            let under = mesh.branches(index);
-            pending.add(under.lanes(), of_boxes(&under.boxes), limit, |lane| under.nodes[lane]);
-            continue;
-        }
-        let triangles = mesh.leaf(index);
-        let height = (point - triangles.corners[0]).dot(triangles.normal);
-        let bounds =
-            of_boxes(&triangles.boxes()).fast_max(aim.plane_bound(height.abs() - slack, height, triangles.normal));
-        for lane in Lanes::first(node.triangles().len()).such_that(bounds.simd_le(f32x4::splat(limit))) {
-            if bounds.as_array()[lane] <= limit {
-                limit = rounded_up(visit(node.triangles().start + lane));
-            }
-        }
     }
 }

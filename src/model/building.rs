@@ -1,17 +1,14 @@
 //! Several files federated in one frame.
 
-use super::classify::{self, Evidence};
+use super::addition::Piece;
 use super::floors::{Floor, Floors};
-use super::joints::{self, Joints};
-use super::refit::Piece;
+use super::joints::Joints;
 use super::{
-    Addition, ChosenTrades, Class, Construct, Edit, Element, ElementId, Facts, File, Model, Pair, Part, Placement,
-    Placing, Provision, Role, Side, Storey, Trade, adrift, pair,
+    Addition, ChosenTrades, Class, Edit, Element, ElementId, Facts, File, Model, Pair, Part, Placement, Provision,
+    Role, Side, Storey, Trade, adrift, pair,
 };
-use crate::geometry::lines::closest_on_segment;
-use crate::geometry::{Aabb, Pose, Solid, Vec3};
+use crate::geometry::{Aabb, Pose};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -26,19 +23,19 @@ pub struct Building {
     pub joints: Arc<Joints>,
     pub floors: Arc<Floors>,
     /// By file, the bounds of its loaded elements.
-    extents: Vec<Aabb>,
+    pub(super) extents: Vec<Aabb>,
     /// By file, what an element is likely to be when nothing else says.
     usual_sides: Vec<Side>,
-    provisions: Arc<Vec<Provision>>,
+    pub(super) provisions: Arc<Vec<Provision>>,
     /// The models that meet no other, and that nobody has placed or confirmed.
-    adrift: Vec<u32>,
-    chosen_trades: Arc<ChosenTrades>,
+    pub(super) adrift: Vec<u32>,
+    pub(super) chosen_trades: Arc<ChosenTrades>,
     /// File by file, in the order of each file's facts.
-    loaded: Arc<Vec<Element>>,
+    pub(super) loaded: Arc<Vec<Element>>,
     /// By file, the id of its first loaded element.
-    file_starts: Vec<usize>,
-    added: Vec<Arc<Addition>>,
-    trades: BTreeSet<Trade>,
+    pub(super) file_starts: Vec<usize>,
+    pub(super) added: Vec<Arc<Addition>>,
+    pub(super) trades: BTreeSet<Trade>,
     /// Over the loaded elements, and built on first use.
     index: Arc<OnceLock<Bvh>>,
     /// The ids that more than one loaded element has, with those elements. Also built on first use.
@@ -46,58 +43,6 @@ pub struct Building {
 }
 
 impl Building {
-    /// `files` holds each file with the solids of its facts, in the file's own coordinates.
-    pub fn new(files: Vec<(File, Vec<Solid>)>) -> Self {
-        let in_world = |(file, solids): (File, Vec<Solid>)| {
-            let pose = file.world_from_file();
-            (file, solids.into_iter().map(|solid| solid.placed(&pose)).collect())
-        };
-        Self::of_placed(files.into_iter().map(in_world))
-    }
-
-    /// The same, with the solids in the world.
-    fn of_placed(files: impl Iterator<Item = (File, Vec<Solid>)>) -> Self {
-        let mut building = Self::default();
-        let mut evidence = Vec::new();
-        for (file, solids) in files {
-            let own = Evidence::in_file(&file);
-            let elements = elements_of(&file, building.files.len() as u32, solids, &own);
-            Arc::make_mut(&mut building.provisions).extend(Provision::all_in(building.files.len() as u32, &file));
-            building.push_file(file, &elements);
-            building.loaded_mut().extend(elements);
-            evidence.extend(own);
-        }
-        building.joints = Arc::new(joints::connect(&mut building));
-        classify::follow_joints(&mut building, &evidence);
-        building.loaded_mut().iter_mut().for_each(|element| element.judged_trade = element.trade);
-        building.floors = Arc::new(Floors::new(&building));
-        building.adrift = adrift::find(&building.files, &building.extents);
-        building.trades = building.loaded.iter().map(|element| element.trade).collect();
-        building
-    }
-
-    /// The same building, with the same ids, and with one model placed otherwise by hand.
-    pub fn with_placement(&self, index: u32, by_hand: Option<Placement>) -> Self {
-        let files = (0..).zip(&self.files).zip(&self.file_starts).map(|((own, file), &start)| {
-            let placing = if own == index { Placing { by_hand, ..file.placing.clone() } } else { file.placing.clone() };
-            let placed = File { placing, ..File::clone(file) };
-            let [old, new] = [file.world_from_file(), placed.world_from_file()];
-            let motion = new * old.inverse();
-            let carry = |element: &Element| match old.rotation == new.rotation {
-                true => element.solid.moved(new.translation - old.translation),
-                false => element.solid.placed(&motion),
-            };
-            (placed, self.loaded[start..start + file.model.facts.len()].iter().map(carry).collect())
-        });
-        let mut building = Self { added: self.added.clone(), ..Self::of_placed(files) };
-        let [old, new] = [self, &building].map(|building| building.files[index as usize].world_from_file());
-        for addition in building.added.iter_mut().filter(|addition| addition.element.file == index) {
-            Arc::make_mut(addition).carry(&(new * old.inverse()));
-        }
-        building.choose_trades(ChosenTrades::clone(&self.chosen_trades));
-        building
-    }
-
     pub fn chosen_trades(&self) -> &ChosenTrades {
         &self.chosen_trades
     }
@@ -125,7 +70,7 @@ impl Building {
         self.chosen_trades = Arc::new(chosen);
     }
 
-    fn push_file(&mut self, file: File, elements: &[Element]) {
+    pub(super) fn push_file(&mut self, file: File, elements: &[Element]) {
         self.usual_sides.push(if file.is_typed() { Side::Unknown } else { Side::usual_among(elements) });
         self.file_starts.push(self.loaded.len());
         self.files.push(Arc::new(file));
@@ -224,6 +169,11 @@ impl Building {
     }
 
     #[inline]
+    pub fn both(&self, ids: [ElementId; 2]) -> [&Element; 2] {
+        ids.map(|id| self.element(id))
+    }
+
+    #[inline]
     pub fn file(&self, id: ElementId) -> &File {
         &self.files[self.element(id).file as usize]
     }
@@ -244,8 +194,9 @@ impl Building {
         &self.file(id).model.classes[self.facts(id).class as usize]
     }
 
-    pub(super) fn usual_side(&self, id: ElementId) -> Side {
-        self.usual_sides[self.element(id).file as usize]
+    pub fn side(&self, id: ElementId) -> Side {
+        let element = self.element(id);
+        Side::of(element, self.class(id), self.facts(id), self.usual_sides[element.file as usize])
     }
 
     pub fn provisions(&self) -> &[Provision] {
@@ -285,8 +236,8 @@ impl Building {
     /// The floor that an element's heights are measured from: its storey's, or with no storey the one under it.
     pub fn floor(&self, id: ElementId) -> Option<&Floor> {
         let element = self.element(id);
-        match self.storey(id) {
-            Some(_) => self.floors.of(self, id),
+        match self.facts(id).storey {
+            Some(storey) => self.floors.of_file(element.file).find(|floor| floor.storey == storey),
             None => self.floors.at(element.solid.obb.center, &[element.file]),
         }
     }
@@ -382,20 +333,6 @@ impl Building {
         repeated.get(&self.facts(id).id).filter(|_| !self.is_added(id)).map_or(&[], Vec::as_slice)
     }
 
-    /// The elements that these GlobalIds or Tags mean, in order. An assembly's GlobalId means its parts.
-    pub fn named(&self, names: &[String]) -> Vec<ElementId> {
-        let names: BTreeSet<&str> = names.iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
-        if names.is_empty() {
-            return Vec::new();
-        }
-        let is_named = |&id: &ElementId| {
-            let facts = self.facts(id);
-            let wholes = self.file(id).model.wholes.get(&facts.entity).into_iter().flatten();
-            wholes.chain([&facts.id]).map(String::as_str).chain([facts.authoring_id()]).any(|name| names.contains(name))
-        };
-        self.ids().filter(is_named).collect()
-    }
-
     /// Takes the coordinates of the first model, as its file has them, to those of the building.
     pub fn world_from_first_file(&self) -> Pose {
         self.files.first().map_or(Pose::IDENTITY, |file| file.world_from_file())
@@ -405,56 +342,4 @@ impl Building {
     pub fn search<'a>(&'a self, accept: impl Fn(&Aabb) -> bool + 'a) -> impl Iterator<Item = ElementId> + 'a {
         self.build_index().leaves(move |node| accept(&Aabb { min: node.mins(), max: node.maxs() })).map(ElementId)
     }
-
-    /// The grid crossing nearest to `point`, such as `B-3`; empty where no file has a grid.
-    pub fn grid_crossing(&self, point: Vec3) -> String {
-        let mut nearest: [Option<(f64, &str)>; 3] = [None; 3];
-        for file in &self.files {
-            let spot = file.world_from_file().inverse_transform_point(point).with_z(0.0);
-            for axis in &file.model.grid {
-                let to_side = |side: &[[f64; 3]]| {
-                    closest_on_segment(spot, [side[0], side[1]].map(|end| Vec3::from_array(end).with_z(0.0)))
-                        .distance(spot)
-                };
-                let distance = axis.points.windows(2).map(to_side).fold(f64::INFINITY, f64::min);
-                let best = &mut nearest[usize::from(axis.family)];
-                if best.is_none_or(|(least, _)| distance < least) {
-                    *best = Some((distance, &axis.name));
-                }
-            }
-        }
-        let mut names: Vec<&str> = nearest.iter().flatten().map(|(_, name)| *name).take(2).collect();
-        names.sort_by_key(|name| name.starts_with(|first: char| first.is_ascii_digit()));
-        names.join("-")
-    }
-
-    /// The elements that `name` could mean: `ID` or `FILE#ID`, by id, or else by name, or else by Tag.
-    pub fn find(&self, name: &str) -> Vec<ElementId> {
-        let among = |file: Option<&str>, name: &str| {
-            let in_file = |id: &ElementId| {
-                let own = self.file(*id);
-                file.is_none_or(|file| own.path.as_os_str() == file || own.name() == file || own.key == file)
-            };
-            let keys: [fn(&Facts) -> &str; 3] = [|facts| &facts.id, |facts| &facts.name, Facts::authoring_id];
-            let by = |key: fn(&Facts) -> &str| {
-                self.ids().filter(|&id| key(self.facts(id)) == name).filter(in_file).collect()
-            };
-            keys.into_iter().map(by).find(|found: &Vec<ElementId>| !name.is_empty() && !found.is_empty())
-        };
-        let in_a_file = || name.match_indices('#').find_map(|(at, _)| among(Some(&name[..at]), &name[at + 1..]));
-        among(None, name).or_else(in_a_file).unwrap_or_default()
-    }
-}
-
-/// A file's elements, each with its role and with the trade that it has until its joints are known.
-fn elements_of(file: &File, index: u32, solids: Vec<Solid>, evidence: &[Evidence]) -> Vec<Element> {
-    let usual = classify::usual_trade(file, evidence);
-    let constructs: Vec<Construct> = file.model.classes.iter().map(Construct::of_class).collect();
-    let element = |((solid, facts), evidence): ((Solid, &Facts), &Evidence)| {
-        let role =
-            if solid.is_zone() { Role::Other } else { Role::of(&file.model.classes[facts.class as usize], facts) };
-        let construct = constructs[facts.class as usize].refined(facts, &solid);
-        Element::new(index, solid, role, evidence.trade().unwrap_or(usual), construct)
-    };
-    solids.into_par_iter().zip(&file.model.facts).zip(evidence).map(element).collect()
 }

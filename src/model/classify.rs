@@ -4,8 +4,7 @@
 //! names, the names in its run, its file's name, and the trade that fills its file.
 
 use super::vocabulary::{has_word, service_in};
-use super::{Building, Class, ElementId, Facts, File, Role, Trade};
-use rustc_hash::FxHashMap;
+use super::{Class, Facts, File, Trade};
 
 const BY_CLASS: [(Trade, &str); 5] = [
     (
@@ -99,14 +98,14 @@ impl Evidence {
 
 /// How many speak for each trade.
 #[derive(Clone, Copy, Default)]
-struct Votes([u32; Trade::ALL.len()]);
+pub(super) struct Votes([u32; Trade::ALL.len()]);
 
 impl Votes {
-    fn add(&mut self, trade: Trade) {
+    pub fn add(&mut self, trade: Trade) {
         self.0[trade as usize] += u32::from(trade.is_service());
     }
 
-    fn winner(&self) -> Option<Trade> {
+    pub fn winner(&self) -> Option<Trade> {
         Trade::ALL.into_iter().filter(|&trade| self.0[trade as usize] > 0).max_by_key(|&trade| self.0[trade as usize])
     }
 }
@@ -117,58 +116,4 @@ pub(super) fn usual_trade(file: &File, evidence: &[Evidence]) -> Trade {
     evidence.iter().filter_map(|one| one.trade()).for_each(|trade| votes.add(trade));
     let by_name = service_in(&file.path.file_stem().unwrap_or_default().to_string_lossy()).map(Trade::from);
     by_name.or(votes.winner()).unwrap_or(Trade::Other)
-}
-
-/// Gives each service that has no firm evidence the trade of what it is joined to.
-pub(super) fn follow_joints(building: &mut Building, evidence: &[Evidence]) {
-    #[derive(Default)]
-    struct Run {
-        members: Votes,
-        /// A machine can have ducts, pipes and cables, but a terminal ends a run of its own trade.
-        terminals: Votes,
-        names: Votes,
-    }
-    let joints = building.joints.clone();
-    let neighbours = |id: ElementId| joints.of(id).map(move |(_, joint)| joint.other(id));
-    let is_open = |id: &ElementId| !matches!(evidence[id.index()], Evidence::Firm(_));
-    let is_equipment = |building: &Building, id: ElementId| building.element(id).role == Role::Equipment;
-
-    let mut runs: FxHashMap<ElementId, Run> =
-        building.ids().filter(is_open).map(|id| (joints.run(id), Run::default())).collect();
-    for id in building.ids().filter(|&id| building.element(id).role.is_in_run() && !is_equipment(building, id)) {
-        let Some(run) = runs.get_mut(&joints.run(id)) else { continue };
-        match evidence[id.index()] {
-            Evidence::Firm(trade) => run.members.add(trade),
-            Evidence::Named(trade) => run.names.add(trade),
-            Evidence::None => {}
-        }
-        for other in neighbours(id).filter(|&other| building.class(other).is("IfcFlowTerminal")) {
-            match evidence[other.index()] {
-                Evidence::Firm(trade) => run.terminals.add(trade),
-                Evidence::Named(trade) => run.names.add(trade),
-                Evidence::None => {}
-            }
-        }
-    }
-    let firm = |id: ElementId| match (evidence[id.index()], runs.get(&joints.run(id))) {
-        (Evidence::Firm(trade), _) => Some(trade),
-        (_, run) => run.and_then(|run| run.members.winner().or(run.terminals.winner())),
-    };
-    let named = |id: ElementId| evidence[id.index()].trade().or_else(|| runs.get(&joints.run(id))?.names.winner());
-    let among_neighbours = |id: ElementId, judge: &dyn Fn(ElementId) -> Option<Trade>| {
-        let mut votes = Votes::default();
-        neighbours(id).filter_map(judge).for_each(|trade| votes.add(trade));
-        votes.winner()
-    };
-    for id in building.ids().filter(is_open) {
-        let found = if is_equipment(building, id) {
-            among_neighbours(id, &firm).or_else(|| named(id)).or_else(|| among_neighbours(id, &named))
-        } else {
-            firm(id).or_else(|| named(id))
-        };
-        let Some(trade) = found else { continue };
-        for member in joints.riders(id).iter().chain([&id]) {
-            building.loaded_mut()[member.index()].trade = trade;
-        }
-    }
 }

@@ -1,11 +1,7 @@
 //! What an element is in the building, as far as the nature of a clash depends on it.
 
-use super::vocabulary::service_in;
-use super::{Building, Class, Element, ElementId, Facts, Role, Trade};
+use super::{Class, Facts};
 use crate::geometry::Solid;
-
-/// A file with less than this share of fabric is a model of services.
-const LEAST_FABRIC: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Construct {
@@ -68,50 +64,5 @@ impl Construct {
     /// Whether a run can pass through an opening in it, and a device can sit in it.
     pub fn is_sheet(self) -> bool {
         matches!(self, Self::Wall | Self::Slab | Self::Roof | Self::Ceiling | Self::Finish)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    Service,
-    Fabric,
-    Unknown,
-}
-
-impl Side {
-    /// What a proxy in a file of these elements is likely to be.
-    pub(super) fn usual_among(elements: &[Element]) -> Self {
-        let count = |is: fn(Trade) -> bool| elements.iter().filter(|element| is(element.trade)).count() as f64;
-        let [fabric, services] = [count(Trade::is_fabric), count(Trade::is_service)];
-        if fabric + services == 0.0 {
-            Self::Unknown
-        } else if fabric < LEAST_FABRIC * (fabric + services) {
-            Self::Service
-        } else {
-            Self::Fabric
-        }
-    }
-
-    pub fn of(building: &Building, id: ElementId) -> Self {
-        let element = building.element(id);
-        if element.trade.is_fabric() && element.role != Role::Insulation {
-            return Self::Fabric;
-        }
-        if element.trade.is_service() || element.role.is_in_run() || element.host.is_some() {
-            return Self::Service;
-        }
-        if element.role == Role::Insulation && element.trade.is_fabric() {
-            // Insulation that covers no service is a layer of the building.
-            return building.usual_side(id);
-        }
-        let class = building.class(id);
-        let facts = building.facts(id);
-        if class.is("IfcElement") && !class.is("IfcBuildingElementProxy") {
-            Self::Fabric
-        } else if facts.system_trade.is_some() || service_in(&facts.name).is_some() {
-            Self::Service
-        } else {
-            building.usual_side(id)
-        }
     }
 }

@@ -1,10 +1,9 @@
 //! One element, as a file gives it or as a proposal adds it.
 
-use super::classify::Evidence;
-use super::refit::Piece;
-use super::spine::settle_spine;
-use super::{Class, Construct, ElementId, Facts, Role, Spine, Trade};
-use crate::geometry::{Pose, Solid};
+use super::spine::{flexible_spine, straight_spine};
+use super::{Construct, ElementId, Role, Spine, Trade};
+use crate::geometry::Solid;
+use crate::geometry::Vec3;
 
 #[derive(Clone, Debug)]
 pub struct Element {
@@ -27,34 +26,17 @@ impl Element {
     pub(super) fn new(file: u32, solid: Solid, role: Role, trade: Trade, construct: Construct) -> Self {
         Self { file, solid, trade, judged_trade: trade, role, construct, spine: None, host: None }
     }
-}
 
-/// An element that no file holds, with the facts that a file would give.
-#[derive(Clone, Debug)]
-pub struct Addition {
-    pub(super) element: Element,
-    pub(super) facts: Facts,
-    pub(super) class: Class,
-    /// `None` for a typed-in element.
-    pub(super) piece: Option<Piece>,
-}
-
-impl Addition {
-    pub fn new(file: u32, facts: Facts, class: Class, solid: Solid) -> Self {
-        let trade = Evidence::of(&class, &facts).trade().unwrap_or(Trade::Other);
-        let construct = Construct::of_class(&class).refined(&facts, &solid);
-        let mut element = Element::new(file, solid, Role::of(&class, &facts), trade, construct);
-        settle_spine(&mut element, &[]);
-        Self { element, facts, class, piece: None }
-    }
-
-    /// Takes a part along when its model is placed by `motion`.
-    pub(super) fn carry(&mut self, motion: &Pose) {
-        let Some(piece) = &mut self.piece else { return };
-        piece.part = piece.part.placed(motion);
-        self.element.solid = self.element.solid.placed(motion);
-        if let Some(spine) = &mut self.element.spine {
-            spine.ends = piece.part.ports.map(|port| port.center);
+    /// Gives a straight or a flexible duct its spine, or makes it a rigid fitting if it cannot have one.
+    pub(super) fn settle_spine(&mut self, joints: &[Vec3]) {
+        self.spine = match (self.role, joints) {
+            (Role::Straight, _) => straight_spine(&self.solid, joints),
+            (Role::Flexible, [_, ..]) => flexible_spine(&self.solid, joints),
+            (Role::Flexible, []) => None,
+            _ => return,
+        };
+        if self.spine.is_none() {
+            self.role = Role::Fitting;
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What one file says about its elements. Lengths are metres in the file's own coordinates.
 
-use super::{Georeference, RawProvision, Service};
+use super::{Georeference, Service};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -130,4 +130,13 @@ pub struct Skipped {
     pub id: String,
     pub name: String,
     pub reason: String,
+}
+
+/// A provision for a void, as its file has it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RawProvision {
+    pub id: String,
+    pub name: String,
+    pub vertices: Vec<[f64; 3]>,
+    pub triangles: Vec<[u32; 3]>,
 }

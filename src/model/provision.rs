@@ -2,16 +2,6 @@
 
 use super::File;
 use crate::geometry::{Solid, Soup, Vec3};
-use serde::{Deserialize, Serialize};
-
-/// As its file has it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct RawProvision {
-    pub id: String,
-    pub name: String,
-    pub vertices: Vec<[f64; 3]>,
-    pub triangles: Vec<[u32; 3]>,
-}
 
 /// In the building.
 #[derive(Clone, Debug)]

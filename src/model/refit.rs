@@ -1,5 +1,6 @@
 //! New parts in the place of straights, before they have ids.
 
+use super::addition::Piece;
 use super::length::Units;
 use super::naming::{noun, profile_words};
 use super::{Addition, Building, Class, Element, ElementId, Facts, Part, PartKind, Role, Spine, global_id};
@@ -87,14 +88,6 @@ impl Refit {
             self.joints.iter().map(|joint| NewJoint { holders: joint.holders.map(holder), ..*joint }).collect();
         Self { removed: self.removed.iter().map(|&id| rename(id)).collect(), joints, ..self.clone() }
     }
-}
-
-/// What an added element that is a part keeps.
-#[derive(Clone, Debug)]
-pub(super) struct Piece {
-    pub part: Part,
-    pub origin: ElementId,
-    pub riders: Vec<ElementId>,
 }
 
 impl NewPart {

@@ -1,10 +1,10 @@
 //! The line along which a straight stretches or a flexible duct bends.
 
-use super::joints::JOINT_REACH;
-use super::{Element, Role};
 use crate::geometry::triangle::area_vector;
 use crate::geometry::{Form, Solid, Vec3, shadow_of};
 
+/// Two ends this close are joined.
+pub const JOINT_REACH: f64 = 0.005;
 /// A prism may have this share of its area facing along it away from its ends, as seams and rounding give.
 const STRAY_SHARE: f64 = 0.02;
 /// A sheet thinner than twice this has no axis across it.
@@ -89,25 +89,14 @@ pub(super) fn prism_axes(solid: &Solid) -> smallvec::SmallVec<[usize; 3]> {
     axes
 }
 
-/// Gives a straight or a flexible duct its spine, or makes it a rigid fitting if it cannot have one.
-pub(super) fn settle_spine(element: &mut Element, joints: &[Vec3]) {
-    let solid = &element.solid;
-    element.spine = match (element.role, joints) {
-        (Role::Straight, _) => {
-            let spines = prism_axes(solid).into_iter().rev().map(|axis| Spine::along_axis(solid, axis));
-            let at_an_end = |spine: &Spine, point: Vec3| spine.ends.iter().any(|end| end.distance(point) < END_ZONE);
-            spines.max_by_key(|spine| joints.iter().filter(|&&point| at_an_end(spine, point)).count())
-        }
-        (Role::Flexible, [_, ..]) => flexible_spine(solid, joints),
-        (Role::Flexible, []) => None,
-        _ => return,
-    };
-    if element.spine.is_none() {
-        element.role = Role::Fitting;
-    }
+/// Of the axes along which the solid is a prism, the one with most of these joints at its ends.
+pub(super) fn straight_spine(solid: &Solid, joints: &[Vec3]) -> Option<Spine> {
+    let spines = prism_axes(solid).into_iter().rev().map(|axis| Spine::along_axis(solid, axis));
+    let at_an_end = |spine: &Spine, point: Vec3| spine.ends.iter().any(|end| end.distance(point) < END_ZONE);
+    spines.max_by_key(|spine| joints.iter().filter(|&&point| at_an_end(spine, point)).count())
 }
 
-fn flexible_spine(solid: &Solid, joints: &[Vec3]) -> Option<Spine> {
+pub(super) fn flexible_spine(solid: &Solid, joints: &[Vec3]) -> Option<Spine> {
     let faces = solid.shape.end_faces();
     let from = |point: Vec3| faces.iter().map(move |face| (solid.obb.world_point(face.center).distance(point), face));
     let radius = |point: Vec3| from(point).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, face)| face.radius);

@@ -1,6 +1,7 @@
 //! Why a pair got its verdict.
 
-use super::{Kind, Limits, Measure, axis_set, both_boxes, measure, verdict};
+use super::verdict::both_boxes;
+use super::{Kind, Limits, Measure, axis_set, measure, verdict};
 use crate::geometry::sat::AxisTable;
 use crate::geometry::{SKIN, Solid};
 

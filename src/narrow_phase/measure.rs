@@ -1,6 +1,7 @@
 //! The sizes and places of a clash.
 
-use super::{Kind, axis_set, both_boxes, escape, in_order, is_approximate, probe, zone};
+use super::verdict::{both_boxes, in_order};
+use super::{Kind, axis_set, escape, is_approximate, probe, zone};
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Solid, Vec3, convex_sat, sat};
 

@@ -4,7 +4,7 @@
 //! A straight makes them move alike across its axis, and takes up the rest by changing length. A
 //! flexible duct asks nothing. The move spreads from the selection until nothing more changes.
 
-use super::plan::{Cause, Limit, Mode, OPEN_JOINT};
+use super::limit::{Cause, Limit, Mode, OPEN_JOINT};
 use crate::geometry::Vec3;
 use crate::model::joints::Joint;
 use crate::model::{Edit, ElementId, Role, Spine};
@@ -179,8 +179,11 @@ fn check_limits(layout: &Layout, edits: &[(ElementId, Edit)]) -> Result<(), Limi
         }
         for (_, joint) in layout.intact_joints(id) {
             let after = joint.elements.map(|id| planned.get(&id).copied().unwrap_or_else(|| layout.edit(id)));
-            let gap = joint.opening(building, after);
-            if gap > OPEN_JOINT && gap > joint.opening(building, joint.elements.map(|id| layout.edit(id))) + WORSE_BY {
+            let gap = joint.opening(building.both(joint.elements), after);
+            if gap > OPEN_JOINT
+                && gap
+                    > joint.opening(building.both(joint.elements), joint.elements.map(|id| layout.edit(id))) + WORSE_BY
+            {
                 return Err(Limit {
                     element: joint.elements[0],
                     cause: if joint.on_side { Cause::OffHost } else { Cause::Loop },

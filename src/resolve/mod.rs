@@ -3,19 +3,23 @@
 
 pub mod campaign;
 pub mod changes;
+mod conduct;
 mod connected;
 pub mod fit_map;
 pub mod fixes;
+mod limit;
 mod openings;
 mod plan;
+mod precedence;
 pub mod reroute;
 pub mod route;
 pub mod slide;
-pub mod suggest;
 mod targets;
 mod trial;
 
-pub use plan::{Cause, Limit, Mode, Plan, opened_joints, removal, with_their_runs};
+pub use fixes::suggest;
+pub use limit::{Cause, Limit, Mode};
+pub use plan::{Plan, opened_joints, removal, with_their_runs};
 pub use targets::{movable, targets};
 pub use trial::{Outcome, Trial};
 

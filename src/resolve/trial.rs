@@ -1,6 +1,6 @@
 //! Trying moves of one element against everything around it, with the engine's own test.
 
-use super::fixes::breaches;
+use super::conduct::breaches;
 use super::{Limit, Mode, Plan};
 use crate::geometry::{Solid, Vec3};
 use crate::model::checker::Finding;

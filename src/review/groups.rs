@@ -103,19 +103,6 @@ fn family(element: &Identity) -> &str {
     element.name.split_once(':').map_or(&element.class, |(family, _)| family.trim())
 }
 
-/// The storey at the height of a clash. Where heights are not known, it is that of the first of its elements
-/// that has one.
-pub fn storey<'a>(building: &'a Building, record: &Record) -> &'a str {
-    let elements = || record.elements.iter().flatten().copied();
-    let files: Vec<u32> = elements().map(|id| building.element(id).file).collect();
-    let housed = elements().find(|&id| !building.storey_name(id).is_empty());
-    let at_height = building
-        .floors
-        .at(record.point.into(), &files)
-        .filter(|_| housed.is_none_or(|id| building.floor(id).is_some()));
-    at_height.map(|floor| floor.name.as_str()).or(housed.map(|id| building.storey_name(id))).unwrap_or_default()
-}
-
 /// Groups the records at `indices`, keeping their order. A group made by hand holds under any grouping but none.
 pub fn group(
     ledger: &Ledger,
@@ -194,7 +181,7 @@ fn key<'a>(building: &'a Building, index: usize, record: &'a Record, grouping: G
         (Grouping::None, _) => Key::Alone(index),
         _ if grouping == Grouping::Hand || !record.group.is_empty() => Key::Named(&record.group),
         (Grouping::Issue, _) => record.issue_now().map_or(Key::Alone(index), Key::Issue),
-        (Grouping::Storey, _) => Key::Named(storey(building, record)),
+        (Grouping::Storey, _) => Key::Named(record.storey(building)),
         (Grouping::Element, Some([a, _])) => Key::Element(a),
         (Grouping::Families, _) => {
             let mut families = [&record.a, &record.b].map(family);

@@ -17,7 +17,7 @@ fn elements(building: &Building, record: &Record) -> Option<[ElementId; 2]> {
     if both.iter().all(|&id| building.element(id).role == Role::Straight) && girth(both[1]) < girth(both[0]) {
         both.reverse();
     }
-    both.sort_by_key(|&id| Side::of(building, id) != Side::Service || building.element(id).solid.is_zone());
+    both.sort_by_key(|&id| building.side(id) != Side::Service || building.element(id).solid.is_zone());
     Some(both)
 }
 

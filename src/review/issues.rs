@@ -2,8 +2,8 @@
 //!
 //! A conflict keeps its issue's number. Only a new export can split or merge issues, and then the larger part keeps it.
 
+use super::Record;
 use super::severity::severity;
-use super::{Record, groups};
 use crate::geometry::DisjointSets;
 use crate::model::{Building, Construct, ElementId, Nature, Role, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -34,7 +34,7 @@ fn sides(building: &Building, both: [ElementId; 2]) -> (ElementId, Vec<Obstacle<
     let rank = |id: &ElementId| {
         let element = building.element(*id);
         let is_blocked = matches!(element.construct, Construct::Door | Construct::Window | Construct::Stair);
-        let tier = match (Side::of(building, *id), element.role) {
+        let tier = match (building.side(*id), element.role) {
             _ if element.solid.is_zone() => 5,
             (Side::Service, Role::Equipment | Role::Other) => 1 + u8::from(building.joints.of(*id).next().is_none()),
             (Side::Service, _) => 0,
@@ -46,7 +46,7 @@ fn sides(building: &Building, both: [ElementId; 2]) -> (ElementId, Vec<Obstacle<
     both.sort_by_key(rank);
     let [mover, other] = both;
     let element = building.element(other);
-    let is_service = |id: ElementId| Side::of(building, id) == Side::Service;
+    let is_service = |id: ElementId| building.side(id) == Side::Service;
     let whole = match building.facts(other).assembly {
         Some(assembly) => Obstacle::Assembly(element.file, assembly),
         None => Obstacle::Element(other),
@@ -132,13 +132,13 @@ fn patterns(
     conflicts: impl Iterator<Item = (usize, ElementId)>,
 ) -> Vec<Vec<usize>> {
     let is_device = |id: ElementId| {
-        matches!(building.element(id).role, Role::Equipment | Role::Other) && Side::of(building, id) == Side::Service
+        matches!(building.element(id).role, Role::Equipment | Role::Other) && building.side(id) == Side::Service
     };
     let mut alike = FxHashMap::<_, Vec<usize>>::default();
     for (index, _) in conflicts.filter(|(_, mover)| is_device(*mover)) {
         let mut families = records[index].elements.map(|id| id.map(|id| building.family(id)));
         families.sort_unstable();
-        alike.entry((families, groups::storey(building, &records[index]))).or_default().push(index);
+        alike.entry((families, records[index].storey(building))).or_default().push(index);
     }
     alike.into_values().filter(|set| set.len() >= LEAST_PATTERN).collect()
 }

@@ -1,7 +1,7 @@
 //! One list of groups of clashes and of topics, for the window and for every export.
 
+use super::filter::{Deadline, Filter, Order};
 use super::groups::{self, Group, Grouping};
-use super::list::{Deadline, Filter, Order};
 use super::meeting::{Holder, SavedView, Subject};
 use super::openings::Entry;
 use super::particulars::{Particulars, comments_on, today, urgency};

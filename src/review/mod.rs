@@ -2,6 +2,7 @@
 
 mod comment;
 mod deciding;
+pub mod filter;
 mod finder;
 pub mod framing;
 pub mod groups;
@@ -22,6 +23,7 @@ mod record;
 mod rounds;
 pub mod severity;
 mod status;
+mod subjects;
 mod succession;
 mod topic;
 pub mod trend;

@@ -312,4 +312,17 @@ impl Record {
         let is_telling = |choice: &Choice| !choice.is_blank() && *choice != Choice::Status(Status::Active);
         !self.comments.is_empty() || self.choices().iter().any(is_telling)
     }
+
+    /// The storey at the height of a clash. Where heights are not known, it is that of the first of its elements
+    /// that has one.
+    pub fn storey<'a>(&self, building: &'a Building) -> &'a str {
+        let elements = || self.elements.iter().flatten().copied();
+        let files: Vec<u32> = elements().map(|id| building.element(id).file).collect();
+        let housed = elements().find(|&id| !building.storey_name(id).is_empty());
+        let at_height = building
+            .floors
+            .at(self.point.into(), &files)
+            .filter(|_| housed.is_none_or(|id| building.floor(id).is_some()));
+        at_height.map(|floor| floor.name.as_str()).or(housed.map(|id| building.storey_name(id))).unwrap_or_default()
+    }
 }

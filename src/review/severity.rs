@@ -32,7 +32,7 @@ pub fn severity<'a>(building: &Building, records: impl IntoIterator<Item = &'a R
             Kind::Clearance => GAP_WEIGHT * (record.limits[1] - record.size).max(0.0),
             _ => shared(building, record),
         };
-        let services = record.elements.iter().flatten().filter(|&&id| Side::of(building, id) != Side::Fabric);
+        let services = record.elements.iter().flatten().filter(|&&id| building.side(id) != Side::Fabric);
         let section = services.map(|&id| sizes(building, id)).map(|[least, middle, _]| (least * middle).sqrt());
         amount * (1.0 + section.fold(LARGEST_SECTION, f64::min) / USUAL_SECTION)
     };

@@ -1,5 +1,6 @@
+use super::filter::{Filter, Order};
 use super::groups::{Grouping, group};
-use super::list::{Filter, Order, trade_matrix};
+use super::list::trade_matrix;
 use super::{Finder, Identity, Remembered, Status, framing::Framing};
 use crate::geometry::Vec3;
 use crate::model::{Edit, ElementId, Trade};

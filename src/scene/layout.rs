@@ -322,7 +322,9 @@ impl Layout {
 
     /// The joints of an element that no move has torn open.
     pub fn intact_joints(&self, id: ElementId) -> impl Iterator<Item = (JointKey, &Joint)> {
-        self.joints_of(id).filter(|(_, joint)| joint.holds(&self.building, joint.elements.map(|id| self.edit(id))))
+        self.joints_of(id).filter(|(_, joint)| {
+            joint.holds(self.building.both(joint.elements), joint.elements.map(|id| self.edit(id)))
+        })
     }
 
     /// How the element would stand under another edit. Its shape is shared where it can be.
@@ -359,7 +361,7 @@ impl Layout {
     /// The same, if each element had the edit that `edit` gives.
     pub fn joins_under(&self, a: ElementId, b: ElementId, edit: impl Fn(ElementId) -> Edit) -> bool {
         let mut between = self.joints_of(a).filter(|(_, joint)| joint.other(a) == b);
-        between.any(|(_, joint)| joint.holds(&self.building, joint.elements.map(&edit)))
+        between.any(|(_, joint)| joint.holds(self.building.both(joint.elements), joint.elements.map(&edit)))
     }
 
     pub fn accepted(&self) -> &FxHashSet<Pair> {

@@ -2,8 +2,8 @@
 
 use super::camera::Lens;
 use super::theme::{self, Palette};
-use crate::geometry::faces::sharp_edges;
 use crate::geometry::lines::{clip_polygon, clip_segment, sides};
+use crate::geometry::sharp_edges;
 use crate::geometry::{Obb, Solid, Vec3};
 use bevy_egui::egui::{self, Color32, Pos2, Rect, Stroke};
 use std::cell::RefCell;

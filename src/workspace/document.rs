@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::formats::files;
-use crate::formats::ifc::fingerprint;
+use crate::formats::fingerprint::fingerprint;
 use crate::formats::project::{MoveEntry, Project, ProposalEntry, TradeEntry, TypedElement};
 use crate::model::{ElementId, MapConversion};
 use crate::review::{Identity, Summary};

@@ -1,7 +1,8 @@
 //! A project's first check, which recalls what earlier runs found and keeps what it finds.
 
 use crate::formats::cache::{self, Contents, Entry};
-use crate::formats::ifc::{Loaded, fingerprint};
+use crate::formats::fingerprint::fingerprint;
+use crate::formats::ifc::Loaded;
 use crate::geometry::faces::FlatFace;
 use crate::model::Building;
 use crate::narrow_phase::memo::{Answers, Memo};

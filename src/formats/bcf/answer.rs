@@ -3,8 +3,9 @@
 //! A field counts only if somebody changed it after the export, or if the export was another person's
 //! and they had decided it. Each change is taken once, however often the file is imported.
 
+use super::guids::{comment_guid, guid_in_topic, is_own_view};
 use super::note::{self, Found, Note};
-use super::{comment_guid, guid_in_topic, is_own_view, xml_text};
+use super::xml::xml_text;
 use crate::review::meeting::{RememberedView, SavedView, Subject};
 use crate::review::viewpoint::Viewpoint;
 use crate::review::{

@@ -1,10 +1,11 @@
 //! Writing an archive: a topic for each item of a report.
 
+use super::guids::{clash_guid, comment_guid, group_guid, guid, guid_in_topic};
 use super::markup::{ViewEntry, markup};
 use super::own_topic::{own_topic, with_our_part};
 use super::visinfo::{self, Tags, visinfo};
 use super::xml::{DECLARATION, escaped};
-use super::{Version, clash_guid, extensions, group_guid, guid, guid_in_topic};
+use super::{Version, extensions};
 use crate::error::{Error, Result};
 use crate::formats::Report;
 use crate::geometry::Vec3;
@@ -55,7 +56,7 @@ pub fn write(report: &Report, version: Version) -> Result<Vec<u8>> {
             new_guids.insert(old, view.guid.clone());
         }
         for comment in &mut topic.comments {
-            comment.guid = guids.claim(&topic.guid, &super::comment_guid(&topic.guid, comment));
+            comment.guid = guids.claim(&topic.guid, &comment_guid(&topic.guid, comment));
             comment.viewpoint = new_guids
                 .get(&comment.viewpoint)
                 .filter(|_| !comment.viewpoint.is_empty())

@@ -1,7 +1,7 @@
 //! Reading the topics of an archive.
 
-use super::date_from;
 use super::visinfo::HINTS;
+use super::xml::date_from;
 use crate::formats::files;
 use crate::model::length::LONGEST;
 use crate::review::viewpoint::{Bitmap, Colouring, Picture, Viewpoint};

@@ -1,8 +1,8 @@
 //! Merging topics into the review.
 
 use super::answer::{Answer, Outcome};
+use super::guids::{clash_guid, comment_guid, group_guid, is_own_view};
 use super::note::{Note, without_note};
-use super::{clash_guid, comment_guid, group_guid, is_own_view};
 use crate::review::meeting::{RememberedView, SavedView, Subject};
 use crate::review::{Comment, Ledger, Status, Topic};
 use crate::words::{abridged, counted};

@@ -2,7 +2,7 @@
 //!
 //! Other tools hand them back untouched. So an import can tell what somebody changed from what they left alone.
 
-use super::xml_text;
+use super::xml::xml_text;
 use crate::narrow_phase::Kind;
 use crate::review::particulars::Particulars;
 use crate::review::{Choice, Fields, Ledger, Record, Status};

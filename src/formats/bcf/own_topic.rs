@@ -1,7 +1,8 @@
 //! The topic for one clash or group, and what Plenum adds to the topics of others.
 
+use super::guids::{comment_guid, is_own_view, own_view_guid};
 use super::note::{self, Note};
-use super::{comment_guid, own_view_guid};
+use super::xml::date_from;
 use crate::formats::{Report, picture};
 use crate::geometry::Obb;
 use crate::review::groups::Group;
@@ -73,7 +74,7 @@ fn details(report: &Report, records: &[&Record]) -> Details {
     let topic_file = |file: &std::sync::Arc<crate::model::File>| TopicFile {
         name: file.name(),
         project: file.model.project.clone(),
-        date: super::date_from(&file.model.time_stamp),
+        date: date_from(&file.model.time_stamp),
     };
     details.files = files.map(topic_file).collect();
     details
@@ -83,7 +84,7 @@ fn details(report: &Report, records: &[&Record]) -> Details {
 pub fn with_our_part<'a>(report: &Report<'a>, item: &'a Item, mut topic: Topic, has_snapshot: bool) -> Topic {
     if let Some(mut view) = remembered_view(report, item, has_snapshot) {
         view.guid = own_view_guid(&topic.guid, &view);
-        topic.viewpoints.retain(|old| !super::is_own_view(&topic.guid, &old.guid));
+        topic.viewpoints.retain(|old| !is_own_view(&topic.guid, &old.guid));
         topic.viewpoints.insert(0, view);
     }
     let note = Note { exported: Some(topic.choices()), viewed: viewed(report, item), ..Note::default() };

@@ -1,6 +1,6 @@
 //! Small pieces of XML.
 
-use super::xml_text;
+use jiff::Timestamp;
 
 pub const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 
@@ -25,4 +25,15 @@ pub fn wrap(name: &str, xml: &str) -> String {
 
 pub fn is_global_id(id: &str) -> bool {
     id.len() == 22 && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$".contains(&byte))
+}
+
+/// Text as it comes back from XML: trimmed, and without the control characters that XML cannot hold.
+pub(super) fn xml_text(text: &str) -> String {
+    let is_allowed = |&c: &char| (c >= ' ' || c == '\n' || c == '\t') && !matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.chars().filter(is_allowed).collect::<String>().trim().into()
+}
+
+/// A time without a zone is taken as UTC.
+pub(super) fn date_from(text: &str) -> Option<Timestamp> {
+    text.parse().or_else(|_| format!("{text}Z").parse()).ok()
 }

@@ -1,7 +1,7 @@
 //! The demo's laboratory, whose three clashes no plain move clears: plant holds each run at both ends.
 
-use super::Site;
 use super::author::{Author, Label, Section};
+use super::site::Site;
 use crate::geometry::Vec3;
 
 /// It stands beside the wards, between these values of X and Y.

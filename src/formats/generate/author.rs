@@ -1,6 +1,6 @@
 //! One IFC4 file in the making.
 
-use super::STOREY_HEIGHT;
+use super::bay::STOREY_HEIGHT;
 use crate::formats::ifc::writer::{Ref, Writer, list};
 use crate::geometry::primitives::profile_axes;
 use crate::geometry::{Mat3, Pose, Quat, Soup, Vec3};

@@ -1,7 +1,8 @@
 //! The structure and walls of a bay.
 
 use super::author::{Label, Made, Section};
-use super::{Bay, Fault, STOREY_HEIGHT, Site};
+use super::bay::{Bay, Fault, STOREY_HEIGHT};
+use super::site::Site;
 use crate::geometry::Vec3;
 
 const SLAB: f64 = 0.2;

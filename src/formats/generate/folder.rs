@@ -1,7 +1,9 @@
 //! Writing a hospital into a folder, without replacing anything that a person made or changed.
 
-use super::{Hospital, TRADES, author};
+use super::site::TRADES;
+use super::{Hospital, author};
 use crate::error::{Error, InFile, Result};
+use crate::formats::fingerprint::{fingerprint, fingerprint_text};
 use crate::formats::{files, ifc, json, writing};
 use std::path::{Path, PathBuf};
 
@@ -9,7 +11,7 @@ use std::path::{Path, PathBuf};
 const RECEIPT: &str = ".plenum-generated";
 
 fn receipt_line(bytes: &[u8]) -> String {
-    format!("{:016x}\n", ifc::fingerprint(bytes))
+    fingerprint_text(fingerprint(bytes)) + "\n"
 }
 
 impl Hospital {

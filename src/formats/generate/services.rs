@@ -2,8 +2,10 @@
 //! clashes are the planted ones.
 
 use super::author::{Author, Label, Made, Section};
+use super::bay::{Bay, Fault};
+use super::fabric;
 use super::runs::Run;
-use super::{Bay, Fault, Site, fabric};
+use super::site::Site;
 use crate::geometry::Vec3;
 
 /// Each lane's Y in its bay, and its height above the floor.

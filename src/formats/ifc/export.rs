@@ -1,7 +1,9 @@
 //! Writing an edited copy of each model into a folder.
 
 use super::edit::{self, FileEdits};
+use super::source::unwrap;
 use crate::error::{Error, InFile, Result};
+use crate::formats::fingerprint::fingerprint;
 use crate::formats::{files, writing};
 use crate::progress::Progress;
 use crate::scene::Layout;
@@ -19,10 +21,10 @@ pub fn export(layout: &Layout, folder: &Path, progress: &Progress) -> Result<Vec
             target = folder.join(format!("{}.ifc", file.key));
         }
         let bytes = files::read(&file.path)?;
-        if Some(super::fingerprint(&bytes)) != file.fingerprint {
+        if Some(fingerprint(&bytes)) != file.fingerprint {
             return Err(Error::file(&file.path, "it has changed since it was opened; reload it first"));
         }
-        let source = super::unwrap(&file.path, bytes).in_file(&file.path)?;
+        let source = unwrap(&file.path, bytes).in_file(&file.path)?;
         let copy = edit::edited(&source, layout, &FileEdits::of(layout, index)).in_file(&file.path)?;
         let is_source = building.files.iter().any(|other| files::same_file(&other.path, &target));
         let replaceable = |old: Vec<u8>| old == source || edit::is_edited_copy(&old);

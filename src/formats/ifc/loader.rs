@@ -3,7 +3,7 @@
 //! A stack overflow in the IFC library cannot be caught, so the meshing runs in a child process
 //! whose death is an ordinary error. That also makes cancelling immediate.
 
-use super::Loaded;
+use super::{Loaded, source};
 use crate::error::{Error, InFile, Result};
 use crate::formats::cache::{self, Contents, Entry};
 use crate::formats::{files, folders};
@@ -97,7 +97,7 @@ impl Loader {
                 let encoded = self.ask(program, path, report)?;
                 (cache::decode(&encoded).ok_or("the IFC reader's answer was damaged").in_file(path)?, Some(encoded))
             }
-            None => (super::read(path, files::read(path)?, report).in_file(path)?, None),
+            None => (source::read(path, files::read(path)?, report).in_file(path)?, None),
         };
         if let Some(entry) = self.entry(loaded.fingerprint) {
             entry.store(&encoded.unwrap_or_else(|| cache::encode(&loaded)));
@@ -164,7 +164,7 @@ pub fn serve(path: &Path) -> bool {
         Error::File { cause, .. } => cause,
         other => other.to_string(),
     });
-    match bytes.and_then(|bytes| super::read(path, bytes, &|share| say(format!("{PROGRESS}{share}")))) {
+    match bytes.and_then(|bytes| source::read(path, bytes, &|share| say(format!("{PROGRESS}{share}")))) {
         Ok(loaded) => {
             let mut output = std::io::stdout().lock();
             let is_sent = output.write_all(&cache::encode(&loaded)).and_then(|()| output.flush()).is_ok();

@@ -2,7 +2,6 @@
 
 use crate::geometry::Vec3;
 use crate::model::{ChosenTrades, Edit, Trade};
-use crate::review::groups::storey;
 use crate::testing::*;
 use crate::workspace::Workspace;
 
@@ -220,7 +219,7 @@ fn a_clash_is_in_the_storey_at_its_height_and_storeys_sort_by_height() {
     ));
     let building = workspace.building();
     assert_eq!(
-        (storey(building, &workspace.ledger().records[0]), building.storey_name(id(&workspace, "first"))),
+        (workspace.ledger().records[0].storey(building), building.storey_name(id(&workspace, "first"))),
         ("Attic", "Level 2")
     );
     let mut names = ["", "Attic", "Level 2", "Unknown", "Zero"];

@@ -1,13 +1,13 @@
 //! Writing a fix's parts as segments, fittings and coverings, in the storey and system of what they replace.
 
 use super::part_shape;
-use super::patches::{Patches, escaped};
+use super::patches::Patches;
 use super::placement::Placements;
 use super::relations::Relations;
 use super::relocation::{PLACEMENT, pose_of};
 use super::reshape::Reshaper;
 use super::shape::Representations;
-use super::writer::{Ref, list, quoted};
+use super::writer::{Ref, escaped, list, quoted};
 use crate::geometry::{Pose, Quat};
 use crate::model::{ElementId, Part, PartKind, Role, Trade, global_id};
 use crate::scene::Layout;

@@ -1,9 +1,8 @@
 //! Ports for a fix's parts, in a file whose runs are joined by ports.
 
 use super::new_parts::PartWriter;
-use super::patches::escaped;
 use super::relocation::{PLACEMENT, pose_of};
-use super::writer::{Ref, list};
+use super::writer::{Ref, escaped, list};
 use crate::geometry::{Pose, Vec3};
 use crate::model::ElementId;
 use crate::model::joints::Joint;

@@ -2,7 +2,7 @@
 
 use super::step::Step;
 use super::value::{Value, parse_value};
-use super::writer::Writer;
+use super::writer::{Writer, escaped};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -119,14 +119,4 @@ impl<'a> Patches<'a> {
         output.extend_from_slice(&source[copied..]);
         Ok(output)
     }
-}
-
-/// Writes letters beyond ASCII as STEP escapes, which read the same whatever the file's encoding.
-pub fn escaped(text: &str) -> String {
-    let escape = |letter: char| match u32::from(letter) {
-        ..0x80 => letter.to_string(),
-        code @ ..0x1_0000 => format!("\\X2\\{code:04X}\\X0\\"),
-        code => format!("\\X4\\{code:08X}\\X0\\"),
-    };
-    text.chars().map(escape).collect()
 }

@@ -3,11 +3,11 @@
 
 use super::axes::{self, pose_of};
 use super::part_shape;
-use super::patches::{Patches, escaped};
+use super::patches::Patches;
 use super::placement::Placements;
 use super::shape::{Representations, Source, curve};
 use super::value::Value;
-use super::writer::{Ref, Writer, list};
+use super::writer::{Ref, Writer, escaped, list};
 use crate::geometry::modelling::CHORD;
 use crate::geometry::{Mat3, Pose, Soup, Vec3};
 use crate::model::{Edit, Element};

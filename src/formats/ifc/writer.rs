@@ -1,6 +1,5 @@
 //! Writing STEP entities.
 
-use super::patches::escaped;
 use crate::geometry::{Pose, Soup, Vec3};
 use crate::model::length::round_to;
 use rustc_hash::FxHashMap;
@@ -23,6 +22,16 @@ impl std::fmt::Display for Ref {
 pub fn real(value: f64) -> String {
     let text = if value.abs() < 1e3 { round_to(value, 12) } else { round_to(value, 7) }.to_string();
     if text.contains('.') { text } else { text + "." }
+}
+
+/// Writes letters beyond ASCII as STEP escapes, which read the same whatever the file's encoding.
+pub fn escaped(text: &str) -> String {
+    let escape = |letter: char| match u32::from(letter) {
+        ..0x80 => letter.to_string(),
+        code @ ..0x1_0000 => format!("\\X2\\{code:04X}\\X0\\"),
+        code => format!("\\X4\\{code:08X}\\X0\\"),
+    };
+    text.chars().map(escape).collect()
 }
 
 /// A STEP string, of no more than a label's length.

@@ -1,9 +1,9 @@
 //! The picture of a view that someone has set up, with its marks and measurements.
 
 use super::canvas::{Canvas, Finish};
+use super::clash::{CONTEXT, PAIR_COLOURS, draw_meeting_place, draw_pair, pair_of};
 use super::ink::Ink;
 use super::lens::Lens;
-use super::{CONTEXT, MARK_COLOUR, PAIR_COLOURS, draw_meeting_place, draw_pair, pair_of};
 use crate::geometry::Vec3;
 use crate::model::length::Units;
 use crate::model::{ElementId, Trade};
@@ -12,6 +12,7 @@ use crate::review::framing::Framing;
 use crate::review::meeting::{Mark, SavedView, Shape};
 use crate::scene::Layout;
 
+pub const MARK_COLOUR: [u8; 3] = [214, 24, 110];
 const SIZE: [usize; 2] = [900, 600];
 const MEASURE_COLOUR: [u8; 3] = [10, 110, 100];
 /// The widths of lines in pixels, and of the dot at each end of a measurement.

@@ -1,8 +1,7 @@
 //! The lesson that a scene was saved from.
 
-use super::fingerprint_text;
 use super::typed::TypedElement;
-use crate::formats::ifc;
+use crate::formats::fingerprint::{self, fingerprint_text};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -23,7 +22,7 @@ pub struct LessonEntry {
 
 fn fingerprint(elements: &[TypedElement]) -> String {
     let bytes = serde_json::to_vec(elements).expect("plain data always serialises");
-    fingerprint_text(ifc::fingerprint(&bytes))
+    fingerprint_text(fingerprint::fingerprint(&bytes))
 }
 
 impl LessonEntry {

@@ -2,6 +2,7 @@
 
 mod faults;
 mod lesson;
+mod models;
 mod parts;
 mod proposals;
 mod trades;
@@ -9,6 +10,7 @@ mod typed;
 mod values;
 
 pub use lesson::LessonEntry;
+pub use models::ModelEntry;
 pub use parts::{HolderEntry, JointEntry, PartEntry, RefitEntry};
 pub use proposals::{MoveEntry, OperationEntry, ProposalEntry};
 pub use trades::TradeEntry;
@@ -19,13 +21,13 @@ use super::{files, json, writing};
 use crate::error::{Error, InFile, Result};
 use crate::model::length::{LONGEST, unit_size};
 use crate::model::rules::{IgnoreRules, MAX_RULES, Rule, Rules, Set};
-use crate::model::{FamilyNature, FixLimits, MapConversion, OpeningRules, Placement, Trade};
+use crate::model::{FamilyNature, FixLimits, MapConversion, OpeningRules};
 use crate::narrow_phase::Limits;
 use crate::review::meeting::{Meeting, RememberedView};
 use crate::review::{Identity, Record, Remembered, Round, Status, Topic};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Version 2 only adds keys to version 1.
 pub const VERSION: u32 = 2;
@@ -33,18 +35,13 @@ pub const VERSION: u32 = 2;
 /// With its number, the name of a rule that was given none.
 const UNNAMED_RULE: &str = "Rule ";
 
-/// A model's fingerprint as a project has it.
-pub fn fingerprint_text(fingerprint: u64) -> String {
-    format!("{fingerprint:016x}")
-}
-
 /// A project in memory: lengths are in metres, and model paths work from the current folder.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Project {
     version: Option<u32>,
     units: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "values::models")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "models::list")]
     pub models: Vec<ModelEntry>,
     /// Where on the map the project's coordinates are.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -93,28 +90,6 @@ pub struct Project {
     pub views: Vec<RememberedView>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lesson: Option<LessonEntry>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ModelEntry {
-    /// What rules and decisions call the model. It stays when the file is replaced.
-    #[serde(default)]
-    pub key: String,
-    pub path: PathBuf,
-    /// The hash of the file that the decisions were made on.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub fingerprint: String,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub locked: bool,
-    /// In metres, whatever the project's units.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub placement: Option<Placement>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub trade: Option<Trade>,
-    /// A version 1 project remembers its elements' boxes from coarser meshes, and from fewer kinds of alignment.
-    #[serde(skip)]
-    pub is_from_version_1: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,8 +1,7 @@
 //! Values that people may type in more than one way.
 
-use super::ModelEntry;
 use crate::model::length::{self, LONGEST, round_to};
-use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A number in the project's units, or text with a unit of its own.
@@ -100,31 +99,4 @@ impl<'de> Deserialize<'de> for Rotation {
         }
         deserializer.deserialize_any(Either)
     }
-}
-
-/// Reads a list of models, each a path or a whole entry.
-pub(super) fn models<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<ModelEntry>, D::Error> {
-    struct Entry(ModelEntry);
-    struct Either;
-    impl<'de> Visitor<'de> for Either {
-        type Value = Entry;
-
-        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-            f.write_str("the path of a model, or an object with a \"path\"")
-        }
-
-        fn visit_str<E: Error>(self, path: &str) -> Result<Entry, E> {
-            Ok(Entry(ModelEntry { path: path.into(), ..ModelEntry::default() }))
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Entry, A::Error> {
-            ModelEntry::deserialize(serde::de::value::MapAccessDeserializer::new(map)).map(Entry)
-        }
-    }
-    impl<'de> Deserialize<'de> for Entry {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            deserializer.deserialize_any(Either)
-        }
-    }
-    Ok(Vec::<Entry>::deserialize(deserializer)?.into_iter().map(|entry| entry.0).collect())
 }

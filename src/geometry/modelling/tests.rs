@@ -3,7 +3,7 @@ use super::curve::Curve;
 use super::fill::add_face;
 use super::section::{Region, Section};
 use super::{CHORD, solids};
-use crate::geometry::faces::sharp_edges;
+use crate::geometry::sharp_edges;
 use crate::geometry::{Aabb, Affine, Obb, Solid, Soup, Vec3, primitives};
 use crate::testing::*;
 use fastrand::Rng;

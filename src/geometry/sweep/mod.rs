@@ -1,46 +1,16 @@
 //! Solids that move in a straight line. Every test here is continuous: nothing is sampled.
 
 pub mod edges;
+mod impact;
 pub mod meshes;
 pub mod passage;
 pub mod volume;
 
-use super::{Obb, Quat, SKIN, Solid, Vec3, convex_sat, lines, sat};
+use super::{Obb, Quat, SKIN, Solid, Vec3, convex_sat, sat};
+pub use impact::Impact;
 
 /// The convex sweep tries every pair of edges, so a larger solid goes through its hierarchy instead.
 const MOST_CONVEX_TRIANGLES: usize = 64;
-
-/// The first contact of a moving solid with an obstacle.
-#[derive(Clone, Debug)]
-pub struct Impact {
-    /// How far the mover has gone.
-    pub distance: f64,
-    /// The unit normal of the contact, from the obstacle to the mover.
-    pub normal: Vec3,
-    /// Where they touch: one point, the two ends of a line, or the outline of a patch.
-    pub region: Vec<Vec3>,
-}
-
-impl Impact {
-    /// The impact made of the earliest of `meetings`, each a distance and a point.
-    fn earliest(meetings: &[(f64, Vec3)], normal: Vec3) -> Option<Self> {
-        let distance = meetings.iter().map(|meeting| meeting.0).reduce(f64::min)?;
-        let first: Vec<Vec3> = meetings.iter().filter(|m| m.0 <= distance + SKIN).map(|m| m.1).collect();
-        Some(Self { distance: distance.max(0.0), normal, region: lines::outline(&first, normal, SKIN) })
-    }
-
-    pub fn point(&self) -> Vec3 {
-        self.region.iter().sum::<Vec3>() / self.region.len() as f64
-    }
-
-    pub fn region_name(&self) -> &'static str {
-        match self.region.len() {
-            1 => "point",
-            2 => "line",
-            _ => "patch",
-        }
-    }
-}
 
 /// Where `mover` first runs into `obstacle` on its way along `by`. Sliding along it, or grazing it
 /// by no more than `tolerance`, is no impact.

@@ -1,9 +1,9 @@
 //! Gathering the conflicts that one fix should clear, and splitting them where none does.
 
-use super::order::{Goal, is_run_part};
+use super::goal::{Goal, is_run_part};
 use crate::geometry::{Aabb, DisjointSets, Vec3};
 use crate::model::{ElementId, Pair, Role, pair};
-use crate::resolve::fixes::{area, is_fixed, yielder_first};
+use crate::resolve::precedence::{area, is_fixed, yielder_first};
 use crate::resolve::targets::needs_mending;
 use crate::scene::Layout;
 use rustc_hash::FxHashMap;

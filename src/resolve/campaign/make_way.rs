@@ -2,11 +2,12 @@
 //!
 //! The fix is planned as if they were not there. They then give way to it, and the whole is confirmed as one plan.
 
+use super::goal::is_run_part;
 use super::jobs::{meeting, split_clashes, subject};
-use super::order::is_run_part;
 use crate::geometry::Aabb;
 use crate::model::{Edit, ElementId, Role, pair};
-use crate::resolve::fixes::{Audit, Brief, Fix, Ranking, is_fixed, outranks, rank, yielder_first};
+use crate::resolve::fixes::{Audit, Brief, Fix, Ranking, rank};
+use crate::resolve::precedence::{is_fixed, outranks, yielder_first};
 use crate::resolve::reroute::Freedom;
 use crate::resolve::targets::needs_mending;
 use crate::resolve::{Mode, Plan, targets};

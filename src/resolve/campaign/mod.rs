@@ -4,6 +4,7 @@
 //! rounds, with `make_way` for a run that has no other path. Each fix becomes a `Step`, which can be made later, in
 //! another layout. A `Slate` keeps the steps until the user decides, and `summary` adds them up.
 
+mod goal;
 mod jobs;
 mod make_way;
 mod order;
@@ -14,8 +15,9 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
+pub use goal::Goal;
 pub use make_way::advise;
-pub use order::{Goal, Order, Unresolved, Why};
+pub use order::{Order, Unresolved, Why};
 pub use slate::{Entry, Slate};
 pub use solver::resolve;
 pub use step::Step;

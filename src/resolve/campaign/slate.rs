@@ -1,6 +1,7 @@
 //! The steps of a campaign while they wait for the user, and which of them rest on which.
 
-use super::order::{Goal, Unresolved, Why};
+use super::goal::Goal;
+use super::order::{Unresolved, Why};
 use super::step::Step;
 
 #[derive(Clone, Debug)]

@@ -1,13 +1,15 @@
 //! Working through the jobs, in rounds that each allow more than the one before.
 
+use super::goal::Goal;
 use super::jobs::{Pieces, gather, meeting, split, subject};
 use super::make_way::{is_blocked_by_lesser, with_way_made};
-use super::order::{Goal, Order, Unresolved, Why};
+use super::order::{Order, Unresolved, Why};
 use super::step::Step;
 use crate::geometry::Aabb;
 use crate::model::Pair;
 use crate::progress::Progress;
-use crate::resolve::fixes::{Brief, Fix, Means, Ranking, is_fixed, rank};
+use crate::resolve::fixes::{Brief, Fix, Means, Ranking, rank};
+use crate::resolve::precedence::is_fixed;
 use crate::resolve::{Cause, Limit};
 use crate::scene::Layout;
 use crate::words::counted;

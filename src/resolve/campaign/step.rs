@@ -1,6 +1,6 @@
 //! One fix of a campaign, in a form that can be made in a layout other than the one it was planned in.
 
-use super::order::Goal;
+use super::goal::Goal;
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Aabb, Solid, Vec3};
 use crate::model::{Edit, ElementId, NewPart, PartKind};

@@ -3,13 +3,13 @@
 //! Everything is tested against everything, whatever the rules check: a fix that runs a duct through a light is none.
 //! A new part is compared with the straight that it is a piece of.
 
-use super::conduct::{Harm, breaches};
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Aabb, Vec3, sat};
 use crate::model::checker::{Checker, Finding};
 use crate::model::rules::Rules;
 use crate::model::{ElementId, Nature, Pair, PartKind, Role, pair};
 use crate::narrow_phase::{Kind, Limits, measure};
+use crate::resolve::conduct::{Harm, breaches};
 use crate::resolve::{Cause, Limit, Plan};
 use crate::scene::Layout;
 use crate::scene::nature::judge;

@@ -2,12 +2,12 @@
 
 use super::audit::Audit;
 use super::brief::{Brief, Means};
-use super::conduct::{Harm, breaches};
 use super::crew::{Crew, Task, distance_past};
 use super::effect::{Fix, FixKind};
 use crate::geometry::{Obb, Vec3, across};
 use crate::model::{ElementId, Profile, Role};
 use crate::narrow_phase::measure;
+use crate::resolve::conduct::{Harm, breaches};
 use crate::resolve::reroute::{Router, Size, bow};
 use crate::resolve::{Cause, Limit, Plan};
 use crate::scene::Layout;

@@ -11,7 +11,7 @@ pub use saved_view::{Measurement, NamedView, RememberedView, SavedView, renumber
 pub use subject::Subject;
 
 use super::comment::is_default;
-use super::list::SavedFilter;
+use super::filter::SavedFilter;
 use crate::model::Trade;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

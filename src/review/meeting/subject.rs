@@ -1,6 +1,6 @@
 //! What an item of an agenda, or a remembered view, is about.
 
-use crate::review::{Ledger, Record};
+use crate::review::Record;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -17,36 +17,9 @@ impl Subject {
         record.issue_now().map_or(Self::Clash(record.number), Self::Issue)
     }
 
-    /// What a view of these records is of. One conflict has a view of its own while its issue has other open ones.
-    pub fn of(ledger: &Ledger, records: &[usize]) -> Option<Self> {
-        let first = &ledger.records[*records.first()?];
-        let own = Self::around(first);
-        let is_whole = match records {
-            [only] => own.records(ledger).iter().all(|index| index == only || !ledger.records[*index].status.is_open()),
-            _ => records.iter().all(|&index| Self::around(&ledger.records[index]) == own),
-        };
-        Some(if is_whole { own } else { Self::Clash(first.number) })
-    }
-
     pub fn number(self) -> u32 {
         let (Self::Issue(number) | Self::Clash(number)) = self;
         number
-    }
-
-    /// Indices into the ledger's records. A topic has none.
-    pub fn records(self, ledger: &Ledger) -> Vec<usize> {
-        match self {
-            Self::Clash(number) => Vec::from_iter(ledger.index_of_number(number)),
-            Self::Issue(number) => {
-                let members = ledger.listed().filter(|(_, record)| record.issue_now() == Some(number));
-                members.map(|(index, _)| index).collect()
-            }
-        }
-    }
-
-    /// An index into the ledger's topics.
-    pub fn topic(self, ledger: &Ledger) -> Option<usize> {
-        ledger.topics.iter().position(|topic| self == Self::Issue(topic.number))
     }
 }
 

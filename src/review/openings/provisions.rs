@@ -75,8 +75,7 @@ pub fn cover_of(hole: &Hole, layout: &Layout) -> (Cover, Vec<usize>) {
 /// For a provision that no penetration meets. If a service passes through it, its opening has been made already.
 pub fn cover_alone(layout: &Layout, provision: &Solid) -> Cover {
     let building: &Building = &layout.building;
-    let mut services =
-        layout.near(&provision.obb.aabb()).into_iter().filter(|&id| Side::of(building, id) == Side::Service);
+    let mut services = layout.near(&provision.obb.aabb()).into_iter().filter(|&id| building.side(id) == Side::Service);
     if services.any(|id| narrow_phase::penetrates(provision, layout.solid(id))) {
         Cover::Covered
     } else {

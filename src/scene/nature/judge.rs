@@ -11,7 +11,7 @@ use crate::scene::layout::Layout;
 pub fn judge(layout: &Layout, pair: Pair, finding: &Finding) -> Judgement {
     let building = &layout.building;
     let mut elements = building.movable_first(pair);
-    if Side::of(building, elements[0]) != Side::Service && Side::of(building, elements[1]) == Side::Service {
+    if building.side(elements[0]) != Side::Service && building.side(elements[1]) == Side::Service {
         elements.reverse();
     }
     let mut rests_on = Witnesses::new();
@@ -58,7 +58,7 @@ fn by_evidence(layout: &Layout, elements: &mut [ElementId; 2], finding: &Finding
     }
     // A clearance clash is judged as if the gap were closed.
     let gap = if finding.verdict.kind == Kind::Clearance { finding.limits.clearance } else { 0.0 };
-    match elements.map(|id| Side::of(building, id)) {
+    match elements.map(|id| building.side(id)) {
         [Side::Fabric, Side::Fabric] => fabric::judge(layout, elements, gap),
         [Side::Service, Side::Service] => joint::judge(layout, *elements, gap, rests_on),
         [Side::Service, Side::Fabric] if building.element(second).construct.is_sheet() => {

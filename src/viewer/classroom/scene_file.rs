@@ -6,7 +6,7 @@ use super::lessons;
 use super::room::{Classroom, Door, Subject};
 use crate::error::{Error, InFile, Result};
 use crate::formats::project::{LessonEntry, Project, TypedElement};
-use crate::formats::writing;
+use crate::formats::write_output;
 use crate::lessons::{LESSONS, index_of};
 use crate::model::length::{Units, round_to};
 use crate::viewer::dialog::{DialogAction, FilesChosen, Purpose};
@@ -74,7 +74,7 @@ pub(super) fn save(chosen: On<FilesChosen>, mut commands: Commands, mut classroo
         Purpose::Lesson => save_scene(&mut classroom, path),
         Purpose::Worksheet => {
             let Some(page) = classroom.lesson.worksheet() else { return };
-            writing::write_output(path, &page)
+            write_output(path, &page)
         }
         _ => return,
     };

@@ -1,8 +1,8 @@
 //! Where on an element a measurement is taken from. It is kept by corners of the mesh, which go wherever the element does.
 
 use super::span::Mark;
-use crate::geometry::faces::sharp_edges;
 use crate::geometry::lines::closest_on_segments;
+use crate::geometry::sharp_edges;
 use crate::geometry::{Solid, Vec3, triangle};
 use crate::model::ElementId;
 use crate::scene::Layout;

@@ -1,6 +1,6 @@
 //! Merged triangles and edges, ready for one draw call each.
 
-use crate::geometry::faces::sharp_edges;
+use crate::geometry::sharp_edges;
 use crate::geometry::{Solid, Vec3};
 use bevy_egui::egui::Color32;
 use rustc_hash::FxHashMap;

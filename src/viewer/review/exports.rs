@@ -2,7 +2,8 @@
 
 use super::list::ClashList;
 use crate::error::Result;
-use crate::formats::{Report, bcf, change_page, csv, html, ifc, tables, workbook, writing};
+use crate::formats::write_output;
+use crate::formats::{Report, bcf, change_page, csv, html, ifc, tables, workbook};
 use crate::review::groups::Grouping;
 use crate::review::listing::Scope;
 use crate::review::openings::{Openings, Schedule};
@@ -99,7 +100,7 @@ pub(super) fn report(chosen: On<FilesChosen>, source: Source, mut task: ResMut<T
         let report = if is_by_issue { work.minutes_on(&scope) } else { work.report_on(&scope, grouping) };
         let bytes = write(&Report { author, units, progress: progress.clone(), ..report })?;
         progress.proceed()?;
-        writing::write_output(&path, &bytes)?;
+        write_output(&path, &bytes)?;
         Ok(Outcome::Done(format!("Wrote {written} to {}", path.display())))
     });
 }
@@ -114,7 +115,7 @@ pub(super) fn openings(chosen: On<FilesChosen>, mut commands: Commands, source: 
     source.scope().narrow(&mut entries, ledger);
     let written = match chosen.purpose {
         Purpose::Voids => ifc::voids::save(&layout.building, ledger, &entries, path),
-        _ => writing::write_output(path, &csv::write(&tables::openings(&layout.building, &entries))),
+        _ => write_output(path, &csv::write(&tables::openings(&layout.building, &entries))),
     };
     let count = counted(entries.len(), "opening");
     commands.trigger(Notice::of(written.map(|()| format!("Wrote {count}{} to {}", source.caveat(), path.display()))));
@@ -137,6 +138,6 @@ pub(super) fn changes(chosen: On<FilesChosen>, mut commands: Commands, source: S
         }
         _ => return,
     };
-    let written = writing::write_output(&path, &bytes);
+    let written = write_output(&path, &bytes);
     commands.trigger(Notice::of(written.map(|()| format!("Wrote the changes{caveat} to {}", path.display()))));
 }

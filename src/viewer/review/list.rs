@@ -3,8 +3,8 @@
 use super::rows::{self, Heading, Row};
 use crate::model::Nature;
 use crate::review::Ledger;
+use crate::review::filter::{Filter, SavedFilter};
 use crate::review::groups::{Group, Grouping};
-use crate::review::list::{Filter, SavedFilter};
 use crate::review::listing::Item;
 use crate::review::meeting::Subject;
 use crate::scene::Layout;

@@ -2,9 +2,9 @@
 
 use crate::model::{Building, Trade};
 use crate::review::Ledger;
+use crate::review::filter::{Filter, Order};
 use crate::review::groups::{self, Group, Grouping};
 use crate::review::headline::trades;
-use crate::review::list::{Filter, Order};
 use crate::review::listing::{Item, Scope};
 use crate::review::particulars::today;
 

@@ -1,8 +1,8 @@
 //! One element in a section: its cut face, and what is seen of it near the plane.
 
 use crate::geometry::cut::{Cut, Plane, trapezoids};
-use crate::geometry::faces::sharp_edges;
 use crate::geometry::lines::{clip_polygon, clip_segment, outline, sides};
+use crate::geometry::sharp_edges;
 use crate::geometry::triangle::area_vector;
 use crate::geometry::{SKIN, Solid, Vec2, Vec3};
 use crate::model::ElementId;

@@ -17,7 +17,7 @@ use crate::workspace::{Draft, Workspace};
 use bevy::app::{App, PluginGroup};
 use bevy::prelude::DefaultPlugins;
 use bevy::render::RenderPlugin;
-use bevy::window::{Window, WindowPlugin};
+use bevy::window::{PresentMode, Window, WindowPlugin};
 use bevy_egui::EguiPlugin;
 
 const NO_DISPLAY: &str = "no display could be opened: run Plenum in a desktop session with libxkbcommon installed (on \
@@ -80,7 +80,15 @@ fn connect([width, height]: [u32; 2]) -> Result<App> {
         return Err(Error::Request(NO_DISPLAY.into()));
     }
     let backend = adapter()?.get_info().backend;
-    let window = Window { title: "Plenum".into(), resolution: (width, height).into(), ..Default::default() };
+    // A Wayland desktop stops pacing a window that it does not show. Waiting for it would hold up the autosave too.
+    let present_mode = if is_set("WAYLAND_DISPLAY") { PresentMode::Mailbox } else { PresentMode::Fifo };
+    let window = Window {
+        title: "Plenum".into(),
+        name: Some("plenum".into()),
+        resolution: (width, height).into(),
+        present_mode,
+        ..Default::default()
+    };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..Default::default() })
         .set(bevy::log::LogPlugin {

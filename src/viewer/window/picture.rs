@@ -1,7 +1,8 @@
 //! Saving the view as a PNG.
 
 use crate::error::{Error, Result};
-use crate::formats::{picture, writing};
+use crate::formats::picture;
+use crate::formats::write_output;
 use crate::viewer::camera::View;
 use crate::viewer::classroom::{Classroom, Screen};
 use crate::viewer::notice::Notice;
@@ -36,7 +37,7 @@ fn take_picture(
     let PictureWanted(path) = &**wanted;
     let path = path.clone();
     let save = move |shot: On<ScreenshotCaptured>, mut commands: Commands| {
-        let saved = cropped(&shot.image, area).and_then(|png| writing::write_output(&path, &png));
+        let saved = cropped(&shot.image, area).and_then(|png| write_output(&path, &png));
         commands.trigger(Notice::of(saved.map(|()| format!("Saved {}", path.display()))));
         commands.remove_resource::<PictureWanted>();
     };

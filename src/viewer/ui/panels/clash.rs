@@ -4,8 +4,8 @@ use super::issue::title_of_issue;
 use super::{nature, remedies, shadows};
 use crate::model::{ElementId, Nature};
 use crate::narrow_phase::{Kind, Measure};
+use crate::review::Record;
 use crate::review::openings::Openings;
-use crate::review::{Record, groups};
 use crate::scene::Check;
 use crate::viewer::axis_table::Look;
 use crate::viewer::command::Command;
@@ -167,8 +167,8 @@ fn sizes(ui: &mut Ui, controls: &Controls, measure: &Measure, must_move: bool) {
 fn place(ui: &mut Ui, controls: &Controls, record: &Record) {
     let building = &controls.layout.building;
     let grid = building.grid_crossing(record.point.into());
-    let place = Vec::from_iter([groups::storey(building, record), &grid].into_iter().filter(|words| !words.is_empty()))
-        .join(", ");
+    let place =
+        Vec::from_iter([record.storey(building), &grid].into_iter().filter(|words| !words.is_empty())).join(", ");
     for (name, value) in [("Where", &place), ("Rule", &record.rule)] {
         if !value.is_empty() {
             widgets::fact(ui, name, value);

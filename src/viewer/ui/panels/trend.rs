@@ -1,7 +1,7 @@
 //! The chart of open conflicts, round by round and trade by trade.
 
 use crate::model::Trade;
-use crate::review::list::{Deadline, Filter, Terms};
+use crate::review::filter::{Deadline, Filter, Terms};
 use crate::review::trend::{self, Point, Trend};
 use crate::viewer::review::{ClashList, ListAction, ShownTrend};
 use crate::viewer::settings::{LeftTab, SettingsAction};

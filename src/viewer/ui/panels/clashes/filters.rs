@@ -3,8 +3,8 @@
 use super::terms;
 use crate::model::Trade;
 use crate::narrow_phase::Kind;
+use crate::review::filter::{Filter, Order};
 use crate::review::groups::Grouping;
-use crate::review::list::{Filter, Order};
 use crate::review::{Ledger, Status};
 use crate::viewer::review::{ClashList, ListAction, Overview};
 use crate::viewer::settings::SettingsAction;

@@ -1,7 +1,7 @@
 //! One row of the clash list.
 
 use crate::model::Nature;
-use crate::review::groups::{self, Group};
+use crate::review::groups::Group;
 use crate::review::headline::headline;
 use crate::review::listing::Item;
 use crate::review::meeting::Subject;
@@ -104,7 +104,7 @@ impl Rows<'_> {
 
     fn place(&self, record: &Record) -> String {
         let building = &self.sight.layout.building;
-        [groups::storey(building, record), &building.grid_crossing(record.point.into())].join(" ").trim().into()
+        [record.storey(building), &building.grid_crossing(record.point.into())].join(" ").trim().into()
     }
 
     pub fn heading(&self, ui: &mut Ui, heading: &Heading, count: usize, is_unfolded: bool) {

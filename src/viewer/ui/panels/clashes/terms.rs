@@ -1,7 +1,7 @@
 //! Filtering by what has been decided, and the filters that are saved.
 
 use crate::review::Ledger;
-use crate::review::list::{Deadline, Filter};
+use crate::review::filter::{Deadline, Filter};
 use crate::review::particulars::Vocabulary;
 use crate::viewer::dialog::{Dialog, DialogAction, Naming};
 use crate::viewer::review::FilterAction;

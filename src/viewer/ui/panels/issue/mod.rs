@@ -7,7 +7,7 @@ use crate::review::headline::headline;
 use crate::review::meeting::Subject;
 use crate::review::particulars::{Particulars, Vocabulary, comments_on};
 use crate::review::severity::shared;
-use crate::review::{Choice, Entry, Ledger, Record, Topic, groups};
+use crate::review::{Choice, Entry, Ledger, Record, Topic};
 use crate::viewer::command::Command;
 use crate::viewer::review::{Decision, Overview};
 use crate::viewer::selection::Sight;
@@ -116,7 +116,7 @@ fn about_clashes(controls: &Controls, records: &[&Record]) -> String {
     let facts = [
         counted(records.len(), "clash"),
         if worst > 0.0 { format!("up to {}", controls.length(worst)) } else { String::new() },
-        groups::storey(building, records[0]).into(),
+        records[0].storey(building).into(),
         building.grid_crossing(records[0].point.into()),
     ];
     Vec::from_iter(facts.into_iter().filter(|fact| !fact.is_empty())).join(" · ")

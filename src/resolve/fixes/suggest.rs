@@ -3,12 +3,13 @@
 //! Offsets on a 25 mm lattice are tried nearest first, in each of eight directions across a
 //! straight, and the first free one in each is then shortened on a 5 mm lattice.
 
-use super::fixes::{Audit, breaches};
-use super::openings::openings_left;
-use super::{Cause, Limit, Outcome, Plan, Trial};
+use super::audit::Audit;
 use crate::geometry::{Form, Vec3, across};
 use crate::model::{ElementId, Role};
 use crate::narrow_phase;
+use crate::resolve::conduct::breaches;
+use crate::resolve::openings::openings_left;
+use crate::resolve::{Cause, Limit, Outcome, Plan, Trial};
 use crate::scene::Layout;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::atomic::{AtomicBool, Ordering};

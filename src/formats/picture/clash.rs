@@ -1,0 +1,93 @@
+//! The picture of one clash.
+
+use super::canvas::{BACKGROUND, Canvas, Finish, mixed};
+use super::ink::Ink;
+use super::lens::Lens;
+use crate::model::ElementId;
+use crate::review::Record;
+use crate::review::framing::{Framing, would_hide};
+use crate::scene::Layout;
+
+pub const WIDTH: usize = 600;
+pub const HEIGHT: usize = 400;
+/// A, then B. Orange and blue stay apart for colour-blind readers.
+pub const PAIR_COLOURS: [[u8; 3]; 2] = [[235, 115, 40], [50, 135, 215]];
+pub(super) const CONTEXT: Finish = Finish { colour: [226, 229, 233], contrast: 0.18 };
+const OUTLINE: [u8; 3] = [255, 224, 40];
+const OUTLINE_RIM: [u8; 3] = [40, 36, 20];
+/// A wall or slab of the pair is this much paler than its colour.
+const VEIL_PALENESS: f64 = 0.65;
+
+/// A PNG of the two elements in colour, with what lies behind them in grey.
+pub fn of_clash(layout: &Layout, record: &Record, framing: &Framing) -> Vec<u8> {
+    let size = [WIDTH, HEIGHT];
+    let lens = Lens::new(&framing.viewpoint(), size);
+    let mut canvas = Canvas::new(&lens, size);
+    let pair = pair_of(layout, record);
+    canvas.near = framing.distance() * 0.85;
+    for id in layout.near(&framing.section().grown(framing.radius)) {
+        if pair.iter().all(|(own, _)| *own != id) {
+            canvas.solid(layout.solid(id), id.0, CONTEXT);
+        }
+    }
+    // Nothing may hide the pair.
+    canvas.push_back();
+    canvas.near = lens.near();
+    draw_pair(&mut canvas, layout, pair);
+    canvas.ink_edges();
+    let mut ink = Ink::over(&lens, size, canvas.colours());
+    draw_meeting_place(&mut ink, framing);
+    ink.into_png()
+}
+
+/// Each with its colour. A straight that a fix has cut is stood for by its piece at the clash.
+pub(super) fn pair_of(layout: &Layout, record: &Record) -> Vec<(ElementId, [u8; 3])> {
+    let shown = record.elements.map(|id| id.map(|id| layout.stand_in(id, record.point.into()).unwrap_or(id)));
+    shown.into_iter().zip(PAIR_COLOURS).filter_map(|(id, colour)| Some((id?, colour))).collect()
+}
+
+pub(super) fn draw_pair(canvas: &mut Canvas, layout: &Layout, mut pair: Vec<(ElementId, [u8; 3])>) {
+    let bold = |colour: [u8; 3]| Finish { colour, contrast: 0.55 };
+    pair.sort_by(|a, b| layout.solid(b.0).obb.half.length().total_cmp(&layout.solid(a.0).obb.half.length()));
+    match pair[..] {
+        [(large, tint), (small, colour)] if would_hide(layout.solid(large), layout.solid(small)) => {
+            let veil = Finish { colour: mixed(tint, BACKGROUND, VEIL_PALENESS), contrast: 0.3 };
+            canvas.solid(layout.solid(large), large.0, veil);
+            canvas.through_veil(|canvas| canvas.solid(layout.solid(small), small.0, bold(colour)));
+        }
+        _ => {
+            for (id, colour) in pair {
+                canvas.solid(layout.solid(id), id.0, bold(colour));
+            }
+        }
+    }
+}
+
+pub(super) fn draw_meeting_place(ink: &mut Ink, framing: &Framing) {
+    let lines = if framing.outline.is_empty() { &[[framing.target; 2]][..] } else { &framing.outline };
+    ink.lines(lines, OUTLINE_RIM, 5.0);
+    ink.lines(lines, OUTLINE, 3.0);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{boxed, scene_of, typed};
+
+    #[test]
+    fn a_pipe_that_is_buried_in_a_slab_shows_in_its_picture() {
+        let entries = [
+            boxed("pipe", "PipeSegment", [2.0, 3.0, 0.1], [6.0, 3.1, 0.2]),
+            boxed("slab", "Slab", [0.0, 0.0, 0.0], [8.0, 8.0, 0.3]),
+        ];
+        let workspace = typed(&scene_of("", &entries));
+        let record = &workspace.ledger().records[0];
+        let picture =
+            of_clash(workspace.layout(), record, &Framing::of(workspace.layout(), workspace.clashes(), record));
+        let mut rgb = vec![0; WIDTH * HEIGHT * 3];
+        png::Decoder::new(std::io::Cursor::new(picture)).read_info().unwrap().next_frame(&mut rgb).unwrap();
+        let is_warm = |pixel: &&[u8]| pixel[0] > pixel[2] && pixel[2] > OUTLINE[2] + 20;
+        let is_cool = |pixel: &&[u8]| pixel[2] > pixel[0].saturating_add(20);
+        assert!(rgb.chunks(3).filter(is_warm).count() > 2000 && rgb.chunks(3).filter(is_cool).count() > 2000);
+    }
+}

@@ -1,0 +1,76 @@
+//! Making a building from its files: the elements, and then their joints, trades and floors.
+
+use super::classify::{self, Evidence};
+use super::{Building, floor_levels, joining, run_trades};
+use super::{ChosenTrades, Construct, Element, Facts, File, Placement, Placing, Provision, Role, adrift};
+use crate::geometry::Solid;
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// A file's elements, each with its role and with the trade that it has until its joints are known.
+fn elements_of(file: &File, index: u32, solids: Vec<Solid>, evidence: &[Evidence]) -> Vec<Element> {
+    let usual = classify::usual_trade(file, evidence);
+    let constructs: Vec<Construct> = file.model.classes.iter().map(Construct::of_class).collect();
+    let element = |((solid, facts), evidence): ((Solid, &Facts), &Evidence)| {
+        let role =
+            if solid.is_zone() { Role::Other } else { Role::of(&file.model.classes[facts.class as usize], facts) };
+        let construct = constructs[facts.class as usize].refined(facts, &solid);
+        Element::new(index, solid, role, evidence.trade().unwrap_or(usual), construct)
+    };
+    solids.into_par_iter().zip(&file.model.facts).zip(evidence).map(element).collect()
+}
+
+impl Building {
+    /// `files` holds each file with the solids of its facts, in the file's own coordinates.
+    pub fn new(files: Vec<(File, Vec<Solid>)>) -> Self {
+        let in_world = |(file, solids): (File, Vec<Solid>)| {
+            let pose = file.world_from_file();
+            (file, solids.into_iter().map(|solid| solid.placed(&pose)).collect())
+        };
+        Self::of_placed(files.into_iter().map(in_world))
+    }
+
+    /// The same, with the solids in the world.
+    fn of_placed(files: impl Iterator<Item = (File, Vec<Solid>)>) -> Self {
+        let mut building = Self::default();
+        let mut evidence = Vec::new();
+        for (file, solids) in files {
+            let own = Evidence::in_file(&file);
+            let elements = elements_of(&file, building.files.len() as u32, solids, &own);
+            Arc::make_mut(&mut building.provisions).extend(Provision::all_in(building.files.len() as u32, &file));
+            building.push_file(file, &elements);
+            building.loaded_mut().extend(elements);
+            evidence.extend(own);
+        }
+        building.joints = Arc::new(joining::connect(&mut building));
+        run_trades::follow_joints(&mut building, &evidence);
+        building.loaded_mut().iter_mut().for_each(|element| element.judged_trade = element.trade);
+        building.floors = Arc::new(floor_levels::find(&building));
+        building.adrift = adrift::find(&building.files, &building.extents);
+        building.trades = building.loaded.iter().map(|element| element.trade).collect();
+        building
+    }
+
+    /// The same building, with the same ids, and with one model placed otherwise by hand.
+    pub fn with_placement(&self, index: u32, by_hand: Option<Placement>) -> Self {
+        let files = (0..).zip(&self.files).zip(&self.file_starts).map(|((own, file), &start)| {
+            let placing = if own == index { Placing { by_hand, ..file.placing.clone() } } else { file.placing.clone() };
+            let placed = File { placing, ..File::clone(file) };
+            let [old, new] = [file.world_from_file(), placed.world_from_file()];
+            let motion = new * old.inverse();
+            let carry = |element: &Element| match old.rotation == new.rotation {
+                true => element.solid.moved(new.translation - old.translation),
+                false => element.solid.placed(&motion),
+            };
+            (placed, self.loaded[start..start + file.model.facts.len()].iter().map(carry).collect())
+        });
+        let mut building = Self::of_placed(files);
+        building.added = self.added.clone();
+        let [old, new] = [self, &building].map(|building| building.files[index as usize].world_from_file());
+        for addition in building.added.iter_mut().filter(|addition| addition.element.file == index) {
+            Arc::make_mut(addition).carry(&(new * old.inverse()));
+        }
+        building.choose_trades(ChosenTrades::clone(&self.chosen_trades));
+        building
+    }
+}

@@ -1,0 +1,90 @@
+//! What goes along with a move, and what holds it back.
+
+use crate::model::ElementId;
+
+/// A joint pulled further apart than this is open.
+pub(super) const OPEN_JOINT: f64 = 0.001;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// The run follows, so that no joint opens.
+    #[default]
+    Connected,
+    /// The same, and the terminals and equipment that would hold the run go with it.
+    WithEquipment,
+    /// Only the selected elements move.
+    Rigid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Cause {
+    Locked,
+    Equipment,
+    TooShort,
+    OverBent,
+    OffHost,
+    Loop,
+    /// It butts against the run, and no joint says that they belong together.
+    Unjoined,
+    NoRoom,
+    TooFlat,
+    NoDuct,
+    // The rest hold only a suggested fix.
+    InTheWay,
+    /// A clash with it that stays would get worse.
+    Deeper,
+    /// It is one of those to come clear of.
+    Stays,
+    Crowds,
+    OutOfReach,
+    Jumps,
+    Headroom,
+    Doorway,
+    Drain,
+    Terminal,
+    /// It carries a terminal that would leave it.
+    Unseats,
+    /// It is a fitting with no joint.
+    Loose,
+    /// Its only fixes are of a kind that the user has ruled out.
+    NotAllowed,
+}
+
+/// What stops a move from going further.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    pub element: ElementId,
+    pub cause: Cause,
+}
+
+impl Limit {
+    /// In words, with the element called `name`.
+    pub fn describe(&self, name: &str) -> String {
+        match self.cause {
+            Cause::Locked => format!("{name} is locked"),
+            Cause::Equipment => format!("{name} is a terminal or equipment, which stays put unless selected"),
+            Cause::TooShort => format!("{name} would get too short"),
+            Cause::OverBent => format!("{name} cannot bend any further"),
+            Cause::OffHost => format!("{name} would come off the end of its duct"),
+            Cause::Loop => format!("the loop through {name} cannot close"),
+            Cause::Unjoined => format!("{name} meets the run with no joint, and would be left behind"),
+            Cause::NoRoom => format!("{name} has no room for the fittings"),
+            Cause::TooFlat => format!("{name} would be too flat"),
+            Cause::NoDuct => format!("{name} is no duct, so it keeps its section"),
+            Cause::InTheWay => format!("{name} is in the way"),
+            Cause::Deeper => format!("the clash with {name} would get worse"),
+            Cause::Stays => format!("the run cannot come clear of {name}"),
+            Cause::Crowds => format!("{name} would leave no installation gap"),
+            Cause::OutOfReach => format!("{name} extends beyond the reach"),
+            Cause::Jumps => format!("it would leave its space, through {name}"),
+            Cause::Headroom => format!("{name} would hang too low for headroom"),
+            Cause::Doorway => format!("it would stand in the doorway of {name}"),
+            Cause::Drain => format!("{name} is a drain, which keeps its fall"),
+            Cause::Terminal => format!("{name} is a terminal or plant, which a fix leaves where it is"),
+            Cause::Unseats => format!("a terminal would come out of {name}"),
+            Cause::Loose => format!("{name} is joined to nothing, so what it belongs to could not follow"),
+            Cause::NotAllowed => format!("{name} needs a kind of fix that is not allowed"),
+        }
+    }
+}
