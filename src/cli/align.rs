@@ -1,7 +1,8 @@
 //! `plenum align`.
 
 use super::args::AlignArgs;
-use super::loading::{open, project, save, warn};
+use super::loading::load;
+use super::loading::{project, save, warn};
 use super::output::{self, point};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
@@ -40,7 +41,7 @@ pub fn run(args: &AlignArgs, loader: &Loader) -> Result<()> {
     }
     let is_placing = args.by.is_some() || args.turn.is_some() || args.reset;
     let Some(file) = chosen.filter(|_| is_placing) else {
-        let workspace = open(draft, loader, false)?;
+        let workspace = load(draft, loader)?;
         let building = workspace.building();
         let files = (0..)
             .zip(&building.files)

@@ -203,7 +203,7 @@ pub struct CheckArgs {
     /// Save the models, rules and numbered clashes as a project
     #[arg(long, value_name = "PROJECT")]
     pub save: Option<PathBuf>,
-    /// How to group clashes in a report; `issue` makes a table of issues too [default: issue for HTML, Excel and an agenda, or else none]
+    /// How to group clashes in a report; `issue` makes a table of issues too [default: issue for HTML, Excel, and BCF of chosen issues; or else none]
     #[arg(long, value_parser = one_of(Grouping::ALL, Grouping::name))]
     pub group: Option<Grouping>,
     /// The version of BCF to write

@@ -13,7 +13,9 @@ use crate::model::Nature;
 use crate::model::length::Units;
 use crate::narrow_phase::Kind;
 use crate::review::Identity;
+use crate::review::filter::Order;
 use crate::review::groups::{Group, Grouping};
+use crate::review::listing::Item;
 use crate::review::particulars::Particulars;
 use crate::review::severity::shared;
 use crate::words::{abridged, counted, grouped};
@@ -59,7 +61,7 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     let mut draft = Draft::of_files(&args.files)?;
     args.save.iter().try_for_each(|path| draft.continue_from(path))?;
     draft.method = args.broad_phase;
-    let mut workspace = open(args.rules.apply(draft)?, loader, true)?;
+    let mut workspace = open(args.rules.apply(draft)?, loader)?;
     if let Some(summary) = workspace.work().document.summary {
         output::note(&format!("A model has changed: {summary}"));
     }
@@ -68,6 +70,10 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     let work = workspace.work();
     let mut scope = args.scope.scope(work)?;
     scope.records.retain(|&index| args.nature.is_empty() || args.nature.contains(&work.ledger.records[index].nature));
+    if scope.order == Order::Agenda {
+        let items = scope.items(work.ledger, &work.layout.building, Grouping::Issue);
+        scope.records = items.iter().flat_map(Item::indices).copied().collect();
+    }
     let listed = &scope.records;
     let most_pictures = args.max_pictures.unwrap_or(usize::MAX);
     let finished = |report| Report { most_pictures, progress: loader.progress.clone(), ..report };

@@ -1,7 +1,8 @@
 //! `plenum explain`.
 
 use super::args::ExplainArgs;
-use super::loading::{element, open};
+use super::loading::element;
+use super::loading::load;
 use super::output::{self, ElementRef, metres, point};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
@@ -48,7 +49,7 @@ fn axis_json(axis: &Axis) -> AxisJson<'_> {
 }
 
 pub fn run(args: &ExplainArgs, loader: &Loader) -> Result<()> {
-    let workspace = open(args.rules.apply(Draft::of_files(&args.inputs.files)?)?, loader, false)?;
+    let workspace = load(args.rules.apply(Draft::of_files(&args.inputs.files)?)?, loader)?;
     let (a, b) = (element(&workspace, &args.pair[0])?, element(&workspace, &args.pair[1])?);
     if a == b {
         return Err(Error::Request("--pair needs two different elements".into()));

@@ -1,7 +1,8 @@
 //! `plenum export`.
 
 use super::args::ExportArgs;
-use super::loading::{open, project};
+use super::loading::load;
+use super::loading::project;
 use super::output::{self, ElementRef, metres, point};
 use crate::error::Result;
 use crate::formats::ifc::{self, Loader};
@@ -31,7 +32,7 @@ fn table(work: Work, changes: &[Change]) -> String {
 }
 
 pub fn run(args: &ExportArgs, loader: &Loader) -> Result<()> {
-    let workspace = open(project(&args.project)?, loader, false)?;
+    let workspace = load(project(&args.project)?, loader)?;
     let layout = workspace.layout();
     let scope = args.scope.scope(workspace.work())?;
     let changes = workspace.work().changes_for(&scope);

@@ -1,7 +1,7 @@
 //! `plenum info`.
 
 use super::args::Inputs;
-use super::loading::open;
+use super::loading::load;
 use super::output::{self, point, point_text};
 use crate::error::Result;
 use crate::formats::ifc::Loader;
@@ -50,11 +50,11 @@ fn unit_name(metres: f64) -> String {
 }
 
 pub fn run(args: &Inputs, loader: &Loader) -> Result<()> {
-    let workspace = open(Draft::of_files(&args.files)?, loader, false)?;
+    let workspace = load(Draft::of_files(&args.files)?, loader)?;
     let building = workspace.building();
     let describe = |(index, file): (u32, &'_ std::sync::Arc<File>)| {
         let model = &building.files[index as usize].model;
-        let ids = || building.ids().filter(|&id| building.element(id).file == index);
+        let ids = || workspace.layout().present().filter(|&id| building.element(id).file == index);
         let bounds = Aabb::of_boxes(ids().map(|id| building.element(id).solid.tight_bounds()));
         let mut classes = BTreeMap::new();
         ids().for_each(|id| *classes.entry(building.class(id).name.as_str()).or_default() += 1);
@@ -79,7 +79,7 @@ pub fn run(args: &Inputs, loader: &Loader) -> Result<()> {
     };
     let files: Vec<FileInfo> = (0..).zip(&building.files).map(describe).collect();
     let json = serde_json::json!({
-        "version": 1, "elements": building.id_count(), "files": files, "skipped": output::skipped(building), "warnings": workspace.work().warnings(),
+        "version": 1, "elements": workspace.layout().present_count(), "files": files, "skipped": output::skipped(building), "warnings": workspace.work().warnings(),
     });
     output::result(args.format, &json, || files.iter().map(text).collect::<String>() + &output::skipped_table(building))
 }

@@ -8,12 +8,14 @@ use crate::model::ElementId;
 use crate::workspace::{Draft, Workspace};
 use std::path::Path;
 
-/// Loads a draft with a progress bar, and prints its warnings. With `check`, it also finds the clashes.
-pub(super) fn open(draft: Draft, loader: &Loader, check: bool) -> Result<Workspace> {
-    let open = if check { Workspace::open } else { Workspace::load };
-    let workspace = output::with_progress(&loader.progress, || open(draft, loader))?;
-    warn(&workspace);
-    Ok(workspace)
+/// Loads a draft and finds its clashes, with a progress bar, and prints its warnings.
+pub(super) fn open(draft: Draft, loader: &Loader) -> Result<Workspace> {
+    output::with_progress(&loader.progress, || Workspace::open(draft, loader)).inspect(warn)
+}
+
+/// The same, without looking for clashes.
+pub(super) fn load(draft: Draft, loader: &Loader) -> Result<Workspace> {
+    output::with_progress(&loader.progress, || Workspace::load(draft, loader)).inspect(warn)
 }
 
 pub(super) fn warn(workspace: &Workspace) {

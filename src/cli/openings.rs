@@ -36,7 +36,7 @@ pub fn run(args: &OpeningsArgs, loader: &Loader) -> Result<()> {
     rules.openings.oversize = args.oversize.unwrap_or(rules.openings.oversize);
     rules.openings.merge = args.merge.unwrap_or(rules.openings.merge);
     draft.project.set_rules(&rules);
-    let workspace = open(draft, loader, true)?;
+    let workspace = open(draft, loader)?;
     let layout = workspace.layout();
     let building = workspace.building();
     let mut schedule = Schedule::new(layout, workspace.ledger(), &Openings::of(layout, workspace.clashes()));

@@ -36,7 +36,7 @@ fn ids(building: &Building, elements: impl IntoIterator<Item = ElementId>) -> Ve
 
 pub fn shift(args: &MoveArgs, loader: &Loader) -> Result<()> {
     refuse_model(&args.output)?;
-    let mut workspace = open(Draft::of_files(&args.inputs.files)?, loader, true)?;
+    let mut workspace = open(Draft::of_files(&args.inputs.files)?, loader)?;
     let id = element(&workspace, &args.mover.element)?;
     let plan = Plan::furthest(workspace.layout(), &[id], args.by, args.mover.mode());
     if let Some(limit) = plan.limit {
@@ -69,7 +69,7 @@ pub fn shift(args: &MoveArgs, loader: &Loader) -> Result<()> {
 
 pub fn delete(args: &DeleteArgs, loader: &Loader) -> Result<()> {
     refuse_model(&args.output)?;
-    let mut workspace = open(Draft::of_files(&args.inputs.files)?, loader, true)?;
+    let mut workspace = open(Draft::of_files(&args.inputs.files)?, loader)?;
     let mut selection = args.element.iter().map(|name| element(&workspace, name)).collect::<Result<Vec<_>>>()?;
     selection.sort_unstable();
     selection.dedup();

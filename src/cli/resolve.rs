@@ -33,7 +33,7 @@ pub fn run(args: &ResolveArgs, loader: &Loader) -> Result<Outcome> {
     let draft = args.rules.apply(Draft::of_files(&args.inputs.files)?)?;
     let locked = args.lock.iter().map(|name| Ok(draft.project.models[draft.model_named(name)?].key.clone()));
     let locked = locked.collect::<Result<Vec<_>>>()?;
-    let mut workspace = open(draft, loader, true)?;
+    let mut workspace = open(draft, loader)?;
     workspace.work().check_target(&args.output)?;
     let chosen = args.element.iter().map(|name| element(&workspace, name)).collect::<Result<Vec<_>>>()?;
     let order = Order {

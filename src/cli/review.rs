@@ -30,7 +30,7 @@ fn draft(args: &ReviewArgs) -> Result<Draft> {
 }
 
 pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
-    let mut workspace = open(draft(args)?, loader, true)?;
+    let mut workspace = open(draft(args)?, loader)?;
     let summary = workspace.work().document.summary;
     let mut lines: Vec<String> = summary.iter().map(|summary| format!("Since the last export: {summary}.")).collect();
     if !args.replace.is_empty() && summary.is_none() {

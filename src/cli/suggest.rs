@@ -1,6 +1,7 @@
 //! `plenum suggest`: the plain moves and the ranked fixes for one element.
 
 use super::args::SuggestArgs;
+use super::loading::load;
 use super::loading::{element, open, save};
 use super::output::{self, metres, point};
 use crate::error::{Error, Result};
@@ -12,7 +13,6 @@ use crate::resolve::campaign::advise;
 use crate::resolve::fixes::{Brief, Fix, Ranking};
 use crate::resolve::suggest::{Suggestion, suggest};
 use crate::resolve::{self, Trial};
-use crate::review::Status;
 use crate::scene::Layout;
 use crate::words::counted;
 use crate::workspace::{Draft, Workspace};
@@ -24,15 +24,12 @@ const UNITS: Units = Units::Millimetres;
 pub fn run(args: &SuggestArgs, loader: &Loader) -> Result<()> {
     args.output.as_deref().map(refuse_model).transpose()?;
     let draft = args.rules.apply(Draft::of_files(&args.inputs.files)?)?;
-    let mut workspace = open(draft, loader, args.output.is_some())?;
+    let mut workspace = if args.output.is_some() { open(draft, loader) } else { load(draft, loader) }?;
     let layout = workspace.layout();
     let building = &layout.building;
     let id = element(&workspace, &args.mover.element)?;
-    let is_approved = |other: ElementId| {
-        let ledger = workspace.ledger();
-        ledger.index_of(pair(id, other)).is_some_and(|index| ledger.records[index].status == Status::Approved)
-    };
-    let targets: Vec<ElementId> = layout.clashing_with(id).into_iter().filter(|&other| !is_approved(other)).collect();
+    let targets: Vec<ElementId> =
+        layout.clashing_with(id).into_iter().filter(|&other| !layout.is_accepted(pair(id, other))).collect();
     let mode = args.mover.mode();
     let conflicts = resolve::targets(layout, id).into_iter().filter(|other| targets.contains(other));
     let clashes = conflicts.map(|other| pair(id, other)).collect();

@@ -1,7 +1,8 @@
 //! `plenum sweep`, which says what an element would hit on its way.
 
 use super::args::SweepArgs;
-use super::loading::{element, open};
+use super::loading::element;
+use super::loading::load;
 use super::outcome::Outcome;
 use super::output::{self, ElementRef, metres, point, point_text};
 use crate::error::Result;
@@ -14,7 +15,7 @@ use serde_json::json;
 const UNITS: Units = Units::Millimetres;
 
 pub fn run(args: &SweepArgs, loader: &Loader) -> Result<Outcome> {
-    let workspace = open(Draft::of_files(&args.inputs.files)?, loader, false)?;
+    let workspace = load(Draft::of_files(&args.inputs.files)?, loader)?;
     let layout = workspace.layout();
     let building = &layout.building;
     let id = element(&workspace, &args.element)?;

@@ -10,10 +10,15 @@ use std::sync::Arc;
 /// A file's elements, each with its role and with the trade that it has until its joints are known.
 fn elements_of(file: &File, index: u32, solids: Vec<Solid>, evidence: &[Evidence]) -> Vec<Element> {
     let usual = classify::usual_trade(file, evidence);
+    let ported = file.model.ported_entities();
     let constructs: Vec<Construct> = file.model.classes.iter().map(Construct::of_class).collect();
     let element = |((solid, facts), evidence): ((Solid, &Facts), &Evidence)| {
-        let role =
-            if solid.is_zone() { Role::Other } else { Role::of(&file.model.classes[facts.class as usize], facts) };
+        let role = match Role::of(&file.model.classes[facts.class as usize], facts) {
+            _ if solid.is_zone() => Role::Other,
+            // Plant is often exported as a proxy, and only its ports show that it holds a run.
+            Role::Other if ported.contains(&facts.entity) => Role::Equipment,
+            role => role,
+        };
         let construct = constructs[facts.class as usize].refined(facts, &solid);
         Element::new(index, solid, role, evidence.trade().unwrap_or(usual), construct)
     };

@@ -84,7 +84,12 @@ impl Evidence {
         use rayon::prelude::*;
         let classes = &file.model.classes;
         let by_class: Vec<Option<Trade>> = classes.iter().map(of_class).collect();
-        let judge = |facts: &Facts| Self::given(by_class[facts.class as usize], &classes[facts.class as usize], facts);
+        let ported = file.model.ported_entities();
+        let judge =
+            |facts: &Facts| match Self::given(by_class[facts.class as usize], &classes[facts.class as usize], facts) {
+                Self::Firm(Trade::Other) if ported.contains(&facts.entity) => Self::None,
+                evidence => evidence,
+            };
         file.model.facts.par_iter().map(judge).collect()
     }
 

@@ -1,6 +1,7 @@
 //! What one file says about its elements. Lengths are metres in the file's own coordinates.
 
 use super::{Georeference, Service};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -139,4 +140,11 @@ pub struct RawProvision {
     pub name: String,
     pub vertices: Vec<[f64; 3]>,
     pub triangles: Vec<[u32; 3]>,
+}
+
+impl Model {
+    /// Those with a port that is connected to another.
+    pub(super) fn ported_entities(&self) -> FxHashSet<u32> {
+        self.ports.iter().flat_map(|port| port.entities).collect()
+    }
 }

@@ -117,12 +117,20 @@ impl Units {
     pub const ALL: [Self; 3] = [Self::Millimetres, Self::Metres, Self::FeetAndInches];
 
     pub fn name(self) -> &'static str {
-        ["Millimetres", "Metres", "Feet and inches"][self as usize]
+        match self {
+            Self::Millimetres => "Millimetres",
+            Self::Metres => "Metres",
+            Self::FeetAndInches => "Feet and inches",
+        }
     }
 
     /// Metres in a number typed without a unit.
     pub fn bare(self) -> f64 {
-        [0.001, 1.0, INCH][self as usize]
+        match self {
+            Self::Millimetres => 0.001,
+            Self::Metres => 1.0,
+            Self::FeetAndInches => INCH,
+        }
     }
 
     pub fn show(self, metres: f64) -> String {

@@ -1,5 +1,6 @@
 //! Plain words for what an element is, such as "duct 400 × 300".
 
+use super::floors::Floor;
 use super::length::Units;
 use super::{Building, Construct, ElementId, Profile, Role, Section, Trade};
 
@@ -112,6 +113,13 @@ fn in_words(class: &str) -> String {
 /// `400 × 300` or `Ø200`.
 pub fn profile_words(profile: &Profile, units: Units) -> String {
     units.show_section(nominal(profile.width), (!profile.is_circle()).then_some(nominal(profile.height)))
+}
+
+/// What a height is measured from, such as `above Level 2`.
+pub fn datum_words(floor: Option<&Floor>) -> String {
+    let Some(floor) = floor else { return "at world Z".into() };
+    let name = if floor.name.is_empty() { "the floor" } else { &floor.name };
+    format!("above {name}{}", if floor.is_guessed { " (guessed)" } else { "" })
 }
 
 /// The noun, with the size of a straight.

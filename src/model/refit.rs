@@ -8,6 +8,8 @@ use crate::geometry::{Solid, Vec3};
 
 /// A part's id follows from where its ports are, to this many steps a metre.
 const ID_GRID: f64 = 1e4;
+/// A shift smaller than this is none.
+const LEAST_SHIFT: f64 = 0.0005;
 
 #[derive(Clone, Debug)]
 pub struct NewPart {
@@ -91,6 +93,11 @@ impl Refit {
 }
 
 impl NewPart {
+    /// False for a straight that lies just where its origin did.
+    pub fn is_shifted(&self) -> bool {
+        self.part.kind != PartKind::Straight || self.shift.length() >= LEAST_SHIFT
+    }
+
     /// The same for the same part of the same element, so that it lasts through saving and exporting.
     pub fn global_id(&self, building: &Building) -> String {
         let places = self.part.ports.map(|port| (port.center * ID_GRID).round().as_i64vec3());

@@ -68,16 +68,21 @@ impl Ignore {
     pub const ALL: [Self; 4] = [Self::Joined, Self::Insulation, Self::Filler, Self::Assembly];
 
     pub fn name(self) -> &'static str {
-        ["joined", "insulation", "fillers", "assemblies"][self as usize]
+        match self {
+            Self::Joined => "joined",
+            Self::Insulation => "insulation",
+            Self::Filler => "fillers",
+            Self::Assembly => "assemblies",
+        }
     }
 
     pub fn description(self) -> &'static str {
-        [
-            "Elements joined in a run",
-            "Insulation on its own host",
-            "A door or window in its own host",
-            "Parts of one assembly",
-        ][self as usize]
+        match self {
+            Self::Joined => "Elements joined in a run",
+            Self::Insulation => "Insulation on its own host",
+            Self::Filler => "A door or window in its own host",
+            Self::Assembly => "Parts of one assembly",
+        }
     }
 }
 

@@ -20,7 +20,14 @@ impl Trade {
         [Self::Ducts, Self::Pipes, Self::Electrical, Self::Structure, Self::Architecture, Self::Other];
 
     pub fn name(self) -> &'static str {
-        ["Ducts", "Pipes", "Electrical", "Structure", "Architecture", "Other"][self as usize]
+        match self {
+            Self::Ducts => "Ducts",
+            Self::Pipes => "Pipes",
+            Self::Electrical => "Electrical",
+            Self::Structure => "Structure",
+            Self::Architecture => "Architecture",
+            Self::Other => "Other",
+        }
     }
 
     pub fn is_service(self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::precedence::is_drain;
 use crate::geometry::{Obb, Solid, Vec3, sat};
-use crate::model::{Construct, Edit, ElementId, NewPart, PartKind, Role};
+use crate::model::{Construct, Edit, ElementId, NewPart, Role};
 use crate::resolve::reroute::Freedom;
 use crate::resolve::{Cause, Limit, Plan};
 use crate::scene::Layout;
@@ -44,8 +44,7 @@ struct Journey {
 /// `chosen` is the element that the user asked to move, which may be a terminal.
 pub fn breaches(layout: &Layout, plan: &Plan, chosen: ElementId) -> Vec<Harm> {
     let moved = plan.edits.iter().map(|(id, edit)| Journey::of_edit(layout, *id, edit));
-    let is_shifted = |new: &&NewPart| new.part.kind != PartKind::Straight || new.shift.length() > STILL;
-    let made = plan.refit.parts.iter().filter(is_shifted).map(Journey::of_part);
+    let made = plan.refit.parts.iter().filter(|new| new.is_shifted()).map(Journey::of_part);
     let freedom = Freedom::of(layout, true);
     let harm = |journey: Journey| {
         let mover = journey.mover;

@@ -63,7 +63,13 @@ impl Deadline {
     pub const ALL: [Self; 5] = [Self::Overdue, Self::Soon, Self::Later, Self::Settled, Self::Undated];
 
     pub fn name(self) -> &'static str {
-        ["Overdue", "Due within a week", "Due later", "Past and settled", "No due date"][self as usize]
+        match self {
+            Self::Overdue => "Overdue",
+            Self::Soon => "Due within a week",
+            Self::Later => "Due later",
+            Self::Settled => "Past and settled",
+            Self::Undated => "No due date",
+        }
     }
 }
 

@@ -28,6 +28,20 @@ const BROAD: f64 = 2.0;
 const BROADER: f64 = 5.0;
 /// What a side loses if other elements stand before all of the clash. It is less than what seeing the outline gains.
 const HIDDEN_BY_OTHERS: f64 = 0.2;
+/// A side gains this much for each share of the view that the less visible element fills, up to the share that is enough.
+const BOTH_SEEN: f64 = 2.0;
+const ENOUGH_SHARE: f64 = 0.3;
+/// A later side must be better by this, so that most clashes are seen from the same familiar one.
+const CLEARLY_BETTER: f64 = 0.08;
+/// In radii: how far away the eye is, and how far apart the lines of sight are.
+const EYE_DISTANCE: f64 = 2.6;
+const SIGHT_SPACING: f64 = 0.2;
+/// A line of sight stops this short of the outline, which lies on the very surfaces that could hide it.
+const SHORT_OF_OUTLINE: f64 = 0.004;
+/// The radius is this many times the size of the outline. It takes in the smaller element if that is within the first
+/// two of these radii, and is never more than the last.
+const ROUND_OUTLINE: f64 = 1.3;
+const RADII: [f64; 3] = [0.25, 0.8, 2.5];
 /// What it loses for each of the two that it looks straight along, and the cosine from which it begins to.
 const END_ON: f64 = 1.0;
 const SIDE_ON: f64 = 0.75;
@@ -62,7 +76,7 @@ impl Framing {
         };
         let extent = Aabb::of(outline.iter().flatten().copied().chain([target])).size().length();
         let smaller = solids[0].obb.half.length().min(solids[1].obb.half.length());
-        let radius = (extent * 1.3).clamp((smaller * 2.0).clamp(0.25, 0.8), 2.5);
+        let radius = (extent * ROUND_OUTLINE).clamp((smaller * 2.0).clamp(RADII[0], RADII[1]), RADII[2]);
         Self { target, direction: best_side(layout, both, target, radius, &outline), radius, outline }
     }
 
@@ -110,36 +124,37 @@ fn best_side(layout: &Layout, both: [ElementId; 2], target: Vec3, radius: f64, o
     let solids = both.map(|id| layout.solid(id));
     let close = outline.iter().map(|[p, q]| p.midpoint(*q)).filter(|point| point.distance(target) < radius);
     let marks: Vec<Vec3> = close.step_by(outline.len() / 10 + 1).collect();
+    let spacing = radius * SIGHT_SPACING;
     let score = |direction: Vec3| {
-        let eye = target - direction * radius * 2.6;
+        let eye = target - direction * radius * EYE_DISTANCE;
         let hits = |point: Vec3, past: f64| {
             let (toward, length) = (point - eye).normalize_and_length();
             solids.each_ref().map(|solid| solid.cast(eye, toward, [0.0, length + past]).unwrap_or(f64::INFINITY))
         };
-        let seen = marks.iter().filter(|&&mark| hits(mark, -0.004).iter().all(|hit| hit.is_infinite())).count();
+        let seen =
+            marks.iter().filter(|&&mark| hits(mark, -SHORT_OF_OUTLINE).iter().all(|hit| hit.is_infinite())).count();
         let [right, up] = across(direction);
         let mut shares = [0.0; 2];
         for (x, y) in (-2..=2).flat_map(|x| (-2..=2).map(move |y| (f64::from(x), f64::from(y)))) {
-            let [a, b] = hits(target + (right * x + up * y) * radius * 0.2, radius);
+            let [a, b] = hits(target + (right * x + up * y) * spacing, radius);
             shares[usize::from(b < a)] += if a.min(b).is_finite() { 1.0 / 25.0 } else { 0.0 };
         }
         let is_hidden = |aside: &Vec3| {
             layout
-                .cast(target + aside * radius * 0.2, -direction, [radius * 0.2, radius * 2.6], |id| !both.contains(&id))
+                .cast(target + aside * spacing, -direction, [spacing, radius * EYE_DISTANCE], |id| !both.contains(&id))
                 .is_some()
         };
         let hidden = [right, -right, up, -up].into_iter().filter(is_hidden).count();
         let along = |solid: &Solid| solid.obb.axis(solid.obb.half.max_position()).dot(direction).abs();
         let end_on: f64 = solids.iter().map(|solid| (along(solid) - SIDE_ON).max(0.0) / (1.0 - SIDE_ON)).sum();
         let buried = solids.iter().any(|solid| solid.contains(eye));
-        seen as f64 / marks.len().max(1) as f64 + 2.0 * f64::min(shares[0], shares[1]).min(0.3)
+        seen as f64 / marks.len().max(1) as f64 + BOTH_SEEN * f64::min(shares[0], shares[1]).min(ENOUGH_SHARE)
             - END_ON * end_on
             - HIDDEN_BY_OTHERS * hidden as f64 / 4.0
             - f64::from(u8::from(buried))
     };
-    // A later side must be clearly better, so that most clashes are seen from the same familiar one.
     let scored = sides().map(|direction| (direction, score(direction)));
     scored
-        .reduce(|best, next| if next.1 > best.1 + 0.08 { next } else { best })
+        .reduce(|best, next| if next.1 > best.1 + CLEARLY_BETTER { next } else { best })
         .map_or(Vec3::Y, |(direction, _)| direction)
 }

@@ -21,24 +21,26 @@ fn elements(building: &Building, record: &Record) -> Option<[ElementId; 2]> {
     Some(both)
 }
 
-/// The worst clash between the two families that meet most often.
+/// The worst clash between the two families whose clashes are worst together.
 fn spokesman<'a>(building: &Building, records: &[&'a Record]) -> Option<&'a Record> {
     let families = |record: &Record| elements(building, record).map(|both| both.map(|id| building.family(id)));
-    let mut counts = FxHashMap::<_, usize>::default();
-    for families in records.iter().filter_map(|record| families(record)) {
-        *counts.entry(families).or_default() += 1;
+    let mut totals = FxHashMap::<_, f64>::default();
+    for &record in records {
+        *totals.entry(families(record)).or_default() += severity(building, [record]);
     }
     let is_straight =
         |record: &Record| record.elements[0].is_some_and(|id| building.element(id).role == Role::Straight);
     let weight = |record: &Record| {
-        let count = families(record).map(|families| counts[&families]);
-        (count, is_straight(record), severity(building, [record]).to_bits())
+        let total = families(record).map(|families| totals[&Some(families)].to_bits());
+        (total, is_straight(record), severity(building, [record]).to_bits())
     };
     records.iter().rev().copied().max_by_key(|record| weight(record))
 }
 
-/// What a clash, or an issue of several, is about.
+/// What a clash, or an issue of several, is about. Clashes that are gone count only once all are.
 pub fn headline(building: &Building, records: &[&Record], units: Units) -> String {
+    let standing: Vec<&Record> = records.iter().copied().filter(|record| !record.status.is_gone()).collect();
+    let records = if standing.is_empty() { records } else { &standing };
     let Some(worst) = spokesman(building, records) else { return String::new() };
     let Some([own, other]) = elements(building, worst) else {
         return format!("{} × {}", worst.a.label(), worst.b.label());

@@ -29,19 +29,37 @@ enum Obstacle<'a> {
     Family(&'a str),
 }
 
+/// Of two elements, a decision is about the one whose tier comes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Tier {
+    Run,
+    JoinedDevice,
+    LooseDevice,
+    /// A door, a window or a stair.
+    Passage,
+    Fabric,
+    Zone,
+}
+
+impl Tier {
+    fn of(building: &Building, id: ElementId) -> Self {
+        let element = building.element(id);
+        match (building.side(id), element.role) {
+            _ if element.solid.is_zone() => Self::Zone,
+            (Side::Service, Role::Equipment | Role::Other) if building.joints.of(id).next().is_some() => {
+                Self::JoinedDevice
+            }
+            (Side::Service, Role::Equipment | Role::Other) => Self::LooseDevice,
+            (Side::Service, _) => Self::Run,
+            _ if matches!(element.construct, Construct::Door | Construct::Window | Construct::Stair) => Self::Passage,
+            _ => Self::Fabric,
+        }
+    }
+}
+
 /// The element that a decision would be about, and what it is up against.
 fn sides(building: &Building, both: [ElementId; 2]) -> (ElementId, Vec<Obstacle<'_>>) {
-    let rank = |id: &ElementId| {
-        let element = building.element(*id);
-        let is_blocked = matches!(element.construct, Construct::Door | Construct::Window | Construct::Stair);
-        let tier = match (building.side(*id), element.role) {
-            _ if element.solid.is_zone() => 5,
-            (Side::Service, Role::Equipment | Role::Other) => 1 + u8::from(building.joints.of(*id).next().is_none()),
-            (Side::Service, _) => 0,
-            _ => 3 + u8::from(!is_blocked),
-        };
-        (tier, element.trade, building.run(*id), *id)
-    };
+    let rank = |id: &ElementId| (Tier::of(building, *id), building.element(*id).trade, building.run(*id), *id);
     let mut both = both.map(|id| building.origin(building.carrier(id)));
     both.sort_by_key(rank);
     let [mover, other] = both;
@@ -53,7 +71,7 @@ fn sides(building: &Building, both: [ElementId; 2]) -> (ElementId, Vec<Obstacle<
     };
     let obstacles = match element.role {
         _ if element.construct == Construct::Beam && is_service(mover) => vec![Obstacle::Frame],
-        _ if rank(&mover).0 == 3 => vec![Obstacle::Element(mover)],
+        _ if Tier::of(building, mover) == Tier::Passage => vec![Obstacle::Element(mover)],
         Role::Straight | Role::Flexible | Role::Fitting => vec![Obstacle::Run(building.run(other))],
         _ if is_service(other) => vec![whole, Obstacle::Family(building.family(other))],
         _ => vec![whole],

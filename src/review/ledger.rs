@@ -2,14 +2,14 @@
 
 use super::comment::this_second;
 use super::finder::Finder;
+use super::following::{POINT_DECIMALS, clashes_in_files, follow, still_clashes};
 use super::history::{Cause, Choice, Entry};
 use super::meeting::{Meeting, RememberedView, Subject};
 use super::rounds::{Revision, Round, Summary};
 use super::{Identity, Record, Status, Topic, issues, pieces, succession};
-use crate::geometry::{Pose, Solid};
+use crate::geometry::Pose;
 use crate::model::length::round_to;
-use crate::model::{Building, Edit, ElementId, Nature, Pair, pair};
-use crate::narrow_phase::{self, Kind, Limits};
+use crate::model::{Building, ElementId, Nature, Pair, pair};
 use crate::scene::{Clash, Clashes, Layout};
 use bevy_ecs::prelude::Resource;
 use jiff::Timestamp;
@@ -18,9 +18,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Fewer new records than this are made on the spot, since waking other threads would cost more.
 const RECORDS_A_TASK: usize = 256;
-/// A record keeps its size to a hundredth of a millimetre, and its point to a tenth.
-const SIZE_DECIMALS: usize = 5;
-const POINT_DECIMALS: usize = 4;
 
 #[derive(Resource, Clone, Debug, Default)]
 pub struct Ledger {
@@ -169,8 +166,12 @@ impl Ledger {
     pub fn sync_revision(&mut self, layout: &Layout, clashes: &Clashes, revision: &Revision) -> Summary {
         let mut round = Round::taking(&mut self.rounds, revision);
         for (index, saved) in revision.saved.iter().enumerate() {
-            self.pass_to_heirs(index, saved, layout, clashes);
+            let rebuilt = [&saved.a, &saved.b].map(|side| revision.has_rebuilt(side));
+            self.pass_to_heirs(index, saved, rebuilt, layout, clashes);
             let record = &mut self.records[index];
+            // A straight that went as proposed is not missing.
+            record.a.removed |= rebuilt[0] && record.elements[0].is_none();
+            record.b.removed |= rebuilt[1] && record.elements[1].is_none();
             if record.both().is_some_and(|both| layout.building.are_adrift(both)) {
                 continue;
             }
@@ -232,7 +233,7 @@ impl Ledger {
     }
 
     /// Moves a record whose own pair no longer clashes to a new clash that carries it on, if there is one.
-    fn pass_to_heirs(&mut self, index: usize, saved: &Record, layout: &Layout, clashes: &Clashes) {
+    fn pass_to_heirs(&mut self, index: usize, saved: &Record, rebuilt: [bool; 2], layout: &Layout, clashes: &Clashes) {
         let building = &layout.building;
         let record = &mut self.records[index];
         let own = record.both().map(|[a, b]| pair(a, b));
@@ -244,7 +245,7 @@ impl Ledger {
             return;
         }
         let is_free = |both: Pair| clashes.get(both).is_some() && !self.by_pair.contains_key(&both);
-        let Some([a, b]) = succession::heirs(building, saved, record.elements, is_free) else { return };
+        let Some([a, b]) = succession::heirs(building, saved, record.elements, rebuilt, is_free) else { return };
         if let Some(own) = own {
             self.by_pair.remove(&own);
         }
@@ -255,90 +256,4 @@ impl Ledger {
         record.identify(identity(0, a, &record.a), identity(1, b, &record.b));
         record.elements = [Some(a), Some(b)];
     }
-}
-
-/// Brings one record up to date.
-fn follow(record: &mut Record, layout: &Layout, clashes: &Clashes) {
-    record.dormant = false;
-    record.approximate = false;
-    let building = &layout.building;
-    // A project of version 1 has no trades, and a conflict that is gone would never get one.
-    if record.nature == Nature::Conflict && record.trade.is_none() {
-        record.trade = record.elements[0].map(|id| building.element(id).trade);
-    }
-    // A typed-in element that was deleted, or whose adding was undone, is in no file to come back from.
-    let is_deleted = |id: &ElementId| !layout.is_present(*id) && building.file(*id).is_typed();
-    let Some(both) = record.both().filter(|both| !both.iter().any(is_deleted)) else {
-        record.made_here |= record.both().is_some();
-        record.dormant = record.made_here && !record.has_decisions();
-        let went_as_proposed = record.a.removed || record.b.removed;
-        return record.overlay(Some(if went_as_proposed { Status::Resolved } else { Status::Missing }));
-    };
-
-    let is_resting = record.extra && !both.iter().any(|&id| building.is_part(id));
-    if let Some(clash) = clashes.get(pair(both[0], both[1])).filter(|_| !is_resting) {
-        follow_clash(record, both, clash, layout);
-    } else if record.made_here {
-        record.dormant = true;
-        record.overlay(None);
-    } else if building.are_adrift(both) {
-        // A model in the wrong place resolves nothing, so the record stays as it was.
-    } else if clashes_in_files(record, both, building) {
-        let is_edited = both.iter().any(|&id| layout.edit(id) != Edit::NONE);
-        let is_removed = both.iter().any(|&id| !layout.is_present(id));
-        let is_cleared = is_removed || (is_edited && !still_clashes(record, both, building, |id| layout.solid(id)));
-        record.dormant = !is_cleared;
-        record.overlay(is_cleared.then_some(Status::FixProposed));
-    } else {
-        record.overlay(Some(Status::Resolved));
-    }
-}
-
-/// Brings a record up to date with its clash, which exists now.
-fn follow_clash(record: &mut Record, both: [ElementId; 2], clash: &Clash, layout: &Layout) {
-    let building = &layout.building;
-    let limits = [clash.finding.limits.tolerance, clash.finding.limits.clearance];
-    if limits != record.limits {
-        record.limits = limits;
-        record.in_files = None;
-    }
-    record.nature = clash.nature();
-    record.trade = (record.nature == Nature::Conflict).then(|| building.element(both[0]).trade);
-    layout.checker.rule_name(clash.finding.rule).clone_into(&mut record.rule);
-
-    let origins = both.map(|id| building.origin(id));
-    let is_edited = origins.iter().any(|&id| layout.edit(id) != Edit::NONE);
-    let has_lost_its_joint = clash.kind() != Kind::Duplicate
-        && layout.rules().ignore.dropping(building, origins, |a, b| building.joints.joins(a, b)).is_some();
-    let is_added = record.extra || origins.iter().any(|&id| building.is_added(id));
-    record.made_here = is_added || has_lost_its_joint || (is_edited && !clashes_in_files(record, origins, building));
-
-    if let Some(measure) = &clash.measure {
-        record.approximate = measure.approximate;
-        let point = measure.point.to_array().map(|part| round_to(part, POINT_DECIMALS));
-        record.measure(clash.kind(), round_to(measure.size(), SIZE_DECIMALS), point);
-    }
-    let is_adrift = building.is_adrift(building.element(both[0]).file);
-    let has_lapsed = record.approved_as.is_some()
-        && (record.has_outgrown_approval()
-            || (!is_adrift && record.has_left_approved_place(both.map(|id| layout.solid(id).reach()))));
-    record.overlay(has_lapsed.then_some(Status::Active));
-}
-
-fn clashes_in_files(record: &mut Record, both: [ElementId; 2], building: &Building) -> bool {
-    if record.in_files.is_none() {
-        record.in_files = Some(still_clashes(record, both, building, |id| &building.element(id).solid));
-    }
-    record.in_files == Some(true)
-}
-
-/// Whether the elements, standing as `solid` gives them, break the limits that the clash was last found under.
-fn still_clashes<'a>(
-    record: &Record,
-    [a, b]: [ElementId; 2],
-    building: &Building,
-    solid: impl Fn(ElementId) -> &'a Solid,
-) -> bool {
-    let [tolerance, clearance] = record.limits;
-    narrow_phase::verdict(solid(a), solid(b), building.same_class([a, b]), Limits { tolerance, clearance }).is_some()
 }

@@ -4,6 +4,7 @@ mod comment;
 mod deciding;
 pub mod filter;
 mod finder;
+mod following;
 pub mod framing;
 pub mod groups;
 pub mod headline;

@@ -153,6 +153,11 @@ impl Record {
         Some([self.elements[0]?, self.elements[1]?])
     }
 
+    /// The clearance that it was last found under.
+    pub(super) fn clearance(&self) -> f64 {
+        self.limits[1]
+    }
+
     /// The number of its issue, if it is a conflict.
     pub fn issue_now(&self) -> Option<u32> {
         self.issue.filter(|_| self.nature == Nature::Conflict)

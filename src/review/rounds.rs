@@ -1,6 +1,7 @@
 //! Rounds of new exports, and what each did to the clashes.
 
 use super::comment::is_default;
+use super::identity::Identity;
 use super::record::Record;
 use super::status::Status;
 use crate::words::counted;
@@ -77,8 +78,16 @@ pub struct Revision {
     pub exports: Vec<Export>,
     pub adopted_moves: usize,
     pub adopted_removals: usize,
+    /// The straights in whose place an export has made a proposed offset or resize.
+    pub rebuilt: Vec<Identity>,
     /// The records as they were saved, in order of number.
     pub saved: Vec<Record>,
+}
+
+impl Revision {
+    pub(super) fn has_rebuilt(&self, element: &Identity) -> bool {
+        self.rebuilt.iter().any(|straight| straight.model == element.model && straight.id == element.id)
+    }
 }
 
 impl Round {

@@ -28,8 +28,8 @@ pub fn shared(building: &Building, record: &Record) -> f64 {
 pub fn severity<'a>(building: &Building, records: impl IntoIterator<Item = &'a Record>) -> f64 {
     let weigh = |record: &Record| {
         let amount = match record.kind {
-            Kind::Clearance if record.size == 0.0 && record.limits[1] == 0.0 => IN_ZONE,
-            Kind::Clearance => GAP_WEIGHT * (record.limits[1] - record.size).max(0.0),
+            Kind::Clearance if record.size == 0.0 && record.clearance() == 0.0 => IN_ZONE,
+            Kind::Clearance => GAP_WEIGHT * (record.clearance() - record.size).max(0.0),
             _ => shared(building, record),
         };
         let services = record.elements.iter().flatten().filter(|&&id| building.side(id) != Side::Fabric);

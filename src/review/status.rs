@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// In order of progress. An issue or an opening has the least status of its clashes.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::IntoStaticStr,
 )]
@@ -31,7 +32,15 @@ impl Status {
 
     /// As BCF and reports for people have it.
     pub fn word(self) -> &'static str {
-        ["New", "Active", "Reviewed", "Approved", "Fix proposed", "Resolved", "Missing"][self as usize]
+        match self {
+            Self::New => "New",
+            Self::Active => "Active",
+            Self::Reviewed => "Reviewed",
+            Self::Approved => "Approved",
+            Self::FixProposed => "Fix proposed",
+            Self::Resolved => "Resolved",
+            Self::Missing => "Missing",
+        }
     }
 
     /// Reads our own words, and those that other tools commonly put in their place.

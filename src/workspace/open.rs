@@ -13,7 +13,7 @@ use crate::formats::ifc::Loader;
 use crate::formats::project::{ModelEntry, Project, TradeEntry};
 use crate::model::{Building, ChosenTrades, File, Proposals};
 use crate::progress::Progress;
-use crate::review::{Export, Finder, Ledger, Revision, Status};
+use crate::review::{Export, Finder, Ledger, Record, Revision, Status};
 use crate::scene::{Layout, Locks, Scene, SceneData};
 use crate::words::counted;
 use bevy_ecs::prelude::*;
@@ -71,7 +71,7 @@ impl Opened {
         let restorer = Restorer {
             building: &building,
             finder: &finder,
-            changed: &exported,
+            exported: &exported,
             remeshed: &remeshed,
             project: &project,
         };
@@ -94,17 +94,10 @@ impl Opened {
             exports,
             adopted_moves: restored.adopted_moves,
             adopted_removals: restored.removed.len(),
+            rebuilt: restored.replaced.clone(),
             saved: records.clone(),
         });
-        let mut ledger = Ledger::of(records, &finder);
-        ledger.last_number = ledger.last_number.max(project.last_clash_number);
-        ledger.last_issue = ledger.last_issue.max(project.last_issue_number);
-        ledger.topics = std::mem::take(&mut project.topics);
-        ledger.last_issue = ledger.topics.iter().map(|topic| topic.number).fold(ledger.last_issue, u32::max);
-        ledger.meeting = std::mem::take(&mut project.meeting);
-        ledger.views = std::mem::take(&mut project.views);
-        ledger.rounds = std::mem::take(&mut project.rounds);
-        ledger.started = project.started;
+        let ledger = ledger_of(records, &mut project, &finder);
 
         let (chosen, held_trades) = chosen_trades(&project, &finder);
         let mut traded = building.clone();
@@ -112,6 +105,7 @@ impl Opened {
         let mut layout = Layout::new(traded, project.rule_set());
         layout.locks = locks(&project, &building, &finder);
         layout.set_overruled(ledger.overruled_pairs());
+        layout.set_accepted(ledger.approved_pairs());
         let proposals = restored.apply(&mut layout);
         let document = Document {
             path: draft.path,
@@ -154,7 +148,6 @@ impl Opened {
         if is_done {
             return self.checked(progress);
         }
-        self.scene.layout.set_accepted(self.ledger.approved_pairs());
         Ok(self)
     }
 
@@ -208,6 +201,20 @@ impl Opened {
             None => _ = world.remove_resource::<FirstCheck>(),
         }
     }
+}
+
+/// Takes the review out of the project.
+fn ledger_of(records: Vec<Record>, project: &mut Project, finder: &Finder) -> Ledger {
+    let mut ledger = Ledger::of(records, finder);
+    ledger.topics = std::mem::take(&mut project.topics);
+    ledger.meeting = std::mem::take(&mut project.meeting);
+    ledger.views = std::mem::take(&mut project.views);
+    ledger.rounds = std::mem::take(&mut project.rounds);
+    ledger.started = project.started;
+    ledger.last_number = ledger.last_number.max(project.last_clash_number);
+    let issue_numbers = ledger.topics.iter().map(|topic| topic.number).chain([project.last_issue_number]);
+    ledger.last_issue = issue_numbers.fold(ledger.last_issue, u32::max);
+    ledger
 }
 
 /// The models whose files are not those that the project was saved with.

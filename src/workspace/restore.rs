@@ -78,7 +78,7 @@ pub(super) struct Restorer<'a> {
     pub building: &'a Building,
     pub finder: &'a Finder<'a>,
     /// The keys of the models that were exported anew.
-    pub changed: &'a [&'a str],
+    pub exported: &'a [&'a str],
     /// The keys of those that are unchanged since version 1 saved the project.
     pub remeshed: &'a [&'a str],
     pub project: &'a Project,
@@ -201,7 +201,7 @@ impl Restorer<'_> {
     }
 
     fn is_new_export(&self, element: &Identity) -> bool {
-        self.changed.contains(&element.model.as_str())
+        self.exported.contains(&element.model.as_str())
     }
 
     /// How far the file now has an element from where it was remembered.

@@ -153,8 +153,11 @@ fn refuse_loss(project: &Project, path: &Path) -> Result<()> {
     let keeps_elements = old.elements.iter().all(|old| project.elements.iter().any(|new| new.id == old.id));
     let keeps_models =
         old.models.iter().all(|old| project.models.iter().any(|new| files::same_file(&new.path, &old.path)));
-    if !(keeps_rules && keeps_elements && keeps_models) {
-        return Err(refuse("it already holds other models, elements or rules, which saving would discard"));
+    let is_locked = |path: &Path| project.models.iter().any(|new| new.locked && files::same_file(&new.path, path));
+    let keeps_locks = old.models.iter().all(|old| !old.locked || is_locked(&old.path))
+        && old.locked.iter().all(|old| project.locked.contains(old));
+    if !(keeps_locks && keeps_rules && keeps_elements && keeps_models) {
+        return Err(refuse("it already holds other models, elements, locks or rules, which saving would discard"));
     }
     Ok(())
 }

@@ -11,6 +11,9 @@ impl Version {
     pub const ALL: [Self; 2] = [Self::V2_1, Self::V3_0];
 
     pub fn name(self) -> &'static str {
-        ["2.1", "3.0"][self as usize]
+        match self {
+            Self::V2_1 => "2.1",
+            Self::V3_0 => "3.0",
+        }
     }
 }

@@ -56,7 +56,9 @@ fn in_words(place: [String; 2]) -> String {
 pub fn describe<'a>(report: &Report<'a>, item: &'a Item, has_picture: bool, bounds: &Aabb, today: Date) -> Described {
     let ledger = report.ledger;
     let particulars = item.particulars(ledger);
-    let records = item.records(ledger);
+    let mut records = item.records(ledger);
+    // A long table is folded to its first rows.
+    records.sort_by_key(|record| !record.status.is_open());
     let topic = item.topic(ledger);
     let whereabouts = report.whereabouts(item);
     let comment = |comment: &Comment| {

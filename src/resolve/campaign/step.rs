@@ -3,7 +3,7 @@
 use super::goal::Goal;
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Aabb, Solid, Vec3};
-use crate::model::{Edit, ElementId, NewPart, PartKind};
+use crate::model::{Edit, ElementId};
 use crate::resolve::Plan;
 use crate::resolve::fixes::{Audit, Fix};
 use crate::scene::Layout;
@@ -53,8 +53,7 @@ impl Step {
             part: building.is_part(id).then(|| building.facts(id).id.clone()),
             edit: layout.edit(id),
         };
-        let is_shifted = |new: &&NewPart| new.part.kind != PartKind::Straight || new.shift.length() > NEAR;
-        let made = plan.refit.parts.iter().filter(is_shifted).map(|new| new.solid.clone());
+        let made = plan.refit.parts.iter().filter(|new| new.is_shifted()).map(|new| new.solid.clone());
         let taken: Vec<Solid> = plan.edits.iter().map(|(id, edit)| layout.solid_under(*id, edit)).chain(made).collect();
         let present = plan.touched().filter(|&id| layout.is_present(id));
         let of_origin = |fix: Fix| Fix { element: building.origin(fix.element), ..fix };

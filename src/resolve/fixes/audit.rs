@@ -7,7 +7,7 @@ use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Aabb, Vec3, sat};
 use crate::model::checker::{Checker, Finding};
 use crate::model::rules::Rules;
-use crate::model::{ElementId, Nature, Pair, PartKind, Role, pair};
+use crate::model::{ElementId, Nature, Pair, Role, pair};
 use crate::narrow_phase::{Kind, Limits, measure};
 use crate::resolve::conduct::{Harm, breaches};
 use crate::resolve::{Cause, Limit, Plan};
@@ -106,7 +106,7 @@ impl<'a> Audit<'a> {
         };
         let changed = plan.moved().chain(parts.iter().copied()).map(ancestors).collect();
         let made = parts.iter().zip(&plan.refit.parts);
-        let unmoved = made.filter(|(_, new)| new.part.kind == PartKind::Straight && new.shift.length() < NOISE / 2.0);
+        let unmoved = made.filter(|(_, new)| !new.is_shifted());
         let unmoved = unmoved.map(|(&id, _)| id).collect();
         let mut aftermath =
             Aftermath { audit: self, layout, changed, unmoved, standing: FxHashMap::default(), harms: Vec::new() };
@@ -244,7 +244,7 @@ impl Aftermath<'_> {
         for (&id, ancestors) in self.changed.iter().filter(|(id, _)| !self.unmoved.contains(id)) {
             let limit = least.max(wanted);
             for other in self.layout.near(&self.layout.solid(id).obb.aabb().grown(limit)) {
-                let is_stranger = building.run(building.carrier(other)) != building.run(building.carrier(id))
+                let is_stranger = building.run(other) != building.run(id)
                     && !self.changed.contains_key(&other)
                     && !self.layout.joins(building.carrier(id), building.carrier(other))
                     && !self.standing.contains_key(&building.origins([id, other]));

@@ -214,7 +214,7 @@ impl<'a> Crew<'a> {
     pub fn obstacles(&self, by: Vec3, profile: Option<Profile>) -> Vec<(Task, Obb)> {
         let layout = self.layout;
         let building = &layout.building;
-        let run = |id: ElementId| building.run(building.carrier(id));
+        let run = |id: ElementId| building.run(id);
         let mut found = Vec::new();
         for &[mover, _] in
             self.tasks.iter().filter(|task| building.element(building.carrier(task[0])).role == Role::Straight)

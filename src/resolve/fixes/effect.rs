@@ -8,6 +8,7 @@ use crate::model::{Contour, ElementId, Pair, Part, PartKind, Profile, Role};
 use crate::resolve::Plan;
 use crate::scene::Layout;
 use std::f64::consts::FRAC_PI_2;
+use std::mem::discriminant;
 
 /// The cost of each thing, in fittings. Moving twenty elements is about as much trouble as one dip.
 const PER_METRE_MOVED: f64 = 3.0;
@@ -17,6 +18,8 @@ const PER_MACHINE: f64 = 1.0;
 const PER_LOSS: f64 = 2.0;
 /// A new section is two more sizes to order and to hang, besides its transitions.
 const NEW_SECTION: f64 = 3.5;
+/// An elbow of no listed angle must be made to measure.
+const PER_SPECIAL: f64 = 2.0;
 const NO_GAP: f64 = 6.0;
 /// The loss coefficient of a mitred elbow, by its angle in degrees (ASHRAE, 1989).
 const MITRE_LOSSES: [(f64, f64); 4] = [(30.0, 0.16), (45.0, 0.34), (60.0, 0.55), (90.0, 1.2)];
@@ -100,6 +103,10 @@ impl Fix {
         let stretched: f64 = touched.iter().map(|&id| length(&after.layout, id) - length(layout, id)).sum();
         let added_length = stretched + plan.refit.bare_parts().map(Part::length).sum::<f64>();
         let machines = touched.iter().filter(|&&id| building.element(id).role == Role::Equipment).count();
+        let is_special =
+            |part: &&Part| part.is_bend() && !layout.rules().fixes.is_stock_angle(part.angle().to_degrees());
+        let specials = plan.refit.bare_parts().filter(is_special).count() as f64
+            - old_parts.iter().filter(is_special).count() as f64;
         let wanted_gap = layout.rules().fixes.gap;
         let crowding = gap.filter(|gap| *gap < wanted_gap).map_or(0.0, |gap| 1.0 - gap / wanted_gap);
         let cost = new_fittings as f64 - old_fittings as f64
@@ -107,6 +114,7 @@ impl Fix {
             + PER_METRE_ADDED * added_length.max(0.0)
             + PER_ELEMENT * touched.len() as f64
             + PER_MACHINE * machines as f64
+            + PER_SPECIAL * specials
             + PER_LOSS * loss
             + NO_GAP * crowding
             + if matches!(kind, FixKind::Resize(_)) { NEW_SECTION } else { 0.0 };
@@ -152,7 +160,7 @@ impl Fix {
     /// Whether the two are of one kind, and go the same way.
     pub fn is_like(&self, other: &Self) -> bool {
         let way = |fix: &Self| fix.plan.by.normalize_or(Vec3::Z);
-        self.kind.name() == other.kind.name() && way(self).dot(way(other)) > 0.999
+        discriminant(&self.kind) == discriminant(&other.kind) && way(self).dot(way(other)) > 0.999
     }
 }
 

@@ -30,6 +30,13 @@ const SLANT_FACTOR: i64 = 3;
 /// 100 mm in squared steps, so that a very short best move does not rule out all slanted ones.
 const SLANT_ALLOWANCE: i64 = 20 * 20;
 const MOST_SUGGESTIONS: usize = 5;
+/// One deep clash rules out the cells within at most this many steps.
+const MOST_RULED_OUT: f64 = 40.0;
+/// The ways out of this many targets are tried.
+const MOST_ESCAPES: usize = 8;
+/// A partial move is ranked by its clashes, each of which outweighs any cost. One that it makes counts a little more.
+const PER_CLEARED: f64 = 100.0;
+const PER_CREATED: f64 = 101.0;
 /// How much longer a move may be to count the same as one that disturbs one element fewer.
 const DISTURBANCE: f64 = 0.01;
 
@@ -176,7 +183,7 @@ impl Search<'_, '_> {
             self.obstacles.entry(other).or_insert((0, outcome)).0 += 1;
         }
         if let Outcome::Blocked { radius, .. } = outcome {
-            let steps = (radius / ROUND).clamp(0.0, 40.0) as i32;
+            let steps = (radius / ROUND).clamp(0.0, MOST_RULED_OUT) as i32;
             let inside = |near: &Cell| squared([0, 1, 2].map(|k| near[k] - cell[k])) <= i64::from(steps).pow(2);
             self.known_blocked.extend(self.block(cell, steps / COARSE, COARSE).filter(inside));
         }
@@ -239,7 +246,7 @@ impl Search<'_, '_> {
             let allowed: Vec3 = self.axes.iter().map(|&axis| axis * axis.dot(by)).sum();
             (allowed.distance(by) < 1e-4 && by.length() <= self.reach).then_some(allowed)
         };
-        self.trial.targets.iter().take(8).filter_map(way_out).collect()
+        self.trial.targets.iter().take(MOST_ESCAPES).filter_map(way_out).collect()
     }
 
     fn judge(&mut self, by: Vec3) -> Option<Suggestion> {
@@ -273,7 +280,7 @@ impl Search<'_, '_> {
             .flat_map(|length| rays.iter().map(move |&ray| ray * length))
             .filter(|by| by.length() <= reach + 1e-9);
         let rank = |suggestion: &Suggestion| {
-            (suggestion.creates as f64 * 1.01 - suggestion.clears as f64) * 100.0 + suggestion.cost()
+            suggestion.creates as f64 * PER_CREATED - suggestion.clears as f64 * PER_CLEARED + suggestion.cost()
         };
         let cancel = self.cancel;
         let tried = escapes.into_iter().chain(on_rays).take_while(|_| !cancel.load(Ordering::Relaxed));

@@ -11,8 +11,6 @@ pub(super) const SAME_LEVEL: f64 = 0.0003;
 const MOST_SKEW: f64 = 0.05;
 /// The least that is left on the inside of a bend.
 const THROAT: f64 = 0.01;
-/// The flattest elbow that ducts come in, in degrees. It serves for a rise that is too small for the others.
-const FLATTEST_ELBOW: f64 = 15.0;
 /// A transition may lean this much further than holding one of its faces needs, and so save two elbows.
 const LEAN: f64 = 0.05;
 const SHORTEST_TRANSITION: f64 = 0.1;
@@ -115,7 +113,7 @@ impl<'a> Kit<'a> {
         let degrees = match (self.chosen_angle, self.trade) {
             (Some(chosen), _) => vec![chosen],
             (None, Trade::Pipes) => self.limits.pipe_angles.clone(),
-            (None, _) => [&self.limits.duct_angles[..], &[FLATTEST_ELBOW]].concat(),
+            (None, _) => [&self.limits.duct_angles[..], &[FixLimits::FLATTEST_ELBOW]].concat(),
         };
         degrees.into_iter().map(f64::to_radians).collect()
     }

@@ -2,22 +2,25 @@
 
 use crate::geometry::{Vec2, Vec3};
 use crate::model::Building;
+use crate::model::length::Units;
 
 /// A grid line that is further away than this is of less use than the straight's own end.
 const FURTHEST_GRID: f64 = 8.0;
 /// The sine of the flattest angle at which a grid line counts as crossing.
 const LEAST_CROSSING: f64 = 0.5;
+/// A place that is nearer than this to the datum is at it.
+const AT_DATUM: f64 = 0.001;
 
 pub(super) struct Datum {
     /// Such as `grid C` or `its −X end`.
-    pub name: String,
+    name: String,
     pub origin: Vec3,
     /// Distances count along this, which is the straight's axis or its reverse.
     pub way: Vec3,
 }
 
 /// The world axis that is nearest to `way`, as moves are named.
-pub(super) fn way_name(way: Vec3) -> &'static str {
+fn way_name(way: Vec3) -> &'static str {
     let axis = way.abs().max_position();
     [["−X", "+X"], ["−Y", "+Y"], ["down", "up"]][axis][usize::from(way[axis] > 0.0)]
 }
@@ -51,6 +54,20 @@ impl Datum {
     pub fn distance(&self, point: Vec3) -> f64 {
         (point - self.origin).dot(self.way)
     }
+
+    /// Such as `400 mm +X of grid C`, or `its −X end`.
+    pub fn place(&self, distance: f64, units: Units) -> String {
+        if distance.abs() < AT_DATUM {
+            return self.name.clone();
+        }
+        format!("{} {} of {}", units.show(distance.abs()), way_name(self.way * distance), self.name)
+    }
+
+    /// Such as `from 400 mm to 900 mm +X of grid C`. The lesser distance comes first.
+    pub fn between(&self, [from, to]: [f64; 2], units: Units) -> String {
+        let start = if from >= AT_DATUM { units.show(from) } else { self.place(from, units) };
+        format!("from {start} to {}", self.place(to, units))
+    }
 }
 
 /// Each grid line that the line through `point` crosses in plan, with how far along `axis` that is.
@@ -71,4 +88,23 @@ fn grid_crossings(building: &Building, point: Vec3, axis: Vec3) -> Vec<(&str, f6
         }
     }
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_place_is_never_zero_or_less_from_its_datum() {
+        let datum = Datum::of(&Building::default(), [Vec3::ZERO, Vec3::X * 9.0], [Vec3::ZERO, Vec3::X]);
+        let words = [[0.4, 0.9], [0.0, 0.9], [-0.2, 0.0]].map(|span| datum.between(span, Units::Millimetres));
+        assert_eq!(
+            words,
+            [
+                "from 400 mm to 900 mm +X of its −X end",
+                "from its −X end to 900 mm +X of its −X end",
+                "from 200 mm −X of its −X end to its −X end"
+            ]
+        );
+    }
 }

@@ -138,7 +138,7 @@ impl Sketch {
             let ends = span.map(|along| place(Vec2::X * along).with_y(corner.y + 2.0 * TICK));
             drawing.dimension(ends, Vec2::Y);
             drawing.labels.push((Vec2::new(ends[0].x.min(size.x - MARGINS[1].x), ends[0].y + 11.0), length.clone()));
-            drawing.labels.push((Vec2::new(MARGINS[0].x, ends[0].y + 24.0), format!("Starts {start}")));
+            drawing.labels.push((Vec2::new(MARGINS[0].x, ends[0].y + 24.0), format!("Starts at {start}")));
         }
         drawing
     }

@@ -1,15 +1,15 @@
 //! The words for one thing to do.
 
-use super::datum::{Datum, way_name};
+use super::datum::Datum;
 use super::sketch::{Ink, Sketch};
 use crate::geometry::{Aabb, Vec3};
 use crate::model::length::{UNSEEN, Units, rounded};
-use crate::model::naming::{profile_words, sized_noun};
+use crate::model::naming::{datum_words, profile_words, sized_noun};
 use crate::model::{ElementId, Part, PartKind, Port, Role};
 use crate::resolve::changes::{Change, ChangeKind};
 use crate::resolve::reroute::Line;
 use crate::scene::Layout;
-use crate::words::counted;
+use crate::words::{capitalised, counted};
 use std::collections::BTreeMap;
 
 /// A leg that is this near to where its straight lay has not moved.
@@ -30,11 +30,6 @@ impl Step {
     pub fn text(&self) -> String {
         format!("{}: {}", self.subject, self.sentences.join(" "))
     }
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }
 
 fn subject(layout: &Layout, id: ElementId, units: Units) -> String {
@@ -62,11 +57,7 @@ fn heights(layout: &Layout, id: ElementId, [before, after]: [Option<Aabb>; 2], u
         let levels = levels.into_iter().map(|level| units.show(level - floor.map_or(0.0, |floor| floor.level)));
         levels.collect::<Vec<_>>().join(" → ")
     };
-    let datum = match floor {
-        Some(floor) if floor.is_guessed => "above the guessed floor",
-        Some(_) => "above the floor",
-        None => "at world Z",
-    };
+    let datum = datum_words(floor);
     format!("Underside {}, top {}, {datum}.", show(|bounds| bounds.min.z), show(|bounds| bounds.max.z))
 }
 
@@ -170,18 +161,23 @@ fn of_leg(layout: &Layout, line: &Line, leg: usize, obstacles: &[ElementId], uni
             profile_words(&level.profile, units),
             units.show_move(by)
         ),
+        false if ends[0].center.distance(ends[1].center) < IN_PLACE => format!("Offset it {}", units.show_move(by)),
         false => format!("Offset a stretch {}", units.show_move(by)),
     };
     let datum = Datum::of(&layout.building, spine.ends, ends.map(|port| port.center));
     let mut span = ends.map(|port| datum.distance(port.center));
     span.sort_by(f64::total_cmp);
-    let [from, to] = span.map(|distance| units.show(distance));
+    let has_length = span[1] - span[0] >= IN_PLACE;
     let middle = ends[0].center.midpoint(ends[1].center);
     let bounds = |center: Vec3, depth: f64| Some(Aabb::around(center, Vec3::Z * depth / 2.0));
     let old_port = Port { profile: old_profile, ..ends[0] };
     let mut sentences = vec![
         format!("{deed}{}.", fitting_words(&fittings, units)),
-        format!("The stretch runs from {from} to {to} {} of {}.", way_name(datum.way), datum.name),
+        if has_length {
+            format!("The stretch runs {}.", datum.between(span, units))
+        } else {
+            format!("It is on its new line at {}.", datum.place(span[0], units))
+        },
     ];
     if line.axis().z.abs() < 0.5 {
         sentences.push(heights(
@@ -205,7 +201,9 @@ fn of_leg(layout: &Layout, line: &Line, leg: usize, obstacles: &[ElementId], uni
         sketch.add_part(&part);
     }
     sketch.measure_rise([middle - by, middle], units);
-    sketch.measure_stretch(ends.map(|port| port.center), &format!("{from} from {}", datum.name), units);
+    if has_length {
+        sketch.measure_stretch(ends.map(|port| port.center), &datum.place(span[0], units), units);
+    }
     let distance = |id: &ElementId| layout.solid(*id).obb.center.distance(middle);
     let element = line.members.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
     Some(Step { element, subject: subject(layout, line.origin, units), sentences, sketch: Some(sketch) })

@@ -28,6 +28,8 @@ pub struct Entry {
     /// The height of its centre above the storey's elevation, or else its Z.
     pub elevation: f64,
     pub is_above_storey: bool,
+    /// One part of each run that passes through it.
+    runs: Vec<ElementId>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,7 +41,8 @@ pub struct Schedule {
 }
 
 impl Entry {
-    pub fn new(building: &Building, ledger: &Ledger, opening: &Opening) -> Self {
+    pub fn new(layout: &Layout, ledger: &Ledger, opening: &Opening) -> Self {
+        let building = &layout.building;
         let obb = &opening.obb;
         let rise = if obb.axis(2).z > 0.5 { obb.half.z + ABOVE_FLOOR } else { 0.0 };
         let files = [opening.host, opening.services[0]].map(|id| building.element(id).file);
@@ -56,28 +59,17 @@ impl Entry {
                 .filter_map(|&pair| Some(ledger.records[ledger.index_of(pair)?].number))
                 .collect(),
             storey: floor.map_or(building.storey_name(opening.host), |floor| &floor.name).into(),
+            runs: runs_through(layout, opening),
             grid: building.grid_crossing(obb.center),
             elevation: obb.center.z - elevation.unwrap_or_default(),
             is_above_storey: elevation.is_some(),
         }
     }
 
-    /// Such as `2 × pipe Ø50, duct 400 × 300`. Fittings are named only where there is no straight.
+    /// Such as `2 × pipe Ø50, duct 400 × 300`.
     pub fn services_in_words(&self, building: &Building, units: Units) -> String {
-        let mut parts: Vec<ElementId> = self.opening.services.iter().map(|&id| building.carrier(id)).collect();
-        parts.sort_unstable();
-        parts.dedup();
-        let is_fitting = |id: &ElementId| building.element(*id).role == Role::Fitting;
-        if !parts.iter().all(is_fitting) {
-            parts.retain(|id| !is_fitting(id));
-        }
-        // Two straights that meet within the host, or at a fitting in it, are one service.
-        let joins = |a: ElementId, b: ElementId| building.joints.joins(a, b);
-        let meet =
-            |a, b| joins(a, b) || self.opening.services.iter().any(|&between| joins(a, between) && joins(between, b));
-        let continues = |id: ElementId| parts.iter().any(|&other| other < id && meet(id, other));
         let mut counts = BTreeMap::<String, usize>::new();
-        for &id in parts.iter().filter(|&&id| !continues(id)) {
+        for &id in &self.runs {
             *counts.entry(sized_noun(building, id, units)).or_default() += 1;
         }
         let words = |(name, count): (String, usize)| if count == 1 { name } else { format!("{count} × {name}") };
@@ -99,10 +91,27 @@ impl Entry {
     }
 }
 
+/// A fitting stands for a run only where there is no straight.
+fn runs_through(layout: &Layout, opening: &Opening) -> Vec<ElementId> {
+    let building = &layout.building;
+    let mut parts: Vec<ElementId> = opening.services.iter().map(|&id| building.carrier(id)).collect();
+    parts.sort_unstable();
+    parts.dedup();
+    let is_fitting = |id: &ElementId| building.element(*id).role == Role::Fitting;
+    if !parts.iter().all(is_fitting) {
+        parts.retain(|id| !is_fitting(id));
+    }
+    // Two straights that meet within the host, or at a fitting in it, are one service.
+    let joins = |a: ElementId, b: ElementId| layout.joins(a, b);
+    let meet = |a, b| joins(a, b) || opening.services.iter().any(|&between| joins(a, between) && joins(between, b));
+    let continues = |id: ElementId| parts.iter().any(|&other| other < id && meet(id, other));
+    parts.iter().copied().filter(|&id| !continues(id)).collect()
+}
+
 impl Schedule {
     pub fn new(layout: &Layout, ledger: &Ledger, openings: &Openings) -> Self {
         let building = &layout.building;
-        let mut entries: Vec<Entry> = openings.iter().map(|opening| Entry::new(building, ledger, opening)).collect();
+        let mut entries: Vec<Entry> = openings.iter().map(|opening| Entry::new(layout, ledger, opening)).collect();
         entries.sort_by(|a, b| {
             let [a, b] = [a, b].map(|entry| (building.floors.sort_key(&entry.storey), entry.records.first()));
             a.cmp(&b)

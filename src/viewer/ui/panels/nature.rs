@@ -11,7 +11,7 @@ use bevy_egui::egui::{self, Ui};
 
 pub fn opening(ui: &mut Ui, controls: &Controls, ledger: &Ledger, opening: &Opening) {
     let building = &controls.layout.building;
-    let entry = Entry::new(building, ledger, opening);
+    let entry = Entry::new(&controls.layout, ledger, opening);
     let title = format!("Opening {}: {}", entry.mark, opening.show_size(controls.units()));
     widgets::signal(ui, widgets::bold(title), theme::OPENING);
     widgets::hint(ui, &format!("For {}.", entry.services_in_words(building, controls.units())));

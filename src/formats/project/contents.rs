@@ -1,0 +1,175 @@
+//! What a project holds.
+
+use super::rules::UNNAMED_RULE;
+use super::{
+    Length, LessonEntry, ModelEntry, MoveEntry, OperationEntry, ProposalEntry, RuleEntry, TradeEntry, TypedElement,
+    models,
+};
+use crate::model::rules::{IgnoreRules, Rule, Rules};
+use crate::model::{FamilyNature, FixLimits, MapConversion, OpeningRules};
+use crate::narrow_phase::Limits;
+use crate::review::meeting::{Meeting, RememberedView};
+use crate::review::{Identity, Record, Remembered, Round, Status, Topic};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+/// A project in memory: lengths are in metres, and model paths work from the current folder.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Project {
+    pub(super) version: Option<u32>,
+    pub(super) units: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "models::list")]
+    pub models: Vec<ModelEntry>,
+    /// Where on the map the project's coordinates are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<MapConversion>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub elements: Vec<TypedElement>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tolerance: Option<Length>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clearance: Option<Length>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<RuleEntry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ignore: Option<IgnoreRules>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub natures: Vec<FamilyNature>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening_oversize: Option<Length>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening_merge: Option<Length>,
+    /// In metres, whatever the project's units.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix_limits: Option<FixLimits>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub locked: Vec<Identity>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub trades: Vec<TradeEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<MoveEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub proposals: Vec<ProposalEntry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started: Option<jiff::Timestamp>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rounds: Vec<Round>,
+    pub last_clash_number: u32,
+    pub last_issue_number: u32,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clashes: Vec<Record>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub topics: Vec<Topic>,
+    #[serde(skip_serializing_if = "Meeting::is_empty")]
+    pub meeting: Meeting,
+    /// How issues and clashes were last seen.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub views: Vec<RememberedView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) lesson: Option<LessonEntry>,
+}
+
+impl Project {
+    /// Adds another file's rules. One that is here already is not added again, and one with the name of a
+    /// rule here is a new edition of that.
+    pub fn add_rules(&mut self, rules: Vec<RuleEntry>) {
+        let own = self.rules.len();
+        for rule in rules {
+            let is_named = !rule.name.is_empty() && !rule.name.starts_with(UNNAMED_RULE);
+            let known = &mut self.rules[..own];
+            if known.iter().any(|known| known.repeats(&rule)) {
+                continue;
+            }
+            match known.iter_mut().find(|known| is_named && known.name == rule.name && !self.models.is_empty()) {
+                Some(known) => *known = rule,
+                None => self.rules.push(rule),
+            }
+        }
+    }
+
+    pub fn of_lesson(lesson: LessonEntry, elements: Vec<TypedElement>) -> Self {
+        Self { lesson: Some(lesson.saved_with(&elements)), elements, ..Self::default() }
+    }
+
+    /// The lesson that the window opens in its place, if it is still no more than that lesson's scene.
+    pub fn lesson(&self) -> Option<&LessonEntry> {
+        let is_only_a_scene = self.models.is_empty() && !self.has_decisions();
+        self.lesson.as_ref().filter(|lesson| is_only_a_scene && lesson.stands_for(&self.elements))
+    }
+
+    /// Every element that it remembers.
+    pub fn remembered(&self) -> Vec<Remembered<'_>> {
+        let operations = || self.proposals.iter().flat_map(|proposal| &proposal.operations);
+        let removals = operations().filter(|operation| matches!(operation, OperationEntry::Remove { .. }));
+        let to_go: FxHashSet<u64> = removals.flat_map(OperationEntry::identities).map(Identity::present_key).collect();
+        let remember = |identity, proposed, was_there: bool| {
+            let is_expected = was_there && !to_go.contains(&Identity::present_key(identity)) && !identity.removed;
+            Remembered { identity, proposed, is_expected }
+        };
+        let of_clashes = self.clashes.iter().flat_map(|record| {
+            [&record.a, &record.b].map(|identity| remember(identity, None, record.status != Status::Missing))
+        });
+        let of_moves = self.moves.iter().map(|entry| remember(&entry.element, entry.to, true));
+        let others = operations().flat_map(OperationEntry::identities).chain(&self.locked);
+        let others = others.chain(self.trades.iter().filter_map(|entry| entry.element.as_ref()));
+        of_clashes.chain(of_moves).chain(others.map(|identity| remember(identity, None, true))).collect()
+    }
+
+    /// Whether it holds anything that a person decided.
+    pub fn has_decisions(&self) -> bool {
+        let has_proposals = !self.moves.is_empty() || !self.proposals.is_empty();
+        let is_set_up = !self.trades.is_empty()
+            || !self.natures.is_empty()
+            || self.models.iter().any(|model| model.placement.is_some() || model.trade.is_some());
+        let is_prepared = !self.topics.is_empty() || !self.meeting.is_empty() || !self.views.is_empty();
+        has_proposals || is_set_up || is_prepared || self.clashes.iter().any(Record::has_decisions)
+    }
+
+    pub fn rule_set(&self) -> Rules {
+        let metres = |length: Option<Length>| length.map(Length::metres);
+        let rule = |(index, entry): (usize, &RuleEntry)| Rule {
+            name: if entry.name.is_empty() { format!("{UNNAMED_RULE}{}", index + 1) } else { entry.name.clone() },
+            sets: [entry.a.clone(), entry.b.clone()],
+            tolerance: metres(entry.tolerance),
+            clearance: metres(entry.clearance),
+        };
+        let usual = Limits::default();
+        let limits = Limits {
+            tolerance: metres(self.tolerance).unwrap_or(usual.tolerance),
+            clearance: metres(self.clearance).unwrap_or(usual.clearance),
+        };
+        Rules {
+            limits,
+            rules: self.rules.iter().enumerate().map(rule).collect(),
+            ignore: self.ignore.unwrap_or_default(),
+            natures: self.natures.clone(),
+            openings: OpeningRules {
+                oversize: metres(self.opening_oversize).unwrap_or(OpeningRules::default().oversize),
+                merge: metres(self.opening_merge).unwrap_or(OpeningRules::default().merge),
+            },
+            fixes: self.fix_limits.clone().unwrap_or_default(),
+        }
+    }
+
+    pub fn set_rules(&mut self, rules: &Rules) {
+        let entry = |rule: &Rule| {
+            let [a, b] = rule.sets.clone();
+            RuleEntry {
+                name: rule.name.clone(),
+                a,
+                b,
+                tolerance: rule.tolerance.map(Length::Metres),
+                clearance: rule.clearance.map(Length::Metres),
+            }
+        };
+        self.tolerance = Some(Length::Metres(rules.limits.tolerance));
+        self.clearance = Some(Length::Metres(rules.limits.clearance));
+        self.rules = rules.rules.iter().map(entry).collect();
+        self.ignore = Some(rules.ignore);
+        self.natures.clone_from(&rules.natures);
+        self.opening_oversize = Some(Length::Metres(rules.openings.oversize));
+        self.opening_merge = Some(Length::Metres(rules.openings.merge));
+        self.fix_limits = Some(rules.fixes.clone()).filter(|limits| *limits != FixLimits::default());
+    }
+}
