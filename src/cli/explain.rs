@@ -57,7 +57,8 @@ pub fn run(args: &ExplainArgs, loader: &Loader) -> Result<()> {
     let layout = workspace.layout();
     let building = &layout.building;
     let explanation = layout.checker.explain(building, [a, b], [layout.solid(a), layout.solid(b)]);
-    let (axes, deciding) = (&explanation.table.axes, explanation.table.deciding().0);
+    let axes = &explanation.table.axes;
+    let deciding = explanation.table.deciding().0;
     let reason = explanation.sentence(|length| Units::Metres.show(length));
     let json = ExplainJson {
         verdict: explanation.verdict(),

@@ -31,7 +31,8 @@ pub fn run(args: &SweepArgs, loader: &Loader) -> Result<Outcome> {
         json!({"element": ElementRef::new(building, *element), "distance": metres(impact.distance), "point": point(impact.point()), "leg": leg + 1, "region": region})
     };
     let row = |Hit { element, leg, impact }: &Hit| {
-        let (name, id) = (building.label(*element).into(), building.facts(*element).id.clone());
+        let name = building.label(*element).into();
+        let id = building.facts(*element).id.clone();
         vec![
             UNITS.show(impact.distance),
             (leg + 1).to_string(),

@@ -157,7 +157,8 @@ impl<'a> Report<'a> {
             .filter(|part| !part.is_empty())
             .map(|part| format!(", {part}"))
             .collect::<String>();
-        let (kind, size) = (record.kind.name(), Units::Millimetres.show(record.size));
+        let kind = record.kind.name();
+        let size = Units::Millimetres.show(record.size);
         format!("#{} {kind}, {size}: {} × {}{place}", record.number, record.a.label(), record.b.label())
     }
 

@@ -125,6 +125,7 @@ fn reciprocal(direction: Vec3) -> Vec3 {
 /// When a point starting `offset` from a box's centre enters and leaves it. Reversed for a miss.
 #[inline]
 fn slab_range(offset: Vec3, half: Vec3, inverse_direction: Vec3) -> [f64; 2] {
-    let (middle, spread) = (-offset * inverse_direction, half * inverse_direction.abs());
+    let middle = -offset * inverse_direction;
+    let spread = half * inverse_direction.abs();
     [(middle - spread).max_element(), (middle + spread).min_element()]
 }

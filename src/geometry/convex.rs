@@ -127,7 +127,8 @@ impl Convex {
         let mut edges = Vec::new();
         for (slot, &across) in neighbours(mesh.vertices.len(), &mesh.indices).iter().enumerate() {
             let other = (across != NO_NEIGHBOUR).then_some(across as usize / 3)?;
-            let (corners, pair) = (mesh.triangle(slot / 3), [face_of[slot / 3], face_of[other]]);
+            let corners = mesh.triangle(slot / 3);
+            let pair = [face_of[slot / 3], face_of[other]];
             if pair[0] < pair[1] {
                 edges.push(Edge { ends: [corners[slot % 3], corners[(slot + 1) % 3]], faces: pair });
             }

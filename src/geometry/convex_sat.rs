@@ -11,7 +11,8 @@ pub fn shadows<'a>(a: &'a Convex, a_frame: &'a Obb, b: &'a Convex) -> impl Itera
     let normals = a.faces.iter().map(|face| a_frame.axes * face.normal).chain(b.faces.iter().map(|face| face.normal));
     let crosses = a.edges.iter().flat_map(move |edge| {
         let arc = edge.faces.map(|face| a_frame.axes * a.faces[face].normal);
-        let (pole, along) = (arc[1].cross(arc[0]), a_frame.axes * (edge.ends[1] - edge.ends[0]));
+        let pole = arc[1].cross(arc[0]);
+        let along = a_frame.axes * (edge.ends[1] - edge.ends[0]);
         b.edges.iter().filter(move |other| arcs_cross(arc, pole, b, other)).filter_map(move |other| {
             let cross = along.normalize().cross((other.ends[1] - other.ends[0]).normalize());
             (cross.length() > PARALLEL).then(|| cross.normalize())

@@ -48,7 +48,8 @@ pub(super) fn end_faces(mesh: &Mesh) -> Vec<FlatFace> {
         }
         members.clear();
         members.push(seed);
-        let (mut next, mut area) = (0, areas[seed]);
+        let mut next = 0;
+        let mut area = areas[seed];
         while let Some(&here) = members.get(next) {
             next += 1;
             for other in (here * 3..here * 3 + 3).flat_map(sharing).map(|slot| slot / 3) {

@@ -98,7 +98,8 @@ pub fn outline(points: &[Vec3], normal: Vec3, slack: f64) -> Vec<Vec3> {
     let mut hull = vec![start, end];
     let mut side = 0;
     while side < hull.len() {
-        let (from, to) = (hull[side], hull[(side + 1) % hull.len()]);
+        let from = hull[side];
+        let to = hull[(side + 1) % hull.len()];
         let outward = (to - from).cross(normal).normalize_or_zero();
         let beyond = furthest(&|p| (p - from).dot(outward));
         if (beyond - from).dot(outward) > slack && !hull.contains(&beyond) {

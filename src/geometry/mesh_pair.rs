@@ -177,7 +177,9 @@ impl<'a> MeshPair<'a> {
     /// Whether some shell of one mesh starts within the other's box, and so might be buried in it.
     pub fn might_nest(&self) -> bool {
         let within = |point: Vec3, half: Vec3| point.abs().cmple(half + SKIN).all();
-        let (a, b, frame) = (self.a, self.b, &self.a_frame);
+        let a = self.a;
+        let b = self.b;
+        let frame = &self.a_frame;
         a.shells.iter().any(|shell| within(frame.world_point(a.surface_point(shell)), self.world.half))
             || b.shells.iter().any(|shell| within(frame.local_point(b.surface_point(shell)), frame.half))
     }

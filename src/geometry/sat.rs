@@ -57,7 +57,8 @@ impl Shadows {
     #[inline]
     pub fn of_boxes(a: &Obb, b: &Obb, direction: Vec3) -> Self {
         let shadow = |obb: &Obb| {
-            let (middle, radius) = (obb.center.dot(direction), obb.radius(direction));
+            let middle = obb.center.dot(direction);
+            let radius = obb.radius(direction);
             [middle - radius, middle + radius]
         };
         Self { direction, a: shadow(a), b: shadow(b) }

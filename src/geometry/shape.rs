@@ -267,7 +267,8 @@ impl Solid {
 
     /// How far along the unit `direction`, within `range`, the line from `origin` first meets the surface.
     pub fn cast(&self, origin: Vec3, direction: Vec3, range: [f64; 2]) -> Option<f64> {
-        let (origin, direction) = (self.obb.local_point(origin), self.obb.local_direction(direction));
+        let origin = self.obb.local_point(origin);
+        let direction = self.obb.local_direction(direction);
         let [enter, leave] = Aabb::around(Vec3::ZERO, self.obb.half + BOX_SLACK).clip_line(origin, direction)?;
         let [from, to] = [range[0].max(enter), range[1].min(leave)];
         if from > to {

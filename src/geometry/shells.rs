@@ -88,7 +88,8 @@ pub(super) fn split(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Vec<RawShell> 
 fn patches(vertex_count: usize, triangles: &[[u32; 3]]) -> Vec<RawShell> {
     let across = neighbours(vertex_count, triangles);
     let mut flipped: Vec<Option<bool>> = vec![None; triangles.len()];
-    let (mut found, mut members) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut members = Vec::new();
     for seed in 0..triangles.len() {
         if flipped[seed].is_some() {
             continue;
@@ -96,7 +97,8 @@ fn patches(vertex_count: usize, triangles: &[[u32; 3]]) -> Vec<RawShell> {
         flipped[seed] = Some(false);
         members.clear();
         members.push(seed);
-        let (mut next, mut closed) = (0, true);
+        let mut next = 0;
+        let mut closed = true;
         while let Some(&here) = members.get(next) {
             next += 1;
             for side in 0..3 {
@@ -133,7 +135,8 @@ fn gather_loose(vertices: &[Vec3], loose: Vec<RawShell>) -> Vec<RawShell> {
         // Drawn twice, often once for each side.
         return split(vertices, &once);
     }
-    let (mut sealed, mut open) = (Vec::new(), Vec::new());
+    let mut sealed = Vec::new();
+    let mut open = Vec::new();
     for group in touching_groups(vertices.len(), loose) {
         if is_sealed(vertices, &group) {
             sealed.push(RawShell { triangles: group, closed: true });
@@ -176,7 +179,9 @@ fn touching_groups(vertex_count: usize, patches: Vec<RawShell>) -> Vec<Vec<[u32;
 /// the first, and two facing holes, as in an open duct, break the second.
 fn is_sealed(vertices: &[Vec3], triangles: &[[u32; 3]]) -> bool {
     let origin = vertices[triangles[0][0] as usize];
-    let (mut flux, mut moments, mut area) = (Vec3::ZERO, Mat3::ZERO, 0.0);
+    let mut flux = Vec3::ZERO;
+    let mut moments = Mat3::ZERO;
+    let mut area = 0.0;
     for triangle in triangles {
         let corners = gather(vertices, triangle);
         let (n, p) = (area_vector(&corners) / 2.0, centroid(&corners) - origin);

@@ -90,7 +90,8 @@ impl Soup {
         let mut out = Self { vertices: Vec::new(), triangles: Vec::with_capacity(self.triangles.len()) };
         for triangle in &self.triangles {
             let [a, b, c] = triangle.map(|i| {
-                let (slot, vertex) = (&mut renumbered[i as usize], self.vertices[i as usize]);
+                let slot = &mut renumbered[i as usize];
+                let vertex = self.vertices[i as usize];
                 if *slot == u32::MAX {
                     let cell = (vertex * WELD_GRID).to_array().map(|part| (part + 0.5f64.copysign(part)) as i64);
                     *slot = *known.entry(cell).or_insert_with(|| {

@@ -171,7 +171,8 @@ pub(super) fn cut(polygon: &[Vec3], heights: impl AsRef<[f64]>, line: Vec3) -> [
     let heights = heights.as_ref();
     let mut ends = [(f64::INFINITY, polygon[0]), (f64::NEG_INFINITY, polygon[0])];
     for (i, [from, to]) in sides(polygon).enumerate() {
-        let (here, next) = (heights[i], heights[(i + 1) % heights.len()]);
+        let here = heights[i];
+        let next = heights[(i + 1) % heights.len()];
         if here == 0.0 || here * next < 0.0 {
             let point = if here == 0.0 { from } else { from.lerp(to, here / (here - next)) };
             let along = point.dot(line);

@@ -16,7 +16,8 @@ pub(super) fn hosts(building: &Building, by_entity: &FxHashMap<(u32, u32), Eleme
         let element = building.element(id);
         let named = building.facts(id).covers.and_then(|host| by_entity.get(&(element.file, host)).copied());
         let wrapped = || {
-            let (bounds, center) = (element.solid.obb.aabb().grown(JOINT_REACH), element.solid.obb.center);
+            let bounds = element.solid.obb.aabb().grown(JOINT_REACH);
+            let center = element.solid.obb.center;
             let fits = |&other: &ElementId| {
                 let inner = building.element(other).solid.obb;
                 building.element(other).role.is_in_run()

@@ -30,7 +30,8 @@ pub fn parse(text: &str, bare: Option<f64>) -> Result<f64, String> {
         Some(rest) => (-1.0, rest.trim_start()),
         None => (1.0, text.trim().trim_start_matches('+')),
     };
-    let (mut total, mut last_unit) = (0.0, None);
+    let mut total = 0.0;
+    let mut last_unit = None;
     loop {
         let (amount, after) = amount(rest).map_err(fail)?;
         let after = after.trim_start();
@@ -139,7 +140,9 @@ impl Units {
             Self::Metres => format!("{} m", rounded(metres, if metres.abs() < 0.1 { 4 } else { 3 })),
             Self::FeetAndInches => {
                 let parts = (metres.abs() / INCH * 32.0).round() as u64;
-                let (feet, inches, top) = (parts / 384, parts / 32 % 12, parts % 32);
+                let feet = parts / 384;
+                let inches = parts / 32 % 12;
+                let top = parts % 32;
                 let sign = if metres < 0.0 && parts > 0 { "-" } else { "" };
                 let feet = if feet > 0 { format!("{feet}' ") } else { String::new() };
                 let shift = top.trailing_zeros().min(5);

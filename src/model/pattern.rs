@@ -16,7 +16,8 @@ impl Pattern {
     }
 
     pub fn matches(&self, text: &str) -> bool {
-        let (mut rest, mut at) = (folded(text), 0);
+        let mut rest = folded(text);
+        let mut at = 0;
         let mut retry = None;
         loop {
             if self.0.get(at) == Some(&'*') {

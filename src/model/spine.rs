@@ -73,7 +73,8 @@ impl Spine {
 pub(super) fn prism_axes(solid: &Solid) -> smallvec::SmallVec<[usize; 3]> {
     let half = solid.obb.half;
     let is_prism = |&axis: &usize| {
-        let (mut stray, mut total) = (0.0, 0.0);
+        let mut stray = 0.0;
+        let mut total = 0.0;
         for triangle in solid.shape.local_triangles() {
             let (area, [low, high]) = (area_vector(&triangle), shadow_of(&triangle, Vec3::AXES[axis]));
             let at_end = high < END_DEPTH - half[axis] || low > half[axis] - END_DEPTH;

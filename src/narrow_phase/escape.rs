@@ -153,7 +153,8 @@ fn march(pair: &MeshPair, direction: Vec3, limit: f64, boxes: &[sat::Shadows], c
     }
     let mut exit = Exit { direction, length: held, normal: direction };
     for step in 0..MAX_STEPS {
-        let (here, room) = (pair.shifted(direction * exit.length), end - exit.length);
+        let here = pair.shifted(direction * exit.length);
+        let room = end - exit.length;
         let mut jump = longest_passage(&here, direction, room);
         if jump.is_none() {
             if step > 0 && !probe::penetrates(&here) {
@@ -202,7 +203,8 @@ fn longest_passage(pair: &MeshPair, direction: Vec3, room: f64) -> Option<(f64, 
 
 /// The end of the first passage by which A comes out of B. No earlier position can be free.
 fn next_leaving(pair: &MeshPair, direction: Vec3, room: f64) -> Option<(f64, Vec3)> {
-    let (mut first, mut found) = (room, None);
+    let mut first = room;
+    let mut found = None;
     pair.leaving_along(direction, GRAZE, room, |visit| {
         if facing(visit.a, visit.b, direction) == Facing::Leaving
             && let Some(pass) = passage_in(visit.a, visit.b, direction, GRAZE, [NUDGE, first])

@@ -43,7 +43,8 @@ impl Explanation {
     pub fn sentence(&self, length: impl Fn(f64) -> String) -> String {
         let (row, shadows) = self.table.deciding();
         let axis = self.table.axes[row].label();
-        let (size, push) = (length(self.measure.size()), length(shadows.push().abs()));
+        let size = length(self.measure.size());
+        let push = length(shadows.push().abs());
         let tolerance = length(self.limits.tolerance);
         if let Some(way_out) = self.measure.out_of_zone.filter(|_| self.kind.is_some()) {
             return format!("In an access zone: a move of {} leaves it free.", length(way_out.length()));

@@ -60,7 +60,8 @@ fn gap(a: &Solid, b: &Solid) -> Measure {
         // Buried, but by less than the tolerance.
         (distance, contacts) = (0.0, [contacts[0]; 2]);
     }
-    let (point, approximate) = (contacts[0].midpoint(contacts[1]), is_approximate(a, b));
+    let point = contacts[0].midpoint(contacts[1]);
+    let approximate = is_approximate(a, b);
     Measure { escape: None, overlap: None, distance: Some(distance), out_of_zone: None, point, contacts, approximate }
 }
 

@@ -37,7 +37,8 @@ impl<'a> Side<'a> {
     }
 
     fn exit(&self, from: Vec3, direction: Vec3, limit: f64) -> Option<(f64, Vec3)> {
-        let (from, direction) = (self.frame.local_point(from), self.frame.local_direction(direction));
+        let from = self.frame.local_point(from);
+        let direction = self.frame.local_direction(direction);
         self.mesh.exit(self.shell, from, direction, limit).map(|(length, normal)| (length, self.frame.axes * normal))
     }
 
@@ -184,7 +185,8 @@ impl<'a> Prober<'a> {
 
     /// Follows each triangle from the meeting toward its corner deepest in the other solid.
     fn probe_surfaces(&mut self, meeting: &Meeting, indices: [usize; 2], least: f64) {
-        let (sides, from) = (self.sides_of(indices), meeting.middle());
+        let sides = self.sides_of(indices);
+        let from = meeting.middle();
         for (own, triangle) in [self.pair.triangle_a(indices[0]), self.pair.b.triangle(indices[1])].iter().enumerate() {
             let height = |corner: &Vec3| meeting.normals[1 - own].dot(*corner - from);
             let deepest = triangle.iter().min_by(|p, q| height(p).total_cmp(&height(q))).expect("three corners");
@@ -198,12 +200,13 @@ impl<'a> Prober<'a> {
 
     /// Tries one inner point of each shell in the other mesh, which finds buried shells.
     fn probe_shells(&mut self, enough: f64) {
-        let (a, b, frame) = (self.pair.a, self.pair.b, &self.pair.a_frame);
-        let (a_in_b, b_in_a) = (
-            frame.aabb(),
+        let a = self.pair.a;
+        let b = self.pair.b;
+        let frame = &self.pair.a_frame;
+        let a_in_b = frame.aabb();
+        let b_in_a =
             Obb { center: frame.local_point(Vec3::ZERO), axes: frame.axes.transpose(), half: self.pair.world.half }
-                .aabb(),
-        );
+                .aabb();
         let inner = |mesh: &Mesh, shell: &Shell| mesh.inner_point(shell).unwrap_or_else(|| mesh.surface_point(shell));
         let near_a = a.shells.iter().filter(|shell| b_in_a.contains(a.shell_bounds(shell).center()));
         let near_b = b.shells.iter().filter(|shell| a_in_b.contains(b.shell_bounds(shell).center()));

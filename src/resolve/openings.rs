@@ -12,7 +12,8 @@ pub(super) fn openings_left(layout: &Layout, plan: &Plan) -> Vec<ElementId> {
     let mut walls = Vec::new();
     for (id, edit) in plan.edits.iter().filter(|(id, _)| building.element(*id).role == Role::Straight) {
         let passes = |edit: &Edit, wall: ElementId| {
-            let (obb, solid) = (layout.solid(wall).obb, layout.solid_under(*id, edit));
+            let obb = layout.solid(wall).obb;
+            let solid = layout.solid_under(*id, edit);
             let through_box = edit.spine(building.element(*id)).is_some_and(|spine| {
                 let [from, to] = spine.ends.map(|end| obb.local_point(end));
                 Aabb::around(Vec3::ZERO, obb.half)

@@ -28,7 +28,8 @@ pub fn hits(layout: &Layout, id: ElementId, legs: &[Vec3]) -> Vec<Hit> {
                 found.push(Hit { element, leg, impact: Impact { distance: travelled + impact.distance, ..impact } });
             }
         }
-        (solid, travelled) = (solid.moved(by), travelled + by.length());
+        solid = solid.moved(by);
+        travelled += by.length();
     }
     found.sort_by(|a, b| a.impact.distance.total_cmp(&b.impact.distance));
     found

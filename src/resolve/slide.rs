@@ -126,7 +126,8 @@ fn deforming(
     let at_start = clash(&at(0.0));
     // A straight that deforms is changing length, behind a fitting that meets any obstacle first.
     let least_step = if layout.building.element(id).role == Role::Straight { 5.0 * LEAST_STEP } else { LEAST_STEP };
-    let (mut safe, mut share) = (0.0, 0.0);
+    let mut safe = 0.0;
+    let mut share = 0.0;
     loop {
         let solid = at(share);
         if clash(&solid).is_some_and(|kind| Some(kind) != at_start) {
@@ -139,7 +140,8 @@ fn deforming(
         }
         let left = speed * (1.0 - share) + limits.clearance;
         let [p, q] = MeshPair::new(&solid, obstacle).closest_points(left, 0.0)?;
-        (safe, share) = (share, (share + (p.distance(q) - limits.clearance).max(least_step) / speed).min(1.0));
+        safe = share;
+        share = (share + (p.distance(q) - limits.clearance).max(least_step) / speed).min(1.0);
     }
 }
 

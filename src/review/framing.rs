@@ -112,7 +112,8 @@ impl Framing {
 /// Slanted directions all round, from above first.
 fn sides() -> impl Iterator<Item = Vec3> {
     let at = |pitch: f64, turn: u32| {
-        let (yaw, pitch) = ((55.0 + 45.0 * f64::from(turn)).to_radians(), pitch.to_radians());
+        let yaw = (55.0 + 45.0 * f64::from(turn)).to_radians();
+        let pitch = pitch.to_radians();
         Vec3::new(yaw.cos() * pitch.cos(), yaw.sin() * pitch.cos(), -pitch.sin())
     };
     [28.0, -24.0].into_iter().flat_map(move |pitch| (0..8).map(move |turn| at(pitch, turn)))

@@ -18,6 +18,8 @@ const OVERLAP: f64 = 0.3;
 
 #[derive(Clone)]
 pub struct KeyPlan {
+    /// An index into the distinct floors.
+    pub storey: usize,
     pub name: String,
     /// Their middle lines.
     pub walls: Vec<[Vec2; 2]>,
@@ -50,7 +52,7 @@ impl KeyPlan {
         walls.sort_by(|a, b| b[0].distance(b[1]).total_cmp(&a[0].distance(a[1])));
         walls.truncate(MOST_WALLS);
         let name = building.floors.distinct().get(storey).map(|floor| floor.name.clone()).unwrap_or_default();
-        Self { name, walls, bounds }
+        Self { storey, name, walls, bounds }
     }
 }
 

@@ -16,7 +16,7 @@ use super::paint::Hover;
 use super::placing::PlaceAction;
 use super::review::{AgendaAction, Decision, ExportOnly, FilterAction, ListAction, UseMethod};
 use super::section::SectionAction;
-use super::selection::{SelectionAction, TreeAction};
+use super::selection::{SelectionAction, ShowAction, TreeAction};
 use super::settings::SettingsAction;
 use super::views::{MarkAction, ViewAction};
 use crate::scene::Stage;
@@ -81,6 +81,7 @@ actions! {
     Section(SectionAction),
     Selection(SelectionAction),
     Settings(SettingsAction),
+    Show(ShowAction),
     Tool(ToolAction),
     Tree(TreeAction),
     View(ViewAction),
@@ -124,14 +125,10 @@ impl Action {
             Self::Drag(_) => true,
             Self::Measure(MeasureAction::Point(_)) => true,
             Self::Notice(_) | Self::Hover(_) | Self::Resolve(ResolveAction::Stop) => true,
-            Self::Selection(action) => {
-                matches!(
-                    action,
-                    SelectionAction::MoveSectionSide { .. }
-                        | SelectionAction::TurnSection(_)
-                        | SelectionAction::ShowPlan(_)
-                )
-            }
+            Self::Show(action) => matches!(
+                action,
+                ShowAction::MoveSectionSide { .. } | ShowAction::TurnSection(_) | ShowAction::ShowPlan(_)
+            ),
             Self::Settings(action) => !matches!(action, SettingsAction::Left(_)),
             _ => false,
         }

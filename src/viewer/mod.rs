@@ -5,6 +5,8 @@
 
 mod job;
 mod theme;
+
+mod style;
 mod widgets;
 
 mod notice;
@@ -34,6 +36,7 @@ mod markers;
 mod measure;
 mod section;
 
+mod placing;
 mod views;
 
 mod advisor;
@@ -50,7 +53,6 @@ mod ui;
 
 mod activity;
 
-mod placing;
 mod plugins;
 mod window;
 

@@ -100,7 +100,7 @@ pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: T, tabs: &[(T, &str, &str
     let mut clicked = None;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        ui.spacing_mut().button_padding.x = 5.5;
+        ui.spacing_mut().button_padding.x = 4.0;
         for &(tab, name, tip) in tabs {
             if ui.selectable_label(tab == current, name).on_hover_text(tip).clicked() {
                 clicked = Some(tab);
@@ -153,7 +153,7 @@ pub fn optional_choice<T: Copy + PartialEq>(
     name: fn(Option<T>) -> &'static str,
 ) -> Option<Option<T>> {
     const WIDTH: f32 = 120.0;
-    let options = std::iter::once(None).chain(all.into_iter().map(Some));
+    let options = any_or(all);
     let list =
         |ui: &mut Ui| choice(ui, &format!("{what}: {subject}"), WIDTH, &mut current, options, |own| name(*own).into());
     let (_, has_changed) = egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.weak(subject), list);

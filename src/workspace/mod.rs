@@ -45,4 +45,6 @@ mod proposal_tests;
 #[cfg(test)]
 mod refit_tests;
 #[cfg(test)]
+mod run_tests;
+#[cfg(test)]
 mod tests;

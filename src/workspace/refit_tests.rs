@@ -5,6 +5,7 @@ use crate::model::length::Units;
 use crate::model::{Nature, pair};
 use crate::resolve::Mode;
 use crate::resolve::fixes::{Brief, rank};
+use crate::resolve::targets;
 use crate::review::Status;
 use crate::review::groups::Grouping;
 use crate::testing::*;
@@ -128,4 +129,27 @@ fn a_damaged_part_is_refused_or_loads() {
         std::fs::write(&path, mutated(text.as_bytes(), &mut random)).unwrap();
         Draft::of_files(std::slice::from_ref(&path)).and_then(|draft| Workspace::open(draft, &Default::default())).ok();
     }
+}
+
+#[test]
+fn a_penetration_that_went_down_with_its_duct_keeps_its_number_and_approval_in_the_next_export() {
+    let folder = tempfile::tempdir().unwrap();
+    let wall = ("IFCWALL", "wall", [6.5, -4.0, 0.0], [0.1, 8.0, 4.0]);
+    let mut workspace =
+        open(&[write(folder.path(), "a.ifc", held_duct(&[beam_at(6.0, 3.0), beam_at(6.8, 3.0), wall]))]);
+    let duct = id(&workspace, "duct");
+    let clashes = targets(workspace.layout(), duct).into_iter().map(|beam| pair(duct, beam)).collect();
+    let brief = Brief::new(duct, clashes, Mode::Connected, 1.0);
+    let plan = rank(workspace.layout(), &brief, &AtomicBool::new(false)).fixes.remove(0).plan;
+    workspace.editor().propose_plan("Fix", &plan);
+    workspace.settle();
+    let in_wall =
+        workspace.ledger_mut().records.iter_mut().find(|record| record.b.name == "wall" && record.a.name == "duct");
+    in_wall.unwrap().set_status(Status::Approved);
+    workspace.save(&folder.path().join("job.plenum")).unwrap();
+    let copy = workspace.export_ifc(&folder.path().join("out")).unwrap();
+
+    std::fs::copy(&copy[0], folder.path().join("a.ifc")).unwrap();
+    let confirmed = open(&[folder.path().join("job.plenum")]);
+    assert_eq!(statuses(&confirmed), [(1, Status::Resolved), (2, Status::Resolved), (3, Status::Approved)]);
 }

@@ -38,5 +38,9 @@ fn a_wayland_desktop_without_xwayland_opens_the_demo() {
     let mut plenum = window.plenum(&[]);
     plenum.env_remove("DISPLAY").env("WAYLAND_DISPLAY", "desktop").env("PLENUM_WIDGETS", &widgets);
     let _plenum = Running(plenum.spawn().unwrap());
-    window.until("the demo's clashes", || std::fs::read_to_string(&widgets).ok()?.contains("15 clashes").then_some(()));
+    window.until("the demo's clashes", || {
+        let state: serde_json::Value = serde_json::from_slice(&std::fs::read(&widgets).ok()?).ok()?;
+        (state["busy"] == false && state["frame"].as_u64() > Some(5) && state.to_string().contains("15 clashes"))
+            .then_some(())
+    });
 }

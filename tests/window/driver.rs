@@ -1,6 +1,7 @@
 //! Runs the real window under Xvfb, and drives it with real mouse and key events.
 
 use serde_json::Value;
+use std::cell::Cell;
 use std::io::BufRead;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -13,6 +14,8 @@ pub struct Window {
     display: String,
     server: Child,
     program: Option<Child>,
+    /// The frame at which the window was last found to rest.
+    rested_at: Cell<Option<u64>>,
     /// Variables for the next start of the program.
     pub environment: Vec<(&'static str, &'static str)>,
 }
@@ -34,6 +37,7 @@ impl Window {
             display: format!(":{number}"),
             server,
             program: None,
+            rested_at: Cell::new(None),
             environment: Vec::new(),
         };
         // Pictures for the manual are worth the slower, smoother drawing.
@@ -75,6 +79,7 @@ impl Window {
     /// Kills the program as a crash would, and starts it again.
     pub fn restart(&mut self, arguments: &[&str]) {
         self.kill();
+        self.rested_at.set(None);
         std::fs::remove_file(self.path("widgets.json")).ok();
         self.program = Some(self.plenum(arguments).spawn().unwrap());
         self.see("Help");
@@ -98,17 +103,21 @@ impl Window {
 
     /// Waits until the window has stopped drawing, and returns how many frames it has drawn.
     pub fn rest(&self) -> u64 {
-        self.until("the window to rest", || {
-            let before = self.state()?;
+        let frames = self.until("the window to rest", || {
+            let before = self.state().filter(|state| state["busy"] == false)?;
             std::thread::sleep(Duration::from_millis(350));
-            (before["busy"] == false && self.state()? == before).then(|| before["frame"].as_u64())?
-        })
+            (self.state()? == before).then(|| before["frame"].as_u64())?
+        });
+        self.rested_at.set(Some(frames));
+        frames
     }
 
     /// Waits for a widget with this label, or else one that contains it.
     fn widget(&self, label: &str) -> Value {
         self.until(label, || {
-            self.rest();
+            if self.state()?["frame"].as_u64() != self.rested_at.get() {
+                self.rest();
+            }
             let state = self.state()?;
             let find = |fits: &dyn Fn(&str) -> bool| {
                 state["widgets"].as_array()?.iter().find(|widget| widget["label"].as_str().is_some_and(fits))
@@ -156,6 +165,20 @@ impl Window {
     pub fn click(&self, label: &str) {
         let [x, y] = self.see(label);
         self.xdo(&format!("mousemove {x} {y}"));
+        self.xdo("click 1");
+    }
+
+    /// Clicks the tab of this name on the left. A menu can have the same name.
+    pub fn open_tab(&self, name: &str) {
+        let [_, y] = self.see("Openings");
+        let state = self.until("the widgets", || self.state());
+        let is_tab = |widget: &&Value| {
+            widget["label"] == name
+                && (widget["rect"][1].as_f64() < Some(y.into()))
+                && widget["rect"][3].as_f64() > Some(y.into())
+        };
+        let left = state["widgets"].as_array().unwrap().iter().find(is_tab).unwrap()["rect"][0].as_f64().unwrap();
+        self.xdo(&format!("mousemove {} {y}", left as i32 + 20));
         self.xdo("click 1");
     }
 

@@ -64,7 +64,7 @@ fn a_coordinator_builds_an_agenda_raises_an_issue_and_finds_every_view_again() {
     window.see("Saved");
 
     window.restart(&["job.plenum"]);
-    window.click("Agenda");
+    window.open_tab("Meeting");
     window.see("3 issues, 2 without owner or date");
     for (index, view) in views.iter().enumerate() {
         window.xdo("key n");
@@ -73,6 +73,7 @@ fn a_coordinator_builds_an_agenda_raises_an_issue_and_finds_every_view_again() {
     }
     window.xdo("key p p");
     picture(&window, "agenda");
+    window.open_tab("Meeting");
     window.click("Views");
     window.click("Whole");
     assert!(difference(&window, &named, "views") < 300);

@@ -57,6 +57,7 @@ fn the_theme_and_layout_are_remembered_and_double_scale_doubles_them() {
     let mut window = Window::open_on([2560, 1440], &[]);
     window.click("Display");
     window.click("Dark theme");
+    window.click("Model");
     window.click("Rules");
     let [view, _] = window.see("3D view");
     for line in ["mousemove 310 600", "mousedown 1", "mousemove 340 600", "mousemove 410 600", "mouseup 1"] {

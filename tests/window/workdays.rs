@@ -22,9 +22,15 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.click("Lock structure.ifc");
     window.see("Unlock structure.ifc");
     window.click("Clashes");
+    window.click("plumbing.ifc");
+    window.see("4 open in 4 issues");
+    window.click("plumbing.ifc");
     window.click("Try the demo");
     window.see("Clash 5: hard conflict");
     assert!(orange(&window.screenshot("clash")) > 20_000);
+    window.xdo("key k");
+    window.see("mm above Level 2");
+    window.xdo("key k");
 
     window.pull("Move along Z", [0, 58]);
     window.see("1 fixed, 0 new, 0 remaining");
@@ -54,12 +60,13 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.see("13 clashes");
     window.click("Changes");
     window.see("Move it down 200 mm");
+    window.click("Clashes");
     window.click("Resolve");
     window.click("Proposal 1:");
     window.click("Accept all");
     window.click("Done");
     window.see("4 clashes");
-    window.click("Export change list…");
+    window.click("Export change list as CSV…");
     window.see("No file dialog service");
     window.xdo("key Return");
     assert!(std::fs::read_to_string(window.path("changes.csv")).unwrap().contains(",0,0,-200,0,"));
@@ -83,6 +90,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.xdo("key F2");
     window.see("The extent of every model meets");
     window.click("Close");
+    window.click("Model");
     window.click("Rules");
     window.click("Add a rule");
     window.see("7 clashes");
@@ -124,6 +132,24 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.click("Reload");
     window.see("0 new, 15 persisting");
     window.see("Concrete beam 900: reviewed");
+
+    // The meeting, and what goes out after it.
+    window.click("Issue 3:");
+    window.xdo("key a F11");
+    window.click("Who is to fix it");
+    window.enter("Ventilation");
+    window.xdo("key shift+d");
+    window.see("Measured: no gap");
+    window.xdo("key shift+i");
+    window.enter("Hatch");
+    window.see("2 of 2");
+    window.xdo("key F11");
+    window.click("Trend");
+    window.see("Round 1: 10 open");
+    window.click("Openings");
+    window.click("Export openings as IFC voids…");
+    window.give_path("voids");
+    window.see("Wrote 3 openings to voids.ifc");
 }
 
 #[test]
@@ -157,4 +183,10 @@ fn an_instructor_drags_a_rectangle_and_then_explains_a_real_clash() {
     window.xdo("key x");
     window.click("To the end");
     window.see("the real shapes need a move of 160 mm");
+
+    window.click("Learn");
+    window.click("Exercises");
+    window.click("Save a worksheet");
+    window.give_path("homework");
+    window.see("Saved homework.html");
 }

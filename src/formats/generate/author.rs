@@ -71,10 +71,8 @@ impl Author {
         let building = author.rooted("IFCBUILDING", format_args!("'Hospital',$,$,{ground},$,$,.ELEMENT.,$,$,$"));
         for level in 0..storeys {
             let height = level as f64 * STOREY_HEIGHT;
-            let (place, height) = (
-                author.writer.placement(Some(ground), &Pose::from_translation(Vec3::Z * height)),
-                author.writer.length(height),
-            );
+            let place = author.writer.placement(Some(ground), &Pose::from_translation(Vec3::Z * height));
+            let height = author.writer.length(height);
             let storey = author
                 .rooted("IFCBUILDINGSTOREY", format_args!("'Level {}',$,$,{place},$,$,.ELEMENT.,{height}", level + 1));
             author.storeys.push((storey, Vec::new()));
@@ -115,14 +113,17 @@ impl Author {
                 format!("IFCISHAPEPROFILEDEF(.AREA.,$,$,{},{},0.01,0.016,$,$,$)", size(width), size(depth))
             }
         };
-        let (profile, up) = (self.writer.share(profile), self.writer.direction(&[0.0, 0.0, 1.0]));
+        let profile = self.writer.share(profile);
+        let up = self.writer.direction(&[0.0, 0.0, 1.0]);
         let solid = self.writer.add(format!("IFCEXTRUDEDAREASOLID({profile},$,{up},{})", self.writer.length(length)));
         self.shape("SweptSolid", solid)
     }
 
     fn element(&mut self, label: Label, pose: &Pose, shape: Ref) -> Made {
         self.count += 1;
-        let (id, place, tag) = (self.global_id(), self.writer.placement(None, pose), 100_000 + self.count);
+        let id = self.global_id();
+        let place = self.writer.placement(None, pose);
+        let tag = 100_000 + self.count;
         let rest = match label.class {
             "IFCCOVERING" if label.system.is_empty() => ".CEILING.",
             "IFCCOVERING" => ".INSULATION.",
@@ -163,10 +164,8 @@ impl Author {
     }
 
     pub fn opening(&mut self, host: &Made, section: Section, [from, to]: [Vec3; 2]) -> Ref {
-        let (shape, place) = (
-            self.extrusion(section, from.distance(to)),
-            self.writer.placement(None, &frame_along(from, (to - from).normalize())),
-        );
+        let shape = self.extrusion(section, from.distance(to));
+        let place = self.writer.placement(None, &frame_along(from, (to - from).normalize()));
         let opening = self.rooted("IFCOPENINGELEMENT", format_args!("'Opening',$,$,{place},{shape},$,.OPENING."));
         self.relate("IFCRELVOIDSELEMENT", host.entity, opening);
         opening
@@ -185,7 +184,8 @@ impl Author {
 
     /// Numbered lines across X and lettered lines across Y.
     pub fn grid(&mut self, xs: &[f64], ys: &[f64]) {
-        let (right, top) = (xs[xs.len() - 1] + 2.0, ys[ys.len() - 1] + 2.0);
+        let right = xs[xs.len() - 1] + 2.0;
+        let top = ys[ys.len() - 1] + 2.0;
         let mut axis = |name: String, ends: [[f64; 2]; 2]| {
             let ends = ends.map(|end| self.writer.point(&end));
             let line = self.writer.add(format_args!("IFCPOLYLINE({})", list(ends)));

@@ -14,7 +14,8 @@ const WALL_X: f64 = 1.0;
 
 /// Builds the slab, columns and beams, and returns the beam across the middle of the bay.
 pub fn structure(site: &mut Site, bay: &Bay) -> Made {
-    let (width, depth) = (bay.width(), bay.y[1] - bay.y[0]);
+    let width = bay.width();
+    let depth = bay.y[1] - bay.y[0];
     let label = |class, name| Label { class, name, storey: bay.storey, system: "" };
     let sides = |last: bool, far: f64| [Some(0.0), last.then_some(far)].into_iter().flatten();
     site.structure.prism(
@@ -52,7 +53,8 @@ pub fn structure(site: &mut Site, bay: &Bay) -> Made {
 
 /// A partition with a door, and an opening for each of `holes`: a section at a Y and Z of the bay.
 pub fn wall(site: &mut Site, bay: &Bay, holes: &[(Section, f64, f64)]) -> Made {
-    let (author, depth) = (&mut site.architecture, bay.y[1] - bay.y[0]);
+    let author = &mut site.architecture;
+    let depth = bay.y[1] - bay.y[0];
     let label = |class, name| Label { class, name, storey: bay.storey, system: "" };
     let wall = author.prism(
         label("IFCWALL", "Partition 150"),

@@ -47,7 +47,8 @@ fn grille(author: &mut Author, bay: &Bay, system: &'static str, name: &str, (duc
 }
 
 pub fn wing(site: &mut Site, bays: &[Bay]) {
-    let (first, last) = (&bays[0], &bays[bays.len() - 1]);
+    let first = &bays[0];
+    let last = &bays[bays.len() - 1];
     // The main services have one straight in each bay, from a little inside the wing's two ends.
     let lane = |(y, z): (f64, f64)| -> Vec<Vec3> {
         let starts = bays.iter().enumerate().map(|(index, bay)| bay.at(if index == 0 { 0.5 } else { 0.3 }, y, z));
@@ -139,8 +140,9 @@ fn branch(site: &mut Site, bay: &Bay, main: &Made, root: Vec3) {
 /// sprinkler pipe that passes under the duct.
 fn extract_and_sprinkler(site: &mut Site, bay: &Bay, beam: &Made) {
     let level = if bay.fault == Some(Fault::DuctInBeam) { site.pick(3.52, 0.03, 4) } else { 3.3 };
-    let (from, to, width) =
-        (site.pick(1.8, 0.05, 10), bay.width() - site.pick(1.0, 0.05, 10), site.pick(0.35, 0.05, 4));
+    let from = site.pick(1.8, 0.05, 10);
+    let to = bay.width() - site.pick(1.0, 0.05, 10);
+    let width = site.pick(0.35, 0.05, 4);
     let path = [(from, CEILING + FLEXIBLE), (from, level), (to, level), (to, CEILING + FLEXIBLE)]
         .map(|(x, z)| bay.at(x, EXTRACT_Y, z));
     let duct = lay(
@@ -165,8 +167,8 @@ fn extract_and_sprinkler(site: &mut Site, bay: &Bay, beam: &Made) {
     }
     site.plant(bay, Fault::DuctInBeam, &duct.straights[1].0, beam);
 
-    let (x, level) =
-        (bay.width() / 2.0 + site.pick(0.6, 0.05, 8), if bay.fault == Some(Fault::PipeInDuct) { 3.2 } else { 2.95 });
+    let x = bay.width() / 2.0 + site.pick(0.6, 0.05, 8);
+    let level = if bay.fault == Some(Fault::PipeInDuct) { 3.2 } else { 2.95 };
     let path = [(3.85, CEILING), (3.85, level), (4.95, level), (4.95, CEILING)].map(|(y, z)| bay.at(x, y, z));
     let pipe =
         lay(&mut site.plumbing, bay, ("IFCPIPESEGMENT", "Sprinkler"), "Sprinkler pipe", Section::Round(0.025), &path);

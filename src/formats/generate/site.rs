@@ -27,7 +27,8 @@ pub(super) struct Site {
 impl Site {
     pub fn new(seed: u64, storeys: usize) -> Self {
         let [structure, architecture, hvac, plumbing, electrical] = TRADES.map(|name| Author::new(name, seed, storeys));
-        let (random, planted) = (fastrand::Rng::with_seed(seed), Vec::new());
+        let random = fastrand::Rng::with_seed(seed);
+        let planted = Vec::new();
         Self { structure, architecture, hvac, plumbing, electrical, random, planted }
     }
 

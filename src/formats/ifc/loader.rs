@@ -117,7 +117,8 @@ impl Loader {
         let mut child =
             command.spawn().map_err(|cause| format!("the IFC reader could not be started ({cause})")).in_file(path)?;
         let (mut output, messages) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
-        let (mut answer, mut refusal) = (Vec::new(), None);
+        let mut answer = Vec::new();
+        let mut refusal = None;
         std::thread::scope(|scope| {
             let reading = scope.spawn(|| output.read_to_end(&mut answer).is_ok());
             scope.spawn(|| {

@@ -71,7 +71,8 @@ fn read(step: &Step, id: u32) -> Option<PropertySet> {
         _ => return None,
     };
     let property = |id: u32| {
-        let (kind, property) = (step.type_of(id), step.get(id));
+        let kind = step.type_of(id);
+        let property = step.get(id);
         let value = match kind {
             "IFCPROPERTYBOUNDEDVALUE" => format!("{} to {}", show(property.at(3)), show(property.at(2))),
             _ if kind.starts_with("IFCQUANTITY") => show(property.at(3)),

@@ -214,8 +214,8 @@ impl<'a> Reshaper<'a> {
             return None;
         };
         let (direction, depth) = linear(path).normalize_and_length();
-        let (axes, direction) =
-            (writer.axes(&Pose::from_parts(origin, frame.rotation)), writer.direction(&direction.to_array()));
+        let axes = writer.axes(&Pose::from_parts(origin, frame.rotation));
+        let direction = writer.direction(&direction.to_array());
         Some(writer.add(format!("IFCEXTRUDEDAREASOLID({profile},{axes},{direction},{})", writer.length(depth))))
     }
 

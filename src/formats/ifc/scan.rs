@@ -262,7 +262,8 @@ fn swallows_entity(text: &[u8]) -> bool {
 }
 
 fn check_nesting(body: &[u8]) -> Result<(), String> {
-    let (mut depth, mut quoted) = (0u32, false);
+    let mut depth = 0u32;
+    let mut quoted = false;
     for at in memchr::memchr3_iter(b'(', b')', b'\'', body) {
         match body[at] {
             b'\'' => quoted = !quoted,

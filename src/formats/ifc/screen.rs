@@ -39,7 +39,8 @@ impl Counter<'_> {
         if let Some(known) = self.known.get(&id) {
             return Some(*known).filter(|known| depth + known.levels <= MAX_MAPPING);
         }
-        let (step, mut size) = (self.step, Size::default());
+        let step = self.step;
+        let mut size = Size::default();
         for item in step.attribute(id, 3).references() {
             let triangles = if step.type_of(item) == "IFCMAPPEDITEM" {
                 let source = step.follow(&step.attribute(item, 0)).at(1).reference().unwrap_or_default();

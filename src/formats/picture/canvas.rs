@@ -77,7 +77,8 @@ impl<'a> Canvas<'a> {
     }
 
     fn fill(&mut self, corners: Triangle, pixel: Pixel) {
-        let (bounds, plane) = (Aabb::of(corners), triangle::area_vector(&corners));
+        let bounds = Aabb::of(corners);
+        let plane = triangle::area_vector(&corners);
         if plane.z.abs() < 1e-9 || bounds.max.x < 0.0 || bounds.min.x > self.width as f64 {
             return;
         }
@@ -87,10 +88,8 @@ impl<'a> Canvas<'a> {
                 |[p, q]: [Vec3; 2]| ((p.y <= y) != (q.y <= y)).then(|| p.x + (q.x - p.x) * (y - p.y) / (q.y - p.y));
             let (left, right) =
                 sides(&corners).filter_map(crossing).fold((f64::MAX, f64::MIN), |(l, r), x| (l.min(x), r.max(x)));
-            let (start, slope) = (
-                corners[0].z - (plane.y * (y - corners[0].y) + plane.x * (0.5 - corners[0].x)) / plane.z,
-                -plane.x / plane.z,
-            );
+            let start = corners[0].z - (plane.y * (y - corners[0].y) + plane.x * (0.5 - corners[0].x)) / plane.z;
+            let slope = -plane.x / plane.z;
             for column in (left + 0.5) as usize..((right + 0.5) as usize).min(self.width) {
                 let nearness = (start + slope * column as f64) as f32;
                 let there = &mut self.pixels[row * self.width + column];

@@ -21,7 +21,9 @@ pub fn first_impact(mover: &Solid, direction: Vec3, length: f64, obstacle: &Soli
     let direction = pair.world.local_direction(direction);
     // A sheet has no inside, so either side of it can be hit.
     let two_sided = |[i, j]: [usize; 2]| !pair.a.shell_of(i).closed || !pair.b.shell_of(j).closed;
-    let (mut first, mut normal, mut found) = (length, -direction, Vec::new());
+    let mut first = length;
+    let mut normal = -direction;
+    let mut found = Vec::new();
     pair.along(direction, graze, length, |visit| {
         if (facing(visit.a, visit.b, direction) == Facing::Entering || two_sided(visit.indices))
             && let Some(pass) = passage(visit.a, visit.b, direction, graze)
@@ -49,10 +51,12 @@ pub fn first_impact(mover: &Solid, direction: Vec3, length: f64, obstacle: &Soli
 pub fn first_approach(mover: &Solid, by: Vec3, obstacle: &Solid, clearance: f64) -> Option<Impact> {
     let pair = MeshPair::new(mover, obstacle);
     let direction = pair.world.local_direction(by.try_normalize()?);
-    let (mut limit, mut found) = (by.length(), None);
+    let mut limit = by.length();
+    let mut found = None;
     pair.along(direction, clearance, limit, |visit| {
         if let Some((distance, [on_a, on_b])) = approach(visit.a, visit.b, direction, clearance, limit) {
-            let (normal, point) = (pair.world.axes * (on_a - on_b).normalize(), pair.world.world_point(on_b));
+            let normal = pair.world.axes * (on_a - on_b).normalize();
+            let point = pair.world.world_point(on_b);
             (limit, found) = (distance - 1e-9, Some(Impact { distance, normal, region: vec![point] }));
         }
         limit

@@ -35,7 +35,8 @@ pub fn first_impact(mover: &Solid, by: Vec3, obstacle: &Solid, tolerance: f64) -
         }
         // The plain convex method holds for a clean hit. Resting, sliding and grazing need the tolerance.
         let runs_in = |impact: &Impact| {
-            let (closing, left) = (-impact.normal.dot(direction), by.length() - impact.distance);
+            let closing = -impact.normal.dot(direction);
+            let left = by.length() - impact.distance;
             let further = direction * (impact.distance + left.min(2.0 * graze / closing.max(1e-9)));
             let frame = Obb::new(further, Vec3::ZERO, Quat::IDENTITY);
             impact.distance > SKIN && convex_sat::shadows(&a, &frame, &b).all(|shadows| shadows.push() > graze)

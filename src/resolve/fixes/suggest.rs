@@ -167,7 +167,8 @@ impl Search<'_, '_> {
 
     /// The cells within `count` steps of `step` from `center` on each axis of the search.
     fn block(&self, center: Cell, count: i32, step: i32) -> impl Iterator<Item = Cell> + use<> {
-        let (span, depth) = (-count..=count, if self.axes.len() == 3 { count } else { 0 });
+        let span = -count..=count;
+        let depth = if self.axes.len() == 3 { count } else { 0 };
         let plane = span.clone().flat_map(move |i| span.clone().map(move |j| (i, j)));
         plane.flat_map(move |(i, j)| {
             (-depth..=depth).map(move |k| [center[0] + i * step, center[1] + j * step, center[2] + k * step])
@@ -261,7 +262,8 @@ impl Search<'_, '_> {
             tally.remaining.iter().copied().chain(tally.created.iter().map(|pair| pair[1])).collect();
         blocked_by.sort_unstable();
         blocked_by.dedup();
-        let (clears, creates) = (self.trial.targets.len() - tally.remaining.len(), tally.created.len());
+        let clears = self.trial.targets.len() - tally.remaining.len();
+        let creates = tally.created.len();
         let leaves_openings = openings_left(self.trial.layout, &plan);
         (clears > 0).then_some(Suggestion { plan, clears, creates, blocked_by, leaves_openings })
     }

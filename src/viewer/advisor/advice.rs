@@ -7,6 +7,7 @@ use crate::resolve::fixes::{Brief, Ranking};
 use crate::resolve::suggest;
 use crate::resolve::{Mode, Trial, targets};
 use crate::review::Record;
+use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::edit::ToolOptions;
 use crate::viewer::job::Job;
@@ -120,16 +121,9 @@ fn search(sight: &Sight, Question { element, only, mode, reach }: Question) -> J
     Job::searching(move |progress, results| {
         let mut targets = targets(&layout, element);
         targets.retain(|&other| only.is_none_or(|only| only == other));
-        let mut clashes: BTreeSet<Pair> = targets.iter().map(|&other| pair(element, other)).collect();
-        let own_issues = in_issues.iter().filter(|(_, clash)| only.is_none() && clashes.contains(clash));
-        let mut issues: BTreeSet<u32> = own_issues.map(|(issue, _)| *issue).collect();
-        if let Some(issue) = issue_in_view.filter(|issue| issues.contains(issue)) {
-            issues = [issue].into();
-            clashes.clear();
-        }
-        let of_issues =
-            in_issues.iter().filter(|(issue, [a, b])| issues.contains(issue) && layout.clash(*a, *b).is_some());
-        clashes.extend(of_issues.map(|(_, clash)| *clash));
+        let own = targets.iter().map(|&other| pair(element, other)).collect();
+        let in_issues = if only.is_some() { &[] } else { &in_issues[..] };
+        let (issues, clashes) = with_their_issues(&layout, own, in_issues, issue_in_view);
         let brief = Brief::new(element, clashes.into_iter().collect(), mode, reach);
         let ranking = advise(&layout, &brief, progress.flag());
         results.send(Found::Answer(Answer { targets: brief.clashes.len(), issues, ranking })).ok();
@@ -138,6 +132,24 @@ fn search(sight: &Sight, Question { element, only, mode, reach }: Question) -> J
             FitMap::new(axes, reach).fill(&mut trial, |map| results.send(Found::Map(map.clone())).is_ok());
         }
     })
+}
+
+/// The issues of an element's `own` clashes, and all the clashes to clear. If one of those issues is in view, it is taken alone.
+fn with_their_issues(
+    layout: &Layout,
+    own: BTreeSet<Pair>,
+    in_issues: &[(u32, Pair)],
+    in_view: Option<u32>,
+) -> (BTreeSet<u32>, BTreeSet<Pair>) {
+    let issues: BTreeSet<u32> =
+        in_issues.iter().filter(|(_, clash)| own.contains(clash)).map(|(issue, _)| *issue).collect();
+    let (issues, mut clashes) = match in_view.filter(|issue| issues.contains(issue)) {
+        Some(issue) => ([issue].into(), BTreeSet::new()),
+        None => (issues, own),
+    };
+    let standing = in_issues.iter().filter(|(issue, [a, b])| issues.contains(issue) && layout.clash(*a, *b).is_some());
+    clashes.extend(standing.map(|(_, clash)| *clash));
+    (issues, clashes)
 }
 
 pub(super) fn collect(mut advisor: ResMut<Advisor>) {

@@ -137,10 +137,11 @@ fn go_on(commands: &mut Commands, campaign: &Campaign, decided: usize) {
 fn accept(commands: &mut Commands, editor: &mut Editor, campaign: &mut Campaign, numbers: &[usize]) {
     let entries = campaign.slate.take(numbers);
     let made = editor.propose_steps("Resolve", &Vec::from_iter(entries.iter().map(|entry| &entry.step)));
-    let stale = made.iter().filter(|was_made| !**was_made).count();
-    if stale > 0 {
+    let stale = entries.iter().zip(&made).filter(|(_, was_made)| !**was_made);
+    let stale: Vec<String> = stale.map(|(entry, _)| entry.number.to_string()).collect();
+    if !stale.is_empty() {
         let news =
-            format!("Left out {} that no longer fitted what has been changed since.", counted(stale, "proposal"));
+            format!("Left out {} that failed the last check: {}.", counted(stale.len(), "proposal"), stale.join(", "));
         commands.trigger(Notice::News(news));
     }
     for (entry, was_made) in entries.into_iter().zip(made) {

@@ -19,7 +19,7 @@ pub enum CameraAction {
     Gesture(Gesture),
     LookAlong(Vec3),
     LookAt(Vec3),
-    ToggleOrthographic,
+    Orthographic(bool),
     Frame(Aabb),
     /// The same, and from above. A clash is often seen from below, and a whole building is no use from there.
     Survey(Aabb),
@@ -74,7 +74,7 @@ pub(super) fn act(action: On<CameraAction>, mut view: ResMut<View>) {
         CameraAction::Gesture(gesture) => view.camera = gesture.applied(&view.lens()),
         CameraAction::LookAlong(direction) => view.camera.look_along(direction),
         CameraAction::LookAt(point) => view.camera.target = point,
-        CameraAction::ToggleOrthographic => view.camera.orthographic = !view.camera.orthographic,
+        CameraAction::Orthographic(is_on) => view.camera.orthographic = is_on,
         CameraAction::Frame(bounds) => view.frame(bounds),
         CameraAction::Survey(bounds) => {
             view.camera.pitch = view.camera.pitch.abs();

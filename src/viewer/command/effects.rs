@@ -17,7 +17,7 @@ use crate::viewer::meeting_mode::SetMeetingMode;
 use crate::viewer::placing::PlaceAction;
 use crate::viewer::review::{AgendaAction, Decision, ExportOnly, Exported, ListAction};
 use crate::viewer::section::{Facing, SectionAction};
-use crate::viewer::selection::SelectionAction;
+use crate::viewer::selection::{SelectionAction, ShowAction};
 use crate::viewer::settings::{ColourBy, LeftTab, RightTab, SettingsAction};
 use crate::viewer::views::{MarkAction, ViewAction};
 use bevy::ecs::prelude::{Commands, On};
@@ -113,17 +113,17 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         FromFront => commands.trigger(CameraAction::LookAlong(Vec3::Y)),
         FromSide => commands.trigger(CameraAction::LookAlong(Vec3::NEG_X)),
         FromCorner => commands.trigger(CameraAction::LookAlong(FROM_A_CORNER)),
-        Orthographic => commands.trigger(CameraAction::ToggleOrthographic),
-        Hide => commands.trigger(SelectionAction::Hide),
-        Isolate => commands.trigger(SelectionAction::Isolate),
-        ShowAll => commands.trigger(SelectionAction::ShowAll),
-        Ghost => commands.trigger(SelectionAction::ToggleGhosts),
-        SectionBox => commands.trigger(SelectionAction::ToggleSection),
-        AlignSection => commands.trigger(SelectionAction::TurnSection(None)),
-        Plan => commands.trigger(SelectionAction::ShowPlan((!now.is_on(Plan)).then(|| now.storey()))),
+        Orthographic => commands.trigger(CameraAction::Orthographic(!now.is_on(Orthographic))),
+        Hide => commands.trigger(ShowAction::Hide),
+        Isolate => commands.trigger(ShowAction::Isolate),
+        ShowAll => commands.trigger(ShowAction::ShowAll),
+        Ghost => commands.trigger(ShowAction::ToggleGhosts),
+        SectionBox => commands.trigger(ShowAction::ToggleSection),
+        AlignSection => commands.trigger(ShowAction::TurnSection(None)),
+        Plan => commands.trigger(ShowAction::ShowPlan((!now.is_on(Plan)).then(|| now.storey()))),
         SectionAcross => commands.trigger(SectionAction::Show((!now.is_on(SectionAcross)).then_some(Facing::Across))),
         SectionAlong => commands.trigger(SectionAction::Show((!now.is_on(SectionAlong)).then_some(Facing::Along))),
-        Solid => commands.trigger(SelectionAction::ToggleSolid),
+        Solid => commands.trigger(ShowAction::ToggleSolid),
         ColourByTrade => commands.trigger(SettingsAction::ColourBy(ColourBy::Trade)),
         ColourBySystem => commands.trigger(SettingsAction::ColourBy(ColourBy::System)),
         ColourByFile => commands.trigger(SettingsAction::ColourBy(ColourBy::File)),

@@ -38,7 +38,7 @@ pub enum Command {
     #[strum(to_string = "Take the selection")]
     TakeSelection,
     /// The proposals as CSV, to retype in the authoring tool
-    #[strum(to_string = "Export change list…")]
+    #[strum(to_string = "Export change list as CSV…")]
     ExportChanges,
     /// One entry for each fix, in words and with a sketch
     #[strum(to_string = "Export change list as HTML…")]
@@ -65,7 +65,7 @@ pub enum Command {
     #[strum(to_string = "Export openings as CSV…")]
     ExportOpenings,
     /// The openings as provisions for voids, for the architect to link in
-    #[strum(to_string = "Export openings as IFC…")]
+    #[strum(to_string = "Export openings as IFC voids…")]
     ExportVoids,
     /// A picture of the view
     #[strum(to_string = "Export view as PNG…")]

@@ -108,13 +108,18 @@ fn paths_in(typed: &str, wanted: &Wanted) -> Result<Vec<PathBuf>> {
         (Some(rest), Some(home)) => home.join(rest),
         _ => PathBuf::from(part),
     };
-    let parts = typed.split(';').map(|part| part.trim().trim_matches('"')).filter(|part| !part.is_empty());
+    let is_separator = |letter: char| letter == ';' && matches!(wanted, Wanted::Files(_));
+    let parts = typed.split(is_separator).map(|part| part.trim().trim_matches('"')).filter(|part| !part.is_empty());
     let paths: Vec<PathBuf> = parts.map(from_home).collect();
     let existing = |path: PathBuf| std::fs::metadata(&path).in_file(&path).map(|_| path);
     match wanted {
         Wanted::NewFile(usual) if paths.is_empty() => Ok(vec![usual.into()]),
         _ if paths.is_empty() => Err(Error::Request("Type a path first.".into())),
         Wanted::Files(_) => files::expanded(&paths)?.into_iter().map(existing).collect(),
+        Wanted::File(_) => match &files::expanded(&paths)?[..] {
+            [path] => Ok(vec![existing(path.clone())?]),
+            several => Err(Error::Request(format!("That names {} files, and only one is wanted.", several.len()))),
+        },
         Wanted::NewFile(_) | Wanted::Folder => Ok(paths),
     }
 }

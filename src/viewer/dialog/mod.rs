@@ -11,7 +11,11 @@ use crate::scene::Stage;
 use bevy::app::{App, Update};
 use bevy::ecs::prelude::*;
 
+/// Chosen files are handed over in this set, which is part of [`Stage::Input`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct HandedOver;
+
 pub fn plugin(app: &mut App) {
     app.init_resource::<Welcome>().init_resource::<ChosenFiles>().add_observer(answers::act);
-    app.add_systems(Update, answers::hand_over_files.in_set(Stage::Input));
+    app.add_systems(Update, answers::hand_over_files.in_set(HandedOver).in_set(Stage::Input));
 }

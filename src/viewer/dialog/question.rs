@@ -2,10 +2,12 @@
 
 use crate::formats::bcf;
 use crate::review::Status;
-use crate::workspace::{Draft, Side};
+use crate::workspace::Side;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::Pos2;
 use std::path::PathBuf;
+
+const MODEL_ENDINGS: &[&str] = &["ifc", "ifczip", "IFC", "IFCZIP", "ifcZIP"];
 
 /// It exists only while a dialog is open.
 #[derive(Resource, Clone, Debug)]
@@ -34,9 +36,8 @@ pub enum Dialog {
         warnings: Vec<String>,
         lines: Vec<String>,
     },
-    /// A model of this draft is not at `path` any more.
+    /// The work that is being opened waits, because the model with this key is not at `path` any more.
     Lost {
-        draft: Box<Draft>,
         path: PathBuf,
         key: String,
     },
@@ -125,8 +126,8 @@ pub enum Purpose {
     Add,
     /// A new export of the model with this key.
     Replace(String),
-    /// The new place of the model with this key, which a draft could not find.
-    Locate(Box<Draft>, String),
+    /// The new place of the model with this key, which was not found.
+    Locate(String),
     Save(Option<Next>),
     /// A save in which this side wins where two people have changed the same thing.
     SavePreferring(Side, Option<Next>),
@@ -148,6 +149,8 @@ pub enum Purpose {
 pub enum Wanted {
     /// Files to read, with these endings.
     Files(&'static [&'static str]),
+    /// The same, but only one.
+    File(&'static [&'static str]),
     /// A file to write, with its usual name.
     NewFile(&'static str),
     Folder,
@@ -179,9 +182,8 @@ impl Purpose {
     pub fn wanted(&self) -> Wanted {
         match self {
             Self::Open => Wanted::Files(&["ifc", "ifczip", "plenum", "json", "IFC", "IFCZIP", "ifcZIP"]),
-            Self::Add | Self::Replace(_) | Self::Locate(..) => {
-                Wanted::Files(&["ifc", "ifczip", "IFC", "IFCZIP", "ifcZIP"])
-            }
+            Self::Add => Wanted::Files(MODEL_ENDINGS),
+            Self::Replace(_) | Self::Locate(_) => Wanted::File(MODEL_ENDINGS),
             Self::ImportBcf => Wanted::Files(&["bcf", "bcfzip"]),
             Self::Save(_) | Self::SavePreferring(..) => Wanted::NewFile("project.plenum"),
             Self::Lesson => Wanted::NewFile("lesson.plenum"),

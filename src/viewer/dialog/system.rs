@@ -42,14 +42,21 @@ fn run_file_dialog(
     commands.trigger(action);
 }
 
+fn filtered(dialog: rfd::AsyncFileDialog, endings: &[&str]) -> rfd::AsyncFileDialog {
+    dialog.add_filter("Files that Plenum reads", endings).add_filter("All files", &["*"])
+}
+
 /// Opens the dialog here, and waits for it on another thread.
 fn open(purpose: &Purpose) -> Waiting {
     let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title());
     let answer: Pin<Box<dyn Future<Output = Vec<rfd::FileHandle>> + Send>> = match purpose.wanted() {
         Wanted::Files(endings) => {
-            let answer =
-                dialog.add_filter("Files that Plenum reads", endings).add_filter("All files", &["*"]).pick_files();
+            let answer = filtered(dialog, endings).pick_files();
             Box::pin(async { answer.await.unwrap_or_default() })
+        }
+        Wanted::File(endings) => {
+            let answer = filtered(dialog, endings).pick_file();
+            Box::pin(async { answer.await.into_iter().collect() })
         }
         Wanted::NewFile(name) => {
             let answer = dialog.set_file_name(name).save_file();

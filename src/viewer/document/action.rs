@@ -1,7 +1,7 @@
 //! What can be asked of the document.
 
 use crate::viewer::dialog::Next;
-use crate::workspace::{Draft, Side};
+use crate::workspace::Side;
 use bevy::ecs::prelude::*;
 use std::path::PathBuf;
 
@@ -16,8 +16,8 @@ pub enum DocumentAction {
     Reload(Option<Side>),
     /// Takes the model with this key out of the open project.
     RemoveModel(String),
-    /// Opens a draft without the model with this key, whose file is gone.
-    OpenWithout(Box<Draft>, String),
+    /// Opens the work that waits, without the model with this key, whose file is gone.
+    OpenWithout(String),
     /// Whether the work that waits on doubts about its models is to be opened.
     SettleDoubts(bool),
     /// Files were dropped on the window.

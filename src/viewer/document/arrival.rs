@@ -48,6 +48,10 @@ pub(super) fn finish_task(world: &mut World) {
         }
         Some(Ok(Outcome::Opened(opened, lineage))) => install(world, *opened, lineage),
         Some(Ok(Outcome::Asks(dialog))) => world.trigger(DialogAction::Open(dialog)),
+        Some(Ok(Outcome::Lost { work, path, key })) => {
+            world.insert_resource(*work);
+            world.trigger(DialogAction::Open(Dialog::Lost { path, key }));
+        }
         Some(Ok(Outcome::Done(message))) => world.trigger(Notice::News(message)),
         Some(Err(error)) => world.trigger(Notice::of(Err(error))),
     }
@@ -89,11 +93,11 @@ fn install(world: &mut World, opened: Opened, lineage: Lineage) {
         world.trigger(Notice::Error(message.into()));
     }
     match lineage {
-        Lineage::Fresh(paths) if !paths.is_empty() => {
+        Lineage::Fresh(paths) | Lineage::Mended(paths) if !paths.is_empty() => {
             world.trigger(SettingsAction::Remember(paths));
             world.trigger(DialogAction::ShowWelcome(false));
         }
-        Lineage::Recovered(Some(old_autosave)) => {
+        Lineage::Recovered(old_autosave) => {
             // The old autosave goes only once a new one holds the work.
             if autosave::write_now(world).is_ok() {
                 autosave::discard(&old_autosave);

@@ -8,6 +8,7 @@ mod saving;
 mod task;
 mod watcher;
 
+use crate::viewer::dialog::HandedOver;
 pub use action::DocumentAction;
 pub use arrival::ProjectOpened;
 pub use autosave::Autosave;
@@ -29,6 +30,8 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Watcher>();
     app.add_observer(opening::act).add_observer(opening::open_files).add_observer(saving::save);
     app.add_systems(Update, arrival::finish_task.in_set(Stage::Input));
+    // A second task would cancel the first.
+    app.configure_sets(Update, HandedOver.after(arrival::finish_task).run_if(|task: Res<Task>| !task.is_running()));
     app.add_systems(Update, arrival::announce_rebuilding.in_set(Stage::Highlight));
     app.add_systems(Update, saving::autosave.in_set(Stage::Review).after(crate::workspace::Reviewed));
 }

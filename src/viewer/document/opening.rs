@@ -4,7 +4,7 @@ use super::action::DocumentAction;
 use super::arrival;
 use super::autosave::{self, Autosave};
 use super::saving::Saving;
-use super::task::{Lineage, Outcome, Task};
+use super::task::{Lineage, Outcome, Stranded, Task};
 use super::watcher::Watcher;
 use crate::error::{Error, Result};
 use crate::formats::files;
@@ -19,6 +19,9 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+/// No lesson's scene has more bytes than this. A larger project is read only once, on another thread.
+const LARGEST_SCENE: u64 = 1 << 19;
 
 #[derive(Resource, Default)]
 pub struct ModelLoader(pub Loader);
@@ -43,7 +46,8 @@ pub struct LessonFound {
 impl LessonFound {
     fn among(paths: &[PathBuf]) -> Option<Self> {
         let [path] = paths else { return None };
-        let project = files::is_project(path).then(|| Project::read(path).ok())??;
+        let is_small = path.metadata().is_ok_and(|about| about.len() <= LARGEST_SCENE);
+        let project = (is_small && files::is_project(path)).then(|| Project::read(path).ok())??;
         Some(Self { path: path.clone(), entry: project.lesson()?.clone() })
     }
 }
@@ -54,6 +58,7 @@ pub(super) struct Loading<'w> {
     search: Res<'w, Search>,
     loader: Res<'w, ModelLoader>,
     patience: Res<'w, Patience>,
+    stranded: Option<Res<'w, Stranded>>,
     task: ResMut<'w, Task>,
 }
 
@@ -73,7 +78,7 @@ impl Loading<'_> {
             };
             match Opened::load(draft.clone(), &Loader { progress: progress.clone(), ..loader }) {
                 Err(Error::ModelMoved { path, key }) => {
-                    Ok(Outcome::Asks(Dialog::Lost { draft: Box::new(draft), path, key }))
+                    Ok(Outcome::Lost { work: Box::new(Stranded { draft, lineage }), path, key })
                 }
                 loaded => {
                     let opened = match lineage {
@@ -91,6 +96,13 @@ impl Loading<'_> {
         let mut draft = Draft::of_work(self.project.work());
         draft.method = self.search.0;
         self.load(lineage, move || change(&mut draft).map(|()| draft));
+    }
+
+    /// Goes on with the work that waits for a lost model, changed by `change`.
+    fn resume(&mut self, change: impl FnOnce(&mut Draft) -> Result<()> + Send + 'static) {
+        let Some(stranded) = &self.stranded else { return };
+        let mut draft = stranded.draft.clone();
+        self.load(stranded.lineage.clone().mended(), move || change(&mut draft).map(|()| draft));
     }
 }
 
@@ -120,9 +132,7 @@ pub(super) fn act(
             Next::Empty => loading.load(Lineage::Fresh(Vec::new()), || Ok(Draft::default())),
             Next::Demo => loading.load(Lineage::Fresh(Vec::new()), Draft::demo),
             Next::Open(paths) => loading.load(Lineage::Fresh(paths.clone()), move || Draft::of_files(&paths)),
-            Next::Recover(path) => {
-                loading.load(Lineage::Recovered(Some(path.clone())), move || autosave::recover(&path))
-            }
+            Next::Recover(path) => loading.load(Lineage::Recovered(path.clone()), move || autosave::recover(&path)),
             Next::Quit => {
                 autosave.clear();
                 commands.write_message(AppExit::Success);
@@ -140,9 +150,7 @@ pub(super) fn act(
         DocumentAction::RemoveModel(key) => {
             loading.reload(Lineage::Continued, move |draft| draft.remove(Path::new(&key)))
         }
-        DocumentAction::OpenWithout(mut draft, key) => {
-            loading.load(Lineage::Recovered(None), move || draft.remove(Path::new(&key)).map(|()| *draft));
-        }
+        DocumentAction::OpenWithout(key) => loading.resume(move |draft| draft.remove(Path::new(&key))),
         DocumentAction::SettleDoubts(is_wanted) => {
             commands.queue(move |world: &mut World| arrival::settle_doubts(world, is_wanted))
         }
@@ -159,10 +167,12 @@ pub(super) fn act(
 /// BCF is imported, models join those that are open, and a project replaces them.
 fn purpose_of_dropped(paths: &[PathBuf], project: &OpenProject) -> Purpose {
     let has_own_work = project.layout.building.files.iter().any(|file| !is_demo_model(&file.path));
-    match paths {
-        [path] if files::extension(path).starts_with("bcf") => Purpose::ImportBcf,
-        _ if has_own_work && !paths.iter().any(|path| files::is_project(path)) => Purpose::Add,
-        _ => Purpose::Open,
+    if paths.iter().all(|path| files::extension(path).starts_with("bcf")) {
+        Purpose::ImportBcf
+    } else if has_own_work && !paths.iter().any(|path| files::is_project(path)) {
+        Purpose::Add
+    } else {
+        Purpose::Open
     }
 }
 
@@ -174,9 +184,7 @@ pub(super) fn open_files(chosen: On<FilesChosen>, mut commands: Commands, mut lo
         Purpose::Replace(key) => {
             loading.reload(Lineage::Continued, move |draft| draft.replace(Path::new(&key), &paths[0]))
         }
-        Purpose::Locate(mut draft, key) => {
-            loading.load(Lineage::Recovered(None), move || draft.replace(Path::new(&key), &paths[0]).map(|()| *draft));
-        }
+        Purpose::Locate(key) => loading.resume(move |draft| draft.replace(Path::new(&key), &paths[0])),
         _ => {}
     }
 }

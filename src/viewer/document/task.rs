@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::viewer::dialog::Dialog;
 use crate::viewer::job::Job;
-use crate::workspace::Opened;
+use crate::workspace::{Draft, Opened};
 use bevy::ecs::prelude::*;
 use std::path::PathBuf;
 
@@ -17,14 +17,40 @@ pub enum Lineage {
     Continued,
     /// The same project, read again when it had nothing unsaved.
     Refreshed,
-    /// Work that differs from its file: from this autosave, or else with a model that had moved.
-    Recovered(Option<PathBuf>),
+    /// Other work, from these files, with a model that had moved.
+    Mended(Vec<PathBuf>),
+    /// The unsaved work in this autosave.
+    Recovered(PathBuf),
+}
+
+/// Work that cannot be opened until the user says what has become of one of its models.
+#[derive(Resource)]
+pub struct Stranded {
+    pub draft: Draft,
+    pub lineage: Lineage,
+}
+
+impl Lineage {
+    /// What it becomes once a lost model is found or given up, and the work differs from its file.
+    pub(super) fn mended(self) -> Self {
+        match self {
+            Self::Fresh(paths) => Self::Mended(paths),
+            Self::Refreshed => Self::Continued,
+            other => other,
+        }
+    }
 }
 
 pub enum Outcome {
     Opened(Box<Opened>, Lineage),
     /// It cannot go on without an answer.
     Asks(Dialog),
+    /// The model with this key is not at `path`.
+    Lost {
+        work: Box<Stranded>,
+        path: PathBuf,
+        key: String,
+    },
     Done(String),
 }
 

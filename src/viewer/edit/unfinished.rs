@@ -6,10 +6,11 @@ use crate::model::{ElementId, Proposals};
 use crate::resolve::reroute::{Freedom, go_on};
 use crate::resolve::{Limit, Plan};
 use crate::scene::Layout;
+use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::selection::Selection;
 use bevy::ecs::prelude::*;
 
-/// The plan for the rest of the move. It exists until the proposals or the selection change.
+/// The plan for the rest of the move. It exists until the proposals or the selection change, or it may no longer be made.
 #[derive(Resource)]
 pub struct Unfinished(pub Plan);
 
@@ -30,10 +31,14 @@ impl Unfinished {
 pub(super) fn expire(
     mut commands: Commands,
     offer: Option<Res<Unfinished>>,
+    layout: Res<Layout>,
     proposals: Res<Proposals>,
     selection: Res<Selection>,
+    meeting: Res<MeetingMode>,
 ) {
-    if offer.is_some_and(|offer| !offer.is_changed()) && (proposals.is_changed() || selection.is_changed()) {
+    let Some(offer) = offer else { return };
+    let is_stale = !offer.is_changed() && (proposals.is_changed() || selection.is_changed());
+    if is_stale || meeting.0 || offer.0.touched().any(|id| layout.is_locked(id)) {
         commands.remove_resource::<Unfinished>();
     }
 }

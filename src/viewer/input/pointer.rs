@@ -17,7 +17,7 @@ use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::paint::Paint;
 use crate::viewer::placing::{PlaceAction, Placer};
 use crate::viewer::review::ListAction;
-use crate::viewer::selection::{SelectionAction, Sight};
+use crate::viewer::selection::{SelectionAction, ShowAction, Sight};
 use crate::viewer::theme;
 use crate::viewer::views::MarkAction;
 use crate::workspace::FirstCheck;
@@ -201,13 +201,13 @@ impl Pointer<'_, '_> {
             Doing::Drawing => self.send(MarkAction::Stretch(position)),
             Doing::Cutting { axis, is_upper, point, along, offset } => {
                 if let Some(to) = self.view.lens().on_line(position + offset, point, along) {
-                    self.send(SelectionAction::MoveSectionSide { axis, is_upper, to });
+                    self.send(ShowAction::MoveSectionSide { axis, is_upper, to });
                 }
             }
             Doing::TurningSection { pivot } => {
                 if let Some(to) = self.view.lens().on_plane(position, pivot, Vec3::Z) {
                     let degrees = (to - pivot).truncate().to_angle().to_degrees().round();
-                    self.send(SelectionAction::TurnSection(Some(degrees.to_radians())));
+                    self.send(ShowAction::TurnSection(Some(degrees.to_radians())));
                 }
             }
             Doing::Orbiting { pivot } => {

@@ -14,12 +14,9 @@ const HEADROOM_RANGE: f64 = 10.0;
 /// Levels are world Z.
 #[derive(Resource)]
 pub struct Levels {
-    element: ElementId,
+    pub element: ElementId,
     pub top: f64,
     pub bottom: f64,
-    pub floor: Option<f64>,
-    /// The storey gives no elevation, so the floor comes from its doors or walls.
-    pub is_floor_guessed: bool,
     /// The nearest obstacle above and below, and the gap to it.
     pub room: [Option<(ElementId, f64)>; 2],
 }
@@ -39,14 +36,11 @@ pub(super) fn measure(
     if known.is_some() && !layout.is_changed() {
         return;
     }
-    let floor = layout.building.floor(element);
     let bounds = layout.solid(element).tight_bounds();
     commands.insert_resource(Levels {
         element,
         top: bounds.max.z,
         bottom: bounds.min.z,
-        floor: floor.map(|floor| floor.level),
-        is_floor_guessed: floor.is_some_and(|floor| floor.is_guessed),
         room: [Vec3::Z, Vec3::NEG_Z].map(|way| headroom(&layout, element, way, HEADROOM_RANGE)),
     });
 }

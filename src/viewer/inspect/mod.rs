@@ -1,6 +1,6 @@
 //! Figures that the panels and the view show, and that cost too much to work out while drawing.
 //!
-//! Each is worked out only while it is shown, and only when what it depends on has changed.
+//! Each is worked out only when what it depends on has changed, and those of one tab only while that is shown.
 
 mod changes;
 mod key_plan;
@@ -26,7 +26,10 @@ pub fn plugin(app: &mut App) {
         .init_resource::<OpenJoints>()
         .init_resource::<Route>()
         .init_resource::<KeyPlanInView>();
-    app.add_observer(route::set).add_observer(route::forget).add_observer(levels::forget);
+    app.add_observer(route::set)
+        .add_observer(route::forget)
+        .add_observer(levels::forget)
+        .add_observer(key_plan::forget);
     let systems = (
         pair::study,
         key_plan::follow,

@@ -20,8 +20,11 @@ pub(super) fn set(legs: On<SetRoute>, mut route: ResMut<Route>) {
     route.legs.clone_from(&legs.0);
 }
 
-pub(super) fn forget(_: On<ProjectOpened>, mut route: ResMut<Route>) {
-    *route = Route::default();
+pub(super) fn forget(opened: On<ProjectOpened>, mut route: ResMut<Route>) {
+    route.hits.clear();
+    if !opened.continues {
+        route.legs.clear();
+    }
 }
 
 pub(super) fn find_hits(layout: Res<Layout>, selection: Res<Selection>, mut route: ResMut<Route>) {

@@ -1,6 +1,6 @@
 //! The colours of the building's layer. Only the elements that something happened to are looked at.
 
-use super::colours::{Colours, MOST_IN_FRONT};
+use super::colours::{Colours, MOST_IN_FRONT, Scheme};
 use super::state::{Damage, Paint, Patch};
 use crate::model::ElementId;
 use crate::scene::{Added, ClashesChanged, Moved, Removed};
@@ -35,7 +35,9 @@ pub(super) fn start_afresh(
     mut paint: ResMut<Paint>,
     mut damage: ResMut<Damage>,
     mut apart: ResMut<SetApart>,
+    mut scheme: ResMut<Scheme>,
 ) {
+    scheme.legend = None;
     *paint = Paint::default();
     *damage = Damage { is_new_building: true, ..Damage::default() };
     *apart = SetApart::default();
@@ -76,7 +78,6 @@ pub(super) fn paint(
         is_shown.then(|| if apart.selected.contains(&id) { colours.selected(id) } else { colours.plain(id) })
     };
     let building = &sight.layout.building;
-    // A new building resets what is hidden, so it comes this way too.
     if colours.scheme.is_changed() || sight.hidden.is_changed() {
         paint.backdrop = Vec::with_capacity(building.id_count() + SPARE_PLACES);
         paint.backdrop.extend(building.ids().map(colour));

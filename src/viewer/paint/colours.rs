@@ -39,8 +39,7 @@ pub(super) fn choose_scheme(
     sight: Sight,
     mut scheme: ResMut<Scheme>,
 ) {
-    // A new building resets what is hidden.
-    let legend = if settings.is_changed() || sight.hidden.is_changed() {
+    let legend = if settings.is_changed() || scheme.legend.is_none() {
         (!settings.file_colours).then(|| Legend::of(&sight.layout.building, settings.colour_by))
     } else {
         scheme.legend.clone()
@@ -92,7 +91,9 @@ impl Colours<'_, '_> {
         let trade = self.sight.layout.building.element(id).trade;
         let base = self.unmarked(id);
         match self.signal(id).filter(|_| self.scheme.highlight) {
-            Some(theme::DUPLICATE) => base.lerp_to_gamma(theme::DUPLICATE, DUPLICATE_TINT),
+            Some(signal) if self.highlights.get(id) == Highlight::Duplicate => {
+                base.lerp_to_gamma(signal, DUPLICATE_TINT)
+            }
             Some(signal) if !trade.is_fabric() => signal,
             Some(signal) if self.scheme.tints_fabric => base.lerp_to_gamma(signal, FABRIC_TINT),
             _ => base,

@@ -9,5 +9,5 @@ pub use state::Placer;
 use bevy::app::App;
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(actions::act).add_observer(state::refresh);
+    app.add_observer(actions::act).add_observer(state::refresh).add_observer(state::close_for_meeting);
 }

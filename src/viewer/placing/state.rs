@@ -6,6 +6,7 @@ use crate::model::placement::best_fit;
 use crate::model::{Building, ElementId, Placement};
 use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;
+use crate::viewer::meeting_mode::SetMeetingMode;
 use bevy::ecs::prelude::*;
 
 /// It exists while the panel is open.
@@ -52,4 +53,8 @@ pub(super) fn refresh(
         Some(placer) => commands.insert_resource(Placer::new(&layout.building, placer.file)),
         None => commands.remove_resource::<Placer>(),
     }
+}
+
+pub(super) fn close_for_meeting(_: On<SetMeetingMode>, mut commands: Commands) {
+    commands.remove_resource::<Placer>();
 }

@@ -93,7 +93,8 @@ pub(super) fn report(chosen: On<FilesChosen>, source: Source, mut task: ResMut<T
     }
     written += source.caveat();
     let snapshot = source.project.work().snapshot();
-    let (author, units) = (source.settings.author.clone(), source.settings.units);
+    let author = source.settings.author.clone();
+    let units = source.settings.units;
     let path = chosen.paths[0].clone();
     task.start(move |progress| {
         let work = snapshot.work();
@@ -124,7 +125,9 @@ pub(super) fn openings(chosen: On<FilesChosen>, mut commands: Commands, source: 
 /// Hands the proposals back: the change list and the edited models.
 pub(super) fn changes(chosen: On<FilesChosen>, mut commands: Commands, source: Source, mut task: ResMut<Task>) {
     let path = chosen.paths[0].clone();
-    let (work, layout, units) = (source.project.work(), &source.project.layout, source.settings.units);
+    let work = source.project.work();
+    let layout = &source.project.layout;
+    let units = source.settings.units;
     let caveat = source.caveat();
     let bytes = match chosen.purpose {
         Purpose::Changes => csv::write(&tables::changes(layout, &work.changes_for(&source.scope()))),

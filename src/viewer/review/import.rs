@@ -7,15 +7,24 @@ use bevy::ecs::prelude::*;
 
 pub(super) fn import(chosen: On<FilesChosen>, mut commands: Commands, mut editor: Editor) {
     let Purpose::ImportBcf = chosen.purpose else { return };
-    let imported = match editor.import_bcf(&chosen.paths[0]) {
-        Ok(imported) => imported,
-        Err(error) => return commands.trigger(Notice::of(Err(error))),
-    };
-    let summary = format!("{imported}.");
-    let lines: Vec<String> = imported.updates.iter().map(ToString::to_string).collect();
-    if lines.is_empty() && imported.warnings.is_empty() {
+    let mut summaries = Vec::new();
+    let mut warnings = Vec::new();
+    let mut lines = Vec::new();
+    for path in &chosen.paths {
+        match editor.import_bcf(path) {
+            Ok(imported) => {
+                summaries.push(format!("{imported}."));
+                lines.extend(imported.updates.iter().map(ToString::to_string));
+                warnings.extend(imported.warnings);
+            }
+            Err(error) if chosen.paths.len() == 1 => return commands.trigger(Notice::of(Err(error))),
+            Err(error) => warnings.push(error.to_string()),
+        }
+    }
+    let summary = summaries.join(" ");
+    if lines.is_empty() && warnings.is_empty() {
         commands.trigger(Notice::News(summary));
     } else {
-        commands.trigger(DialogAction::Open(Dialog::Imported { summary, warnings: imported.warnings, lines }));
+        commands.trigger(DialogAction::Open(Dialog::Imported { summary, warnings, lines }));
     }
 }

@@ -169,6 +169,10 @@ pub(super) fn keep_filters(action: On<FilterAction>, mut editor: Editor, list: R
 }
 
 pub(super) fn carry_over(opened: On<ProjectOpened>, mut list: ResMut<ClashList>) {
+    if opened.has_same_ids {
+        list.built_from = None;
+        return;
+    }
     let old = std::mem::take(&mut *list);
     if opened.continues {
         // A reload can bring other files, or the same in another order.
@@ -307,7 +311,7 @@ impl ClashList {
         let records = self.items[next].indices();
         let alone = records.first().map(|&record| Row::Clash { record, is_in_group: false });
         let row = self.rows.iter().position(|row| *row == Row::Item(next) || Some(row) == alone.as_ref());
-        // The middle of an unfolded group is scrolled to, so that all of it shows.
+        // A row is scrolled to two fifths of the way down the list. So is the same share of its group, and all of that shows.
         let members = if self.visited.is_some() { records.len() } else { 0 };
         self.scroll_to = row.map(|row| row + members * 2 / 5);
         Some(next)

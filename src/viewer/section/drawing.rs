@@ -14,6 +14,8 @@ pub(super) const HALF_HEIGHT: f64 = 3.0;
 const DEPTH: f64 = 0.15;
 /// The plane keeps this far from an end of its element, where it would cut nothing.
 const FROM_END: f64 = 0.02;
+/// In a bent thing it passes this share of the way from the surface to the middle of the box.
+const INTO_BENT: f64 = 0.02;
 /// In a section along a run, its heights and gaps are taken within this of the middle.
 const MEASURED_ALONG: f64 = 0.4;
 /// An axis with more than this along Z is a riser's.
@@ -54,7 +56,7 @@ impl Drawing {
         let center = if spine.is_some() {
             on_axis
         } else {
-            layout.solid(element).closest_surface_point(place).lerp(on_axis, FROM_END)
+            layout.solid(element).closest_surface_point(place).lerp(on_axis, INTO_BENT)
         };
         let [x, y] = match facing {
             Facing::Across => across(axis),
@@ -96,7 +98,8 @@ impl Drawing {
             layout.solid(b).obb.half.element_product().total_cmp(&layout.solid(a).obb.half.element_product())
         });
         self.figures = near.into_iter().map(|id| Figure::of(layout, id, &self.plane, self.origin)).collect();
-        let measured = if self.along.dot(frame.axis(0)).abs() > STEEP { MEASURED_ALONG } else { HALF_WIDTH };
+        let is_across = self.along.dot(frame.axis(0)).abs() <= STEEP;
+        let measured = if is_across { HALF_WIDTH } else { MEASURED_ALONG };
         let own = self.figures.iter().filter(|figure| figure.is_own);
         let points: Vec<Vec2> =
             own.flat_map(|figure| between(figure.cut.sides(), 0, [-measured, measured])).flatten().collect();
@@ -106,6 +109,6 @@ impl Drawing {
             .reduce(Vec2::min)
             .zip(points.iter().copied().reduce(Vec2::max))
             .map(<[Vec2; 2]>::from);
-        self.gaps = self.body.map(|body| gaps(layout, &self.figures, body, measured == HALF_WIDTH)).unwrap_or_default();
+        self.gaps = self.body.map(|body| gaps(layout, &self.figures, body, is_across)).unwrap_or_default();
     }
 }

@@ -1,21 +1,20 @@
 //! What can be asked of the selection.
 
+use super::arriving::Arrived;
 use super::focus::Focus;
+use super::showing::ShowAction;
 use super::state::Selection;
-use crate::geometry::{Aabb, Obb, Quat, Vec3};
+use crate::geometry::{Aabb, Obb, Vec3};
 use crate::model::{ElementId, pair};
 use crate::review::Ledger;
-use crate::review::key_plan::{storey_at, storey_of};
+use crate::review::key_plan::storey_at;
 use crate::review::meeting::SavedView;
 use crate::scene::Urgent;
-use crate::viewer::camera::{Camera, CameraAction, View};
+use crate::viewer::camera::{CameraAction, View};
 use crate::viewer::dialog::DialogAction;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::settings::Settings;
 use bevy::ecs::prelude::*;
-
-/// A plan shows this far to each side of a clash.
-const ROUND_CLASH_IN_PLAN: f64 = 3.0;
 
 #[derive(Event, Clone, Debug)]
 pub enum SelectionAction {
@@ -52,22 +51,6 @@ pub enum SelectionAction {
     LeavePlace,
     /// Draws this row of the shadows panel in the view, or stops drawing it.
     ToggleAxis(usize),
-    Hide,
-    Isolate,
-    ShowAll,
-    SetVisible(Vec<ElementId>, bool),
-    ToggleGhosts,
-    ToggleSection,
-    MoveSectionSide {
-        axis: usize,
-        is_upper: bool,
-        to: Vec3,
-    },
-    /// Gives the section box this heading in radians, or with `None` that of the selection.
-    TurnSection(Option<f64>),
-    ToggleSolid,
-    /// Of the distinct floor with this index; `None` goes back to the view before.
-    ShowPlan(Option<usize>),
     FrameSelection,
     FrameAll,
     /// Selects an element and frames it. For one that is removed, it frames the place.
@@ -76,12 +59,10 @@ pub enum SelectionAction {
     Uncover,
 }
 
-/// Clashes or a topic have been brought into view.
-#[derive(Event)]
-pub struct Arrived;
-
-fn round_clash(point: Vec3) -> Aabb {
-    Aabb::around(point, Vec3::splat(ROUND_CLASH_IN_PLAN))
+impl SelectionAction {
+    fn leaves_issue(&self) -> bool {
+        matches!(self, Self::Escape | Self::ShowClashes(_) | Self::ShowTopic(_) | Self::ShowPlace { .. })
+    }
 }
 
 fn toggle<T: PartialEq>(chosen: &mut Vec<T>, these: Vec<T>) {
@@ -99,6 +80,10 @@ pub(super) fn act(
     view: Res<View>,
     settings: Res<Settings>,
 ) {
+    // An issue's own plan ends when that issue is left, and its projection with it.
+    if let Some(plan) = focus.cutaway.plan.filter(|plan| plan.is_passing && action.leaves_issue()) {
+        commands.trigger(CameraAction::Orthographic(plan.before.orthographic));
+    }
     match action.event().clone() {
         SelectionAction::Select(ids) => focus.select(ids),
         SelectionAction::Toggle(ids) => focus.toggle(&ids),
@@ -107,22 +92,11 @@ pub(super) fn act(
         SelectionAction::Escape
             if focus.selection.elements.is_empty() && !focus.selection.has_issues() && focus.cutaway.plan.is_some() =>
         {
-            commands.trigger(SelectionAction::ShowPlan(None));
+            commands.trigger(ShowAction::ShowPlan(None));
         }
         SelectionAction::Escape => focus.escape(),
         SelectionAction::ShowClashes(records) => {
-            let Some(framing) = focus.choose(records) else { return };
-            if focus.cutaway.plan.is_some() {
-                let storey = storey_of(&focus.layout, &focus.ledger.records[focus.selection.clashes[0]]);
-                focus.show_plan(storey, view.camera);
-                commands.trigger(CameraAction::Frame(round_clash(framing.target)));
-            } else {
-                let turn = Quat::from_rotation_z(focus.heading().unwrap_or_default());
-                let section = Obb::new(framing.target, framing.section().size() / 2.0, turn);
-                focus.cutaway.section = settings.section_on_step.then_some(section);
-                commands.trigger(CameraAction::ShowClash(framing));
-            }
-            commands.trigger(Arrived);
+            focus.show_clashes(records, view.camera, &settings, &mut commands);
         }
         SelectionAction::ShowTopic(number) => {
             focus.escape();
@@ -160,54 +134,6 @@ pub(super) fn act(
         SelectionAction::ToggleAxis(row) => {
             focus.selection.axis = Some(row).filter(|_| focus.selection.axis != Some(row))
         }
-        SelectionAction::Hide => focus.hide_selection(),
-        SelectionAction::Isolate => focus.isolate_selection(),
-        SelectionAction::ShowAll => {
-            focus.change_hidden_for_good(|hidden| hidden.clear());
-            focus.cutaway.ghosts = false;
-        }
-        SelectionAction::SetVisible(ids, false) => focus.change_hidden_for_good(|hidden| hidden.extend(&ids)),
-        SelectionAction::SetVisible(ids, true) => focus.change_hidden_for_good(|hidden| {
-            for id in &ids {
-                hidden.remove(id);
-            }
-        }),
-        SelectionAction::ToggleGhosts => focus.cutaway.ghosts = !focus.cutaway.ghosts,
-        SelectionAction::ToggleSection => focus.toggle_section(),
-        SelectionAction::MoveSectionSide { axis, is_upper, to } => focus.cutaway.move_side(axis, is_upper, to),
-        SelectionAction::TurnSection(heading) => {
-            let heading = heading.or(focus.heading()).unwrap_or_default();
-            focus.cutaway.turn_to(heading);
-        }
-        SelectionAction::ToggleSolid => {
-            focus.cutaway.is_solid = !focus.cutaway.is_solid;
-            focus.cutaway.ghosts = false;
-        }
-        SelectionAction::ShowPlan(Some(storey)) => {
-            let was_in_plan = focus.cutaway.plan.is_some();
-            let Some(shown) = focus.show_plan(storey, view.camera) else { return };
-            commands.trigger(DialogAction::ShowWelcome(false));
-            // From one storey to the next, the view keeps its place.
-            if !was_in_plan {
-                let mut camera = Camera { orthographic: true, ..view.camera };
-                camera.look_along(Vec3::NEG_Z);
-                commands.trigger(CameraAction::Place(camera));
-                let clash = focus
-                    .selection
-                    .clash_in_view(&focus.ledger)
-                    .filter(|record| storey_of(&focus.layout, record) == storey);
-                commands.trigger(CameraAction::Frame(clash.map_or(shown, |record| round_clash(record.point.into()))));
-            }
-        }
-        SelectionAction::ShowPlan(None) => {
-            if let Some(plan) = focus.cutaway.plan {
-                focus.cutaway.reset(false, None);
-                commands.trigger(CameraAction::Place(plan.before));
-                if !focus.selection.clashes.is_empty() {
-                    commands.trigger(SelectionAction::ShowClashes(focus.selection.clashes.clone()));
-                }
-            }
-        }
         SelectionAction::FrameSelection => {
             commands.trigger(CameraAction::Frame(focus.frame_for(&focus.selection.elements)));
             commands.trigger(SelectionAction::Uncover);
@@ -232,8 +158,7 @@ pub(super) fn act(
 /// Keeps the chosen clashes and the section box across a reload, and nothing across any other opening.
 pub(super) fn carry_over(opened: On<ProjectOpened>, mut commands: Commands, mut focus: Focus) {
     if opened.has_same_ids {
-        // Everything is painted afresh when what is hidden changes.
-        return focus.hidden.set_changed();
+        return;
     }
     let old = std::mem::take(&mut *focus.selection);
     focus.hidden.0.clear();

@@ -26,11 +26,11 @@ pub struct Cutaway {
     /// It stands upright, and may be turned about Z.
     pub section: Option<Obb>,
     /// While there is one, the section box is its slice of the building.
-    pub plan: Option<Plan>,
+    pub plan: Option<StoreyPlan>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Plan {
+pub struct StoreyPlan {
     /// An index into the building's distinct floors.
     pub storey: usize,
     /// The camera to go back to.

@@ -1,6 +1,6 @@
 //! The ways in which the selection and what is shown can change.
 
-use super::cutaway::{Cutaway, Plan, heading_of, plan_slice};
+use super::cutaway::{Cutaway, StoreyPlan, heading_of, plan_slice};
 use super::state::{Hidden, Interrupted, Selection, SetAside};
 use crate::geometry::{Aabb, Obb, Quat, Vec3};
 use crate::model::ElementId;
@@ -120,12 +120,12 @@ impl Focus<'_> {
         }
     }
 
-    fn is_visible(&self, id: ElementId) -> bool {
-        !self.hidden.0.contains(&id)
+    fn is_hidden(&self, id: ElementId) -> bool {
+        self.hidden.0.contains(&id)
     }
 
     pub fn visible_bounds(&self) -> Aabb {
-        self.layout.bounds_of(self.layout.present().filter(|&id| self.is_visible(id)))
+        self.layout.bounds_of(self.layout.present().filter(|&id| !self.is_hidden(id)))
     }
 
     /// The box to frame for these elements, with some room round them.
@@ -144,7 +144,7 @@ impl Focus<'_> {
         let Some([arrival, _]) = bounds.clip_line(eye, way) else { return };
         let is_faint =
             |id: ElementId| self.cutaway.is_see_through() && self.layout.building.element(id).trade.is_fabric();
-        let is_cover = |id: ElementId| !is_faint(id) && self.is_visible(id) && !self.selection.elements.contains(&id);
+        let is_cover = |id: ElementId| !is_faint(id) && !self.is_hidden(id) && !self.selection.elements.contains(&id);
         self.cutaway.ghosts |= self.layout.cast(eye, way, [0.0, arrival.max(0.0)], is_cover).is_some();
     }
 
@@ -187,7 +187,7 @@ impl Focus<'_> {
         let slice = plan_slice(&self.layout.building, storey)?;
         let before = self.cutaway.plan.map_or(camera, |plan| plan.before);
         self.cutaway.reset(false, Some(Obb::aligned(slice)));
-        self.cutaway.plan = Some(Plan { storey, before, is_passing: false });
+        self.cutaway.plan = Some(StoreyPlan { storey, before, is_passing: false });
         let shown = self.layout.bounds_of(self.layout.near(&slice));
         Some(Aabb { min: shown.min.max(slice.min), max: shown.max.min(slice.max) })
     }
@@ -209,7 +209,7 @@ impl Focus<'_> {
             _ if record.both().is_some() => None,
             _ => present.first().copied(),
         };
-        if present.iter().any(|&id| !self.is_visible(id)) {
+        if present.iter().any(|&id| self.is_hidden(id)) {
             self.hidden.0.retain(|id| !present.contains(id));
         }
         *self.selection = Selection { elements: mover.into_iter().collect(), clashes: records, ..Selection::default() };

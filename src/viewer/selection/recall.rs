@@ -1,6 +1,6 @@
 //! Taking up a saved view, and giving it up again.
 
-use super::cutaway::Plan;
+use super::cutaway::StoreyPlan;
 use super::focus::{Focus, SECTION_MARGIN};
 use super::state::Shown;
 use crate::geometry::Vec3;
@@ -33,7 +33,7 @@ impl Focus<'_> {
         let section = view.section(self.visible_bounds().grown(SECTION_MARGIN));
         let before = self.cutaway.plan.map_or(camera, |plan| plan.before);
         self.cutaway.reset(saved.ghosts, section);
-        self.cutaway.plan = section.filter(|_| saved.plan).map(|slice| Plan {
+        self.cutaway.plan = section.filter(|_| saved.plan).map(|slice| StoreyPlan {
             storey: storey_at(&self.layout.building, slice.center),
             before,
             is_passing,

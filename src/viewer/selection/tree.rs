@@ -61,8 +61,9 @@ pub(super) fn act(action: On<TreeAction>, layout: Res<Layout>, selection: Res<Se
     }
 }
 
-pub(super) fn forget(_: On<ProjectOpened>, mut tree: ResMut<Tree>) {
-    *tree = Tree::default();
+pub(super) fn forget(opened: On<ProjectOpened>, mut tree: ResMut<Tree>) {
+    let search = if opened.continues { std::mem::take(&mut tree.search) } else { String::new() };
+    *tree = Tree { search, ..Tree::default() };
 }
 
 pub(super) fn notice_changes(

@@ -59,7 +59,7 @@ fn a_range_goes_on_the_agenda_and_is_given_an_owner_and_a_date_together() {
 #[test]
 fn the_agenda_is_stepped_through_in_its_own_order() {
     let (mut viewer, [a, b, c]) = with_agenda();
-    viewer.click("Agenda");
+    viewer.open_tab("Meeting");
     let [from, to] = [c, a].map(|subject| viewer.find(&row(&viewer, subject)));
     viewer.pull(from, [0.0, to.y - from.y]);
     viewer.click(&row(&viewer, a));
@@ -82,7 +82,7 @@ fn an_issue_on_the_agenda_opens_at_its_worst_clash() {
     let from_list = viewer.get::<Selection>().clashes.clone();
     assert_eq!(from_list.len(), 2);
     viewer.key(Key::A);
-    viewer.click("Agenda");
+    viewer.open_tab("Meeting");
     viewer.key(Key::N);
     assert_eq!(viewer.get::<Selection>().clashes, from_list);
 }
@@ -100,6 +100,7 @@ fn the_list_groups_and_filters_by_owner_and_a_filter_is_saved() {
     viewer.click("Group by owner");
     assert!(viewer.has_label("Steelworks") && viewer.has_label("Vent Ltd"));
 
+    viewer.open_tab("Meeting");
     viewer.click("Trend");
     assert!(viewer.shows("Now: 9 open"));
     viewer.click("List what is overdue");

@@ -158,6 +158,13 @@ impl Viewer {
         self.input([Event::PointerMoved(at), button(at, true), button(at, false)]);
     }
 
+    /// A menu can have the same name, and stands higher.
+    pub fn open_tab(&mut self, name: &str) {
+        let places = self.widgets.iter().filter(|(label, _)| label == name).map(|(_, rect)| rect.center());
+        let at = places.max_by(|a, b| a.y.total_cmp(&b.y)).expect(name);
+        self.input([Event::PointerMoved(at), button(at, true), button(at, false)]);
+    }
+
     pub fn shift(&mut self, key: Key) {
         self.input(key_events(Modifiers::SHIFT, key));
     }

@@ -3,7 +3,9 @@
 mod harness;
 
 mod agenda;
+mod coherence;
 mod dragging;
+mod files;
 mod lessons;
 mod natures;
 mod opening;

@@ -8,7 +8,7 @@ use crate::viewer::inspect::PairStudy;
 use crate::viewer::markers::Markers;
 use crate::viewer::measure::Measures;
 use crate::viewer::paint::{Paint, Scheme};
-use crate::viewer::selection::{Cutaway, Selection, SelectionAction};
+use crate::viewer::selection::{Cutaway, Selection, SelectionAction, ShowAction};
 use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, vec2};
 
 /// A duct with its top at 3.5, in a beam that reaches down to 3.3, over a ceiling at 2.5.
@@ -85,7 +85,7 @@ fn the_section_box_follows_a_turned_run_and_its_sides_move_along_its_own_axes() 
     viewer.key(Key::B);
     let before = viewer.get::<Cutaway>().section.unwrap();
     assert_near(before.axis(1).dot(Vec3::new(0.6, 0.8, 0.0)).abs(), 1.0, 1e-9);
-    viewer.act(SelectionAction::MoveSectionSide { axis: 1, is_upper: true, to: before.center });
+    viewer.act(ShowAction::MoveSectionSide { axis: 1, is_upper: true, to: before.center });
     let after = viewer.get::<Cutaway>().section.unwrap();
     assert!(after.world_point(-after.half).distance(before.world_point(-before.half)) < 1e-6);
     assert_near(after.half.y, before.half.y / 2.0, 1e-6);

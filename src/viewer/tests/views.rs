@@ -173,6 +173,7 @@ fn an_issue_is_raised_from_a_plan_and_a_view_is_saved_by_name() {
     viewer.click("No access to the damper");
     assert_eq!(look(&viewer), raised);
     assert!(viewer.shows("Mark: cloud"));
+    viewer.open_tab("Meeting");
     viewer.click("Views");
     viewer.click("Riser");
     assert_eq!(look(&viewer), named);

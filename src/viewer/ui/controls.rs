@@ -2,6 +2,7 @@
 
 use crate::model::ElementId;
 use crate::model::length::Units;
+use crate::model::naming::datum_words;
 use crate::scene::Layout;
 use crate::viewer::action::Action;
 use crate::viewer::command::{Command, Situation};
@@ -71,6 +72,12 @@ impl Controls<'_, '_> {
         self.units().show(metres)
     }
 
+    /// A world Z as a height above the floor of an element, such as `2700 mm above Level 2`.
+    pub fn height(&self, level: f64, id: ElementId) -> String {
+        let floor = self.layout.building.floor(id);
+        format!("{} {}", self.length(level - floor.map_or(0.0, |floor| floor.level)), datum_words(floor))
+    }
+
     pub fn name(&self, id: ElementId) -> String {
         edit::name(&self.layout, id)
     }
@@ -136,6 +143,23 @@ impl Controls<'_, '_> {
             self.button_showing(ui, command, &format!("{icon} {}", command.label()));
         }
         self.button_showing(ui, Command::RubOut, icons::ERASER);
+    }
+
+    /// A tab's own exports, each with a short face. It warns if they would leave some of the tab out.
+    pub fn exports(&self, ui: &mut Ui, exports: &[(Command, &str)]) {
+        ui.horizontal_wrapped(|ui| {
+            ui.weak("Export");
+            for &(command, face) in exports {
+                self.button_showing(ui, command, face);
+            }
+        });
+        if !self.now.is_on(Command::TakeList) {
+            let part = if self.now.is_on(Command::TakeAgenda) { "agenda" } else { "selection" };
+            ui.horizontal_wrapped(|ui| {
+                widgets::warning(ui, &format!("Only those of the {part}."));
+                self.button_showing(ui, Command::TakeList, "Take all");
+            });
+        }
     }
 
     pub fn row_of_buttons(&self, ui: &mut Ui, commands: &[Command]) {

@@ -3,7 +3,7 @@
 
 use crate::formats::fonts::{Font, Found, covering};
 use crate::viewer::job::Job;
-use crate::viewer::theme;
+use crate::viewer::style;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, FontData, Shape};
 use std::collections::BTreeSet;
@@ -33,7 +33,7 @@ impl Fonts {
             let Found { fonts, lacking } = result?;
             let for_egui = |Font { bytes, index }| Arc::new(FontData { index, ..FontData::from_owned(bytes) });
             self.found.extend(fonts.into_iter().map(for_egui));
-            theme::set_fonts(context, &self.found);
+            style::set_fonts(context, &self.found);
             return lacking.first().copied();
         }
         let new: Vec<char> = drawn_letters(context).difference(&self.seen).copied().collect();

@@ -2,7 +2,7 @@
 
 use super::controls::{Offered, run};
 use super::fonts::Fonts;
-use super::{dialogs, lesson_bar, meeting_bar, menu, notices, panels, section_pane, status, toolbar, view, welcome};
+use super::{dialogs, lesson_bar, meeting_bar, menu, notices, panels, section_pane, status, toolbar, view};
 use crate::viewer::action::Action;
 use crate::viewer::classroom::{self, Screen};
 use crate::viewer::meeting_mode::MeetingMode;
@@ -53,7 +53,6 @@ fn whole_window(world: &mut World, ui: &mut Ui) {
             panels::show(world, ui);
             section_pane::dock(world, ui);
             run(world, ui, notices::show);
-            run(world, ui, welcome::show);
             run(world, ui, view::show);
         }
         Screen::Lesson => {

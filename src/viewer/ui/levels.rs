@@ -1,21 +1,19 @@
 //! An element's levels and headroom, as the Element panel and a drag's readout both show them.
 
 use super::controls::Controls;
+use crate::model::naming::datum_words;
 use crate::viewer::inspect::Levels;
 use crate::viewer::widgets;
 use bevy_egui::egui::Ui;
 
 pub fn show(ui: &mut Ui, controls: &Controls, levels: &Levels) {
-    let datum = match levels.floor {
-        Some(_) if levels.is_floor_guessed => "above guessed floor",
-        Some(_) => "above floor",
-        None => "at world Z",
-    };
-    for (name, level) in [("Top", levels.top), ("Bottom", levels.bottom)] {
-        widgets::fact(ui, &format!("{name} {datum}"), controls.length(level - levels.floor.unwrap_or_default()));
+    let floor = controls.layout.building.floor(levels.element);
+    for (name, level) in [("Top", levels.top), ("Underside", levels.bottom)] {
+        widgets::fact(ui, name, controls.length(level - floor.map_or(0.0, |floor| floor.level)));
     }
-    if let Some(level) = levels.floor.filter(|_| levels.is_floor_guessed) {
-        widgets::fact(ui, "Floor guessed at Z", controls.length(level));
+    widgets::hint(ui, &format!("Both are {}.", datum_words(floor)));
+    if let Some(floor) = floor.filter(|floor| floor.is_guessed) {
+        widgets::fact(ui, "Floor guessed at Z", controls.length(floor.level));
     }
     for (way, nearest) in ["Up", "Down"].into_iter().zip(levels.room) {
         match nearest {

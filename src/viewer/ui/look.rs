@@ -4,7 +4,7 @@ use crate::viewer::action::Action;
 use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::projector::Projector;
 use crate::viewer::settings::{Settings, SettingsAction};
-use crate::viewer::theme;
+use crate::viewer::style;
 use bevy::ecs::prelude::*;
 use bevy_egui::{EguiContext, egui};
 
@@ -29,7 +29,7 @@ pub(super) fn dress(
     let context = context.get_mut();
     let magnification = if mode.0 && !projector.is_large { MEETING_ZOOM } else { 1.0 };
     if worn.is_none() {
-        theme::set_fonts(context, &[]);
+        style::set_fonts(context, &[]);
         context.options_mut(|options| {
             // A field hands over its text on the press, before the click can go to another clash.
             options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
@@ -44,7 +44,7 @@ pub(super) fn dress(
     }
     let look = Look { is_dark: projector.is_dark(settings.dark), is_large: projector.is_large, magnification };
     if *worn != Some(look) {
-        theme::apply(context, look.is_dark, look.is_large);
+        style::apply(context, look.is_dark, look.is_large);
         *worn = Some(look);
     }
 }

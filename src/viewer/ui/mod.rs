@@ -16,7 +16,6 @@ mod section_pane;
 mod status;
 mod toolbar;
 mod view;
-mod welcome;
 
 mod frame;
 

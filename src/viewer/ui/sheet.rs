@@ -147,9 +147,7 @@ impl<'a> Sheet<'a> {
         let own = nearest.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(drawing.origin);
         let mut words = sized_noun(building, own, controls.units());
         if drawing.is_upright() {
-            let (datum, level) =
-                building.floor(own).map_or(("world Z 0", 0.0), |floor| (floor.name.as_str(), floor.level));
-            words += &format!(", underside {} above {datum}", controls.length(drawing.plane.lift(low).z - level));
+            words += &format!(", underside {}", controls.height(drawing.plane.lift(low).z, own));
         }
         let words = capitalised(&words);
         let title = rect.shrink(4.0).with_max_y(rect.min.y + theme::ROW);

@@ -2,6 +2,7 @@
 
 use crate::geometry::{Obb, Vec3};
 use crate::model::ElementId;
+use crate::review::Ledger;
 use crate::review::meeting::SavedView;
 use crate::review::viewpoint::Viewpoint;
 use crate::scene::Layout;
@@ -74,5 +75,14 @@ impl Look<'_> {
             plan: self.cutaway.plan.is_some(),
             measurements: self.measures.saved(layout),
         }
+    }
+
+    /// The same for a view that is opened with no clash chosen. It selects both elements of the clash, so that neither is ghosted.
+    pub fn saved_apart(&self, layout: &Layout, ledger: &Ledger) -> SavedView {
+        let mut view = self.saved(layout);
+        if let Some(pair) = self.selection.pair(ledger, layout) {
+            view.viewpoint.selected = pair.map(|id| layout.building.facts(id).id.clone()).into();
+        }
+        view
     }
 }

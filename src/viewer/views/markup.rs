@@ -36,7 +36,8 @@ pub(super) fn act(
     mut visit: ResMut<Visit>,
     mut sketch: ResMut<Sketch>,
 ) {
-    let (lens, camera) = (look.view.lens(), look.view.camera);
+    let lens = look.view.lens();
+    let camera = look.view.camera;
     let on_sheet = |position: Pos2| lens.on_plane(position, camera.target, camera.forward()).unwrap_or(camera.target);
     match action.event().clone() {
         MarkAction::Begin(shape, position) => {

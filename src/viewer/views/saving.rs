@@ -34,7 +34,7 @@ pub(super) fn act(
 ) {
     match action.event() {
         ViewAction::Save(name) => {
-            let view = look.saved(editor.layout());
+            let view = look.saved_apart(editor.layout(), editor.ledger());
             let holder = Holder::View(name.clone());
             editor.review("Save the view", &[], |ledger| {
                 ledger.meeting.save_view(name, view);
@@ -67,7 +67,7 @@ pub(super) fn act(
             commands.trigger(showing_again(&look.selection));
         }
         ViewAction::Raise(NewIssue { title, description, is_on_agenda }) => {
-            let view = look.saved(editor.layout());
+            let view = look.saved_apart(editor.layout(), editor.ledger());
             let topic =
                 Topic { description: description.trim().into(), ..Topic::raised(&settings.author, title.trim()) };
             editor.review("Raise an issue", &[], |ledger| {

@@ -65,10 +65,9 @@ pub fn show(
             let text = &format!("Plenum stopped last time with unsaved work on {what}.");
             ask("Recover unsaved work?", text, vec![recover, delete, closing("Not now")]);
         }
-        Dialog::Lost { draft, path, key } => {
-            let remove = answer("Remove it from the project", DocumentAction::OpenWithout(draft.clone(), key.clone()));
-            let find =
-                answer("Find it…", DialogAction::Open(Dialog::System(Purpose::Locate(draft.clone(), key.clone()))));
+        Dialog::Lost { path, key } => {
+            let remove = answer("Remove it from the project", DocumentAction::OpenWithout(key.clone()));
+            let find = answer("Find it…", DialogAction::Open(Dialog::System(Purpose::Locate(key.clone()))));
             let text =
                 format!("{} is not there any more. The project and its decisions are unchanged.", path.display());
             ask("Where did this model go?", &text, vec![find, remove, closing("Cancel")]);

@@ -12,6 +12,7 @@ const NO_SERVICE: &str =
 pub fn show(ui: &Ui, controls: &Controls, request: &PathRequest) {
     let example = match request.purpose.wanted() {
         Wanted::Files(_) => "A path, such as models/*.ifc; separate several with ;",
+        Wanted::File(_) => "A path",
         Wanted::NewFile(name) => name,
         Wanted::Folder => "Folder",
     };

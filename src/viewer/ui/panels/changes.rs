@@ -17,7 +17,10 @@ const EMPTY: &str = "Nothing has been changed. Each fix that you make is listed 
     authoring tool.";
 
 pub fn show(InMut(ui): InMut<Ui>, controls: Controls, list: Res<ChangeList>) {
-    controls.row_of_buttons(ui, &[Command::ExportChanges, Command::ExportIfc, Command::ExportChangePage]);
+    controls.exports(
+        ui,
+        &[(Command::ExportChangePage, "HTML…"), (Command::ExportChanges, "CSV…"), (Command::ExportIfc, "Edited IFC…")],
+    );
     if list.0.is_empty() {
         return widgets::hint(ui, EMPTY);
     }

@@ -13,7 +13,6 @@ use crate::viewer::inspect::PairStudy;
 use crate::viewer::paint::Paint;
 use crate::viewer::review::Overview;
 use crate::viewer::selection::{SelectionAction, Sight};
-use crate::viewer::settings::{RightTab, SettingsAction};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
 use crate::words::counted;
@@ -95,12 +94,6 @@ pub fn show(
     };
     widgets::section(ui, &title);
     controls.row_of_buttons(ui, &[Command::MarkNew, Command::MarkActive, Command::MarkReviewed, Command::MarkApproved]);
-    ui.horizontal_wrapped(|ui| {
-        controls.button(ui, Command::OnAgenda);
-        if widgets::button(ui, true, "Owner, date, comments", "Open the Issue tab").clicked() {
-            controls.send(SettingsAction::Right(RightTab::Issue));
-        }
-    });
 }
 
 /// The clashes of the selected element, as a way into the list from the view.

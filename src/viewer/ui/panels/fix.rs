@@ -1,9 +1,9 @@
 //! The fixes for the selected element's issue, best first.
 
 use super::{fit_map, fix_limits, remedies};
-use crate::resolve::fixes::{Fix, Ranking};
+use crate::resolve::fixes::Fix;
 use crate::scene::Clashes;
-use crate::viewer::advisor::{AdviceAction, AdviceOptions, Advisor, Answer};
+use crate::viewer::advisor::{AdviceAction, AdviceOptions, Advisor, Answer, ResolveAction, ResolveOptions, Scope};
 use crate::viewer::command::Command;
 use crate::viewer::drag::Drag;
 use crate::viewer::edit::EditAction;
@@ -12,7 +12,7 @@ use crate::viewer::section::{Facing, Sections};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::ui::sheet::Inks;
 use crate::viewer::{theme, widgets};
-use crate::words::counted;
+use crate::words::{capitalised, counted};
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
@@ -27,7 +27,7 @@ pub fn show(
     InMut(ui): InMut<Ui>,
     controls: Controls,
     advisor: Res<Advisor>,
-    options: Res<AdviceOptions>,
+    (options, resolving): (Res<AdviceOptions>, Res<ResolveOptions>),
     clashes: Res<Clashes>,
     (sections, inks): (Res<Sections>, Inks),
     drag: Option<Res<Drag>>,
@@ -45,12 +45,22 @@ pub fn show(
         return widgets::warning(ui, "No rule checks this element, so nothing is known about where it fits.");
     }
     scope(ui, answer);
-    why_not(ui, &controls, &answer.ranking, options.reach);
+    if answer.targets > 0 && answer.ranking.fixes.is_empty() && controls.layout.is_locked(element) {
+        widgets::warning(ui, "It is locked, and what it meets cannot give way.");
+    }
+    why_not(ui, &controls, answer, options.reach, &resolving);
     let fixes = &answer.ranking.fixes;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (number, fix) in (1..).zip(fixes) {
-            let response = row(ui, &controls, number, fix, fix.element != controls.layout.building.carrier(element));
+            let response = row(
+                ui,
+                &controls,
+                number,
+                fix,
+                answer.targets,
+                fix.element != controls.layout.building.carrier(element),
+            );
             if drag.is_none() && response.hovered() {
                 let obstacles = fix.cleared.iter().flatten().copied().collect();
                 controls.offer(Hover { plan: fix.plan.clone(), shows_end: true, obstacles });
@@ -77,14 +87,18 @@ fn scope(ui: &mut Ui, answer: &Answer) {
     }
 }
 
-fn why_not(ui: &mut Ui, controls: &Controls, ranking: &Ranking, reach: f64) {
-    let reasons: Vec<String> =
-        ranking.reasons.iter().map(|limit| limit.describe(&controls.name(limit.element))).collect();
-    if !reasons.is_empty() {
-        widgets::warning(
-            ui,
-            &format!("Nothing within {} clears everything: {}.", controls.length(reach), reasons.join("; ")),
-        );
+fn why_not(ui: &mut Ui, controls: &Controls, answer: &Answer, reach: f64, resolving: &ResolveOptions) {
+    let ranking = &answer.ranking;
+    if !ranking.reasons.is_empty() {
+        widgets::warning(ui, &format!("No one fix within {} clears everything.", controls.length(reach)));
+        let tip = "Split the issue, and seek a fix for each part";
+        if answer.targets > 1 && widgets::button(ui, true, "Resolve it in parts", tip).clicked() {
+            controls.send(ResolveAction::Choose(ResolveOptions { scope: Scope::Selection, ..resolving.clone() }));
+            controls.send(Command::Resolve);
+        }
+        for limit in &ranking.reasons {
+            widgets::hint(ui, &format!("• {}.", capitalised(&limit.describe(&controls.name(limit.element)))));
+        }
         remedies::for_held_run(ui, controls, &ranking.reasons);
     }
     if let Some(hole) = &ranking.hole {
@@ -116,26 +130,27 @@ fn choose_options(ui: &mut Ui, controls: &Controls, options: &AdviceOptions) {
     });
 }
 
-/// With `is_of_another`, it says which element gives way.
-fn row(ui: &mut Ui, controls: &Controls, number: u32, fix: &Fix, is_of_another: bool) -> egui::Response {
+/// `asked` is how many clashes were to be cleared. With `is_of_another`, it says which element gives way.
+fn row(ui: &mut Ui, controls: &Controls, number: u32, fix: &Fix, asked: usize, is_of_another: bool) -> egui::Response {
     let colours = theme::palette(ui);
     let caution = theme::ink(ui, theme::CLEARANCE);
-    let (datum, floor) =
-        controls.layout.building.floor(fix.element).map_or((" (world Z)", 0.0), |floor| ("", floor.level));
     let gap = fix.gap.map_or("nothing near".into(), |gap| format!("least gap {}", controls.length(gap)));
     let is_tight = fix.gap.is_some_and(|gap| gap < controls.layout.rules().fixes.gap - 0.001);
     let work = format!("adds {}, changes {}", counted(fix.fittings, "fitting"), counted(fix.disturbed, "element"));
+    let others = match fix.cleared.len().saturating_sub(asked - fix.left.len()) {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
     let mut lines = vec![
-        (format!("clears {}, {work}", counted(fix.cleared.len(), "clash")), colours.quiet),
         (
-            format!("underside {}{datum}, {gap}", controls.length(fix.underside - floor)),
-            if is_tight { caution } else { colours.quiet },
+            format!("clears {} of {}{others}", asked - fix.left.len(), counted(asked, "clash")),
+            if fix.is_complete() { colours.quiet } else { caution },
         ),
+        (work, colours.quiet),
+        (format!("lowest at {}", controls.height(fix.underside, fix.element)), colours.quiet),
+        (gap, if is_tight { caution } else { colours.quiet }),
     ];
     lines.extend(is_of_another.then(|| (format!("at {}", controls.name(fix.element)), colours.quiet)));
-    lines.extend(
-        (!fix.is_complete()).then(|| (format!("Partial: leaves {}", counted(fix.left.len(), "clash")), caution)),
-    );
     lines.extend(fix.is_out_of_turn.then(|| ("The other service should give way first".into(), caution)));
 
     let words = fix.summary(controls.units());

@@ -26,6 +26,7 @@ mod rules;
 mod shadows;
 mod trend;
 mod views;
+mod welcome;
 
 use super::controls::run;
 use crate::viewer::action::Action;
@@ -37,15 +38,25 @@ use crate::workspace::FirstCheck;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Panel, Ui};
 
-const LEFT_TABS: [(LeftTab, &str, &str); 8] = [
+/// Each stands for the group of tabs that it is the first of, if there is one.
+const LEFT_TABS: [(LeftTab, &str, &str); 5] = [
     (LeftTab::Clashes, "Clashes", "The issues, and every other clash, to search, filter and group"),
-    (LeftTab::Agenda, "Agenda", "The issues for the next meeting, in your order"),
     (LeftTab::Openings, "Openings", "The openings that runs need in walls, slabs, roofs and ceilings"),
-    (LeftTab::Model, "Model", "The elements by file, storey and class"),
-    (LeftTab::Rules, "Rules", "What is checked against what, and what is ignored"),
     (LeftTab::Changes, "Changes", "What is proposed here, to take back to the models"),
-    (LeftTab::Views, "Views", "Views with names, and drawing on the view"),
-    (LeftTab::Trend, "Trend", "Open conflicts by round and by trade, and what is overdue"),
+    (LeftTab::Agenda, "Meeting", "The agenda, the named views and the trend"),
+    (LeftTab::Model, "Model", "The elements, their locks, and the rules that they are checked by"),
+];
+
+const LEFT_GROUPS: [&[(LeftTab, &str, &str)]; 2] = [
+    &[
+        (LeftTab::Agenda, "Agenda", "The issues for the next meeting, in your order"),
+        (LeftTab::Views, "Views", "Views with names, and drawing on the view"),
+        (LeftTab::Trend, "Trend", "Open conflicts by round and by trade, and what is overdue"),
+    ],
+    &[
+        (LeftTab::Model, "Elements", "The elements by file, storey and class"),
+        (LeftTab::Rules, "Rules", "What is checked against what, and what is ignored"),
+    ],
 ];
 
 const RIGHT_TABS: [(RightTab, &str, &str); 6] = [
@@ -70,10 +81,15 @@ fn within(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 fn left_panel(world: &mut World, ui: &mut Ui) {
     let tab = world.resource::<Settings>().left;
-    if let Some(clicked) = widgets::tabs(ui, tab, &LEFT_TABS) {
+    let group = LEFT_GROUPS.into_iter().find(|group| group.iter().any(|(own, ..)| *own == tab));
+    let mut clicked = widgets::tabs(ui, group.map_or(tab, |group| group[0].0), &LEFT_TABS);
+    ui.separator();
+    if let Some(group) = group {
+        clicked = widgets::tabs(ui, tab, group).or(clicked);
+    }
+    if let Some(clicked) = clicked {
         world.write_message(Action::from(SettingsAction::Left(clicked)));
     }
-    ui.separator();
     match tab {
         LeftTab::Clashes | LeftTab::Agenda | LeftTab::Openings | LeftTab::Trend
             if world.contains_resource::<FirstCheck>() =>
@@ -100,6 +116,7 @@ fn right_panel(world: &mut World, ui: &mut Ui) {
     if world.contains_resource::<Placer>() {
         return scrolling(ui, "place", |ui| run(world, ui, place::show));
     }
+    run(world, ui, welcome::show);
     run(world, ui, reroute::show);
     let tab = world.resource::<Settings>().right;
     if let Some(clicked) = widgets::tabs(ui, tab, &RIGHT_TABS) {

@@ -3,7 +3,7 @@
 use crate::model::ElementId;
 use crate::viewer::command::Command;
 use crate::viewer::edit::EditAction;
-use crate::viewer::selection::{LEAF_DEPTH, Node, SelectionAction, Sight, Tree, TreeAction};
+use crate::viewer::selection::{LEAF_DEPTH, Node, SelectionAction, ShowAction, Sight, Tree, TreeAction};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
 use crate::words::grouped;
@@ -78,7 +78,7 @@ fn row(ui: &mut Ui, controls: &Controls, sight: &Sight, node: &Node, members: &[
     }
     let (mark, tip) = if is_shown { ("●", "Hide") } else { ("○", "Show") };
     if switch("eye", rest.with_min_x(rest.max.x - EYE_WIDTH), RichText::new(mark).size(11.0), tip) {
-        controls.send(SelectionAction::SetVisible(members.to_vec(), !is_shown));
+        controls.send(ShowAction::SetVisible(members.to_vec(), !is_shown));
     }
     rest.max.x -= EYE_WIDTH;
     if node.depth == 0 {

@@ -25,14 +25,7 @@ const EMPTY: &str =
 
 pub fn show(InMut(ui): InMut<Ui>, controls: Controls, shown: Res<ShownSchedule>, selection: Res<Selection>) {
     let schedule = &shown.schedule;
-    ui.horizontal_wrapped(|ui| {
-        for (label, command) in [("Export CSV…", Command::ExportOpenings), ("Export IFC voids…", Command::ExportVoids)]
-        {
-            if widgets::button(ui, !schedule.entries.is_empty(), label, command.tip()).clicked() {
-                controls.send(command);
-            }
-        }
-    });
+    controls.exports(ui, &[(Command::ExportOpenings, "CSV…"), (Command::ExportVoids, "IFC voids…")]);
     sizing(ui, &controls);
     ui.weak(counted(schedule.entries.len(), "opening"));
     if let Some(words) = schedule.provisions_in_words() {

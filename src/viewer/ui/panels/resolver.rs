@@ -1,5 +1,6 @@
 //! Resolving many conflicts: the options, and then the summary, the proposals and what is left.
 
+use crate::model::length::{Units, round_to};
 use crate::resolve::Cause;
 use crate::resolve::campaign::{Entry, Unresolved, work_by_trade};
 use crate::resolve::fixes::Means;
@@ -16,7 +17,7 @@ use std::time::Duration;
 
 const ROW: f32 = 38.0;
 /// The list stays where it is, whichever proposal stands above it.
-const CURRENT_HEIGHT: f32 = 150.0;
+const CURRENT_HEIGHT: f32 = 168.0;
 const SCOPE_WIDTH: f32 = 110.0;
 const TIME_WIDTH: f32 = 80.0;
 const TIME_LIMITS_IN_SECONDS: [u64; 4] = [10, 30, 60, 300];
@@ -108,10 +109,11 @@ fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign) {
     }
     let after = campaign.before.saturating_sub(slate.cleared());
     let [before, after] = [campaign.before, after].map(|count| grouped(count as u64));
-    widgets::fact(ui, "Conflicts", format!("{before} before, {after} after"));
+    widgets::fact(ui, "Conflicts of runs", format!("{before} before, {after} after"));
     for (trade, work) in work_by_trade(&controls.layout.building, slate.steps()) {
         let sense = if work.added_length < 0.0 { "shorter" } else { "longer" };
-        let length = controls.length(work.added_length.abs());
+        let units = if controls.units() == Units::Millimetres { Units::Metres } else { controls.units() };
+        let length = units.show(round_to(work.added_length.abs(), 1));
         let fittings = counted(work.fittings.unsigned_abs() as usize, "fitting");
         let change = if work.fittings < 0 { "saved" } else { "added" };
         widgets::fact(ui, trade.name(), format!("{fittings} {change}, {length} {sense}"));
@@ -139,13 +141,13 @@ fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign) {
 fn current(ui: &mut Ui, controls: &Controls, campaign: &Campaign, entry: &Entry, phase: Option<Phase>) {
     let Entry { number, step, .. } = entry;
     ui.horizontal(|ui| {
-        ui.label(widgets::bold(format!("Proposal {number}")));
+        ui.label(widgets::bold(format!("No. {number}")));
         for (own, label) in [(Phase::Before, "Before"), (Phase::After, "After")] {
             if ui.selectable_label(phase == Some(own), label).clicked() {
                 controls.send(GlimpseAction::Compare(own));
             }
         }
-        for (by, label, tip) in [(-1, "Back", "The proposal before it (P)"), (1, "Next", "The next proposal (N)")] {
+        for (by, label, tip) in [(-1, "Previous", "The proposal before it (P)"), (1, "Next", "The next proposal (N)")] {
             if widgets::button(ui, true, label, tip).clicked() {
                 controls.send(GlimpseAction::Step(by));
             }
@@ -170,6 +172,7 @@ fn current(ui: &mut Ui, controls: &Controls, campaign: &Campaign, entry: &Entry,
     let gap = fix.gap.map_or("Nothing comes near".into(), |gap| format!("The least gap is {}", controls.length(gap)));
     let work = format!("adds {} and changes {}", counted(fix.fittings, "fitting"), counted(fix.disturbed, "element"));
     widgets::hint(ui, &format!("It clears {}, {work}. {gap}.", counted(step.goals.len(), "conflict")));
+    widgets::hint(ui, &format!("Its lowest point is {}.", controls.height(fix.underside, fix.element)));
     if let Some(words) = foundations {
         widgets::warning(ui, &format!("It {words}."));
     }

@@ -10,7 +10,8 @@ use std::collections::BTreeMap;
 /// `selection` is not empty. The family and the file are those of its first element.
 pub fn show(ui: &mut Ui, controls: &Controls, selection: &[ElementId]) {
     let building = &controls.layout.building;
-    let first = selection[0];
+    // A new part has the trade of the straight that it is a piece of.
+    let first = building.origin(selection[0]);
     let trade = building.element(first).trade;
     let is_alike = selection.iter().all(|&id| building.element(id).trade == trade);
     let title = format!("Trade: {}", if is_alike { trade.name() } else { "several" });
@@ -22,7 +23,7 @@ pub fn show(ui: &mut Ui, controls: &Controls, selection: &[ElementId]) {
             controls.send(EditAction::SetTrades(trades));
         };
         if let Some(choice) = row(ui, "The selection", chosen.elements.get(&first)) {
-            send(&|trades| selection.iter().for_each(|&id| set(&mut trades.elements, id, choice)));
+            send(&|trades| selection.iter().for_each(|&id| set(&mut trades.elements, building.origin(id), choice)));
         }
         let family = building.family(first);
         if let Some(choice) = row(ui, &format!("Family {family}"), chosen.families.get(family)) {

@@ -14,7 +14,7 @@ const EMPTY: &str = "A view keeps the camera, the section, what is hidden, and i
                      Each issue remembers its own without being asked.";
 
 pub fn show(InMut(ui): InMut<Ui>, controls: Controls, ledger: Res<Ledger>, visit: Res<Visit>) {
-    controls.row_of_buttons(ui, &[Command::SaveView, Command::Raise]);
+    controls.button(ui, Command::SaveView);
     ui.horizontal_wrapped(|ui| controls.pens(ui));
     ui.separator();
     if ledger.meeting.views.is_empty() {

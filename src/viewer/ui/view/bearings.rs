@@ -2,12 +2,11 @@
 
 use super::key_plan;
 use crate::geometry::{Aabb, Vec3};
-use crate::viewer::dialog::Welcome;
 use crate::viewer::drag::Drag;
 use crate::viewer::inspect::KeyPlanInView;
 use crate::viewer::paint::Scheme;
 use crate::viewer::pen::Pen;
-use crate::viewer::selection::{SelectionAction, Sight};
+use crate::viewer::selection::{ShowAction, Sight};
 use crate::viewer::theme;
 use crate::viewer::ui::controls::Controls;
 use bevy::ecs::prelude::*;
@@ -31,7 +30,6 @@ pub struct Bearings<'w> {
     sight: Sight<'w>,
     scheme: Res<'w, Scheme>,
     key_plan: Res<'w, KeyPlanInView>,
-    welcome: Res<'w, Welcome>,
     drag: Option<Res<'w, Drag>>,
 }
 
@@ -40,9 +38,8 @@ impl Bearings<'_> {
         if self.drag.is_none() {
             self.storeys(ui, pen, controls);
         }
-        let clash = self.sight.clash_in_view().map(|record| Vec3::from_array(record.point));
-        if let Some(plan) = self.key_plan.plan.as_ref().filter(|_| !self.welcome.0) {
-            key_plan::show(ui, pen, &self.sight.layout.building, plan, clash);
+        if let Some(plan) = &self.key_plan.plan {
+            key_plan::show(ui, pen, &self.sight.layout.building, plan, self.sight.clash_in_view());
         }
         if !self.sight.cutaway.ghosts {
             self.legend(pen);
@@ -75,7 +72,7 @@ impl Bearings<'_> {
                     let response = ui.add_sized([ui.available_width(), 0.0], button);
                     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &words));
                     if response.on_hover_text(&words).clicked() {
-                        controls.send(SelectionAction::ShowPlan(storey));
+                        controls.send(ShowAction::ShowPlan(storey));
                     }
                 }
             });

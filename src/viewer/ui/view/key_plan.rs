@@ -2,7 +2,8 @@
 
 use crate::geometry::{Vec2, Vec3};
 use crate::model::Building;
-use crate::review::key_plan::KeyPlan;
+use crate::review::Record;
+use crate::review::key_plan::{KeyPlan, storey_at};
 use crate::viewer::pen::Pen;
 use crate::viewer::{theme, widgets};
 use bevy_egui::egui::{self, Color32, FontId, Pos2, Rect, Stroke, Ui};
@@ -17,7 +18,7 @@ const WEDGE_ANGLE: f32 = 0.45;
 /// A camera with less than this of its direction in plan looks straight down, and is shown as a frame.
 const STEEP: f64 = 0.05;
 
-pub fn show(ui: &Ui, pen: &Pen, building: &Building, plan: &KeyPlan, clash: Option<Vec3>) {
+pub fn show(ui: &Ui, pen: &Pen, building: &Building, plan: &KeyPlan, clash: Option<&Record>) {
     if plan.walls.is_empty() {
         return;
     }
@@ -62,7 +63,12 @@ pub fn show(ui: &Ui, pen: &Pen, building: &Building, plan: &KeyPlan, clash: Opti
         ));
     }
     let mut words = plan.name.clone();
-    if let Some(point) = clash {
+    if let Some(record) = clash {
+        let point = Vec3::from_array(record.point);
+        // Files can have different names for one storey, and the list gives that of the clash's own.
+        if storey_at(building, point) == plan.storey && !record.storey(building).is_empty() {
+            words = record.storey(building).into();
+        }
         painter.circle(place(point.truncate()), 3.5, theme::HARD, Stroke::new(1.0, Color32::BLACK));
         words = format!("{}  {words}", building.grid_crossing(point)).trim().into();
     }

@@ -151,7 +151,8 @@ impl Overlay<'_> {
         let selection = &self.sight.selection;
         let measure = study.explanation.measure;
         let nature = self.clashes.get(pair(study.pair[0], study.pair[1])).map(|clash| clash.nature());
-        if self.is_axis_wanted() || nature.is_none_or(|nature| nature == Nature::Conflict) {
+        let is_telling = nature.is_none_or(|nature| nature == Nature::Conflict) && !controls.now.is_in_meeting();
+        if self.is_axis_wanted() || is_telling {
             self.shadows(pen, controls, study);
         }
         if self.projector.hides_answer {
@@ -193,7 +194,7 @@ impl Overlay<'_> {
         let rail = Rail::in_view(pen, shadows, study.explanation.measure.point);
         rail.draw_axis(pen);
         if reveal {
-            let caption = format!("{}: {}", axis.label(), figure(&shadows, &|metres| controls.length(metres)));
+            let caption = format!("Boxes on {}: {}", axis.label(), figure(&shadows, &|metres| controls.length(metres)));
             rail.draw_shadows(pen, boxes, &caption);
         }
     }

@@ -54,7 +54,6 @@ fn plate(ui: &Ui, pen: &Pen, corner: Align2, width: f32, contents: impl FnOnce(&
 /// What an offset or a resize has made so far, a line for each thing.
 fn rerouted(controls: &Controls, drag: &Drag) -> String {
     let plan = &drag.plan;
-    let building = &controls.layout.building;
     let fittings = plan.refit.bare_parts().filter(|part| part.kind != PartKind::Straight).count();
     let mut lines = vec![match (drag.grip, drag.workpiece) {
         (Grip::End(_), Some(workpiece)) => {
@@ -65,11 +64,8 @@ fn rerouted(controls: &Controls, drag: &Drag) -> String {
     let middle = drag.workpiece.map(|workpiece| workpiece.stretch.middle() + plan.by);
     let leg = middle.and_then(|middle| plan.refit.parts.iter().find(|new| new.solid.obb.contains(middle)));
     if let Some(leg) = leg {
-        let (datum, floor) =
-            building.floor(leg.origin).map_or(("at world Z", 0.0), |floor| ("above floor", floor.level));
-        let underside = controls.length(leg.solid.tight_bounds().min.z - floor);
         lines.push(profile_words(&leg.part.ports[0].profile, controls.units()));
-        lines.push(format!("underside {underside} {datum}"));
+        lines.push(format!("underside {}", controls.height(leg.solid.tight_bounds().min.z, leg.origin)));
     }
     let angles: BTreeSet<String> = plan
         .refit

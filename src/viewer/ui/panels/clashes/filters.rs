@@ -6,6 +6,7 @@ use crate::narrow_phase::Kind;
 use crate::review::filter::{Filter, Order};
 use crate::review::groups::Grouping;
 use crate::review::{Ledger, Status};
+use crate::viewer::command::Command;
 use crate::viewer::review::{ClashList, ListAction, Overview};
 use crate::viewer::settings::SettingsAction;
 use crate::viewer::ui::controls::Controls;
@@ -51,19 +52,48 @@ pub fn show(ui: &mut Ui, controls: &Controls, list: &ClashList, overview: &Overv
     if list.shows_filters {
         narrow(ui, controls, &mut filter, overview);
     }
+    unlocked_models(ui, controls, &mut filter);
     if filter != list.filter {
         controls.send(ListAction::filter(filter));
     }
-    let open = list.records().filter(|&index| ledger.records[index].status.is_open()).count();
+    let resolve = |ui: &mut Ui| controls.button(ui, Command::Resolve);
+    egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.weak(summary(list, ledger, grouping)), resolve);
+}
+
+/// Such as `12 open in 3 issues · 4 closed`.
+fn summary(list: &ClashList, ledger: &Ledger, grouping: Grouping) -> String {
+    let is_open = |index: &usize| ledger.records[*index].status.is_open();
+    let open = list.records().filter(is_open).count();
+    let items = list.items.iter().filter(|item| item.indices().iter().any(is_open));
     let groups = match grouping {
         Grouping::None => String::new(),
         _ if grouping.is_by_issue() => {
-            format!(" in {}", counted(list.items.iter().filter_map(|item| item.issue(ledger)).count(), "issue"))
+            format!(" in {}", counted(items.filter_map(|item| item.issue(ledger)).count(), "issue"))
         }
-        _ => format!(" in {}", counted(list.items.len(), "group")),
+        _ => format!(" in {}", counted(items.count(), "group")),
     };
-    ui.horizontal(|ui| {
-        ui.weak(format!("{} listed{groups} · {} open", grouped(list.records().count() as u64), grouped(open as u64)))
+    let closed = match list.records().count() - open {
+        0 => String::new(),
+        count => format!(" · {} closed", grouped(count as u64)),
+    };
+    format!("{} open{groups}{closed}", grouped(open as u64))
+}
+
+/// Whoever has locked the other trades' models can narrow the list to their own.
+fn unlocked_models(ui: &mut Ui, controls: &Controls, filter: &mut Filter) {
+    let locked = &controls.layout.locks.files;
+    if locked.is_empty() {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.weak("Only");
+        for (index, file) in (0..).zip(&controls.layout.building.files).filter(|(index, _)| !locked.contains(index)) {
+            let is_on = filter.files == [Some(index), None];
+            let switch = ui.add(egui::Button::new(egui::RichText::new(file.name()).small()).small().selected(is_on));
+            if switch.on_hover_text("List only the clashes of this model").clicked() {
+                filter.files = [(!is_on).then_some(index), None];
+            }
+        }
     });
 }
 

@@ -230,7 +230,7 @@ impl Rows<'_> {
         }
         let is_open = |record: &&&Record| record.status.is_open() && (self.live(record).is_some() || !self.is_dragging);
         let open: Vec<Status> = members.iter().filter(is_open).map(|record| record.status).collect();
-        let shared = open.first().filter(|first| open.iter().all(|other| other == *first));
+        let shared = open.first().filter(|first| !self.is_dragging && open.iter().all(|other| other == *first));
         (format!("{} {}", open.len(), shared.map_or("open", |status| status.name())), theme::palette(ui).quiet)
     }
 

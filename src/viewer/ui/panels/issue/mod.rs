@@ -7,13 +7,13 @@ use crate::review::headline::headline;
 use crate::review::meeting::Subject;
 use crate::review::particulars::{Particulars, Vocabulary, comments_on};
 use crate::review::severity::shared;
-use crate::review::{Choice, Entry, Ledger, Record, Topic};
+use crate::review::{Choice, Entry, Ledger, Record, Status, Topic};
 use crate::viewer::command::Command;
 use crate::viewer::review::{Decision, Overview};
 use crate::viewer::selection::Sight;
 use crate::viewer::settings::SettingsAction;
 use crate::viewer::ui::controls::Controls;
-use crate::viewer::widgets;
+use crate::viewer::{theme, widgets};
 use crate::words::counted;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
@@ -59,13 +59,15 @@ pub fn chosen(ui: &mut Ui, controls: &Controls, sight: &Sight, known: &Vocabular
         (None, None) => return,
     };
     let is_one = subjects.len() == 1;
-    let heading = if is_one { format!("{}: {title}", subjects[0]) } else { counted(subjects.len(), "issue") };
+    let noun = if subjects.iter().all(|subject| matches!(subject, Subject::Clash(_))) { "clash" } else { "issue" };
+    let heading = if is_one { format!("{}: {title}", subjects[0]) } else { counted(subjects.len(), noun) };
     ui.add(egui::Label::new(RichText::new(heading).heading()).wrap());
     match topic {
         Some(topic) if is_one => about_topic(ui, topic),
         Some(_) => {}
-        None if is_one => widgets::hint(ui, &about_clashes(controls, &records)),
-        None => widgets::hint(ui, &counted(records.len(), "clash")),
+        None if is_one => about_clashes(ui, controls, &records),
+        None if records.len() > subjects.len() => widgets::hint(ui, &counted(records.len(), "clash")),
+        None => {}
     }
     controls.row_of_buttons(ui, &[Command::MarkNew, Command::MarkActive, Command::MarkReviewed, Command::MarkApproved]);
     // What is chosen is part of each field's identity, so half-typed text never lands on the next issue.
@@ -110,16 +112,30 @@ fn about_topic(ui: &mut Ui, topic: &Topic) {
     }
 }
 
-fn about_clashes(controls: &Controls, records: &[&Record]) -> String {
+/// The first record is the one in view.
+fn about_clashes(ui: &mut Ui, controls: &Controls, records: &[&Record]) {
     let building = &controls.layout.building;
-    let worst = records.iter().map(|record| shared(building, record)).fold(0.0, f64::max);
+    let left: Vec<&Record> = records.iter().copied().filter(|record| !record.status.is_gone()).collect();
+    let worst = left.iter().map(|record| shared(building, record)).fold(0.0, f64::max);
+    let all = counted(records.len(), "clash");
     let facts = [
-        counted(records.len(), "clash"),
+        if left.len() == records.len() { all } else { format!("{} of {all} left", left.len()) },
         if worst > 0.0 { format!("up to {}", controls.length(worst)) } else { String::new() },
         records[0].storey(building).into(),
         building.grid_crossing(records[0].point.into()),
     ];
-    Vec::from_iter(facts.into_iter().filter(|fact| !fact.is_empty())).join(" · ")
+    widgets::hint(ui, &Vec::from_iter(facts.into_iter().filter(|fact| !fact.is_empty())).join(" · "));
+    match records.iter().map(|record| record.status).min().filter(|_| left.is_empty()) {
+        Some(Status::Missing) => widgets::warning(ui, "Missing: an element is gone, and nobody proposed that."),
+        Some(status) => widgets::signal(ui, widgets::bold(format!("✓ {}", status.word())), theme::GOOD),
+        None => {}
+    }
+    // The Clash tab, which names the two, is not shown in a meeting.
+    if controls.now.is_in_meeting() {
+        for side in [&records[0].a, &records[0].b] {
+            ui.add(egui::Label::new(widgets::short_name(side.label())).truncate());
+        }
+    }
 }
 
 /// What is done before a meeting and not in it.
