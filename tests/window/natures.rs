@@ -22,7 +22,7 @@ fn openings_follow_a_drag_and_are_exported_as_provisions() {
     window.xdo("key Escape");
     window.xdo("mouseup 1");
 
-    window.click("Export IFC voids…");
+    window.click("Export openings as IFC voids…");
     window.give_path("voids");
     window.see("Wrote 3 openings to voids.ifc");
     window.xdo("key ctrl+shift+o");
