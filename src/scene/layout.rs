@@ -132,6 +132,10 @@ impl Layout {
     pub fn assume_refit(&mut self, refit: &Refit) -> Vec<ElementId> {
         let (ids, operations) = self.reserve_refit(refit);
         self.carry_out([&Exchange { withdrawn: Vec::new(), made: vec![Arc::new(Proposal { number: 0, operations })] }]);
+        // A proposal forgets the move of an element that it removes, and later plans must find the copy alike.
+        for &id in &refit.removed {
+            self.set_edit(id, Edit::REMOVED);
+        }
         ids
     }
 

@@ -1,6 +1,7 @@
 use super::{Order, Slate, Step, Unresolved, Why, resolve, work_by_trade};
 use crate::formats::generate::Hospital;
-use crate::model::{Nature, Trade};
+use crate::geometry::Vec3;
+use crate::model::{Edit, Nature, Refit, Trade};
 use crate::progress::Progress;
 use crate::resolve::fixes::{FixKind, Means};
 use crate::resolve::{Cause, Mode, opened_joints};
@@ -72,6 +73,19 @@ fn the_demo_is_cleared_as_one_undo_step_and_alike_on_any_number_of_threads() {
     workspace.editor().undo();
     workspace.settle();
     assert_eq!(conflicts(&workspace), before);
+}
+
+#[test]
+fn a_straight_that_is_moved_and_then_replaced_stands_alike_in_the_planning_copy_and_in_the_project() {
+    let mut workspace = opened(model_of(&held_pipe("pipe", 2.0, 3.4)));
+    let pipe = id(&workspace, "pipe");
+    workspace.apply("Move", [(pipe, Edit::NONE.moved(Vec3::Y))]);
+    let refit = Refit { removed: vec![pipe], ..Refit::default() };
+    let mut copy = workspace.layout().clone();
+    copy.assume_refit(&refit);
+    let (_, operations) = workspace.layout().clone().reserve_refit(&refit);
+    assert!(workspace.editor().propose("Offset", &operations));
+    assert_eq!(copy.edit(pipe), workspace.layout().edit(pipe));
 }
 
 #[test]
