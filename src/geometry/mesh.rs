@@ -20,6 +20,8 @@ const INSIDE_ABOVE: f64 = 0.51;
 const SKEW: Vec3 = Vec3::new(0.337_241_9, 0.521_873_3, 0.783_527_1);
 /// A node further away than this many of its radii counts as one dipole in the winding number.
 const FAR_FIELD: f64 = 2.5;
+/// A ray that meets a face at a smaller sine than this is followed no further past it than one at this sine.
+const GRAZING: f64 = 0.1;
 
 #[derive(Debug)]
 pub struct Shell {
@@ -27,6 +29,8 @@ pub struct Shell {
     triangles: Range<usize>,
     /// It has a proper inside. Otherwise the winding number guesses one.
     pub closed: bool,
+    /// It may have faces inside it, as when two solids that share a face have become one shell.
+    may_have_partitions: bool,
     inner_point: OnceLock<Option<Vec3>>,
 }
 
@@ -55,6 +59,7 @@ impl Mesh {
             root,
             triangles,
             closed: raw[index].closed,
+            may_have_partitions: raw[index].closed && raw[index].is_pieced,
             inner_point: OnceLock::new(),
         };
         Self {
@@ -154,12 +159,29 @@ impl Mesh {
         first
     }
 
-    /// How far a ray goes before it leaves the shell, and the unit normal where it does.
+    /// How far a ray goes before it leaves the shell, and the unit normal where it does. It passes through a face
+    /// that has material on both sides.
     pub fn exit(&self, shell: &Shell, origin: Vec3, direction: Vec3, limit: f64) -> Option<(f64, Vec3)> {
+        let mut exit = self.first_back_face(shell, [origin, direction], [-SKIN, limit])?;
+        if !shell.may_have_partitions {
+            return Some(exit);
+        }
+        loop {
+            let (length, normal) = exit;
+            let beyond = length + 2.0 * SKIN / normal.dot(direction).max(GRAZING);
+            if beyond >= limit || !self.shell_contains(shell, origin + direction * beyond) {
+                return Some(exit);
+            }
+            exit = self.first_back_face(shell, [origin, direction], [beyond, limit])?;
+        }
+    }
+
+    /// The parameter and the unit normal of the first face that a line meets from behind, within `range`.
+    fn first_back_face(&self, shell: &Shell, line: [Vec3; 2], range: [f64; 2]) -> Option<(f64, Vec3)> {
         let mut first = None;
-        self.line_hits(shell.root, [origin, direction], [-SKIN, limit], |t, triangle| {
+        self.line_hits(shell.root, line, range, |t, triangle| {
             let area = area_vector(triangle);
-            if area.dot(direction) > 0.0 { first.insert((t, area)).0 } else { limit }
+            if area.dot(line[1]) > 0.0 { first.insert((t, area)).0 } else { range[1] }
         });
         first.map(|(t, area)| (t, area.normalize()))
     }

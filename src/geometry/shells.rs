@@ -21,6 +21,8 @@ pub(super) struct RawShell {
     pub triangles: Vec<[u32; 3]>,
     /// It has a proper inside.
     pub closed: bool,
+    /// Its patches meet at edges that are not shared by exactly two triangles.
+    pub is_pieced: bool,
 }
 
 /// One side of one triangle.
@@ -117,7 +119,11 @@ fn patches(vertex_count: usize, triangles: &[[u32; 3]]) -> Vec<RawShell> {
         }
         let most = members.iter().filter(|&&i| flipped[i] == Some(true)).count() * 2 > members.len();
         let wound = |&i: &usize| if flipped[i] == Some(most) { triangles[i] } else { reversed(triangles[i]) };
-        found.push(RawShell { triangles: members.iter().map(wound).collect(), closed: closed && members.len() > 2 });
+        found.push(RawShell {
+            triangles: members.iter().map(wound).collect(),
+            closed: closed && members.len() > 2,
+            is_pieced: false,
+        });
     }
     found
 }
@@ -139,13 +145,13 @@ fn gather_loose(vertices: &[Vec3], loose: Vec<RawShell>) -> Vec<RawShell> {
     let mut open = Vec::new();
     for group in touching_groups(vertices.len(), loose) {
         if is_sealed(vertices, &group) {
-            sealed.push(RawShell { triangles: group, closed: true });
+            sealed.push(RawShell { triangles: group, closed: true, is_pieced: true });
         } else {
             open.extend(group);
         }
     }
     if !open.is_empty() {
-        sealed.push(RawShell { closed: is_sealed(vertices, &open), triangles: open });
+        sealed.push(RawShell { closed: is_sealed(vertices, &open), triangles: open, is_pieced: true });
     }
     sealed
 }
@@ -223,6 +229,7 @@ fn orient(vertices: &[Vec3], shells: Vec<RawShell>) -> Vec<RawShell> {
         match if mixed { outer.iter_mut().rev().find(surrounds) } else { None } {
             Some((host, ..)) => {
                 host.closed &= shell.closed;
+                host.is_pieced |= shell.is_pieced;
                 host.triangles.extend(shell.triangles);
             }
             None => outer.push((shell, bounds, volume)),

@@ -125,6 +125,17 @@ fn buried_hollow_and_thin_walled_solids() {
 }
 
 #[test]
+fn solids_stacked_face_to_face_clash_like_one_wherever_that_face_lies() {
+    let slab = block([-5.0, -5.0, -0.5], [5.0, 5.0, 0.0]);
+    let stack = solid(&[block_soup([0.0; 3], [1.4, 0.45, 0.9]), block_soup([0.0, 0.0, -0.2], [1.4, 0.45, 0.0])]);
+    for lift in [-0.26, -0.01, -0.0005, -0.00003, 0.0, 0.0005, 0.1] {
+        let found = depth(&stack.moved(Vec3::Z * lift), &slab);
+        assert_near(found.unwrap_or_default(), 0.2 - lift, 1e-4);
+    }
+    assert_eq!(depth(&stack.moved(Vec3::Z * 0.2), &slab), None);
+}
+
+#[test]
 fn open_inside_out_and_doubled_meshes() {
     let (beam, whole) = (solid(&[i_beam()]), block_soup([1.0, -1.0, -0.5], [1.4, 1.0, -0.15]));
     let open = Soup { triangles: [&whole.triangles[..4], &whole.triangles[8..]].concat(), ..whole.clone() };
