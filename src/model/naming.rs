@@ -37,6 +37,9 @@ const VAGUE_NOUNS: [(&str, &str); 8] = [
     ("IfcDistributionControlElement", "control device"),
 ];
 
+/// A longer family name would push the other element out of an issue's title.
+const LONGEST_NOUN: usize = 32;
+
 /// In lower case, unless it is the name of a family that has no telling class.
 pub fn noun(building: &Building, id: ElementId) -> String {
     let element = building.element(id);
@@ -65,7 +68,9 @@ pub fn noun(building: &Building, id: ElementId) -> String {
         (_, Construct::Stair) => "stair".into(),
         _ if vague.is_some() || own == "IfcBuildingElementProxy" || !class.is("IfcRoot") => {
             let family = Some(building.family(id)).filter(|family| *family != class.name);
-            family.map(short_family).or(vague).unwrap_or(building.label(id)).into()
+            let plain = vague.or((element.role == Role::Equipment).then_some("equipment"));
+            let is_handy = |family: &&str| plain.is_none() || family.chars().count() <= LONGEST_NOUN;
+            family.map(short_family).filter(is_handy).or(plain).unwrap_or(building.label(id)).into()
         }
         _ => in_words(own),
     }
@@ -117,9 +122,23 @@ pub fn profile_words(profile: &Profile, units: Units) -> String {
 
 /// What a height is measured from, such as `above Level 2`.
 pub fn datum_words(floor: Option<&Floor>) -> String {
-    let Some(floor) = floor else { return "at world Z".into() };
+    floor.map_or("at world Z".into(), |floor| format!("above {}", floor_words(floor)))
+}
+
+/// Such as `2800 mm above Level 2` or `5 mm below Roof`.
+pub fn height_words(level: f64, floor: Option<&Floor>, units: Units) -> String {
+    let height = level - floor.map_or(0.0, |floor| floor.level);
+    match floor {
+        Some(floor) if height < 0.0 && units.show(-height) != units.show(0.0) => {
+            format!("{} below {}", units.show(-height), floor_words(floor))
+        }
+        _ => format!("{} {}", units.show(height), datum_words(floor)),
+    }
+}
+
+fn floor_words(floor: &Floor) -> String {
     let name = if floor.name.is_empty() { "the floor" } else { &floor.name };
-    format!("above {name}{}", if floor.is_guessed { " (guessed)" } else { "" })
+    format!("{name}{}", if floor.is_guessed { " (guessed)" } else { "" })
 }
 
 /// The noun, with the size of a straight.

@@ -96,7 +96,7 @@ pub fn table(
     if is_decided && table.first_gap().is_none() && !look.is_folded {
         let name = table.axes[deciding].label();
         let push = length(deciding_shadows.push().max(0.0));
-        widgets::hint(ui, &format!("▶ The boxes part soonest along {name}, with a push of {push}."));
+        widgets::hint(ui, &format!("▶ The shadows part soonest along {name}, with a push of {push}."));
     }
     clicked
 }

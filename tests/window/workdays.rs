@@ -178,7 +178,7 @@ fn an_instructor_drags_a_rectangle_and_then_explains_a_real_clash() {
     window.see("Is there a gap on the chosen axis?");
     window.xdo("key F11");
     window.xdo("key a");
-    window.see("so push = ");
+    window.see("To part the shadows, push = ");
     window.screenshot("class");
     window.xdo("key x");
     window.click("To the end");

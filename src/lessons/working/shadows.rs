@@ -137,7 +137,10 @@ fn verdict(shadows: &Shadows, reach: f64) -> Line {
     let answer = if shadows.has_gap() {
         format!("Yes: {comparison}, so gap = {} m", (separation - number(reach)).giving(-shadows.push()))
     } else {
-        format!("No: {comparison}, so push = {} m", (number(reach) - separation).giving(shadows.push()))
+        format!(
+            "No: {comparison}. To part the shadows, push = {} m",
+            (number(reach) - separation).giving(shadows.push())
+        )
     };
     Line::asking("Is |d · L| > rA + rB?", answer).finding(shadows.has_gap())
 }

@@ -11,7 +11,7 @@ use crate::viewer::edit::ToolOptions;
 use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::notice::Notice;
 use crate::viewer::review::ClashList;
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::{SelectionAction, Sight};
 use crate::words::counted;
 use crate::workspace::{Editor, Preview};
 use bevy::ecs::prelude::*;
@@ -81,6 +81,8 @@ pub(super) fn start(
             // A run is never torn, whatever the tools allow by hand.
             let mode = if tools.mode() == Mode::WithEquipment { Mode::WithEquipment } else { Mode::Connected };
             let order = Order { goals, mode, reach: advice.reach, means: options.means.clone(), refused: Vec::new() };
+            // The first proposal is about to be shown in its place.
+            commands.trigger(SelectionAction::Select(Vec::new()));
             commands.insert_resource(Campaign::start(&sight.layout, order, options.time));
         }
         _ => {}
@@ -174,13 +176,17 @@ pub(super) fn collect(
     if campaign.current.and_then(|number| campaign.slate.entry(number)).is_none() {
         campaign.current = campaign.slate.waiting().first().map(|entry| entry.number);
     }
+    let had_none = campaign.current.is_none();
     let number = match campaign.collect() {
         Some(Answer::Another(number)) => number,
         Some(Answer::NoOther(number)) => {
             commands.trigger(Notice::News(format!("There is no other fix, so proposal {number} stays.")));
             number
         }
-        None => return,
+        None => match campaign.slate.waiting().first() {
+            Some(first) if had_none => first.number,
+            _ => return,
+        },
     };
     campaign.current = Some(number);
     // The user may have turned to something else meanwhile.

@@ -1,7 +1,7 @@
 //! The controls that several lessons have.
 
 use crate::viewer::widgets;
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{self, Ui};
 use strum::{EnumMessage, VariantArray};
 
 /// A figure that is a question mark while the answer is hidden.
@@ -18,8 +18,17 @@ pub fn presets<T: Copy + PartialEq>(ui: &mut Ui, reveal: bool, scene: &mut T, pr
                 if reveal { name.to_string() } else { format!("Scene {number}") }
             },
         ));
-    let tabs = presets.iter().zip(&names).map(|((_, preset), name)| (*preset, name.as_str(), "Start from this scene"));
-    let chosen = widgets::tabs(ui, *scene, &Vec::from_iter(tabs));
+    let mut chosen = None;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 4.0;
+        for ((_, preset), name) in presets.iter().zip(names) {
+            let button = egui::Button::new(name).selected(preset == scene);
+            if ui.add(button).on_hover_text("Start from this scene").clicked() {
+                chosen = Some(*preset);
+            }
+        }
+    });
     *scene = chosen.unwrap_or(*scene);
     chosen.is_some()
 }

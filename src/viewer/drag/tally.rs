@@ -16,6 +16,8 @@ pub struct Tally {
     pub touched: FxHashSet<ElementId>,
     /// The clashes that those had before. A new part counts as the straight that it is a piece of.
     before: FxHashMap<Pair, Nature>,
+    /// How many clashes needed mending before, apart from those in `before`. `None` until the first elements are taken in.
+    others_before: Option<usize>,
     /// What else there is to say when the drag has ended.
     pub(super) remark: Option<String>,
 }
@@ -27,9 +29,15 @@ pub struct Balance {
     pub remaining: usize,
     /// How many penetrations are gone, and how many are new.
     openings: [usize; 2],
+    /// How many more conflicts the elements that stay have among themselves, as when a torn run now ends in a wall.
+    elsewhere: isize,
 }
 
 impl Balance {
+    pub fn is_clear(&self) -> bool {
+        self.new.len() + self.remaining == 0 && self.elsewhere <= 0
+    }
+
     /// `None` if it changes no penetration.
     pub fn openings_in_words(&self) -> Option<String> {
         match self.openings {
@@ -43,7 +51,12 @@ impl Balance {
 
 impl std::fmt::Display for Balance {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{} fixed, {} new, {} remaining", self.fixed, self.new.len(), self.remaining)
+        write!(f, "{} fixed, {} new, {} remaining", self.fixed, self.new.len(), self.remaining)?;
+        match self.elsewhere {
+            0 => Ok(()),
+            1.. => write!(f, "; {} more elsewhere", self.elsewhere),
+            _ => write!(f, "; {} fewer elsewhere", -self.elsewhere),
+        }
     }
 }
 
@@ -54,20 +67,31 @@ impl Tally {
         let joining: Vec<ElementId> = moving.filter(|id| !self.touched.contains(id)).collect();
         let pairs = joining.iter().flat_map(|&id| clashes.of(id)).map(|(pair, clash)| (pair, clash.nature()));
         let untouched = pairs.filter(|(pair, _)| pair.iter().all(|id| !self.touched.contains(id)));
-        self.before.extend(untouched.map(|(pair, nature)| (layout.building.origins(pair), nature)));
+        let untouched: FxHashMap<Pair, Nature> = untouched.collect();
+        let others = self.others_before.unwrap_or_else(|| count_to_mend(clashes));
+        self.others_before =
+            Some(others.saturating_sub(untouched.values().filter(|nature| nature.needs_mending()).count()));
+        self.before.extend(untouched.into_iter().map(|(pair, nature)| (layout.building.origins(pair), nature)));
         self.touched.extend(joining);
     }
 
     pub fn balance(&self, layout: &Layout, clashes: &Clashes) -> Balance {
         let (fixed, new, remaining) = self.compare(layout, clashes, Nature::needs_mending);
         let (gone, fresh, _) = self.compare(layout, clashes, |nature| nature == Nature::Penetration);
-        Balance { fixed, new, remaining, openings: [gone, fresh.len()] }
+        let others = count_to_mend(clashes).saturating_sub(self.own(clashes, Nature::needs_mending).len());
+        let elsewhere = others as isize - self.others_before.unwrap_or(others) as isize;
+        Balance { fixed, new, remaining, openings: [gone, fresh.len()], elsewhere }
+    }
+
+    /// The present clashes of what has moved, whose nature `counts`.
+    fn own(&self, clashes: &Clashes, counts: fn(Nature) -> bool) -> BTreeSet<Pair> {
+        let all = self.touched.iter().flat_map(|&id| clashes.of(id));
+        all.filter(|(_, clash)| counts(clash.nature())).map(|(pair, _)| pair).collect()
     }
 
     /// Of the clashes whose nature `counts`: how many are gone, those that are new, and how many remain.
     fn compare(&self, layout: &Layout, clashes: &Clashes, counts: fn(Nature) -> bool) -> (usize, Vec<Pair>, usize) {
-        let all = self.touched.iter().flat_map(|&id| clashes.of(id));
-        let now: BTreeSet<Pair> = all.filter(|(_, clash)| counts(clash.nature())).map(|(pair, _)| pair).collect();
+        let now = self.own(clashes, counts);
         let origins = |pair: &Pair| layout.building.origins(*pair);
         let (old, new): (Vec<Pair>, Vec<Pair>) =
             now.into_iter().partition(|pair| self.before.get(&origins(pair)).copied().is_some_and(counts));
@@ -76,13 +100,17 @@ impl Tally {
     }
 }
 
+fn count_to_mend(clashes: &Clashes) -> usize {
+    Nature::ALL.into_iter().filter(|nature| nature.needs_mending()).map(|nature| clashes.count_of(nature)).sum()
+}
+
 /// Says what a drag has done, once it has ended and that is known.
 pub(super) fn announce(mut commands: Commands, tally: If<Res<Tally>>, drag: Option<Res<Drag>>, check: Check) {
     if drag.is_some() || check.is_pending() {
         return;
     }
     let balance = tally.balance(&check.layout, &check.clashes);
-    let figures = (balance.fixed + balance.new.len() > 0).then(|| format!("{balance}."));
+    let figures = (balance.fixed + balance.new.len() > 0 || balance.elsewhere != 0).then(|| format!("{balance}."));
     let sentences: Vec<String> = figures
         .into_iter()
         .chain(balance.openings_in_words().map(|words| words + "."))

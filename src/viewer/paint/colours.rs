@@ -3,6 +3,7 @@
 use super::legend::Legend;
 use super::surroundings::Surroundings;
 use crate::model::{Construct, ElementId, Nature, pair};
+use crate::review::Status;
 use crate::scene::{Check, Clashes, Highlight, Highlights};
 use crate::viewer::drag::Drag;
 use crate::viewer::selection::Sight;
@@ -105,6 +106,7 @@ impl Colours<'_, '_> {
             _ if self.sight.layout.building.element(id).trade.is_fabric() => theme::SELECTED,
             Some(signal) => signal,
             None if self.has_cleared(id) => theme::GOOD,
+            None if self.is_approved_in_view(id) => theme::SIDES[0],
             None => theme::SELECTED,
         }
     }
@@ -117,6 +119,12 @@ impl Colours<'_, '_> {
             Highlight::Duplicate => Some(theme::DUPLICATE),
             Highlight::Hard => Some(theme::HARD),
         }
+    }
+
+    /// An approved clash has no signal, and its two elements must still differ.
+    fn is_approved_in_view(&self, id: ElementId) -> bool {
+        let record = self.sight.clash_in_view();
+        record.is_some_and(|record| record.status == Status::Approved && record.elements[0] == Some(id))
     }
 
     /// Whether the element is one of the clash in view, and that clash is gone.

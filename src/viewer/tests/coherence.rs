@@ -1,5 +1,6 @@
 use super::harness::Viewer;
 use crate::model::{ChosenTrades, Trade};
+use crate::testing::{model_of, write};
 use crate::viewer::camera::View;
 use crate::viewer::command::Command;
 use crate::viewer::dialog::NewIssue;
@@ -72,4 +73,19 @@ fn the_next_issue_is_in_perspective_after_one_whose_own_view_is_a_plan() {
     assert!(viewer.get::<View>().camera.orthographic);
     viewer.key(Key::N);
     assert!(!viewer.get::<View>().camera.orthographic);
+}
+
+#[test]
+fn a_move_counts_the_conflict_that_it_leaves_between_two_things_that_stay() {
+    let model = model_of(&[
+        ("IFCWALL", "wall", [5.0, -2.0, 0.0], [0.2, 4.0, 4.0]),
+        ("IFCDUCTSEGMENT", "staying", [1.0, 0.0, 3.0], [4.1, 0.4, 0.4]),
+        ("IFCDUCTSEGMENT", "leaving", [5.1, 0.0, 3.0], [4.0, 0.4, 0.4]),
+    ]);
+    let mut viewer = Viewer::on(|folder| vec![write(folder, "a.ifc", model)]);
+    viewer.select("leaving");
+    viewer.key(Key::C);
+    viewer.key(Key::G);
+    viewer.text("x1000");
+    assert!(viewer.shows("0 fixed, 0 new, 0 remaining; 1 more elsewhere"));
 }

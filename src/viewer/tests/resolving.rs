@@ -33,7 +33,6 @@ fn a_proposal_is_shown_before_and_after_and_is_gone_when_anything_else_is_done()
     let mut viewer = Viewer::demo();
     let before = viewer.clash_count();
     viewer.act(Command::Resolve);
-    viewer.key(Key::N);
     viewer.key(Key::Y);
     assert!(viewer.clash_count() < before);
     viewer.click("Before");

@@ -2,7 +2,7 @@
 
 use crate::model::ElementId;
 use crate::model::length::Units;
-use crate::model::naming::datum_words;
+use crate::model::naming::height_words;
 use crate::scene::Layout;
 use crate::viewer::action::Action;
 use crate::viewer::command::{Command, Situation};
@@ -74,8 +74,7 @@ impl Controls<'_, '_> {
 
     /// A world Z as a height above the floor of an element, such as `2700 mm above Level 2`.
     pub fn height(&self, level: f64, id: ElementId) -> String {
-        let floor = self.layout.building.floor(id);
-        format!("{} {}", self.length(level - floor.map_or(0.0, |floor| floor.level)), datum_words(floor))
+        height_words(level, self.layout.building.floor(id), self.units())
     }
 
     pub fn name(&self, id: ElementId) -> String {

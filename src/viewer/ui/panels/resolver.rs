@@ -1,6 +1,7 @@
 //! Resolving many conflicts: the options, and then the summary, the proposals and what is left.
 
 use crate::model::length::{Units, round_to};
+use crate::model::naming::noun;
 use crate::resolve::Cause;
 use crate::resolve::campaign::{Entry, Unresolved, work_by_trade};
 use crate::resolve::fixes::Means;
@@ -111,6 +112,9 @@ fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign) {
     let [before, after] = [campaign.before, after].map(|count| grouped(count as u64));
     widgets::fact(ui, "Conflicts of runs", format!("{before} before, {after} after"));
     for (trade, work) in work_by_trade(&controls.layout.building, slate.steps()) {
+        if work.fittings == 0 && round_to(work.added_length, 1) == 0.0 {
+            continue;
+        }
         let sense = if work.added_length < 0.0 { "shorter" } else { "longer" };
         let units = if controls.units() == Units::Millimetres { Units::Metres } else { controls.units() };
         let length = units.show(round_to(work.added_length.abs(), 1));
@@ -206,11 +210,12 @@ fn proposal(ui: &mut Ui, controls: &Controls, campaign: &Campaign, entry: &Entry
 
 fn left(ui: &mut Ui, controls: &Controls, ledger: &Ledger, Unresolved { goal, why }: &Unresolved) {
     let reason = capitalised(&why.describe(|id| controls.name(id)));
+    let in_short = capitalised(&why.describe(|id| format!("the {}", noun(&controls.layout.building, id))));
     let title = format!("Clash {} is left", goal.number);
     let response = widgets::row(ui, ROW, &format!("{title}: {reason}"), false);
     let (top, bottom) = widgets::two_lines(response.rect);
     widgets::text_in(ui, top, Align::Min, title, theme::ink(ui, theme::CLEARANCE));
-    widgets::text_in(ui, bottom, Align::Min, RichText::new(&reason).small(), theme::palette(ui).quiet);
+    widgets::text_in(ui, bottom, Align::Min, RichText::new(in_short).small(), theme::palette(ui).quiet);
     if response.on_hover_text(format!("{reason}.")).clicked() {
         controls.send(SelectionAction::ShowClashes(Vec::from_iter(ledger.index_of_number(goal.number))));
     }

@@ -194,7 +194,9 @@ impl Overlay<'_> {
         let rail = Rail::in_view(pen, shadows, study.explanation.measure.point);
         rail.draw_axis(pen);
         if reveal {
-            let caption = format!("Boxes on {}: {}", axis.label(), figure(&shadows, &|metres| controls.length(metres)));
+            let size = figure(&shadows, &|metres| controls.length(metres));
+            let caption =
+                format!("Boxes on {}: {}{size}", axis.label(), if shadows.has_gap() { "" } else { "overlap " });
             rail.draw_shadows(pen, boxes, &caption);
         }
     }

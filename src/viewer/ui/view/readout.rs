@@ -106,7 +106,7 @@ impl Readout<'_> {
             .filter(|_| !self.check.is_pending())
             .map(|tally| tally.balance(layout, &self.check.clashes));
         let (summary, colour) = match &balance {
-            Some(balance) if balance.new.len() + balance.remaining == 0 => (balance.to_string(), theme::GOOD),
+            Some(balance) if balance.is_clear() => (balance.to_string(), theme::GOOD),
             Some(balance) => (balance.to_string(), theme::HARD),
             None => (format!("Checking… {} pending", counted(self.check.pending_tests(), "pair")), theme::PENDING),
         };

@@ -61,7 +61,7 @@ pub fn draw(stage: &Stage, funnel: &Funnel, sieve: Option<Sieve>) {
     let pen = &stage.pen;
     for bounds in sample(&funnel.boxes) {
         let corners = Obb::aligned(*bounds).corners();
-        pen.fill(&Obb::FACES[5].map(|corner| corners[corner]), theme::veil(theme::SIDES[1], 0.04));
+        pen.fill(&Obb::FACES[5].map(|corner| corners[corner]), theme::veil(theme::SIDES[1], 0.1));
     }
     let pairs = sieve.and_then(|sieve| funnel.pairs(sieve)).unwrap_or_default();
     let radius = if pairs.len() > MOST_DRAWN / 10 { 1.0 } else { 2.5 };

@@ -122,8 +122,8 @@ fn building_controls(ui: &mut Ui) -> Option<Request> {
             request = Some(Request::OpenDemo);
         }
     });
-    let note = "A building is swept in cells of a grid, each with its own list. The last count includes the joints and \
-        other intended contacts that the clash list leaves out.";
+    let note = "A red dot is a pair that is left. A building is swept in cells of a grid, each with its own list. \
+        The last count includes the joints and other intended contacts that the clash list leaves out.";
     widgets::hint(ui, note);
     request
 }

@@ -113,7 +113,7 @@ impl Rows<'_> {
             &Heading::Trades(Some([a, b])) => {
                 format!("{} and {}", a.name(), if a == b { "each other".into() } else { b.name().to_lowercase() })
             }
-            Heading::Trades(None) => "Elements that are gone".into(),
+            Heading::Trades(None) => "Replaced or removed elements".into(),
             Heading::Topics => "Raised and imported".into(),
             Heading::Words(words) => words.clone(),
         };
