@@ -11,7 +11,7 @@ use crate::viewer::edit::ToolOptions;
 use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::notice::Notice;
 use crate::viewer::review::ClashList;
-use crate::viewer::selection::{SelectionAction, Sight};
+use crate::viewer::selection::{Selection, SelectionAction, Sight};
 use crate::words::counted;
 use crate::workspace::{Editor, Preview};
 use bevy::ecs::prelude::*;
@@ -106,24 +106,38 @@ pub(super) fn decide(
     mut commands: Commands,
     mut editor: Editor,
     campaign: Option<ResMut<Campaign>>,
+    selection: Res<Selection>,
 ) {
     let Some(mut campaign) = campaign else { return };
     match *action.event() {
         ResolveAction::Choose(_) | ResolveAction::Start => {}
         ResolveAction::Stop => campaign.stop(),
-        ResolveAction::Close => commands.remove_resource::<Campaign>(),
+        ResolveAction::Close => {
+            commands.remove_resource::<Campaign>();
+            step_back(&mut commands, &selection);
+        }
         ResolveAction::Accept(number) => {
             let numbers = campaign.slate.with_foundations(number);
             accept(&mut commands, &mut editor, &mut campaign, &numbers);
             go_on(&mut commands, &campaign, number);
         }
-        ResolveAction::AcceptUpTo(last) => accept(&mut commands, &mut editor, &mut campaign, &Vec::from_iter(1..=last)),
+        ResolveAction::AcceptUpTo(last) => {
+            accept(&mut commands, &mut editor, &mut campaign, &Vec::from_iter(1..=last));
+            step_back(&mut commands, &selection);
+        }
         ResolveAction::Reject(_) | ResolveAction::SeekAnother(_) if campaign.is_searching() => {}
         ResolveAction::Reject(number) => {
             campaign.reject(editor.layout(), number);
             go_on(&mut commands, &campaign, number);
         }
         ResolveAction::SeekAnother(number) => campaign.seek_another(editor.layout(), number),
+    }
+}
+
+/// A proposal is seen from outside its section box, and with the box gone that can be inside a duct or a wall.
+fn step_back(commands: &mut Commands, selection: &Selection) {
+    if selection.elements.is_empty() {
+        commands.trigger(SelectionAction::FrameAll);
     }
 }
 

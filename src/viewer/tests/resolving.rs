@@ -1,6 +1,7 @@
 use super::harness::Viewer;
 use crate::model::Proposals;
 use crate::viewer::advisor::{Campaign, ResolveAction, ResolveOptions, Scope};
+use crate::viewer::camera::View;
 use crate::viewer::command::Command;
 use crate::viewer::inspect::OpenJoints;
 use crate::viewer::meeting_mode::SetMeetingMode;
@@ -19,7 +20,9 @@ fn accepting_all_tears_no_run_whatever_the_tools_say_and_is_one_undo_step() {
     let goals = viewer.get::<Campaign>().before;
     assert!(viewer.shows(&format!("{goals} before, 0 after")));
     let count = waiting(&viewer);
+    let close_up = viewer.get::<View>().camera;
     viewer.click("Accept all");
+    assert!(viewer.get::<View>().camera.distance > 3.0 * close_up.distance);
     assert!(viewer.get::<OpenJoints>().0.is_empty());
     assert_eq!(viewer.clash_count(), before - goals);
     viewer.act(Command::Undo);
