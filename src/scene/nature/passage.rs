@@ -2,6 +2,7 @@
 
 use super::parts;
 use super::reason::{Reason, Witnesses};
+use super::seat::is_plant;
 use super::sheet::Sheet;
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Aabb, Solid, Vec3, across, shadow_of};
@@ -166,7 +167,7 @@ impl Crossing<'_> {
     }
 
     /// The parts of the run that cross together with `first`, and the ends of their centre lines. A terminal on
-    /// one of them carries that line as far as it reaches itself.
+    /// one of them carries that line as far as it reaches itself. Plant does not, since it has no place in the sheet.
     fn chain(&self, first: ElementId, rests_on: &mut Witnesses) -> Option<(Vec<ElementId>, Vec<Vec3>)> {
         let layout = self.layout;
         let mut chain = vec![first];
@@ -189,7 +190,10 @@ impl Crossing<'_> {
             }
             for other in neighbours.into_iter().filter(|&other| self.reaches_sheet(other)) {
                 if !parts::is_part_of_run(layout, other) {
-                    ends.extend(layout.solid(other).obb.corners());
+                    let device = layout.solid(other).obb;
+                    if !is_plant(layout, other, 2.0 * device.radius(self.sheet.normal)) {
+                        ends.extend(device.corners());
+                    }
                 } else if !chain.contains(&other) && !self.runs_along(other) {
                     chain.push(other);
                 }

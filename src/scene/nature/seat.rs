@@ -120,7 +120,7 @@ fn face(obb: &Obb, sheet: &Sheet) -> [f64; 2] {
 }
 
 /// A machine, or a unit in the line of a duct, as against what is made to be built in.
-fn is_plant(layout: &Layout, device: ElementId, depth: f64) -> bool {
+pub(super) fn is_plant(layout: &Layout, device: ElementId, depth: f64) -> bool {
     let class = layout.building.class(device);
     let is_in_duct = layout.building.element(device).trade == Trade::Ducts && layout.joints_of(device).count() > 1;
     let is_terminal = class.is_any(&["IfcFlowTerminal", "IfcDistributionControlElement"]);

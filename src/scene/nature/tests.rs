@@ -97,6 +97,16 @@ fn a_run_passes_with_whichever_of_its_parts_and_where_two_walls_meet() {
 }
 
 #[test]
+fn a_run_that_ends_inside_a_wall_at_plant_does_not_pass_through() {
+    let entries = [
+        wall(),
+        duct("to a unit", [3.0, -2.0, 2.0], [3.4, 0.0, 2.3]),
+        boxed("unit", "UnitaryEquipment", [3.0, 0.0, 2.0], [3.4, 1.4, 2.3]),
+    ];
+    check("", &entries, &[("to a unit", "wall", StopsShort)]);
+}
+
+#[test]
 fn a_wall_of_any_shape_is_judged_where_the_run_meets_it() {
     let entries = [
         wall(),
