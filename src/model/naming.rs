@@ -153,3 +153,16 @@ pub fn sized_noun(building: &Building, id: ElementId, units: Units) -> String {
         None => noun,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Aabb;
+
+    #[test]
+    fn a_height_is_above_or_below_its_floor_and_never_negative() {
+        let roof = Floor { name: "Roof".into(), level: 6.0, is_guessed: false, file: 0, storey: 0, plan: Aabb::EMPTY };
+        let words = [6.25, 5.995].map(|level| height_words(level, Some(&roof), Units::Millimetres));
+        assert_eq!(words, ["250 mm above Roof", "5 mm below Roof"]);
+    }
+}

@@ -1,4 +1,5 @@
 use super::harness::Viewer;
+use crate::geometry::Vec3;
 use crate::model::{ChosenTrades, Trade};
 use crate::testing::{model_of, write};
 use crate::viewer::camera::View;
@@ -8,7 +9,7 @@ use crate::viewer::edit::EditAction;
 use crate::viewer::placing::Placer;
 use crate::viewer::review::ClashList;
 use crate::viewer::selection::Selection;
-use crate::viewer::views::ViewAction;
+use crate::viewer::views::{ViewAction, Visit};
 use bevy_egui::egui::Key;
 
 #[test]
@@ -88,4 +89,17 @@ fn a_move_counts_the_conflict_that_it_leaves_between_two_things_that_stay() {
     viewer.key(Key::G);
     viewer.text("x1000");
     assert!(viewer.shows("0 fixed, 0 new, 0 remaining; 1 more elsewhere"));
+}
+
+#[test]
+fn keeping_a_view_keeps_the_lines_that_another_tool_drew_on_it() {
+    let mut viewer = Viewer::demo();
+    let lines = vec![[Vec3::ZERO, Vec3::X]];
+    viewer.key(Key::N);
+    viewer.app.world_mut().resource_mut::<Visit>().lines.clone_from(&lines);
+    viewer.act(Command::KeepView);
+    viewer.key(Key::N);
+    assert!(viewer.get::<Visit>().lines.is_empty());
+    viewer.key(Key::P);
+    assert_eq!(viewer.get::<Visit>().lines, lines);
 }

@@ -19,7 +19,9 @@ use bevy::prelude::DefaultPlugins;
 use bevy::render::RenderPlugin;
 use bevy::window::{PresentMode, Window, WindowPlugin};
 use bevy_egui::EguiPlugin;
+use std::any::Any;
 
+const HAS_X11_OR_WAYLAND: bool = cfg!(all(unix, not(target_os = "macos")));
 const NO_DISPLAY: &str = "no display could be opened: run Plenum in a desktop session with libxkbcommon installed (on \
     X11 also libxkbcommon-x11, libXcursor, libXi and libXrandr), or use `plenum check`, which needs none";
 
@@ -76,7 +78,7 @@ fn connect([width, height]: [u32; 2]) -> Result<App> {
         // The windowing library would rather have Wayland, but cannot take dropped files there.
         // SAFETY: no other thread has been started yet.
         unsafe { std::env::remove_var("WAYLAND_DISPLAY") };
-    } else if cfg!(all(unix, not(target_os = "macos"))) && !is_set("WAYLAND_DISPLAY") {
+    } else if HAS_X11_OR_WAYLAND && !is_set("WAYLAND_DISPLAY") {
         return Err(Error::Request(NO_DISPLAY.into()));
     }
     let backend = adapter()?.get_info().backend;
@@ -107,5 +109,13 @@ fn connect([width, height]: [u32; 2]) -> Result<App> {
     std::panic::set_hook(Box::new(|_| {}));
     let connected = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
     std::panic::set_hook(usual_hook);
-    connected.map(|()| app).map_err(|_| Error::Request(NO_DISPLAY.into()))
+    connected.map(|()| app).map_err(|panic| Error::Request(why_no_window(&*panic)))
+}
+
+fn why_no_window(panic: &dyn Any) -> String {
+    if HAS_X11_OR_WAYLAND {
+        return NO_DISPLAY.into();
+    }
+    let cause = panic.downcast_ref::<String>().map_or("the graphics driver failed", String::as_str);
+    format!("the window could not be opened, though `plenum check` needs none: {cause}")
 }
