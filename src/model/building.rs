@@ -158,7 +158,7 @@ impl Building {
         self.piece(id).map_or_else(|| self.joints.riders(id), |piece| &piece.riders)
     }
 
-    /// One id for all the elements joined to this one, up to but not through equipment.
+    /// One id for all the elements joined to this one, up to but not through equipment. Insulation has its host's.
     pub fn run(&self, id: ElementId) -> ElementId {
         self.joints.run(self.origin(id))
     }

@@ -179,11 +179,10 @@ fn check_limits(layout: &Layout, edits: &[(ElementId, Edit)]) -> Result<(), Limi
         }
         for (_, joint) in layout.intact_joints(id) {
             let after = joint.elements.map(|id| planned.get(&id).copied().unwrap_or_else(|| layout.edit(id)));
-            let gap = joint.opening(building.both(joint.elements), after);
-            if gap > OPEN_JOINT
-                && gap
-                    > joint.opening(building.both(joint.elements), joint.elements.map(|id| layout.edit(id))) + WORSE_BY
-            {
+            let before = || joint.elements.map(|id| layout.edit(id));
+            let elements = building.both(joint.elements);
+            let gap = joint.opening(elements, after);
+            if gap > OPEN_JOINT && gap > joint.opening(elements, before()) + WORSE_BY {
                 return Err(Limit {
                     element: joint.elements[0],
                     cause: if joint.on_side { Cause::OffHost } else { Cause::Loop },

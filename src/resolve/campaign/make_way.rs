@@ -60,20 +60,19 @@ pub(super) fn is_blocked_by_lesser(layout: &Layout, brief: &Brief, failed: &Rank
 /// The parts of other runs that are near the clashes, and that must give way to the movers.
 fn lesser_runs(layout: &Layout, brief: &Brief) -> BTreeSet<ElementId> {
     let building = &layout.building;
-    let run = |id: ElementId| building.run(building.carrier(id));
     let movers: Vec<ElementId> = brief.clashes.iter().map(|&clash| yielder_first(layout, clash)[0]).collect();
-    let involved: BTreeSet<ElementId> = brief.clashes.iter().flatten().map(|&id| run(id)).collect();
+    let involved: BTreeSet<ElementId> = brief.clashes.iter().flatten().map(|&id| building.run(id)).collect();
     let freedom = Freedom::of(layout, brief.mode == Mode::WithEquipment);
     let is_lesser = |&id: &ElementId| {
         let gives_way = match building.element(id).role {
             Role::Equipment => {
                 let is_fed_by_them =
-                    layout.intact_joints(id).any(|(_, joint)| involved.contains(&run(joint.other(id))));
+                    layout.intact_joints(id).any(|(_, joint)| involved.contains(&building.run(joint.other(id))));
                 !is_fed_by_them && !freedom.holds(layout, id)
             }
             _ => is_run_part(building, id) && !movers.iter().all(|&mover| outranks(layout, id, mover)),
         };
-        gives_way && !involved.contains(&run(id)) && !is_fixed(layout, id)
+        gives_way && !involved.contains(&building.run(id)) && !is_fixed(layout, id)
     };
     let around = Aabb::of_boxes(brief.clashes.iter().map(|&clash| meeting(layout, clash))).grown(2.0 * brief.reach);
     let near = layout.near(&around).into_iter().filter(is_lesser);

@@ -214,13 +214,12 @@ impl<'a> Crew<'a> {
     pub fn obstacles(&self, by: Vec3, profile: Option<Profile>) -> Vec<(Task, Obb)> {
         let layout = self.layout;
         let building = &layout.building;
-        let run = |id: ElementId| building.run(id);
         let mut found = Vec::new();
         for &[mover, _] in
             self.tasks.iter().filter(|task| building.element(building.carrier(task[0])).role == Role::Straight)
         {
             let body = self.body(mover, profile).moved(by);
-            let is_new = |&id: &ElementId| run(id) != run(mover) && layout.clash(mover, id).is_none();
+            let is_new = |&id: &ElementId| building.run(id) != building.run(mover) && layout.clash(mover, id).is_none();
             let near = layout.near(&body.aabb()).into_iter().filter(is_new);
             found
                 .extend(near.filter(|&id| silhouette(layout.solid(id), &body).is_some()).map(|id| ([mover, id], body)));

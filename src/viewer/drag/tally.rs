@@ -76,9 +76,11 @@ impl Tally {
     }
 
     pub fn balance(&self, layout: &Layout, clashes: &Clashes) -> Balance {
-        let (fixed, new, remaining) = self.compare(layout, clashes, Nature::needs_mending);
-        let (gone, fresh, _) = self.compare(layout, clashes, |nature| nature == Nature::Penetration);
-        let others = count_to_mend(clashes).saturating_sub(self.own(clashes, Nature::needs_mending).len());
+        let to_mend = self.own(clashes, Nature::needs_mending);
+        let others = count_to_mend(clashes).saturating_sub(to_mend.len());
+        let (fixed, new, remaining) = self.compare(layout, to_mend, Nature::needs_mending);
+        let is_penetration = |nature| nature == Nature::Penetration;
+        let (gone, fresh, _) = self.compare(layout, self.own(clashes, is_penetration), is_penetration);
         let elsewhere = others as isize - self.others_before.unwrap_or(others) as isize;
         Balance { fixed, new, remaining, openings: [gone, fresh.len()], elsewhere }
     }
@@ -89,9 +91,8 @@ impl Tally {
         all.filter(|(_, clash)| counts(clash.nature())).map(|(pair, _)| pair).collect()
     }
 
-    /// Of the clashes whose nature `counts`: how many are gone, those that are new, and how many remain.
-    fn compare(&self, layout: &Layout, clashes: &Clashes, counts: fn(Nature) -> bool) -> (usize, Vec<Pair>, usize) {
-        let now = self.own(clashes, counts);
+    /// `now` are the present clashes whose nature `counts`. Gives how many are gone, those that are new, and how many remain.
+    fn compare(&self, layout: &Layout, now: BTreeSet<Pair>, counts: fn(Nature) -> bool) -> (usize, Vec<Pair>, usize) {
         let origins = |pair: &Pair| layout.building.origins(*pair);
         let (old, new): (Vec<Pair>, Vec<Pair>) =
             now.into_iter().partition(|pair| self.before.get(&origins(pair)).copied().is_some_and(counts));
