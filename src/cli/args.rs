@@ -14,7 +14,7 @@ use crate::model::Nature;
 use crate::model::rules::IgnoreRules;
 use crate::resolve::Mode;
 use crate::resolve::fixes::Means;
-use crate::review::groups::Grouping;
+use crate::review::listing::groups::Grouping;
 use crate::workspace::Draft;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::ifc::Loader;
 use crate::model::pair;
-use crate::review::groups::Grouping;
+use crate::review::listing::groups::Grouping;
 use crate::review::listing::{Item, Scope};
 use crate::review::{Ledger, Record, Status, Topic};
 use crate::workspace::Draft;

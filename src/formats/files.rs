@@ -1,10 +1,10 @@
 //! Reading within limits, telling what a file is, and paths.
 
 use crate::error::{Error, InFile, Result};
-use crate::model::pattern::Pattern;
+use crate::model::rules::pattern::Pattern;
 use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Read, Seek};
-use std::path::{Component, Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 /// The largest file that is read, and the most that an archive may unpack to.
 pub const MAX_BYTES: u64 = 2 << 30;
@@ -167,11 +167,7 @@ pub fn same_file(a: &Path, b: &Path) -> bool {
 
 /// The way from `folder` to `path` with forward slashes, or the whole path if they share no root.
 pub fn relative(path: &Path, folder: &Path) -> String {
-    let (path, folder) = (resolved(path), resolved(folder));
-    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return path.to_string_lossy().into_owned();
-    }
-    let steps = folder.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared));
-    steps.map(|step| step.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+    let path = resolved(path);
+    let way = pathdiff::diff_paths(&path, resolved(folder)).unwrap_or(path);
+    way.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

@@ -1,5 +1,5 @@
 use super::{csv, html, tables};
-use crate::review::groups::Grouping;
+use crate::review::listing::groups::Grouping;
 use crate::testing::*;
 
 #[test]

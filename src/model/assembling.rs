@@ -1,8 +1,10 @@
 //! Making a building from its files: the elements, and then their joints, trades and floors.
 
-use super::classify::{self, Evidence};
-use super::{Building, floor_levels, joining, run_trades};
-use super::{ChosenTrades, Construct, Element, Facts, File, Placement, Placing, Provision, Role, adrift};
+use super::placing::adrift;
+use super::trades::classify::{self, Evidence};
+use super::trades::run_trades;
+use super::{Building, floor_levels, joining};
+use super::{ChosenTrades, Construct, Element, Facts, File, Placement, Placing, Provision, Role};
 use crate::geometry::Solid;
 use rayon::prelude::*;
 use std::sync::Arc;

@@ -1,11 +1,12 @@
 //! Several files federated in one frame.
 
-use super::addition::Piece;
 use super::floors::{Floor, Floors};
 use super::joints::Joints;
+use super::placing::adrift;
+use super::proposal::addition::Piece;
 use super::{
     Addition, ChosenTrades, Class, Edit, Element, ElementId, Facts, File, Model, Pair, Part, Placement, Provision,
-    Role, Side, Storey, Trade, adrift, pair,
+    Role, Side, Storey, Trade, pair,
 };
 use crate::geometry::{Aabb, Pose};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};

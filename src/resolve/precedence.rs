@@ -1,6 +1,6 @@
 //! Which of two things gives way to the other.
 
-use crate::model::vocabulary::has_word;
+use crate::model::trades::vocabulary::has_word;
 use crate::model::{ElementId, Pair, Role, Section, Trade};
 use crate::scene::Layout;
 

@@ -3,7 +3,7 @@
 use super::conduct::breaches;
 use super::{Limit, Mode, Plan};
 use crate::geometry::{Solid, Vec3};
-use crate::model::checker::Finding;
+use crate::model::rules::checker::Finding;
 use crate::model::{ElementId, Pair, Role, pair};
 use crate::narrow_phase::Kind;
 use crate::scene::Layout;

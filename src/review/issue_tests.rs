@@ -1,5 +1,5 @@
-use super::filter::{Filter, Order};
-use super::groups::Grouping;
+use super::listing::filter::{Filter, Order};
+use super::listing::groups::Grouping;
 use super::{Cause, Choice, Entry, Record, Status};
 use crate::geometry::Vec3;
 use crate::model::{Edit, Nature, pair};

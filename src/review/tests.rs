@@ -1,6 +1,6 @@
-use super::filter::{Filter, Order};
-use super::groups::{Grouping, group};
-use super::list::trade_matrix;
+use super::listing::filter::{Filter, Order};
+use super::listing::groups::{Grouping, group};
+use super::listing::list::trade_matrix;
 use super::{Finder, Identity, Remembered, Status, framing::Framing};
 use crate::geometry::Vec3;
 use crate::model::{Edit, ElementId, Trade};
@@ -46,7 +46,7 @@ fn the_list_filters_sorts_groups_and_names_grid_crossings() {
     assert!(
         Filter { order: Order::Size, ..Filter::default() }
             .apply(ledger, building)
-            .is_sorted_by_key(|&index| -super::severity::shared(building, &ledger.records[index]))
+            .is_sorted_by_key(|&index| -super::listing::severity::shared(building, &ledger.records[index]))
     );
     assert_eq!(group(ledger, building, 0..12, Grouping::Storey).len(), 2);
     assert_eq!(trade_matrix(ledger, building)[Trade::Structure as usize][Trade::Ducts as usize], 5);

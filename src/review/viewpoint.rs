@@ -1,6 +1,6 @@
 //! A view as BCF has it.
 
-use super::comment::is_default;
+use super::ledger::comment::is_default;
 use crate::geometry::{Aabb, Obb, Pose, Quat, Vec3};
 use crate::model::ElementId;
 use crate::scene::Layout;

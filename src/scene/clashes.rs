@@ -2,8 +2,8 @@
 
 use super::Layout;
 use super::nature::Judgement;
-use crate::model::checker::Finding;
 use crate::model::rules::Ignore;
+use crate::model::rules::checker::Finding;
 use crate::model::{ElementId, Nature, Pair, pair};
 use crate::narrow_phase::{Kind, Measure};
 use crate::words::grouped;

@@ -1,8 +1,8 @@
 //! Noticing, before any time or memory is spent, that a clearance brings too many pairs within reach.
 
 use crate::geometry::Aabb;
-use crate::model::checker::Checker;
 use crate::model::length::rounded;
+use crate::model::rules::checker::Checker;
 use crate::model::{ElementId, pair};
 use crate::words::grouped;
 use rayon::prelude::*;

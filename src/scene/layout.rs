@@ -3,9 +3,9 @@
 use super::overlay::Overlay;
 use super::rejoining::{JointKey, Rejoining};
 use crate::geometry::{Aabb, Solid, Vec3};
-use crate::model::checker::{Checker, Finding};
 use crate::model::joints::Joint;
 use crate::model::rules::Rules;
+use crate::model::rules::checker::{Checker, Finding};
 use crate::model::{
     Addition, Building, ChosenTrades, Edit, ElementId, Exchange, Holder, Nature, NewJoint, NewPart, Operation, Pair,
     Part, Proposal, Refit, pair,

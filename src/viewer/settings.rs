@@ -4,7 +4,7 @@ use super::theme;
 use crate::formats::{files, folders, json, writing};
 use crate::model::Nature;
 use crate::model::length::Units;
-use crate::review::groups::Grouping;
+use crate::review::listing::groups::Grouping;
 use crate::scene::Stage;
 use crate::workspace::user_name;
 use bevy::app::{App, Update};

@@ -3,8 +3,8 @@
 use super::{Draft, Workspace};
 use crate::formats::ifc::Loader;
 use crate::geometry::Vec3;
-use crate::model::alignment::suggestions;
 use crate::model::length::Units;
+use crate::model::placing::alignment::suggestions;
 use crate::model::{Edit, Placement};
 use crate::resolve::{Mode, Plan};
 use crate::review::Status;

@@ -72,7 +72,7 @@ fn state(workspace: &mut Workspace) -> State {
 /// Every pair, with no index, no entities, and rule masks made afresh.
 fn brute_force(layout: &Layout) -> BTreeMap<BTreeSet<String>, Kind> {
     let building = &layout.building;
-    let checker = crate::model::checker::Checker::new(building, layout.rules().clone());
+    let checker = crate::model::rules::checker::Checker::new(building, layout.rules().clone());
     let solids: Vec<_> = layout.present().map(|id| (id, layout.edit(id).solid(building.element(id)))).collect();
     let mut found = BTreeMap::new();
     for (place, (a, one)) in solids.iter().enumerate() {

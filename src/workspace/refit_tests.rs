@@ -7,7 +7,7 @@ use crate::resolve::Mode;
 use crate::resolve::fixes::{Brief, rank};
 use crate::resolve::targets;
 use crate::review::Status;
-use crate::review::groups::Grouping;
+use crate::review::listing::groups::Grouping;
 use crate::testing::*;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;

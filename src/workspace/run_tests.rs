@@ -3,7 +3,7 @@ use crate::model::Trade;
 use crate::model::length::Units;
 use crate::resolve::{Mode, Plan};
 use crate::review::Status;
-use crate::review::headline::headline;
+use crate::review::listing::headline::headline;
 use crate::scene::Locks;
 use crate::testing::*;
 

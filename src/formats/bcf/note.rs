@@ -4,7 +4,7 @@
 
 use super::xml::xml_text;
 use crate::narrow_phase::Kind;
-use crate::review::particulars::Particulars;
+use crate::review::listing::particulars::Particulars;
 use crate::review::{Choice, Fields, Ledger, Record, Status};
 use jiff::Timestamp;
 use jiff::civil::Date;

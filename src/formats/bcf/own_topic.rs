@@ -5,8 +5,8 @@ use super::note::{self, Note};
 use super::xml::date_from;
 use crate::formats::{Report, picture};
 use crate::geometry::Obb;
-use crate::review::groups::Group;
 use crate::review::listing::Item;
+use crate::review::listing::groups::Group;
 use crate::review::meeting::Holder;
 use crate::review::viewpoint::{Colouring, Picture, Viewpoint};
 use crate::review::{

@@ -1,7 +1,7 @@
 use super::{Version, merge, read};
 use crate::formats::Report;
 use crate::geometry::Vec3;
-use crate::review::groups::Grouping;
+use crate::review::listing::groups::Grouping;
 use crate::review::{Cause, Choice, Comment, Entry, Record, Stamp, Status, Topic};
 use crate::testing::*;
 use std::io::{Read, Write};

@@ -1,7 +1,7 @@
 //! One IFC4 file in the making.
 
 use super::bay::STOREY_HEIGHT;
-use crate::formats::ifc::writer::{Ref, Writer, list};
+use crate::formats::ifc::write::writer::{Ref, Writer, list};
 use crate::geometry::primitives::profile_axes;
 use crate::geometry::{Mat3, Pose, Quat, Soup, Vec3};
 use rustc_hash::FxHashMap;

@@ -4,7 +4,7 @@ use crate::geometry::{Aabb, Vec2, Vec3};
 use crate::model::Building;
 use crate::model::length::round_to;
 use crate::review::key_plan::KeyPlan;
-use crate::review::trend::{self, Trend};
+use crate::review::listing::trend::{self, Trend};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;

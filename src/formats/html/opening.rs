@@ -3,7 +3,7 @@
 use super::items::{anchor, name};
 use crate::formats::Report;
 use crate::review::listing::Item;
-use crate::review::particulars::urgency;
+use crate::review::listing::particulars::urgency;
 use crate::review::{Choice, Ledger, Record, Status};
 use crate::words::{abridged, counted};
 use jiff::civil::Date;

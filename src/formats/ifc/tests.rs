@@ -1,4 +1,5 @@
-use super::{Loader, edit};
+use super::Loader;
+use super::write::edit;
 use crate::geometry::{Quat, Vec3};
 use crate::resolve::{Mode, Plan};
 use crate::testing::*;
@@ -237,7 +238,7 @@ fn the_editor_refuses_a_damaged_model_or_writes_a_readable_one() {
         let damaged = mutated(VOID.as_bytes(), &mut random);
         if let Ok(copy) = edit::edited(&damaged, workspace.layout(), &edits) {
             assert!(super::step::Step::parse(copy.clone()).is_ok(), "{}", String::from_utf8_lossy(&copy));
-            super::reading::read(&super::step::Step::parse(damaged.clone()).unwrap(), &|_| {}).ok();
+            super::read::reading::read(&super::step::Step::parse(damaged.clone()).unwrap(), &|_| {}).ok();
             written += 1;
         }
     }

@@ -5,8 +5,8 @@
 
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Aabb, Vec3, sat};
-use crate::model::checker::{Checker, Finding};
 use crate::model::rules::Rules;
+use crate::model::rules::checker::{Checker, Finding};
 use crate::model::{ElementId, Nature, Pair, Role, pair};
 use crate::narrow_phase::{Kind, Limits, measure};
 use crate::resolve::conduct::{Harm, breaches};

@@ -10,8 +10,8 @@ pub use renaming::Renaming;
 pub use saved_view::{Measurement, NamedView, RememberedView, SavedView, renumbered};
 pub use subject::Subject;
 
-use super::comment::is_default;
-use super::filter::SavedFilter;
+use super::ledger::comment::is_default;
+use super::listing::filter::SavedFilter;
 use crate::model::Trade;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

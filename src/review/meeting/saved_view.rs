@@ -3,8 +3,8 @@
 use super::Subject;
 use crate::geometry::{Aabb, Vec3};
 use crate::model::ElementId;
-use crate::review::comment::is_default;
 use crate::review::framing::FIELD_OF_VIEW;
+use crate::review::ledger::comment::is_default;
 use crate::review::viewpoint::Viewpoint;
 use crate::scene::Layout;
 use jiff::Timestamp;

@@ -1,5 +1,5 @@
 use super::{Cover, Openings, Schedule};
-use crate::formats::ifc::voids;
+use crate::formats::ifc::write::voids;
 use crate::geometry::modelling::boolean::{Operator, combine};
 use crate::geometry::primitives::{Profile, cuboid};
 use crate::geometry::{Soup, Vec3};

@@ -2,7 +2,7 @@
 
 use super::reason::{Judgement, Reason, Witnesses};
 use super::{fabric, joint, parts, passage, seat};
-use crate::model::checker::Finding;
+use crate::model::rules::checker::Finding;
 use crate::model::{ElementId, Pair, Side};
 use crate::narrow_phase::{self, Kind};
 use crate::scene::layout::Layout;

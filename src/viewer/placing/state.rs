@@ -1,8 +1,8 @@
 //! The model that is being placed.
 
 use crate::geometry::Vec3;
-use crate::model::alignment::{Suggestion, suggestions};
-use crate::model::placement::best_fit;
+use crate::model::placing::alignment::{Suggestion, suggestions};
+use crate::model::placing::placement::best_fit;
 use crate::model::{Building, ElementId, Placement};
 use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;

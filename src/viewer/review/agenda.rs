@@ -2,7 +2,7 @@
 
 use super::list::{ListAction, showing};
 use crate::review::Ledger;
-use crate::review::groups::Grouping;
+use crate::review::listing::groups::Grouping;
 use crate::review::listing::{Item, Scope};
 use crate::review::meeting::Subject;
 use crate::scene::Layout;

@@ -3,9 +3,9 @@
 use super::rows::{self, Heading, Row};
 use crate::model::Nature;
 use crate::review::Ledger;
-use crate::review::filter::{Filter, SavedFilter};
-use crate::review::groups::{Group, Grouping};
 use crate::review::listing::Item;
+use crate::review::listing::filter::{Filter, SavedFilter};
+use crate::review::listing::groups::{Group, Grouping};
 use crate::review::meeting::Subject;
 use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;

@@ -3,9 +3,9 @@
 use crate::model::rules::Rules;
 use crate::model::{ElementId, Nature, Trade};
 use crate::review::Ledger;
-use crate::review::list::trade_matrix;
-use crate::review::particulars::{Vocabulary, today};
-use crate::review::trend::Trend;
+use crate::review::listing::list::trade_matrix;
+use crate::review::listing::particulars::{Vocabulary, today};
+use crate::review::listing::trend::Trend;
 use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;
 use crate::workspace::OpenProject;

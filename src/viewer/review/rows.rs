@@ -2,11 +2,11 @@
 
 use crate::model::{Building, Trade};
 use crate::review::Ledger;
-use crate::review::filter::{Filter, Order};
-use crate::review::groups::{self, Group, Grouping};
-use crate::review::headline::trades;
+use crate::review::listing::filter::{Filter, Order};
+use crate::review::listing::groups::{self, Group, Grouping};
+use crate::review::listing::headline::trades;
+use crate::review::listing::particulars::today;
 use crate::review::listing::{Item, Scope};
-use crate::review::particulars::today;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Heading {

@@ -3,10 +3,10 @@
 use super::cutaway::Cutaway;
 use crate::geometry::{Aabb, Form, Vec3};
 use crate::model::ElementId;
-use crate::review::filter::Order;
 use crate::review::framing::would_hide;
 use crate::review::key_plan::{storey_at, storey_of};
 use crate::review::listing::Scope;
+use crate::review::listing::filter::Order;
 use crate::review::meeting::Subject;
 use crate::review::{Ledger, Record, Topic};
 use crate::scene::Layout;

@@ -1,7 +1,7 @@
 //! The rows of the model tree: by file, storey and class.
 
 use super::state::Selection;
-use crate::model::pattern::Pattern;
+use crate::model::rules::pattern::Pattern;
 use crate::model::{Building, ElementId};
 use crate::scene::{Added, Layout, Removed};
 use crate::viewer::document::ProjectOpened;

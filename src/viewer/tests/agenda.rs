@@ -1,8 +1,8 @@
 use super::harness::{Viewer, key_events};
 use crate::geometry::Vec3;
 use crate::model::{Proposals, Trade};
+use crate::review::listing::particulars::today;
 use crate::review::meeting::Subject;
-use crate::review::particulars::today;
 use crate::review::{Choice, Status};
 use crate::testing::{beam_at, held_duct, write};
 use crate::viewer::camera::View;

@@ -3,7 +3,7 @@
 use super::harness::Viewer;
 use crate::model::Nature;
 use crate::review::Status;
-use crate::review::groups::Grouping;
+use crate::review::listing::groups::Grouping;
 use crate::testing::{boxed, scene_of};
 use crate::viewer::settings::{LeftTab, SettingsAction};
 use bevy_egui::egui::Key;

@@ -3,7 +3,7 @@
 use crate::formats::bcf::{self, Version};
 use crate::formats::ifc::Loader;
 use crate::geometry::{Quat, Vec3};
-use crate::review::groups::Grouping;
+use crate::review::listing::groups::Grouping;
 use crate::review::{Cause, Choice, Comment, Entry, Record, Status};
 use crate::testing::write;
 use crate::workspace::{Draft, Workspace};

@@ -3,7 +3,7 @@
 use super::modal::{Modal, answer, closing};
 use crate::model::length::rounded;
 use crate::model::rules::Ignore;
-use crate::review::filter::Filter;
+use crate::review::listing::filter::Filter;
 use crate::scene::Layout;
 use crate::viewer::command::Command;
 use crate::viewer::review::{ListAction, Overview};

@@ -1,8 +1,8 @@
 //! The chart of open conflicts, round by round and trade by trade.
 
 use crate::model::Trade;
-use crate::review::filter::{Deadline, Filter, Terms};
-use crate::review::trend::{self, Point, Trend};
+use crate::review::listing::filter::{Deadline, Filter, Terms};
+use crate::review::listing::trend::{self, Point, Trend};
 use crate::viewer::review::{ClashList, ListAction, ShownTrend};
 use crate::viewer::settings::{LeftTab, SettingsAction};
 use crate::viewer::ui::controls::Controls;

@@ -1,7 +1,7 @@
 //! The markers of the issues, and the measurements.
 
 use crate::geometry::across;
-use crate::review::headline::headline;
+use crate::review::listing::headline::headline;
 use crate::viewer::edit::{Tool, ToolOptions};
 use crate::viewer::markers::{Marker, Markers};
 use crate::viewer::measure::{Mark, Measures};

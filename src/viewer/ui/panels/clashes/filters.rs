@@ -3,8 +3,8 @@
 use super::terms;
 use crate::model::Trade;
 use crate::narrow_phase::Kind;
-use crate::review::filter::{Filter, Order};
-use crate::review::groups::Grouping;
+use crate::review::listing::filter::{Filter, Order};
+use crate::review::listing::groups::Grouping;
 use crate::review::{Ledger, Status};
 use crate::viewer::command::Command;
 use crate::viewer::review::{ClashList, ListAction, Overview};

@@ -1,7 +1,7 @@
 //! The switches between the issues and the clashes of each other nature.
 
 use crate::model::Nature;
-use crate::review::filter::Filter;
+use crate::review::listing::filter::Filter;
 use crate::viewer::review::{ListAction, Overview};
 use crate::viewer::ui::controls::Controls;
 use crate::words::{counted, grouped};

@@ -1,13 +1,13 @@
 //! One row of the clash list.
 
 use crate::model::Nature;
-use crate::review::groups::Group;
-use crate::review::headline::headline;
 use crate::review::listing::Item;
+use crate::review::listing::groups::Group;
+use crate::review::listing::headline::headline;
+use crate::review::listing::particulars::{Particulars, today};
+use crate::review::listing::severity::shared;
 use crate::review::meeting::Subject;
 use crate::review::openings::Openings;
-use crate::review::particulars::{Particulars, today};
-use crate::review::severity::shared;
 use crate::review::{Record, Status, Topic};
 use crate::scene::{Check, Clash};
 use crate::viewer::review::{Heading, ListAction};

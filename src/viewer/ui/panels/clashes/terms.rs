@@ -1,8 +1,8 @@
 //! Filtering by what has been decided, and the filters that are saved.
 
 use crate::review::Ledger;
-use crate::review::filter::{Deadline, Filter};
-use crate::review::particulars::Vocabulary;
+use crate::review::listing::filter::{Deadline, Filter};
+use crate::review::listing::particulars::Vocabulary;
 use crate::viewer::dialog::{Dialog, DialogAction, Naming};
 use crate::viewer::review::FilterAction;
 use crate::viewer::ui::controls::Controls;

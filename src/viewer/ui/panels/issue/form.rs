@@ -1,7 +1,7 @@
 //! The title, owner, date, priority and labels. Each is typed, or picked from the list beside its field.
 
 use crate::review::Choice;
-use crate::review::particulars::{Particulars, Vocabulary, today};
+use crate::review::listing::particulars::{Particulars, Vocabulary, today};
 use crate::viewer::review::Decision;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};

@@ -3,10 +3,10 @@
 mod form;
 
 use super::{snapshot, thread};
-use crate::review::headline::headline;
+use crate::review::listing::headline::headline;
+use crate::review::listing::particulars::{Particulars, Vocabulary, comments_on};
+use crate::review::listing::severity::shared;
 use crate::review::meeting::Subject;
-use crate::review::particulars::{Particulars, Vocabulary, comments_on};
-use crate::review::severity::shared;
 use crate::review::{Choice, Entry, Ledger, Record, Status, Topic};
 use crate::viewer::command::Command;
 use crate::viewer::review::{Decision, Overview};

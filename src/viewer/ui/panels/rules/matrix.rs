@@ -1,7 +1,7 @@
 //! Open conflicts by the trades of their two elements.
 
 use crate::model::{Nature, Trade};
-use crate::review::filter::Filter;
+use crate::review::listing::filter::Filter;
 use crate::viewer::review::{ListAction, Overview};
 use crate::viewer::settings::{LeftTab, SettingsAction};
 use crate::viewer::theme;

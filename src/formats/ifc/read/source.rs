@@ -1,0 +1,36 @@
+//! From a file's bytes to its text, and on to its model.
+
+use super::reading;
+use crate::formats::files;
+use crate::formats::fingerprint::fingerprint;
+use crate::formats::ifc::{Loaded, step};
+use std::path::Path;
+
+/// The STEP text in a file's bytes: unzipped, and not UTF-16.
+pub(in crate::formats::ifc) fn unwrap(path: &Path, mut bytes: Vec<u8>) -> Result<Vec<u8>, String> {
+    if bytes.starts_with(b"PK") && files::foreign(path, &bytes).is_none() {
+        let mut archive = zip::ZipArchive::new(std::io::Cursor::new(bytes))
+            .map_err(|cause| format!("the archive is damaged or cut short ({cause})"))?;
+        let names: Vec<String> = (0..archive.len())
+            .map(|i| archive.name_for_index(i).and_then(Result::ok).map(|name| name.to_lowercase()).unwrap_or_default())
+            .collect();
+        let models: Vec<usize> =
+            (0..names.len()).filter(|&i| names[i].ends_with(".ifc") && !names[i].starts_with("__macosx")).collect();
+        bytes = match models[..] {
+            [index] => files::unzip(&mut archive, index, files::MAX_BYTES)?,
+            [] => return Err("the archive holds no .ifc file; export the model as IFC".into()),
+            _ => return Err(format!("the archive holds {} .ifc files; unpack it and open those", models.len())),
+        };
+    }
+    if let std::borrow::Cow::Owned(converted) = files::from_utf16(&bytes) {
+        bytes = converted;
+    }
+    files::foreign(path, &bytes).map_or(Ok(bytes), Err)
+}
+
+/// Reads and meshes a model in this process. `progress` gets the share done.
+pub fn read(path: &Path, bytes: Vec<u8>, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, String> {
+    let fingerprint = fingerprint(&bytes);
+    let step = step::Step::parse(unwrap(path, bytes)?)?;
+    Ok(Loaded { fingerprint, ..reading::read(&step, progress)? })
+}

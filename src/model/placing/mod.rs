@@ -1,0 +1,6 @@
+//! Where each model stands: by its file, on the map and by hand.
+
+pub mod adrift;
+pub mod alignment;
+pub(super) mod georeference;
+pub mod placement;

@@ -1,0 +1,8 @@
+//! Changes that lie on top of the loaded models, and the new parts that they add.
+
+pub(super) mod addition;
+pub(super) mod edit;
+pub(super) mod operations;
+pub(super) mod part;
+pub(super) mod profile;
+pub(super) mod refit;

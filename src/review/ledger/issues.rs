@@ -1,0 +1,215 @@
+//! Gathering conflicts into issues, each of which one decision would settle.
+//!
+//! A conflict keeps its issue's number. Only a new export can split or merge issues, and then the larger part keeps it.
+
+use crate::geometry::DisjointSets;
+use crate::model::{Building, Construct, ElementId, Nature, Role, Side};
+use crate::review::Record;
+use crate::review::listing::severity::severity;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{BTreeMap, VecDeque};
+
+/// Two conflicts of a run are one decision if no more than this length, and this many parts, lie between them.
+const FURTHEST_ALONG: f64 = 6.0;
+const MOST_PARTS_BETWEEN: usize = 48;
+/// Devices of one family that meet those of another this often on one storey have been set out wrongly as a whole.
+const LEAST_PATTERN: usize = 10;
+/// A straight that climbs more steeply than 45°, and by more than this, is a riser.
+const LEAST_RISE: f64 = 0.6;
+
+/// What a mover is up against.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Obstacle<'a> {
+    /// Any beam, joist or brace.
+    Frame,
+    Run(ElementId),
+    Assembly(u32, u32),
+    Element(ElementId),
+    /// Devices of one family, such as a row of lights. They count as one only against one part.
+    Family(&'a str),
+}
+
+/// Of two elements, a decision is about the one whose tier comes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Tier {
+    Run,
+    JoinedDevice,
+    LooseDevice,
+    /// A door, a window or a stair.
+    Passage,
+    Fabric,
+    Zone,
+}
+
+impl Tier {
+    fn of(building: &Building, id: ElementId) -> Self {
+        let element = building.element(id);
+        match (building.side(id), element.role) {
+            _ if element.solid.is_zone() => Self::Zone,
+            (Side::Service, Role::Equipment | Role::Other) if building.joints.of(id).next().is_some() => {
+                Self::JoinedDevice
+            }
+            (Side::Service, Role::Equipment | Role::Other) => Self::LooseDevice,
+            (Side::Service, _) => Self::Run,
+            _ if matches!(element.construct, Construct::Door | Construct::Window | Construct::Stair) => Self::Passage,
+            _ => Self::Fabric,
+        }
+    }
+}
+
+/// The element that a decision would be about, and what it is up against.
+fn sides(building: &Building, both: [ElementId; 2]) -> (ElementId, Vec<Obstacle<'_>>) {
+    let rank = |id: &ElementId| (Tier::of(building, *id), building.element(*id).trade, building.run(*id), *id);
+    let mut both = both.map(|id| building.origin(building.carrier(id)));
+    both.sort_by_key(rank);
+    let [mover, other] = both;
+    let element = building.element(other);
+    let is_service = |id: ElementId| building.side(id) == Side::Service;
+    let whole = match building.facts(other).assembly {
+        Some(assembly) => Obstacle::Assembly(element.file, assembly),
+        None => Obstacle::Element(other),
+    };
+    let obstacles = match element.role {
+        _ if element.construct == Construct::Beam && is_service(mover) => vec![Obstacle::Frame],
+        _ if Tier::of(building, mover) == Tier::Passage => vec![Obstacle::Element(mover)],
+        Role::Straight | Role::Flexible | Role::Fitting => vec![Obstacle::Run(building.run(other))],
+        _ if is_service(other) => vec![whole, Obstacle::Family(building.family(other))],
+        _ => vec![whole],
+    };
+    (mover, obstacles)
+}
+
+fn is_riser(building: &Building, id: ElementId) -> bool {
+    let spine = building.element(id).spine.filter(|spine| spine.cuffs.is_none());
+    spine.is_some_and(|spine| spine.axis().z.abs() > 0.7 && spine.length() > LEAST_RISE)
+}
+
+/// The parts that would go along if `start` were moved: the level stretch round it, or the rest of its riser.
+/// A branch from the side of a straight is a run of its own.
+fn stretch_round(building: &Building, start: ElementId) -> Vec<ElementId> {
+    let starts_as_riser = is_riser(building, start);
+    let mut found = vec![start];
+    let mut seen = FxHashSet::from_iter([start]);
+    let mut open = VecDeque::from([(start, 0.0)]);
+    while let Some((here, length)) = open.pop_front().filter(|_| seen.len() < MOST_PARTS_BETWEEN) {
+        for other in building.joints.of(here).filter(|(_, joint)| !joint.on_side).map(|(_, joint)| joint.other(here)) {
+            let element = building.element(other);
+            let is_fitting = element.role == Role::Fitting;
+            let is_alike = is_riser(building, other) == starts_as_riser;
+            if !(is_alike || is_fitting) || !seen.insert(other) {
+                continue;
+            }
+            found.extend(is_alike.then_some(other));
+            let further = length + 2.0 * element.solid.obb.half.max_element();
+            if element.role != Role::Equipment && further <= FURTHEST_ALONG {
+                open.push_back((other, further));
+            }
+        }
+    }
+    found
+}
+
+/// The conflicts in sets that belong together, as indices into `records`. Sets are only sought round `wanted` ones.
+fn clusters(records: &[Record], building: &Building, wanted: impl Fn(&Record) -> bool) -> Vec<Vec<usize>> {
+    let conflicts = records.iter().enumerate().filter(|(_, record)| is_conflict(record));
+    let placed: Vec<(usize, ElementId, Vec<Obstacle>)> = conflicts
+        .filter_map(|(index, record)| record.both().map(|both| (index, sides(building, both))))
+        .map(|(index, (mover, obstacles))| (index, mover, obstacles))
+        .collect();
+    let mut linked = DisjointSets::new(records.len());
+    let mut firsts = FxHashMap::default();
+    for (index, mover, obstacles) in &placed {
+        for obstacle in obstacles {
+            linked.join(*index, *firsts.entry((*mover, *obstacle)).or_insert(*index));
+        }
+    }
+    let mut stretches = FxHashMap::default();
+    for (index, mover, obstacles) in placed.iter().filter(|(index, ..)| wanted(&records[*index])) {
+        for &part in stretches.entry(*mover).or_insert_with(|| stretch_round(building, *mover)).iter() {
+            if let Some(&other) = firsts.get(&(part, obstacles[0])) {
+                linked.join(*index, other);
+            }
+        }
+    }
+    for pattern in patterns(records, building, placed.iter().map(|(index, mover, _)| (*index, *mover))) {
+        for &index in &pattern {
+            linked.join(pattern[0], index);
+        }
+    }
+    let mut sets = BTreeMap::<usize, Vec<usize>>::new();
+    for index in (0..records.len()).filter(|&index| is_conflict(&records[index])) {
+        sets.entry(linked.leader(index)).or_default().push(index);
+    }
+    sets.into_values().filter(|set| set.iter().any(|&index| wanted(&records[index]))).collect()
+}
+
+/// Of these conflicts, each with its mover, the sets in which one family of devices keeps meeting another family.
+fn patterns(
+    records: &[Record],
+    building: &Building,
+    conflicts: impl Iterator<Item = (usize, ElementId)>,
+) -> Vec<Vec<usize>> {
+    let is_device = |id: ElementId| {
+        matches!(building.element(id).role, Role::Equipment | Role::Other) && building.side(id) == Side::Service
+    };
+    let mut alike = FxHashMap::<_, Vec<usize>>::default();
+    for (index, _) in conflicts.filter(|(_, mover)| is_device(*mover)) {
+        let mut families = records[index].elements.map(|id| id.map(|id| building.family(id)));
+        families.sort_unstable();
+        alike.entry((families, records[index].storey(building))).or_default().push(index);
+    }
+    alike.into_values().filter(|set| set.len() >= LEAST_PATTERN).collect()
+}
+
+fn is_conflict(record: &Record) -> bool {
+    record.nature == Nature::Conflict && !record.dormant
+}
+
+/// Gives each conflict that has no issue that of its neighbours, or else a new one. The worst get the lowest numbers.
+pub(in crate::review) fn number_new(records: &mut [Record], building: &Building, last_number: &mut u32) {
+    let is_new = |record: &Record| is_conflict(record) && record.issue.is_none();
+    if !records.iter().any(is_new) {
+        return;
+    }
+    let mut sets = clusters(records, building, is_new);
+    let worst = |set: &Vec<usize>| severity(building, set.iter().map(|&index| &records[index]));
+    sets.sort_by_cached_key(|set| std::cmp::Reverse(worst(set).to_bits()));
+    for set in sets {
+        let number = set.iter().filter_map(|&index| records[index].issue).min().unwrap_or_else(|| {
+            *last_number += 1;
+            *last_number
+        });
+        for index in set {
+            records[index].issue.get_or_insert(number);
+        }
+    }
+}
+
+/// Makes the issues fit the models of a new export. Each number stays with the set that has most of its conflicts.
+pub(in crate::review) fn regroup(records: &mut [Record], building: &Building, last_number: &mut u32) {
+    let mut sets = clusters(records, building, |_| true);
+    for set in &mut sets {
+        set.retain(|&index| !records[index].status.is_gone());
+    }
+    let mut votes = BTreeMap::<(u32, usize), usize>::new();
+    for (place, set) in sets.iter().enumerate() {
+        for number in set.iter().filter_map(|&index| records[index].issue) {
+            *votes.entry((number, place)).or_default() += 1;
+        }
+    }
+    let mut claims = Vec::from_iter(votes);
+    claims.sort_by_key(|&(claim, count)| (std::cmp::Reverse(count), claim));
+    let mut numbers = vec![None; sets.len()];
+    let mut taken = FxHashSet::default();
+    for ((number, place), _) in claims {
+        if numbers[place].is_none() && taken.insert(number) {
+            numbers[place] = Some(number);
+        }
+    }
+    for (set, number) in sets.iter().zip(numbers).filter(|(set, _)| !set.is_empty()) {
+        *last_number += u32::from(number.is_none());
+        for &index in set {
+            records[index].issue = number.or(Some(*last_number));
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Every clash ever seen, kept in step with the scene.
+
+use super::comment::this_second;
+use super::following::{POINT_DECIMALS, clashes_in_files, follow, still_clashes};
+use super::history::{Cause, Choice, Entry};
+use super::issues;
+use super::rounds::{Revision, Round, Summary};
+use crate::geometry::Pose;
+use crate::model::length::round_to;
+use crate::model::{Building, ElementId, Nature, Pair, pair};
+use crate::review::matching::finder::Finder;
+use crate::review::matching::{pieces, succession};
+use crate::review::meeting::{Meeting, RememberedView, Subject};
+use crate::review::{Identity, Record, Status, Topic};
+use crate::scene::{Clash, Clashes, Layout};
+use bevy_ecs::prelude::Resource;
+use jiff::Timestamp;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Fewer new records than this are made on the spot, since waking other threads would cost more.
+const RECORDS_A_TASK: usize = 256;
+
+#[derive(Resource, Clone, Debug, Default)]
+pub struct Ledger {
+    /// In order of number.
+    pub records: Vec<Record>,
+    /// Numbers up to this one are spent.
+    pub last_number: u32,
+    /// The same for issues.
+    pub last_issue: u32,
+    pub topics: Vec<Topic>,
+    pub meeting: Meeting,
+    pub views: Vec<RememberedView>,
+    /// Oldest first.
+    pub rounds: Vec<Round>,
+    /// When the first clashes were found.
+    pub started: Option<Timestamp>,
+    by_pair: FxHashMap<Pair, usize>,
+}
+
+impl Ledger {
+    /// Binds saved records to the elements that `finder` has found for them.
+    pub fn of(mut records: Vec<Record>, finder: &Finder) -> Self {
+        records.sort_by_key(|record| record.number);
+        // Where two old clashes now look like one, the one that people have worked on gets it, or else the older.
+        let mut order: Vec<usize> = (0..records.len()).collect();
+        order.sort_by_key(|&index| !records[index].has_considered_decisions());
+        let mut by_pair = FxHashMap::default();
+        for index in order {
+            let record = &mut records[index];
+            let mut sightings = [finder.sight(&record.a), finder.sight(&record.b)];
+            if let [Some((a, _)), Some((b, _))] = sightings
+                && !record.extra
+                && (a == b || *by_pair.entry(pair(a, b)).or_insert(index) != index)
+            {
+                sightings = [None, None];
+            }
+            record.elements = sightings.each_ref().map(|sighting| sighting.as_ref().map(|(id, _)| *id));
+            // A record handed over in memory still remembers the files that it was last tested on.
+            record.in_files = None;
+            let [a, b] = sightings.map(|sighting| sighting.map(|(_, identity)| identity));
+            record.identify(a.unwrap_or_else(|| record.a.clone()), b.unwrap_or_else(|| record.b.clone()));
+        }
+        let last_number = records.last().map_or(0, |record| record.number);
+        let last_issue = records.iter().filter_map(|record| record.issue).max().unwrap_or_default();
+        Self { records, last_number, last_issue, by_pair, ..Self::default() }
+    }
+
+    /// When a clash was first found: in a round of exports, or else at the start.
+    pub fn found_on(&self, record: &Record) -> Option<Timestamp> {
+        self.rounds.iter().find(|round| round.new.contains(&record.number)).map(|round| round.date).or(self.started)
+    }
+
+    pub fn index_of(&self, pair: Pair) -> Option<usize> {
+        self.by_pair.get(&pair).copied()
+    }
+
+    pub fn index_of_number(&self, number: u32) -> Option<usize> {
+        self.records.binary_search_by_key(&number, |record| record.number).ok()
+    }
+
+    /// The records that are not dormant, each with its index.
+    pub fn listed(&self) -> impl Iterator<Item = (usize, &Record)> {
+        self.records.iter().enumerate().filter(|(_, record)| !record.dormant)
+    }
+
+    pub fn open_count(&self) -> usize {
+        self.listed().filter(|(_, record)| record.status.is_open()).count()
+    }
+
+    pub fn approved_pairs(&self) -> FxHashSet<Pair> {
+        let approved = self.listed().filter(|(_, record)| record.status == Status::Approved);
+        approved.filter_map(|(_, record)| record.both()).map(|[a, b]| pair(a, b)).collect()
+    }
+
+    pub fn overruled_pairs(&self) -> FxHashMap<Pair, Nature> {
+        let set = self.records.iter().filter_map(|record| record.both().zip(record.overruled));
+        set.map(|([a, b], nature)| (pair(a, b), nature)).collect()
+    }
+
+    /// Numbers new clashes and issues, and sets the automatic statuses. No verdict may be pending.
+    pub fn sync(&mut self, layout: &Layout, clashes: &Clashes) {
+        pieces::take_back(&mut self.records, &mut self.by_pair, layout, clashes);
+        self.add_records(layout, clashes.iter());
+        for record in &mut self.records {
+            follow(record, layout, clashes);
+        }
+        issues::number_new(&mut self.records, &layout.building, &mut self.last_issue);
+        self.number_topics();
+    }
+
+    /// The same, when nothing but these elements and their clashes has changed since the last time.
+    pub fn sync_elements(&mut self, layout: &Layout, clashes: &Clashes, changed: &FxHashSet<ElementId>) {
+        if changed.iter().any(|&id| layout.building.is_part(id)) {
+            return self.sync(layout, clashes);
+        }
+        self.add_records(layout, changed.iter().flat_map(|&id| clashes.of(id)));
+        for record in
+            self.records.iter_mut().filter(|record| record.elements.iter().flatten().any(|id| changed.contains(id)))
+        {
+            follow(record, layout, clashes);
+        }
+        issues::number_new(&mut self.records, &layout.building, &mut self.last_issue);
+    }
+
+    /// Gives a record to each of these clashes that has none.
+    fn add_records<'a>(&mut self, layout: &Layout, clashes: impl Iterator<Item = (Pair, &'a Clash)>) {
+        let building = &layout.building;
+        let mut fresh: Vec<(Pair, &Clash)> = clashes.filter(|(pair, _)| !self.by_pair.contains_key(pair)).collect();
+        let pairs: Vec<Pair> = fresh.iter().map(|(pair, _)| *pair).collect();
+        let served = pieces::lend(&mut self.records, &mut self.by_pair, layout, &pairs);
+        fresh.retain(|(pair, _)| !served.contains(pair));
+        if fresh.is_empty() {
+            return;
+        }
+        fresh.sort_unstable_by_key(|(pair, clash)| {
+            (clash.kind(), building.element(building.movable_first(*pair)[0]).trade, *pair)
+        });
+        fresh.dedup_by_key(|(pair, _)| *pair);
+        let old_keys = self.records.iter().map(|record| record.first_ids.as_str());
+        let old_keys: FxHashSet<&str> = old_keys.filter(|key| !key.is_empty()).collect();
+        let new_record = |(place, (pair, clash)): (usize, &(Pair, &Clash))| {
+            let both = building.movable_first(*pair);
+            let mut record = Record::new(
+                self.last_number + 1 + place as u32,
+                clash.kind(),
+                both.map(|id| Identity::of(building, id)),
+            );
+            record.elements = both.map(Some);
+            // Ids that repeat, or that an older clash began with, would give two clashes one key.
+            let key = record.stable_key();
+            if record.a.namesakes + record.b.namesakes > 0 || old_keys.contains(key.as_str()) {
+                record.first_ids = format!("{key} {:x}", record.a.present_key() ^ record.b.present_key());
+            }
+            record
+        };
+        let mut records: Vec<Record> =
+            fresh.par_iter().with_min_len(RECORDS_A_TASK).enumerate().map(new_record).collect();
+        pieces::mark_extras(&self.records, &mut records, building);
+        self.by_pair.extend(fresh.iter().map(|(pair, _)| *pair).zip(self.records.len()..));
+        self.last_number += records.len() as u32;
+        self.records.extend(records);
+        self.started.get_or_insert_with(this_second);
+    }
+
+    /// The first [`Ledger::sync`] after a model was exported anew. Returns what its round has changed so far.
+    pub fn sync_revision(&mut self, layout: &Layout, clashes: &Clashes, revision: &Revision) -> Summary {
+        let mut round = Round::taking(&mut self.rounds, revision);
+        for (index, saved) in revision.saved.iter().enumerate() {
+            let rebuilt = [&saved.a, &saved.b].map(|side| revision.has_rebuilt(side));
+            self.pass_to_heirs(index, saved, rebuilt, layout, clashes);
+            let record = &mut self.records[index];
+            // A straight that went as proposed is not missing.
+            record.a.removed |= rebuilt[0] && record.elements[0].is_none();
+            record.b.removed |= rebuilt[1] && record.elements[1].is_none();
+            if record.both().is_some_and(|both| layout.building.are_adrift(both)) {
+                continue;
+            }
+            // The export has had its chance, so a status that claims a fix must now be earned.
+            record.status = match record.was.take().unwrap_or(record.status) {
+                own @ (Status::Reviewed | Status::Approved) => own,
+                Status::New if record.made_here || round.new.contains(&record.number) => Status::New,
+                _ => Status::Active,
+            };
+        }
+        self.sync(layout, clashes);
+        let old_issues: Vec<Option<u32>> = self.records.iter().map(|record| record.issue).collect();
+        issues::regroup(&mut self.records, &layout.building, &mut self.last_issue);
+        self.follow_merged_issues(&old_issues);
+        self.pass_on_particulars(&revision.saved, round.date);
+        for (index, record) in self.records.iter_mut().enumerate().filter(|(_, record)| !record.dormant) {
+            let saved = revision.saved.get(index);
+            round.count(record, saved);
+            let is_notable =
+                |before: Status| before != record.status && [before, record.status] != [Status::New, Status::Active];
+            if saved.is_some_and(|saved| is_notable(saved.status)) {
+                record.history.push(Entry::now("", Choice::Status(record.status), Cause::Export));
+            }
+        }
+        let summary = round.summary();
+        self.rounds.push(round);
+        summary
+    }
+
+    /// Takes the records along when a model is placed by `motion`. A placement is no design change, so a clash
+    /// that it ends was never real, and goes dormant instead of being resolved.
+    pub fn follow_placement(&mut self, [before, after]: [&Building; 2], file: u32, motion: &Pose) {
+        let mut carried = FxHashSet::default();
+        for record in &mut self.records {
+            let moved = record.elements.map(|id| id.filter(|&id| after.element(id).file == file));
+            for (identity, id) in [&mut record.a, &mut record.b].into_iter().zip(moved) {
+                identity.bounds = id.map_or(identity.bounds, |id| Identity::of(after, id).bounds);
+            }
+            let Some(both) = record.both().filter(|_| moved != [None; 2]) else { continue };
+            record.in_files = None;
+            if moved.contains(&None) {
+                if !record.status.is_gone() && !before.are_adrift(both) {
+                    record.made_here =
+                        record.extra || !clashes_in_files(record, both.map(|id| after.origin(id)), after);
+                }
+                continue;
+            }
+            let carry = |point: [f64; 3]| {
+                motion.transform_point(point.into()).to_array().map(|part| round_to(part, POINT_DECIMALS))
+            };
+            // An approval that was given before the model went astray is in the right place already.
+            if !record.has_left_approved_place(both.map(|id| before.element(id).solid.reach())) {
+                record.approved_at = record.approved_at.map(carry);
+            }
+            record.point = carry(record.point);
+            carried.extend([Subject::around(record), Subject::Clash(record.number)]);
+        }
+        self.carry_views(&carried, motion);
+    }
+
+    /// Moves a record whose own pair no longer clashes to a new clash that carries it on, if there is one.
+    fn pass_to_heirs(&mut self, index: usize, saved: &Record, rebuilt: [bool; 2], layout: &Layout, clashes: &Clashes) {
+        let building = &layout.building;
+        let record = &mut self.records[index];
+        let own = record.both().map(|[a, b]| pair(a, b));
+        // Heirs are looked for in the files, where a clash that only a proposal has cleared still is.
+        let still_stands = |both: Pair| {
+            clashes.get(both).is_some() || still_clashes(saved, both, building, |id| &building.element(id).solid)
+        };
+        if saved.made_here || own.is_some_and(still_stands) {
+            return;
+        }
+        let is_free = |both: Pair| clashes.get(both).is_some() && !self.by_pair.contains_key(&both);
+        let Some([a, b]) = succession::heirs(building, saved, record.elements, rebuilt, is_free) else { return };
+        if let Some(own) = own {
+            self.by_pair.remove(&own);
+        }
+        self.by_pair.insert(pair(a, b), index);
+        let identity = |side: usize, id: ElementId, old: &Identity| {
+            if record.elements[side] == Some(id) { old.clone() } else { Identity::of(building, id) }
+        };
+        record.identify(identity(0, a, &record.a), identity(1, b, &record.b));
+        record.elements = [Some(a), Some(b)];
+    }
+}

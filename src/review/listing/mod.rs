@@ -1,0 +1,12 @@
+//! Choosing, grouping and wording what the list and the exports show.
+
+pub mod filter;
+pub mod groups;
+pub mod headline;
+pub mod list;
+pub mod particulars;
+pub(super) mod rows;
+pub mod severity;
+pub mod trend;
+
+pub use rows::{Item, Scope};
