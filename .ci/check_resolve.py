@@ -18,7 +18,7 @@ TURN_DEGREES = 37.0
 MM_PER_FOOT = 304.8
 # The dev build is the slower one, and the machine may be busy.
 CLINIC_TIME = "150s"
-LEAST_SHARE_GONE = 0.8
+LEAST_SHARE_GONE = 0.85
 
 # Changes a puzzle's model, and its entry in expected.json to match.
 Variation = Callable[[Any, dict[str, Any]], None]
@@ -90,6 +90,7 @@ def check_clinic() -> None:
 
 
 score("puzzles", SHARED / "puzzles")
+score("puzzles", SHARED / "services/puzzles")
 check_puzzles(mirrored, in_feet)
 check_puzzles(turned, without_ports_or_systems)
 for name in ["duplex-vent", "eneff", "bcf-testcase"]:

@@ -49,7 +49,7 @@ pub mod internals {
     pub use crate::formats::generate::Hospital;
     pub use crate::formats::ifc::{Loader, class_named};
     pub use crate::geometry::{Aabb, Obb, Solid, Vec3};
-    pub use crate::model::infer::infer_joints;
+
     pub use crate::model::rules::{IgnoreRules, Rule, Rules, Set};
     pub use crate::model::{Building, Edit, ElementId, File, Operation, Role, Trade, pair};
     pub use crate::narrow_phase::penetrates;

@@ -5,6 +5,7 @@ use crate::formats::ifc::Loader;
 use crate::formats::project::Project;
 use crate::geometry::primitives::{self, Profile};
 use crate::geometry::{Aabb, Obb, Pose, Quat, Solid, Soup, Vec3};
+use crate::model::network::{Onward, walk};
 use crate::model::{Edit, ElementId, Operation};
 use crate::review::Ledger;
 use crate::workspace::{Draft, Workspace};
@@ -221,13 +222,5 @@ pub fn beam_at(x: f64, underside: f64) -> (&'static str, &'static str, [f64; 3],
 
 /// The elements that can be reached from `start` by joints that hold, in order.
 pub fn joined_to(layout: &crate::scene::Layout, start: ElementId) -> Vec<ElementId> {
-    let mut found = vec![start];
-    let mut next = 0;
-    while let Some(&here) = found.get(next) {
-        next += 1;
-        let new: Vec<_> =
-            layout.intact_joints(here).map(|(_, joint)| joint.other(here)).filter(|id| !found.contains(id)).collect();
-        found.extend(new);
-    }
-    found
+    walk(layout, [start], |_, _| Onward::Continue).iter().map(|part| part.element).collect()
 }

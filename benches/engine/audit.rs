@@ -1,9 +1,8 @@
-//! Checks on the real sets that have no reference answers: moves, points and inferred joints.
+//! Checks on the real sets that have no reference answers: moves and points.
 
 use crate::{load, model_files, scene};
 use plenum::internals::*;
 use rayon::prelude::*;
-use std::collections::BTreeSet;
 
 /// A point this close to a surface is on it.
 const ON_SURFACE: f64 = 1e-4;
@@ -32,51 +31,7 @@ pub fn run() {
             "{set}: of {} clashes, {stuck} are not freed by their move and {stray} have a point outside",
             clashes.len()
         );
-        joints(&building);
-        assert_eq!((stuck, stray), (0, 0));
-    }
-}
 
-fn joints(building: &Building) {
-    let ports: BTreeSet<_> = building
-        .joints
-        .all
-        .iter()
-        .filter(|joint| !joint.inferred)
-        .map(|joint| pair(joint.elements[0], joint.elements[1]))
-        .collect();
-    if !ports.is_empty() {
-        // Each file is taken alone, since the services files of a set can be alternatives for one room.
-        let of_file = |file: u32| infer_joints(building, |id| building.element(id).file == file);
-        let inferred: BTreeSet<_> = (0..building.files.len() as u32)
-            .flat_map(of_file)
-            .map(|joint| pair(joint.elements[0], joint.elements[1]))
-            .collect();
-        println!(
-            "  inference recovers {} of {} port joints, and invents {}",
-            inferred.intersection(&ports).count(),
-            ports.len(),
-            inferred.difference(&ports).count()
-        );
-    }
-    for (role, name) in [
-        (Role::Straight, ""),
-        (Role::Flexible, ""),
-        (Role::Fitting, "Takeoff"),
-        (Role::Fitting, "Elbow"),
-        (Role::Fitting, "Transition"),
-        (Role::Fitting, "Flex"),
-    ] {
-        let ids: Vec<ElementId> = building
-            .ids()
-            .filter(|&id| building.element(id).role == role && building.label(id).contains(name))
-            .collect();
-        if !ids.is_empty() {
-            println!(
-                "  {role:?} {name}: {} of {} have two joints or more",
-                ids.iter().filter(|&&id| building.joints.of(id).count() > 1).count(),
-                ids.len()
-            );
-        }
+        assert_eq!((stuck, stray), (0, 0));
     }
 }

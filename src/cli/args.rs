@@ -75,6 +75,11 @@ pub enum Command {
     /// Show the schema, units, extent, classes and joints of models, and what could not be loaded
     #[command(after_help = "Example:\n  plenum info hvac.ifc --format json")]
     Info(Inputs),
+    /// List the systems, runs, joints and open ends, or join or part two ends by hand
+    #[command(
+        after_help = "Examples:\n  plenum network *.ifc --format json\n  plenum network job.plenum --join D1 AHU-1 -o job.plenum"
+    )]
+    Network(NetworkArgs),
     /// Show the separating axis table of one pair
     #[command(after_help = "Example:\n  plenum explain scene.json --pair B1 D1")]
     Explain(ExplainArgs),
@@ -303,6 +308,25 @@ pub struct MoveArgs {
     /// The project to save
     #[arg(short, long, value_name = "PROJECT")]
     pub output: PathBuf,
+}
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("tie").args(["join", "part"]).requires("output"))]
+pub struct NetworkArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// Take these two elements as joined
+    #[arg(long, value_name = "ID", num_args = 2)]
+    pub join: Vec<String>,
+    /// Take these two elements as not joined
+    #[arg(long, value_name = "ID", num_args = 2)]
+    pub part: Vec<String>,
+    /// Do so wherever their two families meet
+    #[arg(long, requires = "tie")]
+    pub families: bool,
+    /// The project to save
+    #[arg(short, long, value_name = "PROJECT", requires = "tie")]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Args)]

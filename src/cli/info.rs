@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::formats::ifc::Loader;
 use crate::geometry::Aabb;
 use crate::model::length::Units;
+use crate::model::network::Evidence;
 use crate::model::{File, Trade};
 use crate::words::{counted, grouped};
 use crate::workspace::Draft;
@@ -60,8 +61,8 @@ pub fn run(args: &Inputs, loader: &Loader) -> Result<()> {
         ids().for_each(|id| *classes.entry(building.class(id).name.as_str()).or_default() += 1);
         let mut trades = BTreeMap::new();
         ids().for_each(|id| *trades.entry(building.element(id).trade).or_default() += 1);
-        let joints = building.joints.all.iter().filter(|joint| building.element(joint.elements[0]).file == index);
-        let inferred = joints.clone().filter(|joint| joint.inferred).count();
+        let joints = building.network.joints.iter().filter(|joint| building.element(joint.elements[0]).file == index);
+        let inferred = joints.clone().filter(|joint| joint.evidence != Evidence::Ports).count();
         FileInfo {
             file: file.path.display().to_string(),
             schema: if file.is_typed() { "project" } else { &model.schema },

@@ -10,6 +10,7 @@ mod export;
 mod generate;
 mod info;
 mod loading;
+mod network;
 mod openings;
 mod outcome;
 mod output;
@@ -56,6 +57,7 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
         Some(Command::Check(args)) => check::run(&args, &loader),
         Some(Command::Openings(args)) => openings::run(&args, &loader).map(clean),
         Some(Command::Info(args)) => info::run(&args, &loader).map(clean),
+        Some(Command::Network(args)) => network::run(&args, &loader).map(clean),
         Some(Command::Explain(args)) => explain::run(&args, &loader).map(clean),
         Some(Command::Sweep(args)) => sweep::run(&args, &loader),
         Some(Command::Move(args)) => propose::shift(&args, &loader).map(clean),

@@ -9,7 +9,7 @@ use crate::formats::files::refuse_model;
 use crate::formats::ifc::Loader;
 use crate::model::length::Units;
 use crate::model::{Building, ElementId, Operation, Pair};
-use crate::resolve::{Plan, opened_joints, removal};
+use crate::resolve::{LooseEnds, Plan, opened_joints, removal};
 use crate::words::counted;
 use crate::workspace::{Draft, Workspace};
 use serde_json::json;
@@ -46,6 +46,7 @@ pub fn shift(args: &MoveArgs, loader: &Loader) -> Result<()> {
         let message = format!("the move of {name} stops after {possible}, because {cause}; nothing was saved");
         return Err(Error::Request(message));
     }
+    let loose = LooseEnds::of(workspace.layout(), &plan);
     let Effect { fixed, new } = propose_and_save(&mut workspace, &plan.operations(), &args.output)?;
 
     let building = workspace.building();
@@ -58,12 +59,18 @@ pub fn shift(args: &MoveArgs, loader: &Loader) -> Result<()> {
         "fixed": fixed,
         "new": new,
         "opened_joints": joints.collect::<Vec<_>>(),
+    "open_ends": loose.moved.len(),
+    "left_behind": ids(building, loose.left_behind.iter().copied()),
     });
     output::result(args.inputs.format, &json, || {
         let table = changes_table(workspace.work());
         let moved = counted(plan.edits.len(), "element");
         let opened = counted(opened.len(), "joint");
-        format!("{table}\nMoved {moved}: {fixed} fixed, {new} new, {opened} opened. Saved {}.\n", args.output.display())
+        let remark = loose.words(building).map(|words| format!(" It {words}.")).unwrap_or_default();
+        format!(
+            "{table}\nMoved {moved}: {fixed} fixed, {new} new, {opened} opened.{remark} Saved {}.\n",
+            args.output.display()
+        )
     })
 }
 

@@ -91,6 +91,7 @@ fn move_entry(building: &Building, found: &Suggestion) -> Value {
         "partial": found.is_partial(),
         "blocked_by": ids(&found.blocked_by),
         "leaves_openings": ids(&found.leaves_openings),
+    "open_ends": found.loose_ends.moved.len(),
     })
 }
 
@@ -99,7 +100,11 @@ fn move_row(building: &Building, found: &Suggestion, targets: usize) -> Vec<Stri
         let names: Vec<&str> = ids.iter().map(|&id| building.label(id)).collect();
         (!names.is_empty()).then(|| format!("{words} {}", names.join(", ")))
     };
-    let notes = [list("partial; blocked by", &found.blocked_by), list("leaves the opening in", &found.leaves_openings)];
+    let notes = [
+        list("partial; blocked by", &found.blocked_by),
+        list("leaves the opening in", &found.leaves_openings),
+        found.loose_ends.words(building),
+    ];
     vec![
         UNITS.show_move(found.plan.by),
         UNITS.show(found.plan.by.length()),
@@ -124,6 +129,7 @@ fn fix_entry(building: &Building, fix: &Fix) -> Value {
         "underside": metres(fix.underside),
         "gap": fix.gap.map(metres),
         "out_of_turn": fix.is_out_of_turn,
+    "open_ends": fix.loose_ends.moved.len(),
     })
 }
 

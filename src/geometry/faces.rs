@@ -2,7 +2,7 @@
 
 use super::shells::for_each_edge;
 use super::triangle::{area_vector, centroid};
-use super::{Mesh, SKIN, Soup, Vec3, stored};
+use super::{Mesh, Obb, SKIN, Soup, Vec3, stored};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -20,6 +20,14 @@ pub struct FlatFace {
     pub normal: Vec3,
     /// From the centre to the furthest corner.
     pub radius: f64,
+    pub is_round: bool,
+}
+
+impl FlatFace {
+    /// A face of a shape, where that stands in `frame`.
+    pub fn placed(&self, frame: &Obb) -> Self {
+        Self { center: frame.world_point(self.center), normal: frame.axes * self.normal, ..*self }
+    }
 }
 
 /// The faces that could be the end of a duct or pipe: flat, and bounded by sharp edges.
@@ -78,15 +86,32 @@ fn is_sliver(mesh: &Mesh, index: usize, normal: Vec3) -> bool {
     high - low < UNEVENNESS && area_vector(&corners).length() < longest() * UNEVENNESS / 2.0
 }
 
-fn flat_face(center: Vec3, normal: Vec3, corners: impl Iterator<Item = Vec3>) -> Option<FlatFace> {
+fn flat_face(center: Vec3, normal: Vec3, corners: impl Iterator<Item = Vec3> + Clone) -> Option<FlatFace> {
     let mut radius = 0.0f64;
-    for corner in corners {
+    for corner in corners.clone() {
         if (corner - center).dot(normal).abs() > UNEVENNESS {
             return None;
         }
         radius = radius.max(corner.distance_squared(center));
     }
-    Some(FlatFace { center, normal, radius: radius.sqrt() })
+    let radius = radius.sqrt();
+    Some(FlatFace { center, normal, radius, is_round: is_round(normal, radius, corners.map(|corner| corner - center)) })
+}
+
+/// Whether its furthest corners lie all round it, as a hexagon's do and a square's do not. They are measured from its centre.
+fn is_round(normal: Vec3, radius: f64, corners: impl Iterator<Item = Vec3>) -> bool {
+    const SECTORS: u32 = 32;
+    /// Between the corners of a hexagon, fewer sectors than this are empty in a row.
+    const WIDEST_GAP: u32 = 6;
+    const OUT_OF_ROUND: f64 = 0.05;
+    let (x, y) = normal.any_orthonormal_pair();
+    let least = radius - UNEVENNESS.max(OUT_OF_ROUND * radius);
+    let mut sectors = 0u32;
+    for corner in corners.filter(|corner| corner.length() >= least) {
+        let turns = corner.dot(y).atan2(corner.dot(x)) / std::f64::consts::TAU;
+        sectors |= 1 << (((turns + 1.0) * f64::from(SECTORS)) as u32 % SECTORS);
+    }
+    (0..SECTORS).all(|first| sectors.rotate_right(first).trailing_zeros() < WIDEST_GAP)
 }
 
 /// The flat loops of unpaired edges, each as the cap that would close it.

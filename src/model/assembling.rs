@@ -1,9 +1,10 @@
 //! Making a building from its files: the elements, and then their joints, trades and floors.
 
+use super::network::ChosenJoints;
 use super::placing::adrift;
 use super::trades::classify::{self, Evidence};
 use super::trades::run_trades;
-use super::{Building, floor_levels, joining};
+use super::{Building, floor_levels, network};
 use super::{ChosenTrades, Construct, Element, Facts, File, Placement, Placing, Provision, Role};
 use crate::geometry::Solid;
 use rayon::prelude::*;
@@ -21,7 +22,8 @@ fn elements_of(file: &File, index: u32, solids: Vec<Solid>, evidence: &[Evidence
             Role::Other if ported.contains(&facts.entity) => Role::Equipment,
             role => role,
         };
-        let construct = constructs[facts.class as usize].refined(facts, &solid);
+        let class = facts.class as usize;
+        let construct = constructs[class].refined(&file.model.classes[class], facts, &solid);
         Element::new(index, solid, role, evidence.trade().unwrap_or(usual), construct)
     };
     solids.into_par_iter().zip(&file.model.facts).zip(evidence).map(element).collect()
@@ -34,12 +36,13 @@ impl Building {
             let pose = file.world_from_file();
             (file, solids.into_iter().map(|solid| solid.placed(&pose)).collect())
         };
-        Self::of_placed(files.into_iter().map(in_world))
+        Self::of_placed(files.into_iter().map(in_world), Arc::default())
     }
 
     /// The same, with the solids in the world.
-    fn of_placed(files: impl Iterator<Item = (File, Vec<Solid>)>) -> Self {
+    fn of_placed(files: impl Iterator<Item = (File, Vec<Solid>)>, chosen_joints: Arc<ChosenJoints>) -> Self {
         let mut building = Self::default();
+        building.chosen_joints = chosen_joints;
         let mut evidence = Vec::new();
         for (file, solids) in files {
             let own = Evidence::in_file(&file);
@@ -49,12 +52,24 @@ impl Building {
             building.loaded_mut().extend(elements);
             evidence.extend(own);
         }
-        building.joints = Arc::new(joining::connect(&mut building));
+        network::connect(&mut building);
         run_trades::follow_joints(&mut building, &evidence);
         building.loaded_mut().iter_mut().for_each(|element| element.judged_trade = element.trade);
         building.floors = Arc::new(floor_levels::find(&building));
         building.adrift = adrift::find(&building.files, &building.extents);
         building.trades = building.loaded.iter().map(|element| element.trade).collect();
+        building
+    }
+
+    /// The same building, with the same ids, and with these joints made and ruled out by hand.
+    pub fn with_joints(&self, chosen: ChosenJoints) -> Self {
+        let files = self.files.iter().zip(&self.file_starts).map(|(file, &start)| {
+            let own = &self.loaded[start..start + file.model.facts.len()];
+            (File::clone(file), own.iter().map(|element| element.solid.clone()).collect())
+        });
+        let mut building = Self::of_placed(files, Arc::new(chosen));
+        building.added = self.added.clone();
+        building.choose_trades(ChosenTrades::clone(&self.chosen_trades));
         building
     }
 
@@ -71,7 +86,7 @@ impl Building {
             };
             (placed, self.loaded[start..start + file.model.facts.len()].iter().map(carry).collect())
         });
-        let mut building = Self::of_placed(files);
+        let mut building = Self::of_placed(files, self.chosen_joints.clone());
         building.added = self.added.clone();
         let [old, new] = [self, &building].map(|building| building.files[index as usize].world_from_file());
         for addition in building.added.iter_mut().filter(|addition| addition.element.file == index) {

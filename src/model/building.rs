@@ -1,14 +1,14 @@
 //! Several files federated in one frame.
 
 use super::floors::{Floor, Floors};
-use super::joints::Joints;
+use super::network::{ChosenJoints, Network, Service};
 use super::placing::adrift;
 use super::proposal::addition::Piece;
 use super::{
-    Addition, ChosenTrades, Class, Edit, Element, ElementId, Facts, File, Model, Pair, Part, Placement, Provision,
-    Role, Side, Storey, Trade, pair,
+    Addition, ChosenTrades, Class, Edit, Element, ElementId, Facts, File, Model, Pair, Part, Placement, Profile,
+    Provision, Role, Side, Storey, Trade, pair,
 };
-use crate::geometry::{Aabb, Pose};
+use crate::geometry::{Aabb, Pose, Solid, Vec3};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -21,7 +21,10 @@ use std::sync::{Arc, OnceLock};
 pub struct Building {
     pub files: Vec<Arc<File>>,
     /// The joints that the files have. A layout knows which of them still hold.
-    pub joints: Arc<Joints>,
+    pub network: Arc<Network>,
+    pub(super) chosen_joints: Arc<ChosenJoints>,
+    /// By system, what its pipes carry. It is judged on first use.
+    pub(super) services: Arc<OnceLock<FxHashMap<ElementId, Service>>>,
     pub floors: Arc<Floors>,
     /// By file, the bounds of its loaded elements.
     pub(super) extents: Vec<Aabb>,
@@ -48,6 +51,10 @@ impl Building {
         &self.chosen_trades
     }
 
+    pub fn chosen_joints(&self) -> &ChosenJoints {
+        &self.chosen_joints
+    }
+
     /// Puts the user's trades over the judged ones. Insulation goes with its host.
     pub fn choose_trades(&mut self, chosen: ChosenTrades) {
         let own = |id: ElementId| {
@@ -69,6 +76,7 @@ impl Building {
         }
         self.trades = trades.into_iter().collect();
         self.chosen_trades = Arc::new(chosen);
+        self.services = Arc::default();
     }
 
     pub(super) fn push_file(&mut self, file: File, elements: &[Element]) {
@@ -113,6 +121,10 @@ impl Building {
         (0..self.id_count() as u32).map(ElementId)
     }
 
+    pub fn loaded_ids(&self) -> impl Iterator<Item = ElementId> + use<> {
+        (0..self.loaded.len() as u32).map(ElementId)
+    }
+
     pub fn added_ids(&self) -> impl Iterator<Item = ElementId> + use<> {
         (self.loaded.len() as u32..self.id_count() as u32).map(ElementId)
     }
@@ -144,6 +156,17 @@ impl Building {
         self.piece(id).is_some()
     }
 
+    /// The section to make new parts of a straight with, and the direction of its width. `solid` is that straight as it stands.
+    pub fn profile(&self, id: ElementId, solid: &Solid, axis: Vec3) -> (Profile, Vec3) {
+        let (measured, across) = Profile::of(solid, axis);
+        match self.element(id).size {
+            Some(size) if size.is_round && measured.is_circle() => {
+                (Profile { width: size.width, height: size.height, ..measured }, across)
+            }
+            _ => (measured, across),
+        }
+    }
+
     /// The loaded element that a new part is a piece of; for any other element, itself.
     pub fn origin(&self, id: ElementId) -> ElementId {
         self.piece(id).map_or(id, |piece| piece.origin)
@@ -156,12 +179,12 @@ impl Building {
 
     /// The insulation on an element.
     pub fn riders(&self, id: ElementId) -> &[ElementId] {
-        self.piece(id).map_or_else(|| self.joints.riders(id), |piece| &piece.riders)
+        self.piece(id).map_or_else(|| self.network.riders(id), |piece| &piece.riders)
     }
 
-    /// One id for all the elements joined to this one, up to but not through equipment. Insulation has its host's.
-    pub fn run(&self, id: ElementId) -> ElementId {
-        self.joints.run(self.origin(id))
+    /// One id for all the parts that hang together with this one, up to but not through plant. Insulation has its host's.
+    pub fn system(&self, id: ElementId) -> ElementId {
+        self.network.system(self.origin(id))
     }
 
     #[inline]

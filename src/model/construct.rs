@@ -48,11 +48,15 @@ impl Construct {
     }
 
     /// Made more exact by an element's predefined type and its shape.
-    pub(super) fn refined(self, facts: &Facts, solid: &Solid) -> Self {
+    pub(super) fn refined(self, class: &Class, facts: &Facts, solid: &Solid) -> Self {
         let obb = &solid.obb;
         let lies_flat = || obb.axis(obb.half.min_position()).z.abs() > 0.5;
+        let is_in_curtain_wall = class.wholes.iter().any(|name| name == "IfcCurtainWall");
+        let is_panel = class.is("IfcPlate") && (is_in_curtain_wall || facts.predefined_type == "CURTAIN_PANEL");
         match (self, facts.predefined_type.as_str()) {
             _ if solid.is_zone() => Self::Other,
+            // A ceiling of tiles is often drawn as a curtain wall that lies flat.
+            _ if is_panel && lies_flat() => Self::Ceiling,
             (Self::Slab, "ROOF") | (Self::Finish, "ROOFING") => Self::Roof,
             (Self::Slab, "LANDING") => Self::Stair,
             (Self::Finish, "CEILING") => Self::Ceiling,

@@ -1,6 +1,7 @@
 //! What one file says about its elements. Lengths are metres in the file's own coordinates.
 
-use super::{Georeference, Service};
+use super::network::ServiceKind;
+use super::{Georeference, ServiceTrade};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -42,7 +43,9 @@ pub struct Facts {
     pub type_name: String,
     pub system: String,
     /// The trade that the kind of its system, or of its ports, says.
-    pub system_trade: Option<Service>,
+    pub system_trade: Option<ServiceTrade>,
+    /// For a pipe, whether that kind is one of drains or of pressure pipes.
+    pub system_kind: Option<ServiceKind>,
     /// An index into [`Model::storeys`].
     pub storey: Option<u32>,
     pub colour: [u8; 4],

@@ -1,4 +1,4 @@
-//! What elements are, and what may be proposed about them: facts, joints, rules, operations and units.
+//! What elements are, and what may be proposed about them: facts, the network, rules, operations and units.
 
 mod assembling;
 mod building;
@@ -9,13 +9,11 @@ mod file;
 mod floor_levels;
 pub mod floors;
 mod id;
-pub mod infer;
-mod insulation;
-mod joining;
-pub mod joints;
+
 pub mod length;
 mod lookup;
 pub mod naming;
+pub mod network;
 pub mod placing;
 mod proposal;
 mod provision;
@@ -43,7 +41,7 @@ pub use provision::Provision;
 pub use role::Role;
 pub use rules::fix_limits::FixLimits;
 pub use rules::nature::{FamilyNature, Nature, OpeningRules};
-pub use section::Section;
+pub use section::{NominalSize, Section};
 pub use spine::Spine;
 pub use trades::side::Side;
-pub use trades::trade::{ChosenTrades, Service, Trade};
+pub use trades::trade::{ChosenTrades, ServiceTrade, Trade};

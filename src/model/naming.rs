@@ -2,7 +2,7 @@
 
 use super::floors::Floor;
 use super::length::Units;
-use super::{Building, Construct, ElementId, Profile, Role, Section, Trade};
+use super::{Building, Construct, ElementId, Profile, Role, Trade};
 
 /// Classes whose own names would not be what people call them. The first that fits is used.
 const NOUNS: [(&str, &str); 17] = [
@@ -81,14 +81,6 @@ fn short_family(family: &str) -> &str {
     family.split(" - ").next().unwrap_or(family).trim_start_matches("M_")
 }
 
-/// Some exports round their vertices, so that a duct of 300 mm measures 299.
-fn nominal(size: f64) -> f64 {
-    const STEP: f64 = 0.025;
-    const ROUNDING: f64 = 0.0012;
-    let nearest = (size / STEP).round() * STEP;
-    if nearest >= 4.0 * STEP && (nearest - size).abs() <= ROUNDING { nearest } else { size }
-}
-
 fn segment(building: &Building, id: ElementId) -> &'static str {
     let element = building.element(id);
     match element.trade {
@@ -117,7 +109,7 @@ fn in_words(class: &str) -> String {
 
 /// `400 × 300` or `Ø200`.
 pub fn profile_words(profile: &Profile, units: Units) -> String {
-    units.show_section(nominal(profile.width), (!profile.is_circle()).then_some(nominal(profile.height)))
+    profile.nominal().words(units)
 }
 
 /// What a height is measured from, such as `above Level 2`.
@@ -143,13 +135,9 @@ fn floor_words(floor: &Floor) -> String {
 
 /// The noun, with the size of a straight.
 pub fn sized_noun(building: &Building, id: ElementId, units: Units) -> String {
-    let element = building.element(id);
     let noun = noun(building, id);
-    match element.spine.filter(|_| element.role == Role::Straight) {
-        Some(spine) => {
-            let Section { width, height, is_round, .. } = Section::of(&element.solid, spine.axis());
-            format!("{noun} {}", units.show_section(nominal(width), (!is_round).then_some(nominal(height))))
-        }
+    match building.element(id).size {
+        Some(size) => format!("{noun} {}", size.words(units)),
         None => noun,
     }
 }

@@ -44,9 +44,14 @@ impl Role {
         }
     }
 
+    /// Whether runs are made of it.
+    pub fn is_part(self) -> bool {
+        matches!(self, Self::Straight | Self::Flexible | Self::Fitting)
+    }
+
     /// Whether it can have joints.
     pub fn is_in_run(self) -> bool {
-        matches!(self, Self::Straight | Self::Flexible | Self::Fitting | Self::Equipment)
+        self.is_part() || self == Self::Equipment
     }
 }
 

@@ -6,7 +6,7 @@
 
 use super::limit::{Cause, Limit, Mode, OPEN_JOINT};
 use crate::geometry::Vec3;
-use crate::model::joints::Joint;
+use crate::model::network::{Graph, Joint};
 use crate::model::{Edit, ElementId, Role, Spine};
 use crate::scene::{JointKey, Layout};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -104,6 +104,11 @@ impl Solver<'_> {
         self.layout.edit(id).spine(self.layout.building.element(id))
     }
 
+    fn holds_plant(&self, id: ElementId) -> bool {
+        let may_travel = self.mode == Mode::WithEquipment && !self.layout.building.element(id).trade.is_fabric();
+        !may_travel && self.layout.mount(id).is_none()
+    }
+
     /// Makes an element follow one of its joints, and its other joints follow it.
     fn pass_on(&mut self, id: ElementId, from: JointKey, joint: &Joint) -> Result<(), Limit> {
         let shift = self.shift(from);
@@ -113,7 +118,7 @@ impl Solver<'_> {
         let held = match role {
             _ if self.selected.contains(&id) => Some((self.by, Cause::Loop)),
             _ if self.layout.is_locked(id) => Some((Vec3::ZERO, Cause::Locked)),
-            Role::Equipment if self.mode != Mode::WithEquipment => Some((Vec3::ZERO, Cause::Equipment)),
+            Role::Equipment if self.holds_plant(id) => Some((Vec3::ZERO, Cause::Equipment)),
             _ => None,
         };
         if let Some((fixed, cause)) = held {

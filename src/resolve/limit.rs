@@ -25,8 +25,10 @@ pub enum Cause {
     OverBent,
     OffHost,
     Loop,
-    /// It butts against the run, and no joint says that they belong together.
+    /// An open end of it faces the run, or one of the run faces it, and no joint says that they belong together.
     Unjoined,
+    /// It has an end that meets nothing, or whose joint is doubtful.
+    OpenEnd,
     NoRoom,
     TooFlat,
     NoDuct,
@@ -47,6 +49,8 @@ pub enum Cause {
     Unseats,
     /// It is a fitting with no joint.
     Loose,
+    /// All that would change hangs on the rest of its service only across missing fittings.
+    Adrift,
     /// Its only fixes are of a kind that the user has ruled out.
     NotAllowed,
 }
@@ -69,6 +73,7 @@ impl Limit {
             Cause::OffHost => format!("{name} would come off the end of its duct"),
             Cause::Loop => format!("the loop through {name} cannot close"),
             Cause::Unjoined => format!("{name} meets the run with no joint, and would be left behind"),
+            Cause::OpenEnd => format!("{name} has an end with no sure joint, which stays where it is"),
             Cause::NoRoom => format!("{name} has no room for the fittings"),
             Cause::TooFlat => format!("{name} would be too flat"),
             Cause::NoDuct => format!("{name} is no duct, so it keeps its section"),
@@ -84,6 +89,7 @@ impl Limit {
             Cause::Terminal => format!("{name} is a terminal or plant, which a fix leaves where it is"),
             Cause::Unseats => format!("a terminal would come out of {name}"),
             Cause::Loose => format!("{name} is joined to nothing, so what it belongs to could not follow"),
+            Cause::Adrift => format!("{name} reaches its service only across missing fittings"),
             Cause::NotAllowed => format!("{name} needs a kind of fix that is not allowed"),
         }
     }

@@ -3,8 +3,8 @@
 use super::connected;
 use super::limit::{Cause, Limit, Mode, OPEN_JOINT};
 use crate::geometry::{Quat, Vec3};
-use crate::model::joints::Joint;
-use crate::model::{Edit, ElementId, Holder, Operation, Refit};
+use crate::model::network::{Joint, Onward, left_behind, walk};
+use crate::model::{Edit, ElementId, Holder, Operation, Refit, pair};
 use crate::scene::{JointKey, Layout};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -156,16 +156,17 @@ pub fn removal(layout: &Layout, selection: &[ElementId]) -> Result<Vec<Operation
 
 /// The selection, and whatever else must go back with it for its joints to stay shut.
 pub fn with_their_runs(layout: &Layout, selection: &[ElementId]) -> Vec<ElementId> {
-    let mut trial = layout.clone();
-    let mut found = BTreeSet::new();
-    let mut next = with_riders(layout, selection);
-    while !next.is_empty() {
-        trial.assume(&next.iter().map(|&id| (id, Edit::NONE)).collect::<Vec<_>>());
-        found.extend(next.iter().copied());
-        let torn = opened_joints(&trial, next).into_iter().flat_map(|(joint, _)| joint.elements);
-        next = with_riders(layout, &torn.filter(|id| !found.contains(id)).collect::<Vec<_>>());
-    }
-    found.into_iter().collect()
+    let building = &layout.building;
+    let starts = selection.iter().map(|&id| building.carrier(id));
+    let together = walk(layout, starts, |next, joint| {
+        // The element that the walk comes from goes back.
+        let edits = joint.elements.map(|id| if id == next.element { layout.edit(id) } else { Edit::NONE });
+        let would_open = joint.opening(building.both(joint.elements), edits) > OPEN_JOINT;
+        if would_open { Onward::Continue } else { Onward::Skip }
+    });
+    let mut found = with_riders(layout, &Vec::from_iter(together.iter().map(|part| part.element)));
+    found.sort_unstable();
+    found
 }
 
 fn with_riders(layout: &Layout, selection: &[ElementId]) -> Vec<ElementId> {
@@ -186,4 +187,10 @@ pub fn opened_joints(layout: &Layout, ids: impl IntoIterator<Item = ElementId>) 
         (*joint, joint.opening(layout.building.both(joint.elements), joint.elements.map(|id| layout.edit(id))))
     });
     gaps.filter(|(_, gap)| *gap > OPEN_JOINT).collect()
+}
+
+/// How many joints of `ids` stand open, with the open ends that have been taken off what they faced.
+pub fn count_tears(layout: &Layout, ids: impl IntoIterator<Item = ElementId> + Clone) -> usize {
+    let parted = ids.clone().into_iter().flat_map(|id| left_behind(layout, id).map(move |other| pair(id, other)));
+    opened_joints(layout, ids).len() + BTreeSet::from_iter(parted).len()
 }

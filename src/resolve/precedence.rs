@@ -1,11 +1,9 @@
 //! Which of two things gives way to the other.
 
-use crate::model::trades::vocabulary::has_word;
-use crate::model::{ElementId, Pair, Role, Section, Trade};
+use crate::model::network::Graph;
+use crate::model::{ElementId, Pair, Role, Trade};
 use crate::scene::Layout;
 
-const DRAIN_WORDS: &str = "drain drainage sewage sewer sanitary soil waste wastewater rainwater rain storm stormwater \
-    condensate abwasser* schmutzwasser* regenwasser* kondensat* riool* riolering* hwa vwa saneamiento pluvial usees";
 /// Sections whose areas are within this factor are equals.
 const EQUAL_WITHIN: f64 = 1.15;
 
@@ -21,19 +19,11 @@ enum Tier {
     Fixed,
 }
 
-/// Whether it is a pipe that runs by gravity, as its system or its fall says.
+/// Whether it is a pipe that must keep its fall.
 pub(super) fn is_drain(layout: &Layout, id: ElementId) -> bool {
     let building = &layout.building;
-    let id = building.origin(building.carrier(id));
-    let element = building.element(id);
-    let is_pipe = element.trade == Trade::Pipes || building.class(id).is("IfcPipeSegment");
-    let [least, most] = layout.rules().fixes.drain_fall;
-    let fall = element.spine.filter(|_| element.role == Role::Straight).map(|spine| {
-        let axis = spine.axis();
-        100.0 * axis.z.abs() / axis.truncate().length()
-    });
-    let falls = fall.is_some_and(|fall| (least - 1e-6..=most + 1e-6).contains(&fall));
-    is_pipe && element.role != Role::Equipment && (falls || has_word(&building.facts(id).system, DRAIN_WORDS))
+    building.element(building.carrier(id)).role.is_part()
+        && building.keeps_its_fall(id, layout.rules().fixes.drain_fall)
 }
 
 fn tier(layout: &Layout, id: ElementId) -> Tier {
@@ -50,13 +40,8 @@ fn tier(layout: &Layout, id: ElementId) -> Tier {
 
 /// That of a straight's section. A fitting counts as the largest straight that it is joined to.
 pub fn area(layout: &Layout, id: ElementId) -> f64 {
-    let of_straight = |id: ElementId| {
-        let element = layout.building.element(id);
-        let section = Section::of(&element.solid, element.spine.filter(|_| element.role == Role::Straight)?.axis());
-        Some(section.width * section.height)
-    };
-    let of_neighbours =
-        || layout.intact_joints(id).filter_map(|(_, joint)| of_straight(joint.other(id))).reduce(f64::max);
+    let of_straight = |id: ElementId| layout.building.element(id).size.map(|size| size.width * size.height);
+    let of_neighbours = || layout.neighbours(id).filter_map(of_straight).reduce(f64::max);
     let [least, middle, _] = layout.solid(id).obb.sorted_sizes();
     of_straight(id).or_else(of_neighbours).unwrap_or(least * middle)
 }

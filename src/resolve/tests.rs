@@ -4,14 +4,12 @@ use super::{Cause, Mode, Outcome, Plan, Trial, opened_joints, route, slide};
 use crate::broad_phase::Method;
 use crate::formats::ifc::class_named;
 use crate::geometry::{Obb, Solid, Vec3};
-use crate::model::infer::infer_joints;
-use crate::model::joints::Joint;
+
 use crate::model::{ElementId, Role, pair};
 use crate::narrow_phase::{Kind, measure};
 use crate::scene::{Locks, Scene};
 use crate::testing::*;
 use crate::workspace::Workspace;
-use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 
 fn advice(workspace: &Workspace, id: ElementId, reach: f64) -> Advice {
@@ -34,7 +32,7 @@ fn no_connected_move_opens_a_joint() {
         assert!(opened_joints(workspace.layout(), building.ids()).is_empty());
     }
     assert!(stretched > 200, "{stretched}");
-    for joint in &building.joints.all {
+    for joint in &building.network.joints {
         let [a, b] = joint.elements.map(|id| workspace.layout().solid(id));
         assert!(measure(a, b, Kind::Clearance).size() < 0.001, "the shapes themselves stay together");
     }
@@ -68,20 +66,6 @@ fn each_limit_is_named() {
     let rigid = Plan::furthest(workspace.layout(), &[takeoff], Vec3::Z * 0.1, Mode::Rigid);
     workspace.apply("Move", rigid.edits);
     assert_eq!(opened_joints(workspace.layout(), [takeoff]).len(), 2);
-}
-
-#[test]
-fn inference_finds_the_ports_of_straights_elbows_and_takeoffs() {
-    let folder = tempfile::tempdir().unwrap();
-    let building = demo(folder.path()).scene.building().clone();
-    let pairs = |joints: &[Joint]| {
-        joints.iter().map(|joint| pair(joint.elements[0], joint.elements[1])).collect::<BTreeSet<_>>()
-    };
-    let (ports, inferred) = (pairs(&building.joints.all), pairs(&infer_joints(&building, |_| true)));
-    assert!(inferred.is_subset(&ports));
-    // A small duct on a large grille or duct is not a meeting of like faces.
-    let unlike = |id: &ElementId| matches!(building.element(*id).role, Role::Equipment | Role::Flexible);
-    assert!(ports.difference(&inferred).all(|pair| pair.iter().any(unlike)));
 }
 
 #[test]
@@ -170,20 +154,19 @@ fn a_sunken_takeoff_drawn_twice_over_joins_its_duct_and_its_branch() {
         ([square(0.394, 0.5), square(0.394, 0.5)], square(0.5, 2.0)),
         ([round(0.394, 0.5), round(0.4, 0.5)], round(0.5, 2.0)),
     ] {
-        let mut workspace = typed("{}");
         let parts = [
             ("IfcDuctSegment", block([0.0; 3], [4.0, 0.4, 0.4])),
             ("IfcDuctFitting", solid(&takeoff)),
             ("IfcDuctSegment", solid(&[branch])),
         ];
-        workspace
-            .editor()
-            .add_typed("Add", parts.map(|(class, solid)| (class.into(), class_named(class), solid)).into());
-        let joints: Vec<_> = infer_joints(workspace.building(), |_| true)
-            .iter()
-            .map(|joint| (joint.elements.map(|id| id.0), joint.on_side))
-            .collect();
-        assert_eq!(joints, [([1, 0], true), ([1, 2], false)]);
+        let entries = parts.each_ref().map(|(class, _)| {
+            boxed(class, &class[3..], [0.0; 3], [1.0; 3]).replacen(&format!(r#""id": "{class}","#), "", 1)
+        });
+        let file = crate::model::File::clone(&typed(&scene_of("", &entries)).building().files[0]);
+        let building = crate::model::Building::new(vec![(file, parts.map(|(_, solid)| solid).into())]);
+        let joints =
+            Vec::from_iter(building.network.joints.iter().map(|joint| (joint.elements.map(|id| id.0), joint.on_side)));
+        assert_eq!(joints, [([1, 2], false), ([1, 0], true)]);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::overlay::Overlay;
 use super::rejoining::{JointKey, Rejoining};
 use crate::geometry::{Aabb, Solid, Vec3};
-use crate::model::joints::Joint;
+use crate::model::network::{Fit, Graph, Joint, ServiceKind};
 use crate::model::rules::Rules;
 use crate::model::rules::checker::{Checker, Finding};
 use crate::model::{
@@ -117,7 +117,11 @@ impl Layout {
         let mut operations: Vec<Operation> = refit.removed.iter().copied().map(Operation::Remove).collect();
         operations.extend(ids.iter().chain(&refit.restored).copied().map(Operation::Add));
         for &NewJoint { holders, points, on_side } in &refit.joints {
-            operations.push(Operation::Join(Joint { elements: holders.map(id_of), points, on_side, inferred: false }));
+            let made = Joint::made(holders.map(id_of), points, on_side);
+            // A part takes over its straight's joint as that was, sure or doubtful.
+            let [a, b] = self.building.origins(made.elements);
+            let Joint { evidence, fit, .. } = *self.building.network.between(a, b).unwrap_or(&made);
+            operations.push(Operation::Join(Joint { evidence, fit, ..made }));
         }
         (ids, operations)
     }
@@ -166,10 +170,6 @@ impl Layout {
             Operation::Join(joint) => {
                 self.rejoining.set_made(joint, in_force);
                 self.news.edited.extend(joint.elements);
-            }
-            Operation::Unjoin(pair) => {
-                self.rejoining.set_parted(pair, in_force);
-                self.news.edited.extend(pair);
             }
         }
     }
@@ -349,22 +349,26 @@ impl Layout {
 
     /// The joints of an element, whether they still hold or a move has torn them.
     pub fn joints_of(&self, id: ElementId) -> impl Iterator<Item = (JointKey, &Joint)> {
-        self.rejoining.joints_of(&self.building.joints, id)
+        self.rejoining.joints_of(&self.building.network, id)
     }
 
-    /// The pairs that their file joins and a proposal parts, in no particular order.
-    pub fn parted(&self) -> impl Iterator<Item = Pair> {
-        self.rejoining.parted()
+    /// Where a joint is now on one of its elements.
+    pub fn joint_point(&self, joint: &Joint, id: ElementId) -> Vec3 {
+        joint.point_under(id, self.building.element(id), &self.edit(id))
     }
 
-    /// Whether a joint holds two elements together.
+    pub fn service_kind(&self, id: ElementId) -> ServiceKind {
+        self.building.service_kind(id, self.rules().fixes.drain_fall)
+    }
+
+    /// Whether a joint holds two elements together, and accounts for their contact.
     pub fn joins(&self, a: ElementId, b: ElementId) -> bool {
         self.joins_under(a, b, |id| self.edit(id))
     }
 
     /// The same, if each element had the edit that `edit` gives.
     pub fn joins_under(&self, a: ElementId, b: ElementId, edit: impl Fn(ElementId) -> Edit) -> bool {
-        let mut between = self.joints_of(a).filter(|(_, joint)| joint.other(a) == b);
+        let mut between = self.joints_of(a).filter(|(_, joint)| joint.other(a) == b && joint.fit != Fit::Overlaps);
         between.any(|(_, joint)| joint.holds(self.building.both(joint.elements), joint.elements.map(&edit)))
     }
 
@@ -444,5 +448,19 @@ impl Layout {
             first = self.solid(id).cast(origin, direction, [range[0], limit]).map(|distance| (id, distance)).or(first);
         }
         first
+    }
+}
+
+impl Graph for Layout {
+    fn building(&self) -> &Building {
+        &self.building
+    }
+
+    fn edit(&self, id: ElementId) -> Edit {
+        Layout::edit(self, id)
+    }
+
+    fn holding_joints(&self, id: ElementId) -> impl Iterator<Item = &Joint> {
+        self.intact_joints(id).map(|(_, joint)| joint)
     }
 }

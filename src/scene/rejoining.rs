@@ -1,13 +1,13 @@
-//! The joints that proposals make and part, on top of those that the files have.
+//! The joints that proposals make, on top of those that the files have.
 
-use crate::model::joints::{Joint, Joints};
+use crate::model::network::{Joint, Network};
 use crate::model::{ElementId, Pair};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// Tells one joint from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum JointKey {
-    /// An index into [`Joints::all`].
+    /// An index into [`Network::joints`].
     Loaded(u32),
     Made(Pair),
 }
@@ -16,7 +16,6 @@ pub enum JointKey {
 pub(super) struct Rejoining {
     /// Each joint is listed under both of its elements.
     made: FxHashMap<ElementId, Vec<Joint>>,
-    parted: FxHashSet<Pair>,
 }
 
 impl Rejoining {
@@ -28,21 +27,8 @@ impl Rejoining {
         }
     }
 
-    pub fn set_parted(&mut self, pair: Pair, is_parted: bool) {
-        if is_parted {
-            self.parted.insert(pair);
-        } else {
-            self.parted.remove(&pair);
-        }
-    }
-
-    /// In no particular order.
-    pub fn parted(&self) -> impl Iterator<Item = Pair> {
-        self.parted.iter().copied()
-    }
-
-    pub fn joints_of<'a>(&'a self, loaded: &'a Joints, id: ElementId) -> impl Iterator<Item = (JointKey, &'a Joint)> {
-        let kept = loaded.of(id).filter(|(_, joint)| !self.parted.contains(&joint.pair()));
+    pub fn joints_of<'a>(&'a self, loaded: &'a Network, id: ElementId) -> impl Iterator<Item = (JointKey, &'a Joint)> {
+        let kept = loaded.joints_of(id);
         let made = self.made.get(&id).into_iter().flatten();
         kept.map(|(index, joint)| (JointKey::Loaded(index), joint))
             .chain(made.map(|joint| (JointKey::Made(joint.pair()), joint)))

@@ -152,7 +152,7 @@ fn rules_narrow_the_check_and_ignore_rules_count_what_they_drop() {
     assert_eq!(check(between(Trade::Ducts, Trade::Other)), (0, [0; 4], false));
     let (_, [joined, _, fillers, _], _) =
         check(Rules { limits: Limits { tolerance: 0.001, clearance: 0.01 }, ..Rules::default() });
-    assert_eq!((joined >= workspace.building().joints.all.len(), fillers), (true, 4));
+    assert_eq!((joined >= workspace.building().network.joints.len(), fillers), (true, 4));
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn results(files: &[PathBuf], cache: Option<&Path>) -> Vec<String> {
     let mut lines: Vec<String> =
         clashes.map(|(pair, clash)| format!("{:?}", (pair, clash.finding, &clash.judgement, clash.measure))).collect();
     lines.sort();
-    lines.push(format!("{} ignored, {:?}", workspace.clashes().dropped_total(), workspace.building().joints.all));
+    lines.push(format!("{} ignored, {:?}", workspace.clashes().dropped_total(), workspace.building().network.joints));
     lines
 }
 

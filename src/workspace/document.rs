@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::formats::files;
 use crate::formats::fingerprint::fingerprint;
-use crate::formats::project::{MoveEntry, Project, ProposalEntry, TradeEntry, TypedElement};
+use crate::formats::project::{MoveEntry, Project, ProposalEntry, TieEntry, TradeEntry, TypedElement};
 use crate::model::{ElementId, MapConversion};
 use crate::review::{Identity, Summary};
 use bevy_ecs::prelude::*;
@@ -78,6 +78,8 @@ pub struct Document {
     pub(super) held_locks: Vec<Identity>,
     /// The same for trades.
     pub(super) held_trades: Vec<TradeEntry>,
+    /// And for joints.
+    pub(super) held_joints: Vec<TieEntry>,
     /// Warnings from opening it.
     pub(super) notes: Vec<String>,
 }

@@ -105,6 +105,7 @@ impl Draft {
         own.add_rules(other.rules);
         own.locked.extend(other.locked);
         own.trades.extend(other.trades);
+        own.joints.extend(other.joints);
         own.moves.extend(other.moves);
         own.proposals.extend(other.proposals);
         for topic in other.topics {

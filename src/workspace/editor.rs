@@ -2,12 +2,13 @@
 
 use super::history::{Change, History, ReviewChange, Step, Swap};
 use super::placing;
-use crate::error::{InFile, Result};
+use crate::error::{Error, InFile, Result};
 use crate::formats::project::TYPED_COLOUR;
 use crate::formats::{bcf, files};
 use crate::geometry::Solid;
+use crate::model::network::{Tie, TieScope};
 use crate::model::rules::Rules;
-use crate::model::{Addition, ChosenTrades, Class, ElementId, Exchange, Facts, Operation, Placement, Proposals};
+use crate::model::{Addition, ChosenTrades, Class, ElementId, Exchange, Facts, Operation, Placement, Proposals, pair};
 use crate::resolve::{Plan, campaign};
 use crate::review::listing::Scope;
 use crate::review::meeting::{SavedView, Subject};
@@ -286,6 +287,27 @@ impl Editor<'_> {
         trades != before && self.make(label, Change::Trades(Swap { before, after: trades }))
     }
 
+    /// Joins or parts two elements, or their families. `None` leaves them to their ports and shapes again.
+    pub fn tie(&mut self, both: [ElementId; 2], scope: TieScope, tie: Option<Tie>) -> Result<bool> {
+        let building = &self.layout.building;
+        if let Some(refusal) = building.why_not_tied(both) {
+            return Err(Error::Request(refusal));
+        }
+        let before = building.chosen_joints().clone();
+        let mut after = before.clone();
+        after.pairs.remove(&pair(both[0], both[1]));
+        match scope {
+            TieScope::Elements => after.pairs.extend(tie.map(|tie| (pair(both[0], both[1]), tie))),
+            TieScope::Families => after.set_families(both.map(|id| building.family(id)), tie),
+        }
+        let label = match tie {
+            Some(Tie::Joined) => "Join",
+            Some(Tie::Parted) => "Part",
+            None => "Reset joint",
+        };
+        Ok(after != before && self.make(label, Change::Joints(Swap { before, after })))
+    }
+
     /// Moves and turns a model further, from where it stands. If it then meets no other, that is taken as meant.
     /// `None` gives it back the place that the files give it.
     pub fn place(&mut self, file: u32, further: Option<Placement>) -> bool {
@@ -361,6 +383,10 @@ impl Editor<'_> {
             Change::Rules(rules) => self.layout.set_rules(rules.after.clone()),
             Change::Locks(locks) => self.layout.locks.clone_from(&locks.after),
             Change::Trades(trades) => self.layout.choose_trades(trades.after.clone()),
+            Change::Joints(joints) => {
+                let building = self.layout.building.with_joints(joints.after.clone());
+                self.layout.rebuild(building, &self.proposals.in_force());
+            }
             Change::Placement(file, placement) => {
                 placing::place(&mut self.layout, &mut self.proposals, &mut self.ledger, *file, placement.after);
             }

@@ -1,5 +1,6 @@
-//! What can be undone: proposals, decisions, rules, locks, trades and placements.
+//! What can be undone: proposals, decisions, rules, locks, trades, joints and placements.
 
+use crate::model::network::ChosenJoints;
 use crate::model::rules::Rules;
 use crate::model::{ChosenTrades, Exchange, Placement};
 use crate::review::meeting::{Meeting, SavedView, Subject};
@@ -50,6 +51,7 @@ pub(super) enum Change {
     Rules(Box<Swap<Rules>>),
     Locks(Swap<Locks>),
     Trades(Swap<ChosenTrades>),
+    Joints(Swap<ChosenJoints>),
     /// Of the model with this index.
     Placement(u32, Swap<Option<Placement>>),
 }
@@ -63,6 +65,7 @@ impl Change {
             Self::Rules(rules) => Self::Rules(Box::new(rules.reversed())),
             Self::Locks(locks) => Self::Locks(locks.reversed()),
             Self::Trades(trades) => Self::Trades(trades.reversed()),
+            Self::Joints(joints) => Self::Joints(joints.reversed()),
             Self::Placement(file, placement) => Self::Placement(file, placement.reversed()),
         }
     }

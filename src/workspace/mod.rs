@@ -22,6 +22,7 @@ mod refits;
 mod restore;
 mod save;
 mod store;
+mod ties;
 mod work;
 
 pub use demo::is_demo_model;

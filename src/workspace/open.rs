@@ -7,6 +7,7 @@ use super::federate::federate;
 use super::first_check::FirstCheck;
 use super::history::History;
 use super::restore::Restorer;
+use super::ties;
 use crate::error::{Error, Result};
 use crate::formats::fingerprint::fingerprint_text;
 use crate::formats::ifc::Loader;
@@ -68,13 +69,14 @@ impl Opened {
         let is_remeshed =
             |model: &&ModelEntry| model.is_from_version_1 && changed.iter().all(|file| file.key != model.key);
         let remeshed: Vec<&str> = project.models.iter().filter(is_remeshed).map(|model| model.key.as_str()).collect();
-        let restorer = Restorer {
-            building: &building,
-            finder: &finder,
-            exported: &exported,
-            remeshed: &remeshed,
-            project: &project,
+        let (chosen_joints, held_joints) = ties::restore(&project.joints, &finder);
+        let mut tied = if chosen_joints == *building.chosen_joints() {
+            building.clone()
+        } else {
+            building.with_joints(chosen_joints)
         };
+        let restorer =
+            Restorer { building: &tied, finder: &finder, exported: &exported, remeshed: &remeshed, project: &project };
         let restored = restorer.restore(&typed);
 
         let mut records = std::mem::take(&mut project.clashes);
@@ -100,9 +102,8 @@ impl Opened {
         let ledger = ledger_of(records, &mut project, &finder);
 
         let (chosen, held_trades) = chosen_trades(&project, &finder);
-        let mut traded = building.clone();
-        traded.choose_trades(chosen);
-        let mut layout = Layout::new(traded, project.rule_set());
+        tied.choose_trades(chosen);
+        let mut layout = Layout::new(tied, project.rule_set());
         layout.locks = locks(&project, &building, &finder);
         layout.set_overruled(ledger.overruled_pairs());
         layout.set_accepted(ledger.approved_pairs());
@@ -124,6 +125,7 @@ impl Opened {
                 .cloned()
                 .collect(),
             held_trades,
+            held_joints,
             notes: [draft.notes, restored.notes].concat(),
         };
         let mut scene = SceneData::unchecked(layout, draft.method);

@@ -1,7 +1,7 @@
 //! Placing a model by hand. Its proposals and its clashes' records go with it.
 
 use crate::geometry::{Pose, Vec3};
-use crate::model::joints::Joint;
+use crate::model::network::Joint;
 use crate::model::{Building, ElementId, Exchange, Movement, Operation, Placement, Proposal, Proposals};
 use crate::review::Ledger;
 use crate::scene::Layout;

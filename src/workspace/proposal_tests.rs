@@ -5,7 +5,7 @@ use crate::formats::ifc::{self, Loader, class_named};
 use crate::formats::project::Project;
 use crate::formats::{csv, generate::Hospital};
 use crate::geometry::{Aabb, Obb, Solid, Vec3};
-use crate::model::joints::Joint;
+use crate::model::network::Joint;
 use crate::model::rules::{Rule, Rules, Set};
 use crate::model::{Edit, ElementId, Operation, Role, Trade, pair};
 use crate::narrow_phase::Kind;
@@ -104,7 +104,7 @@ fn random_operations(workspace: &mut Workspace, random: &mut Rng) -> Vec<Operati
             Plan::furthest(&layout, &[drawn.unwrap_or(service), any], vector(random) * 0.3, Mode::Rigid).operations()
         }
         (4, Some(id)) => vec![Operation::Reshape(id, vector(random).abs() * 0.5 + 0.05)],
-        (5, _) => layout.joints_of(service).take(1).map(|(_, joint)| Operation::Unjoin(joint.pair())).collect(),
+
         (choice, _) => {
             let obb = Obb::new(center + vector(random) * 0.2, vector(random).abs() * 0.4 + 0.05, turn(random));
             let class = class_named(if random.bool() { "IfcDuctFitting" } else { "IfcBeam" });
@@ -113,12 +113,7 @@ fn random_operations(workspace: &mut Workspace, random: &mut Rng) -> Vec<Operati
             if choice == 6 {
                 let own = building.element(service).solid.obb.center;
                 let points = [layout.edit(service).point(building.element(service), own), own];
-                operations.push(Operation::Join(Joint {
-                    elements: [id, service],
-                    points,
-                    on_side: false,
-                    inferred: false,
-                }));
+                operations.push(Operation::Join(Joint::made([id, service], points, false)));
             } else if choice == 7 {
                 operations.extend(removal(&layout, &[service]).unwrap());
             }
@@ -183,7 +178,7 @@ fn random_proposals_match_brute_force_and_a_reload_and_are_undone_and_redone_exa
             assert_eq!(reloaded.work().warnings(), Vec::<String>::new());
             let text = std::fs::read_to_string(&path).unwrap();
             kinds_saved.extend(
-                ["move", "add", "remove", "reshape", "join", "unjoin"]
+                ["move", "add", "remove", "reshape", "join"]
                     .into_iter()
                     .filter(|kind| text.contains(&format!("{{\"{kind}\":"))),
             );
@@ -233,6 +228,8 @@ fn the_version_2_fixture_opens_whole() {
     let folder = path.parent().unwrap();
     let as_json = |project: Project| serde_json::from_slice::<serde_json::Value>(&project.to_bytes(folder)).unwrap();
     assert_eq!(as_json(workspace.work().project()), as_json(Project::read(&path).unwrap()));
+    assert!(!workspace.layout().joins(id(&workspace, "first"), id(&workspace, "second")));
+    assert_eq!(workspace.work().project().joints.len(), 1);
     let changes: Vec<_> = workspace.work().changes().iter().map(|change| (change.kind.name(), change.fix)).collect();
     assert_eq!(
         changes,
@@ -333,7 +330,7 @@ fn removals_are_in_the_change_list_and_leave_the_edited_copies_sound() {
     let parted = joint.pair();
     let operations = removal(workspace.layout(), &[duct, wall]).unwrap();
     workspace.editor().propose("Delete", &operations);
-    workspace.editor().propose("Unjoin", &[Operation::Unjoin(parted)]);
+
     workspace.apply("Move", [(moved, Edit::NONE.moved(Vec3::NEG_Z * 0.15))]);
     let before = state(&mut workspace);
 

@@ -4,7 +4,7 @@ use super::work::Work;
 use crate::formats::project::{HolderEntry, JointEntry, PartEntry, RefitEntry};
 use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_segment;
-use crate::model::joints::Joint;
+use crate::model::network::Joint;
 use crate::model::{
     Building, ElementId, Holder, NewJoint, NewPart, Operation, Part, PartKind, Proposal, Refit, Role, Section,
 };
@@ -46,7 +46,7 @@ pub(super) fn store(
     };
     // A part is saved as it now stands, and so is its side of a joint.
     let point = |joint: &Joint, id: ElementId| match index_of(id) {
-        Some(_) => work.proposals.edit(id).point(building.element(id), joint.point_on(id)),
+        Some(_) => joint.point_under(id, building.element(id), &work.proposals.edit(id)),
         None => joint.point_on(id),
     };
     let mut others = Vec::new();

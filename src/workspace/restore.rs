@@ -7,8 +7,8 @@ use super::federate::Typed;
 use super::refits;
 use crate::formats::project::{MoveEntry, OperationEntry, Project, ProposalEntry, RefitEntry};
 use crate::geometry::{Obb, Quat, Vec3, turn_from_degrees};
-use crate::model::joints::Joint;
-use crate::model::{Building, Edit, ElementId, Movement, Operation, Proposals, Refit, pair};
+use crate::model::network::{Joint, Onward, walk};
+use crate::model::{Building, Edit, ElementId, Movement, Operation, Proposals, Refit};
 use crate::review::{Finder, Identity, SAME_PLACE, look_alikes};
 use crate::scene::Layout;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -130,7 +130,8 @@ impl Restorer<'_> {
                 }
                 OperationEntry::Remove { element, twins } => self.fate_of_removal(element, *twins),
                 OperationEntry::Join { between, points, on_side } => self.fate_of_join(between, points, *on_side),
-                OperationEntry::Unjoin { between } => self.fate_of_unjoin(between),
+                // Reading the file has made it an entry of `joints`.
+                OperationEntry::Unjoin { .. } => continue,
                 OperationEntry::Refit(entry) => self.fate_of_refit(entry),
             };
             match fate {
@@ -185,17 +186,14 @@ impl Restorer<'_> {
                 }
             }
         }
-        let joints = &self.building.joints;
+        let building = self.building;
         while let Some(&first) = applying.keys().next() {
-            let mut operations = Vec::new();
-            let mut open = vec![first];
-            while let Some(id) = open.pop() {
-                let Some(own) = applying.remove(&id) else { continue };
-                operations.extend(own);
-                open.extend(joints.of(id).map(|(_, joint)| joint.other(id)));
-                open.extend(self.building.riders(id));
-                open.push(self.building.carrier(id));
-            }
+            let onward = |id: ElementId| if applying.contains_key(&id) { Onward::Continue } else { Onward::Skip };
+            let together = walk(building, [building.carrier(first)], |next, _| onward(next.element));
+            let covered = together
+                .iter()
+                .flat_map(|part| [part.element].into_iter().chain(building.riders(part.element).iter().copied()));
+            let operations = covered.filter_map(|id| applying.remove(&id)).flatten().collect();
             restored.applying.push(Applying { operations, ..Applying::default() });
         }
     }
@@ -269,13 +267,13 @@ impl Restorer<'_> {
         let [Some(a), Some(b)] = between.each_ref().map(|element| self.finder.find(element)) else {
             return misfit(ABSENT);
         };
-        if between.iter().any(|element| self.is_new_export(element)) && self.building.joints.joins(a, b) {
+        if between.iter().any(|element| self.is_new_export(element)) && self.building.network.joins(a, b) {
             return Fate::Adopted;
         }
         if a == b || self.drift(a, &between[0]).max(self.drift(b, &between[1])) > SAME_PLACE {
             return misfit(ELSEWHERE);
         }
-        let joint = Joint { elements: [a, b], points: points.map(Vec3::from_array), on_side, inferred: false };
+        let joint = Joint::made([a, b], points.map(Vec3::from_array), on_side);
         Fate::Applies(vec![Operation::Join(joint)])
     }
 
@@ -290,17 +288,6 @@ impl Restorer<'_> {
                 let why = if self.finder.find(element).is_some() { ELSEWHERE } else { ABSENT };
                 Fate::Misfit { what: format!("rerouting at {}", element.label()), why }
             }
-        }
-    }
-
-    fn fate_of_unjoin(&self, between: &[Identity; 2]) -> Fate {
-        match between.each_ref().map(|element| self.finder.find(element)) {
-            [Some(a), Some(b)] if self.building.joints.joins(a, b) => {
-                Fate::Applies(vec![Operation::Unjoin(pair(a, b))])
-            }
-            [Some(_), Some(_)] => Fate::Adopted,
-            _ if between.iter().any(|element| self.is_new_export(element)) => Fate::Adopted,
-            _ => Fate::Misfit { what: format!("parting of {}", between[0].label()), why: ABSENT },
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::document::Source;
 use super::merge::{Side, merge};
 use super::store::Stored;
+use super::ties;
 use super::work::Work;
 use crate::error::{Error, Result};
 use crate::formats::files;
@@ -43,6 +44,7 @@ impl Work<'_> {
         project.set_rules(self.layout.rules());
         project.locked = self.locked_elements();
         project.trades = self.trade_entries();
+        project.joints = [ties::store(&self.layout.building), self.document.held_joints.clone()].concat();
 
         let stored = Stored::of(self);
         project.elements = stored.elements;

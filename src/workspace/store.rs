@@ -65,7 +65,6 @@ impl Stored {
                     points: joint.points.map(tidy),
                     on_side: joint.on_side,
                 },
-                Operation::Unjoin(pair) => OperationEntry::Unjoin { between: Box::new(pair.map(identity)) },
             });
         }
         if !operations.is_empty() {

@@ -7,6 +7,7 @@ mod folder;
 mod machine;
 mod meetings;
 mod natures;
+mod network;
 mod placing;
 mod proposals;
 mod resolving;

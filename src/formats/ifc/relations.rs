@@ -16,6 +16,8 @@ pub struct Relations {
     pub properties: FxHashMap<u32, Vec<u32>>,
     pub systems: FxHashMap<u32, Vec<u32>>,
     pub covers: FxHashMap<u32, u32>,
+    /// By an element that is fixed to another, as an actuator is to its damper, that other.
+    pub nested_in: FxHashMap<u32, u32>,
     pub fills: FxHashMap<u32, u32>,
     /// By opening, the element that it is cut in.
     pub voids: FxHashMap<u32, u32>,
@@ -57,7 +59,12 @@ impl Relations {
         all.fills.extend(reversed("IFCRELFILLSELEMENT"));
         all.voids.extend(reversed("IFCRELVOIDSELEMENT"));
         all.port_owner.extend(links(step, "IFCRELCONNECTSPORTTOELEMENT", [4, 5]));
-        all.port_owner.extend(reversed("IFCRELNESTS").filter(|(port, _)| step.type_of(*port) == "IFCDISTRIBUTIONPORT"));
+        for (nested, host) in reversed("IFCRELNESTS") {
+            match step.type_of(nested) {
+                "IFCDISTRIBUTIONPORT" => _ = all.port_owner.insert(nested, host),
+                _ => _ = all.nested_in.insert(nested, host),
+            }
+        }
         all.connections.extend(links(step, "IFCRELCONNECTSPORTS", [4, 5]).into_iter().map(<[u32; 2]>::from));
         all.with_parts = all.parent.values().copied().collect();
         all

@@ -52,7 +52,7 @@ fn ordinary_files_give_the_same_result_as_clean_ones() {
             (
                 building.floor(second).map(|floor| floor.level),
                 building.facts(second).authoring_id(),
-                building.joints.all.len()
+                building.network.joints.len()
             ),
             (Some(4.0), "1003", 1)
         );

@@ -2,8 +2,8 @@
 
 use super::rules::UNNAMED_RULE;
 use super::{
-    Length, LessonEntry, ModelEntry, MoveEntry, OperationEntry, ProposalEntry, RuleEntry, TradeEntry, TypedElement,
-    models,
+    Length, LessonEntry, ModelEntry, MoveEntry, OperationEntry, ProposalEntry, RuleEntry, TieEntry, TradeEntry,
+    TypedElement, models,
 };
 use crate::model::rules::{IgnoreRules, Rule, Rules};
 use crate::model::{FamilyNature, FixLimits, MapConversion, OpeningRules};
@@ -47,6 +47,8 @@ pub struct Project {
     pub locked: Vec<Identity>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub trades: Vec<TradeEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub joints: Vec<TieEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub moves: Vec<MoveEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -113,6 +115,7 @@ impl Project {
         let of_moves = self.moves.iter().map(|entry| remember(&entry.element, entry.to, true));
         let others = operations().flat_map(OperationEntry::identities).chain(&self.locked);
         let others = others.chain(self.trades.iter().filter_map(|entry| entry.element.as_ref()));
+        let others = others.chain(self.joints.iter().flat_map(TieEntry::identities));
         of_clashes.chain(of_moves).chain(others.map(|identity| remember(identity, None, true))).collect()
     }
 
@@ -120,6 +123,7 @@ impl Project {
     pub fn has_decisions(&self) -> bool {
         let has_proposals = !self.moves.is_empty() || !self.proposals.is_empty();
         let is_set_up = !self.trades.is_empty()
+            || !self.joints.is_empty()
             || !self.natures.is_empty()
             || self.models.iter().any(|model| model.placement.is_some() || model.trade.is_some());
         let is_prepared = !self.topics.is_empty() || !self.meeting.is_empty() || !self.views.is_empty();

@@ -3,6 +3,7 @@
 mod contents;
 mod faults;
 mod file;
+mod joints;
 mod lesson;
 mod models;
 mod parts;
@@ -14,6 +15,7 @@ mod validation;
 mod values;
 
 pub use contents::Project;
+pub use joints::TieEntry;
 pub use lesson::LessonEntry;
 pub use models::ModelEntry;
 pub use parts::{HolderEntry, JointEntry, PartEntry, RefitEntry};

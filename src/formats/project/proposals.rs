@@ -44,9 +44,7 @@ pub enum OperationEntry {
         id: String,
     },
     /// Refers to an entry in `elements`.
-    Add {
-        id: String,
-    },
+    Add { id: String },
     Remove {
         element: Identity,
         /// How many elements of its class stay in the very same place. An export with no more than
@@ -55,18 +53,15 @@ pub enum OperationEntry {
         twins: usize,
     },
     /// The entry in `elements` with the same id is the box as it now stands, and this is as it was.
-    Reshape {
-        from: Box<TypedElement>,
-    },
+    Reshape { from: Box<TypedElement> },
     Join {
         between: Box<[Identity; 2]>,
         points: [[f64; 3]; 2],
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         on_side: bool,
     },
-    Unjoin {
-        between: Box<[Identity; 2]>,
-    },
+    /// It is read, as an entry of `joints`, and never written.
+    Unjoin { between: Box<[Identity; 2]> },
     /// New parts, as they now stand, in the place of straights.
     Refit(RefitEntry),
 }

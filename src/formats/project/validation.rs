@@ -1,6 +1,7 @@
 //! Bringing a project that has been read into metres, and checking what the types cannot.
 
 use super::Project;
+use super::joints::{TieEntry, take_unjoins};
 use super::{MoveEntry, ProposalEntry, TradeEntry};
 use crate::model::FixLimits;
 use crate::model::length::{LONGEST, unit_size};
@@ -22,6 +23,8 @@ impl Project {
             }
         }
         self.trades.iter().try_for_each(TradeEntry::check)?;
+        self.joints.extend(take_unjoins(&mut self.proposals));
+        self.joints.iter().try_for_each(TieEntry::check)?;
         let of_rules = self.rules.iter_mut().flat_map(|rule| [&mut rule.tolerance, &mut rule.clearance]);
         for limit in [&mut self.tolerance, &mut self.clearance].into_iter().chain(of_rules).flatten() {
             if limit.settle(unit)? < 0.0 {

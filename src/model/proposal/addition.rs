@@ -18,9 +18,13 @@ pub struct Addition {
 impl Addition {
     pub fn new(file: u32, facts: Facts, class: Class, solid: Solid) -> Self {
         let trade = Evidence::of(&class, &facts).trade().unwrap_or(Trade::Other);
-        let construct = Construct::of_class(&class).refined(&facts, &solid);
+        let construct = Construct::of_class(&class).refined(&class, &facts, &solid);
         let mut element = Element::new(file, solid, Role::of(&class, &facts), trade, construct);
-        element.settle_spine(&[]);
+        match element.role {
+            Role::Straight => element.settle_straight(element.possible_spines().first().copied()),
+            Role::Flexible => element.settle_flexible(&[]),
+            _ => {}
+        }
         Self { element, facts, class, piece: None }
     }
 

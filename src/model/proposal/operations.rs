@@ -4,8 +4,8 @@
 //! element with it. So each can be withdrawn, saved and confirmed alone, and no joint is torn by that.
 
 use crate::geometry::Vec3;
-use crate::model::joints::Joint;
-use crate::model::{Building, Edit, ElementId, Movement, Pair, pair};
+use crate::model::network::Joint;
+use crate::model::{Building, Edit, ElementId, Movement, Pair};
 use bevy_ecs::prelude::Resource;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -22,8 +22,6 @@ pub enum Operation {
     /// New half sizes for a box.
     Reshape(ElementId, Vec3),
     Join(Joint),
-    /// Parts two elements that their file joins.
-    Unjoin(Pair),
 }
 
 impl Operation {
@@ -45,7 +43,7 @@ impl Operation {
     pub fn elements(&self) -> SmallVec<[ElementId; 2]> {
         match *self {
             Self::Move(id, _) | Self::Add(id) | Self::Remove(id) | Self::Reshape(id, _) => smallvec![id],
-            Self::Join(Joint { elements, .. }) | Self::Unjoin(elements) => elements.into(),
+            Self::Join(Joint { elements, .. }) => elements.into(),
         }
     }
 }
@@ -129,6 +127,11 @@ impl Proposals {
         Exchange { withdrawn, made }
     }
 
+    /// The exchange that makes them all.
+    pub fn in_force(&self) -> Exchange {
+        Exchange { withdrawn: Vec::new(), made: self.by_number.values().cloned().collect() }
+    }
+
     pub fn withdrawing(&self, numbers: &[u32]) -> Exchange {
         let withdrawn = self.by_number.values().filter(|proposal| numbers.contains(&proposal.number));
         Exchange { withdrawn: withdrawn.cloned().collect(), made: Vec::new() }
@@ -166,7 +169,7 @@ impl Net {
             }
             Operation::Remove(_) => self.edit.removed = true,
             Operation::Reshape(_, half) => self.edit.half = Some(half),
-            Operation::Join(_) | Operation::Unjoin(_) => {}
+            Operation::Join(_) => {}
         }
     }
 }
@@ -176,7 +179,7 @@ impl Net {
 fn net_operations<'a>(building: &Building, operations: impl Iterator<Item = &'a Operation>) -> Vec<Operation> {
     let mut elements = BTreeMap::<ElementId, Net>::new();
     let mut joined = BTreeMap::<Pair, Joint>::new();
-    let mut parted = BTreeSet::<Pair>::new();
+
     for operation in operations {
         match *operation {
             Operation::Move(id, _) | Operation::Add(id) | Operation::Remove(id) | Operation::Reshape(id, _) => {
@@ -184,10 +187,6 @@ fn net_operations<'a>(building: &Building, operations: impl Iterator<Item = &'a 
             }
             Operation::Join(joint) => {
                 joined.insert(joint.pair(), joint);
-            }
-            Operation::Unjoin([a, b]) => {
-                joined.remove(&pair(a, b));
-                parted.extend(building.joints.joins(a, b).then_some(pair(a, b)));
             }
         }
     }
@@ -205,7 +204,7 @@ fn net_operations<'a>(building: &Building, operations: impl Iterator<Item = &'a 
         net.extend((edit.movement() != Edit::NONE.movement()).then_some(Operation::Move(id, edit.movement())));
     }
     let both_stay = |both: &Pair| both.iter().all(|id| elements.get(id).is_none_or(|net| !net.edit.removed));
-    net.extend(parted.into_iter().filter(both_stay).map(Operation::Unjoin));
+
     net.extend(joined.into_values().filter(|joint| both_stay(&joint.elements)).map(Operation::Join));
     net
 }

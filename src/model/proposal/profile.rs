@@ -2,6 +2,7 @@
 
 use crate::geometry::modelling::CHORD;
 use crate::geometry::{Form, SKIN, Solid, Vec2, Vec3};
+use crate::model::NominalSize;
 use crate::model::Section;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::FRAC_PI_2;
@@ -37,26 +38,34 @@ pub struct Profile {
 impl Profile {
     /// That of a straight, with the direction of its width. The height runs along `axis × across`.
     pub fn of(solid: &Solid, axis: Vec3) -> (Self, Vec3) {
-        let Section { width, height, is_round, across } = Section::of(solid, axis);
+        let Section { width, height, is_round, across, middle, .. } = Section::of(solid, axis);
         let up = axis.cross(across);
         let is_in_corner = |vertex: Vec3| {
             let from_middle = vertex - solid.obb.center;
             2.0 * (from_middle.dot(across).abs() / width + from_middle.dot(up).abs() / height) >= IN_CORNER
         };
         let is_oval = || solid.shape.form == Form::Mesh && !solid.vertices().any(is_in_corner);
-        let (contour, wall, across) = match [up, -up].map(|way| wall_toward(solid, way)) {
+        let (contour, wall, across) = match [up, -up].map(|way| wall_toward(solid, middle, way)) {
             [Some(above), Some(_)] if is_round || is_oval() => (Contour::Round, Some(above), across),
             [Some(above), Some(_)] => (Contour::Rectangle, Some(above), across),
             [None, Some(below)] => (Contour::Channel, Some(below), across),
             [Some(above), None] => (Contour::Channel, Some(above), -across),
             [None, None] if is_round || is_oval() => (Contour::Round, None, across),
-            [None, None] => (Contour::Rectangle, None, across),
+            // Between its rungs a ladder is only its rails.
+            [None, None] => match wall_toward(solid, middle, across) {
+                Some(rail) => (Contour::Channel, Some(rail.min(height / 4.0)), across * up.z.signum()),
+                None => (Contour::Rectangle, None, across),
+            },
         };
         (Self { contour, width, height, wall }, across)
     }
 
     pub fn size(&self) -> Vec2 {
         Vec2::new(self.width, self.height)
+    }
+
+    pub fn nominal(&self) -> NominalSize {
+        NominalSize { width: self.width, height: self.height, is_round: self.is_circle() }.on_steps()
     }
 
     pub fn is_circle(&self) -> bool {
@@ -113,8 +122,7 @@ pub(in crate::model) fn arc_steps(radius: f64, angle: f64) -> u32 {
 }
 
 /// The thickness of the first material that lies `way` from the middle of a hollow solid.
-fn wall_toward(solid: &Solid, way: Vec3) -> Option<f64> {
-    let middle = solid.obb.center;
+fn wall_toward(solid: &Solid, middle: Vec3, way: Vec3) -> Option<f64> {
     if solid.contains(middle) {
         return None;
     }

@@ -44,7 +44,7 @@ impl Holder {
     }
 }
 
-/// As a [`Joint`](crate::model::joints::Joint).
+/// As a [`Joint`](crate::model::network::Joint).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NewJoint {
     pub holders: [Holder; 2],
@@ -131,7 +131,9 @@ impl NewPart {
             None => Role::Fitting,
         };
         let spine = is_straight.then(|| Spine { ends: self.part.ports.map(|port| port.center), cuffs: None });
-        let element = Element { solid: self.solid.clone(), role, spine, host, ..building.element(self.origin).clone() };
+        let size = (role == Role::Straight).then(|| self.part.ports[0].profile.nominal());
+        let element =
+            Element { solid: self.solid.clone(), role, spine, size, host, ..building.element(self.origin).clone() };
         let facts = Facts { id, name: self.name(building), tag: String::new(), ..building.facts(self.origin).clone() };
         let class = building.class(self.origin);
         let class = if role == Role::Fitting { fitting_class(class) } else { class.clone() };

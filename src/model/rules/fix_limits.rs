@@ -45,7 +45,7 @@ impl Default for FixLimits {
             transition: 15.0,
             flattest: 4.0,
             size_step: 0.05,
-            drain_fall: [0.5, 5.0],
+            drain_fall: [0.5, 10.0],
             moves_terminals: false,
         }
     }

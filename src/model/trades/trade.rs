@@ -53,18 +53,18 @@ impl TryFrom<String> for Trade {
 
 /// The trades that have runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Service {
+pub enum ServiceTrade {
     Ducts,
     Pipes,
     Electrical,
 }
 
-impl From<Service> for Trade {
-    fn from(service: Service) -> Self {
+impl From<ServiceTrade> for Trade {
+    fn from(service: ServiceTrade) -> Self {
         match service {
-            Service::Ducts => Self::Ducts,
-            Service::Pipes => Self::Pipes,
-            Service::Electrical => Self::Electrical,
+            ServiceTrade::Ducts => Self::Ducts,
+            ServiceTrade::Pipes => Self::Pipes,
+            ServiceTrade::Electrical => Self::Electrical,
         }
     }
 }

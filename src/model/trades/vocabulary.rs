@@ -3,12 +3,12 @@
 //! A word must match whole, with or without a plural ending. German, Dutch, the Nordic languages and Finnish join
 //! words into one, so a `*` lets an entry start or end a longer word. Entries have no accents.
 
-use crate::model::Service;
+use crate::model::ServiceTrade;
 
 /// The first list with a word in the name decides, so a cable duct is electrical and a ventilation pipe is a duct.
-const WORDS: [(Service, &str); 4] = [
+const WORDS: [(ServiceTrade, &str); 4] = [
     (
-        Service::Electrical,
+        ServiceTrade::Electrical,
         "cable cabling tray trunking conduit busbar busway light lighting lamp luminaire downlight electric electrical \
          electricity outlet receptacle socket switch switchboard junctionbox panelboard transformer \
          kabel* *kabel elektr* *leuchte leuchten* beleuchtung* steckdose* *schalter leerrohr* stromschiene* \
@@ -18,7 +18,7 @@ const WORDS: [(Service, &str); 4] = [
          korytko oprawa",
     ),
     (
-        Service::Ducts,
+        ServiceTrade::Ducts,
         "duct ductwork ducting damper fan diffuser register grille grill louvre louver vav ahu silencer attenuator \
          ventilation ventilacion ventilazione ventilacao ventilatie* ventilations* ventilasjon* \
          luftung* lueftung* *luftkanal luftkanal* luftleitung* luftdurchlass* luftauslass* zuluft* abluft* fortluft* \
@@ -27,7 +27,7 @@ const WORDS: [(Service, &str); 4] = [
          duto conduta tilluft* franluft* ilmanvaihto* wentylac*",
     ),
     (
-        Service::Pipes,
+        ServiceTrade::Pipes,
         "pipe piping pipework tube valve pump boiler sanitary tank radiator sprinkler waste drain drainage sink toilet \
          lavatory urinal basin shower plumbing heating hydrant \
          rohr* *rohr *ventil *pumpe heizkorper* heizung* sanitar* abwasser* trinkwasser* waschtisch* \
@@ -36,7 +36,7 @@ const WORDS: [(Service, &str); 4] = [
          tubazione tubazioni tubi valvola pompa tubulacao tubagem ror putki* *putki rura zawor",
     ),
     // These are ducts only if nothing else is said: a sewer and a cable can have a channel too.
-    (Service::Ducts, "hvac air kanal* *kanal kanaal* *kanaal kanalen canale kanava* *kanava"),
+    (ServiceTrade::Ducts, "hvac air kanal* *kanal kanaal* *kanaal kanalen canale kanava* *kanava"),
 ];
 const PLURAL_ENDINGS: [&str; 6] = ["", "s", "es", "e", "en", "n"];
 const UNACCENTED: [(&str, char); 8] = [
@@ -90,7 +90,7 @@ fn says(words: &[String], entries: &str) -> bool {
     !words.is_empty() && entries.split(' ').any(|entry| words.iter().any(|word| matches(entry, word)))
 }
 
-pub fn service_in(name: &str) -> Option<Service> {
+pub fn service_in(name: &str) -> Option<ServiceTrade> {
     let words = words(name);
     WORDS.iter().find(|(_, entries)| says(&words, entries)).map(|(service, _)| *service)
 }
@@ -98,25 +98,28 @@ pub fn service_in(name: &str) -> Option<Service> {
 /// The start of the class that the name of a bare segment or fitting implies.
 pub fn class_in_name(name: &str) -> Option<&'static str> {
     Some(match service_in(name)? {
-        Service::Ducts => "IFCDUCT",
-        Service::Pipes => "IFCPIPE",
-        Service::Electrical => "IFCCABLECARRIER",
+        ServiceTrade::Ducts => "IFCDUCT",
+        ServiceTrade::Pipes => "IFCPIPE",
+        ServiceTrade::Electrical => "IFCCABLECARRIER",
     })
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Service, service_in};
+    use super::{ServiceTrade, service_in};
 
     #[test]
     fn only_whole_words_count_in_any_language() {
         let named = [
             (
-                Some(Service::Ducts),
+                Some(ServiceTrade::Ducts),
                 "Round Duct:Taps|FlexDuct|Lüftungsrohr|Rechteckkanäle|Gaine 200|CONDUCTO|luchtkanaal",
             ),
-            (Some(Service::Pipes), "Pipe reduction|tubería|tuberi\u{301}a|Tuyaux|Kupferrohre|Rohrbogen|rør|Air valve"),
-            (Some(Service::Electrical), "Cable duct|Kabelkanal|Chemin de câbles|Bandeja|Deckenleuchten|M_Lights"),
+            (
+                Some(ServiceTrade::Pipes),
+                "Pipe reduction|tubería|tuberi\u{301}a|Tuyaux|Kupferrohre|Rohrbogen|rør|Air valve",
+            ),
+            (Some(ServiceTrade::Electrical), "Cable duct|Kabelkanal|Chemin de câbles|Bandeja|Deckenleuchten|M_Lights"),
             (None, "reduction|Product 12|conductor|Infant|Skylight|Piper|Error|Stair|IfcFlowSegment|"),
         ];
         for (service, names) in named {

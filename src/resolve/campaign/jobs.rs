@@ -108,7 +108,7 @@ pub(super) fn split(layout: &Layout, job: &[(Goal, Pair)]) -> Vec<Vec<Goal>> {
 
 /// Those of each run, or else those on the two sides of the widest gap. Nothing for clashes that are at one place.
 pub(super) fn split_clashes(layout: &Layout, clashes: &[Pair]) -> Vec<Vec<Pair>> {
-    let by_run = grouped(clashes.iter().map(|&clash| (layout.building.run(mover(layout, clash)), clash)));
+    let by_run = grouped(clashes.iter().map(|&clash| (layout.building.system(mover(layout, clash)), clash)));
     if by_run.len() > 1 {
         return by_run;
     }

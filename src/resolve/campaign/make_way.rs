@@ -8,7 +8,7 @@ use crate::geometry::Aabb;
 use crate::model::{Edit, ElementId, Role, pair};
 use crate::resolve::fixes::{Audit, Brief, Fix, Ranking, rank};
 use crate::resolve::precedence::{is_fixed, outranks, yielder_first};
-use crate::resolve::reroute::Freedom;
+
 use crate::resolve::targets::needs_mending;
 use crate::resolve::{Mode, Plan, targets};
 use crate::scene::Layout;
@@ -45,7 +45,7 @@ pub(super) fn with_way_made(
     fixes.take(MOST_TRIES).find_map(|fix| {
         let (plan, making_way) = with_others_moved(layout, brief, &fix.plan, &lesser, cancel)?;
         let audit = Audit::new(layout);
-        let after = audit.if_harmless(&plan, brief.element)?;
+        let after = audit.if_harmless(&plan, brief.element, brief.freedom(layout))?;
         let gap = after.gaps(0.0).0;
         let whole = Fix::of(layout, plan, fix.kind, &[fix.element], &after, gap);
         Some((Fix { is_out_of_turn: fix.is_out_of_turn, runs_making_way: making_way.len(), ..whole }, making_way))
@@ -61,18 +61,18 @@ pub(super) fn is_blocked_by_lesser(layout: &Layout, brief: &Brief, failed: &Rank
 fn lesser_runs(layout: &Layout, brief: &Brief) -> BTreeSet<ElementId> {
     let building = &layout.building;
     let movers: Vec<ElementId> = brief.clashes.iter().map(|&clash| yielder_first(layout, clash)[0]).collect();
-    let involved: BTreeSet<ElementId> = brief.clashes.iter().flatten().map(|&id| building.run(id)).collect();
-    let freedom = Freedom::of(layout, brief.mode == Mode::WithEquipment);
+    let involved: BTreeSet<ElementId> = brief.clashes.iter().flatten().map(|&id| building.system(id)).collect();
+    let freedom = brief.freedom(layout);
     let is_lesser = |&id: &ElementId| {
         let gives_way = match building.element(id).role {
             Role::Equipment => {
                 let is_fed_by_them =
-                    layout.intact_joints(id).any(|(_, joint)| involved.contains(&building.run(joint.other(id))));
+                    layout.intact_joints(id).any(|(_, joint)| involved.contains(&building.system(joint.other(id))));
                 !is_fed_by_them && !freedom.holds(layout, id)
             }
             _ => is_run_part(building, id) && !movers.iter().all(|&mover| outranks(layout, id, mover)),
         };
-        gives_way && !involved.contains(&building.run(id)) && !is_fixed(layout, id)
+        gives_way && !involved.contains(&building.system(id)) && !is_fixed(layout, id)
     };
     let around = Aabb::of_boxes(brief.clashes.iter().map(|&clash| meeting(layout, clash))).grown(2.0 * brief.reach);
     let near = layout.near(&around).into_iter().filter(is_lesser);

@@ -128,6 +128,7 @@ impl Solver<'_> {
             reach,
             means: means.clone(),
             may_go_out_of_turn: round.may_go_out_of_turn,
+            may_move_open_ends: false,
         })
     }
 

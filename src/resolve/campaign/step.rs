@@ -6,6 +6,7 @@ use crate::geometry::{Aabb, Solid, Vec3};
 use crate::model::{Edit, ElementId};
 use crate::resolve::Plan;
 use crate::resolve::fixes::{Audit, Fix};
+use crate::resolve::reroute::Freedom;
 use crate::scene::Layout;
 use rustc_hash::FxHashMap;
 
@@ -89,7 +90,8 @@ impl Step {
     /// The same, and only if it touches nothing that is locked and does no harm there.
     pub fn confirmed_in(&self, layout: &Layout) -> Option<Plan> {
         let plan = self.plan_in(layout).filter(|plan| !plan.touched().any(|id| layout.is_locked(id)))?;
-        let is_harmless = Audit::new(layout).if_harmless(&plan, self.fix.element).is_some();
+        let freedom = Freedom { open_ends: false, ..Freedom::of(layout, true) };
+        let is_harmless = Audit::new(layout).if_harmless(&plan, self.fix.element, freedom).is_some();
         is_harmless.then_some(plan)
     }
 

@@ -1,6 +1,7 @@
 use super::{Order, Slate, Step, Unresolved, Why, resolve, work_by_trade};
 use crate::formats::generate::Hospital;
 use crate::geometry::Vec3;
+use crate::model::network::{Graph, ends};
 use crate::model::{Edit, Nature, Refit, Trade};
 use crate::progress::Progress;
 use crate::resolve::fixes::{FixKind, Means};
@@ -167,4 +168,68 @@ fn a_step_that_cuts_the_parts_of_another_rests_on_it_and_is_made_only_after_it()
     );
     assert_eq!(make(&mut workspace, &steps[..2]), [true, true]);
     assert_eq!(conflicts(&workspace), 0);
+}
+
+/// A duct from X = 1 to 11 in a beam, with a fan at its first end only, and more boxes.
+fn half_held(others: &[Block]) -> Workspace {
+    let blocks = [
+        ("IFCDUCTSEGMENT", "duct", [1.0, 0.0, 3.1], [10.0, 0.4, 0.4]),
+        ("IFCBUILDINGELEMENTPROXY", "heat pump", [0.0, -0.3, 2.9], [1.0, 0.9, 0.7]),
+        ("IFCSLAB", "soffit", [0.0, -4.0, 4.0], [14.0, 8.0, 0.2]),
+        beam_at(6.0, 3.4),
+    ];
+    opened(model_of(&[&blocks, others].concat()))
+}
+
+fn open_ends(workspace: &Workspace) -> Vec<Vec3> {
+    let layout = workspace.layout();
+    layout.present().flat_map(|id| ends(layout, id)).filter(|end| end.is_open()).map(|end| end.at).collect()
+}
+
+#[test]
+fn a_duct_dips_and_stays_on_a_proxy_and_its_open_end_stays_where_it_is() {
+    let mut workspace = half_held(&[]);
+    let before = open_ends(&workspace);
+    let (steps, left) = solve(&workspace, &order(&workspace));
+    assert_eq!((make(&mut workspace, &steps), left.len(), conflicts(&workspace)), (vec![true], 0, 0));
+    let after = open_ends(&workspace);
+    assert!(before.len() == 1 && after.len() == 1 && after[0].distance(before[0]) < 1e-9);
+    assert_eq!(workspace.layout().neighbours(id(&workspace, "heat pump")).count(), 1);
+}
+
+#[test]
+fn no_fix_takes_an_end_off_what_it_faces_or_moves_a_doubtful_joint() {
+    let stub = ("IFCDUCTSEGMENT", "duct", [5.9, 0.0, 3.1], [0.5, 0.4, 0.4]);
+    let beyond = [
+        (("IFCLIGHTFIXTURE", "light", [6.5, -0.1, 3.0], [0.6, 0.6, 0.6]), Cause::Unjoined),
+        (("IFCDUCTSEGMENT", "next", [6.425, 0.425, 3.1], [0.4, 3.0, 0.4]), Cause::OpenEnd),
+    ];
+    for (other, cause) in beyond {
+        let flexible = ("IFCDUCTSEGMENT", "flex", [3.0, 0.0, 3.1], [2.9, 0.4, 0.4]);
+        let fan = ("IFCFAN", "fan", [2.5, 0.0, 3.1], [0.5, 0.4, 0.4]);
+        let workspace = opened(model_of(&[stub, other, flexible, fan, beam_at(6.0, 3.4)]));
+        let (steps, left) = solve(&workspace, &order(&workspace));
+        assert!(steps.is_empty(), "{}", steps[0].fix.summary(Default::default()));
+        assert!(left[0].why.limits().iter().any(|limit| limit.cause == cause), "{:?}", left[0].why);
+    }
+}
+
+#[test]
+fn no_elbow_stands_in_a_socket() {
+    let sockets = [
+        ("IFCDUCTFITTING", "socket", [6.4, -0.01, 3.09], [0.2, 0.42, 0.42]),
+        ("IFCDUCTSEGMENT", "first", [1.0, 0.0, 3.1], [5.49, 0.4, 0.4]),
+        ("IFCDUCTSEGMENT", "second", [6.51, 0.0, 3.1], [4.49, 0.4, 0.4]),
+        ("IFCFAN", "fan", [0.5, 0.0, 3.1], [0.5, 0.4, 0.4]),
+        ("IFCFAN", "fan", [11.0, 0.0, 3.1], [0.5, 0.4, 0.4]),
+        ("IFCSLAB", "soffit", [0.0, -4.0, 4.0], [14.0, 8.0, 0.2]),
+        beam_at(6.0, 3.4),
+    ];
+    let mut workspace = opened(model_of(&sockets));
+    let (steps, _) = solve(&workspace, &order(&workspace));
+    make(&mut workspace, &steps);
+    let layout = workspace.layout();
+    let neighbours: Vec<_> =
+        layout.neighbours(id(&workspace, "socket")).map(|id| layout.building.element(id).role).collect();
+    assert_eq!((conflicts(&workspace), neighbours), (0, vec![crate::model::Role::Straight; 2]));
 }

@@ -9,7 +9,9 @@ use crate::model::rules::Rules;
 use crate::model::rules::checker::{Checker, Finding};
 use crate::model::{ElementId, Nature, Pair, Role, pair};
 use crate::narrow_phase::{Kind, Limits, measure};
+use crate::resolve::anchoring::loosened;
 use crate::resolve::conduct::{Harm, breaches};
+use crate::resolve::reroute::Freedom;
 use crate::resolve::{Cause, Limit, Plan};
 use crate::scene::Layout;
 use crate::scene::nature::judge;
@@ -116,8 +118,10 @@ impl<'a> Audit<'a> {
     }
 
     /// What comes of a plan, unless it does any harm.
-    pub fn if_harmless(&self, plan: &Plan, chosen: ElementId) -> Option<Aftermath<'_>> {
-        breaches(self.layout, plan, chosen).is_empty().then(|| self.of(plan)).filter(|after| after.harms.is_empty())
+    pub fn if_harmless(&self, plan: &Plan, chosen: ElementId, freedom: Freedom) -> Option<Aftermath<'_>> {
+        let is_allowed =
+            breaches(self.layout, plan, chosen).is_empty() && loosened(self.layout, plan, freedom).is_empty();
+        is_allowed.then(|| self.of(plan)).filter(|after| after.harms.is_empty())
     }
 }
 
@@ -137,7 +141,7 @@ impl Aftermath<'_> {
         let mut crossed = FxHashSet::default();
         self.visit_earlier(|old, contact| {
             crossed.extend(
-                (contact.nature == Nature::Penetration).then(|| (self.layout.building.run(old), contact.other)),
+                (contact.nature == Nature::Penetration).then(|| (self.layout.building.system(old), contact.other)),
             );
         });
         let mut harms = Vec::new();
@@ -182,7 +186,7 @@ impl Aftermath<'_> {
     fn fault(&self, id: ElementId, now: &Contact, crossed: &FxHashSet<(ElementId, ElementId)>) -> Option<Cause> {
         let building = &self.layout.building;
         let is_fitting = building.element(building.carrier(id)).role == Role::Fitting;
-        if now.nature == Nature::Penetration && !is_fitting && crossed.contains(&(building.run(id), now.other)) {
+        if now.nature == Nature::Penetration && !is_fitting && crossed.contains(&(building.system(id), now.other)) {
             return None;
         }
         let is_as_it_was = self.unmoved.contains(&id) && !self.changed.contains_key(&now.other);
@@ -244,7 +248,7 @@ impl Aftermath<'_> {
         for (&id, ancestors) in self.changed.iter().filter(|(id, _)| !self.unmoved.contains(id)) {
             let limit = least.max(wanted);
             for other in self.layout.near(&self.layout.solid(id).obb.aabb().grown(limit)) {
-                let is_stranger = building.run(other) != building.run(id)
+                let is_stranger = building.system(other) != building.system(id)
                     && !self.changed.contains_key(&other)
                     && !self.layout.joins(building.carrier(id), building.carrier(other))
                     && !self.standing.contains_key(&building.origins([id, other]));

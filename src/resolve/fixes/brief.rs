@@ -3,6 +3,8 @@
 use super::effect::FixKind;
 use crate::model::{ElementId, Pair};
 use crate::resolve::Mode;
+use crate::resolve::reroute::Freedom;
+use crate::scene::Layout;
 
 /// A kind of fix that the user can allow or rule out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,11 +45,25 @@ pub struct Brief {
     pub means: Vec<Means>,
     /// A service that has the right of way may move too.
     pub may_go_out_of_turn: bool,
+    /// Somebody will look at the fix, and be told that it does.
+    pub may_move_open_ends: bool,
 }
 
 impl Brief {
     /// For every fix that there is.
     pub fn new(element: ElementId, clashes: Vec<Pair>, mode: Mode, reach: f64) -> Self {
-        Self { element, clashes, mode, reach, means: Means::ALL.into(), may_go_out_of_turn: true }
+        Self {
+            element,
+            clashes,
+            mode,
+            reach,
+            means: Means::ALL.into(),
+            may_go_out_of_turn: true,
+            may_move_open_ends: true,
+        }
+    }
+
+    pub(in crate::resolve) fn freedom(&self, layout: &Layout) -> Freedom {
+        Freedom { open_ends: self.may_move_open_ends, ..Freedom::of(layout, self.mode == Mode::WithEquipment) }
     }
 }

@@ -1,11 +1,12 @@
 //! The parts of a run that move as one to clear some clashes.
 
 use crate::geometry::{Mat3, Obb, Vec3, across, shadow_of, silhouette};
+use crate::model::network::{Onward, Reached, walk};
 use crate::model::{ElementId, Profile, Role};
 use crate::resolve::reroute::{Freedom, Line, Pull, Request};
 use crate::scene::Layout;
-use rustc_hash::FxHashMap;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
+use std::iter::successors;
 
 /// Movers with no more than this length of run between them go together, and so save four elbows.
 const FURTHEST_BRIDGE: f64 = 4.0;
@@ -83,12 +84,12 @@ impl<'a> Crew<'a> {
     pub fn joined_by(&self, blockers: &[ElementId]) -> Option<Self> {
         let layout = self.layout;
         let building = &layout.building;
-        let runs: BTreeSet<ElementId> = self.movers().into_iter().map(|id| building.run(id)).collect();
+        let runs: BTreeSet<ElementId> = self.movers().into_iter().map(|id| building.system(id)).collect();
         let all: BTreeSet<ElementId> = blockers.iter().map(|&id| building.carrier(id)).collect();
         let mut crew = self.clone();
         for &id in &all {
             let is_free = building.element(id).role != Role::Flexible && !self.freedom.holds(layout, id);
-            if !runs.contains(&building.run(id)) || !is_free || layout.is_locked(id) || crew.carried.contains(&id) {
+            if !runs.contains(&building.system(id)) || !is_free || layout.is_locked(id) || crew.carried.contains(&id) {
                 return None;
             }
             match Line::of(layout, id) {
@@ -133,7 +134,7 @@ impl<'a> Crew<'a> {
         let layout = self.layout;
         let Some(line) = Line::of(layout, id) else { return self.carried.push(id) };
         let to_others = layout.intact_joints(id).filter(|(_, joint)| all.contains(&joint.other(id)));
-        let mut points: Vec<Vec3> = to_others.map(|(_, joint)| layout.point(id, joint.point_on(id))).collect();
+        let mut points: Vec<Vec3> = to_others.map(|(_, joint)| layout.joint_point(joint, id)).collect();
         for &[mover, other] in self.tasks.iter().filter(|task| layout.building.carrier(task[0]) == id) {
             let window = layout.solid(mover).obb.grown(layout.checker.widest_clearance(mover).unwrap_or_default());
             let obstacle = layout.solid(other);
@@ -219,7 +220,8 @@ impl<'a> Crew<'a> {
             self.tasks.iter().filter(|task| building.element(building.carrier(task[0])).role == Role::Straight)
         {
             let body = self.body(mover, profile).moved(by);
-            let is_new = |&id: &ElementId| building.run(id) != building.run(mover) && layout.clash(mover, id).is_none();
+            let is_new =
+                |&id: &ElementId| building.system(id) != building.system(mover) && layout.clash(mover, id).is_none();
             let near = layout.near(&body.aabb()).into_iter().filter(is_new);
             found
                 .extend(near.filter(|&id| silhouette(layout.solid(id), &body).is_some()).map(|id| ([mover, id], body)));
@@ -259,22 +261,18 @@ fn bridges(
     movers: &BTreeSet<ElementId>,
     can_go: impl Fn(ElementId) -> bool,
 ) -> Vec<ElementId> {
-    let mut came_from = FxHashMap::default();
-    let mut found = vec![start];
-    let mut open = VecDeque::from([(start, 0.0)]);
-    while let Some((here, length)) = open.pop_front().filter(|_| movers.len() > 1) {
-        for other in layout.intact_joints(here).map(|(_, joint)| joint.other(here)) {
-            if other == start || came_from.contains_key(&other) || !can_go(other) {
-                continue;
-            }
-            came_from.insert(other, here);
-            let further = length + 2.0 * layout.solid(other).obb.half.max_element();
-            if movers.contains(&other) {
-                found.extend(std::iter::successors(Some(here), |id| came_from.get(id).copied()));
-            } else if further <= FURTHEST_BRIDGE {
-                open.push_back((other, further));
-            }
-        }
+    if movers.len() < 2 {
+        return vec![start];
     }
-    found
+    let reached = walk(layout, [start], |next, _| {
+        let is_far = next.distance + 2.0 * layout.solid(next.element).obb.half.max_element() > FURTHEST_BRIDGE;
+        match next.element {
+            id if !can_go(id) => Onward::Skip,
+            id if is_far || movers.contains(&id) => Onward::Stop,
+            _ => Onward::Continue,
+        }
+    });
+    let way_back = |mover: &Reached| successors(mover.before, |&place| reached[place].before);
+    let between = reached.iter().filter(|part| movers.contains(&part.element)).flat_map(way_back);
+    between.map(|place| reached[place].element).chain([start]).collect()
 }

@@ -6,7 +6,9 @@ use crate::model::length::Units;
 use crate::model::naming::profile_words;
 use crate::model::{Contour, ElementId, Pair, Part, PartKind, Profile, Role};
 use crate::resolve::Plan;
+use crate::resolve::anchoring::LooseEnds;
 use crate::scene::Layout;
+use crate::words::counted;
 use std::f64::consts::FRAC_PI_2;
 use std::mem::discriminant;
 
@@ -21,6 +23,8 @@ const NEW_SECTION: f64 = 3.5;
 /// An elbow of no listed angle must be made to measure.
 const PER_SPECIAL: f64 = 2.0;
 const NO_GAP: f64 = 6.0;
+/// Whatever is really at an open end must be moved too.
+const PER_OPEN_END: f64 = 3.0;
 /// The loss coefficient of a mitred elbow, by its angle in degrees (ASHRAE, 1989).
 const MITRE_LOSSES: [(f64, f64); 4] = [(30.0, 0.16), (45.0, 0.34), (60.0, 0.55), (90.0, 1.2)];
 /// That of a gentle transition.
@@ -68,6 +72,7 @@ pub struct Fix {
     pub loss: f64,
     /// How many elements it moves, stretches or cuts, apart from insulation.
     pub disturbed: usize,
+    pub loose_ends: LooseEnds,
     /// The new world Z of the underside.
     pub underside: f64,
     /// The least gap that it leaves; `None` where nothing comes near.
@@ -107,6 +112,7 @@ impl Fix {
             |part: &&Part| part.is_bend() && !layout.rules().fixes.is_stock_angle(part.angle().to_degrees());
         let specials = plan.refit.bare_parts().filter(is_special).count() as f64
             - old_parts.iter().filter(is_special).count() as f64;
+        let loose_ends = LooseEnds::of(layout, &plan);
         let wanted_gap = layout.rules().fixes.gap;
         let crowding = gap.filter(|gap| *gap < wanted_gap).map_or(0.0, |gap| 1.0 - gap / wanted_gap);
         let cost = new_fittings as f64 - old_fittings as f64
@@ -115,6 +121,7 @@ impl Fix {
             + PER_ELEMENT * touched.len() as f64
             + PER_MACHINE * machines as f64
             + PER_SPECIAL * specials
+            + PER_OPEN_END * loose_ends.moved.len() as f64
             + PER_LOSS * loss
             + NO_GAP * crowding
             + if matches!(kind, FixKind::Resize(_)) { NEW_SECTION } else { 0.0 };
@@ -131,6 +138,7 @@ impl Fix {
             added_length,
             loss,
             disturbed: touched.len(),
+            loose_ends,
             underside: after.underside(movers),
             gap,
             cost,
@@ -144,12 +152,15 @@ impl Fix {
     /// Such as `Offset down 215 mm`.
     pub fn summary(&self, units: Units) -> String {
         let by = units.show_move(self.plan.by);
-        let own = match self.kind {
+        let mut own = match self.kind {
             FixKind::Move => format!("Move {by}"),
             FixKind::Offset => format!("Offset {by}"),
             FixKind::Resize(profile) => format!("Resize to {}, {by}", profile_words(&profile, units)),
             FixKind::Bend => format!("Bend {by}"),
         };
+        if !self.loose_ends.moved.is_empty() {
+            own += &format!(", moving {}", counted(self.loose_ends.moved.len(), "open end"));
+        }
         match self.runs_making_way {
             0 => own,
             1 => format!("{own}, and 1 run makes way"),

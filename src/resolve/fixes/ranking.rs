@@ -10,7 +10,7 @@ use super::suggest::{Obstacle, suggest};
 use crate::geometry::Vec3;
 use crate::model::{ElementId, Role, pair};
 use crate::resolve::precedence::{is_fixed, outranks, yielder_first};
-use crate::resolve::reroute::Freedom;
+
 use crate::resolve::{Cause, Limit, Mode, Trial};
 use crate::scene::Layout;
 use rayon::prelude::*;
@@ -102,7 +102,7 @@ impl Ranker<'_> {
         let layout = self.audit.layout;
         let building = &layout.building;
         let mut found = Vec::new();
-        let freedom = Freedom::of(layout, self.brief.mode == Mode::WithEquipment);
+        let freedom = self.brief.freedom(layout);
         if let Some(crew) = Crew::of(layout, tasks, freedom, self.brief.element) {
             let along = |way: Vec3| {
                 if self.cancel.load(Ordering::Relaxed) {

@@ -7,9 +7,10 @@ use super::effect::{Fix, FixKind};
 use crate::geometry::{Obb, Vec3, across};
 use crate::model::{ElementId, Profile, Role};
 use crate::narrow_phase::measure;
+use crate::resolve::anchoring::loosened;
 use crate::resolve::conduct::{Harm, breaches};
 use crate::resolve::reroute::{Router, Size, bow};
-use crate::resolve::{Cause, Limit, Plan};
+use crate::resolve::{Cause, Limit, Mode, Plan};
 use crate::scene::Layout;
 
 /// Offsets are multiples of this.
@@ -63,6 +64,10 @@ impl Search<'_> {
             return Err(self.refusal(movers[0], Limit { element: movers[0], cause: Cause::NotAllowed }));
         }
         refuse(breaches(layout, &plan, self.brief.element))?;
+        // A rigid move is asked to leave its run.
+        if self.brief.mode != Mode::Rigid {
+            refuse(loosened(layout, &plan, self.brief.freedom(layout)))?;
+        }
         let mut after = self.audit.of(&plan);
         refuse(std::mem::take(&mut after.harms))?;
         let stays = |&[mover, element]: &Task| {
@@ -185,7 +190,9 @@ impl Search<'_> {
                 profile.map_or(if plan.refit.is_empty() { FixKind::Move } else { FixKind::Offset }, FixKind::Resize);
             harms = match self.confirm(plan, kind, &crew.tasks, &movers) {
                 Ok(fix) => return Ok(fix),
-                Err(harms) if matches!(harms[0].limit.cause, Cause::NotAllowed | Cause::Stays) => return Err(harms),
+                Err(harms) if matches!(harms[0].limit.cause, Cause::NotAllowed | Cause::Stays | Cause::Adrift) => {
+                    return Err(harms);
+                }
                 Err(harms) => harms,
             };
             let unspared = router.spare(&Vec::from_iter(harms.iter().map(|harm| (harm.mover, harm.point))));

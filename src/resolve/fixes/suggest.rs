@@ -9,7 +9,7 @@ use crate::model::{ElementId, Role};
 use crate::narrow_phase;
 use crate::resolve::conduct::breaches;
 use crate::resolve::openings::openings_left;
-use crate::resolve::{Cause, Limit, Outcome, Plan, Trial};
+use crate::resolve::{Cause, Limit, LooseEnds, Outcome, Plan, Trial};
 use crate::scene::Layout;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -51,6 +51,7 @@ pub struct Suggestion {
     pub blocked_by: Vec<ElementId>,
     /// Walls whose opening the move takes the run out of.
     pub leaves_openings: Vec<ElementId>,
+    pub loose_ends: LooseEnds,
 }
 
 impl Suggestion {
@@ -265,7 +266,8 @@ impl Search<'_, '_> {
         let clears = self.trial.targets.len() - tally.remaining.len();
         let creates = tally.created.len();
         let leaves_openings = openings_left(self.trial.layout, &plan);
-        (clears > 0).then_some(Suggestion { plan, clears, creates, blocked_by, leaves_openings })
+        let loose_ends = LooseEnds::of(layout, &plan);
+        (clears > 0).then_some(Suggestion { plan, clears, creates, blocked_by, leaves_openings, loose_ends })
     }
 
     /// The move that gains the most clashes on balance.

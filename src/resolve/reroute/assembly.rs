@@ -7,8 +7,8 @@ use super::line::{Attachment, Level};
 use super::links::SAME_LEVEL;
 use super::spread::{Spread, face_of};
 use crate::geometry::Vec3;
-use crate::model::joints::Joint;
-use crate::model::{Edit, ElementId, Holder, NewJoint, NewPart, Part, PartKind, Profile, Role};
+use crate::model::network::Joint;
+use crate::model::{Edit, ElementId, Holder, NewJoint, NewPart, Part, PartKind, Role};
 use crate::resolve::connected::{FLEXIBLE_SHARE, SHORTEST_STRAIGHT};
 use crate::resolve::{Cause, Limit, Plan};
 use crate::scene::{JointKey, Layout};
@@ -46,7 +46,7 @@ pub(super) fn assemble(spread: &Spread) -> Result<Plan, Vec<(Limit, Option<usize
         return Err(limits);
     }
     let is_loaded = |joint: &NewJoint| match joint.holders {
-        [Holder::Old(a), Holder::Old(b)] => spread.layout.building.joints.joins(a, b),
+        [Holder::Old(a), Holder::Old(b)] => spread.layout.building.network.joins(a, b),
         _ => false,
     };
     assembly.plan.refit.joints.extend(assembly.joints.into_values().filter(|joint| !is_loaded(joint)));
@@ -143,7 +143,7 @@ impl Assembly<'_> {
         let origin = building.element(line.origin);
         let spine = origin.spine?;
         let [Part { kind: PartKind::Straight, ports }] = parts else { return None };
-        let (profile, across) = Profile::of(&origin.solid, spine.axis());
+        let (profile, across) = building.profile(line.origin, &origin.solid, spine.axis());
         let is_alike = profile.matches(&ports[0].profile)
             && spine.axis().distance(ports[0].direction) < BACK_IN_PLACE
             && across.distance(ports[0].across) < BACK_IN_PLACE;

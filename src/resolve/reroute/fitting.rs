@@ -3,7 +3,7 @@
 use super::course::{Course, Gap};
 use super::line::Link;
 use super::links::{Kit, SAME_LEVEL};
-use super::room::{free_spans, takeoffs};
+use super::room::{free_spans, occupied};
 use crate::geometry::Vec3;
 use crate::model::{Part, PartKind};
 use crate::scene::Layout;
@@ -17,7 +17,7 @@ pub(super) fn parts_of(layout: &Layout, course: &Course, angle: Option<f64>) -> 
     for index in 0..course.gaps.len() {
         let from = links.last().map_or(course.ends[0], |link| link.span[1] + straight);
         let to = course.gaps.get(index + 1).map_or(course.ends[1], |next| next.span[0] - straight);
-        let mut link = kept(course, index).or_else(|| designed(&kit, course, index, [from, to]))?;
+        let mut link = kept(course, index).or_else(|| designed(layout, &kit, course, index, [from, to]))?;
         // A straight that is too short to make is done without.
         let [before, after] = [link.span[0] - course.ends[0], course.ends[1] - link.span[1]];
         if before < straight && links.is_empty() {
@@ -64,13 +64,13 @@ fn kept(course: &Course, index: usize) -> Option<Link> {
 }
 
 /// The best fittings that fit in the gap, or else in all the room beyond its anchor.
-fn designed(kit: &Kit, course: &Course, index: usize, within: [f64; 2]) -> Option<Link> {
+fn designed(layout: &Layout, kit: &Kit, course: &Course, index: usize, within: [f64; 2]) -> Option<Link> {
     let [first, second] = [course.legs[index], course.legs[index + 1]];
     let Gap { span, anchor, link } = course.gaps[index];
     let [first_moves, second_moves] = [first, second].map(|leg| (leg.is_pulled, leg.level != leg.home));
     let anchor = if link.is_some() { usize::from(second_moves > first_moves) } else { anchor };
     let edge = span[anchor];
-    let free = free_spans(within, takeoffs(course));
+    let free = free_spans(within, occupied(layout, course));
     let around = free.into_iter().find(|free| free[0] - SAME_LEVEL <= edge && edge <= free[1] + SAME_LEVEL)?;
     let room = (around[1 - anchor] - edge).abs();
 

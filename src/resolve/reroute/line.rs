@@ -2,15 +2,13 @@
 //!
 //! A station is a distance along it. It lies on one level after another, with a link of fittings between each two.
 
-use crate::geometry::{Aabb, Vec3};
-use crate::model::joints::{JOINT_REACH, Joint};
-use crate::model::{ElementId, Part, PartKind, Port, Profile, Role, Trade};
+use crate::geometry::Vec3;
+use crate::model::network::{Anchor, Fit, JOINT_REACH, Joint, Onward, anchors, walk};
+use crate::model::{ElementId, Part, PartKind, Port, Profile, Role, Section, Trade};
 use crate::scene::{JointKey, Layout};
 
 /// Ports are in line with the straight when their directions differ from its by less than this.
 const IN_LINE: f64 = 1e-6;
-/// A joint this near to an end, and not on a side, is at that end.
-const AT_END: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Level {
@@ -37,6 +35,8 @@ pub(super) struct Attachment {
     pub end: Option<usize>,
     /// The stations that a takeoff covers.
     pub extent: [f64; 2],
+    /// How far the end of the line is pushed into it.
+    pub entry: f64,
     pub level: Level,
 }
 
@@ -52,8 +52,7 @@ pub struct Line {
     pub levels: Vec<Level>,
     pub links: Vec<Link>,
     pub(super) attachments: Vec<Attachment>,
-    /// At each end, a service that it butts against with no joint to say so.
-    pub(super) pins: [Option<ElementId>; 2],
+    pub(super) anchors: Vec<Anchor>,
 }
 
 impl Line {
@@ -72,7 +71,7 @@ impl Line {
             levels: Vec::new(),
             links: Vec::new(),
             attachments: Vec::new(),
-            pins: [None; 2],
+            anchors: Vec::new(),
         };
         line.runs_along(&last).then_some(())?;
         line.read_links(&parts);
@@ -126,13 +125,16 @@ impl Line {
         self.members.iter().flat_map(|&id| std::iter::once(id).chain(layout.riders(id)))
     }
 
-    /// How thick its insulation is, at the most.
+    /// How far its insulation or its flanges stand out, at the most.
     pub fn cover(&self, layout: &Layout) -> f64 {
         let building = &layout.building;
         let Some(spine) = building.element(self.origin).spine else { return 0.0 };
-        let height = |id: ElementId| Profile::of(&building.element(id).solid, spine.axis()).0.height;
+        let height = |id: ElementId| Section::of(&building.element(id).solid, spine.axis()).height;
         let thickness = |rider: &ElementId| (height(*rider) - height(self.origin)) / 2.0;
-        building.riders(self.origin).iter().map(thickness).fold(0.0, f64::max)
+        let obb = &building.element(self.origin).solid.obb;
+        let upward = obb.local_direction(self.sides()[1]).abs().max_position();
+        let flange = obb.half[upward] - height(self.origin) / 2.0;
+        building.riders(self.origin).iter().map(thickness).fold(flange.max(0.0), f64::max)
     }
 
     /// Only a duct can change its section and carry the same.
@@ -143,7 +145,7 @@ impl Line {
 
     pub fn original_profile(&self, layout: &Layout) -> Profile {
         let origin = layout.building.element(self.origin);
-        Profile::of(&origin.solid, origin.spine.map_or(self.axis(), |spine| spine.axis())).0
+        layout.building.profile(self.origin, &origin.solid, origin.spine.map_or(self.axis(), |spine| spine.axis())).0
     }
 
     fn runs_along(&self, port: &Port) -> bool {
@@ -177,34 +179,37 @@ impl Line {
                 }
             }
         }
-        self.pins = [0, 1].map(|end| {
-            let is_joined = attachments.iter().any(|attachment| attachment.end == Some(end));
-            (!is_joined).then(|| self.butting(layout, end))?
-        });
+        self.anchors = self.members.iter().flat_map(|&member| anchors(layout, member)).collect();
         self.attachments = attachments;
     }
 
     fn attachment(&self, layout: &Layout, key: JointKey, joint: &Joint, other: ElementId) -> Attachment {
-        let point = layout.point(other, joint.point_on(other));
+        let point = layout.joint_point(joint, other);
         let station = self.station(point);
         let is_takeoff = joint.on_side && joint.elements[0] == other;
         let nearer = usize::from(2.0 * station > self.length);
-        let end = (!is_takeoff && (station < AT_END || station > self.length - AT_END)).then_some(nearer);
+        let end = (!is_takeoff).then_some(nearer);
         let obb = &layout.solid(other).obb;
         // A long branch that leaves at a slant covers much more than the hole that it sits on.
         let reach = obb.radius(self.axis()).min(obb.sorted_sizes()[1]);
         let middle = self.station(obb.center).clamp(station - reach, station + reach);
         let level = end.map_or(self.level_at(station), |end| self.levels[end * self.links.len()]);
-        Attachment { key, joint: *joint, other, point, station, end, extent: [middle - reach, middle + reach], level }
-    }
-
-    fn butting(&self, layout: &Layout, end: usize) -> Option<ElementId> {
-        let point = self.port(end as f64 * self.length, &self.levels[end * self.links.len()]).center;
-        let near = layout.near(&Aabb::around(point, Vec3::splat(JOINT_REACH)));
-        near.into_iter().find(|&id| {
-            let is_service = layout.building.element(id).role.is_in_run() && !self.members.contains(&id);
-            is_service && layout.solid(id).obb.grown(JOINT_REACH).contains(point)
-        })
+        let inward = if nearer == 0 { self.axis() } else { -self.axis() };
+        let is_entered = end.is_some() && matches!(joint.fit, Fit::PushedIn | Fit::EndsIn | Fit::Mounted);
+        let within =
+            is_entered.then(|| obb.clip_line(self.port(nearer as f64 * self.length, &level).center, inward)).flatten();
+        let entry = within.map_or(0.0, |[_, leave]| leave.max(0.0));
+        Attachment {
+            key,
+            entry,
+            joint: *joint,
+            other,
+            point,
+            station,
+            end,
+            extent: [middle - reach, middle + reach],
+            level,
+        }
     }
 }
 
@@ -212,7 +217,7 @@ fn whole(layout: &Layout, id: ElementId) -> Option<(Vec<ElementId>, Vec<Part>)> 
     let element = layout.building.element(id);
     let spine = layout.edit(id).spine(element).filter(|_| element.role == Role::Straight)?;
     let direction = spine.axis();
-    let (profile, across) = Profile::of(layout.solid(id), direction);
+    let (profile, across) = layout.building.profile(id, layout.solid(id), direction);
     let across = across.reject_from_normalized(direction).try_normalize()?;
     let ports = spine.ends.map(|center| Port { center, direction, across, profile });
     Some((vec![id], vec![Part { kind: PartKind::Straight, ports }]))
@@ -221,17 +226,10 @@ fn whole(layout: &Layout, id: ElementId) -> Option<(Vec<ElementId>, Vec<Part>)> 
 /// In order, the parts of one straight that hang together with `first`.
 fn chain(layout: &Layout, first: ElementId) -> (Vec<ElementId>, Vec<Part>) {
     let building = &layout.building;
-    let mut members = vec![first];
-    let mut next = 0;
-    while let Some(&here) = members.get(next) {
-        next += 1;
-        for other in layout.intact_joints(here).map(|(_, joint)| joint.other(here)) {
-            if building.origin(other) == building.origin(first) && !members.contains(&other) {
-                members.push(other);
-            }
-        }
-    }
-    let mut parts: Vec<(ElementId, Part)> = members.into_iter().filter_map(|id| Some((id, layout.part(id)?))).collect();
+    let is_piece = |id: ElementId| building.origin(id) == building.origin(first);
+    let members = walk(layout, [first], |next, _| if is_piece(next.element) { Onward::Continue } else { Onward::Skip });
+    let mut parts: Vec<(ElementId, Part)> =
+        members.iter().filter_map(|member| Some((member.element, layout.part(member.element)?))).collect();
     let follows = |a: &Part, b: &Part| a.ports[1].center.distance(b.ports[0].center) < JOINT_REACH;
     let head = parts.iter().position(|(id, part)| parts.iter().all(|(own, other)| own == id || !follows(other, part)));
     parts.swap(0, head.unwrap_or_default());

@@ -42,7 +42,7 @@ pub(super) fn find_cut(layout: &Layout, request: &Request, course: &Course, [fro
     if designs.iter().all(|design| design.length > within[1] - within[0]) {
         return None;
     }
-    let mut taken = takeoffs(course);
+    let mut taken = occupied(layout, course);
     if request.avoids {
         taken.extend(obstacles(layout, course, within, [leg.home, leg.level]));
     }
@@ -61,9 +61,20 @@ pub(super) fn find_cut(layout: &Layout, request: &Request, course: &Course, [fro
     Some(Gap { span, anchor, link: None })
 }
 
-pub(super) fn takeoffs(course: &Course) -> Vec<Span> {
-    let on_sides = course.line.attachments.iter().filter(|attachment| attachment.end.is_none());
-    on_sides.map(|takeoff| [takeoff.extent[0] - MARGIN, takeoff.extent[1] + MARGIN]).collect()
+/// The stations that takeoffs sit on, and those that are inside a socket or plant.
+pub(super) fn occupied(layout: &Layout, course: &Course) -> Vec<Span> {
+    let mut spans = Vec::new();
+    for attachment in &course.line.attachments {
+        match attachment.end {
+            None => spans.push([attachment.extent[0] - MARGIN, attachment.extent[1] + MARGIN]),
+            Some(end) if attachment.entry > TOUCH => {
+                let reach = attachment.entry + layout.rules().fixes.straight;
+                spans.push([course.ends[end] - reach, course.ends[end] + reach]);
+            }
+            Some(_) => {}
+        }
+    }
+    spans
 }
 
 /// What is left of `within`, in order.

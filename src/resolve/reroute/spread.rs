@@ -8,6 +8,7 @@ use super::line::{Attachment, Level, Line};
 use super::links::SAME_LEVEL;
 use super::request::Request;
 use crate::geometry::Vec3;
+use crate::model::network::anchors;
 use crate::model::{ElementId, Role};
 use crate::resolve::connected::SHORTEST_STRAIGHT;
 use crate::resolve::{Cause, Limit};
@@ -149,6 +150,9 @@ impl<'a> Spread<'a> {
 
     fn carry(&mut self, id: ElementId, shift: Vec3, before: Option<usize>) {
         self.followers.insert(id, shift);
+        let anchors = anchors(self.layout, id);
+        let limit = anchors.iter().find_map(|anchor| self.request.freedom.limit_at(id, anchor));
+        self.limits.extend(limit.map(|limit| (limit, before)));
         for (key, joint) in self.layout.intact_joints(id) {
             self.push(joint.other(id), key, shift - self.shift(key), Step { before, passage: None });
         }
@@ -212,10 +216,14 @@ impl<'a> Spread<'a> {
         let takeoffs = line.attachments.iter().filter(|attachment| attachment.end.is_none());
         let free = takeoffs.clone().map(|takeoff| inward * (takeoff.extent[end] - end as f64 * line.length));
         let push = inward * along - free.fold(slack, f64::min).max(0.0);
-        if push <= SAME_LEVEL || !course.gaps.is_empty() || line.pins[1 - end].is_some() {
+        let far = (1 - end) as f64 * line.length;
+        let is_far_end_held = line.anchors.iter().any(|anchor| {
+            let is_there = (line.station(anchor.point) - far).abs() <= SAME_LEVEL;
+            is_there && self.request.freedom.limit_at(line.origin, anchor).is_some()
+        });
+        if push <= SAME_LEVEL || !course.gaps.is_empty() || is_far_end_held {
             return;
         }
-        let far = (1 - end) as f64 * line.length;
         let behind_last = takeoffs.clone().map(|takeoff| inward * (far - takeoff.extent[1 - end])).reduce(f64::min);
         let far_push = push - behind_last.unwrap_or_default().max(0.0);
         if far_push > inward * (course.ends[1 - end] - far) {
@@ -242,10 +250,12 @@ impl<'a> Spread<'a> {
             let lag = wanted_shift(self.layout, line, attachment, &level) - line.across(self.shift(attachment.key));
             self.push(attachment.other, attachment.key, lag, step_to(attachment.station));
         }
-        for end in (0..2).filter(|end| end * course.gaps.len() == leg) {
-            if let Some(pin) = line.pins[end].filter(|_| !level.is_same(&line.levels[end * line.links.len()])) {
-                self.steps.push(step_to(end as f64 * line.length));
-                self.stop(pin, Cause::Unjoined, Some(self.steps.len() - 1));
+        for anchor in &line.anchors {
+            let station = line.station(anchor.point);
+            let is_moved = course.leg_at(station) == leg && !level.is_same(&line.level_at(station));
+            if is_moved && let Some(limit) = self.request.freedom.limit_at(line.origin, anchor) {
+                self.steps.push(step_to(station));
+                self.limits.push((limit, Some(self.steps.len() - 1)));
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::workspace::Workspace;
 use fastrand::Rng;
 use std::collections::BTreeSet;
 
-const HELD: Freedom = Freedom { in_line: false, terminals: false };
+const HELD: Freedom = Freedom { in_line: false, terminals: false, open_ends: true };
 
 fn pairs(clashes: &Clashes) -> BTreeSet<Pair> {
     clashes.iter().map(|(pair, _)| pair).collect()

@@ -63,7 +63,7 @@ fn follow_clash(record: &mut Record, both: [ElementId; 2], clash: &Clash, layout
     let origins = both.map(|id| building.origin(id));
     let is_edited = origins.iter().any(|&id| layout.edit(id) != Edit::NONE);
     let has_lost_its_joint = clash.kind() != Kind::Duplicate
-        && layout.rules().ignore.dropping(building, origins, |a, b| building.joints.joins(a, b)).is_some();
+        && layout.rules().ignore.dropping(building, origins, |a, b| building.network.joins(a, b)).is_some();
     let is_added = record.extra || origins.iter().any(|&id| building.is_added(id));
     record.made_here = is_added || has_lost_its_joint || (is_edited && !clashes_in_files(record, origins, building));
 

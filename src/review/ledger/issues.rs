@@ -3,11 +3,12 @@
 //! A conflict keeps its issue's number. Only a new export can split or merge issues, and then the larger part keeps it.
 
 use crate::geometry::DisjointSets;
+use crate::model::network::{Onward, walk};
 use crate::model::{Building, Construct, ElementId, Nature, Role, Side};
 use crate::review::Record;
 use crate::review::listing::severity::severity;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 /// Two conflicts of a run are one decision if no more than this length, and this many parts, lie between them.
 const FURTHEST_ALONG: f64 = 6.0;
@@ -46,7 +47,7 @@ impl Tier {
         let element = building.element(id);
         match (building.side(id), element.role) {
             _ if element.solid.is_zone() => Self::Zone,
-            (Side::Service, Role::Equipment | Role::Other) if building.joints.of(id).next().is_some() => {
+            (Side::Service, Role::Equipment | Role::Other) if building.network.joints_of(id).next().is_some() => {
                 Self::JoinedDevice
             }
             (Side::Service, Role::Equipment | Role::Other) => Self::LooseDevice,
@@ -59,7 +60,7 @@ impl Tier {
 
 /// The element that a decision would be about, and what it is up against.
 fn sides(building: &Building, both: [ElementId; 2]) -> (ElementId, Vec<Obstacle<'_>>) {
-    let rank = |id: &ElementId| (Tier::of(building, *id), building.element(*id).trade, building.run(*id), *id);
+    let rank = |id: &ElementId| (Tier::of(building, *id), building.element(*id).trade, building.system(*id), *id);
     let mut both = both.map(|id| building.origin(building.carrier(id)));
     both.sort_by_key(rank);
     let [mover, other] = both;
@@ -72,7 +73,7 @@ fn sides(building: &Building, both: [ElementId; 2]) -> (ElementId, Vec<Obstacle<
     let obstacles = match element.role {
         _ if element.construct == Construct::Beam && is_service(mover) => vec![Obstacle::Frame],
         _ if Tier::of(building, mover) == Tier::Passage => vec![Obstacle::Element(mover)],
-        Role::Straight | Role::Flexible | Role::Fitting => vec![Obstacle::Run(building.run(other))],
+        Role::Straight | Role::Flexible | Role::Fitting => vec![Obstacle::Run(building.system(other))],
         _ if is_service(other) => vec![whole, Obstacle::Family(building.family(other))],
         _ => vec![whole],
     };
@@ -87,26 +88,18 @@ fn is_riser(building: &Building, id: ElementId) -> bool {
 /// The parts that would go along if `start` were moved: the level stretch round it, or the rest of its riser.
 /// A branch from the side of a straight is a run of its own.
 fn stretch_round(building: &Building, start: ElementId) -> Vec<ElementId> {
-    let starts_as_riser = is_riser(building, start);
-    let mut found = vec![start];
-    let mut seen = FxHashSet::from_iter([start]);
-    let mut open = VecDeque::from([(start, 0.0)]);
-    while let Some((here, length)) = open.pop_front().filter(|_| seen.len() < MOST_PARTS_BETWEEN) {
-        for other in building.joints.of(here).filter(|(_, joint)| !joint.on_side).map(|(_, joint)| joint.other(here)) {
-            let element = building.element(other);
-            let is_fitting = element.role == Role::Fitting;
-            let is_alike = is_riser(building, other) == starts_as_riser;
-            if !(is_alike || is_fitting) || !seen.insert(other) {
-                continue;
-            }
-            found.extend(is_alike.then_some(other));
-            let further = length + 2.0 * element.solid.obb.half.max_element();
-            if element.role != Role::Equipment && further <= FURTHEST_ALONG {
-                open.push_back((other, further));
-            }
+    let is_alike = |id: ElementId| is_riser(building, id) == is_riser(building, start);
+    let mut count = 0;
+    let reached = walk(building, [start], |next, joint| {
+        let element = building.element(next.element);
+        if joint.on_side || count == MOST_PARTS_BETWEEN || !(is_alike(next.element) || element.role == Role::Fitting) {
+            return Onward::Skip;
         }
-    }
-    found
+        count += 1;
+        let is_far = next.distance + 2.0 * element.solid.obb.half.max_element() > FURTHEST_ALONG;
+        if is_far || element.role == Role::Equipment { Onward::Stop } else { Onward::Continue }
+    });
+    reached.into_iter().map(|part| part.element).filter(|&id| is_alike(id)).collect()
 }
 
 /// The conflicts in sets that belong together, as indices into `records`. Sets are only sought round `wanted` ones.

@@ -94,7 +94,7 @@ enum Whole {
 fn whole(building: &Building, id: ElementId) -> Whole {
     match building.facts(id).assembly {
         Some(assembly) => Whole::Assembly(building.element(id).file, assembly),
-        None => Whole::Run(building.run(id)),
+        None => Whole::Run(building.system(id)),
     }
 }
 

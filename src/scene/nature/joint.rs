@@ -2,8 +2,8 @@
 
 use super::parts;
 use super::reason::{Reason, Witnesses};
-use crate::geometry::faces::FlatFace;
-use crate::model::joints::JOINT_REACH;
+
+use crate::model::network::{Graph, JOINT_REACH};
 use crate::model::{ElementId, Role, pair};
 use crate::narrow_phase::{self, Kind};
 use crate::scene::layout::Layout;
@@ -20,12 +20,12 @@ pub fn judge(layout: &Layout, both: [ElementId; 2], gap: f64, rests_on: &mut Wit
     if a == b {
         return Reason::Meets;
     }
-    if !layout.joins(a, b) {
-        let was_joined = building.joints.joins(a, b) || layout.joints_of(a).any(|(_, joint)| joint.other(a) == b);
+    if !layout.neighbours(a).any(|other| other == b) {
+        let was_joined = building.network.joins(a, b) || layout.joints_of(a).any(|(_, joint)| joint.other(a) == b);
         if was_joined {
             return Reason::Torn;
         }
-        if !share_a_short_neighbour(layout, [a, b], gap, rests_on) && !meet_at_a_mouth(layout, [a, b], gap, rests_on) {
+        if !share_a_short_neighbour(layout, [a, b], gap, rests_on) {
             return Reason::Unrelated;
         }
         if have_moved_apart(layout, [a, b]) {
@@ -74,48 +74,12 @@ fn least_section(layout: &Layout, id: ElementId) -> f64 {
 /// As a pipe and an elbow do that have only a coupling between them.
 fn share_a_short_neighbour(layout: &Layout, [a, b]: [ElementId; 2], gap: f64, rests_on: &mut Witnesses) -> bool {
     rests_on.extend(layout.joints_of(a).map(|(_, joint)| joint.other(a)));
-    let of_b = parts::joints(layout, b);
-    parts::joints(layout, a).into_iter().any(|(between, here)| {
-        let reach = || parts::girth(layout, a).max(parts::girth(layout, b)) + gap;
-        of_b.iter().any(|(other, there)| *other == between && here.distance(*there) <= reach())
-    })
-}
-
-/// Whether a loose end of one is pushed into an end or a side of the other, with no joint to say so.
-fn meet_at_a_mouth(layout: &Layout, [a, b]: [ElementId; 2], gap: f64, rests_on: &mut Witnesses) -> bool {
-    let building = &layout.building;
-    let [first, second] = [a, b].map(|id| building.element(id));
-    let [system_a, system_b] = [a, b].map(|id| &building.facts(id).system);
-    let is_one_system = system_a == system_b || system_a.is_empty() || system_b.is_empty();
-    if first.trade != second.trade || !is_one_system {
-        return false;
-    }
-    let mut enters = |own: ElementId, other: ElementId| {
-        if !parts::is_part_of_run(layout, own) {
-            return false;
-        }
-        rests_on.extend(layout.joints_of(own).map(|(_, joint)| joint.other(own)));
-        let joints = parts::joints(layout, own);
-        let around = layout.solid(other).obb.grown(gap + JOINT_REACH);
-        let is_loose = |mouth: &FlatFace| joints.iter().all(|(_, at)| at.distance(mouth.center) > mouth.radius);
-        let is_at_other = |mouth: &FlatFace| around.contains(mouth.center);
-        // Any flat side of a fitting could pass for a mouth, so only a straight can end in a side.
-        let is_straight = building.element(own).role == Role::Straight;
-        let ends_in_side = |mouth: &FlatFace| {
-            let skin = layout.solid(other).cast(mouth.center, mouth.normal, [-parts::girth(layout, other), gap]);
-            is_straight && skin.is_some() && mouth.radius <= parts::girth(layout, other) / 2.0 + JOINT_REACH
-        };
-        let faces_one = |mouth: &FlatFace| {
-            let others = if parts::is_part_of_run(layout, other) { parts::mouths(layout, other) } else { Vec::new() };
-            others.iter().any(|theirs| parts::face_each_other(mouth, theirs))
-        };
-        let mouths = parts::mouths(layout, own);
-        mouths
-            .iter()
-            .filter(|mouth| is_at_other(mouth) && is_loose(mouth))
-            .any(|mouth| ends_in_side(mouth) || faces_one(mouth))
-    };
-    enters(a, b) || enters(b, a)
+    let reach = || parts::girth(layout, a).max(parts::girth(layout, b)) + gap;
+    let of_b = layout.links(b);
+    layout
+        .links(a)
+        .iter()
+        .any(|own| of_b.iter().any(|theirs| theirs.other == own.other && own.at.distance(theirs.at) <= reach()))
 }
 
 /// Parts that no joint holds together are neighbours only as their file has them.

@@ -6,8 +6,8 @@ use super::seat::is_plant;
 use super::sheet::Sheet;
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Aabb, Solid, Vec3, across, shadow_of};
-use crate::model::joints::JOINT_REACH;
-use crate::model::{ElementId, Role};
+use crate::model::ElementId;
+use crate::model::network::{Graph, JOINT_REACH, Onward, ends, walk};
 use crate::scene::layout::Layout;
 
 /// The cosine of 70°. A straight that is further than that from square on runs along the sheet.
@@ -22,8 +22,8 @@ const MOST_PARTS: usize = 12;
 const MOST_CROSSINGS: usize = 6;
 /// An outline that is flush with the edge of a sheet is still within it.
 const FLUSH: f64 = 0.002;
-/// Loose ends that are this close carry the run on, although no joint says so.
-const LOOSE_REACH: f64 = 0.03;
+/// Places that are this near to one sheet belong to one crossing.
+const SAME_CROSSING: f64 = 0.03;
 
 /// Each sheet of `host` that `service` meets. `None` where the host is no sheet at one of those places.
 fn sheets_met(service: &Solid, host: &Solid, girth: f64) -> Option<Vec<Sheet>> {
@@ -46,7 +46,7 @@ fn sheets_met(service: &Solid, host: &Solid, girth: f64) -> Option<Vec<Sheet>> {
         let middle = (place + around.iter().sum::<Vec3>()) / (around.len() + 1) as f64;
         let sheet =
             Sheet::at(host, host.closest_surface_point(middle), girth).filter(|_| sheets.len() < MOST_CROSSINGS)?;
-        places.retain(|other| !sheet.grown(LOOSE_REACH).holds(*other));
+        places.retain(|other| !sheet.grown(SAME_CROSSING).holds(*other));
         sheets.push(sheet);
     }
     Some(sheets)
@@ -170,67 +170,38 @@ impl Crossing<'_> {
     /// one of them carries that line as far as it reaches itself. Plant does not, since it has no place in the sheet.
     fn chain(&self, first: ElementId, rests_on: &mut Witnesses) -> Option<(Vec<ElementId>, Vec<Vec3>)> {
         let layout = self.layout;
-        let mut chain = vec![first];
-        let mut ends = Vec::new();
-        let mut next = 0;
-        while let Some(&here) = chain.get(next) {
-            next += 1;
-            let mut own_ends = parts::ends(layout, here);
-            let joints = parts::joints(layout, here);
-            if joints.len() < 2 && layout.building.element(here).spine.is_none() {
-                own_ends.extend(self.ends_against(here, rests_on));
-            }
-            rests_on.extend(layout.joints_of(here).map(|(_, joint)| joint.other(here)));
+        let mut points = Vec::new();
+        let mut count = 1;
+        let reached = walk(layout, [first], |next, joint| {
+            let id = next.element;
+            let here = joint.other(id);
             // A joint that is outside the sheet by more than the run's girth leads away from this crossing.
             let around = self.sheet.grown(self.gap + parts::girth(layout, here) / 2.0);
-            let mut neighbours = Vec::from_iter(joints.iter().filter(|(_, at)| around.holds(*at)).map(|(id, _)| *id));
-            let is_loose = |end: &&Vec3| joints.iter().all(|(_, at)| at.distance(**end) > LOOSE_REACH);
-            for &end in own_ends.iter().filter(|end| self.sheet.grown(self.gap).holds(**end)).filter(is_loose) {
-                neighbours.extend(self.parts_at(here, end, rests_on));
+            if count > MOST_PARTS || !around.holds(layout.joint_point(joint, here)) || !self.reaches_sheet(id) {
+                return Onward::Skip;
             }
-            for other in neighbours.into_iter().filter(|&other| self.reaches_sheet(other)) {
-                if !parts::is_part_of_run(layout, other) {
-                    let device = layout.solid(other).obb;
-                    if !is_plant(layout, other, 2.0 * device.radius(self.sheet.normal)) {
-                        ends.extend(device.corners());
-                    }
-                } else if !chain.contains(&other) && !self.runs_along(other) {
-                    chain.push(other);
+            if !parts::is_part_of_run(layout, id) {
+                let device = layout.solid(id).obb;
+                if !is_plant(layout, id, 2.0 * device.radius(self.sheet.normal)) {
+                    points.extend(device.corners());
                 }
+                return Onward::Skip;
             }
-            ends.extend(own_ends);
-            if chain.len() > MOST_PARTS {
-                return None;
+            if self.runs_along(id) {
+                return Onward::Skip;
+            }
+            count += 1;
+            Onward::Continue
+        });
+        let chain: Vec<ElementId> = reached.iter().map(|part| part.element).collect();
+        for &id in &chain {
+            rests_on.extend(layout.joints_of(id).map(|(_, joint)| joint.other(id)));
+            points.extend(ends(layout, id).iter().map(|end| end.at));
+            if !layout.building.element(id).role.is_part() {
+                points.extend(layout.links(id).iter().map(|link| link.at));
             }
         }
-        Some((chain, ends))
-    }
-
-    /// The ends of the straights that butt against a fitting. With no joints, they tell its mouths from its other faces.
-    fn ends_against(&self, fitting: ElementId, rests_on: &mut Witnesses) -> Vec<Vec3> {
-        let layout = self.layout;
-        let solid = layout.solid(fitting);
-        let trade = layout.building.element(fitting).trade;
-        let mut near = layout.near(&solid.obb.aabb().grown(LOOSE_REACH));
-        near.retain(|&id| layout.building.element(id).trade == trade);
-        rests_on.extend(near.iter().copied());
-        let ends = near.into_iter().filter_map(|id| parts::straight_spine(layout, id)).flat_map(|spine| spine.ends);
-        let around = solid.obb.grown(LOOSE_REACH);
-        ends.filter(|end| around.contains(*end)).collect()
-    }
-
-    /// The parts of the same trade that have an end at a loose `end` of `own`.
-    fn parts_at(&self, own: ElementId, end: Vec3, rests_on: &mut Witnesses) -> Vec<ElementId> {
-        let layout = self.layout;
-        let trade = layout.building.element(own).trade;
-        let mut near = layout.near(&Aabb::around(end, Vec3::splat(LOOSE_REACH)));
-        near.retain(|&id| id != own && layout.building.element(id).role.is_in_run());
-        near.retain(|&id| layout.building.element(id).trade == trade);
-        rests_on.extend(near.iter().copied());
-        let reach = LOOSE_REACH.max(parts::girth(layout, own) / 2.0);
-        let is_terminal = |id: ElementId| layout.building.element(id).role == Role::Equipment;
-        near.retain(|&id| is_terminal(id) || parts::ends(layout, id).iter().any(|other| other.distance(end) <= reach));
-        near
+        (chain.len() <= MOST_PARTS).then_some((chain, points))
     }
 
     /// The furthest of the corners in each of eight directions, each drawn in a little.

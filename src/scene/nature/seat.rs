@@ -1,9 +1,9 @@
 //! Whether a terminal or device sits in the one sheet that carries it.
 
-use super::parts;
 use super::reason::{Reason, Witnesses};
 use super::sheet::{Sheet, sheets_near};
 use crate::geometry::{Obb, across};
+use crate::model::network::Graph;
 use crate::model::{Construct, ElementId, Trade};
 use crate::scene::layout::Layout;
 
@@ -102,7 +102,7 @@ fn is_fed_through(layout: &Layout, device: ElementId, is_level: bool) -> bool {
     let class = layout.building.class(device);
     class.is_any(&["IfcWasteTerminal", "IfcStackTerminal"])
         || (!is_level && layout.building.element(device).trade == Trade::Ducts)
-        || (!parts::joints(layout, device).is_empty() && !class.is("IfcSanitaryTerminal"))
+        || (layout.neighbours(device).next().is_some() && !class.is("IfcSanitaryTerminal"))
 }
 
 /// To a square centimetre, so that rounding never chooses between two parallel sheets.
@@ -122,7 +122,7 @@ fn face(obb: &Obb, sheet: &Sheet) -> [f64; 2] {
 /// A machine, or a unit in the line of a duct, as against what is made to be built in.
 pub(super) fn is_plant(layout: &Layout, device: ElementId, depth: f64) -> bool {
     let class = layout.building.class(device);
-    let is_in_duct = layout.building.element(device).trade == Trade::Ducts && layout.joints_of(device).count() > 1;
+    let is_in_duct = layout.building.element(device).trade == Trade::Ducts && layout.neighbours(device).count() > 1;
     let is_terminal = class.is_any(&["IfcFlowTerminal", "IfcDistributionControlElement"]);
     !is_terminal && (depth > DEEPEST_DEVICE || is_in_duct || class.is("IfcAirTerminalBox"))
 }

@@ -82,7 +82,7 @@ pub enum Command {
     /// Cancel a drag; else leave the clash; else deselect
     #[strum(to_string = "Cancel or deselect")]
     Escape,
-    /// Everything joined to the selection, up to equipment
+    /// The run from one branch or plant to the next; again, all that is joined to it, up to plant
     #[strum(to_string = "Select the whole run")]
     SelectRun,
     /// Handles that move along axes and in planes

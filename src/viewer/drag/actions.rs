@@ -7,7 +7,7 @@ use crate::model::length;
 use crate::scene::{Budget, Clashes, Queue};
 use crate::viewer::camera::View;
 use crate::viewer::document::ProjectOpened;
-use crate::viewer::edit::{ToolOptions, Unfinished, Workpiece, shortfall};
+use crate::viewer::edit::{ToolOptions, Unfinished, Workpiece, remarks};
 use crate::viewer::notice::Notice;
 use crate::viewer::selection::{Selection, SelectionAction};
 use crate::viewer::settings::Settings;
@@ -131,7 +131,7 @@ impl Dragging<'_, '_> {
 
     fn end(&mut self, drag: &mut Drag) {
         drag.replan();
-        let remark = shortfall(self.editor.layout(), &drag.plan, self.settings.units);
+        let remark = remarks(self.editor.layout(), &drag.plan, &drag.loose_ends, self.settings.units);
         match (&mut self.tally, remark) {
             (Some(tally), remark) => {
                 tally.take_in(drag, self.editor.layout(), &self.clashes);

@@ -6,7 +6,7 @@ use crate::model::ElementId;
 use crate::resolve::reroute::go_on;
 use crate::resolve::slide::{self, Contact};
 use crate::resolve::suggest::free_axes;
-use crate::resolve::{Mode, Plan};
+use crate::resolve::{LooseEnds, Mode, Plan};
 use crate::scene::Layout;
 use crate::viewer::camera::Lens;
 use crate::viewer::edit::{ToolOptions, Unfinished, Workpiece, resized};
@@ -72,6 +72,7 @@ pub struct Drag {
     /// What the pointer or the keys ask for; `None` until they have asked.
     pub wanted: Option<Reach>,
     pub plan: Plan,
+    pub loose_ends: LooseEnds,
     pub contact: Option<Contact>,
     /// The workpiece as the drag has left it so far.
     pub workpiece: Option<Workpiece>,
@@ -122,6 +123,7 @@ impl Drag {
             typed: None,
             wanted: None,
             plan: Plan::default(),
+            loose_ends: LooseEnds::default(),
             contact: None,
             planned: None,
             anchor: start.bounds_of(elements.iter().copied()).center(),
@@ -230,6 +232,7 @@ impl Drag {
         // An offset that no longer fits stays as it last did.
         let is_refused = plan.changes_nothing() && plan.limit.is_some() && (self.goes_on || self.reroutes());
         self.plan = if is_refused { Plan { limit: plan.limit, ..std::mem::take(&mut self.plan) } } else { plan };
+        self.loose_ends = LooseEnds::of(&self.start, &self.plan);
         self.could_go_on = !self.goes_on && self.unfinished(&self.start, Vec3::ZERO).is_some();
         true
     }

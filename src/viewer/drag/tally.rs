@@ -2,6 +2,7 @@
 
 use super::state::Drag;
 use crate::model::{ElementId, Nature, Pair};
+use crate::resolve::count_tears;
 use crate::scene::{Check, Clashes, Layout};
 use crate::viewer::notice::Notice;
 use crate::words::counted;
@@ -31,11 +32,13 @@ pub struct Balance {
     openings: [usize; 2],
     /// How many more conflicts the elements that stay have among themselves, as when a torn run now ends in a wall.
     elsewhere: isize,
+    /// How many joints of what has moved are torn.
+    tears: usize,
 }
 
 impl Balance {
     pub fn is_clear(&self) -> bool {
-        self.new.len() + self.remaining == 0 && self.elsewhere <= 0
+        self.new.len() + self.remaining + self.tears == 0 && self.elsewhere <= 0
     }
 
     /// `None` if it changes no penetration.
@@ -52,6 +55,9 @@ impl Balance {
 impl std::fmt::Display for Balance {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "{} fixed, {} new, {} remaining", self.fixed, self.new.len(), self.remaining)?;
+        if self.tears > 0 {
+            write!(f, "; {} torn", counted(self.tears, "joint"))?;
+        }
         match self.elsewhere {
             0 => Ok(()),
             1.. => write!(f, "; {} more elsewhere", self.elsewhere),
@@ -82,7 +88,8 @@ impl Tally {
         let is_penetration = |nature| nature == Nature::Penetration;
         let (gone, fresh, _) = self.compare(layout, self.own(clashes, is_penetration), is_penetration);
         let elsewhere = others as isize - self.others_before.unwrap_or(others) as isize;
-        Balance { fixed, new, remaining, openings: [gone, fresh.len()], elsewhere }
+        let tears = count_tears(layout, self.touched.iter().copied());
+        Balance { fixed, new, remaining, openings: [gone, fresh.len()], elsewhere, tears }
     }
 
     /// The present clashes of what has moved, whose nature `counts`.
@@ -111,7 +118,8 @@ pub(super) fn announce(mut commands: Commands, tally: If<Res<Tally>>, drag: Opti
         return;
     }
     let balance = tally.balance(&check.layout, &check.clashes);
-    let figures = (balance.fixed + balance.new.len() > 0 || balance.elsewhere != 0).then(|| format!("{balance}."));
+    let figures = (balance.fixed + balance.new.len() + balance.tears > 0 || balance.elsewhere != 0)
+        .then(|| format!("{balance}."));
     let sentences: Vec<String> = figures
         .into_iter()
         .chain(balance.openings_in_words().map(|words| words + "."))

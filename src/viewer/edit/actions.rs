@@ -3,13 +3,14 @@
 use super::boxes;
 use super::tools::ToolOptions;
 use super::unfinished::Unfinished;
-use super::wording::{describe_limit, name, shortfall};
+use super::wording::{describe_limit, name, remarks};
 use super::workpiece::Workpiece;
 use crate::geometry::{Quat, Solid, Vec3};
+use crate::model::network::{Tie, TieScope};
 use crate::model::rules::Rules;
 use crate::model::{ChosenTrades, Class, ElementId, Operation};
 use crate::resolve::reroute::{Size, Stretch, offset, resize};
-use crate::resolve::{Cause, Limit, Plan, removal, slide, with_their_runs};
+use crate::resolve::{Cause, Limit, LooseEnds, Plan, removal, slide, with_their_runs};
 use crate::scene::Layout;
 use crate::viewer::camera::View;
 use crate::viewer::notice::Notice;
@@ -67,6 +68,8 @@ pub enum EditAction {
     /// Makes the selected typed-in elements access zones, or material.
     SetZone(bool),
     SetTrades(ChosenTrades),
+    /// Joins or parts two elements, or leaves them to their ports and shapes again.
+    Tie([ElementId; 2], TieScope, Option<Tie>),
     Delete,
     ToggleLock,
     ToggleFileLock(u32),
@@ -137,6 +140,11 @@ pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
         }
         EditAction::SetZone(is_zone) => editing.set_zone(is_zone),
         EditAction::SetTrades(trades) => _ = editing.editor.change_trades("Set the trade", trades),
+        EditAction::Tie(both, scope, tie) => {
+            if let Err(refusal) = editing.editor.tie(both, scope, tie) {
+                editing.say(format!("Nothing changed: {refusal}."));
+            }
+        }
         EditAction::Delete => editing.delete(),
         EditAction::ToggleLock => editing.toggle_lock(),
         EditAction::ToggleFileLock(file) => editing.toggle_file_lock(file),
@@ -156,7 +164,8 @@ impl Editing<'_, '_> {
 
     /// Proposes a plan, and says what limited it.
     fn follow(&mut self, label: &str, plan: &Plan) {
-        if let Some(sentence) = shortfall(self.editor.layout(), plan, self.settings.units) {
+        let layout = self.editor.layout();
+        if let Some(sentence) = remarks(layout, plan, &LooseEnds::of(layout, plan), self.settings.units) {
             self.say(sentence);
         }
         self.editor.propose_plan(label, plan);

@@ -11,7 +11,7 @@ pub use actions::{EditAction, Nudge};
 pub use boxes::resized;
 pub use tools::{Tool, ToolAction, ToolOptions};
 pub use unfinished::Unfinished;
-pub use wording::{describe_limit, name, shortfall};
+pub use wording::{describe_limit, name, remarks};
 pub use workpiece::Workpiece;
 
 use crate::scene::Stage;

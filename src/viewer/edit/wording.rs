@@ -2,7 +2,7 @@
 
 use crate::model::ElementId;
 use crate::model::length::Units;
-use crate::resolve::{Cause, Limit, Plan};
+use crate::resolve::{Cause, Limit, LooseEnds, Plan};
 use crate::scene::Layout;
 use crate::viewer::widgets::short_name;
 
@@ -15,12 +15,12 @@ pub fn describe_limit(layout: &Layout, limit: Limit) -> String {
     limit.describe(&name(layout, limit.element)) + remedy
 }
 
-/// A sentence on why a plan does less than was asked, if it does.
-pub fn shortfall(layout: &Layout, plan: &Plan, units: Units) -> Option<String> {
-    let cause = describe_limit(layout, plan.limit?);
-    if plan.changes_nothing() {
-        Some(format!("Nothing moved: {cause}."))
-    } else {
-        Some(format!("The move stopped short, at {}: {cause}.", units.show_move(plan.by)))
-    }
+/// Why a plan does less than was asked, and what it does to open ends, if there is anything to say.
+pub fn remarks(layout: &Layout, plan: &Plan, loose_ends: &LooseEnds, units: Units) -> Option<String> {
+    let shortfall = plan.limit.map(|limit| match describe_limit(layout, limit) {
+        cause if plan.changes_nothing() => format!("Nothing moved: {cause}."),
+        cause => format!("The move stopped short, at {}: {cause}.", units.show_move(plan.by)),
+    });
+    let loose = loose_ends.words(&layout.building).map(|words| format!("This {words}."));
+    shortfall.into_iter().chain(loose).reduce(|first, second| format!("{first} {second}"))
 }

@@ -7,12 +7,14 @@ mod key_plan;
 mod levels;
 mod pair;
 mod route;
+mod runs;
 
-pub use changes::{ChangeList, OpenJoints};
+pub use changes::{ChangeList, OpenJoints, TornSystems};
 pub use key_plan::KeyPlanInView;
 pub use levels::Levels;
 pub use pair::PairStudy;
 pub use route::{Route, SetRoute};
+pub use runs::{OpenEnd, SelectedRuns};
 
 use crate::scene::{Layout, Stage};
 use crate::viewer::drag::Drag;
@@ -24,15 +26,19 @@ use bevy::ecs::prelude::*;
 pub fn plugin(app: &mut App) {
     app.init_resource::<ChangeList>()
         .init_resource::<OpenJoints>()
+        .init_resource::<TornSystems>()
+        .init_resource::<SelectedRuns>()
         .init_resource::<Route>()
         .init_resource::<KeyPlanInView>();
     app.add_observer(route::set)
         .add_observer(route::forget)
+        .add_observer(runs::forget)
         .add_observer(levels::forget)
         .add_observer(key_plan::forget);
     let systems = (
         pair::study,
         key_plan::follow,
+        runs::follow,
         levels::measure.run_if(shows_right(RightTab::Element).or_else(resource_exists::<Drag>)),
         route::find_hits.run_if(shows_right(RightTab::Route)),
         changes::list.run_if(shows_left(LeftTab::Changes)).after(Reviewed),

@@ -6,6 +6,7 @@ use crate::model::{Construct, ElementId, Nature, pair};
 use crate::review::Status;
 use crate::scene::{Check, Clashes, Highlight, Highlights};
 use crate::viewer::drag::Drag;
+use crate::viewer::inspect::{SelectedRuns, TornSystems};
 use crate::viewer::selection::Sight;
 use crate::viewer::settings::Settings;
 use crate::viewer::theme;
@@ -64,6 +65,8 @@ pub(super) struct Colours<'w, 's> {
     pub highlights: Highlights<'w, 's>,
     pub clashes: Res<'w, Clashes>,
     pub surroundings: Res<'w, Surroundings>,
+    pub runs: Res<'w, SelectedRuns>,
+    torn: Res<'w, TornSystems>,
 }
 
 impl Colours<'_, '_> {
@@ -105,6 +108,7 @@ impl Colours<'_, '_> {
         match self.signal(id) {
             _ if self.sight.layout.building.element(id).trade.is_fabric() => theme::SELECTED,
             Some(signal) => signal,
+            None if self.torn.0.contains(&self.sight.layout.building.system(id)) => theme::DUPLICATE,
             None if self.has_cleared(id) => theme::GOOD,
             None if self.is_approved_in_view(id) => theme::SIDES[0],
             None => theme::SELECTED,

@@ -53,7 +53,7 @@ pub(super) fn paint(
     let faded = |&id: &ElementId| (id, colours.unmarked(id).lerp_to_gamma(theme::NEIGHBOUR, NEIGHBOUR_FADE));
     if sight.cutaway.ghosts {
         front.extend(colours.surroundings.neighbours.iter().map(faded));
-        front.extend(colours.surroundings.runs.iter().map(|&id| (id, colours.unmarked(id))));
+        front.extend(colours.surroundings.runs.iter().chain(&colours.runs.plant).map(|&id| (id, colours.unmarked(id))));
     }
     let newly_hit = tally.iter().flat_map(|tally| tally.balance(&sight.layout, &colours.clashes).new).flatten();
     front.extend(newly_hit.map(|id| (id, theme::OBSTACLE.lerp_to_gamma(theme::HARD, 0.5))));

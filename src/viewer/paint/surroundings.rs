@@ -1,13 +1,13 @@
 //! What stands round the clash in view: its runs and neighbours, which stay solid, and whatever would hide it.
 
 use crate::geometry::{Aabb, Vec3};
-use crate::model::{Construct, Element, ElementId};
+use crate::model::network::{Onward, walk};
+use crate::model::{Construct, Element, ElementId, Role};
 use crate::scene::Layout;
 use crate::viewer::camera::{Lens, View};
 use crate::viewer::selection::Sight;
 use bevy::ecs::prelude::*;
 use rustc_hash::FxHashSet;
-use std::collections::VecDeque;
 
 /// A run is followed this far from the clash, and neighbours are within the other.
 const RUN_REACH: f64 = 5.0;
@@ -70,15 +70,13 @@ fn is_telling(element: &Element) -> bool {
 
 /// The two, and what is joined to them through elements that are near, the nearest along the run first.
 fn joined(layout: &Layout, pair: [ElementId; 2], is_near: impl Fn(ElementId) -> bool) -> Vec<ElementId> {
-    let mut open = VecDeque::from(pair.map(|id| layout.building.carrier(id)));
-    let mut seen: FxHashSet<ElementId> = open.iter().copied().collect();
-    let mut found = Vec::new();
-    while let Some(here) = open.pop_front() {
-        found.extend(layout.riders(here).chain([here]));
-        let others = layout.intact_joints(here).map(|(_, joint)| joint.other(here));
-        open.extend(others.filter(|&other| is_near(other) && seen.insert(other)));
-    }
-    found
+    let starts = pair.map(|id| layout.building.carrier(id));
+    let reached = walk(layout, starts, |next, _| match layout.building.element(next.element).role {
+        _ if !is_near(next.element) => Onward::Skip,
+        Role::Equipment => Onward::Stop,
+        _ => Onward::Continue,
+    });
+    reached.into_iter().flat_map(|part| layout.riders(part.element).chain([part.element])).collect()
 }
 
 /// What stands between the camera and the part of the view round `point`.

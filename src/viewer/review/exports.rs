@@ -115,7 +115,7 @@ pub(super) fn openings(chosen: On<FilesChosen>, mut commands: Commands, source: 
     let mut entries = Schedule::new(layout, ledger, &openings).entries;
     source.scope().narrow(&mut entries, ledger);
     let written = match chosen.purpose {
-        Purpose::Voids => ifc::voids::save(&layout.building, ledger, &entries, path),
+        Purpose::Voids => ifc::write::voids::save(&layout.building, ledger, &entries, path),
         _ => write_output(path, &csv::write(&tables::openings(&layout.building, &entries))),
     };
     let count = counted(entries.len(), "opening");

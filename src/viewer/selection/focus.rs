@@ -4,6 +4,7 @@ use super::cutaway::{Cutaway, StoreyPlan, heading_of, plan_slice};
 use super::state::{Hidden, Interrupted, Selection, SetAside};
 use crate::geometry::{Aabb, Obb, Quat, Vec3};
 use crate::model::ElementId;
+use crate::model::network::Run;
 use crate::resolve::movable;
 use crate::review::Ledger;
 use crate::review::framing::Framing;
@@ -75,11 +76,20 @@ impl Focus<'_> {
         self.selection.interrupted = self.selection.interrupted.take().or(interrupted);
     }
 
+    /// Adds the runs of the selection, or if it has those, their whole systems.
     pub fn select_run(&mut self) {
-        let building = &self.layout.building;
+        let layout = &*self.layout;
+        let building = &layout.building;
         let selected: FxHashSet<ElementId> = self.selection.elements.iter().copied().collect();
-        let runs: FxHashSet<ElementId> = selected.iter().map(|&id| building.run(id)).collect();
-        let rest = self.layout.present().filter(|id| runs.contains(&building.run(*id)) && !selected.contains(id));
+        let runs = Run::all_through(layout, self.selection.elements.iter().copied());
+        let covered = runs.iter().flat_map(Run::members).flat_map(|id| layout.riders(id).chain([id]));
+        let mut rest: Vec<ElementId> = covered.filter(|id| !selected.contains(id)).collect();
+        if rest.is_empty() {
+            let systems: FxHashSet<ElementId> = selected.iter().map(|&id| building.system(id)).collect();
+            rest.extend(
+                layout.present().filter(|id| systems.contains(&building.system(*id)) && !selected.contains(id)),
+            );
+        }
         self.selection.elements.extend(rest);
     }
 
@@ -115,7 +125,9 @@ impl Focus<'_> {
         self.keep_to_issue();
         self.hidden.0 = self.layout.present().collect();
         let pair = self.selection.pair(&self.ledger, &self.layout);
-        for id in self.selection.elements.iter().chain(pair.iter().flatten()) {
+        let runs = Run::all_through(&*self.layout, self.selection.elements.iter().copied());
+        let plant: Vec<ElementId> = runs.iter().flat_map(Run::plant).collect();
+        for id in self.selection.elements.iter().chain(pair.iter().flatten()).chain(&plant) {
             self.hidden.0.remove(id);
         }
     }

@@ -6,6 +6,7 @@ mod agenda;
 mod coherence;
 mod dragging;
 mod files;
+mod joints;
 mod lessons;
 mod natures;
 mod opening;

@@ -14,7 +14,7 @@ pub use three_way::Side;
 
 use crate::error::{Error, Result};
 use crate::formats::files;
-use crate::formats::project::{ModelEntry, Project, TradeEntry};
+use crate::formats::project::{ModelEntry, Project, TieEntry, TradeEntry};
 use crate::model::FamilyNature;
 use crate::model::rules::Rules;
 use crate::review::Identity;
@@ -53,6 +53,12 @@ pub fn merge(base: &Project, ours: &Project, theirs: &Project, prefer: Option<Si
     for (_, versions) in all.map(|project| &project.trades[..]).by_key(subject) {
         let what = || format!("the trade of {}", versions.ours.or(versions.theirs).map_or("", TradeEntry::subject));
         project.trades.extend(judge.choose(versions, what).cloned());
+    }
+    project.joints = Vec::new();
+    for (_, versions) in all.map(|project| &project.joints[..]).by_key(TieEntry::key) {
+        let what =
+            || format!("the joint of {}", versions.ours.or(versions.theirs).map(TieEntry::subject).unwrap_or_default());
+        project.joints.extend(judge.choose(versions, what).cloned());
     }
     fixes::merge(all, &mut judge, &mut project);
     let issues = IssueNumbers::of(all);

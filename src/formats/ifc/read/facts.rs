@@ -94,6 +94,7 @@ impl<'a> Reader<'a> {
             .find(|value| matches!(value, Value::Enum(word) if word != "NOTDEFINED"));
         let type_name = [&type_name, &object_type].into_iter().map(Value::text).find(|name| !name.is_empty());
         let property = |name: &str| self.properties.value(&property_sets, name);
+        let system = self.systems.kind(&lineage, property);
         let facts = Facts {
             id: Some(id.text()).filter(|id| !id.is_empty()).map_or_else(|| format!("#{entity}"), String::from),
             entity,
@@ -102,8 +103,9 @@ impl<'a> Reader<'a> {
             predefined_type: predefined.map_or("", Value::text).into(),
             type_name: type_name.unwrap_or_default().into(),
             system: self.systems.name(&lineage, property),
-            system_trade: self.systems.service(&lineage, property),
-            assembly: wholes.last().copied(),
+            system_trade: system.trade,
+            system_kind: system.service,
+            assembly: wholes.last().or(relations.nested_in.get(&entity)).copied(),
             covers: relations.covers.get(&entity).copied(),
             fills: relations.fills.get(&entity).and_then(|opening| relations.voids.get(opening)).copied(),
             storey: relations.surroundings(entity).find_map(|id| self.storeys.get(&id)).copied(),

@@ -1,44 +1,72 @@
-//! The system that an element belongs to, and the trade that the kind of that system implies.
+//! The system that an element belongs to, and what the kind of that system implies.
 
 use super::products::Classes;
 use crate::formats::ifc::relations::Relations;
 use crate::formats::ifc::step::Step;
-use crate::model::Service;
+use crate::model::ServiceTrade;
+use crate::model::network::ServiceKind;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
 /// The values of `IfcDistributionSystemEnum` and `IfcDistributionPortTypeEnum`, and Revit's classifications of
 /// systems. Heating and air conditioning are left out, since ducts and pipes both carry them.
-const KINDS: [(Service, &str); 3] = [
-    (Service::Ducts, "DUCT VENTILATION EXHAUST SUPPLYAIR RETURNAIR EXHAUSTAIR OTHERAIR"),
+const KINDS: [(ServiceTrade, Option<ServiceKind>, &str); 5] = [
+    (ServiceTrade::Ducts, None, "DUCT VENTILATION EXHAUST SUPPLYAIR RETURNAIR EXHAUSTAIR OTHERAIR"),
+    (ServiceTrade::Pipes, None, "PIPE"),
+    (ServiceTrade::Pipes, Some(ServiceKind::Drain), "DRAINAGE RAINWATER SEWAGE STORMWATER VENT WASTEWATER SANITARY"),
     (
-        Service::Pipes,
-        "PIPE CHEMICAL CHILLEDWATER COMPRESSEDAIR CONDENSERWATER DOMESTICCOLDWATER DOMESTICHOTWATER DRAINAGE \
-         FIREPROTECTION FUEL GAS OIL RAINWATER REFRIGERATION SEWAGE STORMWATER VACUUM VENT WASTEWATER WATERSUPPLY \
-         SANITARY HYDRONICSUPPLY HYDRONICRETURN FIREPROTECTIONWET FIREPROTECTIONDRY",
+        ServiceTrade::Pipes,
+        Some(ServiceKind::Pressure),
+        "CHEMICAL CHILLEDWATER COMPRESSEDAIR CONDENSERWATER DOMESTICCOLDWATER DOMESTICHOTWATER FIREPROTECTION FUEL GAS \
+         OIL REFRIGERATION VACUUM WATERSUPPLY HYDRONICSUPPLY HYDRONICRETURN FIREPROTECTIONWET FIREPROTECTIONDRY",
     ),
     (
-        Service::Electrical,
+        ServiceTrade::Electrical,
+        None,
         "CABLE CABLECARRIER AUDIOVISUAL COMMUNICATION CONTROL DATA EARTHING ELECTRICAL ELECTROACOUSTIC LIGHTING \
          LIGHTNINGPROTECTION POWERGENERATION SECURITY SIGNAL TELEPHONE TV POWER FIREALARM",
     ),
 ];
 
-fn service_of(kind: &str) -> Option<Service> {
-    static BY_KIND: LazyLock<FxHashMap<&str, Service>> = LazyLock::new(|| {
-        KINDS.into_iter().flat_map(|(service, list)| list.split_whitespace().map(move |kind| (kind, service))).collect()
-    });
-    let letters: String =
-        kind.chars().filter(|&letter| letter != ' ').map(|letter| letter.to_ascii_uppercase()).collect();
-    BY_KIND.get(letters.as_str()).copied()
+/// Ducts and pipes both carry these. A pipe that does is under pressure.
+const HEATING_AND_COOLING: [&str; 2] = ["HEATING", "AIRCONDITIONING"];
+
+/// What the kind of a system or of a port implies.
+#[derive(Clone, Copy, Default)]
+pub struct Implied {
+    pub trade: Option<ServiceTrade>,
+    pub service: Option<ServiceKind>,
+}
+
+impl Implied {
+    fn by(kind: &str) -> Self {
+        static BY_KIND: LazyLock<FxHashMap<&str, Implied>> = LazyLock::new(|| {
+            let mut all = FxHashMap::default();
+            for (trade, service, kinds) in KINDS {
+                all.extend(kinds.split_whitespace().map(|kind| (kind, Implied { trade: Some(trade), service })));
+            }
+            all.extend(
+                HEATING_AND_COOLING.map(|kind| (kind, Implied { trade: None, service: Some(ServiceKind::Pressure) })),
+            );
+            all
+        });
+        let letters: String =
+            kind.chars().filter(|&letter| letter != ' ').map(|letter| letter.to_ascii_uppercase()).collect();
+        BY_KIND.get(letters.as_str()).copied().unwrap_or_default()
+    }
+
+    /// What it leaves open is taken from `other`.
+    fn or(self, other: Self) -> Self {
+        Self { trade: self.trade.or(other.trade), service: self.service.or(other.service) }
+    }
 }
 
 pub struct Systems<'a> {
     relations: &'a Relations,
-    /// By system, its name and its trade.
-    systems: FxHashMap<u32, (String, Option<Service>)>,
-    /// By element, what its ports say. Equipment with both a duct and a cable has `None`.
-    by_ports: FxHashMap<u32, Option<Service>>,
+    /// By system, its name and its kind.
+    systems: FxHashMap<u32, (String, Implied)>,
+    /// By element, what its ports say. Equipment with both a duct and a cable has no trade.
+    by_ports: FxHashMap<u32, Implied>,
 }
 
 impl<'a> Systems<'a> {
@@ -48,23 +76,28 @@ impl<'a> Systems<'a> {
             systems.entry(group).or_insert_with(|| {
                 let system = step.get(group);
                 let is_circuit = step.type_of(group).ends_with("CIRCUIT");
-                let service = service_of(system.at(6).text()).or(is_circuit.then_some(Service::Electrical));
-                (system.at(2).text().to_owned(), service)
+                let by_class = Implied { trade: is_circuit.then_some(ServiceTrade::Electrical), service: None };
+                (system.at(2).text().to_owned(), Implied::by(system.at(6).text()).or(by_class))
             });
         }
-        let mut by_ports = FxHashMap::default();
+        let mut by_ports = FxHashMap::<u32, Implied>::default();
         // The ports of IFC2X3 have no kind.
         for (&port, &owner) in relations.port_owner.iter().filter(|_| !step.is_ifc2x3()) {
-            if let Some(service) = step.pick(port, [8, 9]).iter().find_map(|kind| service_of(kind.text())) {
-                let known = by_ports.entry(owner).or_insert(Some(service));
-                *known = known.filter(|known| *known == service);
+            let [kind, system] = step.pick(port, [8, 9]).map(|kind| Implied::by(kind.text()));
+            let own = kind.or(system);
+            if own.trade.is_some() {
+                let known = by_ports.entry(owner).or_insert(own);
+                known.trade = known.trade.filter(|trade| Some(*trade) == own.trade);
+                if known.service != Some(ServiceKind::Drain) {
+                    known.service = own.service.or(known.service);
+                }
             }
         }
         Self { relations, systems, by_ports }
     }
 
     /// The systems of an element, or else of the innermost of its wholes that has any.
-    fn of(&self, lineage: &[u32]) -> Vec<&(String, Option<Service>)> {
+    fn of(&self, lineage: &[u32]) -> Vec<&(String, Implied)> {
         let own = |id: &u32| -> Vec<_> {
             self.relations.systems.get(id).into_iter().flatten().filter_map(|group| self.systems.get(group)).collect()
         };
@@ -77,9 +110,9 @@ impl<'a> Systems<'a> {
         if names.is_empty() { property("System Name").unwrap_or_default().into() } else { names.join(", ") }
     }
 
-    pub fn service<'p>(&self, lineage: &[u32], property: impl Fn(&str) -> Option<&'p str>) -> Option<Service> {
-        let by_ports = self.by_ports.get(&lineage[0]).copied().flatten();
-        let by_system = || self.of(lineage).into_iter().find_map(|(_, service)| *service);
-        by_ports.or_else(by_system).or_else(|| service_of(property("System Classification")?))
+    pub fn kind<'p>(&self, lineage: &[u32], property: impl Fn(&str) -> Option<&'p str>) -> Implied {
+        let by_ports = self.by_ports.get(&lineage[0]).copied().unwrap_or_default();
+        let by_systems = self.of(lineage).into_iter().fold(by_ports, |known, (_, implied)| known.or(*implied));
+        by_systems.or(property("System Classification").map(Implied::by).unwrap_or_default())
     }
 }

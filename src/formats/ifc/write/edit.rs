@@ -13,6 +13,7 @@ use crate::formats::ifc::relations::Relations;
 use crate::formats::ifc::step::Step;
 use crate::formats::ifc::units::Units;
 use crate::geometry::Pose;
+use crate::model::network::{Graph, Tie};
 use crate::model::{Building, Edit, ElementId, Pair};
 use crate::scene::Layout;
 use rustc_hash::FxHashMap;
@@ -39,8 +40,10 @@ impl FileEdits {
         let parts = added.filter(|(_, edit)| !edit.removed).map(|(id, _)| id).collect();
         // A joint that a move has torn would hold again when the copy is opened, and hide a clash of its two.
         let joints = edits.iter().flat_map(|&(id, _)| layout.joints_of(id)).map(|(_, joint)| joint.pair());
-        let torn = joints.filter(|&[a, b]| !layout.joins(a, b));
-        let parted = layout.parted().chain(torn).filter(|pair| pair.iter().all(is_own)).collect();
+        let torn = joints.filter(|&[a, b]| layout.neighbours(a).all(|other| other != b));
+        let chosen = layout.building.chosen_joints().pairs.iter();
+        let by_hand = chosen.filter(|(_, tie)| **tie == Tie::Parted).map(|(pair, _)| *pair);
+        let parted = by_hand.chain(torn).filter(|pair| pair.iter().all(is_own)).collect();
         Self { edits, parted, parts }
     }
 }

@@ -5,7 +5,7 @@ use super::relocation::{PLACEMENT, pose_of};
 use super::writer::{Ref, escaped, list};
 use crate::geometry::{Pose, Vec3};
 use crate::model::ElementId;
-use crate::model::joints::Joint;
+use crate::model::network::Joint;
 use std::collections::BTreeMap;
 
 /// The first attribute of a port after its shape.
@@ -26,7 +26,7 @@ impl PartWriter<'_, '_> {
                     continue;
                 }
                 let own = nested.entry(id).or_default();
-                own.push(self.port(id, layout.point(id, joint.point_on(id)), old, own.len())?);
+                own.push(self.port(id, layout.joint_point(joint, id), old, own.len())?);
                 ports.extend(own.last());
             }
             let part = joint.elements[usize::from(!self.written.contains_key(&joint.elements[0]))];
@@ -54,6 +54,10 @@ impl PartWriter<'_, '_> {
 
     /// The port by which the first of two elements, or their origins, is joined to the second in the file.
     fn old_port(&self, both: [ElementId; 2]) -> Option<u32> {
+        let [a, b] = self.layout.building.both(both);
+        if a.file != b.file {
+            return None;
+        }
         let owners = both.map(|id| Some(self.layout.building.facts(id).entity));
         let mut either_way = self.relations.connections.iter().flat_map(|&[a, b]| [[a, b], [b, a]]);
         either_way

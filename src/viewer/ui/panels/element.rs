@@ -1,10 +1,10 @@
 //! The selected element: exact moves, its levels, and its properties.
 
-use super::trade;
+use super::{run_joints, trade};
 use crate::model::{ElementId, length};
 use crate::viewer::command::Command;
 use crate::viewer::edit::{EditAction, ToolOptions};
-use crate::viewer::inspect::Levels;
+use crate::viewer::inspect::{Levels, SelectedRuns};
 use crate::viewer::selection::Selection;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::ui::levels;
@@ -21,6 +21,7 @@ pub fn show(
     selection: Res<Selection>,
     tools: Res<ToolOptions>,
     levels: Option<Res<Levels>>,
+    runs: Res<SelectedRuns>,
 ) {
     let title = match selection.elements[..] {
         [] => {
@@ -38,6 +39,7 @@ pub fn show(
         }
     });
     exact_edits(ui, &controls, &selection, &tools);
+    run_joints::show(ui, &controls, &selection.elements, &runs);
     trade::show(ui, &controls, &selection.elements);
     if let (Some(id), Some(levels)) = (selection.single(), levels) {
         levels::show(ui, &controls, &levels);
@@ -52,7 +54,7 @@ fn properties(ui: &mut Ui, controls: &Controls, id: ElementId) {
     let facts = building.facts(id);
     let file = building.file(id);
     let size = (layout.solid(id).obb.half * 2.0).to_array().map(|side| controls.length(side));
-    let joints = layout.joints_of(id).filter(|(_, joint)| layout.is_present(joint.other(id))).count();
+
     let rows = [
         ("Class", building.class(id).name.as_str()),
         ("GlobalId", &facts.id),
@@ -62,7 +64,6 @@ fn properties(ui: &mut Ui, controls: &Controls, id: ElementId) {
         ("Storey", building.storey_name(id)),
         ("File", &file.name()),
         ("Box", &size.join(" × ")),
-        ("Joints", &if joints > 0 { joints.to_string() } else { String::new() }),
     ];
     ui.style_mut().interaction.selectable_labels = true;
     for (name, value) in rows.into_iter().filter(|(_, value)| !value.is_empty()) {

@@ -5,6 +5,7 @@ mod fix_limits;
 mod nature;
 mod place;
 mod remedies;
+mod run_joints;
 mod sketch;
 mod snapshot;
 mod thread;

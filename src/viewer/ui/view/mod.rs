@@ -2,6 +2,7 @@
 
 mod bearings;
 mod handles;
+mod joints;
 mod key_plan;
 mod marks;
 mod markup;
@@ -29,6 +30,7 @@ pub struct Layers<'w> {
     markup: markup::Markup<'w>,
     overlay: overlay::Overlay<'w>,
     openings: openings::DrawnOpenings<'w>,
+    joints: joints::DrawnJoints<'w>,
     handles: handles::ShownHandles<'w>,
 }
 
@@ -56,7 +58,7 @@ pub fn show(
     if let Some(texture) = texture {
         pen.painter.image(texture.0, view.rect, WHOLE_TEXTURE, Color32::WHITE);
     }
-    let Layers { readout, bearings, marks, markup, overlay, openings, handles } = layers;
+    let Layers { readout, bearings, marks, markup, overlay, openings, joints, handles } = layers;
     pen.axis_indicator();
     readout.plates(ui, &pen, &controls);
     bearings.show(ui, &pen, &controls);
@@ -65,6 +67,7 @@ pub fn show(
     marks.issues(ui, &pen, &controls);
     overlay.draw(&pen, &controls);
     openings.draw(&pen, &controls);
+    joints.draw(&pen, &controls);
     marks.measurements(ui, &pen, &controls);
     markup.draw(ui, &pen, response.hovered());
     handles.show(ui, &pen, &controls, response.hover_pos());

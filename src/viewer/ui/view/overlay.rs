@@ -71,11 +71,11 @@ impl Overlay<'_> {
         }
         self.removed(pen, controls);
         for (joint, gap) in self.open_joints.0.iter().take(MOST_WIRES) {
-            let end = |side: usize| {
-                let id = joint.elements[side];
-                layout.edit(id).point(layout.building.element(id), joint.points[side])
-            };
-            pen.dimension([end(0), end(1)], &format!("joint open {}", controls.length(*gap)), theme::DUPLICATE);
+            pen.dimension(
+                joint.elements.map(|id| layout.joint_point(joint, id)),
+                &format!("joint open {}", controls.length(*gap)),
+                theme::DUPLICATE,
+            );
         }
         if let Some(contact) = self.drag.as_ref().and_then(|drag| drag.contact.as_ref()) {
             impact(pen, &contact.impact, &format!("touches {}", controls.name(contact.obstacle)));

@@ -139,10 +139,11 @@ impl Readout<'_> {
         if drag.could_go_on {
             widgets::hint(ui, "Press J to go on, with an offset there.");
         }
-        let opened = opened_joints(layout, drag.plan.moved());
-        if !opened.is_empty() {
-            let cause = if let Grip::Turn(_) = drag.grip { ": a run cannot follow a turn" } else { "" };
-            widgets::warning(ui, &format!("{} open{cause}", counted(opened.len(), "joint")));
+        if matches!(drag.grip, Grip::Turn(_)) && !opened_joints(layout, drag.plan.moved()).is_empty() {
+            widgets::warning(ui, "A run cannot follow a turn.");
+        }
+        if let Some(words) = drag.loose_ends.words(&layout.building) {
+            widgets::warning(ui, &format!("It {words}."));
         }
         if let Some(levels) = self.levels.as_ref().filter(|_| drag.plan.refit.is_empty()) {
             levels::show(ui, controls, levels);

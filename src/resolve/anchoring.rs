@@ -1,0 +1,124 @@
+//! What a plan does to the ends that have no sure joint, and to whatever those face.
+
+use super::conduct::Harm;
+use super::reroute::Freedom;
+use super::{Cause, Limit, Plan};
+use crate::geometry::Vec3;
+use crate::geometry::lines::closest_on_segment;
+use crate::model::naming::noun;
+use crate::model::network::{Anchor, Evidence, Onward, anchors, ends, walk};
+use crate::model::{Building, Edit, ElementId, PartKind};
+use crate::scene::Layout;
+use crate::words::counted;
+use rustc_hash::FxHashSet;
+
+/// A shift smaller than this is none.
+const STILL: f64 = 0.001;
+
+/// Whether an anchor of `id` is still where it was, on that element or on a part that takes its place.
+fn stays(layout: &Layout, plan: &Plan, id: ElementId, anchor: &Anchor) -> bool {
+    let building = &layout.building;
+    let is_on = |line: [Vec3; 2]| match anchor.is_on_side {
+        true => closest_on_segment(anchor.point, line).distance(anchor.point) <= STILL,
+        false => line.iter().any(|end| end.distance(anchor.point) <= STILL),
+    };
+    let origin = building.origin(id);
+    let is_replaced = plan.refit.removed.contains(&id);
+    let mut edits = plan.edits.iter().filter(|(other, _)| *other == if is_replaced { origin } else { id });
+    let Some((moved, edit)) = edits.next() else {
+        let pieces = plan.refit.parts.iter().filter(|new| new.origin == origin);
+        let mut could_hold = pieces.filter(|new| !anchor.is_on_side || new.part.kind == PartKind::Straight);
+        return could_hold.any(|new| is_on(new.part.ports.map(|port| port.center)));
+    };
+    let element = building.element(*moved);
+    match edit.spine(element) {
+        Some(spine) if anchor.is_on_side || spine.ends.len() == ends(layout, id).len() => is_on(spine.ends),
+        _ => *edit == layout.edit(id),
+    }
+}
+
+/// Each anchor that a plan moves, with its element.
+fn moved_anchors<'a>(layout: &'a Layout, plan: &'a Plan) -> impl Iterator<Item = (ElementId, Anchor)> + 'a {
+    let all = plan.touched().flat_map(|id| anchors(layout, id).into_iter().map(move |anchor| (id, anchor)));
+    all.filter(|(id, anchor)| !stays(layout, plan, *id, anchor))
+}
+
+/// A harm for each anchor that the plan moves and may not.
+pub(super) fn loosened(layout: &Layout, plan: &Plan, freedom: Freedom) -> Vec<Harm> {
+    let harm =
+        |mover: ElementId, point: Vec3, limit: Limit| Harm { mover, body: layout.solid(mover).obb, point, limit };
+    let mut harms = Vec::new();
+    for (id, anchor) in moved_anchors(layout, plan) {
+        harms.extend(freedom.limit_at(id, &anchor).map(|limit| harm(id, anchor.point, limit)));
+    }
+    if !freedom.open_ends
+        && let Some(element) = adrift(layout, plan)
+    {
+        harms.push(harm(element, layout.solid(element).obb.center, Limit { element, cause: Cause::Adrift }));
+    }
+    harms
+}
+
+/// A part that the plan changes, and that hangs on the rest of its service only across missing fittings.
+fn adrift(layout: &Layout, plan: &Plan) -> Option<ElementId> {
+    let building = &layout.building;
+    let touched: FxHashSet<ElementId> = plan.touched().collect();
+    let is_changed = |id: ElementId| touched.contains(&id) || building.is_part(id) || layout.edit(id) != Edit::NONE;
+    let mut held = FxHashSet::default();
+    for start in plan.touched().filter(|&id| building.element(id).role.is_part()) {
+        if held.contains(&start) {
+            continue;
+        }
+        let mut has_gap = false;
+        let together = walk(layout, [start], |next, joint| match next.element {
+            _ if joint.fit.is_gap() && joint.evidence != Evidence::User => {
+                has_gap = true;
+                Onward::Skip
+            }
+            id if is_changed(id) => Onward::Continue,
+            _ => Onward::Stop,
+        });
+        let holds = |id: ElementId| !is_changed(id) || !building.element(id).role.is_part();
+        if has_gap && !together.iter().any(|part| holds(part.element)) {
+            return Some(start);
+        }
+        held.extend(together.iter().map(|part| part.element));
+    }
+    None
+}
+
+/// What a person must be told about the open ends of a plan.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LooseEnds {
+    /// The open ends that it moves, each with its element and where it was.
+    pub moved: Vec<(ElementId, Vec3)>,
+    /// The services that are left behind by an open end that faced them, or that they faced.
+    pub left_behind: Vec<ElementId>,
+}
+
+impl LooseEnds {
+    pub fn of(layout: &Layout, plan: &Plan) -> Self {
+        let mut loose = Self::default();
+        for (id, anchor) in moved_anchors(layout, plan) {
+            if ends(layout, id).iter().any(|end| end.is_open() && end.at == anchor.point) {
+                loose.moved.push((id, anchor.point));
+            }
+            let goes_too = |other: &ElementId| plan.edits.iter().any(|(moved, _)| moved == other);
+            loose.left_behind.extend(anchor.leaves.filter(|other| !goes_too(other) && layout.is_present(*other)));
+        }
+        loose.left_behind.sort_unstable();
+        loose.left_behind.dedup();
+        loose
+    }
+
+    /// Such as `moves 2 open ends and leaves the pump behind`. `None` if there is nothing to tell.
+    pub fn words(&self, building: &Building) -> Option<String> {
+        let moved = (!self.moved.is_empty()).then(|| format!("moves {}", counted(self.moved.len(), "open end")));
+        let left = match self.left_behind[..] {
+            [] => None,
+            [only] => Some(format!("leaves the {} behind", noun(building, only))),
+            _ => Some(format!("leaves {} behind", counted(self.left_behind.len(), "service"))),
+        };
+        [moved, left].into_iter().flatten().reduce(|first, second| format!("{first} and {second}"))
+    }
+}
