@@ -184,7 +184,7 @@ fn random_proposals_match_brute_force_and_a_reload_and_are_undone_and_redone_exa
             );
         }
     }
-    assert_eq!(kinds_saved.len(), 6, "{kinds_saved:?}");
+    assert_eq!(kinds_saved.len(), 5, "{kinds_saved:?}");
 }
 
 fn numbers_and_sizes(workspace: &Workspace) -> Vec<(u32, usize)> {
@@ -331,7 +331,7 @@ fn removals_are_in_the_change_list_and_leave_the_edited_copies_sound() {
     let operations = removal(workspace.layout(), &[duct, wall]).unwrap();
     workspace.editor().propose("Delete", &operations);
 
-    workspace.apply("Move", [(moved, Edit::NONE.moved(Vec3::NEG_Z * 0.15))]);
+    workspace.apply("Move", [(moved, Edit::NONE.moved(Vec3::NEG_Z * 0.9))]);
     let before = state(&mut workspace);
 
     let list = String::from_utf8(csv::write(&crate::formats::tables::changes(

@@ -7,7 +7,7 @@ fn the_network_lists_runs_joints_and_open_ends_and_two_ends_are_parted_by_hand()
     let network = folder.json("network void.ifc", 0);
     let run = &network["runs"][0];
     assert_eq!([&run["service"], &run["centreline"]], [&json!("air"), &json!([[1.0, -1.0, 6.9], [1.0, 4.0, 6.9]])]);
-    assert_eq!([&run["members"][0]["name"], &network["joints"][0]["evidence"]], [&json!("first"), &json!("ports")]);
+    assert_eq!([&run["members"][0]["name"], &network["joints"][0]["evidence"]], [&json!("first"), &json!("shape")]);
     assert_eq!(network["open_ends"].as_array().unwrap().len(), 2);
     assert_says(&folder.run("network void.ifc", 0)[0], "1 system, 1 run and 2 open ends");
 

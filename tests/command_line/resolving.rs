@@ -7,7 +7,7 @@ fn a_conflict_is_resolved_saved_and_not_tried_again() {
     let done = folder.json("resolve void.ifc -o job.plenum", 0);
     assert_eq!([&done["before"], &done["after"], &done["unresolved"]], [&json!(1), &json!(0), &json!([])]);
     let fix = &done["fixes"][0];
-    assert_eq!([&fix["kind"], &fix["clears"], &fix["added"]], [&json!("move"), &json!([1]), &json!(0)]);
+    assert_eq!([&fix["kind"], &fix["clears"], &fix["added"]], [&json!("offset"), &json!([1]), &json!(7)]);
     assert_eq!(folder.json("check job.plenum", 0)["clashes"][0]["status"], "fix-proposed");
     assert_says(&folder.run("resolve job.plenum -o job.plenum", 0)[0], "0 conflicts before and 0 after");
     assert_says(&folder.run("resolve void.ifc -o job.plenum", 2)[1], "already holds decisions");

@@ -110,7 +110,7 @@ fn every_command_has_an_example_and_every_shell_has_completions() {
     let listed =
         help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
     let commands: Vec<&str> = listed.filter(|name| *name != "help").collect();
-    assert_eq!(commands.len(), 16);
+    assert_eq!(commands.len(), 17);
     for name in commands {
         assert_says(&folder.run(&format!("{name} --help"), 0)[0], &format!("\n  plenum {name} "));
     }

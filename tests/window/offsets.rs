@@ -49,3 +49,20 @@ fn an_offset_is_compared_and_the_whole_demo_is_resolved() {
     window.xdo("key ctrl+z");
     window.see("14 clashes");
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn a_run_shows_its_joints_and_one_is_parted_by_hand() {
+    let window = Window::open(&[]);
+    window.click("Laboratory supply");
+    window.click("Element");
+    window.see("Run: air");
+    window.click(" joints");
+    window.see("Their ports are connected");
+    window.screenshot("run");
+    window.click("Part…");
+    window.click("Part these two");
+    window.see("Open end of");
+    window.xdo("key ctrl+z");
+    window.see("Undone: Part");
+}

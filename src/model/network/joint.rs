@@ -20,7 +20,7 @@ pub enum Fit {
     Butts,
     Gasket,
     PushedIn,
-    /// Two straights in line that are drawn much further into each other than a joint needs.
+    /// Two parts in line that are drawn much further into each other than a joint needs.
     Overlaps,
     /// An end lies on or in a shape that has no face to match it.
     EndsIn,

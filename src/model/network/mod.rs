@@ -22,11 +22,10 @@ mod tests;
 pub use chosen::{ChosenJoints, Tie, TieScope};
 pub use ends::{Anchor, Meeting, anchors, ends, left_behind};
 pub use graph::{Graph, Onward, Reached, walk};
-pub(super) use infer::connect;
+pub use infer::connect;
 pub use joint::{Evidence, Fit, Joint};
 pub use loaded::Network;
 pub use run::{Node, Run};
-pub(super) use service::Service;
-pub use service::ServiceKind;
+pub use service::{Service, ServiceKind};
 
 pub use super::spine::JOINT_REACH;

@@ -208,7 +208,8 @@ fn parts_that_meet_end_to_end_are_a_joint_until_they_go_too_far_or_are_torn() {
     ];
     let expected =
         [("a", "pushed in", Meets), ("a", "tap", Meets), ("b", "telescoped", PushedTooFar), ("c", "beside", Unrelated)];
-    check("", &entries, &expected);
+    check(r#""ignore": {"joined": false},"#, &entries, &expected);
+    check("", &entries, &expected[2..]);
     let mut workspace = typed(&scene_of("", &entries));
     let nudged = ["joined", "pushed in"].map(|name| (id(&workspace, name), Edit::NONE.moved(Vec3::NEG_X * 0.015)));
     workspace.apply("Move", nudged);

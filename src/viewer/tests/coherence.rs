@@ -88,7 +88,7 @@ fn a_move_counts_the_conflict_that_it_leaves_between_two_things_that_stay() {
     viewer.key(Key::C);
     viewer.key(Key::G);
     viewer.text("x1000");
-    assert!(viewer.shows("0 fixed, 0 new, 0 remaining; 1 more elsewhere"));
+    assert!(viewer.shows("0 fixed, 0 new, 0 remaining; 1 joint torn; 1 more elsewhere"));
 }
 
 #[test]

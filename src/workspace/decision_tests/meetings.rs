@@ -188,7 +188,7 @@ fn joists(count: usize) -> String {
 fn severed_duct() -> String {
     let [before, after] = duct(0).cut_at(-1.4, "rest");
     model(&[
-        Part { id: "stub".into(), tag: "stub".into(), ..before.moved(Vec3::NEG_Y * 0.1) },
+        Part { id: "stub".into(), tag: "stub".into(), ..before.moved(Vec3::new(0.05, -0.1, 0.0)) },
         Part { id: duct(0).id, tag: duct(0).tag, ..after },
     ])
 }

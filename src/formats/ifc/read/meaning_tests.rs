@@ -24,7 +24,9 @@ fn unit_with(identifier: &str) -> String {
         "#110=IFCCARTESIANPOINT((1.,0.,0.));#111=IFCAXIS2PLACEMENT3D(#110,$,$);#112=IFCBLOCK(#111,1.,1.,1.);\
          #113=IFCSHAPEREPRESENTATION(#5,'{identifier}','CSG',(#112));"
     );
-    void_with(&(unit + &beside + &box_product(120, "IFCPIPESEGMENT", "pipe", [11.8, 0.4, 0.4], [2.0, 0.1, 0.1], "$,$")))
+    void_with(
+        &(unit + &beside + &box_product(120, "IFCPIPESEGMENT", "pipe", [11.8, -1.0, 0.4], [0.1, 3.0, 0.1], "$,$")),
+    )
 }
 
 #[test]

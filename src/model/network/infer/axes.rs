@@ -1,9 +1,9 @@
 //! Which way each straight runs. A short duct is a box, and only its neighbours tell its length from its width.
 
+use super::draft::Named;
 use super::draft::Opening;
 use super::faces::{butt, flat_faces, size_ratio};
 use super::gaps;
-use super::named::Named;
 use crate::geometry::faces::FlatFace;
 use crate::model::spine::JOINT_REACH;
 use crate::model::{Building, ElementId, Pair, Role, Section, Spine};

@@ -1,6 +1,5 @@
 //! The joints that have been decided so far.
 
-use super::named::Named;
 use crate::geometry::Vec3;
 use crate::geometry::faces::FlatFace;
 use crate::model::network::chosen::Tie;
@@ -56,6 +55,14 @@ impl Match {
     pub fn elements(&self) -> [ElementId; 2] {
         self.ends.map(|end| end.owner)
     }
+}
+
+/// Two elements that ports or the user say are joined.
+pub(super) struct Named {
+    pub pair: Pair,
+    pub evidence: Evidence,
+    /// Where a port is, if that is near both.
+    pub point: Option<Vec3>,
 }
 
 pub(super) struct Draft<'a> {

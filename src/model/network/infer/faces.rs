@@ -23,6 +23,8 @@ const SAME_SIZE: f64 = 1.1;
 const OFF_AXIS: f64 = 0.15;
 /// A straight may be pushed into another by this share of its section.
 const DEEPEST_SLIP: f64 = 0.55;
+/// No socket is deeper than this.
+const DEEPEST_SOCKET: f64 = 0.125;
 
 /// The faces of an element that is no straight, in the world.
 pub(super) fn flat_faces(building: &Building, id: ElementId) -> impl Iterator<Item = FlatFace> {
@@ -157,10 +159,12 @@ fn fit_of(building: &Building, ends: &[Opening; 2]) -> Option<Fit> {
     let are_round = a.is_round && b.is_round;
     let are_straights = roles == [Role::Straight; 2];
     let are_machines = !roles.iter().any(|role| role.is_part());
-    let widest = match () {
-        () if are_machines => SAME_SIZE,
-        () if are_round && !are_straights => WIDEST_HUB,
-        () => LIKE_SIZE,
+    let widest = if are_machines {
+        SAME_SIZE
+    } else if are_round && !are_straights {
+        WIDEST_HUB
+    } else {
+        LIKE_SIZE
     };
     if size_ratio(&a, &b) > widest {
         return None;
@@ -170,21 +174,21 @@ fn fit_of(building: &Building, ends: &[Opening; 2]) -> Option<Fit> {
     }
     // Any flat side of a rectangular fitting could pass for an end, so two of those must touch.
     let has_sure_end = are_round || roles.contains(&Role::Straight);
-    if are_machines
-        || !has_sure_end
-        || !are_alike(building, ends.map(|end| end.owner)) && !roles.contains(&Role::Equipment)
-    {
+    let are_akin = roles.contains(&Role::Equipment) || are_alike(building, ends.map(|end| end.owner));
+    if are_machines || !has_sure_end || !are_akin || gap > GASKET {
         return None;
     }
-    if gap > GASKET {
-        return None;
-    }
-    if are_straights && gap < 0.0 {
+    if are_straights && (-DEEPEST_SOCKET..0.0).contains(&gap) {
         let is_slip = ends.iter().all(|end| -gap <= DEEPEST_SLIP * least_side(building, end.owner));
         return Some(if is_slip { Fit::PushedIn } else { Fit::Overlaps });
     }
     let is_mouth = |end: &Opening| building.element(end.owner).role == Role::Straight || is_outermost(building, end);
-    ends.iter().all(is_mouth).then_some(if gap > 0.0 { Fit::Gasket } else { Fit::PushedIn })
+    let fit = match -gap {
+        ..0.0 => Fit::Gasket,
+        ..=DEEPEST_SOCKET => Fit::PushedIn,
+        _ => Fit::Overlaps,
+    };
+    ends.iter().all(is_mouth).then_some(fit)
 }
 
 fn least_side(building: &Building, straight: ElementId) -> f64 {

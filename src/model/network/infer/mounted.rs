@@ -65,9 +65,10 @@ fn lies_round(building: &Building, collar: ElementId, end: &FlatFace) -> bool {
 pub(super) fn join_devices(draft: &mut Draft, neighbours: &[Pair]) {
     let building = draft.building;
 
+    let is_in_run = |id: ElementId| building.element(id).role.is_part() || !draft.is_loose(id);
     let either_way = neighbours.par_iter().flat_map_iter(|&[a, b]| [[a, b], [b, a]]);
     let possible = either_way
-        .filter(|&[own, host]| !building.element(own).role.is_part() && draft.is_loose(own) && !draft.is_loose(host));
+        .filter(|&[own, host]| !building.element(own).role.is_part() && draft.is_loose(own) && is_in_run(host));
     let mut matches: Vec<(bool, Match)> = possible.filter_map(|both| mounting(building, both)).collect();
     matches.sort_by_key(|(is_its_part, _)| !is_its_part);
     for (_, found) in matches {

@@ -1,7 +1,7 @@
 //! The pairs that ports or the user say are joined, and where their shapes put each joint.
 
 use super::contact::{distance_to, join_each};
-use super::draft::{Draft, Match, Opening};
+use super::draft::{Draft, Match, Named, Opening};
 use super::faces::{GASKET, openings};
 use crate::geometry::faces::FlatFace;
 use crate::geometry::mesh_pair::MeshPair;
@@ -17,13 +17,6 @@ use rustc_hash::FxHashMap;
 const PORT_SLACK: f64 = 0.25;
 /// Two families that the user has joined are joined wherever an open end of one is this near to the other.
 const FAMILY_REACH: f64 = 0.3;
-
-pub(super) struct Named {
-    pub pair: Pair,
-    pub evidence: Evidence,
-    /// Where a port is, if that is near both.
-    pub point: Option<Vec3>,
-}
 
 pub(super) fn pairs(building: &Building, by_entity: &FxHashMap<(u32, u32), ElementId>) -> Vec<Named> {
     let mut found = Vec::new();
