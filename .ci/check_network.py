@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import ifcopenshell
-from ifcopenshell.util.system import get_port_element
 from program import plenum
 
 PLENUM = sys.argv[1]
@@ -34,10 +33,12 @@ def pairs(entries: list[Any]) -> set[Pair]:
 def take_ports_out(source: Path, copy: Path) -> set[Pair]:
     """Returns the pairs that they joined."""
     model = ifcopenshell.open(source)
+    owners = {link.RelatingPort: link.RelatedElement for link in model.by_type("IfcRelConnectsPortToElement")}
+    owners |= {port: nest.RelatingObject for nest in model.by_type("IfcRelNests") for port in nest.RelatedObjects}
     joined = set()
     for connection in model.by_type("IfcRelConnectsPorts"):
-        owners = [get_port_element(port) for port in (connection.RelatingPort, connection.RelatedPort)]
-        joined.add(frozenset(owner.GlobalId for owner in owners if owner))
+        ports = (connection.RelatingPort, connection.RelatedPort)
+        joined.add(frozenset(owners[port].GlobalId for port in ports if port in owners))
     for kind in ["IfcRelConnectsPorts", "IfcRelConnectsPortToElement", "IfcRelNests", "IfcDistributionPort"]:
         for entity in model.by_type(kind):
             model.remove(entity)

@@ -17,6 +17,8 @@ const OPPOSED: f64 = -0.95;
 const LIKE_SIZE: f64 = 1.6;
 /// The same for a round socket or hub, which can be much wider than its pipe.
 pub(super) const WIDEST_HUB: f64 = 2.6;
+/// A socket is at least this many times as wide as what is pushed into it.
+const NARROWEST_SOCKET: f64 = 1.02;
 /// Two machines are flanged together only where their faces agree as closely as this.
 const SAME_SIZE: f64 = 1.1;
 /// Round ends may be off each other's axis by this share of the smaller radius.
@@ -116,8 +118,8 @@ fn best_match(draft: &Draft, both: Pair) -> Option<Ranked> {
             [false, true] => other.center,
             _ => one.center.midpoint(other.center),
         };
-        let sureness = match fit {
-            Fit::PushedIn if a.role != b.role || a.role != Role::Straight => 0,
+        let is_socket = [a.role, b.role] != [Role::Straight; 2] && size_ratio(&one, &other) > NARROWEST_SOCKET;
+        let sureness = match fit { Fit::PushedIn if is_socket => 0,
             Fit::Butts => 1,
             Fit::PushedIn | Fit::Gasket => 2,
             _ => 3,
