@@ -224,3 +224,21 @@ pub fn beam_at(x: f64, underside: f64) -> (&'static str, &'static str, [f64; 3],
 pub fn joined_to(layout: &crate::scene::Layout, start: ElementId) -> Vec<ElementId> {
     walk(layout, [start], |_, _| Onward::Continue).iter().map(|part| part.element).collect()
 }
+
+/// A 24 m floor with three ducts that are too high for its beams, forty lights in its slab, and a duct through a column.
+pub fn storey_with_patterns() -> String {
+    let mut boxes = vec![
+        ("IFCSLAB", "soffit", [0.0, 0.0, 4.0], [24.0, 24.0, 0.2]),
+        ("IFCBEAM", "beam", [3.0, 0.0, 3.4], [0.3, 8.0, 0.6]),
+        ("IFCCOLUMN", "column", [10.0, 1.0, 0.0], [0.4, 0.4, 4.0]),
+        ("IFCDUCTSEGMENT", "small duct", [9.0, 1.15, 2.0], [3.0, 0.1, 0.1]),
+    ];
+    for (y, top) in [(1.0, 3.5), (3.0, 3.6), (5.0, 3.7)] {
+        boxes.push(("IFCDUCTSEGMENT", "duct", [0.0, y, top - 0.4], [6.0, 0.6, 0.4]));
+    }
+    for place in 0..40 {
+        let corner = [2.0 + 2.0 * f64::from(place % 10), 12.0 + 2.0 * f64::from(place / 10), 3.7];
+        boxes.push(("IFCLIGHTFIXTURE", "Pendant Light:600:1001", corner, [0.6, 0.6, 0.6]));
+    }
+    model_of(&boxes)
+}

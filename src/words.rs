@@ -2,12 +2,18 @@
 
 /// `1 clash`, `2 clashes`, `9,486 elements`.
 pub fn counted(count: usize, noun: &str) -> String {
-    let ending = match count {
-        1 => "",
-        _ if ["sh", "ch", "x"].iter().any(|ending| noun.ends_with(ending)) => "es",
-        _ => "s",
-    };
-    format!("{} {noun}{ending}", grouped(count as u64))
+    format!("{} {}", grouped(count as u64), if count == 1 { noun.into() } else { plural(noun) })
+}
+
+pub fn plural(noun: &str) -> String {
+    let ends_in = |endings: &[&str]| endings.iter().any(|ending| noun.ends_with(ending));
+    if ends_in(&["sh", "ch", "x", "ss"]) {
+        format!("{noun}es")
+    } else if ends_in(&["s", "quipment"]) {
+        noun.into()
+    } else {
+        format!("{noun}s")
+    }
 }
 
 /// With its first letter a capital.

@@ -107,7 +107,7 @@ pub enum Command {
     #[command(
         after_help = "Examples:\n  plenum review job.plenum --clash 12 --status approved --comment \"Sleeved\"\n  plenum review job.plenum --issue 4 --owner Ventilation --due 2027-01-15 --priority High --agenda add\n  plenum review job.plenum --replace hvac.ifc hvac-rev2.ifc"
     )]
-    Review(ReviewArgs),
+    Review(Box<ReviewArgs>),
     /// Place a model that is in the wrong place, or see what the files suggest
     #[command(
         after_help = "Examples:\n  plenum align job.plenum\n  plenum align job.plenum --model hvac.ifc --by 0,0,-31.2 --turn 90"
@@ -208,7 +208,7 @@ pub struct CheckArgs {
     /// Save the models, rules and numbered clashes as a project
     #[arg(long, value_name = "PROJECT")]
     pub save: Option<PathBuf>,
-    /// How to group clashes in a report; `issue` makes a table of issues too [default: issue for HTML, Excel, and BCF of chosen issues; or else none]
+    /// How to group clashes in a report; `pattern` and `issue` make a table of those too [default: issue for HTML, Excel, and BCF of chosen issues; or else none]
     #[arg(long, value_parser = one_of(Grouping::ALL, Grouping::name))]
     pub group: Option<Grouping>,
     /// The version of BCF to write

@@ -70,6 +70,9 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     let work = workspace.work();
     let mut scope = args.scope.scope(work)?;
     scope.records.retain(|&index| args.nature.is_empty() || args.nature.contains(&work.ledger.records[index].nature));
+    if args.group == Some(Grouping::Pattern) {
+        scope.order = Order::Severity;
+    }
     if scope.order == Order::Agenda {
         let items = scope.items(work.ledger, &work.layout.building, Grouping::Issue);
         scope.records = items.iter().flat_map(Item::indices).copied().collect();
@@ -136,8 +139,7 @@ fn natures(workspace: &Workspace) -> String {
         Nature::Conflict => {
             format!("{} in {}", counted(clashes.count_of(nature), "conflict"), counted(issues.len(), "issue"))
         }
-        Nature::Seated | Nature::Fabric => format!("{} {}", grouped(clashes.count_of(nature) as u64), nature.name()),
-        _ => counted(clashes.count_of(nature), nature.name()),
+        _ => nature.counted(clashes.count_of(nature)),
     };
     let present: Vec<String> =
         Nature::ALL.into_iter().filter(|&nature| clashes.count_of(nature) > 0).map(words).collect();
@@ -149,26 +151,31 @@ fn page(workspace: &Workspace, table: String) -> Vec<u8> {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n").into_bytes()
 }
 
-/// A row for each issue, each group made by hand, and each clash of another nature.
+/// A row for each issue or pattern, each group made by hand, and each clash of another nature.
 fn issue_table(report: &Report) -> String {
     let building = &report.layout.building;
+    let is_by_pattern = report.grouping == Grouping::Pattern;
     let row = |group: &Group| {
         let members = || group.members(report.ledger);
         let most_shared = members().map(|record| shared(building, record)).fold(0.0, f64::max);
         let numbers: Vec<String> = members().map(|record| record.number.to_string()).collect();
         let first = &report.ledger.records[group.records[0]];
-        let mut row =
-            vec![group.issue.map_or(first.nature.name().into(), |issue| issue.to_string()), group.title.clone()];
+        let name = if is_by_pattern { group.name() } else { group.issue.map(|issue| issue.to_string()) };
+        let mut row = vec![name.unwrap_or(first.nature.name().into()), group.title.clone()];
         row.push(Units::Millimetres.show(most_shared));
         row.push(members().filter(|record| record.status.is_open()).count().to_string());
-        row.extend(report.place(first));
+        row.extend(report.place(if is_by_pattern { report.leader(group) } else { first }));
         row.push(abridged(&numbers, NUMBERS_SHOWN));
         let particulars = Particulars::of(report.ledger, &Vec::from_iter(members()));
         row.extend([particulars.priority.into(), particulars.owner()]);
         row.push(particulars.due.map(|due| due.to_string()).unwrap_or_default());
         row
     };
-    output::table(">Issue|What|>Size|>Open|Storey|Grid|Clashes|Priority|Owner|Due", report.groups().map(row))
+    let first_column = if is_by_pattern { "Decision" } else { ">Issue" };
+    output::table(
+        &format!("{first_column}|What|>Size|>Open|Storey|Grid|Clashes|Priority|Owner|Due"),
+        report.groups().map(row),
+    )
 }
 
 fn clash_table(workspace: &Workspace, listed: &[usize]) -> String {

@@ -6,6 +6,7 @@ use crate::model::length::round_to;
 use crate::model::rules::Ignore;
 use crate::model::{ElementId, Nature, Trade};
 use crate::narrow_phase::Kind;
+use crate::review::listing::Item;
 use crate::review::listing::groups::Group;
 use crate::review::listing::headline::trades;
 use crate::review::listing::particulars::Particulars;
@@ -19,6 +20,7 @@ pub struct CheckJson<'a> {
     version: u32,
     clashes: Vec<ClashJson<'a>>,
     issues: Vec<IssueJson<'a>>,
+    patterns: Vec<PatternJson>,
     skipped: Vec<SkippedRef<'a>>,
     warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,6 +71,23 @@ struct IssueJson<'a> {
     owner: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     due: Option<jiff::civil::Date>,
+}
+
+#[derive(Serialize)]
+struct PatternJson {
+    number: u32,
+    title: String,
+    issues: Vec<u32>,
+}
+
+/// Worst first.
+fn patterns(report: &Report) -> Vec<PatternJson> {
+    let pattern = |item: &Item| {
+        let group = item.group()?;
+        let issues = group.issues.iter().filter_map(|issue| issue.issue).collect();
+        Some(PatternJson { number: group.pattern.as_ref()?.number, title: group.title.clone(), issues })
+    };
+    report.scope.by_pattern(report.ledger, &report.layout.building).iter().filter_map(pattern).collect()
 }
 
 #[derive(Serialize)]
@@ -164,6 +183,7 @@ impl<'a> CheckJson<'a> {
             version: 1,
             clashes: listed.iter().map(|&index| clash(&workspace.ledger().records[index])).collect(),
             issues: report.groups().filter_map(issue).collect(),
+            patterns: patterns(report),
             skipped: output::skipped(building),
             warnings: workspace.work().warnings(),
             revision: workspace.work().document.summary,

@@ -48,8 +48,13 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
     }
     let chosen = super::review_edits::apply(&mut workspace, args)?;
     workspace.settle();
+    for subject in super::review_edits::aside_subjects(&workspace, args)? {
+        let state = if workspace.layout().asides().0.contains_key(&subject) { "Set aside" } else { "Brought back" };
+        lines.push(format!("{state}: {}.", subject.words(workspace.building())));
+    }
     if [&args.replace, &args.add, &args.remove, &args.import].iter().any(|paths| !paths.is_empty())
         || !chosen.is_empty()
+        || args.aside.is_some()
         || args.agenda.is_some()
         || !args.default_owner.is_empty()
     {
@@ -64,7 +69,7 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
     let chosen: Vec<&Record> = chosen.records.iter().map(|&index| &ledger.records[index]).collect();
     for record in &chosen {
         lines.push(format!("Clash {} is {}.", record.number, record.status.name()));
-        if args.nature.is_some() {
+        if args.nature.is_some() || args.aside.is_some() {
             let clash = record.both().and_then(|[a, b]| workspace.clashes().get(pair(a, b)));
             let why = clash.map(|clash| clash.judgement.sentence(workspace.building())).unwrap_or_default();
             lines.push(format!("  Its nature is {}. {why}", record.nature.name()));

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 pub struct NatureChoice(pub Option<Nature>);
 
 fn nature_choice() -> impl TypedValueParser<Value = NatureChoice> {
-    let names = PossibleValuesParser::new(Nature::ALL.map(Nature::name).into_iter().chain(["auto"]));
+    let names = PossibleValuesParser::new(Nature::choices().map(Nature::name).chain(["auto"]));
     names.map(|name| NatureChoice(Nature::ALL.into_iter().find(|nature| nature.name() == name)))
 }
 
@@ -50,7 +50,7 @@ pub enum AgendaChange {
 }
 
 #[derive(Args)]
-#[command(group(clap::ArgGroup::new("chosen").args(["clash", "issue", "raise"]).multiple(true)))]
+#[command(group(clap::ArgGroup::new("chosen").args(["clash", "issue", "pattern", "element", "family", "raise"]).multiple(true)))]
 pub struct ReviewArgs {
     /// The project to update
     pub project: PathBuf,
@@ -60,6 +60,18 @@ pub struct ReviewArgs {
     /// The issue to change; a status goes to its open conflicts, if there are any
     #[arg(long, value_name = "N")]
     pub issue: Vec<u32>,
+    /// The pattern to change, with all its issues; `check --group pattern` lists them
+    #[arg(long, value_name = "N")]
+    pub pattern: Vec<u32>,
+    /// The element to set aside with --aside, with whatever it clashes with now or later
+    #[arg(long, value_name = "ID", requires = "aside")]
+    pub element: Vec<String>,
+    /// The same for every element of this family
+    #[arg(long, value_name = "NAME", requires = "aside")]
+    pub family: Vec<String>,
+    /// Set it aside as a fault of the modelling, for this reason; an empty one brings it back
+    #[arg(long, value_name = "REASON", requires = "chosen", conflicts_with = "nature", allow_hyphen_values = true)]
+    pub aside: Option<String>,
     /// Raise an issue that is not a clash, with this title
     #[arg(long, value_name = "TITLE", value_parser = title, allow_hyphen_values = true)]
     pub raise: Option<String>,

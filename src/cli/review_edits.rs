@@ -3,10 +3,12 @@
 use super::review_args::{AgendaChange, ReviewArgs};
 use super::scope::known;
 use crate::error::{Error, Result};
-use crate::review::listing::Scope;
+use crate::model::AsideSubject;
+use crate::review::listing::{Scope, patterns};
 use crate::review::meeting::{Holder, SavedView, Subject};
 use crate::review::{Choice, Comment, Ledger, Topic};
 use crate::workspace::{Workspace, user_name};
+use std::collections::BTreeSet;
 
 fn choices(args: &ReviewArgs) -> impl Iterator<Item = Choice> {
     let trimmed = |text: &Option<String>| text.as_ref().map(|text| text.trim().to_owned());
@@ -15,6 +17,7 @@ fn choices(args: &ReviewArgs) -> impl Iterator<Item = Choice> {
         args.assignee.clone().map(Choice::Assignee),
         args.due.map(|due| Choice::Due(due.0)),
         args.nature.filter(|_| !args.families).map(|choice| Choice::Nature(choice.0)),
+        trimmed(&args.aside).map(Choice::Aside),
         trimmed(&args.title).map(Choice::Title),
         trimmed(&args.priority).map(Choice::Priority),
         (!args.label.is_empty()).then(|| Choice::labels(&args.label.join(","))),
@@ -22,7 +25,7 @@ fn choices(args: &ReviewArgs) -> impl Iterator<Item = Choice> {
     choices.into_iter().flatten()
 }
 
-/// What each flag names, in the order given: clashes, issues, and then the issue that is raised.
+/// What each flag names, in the order given: clashes, issues, patterns, and then the issue that is raised.
 fn subjects(workspace: &mut Workspace, args: &ReviewArgs) -> Result<Vec<Subject>> {
     let clashes = args.clash.iter().copied().map(Subject::Clash);
     let mut subjects: Vec<Subject> = clashes.chain(args.issue.iter().copied().map(Subject::Issue)).collect();
@@ -35,6 +38,9 @@ fn subjects(workspace: &mut Workspace, args: &ReviewArgs) -> Result<Vec<Subject>
         }
         None => {}
     }
+    for &number in &args.pattern {
+        subjects.extend(of_pattern(workspace, args, number)?);
+    }
     if let Some(title) = &args.raise {
         workspace
             .editor()
@@ -43,15 +49,68 @@ fn subjects(workspace: &mut Workspace, args: &ReviewArgs) -> Result<Vec<Subject>
     Ok(subjects)
 }
 
+/// Its issues. A status goes to the open ones, if there are any, and bringing back is for the clashes that are set aside.
+fn of_pattern(workspace: &Workspace, args: &ReviewArgs, number: u32) -> Result<Vec<Subject>> {
+    let ledger = workspace.ledger();
+    let pattern = patterns::find(ledger, workspace.building()).into_iter().find(|pattern| pattern.number == number);
+    let issues =
+        pattern.ok_or_else(|| Error::file(&args.project, format!("it has no pattern number {number}")))?.issues;
+    let members = ledger
+        .records
+        .iter()
+        .filter(|record| !record.dormant && record.issue.is_some_and(|issue| issues.contains(&issue)));
+    let has_open = members.clone().any(|record| record.issue_now().is_some() && record.status.is_open());
+    let subjects: BTreeSet<Subject> = match args.aside.as_deref().map(str::trim) {
+        Some("") => {
+            members.filter(|record| !record.aside.is_empty()).map(|record| Subject::Clash(record.number)).collect()
+        }
+        _ if has_open && args.status.is_some() => members
+            .filter(|record| record.status.is_open())
+            .filter_map(|record| record.issue_now())
+            .map(Subject::Issue)
+            .collect(),
+        _ => members.filter_map(|record| record.issue_now()).map(Subject::Issue).collect(),
+    };
+    if subjects.is_empty() {
+        return Err(Error::file(
+            &args.project,
+            format!("its pattern {number} has no clash left that this would apply to"),
+        ));
+    }
+    Ok(subjects.into_iter().collect())
+}
+
+/// The elements and families that the flags name.
+pub fn aside_subjects(workspace: &Workspace, args: &ReviewArgs) -> Result<Vec<AsideSubject>> {
+    let building = workspace.building();
+    let mut subjects = Vec::new();
+    for name in &args.element {
+        subjects.push(AsideSubject::element(building, super::loading::element(workspace, name)?));
+    }
+    for name in &args.family {
+        let subject = AsideSubject::Family(name.clone());
+        if !workspace.layout().asides().0.contains_key(&subject) && building.ids().all(|id| building.family(id) != name)
+        {
+            return Err(Error::file(&args.project, format!("no element is of the family `{name}`")));
+        }
+        subjects.push(subject);
+    }
+    Ok(subjects)
+}
+
 /// Returns what the flags have chosen.
 pub fn apply(workspace: &mut Workspace, args: &ReviewArgs) -> Result<Scope> {
     let subjects = subjects(workspace, args)?;
     let all = Scope::of(workspace.ledger(), &subjects);
+    if let Some(reason) = &args.aside {
+        let named = aside_subjects(workspace, args)?;
+        workspace.editor().set_aside(named, reason);
+    }
+    // Each by itself, so that an issue with nothing open takes a status whatever stands beside it.
+    let scopes: Vec<Scope> = subjects.iter().map(|&subject| Scope::of(workspace.ledger(), &[subject])).collect();
     for choice in choices(args) {
-        // Each by itself, so that an issue with nothing open takes a status whatever stands beside it.
-        for &subject in &subjects {
-            let scope = Scope::of(workspace.ledger(), &[subject]);
-            workspace.editor().decide("Decide", &scope, &user_name(), &choice);
+        for scope in &scopes {
+            workspace.editor().decide("Decide", scope, &user_name(), &choice);
         }
     }
     if let Some(text) = &args.comment {

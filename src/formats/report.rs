@@ -12,6 +12,7 @@ use crate::review::framing::Framing;
 use crate::review::instructions::Instruction;
 use crate::review::key_plan::{storey_at, storey_of};
 use crate::review::listing::groups::{Group, Grouping};
+use crate::review::listing::severity::severity;
 use crate::review::listing::{Item, Scope};
 use crate::review::meeting::{SavedView, Subject};
 use crate::review::viewpoint::Picture;
@@ -65,21 +66,28 @@ impl<'a> Report<'a> {
     /// Why it has its nature. Empty for a clash that is only remembered.
     pub fn why(&self, record: &Record) -> String {
         let clash = record.both().and_then(|[a, b]| self.clashes.get(pair(a, b)));
-        clash.map(|clash| clash.judgement.sentence(&self.layout.building)).unwrap_or_default()
+        let sentence = clash.map(|clash| clash.judgement.sentence(&self.layout.building)).unwrap_or_default();
+        match record.why_aside(self.layout) {
+            Some(reason) => format!("{sentence} Reason: {reason}"),
+            None => sentence,
+        }
     }
 
-    pub fn framing(&self, record: &Record) -> Framing {
-        Framing::of(self.layout, self.clashes, record)
+    pub fn framing(&self, group: &'a Group) -> Framing {
+        Framing::of_issue(self.layout, self.clashes, self.leader(group), self.records(group))
     }
 
     /// The clash that stands for a group: one that is still there, open ones first. Among those it is the one that
-    /// its view looks at, or else the first.
+    /// its view looks at, or else the worst.
     pub fn leader(&self, group: &'a Group) -> &'a Record {
         let lender = group.issue.map(|number| self.ledger.lender_of_view(Subject::Issue(number)));
         let view = lender.and_then(|lender| self.ledger.view_of(lender));
         let off_centre = |record: &Record| view.map(|view| view.off_centre(record.point.into()));
+        let mildness = |record: &Record| std::cmp::Reverse(severity(&self.layout.building, [record]).to_bits());
         self.records(group)
-            .min_by_key(|record| (self.measure(record).is_none(), !record.status.is_open(), off_centre(record)))
+            .min_by_key(|record| {
+                (self.measure(record).is_none(), !record.status.is_open(), off_centre(record), mildness(record))
+            })
             .expect("a group is never empty")
     }
 
@@ -114,7 +122,10 @@ impl<'a> Report<'a> {
     pub fn shot(&self, item: &'a Item) -> Option<Shot<'a>> {
         let (view, holder) = item.view(self.ledger)?;
         let marks = self.ledger.meeting.marks_on(&holder).collect();
-        let clash = item.group().map(|group| self.leader(group)).map(|record| (record, self.framing(record)));
+        let clash = item
+            .group()
+            .map(|group| self.leader(group))
+            .map(|record| (record, Framing::of(self.layout, self.clashes, record)));
         Some(Shot { view, marks, clash, units: self.units })
     }
 
@@ -123,8 +134,8 @@ impl<'a> Report<'a> {
         if let Some(shot) = self.shot(item) {
             return Some(Picture::of(&shot.png(self.layout)));
         }
-        if let Some(leader) = item.group().map(|group| self.leader(group)) {
-            return Some(Picture::of(&picture::of_clash(self.layout, leader, &self.framing(leader))));
+        if let Some(group) = item.group() {
+            return Some(Picture::of(&picture::of_clash(self.layout, self.leader(group), &self.framing(group))));
         }
         let viewpoints = &item.topic(self.ledger)?.viewpoints;
         let mut snapshots = viewpoints.iter().filter_map(|view| view.snapshot.as_ref());
@@ -135,8 +146,8 @@ impl<'a> Report<'a> {
     }
 
     pub fn title(&self, group: &'a Group) -> String {
-        match (group.issue, group.records.len()) {
-            (Some(issue), count) => format!("Issue {issue}: {} ({})", group.title, counted(count, "clash")),
+        match (group.name(), group.records.len()) {
+            (Some(name), count) => format!("{name}: {} ({})", group.title, counted(count, "clash")),
             (None, 1) => format!("#{} {}", self.leader(group).number, group.title),
             (None, count) => format!("{} ({})", group.title, counted(count, "clash")),
         }

@@ -27,6 +27,7 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
     let is_issue = |item: &&Item| {
         scope.is_picked
             || item.issue(ledger).is_some()
+            || item.group().is_some_and(|group| group.pattern.is_some())
             || item.records(ledger).iter().any(|record| record.has_considered_decisions())
     };
     let issues: Vec<&Item> = report.items.iter().filter(is_issue).collect();

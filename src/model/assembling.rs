@@ -4,8 +4,8 @@ use super::network::ChosenJoints;
 use super::placing::adrift;
 use super::trades::classify::{self, Evidence};
 use super::trades::run_trades;
-use super::{Building, floor_levels, network};
-use super::{ChosenTrades, Construct, Element, Facts, File, Placement, Placing, Provision, Role};
+use super::{Building, floor_levels, ground, network};
+use super::{ChosenTrades, Construct, Element, Facts, File, Placement, Placing, PropertySet, Provision, Role};
 use crate::geometry::Solid;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -15,6 +15,7 @@ fn elements_of(file: &File, index: u32, solids: Vec<Solid>, evidence: &[Evidence
     let usual = classify::usual_trade(file, evidence);
     let ported = file.model.ported_entities();
     let constructs: Vec<Construct> = file.model.classes.iter().map(Construct::of_class).collect();
+    let demolishing: Vec<bool> = file.model.property_sets.iter().map(PropertySet::says_demolished).collect();
     let element = |((solid, facts), evidence): ((Solid, &Facts), &Evidence)| {
         let role = match Role::of(&file.model.classes[facts.class as usize], facts) {
             _ if solid.is_zone() => Role::Other,
@@ -24,7 +25,8 @@ fn elements_of(file: &File, index: u32, solids: Vec<Solid>, evidence: &[Evidence
         };
         let class = facts.class as usize;
         let construct = constructs[class].refined(&file.model.classes[class], facts, &solid);
-        Element::new(index, solid, role, evidence.trade().unwrap_or(usual), construct)
+        let is_demolished = facts.property_sets.iter().any(|&set| demolishing[set as usize]);
+        Element { is_demolished, ..Element::new(index, solid, role, evidence.trade().unwrap_or(usual), construct) }
     };
     solids.into_par_iter().zip(&file.model.facts).zip(evidence).map(element).collect()
 }
@@ -52,6 +54,7 @@ impl Building {
             building.loaded_mut().extend(elements);
             evidence.extend(own);
         }
+        ground::settle(&mut building);
         network::connect(&mut building);
         run_trades::follow_joints(&mut building, &evidence);
         building.loaded_mut().iter_mut().for_each(|element| element.judged_trade = element.trade);

@@ -231,6 +231,15 @@ impl Building {
         self.class(a).name == self.class(b).name
     }
 
+    /// Insulation goes with its host.
+    pub fn is_demolished(&self, id: ElementId) -> bool {
+        self.element(id).is_demolished || self.element(self.carrier(id)).is_demolished
+    }
+
+    pub fn is_either_demolished(&self, [a, b]: [ElementId; 2]) -> bool {
+        self.is_demolished(a) || self.is_demolished(b)
+    }
+
     /// The service that a piece of insulation rides on; for any other element, itself.
     pub fn carrier(&self, id: ElementId) -> ElementId {
         self.element(id).host.unwrap_or(id)

@@ -18,6 +18,8 @@ pub enum Construct {
     Window,
     /// With ramps and landings.
     Stair,
+    /// The terrain, in which anything may be buried.
+    Ground,
     Other,
 }
 

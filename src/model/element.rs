@@ -22,12 +22,24 @@ pub struct Element {
     pub size: Option<NominalSize>,
     /// For insulation, what it covers.
     pub host: Option<ElementId>,
+    pub is_demolished: bool,
 }
 
 impl Element {
     /// An element whose joints are not yet known, so that it has no spine and no host.
     pub(super) fn new(file: u32, solid: Solid, role: Role, trade: Trade, construct: Construct) -> Self {
-        Self { file, solid, trade, judged_trade: trade, role, construct, spine: None, size: None, host: None }
+        Self {
+            file,
+            solid,
+            trade,
+            judged_trade: trade,
+            role,
+            construct,
+            spine: None,
+            size: None,
+            host: None,
+            is_demolished: false,
+        }
     }
 
     /// The section of a straight, as it is measured.

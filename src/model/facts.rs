@@ -120,6 +120,20 @@ pub struct PropertySet {
     pub values: Vec<(String, String)>,
 }
 
+impl PropertySet {
+    /// Whether it marks its elements for demolition, as IFC's common sets, Archicad or Revit do.
+    pub(super) fn says_demolished(&self) -> bool {
+        self.values.iter().any(|(name, value)| {
+            let is_any = |words: &[&str]| words.iter().any(|word| value.trim().eq_ignore_ascii_case(word));
+            match name.as_str() {
+                "Status" | "Renovation Status" => is_any(&["demolish", "demolished", "to be demolished"]),
+                "Phase Demolished" => !is_any(&["", "none"]),
+                _ => false,
+            }
+        })
+    }
+}
+
 /// Two elements joined by ports.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PortJoint {

@@ -8,6 +8,7 @@ mod facts;
 mod file;
 mod floor_levels;
 pub mod floors;
+mod ground;
 mod id;
 
 pub mod length;
@@ -39,6 +40,7 @@ pub use proposal::profile::{Contour, Profile};
 pub use proposal::refit::{Holder, NewJoint, NewPart, Refit};
 pub use provision::Provision;
 pub use role::Role;
+pub use rules::aside::{AsideSubject, Asides};
 pub use rules::fix_limits::FixLimits;
 pub use rules::nature::{FamilyNature, Nature, OpeningRules};
 pub use section::{NominalSize, Section};

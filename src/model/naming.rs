@@ -50,6 +50,9 @@ pub fn noun(building: &Building, id: ElementId) -> String {
     if let Some(host) = element.host {
         return format!("{} insulation", noun(building, host));
     }
+    if element.construct == Construct::Ground {
+        return "ground".into();
+    }
     if class.is("IfcFlowSegment") {
         let flexible = if element.role == Role::Flexible { "flexible " } else { "" };
         return format!("{flexible}{}", segment(building, id));
@@ -67,13 +70,30 @@ pub fn noun(building: &Building, id: ElementId) -> String {
         (_, Construct::Window) => "window".into(),
         (_, Construct::Stair) => "stair".into(),
         _ if vague.is_some() || own == "IfcBuildingElementProxy" || !class.is("IfcRoot") => {
-            let family = Some(building.family(id)).filter(|family| *family != class.name);
+            let family =
+                revit_family(building, id).or(Some(building.family(id))).filter(|family| *family != class.name);
             let plain = vague.or((element.role == Role::Equipment).then_some("equipment"));
             let is_handy = |family: &&str| plain.is_none() || family.chars().count() <= LONGEST_NOUN;
             family.map(short_family).filter(is_handy).or(plain).unwrap_or(building.label(id)).into()
         }
         _ => in_words(own),
     }
+}
+
+/// The name of its family where that is handy, as `Pendant Light` is, and else its noun.
+pub fn family_noun(building: &Building, id: ElementId) -> String {
+    let family = revit_family(building, id).map(short_family).filter(|family| family.chars().count() <= LONGEST_NOUN);
+    family.map_or_else(|| noun(building, id), String::from)
+}
+
+/// From a name of the form `Family:Type:id`, or `Category: Family: Type` with spaces.
+fn revit_family(building: &Building, id: ElementId) -> Option<&str> {
+    let name = &building.facts(building.origin(id)).name;
+    let family = match Vec::from_iter(name.split(": "))[..] {
+        [_, family, _, ..] => family,
+        _ => name.split_once(':')?.0,
+    };
+    Some(family.trim()).filter(|family| !family.is_empty())
 }
 
 /// `M_Troffer Light - Parabolic` as `Troffer Light`.
@@ -90,8 +110,10 @@ fn segment(building: &Building, id: ElementId) -> &'static str {
         Trade::Pipes => "pipe",
         _ if building.class(id).is("IfcCableSegment") => "cable",
         _ if building.facts(id).predefined_type == "CONDUITSEGMENT" => "conduit",
+        Trade::Electrical if element.size.is_some_and(|size| size.is_round) => "conduit",
         Trade::Electrical => "tray",
-        _ => "segment",
+        _ if element.size.is_some_and(|size| !size.is_round) => "duct or tray",
+        _ => "pipe or duct",
     }
 }
 
@@ -133,10 +155,13 @@ fn floor_words(floor: &Floor) -> String {
     format!("{name}{}", if floor.is_guessed { " (guessed)" } else { "" })
 }
 
-/// The noun, with the size of a straight.
+/// The noun, with the size of a straight, or for another part that of the largest straight at it.
 pub fn sized_noun(building: &Building, id: ElementId, units: Units) -> String {
     let noun = noun(building, id);
-    match building.element(id).size {
+    let element = building.element(id);
+    let joined = building.network.joints_of(id).filter(|_| element.role.is_part());
+    let of_straights = joined.filter_map(|(_, joint)| building.element(joint.other(id)).size);
+    match element.size.or_else(|| of_straights.max_by(|a, b| a.width.total_cmp(&b.width))) {
         Some(size) => format!("{noun} {}", size.words(units)),
         None => noun,
     }

@@ -47,6 +47,8 @@ pub enum Cause {
     Terminal,
     /// It carries a terminal that would leave it.
     Unseats,
+    /// A pipe or conduit would leave the wall or floor that it is laid in.
+    Unburies,
     /// It is a fitting with no joint.
     Loose,
     /// All that would change hangs on the rest of its service only across missing fittings.
@@ -87,6 +89,7 @@ impl Limit {
             Cause::Doorway => format!("it would stand in the doorway of {name}"),
             Cause::Drain => format!("{name} is a drain, which keeps its fall"),
             Cause::Terminal => format!("{name} is a terminal or plant, which a fix leaves where it is"),
+            Cause::Unburies => format!("it would no longer be laid in {name}"),
             Cause::Unseats => format!("a terminal would come out of {name}"),
             Cause::Loose => format!("{name} is joined to nothing, so what it belongs to could not follow"),
             Cause::Adrift => format!("{name} reaches its service only across missing fittings"),

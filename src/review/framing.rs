@@ -10,7 +10,7 @@ use crate::scene::{Clashes, Layout};
 /// The vertical field of view in degrees. BCF 2.1 allows 45 to 60.
 pub const FIELD_OF_VIEW: f64 = 45.0;
 
-/// A clash seen from a good side.
+/// A clash, or all those of an issue, seen from a good side.
 #[derive(Clone, Debug)]
 pub struct Framing {
     pub target: Vec3,
@@ -20,6 +20,10 @@ pub struct Framing {
     pub radius: f64,
     /// Where the surfaces cut each other, or the gap between them.
     pub outline: Vec<[Vec3; 2]>,
+    /// A section box that cuts away what would hide it.
+    pub section: Aabb,
+    /// The elements of the other clashes in view, each pair as A and B.
+    pub others: Vec<[ElementId; 2]>,
 }
 
 /// An element that is this wide in two directions fills the view of a clash.
@@ -46,6 +50,11 @@ const RADII: [f64; 3] = [0.25, 0.8, 2.5];
 const END_ON: f64 = 1.0;
 const SIDE_ON: f64 = 0.75;
 
+/// A section box is this many radii from the middle of a clash.
+const ROUND_SECTION: f64 = 1.2;
+/// An issue's further clashes are drawn without their outlines.
+const MOST_OUTLINED: usize = 40;
+
 /// Whether `other` is as broad as a wall, or has `own` buried in it. It is then drawn see-through.
 pub fn would_hide(other: &Solid, own: &Solid) -> bool {
     let is_broad = other.obb.sorted_sizes()[1] > BROAD.min(BROADER * own.obb.sorted_sizes()[2]);
@@ -57,12 +66,7 @@ impl Framing {
         let target = Vec3::from_array(record.point);
         let Some(both) = record.both() else {
             let size = record.a.bounds.map_or(2.0, |bounds| Identity::unflatten(&bounds).size().length());
-            return Self {
-                target,
-                direction: sides().next().unwrap_or(Vec3::Y),
-                radius: size.clamp(0.6, 3.0),
-                outline: Vec::new(),
-            };
+            return Self::around(target, sides().next().unwrap_or(Vec3::Y), size.clamp(0.6, 3.0), Vec::new());
         };
         let solids = both.map(|id| layout.solid(id).clone());
         // A clash that is still waiting for its measurements gets them here.
@@ -77,7 +81,41 @@ impl Framing {
         let extent = Aabb::of(outline.iter().flatten().copied().chain([target])).size().length();
         let smaller = solids[0].obb.half.length().min(solids[1].obb.half.length());
         let radius = (extent * ROUND_OUTLINE).clamp((smaller * 2.0).clamp(RADII[0], RADII[1]), RADII[2]);
-        Self { target, direction: best_side(layout, both, target, radius, &outline), radius, outline }
+        Self::around(target, best_side(layout, both, target, radius, &outline), radius, outline)
+    }
+
+    fn around(target: Vec3, direction: Vec3, radius: f64, outline: Vec<[Vec3; 2]>) -> Self {
+        let section = Aabb::around(target, Vec3::splat(radius * ROUND_SECTION));
+        Self { target, direction, radius, outline, section, others: Vec::new() }
+    }
+
+    /// Takes in those of `chosen` that are in the issue of `leader` and still there, from the side that suits the leader.
+    pub fn of_issue<'a>(
+        layout: &Layout,
+        clashes: &Clashes,
+        leader: &Record,
+        chosen: impl IntoIterator<Item = &'a Record>,
+    ) -> Self {
+        let mut framing = Self::of(layout, clashes, leader);
+        let mut points = Aabb::of([framing.target]);
+        for record in chosen.into_iter().filter(|record| record.is_beside(leader)) {
+            let Some((both, measure)) = record.both().and_then(|both| Some((both, clashes.measure(both)?))) else {
+                continue;
+            };
+            points = points.union(&Aabb::of([measure.point]));
+            if framing.others.len() < MOST_OUTLINED {
+                framing.outline.extend(narrow_phase::outline(layout.solid(both[0]), layout.solid(both[1])));
+            }
+            framing.others.push(both);
+        }
+        let spread = points.size();
+        framing.target = points.center();
+        framing.section = points.grown(framing.radius * ROUND_SECTION);
+        if spread.length() > framing.radius {
+            framing.direction = side_on(framing.direction, spread);
+        }
+        framing.radius = framing.radius.max(spread.length() / 2.0 + RADII[1].min(framing.radius));
+        framing
     }
 
     pub fn distance(&self) -> f64 {
@@ -102,11 +140,6 @@ impl Framing {
             ..Viewpoint::default()
         }
     }
-
-    /// A section box that cuts away what would hide the clash.
-    pub fn section(&self) -> Aabb {
-        Aabb::around(self.target, Vec3::splat(self.radius * 1.2))
-    }
 }
 
 /// Slanted directions all round, from above first.
@@ -117,6 +150,13 @@ fn sides() -> impl Iterator<Item = Vec3> {
         Vec3::new(yaw.cos() * pitch.cos(), yaw.sin() * pitch.cos(), -pitch.sin())
     };
     [28.0, -24.0].into_iter().flat_map(move |pitch| (0..8).map(move |turn| at(pitch, turn)))
+}
+
+/// The nearest direction to this one, and as steep, from which a row of clashes is not seen end on.
+fn side_on(direction: Vec3, spread: Vec3) -> Vec3 {
+    let along = if spread.x > spread.y { Vec3::X } else { Vec3::Y };
+    let fits = |side: &Vec3| side.z * direction.z > 0.0 && side.dot(along).abs() < SIDE_ON / 2.0;
+    sides().filter(fits).max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction))).unwrap_or(direction)
 }
 
 /// The direction from which most of the outline, and some of both elements, can be seen. Of two such, it is the one

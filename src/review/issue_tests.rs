@@ -59,21 +59,6 @@ fn a_riser_is_not_lumped_with_the_ducts_that_graze_its_slab() {
 }
 
 #[test]
-fn devices_that_keep_meeting_are_one_issue_and_a_few_are_each_their_own() {
-    let pairs = |count: u32| {
-        let at = |k: u32, name: &str, class: &str, shift: f64| {
-            let x = 3.0 * f64::from(k) + shift;
-            boxed(&format!("{name} {k}"), class, [x, 0.0, 2.6], [x + 0.6, 0.6, 2.7])
-        };
-        Vec::from_iter(
-            (0..count).flat_map(|k| [at(k, "light", "LightFixture", 0.0), at(k, "diffuser", "AirTerminal", 0.3)]),
-        )
-    };
-    assert_eq!(issues(&typed(&scene_of("", &pairs(3)))).len(), 3);
-    assert_eq!(issues(&typed(&scene_of("", &pairs(12)))), [(1, "12 lights in 12 air terminals".into(), 12)]);
-}
-
-#[test]
 fn issues_keep_their_numbers_through_a_fix_and_a_new_export() {
     let folder = tempfile::tempdir().unwrap();
     let products = |first: u32, has_large: bool| {

@@ -23,4 +23,6 @@ pub use matching::identity::{Identity, SAME_PLACE, look_alikes};
 #[cfg(test)]
 mod issue_tests;
 #[cfg(test)]
+mod pattern_tests;
+#[cfg(test)]
 mod tests;

@@ -49,7 +49,11 @@ fn the_list_filters_sorts_groups_and_names_grid_crossings() {
             .is_sorted_by_key(|&index| -super::listing::severity::shared(building, &ledger.records[index]))
     );
     assert_eq!(group(ledger, building, 0..12, Grouping::Storey).len(), 2);
-    assert_eq!(trade_matrix(ledger, building)[Trade::Structure as usize][Trade::Ducts as usize], 5);
+    assert_eq!(
+        trade_matrix(ledger, building, Some(crate::model::Nature::Conflict))[Trade::Structure as usize]
+            [Trade::Ducts as usize],
+        5
+    );
     assert_eq!(
         [Vec3::new(0.5, 0.5, 3.0), Vec3::new(14.0, 8.0, 0.0)].map(|point| building.grid_crossing(point)),
         ["A-1", "B-3"]

@@ -53,7 +53,7 @@ pub struct Clashes {
     changes: u64,
     kind_counts: [usize; 3],
     nature_counts: [usize; Nature::ALL.len()],
-    dropped_counts: [usize; 4],
+    dropped_counts: [usize; Ignore::ALL.len()],
     overflowed: bool,
     /// Why the broad phase has left some pairs out.
     left_out: Vec<String>,

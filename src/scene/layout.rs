@@ -5,10 +5,10 @@ use super::rejoining::{JointKey, Rejoining};
 use crate::geometry::{Aabb, Solid, Vec3};
 use crate::model::network::{Fit, Graph, Joint, ServiceKind};
 use crate::model::rules::Rules;
-use crate::model::rules::checker::{Checker, Finding};
+use crate::model::rules::checker::Checker;
 use crate::model::{
-    Addition, Building, ChosenTrades, Edit, ElementId, Exchange, Holder, Nature, NewJoint, NewPart, Operation, Pair,
-    Part, Proposal, Refit, pair,
+    Addition, Asides, Building, ChosenTrades, Edit, ElementId, Exchange, Holder, Nature, NewJoint, NewPart, Operation,
+    Pair, Part, Proposal, Refit,
 };
 use bevy_ecs::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -41,7 +41,7 @@ pub(super) struct News {
     pub accepted: Vec<ElementId>,
     /// Clashes whose natures were set or unset by hand.
     pub overruled: Vec<Pair>,
-    /// The natures of families have changed.
+    /// The natures of families, or what is set aside, have changed.
     pub natures: bool,
     pub rules: bool,
     /// The loaded elements are other ones, under the same ids.
@@ -61,6 +61,7 @@ pub struct Layout {
     accepted: Arc<FxHashSet<Pair>>,
     /// The natures that the user has set for single clashes.
     overruled: Arc<FxHashMap<Pair, Nature>>,
+    asides: Arc<Asides>,
     /// The ids of parts that were only previewed, to be given to the next ones.
     spare: Vec<ElementId>,
     news: News,
@@ -222,6 +223,7 @@ impl Layout {
             locks,
             accepted: self.accepted.clone(),
             overruled: self.overruled.clone(),
+            asides: self.asides.clone(),
             ..Self::new(building, self.rules().clone())
         };
         self.carry_out([in_force]);
@@ -247,6 +249,11 @@ impl Layout {
     pub fn set_overruled(&mut self, natures: FxHashMap<Pair, Nature>) {
         self.news.overruled.extend(natures.keys().chain(self.overruled.keys()));
         self.overruled = Arc::new(natures);
+    }
+
+    pub fn set_asides(&mut self, asides: Asides) {
+        self.news.natures |= asides != *self.asides;
+        self.asides = Arc::new(asides);
     }
 
     pub(super) fn news(&self) -> &News {
@@ -380,6 +387,10 @@ impl Layout {
         &self.overruled
     }
 
+    pub fn asides(&self) -> &Asides {
+        &self.asides
+    }
+
     pub fn is_accepted(&self, pair: Pair) -> bool {
         self.accepted.contains(&pair) || self.accepted.contains(&self.building.origins(pair))
     }
@@ -406,20 +417,6 @@ impl Layout {
         let mut found = self.near(&solid.reach().grown(reach));
         found.retain(|&other| other != id);
         found
-    }
-
-    /// The clash, if any, between two elements as they stand.
-    pub fn clash(&self, a: ElementId, b: ElementId) -> Option<Finding> {
-        if !(self.is_present(a) && self.is_present(b)) {
-            return None;
-        }
-        self.checker.clash(&self.building, [a, b], [self.solid(a), self.solid(b)], |a, b| self.joins(a, b))
-    }
-
-    /// The elements that `id` has an open clash with.
-    pub fn clashing_with(&self, id: ElementId) -> Vec<ElementId> {
-        let open = |&other: &ElementId| !self.is_accepted(pair(id, other)) && self.clash(id, other).is_some();
-        self.candidates(id, self.solid(id)).into_iter().filter(open).collect()
     }
 
     /// The first element that `admit` passes on a ray along the unit `direction` within `range`,

@@ -7,6 +7,7 @@
 mod clashes;
 mod crowding;
 mod entities;
+mod findings;
 mod handover;
 mod headless;
 mod highlight;

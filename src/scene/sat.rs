@@ -100,7 +100,8 @@ impl Tester<'_, '_> {
     fn test(&self, pair: Pair, [a, b]: &[Solid; 2]) -> Option<Finding> {
         let layout = &self.layout;
         let verdict = |same_class, limits| self.recall.0.verdict(a, b, same_class, limits);
-        layout.checker.test_by(&layout.building, pair, |a, b| layout.joins(a, b), verdict)
+        let finding = layout.checker.test_by(&layout.building, pair, |a, b| layout.joins(a, b), verdict)?;
+        Some(layout.vetted(pair, finding))
     }
 
     fn solids(&self, [a, b]: Pair) -> [Solid; 2] {
@@ -130,7 +131,7 @@ pub(super) fn test_candidates(
     let layout = &*tester.layout;
     let test = |pair: Pair| {
         let solids = tester.solids(pair);
-        if layout.checker.is_surely_ignored(&layout.building, pair, solids.each_ref(), |a, b| layout.joins(a, b)) {
+        if layout.is_surely_ignored(pair, solids.each_ref()) {
             return Some(Outcome::Uncounted);
         }
         let finding = tester.test(pair, &solids)?;

@@ -144,13 +144,13 @@ fn rules_narrow_the_check_and_ignore_rules_count_what_they_drop() {
             workspace.work().is_complete(),
         )
     };
-    assert_eq!(check(Rules::default()), (12, [0, 12, 0, 0], true));
-    assert_eq!(check(Rules { ignore: IgnoreRules::NONE, ..Rules::default() }), (24, [0; 4], true));
+    assert_eq!(check(Rules::default()), (12, [0, 12, 0, 0, 0], true));
+    assert_eq!(check(Rules { ignore: IgnoreRules::NONE, ..Rules::default() }), (24, [0; 5], true));
     let between =
         |a, b| Rules { rules: vec![Rule { sets: [a, b].map(Set::of_trade), ..Rule::default() }], ..Rules::default() };
-    assert_eq!(check(between(Trade::Ducts, Trade::Structure)), (5, [0; 4], true));
-    assert_eq!(check(between(Trade::Ducts, Trade::Other)), (0, [0; 4], false));
-    let (_, [joined, _, fillers, _], _) =
+    assert_eq!(check(between(Trade::Ducts, Trade::Structure)), (5, [0; 5], true));
+    assert_eq!(check(between(Trade::Ducts, Trade::Other)), (0, [0; 5], false));
+    let (_, [joined, _, fillers, ..], _) =
         check(Rules { limits: Limits { tolerance: 0.001, clearance: 0.01 }, ..Rules::default() });
     assert_eq!((joined >= workspace.building().network.joints.len(), fillers), (true, 4));
 }

@@ -9,6 +9,7 @@ use super::document::{DocumentAction, ProjectOpened};
 use super::drag::{Drag, DragAction, Steered};
 use super::edit::{EditAction, ToolAction};
 use super::inspect::SetRoute;
+use super::markers::BoxAction;
 use super::measure::MeasureAction;
 use super::meeting_mode::{MeetingMode, SetMeetingMode};
 use super::notice::Notice;
@@ -56,6 +57,7 @@ macro_rules! actions {
 actions! {
     Advice(AdviceAction),
     Agenda(AgendaAction),
+    Box(BoxAction),
     Camera(CameraAction),
     Command(Command),
     Decision(Decision),

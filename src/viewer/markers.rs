@@ -3,13 +3,13 @@
 use super::camera::{Lens, View};
 use super::drag::Drag;
 use super::review::ClashList;
-use super::selection::Sight;
+use super::selection::{SelectionAction, Sight};
 use crate::geometry::{Aabb, Vec3};
 use crate::review::key_plan::storey_of;
 use crate::scene::Stage;
 use bevy::app::{App, Update};
 use bevy::ecs::prelude::*;
-use bevy_egui::egui::{Pos2, Vec2};
+use bevy_egui::egui::{Pos2, Rect, Vec2};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -23,7 +23,7 @@ const ROUND_CLUSTER: f64 = 0.8;
 
 /// The list that the markers follow is brought up to date in [`Stage::Review`].
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Markers>().add_systems(Update, place.in_set(Stage::Paint));
+    app.init_resource::<Markers>().add_observer(choose_by_box).add_systems(Update, place.in_set(Stage::Paint));
 }
 
 struct Issue {
@@ -48,7 +48,35 @@ pub struct Marker {
 #[derive(Resource, Default)]
 pub struct Markers {
     pub shown: Vec<Marker>,
+    /// The box that is being drawn to choose issues.
+    pub frame: Option<Rect>,
     issues: Vec<Issue>,
+}
+
+/// Choosing the issues in a box that is drawn on a plan.
+#[derive(Event, Clone, Copy, Debug)]
+pub enum BoxAction {
+    Stretch(Rect),
+    Finish,
+}
+
+fn choose_by_box(
+    action: On<BoxAction>,
+    mut commands: Commands,
+    mut markers: ResMut<Markers>,
+    sight: Sight,
+    view: Res<View>,
+) {
+    if let BoxAction::Stretch(frame) = *action {
+        markers.frame = Some(frame);
+        return;
+    }
+    let Some((frame, plan)) = markers.frame.take().zip(sight.cutaway.plan) else { return };
+    let lens = view.lens();
+    let inside =
+        markers.issues.iter().filter(|issue| issue.storey == plan.storey && frame.contains(lens.project(issue.point)));
+    let records = inside.flat_map(|issue| &issue.records).copied().collect();
+    commands.trigger(SelectionAction::ChooseIssues { records, topics: Vec::new() });
 }
 
 impl Markers {
@@ -63,10 +91,12 @@ fn place(sight: Sight, list: Res<ClashList>, view: Res<View>, drag: Option<Res<D
     }
     let cutaway = &sight.cutaway;
     let in_view = sight.clash_in_view().map(|record| record.issue_now());
+    let is_looked_at =
+        |issue: &Issue| in_view == Some(Some(issue.number)) && sight.selection.clashes.len() <= issue.records.len();
     // They would hide what is being looked at closely.
     let are_wanted = drag.is_none() && !cutaway.ghosts && (in_view.is_none() || cutaway.plan.is_some());
     let is_shown = |issue: &&Issue| match (cutaway.plan, cutaway.section) {
-        _ if !are_wanted || in_view == Some(Some(issue.number)) => false,
+        _ if !are_wanted || is_looked_at(issue) => false,
         (Some(plan), _) => issue.storey == plan.storey,
         (None, section) => section.is_none_or(|section| section.contains(issue.point)),
     };

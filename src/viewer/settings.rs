@@ -12,6 +12,7 @@ use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
+const VERSION: u32 = 1;
 const MOST_RECENT: usize = 8;
 
 pub fn plugin(app: &mut App) {
@@ -119,6 +120,9 @@ pub enum ColourBy {
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
+    /// Zero in the settings of a release that had no patterns.
+    #[serde(default)]
+    pub version: u32,
     pub dark: bool,
     pub units: Units,
     /// Moves are multiples of this; zero for none.
@@ -150,6 +154,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            version: VERSION,
             dark: true,
             units: Units::default(),
             snap: 0.005,
@@ -159,7 +164,7 @@ impl Default for Settings {
             smooth: None,
             statistics: false,
             section_on_step: false,
-            conflict_grouping: Grouping::Issue,
+            conflict_grouping: Grouping::Pattern,
             grouping: Grouping::default(),
             author: user_name(),
             window: [1280, 720],
@@ -180,7 +185,21 @@ impl Settings {
         let saved: Self =
             std::fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
         let window = [saved.window[0].clamp(800, 7680), saved.window[1].clamp(500, 4320)];
-        Self { path: Some(path), window, zoom: saved.zoom.clamp(0.5, 3.0), snap: saved.snap.clamp(0.0, 1.0), ..saved }
+        Self {
+            path: Some(path),
+            window,
+            zoom: saved.zoom.clamp(0.5, 3.0),
+            snap: saved.snap.clamp(0.0, 1.0),
+            ..saved.migrated()
+        }
+    }
+
+    /// Grouping by issue was the default, and gives way to the present one.
+    pub(super) fn migrated(mut self) -> Self {
+        if self.version == 0 && self.conflict_grouping == Grouping::Issue {
+            self.conflict_grouping = Grouping::Pattern;
+        }
+        Self { version: VERSION, ..self }
     }
 
     /// Losing settings is no reason to trouble the user, so a failure is silent.

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::formats::files;
 use crate::formats::fingerprint::fingerprint;
-use crate::formats::project::{MoveEntry, Project, ProposalEntry, TieEntry, TradeEntry, TypedElement};
+use crate::formats::project::{AsideEntry, MoveEntry, Project, ProposalEntry, TieEntry, TradeEntry, TypedElement};
 use crate::model::{ElementId, MapConversion};
 use crate::review::{Identity, Summary};
 use bevy_ecs::prelude::*;
@@ -80,6 +80,8 @@ pub struct Document {
     pub(super) held_trades: Vec<TradeEntry>,
     /// And for joints.
     pub(super) held_joints: Vec<TieEntry>,
+    /// And for elements that are set aside.
+    pub(super) held_asides: Vec<AsideEntry>,
     /// Warnings from opening it.
     pub(super) notes: Vec<String>,
 }

@@ -106,6 +106,7 @@ impl Draft {
         own.locked.extend(other.locked);
         own.trades.extend(other.trades);
         own.joints.extend(other.joints);
+        own.aside.extend(other.aside);
         own.moves.extend(other.moves);
         own.proposals.extend(other.proposals);
         for topic in other.topics {

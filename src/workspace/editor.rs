@@ -8,7 +8,9 @@ use crate::formats::{bcf, files};
 use crate::geometry::Solid;
 use crate::model::network::{Tie, TieScope};
 use crate::model::rules::Rules;
-use crate::model::{Addition, ChosenTrades, Class, ElementId, Exchange, Facts, Operation, Placement, Proposals, pair};
+use crate::model::{
+    Addition, AsideSubject, ChosenTrades, Class, ElementId, Exchange, Facts, Operation, Placement, Proposals, pair,
+};
 use crate::resolve::{Plan, campaign};
 use crate::review::listing::Scope;
 use crate::review::meeting::{SavedView, Subject};
@@ -287,6 +289,17 @@ impl Editor<'_> {
         trades != before && self.make(label, Change::Trades(Swap { before, after: trades }))
     }
 
+    /// An empty reason brings them back.
+    pub fn set_aside(&mut self, subjects: impl IntoIterator<Item = AsideSubject>, reason: &str) -> bool {
+        let before = self.layout.asides().clone();
+        let mut after = before.clone();
+        for subject in subjects {
+            after.set(subject, reason);
+        }
+        let label = if reason.trim().is_empty() { "Bring back" } else { "Set aside" };
+        after != before && self.make(label, Change::Asides(Swap { before, after }))
+    }
+
     /// Joins or parts two elements, or their families. `None` leaves them to their ports and shapes again.
     pub fn tie(&mut self, both: [ElementId; 2], scope: TieScope, tie: Option<Tie>) -> Result<bool> {
         let building = &self.layout.building;
@@ -383,6 +396,7 @@ impl Editor<'_> {
             Change::Rules(rules) => self.layout.set_rules(rules.after.clone()),
             Change::Locks(locks) => self.layout.locks.clone_from(&locks.after),
             Change::Trades(trades) => self.layout.choose_trades(trades.after.clone()),
+            Change::Asides(asides) => self.layout.set_asides(asides.after.clone()),
             Change::Joints(joints) => {
                 let building = self.layout.building.with_joints(joints.after.clone());
                 self.layout.rebuild(building, &self.proposals.in_force());

@@ -1,8 +1,8 @@
-//! What can be undone: proposals, decisions, rules, locks, trades, joints and placements.
+//! What can be undone: proposals, decisions, rules, locks, trades, joints, asides and placements.
 
 use crate::model::network::ChosenJoints;
 use crate::model::rules::Rules;
-use crate::model::{ChosenTrades, Exchange, Placement};
+use crate::model::{Asides, ChosenTrades, Exchange, Placement};
 use crate::review::meeting::{Meeting, SavedView, Subject};
 use crate::review::{Record, Topic};
 use crate::scene::Locks;
@@ -52,6 +52,7 @@ pub(super) enum Change {
     Locks(Swap<Locks>),
     Trades(Swap<ChosenTrades>),
     Joints(Swap<ChosenJoints>),
+    Asides(Swap<Asides>),
     /// Of the model with this index.
     Placement(u32, Swap<Option<Placement>>),
 }
@@ -66,6 +67,7 @@ impl Change {
             Self::Locks(locks) => Self::Locks(locks.reversed()),
             Self::Trades(trades) => Self::Trades(trades.reversed()),
             Self::Joints(joints) => Self::Joints(joints.reversed()),
+            Self::Asides(asides) => Self::Asides(asides.reversed()),
             Self::Placement(file, placement) => Self::Placement(file, placement.reversed()),
         }
     }
@@ -90,11 +92,11 @@ impl History {
     }
 
     pub fn undo_changes_more_than_review(&self) -> bool {
-        self.done.last().is_some_and(|step| !matches!(step.change, Change::Review(_)))
+        self.done.last().is_some_and(|step| !matches!(step.change, Change::Review(_) | Change::Asides(_)))
     }
 
     pub fn redo_changes_more_than_review(&self) -> bool {
-        self.undone.last().is_some_and(|step| !matches!(step.change, Change::Review(_)))
+        self.undone.last().is_some_and(|step| !matches!(step.change, Change::Review(_) | Change::Asides(_)))
     }
 
     pub fn next_redo(&self) -> Option<&str> {

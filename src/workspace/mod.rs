@@ -4,6 +4,7 @@
 //! and [`Work`] reads them. The window has them in its own app; [`Workspace`] is the same with no window.
 
 mod aligning;
+mod asides;
 mod demo;
 mod document;
 mod draft;

@@ -1,5 +1,6 @@
 //! From a draft to a project as plain data, which any world can take.
 
+use super::asides;
 use super::document::Document;
 use super::draft::Draft;
 use super::editor::Preview;
@@ -105,6 +106,8 @@ impl Opened {
         tied.choose_trades(chosen);
         let mut layout = Layout::new(tied, project.rule_set());
         layout.locks = locks(&project, &building, &finder);
+        let (set_aside, held_asides) = asides::restore(&project.aside, &finder);
+        layout.set_asides(set_aside);
         layout.set_overruled(ledger.overruled_pairs());
         layout.set_accepted(ledger.approved_pairs());
         let proposals = restored.apply(&mut layout);
@@ -126,6 +129,7 @@ impl Opened {
                 .collect(),
             held_trades,
             held_joints,
+            held_asides,
             notes: [draft.notes, restored.notes].concat(),
         };
         let mut scene = SceneData::unchecked(layout, draft.method);

@@ -3,8 +3,8 @@
 use super::document::Source;
 use super::merge::{Side, merge};
 use super::store::Stored;
-use super::ties;
 use super::work::Work;
+use super::{asides, ties};
 use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::fingerprint::fingerprint_text;
@@ -46,6 +46,7 @@ impl Work<'_> {
         project.trades = self.trade_entries();
         project.joints = [ties::store(&self.layout.building), self.document.held_joints.clone()].concat();
 
+        project.aside = [asides::store(self.layout), self.document.held_asides.clone()].concat();
         let stored = Stored::of(self);
         project.elements = stored.elements;
         project.moves = stored.moves;

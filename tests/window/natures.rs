@@ -29,3 +29,43 @@ fn openings_follow_a_drag_and_are_exported_as_provisions() {
     window.give_path("voids.ifc");
     window.see("Provisions: 3 covered, 0 too small, 0 unused");
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn issues_are_chosen_by_a_box_in_plan_and_set_aside_from_the_list() {
+    let window = Window::open(&[]);
+    window.see("11 issues");
+    window.xdo("key y");
+    for line in [
+        "mousemove 330 80",
+        "keydown shift",
+        "mousedown 1",
+        "mousemove 600 400",
+        "mousemove 940 680",
+        "mouseup 1",
+        "keyup shift",
+    ] {
+        window.xdo(line);
+    }
+    window.see("Decision for all");
+    window.xdo("key Escape");
+
+    window.xdo("key ctrl+a");
+    window.xdo("key 4");
+    window.see("Mark these as approved?");
+    window.screenshot("bulk");
+    window.click("Cancel");
+    window.xdo("key Escape");
+
+    let [x, y] = window.see("Issue 1:");
+    window.xdo(&format!("mousemove {x} {y}"));
+    window.xdo("click 3");
+    window.see("Select all");
+    window.xdo("key Escape");
+    window.xdo("key 5");
+    window.enter("Old");
+    window.see("Reason: Old");
+    window.see("10 issues");
+    window.click("Bring back");
+    window.see("11 issues");
+}

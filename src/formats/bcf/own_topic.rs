@@ -122,10 +122,10 @@ fn own_view<'a>(report: &Report<'a>, item: &'a Item, group: &'a Group, topic: &s
     };
     let mut view = remembered_view(report, item, has_snapshot).unwrap_or_else(|| {
         let leader = report.leader(group);
-        let framing = report.framing(leader);
+        let framing = report.framing(group);
         let mut view = framing.viewpoint();
         view.aspect = Some(picture::WIDTH as f64 / picture::HEIGHT as f64);
-        view.cut_to(&Obb::aligned(framing.section()));
+        view.cut_to(&Obb::aligned(framing.section));
         view.snapshot = has_snapshot.then(|| Picture::of(&picture::of_clash(report.layout, leader, &framing)));
         view
     });

@@ -5,6 +5,7 @@ use crate::formats::Report;
 use crate::geometry::Aabb;
 use crate::model::length::Units;
 use crate::review::listing::Item;
+use crate::review::listing::groups::Group;
 use crate::review::viewpoint::Picture;
 use crate::review::{Comment, Record};
 use jiff::civil::Date;
@@ -40,12 +41,12 @@ pub fn anchor(item: &Item) -> String {
     }
 }
 
-/// Such as `Issue 12`. Empty for a group that is neither one issue nor one clash.
+/// Such as `Issue 12`. Empty for a group that is no pattern, issue or single clash.
 pub fn name(report: &Report, item: &Item) -> String {
     match (item.issue(report.ledger), item.indices()) {
         (Some(number), _) => format!("Issue {number}"),
         (None, [only]) => format!("Clash {}", report.ledger.records[*only].number),
-        _ => String::new(),
+        _ => item.group().and_then(Group::name).unwrap_or_default(),
     }
 }
 

@@ -6,6 +6,7 @@ mod opening;
 
 use super::Report;
 use crate::error::Result;
+use crate::model::Nature;
 use crate::model::Trade;
 use crate::model::length::Units;
 use crate::review::listing::filter::Order;
@@ -85,7 +86,7 @@ fn statuses(records: &[&Record]) -> Vec<[String; 2]> {
 fn matrix(report: &Report) -> Vec<(&'static str, Vec<usize>)> {
     let building = &report.layout.building;
     let trades: Vec<Trade> = building.trades();
-    let counts = list::trade_matrix(report.ledger, building);
+    let counts = list::trade_matrix(report.ledger, building, Some(Nature::Conflict));
     let row = |trade: Trade| trades.iter().map(|&other| counts[trade as usize][other as usize]).collect();
     trades.iter().map(|&trade| (trade.name(), row(trade))).collect()
 }

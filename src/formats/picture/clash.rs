@@ -1,12 +1,14 @@
-//! The picture of one clash.
+//! The picture of a clash or an issue.
 
 use super::canvas::{BACKGROUND, Canvas, Finish, mixed};
 use super::ink::Ink;
 use super::lens::Lens;
 use crate::model::ElementId;
+use crate::model::network::Run;
 use crate::review::Record;
 use crate::review::framing::{Framing, would_hide};
 use crate::scene::Layout;
+use std::collections::BTreeMap;
 
 pub const WIDTH: usize = 600;
 pub const HEIGHT: usize = 400;
@@ -17,6 +19,8 @@ const OUTLINE: [u8; 3] = [255, 224, 40];
 const OUTLINE_RIM: [u8; 3] = [40, 36, 20];
 /// A wall or slab of the pair is this much paler than its colour.
 const VEIL_PALENESS: f64 = 0.65;
+/// What is further than this beyond the section box is not drawn.
+const MOST_CONTEXT: f64 = 2.5;
 
 /// A PNG of the two elements in colour, with what lies behind them in grey.
 pub fn of_clash(layout: &Layout, record: &Record, framing: &Framing) -> Vec<u8> {
@@ -24,16 +28,17 @@ pub fn of_clash(layout: &Layout, record: &Record, framing: &Framing) -> Vec<u8> 
     let lens = Lens::new(&framing.viewpoint(), size);
     let mut canvas = Canvas::new(&lens, size);
     let pair = pair_of(layout, record);
+    let others = others_of(layout, framing, &pair);
     canvas.near = framing.distance() * 0.85;
-    for id in layout.near(&framing.section().grown(framing.radius)) {
-        if pair.iter().all(|(own, _)| *own != id) {
+    for id in layout.near(&framing.section.grown(framing.radius.min(MOST_CONTEXT))) {
+        if pair.iter().chain(&others).all(|(own, _)| *own != id) {
             canvas.solid(layout.solid(id), id.0, CONTEXT);
         }
     }
     // Nothing may hide the pair.
     canvas.push_back();
     canvas.near = lens.near();
-    draw_pair(&mut canvas, layout, pair);
+    draw_pair(&mut canvas, layout, pair, &others);
     canvas.ink_edges();
     let mut ink = Ink::over(&lens, size, canvas.colours());
     draw_meeting_place(&mut ink, framing);
@@ -46,21 +51,39 @@ pub(super) fn pair_of(layout: &Layout, record: &Record) -> Vec<(ElementId, [u8; 
     shown.into_iter().zip(PAIR_COLOURS).filter_map(|(id, colour)| Some((id?, colour))).collect()
 }
 
-pub(super) fn draw_pair(canvas: &mut Canvas, layout: &Layout, mut pair: Vec<(ElementId, [u8; 3])>) {
-    let bold = |colour: [u8; 3]| Finish { colour, contrast: 0.55 };
-    pair.sort_by(|a, b| layout.solid(b.0).obb.half.length().total_cmp(&layout.solid(a.0).obb.half.length()));
-    match pair[..] {
-        [(large, tint), (small, colour)] if would_hide(layout.solid(large), layout.solid(small)) => {
-            let veil = Finish { colour: mixed(tint, BACKGROUND, VEIL_PALENESS), contrast: 0.3 };
-            canvas.solid(layout.solid(large), large.0, veil);
-            canvas.through_veil(|canvas| canvas.solid(layout.solid(small), small.0, bold(colour)));
-        }
-        _ => {
-            for (id, colour) in pair {
-                canvas.solid(layout.solid(id), id.0, bold(colour));
-            }
-        }
+/// The elements of an issue's other clashes, and the run between them.
+fn others_of(layout: &Layout, framing: &Framing, pair: &[(ElementId, [u8; 3])]) -> Vec<(ElementId, [u8; 3])> {
+    let runs = Run::all_through(layout, framing.others.iter().map(|both| both[0]));
+    let between =
+        runs.iter().flat_map(Run::members).filter(|&id| framing.section.contains(layout.solid(id).obb.center));
+    let mut others: BTreeMap<ElementId, [u8; 3]> = between.map(|id| (id, PAIR_COLOURS[0])).collect();
+    others.extend(framing.others.iter().flat_map(|both| both.iter().copied().zip(PAIR_COLOURS)));
+    others.into_iter().filter(|(id, _)| pair.iter().all(|(own, _)| own != id)).collect()
+}
+
+/// What would hide the smaller of the pair is drawn as a veil.
+pub(super) fn draw_pair(
+    canvas: &mut Canvas,
+    layout: &Layout,
+    pair: Vec<(ElementId, [u8; 3])>,
+    others: &[(ElementId, [u8; 3])],
+) {
+    let size = |id: ElementId| layout.solid(id).obb.half.length();
+    let Some(smallest) = pair.iter().map(|(id, _)| *id).min_by(|a, b| size(*a).total_cmp(&size(*b))) else { return };
+    let own_colour = pair.iter().find(|(id, _)| *id == smallest).map(|(_, colour)| *colour);
+    let is_veil = |(id, colour): &(ElementId, [u8; 3])| {
+        Some(*colour) != own_colour && would_hide(layout.solid(*id), layout.solid(smallest))
+    };
+    let (veils, solids): (Vec<_>, Vec<_>) = pair.iter().chain(others).copied().partition(is_veil);
+    for &(id, tint) in &veils {
+        canvas.solid(layout.solid(id), id.0, Finish { colour: mixed(tint, BACKGROUND, VEIL_PALENESS), contrast: 0.3 });
     }
+    let draw_solids = |canvas: &mut Canvas| {
+        for &(id, colour) in &solids {
+            canvas.solid(layout.solid(id), id.0, Finish { colour, contrast: 0.55 });
+        }
+    };
+    if veils.is_empty() { draw_solids(canvas) } else { canvas.through_veil(draw_solids) }
 }
 
 pub(super) fn draw_meeting_place(ink: &mut Ink, framing: &Framing) {

@@ -118,7 +118,7 @@ impl Shot<'_> {
             canvas.solid(layout.solid(id), id.0, Finish { colour: tint(trade(id)), contrast: CONTRAST });
         }
         if *ghosts {
-            return draw_pair(canvas, layout, coloured);
+            return draw_pair(canvas, layout, coloured, &[]);
         }
         for (id, colour) in coloured {
             canvas.solid(layout.solid(id), id.0, Finish { colour, contrast: CONTRAST });

@@ -2,8 +2,8 @@
 
 use super::rules::UNNAMED_RULE;
 use super::{
-    Length, LessonEntry, ModelEntry, MoveEntry, OperationEntry, ProposalEntry, RuleEntry, TieEntry, TradeEntry,
-    TypedElement, models,
+    AsideEntry, Length, LessonEntry, ModelEntry, MoveEntry, OperationEntry, ProposalEntry, RuleEntry, TieEntry,
+    TradeEntry, TypedElement, models,
 };
 use crate::model::rules::{IgnoreRules, Rule, Rules};
 use crate::model::{FamilyNature, FixLimits, MapConversion, OpeningRules};
@@ -49,6 +49,8 @@ pub struct Project {
     pub trades: Vec<TradeEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub joints: Vec<TieEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub aside: Vec<AsideEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub moves: Vec<MoveEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -116,6 +118,7 @@ impl Project {
         let others = operations().flat_map(OperationEntry::identities).chain(&self.locked);
         let others = others.chain(self.trades.iter().filter_map(|entry| entry.element.as_ref()));
         let others = others.chain(self.joints.iter().flat_map(TieEntry::identities));
+        let others = others.chain(self.aside.iter().filter_map(|entry| entry.element.as_ref()));
         of_clashes.chain(of_moves).chain(others.map(|identity| remember(identity, None, true))).collect()
     }
 
@@ -124,6 +127,7 @@ impl Project {
         let has_proposals = !self.moves.is_empty() || !self.proposals.is_empty();
         let is_set_up = !self.trades.is_empty()
             || !self.joints.is_empty()
+            || !self.aside.is_empty()
             || !self.natures.is_empty()
             || self.models.iter().any(|model| model.placement.is_some() || model.trade.is_some());
         let is_prepared = !self.topics.is_empty() || !self.meeting.is_empty() || !self.views.is_empty();

@@ -1,5 +1,6 @@
 //! The project file. `docs/files.md` describes it.
 
+mod aside;
 mod contents;
 mod faults;
 mod file;
@@ -14,6 +15,7 @@ mod typed;
 mod validation;
 mod values;
 
+pub use aside::AsideEntry;
 pub use contents::Project;
 pub use joints::TieEntry;
 pub use lesson::LessonEntry;

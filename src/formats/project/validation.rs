@@ -1,5 +1,6 @@
 //! Bringing a project that has been read into metres, and checking what the types cannot.
 
+use super::AsideEntry;
 use super::Project;
 use super::joints::{TieEntry, take_unjoins};
 use super::{MoveEntry, ProposalEntry, TradeEntry};
@@ -23,6 +24,7 @@ impl Project {
             }
         }
         self.trades.iter().try_for_each(TradeEntry::check)?;
+        self.aside.iter().try_for_each(AsideEntry::check)?;
         self.joints.extend(take_unjoins(&mut self.proposals));
         self.joints.iter().try_for_each(TieEntry::check)?;
         let of_rules = self.rules.iter_mut().flat_map(|rule| [&mut rule.tolerance, &mut rule.clearance]);

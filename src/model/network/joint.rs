@@ -39,6 +39,11 @@ impl Fit {
         matches!(self, Self::MissingLength | Self::MissingBend | Self::MissingTakeoff | Self::Apart)
     }
 
+    /// Whether the two were found face to face, so that they overlap no more than a joint does.
+    pub fn is_snug(self) -> bool {
+        matches!(self, Self::Butts | Self::Gasket | Self::PushedIn | Self::Mounted)
+    }
+
     pub fn words(self) -> &'static str {
         match self {
             Self::Butts => "the ends meet face to face",

@@ -21,7 +21,7 @@ mod tests;
 
 pub use chosen::{ChosenJoints, Tie, TieScope};
 pub use ends::{Anchor, Meeting, anchors, ends, left_behind};
-pub use graph::{Graph, Onward, Reached, walk};
+pub use graph::{Graph, Link, Onward, Reached, walk};
 pub use infer::connect;
 pub use joint::{Evidence, Fit, Joint};
 pub use loaded::Network;

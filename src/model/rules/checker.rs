@@ -186,7 +186,7 @@ impl Checker {
         found
     }
 
-    /// As [`Checker::test`], without the findings that are ignored.
+    /// As [`Checker::test`], without the findings that an ignore rule covers. A layout vets those.
     pub fn clash(
         &self,
         building: &Building,
@@ -194,23 +194,23 @@ impl Checker {
         solids: [&Solid; 2],
         joined: impl Fn(ElementId, ElementId) -> bool,
     ) -> Option<Finding> {
-        if self.is_surely_ignored(building, pair, solids, &joined) {
+        if self.sure_to_drop(building, pair, solids, &joined).is_some() {
             return None;
         }
         self.test(building, pair, solids, joined).filter(|finding| finding.dropped_by.is_none())
     }
 
-    /// Whether the pair is no clash, whatever its verdict. Only a duplicate is never ignored.
-    pub fn is_surely_ignored(
+    /// The ignore rule that covers the pair, whatever its verdict. Only a duplicate is never ignored.
+    pub fn sure_to_drop(
         &self,
         building: &Building,
         pair: Pair,
         solids: [&Solid; 2],
         joined: impl Fn(ElementId, ElementId) -> bool,
-    ) -> bool {
-        let tolerance = || self.rules_for(pair).map(|rule| self.limits_of(rule).tolerance).fold(0.0, f64::max);
-        self.rules.ignore.dropping(building, pair, joined).is_some()
-            && !narrow_phase::may_be_same(solids[0], solids[1], tolerance())
+    ) -> Option<Ignore> {
+        let rule = self.rules.ignore.dropping(building, pair, joined)?;
+        let tolerance = self.rules_for(pair).map(|rule| self.limits_of(rule).tolerance).fold(0.0, f64::max);
+        (!narrow_phase::may_be_same(solids[0], solids[1], tolerance)).then_some(rule)
     }
 
     pub fn explain(

@@ -1,5 +1,6 @@
 //! What is checked against what, and the limits that natures, openings and fixes keep to.
 
+pub(super) mod aside;
 pub mod checker;
 pub(super) mod fix_limits;
 pub(super) mod nature;

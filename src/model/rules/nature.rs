@@ -1,5 +1,6 @@
 //! What a clash means for the building, and what the user has said about that.
 
+use crate::words::{counted, grouped};
 use serde::{Deserialize, Serialize};
 
 #[derive(
@@ -15,16 +16,43 @@ pub enum Nature {
     Penetration,
     /// A terminal or device sits in what carries it.
     Seated,
-    /// Neighbouring parts of a run overlap where they meet.
+    /// A pipe or conduit is laid in a wall or floor, or a service is buried in the ground.
+    Embedded,
+    /// Neighbouring parts of a run overlap where they meet, or a run ends in its plant.
     Joint,
     /// The building overlaps itself.
     Fabric,
     Duplicate,
+    /// The user has set it aside as a fault of the modelling, or one of the two is to be demolished.
+    Aside,
 }
 
 impl Nature {
-    pub const ALL: [Self; 6] =
-        [Self::Conflict, Self::Penetration, Self::Seated, Self::Joint, Self::Fabric, Self::Duplicate];
+    pub const ALL: [Self; 8] = [
+        Self::Conflict,
+        Self::Penetration,
+        Self::Seated,
+        Self::Embedded,
+        Self::Joint,
+        Self::Fabric,
+        Self::Duplicate,
+        Self::Aside,
+    ];
+
+    /// Those that can be given by hand with no reason.
+    pub fn choices() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|&nature| nature != Self::Aside)
+    }
+
+    /// Such as `3 penetrations` or `12 seated`.
+    pub fn counted(self, count: usize) -> String {
+        match self {
+            Self::Seated | Self::Embedded | Self::Fabric | Self::Aside => {
+                format!("{} {}", grouped(count as u64), self.name())
+            }
+            _ => counted(count, self.name()),
+        }
+    }
 
     /// Whether the clash has to go. Those of the other natures may stay.
     pub fn needs_mending(self) -> bool {

@@ -62,10 +62,11 @@ pub enum Ignore {
     Insulation,
     Filler,
     Assembly,
+    Demolished,
 }
 
 impl Ignore {
-    pub const ALL: [Self; 4] = [Self::Joined, Self::Insulation, Self::Filler, Self::Assembly];
+    pub const ALL: [Self; 5] = [Self::Joined, Self::Insulation, Self::Filler, Self::Assembly, Self::Demolished];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -73,6 +74,7 @@ impl Ignore {
             Self::Insulation => "insulation",
             Self::Filler => "fillers",
             Self::Assembly => "assemblies",
+            Self::Demolished => "demolished",
         }
     }
 
@@ -82,6 +84,7 @@ impl Ignore {
             Self::Insulation => "Insulation on its own host",
             Self::Filler => "A door or window in its own host",
             Self::Assembly => "Parts of one assembly",
+            Self::Demolished => "What is to be demolished",
         }
     }
 }
@@ -94,16 +97,18 @@ pub struct IgnoreRules {
     pub insulation: bool,
     pub fillers: bool,
     pub assemblies: bool,
+    pub demolished: bool,
 }
 
 impl Default for IgnoreRules {
     fn default() -> Self {
-        Self { joined: true, insulation: true, fillers: true, assemblies: true }
+        Self { joined: true, insulation: true, fillers: true, assemblies: true, demolished: true }
     }
 }
 
 impl IgnoreRules {
-    pub const NONE: Self = Self { joined: false, insulation: false, fillers: false, assemblies: false };
+    pub const NONE: Self =
+        Self { joined: false, insulation: false, fillers: false, assemblies: false, demolished: false };
 
     pub fn switch(&mut self, rule: Ignore) -> &mut bool {
         match rule {
@@ -111,10 +116,11 @@ impl IgnoreRules {
             Ignore::Insulation => &mut self.insulation,
             Ignore::Filler => &mut self.fillers,
             Ignore::Assembly => &mut self.assemblies,
+            Ignore::Demolished => &mut self.demolished,
         }
     }
 
-    /// The rule, if any, by which contact between two elements is intended. `joined` says whether a
+    /// The rule, if any, by which contact between two elements may be intended. `joined` says whether a
     /// joint holds two elements together as they stand.
     pub fn dropping(
         &self,
@@ -122,6 +128,9 @@ impl IgnoreRules {
         [a, b]: [ElementId; 2],
         joined: impl Fn(ElementId, ElementId) -> bool,
     ) -> Option<Ignore> {
+        if self.demolished && building.is_either_demolished([a, b]) {
+            return Some(Ignore::Demolished);
+        }
         if self.joined && joined(a, b) {
             return Some(Ignore::Joined);
         }

@@ -158,6 +158,7 @@ impl Aftermath<'_> {
             let cause = match contact.nature {
                 Nature::Seated if self.changed.contains_key(&old) => Cause::Unseats,
                 Nature::Joint => Cause::Unjoined,
+                Nature::Embedded => Cause::Unburies,
                 _ => return,
             };
             if !standing.contains_key(&self.layout.building.origins([old, contact.other])) {
@@ -199,6 +200,8 @@ impl Aftermath<'_> {
                     || *before.badness.get_or_init(|| badness(self.audit.layout, [old, before.other], before.kind));
                 let is_no_worse = match (before.nature.needs_mending(), now.nature.needs_mending()) {
                     (false, true) => false,
+                    // What is laid in a wall stays so, and nothing is cleared by being pushed into one.
+                    _ if (before.nature == Nature::Embedded) != (now.nature == Nature::Embedded) => false,
                     (true, true) => is_as_it_was || now_badness() <= was() + NOISE,
                     // An elbow in a wall is no penetration that anybody would build.
                     (_, false) => !(now.nature == Nature::Penetration && is_fitting && old != id),

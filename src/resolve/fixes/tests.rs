@@ -195,3 +195,20 @@ fn a_drop_that_would_get_too_short_pushes_on_what_hangs_from_it() {
     assert_near(after.edit(id(&workspace, "cap")).offset.z, -0.125, 1e-9);
     assert!(opened_joints(&after, after.present()).is_empty());
 }
+
+#[test]
+fn no_fix_pulls_a_pipe_out_of_its_wall_or_pushes_one_in() {
+    let entries = [
+        boxed("wall", "Wall", [0.0, -0.1, 0.0], [6.0, 0.1, 3.0]),
+        piped("laid", 0.02, [0.5, 0.0, 1.0], [2.0, 0.0, 1.0]),
+        piped("half out", 0.02, [0.5, 0.1, 2.0], [2.0, 0.1, 2.0]),
+    ];
+    let workspace = typed(&scene_of("", &entries));
+    let harms = |name: &str, by: Vec3| -> Vec<Cause> {
+        let plan = Plan::furthest(workspace.layout(), &[id(&workspace, name)], by, Mode::Rigid);
+        Audit::new(workspace.layout()).of(&plan).harms.iter().map(|harm| harm.limit.cause).collect()
+    };
+    assert_eq!(harms("laid", Vec3::Y * 0.3), [Cause::Unburies]);
+    assert_eq!(harms("half out", Vec3::Y * -0.1), [Cause::Deeper]);
+    assert_eq!([harms("laid", Vec3::Z * 0.3), harms("half out", Vec3::Y * 0.1)], [[], []]);
+}

@@ -1,5 +1,6 @@
 //! Bringing one record up to date with the scene: its figures, and the statuses that Plenum sets.
 
+use super::record::UNMEASURED;
 use crate::geometry::Solid;
 use crate::model::length::round_to;
 use crate::model::{Building, Edit, ElementId, Nature, pair};
@@ -62,7 +63,10 @@ fn follow_clash(record: &mut Record, both: [ElementId; 2], clash: &Clash, layout
 
     let origins = both.map(|id| building.origin(id));
     let is_edited = origins.iter().any(|&id| layout.edit(id) != Edit::NONE);
-    let has_lost_its_joint = clash.kind() != Kind::Duplicate
+    // A conflict that an ignore rule failed to drop in the files was recorded before anything was edited.
+    let has_lost_its_joint = is_edited
+        && (record.made_here || record.size == UNMEASURED)
+        && clash.kind() != Kind::Duplicate
         && layout.rules().ignore.dropping(building, origins, |a, b| building.network.joins(a, b)).is_some();
     let is_added = record.extra || origins.iter().any(|&id| building.is_added(id));
     record.made_here = is_added || has_lost_its_joint || (is_edited && !clashes_in_files(record, origins, building));

@@ -17,6 +17,8 @@ pub enum Choice {
     Group(String),
     /// `None` leaves it to be judged.
     Nature(Option<Nature>),
+    /// Why it is set aside. Empty brings it back.
+    Aside(String),
     /// Empty leaves it to Plenum to say what meets what.
     Title(String),
     Priority(String),
@@ -54,7 +56,9 @@ impl Choice {
 
     pub fn is_blank(&self) -> bool {
         match self {
-            Self::Assignee(text) | Self::Group(text) | Self::Title(text) | Self::Priority(text) => text.is_empty(),
+            Self::Assignee(text) | Self::Group(text) | Self::Aside(text) | Self::Title(text) | Self::Priority(text) => {
+                text.is_empty()
+            }
             Self::Labels(labels) => labels.is_empty(),
             _ => matches!(self, Self::Status(Status::New) | Self::Due(None) | Self::Nature(None)),
         }
@@ -73,6 +77,8 @@ impl std::fmt::Display for Choice {
             Self::Group(name) => write!(f, "in the group {name}"),
             Self::Nature(None) => write!(f, "its nature left to Plenum"),
             Self::Nature(Some(nature)) => write!(f, "its nature set to {}", nature.name()),
+            Self::Aside(reason) if reason.is_empty() => write!(f, "brought back"),
+            Self::Aside(reason) => write!(f, "set aside: {reason}"),
             Self::Title(title) if title.is_empty() => write!(f, "no title of its own"),
             Self::Title(title) => write!(f, "titled \"{title}\""),
             Self::Priority(priority) if priority.is_empty() => write!(f, "no priority"),

@@ -6,6 +6,7 @@ use crate::geometry::DisjointSets;
 use crate::model::network::{Onward, walk};
 use crate::model::{Building, Construct, ElementId, Nature, Role, Side};
 use crate::review::Record;
+use crate::review::listing::parties::{Tier, parties};
 use crate::review::listing::severity::severity;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -13,8 +14,6 @@ use std::collections::BTreeMap;
 /// Two conflicts of a run are one decision if no more than this length, and this many parts, lie between them.
 const FURTHEST_ALONG: f64 = 6.0;
 const MOST_PARTS_BETWEEN: usize = 48;
-/// Devices of one family that meet those of another this often on one storey have been set out wrongly as a whole.
-const LEAST_PATTERN: usize = 10;
 /// A straight that climbs more steeply than 45°, and by more than this, is a riser.
 const LEAST_RISE: f64 = 0.6;
 
@@ -30,40 +29,9 @@ enum Obstacle<'a> {
     Family(&'a str),
 }
 
-/// Of two elements, a decision is about the one whose tier comes first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Tier {
-    Run,
-    JoinedDevice,
-    LooseDevice,
-    /// A door, a window or a stair.
-    Passage,
-    Fabric,
-    Zone,
-}
-
-impl Tier {
-    fn of(building: &Building, id: ElementId) -> Self {
-        let element = building.element(id);
-        match (building.side(id), element.role) {
-            _ if element.solid.is_zone() => Self::Zone,
-            (Side::Service, Role::Equipment | Role::Other) if building.network.joints_of(id).next().is_some() => {
-                Self::JoinedDevice
-            }
-            (Side::Service, Role::Equipment | Role::Other) => Self::LooseDevice,
-            (Side::Service, _) => Self::Run,
-            _ if matches!(element.construct, Construct::Door | Construct::Window | Construct::Stair) => Self::Passage,
-            _ => Self::Fabric,
-        }
-    }
-}
-
 /// The element that a decision would be about, and what it is up against.
 fn sides(building: &Building, both: [ElementId; 2]) -> (ElementId, Vec<Obstacle<'_>>) {
-    let rank = |id: &ElementId| (Tier::of(building, *id), building.element(*id).trade, building.system(*id), *id);
-    let mut both = both.map(|id| building.origin(building.carrier(id)));
-    both.sort_by_key(rank);
-    let [mover, other] = both;
+    let [mover, other] = parties(building, both);
     let element = building.element(other);
     let is_service = |id: ElementId| building.side(id) == Side::Service;
     let whole = match building.facts(other).assembly {
@@ -124,34 +92,12 @@ fn clusters(records: &[Record], building: &Building, wanted: impl Fn(&Record) ->
             }
         }
     }
-    for pattern in patterns(records, building, placed.iter().map(|(index, mover, _)| (*index, *mover))) {
-        for &index in &pattern {
-            linked.join(pattern[0], index);
-        }
-    }
+
     let mut sets = BTreeMap::<usize, Vec<usize>>::new();
     for index in (0..records.len()).filter(|&index| is_conflict(&records[index])) {
         sets.entry(linked.leader(index)).or_default().push(index);
     }
     sets.into_values().filter(|set| set.iter().any(|&index| wanted(&records[index]))).collect()
-}
-
-/// Of these conflicts, each with its mover, the sets in which one family of devices keeps meeting another family.
-fn patterns(
-    records: &[Record],
-    building: &Building,
-    conflicts: impl Iterator<Item = (usize, ElementId)>,
-) -> Vec<Vec<usize>> {
-    let is_device = |id: ElementId| {
-        matches!(building.element(id).role, Role::Equipment | Role::Other) && building.side(id) == Side::Service
-    };
-    let mut alike = FxHashMap::<_, Vec<usize>>::default();
-    for (index, _) in conflicts.filter(|(_, mover)| is_device(*mover)) {
-        let mut families = records[index].elements.map(|id| id.map(|id| building.family(id)));
-        families.sort_unstable();
-        alike.entry((families, records[index].storey(building))).or_default().push(index);
-    }
-    alike.into_values().filter(|set| set.len() >= LEAST_PATTERN).collect()
 }
 
 fn is_conflict(record: &Record) -> bool {

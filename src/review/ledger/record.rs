@@ -10,6 +10,7 @@ use crate::narrow_phase::Kind;
 use crate::resolve::campaign::Goal;
 use crate::review::matching::identity::Identity;
 use crate::review::viewpoint::Viewpoint;
+use crate::scene::Layout;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -38,6 +39,9 @@ pub struct Record {
     /// The nature that the user has given it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub overruled: Option<Nature>,
+    /// Why the user has set it aside. That stands over any other nature.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aside: String,
     /// The issue that it is in whenever it is a conflict.
     #[serde(default, skip_serializing_if = "is_default")]
     pub issue: Option<u32>,
@@ -118,6 +122,7 @@ impl Record {
             kind,
             nature: Nature::Conflict,
             overruled: None,
+            aside: String::new(),
             issue: None,
             trade: None,
             point: a.bounds.map_or([0.0; 3], |bounds| Identity::unflatten(&bounds).center().to_array()),
@@ -163,6 +168,27 @@ impl Record {
         self.issue.filter(|_| self.nature == Nature::Conflict)
     }
 
+    /// Why it is set aside, by itself or with one of its elements or their families.
+    pub fn why_aside<'a>(&'a self, layout: &'a Layout) -> Option<&'a str> {
+        let with_element = || layout.asides().covering(&layout.building, self.both()?).next().map(|(_, reason)| reason);
+        let reason = if self.aside.is_empty() { with_element()? } else { &self.aside };
+        (self.nature == Nature::Aside).then_some(reason)
+    }
+
+    /// Whether the present rules leave it out, though it has not been cleared.
+    pub fn is_left_out(&self) -> bool {
+        self.dormant && !self.made_here
+    }
+
+    /// Whether it is another conflict of the same issue.
+    pub fn is_beside(&self, other: &Self) -> bool {
+        self.number != other.number && self.issue_now().is_some() && self.issue_now() == other.issue_now()
+    }
+
+    pub(super) fn chosen_nature(&self) -> Option<Nature> {
+        if self.aside.is_empty() { self.overruled } else { Some(Nature::Aside) }
+    }
+
     /// It as something to resolve; `None` unless it is an open conflict of a segment, a fitting or their insulation.
     pub fn goal(&self, building: &Building) -> Option<Goal> {
         Goal::new(building, self.number, self.issue_now().filter(|_| self.status.is_open())?, self.both()?)
@@ -194,7 +220,7 @@ impl Record {
     }
 
     /// The value of each thing that can be decided.
-    pub fn choices(&self) -> [Choice; 8] {
+    pub fn choices(&self) -> [Choice; 9] {
         [
             Choice::Status(self.own_status()),
             Choice::Assignee(self.assignee.clone()),
@@ -204,6 +230,7 @@ impl Record {
             Choice::Title(self.title.clone()),
             Choice::Priority(self.priority.clone()),
             Choice::Labels(self.labels.clone()),
+            Choice::Aside(self.aside.clone()),
         ]
     }
 
@@ -215,6 +242,7 @@ impl Record {
             Choice::Due(date) => self.due = date,
             Choice::Group(name) => self.group = name,
             Choice::Nature(nature) => self.overruled = nature,
+            Choice::Aside(reason) => self.aside = reason,
             Choice::Title(title) => self.title = title,
             Choice::Priority(priority) => self.priority = priority,
             Choice::Labels(labels) => self.labels = labels,

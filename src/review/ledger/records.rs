@@ -85,6 +85,17 @@ impl Ledger {
         self.records.iter().enumerate().filter(|(_, record)| !record.dormant)
     }
 
+    /// By number, the listed conflicts of each issue.
+    pub fn issues(&self) -> FxHashMap<u32, Vec<&Record>> {
+        let mut members = FxHashMap::<u32, Vec<&Record>>::default();
+        for (_, record) in self.listed() {
+            if let Some(number) = record.issue_now() {
+                members.entry(number).or_default().push(record);
+            }
+        }
+        members
+    }
+
     pub fn open_count(&self) -> usize {
         self.listed().filter(|(_, record)| record.status.is_open()).count()
     }
@@ -95,7 +106,7 @@ impl Ledger {
     }
 
     pub fn overruled_pairs(&self) -> FxHashMap<Pair, Nature> {
-        let set = self.records.iter().filter_map(|record| record.both().zip(record.overruled));
+        let set = self.records.iter().filter_map(|record| record.both().zip(record.chosen_nature()));
         set.map(|([a, b], nature)| (pair(a, b), nature)).collect()
     }
 

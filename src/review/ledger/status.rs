@@ -58,6 +58,11 @@ impl Status {
         matches!(self, Self::New | Self::Active | Self::Reviewed)
     }
 
+    /// Whether nobody need do any more about it. A proposed fix has yet to be made.
+    pub fn is_settled(self) -> bool {
+        matches!(self, Self::Approved | Self::Resolved | Self::Missing)
+    }
+
     /// Whether it says that the clash is no longer there.
     pub fn is_gone(self) -> bool {
         matches!(self, Self::FixProposed | Self::Resolved | Self::Missing)

@@ -122,7 +122,7 @@ impl Topic {
             Choice::Title(title) => self.title = title,
             Choice::Priority(priority) => self.details.priority = priority,
             Choice::Labels(labels) => self.details.labels = labels,
-            Choice::Group(_) | Choice::Nature(_) | Choice::Withdrawn(_) => {}
+            Choice::Group(_) | Choice::Nature(_) | Choice::Aside(_) | Choice::Withdrawn(_) => {}
         }
     }
 

@@ -1,5 +1,6 @@
 //! What a list of clashes can be narrowed and ordered by. `list` applies it.
 
+use crate::model::length::Units;
 use crate::model::{Building, Nature, Trade};
 use crate::narrow_phase::Kind;
 use crate::review::Status;
@@ -111,8 +112,11 @@ impl SavedFilter {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Filter {
-    /// Words that must all appear in the names, ids, number, title, labels, assignee, group or comments.
+    /// `Issue 65` and the like, or words that must all be in the row, its elements' names and ids, or what was written on it.
     pub search: String,
+    /// Those in which sizes are sought.
+    #[serde(skip)]
+    pub units: Units,
     pub nature: Option<Nature>,
     pub rule: Option<String>,
     pub storey: Option<String>,
@@ -133,7 +137,7 @@ pub struct Filter {
 impl Filter {
     /// With the same nature and order, and nothing else.
     pub fn cleared(&self) -> Self {
-        Self { nature: self.nature, order: self.order, ..Self::default() }
+        Self { nature: self.nature, order: self.order, units: self.units, ..Self::default() }
     }
 
     pub fn is_narrowed(&self) -> bool {

@@ -1,10 +1,11 @@
 //! Gathering clashes into the decisions that they call for.
 
 use super::headline::headline;
+use super::patterns::{self, Pattern};
 use super::severity::severity;
 use crate::model::length::Units;
 use crate::model::{Building, ElementId};
-use crate::review::{Identity, Ledger, Record, Status};
+use crate::review::{Identity, Ledger, Record};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
@@ -15,6 +16,8 @@ use strum::VariantArray;
 pub enum Grouping {
     #[default]
     None,
+    /// Issues, with those that repeat gathered into patterns.
+    Pattern,
     /// The conflicts that one decision would settle. Clashes of other natures stay alone.
     Issue,
     /// One run against one obstacle.
@@ -46,7 +49,7 @@ impl Grouping {
     }
 
     pub fn is_by_issue(self) -> bool {
-        self == Self::Issue || self.has_headings()
+        matches!(self, Self::Pattern | Self::Issue) || self.has_headings()
     }
 }
 
@@ -59,9 +62,41 @@ pub struct Group {
     pub is_by_hand: bool,
     /// Indices into [`Ledger::records`]. Never empty.
     pub records: Vec<usize>,
+    pub pattern: Option<Pattern>,
+    /// Those of a pattern, of which it has the records in turn.
+    pub issues: Vec<Group>,
 }
 
 impl Group {
+    fn of_pattern(pattern: &Pattern, issues: Vec<Self>, ledger: &Ledger, building: &Building) -> Self {
+        let records: Vec<usize> = issues.iter().flat_map(|issue| &issue.records).copied().collect();
+        let members = Vec::from_iter(records.iter().map(|&index| &ledger.records[index]));
+        let title = pattern.title(building, &members, Units::Millimetres);
+        Self { title, issue: None, is_by_hand: false, records, pattern: Some(pattern.clone()), issues }
+    }
+
+    /// `Pattern 3` or `Issue 12`, if it is either.
+    pub fn name(&self) -> Option<String> {
+        let of_pattern = self.pattern.as_ref().map(|pattern| format!("Pattern {}", pattern.number));
+        of_pattern.or(self.issue.map(|number| format!("Issue {number}")))
+    }
+
+    /// Its title, with any sizes in these units.
+    pub fn title_in(&self, units: Units, ledger: &Ledger, building: &Building) -> String {
+        let members = Vec::from_iter(self.members(ledger));
+        match &self.pattern {
+            Some(pattern) => pattern.title(building, &members, units),
+            None if self.issue.is_some() && members.iter().all(|record| record.title.is_empty()) => {
+                headline(building, &members, units)
+            }
+            None => self.title.clone(),
+        }
+    }
+
+    pub fn is_settled(&self, ledger: &Ledger) -> bool {
+        self.members(ledger).all(|record| record.status.is_settled())
+    }
+
     /// Whether a title that was given to its clashes is its own. A group of another kind may hold several issues.
     pub fn takes_title(&self) -> bool {
         self.issue.is_some() || (self.records.len() == 1 && !self.is_by_hand)
@@ -110,7 +145,7 @@ pub fn group(
     indices: impl IntoIterator<Item = usize>,
     grouping: Grouping,
 ) -> Vec<Group> {
-    let grouping = if grouping.has_headings() { Grouping::Issue } else { grouping };
+    let grouping = if grouping.is_by_issue() { Grouping::Issue } else { grouping };
     let mut groups = Vec::<Group>::new();
     let mut places = FxHashMap::<Key, usize>::default();
     for index in indices {
@@ -138,6 +173,8 @@ pub fn group(
                 issue,
                 is_by_hand: grouping != Grouping::None && !record.group.is_empty(),
                 records: Vec::new(),
+                pattern: None,
+                issues: Vec::new(),
             });
             groups.len() - 1
         });
@@ -164,11 +201,37 @@ pub fn group(
     groups
 }
 
-/// Those that are all resolved or missing go last.
+/// Puts the issues of each pattern together, in the place of its first. A pattern with one issue here stays that issue.
+pub fn gather_patterns(groups: Vec<Group>, ledger: &Ledger, building: &Building) -> Vec<Group> {
+    let patterns = patterns::find(ledger, building);
+    let of_issues: FxHashMap<u32, &Pattern> =
+        patterns.iter().flat_map(|pattern| pattern.issues.iter().map(move |&issue| (issue, pattern))).collect();
+    let mut sets: Vec<(Option<&Pattern>, Vec<Group>)> = Vec::new();
+    let mut places = FxHashMap::<u32, usize>::default();
+    for group in groups {
+        let pattern = group.issue.and_then(|issue| of_issues.get(&issue).copied());
+        let place = pattern.map_or(sets.len(), |pattern| *places.entry(pattern.number).or_insert(sets.len()));
+        if place == sets.len() {
+            sets.push((pattern, Vec::new()));
+        }
+        sets[place].1.push(group);
+    }
+    let mut gathered = Vec::new();
+    for (pattern, issues) in sets {
+        match pattern {
+            Some(pattern) if issues.len() > 1 => gathered.push(Group::of_pattern(pattern, issues, ledger, building)),
+            _ => gathered.extend(issues),
+        }
+    }
+    gathered
+}
+
+/// What is settled goes last. An approved clash adds nothing to the severity of its group.
 pub fn sort_worst_first(groups: &mut [Group], ledger: &Ledger, building: &Building) {
     groups.sort_by_cached_key(|group| {
-        let is_over = group.members(ledger).all(|record| matches!(record.status, Status::Resolved | Status::Missing));
-        (is_over, std::cmp::Reverse(severity(building, group.members(ledger)).to_bits()), group.issue)
+        let is_settled = group.is_settled(ledger);
+        let counted = group.members(ledger).filter(|record| is_settled || !record.status.is_settled());
+        (is_settled, std::cmp::Reverse(severity(building, counted).to_bits()), group.issue)
     });
 }
 

@@ -3,12 +3,16 @@
 use super::severity::severity;
 use crate::model::length::Units;
 use crate::model::naming::{noun, sized_noun};
-use crate::model::{Building, ElementId, Nature, Role, Side, Trade};
+use crate::model::network::ServiceKind;
+use crate::model::{Building, ElementId, FixLimits, Nature, Role, Side, Trade};
 use crate::narrow_phase::Kind;
 use crate::review::Record;
 use crate::words::{capitalised, counted};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
+
+/// Straights within about 25° of each other run along together.
+const PARALLEL: f64 = 0.9;
 
 /// With a service first, and of two straights the thinner.
 fn elements(building: &Building, record: &Record) -> Option<[ElementId; 2]> {
@@ -50,23 +54,52 @@ pub fn headline(building: &Building, records: &[&Record], units: Units) -> Strin
         let kind = noun(building, id);
         let is_run = !matches!(building.element(id).role, Role::Equipment | Role::Other);
         let all: BTreeSet<ElementId> = records.iter().filter_map(|record| record.both()).flatten().collect();
-        let is_counted = !is_run && noun(building, own) != noun(building, other);
+        let is_counted = !is_run && records.len() > 1 && noun(building, own) != noun(building, other);
         match all.into_iter().filter(|&other| is_counted && noun(building, other) == kind).count() {
             0 | 1 => sized_noun(building, id, units),
             count => counted(count, &kind),
         }
     };
-    let subject = capitalised(&words(own));
+    let [subject, object] = told_apart(building, [own, other], [own, other].map(words));
+    let subject = capitalised(&subject);
     let verb = match (worst.nature, worst.kind) {
-        (_, Kind::Duplicate) => return format!("{subject} twice"),
+        (Nature::Duplicate, _) | (_, Kind::Duplicate) => return format!("{subject} twice"),
         (_, Kind::Clearance) if building.element(other).solid.is_zone() => "in",
         (_, Kind::Clearance) if worst.size == 0.0 && building.element(other).solid.zone().is_some() => "in the zone of",
         (_, Kind::Clearance) => "near",
         (Nature::Penetration, _) => "through",
         (Nature::Joint, _) => "into",
+        _ if building.both([own, other]).iter().all(|element| element.role == Role::Straight) => {
+            meeting(building, [own, other])
+        }
         _ => "in",
     };
-    format!("{subject} {verb} {}", words(other))
+    format!("{subject} {verb} {object}")
+}
+
+/// Two parts of one kind are told apart by their systems, or else by which of them is a drain.
+fn told_apart(building: &Building, both: [ElementId; 2], [own, other]: [String; 2]) -> [String; 2] {
+    let [a, b] = building.both(both);
+    if !(a.role.is_part() && b.role.is_part() && a.trade == b.trade) {
+        return [own, other];
+    }
+    let systems = both.map(|id| building.facts(id).system.as_str());
+    let are_drains = both.map(|id| building.service_kind(id, FixLimits::default().drain_fall) == ServiceKind::Drain);
+    match (systems, are_drains) {
+        ([first, second], _) if first != second && !first.is_empty() && !second.is_empty() => {
+            [format!("{own} ({first})"), format!("{other} ({second})")]
+        }
+        (_, [true, false]) => [format!("drain {own}"), other],
+        (_, [false, true]) => [own, format!("drain {other}")],
+        _ => [own, other],
+    }
+}
+
+fn meeting(building: &Building, straights: [ElementId; 2]) -> &'static str {
+    match building.both(straights).map(|element| element.spine) {
+        [Some(a), Some(b)] if a.axis().dot(b.axis()).abs() > PARALLEL => "along",
+        _ => "across",
+    }
 }
 
 /// In the order of [`Trade::ALL`]. `None` if one of the elements is gone.

@@ -2,9 +2,8 @@
 
 use super::filter::{Deadline, Filter, Order, Terms};
 use super::particulars::{Particulars, today};
+use super::search::Search;
 use super::severity::{severity, shared};
-use crate::model::naming::noun;
-use crate::model::rules::pattern::Pattern;
 use crate::model::{Building, Nature, Trade};
 use crate::narrow_phase::Kind;
 use crate::review::meeting::Subject;
@@ -54,39 +53,20 @@ impl Filter {
         if *self != of_any_issue {
             return Vec::new();
         }
-        let words: Vec<Pattern> = self.search.split_whitespace().map(Pattern::part).collect();
-        let mentions = |topic: &Topic, word: &Pattern| {
-            let comments = topic.comments.iter().map(|comment| &comment.text);
-            let texts = [&topic.title, &topic.description, &topic.assignee].into_iter().chain(&topic.details.labels);
-            texts.chain(comments).any(|text| word.matches(text)) || self.search.trim() == topic.number.to_string()
-        };
+        let search = Search::new(&self.search);
         let today = today();
         let passes = |topic: &Topic| {
             (self.statuses.is_empty() || self.statuses.contains(&topic.standing()))
                 && (!self.only_agenda || ledger.meeting.agenda.contains(&Subject::Issue(topic.number)))
                 && self.terms.are_met_by(&Particulars::of_topic(topic), today)
-                && words.iter().all(|word| mentions(topic, word))
+                && search.finds_topic(topic)
         };
         (0..ledger.topics.len()).filter(|&index| passes(&ledger.topics[index])).collect()
     }
 
     /// The indices of the records to show, in order.
     pub fn apply(&self, ledger: &Ledger, building: &Building) -> Vec<usize> {
-        let words: Vec<Pattern> = self.search.split_whitespace().map(Pattern::part).collect();
-        let mentions = |record: &Record, word: &Pattern| {
-            let of_elements =
-                [&record.a, &record.b].into_iter().flat_map(|side| [&side.name, &side.id, &side.tag, &side.class]);
-            let mut texts = of_elements
-                .chain([&record.assignee, &record.group, &record.title])
-                .chain(&record.labels)
-                .chain(record.comments.iter().map(|comment| &comment.text));
-            let nouns = || record.elements.iter().flatten().any(|&id| word.matches(&noun(building, id)));
-            let is_issue = || record.issue_now().is_some_and(|issue| self.search.trim() == issue.to_string());
-            texts.any(|text| word.matches(text))
-                || word.matches(&format!("#{}", record.number))
-                || is_issue()
-                || nouns()
-        };
+        let is_found = Search::new(&self.search).test(ledger, building, self.units);
         let has_terms = self.terms != Terms::default();
         let issues = if has_terms { particulars_of_issues(ledger) } else { FxHashMap::default() };
         let today = today();
@@ -116,7 +96,7 @@ impl Filter {
                 && fit_either_way(elements.map(|element| Some(element?.file)), self.files)
                 && (!self.only_agenda || is_on_agenda(record))
                 && (!has_terms || meets_terms(record))
-                && words.iter().all(|word| mentions(record, word))
+                && is_found(record)
         };
         let mut shown: Vec<usize> = (0..ledger.records.len()).into_par_iter().filter(passes).collect();
         if self.order.is_worst_first() {
@@ -147,13 +127,7 @@ impl Filter {
 
 /// By number.
 pub fn particulars_of_issues(ledger: &Ledger) -> FxHashMap<u32, Particulars<'_>> {
-    let mut members = FxHashMap::<u32, Vec<&Record>>::default();
-    for (_, record) in ledger.listed() {
-        if let Some(number) = record.issue_now() {
-            members.entry(number).or_default().push(record);
-        }
-    }
-    members.into_iter().map(|(number, records)| (number, Particulars::of(ledger, &records))).collect()
+    ledger.issues().into_iter().map(|(number, records)| (number, Particulars::of(ledger, &records))).collect()
 }
 
 fn fit_either_way<T: Copy + PartialEq>([a, b]: [Option<T>; 2], wanted: [Option<T>; 2]) -> bool {
@@ -161,10 +135,16 @@ fn fit_either_way<T: Copy + PartialEq>([a, b]: [Option<T>; 2], wanted: [Option<T
     fit([a, b]) || fit([b, a])
 }
 
-/// Open conflicts by the trades of their two elements. It is symmetric.
-pub fn trade_matrix(ledger: &Ledger, building: &Building) -> [[usize; Trade::ALL.len()]; Trade::ALL.len()] {
+/// The open clashes of one nature, or of any, by the trades of their two elements. It is symmetric.
+pub fn trade_matrix(
+    ledger: &Ledger,
+    building: &Building,
+    nature: Option<Nature>,
+) -> [[usize; Trade::ALL.len()]; Trade::ALL.len()] {
     let mut counts = [[0; Trade::ALL.len()]; Trade::ALL.len()];
-    let open = ledger.listed().filter(|(_, record)| record.status.is_open() && record.nature == Nature::Conflict);
+    let open = ledger
+        .listed()
+        .filter(|(_, record)| record.status.is_open() && nature.is_none_or(|nature| nature == record.nature));
     for both in open.filter_map(|(_, record)| record.both()) {
         let [a, b] = both.map(|id| building.element(id).trade as usize);
         counts[a][b] += 1;

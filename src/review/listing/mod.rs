@@ -5,7 +5,10 @@ pub mod groups;
 pub mod headline;
 pub mod list;
 pub mod particulars;
+pub(super) mod parties;
+pub mod patterns;
 pub(super) mod rows;
+mod search;
 pub mod severity;
 pub mod trend;
 

@@ -7,6 +7,7 @@ use crate::model::Building;
 use crate::review::meeting::{Holder, SavedView, Subject};
 use crate::review::openings::Entry;
 use crate::review::{Comment, Ledger, Record, Topic};
+use crate::words::counted;
 use jiff::civil::Date;
 use rustc_hash::FxHashSet;
 
@@ -141,6 +142,19 @@ impl Scope {
         }
     }
 
+    /// The same clashes and topics, worst first and gathered into patterns.
+    pub fn by_pattern(&self, ledger: &Ledger, building: &Building) -> Vec<Item> {
+        Self { order: Order::Severity, ..self.clone() }.items(ledger, building, Grouping::Pattern)
+    }
+
+    /// Such as `12 clashes`, or with none of those `2 issues`.
+    pub fn in_words(&self) -> String {
+        match self.records.len() {
+            0 if !self.topics.is_empty() => counted(self.topics.len(), "issue"),
+            count => counted(count, "clash"),
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.records.is_empty() && self.topics.is_empty()
     }
@@ -166,6 +180,11 @@ impl Scope {
         let mut groups = groups::group(ledger, building, self.records.iter().copied(), grouping);
         if grouping.is_by_issue() && self.order.is_worst_first() {
             groups::sort_worst_first(&mut groups, ledger, building);
+            // A pattern has no one owner, date or the like to be put in order by.
+            if grouping == Grouping::Pattern && self.order == Order::Severity {
+                groups = groups::gather_patterns(groups, ledger, building);
+                groups::sort_worst_first(&mut groups, ledger, building);
+            }
             groups.sort_by_key(|group| group.members(ledger).all(|record| record.issue_now().is_none()));
         }
         let topics = self.topics.iter().map(|&index| Item::Topic(index));

@@ -16,6 +16,10 @@ const WALKING_SPACE: [f64; 2] = [0.1, 1.8];
 const PROBE_SPACING: f64 = 0.1;
 const MOST_PROBES: f64 = 24.0;
 
+/// Something with no class may be plant if it is at least this thick, and no longer than this many times its width.
+const THINNEST_PLANT: f64 = 0.15;
+const MOST_SLENDER_PLANT: f64 = 6.0;
+
 /// Puts whichever is in the way first in `both`.
 pub fn judge(layout: &Layout, both: &mut [ElementId; 2], gap: f64) -> Reason {
     let building = &layout.building;
@@ -32,6 +36,10 @@ pub fn judge(layout: &Layout, both: &mut [ElementId; 2], gap: f64) -> Reason {
             Construct::Stair if !is_part_of_it && !building.class(other).is("IfcRailing") => {
                 is_in_the_way(solid, obstacle).then_some(Reason::BlocksStair)
             }
+            Construct::Beam | Construct::Column if !is_part_of_it => {
+                let is_frame = building.class(own).is_any(&["IfcBeam", "IfcColumn"]);
+                (is_frame && could_be_plant(building, other)).then_some(Reason::InFrame)
+            }
             _ => None,
         };
         if let Some(reason) = blocked {
@@ -41,6 +49,16 @@ pub fn judge(layout: &Layout, both: &mut [ElementId; 2], gap: f64) -> Reason {
     }
     *both = lapping.unwrap_or(*both);
     if lapping.is_some() { Reason::LapsFrame } else { Reason::BothFabric }
+}
+
+/// A lift, or a bulky proxy that nothing speaks for. The user can make one fabric by setting its trade.
+fn could_be_plant(building: &Building, id: ElementId) -> bool {
+    let element = building.element(id);
+    let class = building.class(id);
+    let [thickness, width, length] = element.solid.obb.sorted_sizes();
+    let is_bulky = thickness >= THINNEST_PLANT && length <= MOST_SLENDER_PLANT * width;
+    let is_unknown = element.construct == Construct::Other && !element.trade.is_fabric();
+    class.is("IfcTransportElement") || (class.is("IfcBuildingElementProxy") && is_unknown && is_bulky)
 }
 
 /// Whether `own` fills an opening of `other`, or the two are parts of one whole.

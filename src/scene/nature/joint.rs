@@ -1,10 +1,10 @@
-//! Whether two services overlap only because they are neighbours in a run.
+//! Whether two services overlap only because they belong together: in a run, at its plant, or in its tray.
 
 use super::parts;
 use super::reason::{Reason, Witnesses};
 
-use crate::model::network::{Graph, JOINT_REACH};
-use crate::model::{ElementId, Role, pair};
+use crate::model::network::{Graph, JOINT_REACH, Onward, ends, walk};
+use crate::model::{ElementId, Role, Trade, pair};
 use crate::narrow_phase::{self, Kind};
 use crate::scene::layout::Layout;
 
@@ -12,24 +12,52 @@ use crate::scene::layout::Layout;
 const MOST_OVERLAP: f64 = 0.55;
 /// Straights within about 25° of each other are in line.
 const IN_LINE: f64 = 0.9;
+/// An end that is this near to the box of plant is in it.
+const AT_PLANT: f64 = 0.025;
+/// A run goes on for no more than this within its plant before it is connected.
+const LONGEST_TAIL: f64 = 1.0;
+/// The bolts of a coupling reach what is up to this many of its widths away along the run.
+const COUPLING_REACH: f64 = 2.0;
+/// A conduit within about 5° of its tray lies along it.
+const ALONG_TRAY: f64 = 0.996;
 
-pub fn judge(layout: &Layout, both: [ElementId; 2], gap: f64, rests_on: &mut Witnesses) -> Reason {
+/// Puts the one that the reason is about first in `both`.
+pub fn judge(layout: &Layout, both: &mut [ElementId; 2], gap: f64, rests_on: &mut Witnesses) -> Reason {
     let building = &layout.building;
     let [a, b] = both.map(|id| building.carrier(id));
     rests_on.extend([a, b]);
-    if a == b {
+    let joint = layout.holding_joints(a).find(|joint| joint.other(a) == b);
+    if a == b || joint.is_some_and(|joint| joint.fit.is_snug()) {
         return Reason::Meets;
     }
-    if !layout.neighbours(a).any(|other| other == b) {
-        let was_joined = building.network.joins(a, b) || layout.joints_of(a).any(|(_, joint)| joint.other(a) == b);
-        if was_joined {
-            return Reason::Torn;
+    if joint.is_none() && (building.network.joins(a, b) || layout.joints_of(a).any(|(_, joint)| joint.other(a) == b)) {
+        return Reason::Torn;
+    }
+    let is_at_plant = building.element(a).role.is_part() && building.element(b).role == Role::Equipment;
+    if is_at_plant && joint.is_none_or(|joint| !joint.on_side) && leads_to_plant(layout, a, b, rests_on) {
+        let around = layout.solid(b).obb.grown(AT_PLANT + gap);
+        let is_straight = building.element(a).role == Role::Straight;
+        let ends_in_it = (joint.is_some() && !is_straight) || ends(layout, a).iter().any(|end| around.contains(end.at));
+        return if ends_in_it { Reason::EndsAt } else { Reason::GoesOnThrough };
+    }
+    if joint.is_none() {
+        if lies_in_tray(layout, a, b, rests_on) {
+            return Reason::LiesInTray;
         }
-        if !share_a_short_neighbour(layout, [a, b], gap, rests_on) {
+        if lies_in_tray(layout, b, a, rests_on) {
+            both.reverse();
+            return Reason::LiesInTray;
+        }
+        let is_coupled =
+            is_within_reach_of_collar(layout, [a, b], rests_on) || is_within_reach_of_collar(layout, [b, a], rests_on);
+        if !is_coupled && !share_a_short_neighbour(layout, [a, b], gap, rests_on) {
             return Reason::Unrelated;
         }
         if have_moved_apart(layout, [a, b]) {
             return Reason::Torn;
+        }
+        if is_coupled {
+            return Reason::Meets;
         }
     }
     // Insulation laps further than its host does, so it is the hosts that are measured.
@@ -41,6 +69,60 @@ pub fn judge(layout: &Layout, both: [ElementId; 2], gap: f64, rests_on: &mut Wit
     } else {
         Reason::PushedTooFar
     }
+}
+
+/// Whether the part is joined to the plant, or reaches its connection through a few parts that stay at the plant.
+fn leads_to_plant(layout: &Layout, part: ElementId, plant: ElementId, rests_on: &mut Witnesses) -> bool {
+    let around = layout.solid(plant).obb.aabb().grown(AT_PLANT);
+    let reached = walk(layout, [part], |next, _| {
+        let is_at_plant = around.overlaps(&layout.solid(next.element).obb.aabb()) && next.distance <= LONGEST_TAIL;
+        match (is_at_plant, layout.building.element(next.element).role.is_part()) {
+            _ if next.element == plant => Onward::Stop,
+            (true, true) => Onward::Continue,
+            _ => Onward::Skip,
+        }
+    });
+    rests_on.extend(reached.iter().map(|part| part.element));
+    reached.iter().any(|part| part.element == plant)
+}
+
+/// The couplings round one tee or elbow are drawn with their bolts in each other.
+fn is_within_reach_of_collar(layout: &Layout, [collar, other]: [ElementId; 2], rests_on: &mut Witnesses) -> bool {
+    if layout.mount(collar).is_none() || layout.building.element(collar).role != Role::Fitting {
+        return false;
+    }
+    let reach = COUPLING_REACH * parts::girth(layout, collar);
+    let reached =
+        walk(layout, [collar], |next, _| if next.distance <= reach { Onward::Continue } else { Onward::Skip });
+    rests_on.extend(reached.iter().map(|part| part.element));
+    reached.iter().any(|part| part.element == other)
+}
+
+/// Whether a cable or conduit, or its elbow, lies along in a tray, or in the length of tray next to a fitting.
+fn lies_in_tray(layout: &Layout, cable: ElementId, tray: ElementId, rests_on: &mut Witnesses) -> bool {
+    if layout
+        .building
+        .both([cable, tray])
+        .iter()
+        .any(|element| element.trade != Trade::Electrical || !element.role.is_part())
+    {
+        return false;
+    }
+    let [cables, trays] = [cable, tray].map(|id| match layout.building.element(id).role {
+        Role::Straight => vec![id],
+        _ => layout.neighbours(id).collect(),
+    });
+    rests_on.extend(cables.iter().chain(&trays).copied());
+    cables.iter().any(|&cable| trays.iter().any(|&tray| is_along_in(layout, cable, tray)))
+}
+
+fn is_along_in(layout: &Layout, cable: ElementId, tray: ElementId) -> bool {
+    let [Some(own), Some(theirs)] = [cable, tray].map(|id| parts::straight_spine(layout, id)) else { return false };
+    let [is_round, is_conduit] =
+        [cable, tray].map(|id| layout.building.element(id).size.is_some_and(|size| size.is_round));
+    let within = layout.solid(tray).obb.clip_line(own.ends[0], own.axis());
+    let is_in_it = within.is_some_and(|[enter, leave]| enter < own.length() && leave > 0.0);
+    is_round && !is_conduit && own.axis().dot(theirs.axis()).abs() > ALONG_TRAY && is_in_it
 }
 
 /// Whether a move of this length parts the two. Nearly always it is one along a straight or off its side, and

@@ -1,19 +1,18 @@
 //! Choosing the test that fits a pair.
 
 use super::reason::{Judgement, Reason, Witnesses};
-use super::{fabric, joint, parts, passage, seat};
+use super::{accessories, embedding, fabric, joint, parts, passage, seat};
 use crate::model::rules::checker::Finding;
-use crate::model::{ElementId, Pair, Side};
+use crate::model::{Building, Construct, ElementId, Nature, Pair, Side};
 use crate::narrow_phase::{self, Kind};
 use crate::scene::layout::Layout;
 
+/// Two boxes that share this much of their volume are on one spot.
+const SAME_SPOT: f64 = 0.8;
+
 /// The nature of a pair that clashes as it stands in `layout`.
 pub fn judge(layout: &Layout, pair: Pair, finding: &Finding) -> Judgement {
-    let building = &layout.building;
-    let mut elements = building.movable_first(pair);
-    if building.side(elements[0]) != Side::Service && building.side(elements[1]) == Side::Service {
-        elements.reverse();
-    }
+    let mut elements = service_first(&layout.building, pair);
     let mut rests_on = Witnesses::new();
     let reason = match overruled(layout, pair, finding) {
         Some(reason) => reason,
@@ -25,7 +24,19 @@ pub fn judge(layout: &Layout, pair: Pair, finding: &Finding) -> Judgement {
     Judgement { reason, elements, rests_on }
 }
 
-/// What is said of two families is about their material. It hides no duplicate, and nothing in an access zone.
+/// Whether it is a conflict by the evidence, whatever the user has said.
+pub fn is_conflict(layout: &Layout, pair: Pair, finding: &Finding) -> bool {
+    let mut elements = service_first(&layout.building, pair);
+    by_evidence(layout, &mut elements, finding, &mut Witnesses::new()).nature() == Nature::Conflict
+}
+
+fn service_first(building: &Building, pair: Pair) -> [ElementId; 2] {
+    let mut elements = building.movable_first(pair);
+    elements.sort_by_key(|&id| building.side(id) != Side::Service);
+    elements
+}
+
+/// What is said of one clash comes first. What is said of two families is about their material. It hides no duplicate, and nothing in an access zone.
 fn overruled(layout: &Layout, pair: Pair, finding: &Finding) -> Option<Reason> {
     let of_families = || {
         let rules = Some(layout.rules()).filter(|rules| !rules.natures.is_empty())?;
@@ -34,7 +45,8 @@ fn overruled(layout: &Layout, pair: Pair, finding: &Finding) -> Option<Reason> {
         is_plain.then_some(Reason::SetForFamilies(nature))
     };
     let own = [pair, layout.building.origins(pair)].into_iter().find_map(|pair| layout.overruled().get(&pair));
-    own.copied().map(Reason::SetForClash).or_else(of_families)
+    let aside = || layout.asides().covering(&layout.building, pair).next().map(|_| Reason::SetAside);
+    own.copied().map(Reason::SetForClash).or_else(aside).or_else(of_families)
 }
 
 /// The one of the two that is in the other's access zone.
@@ -49,6 +61,10 @@ fn intruder(layout: &Layout, [a, b]: Pair, finding: &Finding) -> Option<ElementI
 fn by_evidence(layout: &Layout, elements: &mut [ElementId; 2], finding: &Finding, rests_on: &mut Witnesses) -> Reason {
     let building = &layout.building;
     let [first, second] = *elements;
+    if building.is_either_demolished(*elements) {
+        elements.sort_by_key(|&id| !building.is_demolished(id));
+        return Reason::Demolished;
+    }
     if finding.verdict.kind == Kind::Duplicate {
         return Reason::Duplicate;
     }
@@ -58,18 +74,56 @@ fn by_evidence(layout: &Layout, elements: &mut [ElementId; 2], finding: &Finding
     }
     // A clearance clash is judged as if the gap were closed.
     let gap = if finding.verdict.kind == Kind::Clearance { finding.limits.clearance } else { 0.0 };
-    match elements.map(|id| building.side(id)) {
+    let sides = elements.map(|id| building.side(id));
+    if elements.iter().any(|&id| building.element(id).construct == Construct::Ground) {
+        elements.sort_by_key(|&id| building.element(id).construct == Construct::Ground);
+        return if sides == [Side::Fabric; 2] { Reason::BothFabric } else { Reason::Buried };
+    }
+    if let Some(reason) = accessories::judge(layout, elements, rests_on) {
+        return reason;
+    }
+    if sides != [Side::Fabric; 2] && are_parts_of_one(building, *elements) {
+        return Reason::PartsOfOne;
+    }
+    let is_in_run = parts::is_part_of_run(layout, first);
+    let is_sheet = building.element(second).construct.is_sheet();
+    match sides {
         [Side::Fabric, Side::Fabric] => fabric::judge(layout, elements, gap),
-        [Side::Service, Side::Service] => joint::judge(layout, *elements, gap, rests_on),
-        [Side::Service, Side::Fabric] if building.element(second).construct.is_sheet() => {
-            if parts::is_part_of_run(layout, first) {
-                passage::judge(layout, first, second, gap, rests_on)
-            } else {
-                seat::judge(layout, first, second, gap, rests_on)
+        [Side::Service, Side::Service] if is_doubled(layout, *elements) => Reason::Doubled,
+        [Side::Service, Side::Service] => joint::judge(layout, elements, gap, rests_on),
+        [Side::Service, Side::Fabric] if is_in_run && is_sheet => {
+            match passage::judge(layout, first, second, gap, rests_on) {
+                Reason::PassesThrough => Reason::PassesThrough,
+                _ if embedding::is_embedded(layout, first, second, rests_on) => Reason::LaidIn,
+                conflict => conflict,
             }
         }
-        [Side::Service, Side::Fabric] if parts::is_part_of_run(layout, first) => Reason::TakesNoOpening,
+        [Side::Service, Side::Fabric] if is_sheet => seat::judge(layout, first, second, gap, rests_on),
+        [Side::Service, Side::Fabric] if is_in_run => Reason::TakesNoOpening,
         [Side::Service, Side::Fabric] => Reason::CarriesNothing,
         _ => Reason::Unknown,
     }
+}
+
+/// Whether they make up one machine or device. The runs of an assembly must still keep out of each other's way.
+fn are_parts_of_one(building: &Building, [a, b]: [ElementId; 2]) -> bool {
+    let [ours, theirs] = [a, b].map(|id| building.facts(id));
+    let is_whole_and_part = ours.assembly == Some(theirs.entity) || theirs.assembly == Some(ours.entity);
+    let has_run = [a, b].iter().any(|&id| building.element(building.carrier(id)).role.is_part());
+    let are_siblings = ours.assembly.is_some() && ours.assembly == theirs.assembly && !has_run;
+    building.element(a).file == building.element(b).file && (is_whole_and_part || are_siblings)
+}
+
+/// Whether one device has been placed twice on one spot, the second time mirrored or turned.
+fn is_doubled(layout: &Layout, both: [ElementId; 2]) -> bool {
+    let building = &layout.building;
+    let are_devices = both.iter().all(|&id| !building.element(building.carrier(id)).role.is_part());
+    let are_alike = building.same_class(both) && building.family(both[0]) == building.family(both[1]);
+    if !(are_devices && are_alike) {
+        return false;
+    }
+    let [a, b] = both.map(|id| layout.solid(id));
+    let have_one_shape = a.shape.vertices.len() == b.shape.vertices.len();
+    let [a, b] = [a, b].map(|solid| solid.tight_bounds());
+    have_one_shape && a.shared_volume(&b) >= SAME_SPOT * a.volume().max(b.volume())
 }

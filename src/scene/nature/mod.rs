@@ -1,6 +1,10 @@
 //! Judging the nature of a clash from geometry, class and connection. `docs/natures.md` gives the rules.
 
+mod accessories;
+mod embedding;
 mod fabric;
+#[cfg(test)]
+mod intent_tests;
 mod joint;
 mod judge;
 mod parts;
@@ -12,6 +16,7 @@ mod systems;
 #[cfg(test)]
 mod tests;
 
+pub(super) use judge::is_conflict;
 pub use judge::judge;
 pub use passage::cuts_for;
 pub use reason::Judgement;

@@ -1,7 +1,7 @@
 //! The parts of a run as they stand: which they are, and their girth.
 
 use crate::geometry::Vec3;
-use crate::model::network::{Fit, Graph, ends};
+use crate::model::network::{Fit, Graph, Link, ends};
 use crate::model::{ElementId, Role, Section, Spine, Trade};
 use crate::scene::layout::Layout;
 
@@ -9,22 +9,34 @@ use crate::scene::layout::Layout;
 const LONGEST_FITTING: f64 = 1.0;
 /// An in-line device that is longer than this is plant, which has no place in a wall.
 const LONGEST_DEVICE: f64 = 0.75;
+/// A damper with its frame is up to this much wider than its run.
+const WIDEST_CASING: f64 = 0.2;
 /// The two ends of a damper differ in size by no more than this factor.
 const END_SPREAD: f64 = 1.3;
 
 /// Whether it can pass through a sheet with its run. Files call anything from a damper to a terminal box a
-/// controller or a valve, so there the shape decides: a damper is short, and its two ends are alike.
+/// controller, a valve or a proxy, so there the shape decides: a damper is short, and its two ends are alike.
 pub fn is_part_of_run(layout: &Layout, id: ElementId) -> bool {
     let class = layout.building.class(id);
     let role = layout.building.element(id).role;
-    if class.is("IfcFlowController") && !class.is("IfcAirTerminalBox") {
+    let is_proxy = role == Role::Equipment && class.is("IfcBuildingElementProxy");
+    if is_proxy || (class.is("IfcFlowController") && !class.is("IfcAirTerminalBox")) {
         let mut links = layout.links(id);
         links.retain(|link| link.joint.fit != Fit::Mounted);
         let [one, other] = links[..] else { return role == Role::Fitting };
         let [a, b] = [one, other].map(|link| radius_at(layout, id, link.at));
-        return one.at.distance(other.at) <= LONGEST_DEVICE && a.max(b) <= a.min(b) * END_SPREAD;
+        let has_shape_of_damper = one.at.distance(other.at) <= LONGEST_DEVICE && a.max(b) <= a.min(b) * END_SPREAD;
+        return has_shape_of_damper && (!is_proxy || is_no_more_than_its_run(layout, id, [one, other]));
     }
     !matches!(role, Role::Equipment | Role::Other) && !class.is("IfcJunctionBox")
+}
+
+/// Whether a run goes in at one side of it and out at the other, and is nearly as wide. A basin also has two like ends.
+fn is_no_more_than_its_run(layout: &Layout, id: ElementId, [one, other]: [Link; 2]) -> bool {
+    let obb = &layout.solid(id).obb;
+    let is_between = (one.at - obb.center).dot(other.at - obb.center) < 0.0;
+    let length = 2.0 * obb.radius((other.at - one.at).normalize_or(Vec3::X));
+    is_between && length <= LONGEST_DEVICE && obb.sorted_sizes()[1] <= girth(layout, one.other) + WIDEST_CASING
 }
 
 pub fn straight_spine(layout: &Layout, id: ElementId) -> Option<Spine> {

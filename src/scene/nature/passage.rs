@@ -11,7 +11,7 @@ use crate::model::network::{Graph, JOINT_REACH, Onward, ends, walk};
 use crate::scene::layout::Layout;
 
 /// The cosine of 70°. A straight that is further than that from square on runs along the sheet.
-const LEAST_CROSSING: f64 = 0.34;
+pub(super) const LEAST_CROSSING: f64 = 0.34;
 /// At that angle an opening is this many times as long as the run is wide, and the sheet is thick.
 const MOST_STRETCH: f64 = 3.0;
 /// A straight in the plane of the sheet that is no more than this many girths long is part of a jog.
@@ -21,12 +21,12 @@ const MOST_PARTS: usize = 12;
 /// One run crosses one host at no more places than this, as with the two sides of a shaft.
 const MOST_CROSSINGS: usize = 6;
 /// An outline that is flush with the edge of a sheet is still within it.
-const FLUSH: f64 = 0.002;
+pub(super) const FLUSH: f64 = 0.002;
 /// Places that are this near to one sheet belong to one crossing.
 const SAME_CROSSING: f64 = 0.03;
 
 /// Each sheet of `host` that `service` meets. `None` where the host is no sheet at one of those places.
-fn sheets_met(service: &Solid, host: &Solid, girth: f64) -> Option<Vec<Sheet>> {
+pub(super) fn sheets_met(service: &Solid, host: &Solid, girth: f64) -> Option<Vec<Sheet>> {
     if let Some(flat) = Sheet::of_flat(host) {
         return Some(vec![flat]);
     }

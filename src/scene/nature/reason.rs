@@ -7,9 +7,20 @@ use smallvec::SmallVec;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Duplicate,
+    Doubled,
     PassesThrough,
+    LinesOpening,
     Sits,
+    Anchored,
+    LiesInTray,
+    LaidIn,
+    Buried,
     Meets,
+    EndsAt,
+    Grips,
+    Sleeves,
+    PartsOfOne,
+    Demolished,
     BothFabric,
     LapsFrame,
     EntersZone,
@@ -23,9 +34,12 @@ pub enum Reason {
     Torn,
     PushedTooFar,
     Unrelated,
+    GoesOnThrough,
+    InFrame,
     BlocksOpening,
     BlocksStair,
     Unknown,
+    SetAside,
     SetForClash(Nature),
     SetForFamilies(Nature),
 }
@@ -44,10 +58,12 @@ pub type Witnesses = SmallVec<[ElementId; 2]>;
 impl Reason {
     pub fn nature(self) -> Nature {
         match self {
-            Self::Duplicate => Nature::Duplicate,
-            Self::PassesThrough => Nature::Penetration,
-            Self::Sits => Nature::Seated,
-            Self::Meets => Nature::Joint,
+            Self::Duplicate | Self::Doubled => Nature::Duplicate,
+            Self::PassesThrough | Self::LinesOpening => Nature::Penetration,
+            Self::Sits | Self::Anchored | Self::LiesInTray => Nature::Seated,
+            Self::LaidIn | Self::Buried => Nature::Embedded,
+            Self::Meets | Self::EndsAt | Self::Grips | Self::Sleeves | Self::PartsOfOne => Nature::Joint,
+            Self::Demolished | Self::SetAside => Nature::Aside,
             Self::BothFabric | Self::LapsFrame => Nature::Fabric,
             Self::SetForClash(nature) | Self::SetForFamilies(nature) => nature,
             _ => Nature::Conflict,
@@ -66,6 +82,22 @@ impl Judgement {
             }
             Reason::Sits => format!("The {a} sits in the {b} that carries it."),
             Reason::Meets => format!("The {a} and the {b} are neighbours in a run, and overlap only where they meet."),
+            Reason::Doubled => format!("The same {a} is placed twice on one spot, though not the same way round."),
+            Reason::LinesOpening => format!("The {a} is a sleeve, and the opening in the {b} holds it."),
+            Reason::Anchored => format!("The {a} is a hanger, and is fixed to the {b} or passes through it."),
+            Reason::LiesInTray => format!("The {a} lies along in the {b} that carries it."),
+            Reason::LaidIn => format!("The {a} belongs to a run that is laid within the thickness of the {b}."),
+            Reason::Buried => format!("The {a} is buried in the ground."),
+            Reason::EndsAt => format!("The run of the {a} ends in the {b} that it serves."),
+            Reason::Grips => format!("The {a} is a hanger that grips the {b}."),
+            Reason::Sleeves => format!("The {a} is a sleeve round the {b}."),
+            Reason::PartsOfOne => format!("The {a} and the {b} are parts of one machine or device."),
+            Reason::Demolished => format!("The {a} is to be demolished."),
+            Reason::GoesOnThrough => format!("The {a} does not end in the {b}, but goes on through it."),
+            Reason::InFrame => format!("The {a} is too bulky to be a piece of the frame, and stands in the {b}."),
+            Reason::SetAside | Reason::SetForClash(Nature::Aside) => {
+                "It was set aside as a fault of the modelling.".into()
+            }
             Reason::BothFabric => format!("Neither the {a} nor the {b} is a service, so only the modelling overlaps."),
             Reason::LapsFrame => format!("The {a} laps the frame of the {b}, and leaves its opening clear."),
             Reason::EntersZone => format!("The {a} is in a space that must stay free for access."),

@@ -239,7 +239,8 @@ impl Sheet {
 }
 
 pub fn is_sheet(layout: &Layout, id: ElementId) -> bool {
-    layout.building.element(id).construct.is_sheet() && layout.building.side(id) == Side::Fabric
+    let element = layout.building.element(id);
+    element.construct.is_sheet() && !element.is_demolished && layout.building.side(id) == Side::Fabric
 }
 
 pub fn sheets_near<'a>(layout: &'a Layout, bounds: &Aabb) -> impl Iterator<Item = ElementId> + use<'a> {

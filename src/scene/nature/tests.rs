@@ -8,21 +8,21 @@ use crate::testing::*;
 use crate::workspace::Workspace;
 
 /// It stands in the plane Y = 0, from X = 0 to 6, and is 200 mm thick.
-fn wall() -> String {
+pub(super) fn wall() -> String {
     boxed("wall", "Wall", [0.0, -0.1, 0.0], [6.0, 0.1, 3.0])
 }
 
-fn duct(id: &str, min: [f64; 3], max: [f64; 3]) -> String {
+pub(super) fn duct(id: &str, min: [f64; 3], max: [f64; 3]) -> String {
     boxed(id, "DuctSegment", min, max)
 }
 
-fn reason(workspace: &Workspace, a: &str, b: &str) -> Reason {
+pub(super) fn reason(workspace: &Workspace, a: &str, b: &str) -> Reason {
     let clash = workspace.clashes().get(pair(id(workspace, a), id(workspace, b)));
     clash.unwrap_or_else(|| panic!("{a} and {b} do not clash")).judgement.reason
 }
 
 /// The same scene turned and taken to survey coordinates, with some of its shapes replaced.
-fn elsewhere(workspace: &Workspace, shapes: &[(&str, Soup)]) -> Workspace {
+pub(super) fn elsewhere(workspace: &Workspace, shapes: &[(&str, Soup)]) -> Workspace {
     let building = workspace.building();
     let pose = Pose::from_parts(Vec3::new(5e5, 54e5, 90.0), Quat::from_rotation_z(0.6));
     let solid_of = |id: ElementId| match shapes.iter().find(|(name, _)| *name == building.facts(id).id) {
@@ -40,7 +40,7 @@ fn checked(layout: Layout) -> Workspace {
 }
 
 #[track_caller]
-fn check(keys: &str, entries: &[String], expected: &[(&str, &str, Reason)]) {
+pub(super) fn check(keys: &str, entries: &[String], expected: &[(&str, &str, Reason)]) {
     let workspace = typed(&scene_of(keys, entries));
     for workspace in [&elsewhere(&workspace, &[]), &workspace] {
         assert_eq!(Vec::from_iter(expected.iter().map(|&(a, b, _)| (a, b, reason(workspace, a, b)))), expected);

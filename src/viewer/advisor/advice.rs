@@ -135,6 +135,7 @@ fn search(sight: &Sight, Question { element, only, mode, reach }: Question) -> J
 }
 
 /// The issues of an element's `own` clashes, and all the clashes to clear. If one of those issues is in view, it is taken alone.
+/// An element that is clear itself has what is left of the issue in view.
 fn with_their_issues(
     layout: &Layout,
     own: BTreeSet<Pair>,
@@ -143,7 +144,7 @@ fn with_their_issues(
 ) -> (BTreeSet<u32>, BTreeSet<Pair>) {
     let issues: BTreeSet<u32> =
         in_issues.iter().filter(|(_, clash)| own.contains(clash)).map(|(issue, _)| *issue).collect();
-    let (issues, mut clashes) = match in_view.filter(|issue| issues.contains(issue)) {
+    let (issues, mut clashes) = match in_view.filter(|issue| issues.contains(issue) || own.is_empty()) {
         Some(issue) => ([issue].into(), BTreeSet::new()),
         None => (issues, own),
     };

@@ -143,6 +143,9 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         MarkActive => commands.trigger(Decision::Set(Choice::Status(Status::Active))),
         MarkReviewed => commands.trigger(Decision::Set(Choice::Status(Status::Reviewed))),
         MarkApproved => commands.trigger(Decision::Set(Choice::Status(Status::Approved))),
+        SetAside => commands.trigger(Decision::SetAside),
+        BringBack => commands.trigger(Decision::BringBack(None)),
+        ChooseAll => commands.trigger(ListAction::ChooseAll),
         SuggestMoves => commands.trigger(SettingsAction::Right(RightTab::Fix)),
         Resolve => {
             commands.trigger(SettingsAction::Left(LeftTab::Changes));

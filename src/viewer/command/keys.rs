@@ -89,6 +89,8 @@ const SHORTCUTS: &[(Command, &[KeyboardShortcut])] = &[
     (Command::MarkActive, &[key(Key::Num2)]),
     (Command::MarkReviewed, &[key(Key::Num3)]),
     (Command::MarkApproved, &[key(Key::Num4)]),
+    (Command::SetAside, &[key(Key::Num5)]),
+    (Command::ChooseAll, &[ctrl(Key::A)]),
     (Command::SuggestMoves, &[key(Key::W)]),
     (Command::Explain, &[key(Key::X)]),
     (Command::Meeting, &[key(Key::F11)]),

@@ -231,6 +231,15 @@ pub enum Command {
     /// It may stay as it is
     #[strum(to_string = "Approved")]
     MarkApproved,
+    /// Take clashes, an element or a family off the list as a fault of the modelling, with a reason
+    #[strum(to_string = "Set aside…")]
+    SetAside,
+    /// List again what was set aside, with the element or family that took it along
+    #[strum(to_string = "Bring back")]
+    BringBack,
+    /// Choose all that is listed. In a plan, Shift + drag chooses the issues in a box
+    #[strum(to_string = "Select all")]
+    ChooseAll,
     /// Rank the moves, offsets and resizes that clear the selected element's issue
     #[strum(to_string = "Suggest fixes")]
     SuggestMoves,

@@ -131,6 +131,7 @@ impl Menu {
             Self::Review => &[
                 Run(Next),
                 Run(Previous),
+                Run(ChooseAll),
                 Run(Coverage),
                 Run(SectionEachClash),
                 Line,
@@ -138,6 +139,8 @@ impl Menu {
                 Run(MarkActive),
                 Run(MarkReviewed),
                 Run(MarkApproved),
+                Run(SetAside),
+                Run(BringBack),
                 Line,
                 Run(SuggestMoves),
                 Run(Resolve),

@@ -115,7 +115,11 @@ impl Situation<'_> {
             Next | Previous if self.lists_proposals() => return None,
             Next | Previous if self.settings.left == LeftTab::Openings => has_openings,
             Next | Previous if self.settings.left == LeftTab::Agenda => has_agenda,
-            Next | Previous => has_clashes,
+            Next | Previous | ChooseAll => has_clashes,
+            SetAside => {
+                (!selection.clashes.is_empty() || selection.single().is_some(), "choose a clash or one element first")
+            }
+            BringBack => (self.is_aside_in_view(), "choose a clash that was set aside"),
             ClearAgenda | TakeAgenda => has_agenda,
             Earlier | Later => (place_of(selection, ledger).is_some(), "go to an issue on the agenda first"),
             KeepView | ResetView => (self.visit.subject().is_some(), "go to an issue first"),
@@ -223,6 +227,10 @@ impl Situation<'_> {
 
     fn colours_by(&self, subject: ColourBy) -> bool {
         !self.settings.file_colours && self.settings.colour_by == subject
+    }
+
+    fn is_aside_in_view(&self) -> bool {
+        self.sight.clash_in_view().is_some_and(|record| record.why_aside(&self.sight.layout).is_some())
     }
 
     fn is_on_agenda(&self) -> bool {

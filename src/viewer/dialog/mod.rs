@@ -5,7 +5,9 @@ mod question;
 pub mod system;
 
 pub use answers::{ChosenFiles, DialogAction, FilesChosen};
-pub use question::{Dialog, Naming, NewIssue, Next, PathRequest, Purpose, Retry, Wanted, Welcome};
+pub use question::{
+    BulkDecision, BulkLine, Dialog, Naming, NewIssue, Next, PathRequest, Purpose, Retry, Verdict, Wanted, Welcome,
+};
 
 use crate::scene::Stage;
 use bevy::app::{App, Update};

@@ -1,7 +1,9 @@
 //! What the window can ask.
 
 use crate::formats::bcf;
+use crate::model::AsideSubject;
 use crate::review::Status;
+use crate::review::listing::Scope;
 use crate::workspace::Side;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::Pos2;
@@ -41,11 +43,7 @@ pub enum Dialog {
         path: PathBuf,
         key: String,
     },
-    /// A status would go to so many clashes, not all of which are in sight.
-    Decide {
-        status: Status,
-        count: usize,
-    },
+    Decide(Box<BulkDecision>),
     /// A line of text is asked for, of which so much is typed.
     Name(Naming, String),
     /// A new issue, on what the window shows.
@@ -54,9 +52,58 @@ pub enum Dialog {
     Owners,
     /// The context menu, at this place.
     Menu(Pos2),
+    /// The same for the rows that are chosen in the list.
+    ListMenu(Pos2),
     Palette,
     Help,
     Coverage,
+}
+
+/// A decision about many clashes, as far as it has been filled in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BulkDecision {
+    pub verdict: Verdict,
+    /// What is chosen, by pattern.
+    pub lines: Vec<BulkLine>,
+    /// The elements and families that could be set aside instead, each in words.
+    pub offers: Vec<(AsideSubject, String)>,
+    /// The offer that is taken in place of the lines.
+    pub subject: Option<AsideSubject>,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Status(Status),
+    Aside,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BulkLine {
+    pub words: String,
+    pub scope: Scope,
+    pub is_taken: bool,
+}
+
+impl BulkDecision {
+    pub fn taken(&self) -> Scope {
+        let mut scope = Scope::default();
+        for line in self.lines.iter().filter(|line| line.is_taken) {
+            scope.records.extend(&line.scope.records);
+            scope.topics.extend(&line.scope.topics);
+        }
+        scope
+    }
+
+    /// Whatever takes clashes off the list does.
+    pub fn needs_reason(&self) -> bool {
+        matches!(self.verdict, Verdict::Aside | Verdict::Status(Status::Approved))
+    }
+
+    pub fn is_complete(&self) -> bool {
+        let takes_something = self.subject.is_some() || self.lines.iter().any(|line| line.is_taken);
+        takes_something && !(self.needs_reason() && self.reason.trim().is_empty())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -11,7 +11,7 @@ use crate::viewer::dialog::{Dialog, DialogAction};
 use crate::viewer::document::Task;
 use crate::viewer::drag::{Drag, DragAction, Handles, Hold};
 use crate::viewer::edit::{Tool, ToolOptions};
-use crate::viewer::markers::Markers;
+use crate::viewer::markers::{BoxAction, Markers};
 use crate::viewer::measure::{Anchor, MeasureAction};
 use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::paint::Paint;
@@ -41,6 +41,7 @@ enum Doing {
     },
     Dragging,
     Drawing,
+    Boxing,
     /// `point` is on the side of the section box, which was `offset` from the pointer.
     Cutting {
         axis: usize,
@@ -199,6 +200,7 @@ impl Pointer<'_, '_> {
             Doing::Nothing { .. } => {}
             Doing::Dragging => self.send(DragAction::PointTo(position)),
             Doing::Drawing => self.send(MarkAction::Stretch(position)),
+            Doing::Boxing => self.send(BoxAction::Stretch(egui::Rect::from_two_pos(press.from, position))),
             Doing::Cutting { axis, is_upper, point, along, offset } => {
                 if let Some(to) = self.view.lens().on_line(position + offset, point, along) {
                     self.send(ShowAction::MoveSectionSide { axis, is_upper, to });
@@ -228,6 +230,9 @@ impl Pointer<'_, '_> {
         if let Some(shape @ (Shape::Arrow | Shape::Cloud)) = self.tools.tool.shape().filter(|_| is_plain) {
             self.send(MarkAction::Begin(shape, press.from));
             return Doing::Drawing;
+        }
+        if press.button == PointerButton::Primary && modifiers.shift && self.sight.cutaway.plan.is_some() {
+            return Doing::Boxing;
         }
         let picked = self.pick(press.from);
         let may_move = is_plain
@@ -263,6 +268,7 @@ impl Pointer<'_, '_> {
         match press.doing {
             Doing::Dragging => self.send(DragAction::End),
             Doing::Drawing => self.send(MarkAction::Finish),
+            Doing::Boxing => self.send(BoxAction::Finish),
             Doing::Panning { .. } => self.send(CameraAction::Hold(false)),
             Doing::Nothing { modifiers } if button == PointerButton::Primary => self.click(press.from, modifiers, time),
             Doing::Nothing { .. } if button == PointerButton::Secondary => self.open_menu(press.from),
@@ -310,7 +316,7 @@ impl Pointer<'_, '_> {
         if let Some(marker) = self.markers.at(position).cloned() {
             return match marker.spread {
                 Some(bounds) => self.send(CameraAction::Frame(bounds)),
-                None => self.send(ListAction::Open(marker.records)),
+                None => self.send(ListAction::GoTo(marker.records)),
             };
         }
         let picked: Vec<ElementId> = self.pick(position).map(|(id, _)| id).into_iter().collect();

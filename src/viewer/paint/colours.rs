@@ -133,7 +133,7 @@ impl Colours<'_, '_> {
 
     /// Whether the element is one of the clash in view, and that clash is gone.
     fn has_cleared(&self, id: ElementId) -> bool {
-        let Some(record) = self.sight.clash_in_view() else { return false };
+        let Some(record) = self.sight.clash_in_view().filter(|record| !record.is_left_out()) else { return false };
         let both = record.both().filter(|&both| !self.sight.layout.building.are_adrift(both));
         let is_gone =
             |[a, b]: [ElementId; 2]| self.clashes.get(pair(a, b)).is_none_or(|clash| clash.nature() != record.nature);

@@ -4,6 +4,8 @@ use super::colours::{Colours, MOST_IN_FRONT};
 use super::state::{Damage, Paint};
 use crate::model::ElementId;
 use crate::resolve::Plan;
+use crate::review::Record;
+use crate::review::framing::would_hide;
 use crate::scene::Highlight;
 use crate::viewer::advisor::Glimpse;
 use crate::viewer::document::ProjectOpened;
@@ -54,6 +56,11 @@ pub(super) fn paint(
     if sight.cutaway.ghosts {
         front.extend(colours.surroundings.neighbours.iter().map(faded));
         front.extend(colours.surroundings.runs.iter().chain(&colours.runs.plant).map(|&id| (id, colours.unmarked(id))));
+        for [own, other] in sight.rest_of_issue().filter_map(Record::both).take(MOST_IN_FRONT) {
+            let is_obstacle_drawn = !would_hide(sight.layout.solid(other), sight.layout.solid(own));
+            let shown = [Some((own, colours.plain(own))), is_obstacle_drawn.then(|| faded(&other))];
+            front.extend(shown.into_iter().flatten().filter(|(id, _)| !colours.surroundings.blockers.contains(id)));
+        }
     }
     let newly_hit = tally.iter().flat_map(|tally| tally.balance(&sight.layout, &colours.clashes).new).flatten();
     front.extend(newly_hit.map(|id| (id, theme::OBSTACLE.lerp_to_gamma(theme::HARD, 0.5))));

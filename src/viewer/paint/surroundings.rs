@@ -45,7 +45,8 @@ pub(super) fn find(sight: Sight, view: Res<View>, mut surroundings: ResMut<Surro
         let obb = &layout.solid(*id).obb;
         (obb.local_point(point).abs() - obb.half).max(Vec3::ZERO).length()
     };
-    let runs = joined(layout, pair, |id| distance(&id) < RUN_REACH);
+    let issue = Aabb::of(sight.rest_of_issue().map(|record| record.point.into()).chain([point]));
+    let runs = joined(layout, pair, |id| distance(&id) < RUN_REACH || issue.overlaps(&layout.solid(id).obb.aabb()));
     let mut neighbours = layout.near(&Aabb::around(point, Vec3::splat(NEIGHBOUR_REACH)));
     neighbours
         .retain(|id| !runs.contains(id) && is_telling(layout.building.element(*id)) && distance(id) < NEIGHBOUR_REACH);

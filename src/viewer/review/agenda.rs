@@ -1,6 +1,6 @@
 //! The agenda: what is on it, in what order, and stepping through it.
 
-use super::list::{ListAction, showing};
+use super::stepping::{ListAction, showing};
 use crate::review::Ledger;
 use crate::review::listing::groups::Grouping;
 use crate::review::listing::{Item, Scope};
@@ -88,6 +88,7 @@ pub(super) fn act(
 pub(super) fn step(
     action: On<ListAction>,
     mut commands: Commands,
+    layout: Res<Layout>,
     ledger: Res<Ledger>,
     settings: Res<Settings>,
     selection: Res<Selection>,
@@ -101,7 +102,7 @@ pub(super) fn step(
             let mut places = (0..count).map(|skipped| (first + skipped * by.signum()).rem_euclid(count) as usize);
             let next = places.find_map(|place| Some((place, agenda.lines[place].1.as_ref()?)));
             let Some((place, item)) = next else { return };
-            commands.trigger(showing(item, &ledger));
+            commands.trigger(showing(item, &ledger, &layout.building));
             agenda.place = Some(place);
             agenda.scroll_to = Some(place);
         }

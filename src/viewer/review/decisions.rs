@@ -1,23 +1,29 @@
 //! Deciding about the chosen clashes and topics. Each decision is one undo step.
 
+use super::bulk;
 use super::list::{ClashList, MOST_UNFOLDED};
 use super::openings::ShownSchedule;
-use crate::model::{Nature, Trade};
-use crate::review::{Choice, Comment, Ledger, Status};
-use crate::viewer::dialog::{Dialog, DialogAction};
+use crate::model::{AsideSubject, Nature, Trade};
+use crate::review::listing::Scope;
+use crate::review::{Choice, Comment, Status};
+use crate::scene::Clashes;
+use crate::viewer::dialog::{BulkDecision, Dialog, DialogAction, Verdict};
 use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::notice::Notice;
 use crate::viewer::selection::Selection;
 use crate::viewer::settings::{LeftTab, Settings};
-use crate::words::counted;
 use crate::workspace::Editor;
 use bevy::ecs::prelude::*;
 
 #[derive(Event, Clone, Debug)]
 pub enum Decision {
-    /// A status is asked about first, if it would go to clashes that are out of sight.
+    /// A status is asked about first, if it would go to clashes that are out of sight, or approve several issues.
     Set(Choice),
-    Confirmed(Status),
+    /// Asks what to set aside, and why.
+    SetAside,
+    Confirmed(Box<BulkDecision>),
+    /// The chosen clashes, or else this element or family.
+    BringBack(Option<AsideSubject>),
     FamilyNature([String; 2], Option<Nature>),
     Comment(String),
     /// An empty name leaves the trade without one.
@@ -33,33 +39,48 @@ pub(super) fn decide(
     selection: Res<Selection>,
     settings: Res<Settings>,
     mode: Res<MeetingMode>,
-    (list, shown): (Res<ClashList>, Res<ShownSchedule>),
+    (list, shown, clashes): (Res<ClashList>, Res<ShownSchedule>, Res<Clashes>),
 ) {
     let chosen = selection.scope(editor.ledger());
-    let awaiting = |status: Status, ledger: &Ledger| ledger.affected_by(&Choice::Status(status), &chosen.records);
+    let asking = |verdict: Verdict, scope: &Scope| {
+        let lines = bulk::lines(scope, editor.ledger(), editor.layout(), settings.units);
+        BulkDecision { verdict, lines, offers: Vec::new(), subject: None, reason: String::new() }
+    };
     match decision.event() {
-        Decision::Set(Choice::Status(status)) => {
-            let records = awaiting(*status, editor.ledger());
+        Decision::Set(choice @ Choice::Status(status)) => {
+            let awaiting = Scope { records: editor.ledger().affected_by(choice, &chosen.records), ..chosen.clone() };
+            let is_one_subject = selection.subjects(editor.ledger()).len() == 1;
             // A meeting decides whole issues, and its panel says how many clashes that is.
-            let is_before_meeting = mode.0 && selection.subjects(editor.ledger()).len() == 1;
-            if is_before_meeting || are_in_sight(&records, &list, &shown, &settings) {
-                commands.trigger(Decision::Confirmed(*status));
-            } else {
-                commands.trigger(DialogAction::Open(Dialog::Decide { status: *status, count: records.len() }));
+            let is_seen = (mode.0 && is_one_subject) || are_in_sight(&awaiting.records, &list, &shown, &settings);
+            let approves_several = *status == Status::Approved && !is_one_subject && settings.left != LeftTab::Openings;
+            if !is_seen || approves_several {
+                let question = asking(Verdict::Status(*status), &awaiting);
+                return commands.trigger(DialogAction::Open(Dialog::Decide(Box::new(question))));
             }
-        }
-        Decision::Confirmed(status) => {
-            let count = awaiting(*status, editor.ledger()).len();
-            let what = if count == 0 { counted(chosen.topics.len(), "issue") } else { counted(count, "clash") };
             let name = status.name();
-            editor.decide(&format!("Mark {what} as {name}"), &chosen, &settings.author, &Choice::Status(*status));
-            let kept = chosen.records.len() - count;
+            editor.decide(&format!("Mark {} as {name}", awaiting.in_words()), &chosen, &settings.author, choice);
+            let kept = chosen.records.len() - awaiting.records.len();
             if kept > 0 {
                 commands.trigger(Notice::News(format!(
                     "Only the open clashes are now {name}. The other {kept} keep their status."
                 )));
             }
         }
+        Decision::SetAside => {
+            let mut question = asking(Verdict::Aside, &Scope { topics: Vec::new(), ..chosen });
+            let elements = match selection.clash_in_view(editor.ledger()) {
+                Some(record) => record.elements.into_iter().flatten().collect(),
+                None => Vec::from_iter(selection.single()),
+            };
+            question.offers = bulk::offers(&elements, editor.layout(), &clashes);
+            if question.lines.is_empty() {
+                question.subject = question.offers.first().map(|(subject, _)| subject.clone());
+            }
+            commands.trigger(DialogAction::Open(Dialog::Decide(Box::new(question))));
+        }
+        Decision::Confirmed(decision) => bulk::carry_out(decision, &mut editor, &settings.author),
+        Decision::BringBack(Some(subject)) => _ = editor.set_aside([subject.clone()], ""),
+        Decision::BringBack(None) => bulk::bring_back(&chosen, &mut editor, &settings.author),
         Decision::Set(choice) => _ = editor.decide(label_of(choice), &chosen, &settings.author, choice),
         Decision::FamilyNature(families, nature) => {
             let mut rules = editor.layout().rules().clone();
@@ -91,6 +112,7 @@ fn label_of(choice: &Choice) -> &'static str {
         Choice::Assignee(_) => "Assign",
         Choice::Due(_) => "Set the due date",
         Choice::Nature(_) => "Set the nature",
+        Choice::Aside(_) => "Set aside",
         Choice::Group(_) => "Group",
         Choice::Title(_) => "Set the title",
         Choice::Priority(_) => "Set the priority",

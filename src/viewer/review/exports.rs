@@ -53,7 +53,7 @@ impl Source<'_> {
     fn scope(&self) -> Scope {
         let (ledger, building) = (&self.project.ledger, &self.project.layout.building);
         match *self.exported {
-            Exported::List => Scope::filtered(ledger, building, &self.list.filter),
+            Exported::List => Scope::filtered(ledger, building, &self.list.applied_filter(&self.settings)),
             Exported::Agenda => Scope::agenda(ledger, building),
             Exported::Selection => self.selection.scope(ledger),
         }
@@ -83,7 +83,11 @@ pub(super) fn report(chosen: On<FilesChosen>, source: Source, mut task: ResMut<T
     };
     let is_by_issue = matches!(chosen.purpose, Purpose::Html | Purpose::Workbook);
     let grouping = match *source.exported {
-        Exported::List => source.settings.grouping_for(source.list.filter.nature),
+        // An answer comes back for each topic, so the issues of a pattern go out one by one.
+        Exported::List => match source.settings.grouping_for(source.list.filter.nature) {
+            Grouping::Pattern => Grouping::Issue,
+            grouping => grouping,
+        },
         Exported::Agenda | Exported::Selection => Grouping::Issue,
     };
     let scope = source.scope();

@@ -1,6 +1,7 @@
 //! The clash list, the agenda, decisions, the openings, the totals, and the exports.
 
 mod agenda;
+mod bulk;
 mod decisions;
 mod exports;
 mod import;
@@ -9,15 +10,17 @@ mod methods;
 mod openings;
 mod overview;
 mod rows;
+mod stepping;
 
 pub use agenda::{Agenda, AgendaAction, place_of};
 pub use decisions::Decision;
 pub use exports::{ExportOnly, Exported};
-pub use list::{ClashList, FilterAction, ListAction, showing};
+pub use list::{ClashList, RowKey};
 pub use methods::{MethodCosts, UseMethod};
 pub use openings::ShownSchedule;
 pub use overview::{Overview, ShownTrend};
-pub use rows::{Heading, Row};
+pub use rows::Row;
+pub use stepping::{FilterAction, ListAction, showing};
 
 use crate::review::openings::Openings;
 use crate::scene::Stage;
@@ -28,8 +31,8 @@ use bevy::ecs::prelude::*;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<ClashList>().init_resource::<Overview>().init_resource::<MethodCosts>();
-    app.add_observer(list::act)
-        .add_observer(list::keep_filters)
+    app.add_observer(stepping::act)
+        .add_observer(stepping::keep_filters)
         .add_observer(list::carry_over)
         .add_observer(overview::forget);
     app.add_observer(methods::act).add_observer(methods::forget);

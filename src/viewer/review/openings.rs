@@ -1,6 +1,6 @@
 //! The openings, which follow every move, and their schedule.
 
-use super::list::ListAction;
+use super::stepping::ListAction;
 use crate::review::Ledger;
 use crate::review::openings::{Openings, Schedule};
 use crate::scene::{Clashes, ClashesChanged, Layout};

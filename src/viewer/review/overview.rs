@@ -3,7 +3,7 @@
 use crate::model::rules::Rules;
 use crate::model::{ElementId, Nature, Trade};
 use crate::review::Ledger;
-use crate::review::listing::list::trade_matrix;
+
 use crate::review::listing::particulars::{Vocabulary, today};
 use crate::review::listing::trend::Trend;
 use crate::scene::Layout;
@@ -15,10 +15,12 @@ use std::collections::BTreeSet;
 /// Figures that take a pass over every clash, and so are kept until the review changes.
 #[derive(Resource, Default)]
 pub struct Overview {
-    /// How many issues still have a clash.
+    /// How many issues still have an open clash.
     pub issues: usize,
     /// By nature, how many clashes are still there.
     pub natures: [usize; Nature::ALL.len()],
+    /// And how many of those are open.
+    pub open: [usize; Nature::ALL.len()],
     pub approximate: usize,
     /// By file, how many of its elements no rule checks.
     pub outside_rules: Vec<usize>,
@@ -26,7 +28,7 @@ pub struct Overview {
     pub warnings: Vec<String>,
     pub trades: Vec<Trade>,
     pub storeys: Vec<String>,
-    pub matrix: [[usize; Trade::ALL.len()]; Trade::ALL.len()],
+
     pub vocabulary: Vocabulary,
     /// The loaded elements take a pass over all of them, so they are counted only when the rules change.
     loaded_outside_rules: Option<(Rules, Vec<usize>)>,
@@ -68,17 +70,18 @@ pub(super) fn refresh(project: OpenProject, mut overview: ResMut<Overview>) {
     }
     let storeys = building.files.iter().flat_map(|file| &file.model.storeys);
     let storeys: BTreeSet<_> = storeys.map(|storey| building.floors.sort_key(&storey.name)).collect();
-    let standing = work.ledger.listed().filter(|(_, record)| !record.status.is_gone());
+    let open = || work.ledger.listed().map(|(_, record)| record).filter(|record| record.status.is_open());
     *overview = Overview {
-        issues: BTreeSet::from_iter(standing.filter_map(|(_, record)| record.issue_now())).len(),
+        issues: BTreeSet::from_iter(open().filter_map(|record| record.issue_now())).len(),
         natures: Nature::ALL.map(|nature| work.clashes.count_of(nature)),
+        open: Nature::ALL.map(|nature| open().filter(|record| record.nature == nature).count()),
         approximate: work.clashes.approximate_count(),
         outside_rules: outside,
         is_complete: work.is_complete(),
         warnings: work.warnings(),
         trades: building.trades(),
         storeys: storeys.into_iter().map(|(_, name)| name.into()).collect(),
-        matrix: trade_matrix(work.ledger, building),
+
         vocabulary: Vocabulary::of(work.ledger),
         loaded_outside_rules: Some(loaded),
     };

@@ -1,6 +1,6 @@
 //! Bringing clashes into view, in 3D or in the plan that is open.
 
-use super::focus::Focus;
+use super::focus::{Focus, turned_section};
 use crate::geometry::{Aabb, Obb, Quat, Vec3};
 use crate::review::key_plan::storey_of;
 use crate::viewer::camera::{Camera, CameraAction};
@@ -24,10 +24,11 @@ impl Focus<'_> {
         if self.cutaway.plan.is_some() {
             let storey = storey_of(&self.layout, &self.ledger.records[self.selection.clashes[0]]);
             self.show_plan(storey, camera);
-            commands.trigger(CameraAction::Frame(round_clash(framing.target)));
+            commands.trigger(CameraAction::Frame(round_clash(framing.target).union(&framing.section)));
         } else {
             let turn = Quat::from_rotation_z(self.heading().unwrap_or_default());
-            let section = Obb::new(framing.target, framing.section().size() / 2.0, turn);
+            let around = turned_section(&framing.section, turn);
+            let section = Obb::new(turn * around.center(), around.size() / 2.0, turn);
             self.cutaway.section = settings.section_on_step.then_some(section);
             commands.trigger(CameraAction::ShowClash(framing));
         }

@@ -6,8 +6,8 @@ use crate::geometry::{Aabb, Obb, Quat, Vec3};
 use crate::model::ElementId;
 use crate::model::network::Run;
 use crate::resolve::movable;
-use crate::review::Ledger;
 use crate::review::framing::Framing;
+use crate::review::{Ledger, Record};
 use crate::scene::{Clashes, Layout};
 use crate::viewer::camera::Camera;
 use bevy::ecs::prelude::*;
@@ -33,6 +33,13 @@ pub(super) struct Focus<'w> {
     pub hidden: ResMut<'w, Hidden>,
     pub cutaway: ResMut<'w, Cutaway>,
     pub set_aside: ResMut<'w, SetAside>,
+}
+
+/// A clash's or an issue's section box, in a frame that is turned about Z. It is a cube with a row of clashes through it.
+pub(super) fn turned_section(bounds: &Aabb, turn: Quat) -> Aabb {
+    let margin = bounds.size().min_element() / 2.0;
+    let core = Obb::aligned(bounds.grown(-margin));
+    Aabb::of(core.corners().map(|corner| turn.inverse() * corner)).grown(margin)
 }
 
 impl Focus<'_> {
@@ -171,8 +178,8 @@ impl Focus<'_> {
         let turned = |id: &ElementId| self.layout.solid(*id).obb.corners().map(|corner| turn.inverse() * corner);
         let around = match self.selection.clash_in_view(&self.ledger) {
             Some(record) => {
-                let bounds = Framing::of(&self.layout, &self.clashes, record).section();
-                Aabb::around(turn.inverse() * bounds.center(), bounds.size() / 2.0)
+                let bounds = self.framing(record).section;
+                turned_section(&bounds, turn)
             }
             None if self.selection.elements.is_empty() => {
                 let all = self.visible_bounds();
@@ -226,6 +233,12 @@ impl Focus<'_> {
         }
         *self.selection = Selection { elements: mover.into_iter().collect(), clashes: records, ..Selection::default() };
         self.cutaway.ghosts = self.cutaway.plan.is_none();
-        Some(Framing::of(&self.layout, &self.clashes, record))
+        Some(self.framing(record))
+    }
+
+    /// That of a clash, with the rest of its issue as far as that is chosen.
+    fn framing(&self, record: &Record) -> Framing {
+        let chosen = self.selection.clashes.iter().map(|&index| &self.ledger.records[index]);
+        Framing::of_issue(&self.layout, &self.clashes, record, chosen)
     }
 }

@@ -128,6 +128,12 @@ impl Sight<'_> {
         self.selection.clash_in_view(&self.ledger)
     }
 
+    /// The other chosen conflicts of the issue in view.
+    pub fn rest_of_issue(&self) -> impl Iterator<Item = &Record> {
+        let chosen = self.selection.clashes.iter().map(|&index| &self.ledger.records[index]);
+        chosen.filter(|record| self.clash_in_view().is_some_and(|leader| record.is_beside(leader)))
+    }
+
     /// That of the plan, or the clash in view, or the selection, or else of `target`.
     pub fn storey(&self, target: Vec3) -> usize {
         let of_clash = || self.clash_in_view().map(|record| storey_of(&self.layout, record));

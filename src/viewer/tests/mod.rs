@@ -12,6 +12,7 @@ mod natures;
 mod opening;
 mod painting;
 mod panels;
+mod patterns;
 mod placing;
 mod proposing;
 mod rerouting;

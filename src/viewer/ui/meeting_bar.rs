@@ -48,7 +48,7 @@ fn agenda_list(ui: &mut Ui, controls: &Controls, ledger: &Ledger, agenda: &Agend
         for (place, (_, item)) in agenda.lines.iter().enumerate() {
             let Some(item) = item else { continue };
             if ui.selectable_label(here == Some(place), format!("{}. {}", place + 1, item.title(ledger))).clicked() {
-                controls.send(showing(item, ledger));
+                controls.send(showing(item, ledger, &controls.layout.building));
             }
         }
     });

@@ -14,7 +14,7 @@ pub use three_way::Side;
 
 use crate::error::{Error, Result};
 use crate::formats::files;
-use crate::formats::project::{ModelEntry, Project, TieEntry, TradeEntry};
+use crate::formats::project::{AsideEntry, ModelEntry, Project, TieEntry, TradeEntry};
 use crate::model::FamilyNature;
 use crate::model::rules::Rules;
 use crate::review::Identity;
@@ -59,6 +59,11 @@ pub fn merge(base: &Project, ours: &Project, theirs: &Project, prefer: Option<Si
         let what =
             || format!("the joint of {}", versions.ours.or(versions.theirs).map(TieEntry::subject).unwrap_or_default());
         project.joints.extend(judge.choose(versions, what).cloned());
+    }
+    project.aside = Vec::new();
+    for (_, versions) in all.map(|project| &project.aside[..]).by_key(AsideEntry::key) {
+        let what = || format!("why {} is set aside", versions.ours.or(versions.theirs).map_or("", AsideEntry::subject));
+        project.aside.extend(judge.choose(versions, what).cloned());
     }
     fixes::merge(all, &mut judge, &mut project);
     let issues = IssueNumbers::of(all);

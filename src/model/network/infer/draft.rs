@@ -94,9 +94,13 @@ impl<'a> Draft<'a> {
         chosen.pairs.get(&pair(a, b)).copied().or_else(of_families)
     }
 
-    /// Whether a joint between the two could still be made.
+    /// Whether a joint between the two could still be made. What stays is not joined to what is to be demolished.
     pub fn may_join(&self, [a, b]: [ElementId; 2]) -> bool {
-        a != b && self.joints_of(a).all(|joint| joint.other(a) != b) && self.tie([a, b]) != Some(Tie::Parted)
+        let is_allowed = match self.tie([a, b]) {
+            Some(tie) => tie == Tie::Joined,
+            None => self.building.is_demolished(a) == self.building.is_demolished(b),
+        };
+        is_allowed && a != b && self.joints_of(a).all(|joint| joint.other(a) != b)
     }
 
     pub fn add(&mut self, found: Match) {

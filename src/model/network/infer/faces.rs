@@ -119,7 +119,8 @@ fn best_match(draft: &Draft, both: Pair) -> Option<Ranked> {
             _ => one.center.midpoint(other.center),
         };
         let is_socket = [a.role, b.role] != [Role::Straight; 2] && size_ratio(&one, &other) > NARROWEST_SOCKET;
-        let sureness = match fit { Fit::PushedIn if is_socket => 0,
+        let sureness = match fit {
+            Fit::PushedIn if is_socket => 0,
             Fit::Butts => 1,
             Fit::PushedIn | Fit::Gasket => 2,
             _ => 3,

@@ -5,7 +5,7 @@ use crate::viewer::widgets;
 use bevy_egui::egui::{self, Ui};
 use strum::VariantArray;
 
-const GESTURES: [(&str, &str); 14] = [
+const GESTURES: [(&str, &str); 15] = [
     ("Orbit", "right drag, or Shift + middle drag"),
     ("Pan", "middle drag, or Shift + drag"),
     ("Zoom to the pointer", "wheel"),
@@ -13,6 +13,7 @@ const GESTURES: [(&str, &str); 14] = [
     ("Trackpad: orbit", "Alt + two fingers"),
     ("Select; add", "click; Ctrl + click"),
     ("A range of rows", "Shift + click"),
+    ("A box of issues", "Shift + drag in a plan"),
     ("Menu", "right click"),
     ("Select and frame", "double-click"),
     ("Move", "drag it or its handles"),

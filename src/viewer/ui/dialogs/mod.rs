@@ -1,5 +1,6 @@
 //! The dialog that is open, or the progress of the task that the window waits for.
 
+mod bulk;
 mod context_menu;
 mod coverage;
 mod decisions;
@@ -14,8 +15,8 @@ use super::controls::Controls;
 use crate::progress::Progress;
 use crate::viewer::dialog::{Dialog, DialogAction, Next, PathRequest, Purpose};
 use crate::viewer::document::{DocumentAction, Task};
-use crate::viewer::review::{Decision, Overview};
-use crate::words::counted;
+use crate::viewer::review::Overview;
+
 use crate::workspace::OpenProject;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Ui};
@@ -75,15 +76,12 @@ pub fn show(
         Dialog::Conflict { what, retry } => decisions::conflict(ui, &controls, what, retry),
         Dialog::Doubts(doubts) => decisions::doubts(ui, &controls, doubts),
         Dialog::Imported { summary, warnings, lines } => decisions::imported(ui, &controls, summary, warnings, lines),
-        Dialog::Decide { status, count } => {
-            let title = format!("Mark {} as {}?", counted(*count, "clash"), status.name());
-            let answers = vec![answer("Mark them all", Decision::Confirmed(*status)), closing("Cancel")];
-            ask(&title, "They are not all in sight. To decide them one by one, unfold them in the list.", answers);
-        }
+        Dialog::Decide(decision) => bulk::show(ui, &controls, decision),
         Dialog::Name(what, typed) => naming::name(ui, &controls, &project.ledger, *what, typed),
         Dialog::Raise(issue) => naming::raise(ui, &controls, issue),
         Dialog::Owners => owners::show(ui, &controls, &project.ledger, &overview),
-        Dialog::Menu(place) => context_menu::show(ui, &controls, *place),
+        Dialog::Menu(place) => context_menu::show(ui, &controls, *place, context_menu::IN_VIEW),
+        Dialog::ListMenu(place) => context_menu::show(ui, &controls, *place, context_menu::IN_LIST),
         Dialog::Palette => palette::show(ui, &controls),
         Dialog::Help => {
             Modal { title: "Controls", width: 1020.0, answers: vec![closing("Close")] }.show(ui, &controls, help::show)

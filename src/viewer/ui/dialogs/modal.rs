@@ -10,6 +10,7 @@ const SURROUND: egui::Vec2 = egui::vec2(80.0, 140.0);
 
 pub struct Answer {
     pub label: &'static str,
+    /// With none, the button is disabled.
     pub actions: Vec<Action>,
 }
 
@@ -44,7 +45,7 @@ impl Modal<'_> {
             ui.add_space(8.0);
             ui.horizontal(|ui| {
                 for answer in &self.answers {
-                    if ui.button(answer.label).clicked() {
+                    if ui.add_enabled(!answer.actions.is_empty(), egui::Button::new(answer.label)).clicked() {
                         given = Some(answer);
                     }
                 }

@@ -3,7 +3,7 @@
 use super::issue::title_of_issue;
 use super::{nature, remedies, shadows};
 use crate::model::{ElementId, Nature};
-use crate::narrow_phase::{Kind, Measure};
+use crate::narrow_phase::Measure;
 use crate::review::Record;
 use crate::review::openings::Openings;
 use crate::scene::Check;
@@ -11,7 +11,7 @@ use crate::viewer::axis_table::Look;
 use crate::viewer::command::Command;
 use crate::viewer::inspect::PairStudy;
 use crate::viewer::paint::Paint;
-use crate::viewer::review::Overview;
+use crate::viewer::review::{ClashList, Overview};
 use crate::viewer::selection::{SelectionAction, Sight};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
@@ -31,7 +31,7 @@ pub fn show(
     check: Check,
     openings: Res<Openings>,
     study: Option<Res<PairStudy>>,
-    (paint, overview): (Res<Paint>, Res<Overview>),
+    (paint, overview, list): (Res<Paint>, Res<Overview>, Res<ClashList>),
 ) {
     controls.row_of_buttons(ui, &[Command::Previous, Command::Next]);
     let Some(record) = sight.clash_in_view() else {
@@ -56,17 +56,26 @@ pub fn show(
         (Some(Some(_)), Some(nature)) => (nature.name().into(), theme::palette(ui).text),
         (Some(Some(kind)), None) => (kind.name().into(), theme::kind(kind).0),
         (Some(None), Some(nature)) => (nature.name().into(), theme::palette(ui).text),
+        (Some(None), _) if record.is_left_out() => ("left out by the rules".into(), theme::palette(ui).quiet),
         (Some(None), _) if is_adrift => ("a model is out of place".into(), theme::CLEARANCE),
         (Some(None), _) => ("cleared".into(), theme::GOOD),
         (None, _) => (record.status.name().into(), theme::palette(ui).quiet),
     };
-    if let Some(number) = record.issue_now() {
+    if let Some(pattern) = list.pattern_of(&sight.selection.clashes) {
+        let words = pattern.title_in(controls.units(), &sight.ledger, &sight.layout.building);
+        ui.add(egui::Label::new(widgets::bold(format!("{}: {words}", pattern.name().unwrap_or_default()))).wrap());
+        widgets::hint(ui, "This is the worst of it. Unfold its row to step through the rest.");
+    } else if let Some(number) = record.issue_now() {
         let words = title_of_issue(&controls, &sight.ledger, record);
         ui.add(egui::Label::new(widgets::bold(format!("Issue {number}: {words}"))).wrap());
     }
     widgets::signal(ui, RichText::new(format!("Clash {}: {title}", record.number)).heading(), colour);
     if let Some(clash) = live {
         ui.add(egui::Label::new(clash.judgement.sentence(&sight.layout.building)).wrap());
+    }
+    if let Some(reason) = record.why_aside(&sight.layout) {
+        ui.add(egui::Label::new(format!("Reason: {reason}")).wrap());
+        controls.button(ui, Command::BringBack);
     }
     sides(ui, &controls, &sight, &paint, record);
     match (record.both().and_then(|both| openings.for_clash(both)), now) {
@@ -83,7 +92,7 @@ pub fn show(
         let look = Look { colours: paint.pair_colours(study.pair), is_folded: true };
         shadows::table(ui, &controls, study, &sight.selection, look, true);
     }
-    if let Some(id) = sight.selection.single().filter(|_| now.is_some_and(|now| now.kind == Some(Kind::Duplicate))) {
+    if let Some(id) = sight.selection.single().filter(|_| record.nature == Nature::Duplicate) {
         remedies::for_duplicate(ui, &controls, &check.clashes, id);
     }
     controls.row_of_buttons(ui, &[Command::SuggestMoves, Command::Explain]);
@@ -93,7 +102,10 @@ pub fn show(
         count => format!("Decision for all {}", counted(count, "clash")),
     };
     widgets::section(ui, &title);
-    controls.row_of_buttons(ui, &[Command::MarkNew, Command::MarkActive, Command::MarkReviewed, Command::MarkApproved]);
+    controls.row_of_buttons(
+        ui,
+        &[Command::MarkNew, Command::MarkActive, Command::MarkReviewed, Command::MarkApproved, Command::SetAside],
+    );
 }
 
 /// The clashes of the selected element, as a way into the list from the view.

@@ -51,7 +51,7 @@ pub fn overrule(ui: &mut Ui, controls: &Controls, record: &Record, chosen: usize
 }
 
 fn row(ui: &mut Ui, subject: &str, current: Option<Nature>) -> Option<Option<Nature>> {
-    widgets::optional_choice(ui, ["Nature", subject], current, Nature::ALL, |option| {
+    widgets::optional_choice(ui, ["Nature", subject], current, Nature::choices(), |option| {
         option.map_or("As judged", Nature::name)
     })
 }

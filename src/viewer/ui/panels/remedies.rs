@@ -1,7 +1,7 @@
 //! What to try when moving the element is no answer.
 
-use crate::model::ElementId;
-use crate::narrow_phase::Kind;
+use crate::model::{ElementId, Nature};
+
 use crate::resolve::{Cause, Limit};
 use crate::scene::Clashes;
 use crate::viewer::command::Command;
@@ -17,7 +17,7 @@ fn offer(ui: &mut Ui, controls: &Controls, words: &str, command: Command) {
 
 /// Offers to delete the selected element, if it has an open clash as a duplicate.
 pub fn for_duplicate(ui: &mut Ui, controls: &Controls, clashes: &Clashes, id: ElementId) {
-    if clashes.of(id).any(|(pair, clash)| clash.kind() == Kind::Duplicate && !controls.layout.is_accepted(pair)) {
+    if clashes.of(id).any(|(pair, clash)| clash.nature() == Nature::Duplicate && !controls.layout.is_accepted(pair)) {
         offer(ui, controls, "The selected one is there twice:", Command::Delete);
     }
 }

@@ -13,8 +13,10 @@ use crate::viewer::widgets;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Stroke, Ui};
+use rustc_hash::FxHashSet;
 
 const MARKER_RADIUS: f32 = 10.5;
+const BOX_TINT: f32 = 0.15;
 const MARKER_TYPE: f32 = 10.5;
 /// A face that is pointed at is shown as a square of this many points from its middle.
 const FACE_MARK: f64 = 11.0;
@@ -32,11 +34,23 @@ pub struct Marks<'w> {
 impl Marks<'_> {
     /// One issue is a white disc with its number. Several are a quiet one, with their count.
     pub fn issues(&self, ui: &Ui, pen: &Pen, controls: &Controls) {
+        if let Some(frame) = self.markers.frame {
+            pen.painter.rect(
+                frame,
+                0.0,
+                theme::SELECTED.gamma_multiply(BOX_TINT),
+                Stroke::new(1.5, theme::SELECTED),
+                egui::StrokeKind::Middle,
+            );
+        }
+        let chosen: FxHashSet<usize> = self.sight.selection.clashes.iter().copied().collect();
         for marker in &self.markers.shown {
             let (fill, rim, ink, text) = match marker.count {
                 1 => (Color32::WHITE, theme::HARD, Color32::BLACK, marker.number.to_string()),
                 count => (pen.colours.panel, theme::HARD, pen.colours.text, format!("×{count}")),
             };
+            let (fill, ink) =
+                if chosen.contains(&marker.records[0]) { (theme::SELECTED, Color32::BLACK) } else { (fill, ink) };
             let radius = MARKER_RADIUS + text.chars().count().saturating_sub(2) as f32 * 2.0;
             pen.painter.circle(marker.place, radius, fill, Stroke::new(2.0, rim));
             pen.painter.text(marker.place, Align2::CENTER_CENTER, text, FontId::new(MARKER_TYPE, theme::bold()), ink);

@@ -90,7 +90,7 @@ impl Overlay<'_> {
     fn wires(&self, pen: &Pen) {
         let Sight { layout, ledger, selection, .. } = &self.sight;
         let is_visible = |&id: &ElementId| self.sight.is_visible(id);
-        // The rest of a group is only outlined, since solids would hide the clash in view.
+        // The rest of a group is outlined, so that it shows through whatever it is in.
         let rest = || selection.clashes.iter().skip(1).map(|&index| &ledger.records[index]);
         let colour = |record: &Record| if record.nature == Nature::Conflict { theme::HARD } else { theme::OBSTACLE };
         let others: BTreeMap<ElementId, _> =

@@ -90,7 +90,7 @@ fn choose(ui: &Ui, controls: &Controls, sight: &Sight, agenda: &Agenda, place: u
     controls.send(match here {
         Some(_) if held.shift => SelectionAction::ChooseIssues { records, topics },
         Some(_) if held.command => SelectionAction::ToggleIssues { records, topics },
-        _ => showing(items[0], &sight.ledger),
+        _ => showing(items[0], &sight.ledger, &sight.layout.building),
     });
 }
 

@@ -1,7 +1,9 @@
 //! The search, filters, grouping and order of the clash list.
 
 use super::terms;
-use crate::model::Trade;
+use crate::review::listing::Item;
+use std::collections::BTreeSet;
+
 use crate::narrow_phase::Kind;
 use crate::review::listing::filter::{Filter, Order};
 use crate::review::listing::groups::Grouping;
@@ -25,11 +27,9 @@ pub fn show(ui: &mut Ui, controls: &Controls, list: &ClashList, overview: &Overv
     ui.horizontal(|ui| {
         let search = egui::TextEdit::singleline(&mut filter.search).hint_text("Search clashes");
         ui.add(search.desired_width(ui.available_width() - 112.0))
-            .on_hover_text("Words from names, ids, numbers, titles, labels, owners and comments");
+            .on_hover_text("Any words of a row, such as Issue 65, or of names, ids, labels, owners and comments");
         let switch = ui.selectable_label(list.shows_filters, if filter.is_narrowed() { "Filter ●" } else { "Filter" });
-        if switch
-            .on_hover_text("Filter by owner, date, priority, label, rule, status, storey, trade and more")
-            .clicked()
+        if switch.on_hover_text("Filter by owner, date, priority, label, rule, status, storey, file and more").clicked()
         {
             controls.send(ListAction::ShowFilters(!list.shows_filters));
         }
@@ -67,8 +67,12 @@ fn summary(list: &ClashList, ledger: &Ledger, grouping: Grouping) -> String {
     let items = list.items.iter().filter(|item| item.indices().iter().any(is_open));
     let groups = match grouping {
         Grouping::None => String::new(),
+        _ if items.clone().filter_map(Item::group).any(|group| group.pattern.is_some()) => {
+            format!(" in {}", counted(items.count(), "decision"))
+        }
         _ if grouping.is_by_issue() => {
-            format!(" in {}", counted(items.filter_map(|item| item.issue(ledger)).count(), "issue"))
+            let issues = list.records().filter(is_open).filter_map(|index| ledger.records[index].issue_now());
+            format!(" in {}", counted(BTreeSet::from_iter(issues).len(), "issue"))
         }
         _ => format!(" in {}", counted(items.count(), "group")),
     };
@@ -101,12 +105,7 @@ fn narrow(ui: &mut Ui, controls: &Controls, filter: &mut Filter, overview: &Over
     let half = half_width(ui);
     widgets::toggles(ui, &mut filter.kinds, Kind::ALL, Kind::name, "List only this kind");
     widgets::toggles(ui, &mut filter.statuses, Status::ALL, Status::name, "List only this status");
-    ui.horizontal(|ui| {
-        for (tip, trade) in ["The trade of one element", "The trade of the other"].into_iter().zip(&mut filter.trades) {
-            let trades = any_or(overview.trades.iter().copied());
-            widgets::choice(ui, tip, half, trade, trades, |trade| trade.map_or("Any trade", Trade::name).into());
-        }
-    });
+
     ui.horizontal(|ui| {
         let files = &controls.layout.building.files;
         for (tip, file) in ["The file of one element", "The file of the other"].into_iter().zip(&mut filter.files) {

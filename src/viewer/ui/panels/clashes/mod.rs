@@ -2,6 +2,7 @@
 
 pub mod agenda;
 mod filters;
+mod matrix;
 mod natures;
 mod rows;
 mod terms;
@@ -10,6 +11,7 @@ use crate::model::Nature;
 use crate::review::Topic;
 use crate::review::openings::Openings;
 use crate::scene::Check;
+use crate::viewer::dialog::{Dialog, DialogAction};
 use crate::viewer::drag::{Drag, Tally};
 use crate::viewer::review::{ClashList, ListAction, Overview, Row};
 use crate::viewer::selection::{SelectionAction, Sight};
@@ -31,6 +33,7 @@ pub fn show(
     (drag, tally): (Option<Res<Drag>>, Option<Res<Tally>>),
 ) {
     natures::show(ui, &controls, &list.filter, &overview);
+    matrix::show(ui, &controls, &list);
     filters::show(ui, &controls, &list, &overview, &sight.ledger);
     if let Some(tally) = tally.filter(|_| drag.is_some()) {
         for [a, b] in tally.balance(&controls.layout, &check.clashes).new.into_iter().take(NEW_SHOWN) {
@@ -50,19 +53,24 @@ pub fn show(
         openings: &openings,
         is_dragging: drag.is_some(),
     };
-    visible_rows(ui, &controls, &list, |ui, place| match &list.rows[place] {
-        Row::Heading(heading, count) => rows.heading(ui, heading, *count, !list.folded_headings.contains(heading)),
-        Row::Item(index) => {
-            let item = &list.items[*index];
-            let response = rows.item(ui, item, "", item.group().map(|group| list.is_unfolded(group)));
-            if response.clicked() {
-                choose(ui, &controls, &sight, place, item.indices(), item.topic(&sight.ledger));
+    visible_rows(ui, &controls, &list, |ui, place| {
+        let row = &list.rows[place];
+        let group = list.group_in(row);
+        let is_unfolded = group.map(|group| list.is_unfolded(group));
+        let (response, topic) = match (row, group) {
+            (Row::Heading(heading, count), _) => {
+                return rows.heading(ui, heading, *count, !list.folded_headings.contains(heading));
             }
-        }
-        &Row::Clash { record, is_in_group } => {
-            if rows.clash(ui, record, is_in_group).clicked() {
-                choose(ui, &controls, &sight, place, &[record], None);
+            (&Row::Clash { record, depth }, _) => (rows.clash(ui, record, depth), None),
+            (Row::Issue { .. }, Some(issue)) => (rows.group(ui, issue, "", is_unfolded, 1), None),
+            (&Row::Item(item) | &Row::Issue { item, .. }, _) => {
+                (rows.item(ui, &list.items[item], "", is_unfolded), list.items[item].topic(&sight.ledger))
             }
+        };
+        if response.clicked() {
+            choose(ui, &controls, &sight, place, list.records_in(row), topic);
+        } else if let Some(position) = response.interact_pointer_pos().filter(|_| response.secondary_clicked()) {
+            open_menu(&controls, &sight, position, list.records_in(row), topic);
         }
     });
 }
@@ -70,7 +78,7 @@ pub fn show(
 /// Calls `draw` with the index of each row that is scrolled into view.
 fn visible_rows(ui: &mut Ui, controls: &Controls, list: &ClashList, draw: impl Fn(&mut Ui, usize)) {
     let top_of = |row: usize| {
-        let taller = list.rows_with_particulars.partition_point(|&own| own < row);
+        let taller = list.tall_rows.partition_point(|&own| own < row);
         row as f32 * theme::TALL_ROW + taller as f32 * rows::THIRD_LINE
     };
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -102,6 +110,19 @@ fn choose(ui: &Ui, controls: &Controls, sight: &Sight, place: usize, records: &[
     } else {
         controls.send(topic.map_or_else(|| ListAction::Open(records.to_vec()), ListAction::OpenTopic));
     }
+}
+
+/// The menu is about all that is chosen if the row is among that, and otherwise about the row.
+fn open_menu(controls: &Controls, sight: &Sight, position: egui::Pos2, records: &[usize], topic: Option<&Topic>) {
+    let chosen = &sight.selection;
+    match topic {
+        Some(topic) if !chosen.topics.contains(&topic.number) => controls.send(ListAction::OpenTopic(topic.number)),
+        None if !records.iter().all(|record| chosen.clashes.contains(record)) => {
+            controls.send(ListAction::Open(records.to_vec()))
+        }
+        _ => {}
+    }
+    controls.send(DialogAction::Open(Dialog::ListMenu(position)));
 }
 
 fn why_empty(check: &Check, list: &ClashList, overview: &Overview) -> &'static str {

@@ -4,7 +4,7 @@ use crate::model::Nature;
 use crate::review::listing::filter::Filter;
 use crate::viewer::review::{ListAction, Overview};
 use crate::viewer::ui::controls::Controls;
-use crate::words::{counted, grouped};
+use crate::words::counted;
 use bevy_egui::egui::{self, Ui};
 
 fn meaning(nature: Nature) -> &'static str {
@@ -12,7 +12,9 @@ fn meaning(nature: Nature) -> &'static str {
         Nature::Conflict => "Conflicts, for which something must move, gathered into the decisions that they need",
         Nature::Penetration => "Runs that pass right through a wall, slab, roof or ceiling, and need an opening",
         Nature::Seated => "Terminals and devices in the wall, ceiling or slab that carries them",
-        Nature::Joint => "Neighbouring parts of a run that overlap where they meet",
+        Nature::Embedded => "Pipes and conduits laid in a wall or floor, and whatever is buried in the ground",
+        Nature::Joint => "Parts of a run where they meet each other, their plant, their hangers or their sleeves",
+        Nature::Aside => "What has been set aside as a fault of the modelling",
         Nature::Fabric => "The building overlapping itself",
         Nature::Duplicate => "Elements that are there twice",
     }
@@ -33,8 +35,7 @@ pub fn show(ui: &mut Ui, controls: &Controls, filter: &Filter, overview: &Overvi
             let label = match nature {
                 Nature::Conflict => counted(overview.issues, "issue"),
                 _ if count == 0 && filter.nature != Some(nature) => continue,
-                Nature::Seated | Nature::Fabric => format!("{} {}", grouped(count as u64), nature.name()),
-                _ => counted(count, nature.name()),
+                _ => nature.counted(overview.open[nature as usize]),
             };
             switch(ui, Some(nature), label, meaning(nature));
         }

@@ -10,7 +10,7 @@ use crate::review::meeting::Subject;
 use crate::review::openings::Openings;
 use crate::review::{Record, Status, Topic};
 use crate::scene::{Check, Clash};
-use crate::viewer::review::{Heading, ListAction};
+use crate::viewer::review::{ListAction, RowKey};
 use crate::viewer::selection::Sight;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::ui::panels::snapshot;
@@ -23,7 +23,7 @@ use egui_phosphor::regular as icons;
 const MARK: f32 = 17.0;
 const NESTING: f32 = 14.0;
 const GAP: f32 = 8.0;
-/// A row is this much taller when it has an owner, a date, a priority or labels.
+/// A row is this much taller when it is a pattern, or has an owner, a date, a priority or labels.
 pub const THIRD_LINE: f32 = 16.0;
 const THUMBNAIL_WIDTH: f32 = 52.0;
 const THUMBNAIL_PIXELS: usize = 128;
@@ -107,24 +107,17 @@ impl Rows<'_> {
         [record.storey(building), &building.grid_crossing(record.point.into())].join(" ").trim().into()
     }
 
-    pub fn heading(&self, ui: &mut Ui, heading: &Heading, count: usize, is_unfolded: bool) {
+    pub fn heading(&self, ui: &mut Ui, heading: &str, count: usize, is_unfolded: bool) {
         let colours = theme::palette(ui);
-        let title = match heading {
-            &Heading::Trades(Some([a, b])) => {
-                format!("{} and {}", a.name(), if a == b { "each other".into() } else { b.name().to_lowercase() })
-            }
-            Heading::Trades(None) => "Replaced or removed elements".into(),
-            Heading::Topics => "Raised and imported".into(),
-            Heading::Words(words) => words.clone(),
-        };
-        let response = widgets::row(ui, theme::TALL_ROW, &title, false);
+
+        let response = widgets::row(ui, theme::TALL_ROW, heading, false);
         let line = response.rect.shrink2(egui::vec2(6.0, 0.0)).with_min_y(response.rect.min.y + 12.0);
         ui.painter().hline(response.rect.x_range(), response.rect.max.y - 1.0, (1.0, colours.rule));
         fold_mark(ui, line, is_unfolded, colours.quiet);
         let figure = (grouped(count as u64), colours.quiet);
-        widgets::left_and_right(ui, line.with_min_x(line.min.x + MARK), (widgets::bold(&title), colours.text), figure);
+        widgets::left_and_right(ui, line.with_min_x(line.min.x + MARK), (widgets::bold(heading), colours.text), figure);
         if response.on_hover_text("Show or hide these issues").clicked() {
-            self.controls.send(ListAction::ToggleHeading(heading.clone()));
+            self.controls.send(ListAction::ToggleHeading(heading.into()));
         }
     }
 
@@ -170,7 +163,8 @@ impl Rows<'_> {
         if is_on_agenda { format!("{} {words}", icons::PUSH_PIN) } else { words }
     }
 
-    pub fn clash(&self, ui: &mut Ui, index: usize, is_in_group: bool) -> Response {
+    pub fn clash(&self, ui: &mut Ui, index: usize, depth: u8) -> Response {
+        let is_in_group = depth > 0;
         let ledger = &self.sight.ledger;
         let record = &ledger.records[index];
         let status = self.status(ui, record);
@@ -187,7 +181,7 @@ impl Rows<'_> {
         let particulars = (!is_in_group).then(|| Particulars::of(ledger, &[record]));
         let (response, rect) =
             self.row(ui, &label, self.sight.selection.clashes.contains(&index), particulars.as_ref());
-        let rect = rect.with_min_x(rect.min.x + if is_in_group { NESTING } else { 0.0 });
+        let rect = rect.with_min_x(rect.min.x + NESTING * f32::from(depth));
         let detail = self.badge(Subject::Clash(record.number), format!("#{} · {place}", record.number));
         let spot = self.two_lines(ui, rect, [&title, &self.size(record)], &detail, status);
         let (tint, mark) = self.mark(ui, record);
@@ -198,7 +192,8 @@ impl Rows<'_> {
     /// `prefix` stands before the title. A group that cannot be unfolded has no `is_unfolded`.
     pub fn item(&self, ui: &mut Ui, item: &Item, prefix: &str, is_unfolded: Option<bool>) -> Response {
         match item {
-            Item::Clashes(group) => self.group(ui, group, prefix, is_unfolded),
+            Item::Clashes(group) if group.pattern.is_some() => self.pattern(ui, group, is_unfolded == Some(true)),
+            Item::Clashes(group) => self.group(ui, group, prefix, is_unfolded, 0),
             Item::Topic(index) => self.topic(ui, &self.sight.ledger.topics[*index], prefix),
         }
     }
@@ -234,7 +229,46 @@ impl Rows<'_> {
         (format!("{} {}", open.len(), shared.map_or("open", |status| status.name())), theme::palette(ui).quiet)
     }
 
-    fn group(&self, ui: &mut Ui, group: &Group, prefix: &str, is_unfolded: Option<bool>) -> Response {
+    fn is_chosen(&self, group: &Group) -> bool {
+        let chosen = &self.sight.selection.clashes;
+        let ends = [group.records[0], group.records[group.records.len() - 1]];
+        chosen.len() >= group.records.len() && ends.iter().all(|record| chosen.contains(record))
+    }
+
+    /// Its title is a sentence, and has two lines to itself.
+    fn pattern(&self, ui: &mut Ui, group: &Group, is_unfolded: bool) -> Response {
+        let Sight { ledger, layout, .. } = self.sight;
+        let members: Vec<&Record> = group.members(ledger).collect();
+        let title = group.title_in(self.controls.units(), ledger, &layout.building);
+        let name = group.name().unwrap_or_default();
+        let (status, status_colour) = self.group_status(ui, &members);
+        let contents = format!("{}, {}", counted(group.issues.len(), "issue"), counted(members.len(), "clash"));
+        let label = format!("{name}: {title}, {contents}: {status}");
+        let response = widgets::row(ui, theme::TALL_ROW + THIRD_LINE, &label, self.is_chosen(group));
+
+        let colours = theme::palette(ui);
+        let (upper, lower) = widgets::two_lines(response.rect.with_min_y(response.rect.min.y + THIRD_LINE));
+        let room = upper.with_min_y(upper.min.y - THIRD_LINE).with_min_x(upper.min.x + MARK);
+        let mut job = egui::text::LayoutJob::simple(
+            title.clone(),
+            egui::TextStyle::Body.resolve(ui.style()),
+            colours.text,
+            room.width(),
+        );
+        job.wrap.max_rows = 2;
+        let galley = ui.painter().layout_job(job);
+        let corner = egui::pos2(room.min.x, room.max.y - galley.size().y);
+        let first_line = upper.translate(egui::vec2(0.0, corner.y - upper.min.y));
+        ui.painter().galley(corner, galley, colours.text);
+        let lower = at_right(ui, lower.with_min_x(room.min.x), small(&status), status_colour);
+        widgets::text_in(ui, lower, Align::Min, small(&format!("{name} · {contents}")), colours.quiet);
+
+        fold_mark(ui, first_line, is_unfolded, self.mark(ui, members[0]).0);
+        self.fold_switch(ui, &response, group, 0.0);
+        response.on_hover_text(format!("{title}\n{contents}"))
+    }
+
+    pub fn group(&self, ui: &mut Ui, group: &Group, prefix: &str, is_unfolded: Option<bool>, depth: u8) -> Response {
         let members: Vec<&Record> = group.members(&self.sight.ledger).collect();
         let building = &self.sight.layout.building;
         let particulars = Particulars::of(&self.sight.ledger, &members);
@@ -243,8 +277,7 @@ impl Rows<'_> {
         let live = members.iter().copied().filter(|record| self.live(record).is_some());
         let worst = live.max_by(|a, b| shared(building, a).total_cmp(&shared(building, b))).unwrap_or(members[0]);
         let title = match group.issue {
-            Some(_) if particulars.title.is_empty() => headline(building, &members, self.controls.units()),
-            Some(_) => particulars.title.into(),
+            Some(_) => group.title_in(self.controls.units(), &self.sight.ledger, building),
             None => group.title.split(" × ").map(widgets::short_name).collect::<Vec<_>>().join(" × "),
         };
         let title = format!("{prefix}{title}");
@@ -256,31 +289,34 @@ impl Rows<'_> {
             [record] => format!("#{} {}", record.number, names(record).join(" × ")),
             _ => count,
         };
-        let chosen = &self.sight.selection.clashes;
-        let is_chosen = chosen.len() >= group.records.len()
-            && [group.records[0], group.records[members.len() - 1]].iter().all(|record| chosen.contains(record));
+
         let label = match group.issue {
             Some(number) => format!("Issue {number}: {title}, {contents}: {status}"),
             None => format!("{title}: {status}"),
         };
-        let (response, rect) = self.row(ui, &label, is_chosen, Some(&particulars));
+        let (response, rect) = self.row(ui, &label, self.is_chosen(group), Some(&particulars));
+        let inset = NESTING * f32::from(depth);
+        let rect = rect.with_min_x(rect.min.x + inset);
         let size = if group.issue.is_some() { self.size(worst) } else { String::new() };
         let spot = self.two_lines(ui, rect, [&title, &size], &detail, (&status, status_colour));
         let (tint, mark) = self.mark(ui, worst);
         match is_unfolded.filter(|_| members.len() > 1) {
             Some(is_unfolded) => {
                 fold_mark(ui, spot, is_unfolded, tint);
-                self.fold_switch(ui, &response, group.records[0]);
+                self.fold_switch(ui, &response, group, inset);
             }
             None => _ = widgets::text_in(ui, spot, Align::Min, mark, tint),
         }
         response.on_hover_text(format!("{title}\n{contents}\n{}", self.place(worst)))
     }
 
-    fn fold_switch(&self, ui: &Ui, row: &Response, first: usize) {
-        let switch = ui.interact(row.rect.with_max_x(row.rect.min.x + 22.0), ui.id().with(first), egui::Sense::click());
-        if switch.on_hover_text("Show or hide its clashes").clicked() {
-            self.controls.send(ListAction::ToggleGroup(first));
+    fn fold_switch(&self, ui: &Ui, row: &Response, group: &Group, inset: f32) {
+        let key = RowKey::of(group);
+        let switch =
+            ui.interact(row.rect.with_max_x(row.rect.min.x + inset + 22.0), ui.id().with(key), egui::Sense::click());
+        let tip = if group.pattern.is_some() { "Show or hide its issues" } else { "Show or hide its clashes" };
+        if switch.on_hover_text(tip).clicked() {
+            self.controls.send(ListAction::ToggleFold(key));
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The rules with their match counts, and what is ignored.
 
 mod editor;
-mod matrix;
 
 use crate::broad_phase::Method;
 use crate::model::rules::{Ignore, MAX_RULES, Rule, Rules, Set};
@@ -9,10 +8,10 @@ use crate::model::{FamilyNature, Trade};
 use crate::scene::{Clashes, Search};
 use crate::viewer::command::Command;
 use crate::viewer::edit::EditAction;
-use crate::viewer::review::{ClashList, MethodCosts, Overview, UseMethod};
+use crate::viewer::review::{Decision, MethodCosts, Overview, UseMethod};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::widgets;
-use crate::words::{counted, grouped};
+use crate::words::{capitalised, counted, grouped};
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
@@ -24,7 +23,7 @@ pub fn show(
     controls: Controls,
     overview: Res<Overview>,
     clashes: Res<Clashes>,
-    list: Res<ClashList>,
+
     search: Res<Search>,
     costs: Res<MethodCosts>,
 ) {
@@ -33,8 +32,6 @@ pub fn show(
     }
     let before = controls.layout.rules();
     let mut rules = Rules { rules: edit_list(ui, &controls, &overview), ..before.clone() };
-    widgets::section(ui, "Open conflicts by trade");
-    matrix::show(ui, &controls, &overview, &list.filter);
 
     widgets::section(ui, "Ignored as intended contact");
     for ignore in Ignore::ALL {
@@ -48,6 +45,7 @@ pub fn show(
             .show(ui, switch, |ui| ui.weak(counted(clashes.dropped(ignore), "pair")));
     }
     natures(ui, &mut rules.natures);
+    asides(ui, &controls);
     if rules != *before {
         controls.send(EditAction::SetRules { label: "Edit the rules", rules, is_typing: ui.ctx().text_edit_focused() });
     }
@@ -88,6 +86,20 @@ fn natures(ui: &mut Ui, natures: &mut Vec<FamilyNature>) {
         let unset = |ui: &mut Ui| ui.small_button("Unset").on_hover_text("Leave these clashes to be judged again");
         !egui::Sides::new().show(ui, |ui| ui.weak(nature.name()), unset).1.clicked()
     });
+}
+
+fn asides(ui: &mut Ui, controls: &Controls) {
+    let asides = &controls.layout.asides().0;
+    if !asides.is_empty() {
+        widgets::section(ui, "Set aside");
+    }
+    for (subject, reason) in asides {
+        ui.add(egui::Label::new(capitalised(&subject.words(&controls.layout.building))).wrap());
+        widgets::hint(ui, reason);
+        if ui.small_button("Bring back").on_hover_text("List its clashes again").clicked() {
+            controls.send(Decision::BringBack(Some(subject.clone())));
+        }
+    }
 }
 
 fn methods(ui: &mut Ui, controls: &Controls, current: Method, costs: &MethodCosts) {

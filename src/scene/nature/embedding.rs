@@ -1,0 +1,128 @@
+//! Whether a pipe or conduit is laid within the thickness of a wall or floor.
+
+use super::parts;
+use super::passage::{FLUSH, LEAST_CROSSING, sheets_met};
+use super::reason::Witnesses;
+use super::sheet::{Sheet, sheets_near};
+use crate::geometry::lines::closest_on_segment;
+use crate::geometry::{Aabb, Vec3};
+use crate::model::network::{Onward, Run, walk};
+use crate::model::{Construct, ElementId, Spine, Trade};
+use crate::scene::layout::Layout;
+
+/// A run turns out through a face within this many parts of what is laid.
+const MOST_TURNING_PARTS: usize = 8;
+/// A slab that is not this many times as wide as it is thick is a footing.
+const NARROWEST_FLOOR: f64 = 3.0;
+/// A bent run in one element is laid in a sheet if this share of its vertices is. The rest turn out.
+const LEAST_SHARE_WITHIN: f64 = 0.85;
+/// Where the section of a straight is tried, as shares of its length in the host.
+const STATIONS: [f64; 3] = [0.1, 0.5, 0.9];
+
+/// Where walls and floors overlap, what is laid in one is in the other too.
+pub fn is_embedded(layout: &Layout, service: ElementId, host: ElementId, rests_on: &mut Witnesses) -> bool {
+    if !can_be_laid(layout, service) || !takes_pipes(layout, host) {
+        return false;
+    }
+    if is_embedded_in(layout, service, host, rests_on) {
+        return true;
+    }
+    let [own, theirs] = [service, host].map(|id| layout.solid(id).obb.aabb());
+    let shared = own.min.max(theirs.min).midpoint(own.max.min(theirs.max));
+    let place =
+        parts::straight_spine(layout, service).map_or(own.center(), |spine| closest_on_segment(shared, spine.ends));
+    let others: Vec<ElementId> = hosts_at(layout, place, rests_on).filter(|&other| other != host).collect();
+    others.into_iter().any(|other| is_embedded_in(layout, service, other, rests_on))
+}
+
+fn can_be_laid(layout: &Layout, service: ElementId) -> bool {
+    let building = &layout.building;
+    let is_round = |id: ElementId| building.element(id).size.map(|size| size.is_round);
+    let carrier = building.carrier(service);
+    match building.element(carrier).trade {
+        Trade::Pipes => true,
+        Trade::Electrical if building.class(carrier).is_any(&["IfcCableSegment", "IfcCableFitting"]) => true,
+        Trade::Electrical => is_round(carrier)
+            .or_else(|| Run::through(layout, carrier)?.path.into_iter().find_map(is_round))
+            .unwrap_or(building.facts(carrier).predefined_type == "CONDUITSEGMENT"),
+        _ => false,
+    }
+}
+
+fn takes_pipes(layout: &Layout, host: ElementId) -> bool {
+    let [thickness, width, _] = layout.solid(host).obb.sorted_sizes();
+    match layout.building.element(host).construct {
+        Construct::Wall | Construct::Finish => true,
+        Construct::Slab => width >= NARROWEST_FLOOR * thickness,
+        _ => false,
+    }
+}
+
+/// The walls and floors that have material at a point.
+fn hosts_at(layout: &Layout, point: Vec3, rests_on: &mut Witnesses) -> impl Iterator<Item = ElementId> {
+    let near: Vec<ElementId> = sheets_near(layout, &Aabb::around(point, Vec3::splat(FLUSH))).collect();
+    rests_on.extend(near.iter().copied());
+    near.into_iter().filter(move |&id| takes_pipes(layout, id) && layout.solid(id).contains(point))
+}
+
+fn is_embedded_in(layout: &Layout, service: ElementId, host: ElementId, rests_on: &mut Witnesses) -> bool {
+    let sheets = sheets_met(layout.solid(service), layout.solid(host), parts::girth(layout, service));
+    sheets.is_some_and(|sheets| sheets.into_iter().all(|sheet| Bed { layout, host, sheet }.holds(service, rests_on)))
+}
+
+/// One sheet of a wall or floor.
+struct Bed<'a> {
+    layout: &'a Layout,
+    host: ElementId,
+    sheet: Sheet,
+}
+
+impl Bed<'_> {
+    /// Whether the part is laid in it, or turns out from something that is.
+    fn holds(&self, service: ElementId, rests_on: &mut Witnesses) -> bool {
+        let layout = self.layout;
+        if self.spine_along(service).is_some() || parts::is_long_and_bent(layout, service) {
+            return self.is_laid(service, rests_on);
+        }
+        let around = self.sheet.grown(parts::girth(layout, service) / 2.0);
+        let mut count = 0;
+        let reached = walk(layout, [layout.building.carrier(service)], |next, joint| {
+            let is_in_sheet = around.holds(layout.joint_point(joint, next.element));
+            if count == MOST_TURNING_PARTS || !is_in_sheet || !parts::is_part_of_run(layout, next.element) {
+                return Onward::Skip;
+            }
+            count += 1;
+            if self.spine_along(next.element).is_some() { Onward::Stop } else { Onward::Continue }
+        });
+        rests_on.extend(reached.iter().map(|part| part.element));
+        reached.iter().any(|part| self.is_laid(part.element, rests_on))
+    }
+
+    fn spine_along(&self, id: ElementId) -> Option<Spine> {
+        parts::straight_spine(self.layout, id)
+            .filter(|spine| spine.axis().dot(self.sheet.normal).abs() < LEAST_CROSSING)
+    }
+
+    fn is_laid(&self, id: ElementId, rests_on: &mut Witnesses) -> bool {
+        match self.spine_along(id) {
+            Some(spine) => self.covers_section(&spine, parts::girth(self.layout, id) / 2.0, rests_on),
+            None => parts::is_long_and_bent(self.layout, id) && self.share_within(id) >= LEAST_SHARE_WITHIN,
+        }
+    }
+
+    /// The next layer of a wall or floor covers what stands out of this one.
+    fn covers_section(&self, spine: &Spine, radius: f64, rests_on: &mut Witnesses) -> bool {
+        let around = self.layout.solid(self.host).obb.grown(radius);
+        let Some([enter, leave]) = around.clip_line(spine.ends[0], spine.axis()) else { return false };
+        let [from, to] = [enter, leave].map(|along| spine.ends[0] + spine.axis() * along.clamp(0.0, spine.length()));
+        let out = self.sheet.normal * (radius - FLUSH).max(0.0);
+        let mut edges = STATIONS.into_iter().flat_map(|share| [from.lerp(to, share) + out, from.lerp(to, share) - out]);
+        edges.all(|edge| self.sheet.holds(edge) || hosts_at(self.layout, edge, rests_on).next().is_some())
+    }
+
+    fn share_within(&self, id: ElementId) -> f64 {
+        let solid = self.layout.solid(id);
+        let within = solid.vertices().filter(|&vertex| self.sheet.grown(FLUSH).holds(vertex)).count();
+        within as f64 / solid.shape.vertices.len() as f64
+    }
+}
