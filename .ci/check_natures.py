@@ -14,8 +14,10 @@ import program
 
 SHARED, SCRATCH = (Path(name).resolve() for name in sys.argv[2:4])
 LEAST_BY_DESIGN = 0.95
+MOST_CONFLICTS = {"buildings/hospital": 520}
 FRAME = ("Beam", "Column")
 # Words of the names in these models. Plenum itself judges by no name.
+PLANT = ("Mechanical Equipment", "Elevator")
 IN_WALLS = ("Receptacle", "Switch", "Outlet")
 IN_CEILINGS = ("Light", "Diffuser", "Register", "Grill", "Dyfuzor")
 
@@ -29,7 +31,7 @@ def has(text: str, words: tuple[str, ...]) -> bool:
 
 
 def is_run_in_frame(a: dict[str, str], b: dict[str, str]) -> bool:
-    return has(a["class"], ("Segment", "Fitting")) and has(b["class"], FRAME)
+    return (has(a["class"], ("Segment", "Fitting")) or has(a["name"], PLANT)) and has(b["class"], FRAME)
 
 
 def is_by_design(a: dict[str, str], b: dict[str, str]) -> bool:
@@ -42,15 +44,31 @@ def is_by_design(a: dict[str, str], b: dict[str, str]) -> bool:
 
 
 def check_natures(name: str) -> None:
-    report = plenum("check", *sorted((SHARED / "models" / name).glob("*.ifc")), "--format", "json")
+    report = plenum("check", *sorted((SHARED / name).glob("*.ifc")), "--format", "json")
     sides = [(clash, a, b) for clash in report["clashes"] for a, b in [(clash["a"], clash["b"]), (clash["b"], clash["a"])]]
     in_frame = [clash["nature"] for clash, a, b in sides if is_run_in_frame(a, b)]
     by_design = [clash["nature"] for clash, a, b in sides if is_by_design(a, b)]
     quiet = len(by_design) - by_design.count("conflict")
-    print(f"{name}: {report['stats']['natures']}, {len(report['issues'])} issues")
+    print(f"{name}: {report['stats']['natures']}, {len(report['issues'])} issues, {len(report['patterns'])} patterns")
     print(f"  conflicts: {in_frame.count('conflict')} of {len(in_frame)} in the frame; not: {quiet} of {len(by_design)} by design")
     assert set(in_frame) <= {"conflict"}
     assert quiet >= LEAST_BY_DESIGN * len(by_design)
+    if name in MOST_CONFLICTS:
+        assert report["stats"]["natures"]["conflict"] <= MOST_CONFLICTS[name]
+
+
+def natures_of(*files: Path) -> dict[frozenset[str], str]:
+    clashes = plenum("check", *files, "--format", "json")["clashes"]
+    return {frozenset((clash["a"]["id"], clash["b"]["id"])): clash["nature"] for clash in clashes if clash["status"] == "new"}
+
+
+def check_resolved_as_exported(name: str) -> None:
+    project, edited = SCRATCH / f"{name}-natures.plenum", SCRATCH / f"{name}-natures"
+    program.plenum("resolve", *sorted((SHARED / "buildings" / name).glob("*.ifc")), "-o", project)
+    program.plenum("export", project, "--ifc", edited)
+    resolved, exported = natures_of(project), natures_of(*sorted(edited.glob("*.ifc")))
+    print(f"{name}: {len(resolved)} clashes once resolved, and {len(exported)} in its export")
+    assert resolved and resolved == exported
 
 
 def cut(model: Any, host: Any, provision: Any) -> None:
@@ -105,7 +123,11 @@ def check_openings(name: str, files: list[Path]) -> None:
 
 
 for real in ["clinic", "duplex-vent", "eneff", "bcf-testcase"]:
-    check_natures(real)
+    check_natures(f"models/{real}")
+for real in ["school", "hospital", "house"]:
+    check_natures(f"buildings/{real}")
+for real in ["school", "house"]:
+    check_resolved_as_exported(real)
 through = SHARED / "natures/through.ifc"
 check_openings("through", [through])
 (SCRATCH / "newest.ifc").write_text(through.read_text().replace("'IFC4'", "'IFC4X3_ADD2'"))

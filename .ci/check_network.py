@@ -15,7 +15,7 @@ SHARED, SCRATCH = (Path(name).resolve() for name in sys.argv[2:4])
 LEAST_SHARE_FOUND = 0.95
 MOST_SHARE_HARMED = 0.01
 # What the project does not do yet.
-UNSOLVED_CASES = {"demolished", "hangers", "sleeve", "topic-with-new-guid"}
+UNSOLVED_CASES = {"topic-with-new-guid"}
 
 Pair = frozenset[str]
 

@@ -6,10 +6,11 @@ use super::review_args::ReviewArgs;
 use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::ifc::Loader;
-use crate::model::pair;
+use crate::model::{Nature, pair};
 use crate::review::listing::groups::Grouping;
 use crate::review::listing::{Item, Scope};
 use crate::review::{Ledger, Record, Status, Topic};
+use crate::words::counted;
 use crate::workspace::Draft;
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -49,8 +50,10 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
     let chosen = super::review_edits::apply(&mut workspace, args)?;
     workspace.settle();
     for subject in super::review_edits::aside_subjects(&workspace, args)? {
-        let state = if workspace.layout().asides().0.contains_key(&subject) { "Set aside" } else { "Brought back" };
-        lines.push(format!("{state}: {}.", subject.words(workspace.building())));
+        let building = workspace.building();
+        let own = workspace.clashes().iter().filter(|(pair, _)| pair.iter().any(|&id| subject.holds(building, id)));
+        let count = own.filter(|(_, clash)| clash.nature() == Nature::Aside).count();
+        lines.push(format!("Set aside now, of {}: {}.", subject.words(building), counted(count, "clash")));
     }
     if [&args.replace, &args.add, &args.remove, &args.import].iter().any(|paths| !paths.is_empty())
         || !chosen.is_empty()

@@ -60,7 +60,7 @@ pub struct ReviewArgs {
     /// The issue to change; a status goes to its open conflicts, if there are any
     #[arg(long, value_name = "N")]
     pub issue: Vec<u32>,
-    /// The pattern to change, with all its issues; `check --group pattern` lists them
+    /// The pattern to change, with the issues that it has now; `check --group pattern` lists them
     #[arg(long, value_name = "N")]
     pub pattern: Vec<u32>,
     /// The element to set aside with --aside, with whatever it clashes with now or later

@@ -89,7 +89,8 @@ pub fn aside_subjects(workspace: &Workspace, args: &ReviewArgs) -> Result<Vec<As
     }
     for name in &args.family {
         let subject = AsideSubject::Family(name.clone());
-        if !workspace.layout().asides().0.contains_key(&subject) && building.ids().all(|id| building.family(id) != name)
+        if !workspace.layout().asides().0.contains_key(&subject)
+            && !building.ids().any(|id| subject.holds(building, id))
         {
             return Err(Error::file(&args.project, format!("no element is of the family `{name}`")));
         }

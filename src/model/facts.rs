@@ -126,8 +126,10 @@ impl PropertySet {
         self.values.iter().any(|(name, value)| {
             let is_any = |words: &[&str]| words.iter().any(|word| value.trim().eq_ignore_ascii_case(word));
             match name.as_str() {
-                "Status" | "Renovation Status" => is_any(&["demolish", "demolished", "to be demolished"]),
-                "Phase Demolished" => !is_any(&["", "none"]),
+                "Status" | "Renovation Status" | "Umbau-Status" => {
+                    is_any(&["demolish", "demolished", "to be demolished", "abbruch"])
+                }
+                "Phase Demolished" => !is_any(&["", "-", "none", "<none>", "keine"]),
                 _ => false,
             }
         })

@@ -53,6 +53,10 @@ pub fn noun(building: &Building, id: ElementId) -> String {
     if element.construct == Construct::Ground {
         return "ground".into();
     }
+    let mut neighbours = building.network.joints_of(id).map(|(_, joint)| building.element(joint.other(id)));
+    if class.is("IfcCableCarrierFitting") && neighbours.any(|other| other.size.is_some_and(|size| size.is_round)) {
+        return "conduit fitting".into();
+    }
     if class.is("IfcFlowSegment") {
         let flexible = if element.role == Role::Flexible { "flexible " } else { "" };
         return format!("{flexible}{}", segment(building, id));
@@ -70,11 +74,16 @@ pub fn noun(building: &Building, id: ElementId) -> String {
         (_, Construct::Window) => "window".into(),
         (_, Construct::Stair) => "stair".into(),
         _ if vague.is_some() || own == "IfcBuildingElementProxy" || !class.is("IfcRoot") => {
-            let family =
-                revit_family(building, id).or(Some(building.family(id))).filter(|family| *family != class.name);
+            let family = Some(narrowest_family(building, id)).filter(|family| *family != class.name);
+            let is_unnamed = building.facts(id).name.is_empty() && !building.file(id).is_typed();
+            let label = if is_unnamed { "unnamed element" } else { building.label(id) };
             let plain = vague.or((element.role == Role::Equipment).then_some("equipment"));
-            let is_handy = |family: &&str| plain.is_none() || family.chars().count() <= LONGEST_NOUN;
-            family.map(short_family).filter(is_handy).or(plain).unwrap_or(building.label(id)).into()
+            family
+                .map(short_family)
+                .filter(|family| plain.is_none() || is_handy(family))
+                .or(plain)
+                .unwrap_or(label)
+                .into()
         }
         _ => in_words(own),
     }
@@ -82,8 +91,19 @@ pub fn noun(building: &Building, id: ElementId) -> String {
 
 /// The name of its family where that is handy, as `Pendant Light` is, and else its noun.
 pub fn family_noun(building: &Building, id: ElementId) -> String {
-    let family = revit_family(building, id).map(short_family).filter(|family| family.chars().count() <= LONGEST_NOUN);
+    let family = revit_family(building, id).map(short_family).filter(|family| is_handy(family));
     family.map_or_else(|| noun(building, id), String::from)
+}
+
+/// Whether a name is short, and more of a word than a product code.
+fn is_handy(family: &str) -> bool {
+    let count = |is: fn(char) -> bool| family.chars().filter(|&letter| is(letter)).count();
+    family.chars().count() <= LONGEST_NOUN && count(char::is_alphabetic) > count(char::is_numeric)
+}
+
+/// As [`Building::family`], but never the category that some exports put first in a name.
+pub fn narrowest_family(building: &Building, id: ElementId) -> &str {
+    revit_family(building, id).unwrap_or_else(|| building.family(id))
 }
 
 /// From a name of the form `Family:Type:id`, or `Category: Family: Type` with spaces.

@@ -118,6 +118,11 @@ impl Framing {
         framing
     }
 
+    /// Whether it is seen from so far that the building in between would be a fog.
+    pub fn is_wide(&self) -> bool {
+        self.radius > RADII[2]
+    }
+
     pub fn distance(&self) -> f64 {
         self.radius / (FIELD_OF_VIEW.to_radians() / 2.0).sin()
     }

@@ -48,7 +48,7 @@ impl Layout {
             Ignore::Joined | Ignore::Insulation => {
                 self.holding_joints(a).any(|joint| joint.other(a) == b && !joint.fit.is_snug())
             }
-            Ignore::Assembly => self.building.both([a, b]).iter().any(|element| element.role.is_part()),
+            Ignore::Assembly => self.building.both([a, b]).iter().any(|element| element.role.is_in_run()),
             Ignore::Filler | Ignore::Demolished => false,
         }
     }

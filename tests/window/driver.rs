@@ -183,6 +183,12 @@ impl Window {
     }
 
     /// Presses on a widget and pulls, leaving the button down.
+    /// Gives each issue a row, where the window opens on patterns.
+    pub fn list_issues(&self) {
+        self.click("Group by pattern");
+        self.click("Group by issue");
+    }
+
     pub fn pull(&self, label: &str, [right, down]: [i32; 2]) {
         let [x, y] = self.see(label);
         for line in [

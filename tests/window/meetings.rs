@@ -32,6 +32,7 @@ fn draw(window: &Window, keys: &str, by: [i32; 2]) {
 fn a_coordinator_builds_an_agenda_raises_an_issue_and_finds_every_view_again() {
     let mut window = Window::open(&[]);
     window.see("15 clashes");
+    window.list_issues();
     window.xdo("key n");
     let framed = picture(&window, "meeting-framed");
     orbit(&window, 70);

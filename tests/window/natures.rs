@@ -7,7 +7,7 @@ use crate::driver::Window;
 fn openings_follow_a_drag_and_are_exported_as_provisions() {
     let window = Window::open(&[]);
     window.see("11 issues");
-    window.see("Issue 1: Duct 350 × 300 in beam");
+    window.see("Ducts on Level 2 are 70 to 160 mm too high for the beams");
     window.click("Openings");
     window.xdo("key n");
     window.see("Opening O-8: 700 × 350");
@@ -57,7 +57,7 @@ fn issues_are_chosen_by_a_box_in_plan_and_set_aside_from_the_list() {
     window.click("Cancel");
     window.xdo("key Escape");
 
-    let [x, y] = window.see("Issue 1:");
+    let [x, y] = window.see("Issue 10:");
     window.xdo(&format!("mousemove {x} {y}"));
     window.xdo("click 3");
     window.see("Select all");

@@ -48,6 +48,7 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.xdo("key g");
     window.enter("z-200");
     window.see("14 clashes");
+    window.list_issues();
     window.click("Issue 3:");
     window.click("Suggest fixes");
     window.see("Where it fits");
@@ -134,6 +135,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.see("Concrete beam 900: reviewed");
 
     // The meeting, and what goes out after it.
+    window.list_issues();
     window.click("Issue 3:");
     window.xdo("key a F11");
     window.click("Who is to fix it");

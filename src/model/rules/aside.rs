@@ -1,5 +1,6 @@
 //! The elements and families that the user has set aside as faults of the modelling.
 
+use crate::model::naming::narrowest_family;
 use crate::model::{Building, ElementId};
 use std::collections::BTreeMap;
 
@@ -20,14 +21,14 @@ impl AsideSubject {
     }
 
     pub fn family(building: &Building, id: ElementId) -> Self {
-        Self::Family(building.family(id).into())
+        Self::Family(narrowest_family(building, id).into())
     }
 
     /// Insulation goes with its host.
     pub fn holds(&self, building: &Building, id: ElementId) -> bool {
         [id, building.carrier(id)].into_iter().any(|id| match self {
             Self::Element(own) => *own == building.origin(id),
-            Self::Family(name) => name == building.family(id),
+            Self::Family(name) => name == narrowest_family(building, id),
         })
     }
 

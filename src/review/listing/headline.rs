@@ -61,6 +61,7 @@ pub fn headline(building: &Building, records: &[&Record], units: Units) -> Strin
         }
     };
     let [subject, object] = told_apart(building, [own, other], [own, other].map(words));
+    let object = if subject == object { "another".into() } else { object };
     let subject = capitalised(&subject);
     let verb = match (worst.nature, worst.kind) {
         (Nature::Duplicate, _) | (_, Kind::Duplicate) => return format!("{subject} twice"),

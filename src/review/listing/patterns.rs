@@ -132,7 +132,7 @@ fn excess_height(building: &Building, record: &Record) -> Option<f64> {
     let [own, theirs] = [run, obstacle].map(|element| element.solid.obb.grown(STEP / 100.0).clip_line(point, Vec3::Z));
     let ([bottom, top], [underside, upper_side]) = (own?, theirs?);
     let is_overhead = match obstacle.construct {
-        Construct::Beam => bottom < underside.midpoint(upper_side),
+        Construct::Beam => bottom.midpoint(top) < upper_side,
         Construct::Slab | Construct::Roof => bottom < underside,
         _ => false,
     };
@@ -145,7 +145,8 @@ impl Cause {
         let trade = building.element(own).trade;
         let storey = record.storey(building).to_owned();
         let against = noun(building, other);
-        let is_all_over = tiers[1].is_device() || building.element(other).construct.is_sheet();
+        let construct = building.element(other).construct;
+        let is_all_over = tiers[1].is_device() || construct.is_sheet() || construct == Construct::Beam;
         match tiers[0] {
             Tier::Run if excess_height(building, record).is_some() => {
                 Self::TooHigh { trade, storey, overhead: against }

@@ -3,7 +3,7 @@
 use super::filter::{Deadline, Filter, Order};
 use super::groups::{self, Group, Grouping};
 use super::particulars::{Particulars, comments_on, today, urgency};
-use crate::model::Building;
+use crate::model::{Building, Nature};
 use crate::review::meeting::{Holder, SavedView, Subject};
 use crate::review::openings::Entry;
 use crate::review::{Comment, Ledger, Record, Topic};
@@ -177,7 +177,18 @@ impl Scope {
 
     /// Topics follow the groups, unless the order or the grouping is one that they have a value for.
     pub fn items(&self, ledger: &Ledger, building: &Building, grouping: Grouping) -> Vec<Item> {
-        let mut groups = groups::group(ledger, building, self.records.iter().copied(), grouping);
+        // Beside patterns, the clashes that are in no issue are gathered by their families.
+        let is_gathered = |index: &usize| {
+            grouping == Grouping::Pattern
+                && ledger.records[*index].issue_now().is_none()
+                && ledger.records[*index].group.is_empty()
+        };
+        let (others, records): (Vec<usize>, Vec<usize>) = self.records.iter().copied().partition(is_gathered);
+        let mut groups = groups::group(ledger, building, records, grouping);
+        for nature in Nature::ALL {
+            let own = others.iter().copied().filter(|&index| ledger.records[index].nature == nature);
+            groups.extend(groups::group(ledger, building, own, Grouping::Families));
+        }
         if grouping.is_by_issue() && self.order.is_worst_first() {
             groups::sort_worst_first(&mut groups, ledger, building);
             // A pattern has no one owner, date or the like to be put in order by.

@@ -6,13 +6,17 @@ use super::reason::{Reason, Witnesses};
 use super::sheet::{Sheet, is_sheet, sheets_near};
 use crate::geometry::lines::closest_on_segment;
 use crate::geometry::{Mat3, Obb, Solid, Vec3};
-use crate::model::network::Fit;
+use crate::model::network::JOINT_REACH;
+
 use crate::model::{Construct, ElementId, Role, Section, Side};
 use crate::narrow_phase::penetrates;
 use crate::scene::layout::Layout;
 
-/// Along its run, a hanger is no longer than this.
+/// A hanger is no longer than this along its run, and no wider than this across it.
 const LONGEST_HANGER: f64 = 0.3;
+const WIDEST_HANGER: f64 = 3.0;
+/// A round straight is tried for a bite in this many directions.
+const SPOKES: u32 = 32;
 /// It may be drawn this far into what it grips.
 const BITE: f64 = 0.01;
 /// Insulation and play leave up to this much between a service and its hanger or sleeve.
@@ -22,8 +26,8 @@ const MOST_FILLED: f64 = 0.6;
 const ROWS: i32 = 7;
 /// A sleeve may stop this short of a face, and stand out by this much.
 const SLEEVE_OVERHANG: [f64; 2] = [-0.03, 0.4];
-/// A straight is off the middle of its sleeve by no more than this.
-const OFF_CENTRE: f64 = 0.05;
+/// A hollow sleeve for several services leaves up to this much beside one.
+const WIDEST_SHARED_PLAY: f64 = 0.6;
 
 /// Where a straight goes through the box of something else.
 struct Threading {
@@ -62,9 +66,7 @@ fn could_be_accessory(layout: &Layout, id: ElementId) -> bool {
                 && class.is_any(&["IfcBuildingElementProxy", "IfcElementComponent"]);
             !element.solid.is_zone() && (is_loose || class.is_any(&["IfcMechanicalFastener", "IfcMember"]))
         }
-        Role::Straight | Role::Fitting => {
-            layout.joints_of(id).all(|(_, joint)| joint.fit == Fit::Mounted && !joint.is_hosted_by(id))
-        }
+        Role::Straight | Role::Fitting => layout.joints_of(id).all(|(_, joint)| joint.is_hosted_by(joint.other(id))),
         _ => false,
     }
 }
@@ -97,11 +99,7 @@ impl Threading {
         rests_on: &mut Witnesses,
     ) -> Option<Reason> {
         let obb = &layout.solid(sleeve).obb;
-        let is_round_it = (0..2).all(|side| {
-            let own = obb.half[obb.local_direction(self.axes.col(side)).abs().max_position()];
-            (0.0..=WIDEST_PLAY).contains(&(own - self.half_section()[side]))
-        });
-        if !is_round_it || obb.center.distance(self.point) > OFF_CENTRE {
+        if !self.is_within(layout.solid(sleeve)) {
             return None;
         }
         if is_sheet(layout, other) {
@@ -110,6 +108,23 @@ impl Threading {
         let mut hosts = sheets_near(layout, &obb.aabb()).inspect(|&host| rests_on.push(host));
         let is_its_service = layout.building.carrier(other) == self.straight;
         (is_its_service && hosts.any(|host| self.lines(layout, obb, host))).then_some(Reason::Sleeves)
+    }
+
+    /// Whether its whole section is within the outline of the sleeve, and not lost in it.
+    fn is_within(&self, sleeve: &Solid) -> bool {
+        let obb = &sleeve.obb;
+        let most_play = if sleeve.contains(self.point) { WIDEST_PLAY } else { WIDEST_SHARED_PLAY };
+        let along = obb.local_direction(self.axes.z_axis).abs().max_position();
+        let sides = [(along + 1) % 3, (along + 2) % 3];
+        let offset = obb.local_point(self.point).abs();
+        let could_be_round = (obb.half[sides[0]] - obb.half[sides[1]]).abs() <= JOINT_REACH;
+        let [width, height] = self.half_section();
+        let outline = Obb { center: self.point, axes: self.axes, half: Vec3::new(width, height, 0.0) };
+        sides.into_iter().all(|side| {
+            let play = obb.half[side] - if self.section.is_round { width } else { outline.radius(obb.axis(side)) };
+            let off_centre = if could_be_round { offset[sides[0]].hypot(offset[sides[1]]) } else { offset[side] };
+            (0.0..=most_play).contains(&play) && off_centre <= play + JOINT_REACH
+        })
     }
 
     /// Whether the straight crosses the host, and the sleeve reaches from face to face.
@@ -126,14 +141,18 @@ impl Threading {
         let building = &layout.building;
         let construct = building.element(other).construct;
         let bears = construct.is_sheet() || matches!(construct, Construct::Beam | Construct::Column);
+        // A coupling is a ring round its pipe too, but has no rod to one side.
+        let has_rod = layout.solid(hanger).obb.center.distance(self.point) > self.section.height / 2.0;
+        let could_be_fixed =
+            building.side(hanger) != Side::Fabric && (has_rod || building.element(hanger).role == Role::Other);
         let reason = if building.carrier(other) == self.straight {
             Reason::Grips
-        } else if bears && building.side(other) == Side::Fabric && building.side(hanger) != Side::Fabric {
+        } else if bears && building.side(other) == Side::Fabric && could_be_fixed {
             Reason::Anchored
         } else {
             return None;
         };
-        (building.element(hanger).role == Role::Other && self.is_gripped_by(layout.solid(hanger))).then_some(reason)
+        (building.element(hanger).role != Role::Straight && self.is_gripped_by(layout.solid(hanger))).then_some(reason)
     }
 
     /// A hanger is short and open, lies close under or round the straight, and keeps out of its bore.
@@ -145,8 +164,14 @@ impl Threading {
         let is_held = is_beside(Vec3::NEG_Z, height) || is_on_both_sides;
         let inscribed = if self.section.is_round { std::f64::consts::FRAC_1_SQRT_2 } else { 1.0 };
         let bore = (Vec3::new(width - BITE, height - BITE, length) * inscribed).max(Vec3::splat(BITE / 4.0));
+        let bites = |spoke: u32| {
+            let (sine, cosine) = (std::f64::consts::TAU * f64::from(spoke) / f64::from(SPOKES)).sin_cos();
+            hanger.cast(self.point, self.axes * Vec3::new(cosine, sine, 0.0), [0.0, width.min(height) - BITE]).is_some()
+        };
         length <= LONGEST_HANGER
+            && hanger.obb.reach_in_plan().max_element() <= WIDEST_HANGER / 2.0
             && is_held
+            && !(0..SPOKES).any(bites)
             && !penetrates(&Solid::cuboid(Obb { center: self.point, axes: self.axes, half: bore }), hanger)
             && self.share_filled(hanger) <= MOST_FILLED
     }

@@ -12,8 +12,9 @@ use crate::scene::layout::Layout;
 
 /// A run turns out through a face within this many parts of what is laid.
 const MOST_TURNING_PARTS: usize = 8;
-/// A slab that is not this many times as wide as it is thick is a footing.
-const NARROWEST_FLOOR: f64 = 3.0;
+/// A slab that is this thick, and not this many times as wide, is a footing.
+const THINNEST_FOOTING: f64 = 0.4;
+const NARROWEST_FLOOR: f64 = 10.0;
 /// A bent run in one element is laid in a sheet if this share of its vertices is. The rest turn out.
 const LEAST_SHARE_WITHIN: f64 = 0.85;
 /// Where the section of a straight is tried, as shares of its length in the host.
@@ -53,7 +54,7 @@ fn takes_pipes(layout: &Layout, host: ElementId) -> bool {
     let [thickness, width, _] = layout.solid(host).obb.sorted_sizes();
     match layout.building.element(host).construct {
         Construct::Wall | Construct::Finish => true,
-        Construct::Slab => width >= NARROWEST_FLOOR * thickness,
+        Construct::Slab => thickness < THINNEST_FOOTING || width >= NARROWEST_FLOOR * thickness,
         _ => false,
     }
 }
@@ -112,12 +113,16 @@ impl Bed<'_> {
 
     /// The next layer of a wall or floor covers what stands out of this one.
     fn covers_section(&self, spine: &Spine, radius: f64, rests_on: &mut Witnesses) -> bool {
-        let around = self.layout.solid(self.host).obb.grown(radius);
-        let Some([enter, leave]) = around.clip_line(spine.ends[0], spine.axis()) else { return false };
+        let host = &self.layout.solid(self.host).obb;
+        let Some([enter, leave]) = host.grown(radius).clip_line(spine.ends[0], spine.axis()) else { return false };
         let [from, to] = [enter, leave].map(|along| spine.ends[0] + spine.axis() * along.clamp(0.0, spine.length()));
-        let out = self.sheet.normal * (radius - FLUSH).max(0.0);
-        let mut edges = STATIONS.into_iter().flat_map(|share| [from.lerp(to, share) + out, from.lerp(to, share) - out]);
-        edges.all(|edge| self.sheet.holds(edge) || hosts_at(self.layout, edge, rests_on).next().is_some())
+        let normal = self.sheet.normal;
+        let aside = normal.cross(spine.axis()).normalize();
+        let is_within =
+            |edge: Vec3| self.sheet.holds(edge) && (edge - host.center).dot(aside).abs() <= host.radius(aside);
+        let outs = [normal, -normal, aside, -aside].map(|way| way * (radius - FLUSH).max(0.0));
+        let mut edges = STATIONS.into_iter().flat_map(|share| outs.map(|out| from.lerp(to, share) + out));
+        edges.all(|edge| is_within(edge) || hosts_at(self.layout, edge, rests_on).next().is_some())
     }
 
     fn share_within(&self, id: ElementId) -> f64 {

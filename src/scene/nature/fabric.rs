@@ -1,6 +1,7 @@
 //! Whether one piece of the building is in the way of another, or only overlaps it.
 
 use super::reason::Reason;
+use super::sheet::Sheet;
 use crate::geometry::{Aabb, Obb, Solid, Vec3};
 use crate::model::{Building, Construct, ElementId};
 use crate::narrow_phase;
@@ -16,9 +17,15 @@ const WALKING_SPACE: [f64; 2] = [0.1, 1.8];
 const PROBE_SPACING: f64 = 0.1;
 const MOST_PROBES: f64 = 24.0;
 
-/// Something with no class may be plant if it is at least this thick, and no longer than this many times its width.
-const THINNEST_PLANT: f64 = 0.15;
+/// Something with no class may be plant if it is at least this thick and this wide, which a bracket or a plate is not.
+const SMALLEST_PLANT: [f64; 2] = [0.08, 0.25];
+/// It is taken for a beam or a column if it is longer than this, more slender than this, and thinner than this.
+const LONGEST_UNIT: f64 = 3.0;
 const MOST_SLENDER_PLANT: f64 = 6.0;
+const THICKEST_MEMBER: f64 = 0.8;
+/// What is this thick, and stands this far out of both faces, goes through a wall.
+const THINNEST_IN_WALL: f64 = 0.3;
+const THROUGH_WALL: f64 = 0.1;
 
 /// Puts whichever is in the way first in `both`.
 pub fn judge(layout: &Layout, both: &mut [ElementId; 2], gap: f64) -> Reason {
@@ -38,7 +45,10 @@ pub fn judge(layout: &Layout, both: &mut [ElementId; 2], gap: f64) -> Reason {
             }
             Construct::Beam | Construct::Column if !is_part_of_it => {
                 let is_frame = building.class(own).is_any(&["IfcBeam", "IfcColumn"]);
-                (is_frame && could_be_plant(building, other)).then_some(Reason::InFrame)
+                (is_frame && could_be_plant(building, other)).then_some(Reason::CouldBePlant)
+            }
+            Construct::Wall if could_be_plant(building, other) && !belong_together(building, other, own) => {
+                goes_through(&obstacle.obb, solid).then_some(Reason::CouldBePlant)
             }
             _ => None,
         };
@@ -56,9 +66,20 @@ fn could_be_plant(building: &Building, id: ElementId) -> bool {
     let element = building.element(id);
     let class = building.class(id);
     let [thickness, width, length] = element.solid.obb.sorted_sizes();
-    let is_bulky = thickness >= THINNEST_PLANT && length <= MOST_SLENDER_PLANT * width;
+    let is_member = length > LONGEST_UNIT.max(MOST_SLENDER_PLANT * width) && thickness < THICKEST_MEMBER;
+    let is_bulky = thickness >= SMALLEST_PLANT[0] && width >= SMALLEST_PLANT[1] && !is_member;
     let is_unknown = element.construct == Construct::Other && !element.trade.is_fabric();
     class.is("IfcTransportElement") || (class.is("IfcBuildingElementProxy") && is_unknown && is_bulky)
+}
+
+fn goes_through(unit: &Obb, wall: &Solid) -> bool {
+    let [thickness, _, length] = unit.sorted_sizes();
+    let is_out_of_both_faces = |sheet: Sheet| sheet.overhangs(unit).iter().all(|overhang| *overhang > THROUGH_WALL);
+    let is_in_its_length = wall.obb.grown(thickness / 2.0).contains(unit.center);
+    thickness >= THINNEST_IN_WALL
+        && length <= LONGEST_UNIT
+        && is_in_its_length
+        && Sheet::of_flat(wall).is_some_and(is_out_of_both_faces)
 }
 
 /// Whether `own` fills an opening of `other`, or the two are parts of one whole.

@@ -3,8 +3,8 @@
 use super::parts;
 use super::reason::{Reason, Witnesses};
 
-use crate::model::network::{Graph, JOINT_REACH, Onward, ends, walk};
-use crate::model::{ElementId, Role, Trade, pair};
+use crate::model::network::{Graph, JOINT_REACH, Joint, Onward, ends, walk};
+use crate::model::{ElementId, Role, Spine, Trade, pair};
 use crate::narrow_phase::{self, Kind};
 use crate::scene::layout::Layout;
 
@@ -14,10 +14,15 @@ const MOST_OVERLAP: f64 = 0.55;
 const IN_LINE: f64 = 0.9;
 /// An end that is this near to the box of plant is in it.
 const AT_PLANT: f64 = 0.025;
+/// A straight may go this far into plant, and through this share of it, or through all of something as small as this.
+const DEEPEST_ENTRY: f64 = 0.75;
+const MOST_OF_PLANT: f64 = 0.9;
+const SMALL_PLANT: f64 = 0.3;
 /// A run goes on for no more than this within its plant before it is connected.
 const LONGEST_TAIL: f64 = 1.0;
-/// The bolts of a coupling reach what is up to this many of its widths away along the run.
-const COUPLING_REACH: f64 = 2.0;
+/// A coupling is no longer than this share of its width, and its bolts reach fittings up to this many widths away.
+const LONGEST_COUPLING: f64 = 0.5;
+const COUPLING_REACH: f64 = 1.5;
 /// A conduit within about 5° of its tray lies along it.
 const ALONG_TRAY: f64 = 0.996;
 
@@ -35,10 +40,8 @@ pub fn judge(layout: &Layout, both: &mut [ElementId; 2], gap: f64, rests_on: &mu
     }
     let is_at_plant = building.element(a).role.is_part() && building.element(b).role == Role::Equipment;
     if is_at_plant && joint.is_none_or(|joint| !joint.on_side) && leads_to_plant(layout, a, b, rests_on) {
-        let around = layout.solid(b).obb.grown(AT_PLANT + gap);
-        let is_straight = building.element(a).role == Role::Straight;
-        let ends_in_it = (joint.is_some() && !is_straight) || ends(layout, a).iter().any(|end| around.contains(end.at));
-        return if ends_in_it { Reason::EndsAt } else { Reason::GoesOnThrough };
+        let is_joined_fitting = joint.is_some() && building.element(a).role != Role::Straight;
+        return if is_joined_fitting || ends_in(layout, a, b, gap) { Reason::EndsAt } else { Reason::GoesOnThrough };
     }
     if joint.is_none() {
         if lies_in_tray(layout, a, b, rests_on) {
@@ -71,6 +74,20 @@ pub fn judge(layout: &Layout, both: &mut [ElementId; 2], gap: f64, rests_on: &mu
     }
 }
 
+/// Whether an end of the part is in the box of the plant, and it has not come all the way through that to get there.
+fn ends_in(layout: &Layout, part: ElementId, plant: ElementId, gap: f64) -> bool {
+    let obb = &layout.solid(plant).obb;
+    let is_shallow = |spine: Spine| {
+        obb.clip_line(spine.ends[0], spine.axis()).is_none_or(|[enter, leave]| {
+            let within = leave.min(spine.length()) - enter.max(0.0);
+            within <= SMALL_PLANT || within <= DEEPEST_ENTRY.min(MOST_OF_PLANT * (leave - enter))
+        })
+    };
+    let around = obb.grown(AT_PLANT + gap);
+    ends(layout, part).iter().any(|end| around.contains(end.at))
+        && parts::straight_spine(layout, part).is_none_or(is_shallow)
+}
+
 /// Whether the part is joined to the plant, or reaches its connection through a few parts that stay at the plant.
 fn leads_to_plant(layout: &Layout, part: ElementId, plant: ElementId, rests_on: &mut Witnesses) -> bool {
     let around = layout.solid(plant).obb.aabb().grown(AT_PLANT);
@@ -88,12 +105,24 @@ fn leads_to_plant(layout: &Layout, part: ElementId, plant: ElementId, rests_on: 
 
 /// The couplings round one tee or elbow are drawn with their bolts in each other.
 fn is_within_reach_of_collar(layout: &Layout, [collar, other]: [ElementId; 2], rests_on: &mut Witnesses) -> bool {
-    if layout.mount(collar).is_none() || layout.building.element(collar).role != Role::Fitting {
+    let obb = &layout.solid(collar).obb;
+    let [length, width, _] = obb.sorted_sizes();
+    let is_collar = layout.mount(collar).is_some() || length <= LONGEST_COUPLING * width;
+    let are_pipe_fittings = layout
+        .building
+        .both([collar, other])
+        .iter()
+        .all(|element| element.role == Role::Fitting && element.trade == Trade::Pipes);
+    if !(is_collar && are_pipe_fittings) {
         return false;
     }
-    let reach = COUPLING_REACH * parts::girth(layout, collar);
-    let reached =
-        walk(layout, [collar], |next, _| if next.distance <= reach { Onward::Continue } else { Onward::Skip });
+    let reach = COUPLING_REACH * parts::girth(layout, collar).max(parts::girth(layout, other));
+    let is_near = |joint: &Joint, id: ElementId| layout.joint_point(joint, id).distance(obb.center) <= reach;
+    let reached = walk(
+        layout,
+        [collar],
+        |next, joint| if is_near(joint, next.element) { Onward::Continue } else { Onward::Skip },
+    );
     rests_on.extend(reached.iter().map(|part| part.element));
     reached.iter().any(|part| part.element == other)
 }

@@ -3,7 +3,7 @@
 use super::reason::{Judgement, Reason, Witnesses};
 use super::{accessories, embedding, fabric, joint, parts, passage, seat};
 use crate::model::rules::checker::Finding;
-use crate::model::{Building, Construct, ElementId, Nature, Pair, Side};
+use crate::model::{Building, Construct, ElementId, Nature, Pair, Role, Side};
 use crate::narrow_phase::{self, Kind};
 use crate::scene::layout::Layout;
 
@@ -105,12 +105,19 @@ fn by_evidence(layout: &Layout, elements: &mut [ElementId; 2], finding: &Finding
     }
 }
 
-/// Whether they make up one machine or device. The runs of an assembly must still keep out of each other's way.
+/// Whether they make up one machine or device. The runs of an assembly must still keep out of each other's way, and so
+/// must the machines on one skid.
 fn are_parts_of_one(building: &Building, [a, b]: [ElementId; 2]) -> bool {
     let [ours, theirs] = [a, b].map(|id| building.facts(id));
     let is_whole_and_part = ours.assembly == Some(theirs.entity) || theirs.assembly == Some(ours.entity);
     let has_run = [a, b].iter().any(|&id| building.element(building.carrier(id)).role.is_part());
-    let are_siblings = ours.assembly.is_some() && ours.assembly == theirs.assembly && !has_run;
+    let is_on_skid = |id: ElementId| {
+        let is_bulky =
+            building.element(id).role == Role::Equipment || building.class(id).is_any(&["IfcBeam", "IfcColumn"]);
+        is_bulky && !building.class(id).wholes.iter().any(|whole| whole == "IfcDistributionElement")
+    };
+    let are_siblings =
+        ours.assembly.is_some() && ours.assembly == theirs.assembly && !has_run && !(is_on_skid(a) && is_on_skid(b));
     building.element(a).file == building.element(b).file && (is_whole_and_part || are_siblings)
 }
 

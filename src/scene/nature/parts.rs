@@ -9,8 +9,8 @@ use crate::scene::layout::Layout;
 const LONGEST_FITTING: f64 = 1.0;
 /// An in-line device that is longer than this is plant, which has no place in a wall.
 const LONGEST_DEVICE: f64 = 0.75;
-/// A damper with its frame is up to this much wider than its run.
-const WIDEST_CASING: f64 = 0.2;
+/// A damper with its frame and actuator is up to this much wider than its run.
+const WIDEST_CASING: f64 = 0.3;
 /// The two ends of a damper differ in size by no more than this factor.
 const END_SPREAD: f64 = 1.3;
 

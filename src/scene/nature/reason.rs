@@ -35,7 +35,7 @@ pub enum Reason {
     PushedTooFar,
     Unrelated,
     GoesOnThrough,
-    InFrame,
+    CouldBePlant,
     BlocksOpening,
     BlocksStair,
     Unknown,
@@ -94,7 +94,7 @@ impl Judgement {
             Reason::PartsOfOne => format!("The {a} and the {b} are parts of one machine or device."),
             Reason::Demolished => format!("The {a} is to be demolished."),
             Reason::GoesOnThrough => format!("The {a} does not end in the {b}, but goes on through it."),
-            Reason::InFrame => format!("The {a} is too bulky to be a piece of the frame, and stands in the {b}."),
+            Reason::CouldBePlant => format!("The {a} is bulky enough to be plant, and stands in the {b}."),
             Reason::SetAside | Reason::SetForClash(Nature::Aside) => {
                 "It was set aside as a fault of the modelling.".into()
             }

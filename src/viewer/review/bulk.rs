@@ -2,7 +2,7 @@
 
 use crate::model::length::Units;
 use crate::model::{AsideSubject, ElementId};
-use crate::review::listing::groups::Grouping;
+
 use crate::review::listing::{Item, Scope};
 use crate::review::{Choice, Comment, Ledger};
 use crate::scene::{Clashes, Layout};
@@ -15,9 +15,7 @@ use std::collections::BTreeSet;
 /// The conflicts by pattern, and the other clashes by their two families.
 pub(super) fn lines(chosen: &Scope, ledger: &Ledger, layout: &Layout, units: Units) -> Vec<BulkLine> {
     let building = &layout.building;
-    let (conflicts, others) = chosen.records.iter().partition(|&&index| ledger.records[index].issue_now().is_some());
-    let mut items = Scope { records: conflicts, ..chosen.clone() }.by_pattern(ledger, building);
-    items.extend(Scope { records: others, ..Scope::default() }.items(ledger, building, Grouping::Families));
+
     let line = |item: Item| match item {
         Item::Topic(index) => BulkLine {
             words: format!("Issue {}: {}", ledger.topics[index].number, ledger.topics[index].title),
@@ -30,7 +28,7 @@ pub(super) fn lines(chosen: &Scope, ledger: &Ledger, layout: &Layout, units: Uni
             is_taken: true,
         },
     };
-    items.into_iter().map(line).collect()
+    chosen.by_pattern(ledger, building).into_iter().map(line).collect()
 }
 
 /// Each of these elements and its family, with how many clashes would go.

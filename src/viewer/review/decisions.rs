@@ -5,7 +5,7 @@ use super::list::{ClashList, MOST_UNFOLDED};
 use super::openings::ShownSchedule;
 use crate::model::{AsideSubject, Nature, Trade};
 use crate::review::listing::Scope;
-use crate::review::{Choice, Comment, Status};
+use crate::review::{Choice, Comment, Ledger, Status};
 use crate::scene::Clashes;
 use crate::viewer::dialog::{BulkDecision, Dialog, DialogAction, Verdict};
 use crate::viewer::meeting_mode::MeetingMode;
@@ -14,6 +14,7 @@ use crate::viewer::selection::Selection;
 use crate::viewer::settings::{LeftTab, Settings};
 use crate::workspace::Editor;
 use bevy::ecs::prelude::*;
+use std::collections::BTreeSet;
 
 #[derive(Event, Clone, Debug)]
 pub enum Decision {
@@ -52,7 +53,7 @@ pub(super) fn decide(
             let is_one_subject = selection.subjects(editor.ledger()).len() == 1;
             // A meeting decides whole issues, and its panel says how many clashes that is.
             let is_seen = (mode.0 && is_one_subject) || are_in_sight(&awaiting.records, &list, &shown, &settings);
-            let approves_several = *status == Status::Approved && !is_one_subject && settings.left != LeftTab::Openings;
+            let approves_several = *status == Status::Approved && spans_issues(&awaiting, editor.ledger());
             if !is_seen || approves_several {
                 let question = asking(Verdict::Status(*status), &awaiting);
                 return commands.trigger(DialogAction::Open(Dialog::Decide(Box::new(question))));
@@ -104,6 +105,11 @@ pub(super) fn decide(
             });
         }
     }
+}
+
+fn spans_issues(scope: &Scope, ledger: &Ledger) -> bool {
+    let issues: BTreeSet<u32> = scope.records.iter().filter_map(|&index| ledger.records[index].issue_now()).collect();
+    issues.len() + scope.topics.len() > 1
 }
 
 fn label_of(choice: &Choice) -> &'static str {

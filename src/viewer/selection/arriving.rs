@@ -29,7 +29,7 @@ impl Focus<'_> {
             let turn = Quat::from_rotation_z(self.heading().unwrap_or_default());
             let around = turned_section(&framing.section, turn);
             let section = Obb::new(turn * around.center(), around.size() / 2.0, turn);
-            self.cutaway.section = settings.section_on_step.then_some(section);
+            self.cutaway.section = (settings.section_on_step || framing.is_wide()).then_some(section);
             commands.trigger(CameraAction::ShowClash(framing));
         }
         commands.trigger(Arrived);

@@ -1,5 +1,7 @@
 use crate::model::ElementId;
+use crate::model::Nature;
 use crate::review::Ledger;
+use crate::review::listing::groups::Grouping;
 use crate::scene::{Clashes, Layout};
 use crate::testing::id_in;
 use crate::viewer::action::Action;
@@ -7,6 +9,7 @@ use crate::viewer::activity::Activity;
 use crate::viewer::dialog::Next;
 use crate::viewer::document::{DocumentAction, Patience};
 use crate::viewer::selection::SelectionAction;
+use crate::viewer::settings::SettingsAction;
 use crate::viewer::{plugins, window};
 use bevy::app::App;
 use bevy::ecs::prelude::*;
@@ -52,6 +55,8 @@ impl Viewer {
             widgets: Vec::new(),
         };
         viewer.settle();
+        // Most tests are about one issue, so each has a row.
+        viewer.act(SettingsAction::Grouping(Some(Nature::Conflict), Grouping::Issue));
         viewer
     }
 

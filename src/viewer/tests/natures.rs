@@ -5,6 +5,7 @@ use crate::model::Nature;
 use crate::review::Status;
 use crate::review::listing::groups::Grouping;
 use crate::testing::{boxed, scene_of};
+use crate::viewer::selection::SelectionAction;
 use crate::viewer::settings::{LeftTab, SettingsAction};
 use bevy_egui::egui::Key;
 
@@ -31,10 +32,8 @@ fn approved(viewer: &Viewer) -> usize {
 #[test]
 fn the_window_opens_on_the_issues_and_the_other_natures_are_a_click_away() {
     let mut viewer = viewer(3);
-    assert!(viewer.shows("Ducts and structure") && viewer.shows("Issue 1: Duct 400 × 300 in 3 beams"));
-    assert!(viewer.shows("Issue 2: Tray 100 × 50 in column") && !viewer.shows("in wall"));
-    viewer.click("Ducts and structure");
-    assert!(!viewer.shows("Issue 1") && viewer.shows("Issue 2"));
+    assert!(viewer.shows("Issue 1: Tray 100 × 50 in column") && viewer.shows("Issue 2: Duct 400 × 300 in 3 beams"));
+    assert!(!viewer.shows("in wall"));
     viewer.click("1 seated");
     viewer.click("Outlet in wall");
     assert!(viewer.shows("The outlet sits in the wall that carries it.") && !viewer.shows("Issue 2"));
@@ -50,16 +49,17 @@ fn the_window_opens_on_the_issues_and_the_other_natures_are_a_click_away() {
 #[test]
 fn a_key_decides_only_what_is_in_sight() {
     let mut few = viewer(3);
-    few.key(Key::N);
+    few.click("Issue 2");
     assert_eq!((0..3).filter(|k| few.shows(&format!("duct × joist {k}"))).count(), 3);
     few.key(Key::Num4);
     assert_eq!(approved(&few), 3);
 
     let mut many = viewer(14);
-    many.key(Key::N);
+    many.click("in 14 beams");
     many.key(Key::Num4);
-    assert!(many.shows("Mark 14 clashes as approved?") && approved(&many) == 0);
-    many.click("Mark them all");
+    assert!(many.shows("It takes 14 clashes") && approved(&many) == 0);
+    many.text("Agreed");
+    many.click("Mark them");
     assert_eq!(approved(&many), 14);
     many.ctrl(Key::Z);
 
@@ -72,7 +72,7 @@ fn a_key_decides_only_what_is_in_sight() {
 #[test]
 fn suggestions_clear_the_conflicts_and_leave_a_penetration_be() {
     let mut viewer = viewer(3);
-    viewer.key(Key::N);
+    viewer.click("Issue 2");
     viewer.key(Key::W);
     viewer.click("Suggestion 1: Move down 125 mm");
     assert!(viewer.shows("1 issue") && viewer.shows("1 penetration"));
@@ -112,4 +112,19 @@ fn an_opening_is_offered_follows_a_move_and_is_counted_apart() {
     assert!(viewer.shows("0 openings"));
     viewer.act(SettingsAction::Left(LeftTab::Clashes));
     assert!(viewer.shows("No clashes of this nature"));
+}
+
+#[test]
+fn the_fix_tab_offers_the_rest_of_an_issue_to_an_element_that_is_clear() {
+    let entries = [
+        boxed("first", "DuctSegment", [0.0, 0.0, 2.7], [3.0, 0.4, 3.0]),
+        boxed("second", "DuctSegment", [3.0, 0.0, 2.7], [6.0, 0.4, 3.0]),
+        boxed("deep beam", "Beam", [1.0, -2.0, 2.8], [1.2, 2.0, 3.3]),
+        boxed("beam", "Beam", [4.0, -2.0, 2.9], [4.2, 2.0, 3.3]),
+    ];
+    let mut viewer = Viewer::typed(&scene_of("", &entries));
+    viewer.act(SelectionAction::ShowClashes(vec![0]));
+    viewer.key(Key::Num4);
+    viewer.key(Key::W);
+    assert!(!viewer.shows("Nothing to clear") && viewer.shows("For the 1 clash of issue 1"));
 }

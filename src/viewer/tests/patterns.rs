@@ -11,12 +11,14 @@ use crate::viewer::edit::EditAction;
 use crate::viewer::paint::Paint;
 use crate::viewer::review::{ClashList, ListAction};
 use crate::viewer::selection::Selection;
-use crate::viewer::settings::Settings;
+use crate::viewer::settings::{Settings, SettingsAction};
 use crate::viewer::theme;
 use bevy_egui::egui::Key;
 
 fn viewer() -> Viewer {
-    Viewer::on(|folder| vec![write(folder, "a.ifc", storey_with_patterns())])
+    let mut viewer = Viewer::on(|folder| vec![write(folder, "a.ifc", storey_with_patterns())]);
+    viewer.act(SettingsAction::Grouping(Some(Nature::Conflict), Settings::default().conflict_grouping));
+    viewer
 }
 
 fn chosen(viewer: &Viewer) -> usize {

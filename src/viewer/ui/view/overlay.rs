@@ -90,8 +90,10 @@ impl Overlay<'_> {
     fn wires(&self, pen: &Pen) {
         let Sight { layout, ledger, selection, .. } = &self.sight;
         let is_visible = |&id: &ElementId| self.sight.is_visible(id);
+        let is_in_section =
+            |record: &&Record| self.sight.cutaway.section.is_none_or(|section| section.contains(record.point.into()));
         // The rest of a group is outlined, so that it shows through whatever it is in.
-        let rest = || selection.clashes.iter().skip(1).map(|&index| &ledger.records[index]);
+        let rest = || selection.clashes.iter().skip(1).map(|&index| &ledger.records[index]).filter(is_in_section);
         let colour = |record: &Record| if record.nature == Nature::Conflict { theme::HARD } else { theme::OBSTACLE };
         let others: BTreeMap<ElementId, _> =
             rest().filter_map(|record| Some((record.elements[0]?, colour(record)))).collect();

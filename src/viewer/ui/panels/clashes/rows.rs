@@ -247,20 +247,19 @@ impl Rows<'_> {
         let response = widgets::row(ui, theme::TALL_ROW + THIRD_LINE, &label, self.is_chosen(group));
 
         let colours = theme::palette(ui);
-        let (upper, lower) = widgets::two_lines(response.rect.with_min_y(response.rect.min.y + THIRD_LINE));
-        let room = upper.with_min_y(upper.min.y - THIRD_LINE).with_min_x(upper.min.x + MARK);
-        let mut job = egui::text::LayoutJob::simple(
-            title.clone(),
-            egui::TextStyle::Body.resolve(ui.style()),
-            colours.text,
-            room.width(),
-        );
+        let width = widgets::two_lines(response.rect).0.width() - MARK;
+        let font = egui::TextStyle::Body.resolve(ui.style());
+        let mut job = egui::text::LayoutJob::simple(title.clone(), font, colours.text, width);
         job.wrap.max_rows = 2;
         let galley = ui.painter().layout_job(job);
-        let corner = egui::pos2(room.min.x, room.max.y - galley.size().y);
+        // A title of one line leaves the spare line half above the row's text and half below.
+        let spare = if galley.rows.len() > 1 { 0.0 } else { THIRD_LINE / 2.0 };
+        let last_lines = response.rect.with_min_y(response.rect.min.y + THIRD_LINE).translate(egui::vec2(0.0, -spare));
+        let (upper, lower) = widgets::two_lines(last_lines);
+        let corner = egui::pos2(upper.min.x + MARK, upper.max.y - galley.size().y);
         let first_line = upper.translate(egui::vec2(0.0, corner.y - upper.min.y));
         ui.painter().galley(corner, galley, colours.text);
-        let lower = at_right(ui, lower.with_min_x(room.min.x), small(&status), status_colour);
+        let lower = at_right(ui, lower.with_min_x(corner.x), small(&status), status_colour);
         widgets::text_in(ui, lower, Align::Min, small(&format!("{name} · {contents}")), colours.quiet);
 
         fold_mark(ui, first_line, is_unfolded, self.mark(ui, members[0]).0);
