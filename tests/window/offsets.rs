@@ -7,6 +7,7 @@ use crate::driver::Window;
 fn an_offset_is_pulled_under_a_beam_and_a_duct_is_flattened() {
     let window = Window::open(&[]);
     window.see("15 clashes");
+    window.list_issues();
     window.click("Laboratory supply");
     window.xdo("key j");
     window.pull("Offset along Z", [0, 60]);
@@ -54,6 +55,7 @@ fn an_offset_is_compared_and_the_whole_demo_is_resolved() {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn a_run_shows_its_joints_and_one_is_parted_by_hand() {
     let window = Window::open(&[]);
+    window.list_issues();
     window.click("Laboratory supply");
     window.click("Element");
     window.see("Run: air");

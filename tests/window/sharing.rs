@@ -18,7 +18,6 @@ fn anothers_save_is_noticed_and_recovered_work_is_merged_with_it() {
     window.click("Reload");
     window.see("Concrete beam 900: approved");
 
-    window.list_issues();
     window.click("#1 Extract duct");
     window.xdo("key 4");
     let is_safe = |entry: std::fs::DirEntry| {

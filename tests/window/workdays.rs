@@ -23,7 +23,7 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.see("Unlock structure.ifc");
     window.click("Clashes");
     window.click("plumbing.ifc");
-    window.see("4 open in 4 issues");
+    window.see("4 open in 3 decisions");
     window.click("plumbing.ifc");
     window.click("Try the demo");
     window.see("Clash 5: hard conflict");
@@ -97,6 +97,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.see("7 clashes");
     window.xdo("key ctrl+z");
     window.click("Clashes");
+    window.list_issues();
     ["n", "4", "n", "3"].into_iter().for_each(|key| window.xdo(&format!("key {key}")));
     window.click("Issue");
     window.click("Add a comment, then Enter");
@@ -135,7 +136,6 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.see("Concrete beam 900: reviewed");
 
     // The meeting, and what goes out after it.
-    window.list_issues();
     window.click("Issue 3:");
     window.xdo("key a F11");
     window.click("Who is to fix it");

@@ -3,8 +3,8 @@
 use super::canvas::{BACKGROUND, Canvas, Finish, mixed};
 use super::ink::Ink;
 use super::lens::Lens;
-use crate::model::ElementId;
 use crate::model::network::Run;
+use crate::model::{ElementId, Side};
 use crate::review::Record;
 use crate::review::framing::{Framing, would_hide};
 use crate::scene::Layout;
@@ -70,9 +70,9 @@ pub(super) fn draw_pair(
 ) {
     let size = |id: ElementId| layout.solid(id).obb.half.length();
     let Some(smallest) = pair.iter().map(|(id, _)| *id).min_by(|a, b| size(*a).total_cmp(&size(*b))) else { return };
-    let own_colour = pair.iter().find(|(id, _)| *id == smallest).map(|(_, colour)| *colour);
-    let is_veil = |(id, colour): &(ElementId, [u8; 3])| {
-        Some(*colour) != own_colour && would_hide(layout.solid(*id), layout.solid(smallest))
+    let is_veil = |&(id, _): &(ElementId, [u8; 3])| {
+        let is_obstacle = pair.iter().any(|(own, _)| *own == id) || layout.building.side(id) == Side::Fabric;
+        id != smallest && is_obstacle && would_hide(layout.solid(id), layout.solid(smallest))
     };
     let (veils, solids): (Vec<_>, Vec<_>) = pair.iter().chain(others).copied().partition(is_veil);
     for &(id, tint) in &veils {

@@ -8,7 +8,7 @@ use super::severity::{shared, worst};
 use crate::geometry::Vec3;
 use crate::model::length::Units;
 use crate::model::naming::{family_noun, noun};
-use crate::model::{Building, Construct, ElementId, Nature, Trade};
+use crate::model::{Building, Construct, Element, ElementId, Nature, Trade};
 use crate::narrow_phase::Kind;
 use crate::review::{Ledger, Record};
 use crate::words::{capitalised, counted, plural};
@@ -22,6 +22,8 @@ const MOSTLY: f64 = 0.8;
 const STEP: f64 = 0.01;
 /// A straight that climbs by more than this share of its length is not level.
 const STEEPEST_LEVEL: f64 = 0.3;
+/// What reaches further than this above an underside is on its way up, whatever its shape.
+const MOST_EXCESS: f64 = 1.2;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Cause {
@@ -32,6 +34,8 @@ enum Cause {
         storey: String,
         overhead: String,
     },
+    /// Upright runs in the beams of any storey.
+    Risers(Trade),
     /// Runs against a kind of thing that is all over a storey, such as walls or lights.
     Runs {
         trade: Trade,
@@ -122,12 +126,16 @@ fn have_mostly_one_cause(cases: &[Case], indices: &[usize]) -> bool {
     counts.into_values().any(|count| count as f64 >= MOSTLY * indices.len() as f64)
 }
 
+fn is_upright(element: &Element) -> bool {
+    element.spine.is_some_and(|spine| spine.cuffs.is_none() && spine.axis().z.abs() > STEEPEST_LEVEL)
+}
+
 /// How far a level run would have to come down to pass under the beam or slab that it is in.
 fn excess_height(building: &Building, record: &Record) -> Option<f64> {
     let mut both = record.both()?;
     both.sort_by_key(|&id| Tier::of(building, id));
     let [run, obstacle] = building.both(both);
-    let is_level = run.spine.is_none_or(|spine| spine.cuffs.is_some() || spine.axis().z.abs() <= STEEPEST_LEVEL);
+
     let point = Vec3::from_array(record.point);
     let [own, theirs] = [run, obstacle].map(|element| element.solid.obb.grown(STEP / 100.0).clip_line(point, Vec3::Z));
     let ([bottom, top], [underside, upper_side]) = (own?, theirs?);
@@ -136,7 +144,8 @@ fn excess_height(building: &Building, record: &Record) -> Option<f64> {
         Construct::Slab | Construct::Roof => bottom < underside,
         _ => false,
     };
-    (is_level && is_overhead && record.kind == Kind::Hard).then_some(top - underside)
+    let excess = top - underside;
+    (!is_upright(run) && is_overhead && record.kind == Kind::Hard && excess <= MOST_EXCESS).then_some(excess)
 }
 
 impl Cause {
@@ -151,6 +160,7 @@ impl Cause {
             Tier::Run if excess_height(building, record).is_some() => {
                 Self::TooHigh { trade, storey, overhead: against }
             }
+            Tier::Run if construct == Construct::Beam && is_upright(building.element(own)) => Self::Risers(trade),
             Tier::Run if is_all_over => Self::Runs { trade, storey, against },
             Tier::Run => {
                 let as_conflict = Record { nature: Nature::Conflict, ..record.clone() };
@@ -182,6 +192,7 @@ impl Pattern {
                     plural(overhead)
                 )
             }
+            Cause::Risers(trade) => format!("{} rise through beams, {times}", runs_on(*trade, "")),
             Cause::Runs { trade, storey, against } => {
                 format!("{} {verb} {}, {times}", runs_on(*trade, storey), plural(against))
             }
