@@ -32,7 +32,7 @@ def pairs(entries: list[Any]) -> set[Pair]:
 
 def take_ports_out(source: Path, copy: Path) -> set[Pair]:
     """Returns the pairs that they joined."""
-    model = ifcopenshell.open(source)
+    model: Any = ifcopenshell.open(source)
     owners = {link.RelatingPort: link.RelatedElement for link in model.by_type("IfcRelConnectsPortToElement")}
     owners |= {port: nest.RelatingObject for nest in model.by_type("IfcRelNests") for port in nest.RelatedObjects}
     joined = set()
