@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::model::AsideSubject;
 use crate::review::listing::{Scope, patterns};
 use crate::review::meeting::{Holder, SavedView, Subject};
-use crate::review::{Choice, Comment, Ledger, Topic};
+use crate::review::{Choice, Comment, Ledger, Record, Topic};
 use crate::workspace::{Workspace, user_name};
 use std::collections::BTreeSet;
 
@@ -55,28 +55,23 @@ fn of_pattern(workspace: &Workspace, args: &ReviewArgs, number: u32) -> Result<V
     let pattern = patterns::find(ledger, workspace.building()).into_iter().find(|pattern| pattern.number == number);
     let issues =
         pattern.ok_or_else(|| Error::file(&args.project, format!("it has no pattern number {number}")))?.issues;
-    let members = ledger
-        .records
-        .iter()
-        .filter(|record| !record.dormant && record.issue.is_some_and(|issue| issues.contains(&issue)));
-    let has_open = members.clone().any(|record| record.issue_now().is_some() && record.status.is_open());
-    let subjects: BTreeSet<Subject> = match args.aside.as_deref().map(str::trim) {
-        Some("") => {
-            members.filter(|record| !record.aside.is_empty()).map(|record| Subject::Clash(record.number)).collect()
-        }
-        _ if has_open && args.status.is_some() => members
-            .filter(|record| record.status.is_open())
-            .filter_map(|record| record.issue_now())
-            .map(Subject::Issue)
-            .collect(),
-        _ => members.filter_map(|record| record.issue_now()).map(Subject::Issue).collect(),
-    };
-    if subjects.is_empty() {
+    let is_member = |record: &&Record| !record.dormant && record.issue.is_some_and(|issue| issues.contains(&issue));
+    let mut members: Vec<&Record> = ledger.records.iter().filter(is_member).collect();
+    if args.aside.as_deref().map(str::trim) == Some("") {
+        members.retain(|record| !record.aside.is_empty());
+    } else {
+        members.retain(|record| record.issue_now().is_some());
+    }
+    if args.status.is_some() && members.iter().any(|record| record.status.is_open()) {
+        members.retain(|record| record.status.is_open());
+    }
+    if members.is_empty() {
         return Err(Error::file(
             &args.project,
             format!("its pattern {number} has no clash left that this would apply to"),
         ));
     }
+    let subjects: BTreeSet<Subject> = members.into_iter().map(Subject::around).collect();
     Ok(subjects.into_iter().collect())
 }
 

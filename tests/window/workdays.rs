@@ -112,7 +112,10 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.restart(&[]);
     assert!(window.label("unsaved work on ").contains(".ifc"));
     window.click("Recover");
+    // What is approved has gone to the end of the list.
+    window.xdo("mousemove 150 500 click --repeat 10 5");
     window.see("Beam I400: approved");
+    window.xdo("click --repeat 10 4");
 
     window.xdo("key ctrl+s");
     window.give_path("job");

@@ -7,7 +7,6 @@ use super::sheet::{Sheet, is_sheet, sheets_near};
 use crate::geometry::lines::closest_on_segment;
 use crate::geometry::{Mat3, Obb, Solid, Vec3};
 use crate::model::network::JOINT_REACH;
-
 use crate::model::{Construct, ElementId, Role, Section, Side};
 use crate::narrow_phase::penetrates;
 use crate::scene::layout::Layout;
@@ -15,10 +14,9 @@ use crate::scene::layout::Layout;
 /// A hanger is no longer than this along its run, and no wider than this across it.
 const LONGEST_HANGER: f64 = 0.3;
 const WIDEST_HANGER: f64 = 3.0;
-/// A round straight is tried for a bite in this many directions.
-const SPOKES: u32 = 32;
-/// It may be drawn this far into what it grips.
+/// It may be drawn this far into what it grips, which is tried in this many directions.
 const BITE: f64 = 0.01;
+const SPOKES: u32 = 32;
 /// Insulation and play leave up to this much between a service and its hanger or sleeve.
 const WIDEST_PLAY: f64 = 0.15;
 /// Seen along the run, a hanger fills no more than this share of its box, when tried on a grid of this many rows.

@@ -36,7 +36,8 @@ fn service_first(building: &Building, pair: Pair) -> [ElementId; 2] {
     elements
 }
 
-/// What is said of one clash comes first. What is said of two families is about their material. It hides no duplicate, and nothing in an access zone.
+/// What is said of one clash comes first. What is said of two families is about their material.
+/// It hides no duplicate, and nothing in an access zone.
 fn overruled(layout: &Layout, pair: Pair, finding: &Finding) -> Option<Reason> {
     let of_families = || {
         let rules = Some(layout.rules()).filter(|rules| !rules.natures.is_empty())?;
@@ -60,7 +61,7 @@ fn intruder(layout: &Layout, [a, b]: Pair, finding: &Finding) -> Option<ElementI
 
 fn by_evidence(layout: &Layout, elements: &mut [ElementId; 2], finding: &Finding, rests_on: &mut Witnesses) -> Reason {
     let building = &layout.building;
-    let [first, second] = *elements;
+    let second = elements[1];
     if building.is_either_demolished(*elements) {
         elements.sort_by_key(|&id| !building.is_demolished(id));
         return Reason::Demolished;
@@ -85,23 +86,28 @@ fn by_evidence(layout: &Layout, elements: &mut [ElementId; 2], finding: &Finding
     if sides != [Side::Fabric; 2] && are_parts_of_one(building, *elements) {
         return Reason::PartsOfOne;
     }
-    let is_in_run = parts::is_part_of_run(layout, first);
-    let is_sheet = building.element(second).construct.is_sheet();
+
     match sides {
         [Side::Fabric, Side::Fabric] => fabric::judge(layout, elements, gap),
         [Side::Service, Side::Service] if is_doubled(layout, *elements) => Reason::Doubled,
         [Side::Service, Side::Service] => joint::judge(layout, elements, gap, rests_on),
-        [Side::Service, Side::Fabric] if is_in_run && is_sheet => {
-            match passage::judge(layout, first, second, gap, rests_on) {
-                Reason::PassesThrough => Reason::PassesThrough,
-                _ if embedding::is_embedded(layout, first, second, rests_on) => Reason::LaidIn,
-                conflict => conflict,
-            }
-        }
-        [Side::Service, Side::Fabric] if is_sheet => seat::judge(layout, first, second, gap, rests_on),
-        [Side::Service, Side::Fabric] if is_in_run => Reason::TakesNoOpening,
-        [Side::Service, Side::Fabric] => Reason::CarriesNothing,
+        [Side::Service, Side::Fabric] => service_in_fabric(layout, *elements, gap, rests_on),
         _ => Reason::Unknown,
+    }
+}
+
+fn service_in_fabric(layout: &Layout, [service, host]: [ElementId; 2], gap: f64, rests_on: &mut Witnesses) -> Reason {
+    let is_in_run = parts::is_part_of_run(layout, service);
+    if !layout.building.element(host).construct.is_sheet() {
+        return if is_in_run { Reason::TakesNoOpening } else { Reason::CarriesNothing };
+    }
+    if !is_in_run {
+        return seat::judge(layout, service, host, gap, rests_on);
+    }
+    match passage::judge(layout, service, host, gap, rests_on) {
+        Reason::PassesThrough => Reason::PassesThrough,
+        _ if embedding::is_embedded(layout, service, host, rests_on) => Reason::LaidIn,
+        conflict => conflict,
     }
 }
 
