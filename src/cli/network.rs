@@ -6,9 +6,9 @@ use super::output::{self, ElementRef, metres, point, point_text};
 use crate::error::Result;
 use crate::formats::files::refuse_model;
 use crate::formats::ifc::Loader;
-use crate::geometry::Vec3;
+
 use crate::model::length::Units;
-use crate::model::network::{Evidence, Joint, Meeting, Node, Run, Tie, TieScope, ends};
+use crate::model::network::{Evidence, Joint, Node, OpenEnd, Run, Tie, TieScope, open_ends};
 use crate::model::{Building, ElementId};
 use crate::scene::Layout;
 use crate::words::{abridged, counted, grouped};
@@ -18,12 +18,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// A row of the table names this many of a system's plant.
 const NAMED_PLANT: usize = 2;
-
-struct OpenEnd {
-    element: ElementId,
-    point: Vec3,
-    faces: Option<ElementId>,
-}
 
 /// The network as the proposals leave it.
 struct Survey<'a> {
@@ -67,16 +61,9 @@ impl<'a> Survey<'a> {
         let joints: BTreeMap<_, &Joint> = layout.present().flat_map(|id| layout.intact_joints(id)).collect();
         let runs = Run::all_through(layout, layout.present());
         let mut systems = BTreeMap::<ElementId, Vec<usize>>::new();
-        let mut open_ends = Vec::new();
+        let open_ends = open_ends(layout, runs.iter().flat_map(|run| run.path.iter().copied()));
         for (index, run) in runs.iter().enumerate() {
             systems.entry(layout.building.system(run.path[0])).or_default().push(index);
-            for &element in &run.path {
-                for end in ends(layout, element) {
-                    if let Meeting::Open { faces } = end.meets {
-                        open_ends.push(OpenEnd { element, point: end.at, faces });
-                    }
-                }
-            }
         }
         let joints = joints.into_values().copied().collect();
         Self { layout, joints, runs, systems: systems.into_values().collect(), open_ends }
@@ -113,7 +100,7 @@ impl<'a> Survey<'a> {
         }
         let open_end = |end: &OpenEnd| {
             let faces = end.faces.map(|id| ElementRef::new(building, id));
-            json!({"element": ElementRef::new(building, end.element), "point": point(end.point), "faces": faces})
+            json!({"element": ElementRef::new(building, end.element), "point": point(end.at), "faces": faces})
         };
         json!({
             "version": 1,
@@ -176,7 +163,7 @@ impl<'a> Survey<'a> {
             vec![
                 building.label(end.element).into(),
                 building.facts(end.element).id.clone(),
-                point_text(end.point),
+                point_text(end.at),
                 faces.into(),
             ]
         };

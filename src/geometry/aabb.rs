@@ -50,6 +50,11 @@ impl Aabb {
         }
     }
 
+    /// For boxes that are apart it is inside out, and its middle lies between them.
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
     /// Whether all of `other` is within it.
     pub fn holds(&self, other: &Self) -> bool {
         self.contains(other.min) && self.contains(other.max)
@@ -90,7 +95,7 @@ impl Aabb {
     }
 
     pub fn shared_volume(&self, other: &Self) -> f64 {
-        Self { min: self.min.max(other.min), max: self.max.min(other.max) }.volume()
+        self.intersection(other).volume()
     }
 
     /// Zero for a point inside.

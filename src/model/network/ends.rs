@@ -86,6 +86,25 @@ pub fn ends(graph: &impl Graph, id: ElementId) -> SmallVec<[End; 2]> {
     ends
 }
 
+pub struct OpenEnd {
+    pub element: ElementId,
+    pub at: Vec3,
+    /// The service that it touches, enters or points at.
+    pub faces: Option<ElementId>,
+}
+
+pub fn open_ends(graph: &impl Graph, parts: impl IntoIterator<Item = ElementId>) -> Vec<OpenEnd> {
+    let mut found = Vec::new();
+    for element in parts {
+        for end in ends(graph, element) {
+            if let Meeting::Open { faces } = end.meets {
+                found.push(OpenEnd { element, at: end.at, faces });
+            }
+        }
+    }
+    found
+}
+
 fn meeting(graph: &impl Graph, link: &Link) -> Meeting {
     if link.joint.on_side {
         Meeting::Side(link.other)

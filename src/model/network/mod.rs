@@ -20,7 +20,7 @@ mod sizes;
 mod tests;
 
 pub use chosen::{ChosenJoints, Tie, TieScope};
-pub use ends::{Anchor, Meeting, anchors, ends, left_behind};
+pub use ends::{Anchor, OpenEnd, anchors, ends, left_behind, open_ends};
 pub use graph::{Graph, Link, Onward, Reached, walk};
 pub use infer::connect;
 pub use joint::{Evidence, Fit, Joint};

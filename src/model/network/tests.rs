@@ -1,4 +1,5 @@
-use super::{Evidence, Fit, Graph, Meeting, Node, Run, ServiceKind, Tie, TieScope, ends};
+use super::ends::Meeting;
+use super::{Evidence, Fit, Graph, Node, Run, ServiceKind, Tie, TieScope, ends};
 use crate::geometry::primitives::Profile;
 use crate::geometry::{Pose, Quat, Soup, Vec3};
 use crate::model::length::Units;

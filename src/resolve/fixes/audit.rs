@@ -4,7 +4,7 @@
 //! A new part is compared with the straight that it is a piece of.
 
 use crate::geometry::mesh_pair::MeshPair;
-use crate::geometry::{Aabb, Vec3, sat};
+use crate::geometry::{Vec3, sat};
 use crate::model::rules::Rules;
 use crate::model::rules::checker::{Checker, Finding};
 use crate::model::{ElementId, Nature, Pair, Role, pair};
@@ -219,7 +219,7 @@ impl Aftermath<'_> {
         let known = |id: ElementId| self.ancestors(id).first().copied().unwrap_or(id);
         let body = self.layout.solid(id).obb;
         let [own, theirs] = [body, self.layout.solid(other).obb].map(|obb| obb.aabb());
-        let point = Aabb { min: own.min.max(theirs.min), max: own.max.min(theirs.max) }.center();
+        let point = own.intersection(&theirs).center();
         Harm { mover: known(id), body, point, limit: Limit { element: known(other), cause } }
     }
 

@@ -29,7 +29,7 @@ pub fn is_embedded(layout: &Layout, service: ElementId, host: ElementId, rests_o
         return true;
     }
     let [own, theirs] = [service, host].map(|id| layout.solid(id).obb.aabb());
-    let shared = own.min.max(theirs.min).midpoint(own.max.min(theirs.max));
+    let shared = own.intersection(&theirs).center();
     let place =
         parts::straight_spine(layout, service).map_or(own.center(), |spine| closest_on_segment(shared, spine.ends));
     let others: Vec<ElementId> = hosts_at(layout, place, rests_on).filter(|&other| other != host).collect();

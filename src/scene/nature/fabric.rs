@@ -2,7 +2,7 @@
 
 use super::reason::Reason;
 use super::sheet::Sheet;
-use crate::geometry::{Aabb, Obb, Solid, Vec3};
+use crate::geometry::{Obb, Solid, Vec3};
 use crate::model::{Building, Construct, ElementId};
 use crate::narrow_phase;
 use crate::scene::layout::Layout;
@@ -99,7 +99,7 @@ fn clear_opening(frame: &Obb, gap: f64) -> Solid {
 
 fn is_in_the_way(stair: &Solid, obstacle: &Solid) -> bool {
     let [own, other] = [stair, obstacle].map(|solid| solid.obb.aabb());
-    let shared = Aabb { min: own.min.max(other.min), max: own.max.min(other.max) };
+    let shared = own.intersection(&other);
     let counts = (shared.size() / PROBE_SPACING).ceil().clamp(Vec3::ONE, Vec3::splat(MOST_PROBES));
     let top = other.max.z - WALKING_SPACE[0];
     // The highest tread at a place that the obstacle could be above.

@@ -196,7 +196,7 @@ fn share_a_short_neighbour(layout: &Layout, [a, b]: [ElementId; 2], gap: f64, re
 /// Parts that no joint holds together are neighbours only as their file has them.
 fn have_moved_apart(layout: &Layout, both: [ElementId; 2]) -> bool {
     let [a, b] = both.map(|id| layout.building.element(id).solid.obb.aabb());
-    let meeting = a.min.max(b.min).midpoint(a.max.min(b.max));
+    let meeting = a.intersection(&b).center();
     let [here, there] = both.map(|id| layout.edit(id).point(layout.building.element(id), meeting));
     here.distance(there) > JOINT_REACH
 }

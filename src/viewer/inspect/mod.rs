@@ -14,7 +14,7 @@ pub use key_plan::KeyPlanInView;
 pub use levels::Levels;
 pub use pair::PairStudy;
 pub use route::{Route, SetRoute};
-pub use runs::{OpenEnd, SelectedRuns};
+pub use runs::SelectedRuns;
 
 use crate::scene::{Layout, Stage};
 use crate::viewer::drag::Drag;

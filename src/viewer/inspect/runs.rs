@@ -2,7 +2,7 @@
 
 use crate::geometry::Vec3;
 use crate::model::ElementId;
-use crate::model::network::{Graph, Joint, Meeting, Run, ends};
+use crate::model::network::{Graph, Joint, OpenEnd, Run, open_ends};
 use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::selection::Selection;
@@ -11,12 +11,6 @@ use rustc_hash::FxHashSet;
 
 /// Only the runs of this many selected elements are followed.
 const MOST_FOLLOWED: usize = 600;
-
-pub struct OpenEnd {
-    pub element: ElementId,
-    pub at: Vec3,
-    pub faces: Option<ElementId>,
-}
 
 #[derive(Resource, Default)]
 pub struct SelectedRuns {
@@ -38,13 +32,7 @@ impl SelectedRuns {
             let links = layout.links(element).into_iter().filter(|link| seen.insert(link.joint.pair()));
             found.joints.extend(links.map(|link| (link.joint, link.at)));
         }
-        for element in runs.iter().flat_map(Run::members) {
-            for end in ends(layout, element) {
-                if let Meeting::Open { faces } = end.meets {
-                    found.open_ends.push(OpenEnd { element, at: end.at, faces });
-                }
-            }
-        }
+        found.open_ends = open_ends(layout, runs.iter().flat_map(Run::members));
         Self { runs, ..found }
     }
 }

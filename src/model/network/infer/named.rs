@@ -113,7 +113,7 @@ fn placed(draft: &Draft, named: &Named) -> Match {
 /// For shapes that show no end, the joint is at the port, or else where their boxes meet.
 fn without_faces(building: &Building, [first, second]: [ElementId; 2], port: Option<Vec3>) -> Match {
     let [a, b] = building.both([first, second]).map(|element| element.solid.tight_bounds());
-    let center = port.unwrap_or(a.min.max(b.min).midpoint(a.max.min(b.max)));
+    let center = port.unwrap_or(a.intersection(&b).center());
     let normal = (center - b.center()).normalize_or(Vec3::Z);
     let end = Opening { owner: second, face: FlatFace { center, normal, radius: JOINT_REACH, is_round: false } };
     let is_beside = building.element(first).spine.is_some_and(|spine| {

@@ -1,10 +1,10 @@
 //! The selected run: what it carries, its joints and open ends, and joining or parting by hand.
 
 use crate::model::naming::{noun, sized_noun};
-use crate::model::network::{Joint, Node, Run, Tie, TieScope};
+use crate::model::network::{Joint, Node, OpenEnd, Run, Tie, TieScope};
 use crate::model::{Building, ElementId};
 use crate::viewer::edit::EditAction;
-use crate::viewer::inspect::{OpenEnd, SelectedRuns};
+use crate::viewer::inspect::SelectedRuns;
 use crate::viewer::paint::Hover;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
