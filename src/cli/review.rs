@@ -81,7 +81,7 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
     }
     let count = |status: Status| ledger.listed().filter(|(_, record)| record.status == status).count();
     let statuses: BTreeMap<_, _> = Status::ALL.into_iter().map(|status| (status.name(), count(status))).collect();
-    let topics: Vec<Topic> = ledger.topics.iter().map(without_pictures).collect();
+    let topics: Vec<Topic> = ledger.topics.iter().map(without_files).collect();
     let building = workspace.building();
     let agenda = Scope::agenda(ledger, building).items(ledger, building, Grouping::Issue);
     let json = json!({"statuses": statuses, "revision": summary, "rounds": ledger.rounds, "imports": imports, "topics": topics,
@@ -120,11 +120,15 @@ fn agenda_table(ledger: &Ledger, items: &[Item]) -> String {
     output::table("Agenda|What|Priority|Owner|Due", items.iter().map(row))
 }
 
-fn without_pictures(topic: &Topic) -> Topic {
+fn without_files(topic: &Topic) -> Topic {
     let mut topic = topic.clone();
     for view in &mut topic.viewpoints {
         view.snapshot = None;
         view.bitmaps.clear();
+    }
+    let snippet = topic.details.snippet.as_mut().map(|snippet| &mut snippet.file);
+    for file in topic.details.documents.iter_mut().chain(snippet) {
+        file.base64 = None;
     }
     topic
 }

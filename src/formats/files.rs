@@ -2,6 +2,7 @@
 
 use crate::error::{Error, InFile, Result};
 use crate::model::rules::pattern::Pattern;
+use encoding_rs::Encoding;
 use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Read, Seek};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
@@ -90,20 +91,14 @@ pub fn unzip<R: Read + Seek>(
     if bytes.len() as u64 > size { Err(damaged(&"an entry is larger than it says")) } else { Ok(bytes) }
 }
 
-/// The bytes as UTF-8 if a byte-order mark says that they are UTF-16, and otherwise as they are.
-pub fn from_utf16(bytes: &[u8]) -> Cow<'_, [u8]> {
-    match encoding_rs::Encoding::for_bom(bytes) {
-        Some((encoding, _)) if encoding != encoding_rs::UTF_8 => {
-            Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes())
-        }
-        _ => Cow::Borrowed(bytes),
+/// Text in this encoding, or in the one that a byte-order mark names.
+pub fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> std::result::Result<Cow<'a, str>, String> {
+    let (text, used, is_malformed) = encoding.decode(bytes);
+    if is_malformed {
+        let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
+        return Err(format!("line {line} is not {} text; save the file as UTF-8", used.name()));
     }
-}
-
-/// Text in UTF-8, in UTF-16 with a byte-order mark, or else in Latin-1.
-pub fn text(bytes: &[u8]) -> Cow<'_, str> {
-    let encoding = if std::str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-    encoding.decode(bytes).0
+    Ok(text)
 }
 
 pub fn extension(path: &Path) -> String {
@@ -165,9 +160,16 @@ pub fn same_file(a: &Path, b: &Path) -> bool {
     resolved(a) == resolved(b)
 }
 
-/// The way from `folder` to `path` with forward slashes, or the whole path if they share no root.
+/// The way from `folder` to `path` with forward slashes, or the whole path if they share no root. Links on the way down
+/// to `path` stay in it, since they may be pointed at next week's export.
 pub fn relative(path: &Path, folder: &Path) -> String {
-    let path = resolved(path);
-    let way = pathdiff::diff_paths(&path, resolved(folder)).unwrap_or(path);
-    way.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let folder = resolved(folder);
+    let is_fork = |above: &&Path| above.ends_with("..") || folder.starts_with(resolved(above));
+    let way = path
+        .ancestors()
+        .skip(1)
+        .find(is_fork)
+        .and_then(|fork| Some(pathdiff::diff_paths(resolved(fork), &folder)?.join(path.strip_prefix(fork).ok()?)));
+    way.unwrap_or(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

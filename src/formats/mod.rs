@@ -15,6 +15,7 @@ pub mod json;
 mod output;
 pub mod picture;
 pub mod project;
+mod receipt;
 mod report;
 pub mod tables;
 pub mod workbook;

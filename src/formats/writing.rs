@@ -3,7 +3,7 @@
 use super::files::resolved;
 use crate::error::{Error, Result};
 use std::fs::{File, TryLockError};
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -15,6 +15,9 @@ const FRESH_DRAFT: Duration = Duration::from_secs(60);
 /// No save takes this long, so whoever holds the lock is stuck.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 const RETRY_AFTER: Duration = Duration::from_millis(5);
+
+/// On Windows a virus scanner or an indexer holds a file for a moment, and a rename fails meanwhile.
+const RENAME_PATIENCE: Duration = Duration::from_secs(if cfg!(windows) { 5 } else { 0 });
 
 /// Writes beside `path` and then renames, so that a crash or a full disk leaves the old file whole.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -47,10 +50,45 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> std::io::Result<(
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
         }
-        draft.as_file().sync_all()?;
-        draft.persist(&target).map(drop).map_err(|failure| failure.error)
+        match draft.as_file().sync_all() {
+            // macOS asks for a full flush, which an SMB share refuses. What was written is there all the same.
+            Err(cause) if is_unsupported(&cause) => {}
+            other => other?,
+        }
+        let mut draft = Some(draft);
+        patiently(RENAME_PATIENCE, || match draft.take().map(|file| file.persist(&target)) {
+            Some(Err(failure)) => {
+                draft = Some(failure.file);
+                Err(failure.error)
+            }
+            _ => Ok(()),
+        })
     };
     attempt().map_err(|cause| not_written(path, cause))
+}
+
+/// Whether the file system has no such operation, as against having failed at it.
+pub(super) fn is_unsupported(cause: &std::io::Error) -> bool {
+    /// `ENOTTY` and `ENOTSUP` on macOS, to which Rust gives no kind.
+    const CODES: [i32; 2] = [25, 45];
+    let has_code = cfg!(target_os = "macos") && cause.raw_os_error().is_some_and(|code| CODES.contains(&code));
+    has_code || matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+}
+
+/// Tries again while another program seems to hold the file.
+pub(super) fn patiently(patience: Duration, mut attempt: impl FnMut() -> std::io::Result<()>) -> std::io::Result<()> {
+    /// `ERROR_SHARING_VIOLATION` and `ERROR_LOCK_VIOLATION` on Windows.
+    const CODES: [i32; 2] = [32, 33];
+    let is_held = |cause: &std::io::Error| {
+        cause.kind() == ErrorKind::PermissionDenied || cause.raw_os_error().is_some_and(|code| CODES.contains(&code))
+    };
+    let started = Instant::now();
+    loop {
+        match attempt() {
+            Err(cause) if is_held(&cause) && started.elapsed() < patience => std::thread::sleep(RETRY_AFTER),
+            outcome => return outcome,
+        }
+    }
 }
 
 /// Removes what writers that were killed have left in a folder.

@@ -10,6 +10,7 @@ pub mod meeting;
 pub mod openings;
 pub mod viewpoint;
 
+pub use ledger::attachment::{Attachment, Snippet};
 pub use ledger::comment::{Comment, Stamp, gather_comments, this_second};
 pub use ledger::history::{Cause, Choice, Entry};
 pub use ledger::record::Record;

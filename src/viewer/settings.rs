@@ -227,8 +227,11 @@ impl Settings {
     }
 
     fn remember(&mut self, paths: &[PathBuf]) {
-        let paths: Vec<PathBuf> =
-            paths.iter().map(|path| files::resolved(path)).filter(|path| path.to_str().is_some()).collect();
+        let paths: Vec<PathBuf> = paths
+            .iter()
+            .filter_map(|path| std::path::absolute(path).ok())
+            .filter(|path| path.to_str().is_some())
+            .collect();
         self.recent.retain(|known| *known != paths);
         self.recent.insert(0, paths);
         self.recent.truncate(MOST_RECENT);

@@ -89,11 +89,12 @@ impl<'a> Answer<'a> {
                 }
             }
             self.take_comments(record, &new_comments, outcome);
-            // Pictures are large, so a group's go to one of its clashes.
-            if self.members.iter().min() == Some(&index) {
+            // Pictures and documents are large, so a group's go to one of its clashes.
+            let is_first = self.members.iter().min() == Some(&index);
+            if is_first {
                 self.take_viewpoints(record, outcome);
             }
-            self.take_details(record, found_on, outcome);
+            self.take_details(record, found_on, is_first, outcome);
         }
         self.spread_over_issue(ledger, &ours);
         self.take_view(ledger, &new_views, outcome);
@@ -265,7 +266,7 @@ impl<'a> Answer<'a> {
     }
 
     /// `found_on` is the creation date that we write when the record keeps none.
-    fn take_details(&self, record: &mut Record, found_on: Option<Timestamp>, outcome: &mut Outcome) {
+    fn take_details(&self, record: &mut Record, found_on: Option<Timestamp>, takes_files: bool, outcome: &mut Outcome) {
         let known = record.details.as_deref().cloned().unwrap_or_default();
         let mut theirs =
             Details { files: Vec::new(), priority: String::new(), labels: Vec::new(), ..self.topic.details.clone() };
@@ -274,9 +275,15 @@ impl<'a> Answer<'a> {
         if theirs.kind == "Clash" {
             theirs.kind.clear();
         }
+        if !takes_files {
+            theirs.documents.clear();
+            theirs.snippet = None;
+        }
+        theirs.keep_attachments(&known);
         let says = |details: &Details| Details { created: None, modified: None, ..details.clone() };
         // Without a date, what the topic has can fill a blank, but may be older than what is here.
-        let is_later = theirs.modified_date() > known.modified_date() || says(&known) == Details::default();
+        let has_more = theirs.documents.len() > known.documents.len();
+        let is_later = has_more || theirs.modified_date() > known.modified_date() || says(&known) == Details::default();
         if is_later && says(&theirs) != says(&known) {
             outcome.note(
                 record,

@@ -1,11 +1,11 @@
 //! Writing an archive: a topic for each item of a report.
 
-use super::guids::{clash_guid, comment_guid, group_guid, guid, guid_in_topic};
+use super::guids::{clash_guid, comment_guid, group_guid, guid, guid_in_topic, valid_guid};
 use super::markup::{ViewEntry, markup};
 use super::own_topic::{own_topic, with_our_part};
 use super::visinfo::{self, Tags, visinfo};
 use super::xml::{DECLARATION, escaped};
-use super::{Version, extensions};
+use super::{Version, attachments, extensions};
 use crate::error::{Error, Result};
 use crate::formats::Report;
 use crate::geometry::Vec3;
@@ -71,6 +71,7 @@ pub fn write(report: &Report, version: Version) -> Result<Vec<u8>> {
     let mut entries: Vec<Entry> = vec![("bcf.version".into(), version_file(version).into())];
     entries.extend(extensions::files(&topics, version).into_iter().map(|(name, text)| (name.into(), text.into())));
     entries.extend(topics.iter().flat_map(|topic| folder(topic, version, &tags)));
+    entries.extend(attachments::files(&topics, version));
     pack(entries).map_err(|cause| Error::Request(format!("the BCF archive could not be made: {cause}")))
 }
 
@@ -93,10 +94,6 @@ impl Guids {
     fn claim(&mut self, topic: &str, wanted: &str) -> String {
         if self.0.insert(wanted.into()) { valid_guid(wanted) } else { guid_in_topic(topic, wanted) }
     }
-}
-
-fn valid_guid(text: &str) -> String {
-    uuid::Uuid::parse_str(text).map_or_else(|_| guid(text), |uuid| uuid.to_string())
 }
 
 /// Another tool's topic, with whatever BCF demands and it came without.

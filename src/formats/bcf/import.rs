@@ -1,60 +1,38 @@
 //! Reading the topics of an archive.
 
+use super::archive::{Archive, file_name};
 use super::visinfo::HINTS;
 use super::xml::date_from;
-use crate::formats::files;
+
 use crate::model::length::LONGEST;
 use crate::review::viewpoint::{Bitmap, Colouring, Picture, Viewpoint};
-use crate::review::{Comment, Details, Stamp, Topic, TopicFile};
+use crate::review::{Attachment, Comment, Details, Snippet, Stamp, Topic, TopicFile};
 use roxmltree::{Document, Node};
-use std::collections::BTreeMap;
 
-/// The largest file within an archive, and the most that all of them may unpack to.
-const MAX_ENTRY: u64 = 64 << 20;
-const MAX_TOTAL: u64 = 1 << 30;
 /// The XML parser recurses, so nesting is bounded before it starts. BCF needs seven levels.
 const MAX_NESTING: usize = 64;
 
 /// A field of view must be less than this, in degrees.
 const STRAIGHT_ANGLE: f64 = 180.0;
 
-struct Archive<'a> {
-    zip: zip::ZipArchive<std::io::Cursor<&'a [u8]>>,
-    /// By name, in small letters and with forward slashes, each entry's index.
-    entries: BTreeMap<String, usize>,
-    /// How many more bytes may be unpacked.
-    room: u64,
-}
-
-impl<'a> Archive<'a> {
-    fn open(bytes: &'a [u8]) -> Result<Self, String> {
-        let zip = zip::ZipArchive::new(std::io::Cursor::new(bytes))
-            .map_err(|cause| format!("this is not a BCF archive ({cause})"))?;
-        let entry = |index: usize| Some((zip.name_for_index(index)?.ok()?.replace('\\', "/").to_lowercase(), index));
-        Ok(Self { entries: (0..zip.len()).filter_map(entry).collect(), zip, room: MAX_TOTAL })
-    }
-
-    /// The file `name` of a topic's folder, if there is one.
-    fn file(&mut self, folder: &str, name: &str) -> Result<Option<Vec<u8>>, String> {
-        let name = name.rsplit(['/', '\\']).next().unwrap_or(name).to_lowercase();
-        let Some(&index) = self.entries.get(&format!("{folder}{name}")).filter(|_| !name.is_empty()) else {
-            return Ok(None);
-        };
-        let bytes = files::unzip(&mut self.zip, index, MAX_ENTRY.min(self.room))?;
-        self.room -= bytes.len() as u64;
-        Ok(Some(bytes))
-    }
-
+impl Archive<'_> {
     fn picture(&mut self, folder: &str, name: &str) -> Result<Option<Picture>, String> {
         Ok(self.file(folder, name)?.map(|bytes| Picture::of(&bytes)))
     }
 
     fn topic(&mut self, folder: &str) -> Result<Topic, String> {
         let name = format!("{folder}markup.bcf");
-        let bytes = self.file(folder, "markup.bcf")?.unwrap_or_default();
-        let xml = files::text(&bytes);
+        let xml = self.xml(folder, "markup.bcf")?.unwrap_or_default();
         let document = parse(&name, &xml)?;
         let mut topic = topic(document.root_element()).ok_or_else(|| format!("{name} has no topic with a Guid"))?;
+        for node in all(document.root(), "DocumentReference").chain(all(document.root(), "DocumentReferences")) {
+            topic.details.documents.extend(self.document(folder, node)?);
+        }
+        if let Some(node) = all(document.root(), "BimSnippet").next() {
+            let kind = node.attribute("SnippetType").unwrap_or_default().into();
+            let file = self.attachment(folder, node, "Reference")?;
+            topic.details.snippet = Some(Snippet { kind, schema: text(node, "ReferenceSchema"), file });
+        }
         let listed = all(document.root(), "Viewpoints").chain(all(document.root(), "ViewPoint"));
         let names = |node: Node| [guid_of(node), text(node, "Viewpoint"), text(node, "Snapshot")];
         let mut views: Vec<[String; 3]> =
@@ -77,9 +55,43 @@ impl<'a> Archive<'a> {
         Ok(topic)
     }
 
+    /// The file that a child of `node` leads to, or else only what that child says.
+    fn attachment(&mut self, folder: &str, node: Node, child: &str) -> Result<Attachment, String> {
+        let path = text(node, child);
+        let is_external = is_true(node, "isExternal") || is_true(node, "IsExternal");
+        match self.file(folder, &path)? {
+            Some(bytes) if !is_external => Ok(Attachment::of_file(file_name(&path), &bytes)),
+            _ => Ok(Attachment { name: path, ..Attachment::default() }),
+        }
+    }
+
+    fn document(&mut self, folder: &str, node: Node) -> Result<Option<Attachment>, String> {
+        let found = match text(node, "DocumentGuid").as_str() {
+            "" if child(node, "Url").is_some() => Attachment { name: text(node, "Url"), ..Attachment::default() },
+            "" => self.attachment(folder, node, "ReferencedDocument")?,
+            guid => self.listed_document(folder, guid)?,
+        };
+        Ok((!found.name.is_empty()).then(|| Attachment {
+            guid: guid_of(node),
+            description: text(node, "Description"),
+            ..found
+        }))
+    }
+
+    /// A document of 3.0, which the archive lists once for all its topics.
+    fn listed_document(&mut self, folder: &str, guid: &str) -> Result<Attachment, String> {
+        let xml = self.xml(folder, "../documents.xml")?.unwrap_or("<DocumentInfo/>".into());
+        let list = parse("documents.xml", &xml)?;
+        let entry = all(list.root(), "Document").find(|&node| guid_of(node).eq_ignore_ascii_case(guid));
+        let name = entry.map(|node| text(node, "Filename")).filter(|name| !name.is_empty()).unwrap_or(guid.into());
+        Ok(match self.file(folder, &format!("../documents/{guid}"))? {
+            Some(bytes) => Attachment::of_file(&name, &bytes),
+            None => Attachment { name, ..Attachment::default() },
+        })
+    }
+
     fn viewpoint(&mut self, folder: &str, name: &str) -> Result<Option<Viewpoint>, String> {
-        let Some(bytes) = self.file(folder, name)? else { return Ok(None) };
-        let xml = files::text(&bytes);
+        let Some(xml) = self.xml(folder, name)? else { return Ok(None) };
         let document = parse(&format!("{folder}{name}"), &xml)?;
         let mut view = viewpoint(document.root_element());
         for node in all(document.root(), "Bitmap") {
@@ -101,12 +113,12 @@ impl<'a> Archive<'a> {
 /// Reads every topic of a BCF 2.1 or 3.0 archive.
 pub fn read(bytes: &[u8]) -> Result<Vec<Topic>, String> {
     let mut archive = Archive::open(bytes)?;
-    let names = archive.entries.keys().filter(|name| !name.starts_with("__macosx"));
+    let names = archive.names().filter(|name| !name.starts_with("__macosx"));
     let folders = names
         .filter_map(|name| name.strip_suffix("markup.bcf"))
         .filter(|folder| folder.is_empty() || folder.ends_with('/'));
     let folders: Vec<String> = folders.map(String::from).collect();
-    if folders.is_empty() && !archive.entries.keys().any(|name| name.ends_with("bcf.version")) {
+    if folders.is_empty() && !archive.names().any(|name| name.ends_with("bcf.version")) {
         return Err("this archive is not BCF: it has no bcf.version and no topics".into());
     }
     folders.iter().map(|folder| archive.topic(folder)).collect()
@@ -185,6 +197,9 @@ fn topic(markup: Node) -> Option<Topic> {
         links: texts(node, &["ReferenceLink"]),
         related: all(node, "RelatedTopic").map(guid_of).collect(),
         files: all(markup, "File").map(file).collect(),
+        server_id: node.attribute("ServerAssignedId").unwrap_or_default().into(),
+        index: text(node, "Index").parse().ok(),
+        ..Details::default()
     };
     let comments = all(markup, "Comment").map(comment);
     Some(Topic {

@@ -1,7 +1,7 @@
 //! A topic as `markup.bcf`.
 
-use super::Version;
 use super::xml::{DECLARATION, escaped, field, fields, is_global_id, wrap};
+use super::{Version, attachments};
 use crate::review::{Comment, Stamp, Topic, TopicFile};
 
 /// A viewpoint as the markup lists it. A file that it does not have has an empty name.
@@ -59,6 +59,7 @@ pub fn markup(topic: &Topic, views: &[ViewEntry], version: Version) -> String {
         list("ReferenceLinks", fields("ReferenceLink", &details.links)),
         field("Title", &topic.title),
         field("Priority", &details.priority),
+        field("Index", &details.index.map(|index| index.to_string()).unwrap_or_default()),
         list("Labels", fields(label_name, &details.labels)),
         stamp("CreationDate", "CreationAuthor", details.created.as_ref()),
         stamp("ModifiedDate", "ModifiedAuthor", details.modified.as_ref()),
@@ -66,6 +67,7 @@ pub fn markup(topic: &Topic, views: &[ViewEntry], version: Version) -> String {
         field("AssignedTo", &topic.assignee),
         field("Stage", &details.stage),
         field("Description", &topic.description),
+        attachments::markup(topic, version),
         list("RelatedTopics", related.collect()),
     ]
     .concat();
@@ -80,11 +82,14 @@ pub fn markup(topic: &Topic, views: &[ViewEntry], version: Version) -> String {
     let lists = comments + &list("Viewpoints", views.iter().map(view).collect());
     let (inside, after) = if version == Version::V3_0 { (lists.as_str(), "") } else { ("", lists.as_str()) };
     let header = wrap("Header", &list("Files", details.files.iter().map(file).collect()));
-    let attributes = format!(
+    let mut attributes = format!(
         "Guid=\"{}\" TopicType=\"{}\" TopicStatus=\"{}\"",
         topic.guid,
         escaped(&details.kind),
         escaped(&topic.status)
     );
+    if version == Version::V3_0 && !escaped(&details.server_id).is_empty() {
+        attributes += &format!(" ServerAssignedId=\"{}\"", escaped(&details.server_id));
+    }
     format!("{DECLARATION}<Markup>\n{header}<Topic {attributes}>\n{own}{inside}</Topic>\n{after}</Markup>\n")
 }

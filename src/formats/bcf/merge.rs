@@ -3,6 +3,7 @@
 use super::answer::{Answer, Outcome};
 use super::guids::{clash_guid, comment_guid, group_guid, is_own_view};
 use super::note::{Note, without_note};
+use super::recognise::restore_guids;
 use crate::review::meeting::{RememberedView, SavedView, Subject};
 use crate::review::{Comment, Ledger, Status, Topic};
 use crate::words::{abridged, counted};
@@ -68,7 +69,8 @@ fn take_other(ledger: &mut Ledger, mut topic: Topic) {
 }
 
 /// Our own topics update their clashes. Others are kept as they are.
-pub fn merge(ledger: &mut Ledger, topics: Vec<Topic>) -> Imported {
+pub fn merge(ledger: &mut Ledger, mut topics: Vec<Topic>) -> Imported {
+    restore_guids(ledger, &mut topics);
     let mut ours = FxHashMap::default();
     for (index, record) in ledger.records.iter().enumerate().rev() {
         ours.insert(clash_guid(record), (index, false));

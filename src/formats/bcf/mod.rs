@@ -1,6 +1,8 @@
 //! The BIM Collaboration Format, versions 2.1 and 3.0.
 
 mod answer;
+mod archive;
+mod attachments;
 mod export;
 mod extensions;
 mod guids;
@@ -9,6 +11,7 @@ mod markup;
 mod merge;
 mod note;
 mod own_topic;
+mod recognise;
 mod version;
 mod visinfo;
 mod xml;

@@ -18,7 +18,8 @@ const HEADED: &str = "Headed as: ";
 const RANKED: &str = "Ranked as: ";
 const LABELLED: &str = "Labelled as: ";
 const VIEWED: &str = "Viewed at: ";
-const STARTS: [&str; 9] = [MEMBERS, EXPORTED, DECIDED, FOUND, TITLED, HEADED, RANKED, LABELLED, VIEWED];
+const TOPIC: &str = "Known as: ";
+const STARTS: [&str; 10] = [TOPIC, MEMBERS, EXPORTED, DECIDED, FOUND, TITLED, HEADED, RANKED, LABELLED, VIEWED];
 /// The dates of this many fields come before the modified date, and the rest follow only if there are any.
 const FIRST_FIELDS: usize = 3;
 /// Stands for a date that there is none of.
@@ -48,6 +49,8 @@ pub struct Found {
 
 #[derive(Default)]
 pub struct Note {
+    /// Stands for the GUID that the topic left with.
+    pub topic: String,
     /// The numbers of a group's clashes.
     pub members: Vec<u32>,
     pub exported: Option<Fields<Choice>>,
@@ -84,6 +87,9 @@ impl Note {
 
     pub fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
+        if !self.topic.is_empty() {
+            lines.push(format!("{TOPIC}{}", self.topic));
+        }
         if !self.members.is_empty() {
             lines.push(format!("{MEMBERS}{}", self.members.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")));
         }
@@ -128,6 +134,7 @@ impl Note {
             [status, assignee, due, Choice::Title(line(TITLED).into()), Choice::Priority(line(RANKED).into()), labels]
         });
         Self {
+            topic: line(TOPIC).into(),
             members: line(MEMBERS).split_whitespace().filter_map(|number| number.parse().ok()).collect(),
             exported,
             decided: std::array::from_fn(|field| date(field + usize::from(field >= FIRST_FIELDS))),

@@ -1,6 +1,6 @@
 //! The topic for one clash or group, and what Plenum adds to the topics of others.
 
-use super::guids::{comment_guid, is_own_view, own_view_guid};
+use super::guids::{comment_guid, is_own_view, own_view_guid, topic_mark};
 use super::note::{self, Note};
 use super::xml::date_from;
 use crate::formats::{Report, picture};
@@ -35,7 +35,11 @@ pub fn own_topic<'a>(report: &Report<'a>, item: &'a Item, group: &'a Group, guid
             _ => topic.set(choice.clone()),
         }
     }
-    let mut note = Note { viewed: viewed(report, item), ..Note::of(&records, exported, topic.details.modified_date()) };
+    let mut note = Note {
+        topic: topic_mark(guid),
+        viewed: viewed(report, item),
+        ..Note::of(&records, exported, topic.details.modified_date())
+    };
     if group.takes_title() && topic.title == made_up {
         note.headed = note::heading_hash(&made_up);
     }
@@ -57,6 +61,9 @@ pub fn own_topic<'a>(report: &Report<'a>, item: &'a Item, group: &'a Group, guid
 /// What other tools have given the topic, with our own dates and files.
 fn details(report: &Report, records: &[&Record]) -> Details {
     let mut details = records.iter().find_map(|record| record.details.as_deref()).cloned().unwrap_or_default();
+    for other in records.iter().filter_map(|record| record.details.as_deref()) {
+        details.keep_attachments(other);
+    }
     let found = records.iter().filter_map(|record| report.ledger.found_on(record)).min();
     details.created.get_or_insert(Stamp { date: found.unwrap_or_else(this_second), author: report.author.clone() });
     let entries = records.iter().flat_map(|record| &record.history).filter(|entry| entry.cause != Cause::Bcf);
@@ -87,7 +94,12 @@ pub fn with_our_part<'a>(report: &Report<'a>, item: &'a Item, mut topic: Topic, 
         topic.viewpoints.retain(|old| !is_own_view(&topic.guid, &old.guid));
         topic.viewpoints.insert(0, view);
     }
-    let note = Note { exported: Some(topic.choices()), viewed: viewed(report, item), ..Note::default() };
+    let note = Note {
+        topic: topic_mark(&topic.guid),
+        exported: Some(topic.choices()),
+        viewed: viewed(report, item),
+        ..Note::default()
+    };
     if !topic.history.is_empty() || note.viewed.is_some() {
         topic.description = format!("{}\n{}", topic.description, note.lines().join("\n"));
     }

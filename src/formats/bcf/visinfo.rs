@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 /// The fields of view that 2.1 can hold.
 const FIELDS_OF_VIEW_2_1: [f64; 2] = [45.0, 60.0];
-/// For a viewpoint from 2.1, which does not give the shape of its view.
-const USUAL_ASPECT: f64 = 4.0 / 3.0;
+/// For a viewpoint from 2.1, which does not give the shape of its view. Its one angle holds both ways.
+const USUAL_ASPECT: f64 = 1.0;
 pub const HINTS: [&str; 3] = ["SpacesVisible", "SpaceBoundariesVisible", "OpeningsVisible"];
 
 /// By GlobalId, the element's id in its authoring tool.

@@ -18,7 +18,7 @@ pub use read::loaded::Loaded;
 pub use read::loader::{Loader, serve};
 #[cfg(test)]
 pub use read::source::read;
-pub use write::edit::is_edited_copy;
+
 pub use write::export::export;
 
 #[cfg(test)]

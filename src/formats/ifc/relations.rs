@@ -67,6 +67,8 @@ impl Relations {
         }
         all.connections.extend(links(step, "IFCRELCONNECTSPORTS", [4, 5]).into_iter().map(<[u32; 2]>::from));
         all.with_parts = all.parent.values().copied().collect();
+        // A projection is a part of its element, which still needs a body of its own.
+        all.parent.extend(reversed("IFCRELPROJECTSELEMENT"));
         all
     }
 }

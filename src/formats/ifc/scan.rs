@@ -3,8 +3,8 @@
 //! Comments, wrapped lines, spaces, letter case and Latin-1 are dealt with here, once. Most entities have none of
 //! those, and are read where they stand. Any other statement is first copied out in that same plain form.
 
-use super::value::{NESTING, leading_number, parse_value};
-use crate::formats::files;
+use super::lite::class_named;
+use super::value::{NESTING, leading_number, members, parse_value};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -16,6 +16,10 @@ pub(super) const END: &[u8] = b"END-ISO-10303-21";
 const NOT_IFC: &str = "this is not an IFC file: it does not start with ISO-10303-21";
 const CUT_SHORT: &str = "the file is cut short: it does not end with END-ISO-10303-21; export or download it again";
 const STRAY_APOSTROPHE: &str = "a text has a stray apostrophe in it; write it twice ('') or take it out";
+
+/// Shifts the next letter into Latin-1's upper half. An apostrophe after it is §, and does not end the text.
+const SHIFT: &[u8] = br"\S\";
+const SECTION_SIGN: &[u8] = br"\X\A7";
 
 /// Bytes that are copied as they are outside a string.
 static PLAIN: [bool; 256] = {
@@ -125,10 +129,14 @@ impl Scan {
             let open = memchr::memchr(b'(', text).filter(|_| rest.get(digits) == Some(&b'='));
             let open = open.ok_or_else(|| format!("entity #{id} is not of the form #{id}=NAME(…)"))?;
             check_nesting(&text[open..]).map_err(|cause| format!("entity #{id} {cause}"))?;
+            let (name, body) = match &text[digits + 2..open] {
+                [] => simple_instance(&text[open..]),
+                name => (name, text[open..].to_vec()),
+            };
             let start = bytes.len() + self.tidied.len();
-            self.tidied.extend_from_slice(&text[open..]);
+            self.tidied.extend(body);
             let end = u32::try_from(bytes.len() + self.tidied.len()).map_err(|_| "the file is too large")?;
-            let kind = self.kind_named(&text[digits + 2..open]);
+            let kind = self.kind_named(name);
             let original = original.start as u32..original.end as u32;
             self.entries.push(Entry { id, kind, body: start as u32..end, original });
         } else if let Some(rest) = text.strip_prefix(b"FILE_SCHEMA") {
@@ -148,6 +156,17 @@ impl Scan {
     }
 }
 
+/// The name and the attributes of an entity that is written as a complex instance: a list with one member for each
+/// of its classes, which holds the attributes that this class adds.
+fn simple_instance(complex: &[u8]) -> (&[u8], Vec<u8>) {
+    let split = |member| <[u8]>::split_at(member, memchr::memchr(b'(', member).unwrap_or_default());
+    let mut classes: Vec<(&[u8], &[u8])> = members(complex).map(split).collect();
+    classes.sort_by_cached_key(|(name, _)| class_named(&String::from_utf8_lossy(name)).lineage.len());
+    let attributes: Vec<&[u8]> = classes.iter().flat_map(|(_, own)| members(own)).collect();
+    let name = classes.last().map(|(name, _)| *name).unwrap_or_default();
+    (name, [b"(", &attributes.join(&b',')[..], b")"].concat())
+}
+
 /// The length of the list that `bytes` start with, if it is in the plain form and within the limit of nesting.
 fn plain_list_length(bytes: &[u8]) -> Option<usize> {
     if bytes.first() != Some(&b'(') {
@@ -165,7 +184,7 @@ fn plain_list_length(bytes: &[u8]) -> Option<usize> {
             }
         } else if byte == b'\'' {
             at += bytes[at..].iter().position(|byte| *byte == b'\'' || !is_printable(byte))?;
-            if !matches!(bytes[at..], [b'\'', b',' | b')' | b'\'', ..]) {
+            if !matches!(bytes[at..], [b'\'', b',' | b')' | b'\'', ..]) || bytes[..at].ends_with(SHIFT) {
                 return None;
             }
             at += 1;
@@ -224,25 +243,50 @@ impl Statement {
     /// Adds the text whose first letter is at `at`. Returns its length, or `None` if the file ends within it.
     fn add_text(&mut self, bytes: &[u8], at: usize) -> Result<Option<usize>, String> {
         let stray = || format!("line {}: {STRAY_APOSTROPHE}", line_of(bytes, self.original.start));
-        let Some(length) = memchr::memchr(b'\'', &bytes[at..]) else {
+        let Some((raw, length)) = text_at(&bytes[at..]) else {
             return if memchr::memmem::find(&bytes[at..], END).is_some() { Err(stray()) } else { Ok(None) };
         };
-        let raw = &bytes[at..at + length];
         // After a text comes the next value, or its own second half if it holds an apostrophe.
         let next = bytes[at + length + 1..].iter().find(|byte| byte.is_ascii_graphic());
-        if next.is_some_and(|next| !b",)'/".contains(next)) || swallows_entity(raw) {
+        if next.is_some_and(|next| !b",)'/".contains(next)) || swallows_entity(&raw) {
             return Err(stray());
         }
         self.text.push(b'\'');
-        if raw.iter().all(is_printable) {
-            self.text.extend_from_slice(raw);
-        } else {
-            let unwrapped: Vec<u8> = raw.iter().copied().filter(|byte| !matches!(byte, b'\r' | b'\n')).collect();
-            self.text.extend_from_slice(files::text(&unwrapped).as_bytes());
+        let unwrapped: Vec<u8> = raw.into_iter().filter(|byte| !matches!(byte, b'\r' | b'\n')).collect();
+        // STEP has escapes for what is not ASCII. Exporters that ignore those write UTF-8 or Latin-1, and declare neither.
+        match std::str::from_utf8(&unwrapped) {
+            Ok(_) => self.text.extend(unwrapped),
+            Err(_) => self.text.extend(encoding_rs::WINDOWS_1252.decode(&unwrapped).0.bytes()),
         }
         self.text.push(b'\'');
         Ok(Some(length))
     }
+}
+
+/// What stands before the apostrophe that ends a text, with each § restated, and how many bytes that was.
+fn text_at(bytes: &[u8]) -> Option<(Vec<u8>, usize)> {
+    let mut text = Vec::new();
+    let mut at = 0;
+    loop {
+        let end = at + memchr::memchr(b'\'', &bytes[at..])?;
+        let after = &bytes[end + 1..];
+        // An exporter that leaves backslashes as they are can end a path with these letters.
+        match bytes[at..end].strip_suffix(SHIFT) {
+            Some(before) if !ends_value(after) => text.extend([before, SECTION_SIGN].concat()),
+            _ => {
+                text.extend_from_slice(&bytes[at..end]);
+                return Some((text, end));
+            }
+        }
+        // Some write this apostrophe twice, like any other.
+        let is_doubled = matches!(after, [b'\'', next, ..] if !b",)".contains(next));
+        at = end + 1 + usize::from(is_doubled);
+    }
+}
+
+/// Whether the bytes go on as an entity does after one of its values.
+fn ends_value(bytes: &[u8]) -> bool {
+    matches!(bytes, [b',' | b')', next, ..] if b"$#'(.*,);".contains(next))
 }
 
 /// Whether the bytes begin as `#12=IFC…` does.

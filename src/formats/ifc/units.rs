@@ -32,7 +32,7 @@ impl Units {
         };
         Ok(Self {
             length: of_kind("LENGTHUNIT").map(length).transpose()?,
-            angle: of_kind("PLANEANGLEUNIT").and_then(|id| size(step, id)),
+            angle: of_kind("PLANEANGLEUNIT").and_then(|id| size(step, id)).map(exact_angle),
         })
     }
 
@@ -40,6 +40,13 @@ impl Units {
     pub fn metres(&self) -> f64 {
         self.length.unwrap_or(1.0)
     }
+}
+
+/// Files round the degree, and 360 of those would be a full turn and a little more.
+fn exact_angle(radians: f64) -> f64 {
+    const ROUNDING: f64 = 0.005;
+    let degree = 1f64.to_radians();
+    if (radians / degree - 1.0).abs() < ROUNDING { degree } else { radians }
 }
 
 /// Metres in a length unit, or `None` if the entity is not one.

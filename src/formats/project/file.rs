@@ -18,12 +18,14 @@ impl Project {
 
     /// `bytes` are those of the file at `path`.
     pub fn of_file(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let text = files::text(bytes);
-        if let Some(what) = files::foreign(path, text.as_bytes()) {
+        if let Some(what) = files::foreign(path, bytes) {
             return Err(Error::file(path, what));
         }
+        let text = files::decode(bytes, encoding_rs::UTF_8).in_file(path)?;
         let mut project = Self::parse(&text).in_file(path)?;
-        let folder = path.parent().unwrap_or(Path::new(""));
+        // A save goes to the file that a link leads to, and gives the models' paths from there.
+        let real = if path.is_symlink() { files::resolved(path) } else { path.into() };
+        let folder = real.parent().unwrap_or(Path::new(""));
         for model in &mut project.models {
             // A project typed on Windows must open elsewhere too.
             model.path = folder.join(model.path.to_string_lossy().replace('\\', "/"));

@@ -5,7 +5,8 @@
 //! meant to coincide do so, and an opening that stops a hair short of a wall's face leaves no skin.
 
 use super::Flaw;
-use super::mend::{Fragment, mend};
+use super::flush::make_flush;
+use super::mend::{Fragment, is_watertight, mend};
 use crate::geometry::lines::clip_polygon;
 use crate::geometry::triangle::{self, Triangle};
 use crate::geometry::{Aabb, Mesh, Soup, Vec3, shadow_of};
@@ -13,6 +14,8 @@ use crate::geometry::{Aabb, Mesh, Soup, Vec3, shadow_of};
 /// How far off a surface to look. Faces that are just this far apart are judged both ways and leave a hole, so
 /// none is a round number, and if the result leaks then the next is tried.
 const PROBES: [f64; 3] = [3.7e-5, 1.9e-6, 1.3e-4];
+/// If every probe leaks, faces that are this near to each other are made flush. The last is still less than a chord's error.
+const SLACKS: [f64; 3] = [0.0, 4e-5, 2e-4];
 /// A corner this close to a plane is on it.
 const ON_PLANE: f64 = 1e-7;
 
@@ -36,7 +39,8 @@ type ShellId = [usize; 2];
 pub fn combine(first: &Soup, steps: &[(Operator, &Soup)]) -> Result<Soup, Flaw> {
     // Working about a vertex keeps full precision at survey coordinates.
     let origin = first.vertices.first().copied().unwrap_or_default();
-    let mut operands: Vec<Operand> = Vec::new();
+    let mut operators = Vec::new();
+    let mut soups = Vec::new();
     let mut reach = Aabb::EMPTY;
     for &(operator, soup) in [(Operator::Union, first)].iter().chain(steps) {
         let bounds = soup.bounds().moved(-origin);
@@ -45,32 +49,59 @@ pub fn combine(first: &Soup, steps: &[(Operator, &Soup)]) -> Result<Soup, Flaw> 
         } else if operator == Operator::Difference && !bounds.overlaps(&reach) {
             continue;
         }
-        let Soup { mut vertices, triangles } = soup.welded();
-        if triangles.is_empty() {
+        let mut soup = soup.welded();
+        soup.vertices.iter_mut().for_each(|vertex| *vertex -= origin);
+        operators.push(operator);
+        soups.push(soup);
+    }
+    let mut result = closed_result(&operators, &soups, reach)?;
+    result.vertices.iter_mut().for_each(|vertex| *vertex += origin);
+    Ok(result)
+}
+
+fn operands(operators: &[Operator], soups: &[Soup]) -> Result<Vec<Operand>, Flaw> {
+    let mut operands = Vec::new();
+    for (&operator, soup) in operators.iter().zip(soups) {
+        if soup.triangles.is_empty() {
             if operator == Operator::Intersection {
                 operands.clear();
             }
             continue;
         }
-        vertices.iter_mut().for_each(|vertex| *vertex -= origin);
-        let mesh = Mesh::new(vertices.into(), &triangles);
+        let mesh = Mesh::new(soup.vertices.as_slice().into(), &soup.triangles);
         if operator != Operator::Union && !mesh.is_closed() {
             return Err("cuts with a shape that is not a closed solid");
         }
-        operands.push(Operand { operator, mesh, bounds });
+        operands.push(Operand { operator, mesh, bounds: soup.bounds() });
     }
+    Ok(operands)
+}
 
-    let must_close = operands.iter().all(|operand| operand.mesh.is_closed());
-    for probe in PROBES {
-        let fragments = Combination { operands: &operands, reach: reach.grown(probe), probe }.boundary();
-        let Ok(mut result) = mend(&fragments).map(|soup| soup.welded()) else { continue };
-        let is_closed = || Mesh::new(result.vertices.as_slice().into(), &result.triangles).is_closed();
-        if !must_close || result.triangles.is_empty() || is_closed() {
-            result.vertices.iter_mut().for_each(|vertex| *vertex += origin);
-            return Ok(result);
+/// The first result whose edges all pair up. Failing that, the first that has no more than cracks.
+fn closed_result(operators: &[Operator], soups: &[Soup], reach: Aabb) -> Result<Soup, Flaw> {
+    let mut cracked = None;
+    for slack in SLACKS {
+        let mut flush = soups.to_vec();
+        if slack > 0.0 {
+            make_flush(&mut flush, slack);
+        }
+        let operands = &operands(operators, &flush)?;
+        let must_close = operands.iter().all(|operand| operand.mesh.is_closed());
+        for probe in PROBES {
+            let fragments = Combination { operands, reach: reach.grown(slack + probe), probe }.boundary();
+            let Ok(result) = mend(&fragments).map(|soup| soup.welded()) else { continue };
+            if !must_close || result.triangles.is_empty() {
+                return Ok(result);
+            }
+            if Mesh::new(result.vertices.as_slice().into(), &result.triangles).is_closed() {
+                if is_watertight(&result) || !soups.iter().all(is_watertight) {
+                    return Ok(result);
+                }
+                cracked.get_or_insert(result);
+            }
         }
     }
-    Err("does not give a closed solid")
+    cracked.ok_or("does not give a closed solid")
 }
 
 struct Combination<'a> {

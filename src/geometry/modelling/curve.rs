@@ -46,6 +46,19 @@ impl Curve {
 
     /// A polyline whose corners are rounded, each by its own radius or as much of it as there is room for.
     pub fn rounded(corners: &[(Vec3, f64)], is_closed: bool) -> Result<Self, Flaw> {
+        Self::new(Self::rounded_pieces(corners, is_closed))
+    }
+
+    /// The same as a profile's outline. A sharp corner, or a side that its corners have used up, stays as a piece with no
+    /// length. So two outlines of one kind always pair up piece by piece, as a taper needs.
+    pub fn outline(corners: &[(Vec3, f64)]) -> Result<Self, Flaw> {
+        let pieces = Self::rounded_pieces(corners, true);
+        Self::new(pieces.iter().cloned())?;
+        Ok(Self { pieces })
+    }
+
+    /// An arc for each corner, and a line for each side.
+    fn rounded_pieces(corners: &[(Vec3, f64)], is_closed: bool) -> Vec<Piece> {
         let count = corners.len();
         let neighbours = |index: usize| [(index + count - 1) % count, (index + 1) % count];
         let sides = |index: usize| neighbours(index).map(|other| corners[other].0 - corners[index].0);
@@ -68,9 +81,14 @@ impl Curve {
                 let (sine, cosine) = (back.angle_between(on) / 2.0).sin_cos();
                 let middle = corner + (back + on).normalize_or_zero() * setback * (1.0 - sine) / cosine;
                 pieces.push(Piece { span: 0.0, ..Piece::arc([from, middle, to]) });
+            } else {
+                pieces.push(Piece { span: 0.0, ..Piece::line(from, from) });
             }
         }
-        Self::new(pieces).map(|curve| if is_closed { curve.closed() } else { curve })
+        if let (true, Some(last), Some(first)) = (is_closed, reached, pieces.first()) {
+            pieces.push(Piece { span: 0.0, ..Piece::line(last, first.point(0.0)) });
+        }
+        pieces
     }
 
     /// The curves end to end. Exporters often get a part's direction wrong, so one that plainly runs the
@@ -126,12 +144,20 @@ impl Curve {
 
     /// The same curve, with its length as its parameter.
     pub fn by_length(&self) -> Self {
-        const STEPS: u32 = 256;
-        let measured = |piece: &Piece| {
-            let point = |step: u32| piece.point(f64::from(step) / f64::from(STEPS));
-            Piece { span: (0..STEPS).map(|step| point(step).distance(point(step + 1))).sum(), ..piece.clone() }
-        };
-        Self { pieces: self.pieces.iter().map(measured).collect() }
+        Self { pieces: self.pieces.iter().map(|piece| Piece { span: piece.length(), ..piece.clone() }).collect() }
+    }
+
+    /// The same curve, with a parameter that runs from 0 to `span`.
+    pub fn with_span(mut self, span: f64) -> Self {
+        let scale = span / self.span();
+        for piece in &mut self.pieces {
+            piece.span *= scale;
+        }
+        self
+    }
+
+    pub fn length(&self) -> f64 {
+        self.pieces.iter().map(Piece::length).sum()
     }
 
     pub fn span(&self) -> f64 {

@@ -60,6 +60,11 @@ pub(super) fn mend(fragments: &[Fragment]) -> Result<Soup, Flaw> {
     Ok(soup)
 }
 
+/// Whether each edge is run as often one way as the other.
+pub(super) fn is_watertight(soup: &Soup) -> bool {
+    outline(soup.triangles.iter().flat_map(|triangle| ring_edges(triangle))).is_empty()
+}
+
 /// In order, the edges that are left when those that run both ways have cancelled.
 fn outline(edges: impl IntoIterator<Item = Edge>) -> Vec<Edge> {
     let mut balance = rustc_hash::FxHashMap::<Edge, i32>::default();

@@ -3,6 +3,7 @@
 pub mod boolean;
 pub mod curve;
 pub mod fill;
+mod flush;
 mod limits;
 mod mend;
 pub mod patch;
@@ -14,5 +15,7 @@ pub mod surface;
 
 pub use limits::{CHORD, Flaw, MAX_TRIANGLES, TOO_MANY_TRIANGLES};
 
+#[cfg(test)]
+mod askew_tests;
 #[cfg(test)]
 mod tests;

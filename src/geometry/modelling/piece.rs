@@ -99,6 +99,15 @@ impl Piece {
         velocity.normalize_or_zero()
     }
 
+    pub fn length(&self) -> f64 {
+        const STEPS: u32 = 256;
+        if let Basis::Line { .. } = self.basis {
+            return self.point(0.0).distance(self.point(1.0));
+        }
+        let point = |step: u32| self.point(f64::from(step) / f64::from(STEPS));
+        (0..STEPS).map(|step| point(step).distance(point(step + 1))).sum()
+    }
+
     pub(super) fn part(&self, [from, to]: [f64; 2]) -> Self {
         let range = [self.parameter(from), self.parameter(to)];
         Self { basis: self.basis.clone(), range, span: self.span * (to - from).abs() }
@@ -111,7 +120,7 @@ impl Piece {
     /// How many equal steps keep the chords within `chord` of it, and of whatever runs `reach` beside it.
     pub(super) fn steps(&self, chord: f64, reach: f64) -> usize {
         match &self.basis {
-            Basis::Line { .. } => 1,
+            Basis::Line { .. } => usize::from(self.has_length()),
             Basis::Conic { x, y, .. } => {
                 let mean = (x.length_squared() + y.length_squared()) / 2.0;
                 let longest_radius = (mean + (x.length_squared() - mean).hypot(x.dot(*y))).sqrt();

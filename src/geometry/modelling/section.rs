@@ -3,6 +3,7 @@
 use super::Flaw;
 use super::curve::Curve;
 use super::fill::{Edge, fill, ring_edges};
+use super::piece::NO_LENGTH;
 use crate::geometry::{Affine, Vec2};
 use rustc_hash::FxHashSet;
 
@@ -41,11 +42,23 @@ impl Region {
                 corners.reverse();
             }
             corners.pop();
+            unify_repeats(&mut corners);
             let numbers: Vec<u32> = (points.len() as u32..).take(corners.len()).collect();
             edges.extend(ring_edges(&numbers));
             points.extend(corners);
         }
         Ok((points, edges))
+    }
+}
+
+/// Makes neighbours on a ring that differ only by rounding the very same point.
+fn unify_repeats(ring: &mut [Vec2]) {
+    for index in 1..ring.len() {
+        for earlier in [ring[index - 1], ring[0]] {
+            if ring[index].distance(earlier) < NO_LENGTH {
+                ring[index] = earlier;
+            }
+        }
     }
 }
 

@@ -10,6 +10,14 @@ pub struct Georeference {
     pub is_in_properties: bool,
     /// Its context's WorldCoordinateSystem, unless that is the identity.
     pub world_system: Option<MapConversion>,
+    /// The origin of its site, and the site's turn as a quaternion.
+    pub site: Option<([f64; 3], [f64; 4])>,
+}
+
+impl Georeference {
+    pub fn site(&self) -> Pose {
+        self.site.map_or(Pose::IDENTITY, |(origin, turn)| Pose::from_parts(origin.into(), Quat::from_array(turn)))
+    }
 }
 
 /// Where a file's origin is on the map, and how its X axis is turned.

@@ -141,7 +141,10 @@ impl NewPart {
     }
 }
 
+/// A conveyor has no fitting of its own, and gets that of its supertype.
 fn fitting_class(segment: &Class) -> Class {
+    let known = segment.lineage.iter().filter(|name| *name != "IfcConveyorSegment");
     let rename = |name: &String| name.replace("Segment", "Fitting");
-    Class { name: rename(&segment.name), lineage: segment.lineage.iter().map(rename).collect(), ..segment.clone() }
+    let name = if segment.name == "IfcConveyorSegment" { "IfcFlowFitting".into() } else { rename(&segment.name) };
+    Class { name, lineage: known.map(rename).collect(), ..segment.clone() }
 }

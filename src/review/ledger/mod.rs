@@ -1,5 +1,6 @@
 //! What is remembered about each clash and topic, and how it follows the scene.
 
+pub(super) mod attachment;
 pub(super) mod comment;
 pub(super) mod deciding;
 pub(super) mod following;

@@ -1,5 +1,6 @@
 //! Issues that are not clashes: raised here, or by another tool. All that BCF says of one is kept, to go back.
 
+use super::attachment::{Attachment, Snippet};
 use super::comment::{Comment, Stamp, gather_comments, is_default, this_second};
 use super::history::{Cause, Choice, Entry};
 use super::status::Status;
@@ -43,6 +44,15 @@ pub struct Details {
     pub related: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub files: Vec<TopicFile>,
+    /// The name that a server has given the topic, and its place in that server's list.
+    #[serde(skip_serializing_if = "is_default")]
+    pub server_id: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub index: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub documents: Vec<Attachment>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub snippet: Option<Snippet>,
 }
 
 impl Details {
@@ -50,11 +60,31 @@ impl Details {
         self.modified.as_ref().map(|stamp| stamp.date)
     }
 
-    /// The priority, stage and labels, as far as there are any.
+    /// Takes what another copy has attached, and what a server has called it. Many tools drop these, which takes none back.
+    pub fn keep_attachments(&mut self, other: &Self) {
+        for document in &other.documents {
+            if self.documents.iter().all(|own| own.name != document.name || own.base64 != document.base64) {
+                self.documents.push(document.clone());
+            }
+        }
+        self.snippet = self.snippet.take().or_else(|| other.snippet.clone());
+        if self.server_id.is_empty() {
+            self.server_id.clone_from(&other.server_id);
+        }
+    }
+
+    /// The priority, stage, labels and attachments, as far as there are any.
     pub fn in_words(&self) -> String {
         let priority = (!self.priority.is_empty()).then(|| format!("priority {}", self.priority));
         let stage = (!self.stage.is_empty()).then(|| format!("stage {}", self.stage));
-        priority.into_iter().chain(stage).chain(self.labels.iter().cloned()).collect::<Vec<_>>().join(", ")
+        let attached = self.documents.iter().map(|document| format!("{} attached", document.name));
+        priority
+            .into_iter()
+            .chain(stage)
+            .chain(self.labels.iter().cloned())
+            .chain(attached)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 
@@ -184,6 +214,7 @@ impl Topic {
                 self.set(choice);
             }
         }
+        self.details.keep_attachments(&other.details);
         gather_comments(&mut self.comments, other.comments);
         gather_viewpoints(&mut self.viewpoints, other.viewpoints);
     }

@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
         });
     }
 
-    pub fn add(&mut self, entity: u32, colour: Option<[u8; 4]>) {
+    pub fn add(&mut self, entity: u32, colour: Option<[u8; 4]>) -> &Facts {
         let step = self.step;
         let relations = self.relations;
         let [id, name, object_type, tag, own_kind] = step.pick(entity, [0, 2, 4, 7, 8]);
@@ -113,7 +113,7 @@ impl<'a> Reader<'a> {
             colour: colour.unwrap_or_else(|| usual_colour(step.type_of(entity))),
             property_sets,
         };
-        self.model.facts.push(facts);
+        self.model.facts.push_mut(facts)
     }
 
     /// Those of an element and then of its wholes. Each one's own go before its type's.

@@ -16,13 +16,14 @@ const PROPERTIES: [&str; 6] = ["Eastings", "Northings", "OrthogonalHeight", "XAx
 
 /// `unit` is the metres in the file's length unit.
 pub fn read(step: &Step, unit: f64, warnings: &mut Vec<String>) -> Georeference {
-    let own = conversion(step, unit);
+    let own = conversion(step, unit).or_else(|| rigid_operation(step, unit));
     let is_in_properties = own.is_none();
     let map = own.or_else(|| conversion_in_properties(step, unit));
     Georeference {
         is_in_properties: is_in_properties && map.is_some(),
         map,
         world_system: world_system(step, unit, warnings),
+        site: None,
     }
 }
 
@@ -32,6 +33,16 @@ fn conversion(step: &Step, unit: f64) -> Option<MapConversion> {
     let map_unit = system.at(6).reference().and_then(|unit| length_unit(step, unit));
     let factors = [8, 9, 10].map(|attribute| conversion.at(attribute).number().unwrap_or(1.0));
     from_numbers(std::array::from_fn(|k| conversion.at(k + 2).number()), factors, map_unit, unit, system.at(0).text())
+}
+
+/// IFC4X3's plain shift. One that is given as a longitude and a latitude says nothing about a map.
+fn rigid_operation(step: &Step, unit: f64) -> Option<MapConversion> {
+    let id = step.of_type("IFCRIGIDOPERATION").find(|&id| !step.attribute_text(id, 2).contains("ANGLE"))?;
+    let operation = step.get(id);
+    let system = step.follow(operation.at(1));
+    let map_unit = system.at(6).reference().and_then(|unit| length_unit(step, unit));
+    let [east, north, height] = [2, 3, 4].map(|attribute| operation.at(attribute).number());
+    from_numbers([east, north, height, None, None, None], [1.0; 3], map_unit, unit, system.at(0).text())
 }
 
 fn conversion_in_properties(step: &Step, unit: f64) -> Option<MapConversion> {

@@ -18,6 +18,7 @@ pub struct Prepared {
     pub place: Option<(u128, Vec3)>,
     pub colour: Option<[u8; 4]>,
     pub fault: Option<String>,
+    pub doubt: Option<String>,
     pub is_civil: bool,
     pub is_cut_away: bool,
 }
@@ -144,8 +145,17 @@ impl<'a> Preparer<'a> {
     }
 
     fn finish(&self, product: u32, meaning: Meaning, shape: ProductShape) -> Made {
-        let ProductShape { mut body, mut zone, colour, first_corner, is_terrain, mut fault, is_civil, is_cut_away } =
-            shape;
+        let ProductShape {
+            mut body,
+            mut zone,
+            colour,
+            first_corner,
+            is_terrain,
+            mut fault,
+            doubt,
+            is_civil,
+            is_cut_away,
+        } = shape;
         let substance = if meaning == Meaning::AccessZone || body.triangles.is_empty() {
             body.append(&std::mem::take(&mut zone));
             Substance::Zone
@@ -159,7 +169,7 @@ impl<'a> Preparer<'a> {
         }
         let shape = (!body.triangles.is_empty()).then(|| RawShape::new(&body, &zone, substance, self.turn));
         let place = shape.as_ref().map(|(shape, origin)| (shape.key(), *origin));
-        let prepared = Prepared { place, colour, fault, is_civil, is_cut_away };
+        let prepared = Prepared { place, colour, fault, doubt, is_civil, is_cut_away };
         Made { prepared, shape: shape.map(|(shape, _)| shape), first_corner }
     }
 
@@ -180,7 +190,10 @@ impl<'a> Preparer<'a> {
 
 impl Made {
     fn as_original(&self) -> Option<Original> {
-        let (key, _) = self.prepared.place.filter(|_| self.prepared.fault.is_none())?;
+        if self.prepared.fault.is_some() || self.prepared.doubt.is_some() {
+            return None;
+        }
+        let (key, _) = self.prepared.place?;
         Some(Original { key, first_corner: self.first_corner?, colour: self.prepared.colour })
     }
 }

@@ -4,7 +4,7 @@ use crate::formats::ifc::step::Step;
 use crate::formats::ifc::value::Value;
 use crate::model::PropertySet;
 use crate::model::length::rounded;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The property sets of a model. Elements share them.
 #[derive(Default)]
@@ -64,23 +64,42 @@ impl Properties {
     }
 }
 
+/// The members of a complex property count as the set's own.
 fn read(step: &Step, id: u32) -> Option<PropertySet> {
     let [name, members] = match step.type_of(id) {
         "IFCPROPERTYSET" => step.pick(id, [2, 4]),
         "IFCELEMENTQUANTITY" => step.pick(id, [2, 5]),
         _ => return None,
     };
-    let property = |id: u32| {
-        let kind = step.type_of(id);
+    let mut values = Vec::new();
+    let mut seen = FxHashSet::default();
+    // The next to be read is the last.
+    let mut waiting: Vec<u32> = members.references().collect();
+    waiting.reverse();
+    while let Some(id) = waiting.pop() {
+        if !seen.insert(id) {
+            continue;
+        }
         let property = step.get(id);
-        let value = match kind {
-            "IFCPROPERTYBOUNDEDVALUE" => format!("{} to {}", show(property.at(3)), show(property.at(2))),
-            _ if kind.starts_with("IFCQUANTITY") => show(property.at(3)),
-            _ => show(property.at(2)),
+        let inner = match step.type_of(id) {
+            "IFCCOMPLEXPROPERTY" => property.at(3),
+            "IFCPHYSICALCOMPLEXQUANTITY" => property.at(2),
+            kind => {
+                values.push((property.at(0).text().to_owned(), value_of(kind, &property)));
+                continue;
+            }
         };
-        (property.at(0).text().to_owned(), value)
-    };
-    Some(PropertySet { name: name.text().into(), values: members.references().map(property).collect() })
+        waiting.extend(inner.items().iter().rev().filter_map(Value::reference));
+    }
+    Some(PropertySet { name: name.text().into(), values })
+}
+
+fn value_of(kind: &str, property: &Value) -> String {
+    match kind {
+        "IFCPROPERTYBOUNDEDVALUE" => format!("{} to {}", show(property.at(3)), show(property.at(2))),
+        _ if kind.starts_with("IFCQUANTITY") => show(property.at(3)),
+        _ => show(property.at(2)),
+    }
 }
 
 fn show(value: &Value) -> String {

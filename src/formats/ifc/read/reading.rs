@@ -13,13 +13,15 @@ use crate::formats::ifc::step::Step;
 use crate::formats::ifc::units::Units;
 use crate::geometry::{Quat, Soup};
 use crate::model::{Model, RawProvision, Skipped};
-use crate::words::counted;
+use crate::words::{abridged, counted};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Products are made this many at a time, so that copies are dropped before they fill the memory.
 const BATCH: usize = 1024;
+/// A warning names this many elements.
+const NAMED: usize = 5;
 
 pub fn read(step: &Step, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, String> {
     let mut placements = Placements::new(step, Units::read(step)?);
@@ -56,6 +58,7 @@ pub fn read(step: &Step, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, Stri
     }
 
     let mut loaded = store.finish();
+    loaded.model.georeference.site = site.map(|site| (site.translation.to_array(), site.rotation.to_array()));
     for product in provisions {
         let shape = catch_unwind(AssertUnwindSafe(|| shaper.shape(&mut placements, product))).unwrap_or_default();
         add_provision(&mut loaded.model, step, product, shape);
@@ -106,13 +109,22 @@ struct Store<'a> {
     loaded: Loaded,
     by_key: FxHashMap<u128, u32>,
     cut_away: Vec<u32>,
+    /// Each names an element, and says why its shape is in doubt.
+    doubts: Vec<String>,
     warnings: Vec<String>,
 }
 
 impl<'a> Store<'a> {
     fn new(reader: Reader<'a>, turn: Quat) -> Self {
         let loaded = Loaded { turn: turn.to_array(), ..Loaded::default() };
-        Self { reader, loaded, by_key: FxHashMap::default(), cut_away: Vec::new(), warnings: Vec::new() }
+        Self {
+            reader,
+            loaded,
+            by_key: FxHashMap::default(),
+            cut_away: Vec::new(),
+            doubts: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     fn add(&mut self, product: u32, prepared: Prepared, preparer: &Preparer) {
@@ -128,13 +140,19 @@ impl<'a> Store<'a> {
             self.loaded.shapes.len() as u32 - 1
         });
         self.loaded.placements.push((index, origin.to_array()));
-        self.reader.add(product, prepared.colour);
+        let facts = self.reader.add(product, prepared.colour);
+        self.doubts.extend(prepared.doubt.map(|doubt| format!("{} ({doubt})", facts.label())));
     }
 
     fn finish(mut self) -> Loaded {
         if let Some(first) = self.cut_away.first() {
             let count = counted(self.cut_away.len(), "element");
             self.warnings.push(format!("openings or cuts leave nothing of {count}, such as #{first}"));
+        }
+        if !self.doubts.is_empty() {
+            let count = counted(self.doubts.len(), "element");
+            let named = abridged(&self.doubts, NAMED);
+            self.warnings.push(format!("{count} may be longer than what is checked: {named}"));
         }
         let mut model = self.reader.finish();
         model.warnings.extend(self.warnings);

@@ -14,9 +14,25 @@ pub fn is_boolean(entity: &Entity) -> bool {
     matches!(entity.kind, "IFCBOOLEANRESULT" | "IFCBOOLEANCLIPPINGRESULT")
 }
 
+fn is_half_space(entity: &Entity) -> bool {
+    entity.kind.contains("HALFSPACE")
+}
+
+fn operator(link: &Entity) -> Made<Operator> {
+    match link.at(0).text() {
+        "DIFFERENCE" => Ok(Operator::Difference),
+        "UNION" => Ok(Operator::Union),
+        "INTERSECTION" => Ok(Operator::Intersection),
+        _ => Err(link.fault("has no known operator")),
+    }
+}
+
+/// Makes an operand that is neither a half space nor a boolean result.
+type MakeSolid = fn(&Entity) -> Made<Soup>;
+
 /// Exporters chain each cut onto the last, so the whole chain is worked at once. An operation that fails is left
-/// out and noted. `solid` makes an operand that is neither a half space nor the next link.
-pub fn result(top: &Entity, solid: impl Fn(&Entity) -> Made<Soup>) -> Made<Soup> {
+/// out and noted. For a result that is itself a cutter, `within` is all the space in which it matters.
+pub fn result(top: &Entity, solid: MakeSolid, within: Option<&Aabb>) -> Made<Soup> {
     let mut links = Vec::new();
     let mut first = top.follow_chain(1)?;
     while is_boolean(&first) {
@@ -26,27 +42,16 @@ pub fn result(top: &Entity, solid: impl Fn(&Entity) -> Made<Soup>) -> Made<Soup>
         let next = first.follow_chain(1)?;
         links.push(std::mem::replace(&mut first, next));
     }
-    let first = solid(&first)?;
-
+    let links: Vec<&Entity> = links.iter().rev().chain([top]).collect();
+    let first = match within {
+        _ if !is_half_space(&first) => solid(&first)?,
+        Some(within) => half_space(&first, within)?,
+        None => half_space(&first, &bounds_of_intersections(&first, &links, solid)?)?,
+    };
     let mut reach = first.bounds();
     let mut steps = Vec::new();
-    for link in links.iter().rev().chain([top]) {
-        let step = || {
-            let operator = match link.at(0).text() {
-                "DIFFERENCE" => Operator::Difference,
-                "UNION" => Operator::Union,
-                "INTERSECTION" => Operator::Intersection,
-                _ => return Err(link.fault("has no known operator")),
-            };
-            let operand = link.follow(2)?;
-            let is_half_space = operand.kind.contains("HALFSPACE");
-            match operator {
-                Operator::Union if is_half_space => Err(link.fault("adds a half space, which has no end")),
-                _ if is_half_space => Ok((link, operator, half_space(&operand, &reach)?)),
-                _ => Ok((link, operator, solid(&operand)?)),
-            }
-        };
-        if let Some((link, operator, operand)) = top.source.survive(step()) {
+    for link in links {
+        if let Some((operator, operand)) = top.source.survive(step(link, solid, &reach)) {
             if operator == Operator::Union {
                 reach = reach.union(&operand.bounds());
             }
@@ -54,6 +59,31 @@ pub fn result(top: &Entity, solid: impl Fn(&Entity) -> Made<Soup>) -> Made<Soup>
         }
     }
     Ok(apply(first, &steps))
+}
+
+/// What one link does to a solid that lies within `reach`.
+fn step(link: &Entity, solid: MakeSolid, reach: &Aabb) -> Made<(Operator, Soup)> {
+    let operator = operator(link)?;
+    let operand = link.follow(2)?;
+    let soup = match operator {
+        Operator::Union if is_half_space(&operand) => return Err(link.fault("adds a half space, which has no end")),
+        Operator::Union => solid(&operand)?,
+        _ if is_half_space(&operand) => half_space(&operand, reach)?,
+        _ if is_boolean(&operand) => result(&operand, solid, Some(reach))?,
+        _ => solid(&operand)?,
+    };
+    Ok((operator, soup))
+}
+
+/// A chain that starts with a half space has an end only if it is later intersected with a solid.
+fn bounds_of_intersections(space: &Entity, links: &[&Entity], solid: MakeSolid) -> Made<Aabb> {
+    for link in links {
+        let operand = link.follow(2)?;
+        if operator(link)? == Operator::Intersection && !is_half_space(&operand) {
+            return Ok(solid(&operand)?.bounds());
+        }
+    }
+    Err(space.fault("has no end, and is intersected with no solid"))
 }
 
 /// `first` with each step applied. A step that fails is left out, and noted against its entity.

@@ -10,6 +10,8 @@ use std::sync::Arc;
 
 /// Angles on a circle that differ by less than this are the same.
 const SAME_ANGLE: f64 = 1e-7;
+/// A full turn that a file has rounded up is over by less than this.
+const ROUNDED_TURN: f64 = 0.02;
 /// No knot of a real spline is repeated more often than this.
 const MAX_MULTIPLICITY: usize = 64;
 
@@ -83,7 +85,7 @@ pub fn stretch(entity: &Entity, ends: [End; 2], is_forward: bool) -> Made<Curve>
             };
             let [from, to] = parameters(&angle_of, &|given| given * radians);
             let sense = if is_forward { 1.0 } else { -1.0 };
-            let turn = Some(((to - from) * sense).rem_euclid(TAU)).filter(|&turn| turn > SAME_ANGLE).unwrap_or(TAU);
+            let turn = turn_of((to - from) * sense);
             let range = [from, from + turn * sense];
             entity.blame(Curve::new([Piece { basis: Basis::Conic { center, x, y }, range, span: turn / radians }]))
         }
@@ -99,27 +101,11 @@ pub fn stretch(entity: &Entity, ends: [End; 2], is_forward: bool) -> Made<Curve>
     }
 }
 
-/// The path of a sweep, whose attribute `path` is followed by optional parameters for its start and end.
-pub fn directrix(sweep: &Entity, path: usize, start: usize) -> Made<Curve> {
-    let entity = sweep.follow(path)?;
-    let [from, to] = [start, start + 1].map(|attribute| sweep.at(attribute).number());
-    if let (Some(from), Some(to), "IFCLINE" | "IFCCIRCLE" | "IFCELLIPSE") = (from, to, entity.kind) {
-        return stretch(&entity, [from, to].map(End::Parameter), true);
-    }
-    let whole = curve(&entity)?;
-    if sweep.source.step.attribute_text(sweep.id, start + 1).starts_with("IFCLENGTHMEASURE") {
-        let [from, to] = [from.unwrap_or(0.0), to.unwrap_or(f64::MAX)].map(|length| length * sweep.metres());
-        return sweep.blame(whole.by_length().between(from, to));
-    }
-    // Exporters disagree on these parameters, and their ways of saying "all of it" must not lose most of a pipe.
-    let counts_pieces = whole.pieces().iter().all(|piece| piece.span == 1.0);
-    let segments = entity.at(0).items().len() as f64;
-    let means_all =
-        |to: f64| to == 0.0 || (!counts_pieces && (to == 1.0 || to == segments) && !entity.kind.contains("SPLINE"));
-    if entity.kind == "IFCTRIMMEDCURVE" || (from.unwrap_or(0.0) == 0.0 && to.is_none_or(means_all)) {
-        return Ok(whole);
-    }
-    stretch(&entity, [from.unwrap_or(0.0), to.unwrap_or(whole.span())].map(End::Parameter), true)
+/// How far an arc goes round, given the difference between the angles at its ends.
+fn turn_of(difference: f64) -> f64 {
+    let turn = difference.rem_euclid(TAU);
+    let is_full = turn <= SAME_ANGLE || (TAU..TAU + ROUNDED_TURN).contains(&difference);
+    if is_full { TAU } else { turn }
 }
 
 fn indexed(entity: &Entity) -> Made<Curve> {
@@ -150,7 +136,14 @@ fn composite(entity: &Entity) -> Made<Curve> {
             return Err(segment.unsupported());
         }
         match curve(&segment.follow(2)?) {
-            Ok(part) => parts.push(if segment.flag(1) { part } else { part.reversed() }),
+            Ok(part) => {
+                let part = if segment.flag(1) { part } else { part.reversed() };
+                // Only a reparametrised segment has this attribute.
+                match segment.at(3).number() {
+                    Some(span) if span > 0.0 => parts.push(part.with_span(span)),
+                    _ => parts.push(part),
+                }
+            }
             Err(fault) if fault.cause == Curve::NO_LENGTH => {}
             Err(fault) => return Err(fault),
         }

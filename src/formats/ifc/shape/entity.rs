@@ -40,11 +40,13 @@ pub struct Source<'a> {
     reads: Cell<u32>,
     /// Those that the shape was made in spite of.
     pub faults: RefCell<Vec<Fault>>,
+    /// What was made as IFC says, though its exporter may have meant more.
+    pub doubts: RefCell<Vec<Fault>>,
 }
 
 impl<'a> Source<'a> {
     pub fn new(step: &'a Step, units: Units) -> Self {
-        Self { step, units, reads: Cell::new(0), faults: RefCell::default() }
+        Self { step, units, reads: Cell::new(0), faults: RefCell::default(), doubts: RefCell::default() }
     }
 
     pub fn entity(&self, id: u32) -> Made<Entity<'_>> {

@@ -25,6 +25,7 @@ pub struct Item {
 struct Known {
     items: Vec<Item>,
     faults: Vec<Fault>,
+    doubts: Vec<Fault>,
 }
 
 pub struct Items {
@@ -81,9 +82,13 @@ impl Items {
         let lock = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let found = lock().get(&key).cloned();
         let known = found.unwrap_or_else(|| {
-            let earlier = entity.source.faults.take();
+            let [faults, doubts] = [entity.source.faults.take(), entity.source.doubts.take()];
             let items = self.of(&representation);
-            let known = Arc::new(Known { items, faults: entity.source.faults.replace(earlier) });
+            let known = Arc::new(Known {
+                items,
+                faults: entity.source.faults.replace(faults),
+                doubts: entity.source.doubts.replace(doubts),
+            });
             // Running out is this element's fault, and says nothing about the shape that it shares.
             if !entity.source.is_exhausted() {
                 lock().insert(key, known.clone());
@@ -91,6 +96,7 @@ impl Items {
             known
         });
         entity.source.faults.borrow_mut().extend(known.faults.first().cloned());
+        entity.source.doubts.borrow_mut().extend(known.doubts.first().cloned());
         Ok(known.items.iter().cloned().map(|item| Item { soup: item.soup.mapped(&map), ..item }).collect())
     }
 }
@@ -123,7 +129,7 @@ fn solid(entity: &Entity) -> Made<Soup> {
         | "IFCBSPLINESURFACEWITHKNOTS"
         | "IFCRATIONALBSPLINESURFACEWITHKNOTS" => faces::whole_surface(entity),
         "IFCCSGSOLID" => solid(&entity.follow(0)?),
-        _ if booleans::is_boolean(entity) => booleans::result(entity, solid),
+        _ if booleans::is_boolean(entity) => booleans::result(entity, solid, None),
         _ => Err(entity.unsupported()),
     }
 }

@@ -6,6 +6,7 @@
 mod booleans;
 mod colours;
 mod curves;
+mod directrix;
 mod entity;
 mod faces;
 mod items;

@@ -36,6 +36,8 @@ pub struct ProductShape {
     pub is_terrain: bool,
     /// Why some or all of it is missing.
     pub fault: Option<String>,
+    /// Why it may be less than its exporter meant.
+    pub doubt: Option<String>,
     /// It follows an alignment, so it has not been made.
     pub is_civil: bool,
     /// It had material, and its own cuts took all of it.
@@ -171,6 +173,7 @@ impl<'a> Shaper<'a> {
             is_cut_away: had_material && body.triangles.is_empty() && faults.is_empty(),
             first_corner: first_corner.filter(|_| body.vertices.iter().copied().all(is_well_in_range)),
             fault: summary(&faults).or_else(sketch).or_else(empty),
+            doubt: source.doubts.take().first().map(Fault::to_string),
             body,
             zone,
             colour,

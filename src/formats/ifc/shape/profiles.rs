@@ -29,7 +29,10 @@ pub fn regions(profile: &Entity) -> Made<Vec<Region>> {
 pub fn line(profile: &Entity) -> Made<Curve> {
     match profile.kind {
         "IFCARBITRARYOPENPROFILEDEF" => curve(&profile.follow(2)?),
-        _ => regions(profile)?.first().map(|region| region.outer().clone()).ok_or_else(|| profile.unsupported()),
+        _ => match regions(profile)?.first() {
+            Some(region) => profile.blame(Curve::new(region.outer().pieces().iter().cloned())),
+            None => Err(profile.unsupported()),
+        },
     }
 }
 

@@ -11,7 +11,7 @@ type Corner = [f64; 3];
 
 pub fn outline(entity: &Entity, corners: &[Corner]) -> Made<Curve> {
     let corners: Vec<(Vec3, f64)> = corners.iter().map(|&[x, y, radius]| (Vec3::new(x, y, 0.0), radius)).collect();
-    entity.blame(Curve::rounded(&corners, true))
+    entity.blame(Curve::outline(&corners))
 }
 
 pub fn section(profile: &Entity) -> Made<Curve> {

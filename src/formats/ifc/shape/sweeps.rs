@@ -1,6 +1,6 @@
 //! IFC's swept solids, and its primitives, which are sweeps too.
 
-use super::curves::directrix;
+use super::directrix::directrix;
 use super::entity::{Entity, Made};
 use super::profiles::{disc, rectangle, regions};
 use super::surfaces;

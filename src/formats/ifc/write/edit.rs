@@ -4,7 +4,8 @@
 //! is cut out, and new parts are written. Nothing that other elements share is changed, and what nothing uses any more is taken away.
 
 use super::new_parts::PartWriter;
-use super::patches::{MARK, Patches};
+use super::patches::Patches;
+use super::quantities::{self, Dimensions, Resize};
 use super::relocation::{self, PLACEMENT, Relocation};
 use super::removal;
 use super::reshape::{Reshaper, Stretch};
@@ -17,11 +18,6 @@ use crate::model::network::{Graph, Tie};
 use crate::model::{Building, Edit, ElementId, Pair};
 use crate::scene::Layout;
 use rustc_hash::FxHashMap;
-
-/// Whether a model's bytes are those of an edited copy.
-pub fn is_edited_copy(bytes: &[u8]) -> bool {
-    memchr::memmem::find(bytes, MARK.as_bytes()).is_some()
-}
 
 /// What the proposals do to one model.
 #[derive(Default)]
@@ -54,6 +50,8 @@ struct Editor<'a> {
     reshaper: Reshaper<'a>,
     patches: Patches<'a>,
     relocations: Vec<Relocation>,
+    /// Each with its entity and its GlobalId.
+    stretched: Vec<(u32, &'a str, Resize)>,
 }
 
 impl Editor<'_> {
@@ -73,6 +71,12 @@ impl Editor<'_> {
                 entity,
                 &Stretch { element, edit, frame: world_from_file * old },
             )?;
+        }
+        if let (Some(old), Some(new), true) = (element.spine, edit.spine(element), edit.deforms()) {
+            let from = Dimensions::of(element);
+            let to = from.lengthened(new.length() - old.length());
+            let resize = Resize { from, to, unit: self.placements.units.metres() };
+            self.stretched.push((entity, &self.building.facts(id).id, resize));
         }
         for &part in parts.iter().filter(|&&part| placement(part).is_some()) {
             let pose = relocation::pose_of(&mut self.placements, placement(part))?;
@@ -96,7 +100,7 @@ pub(in crate::formats::ifc) fn edited(source: &[u8], layout: &Layout, changes: &
     let placements = Placements::new(&step, Units::read(&step)?);
     let patches = Patches::new(&step, source, placements.units.metres())?;
     let reshaper = Reshaper::new(placements.clone());
-    let mut editor = Editor { building, placements, reshaper, patches, relocations: Vec::new() };
+    let mut editor = Editor { building, placements, reshaper, patches, relocations: Vec::new(), stretched: Vec::new() };
 
     let mut attached = FxHashMap::<u32, Vec<u32>>::default();
     for (&part, &owner) in relations.voids.iter().chain(&relations.port_owner) {
@@ -114,7 +118,8 @@ pub(in crate::formats::ifc) fn edited(source: &[u8], layout: &Layout, changes: &
             editor.move_element(*id, edit, &parts).map_err(|cause| format!("{}: {cause}", building.label(*id)))?;
         }
     }
-    let Editor { mut placements, mut patches, relocations, reshaper, .. } = editor;
+    let Editor { mut placements, mut patches, relocations, reshaper, stretched, .. } = editor;
+    let mut relationships = quantities::restate_stretched(&mut patches, &stretched)?;
     let mut writer = PartWriter {
         layout,
         relations: &relations,
@@ -129,7 +134,8 @@ pub(in crate::formats::ifc) fn edited(source: &[u8], layout: &Layout, changes: &
     }
     relocation::relocate(&mut patches, &mut placements, &relocations)?;
     let parted: Vec<[u32; 2]> = changes.parted.iter().map(|pair| pair.map(|id| building.facts(id).entity)).collect();
-    removal::remove(&mut patches, &removed, &port_connections(&step, &relations, &parted))?;
+    relationships.extend(port_connections(&step, &relations, &parted));
+    removal::remove(&mut patches, &removed, &relationships)?;
     patches.applied_to(source)
 }
 

@@ -6,6 +6,7 @@ pub(super) mod new_parts;
 pub(super) mod new_ports;
 pub(super) mod part_shape;
 pub(super) mod patches;
+pub(super) mod quantities;
 pub(super) mod relocation;
 pub(super) mod removal;
 pub(super) mod reshape;

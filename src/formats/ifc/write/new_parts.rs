@@ -1,13 +1,16 @@
-//! Writing a fix's parts as segments, fittings and coverings, in the storey and system of what they replace.
+//! Writing a fix's parts as segments, fittings and coverings. Each has the name, properties, storey and
+//! system of what it replaces, so every rule that saw that sees the part.
 
 use super::part_shape;
 use super::patches::Patches;
+use super::quantities::{Dimensions, Resize};
 use super::relocation::{PLACEMENT, pose_of};
 use super::reshape::Reshaper;
 use super::writer::{Ref, escaped, list, quoted};
 use crate::formats::ifc::placement::Placements;
 use crate::formats::ifc::relations::Relations;
 use crate::formats::ifc::shape::Representations;
+use crate::formats::ifc::value::Value;
 use crate::geometry::{Pose, Quat};
 use crate::model::{ElementId, Part, PartKind, Role, Trade, global_id};
 use crate::scene::Layout;
@@ -15,18 +18,21 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// The relationships that a part joins in its origin's place, each with the attribute that lists its members.
-const MEMBERSHIPS: [(&str, usize); 5] = [
+const MEMBERSHIPS: [(&str, usize); 7] = [
     ("IFCRELCONTAINEDINSPATIALSTRUCTURE", 4),
     ("IFCRELAGGREGATES", 5),
     ("IFCRELASSIGNSTOGROUP", 4),
     ("IFCRELASSOCIATESMATERIAL", 4),
+    ("IFCRELASSOCIATESCLASSIFICATION", 4),
+    ("IFCRELASSOCIATESDOCUMENT", 4),
     (TYPING, 4),
 ];
 const TYPING: &str = "IFCRELDEFINESBYTYPE";
-/// The properties that hold for a part as they do for its origin. Sizes and lengths do not.
-const KEPT_PROPERTIES: [&str; 4] = ["System Name", "System Classification", "System Type", "System Abbreviation"];
+const OWN_SET: &str = "Plenum_Part";
 /// Attributes of a product.
 const OWNER: usize = 1;
+const NAME: usize = 2;
+const DESCRIPTION: usize = 3;
 const PREDEFINED_TYPE: usize = 8;
 
 /// A part that has been written.
@@ -54,7 +60,7 @@ impl PartWriter<'_, '_> {
             let Some(part) = self.layout.part(id) else { continue };
             let written = self.product(id, &part)?;
             self.written.insert(id, written);
-            self.properties(id, written.product);
+            self.properties(id, &part, written.product);
         }
         self.join_memberships()?;
         self.type_fittings();
@@ -89,31 +95,36 @@ impl PartWriter<'_, '_> {
             .add(format_args!("IFCSHAPEREPRESENTATION({},'Body','{kind}',({item}))", step.attribute_text(old_body, 0)));
         let shape = writer.add(format_args!("IFCPRODUCTDEFINITIONSHAPE($,$,({body}))"));
 
-        let mut class = step.type_of(origin).to_owned();
+        let class = building.class(id).name.to_uppercase();
         let mut attributes: Vec<String> = step.attribute_texts(origin).iter().map(|text| escaped(text)).collect();
         attributes.resize(attributes.len().max(PREDEFINED_TYPE), "$".into());
         attributes[0] = quoted(&facts.id);
-        attributes[2] = quoted(&facts.name);
+        attributes[DESCRIPTION] = quoted(&facts.name);
         attributes[PLACEMENT..PREDEFINED_TYPE].clone_from_slice(&[
             placement.to_string(),
             shape.to_string(),
             "$".into(),
         ]);
-        if building.element(id).role == Role::Fitting {
-            class = class.replace("SEGMENT", "FITTING");
-            attributes[3..PLACEMENT].fill("$".into());
-            attributes[PREDEFINED_TYPE..].fill(self.fitting_type(id, part).1.into());
+        if class == "IFCFLOWFITTING" {
+            attributes.truncate(PREDEFINED_TYPE);
+        } else if let Some((_, shape)) = self.fitting_type(id, part)
+            && class.ends_with("FITTING")
+        {
+            attributes[PREDEFINED_TYPE..].fill(shape.into());
         }
         let product = self.patches.writer.add(format_args!("{class}({})", attributes.join(",")));
         Ok(Written { product, placement, frame })
     }
 
-    /// The class of a fitting's type, and its predefined type.
-    fn fitting_type(&self, id: ElementId, part: &Part) -> (&'static str, &'static str) {
+    /// The class of a fitting's type, and its predefined type. IFC has none for a conveyor's.
+    fn fitting_type(&self, id: ElementId, part: &Part) -> Option<(&'static str, &'static str)> {
         let building = &self.layout.building;
         let class = building.class(building.origin(id));
+        if building.element(id).role != Role::Fitting || class.is("IfcConveyorSegment") {
+            return None;
+        }
         let shape = if part.kind == PartKind::Transition { ".TRANSITION." } else { ".BEND." };
-        match building.element(id).trade {
+        Some(match building.element(id).trade {
             _ if class.is("IfcPipeSegment") => ("IFCPIPEFITTINGTYPE", shape),
             _ if class.is("IfcDuctSegment") => ("IFCDUCTFITTINGTYPE", shape),
             _ if class.is("IfcCableSegment") && !self.patches.step.is_ifc2x3() => {
@@ -122,21 +133,31 @@ impl PartWriter<'_, '_> {
             Trade::Ducts if !class.is("IfcCableCarrierSegment") => ("IFCDUCTFITTINGTYPE", shape),
             Trade::Pipes if !class.is("IfcCableCarrierSegment") => ("IFCPIPEFITTINGTYPE", shape),
             _ => ("IFCCABLECARRIERFITTINGTYPE", ".BEND."),
-        }
+        })
     }
 
-    fn properties(&mut self, id: ElementId, product: Ref) {
+    fn properties(&mut self, id: ElementId, part: &Part, product: Ref) {
         let building = &self.layout.building;
-        let sets =
-            building.facts(id).property_sets.iter().map(|&set| &building.file(id).model.property_sets[set as usize]);
-        let all = sets.flat_map(|set| &set.values).map(|(name, value)| (name.as_str(), value.as_str()));
-        let mut values: BTreeMap<&str, &str> = all.filter(|(name, _)| KEPT_PROPERTIES.contains(name)).collect();
-        values.insert("Replaces", &building.facts(building.origin(id)).id);
-        let write = |(name, value): (&str, &str)| {
-            self.patches.writer.share(format!("IFCPROPERTYSINGLEVALUE('{name}',$,IFCLABEL({}),$)", quoted(value)))
-        };
-        let values = list(values.into_iter().map(write).collect::<Vec<_>>());
-        let set = self.rooted(id, "IFCPROPERTYSET", "", &format!("'Plenum_Part',$,{values}"));
+        let step = self.patches.step;
+        let facts = building.facts(id);
+        let mut sets = self.relations.properties.get(&facts.entity).cloned().unwrap_or_default();
+        // A fitting cannot be of a straight's type, so it takes that type's sets as its own.
+        if let Some(&old_type) = self.relations.typed_by.get(&facts.entity)
+            && building.element(id).role == Role::Fitting
+        {
+            let own: Vec<Value> = sets.iter().map(|&set| step.attribute(set, NAME)).collect();
+            sets.extend(
+                step.attribute(old_type, 5).references().filter(|&set| !own.contains(&step.attribute(set, NAME))),
+            );
+        }
+        let from = Dimensions::of(building.element(building.origin(id)));
+        let resize = Resize { from, to: Dimensions::of_part(part), unit: self.placements.units.metres() };
+        for set in sets.into_iter().filter(|&set| step.attribute(set, NAME).text() != OWN_SET) {
+            resize.give_copy(self.patches, set, product, &facts.id);
+        }
+        let origin = quoted(&building.facts(building.origin(id)).id);
+        let replaces = self.patches.writer.share(format!("IFCPROPERTYSINGLEVALUE('Replaces',$,IFCLABEL({origin}),$)"));
+        let set = self.rooted(id, "IFCPROPERTYSET", "", &format!("'{OWN_SET}',$,({replaces})"));
         self.rooted(id, "IFCRELDEFINESBYPROPERTIES", "", &format!("$,$,({product}),{set}"));
     }
 
@@ -163,9 +184,9 @@ impl PartWriter<'_, '_> {
 
     fn type_fittings(&mut self) {
         let mut types = BTreeMap::<_, Vec<ElementId>>::new();
-        for &id in self.written.keys().filter(|&&id| self.layout.building.element(id).role == Role::Fitting) {
-            if let Some(part) = self.layout.part(id) {
-                types.entry(self.fitting_type(id, &part)).or_default().push(id);
+        for &id in self.written.keys() {
+            if let Some(kind) = self.layout.part(id).and_then(|part| self.fitting_type(id, &part)) {
+                types.entry(kind).or_default().push(id);
             }
         }
         for ((class, shape), fittings) in types {

@@ -6,8 +6,8 @@ use crate::formats::ifc::value::{Value, parse_value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-/// Starts the comment before the added entities, and marks a file as one that may be replaced.
-pub const MARK: &str = "/* Edited in Plenum */";
+/// The comment before the added entities.
+const MARK: &str = "/* Edited in Plenum */";
 
 pub struct Patches<'a> {
     pub step: &'a Step,

@@ -24,6 +24,9 @@ const DESCRIBING: [&str; 7] = [
 /// The one optional reference to a product that a relationship has: the element that makes a connection.
 const REALIZING_ELEMENT: (&str, usize) = ("IFCRELCONNECTSPORTS", 6);
 
+/// The relationships whose sixth attribute is nothing without them, unless something else uses it.
+const GIVING: [&str; 2] = ["IFCRELASSOCIATESMATERIAL", "IFCRELDEFINESBYPROPERTIES"];
+
 fn only_describes(type_name: &str) -> bool {
     DESCRIBING.iter().any(|start| type_name.starts_with(start))
 }
@@ -40,6 +43,8 @@ pub(in crate::formats::ifc) fn remove(
         PLACEMENT_AND_SHAPE.map(|attribute| attributes.at(attribute).reference())
     });
     let mut released: Vec<u32> = own.flatten().chain(patches.former_references()).collect();
+    let giving = relationships.iter().filter(|&&id| GIVING.contains(&step.type_of(id)));
+    released.extend(giving.filter_map(|&id| step.attribute(id, 5).reference()));
     patches.gone.extend(products.iter().chain(relationships));
     let mut newly_gone: FxHashSet<u32> = patches.gone.iter().copied().collect();
     while !(newly_gone.is_empty() && released.is_empty()) {
@@ -52,13 +57,29 @@ pub(in crate::formats::ifc) fn remove(
         for id in referrers {
             if !drop_references(patches, id)? {
                 newly_gone.insert(id);
-                // The representations of an aspect of a shape belong to nothing else.
-                released.extend(step.get(id).at(0).references().filter(|_| step.type_of(id) == "IFCSHAPEASPECT"));
+                match step.type_of(id) {
+                    // The representations of an aspect of a shape belong to nothing else.
+                    "IFCSHAPEASPECT" => released.extend(step.attribute(id, 0).references()),
+                    // In IFC2X3 a group must have members.
+                    "IFCRELASSIGNSTOGROUP" if step.is_ifc2x3() => newly_gone.extend(emptied_group(patches, id)),
+                    kind if GIVING.contains(&kind) => released.extend(step.attribute(id, 5).references()),
+                    _ => {}
+                }
             }
         }
         patches.gone.extend(&newly_gone);
     }
     Ok(())
+}
+
+/// The group of an assignment that goes, unless another gives it members.
+fn emptied_group(patches: &Patches, assignment: u32) -> Option<u32> {
+    let group = patches.step.attribute(assignment, 6).reference()?;
+    let gives_members = |other: u32| {
+        let other = patches.get(other);
+        other.at(6).reference() == Some(group) && other.at(4).references().any(|member| !patches.gone.contains(&member))
+    };
+    (!patches.step.of_type("IFCRELASSIGNSTOGROUP").any(gives_members)).then_some(group)
 }
 
 /// Takes the references to what is gone out of an entity's attributes. Returns whether it can stay.

@@ -2,7 +2,8 @@
 
 use super::writer::{Ref, Writer, list, quoted, real};
 use crate::error::{Error, Result};
-use crate::formats::{files, writing};
+use crate::formats::files;
+use crate::formats::receipt::Receipt;
 use crate::geometry::{Pose, Quat, Vec3};
 use crate::model::length::Units;
 use crate::model::{Building, File, MapConversion, global_id};
@@ -11,10 +12,8 @@ use crate::review::openings::Entry;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-/// By this a later export knows the file that it may replace.
 const DESCRIPTION: &str = "Provisions for voids from Plenum";
-/// It is among the first this many bytes, which a file that an authoring tool has saved again no longer has.
-const HEADER_BYTES: usize = 160;
+const RECEIPT: &str = ".plenum-openings";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Schema {
@@ -23,17 +22,12 @@ enum Schema {
     Ifc4x3,
 }
 
-/// Writes them to `path`, which may be an earlier file of this kind and no other model.
+/// Writes them to `path`, which may be an untouched earlier file of this kind and no other model.
 pub fn save(building: &Building, ledger: &Ledger, entries: &[Entry], path: &Path) -> Result<()> {
     if building.files.iter().any(|file| files::same_file(&file.path, path)) {
         return Err(Error::file(path, "it is one of the open models; choose another name"));
     }
-    let is_own =
-        |old: Vec<u8>| memchr::memmem::find(&old[..old.len().min(HEADER_BYTES)], DESCRIPTION.as_bytes()).is_some();
-    if path.is_file() && !is_own(files::read(path)?) {
-        return Err(Error::file(path, "Plenum never writes over a model file; choose another name"));
-    }
-    writing::write(path, text(building, ledger, entries).as_bytes())
+    Receipt::read(path.with_file_name(RECEIPT)).write(&[(path, text(building, ledger, entries).as_bytes())])
 }
 
 /// In the schema and the coordinates of the model that has most of the hosts.
@@ -66,7 +60,8 @@ pub fn text(building: &Building, ledger: &Ledger, entries: &[Entry]) -> String {
 struct Author {
     writer: Writer,
     schema: Schema,
-    file_from_world: Pose,
+    /// The site stands where the model has it. Revit brings a far model home by its site.
+    site_from_world: Pose,
     /// Keeps the ids of two buildings' provisions apart.
     salt: String,
     /// Only IFC2X3 needs an owner history.
@@ -90,12 +85,13 @@ impl Author {
             |system: &MapConversion| Pose::from_parts(system.origin.into(), Quat::from_rotation_z(system.angle));
         let world = writer.axes(&georeference.world_system.as_ref().map_or(Pose::IDENTITY, as_pose));
         let context = writer.add(format_args!("IFCGEOMETRICREPRESENTATIONCONTEXT($,'Model',3,1.E-05,{world},$)"));
-        let ground = writer.placement(None, &Pose::IDENTITY);
+        let site = georeference.site();
+        let ground = writer.placement(None, &site);
         let owner = if schema == Schema::Ifc2x3 { owner_history(&mut writer).to_string() } else { "$".into() };
         let mut author = Self {
             writer,
             schema,
-            file_from_world: model.world_from_file().inverse(),
+            site_from_world: (model.world_from_file() * site).inverse(),
             salt: model.key.clone(),
             owner,
             context,
@@ -174,7 +170,7 @@ impl Author {
     fn provision(&mut self, building: &Building, entry: &Entry, key: &str) -> Ref {
         let opening = &entry.opening;
         let size = opening.size();
-        let pose = self.file_from_world * Pose::from_parts(opening.obb.center, Quat::from_mat3(&opening.obb.axes));
+        let pose = self.site_from_world * Pose::from_parts(opening.obb.center, Quat::from_mat3(&opening.obb.axes));
         let place = self.writer.placement(Some(self.ground), &pose);
         let shape = self.shape(size, opening.is_round);
         let mark = quoted(&entry.mark);
@@ -212,7 +208,7 @@ impl Author {
     fn storey(&mut self, name: &str, level: Option<Vec3>, provisions: Vec<Ref>) {
         let mut container = self.building;
         if !name.is_empty() {
-            let height = level.map_or(0.0, |point| self.file_from_world.transform_point(point).z);
+            let height = level.map_or(0.0, |point| self.site_from_world.transform_point(point).z);
             let place = self.writer.placement(Some(self.ground), &Pose::from_translation(Vec3::Z * height));
             let rest = format!("{},$,$,{place},$,$,.ELEMENT.,{}", quoted(name), self.writer.length(height));
             container = self.rooted("IFCBUILDINGSTOREY", name, &rest);
