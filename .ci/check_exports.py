@@ -37,7 +37,7 @@ def validate(path: Path, version: str) -> None:
     schemas = SHARED / "bcf" / version / "schemas"
     with zipfile.ZipFile(path) as archive:
         for name in archive.namelist():
-            if schema := SCHEMAS.get(Path(name).suffix):
+            if schema := "documents" if name == "documents.xml" else SCHEMAS.get(Path(name).suffix):
                 rules = etree.XMLSchema(etree.parse(schemas / f"{schema}.xsd"))
                 if version == "2.1" and schema == "markup":
                     extended = etree.fromstring(archive.read("extensions.xsd"), base_url=str(schemas / "extensions.xsd"))

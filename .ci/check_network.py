@@ -14,8 +14,6 @@ PLENUM = sys.argv[1]
 SHARED, SCRATCH = (Path(name).resolve() for name in sys.argv[2:4])
 LEAST_SHARE_FOUND = 0.95
 MOST_SHARE_HARMED = 0.01
-# What the project does not do yet.
-UNSOLVED_CASES = {"topic-with-new-guid"}
 
 Pair = frozenset[str]
 
@@ -63,7 +61,7 @@ def check_without_ports(folder: Path) -> None:
 def check_cases() -> None:
     *wrong, total = score(SHARED / "score-services", SHARED / "services/other", PLENUM).splitlines()
     print(f"services/other: {total}")
-    assert {line.split(":")[0] for line in wrong} <= UNSOLVED_CASES, wrong
+    assert not wrong, wrong
 
 
 def check_harm(folder: Path) -> None:

@@ -126,6 +126,11 @@ impl Workspace {
         self.scene.app.world_mut().resource_mut::<Ledger>().into_inner()
     }
 
+    pub fn import_topics(&mut self, topics: Vec<crate::review::Topic>) -> crate::formats::bcf::Imported {
+        let layout = self.layout().clone();
+        crate::formats::bcf::merge(self.ledger_mut(), &layout, topics)
+    }
+
     pub fn export_ifc(&self, folder: &Path) -> crate::error::Result<Vec<PathBuf>> {
         crate::formats::ifc::export(self.layout(), folder, &Default::default())
     }
@@ -164,7 +169,7 @@ pub fn box_product(id: u32, class: &str, name: &str, [x, y, z]: [f64; 3], size: 
 /// The names of the two elements of each clash, and its kind, in order.
 pub fn clash_names(workspace: &Workspace) -> Vec<String> {
     let describe = |(pair, clash): (crate::model::Pair, &crate::scene::Clash)| {
-        let [a, b] = pair.map(|id| workspace.building().label(id));
+        let [a, b] = pair.map(|id| workspace.building().label(workspace.building().origin(id)));
         format!("{} / {}: {}", a.min(b), a.max(b), clash.kind().name())
     };
     let mut names: Vec<String> = workspace.clashes().iter().map(describe).collect();

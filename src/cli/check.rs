@@ -69,7 +69,9 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
 
     let work = workspace.work();
     let mut scope = args.scope.scope(work)?;
-    scope.records.retain(|&index| args.nature.is_empty() || args.nature.contains(&work.ledger.records[index].nature));
+    scope
+        .records
+        .retain(|&index| args.nature.is_empty() || args.nature.contains(&work.ledger.records[index].seen.nature));
     if args.group == Some(Grouping::Pattern) {
         scope.order = Order::Severity;
     }
@@ -161,7 +163,7 @@ fn issue_table(report: &Report) -> String {
         let numbers: Vec<String> = members().map(|record| record.number.to_string()).collect();
         let first = &report.ledger.records[group.records[0]];
         let name = if is_by_pattern { group.name() } else { group.issue.map(|issue| issue.to_string()) };
-        let mut row = vec![name.unwrap_or(first.nature.name().into()), group.title.clone()];
+        let mut row = vec![name.unwrap_or(first.seen.nature.name().into()), group.title.clone()];
         row.push(Units::Millimetres.show(most_shared));
         row.push(members().filter(|record| record.status.is_open()).count().to_string());
         row.extend(report.place(if is_by_pattern { report.leader(group) } else { first }));
@@ -189,15 +191,15 @@ fn clash_table(workspace: &Workspace, listed: &[usize]) -> String {
             if side.name == side.id { side.id.clone() } else { format!("{} [{}]", side.label(), side.id) }
         };
         let mut row =
-            vec![record.number.to_string(), record.status.name().into(), format!("{}{mark}", record.kind.name())];
+            vec![record.number.to_string(), record.status.name().into(), format!("{}{mark}", record.seen.kind.name())];
         row.extend([
-            record.nature.name().into(),
+            record.seen.nature.name().into(),
             record.issue_now().map(|issue| issue.to_string()).unwrap_or_default(),
         ]);
         row.extend(sizes.map(|size| size.map(|size| Units::Millimetres.show(size)).unwrap_or_default()));
         row.extend([
             record.storey(building).into(),
-            building.grid_crossing(record.point.into()),
+            building.grid_crossing(record.seen.point.into()),
             name(&record.a),
             name(&record.b),
         ]);

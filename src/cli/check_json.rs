@@ -54,7 +54,7 @@ struct ClashJson<'a> {
     assignee: &'a str,
     due: Option<jiff::civil::Date>,
     comments: &'a [Comment],
-    history: &'a [Entry],
+    history: Vec<Entry>,
 }
 
 #[derive(Serialize)]
@@ -128,28 +128,28 @@ impl<'a> CheckJson<'a> {
             let measure = record.both().and_then(|both| scene.clashes().measure(both));
             ClashJson {
                 number: record.number,
-                kind: record.kind,
-                nature: record.nature,
+                kind: record.seen.kind,
+                nature: record.seen.nature,
                 why: report.why(record),
                 issue: record.issue_now(),
-                a: side(&record.a, record.elements[0]),
-                b: side(&record.b, record.elements[1]),
+                a: side(&record.a, record.live.elements[0]),
+                b: side(&record.b, record.live.elements[1]),
                 depth: measure.and_then(|measure| measure.depth()).map(metres),
                 escape: measure.and_then(|measure| measure.escape).map(point),
                 overlap: measure.and_then(|measure| measure.overlap).map(metres),
                 distance: measure.and_then(|measure| measure.distance).map(metres),
                 zone_depth: measure.and_then(|measure| measure.out_of_zone).map(|by| metres(by.length())),
-                point: measure.map_or(record.point, |measure| point(measure.point)),
+                point: measure.map_or(record.seen.point, |measure| point(measure.point)),
                 contacts: measure.map(|measure| measure.contacts.map(point)),
                 approximate: measure.is_some_and(|measure| measure.approximate),
                 status: record.status,
-                rule: &record.rule,
+                rule: &record.seen.rule,
                 storey: record.storey(building),
-                grid: building.grid_crossing(record.point.into()),
-                assignee: &record.assignee,
-                due: record.due,
-                comments: &record.comments,
-                history: &record.history,
+                grid: building.grid_crossing(record.seen.point.into()),
+                assignee: &record.decided.assignee,
+                due: record.decided.due,
+                comments: &record.decided.comments,
+                history: report.ledger.history_of(record),
             }
         };
         let stats = scene.stats();

@@ -30,8 +30,28 @@ fn draft(args: &ReviewArgs) -> Result<Draft> {
     Ok(draft)
 }
 
+/// Where several models have moved, each can be put right by itself.
+fn save_unchecked(draft: Draft, args: &ReviewArgs) -> Result<()> {
+    let lost: Vec<Error> = draft
+        .lost_models()
+        .map(|model| Error::ModelMoved { path: model.path.clone(), key: model.key.clone() })
+        .collect();
+    draft.save_unopened(&args.project)?;
+    for error in &lost {
+        output::note(&format!("warning: {error}"));
+    }
+    let json = json!({"statuses": null, "revision": null, "lost_models": lost.len()});
+    output::result(args.format, &json, || {
+        format!("Saved, but not checked, with {} still to be found.\n", counted(lost.len(), "model"))
+    })
+}
+
 pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
-    let mut workspace = open(draft(args)?, loader)?;
+    let draft = draft(args)?;
+    if draft.lost_models().next().is_some() && args.only_changes_models() {
+        return save_unchecked(draft, args);
+    }
+    let mut workspace = open(draft, loader)?;
     let summary = workspace.work().document.summary;
     let mut lines: Vec<String> = summary.iter().map(|summary| format!("Since the last export: {summary}.")).collect();
     if !args.replace.is_empty() && summary.is_none() {
@@ -56,10 +76,7 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
         lines.push(format!("Set aside now, of {}: {}.", subject.words(building), counted(count, "clash")));
     }
     if [&args.replace, &args.add, &args.remove, &args.import].iter().any(|paths| !paths.is_empty())
-        || !chosen.is_empty()
-        || args.aside.is_some()
-        || args.agenda.is_some()
-        || !args.default_owner.is_empty()
+        || workspace.editor().has_steps()
     {
         save(&mut workspace, &args.project)?;
     }
@@ -75,9 +92,9 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
         if args.nature.is_some() || args.aside.is_some() {
             let clash = record.both().and_then(|[a, b]| workspace.clashes().get(pair(a, b)));
             let why = clash.map(|clash| clash.judgement.sentence(workspace.building())).unwrap_or_default();
-            lines.push(format!("  Its nature is {}. {why}", record.nature.name()));
+            lines.push(format!("  Its nature is {}. {why}", record.seen.nature.name()));
         }
-        lines.extend(record.history.iter().map(|entry| format!("  {entry}")));
+        lines.extend(ledger.history_of(record).iter().map(|entry| format!("  {entry}")));
     }
     let count = |status: Status| ledger.listed().filter(|(_, record)| record.status == status).count();
     let statuses: BTreeMap<_, _> = Status::ALL.into_iter().map(|status| (status.name(), count(status))).collect();

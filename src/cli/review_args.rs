@@ -133,3 +133,17 @@ pub struct ReviewArgs {
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
 }
+
+impl ReviewArgs {
+    /// Whether it replaces or removes a model, and asks for nothing that needs the models open.
+    pub fn only_changes_models(&self) -> bool {
+        let names_nothing = self.clash.is_empty()
+            && self.issue.is_empty()
+            && self.pattern.is_empty()
+            && self.element.is_empty()
+            && self.family.is_empty()
+            && self.raise.is_none();
+        let asks_no_more = self.import.is_empty() && self.agenda.is_none() && self.default_owner.is_empty();
+        names_nothing && asks_no_more && !(self.replace.is_empty() && self.remove.is_empty())
+    }
+}

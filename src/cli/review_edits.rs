@@ -55,10 +55,11 @@ fn of_pattern(workspace: &Workspace, args: &ReviewArgs, number: u32) -> Result<V
     let pattern = patterns::find(ledger, workspace.building()).into_iter().find(|pattern| pattern.number == number);
     let issues =
         pattern.ok_or_else(|| Error::file(&args.project, format!("it has no pattern number {number}")))?.issues;
-    let is_member = |record: &&Record| !record.dormant && record.issue.is_some_and(|issue| issues.contains(&issue));
+    let is_member =
+        |record: &&Record| !record.live.dormant && record.issue.is_some_and(|issue| issues.contains(&issue));
     let mut members: Vec<&Record> = ledger.records.iter().filter(is_member).collect();
     if args.aside.as_deref().map(str::trim) == Some("") {
-        members.retain(|record| !record.aside.is_empty());
+        members.retain(|record| !record.decided.aside.is_empty());
     } else {
         members.retain(|record| record.issue_now().is_some());
     }
@@ -151,7 +152,7 @@ fn set_view(ledger: &mut Ledger, args: &ReviewArgs, named: Subject) -> Result<()
     let records = named.records(ledger);
     let subject = Subject::of(ledger, &records).unwrap_or(named);
     if let Some(eye) = args.camera {
-        let of_clash = records.first().map(|&index| ledger.records[index].point.into());
+        let of_clash = records.first().map(|&index| ledger.records[index].seen.point.into());
         let target = args
             .look_at
             .or(of_clash)

@@ -82,7 +82,7 @@ impl<'a> Report<'a> {
     pub fn leader(&self, group: &'a Group) -> &'a Record {
         let lender = group.issue.map(|number| self.ledger.lender_of_view(Subject::Issue(number)));
         let view = lender.and_then(|lender| self.ledger.view_of(lender));
-        let off_centre = |record: &Record| view.map(|view| view.off_centre(record.point.into()));
+        let off_centre = |record: &Record| view.map(|view| view.off_centre(record.seen.point.into()));
         let mildness = |record: &Record| std::cmp::Reverse(severity(&self.layout.building, [record]).to_bits());
         self.records(group)
             .min_by_key(|record| {
@@ -94,7 +94,7 @@ impl<'a> Report<'a> {
     /// The storey and grid crossing, as far as they are known.
     pub fn place(&self, record: &Record) -> [String; 2] {
         let building = &self.layout.building;
-        [record.storey(building).into(), building.grid_crossing(record.point.into())]
+        [record.storey(building).into(), building.grid_crossing(record.seen.point.into())]
     }
 
     /// A topic is where its selection is, or else where its camera looks.
@@ -103,7 +103,7 @@ impl<'a> Report<'a> {
         if let Some(record) = item.group().map(|group| self.leader(group)) {
             let [storey, grid] = self.place(record);
             return Some(Whereabouts {
-                point: record.point.into(),
+                point: record.seen.point.into(),
                 floor: storey_of(self.layout, record),
                 storey,
                 grid,
@@ -168,8 +168,8 @@ impl<'a> Report<'a> {
             .filter(|part| !part.is_empty())
             .map(|part| format!(", {part}"))
             .collect::<String>();
-        let kind = record.kind.name();
-        let size = Units::Millimetres.show(record.size);
+        let kind = record.seen.kind.name();
+        let size = Units::Millimetres.show(record.seen.size);
         format!("#{} {kind}, {size}: {} × {}{place}", record.number, record.a.label(), record.b.label())
     }
 

@@ -108,24 +108,25 @@ pub fn clashes(report: &Report) -> Table {
     let row = |group: &Group, record: &Record| {
         let measure = report.measure(record);
         let sizes = measure.map_or([None; 3], |measure| [measure.depth(), measure.overlap, measure.distance]);
-        let title = if group.records.len() > 1 { &group.title } else { &record.group };
+        let title = if group.records.len() > 1 { &group.title } else { &record.decided.group };
         let mut row = vec![whole(Some(record.number))];
-        row.extend([record.status.name(), record.kind.name(), &record.rule, title].map(text));
+        row.extend([record.status.name(), record.seen.kind.name(), &record.seen.rule, title].map(text));
         row.extend(sizes.map(millimetres_if_any));
         row.extend(report.place(record).map(text));
-        row.extend(record.point.map(metres));
+        row.extend(record.seen.point.map(metres));
         for side in [&record.a, &record.b] {
             row.extend([&side.model, &side.id, &side.tag, &side.name, &side.class].map(text));
         }
         row.push(yes_or_no(measure.is_some_and(|measure| measure.approximate)));
         row.push(text(Particulars::of(report.ledger, &[record]).owner()));
         row.extend([
-            date(record.due),
-            comments(&record.comments),
-            text(record.nature.name()),
+            date(record.decided.due),
+            comments(&record.decided.comments),
+            text(record.seen.nature.name()),
             whole(record.issue_now()),
         ]);
-        row.extend([&report.why(record), &record.title, &record.priority, &record.labels.join(", ")].map(text));
+        let heading = report.ledger.heading_of(record);
+        row.extend([&report.why(record), &heading.title, &heading.priority, &heading.labels.join(", ")].map(text));
         row
     };
     let rows = report.groups().flat_map(|group| group.members(report.ledger).map(move |record| row(group, record)));

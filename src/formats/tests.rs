@@ -5,7 +5,7 @@ use crate::testing::*;
 #[test]
 fn users_text_stays_text_in_html_and_csv() {
     let mut workspace = typed(SIX);
-    workspace.ledger_mut().records[0].assignee = "=1+1 <script>alert('&')</script>".into();
+    workspace.ledger_mut().records[0].decided.assignee = "=1+1 <script>alert('&')</script>".into();
     let report = workspace.work().report(0..2, Grouping::Cause);
     let [page, table] = [html::write(&report).unwrap(), csv::write(&tables::clashes(&report))]
         .map(|bytes| String::from_utf8(bytes).unwrap());

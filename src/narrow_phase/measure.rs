@@ -105,6 +105,19 @@ pub fn outline(a: &Solid, b: &Solid) -> Vec<[Vec3; 2]> {
     std::iter::once(cuts(a, b)).chain(of_zones).find(|cuts| !cuts.is_empty()).unwrap_or_default()
 }
 
+/// The corners of the space that two solids share, or else of that which one shares with the other's zone.
+pub fn shared_corners(a: &Solid, b: &Solid) -> Vec<Vec3> {
+    let of_pair = |a: &Solid, b: &Solid| {
+        let mut corners = cuts(a, b).concat();
+        for [inner, outer] in [[a, b], [b, a]] {
+            corners.extend(inner.vertices().filter(|&vertex| outer.obb.contains(vertex) && outer.contains(vertex)));
+        }
+        corners
+    };
+    let of_zones = zone::intrusions(a, b).map(|[a, b]| of_pair(&a, &b));
+    std::iter::once(of_pair(a, b)).chain(of_zones).find(|corners| !corners.is_empty()).unwrap_or_default()
+}
+
 fn cuts(a: &Solid, b: &Solid) -> Vec<[Vec3; 2]> {
     if let (Some(convex_a), Some(convex_b)) = (a.convex(), b.convex()) {
         return convex_a.faces.iter().flat_map(|face| convex_b.surface_cuts(face)).collect();

@@ -10,7 +10,7 @@ mod verdict;
 mod zone;
 
 pub use duplicate::may_be_same;
-pub use measure::{Measure, measure, outline};
+pub use measure::{Measure, measure, outline, shared_corners};
 pub use verdict::{Kind, Limits, Verdict, axis_set, is_approximate, penetrates, verdict};
 
 #[cfg(test)]

@@ -63,7 +63,7 @@ pub fn would_hide(other: &Solid, own: &Solid) -> bool {
 
 impl Framing {
     pub fn of(layout: &Layout, clashes: &Clashes, record: &Record) -> Self {
-        let target = Vec3::from_array(record.point);
+        let target = Vec3::from_array(record.seen.point);
         let Some(both) = record.both() else {
             let size = record.a.bounds.map_or(2.0, |bounds| Identity::unflatten(&bounds).size().length());
             return Self::around(target, sides().next().unwrap_or(Vec3::Y), size.clamp(0.6, 3.0), Vec::new());
@@ -75,7 +75,9 @@ impl Framing {
         let measure = clashes.measure(both).or_else(measure_now);
         let target = measure.map_or(target, |measure| measure.point);
         let outline = match measure {
-            Some(measure) if record.kind == Kind::Clearance && measure.out_of_zone.is_none() => vec![measure.contacts],
+            Some(measure) if record.seen.kind == Kind::Clearance && measure.out_of_zone.is_none() => {
+                vec![measure.contacts]
+            }
             _ => narrow_phase::outline(&solids[0], &solids[1]),
         };
         let extent = Aabb::of(outline.iter().flatten().copied().chain([target])).size().length();

@@ -53,7 +53,7 @@ fn a_riser_is_not_lumped_with_the_ducts_that_graze_its_slab() {
 
     // The way out for the stack is metres long, but it shares no more than its own width.
     let by_size = Filter { order: Order::Size, least_size: 0.101, ..Filter::default() };
-    assert!(record(&workspace, "stack", "slab").size > 2.0);
+    assert!(record(&workspace, "stack", "slab").seen.size > 2.0);
     let listed = by_size.apply(workspace.ledger(), workspace.building());
     assert_eq!(Vec::from_iter(listed.iter().map(|&index| workspace.ledger().records[index].a.id.as_str())), ["riser"]);
 }
@@ -91,10 +91,10 @@ fn a_nature_set_by_hand_is_saved_merged_and_undone() {
     let [mut ours, mut theirs] = [(); 2].map(|()| open(std::slice::from_ref(&path)));
     let index = ours.ledger().index_of_number(record(&ours, "duct 0", "joist 0").number).unwrap();
     let entry = Entry::now("", Choice::Nature(Some(Nature::Penetration)), Cause::Decision);
-    ours.editor().review("Nature", &[index], |ledger| _ = ledger.records[index].decide(entry));
+    ours.editor().review("Nature", &[index], |ledger| _ = ledger.decide_on(index, entry));
     ours.settle();
     assert_eq!(
-        (ours.ledger().records[index].nature, ours.clashes().count_of(Nature::Conflict)),
+        (ours.ledger().records[index].seen.nature, ours.clashes().count_of(Nature::Conflict)),
         (Nature::Penetration, 9)
     );
     let mut rules = theirs.layout().rules().clone();

@@ -69,7 +69,7 @@ pub fn storey_at(building: &Building, point: Vec3) -> usize {
 
 /// That of a clash. A duct that reaches into the slab above it is still on its own storey.
 pub fn storey_of(layout: &Layout, record: &Record) -> usize {
-    let point = Vec3::from_array(record.point);
+    let point = Vec3::from_array(record.seen.point);
     let middle = record.both().map_or(point, |both| layout.solid(layout.building.movable_first(both)[0]).obb.center);
     storey_at(&layout.building, point.with_z(middle.z.clamp(point.z - INTO_SLAB, point.z + INTO_SLAB)))
 }

@@ -108,8 +108,8 @@ fn an_issue_is_framed_whole() {
     let framing = report.framing(report.groups().next().unwrap());
     for record in &workspace.ledger().records {
         assert!(
-            framing.target.distance(record.point.into()) < framing.radius
-                && framing.section.contains(record.point.into())
+            framing.target.distance(record.seen.point.into()) < framing.radius
+                && framing.section.contains(record.seen.point.into())
         );
     }
     assert!(framing.direction.x.abs() < 0.4, "the run is not seen end on");

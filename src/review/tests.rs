@@ -86,7 +86,7 @@ fn an_approval_given_before_the_depth_is_known_holds() {
     workspace.ledger_mut().records[2].set_status(Status::Approved);
     workspace.settle();
     let record = &workspace.ledger().records[2];
-    assert!(record.status == Status::Approved && record.size > 0.05, "{record:?}");
+    assert!(record.status == Status::Approved && record.seen.size > 0.05, "{record:?}");
 }
 
 #[test]

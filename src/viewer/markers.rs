@@ -109,7 +109,7 @@ fn issues(sight: &Sight, list: &ClashList) -> Vec<Issue> {
     for index in list.records() {
         let Some(record) = sight.ledger.records.get(index).filter(|record| record.status.is_open()) else { continue };
         let Some(number) = record.issue_now() else { continue };
-        let point = Vec3::from_array(record.point);
+        let point = Vec3::from_array(record.seen.point);
         let new = || Issue { number, point, storey: storey_of(&sight.layout, record), records: Vec::new() };
         issues.entry(number).or_insert_with(new).records.push(index);
     }

@@ -1,7 +1,7 @@
 //! What the viewer remembers between runs.
 
 use super::theme;
-use crate::formats::{files, folders, json, writing};
+use crate::formats::{folders, json, writing};
 use crate::model::Nature;
 use crate::model::length::Units;
 use crate::review::listing::groups::Grouping;

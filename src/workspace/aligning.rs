@@ -114,11 +114,14 @@ fn frame(project: &Project, files: &[(File, Vec<Solid>)], routes: &[Route]) -> M
         let is_filled = |bounds: &&Aabb| {
             files.iter().zip(routes).any(|((file, solids), route)| {
                 let by_files = route.conversion.relative_to(frame, route.middle);
-                let pose = file.placing.by_hand.unwrap_or_default().applied_to(&by_files);
-                let mut near = solids
-                    .iter()
-                    .filter(|solid| bounds.grown(SAME_PLACE).contains(pose.transform_point(solid.obb.center)));
-                near.any(|solid| solid.placed(&pose).tight_bounds().difference(bounds) <= SAME_PLACE)
+                // Its author may have made the placement that was made by hand.
+                let poses = [file.placing.by_hand.unwrap_or_default().applied_to(&by_files), by_files];
+                poses.iter().any(|pose| {
+                    let mut near = solids
+                        .iter()
+                        .filter(|solid| bounds.grown(SAME_PLACE).contains(pose.transform_point(solid.obb.center)));
+                    near.any(|solid| solid.placed(pose).tight_bounds().difference(bounds) <= SAME_PLACE)
+                })
             })
         };
         boxes.iter().filter(is_filled).count()

@@ -3,7 +3,9 @@
 use crate::error::Result;
 use crate::formats::files;
 use crate::formats::fingerprint::fingerprint;
-use crate::formats::project::{AsideEntry, MoveEntry, Project, ProposalEntry, TieEntry, TradeEntry, TypedElement};
+use crate::formats::project::{
+    AsideEntry, ConfirmedRemoval, ModelEntry, MoveEntry, Project, ProposalEntry, TieEntry, TradeEntry, TypedElement,
+};
 use crate::model::{ElementId, MapConversion};
 use crate::review::{Identity, Summary};
 use bevy_ecs::prelude::*;
@@ -82,6 +84,9 @@ pub struct Document {
     pub(super) held_joints: Vec<TieEntry>,
     /// And for elements that are set aside.
     pub(super) held_asides: Vec<AsideEntry>,
+    /// The saved entries of the models that seem to lack much, while a removal in them waits to be confirmed.
+    pub(super) partial_models: Vec<ModelEntry>,
+    pub(super) confirmed_removals: Vec<ConfirmedRemoval>,
     /// Warnings from opening it.
     pub(super) notes: Vec<String>,
 }

@@ -1,15 +1,20 @@
 //! What to open, before any model is read.
 
 use super::document::Source;
-use super::merge::{Side, merge};
+use super::merge::{Side, combine, merge};
 use super::work::Work;
 use crate::broad_phase::Method;
 use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::project::{ModelEntry, Project};
+use crate::formats::writing::Turn;
 use crate::model::rules::MAX_RULES;
-use crate::review::Record;
+use crate::words::abridged;
+use std::mem::take;
 use std::path::{Path, PathBuf};
+
+/// A note names this many new numbers.
+const NAMED: usize = 5;
 
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
@@ -35,7 +40,7 @@ impl Draft {
     pub fn of_project(project: Project, path: Option<PathBuf>) -> Self {
         let typed_sources = vec![(path.clone().unwrap_or_default(), project.elements.len())];
         let mut draft = Self { project, path, typed_sources, ..Self::default() };
-        std::mem::take(&mut draft.project.models).into_iter().for_each(|model| draft.add_model(model));
+        take(&mut draft.project.models).into_iter().for_each(|model| draft.add_model(model));
         draft
     }
 
@@ -74,50 +79,52 @@ impl Draft {
             return Ok(());
         }
         let source = Source::read(path)?;
-        let other = Project::clone(&source.project);
+        let mut other = Project::clone(&source.project);
         self.sources.push(source);
         let own = &mut self.project;
-        if !other.clashes.is_empty() && own.clashes.iter().any(Record::has_decisions) {
+        if !other.clashes.is_empty() && own.is_reviewed() {
             return Err(Error::file(
                 path,
                 "it holds a review, and so does a project opened with it; open one at a time",
             ));
         }
-        if !other.clashes.is_empty() {
-            own.clashes = other.clashes;
-            own.rounds = other.rounds;
-            own.started = other.started;
-        }
-        own.frame = own.frame.take().or(other.frame);
-        own.last_clash_number = own.last_clash_number.max(other.last_clash_number);
-        own.last_issue_number = own.last_issue_number.max(other.last_issue_number);
+
+        own.frame = own.frame.take().or(other.frame.take());
+
         own.natures
             .retain(|set| other.natures.iter().all(|new| !new.is_for(set.families.each_ref().map(String::as_str))));
-        own.natures.extend(other.natures);
+        own.natures.append(&mut other.natures);
         own.opening_oversize = other.opening_oversize.or(own.opening_oversize);
         own.opening_merge = other.opening_merge.or(own.opening_merge);
-        own.fix_limits = other.fix_limits.or(own.fix_limits.take());
+        own.fix_limits = other.fix_limits.take().or(own.fix_limits.take());
         own.tolerance = other.tolerance.or(own.tolerance);
         own.clearance = other.clearance.or(own.clearance);
         own.ignore = other.ignore.or(own.ignore);
         self.typed_sources.push((path.into(), other.elements.len()));
-        own.elements.extend(other.elements);
-        own.add_rules(other.rules);
-        own.locked.extend(other.locked);
-        own.trades.extend(other.trades);
-        own.joints.extend(other.joints);
-        own.aside.extend(other.aside);
-        own.moves.extend(other.moves);
-        own.proposals.extend(other.proposals);
-        for topic in other.topics {
-            topic.join(&mut own.topics, None);
-        }
-        own.meeting.take_in(other.meeting);
-        own.views.extend(other.views);
+        own.elements.append(&mut other.elements);
+        own.add_rules(take(&mut other.rules));
+        own.locked.append(&mut other.locked);
+        own.trades.append(&mut other.trades);
+        own.joints.append(&mut other.joints);
+        own.aside.append(&mut other.aside);
+        own.moves.append(&mut other.moves);
+        own.proposals.append(&mut other.proposals);
+        own.confirmed_removals.append(&mut other.confirmed_removals);
+        own.coarse_moves.append(&mut other.coarse_moves);
         if own.rules.len() > MAX_RULES {
             return Err(Error::file(path, "together the projects have more rules than the limit"));
         }
-        other.models.into_iter().for_each(|model| self.add_model(model));
+        for model in take(&mut other.models) {
+            self.add_model(model);
+        }
+        let renaming = combine(&mut self.project, other);
+        if !renaming.is_empty() {
+            self.notes.push(format!(
+                "{}: it and a project opened with it use the same numbers, so some have new ones: {}",
+                path.display(),
+                abridged(&renaming.sentences(), NAMED).replace(".,", ",")
+            ));
+        }
         self.path.get_or_insert_with(|| path.into());
         Ok(())
     }
@@ -128,6 +135,11 @@ impl Draft {
             if model.key.is_empty() && known.fingerprint.is_empty() {
                 self.notes.push(format!("{}: it was given twice, and is opened once", model.path.display()));
             } else if !model.key.is_empty() {
+                for side in self.project.clashes.iter_mut().flat_map(|record| [&mut record.a, &mut record.b]) {
+                    if side.model == known.key {
+                        side.model.clone_from(&model.key);
+                    }
+                }
                 *known = ModelEntry { path: known.path.clone(), ..model };
             }
             return;
@@ -181,6 +193,18 @@ impl Draft {
         let index = self.model_named(name)?;
         self.removed.push(self.project.models.remove(index).key);
         Ok(())
+    }
+
+    /// The models whose files are not there.
+    pub fn lost_models(&self) -> impl Iterator<Item = &ModelEntry> {
+        self.project.models.iter().filter(|model| !model.path.exists())
+    }
+
+    /// Saves it to its own file without opening it, as one must while a model is lost. The next opening finds out what has changed.
+    pub fn save_unopened(mut self, path: &Path) -> Result<()> {
+        let _turn = Turn::wait_for(path)?;
+        self.take_in_saved(None)?;
+        self.project.save(path)
     }
 
     /// Carries on from the project at `path`, if each of its models is among these.

@@ -14,7 +14,7 @@ use crate::model::{
 use crate::resolve::{Plan, campaign};
 use crate::review::listing::Scope;
 use crate::review::meeting::{SavedView, Subject};
-use crate::review::{Choice, Comment, Ledger, Record};
+use crate::review::{Choice, Comment, Decided, Ledger, Record};
 use crate::scene::{Layout, Locks};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
@@ -63,6 +63,10 @@ impl Editor<'_> {
 
     pub fn ledger(&self) -> &Ledger {
         &self.ledger
+    }
+
+    pub fn has_steps(&self) -> bool {
+        self.history.next_undo().is_some()
     }
 
     fn proposing(&self, operations: &[Operation]) -> Exchange {
@@ -209,9 +213,10 @@ impl Editor<'_> {
         ids
     }
 
-    /// Lets `change` alter the topics, the meeting, the views, and the records at `indices`.
+    /// Lets `change` alter the issues, the topics, the meeting, the views, and the records at `indices`.
     pub fn review(&mut self, label: &str, indices: &[usize], change: impl FnOnce(&mut Ledger)) -> bool {
         let old_records: Vec<Record> = indices.iter().map(|&index| self.ledger.records[index].clone()).collect();
+        let old_issues = self.ledger.issues.clone();
         let old_topics = self.ledger.topics.clone();
         let old_meeting = self.ledger.meeting.clone();
         let old_views = self.ledger.views.clone();
@@ -230,9 +235,11 @@ impl Editor<'_> {
                 views.push((new.of, Swap { before: old.cloned(), after: new.view.as_deref().cloned() }));
             }
         }
+        let issues = old_issues.all().iter().zip(self.ledger.issues.all()).filter(|(before, after)| before != after);
+        let issues = issues.map(|(before, after)| Swap { before: before.clone(), after: after.clone() }).collect();
         let topics = Swap { before: old_topics, after: self.ledger.topics.clone() };
         let meeting = Swap { before: old_meeting, after: self.ledger.meeting.clone() };
-        let change = ReviewChange { records, topics, meeting, views };
+        let change = ReviewChange { records, issues, topics, meeting, views };
         !change.changes_nothing() && self.make(label, Change::Review(Box::new(change)))
     }
 
@@ -262,7 +269,9 @@ impl Editor<'_> {
         }
         let all: Vec<usize> = (0..self.ledger.records.len()).collect();
         let mut imported = bcf::Imported::default();
-        self.review("Import BCF", &all, |ledger| imported = bcf::merge(ledger, topics));
+        self.end_preview();
+        let layout = self.layout.clone();
+        self.review("Import BCF", &all, |ledger| imported = bcf::merge(ledger, &layout, topics));
         Ok(imported)
     }
 
@@ -384,6 +393,12 @@ impl Editor<'_> {
             Change::Review(review) => {
                 for (index, record) in &review.records {
                     self.ledger.records[*index].return_to(&record.after);
+                }
+                for Swap { after, .. } in &review.issues {
+                    if let Some(issue) = self.ledger.issues.get_mut(after.number) {
+                        let old = std::mem::replace(issue, after.clone());
+                        issue.note_undoing(&old);
+                    }
                 }
                 self.ledger.topics.clone_from(&review.topics.after);
                 self.ledger.meeting.clone_from(&review.meeting.after);

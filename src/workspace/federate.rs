@@ -1,7 +1,7 @@
 //! Putting a draft's models and typed-in elements together as one building.
 
-use super::aligning;
 use super::draft::Draft;
+use super::{aligning, landmarks};
 use crate::error::{InFile, Result};
 use crate::formats::ifc::Loaded;
 use crate::formats::project::{OperationEntry, Project, TypedElement, typed_model};
@@ -64,6 +64,11 @@ fn model_files(draft: &mut Draft, loaded: Vec<Loaded>) -> Vec<(File, Vec<Solid>)
         files.push((file, solids));
     }
     draft.notes.extend(aligning::align(&mut draft.project, &mut files));
+    for (entry, (file, solids)) in draft.project.models.iter().zip(&mut files) {
+        if file.fingerprint.is_some_and(|now| entry.is_outdated_by(now)) {
+            draft.notes.extend(landmarks::review_placement(&draft.project, entry, file, solids));
+        }
+    }
     files
 }
 

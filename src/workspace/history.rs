@@ -4,7 +4,7 @@ use crate::model::network::ChosenJoints;
 use crate::model::rules::Rules;
 use crate::model::{Asides, ChosenTrades, Exchange, Placement};
 use crate::review::meeting::{Meeting, SavedView, Subject};
-use crate::review::{Record, Topic};
+use crate::review::{Issue, Record, Topic};
 use crate::scene::Locks;
 use bevy_ecs::prelude::*;
 
@@ -23,6 +23,7 @@ impl<T> Swap<T> {
 pub(super) struct ReviewChange {
     /// By their index in the ledger.
     pub records: Vec<(usize, Swap<Record>)>,
+    pub issues: Vec<Swap<Issue>>,
     pub topics: Swap<Vec<Topic>>,
     pub meeting: Swap<Meeting>,
     /// Only those that the step changed, since views are also remembered between steps.
@@ -31,13 +32,18 @@ pub(super) struct ReviewChange {
 
 impl ReviewChange {
     pub fn changes_nothing(&self) -> bool {
-        let Self { records, topics, meeting, views } = self;
-        records.is_empty() && views.is_empty() && topics.before == topics.after && meeting.before == meeting.after
+        let Self { records, issues, topics, meeting, views } = self;
+        records.is_empty()
+            && issues.is_empty()
+            && views.is_empty()
+            && topics.before == topics.after
+            && meeting.before == meeting.after
     }
 
     fn reversed(self) -> Self {
         Self {
             records: self.records.into_iter().map(|(index, record)| (index, record.reversed())).collect(),
+            issues: self.issues.into_iter().map(Swap::reversed).collect(),
             topics: self.topics.reversed(),
             meeting: self.meeting.reversed(),
             views: self.views.into_iter().map(|(subject, view)| (subject, view.reversed())).collect(),

@@ -8,9 +8,9 @@ use super::federate::federate;
 use super::first_check::FirstCheck;
 use super::history::History;
 use super::restore::Restorer;
-use super::ties;
+use super::{landmarks, removals, ties};
 use crate::error::{Error, Result};
-use crate::formats::fingerprint::fingerprint_text;
+
 use crate::formats::ifc::Loader;
 use crate::formats::project::{ModelEntry, Project, TradeEntry};
 use crate::model::{Building, ChosenTrades, File, Proposals};
@@ -42,7 +42,7 @@ impl Opened {
     /// Loads the draft's models and applies its proposals, but looks for no clashes yet.
     pub fn load(mut draft: Draft, loader: &Loader) -> Result<Self> {
         let started = Instant::now();
-        if let Some(lost) = draft.project.models.iter().find(|model| !model.path.exists()) {
+        if let Some(lost) = draft.lost_models().next() {
             return Err(Error::ModelMoved { path: lost.path.clone(), key: lost.key.clone() });
         }
         let paths: Vec<&Path> = draft.project.models.iter().map(|model| model.path.as_path()).collect();
@@ -61,29 +61,37 @@ impl Opened {
         };
         let fresh: Vec<&str> =
             building.files.iter().filter(is_new).chain(changed.iter().copied()).map(|file| file.key.as_str()).collect();
+        let returns = removals::propose_again(&mut project, &building);
         // Natures need the index, and whichever thread first asked for it would hold up the others.
         let remembered = project.remembered();
         let (finder, _) = rayon::join(|| Finder::new(&building, &remembered, &fresh), || building.build_index());
         // That an element is not in a file which is probably the wrong one does not show that it was removed.
         let is_trusted = |key: &&str| finder.strangers.iter().all(|stranger| stranger.model != *key);
         let exported: Vec<&str> = changed.iter().map(|file| file.key.as_str()).filter(is_trusted).collect();
-        let is_remeshed =
-            |model: &&ModelEntry| model.is_from_version_1 && changed.iter().all(|file| file.key != model.key);
-        let remeshed: Vec<&str> = project.models.iter().filter(is_remeshed).map(|model| model.key.as_str()).collect();
+        let (whole, partial_models) = by_wholeness(&project, &finder);
+        let whole = whole.iter().filter(|model| {
+            exported.contains(&model.key.as_str()) || (!fresh.is_empty() && !model.landmarks.is_empty())
+        });
+        let confirming: Vec<&str> = whole.map(|model| model.key.as_str()).filter(is_trusted).collect();
         let (chosen_joints, held_joints) = ties::restore(&project.joints, &finder);
         let mut tied = if chosen_joints == *building.chosen_joints() {
             building.clone()
         } else {
             building.with_joints(chosen_joints)
         };
-        let restorer =
-            Restorer { building: &tied, finder: &finder, exported: &exported, remeshed: &remeshed, project: &project };
+        let restorer = Restorer {
+            building: &tied,
+            finder: &finder,
+            exported: &exported,
+            confirming: &confirming,
+            project: &project,
+        };
         let restored = restorer.restore(&typed);
 
         let mut records = std::mem::take(&mut project.clashes);
         records.sort_by_key(|record| record.number);
         for element in records.iter_mut().flat_map(|record| [&mut record.a, &mut record.b]) {
-            element.removed |= restored.removed.iter().any(|removed| finder.went_with(element, removed));
+            element.removed |= restored.removed.iter().any(|removal| finder.went_with(element, &removal.element));
         }
         // A clash that the fix did not clear goes on with whichever of the designer's parts now has it.
         let cleared = records.iter_mut().filter(|record| record.status == Status::FixProposed);
@@ -130,7 +138,9 @@ impl Opened {
             held_trades,
             held_joints,
             held_asides,
-            notes: [draft.notes, restored.notes].concat(),
+            partial_models,
+            confirmed_removals: [project.confirmed_removals.clone(), restored.removed].concat(),
+            notes: [draft.notes, returns, restored.notes].concat(),
         };
         let mut scene = SceneData::unchecked(layout, draft.method);
         scene.recall = recall;
@@ -212,6 +222,7 @@ impl Opened {
 /// Takes the review out of the project.
 fn ledger_of(records: Vec<Record>, project: &mut Project, finder: &Finder) -> Ledger {
     let mut ledger = Ledger::of(records, finder);
+    ledger.issues = std::mem::take(&mut project.issues);
     ledger.topics = std::mem::take(&mut project.topics);
     ledger.meeting = std::mem::take(&mut project.meeting);
     ledger.views = std::mem::take(&mut project.views);
@@ -219,6 +230,7 @@ fn ledger_of(records: Vec<Record>, project: &mut Project, finder: &Finder) -> Le
     ledger.started = project.started;
     ledger.last_number = ledger.last_number.max(project.last_clash_number);
     let issue_numbers = ledger.topics.iter().map(|topic| topic.number).chain([project.last_issue_number]);
+    let issue_numbers = issue_numbers.chain(ledger.issues.all().iter().map(|issue| issue.number));
     ledger.last_issue = issue_numbers.fold(ledger.last_issue, u32::max);
     ledger
 }
@@ -226,10 +238,16 @@ fn ledger_of(records: Vec<Record>, project: &mut Project, finder: &Finder) -> Le
 /// The models whose files are not those that the project was saved with.
 fn changed_models<'a>(project: &Project, building: &'a Building) -> Vec<&'a Arc<File>> {
     let is_changed = |file: &File| {
-        let saved = project.models.iter().find(|model| model.key == file.key).map(|model| &model.fingerprint);
-        saved.zip(file.fingerprint).is_some_and(|(saved, now)| !saved.is_empty() && *saved != fingerprint_text(now))
+        let saved = project.models.iter().find(|model| model.key == file.key);
+        saved.zip(file.fingerprint).is_some_and(|(saved, now)| saved.is_outdated_by(now))
     };
     building.files.iter().filter(|file| is_changed(file)).collect()
+}
+
+/// The models that have a removal proposed: those that are all there, and those that are not.
+fn by_wholeness(project: &Project, finder: &Finder) -> (Vec<ModelEntry>, Vec<ModelEntry>) {
+    let with_removals = project.models.iter().filter(|model| landmarks::has_removal(project, &model.key));
+    with_removals.cloned().partition(|model| landmarks::is_whole(project, model, finder))
 }
 
 fn doubts(building: &Building, finder: &Finder) -> Vec<String> {

@@ -181,7 +181,7 @@ fn a_version_1_move_applies_though_its_element_is_meshed_better_unless_it_was_he
         project.moves[0].element.bounds = pinched;
         project.clashes.iter_mut().filter(|_| !is_held).for_each(|record| record.a.bounds = pinched);
         let text =
-            String::from_utf8(project.to_bytes(folder.path())).unwrap().replace("\"version\": 2", "\"version\": 1");
+            String::from_utf8(project.to_bytes(folder.path())).unwrap().replace("\"version\": 3", "\"version\": 1");
         let draft = Draft::of_files(&[write(folder.path(), "old.plenum", text)]).unwrap();
         let again = Workspace::open(draft, &Loader::default()).unwrap();
         assert_eq!(again.layout().edit(first).offset.z, if is_held { 0.0 } else { -0.2 });

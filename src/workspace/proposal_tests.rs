@@ -217,7 +217,7 @@ fn the_joined_moves_of_a_version_1_project_become_one_proposal() {
     let workspace = open(&[fixture("version-1.plenum")]);
     assert_eq!(numbers_and_sizes(&workspace), [(1, 2)]);
     let saved: serde_json::Value = serde_json::from_slice(&workspace.work().project().to_bytes(Path::new(""))).unwrap();
-    assert_eq!((&saved["version"], saved["moves"].as_array().unwrap().len()), (&2.into(), 2));
+    assert_eq!((&saved["version"], saved["moves"].as_array().unwrap().len()), (&3.into(), 2));
     assert_eq!(saved["proposals"][0]["operations"][1]["move"]["id"], saved["moves"][1]["element"]["id"]);
 }
 
@@ -228,6 +228,13 @@ fn the_version_2_fixture_opens_whole() {
     let folder = path.parent().unwrap();
     let as_json = |project: Project| serde_json::from_slice::<serde_json::Value>(&project.to_bytes(folder)).unwrap();
     assert_eq!(as_json(workspace.work().project()), as_json(Project::read(&path).unwrap()));
+    let (ledger, first) = (workspace.ledger(), &workspace.ledger().records[0]);
+    let heading = ledger.heading_of(first);
+    assert_eq!(
+        (heading.title.as_str(), heading.priority.as_str(), &heading.labels[..]),
+        ("Dip under the beam", "High", &["site".to_owned()][..])
+    );
+    assert_eq!((ledger.history_of(first).len(), ledger.issues.all().len()), (5, 2));
     assert!(!workspace.layout().joins(id(&workspace, "first"), id(&workspace, "second")));
     assert_eq!(workspace.work().project().joints.len(), 1);
     let changes: Vec<_> = workspace.work().changes().iter().map(|change| (change.kind.name(), change.fix)).collect();
@@ -235,6 +242,13 @@ fn the_version_2_fixture_opens_whole() {
         changes,
         [("removed", Some(2)), ("moved", Some(1)), ("moved", Some(1)), ("resized", Some(3)), ("added", Some(1))]
     );
+}
+
+#[test]
+fn the_version_3_fixture_is_saved_again_as_it_is() {
+    let path = fixture("version-3.plenum");
+    let saved = open(std::slice::from_ref(&path)).work().project().to_bytes(path.parent().unwrap());
+    assert_eq!(String::from_utf8(saved).unwrap(), std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"));
 }
 
 #[test]
@@ -369,7 +383,7 @@ fn a_removal_takes_what_only_its_element_used() {
     let text = std::fs::read_to_string(&workspace.export_ifc(&folder.path().join("out")).unwrap()[0]).unwrap();
     let numbers = styled.lines().filter_map(|line| Some(line.split_once('=')?.0));
     let gone: Vec<&str> = numbers.filter(|number| !text.contains(&format!("{number}="))).collect();
-    assert_eq!(gone, ["#20", "#21", "#22", "#23", "#24", "#25", "#26", "#47", "#55"]);
+    assert_eq!(gone, ["#20", "#21", "#22", "#23", "#24", "#25", "#26", "#47", "#53", "#54", "#55"]);
     assert!(text.contains("('A',$,(#34),$)") && text.contains("$,(#36,#46),#18)"));
 }
 

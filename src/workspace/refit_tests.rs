@@ -17,7 +17,7 @@ const WALL: (&str, &str, [f64; 3], [f64; 3]) = ("IFCWALL", "wall", [2.0, -4.0, 0
 /// The duct dips under its beam, and its penetration of the wall is approved. It is saved as `job.plenum`.
 fn dipped(folder: &Path, edit: fn(String) -> String) -> Workspace {
     let mut workspace = open(&[write(folder, "a.ifc", edit(held_duct(&[beam_at(6.0, 3.2), WALL])))]);
-    for record in workspace.ledger_mut().records.iter_mut().filter(|record| record.nature == Nature::Penetration) {
+    for record in workspace.ledger_mut().records.iter_mut().filter(|record| record.seen.nature == Nature::Penetration) {
         record.set_status(Status::Approved);
     }
     let [element, beam] = ["duct", "beam"].map(|name| id(&workspace, name));
@@ -152,4 +152,31 @@ fn a_penetration_that_went_down_with_its_duct_keeps_its_number_and_approval_in_t
     std::fs::copy(&copy[0], folder.path().join("a.ifc")).unwrap();
     let confirmed = open(&[folder.path().join("job.plenum")]);
     assert_eq!(statuses(&confirmed), [(1, Status::Resolved), (2, Status::Resolved), (3, Status::Approved)]);
+}
+
+#[test]
+fn in_the_edited_model_the_parts_have_their_straights_name_and_properties_and_their_own_lengths() {
+    let folder = tempfile::tempdir().unwrap();
+    let workspace = dipped(folder.path(), |model| {
+        let sets = "#900=IFCPROPERTYSINGLEVALUE('FireRating',$,IFCLABEL('EI60'),$);#901=IFCPROPERTYSET('f',$,'Fire',$,(#900));\
+    #902=IFCDUCTSEGMENTTYPE('t',$,'Rated',$,$,(#901),$,$,$,.RIGIDSEGMENT.);#903=IFCRELDEFINESBYTYPE('r',$,$,$,(#107),#902);\
+    #904=IFCQUANTITYLENGTH('Length',$,$,10.,$);#905=IFCQUANTITYAREA('OuterSurfaceArea',$,$,16.,$);\
+    #906=IFCELEMENTQUANTITY('q',$,'Qto',$,$,(#904,#905));#907=IFCRELDEFINESBYPROPERTIES('p',$,$,$,(#107),#906);\n#100=";
+        model.replace("#100=", sets)
+    });
+    let edited = open(&workspace.export_ifc(&folder.path().join("out")).unwrap());
+    let building = edited.building();
+    let parts = Vec::from_iter(building.ids().filter(|&id| building.label(id) == "duct"));
+    let mut length = 0.0;
+    for &id in &parts {
+        let sets =
+            building.facts(id).property_sets.iter().map(|&set| &building.files[0].model.property_sets[set as usize]);
+        let values: std::collections::BTreeMap<String, String> = sets.flat_map(|set| set.values.clone()).collect();
+        let [own, area] = ["Length", "OuterSurfaceArea"].map(|name| values[name].parse::<f64>().unwrap());
+        assert_eq!(values["FireRating"], "EI60");
+        assert_near(area, 1.6 * own, 1e-4);
+        assert_near(own, building.element(id).spine.map_or(own, |spine| spine.length()), 1e-4);
+        length += own;
+    }
+    assert!(parts.len() >= 7 && length > 10.01 && length < 11.0, "{} parts, {length} m", parts.len());
 }

@@ -5,7 +5,8 @@
 use super::document::Held;
 use super::federate::Typed;
 use super::refits;
-use crate::formats::project::{MoveEntry, OperationEntry, Project, ProposalEntry, RefitEntry};
+use crate::formats::fingerprint::fingerprint_text;
+use crate::formats::project::{ConfirmedRemoval, MoveEntry, OperationEntry, Project, ProposalEntry, RefitEntry};
 use crate::geometry::{Obb, Quat, Vec3, turn_from_degrees};
 use crate::model::network::{Joint, Onward, walk};
 use crate::model::{Building, Edit, ElementId, Movement, Operation, Proposals, Refit};
@@ -44,8 +45,7 @@ pub(super) struct Restored {
     pub held: Vec<Held>,
     pub notes: Vec<String>,
     pub adopted_moves: usize,
-    /// The elements whose removal an export has made.
-    pub removed: Vec<Identity>,
+    pub removed: Vec<ConfirmedRemoval>,
     /// The straights in whose place an export has made a fix with elements of its own.
     pub replaced: Vec<Identity>,
 }
@@ -79,8 +79,8 @@ pub(super) struct Restorer<'a> {
     pub finder: &'a Finder<'a>,
     /// The keys of the models that were exported anew.
     pub exported: &'a [&'a str],
-    /// The keys of those that are unchanged since version 1 saved the project.
-    pub remeshed: &'a [&'a str],
+    /// The keys of those that are all there, in a new export or among new models. Only they confirm a removal.
+    pub confirming: &'a [&'a str],
     pub project: &'a Project,
 }
 
@@ -141,7 +141,10 @@ impl Restorer<'_> {
                 Fate::Adopted => {
                     restored.adopted_moves += usize::from(own_move.is_some());
                     match operation {
-                        OperationEntry::Remove { element, .. } => restored.removed.push(element.clone()),
+                        OperationEntry::Remove { element, .. } => {
+                            let twins = look_alikes(self.building, element).len();
+                            restored.removed.push(ConfirmedRemoval { element: element.clone(), twins });
+                        }
                         OperationEntry::Refit(entry) => {
                             is_rebuilt = true;
                             restored.adopted_moves += 1;
@@ -172,7 +175,7 @@ impl Restorer<'_> {
         restored.applying.push(Applying { operations: on_typed, ..Applying::default() });
     }
 
-    /// Moves in no proposal, as version 1 and scripts write them. Each is judged alone, and those of
+    /// Moves in no proposal, as scripts write them. Each is judged alone, and those of
     /// elements that hang together become one proposal.
     fn restore_lone_moves<'m>(&self, moves: impl Iterator<Item = &'m MoveEntry>, restored: &mut Restored) {
         let mut applying = BTreeMap::<ElementId, Vec<Operation>>::new();
@@ -208,21 +211,18 @@ impl Restorer<'_> {
     }
 
     /// Whether the element's box differs from the remembered one only because it is meshed or aligned better now.
-    /// A move that version 1 was holding remembers an older box than the element's clashes do, and stays held.
     fn is_only_remeshed(&self, id: ElementId, element: &Identity) -> bool {
-        if !self.remeshed.contains(&element.model.as_str()) || self.building.facts(id).id != element.id {
+        let fingerprint = self.building.file(id).fingerprint.map(fingerprint_text);
+        let mut coarse =
+            self.project.coarse_moves.iter().filter(|coarse| Some(&coarse.fingerprint) == fingerprint.as_ref());
+        let Some(coarse) = coarse.find(|coarse| coarse.id == element.id && coarse.id == self.building.facts(id).id)
+        else {
             return false;
-        }
-        let sightings = self.project.clashes.iter().flat_map(|record| [&record.a, &record.b]);
-        let mut own = sightings.filter(|other| other.model == element.model && other.id == element.id).peekable();
-        if own.peek().is_some() {
-            return own.any(|other| other.fills_place_of(element));
-        }
+        };
         // With no clash to tell, a box that has kept its size was moved by an export.
-        let sizes = element.bounds.map(|old| {
-            [Identity::unflatten(&old), self.building.element(id).solid.tight_bounds()].map(|bounds| bounds.size())
-        });
-        sizes.is_some_and(|[old, new]| !old.abs_diff_eq(new, SAME_PLACE))
+        let size = self.building.element(id).solid.tight_bounds().size();
+        coarse.was_in_force
+            || element.bounds.is_some_and(|old| !Identity::unflatten(&old).size().abs_diff_eq(size, SAME_PLACE))
     }
 
     fn fate_of_move(&self, entry: &MoveEntry) -> Fate {
@@ -257,8 +257,10 @@ impl Restorer<'_> {
         match self.finder.find(element) {
             Some(id) if !in_place(id) => misfit(ELSEWHERE),
             Some(id) if !only_twins_are_left => Fate::Applies(vec![Operation::Remove(id)]),
-            _ if self.is_new_export(element) => Fate::Adopted,
-            _ => misfit(ABSENT),
+            _ if self.confirming.contains(&element.model.as_str()) => Fate::Adopted,
+            _ => misfit(
+                "it is not in its model, but neither is much else, as if this were the wrong file or only a part",
+            ),
         }
     }
 

@@ -4,7 +4,7 @@ use super::document::Source;
 use super::merge::{Side, merge};
 use super::store::Stored;
 use super::work::Work;
-use super::{asides, ties};
+use super::{asides, landmarks, ties};
 use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::fingerprint::fingerprint_text;
@@ -14,6 +14,7 @@ use crate::model::ElementId;
 use crate::model::rules::Rules;
 use crate::review::meeting::Renaming;
 use crate::review::{Identity, Record};
+use rustc_hash::FxHashSet;
 use std::path::Path;
 
 #[derive(Debug)]
@@ -38,7 +39,7 @@ impl Work<'_> {
                 locked: self.layout.locks.files.contains(&index),
                 placement: file.placing.by_hand,
                 trade: self.layout.building.chosen_trades().files.get(&index).copied(),
-                is_from_version_1: false,
+                landmarks: Vec::new(),
             }));
         }
         project.set_rules(self.layout.rules());
@@ -52,10 +53,16 @@ impl Work<'_> {
         project.moves = stored.moves;
         project.proposals = stored.proposals;
 
+        project.confirmed_removals.clone_from(&self.document.confirmed_removals);
+        self.add_landmarks(&mut project);
         let is_worth_keeping = |record: &&Record| {
-            !(record.dormant && record.made_here) || record.has_decisions() || !record.history.is_empty()
+            !(record.live.dormant && record.made_here) || record.has_decisions() || !record.decided.history.is_empty()
         };
         project.clashes = self.ledger.records.iter().filter(is_worth_keeping).cloned().collect();
+        let in_use: FxHashSet<u32> = project.clashes.iter().filter_map(|record| record.issue).collect();
+        let issues =
+            self.ledger.issues.all().iter().filter(|issue| in_use.contains(&issue.number) || !issue.history.is_empty());
+        project.issues = issues.cloned().collect();
         project.last_clash_number = self.ledger.last_number;
         project.last_issue_number = self.ledger.last_issue;
         project.topics.clone_from(&self.ledger.topics);
@@ -65,6 +72,23 @@ impl Work<'_> {
         project.started = self.ledger.started;
         project.frame.clone_from(&self.document.frame);
         project
+    }
+
+    /// A model that seems to lack much keeps its old ones, by which the rest of it will be known.
+    fn add_landmarks(self, project: &mut Project) {
+        for (index, file) in (0..).zip(&self.layout.building.files) {
+            let is_wanted = file.placing.by_hand.is_some_and(|placement| placement.moves())
+                || landmarks::has_removal(project, &file.key);
+            let Some(model) = project.models.iter_mut().find(|model| is_wanted && model.key == file.key) else {
+                continue;
+            };
+            let old = self
+                .document
+                .partial_models
+                .iter()
+                .find(|old| old.key == model.key && old.placement == model.placement);
+            model.landmarks = old.map_or_else(|| landmarks::choose(self.layout, index), |old| old.landmarks.clone());
+        }
     }
 
     /// Typed-in elements have no model entry to carry a lock, so each of a locked file is listed.

@@ -96,9 +96,9 @@ fn the_version_1_fixture_opens_whole() {
     let again = workspace.work().project();
     // A clash's point is measured afresh, and may be another point of the same overlap. Its nature is new.
     let without_points = |project: &Project| {
-        let mut clashes = serde_json::to_value(&project.clashes).unwrap();
+        let mut clashes = serde_json::to_value(project).unwrap()["clashes"].take();
         for clash in clashes.as_array_mut().unwrap() {
-            for key in ["point", "approved_at", "nature", "issue", "trade"] {
+            for key in ["point", "approved_at", "approved_hole", "nature", "issue", "trade"] {
                 clash[key] = serde_json::Value::Null;
             }
         }

@@ -13,7 +13,7 @@ fn a_bad_file_exits_2_with_its_name_and_the_cause() {
         ("cut.ifc", &model[..700], "the file is cut short"),
         ("page.ifc", "<!DOCTYPE html><html>", "this is a web page"),
         ("pointer.ifc", "version https://git-lfs.github.com/spec/v1", "this is a Git LFS pointer"),
-        ("later.plenum", r#"{"version": 3}"#, "it is a version 3 project, from a newer Plenum"),
+        ("later.plenum", r#"{"version": 4}"#, "it is a version 4 project, from a newer Plenum"),
         ("endless.json", &scene.replace("[13,", "[1e999,"), "this is not valid JSON: number out of range at line 6"),
         ("negative.json", &scene.replace("[13,", "[-13,"), "element `B2`: `max` must exceed `min`"),
         (

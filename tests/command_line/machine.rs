@@ -97,7 +97,7 @@ fn assert_nothing_is_lost(cause: &str, hindered: impl Fn(&Folder, &str) -> Comma
         paths.map(|path| (path.clone(), std::fs::read(path).unwrap())).collect::<std::collections::BTreeMap<_, _>>()
     };
     let before = contents();
-    assert_eq!(before.len(), WRITERS.len());
+    assert_eq!(before.len(), WRITERS.len() + 1, "with the receipt for the copy");
     for (line, name) in WRITERS {
         let [_, message] = finish(&mut hindered(&folder, line), 2);
         assert_says(&message, &format!("{name}: could not be written ({cause}"));

@@ -8,6 +8,7 @@ mod machine;
 mod meetings;
 mod natures;
 mod network;
+mod overwriting;
 mod patterns;
 mod placing;
 mod proposals;

@@ -9,8 +9,10 @@ use super::xml::xml_text;
 use crate::review::meeting::{RememberedView, SavedView, Subject};
 use crate::review::viewpoint::Viewpoint;
 use crate::review::{
-    Cause, Choice, Comment, Details, Entry, Fields, Ledger, Record, Stamp, Status, Topic, this_second,
+    Approval, Cause, Choice, Comment, Decided, Details, Entry, Fields, Ledger, Record, Stamp, Status, Topic,
+    approval_holds, this_second,
 };
+use crate::scene::Layout;
 use jiff::Timestamp;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -46,12 +48,13 @@ pub struct Answer<'a> {
     members: Vec<usize>,
     /// Stands for the export that the topic comes from. Empty if its note is gone.
     export: String,
+    layout: &'a Layout,
 }
 
 impl<'a> Answer<'a> {
-    pub fn new(topic: &'a Topic, note: Note, members: Vec<usize>) -> Self {
+    pub fn new(topic: &'a Topic, note: Note, members: Vec<usize>, layout: &'a Layout) -> Self {
         let export = if note.exported.is_some() { note.fingerprint() } else { String::new() };
-        Self { topic, note, members, export }
+        Self { topic, note, members, export, layout }
     }
 
     pub fn take_into(&self, ledger: &mut Ledger, outcome: &mut Outcome) {
@@ -61,7 +64,7 @@ impl<'a> Answer<'a> {
         let new_comments: Vec<&Comment> = self.topic.comments.iter().filter(is_new).collect();
         let is_unknown = |view: &&Viewpoint| {
             !is_own_view(&self.topic.guid, &view.guid)
-                && records.iter().flat_map(|record| &record.viewpoints).all(|known| !known.is_copied_by(view))
+                && records.iter().flat_map(|record| &record.decided.viewpoints).all(|known| !known.is_copied_by(view))
         };
         let new_views: Vec<&Viewpoint> = self.topic.viewpoints.iter().filter(is_unknown).collect();
         let evidence = self.evidence(&new_comments);
@@ -78,16 +81,21 @@ impl<'a> Answer<'a> {
         ];
         for (place, &index) in self.members.iter().enumerate() {
             let found_on = ledger.found_on(&ledger.records[index]);
-            let record = &mut ledger.records[index];
             for (field, choice) in said.iter().enumerate() {
                 let Some(choice) = choice.as_ref().filter(|&choice| *choice != ours[field]) else { continue };
-                match self.judge(record, field, choice, &ours[field], evidence.as_ref()) {
-                    Verdict::Take(stamp) => self.take(record, choice, stamp, self.note.found.get(place), outcome),
+                // Another of its conflicts has taken this to the issue already.
+                if choice.is_for_whole_issue() && !ledger.holder(&ledger.records[index], choice).is_news(choice) {
+                    continue;
+                }
+                let record = &ledger.records[index];
+                match self.judge(ledger.holder(record, choice), field, choice, &ours[field], evidence.as_ref()) {
+                    Verdict::Take(stamp) => self.take(ledger, place, choice, stamp, outcome),
                     Verdict::Undated => _ = outcome.undated.insert(record.number),
                     Verdict::Overtaken => _ = outcome.overtaken.insert(record.number),
                     Verdict::Unchanged => _ = outcome.unchanged.insert(record.number),
                 }
             }
+            let record = &mut ledger.records[index];
             self.take_comments(record, &new_comments, outcome);
             // Pictures and documents are large, so a group's go to one of its clashes.
             let is_first = self.members.iter().min() == Some(&index);
@@ -96,23 +104,8 @@ impl<'a> Answer<'a> {
             }
             self.take_details(record, found_on, is_first, outcome);
         }
-        self.spread_over_issue(ledger, &ours);
-        self.take_view(ledger, &new_views, outcome);
-    }
 
-    /// A new title, priority or set of labels for one conflict is that of its whole issue. `before` are the old ones.
-    fn spread_over_issue(&self, ledger: &mut Ledger, before: &Fields<Choice>) {
-        let first = &ledger.records[self.members[0]];
-        let is_taken = |choice: &Choice| choice.is_for_whole_issue() && !choice.is_blank() && !before.contains(choice);
-        let last_entry = |choice: Choice| {
-            first.history.iter().rfind(|entry| entry.set == choice && entry.cause == Cause::Bcf).cloned()
-        };
-        let entries: Vec<Entry> = first.choices().into_iter().filter(is_taken).filter_map(last_entry).collect();
-        for entry in entries {
-            for index in ledger.affected_by(&entry.set, &self.members) {
-                ledger.records[index].decide(Entry { answers: String::new(), ..entry.clone() });
-            }
-        }
+        self.take_view(ledger, &new_views, outcome);
     }
 
     /// A view that was set up in another copy of the project stands if it is the later. One that another tool has
@@ -144,7 +137,7 @@ impl<'a> Answer<'a> {
     /// What to do about a field in which the topic says `choice`, and our clashes together say `ours`.
     fn judge(
         &self,
-        record: &Record,
+        holder: &dyn Decided,
         field: usize,
         choice: &Choice,
         ours: &Choice,
@@ -153,8 +146,8 @@ impl<'a> Answer<'a> {
         let is_status = matches!(choice, Choice::Status(_));
         let claims_fix = matches!(choice, Choice::Status(status) if status.is_gone());
         // A claim that the clash has gone is also overtaken by an export that still has it.
-        let entries = record
-            .history
+        let entries = holder
+            .history()
             .iter()
             .filter(|entry| entry.set.rivals(choice) && (claims_fix || entry.cause != Cause::Export));
         let is_later = |date: Timestamp| entries.clone().all(|entry| entry.date < date);
@@ -177,7 +170,7 @@ impl<'a> Answer<'a> {
         }
         // We still say what they started from, or nobody here has said anything.
         let is_unopposed =
-            ours == last_said || record.last_decided(choice) == self.note.decided[field] && !self.note.found.is_empty();
+            ours == last_said || holder.last_decided(choice) == self.note.decided[field] && !self.note.found.is_empty();
         match evidence {
             Some(stamp) if taken.is_some_and(|entry| stamp.date <= entry.date) => Verdict::Overtaken,
             Some(stamp) if is_unopposed || is_later(stamp.date) => Verdict::Take(stamp.clone()),
@@ -187,8 +180,10 @@ impl<'a> Answer<'a> {
         }
     }
 
-    fn take(&self, record: &mut Record, choice: &Choice, stamp: Stamp, found: Option<&Found>, outcome: &mut Outcome) {
-        let before = record.status;
+    /// `place` is that of the clash among the members.
+    fn take(&self, ledger: &mut Ledger, place: usize, choice: &Choice, stamp: Stamp, outcome: &mut Outcome) {
+        let index = self.members[place];
+        let before = ledger.records[index].status;
         // A group that was open, and is now open in another way, says nothing about its approved members.
         let was_open = matches!(&self.note.exported, Some([Choice::Status(status), ..]) if status.is_open());
         let stays_open = was_open && matches!(choice, Choice::Status(status) if status.is_open());
@@ -196,19 +191,23 @@ impl<'a> Answer<'a> {
             return;
         }
         let Stamp { date, author } = stamp;
-        if !record.decide(Entry { date, author, set: choice.clone(), cause: Cause::Bcf, answers: self.export.clone() })
-        {
+        if !ledger.decide_on(
+            index,
+            Entry { date, author, set: choice.clone(), cause: Cause::Bcf, answers: self.export.clone() },
+        ) {
             return;
         }
         let mut words = match choice {
             Choice::Status(_) => format!("{} → {choice}", before.name()),
             _ => choice.to_string(),
         };
-        if let Some(found) = found.filter(|_| *choice == Choice::Status(Status::Approved)) {
-            record.approved_as = Some((found.kind, found.size));
-            record.approved_at = Some(found.point).filter(|point| *point != record.point);
-            if record.has_outgrown_approval() {
-                words += " as it was exported, but it has grown since and stays open";
+        let record = &mut ledger.records[index];
+        if let Some(&Found { kind, size, point, hole }) = self.note.found.get(place)
+            && *choice == Choice::Status(Status::Approved)
+        {
+            record.decided.approval = Some(Approval { kind, size, point, hole, nature: record.seen.nature });
+            if !before.is_gone() && record.both().is_some_and(|both| !approval_holds(record, both, self.layout)) {
+                words += " as it was exported, but it has grown since, or moved, and stays open";
             }
         }
         outcome.note(record, words);
@@ -222,16 +221,16 @@ impl<'a> Answer<'a> {
     }
 
     fn knows(&self, record: &Record, theirs: &Comment) -> bool {
-        let is_withdrawn = record.history.iter().any(|entry| entry.set == Choice::Withdrawn(theirs.date));
+        let is_withdrawn = record.decided.history.iter().any(|entry| entry.set == Choice::Withdrawn(theirs.date));
         let was_ours =
             theirs.guid == comment_guid(&self.topic.guid, &Comment { guid: String::new(), ..theirs.clone() });
-        (is_withdrawn && was_ours) || record.comments.iter().any(|own| self.is_copy(own, theirs))
+        (is_withdrawn && was_ours) || record.decided.comments.iter().any(|own| self.is_copy(own, theirs))
     }
 
     fn take_comments(&self, record: &mut Record, new_comments: &[&Comment], outcome: &mut Outcome) {
         let mut changes = Vec::new();
         for theirs in &self.topic.comments {
-            let Some(own) = record.comments.iter_mut().find(|own| self.is_copy(own, theirs)) else { continue };
+            let Some(own) = record.decided.comments.iter_mut().find(|own| self.is_copy(own, theirs)) else { continue };
             let is_later =
                 own.edited.as_ref().is_none_or(|ours| theirs.edited.as_ref().is_some_and(|edit| edit.date > ours.date));
             if xml_text(&own.text) != theirs.text && is_later && !theirs.text.is_empty() {
@@ -244,11 +243,11 @@ impl<'a> Answer<'a> {
             }
         }
         for &comment in new_comments {
-            record.comments.push(comment.clone());
+            record.decided.comments.push(comment.clone());
             changes.push(format!("a comment from {}", comment.author));
         }
         if !new_comments.is_empty() {
-            record.comments.sort_by_key(|comment| comment.date);
+            record.decided.comments.sort_by_key(|comment| comment.date);
         }
         for change in changes {
             outcome.note(record, change);
@@ -258,8 +257,8 @@ impl<'a> Answer<'a> {
     fn take_viewpoints(&self, record: &mut Record, outcome: &mut Outcome) {
         let topic = &self.topic.guid;
         for view in self.topic.viewpoints.iter().filter(|view| !is_own_view(topic, &view.guid)) {
-            if record.viewpoints.iter().all(|known| !known.is_copied_by(view)) {
-                record.viewpoints.push(view.clone());
+            if record.decided.viewpoints.iter().all(|known| !known.is_copied_by(view)) {
+                record.decided.viewpoints.push(view.clone());
                 outcome.note(record, "a viewpoint".into());
             }
         }
@@ -267,7 +266,7 @@ impl<'a> Answer<'a> {
 
     /// `found_on` is the creation date that we write when the record keeps none.
     fn take_details(&self, record: &mut Record, found_on: Option<Timestamp>, takes_files: bool, outcome: &mut Outcome) {
-        let known = record.details.as_deref().cloned().unwrap_or_default();
+        let known = record.decided.details.as_deref().cloned().unwrap_or_default();
         let mut theirs =
             Details { files: Vec::new(), priority: String::new(), labels: Vec::new(), ..self.topic.details.clone() };
         theirs.modified.take_if(|stamp| Some(stamp.date) == self.note.modified);
@@ -292,7 +291,7 @@ impl<'a> Answer<'a> {
         }
         if is_later && outcome.changes.contains_key(&record.number) {
             theirs.created = theirs.created.or(known.created);
-            record.details = (theirs != Details::default()).then(|| Box::new(theirs));
+            record.decided.details = (theirs != Details::default()).then(|| Box::new(theirs));
         }
     }
 }

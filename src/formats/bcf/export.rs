@@ -23,17 +23,7 @@ const OVERVIEW: Vec3 = Vec3::new(0.48, 0.64, -0.6);
 type Entry = (String, Vec<u8>);
 
 pub fn write(report: &Report, version: Version) -> Result<Vec<u8>> {
-    let mut taken = FxHashSet::default();
-    let mut named: Vec<(&Item, String)> = Vec::new();
-    for item in &report.items {
-        let usual = usual_guid(report.ledger, item);
-        if taken.insert(usual.clone()) {
-            named.push((item, usual));
-        } else if let Some(&oldest) = item.indices().iter().min() {
-            // Only a version 1 project about a file that repeats a GlobalId can have two alike.
-            named.push((item, guid(&format!("{usual} {}", report.ledger.records[oldest].number))));
-        }
-    }
+    let named: Vec<(&Item, String)> = report.items.iter().map(|item| (item, topic_guid(report.ledger, item))).collect();
     let mut topics = report.each(&named, |(item, guid), has_snapshot| match item {
         Item::Clashes(group) => own_topic(report, item, group, guid, has_snapshot),
         Item::Topic(index) => with_our_part(report, item, completed(&report.ledger.topics[*index]), has_snapshot),
@@ -75,7 +65,7 @@ pub fn write(report: &Report, version: Version) -> Result<Vec<u8>> {
     pack(entries).map_err(|cause| Error::Request(format!("the BCF archive could not be made: {cause}")))
 }
 
-fn usual_guid(ledger: &Ledger, item: &Item) -> String {
+fn topic_guid(ledger: &Ledger, item: &Item) -> String {
     match item {
         Item::Topic(index) => valid_guid(&ledger.topics[*index].guid),
         Item::Clashes(group) => {

@@ -6,6 +6,7 @@ use super::note::{Note, without_note};
 use super::recognise::restore_guids;
 use crate::review::meeting::{RememberedView, SavedView, Subject};
 use crate::review::{Comment, Ledger, Status, Topic};
+use crate::scene::Layout;
 use crate::words::{abridged, counted};
 use jiff::Timestamp;
 use rustc_hash::FxHashMap;
@@ -69,7 +70,7 @@ fn take_other(ledger: &mut Ledger, mut topic: Topic) {
 }
 
 /// Our own topics update their clashes. Others are kept as they are.
-pub fn merge(ledger: &mut Ledger, mut topics: Vec<Topic>) -> Imported {
+pub fn merge(ledger: &mut Ledger, layout: &Layout, mut topics: Vec<Topic>) -> Imported {
     restore_guids(ledger, &mut topics);
     let mut ours = FxHashMap::default();
     for (index, record) in ledger.records.iter().enumerate().rev() {
@@ -98,7 +99,7 @@ pub fn merge(ledger: &mut Ledger, mut topics: Vec<Topic>) -> Imported {
         if note.found.len() != members.len() {
             note.found.clear();
         }
-        Answer::new(&topic, note, members).take_into(ledger, &mut outcome);
+        Answer::new(&topic, note, members, layout).take_into(ledger, &mut outcome);
     }
     let changes: BTreeMap<u32, Vec<String>> = outcome.changes;
     imported.updates = changes.into_iter().map(|(clash, changes)| ClashUpdate { clash, changes }).collect();

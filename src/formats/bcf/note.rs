@@ -3,9 +3,12 @@
 //! Other tools hand them back untouched. So an import can tell what somebody changed from what they left alone.
 
 use super::xml::xml_text;
+use crate::geometry::Vec3;
+use crate::model::length::rounded;
 use crate::narrow_phase::Kind;
 use crate::review::listing::particulars::Particulars;
-use crate::review::{Choice, Fields, Ledger, Record, Status};
+use crate::review::{Choice, Fields, Hole, Ledger, Record, Seen, Status};
+use crate::scene::Layout;
 use jiff::Timestamp;
 use jiff::civil::Date;
 
@@ -45,6 +48,30 @@ pub struct Found {
     pub kind: Kind,
     pub size: f64,
     pub point: [f64; 3],
+    pub hole: Option<Hole>,
+}
+
+impl Found {
+    fn of(record: &Record, layout: &Layout) -> Self {
+        let Seen { kind, size, point, .. } = record.seen;
+        let both = record.both().filter(|_| !record.status.is_gone());
+        Self {
+            kind,
+            size,
+            point,
+            hole: both.and_then(|both| Hole::between(kind, size, both.map(|id| layout.solid(id)))),
+        }
+    }
+
+    /// A hole follows the point as nine numbers: the way from there to its centre, its half sizes and its angles.
+    fn words(&self) -> String {
+        let Self { kind, size, point: [x, y, z], hole } = *self;
+        let of_hole = hole.into_iter().flat_map(|hole| {
+            [(Vec3::from(hole.center) - Vec3::from(self.point)).into(), hole.half_size, hole.rotation]
+        });
+        let of_hole: String = of_hole.flatten().map(|number| format!(" {}", rounded(number, 3))).collect();
+        format!("{} {size} {x} {y} {z}{of_hole}", kind.name())
+    }
 }
 
 #[derive(Default)]
@@ -67,20 +94,24 @@ pub struct Note {
 }
 
 impl Note {
-    pub fn of(records: &[&Record], exported: Fields<Choice>, modified: Option<Timestamp>) -> Self {
+    pub fn of(
+        ledger: &Ledger,
+        layout: &Layout,
+        records: &[&Record],
+        exported: Fields<Choice>,
+        modified: Option<Timestamp>,
+    ) -> Self {
         let decided = exported.each_ref().map(|choice| {
-            let stands = |record: &&Record| record.choices().contains(choice);
-            records.iter().filter_map(|record| record.last_decided(choice)).max().filter(|_| records.iter().all(stands))
+            let holders = || records.iter().map(|record| ledger.holder(record, choice));
+            let stands = holders().all(|holder| holder.choices().contains(choice));
+            if stands { holders().filter_map(|holder| holder.last_decided(choice)).max() } else { None }
         });
         Self {
             members: records.iter().map(|record| record.number).filter(|_| records.len() > 1).collect(),
             exported: Some(exported),
             decided,
             modified,
-            found: records
-                .iter()
-                .map(|record| Found { kind: record.kind, size: record.size, point: record.point })
-                .collect(),
+            found: records.iter().map(|record| Found::of(record, layout)).collect(),
             ..Self::default()
         }
     }
@@ -93,9 +124,9 @@ impl Note {
         if !self.members.is_empty() {
             lines.push(format!("{MEMBERS}{}", self.members.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")));
         }
-        let found = |&Found { kind, size, point: [x, y, z] }: &Found| format!("{} {size} {x} {y} {z}", kind.name());
+
         if !self.found.is_empty() {
-            lines.push(format!("{FOUND}{}", self.found.iter().map(found).collect::<Vec<_>>().join("; ")));
+            lines.push(format!("{FOUND}{}", self.found.iter().map(Found::words).collect::<Vec<_>>().join("; ")));
         }
         let (first, rest) = self.decided.split_at(FIRST_FIELDS);
         let rest = if rest.iter().any(Option::is_some) { rest } else { &[] };
@@ -122,7 +153,7 @@ impl Note {
         lines
     }
 
-    /// Whatever of it a description still has. Archives from version 1 projects have only the members and what was exported.
+    /// Whatever of it a description still has.
     pub fn read(description: &str) -> Self {
         let line = |start: &str| {
             description.lines().rev().find_map(|line| line.trim().strip_prefix(start)).unwrap_or_default()
@@ -187,6 +218,14 @@ fn read_found(text: &str) -> Option<Found> {
     let mut words = text.split_whitespace();
     let name = words.next()?;
     let numbers = words.map(|word| word.parse().ok().filter(|number: &f64| number.is_finite()));
-    let [size, x, y, z] = numbers.collect::<Option<Vec<f64>>>()?.try_into().ok()?;
-    Some(Found { kind: Kind::ALL.into_iter().find(|kind| kind.name() == name)?, size, point: [x, y, z] })
+    let numbers = numbers.collect::<Option<Vec<f64>>>()?;
+    let (&size, triples) = numbers.split_first()?;
+    let (point, hole) = match *triples.as_chunks().0 {
+        [point] => (point, None),
+        [point, way, half_size, rotation] => {
+            (point, Some(Hole { center: (Vec3::from(point) + Vec3::from(way)).into(), half_size, rotation }))
+        }
+        _ => return None,
+    };
+    Some(Found { kind: Kind::ALL.into_iter().find(|kind| kind.name() == name)?, size, point, hole })
 }

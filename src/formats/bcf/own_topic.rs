@@ -10,7 +10,8 @@ use crate::review::listing::groups::Group;
 use crate::review::meeting::Holder;
 use crate::review::viewpoint::{Colouring, Picture, Viewpoint};
 use crate::review::{
-    Cause, Choice, Comment, Details, Record, Stamp, Topic, TopicFile, gather_comments, gather_viewpoints, this_second,
+    Cause, Choice, Comment, Decided, Details, Record, Stamp, Topic, TopicFile, gather_comments, gather_viewpoints,
+    this_second,
 };
 use jiff::Timestamp;
 use rustc_hash::FxHashSet;
@@ -38,7 +39,7 @@ pub fn own_topic<'a>(report: &Report<'a>, item: &'a Item, group: &'a Group, guid
     let mut note = Note {
         topic: topic_mark(guid),
         viewed: viewed(report, item),
-        ..Note::of(&records, exported, topic.details.modified_date())
+        ..Note::of(report.ledger, report.layout, &records, exported, topic.details.modified_date())
     };
     if group.takes_title() && topic.title == made_up {
         note.headed = note::heading_hash(&made_up);
@@ -49,8 +50,8 @@ pub fn own_topic<'a>(report: &Report<'a>, item: &'a Item, group: &'a Group, guid
     topic.description = lines.collect::<Vec<_>>().join("\n");
     for record in records {
         let is_said = |comment: &&Comment| !comment.text.trim().is_empty() || !comment.viewpoint.is_empty();
-        gather_comments(&mut topic.comments, record.comments.iter().filter(is_said).cloned());
-        gather_viewpoints(&mut topic.viewpoints, record.viewpoints.iter().cloned());
+        gather_comments(&mut topic.comments, record.decided.comments.iter().filter(is_said).cloned());
+        gather_viewpoints(&mut topic.viewpoints, record.decided.viewpoints.iter().cloned());
     }
     for comment in &mut topic.comments {
         comment.guid = comment_guid(guid, comment);
@@ -60,15 +61,16 @@ pub fn own_topic<'a>(report: &Report<'a>, item: &'a Item, group: &'a Group, guid
 
 /// What other tools have given the topic, with our own dates and files.
 fn details(report: &Report, records: &[&Record]) -> Details {
-    let mut details = records.iter().find_map(|record| record.details.as_deref()).cloned().unwrap_or_default();
-    for other in records.iter().filter_map(|record| record.details.as_deref()) {
+    let mut details = records.iter().find_map(|record| record.decided.details.as_deref()).cloned().unwrap_or_default();
+    for other in records.iter().filter_map(|record| record.decided.details.as_deref()) {
         details.keep_attachments(other);
     }
     let found = records.iter().filter_map(|record| report.ledger.found_on(record)).min();
     details.created.get_or_insert(Stamp { date: found.unwrap_or_else(this_second), author: report.author.clone() });
-    let entries = records.iter().flat_map(|record| &record.history).filter(|entry| entry.cause != Cause::Bcf);
+    let entries =
+        records.iter().flat_map(|record| report.ledger.history_of(record)).filter(|entry| entry.cause != Cause::Bcf);
     let stamps = entries.filter_map(|entry| {
-        Some(Stamp { date: Timestamp::from_second(entry.date.as_second()).ok()?, author: entry.author.clone() })
+        Some(Stamp { date: Timestamp::from_second(entry.date.as_second()).ok()?, author: entry.author })
     });
     details.modified = details.modified.take().into_iter().chain(stamps).max_by_key(|stamp| stamp.date);
     if details.kind.is_empty() {
@@ -96,7 +98,7 @@ pub fn with_our_part<'a>(report: &Report<'a>, item: &'a Item, mut topic: Topic, 
     }
     let note = Note {
         topic: topic_mark(&topic.guid),
-        exported: Some(topic.choices()),
+        exported: Some(topic.fields()),
         viewed: viewed(report, item),
         ..Note::default()
     };

@@ -63,19 +63,20 @@ pub fn describe<'a>(report: &Report<'a>, item: &'a Item, has_picture: bool, boun
     let topic = item.topic(ledger);
     let whereabouts = report.whereabouts(item);
     let comment = |comment: &Comment| {
-        let about = records.iter().filter(|record| record.comments.iter().any(|own| own.is_same(comment)));
+        let about = records.iter().filter(|record| record.decided.comments.iter().any(|own| own.is_same(comment)));
         let numbers: Vec<u32> = about.map(|record| record.number).collect();
         let only = if numbers.len() < records.len() { &numbers[..] } else { &[] };
         json!({"date": comment.date.strftime("%F").to_string(), "author": comment.author, "text": comment.text, "only": only})
     };
     let clash = |record: &&Record| {
-        let has_other_owner = particulars.owners.len() > 1 || !particulars.owners.contains(&record.assignee.as_str());
+        let has_other_owner =
+            particulars.owners.len() > 1 || !particulars.owners.contains(&record.decided.assignee.as_str());
         json!({
-            "number": record.number, "status": record.status.name(), "kind": record.kind.name(), "nature": record.nature.name(),
-            "size": Units::Millimetres.show(record.size), "approximate": record.approximate,
+            "number": record.number, "status": record.status.name(), "kind": record.seen.kind.name(), "nature": record.seen.nature.name(),
+            "size": Units::Millimetres.show(record.seen.size), "approximate": record.live.approximate,
             "a": record.a.label(), "b": record.b.label(), "place": in_words(report.place(record)),
-            "assignee": if has_other_owner { record.assignee.as_str() } else { "" },
-            "due": record.due.filter(|_| record.due != particulars.due),
+            "assignee": if has_other_owner { record.decided.assignee.as_str() } else { "" },
+            "due": record.decided.due.filter(|_| record.decided.due != particulars.due),
             "why": if record.issue_now().is_none() || records.len() == 1 { report.why(record) } else { String::new() },
         })
     };

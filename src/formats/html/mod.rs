@@ -41,7 +41,7 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
         ),
         "rules": layout.rules().rules.iter().map(|rule| rule.name.as_str()).collect::<Vec<_>>().join("; "),
         "pictured": if items.len() > report.most_pictures { report.most_pictures } else { 0 },
-        "approximate": if_any(records.iter().filter(|record| record.approximate).count(), "clash"),
+        "approximate": if_any(records.iter().filter(|record| record.live.approximate).count(), "clash"),
         "left_out": if_any(ledger.listed().count().saturating_sub(records.len()), "more clash"),
         "warnings": report.warnings,
         "actions": opening::actions(report, today),

@@ -2,6 +2,7 @@
 
 use super::items::{anchor, name};
 use crate::formats::Report;
+use crate::review::Decided;
 use crate::review::listing::Item;
 use crate::review::listing::particulars::urgency;
 use crate::review::{Choice, Ledger, Record, Status};

@@ -105,7 +105,7 @@ impl Scan {
         let (name, body) = named.split_at(named.iter().position(|byte| !is_in_name(byte))?);
         let start = bytes.len() - body.len();
         let end = start + plain_list_length(body)?;
-        if bytes.get(end) != Some(&b';') {
+        if bytes.get(end) != Some(&b';') || name.is_empty() {
             return None;
         }
         let original = u32::try_from(bytes.len() - whole.len()).ok()?..u32::try_from(end + 1).ok()?;

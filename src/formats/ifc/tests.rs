@@ -44,7 +44,7 @@ fn ordinary_files_give_the_same_result_as_clean_ones() {
             .ledger()
             .records
             .iter()
-            .map(|record| (record.a.tag.as_str(), record.b.name.as_str(), record.size))
+            .map(|record| (record.a.tag.as_str(), record.b.name.as_str(), record.seen.size))
             .collect();
         assert_eq!(found, [("1002", "Träger 'A'", 0.1)], "{name}");
         let (building, second) = (workspace.building(), id(&workspace, "second"));

@@ -47,7 +47,7 @@ pub fn of_clash(layout: &Layout, record: &Record, framing: &Framing) -> Vec<u8> 
 
 /// Each with its colour. A straight that a fix has cut is stood for by its piece at the clash.
 pub(super) fn pair_of(layout: &Layout, record: &Record) -> Vec<(ElementId, [u8; 3])> {
-    let shown = record.elements.map(|id| id.map(|id| layout.stand_in(id, record.point.into()).unwrap_or(id)));
+    let shown = record.live.elements.map(|id| id.map(|id| layout.stand_in(id, record.seen.point.into()).unwrap_or(id)));
     shown.into_iter().zip(PAIR_COLOURS).filter_map(|(id, colour)| Some((id?, colour))).collect()
 }
 

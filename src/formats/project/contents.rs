@@ -1,15 +1,16 @@
 //! What a project holds.
 
+use super::proposals::{CoarseMove, ConfirmedRemoval};
 use super::rules::UNNAMED_RULE;
 use super::{
     AsideEntry, Length, LessonEntry, ModelEntry, MoveEntry, OperationEntry, ProposalEntry, RuleEntry, TieEntry,
-    TradeEntry, TypedElement, models,
+    TradeEntry, TypedElement, clashes, models,
 };
 use crate::model::rules::{IgnoreRules, Rule, Rules};
 use crate::model::{FamilyNature, FixLimits, MapConversion, OpeningRules};
 use crate::narrow_phase::Limits;
-use crate::review::meeting::{Meeting, RememberedView};
-use crate::review::{Identity, Record, Remembered, Round, Status, Topic};
+use crate::review::meeting::{Meeting, Numbered, RememberedView};
+use crate::review::{Identity, Issues, Record, Remembered, Round, Status, Topic, is_default};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -55,13 +56,20 @@ pub struct Project {
     pub moves: Vec<MoveEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub proposals: Vec<ProposalEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub confirmed_removals: Vec<ConfirmedRemoval>,
+    /// Only until the project has been opened with its models.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub coarse_moves: Vec<CoarseMove>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub started: Option<jiff::Timestamp>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rounds: Vec<Round>,
     pub last_clash_number: u32,
     pub last_issue_number: u32,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Issues::is_empty")]
+    pub issues: Issues,
+    #[serde(skip_serializing_if = "Vec::is_empty", with = "clashes")]
     pub clashes: Vec<Record>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub topics: Vec<Topic>,
@@ -119,6 +127,7 @@ impl Project {
         let others = others.chain(self.trades.iter().filter_map(|entry| entry.element.as_ref()));
         let others = others.chain(self.joints.iter().flat_map(TieEntry::identities));
         let others = others.chain(self.aside.iter().filter_map(|entry| entry.element.as_ref()));
+        let others = others.chain(self.models.iter().flat_map(|model| &model.landmarks));
         of_clashes.chain(of_moves).chain(others.map(|identity| remember(identity, None, true))).collect()
     }
 
@@ -131,7 +140,17 @@ impl Project {
             || !self.natures.is_empty()
             || self.models.iter().any(|model| model.placement.is_some() || model.trade.is_some());
         let is_prepared = !self.topics.is_empty() || !self.meeting.is_empty() || !self.views.is_empty();
-        has_proposals || is_set_up || is_prepared || self.clashes.iter().any(Record::has_decisions)
+        has_proposals || is_set_up || is_prepared || self.is_reviewed()
+    }
+
+    /// Whether a person has decided anything about its clashes.
+    pub fn is_reviewed(&self) -> bool {
+        self.clashes.iter().any(Record::has_decisions)
+            || self.issues.all().iter().any(|issue| !is_default(&issue.heading))
+    }
+
+    pub fn numbered(&self) -> Numbered<'_> {
+        Numbered { records: &self.clashes, issues: &self.issues, topics: &self.topics }
     }
 
     pub fn rule_set(&self) -> Rules {

@@ -2,14 +2,14 @@
 
 use super::Project;
 use super::faults;
+use super::migration::migrate;
 use crate::error::{Error, InFile, Result};
 use crate::formats::{files, json, writing};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use std::path::Path;
 
-/// Version 2 only adds keys to version 1.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 impl Project {
     pub fn read(path: &Path) -> Result<Self> {
@@ -59,6 +59,10 @@ impl Project {
         }
         let mut project: Self = serde_json::from_str(text).map_err(explain)?;
         project.settle()?;
+        let version = project.version.take();
+        migrate(&mut project, version);
+        // A script may have put a clash in an issue of its own.
+        project.issues.enter_new(&project.clashes);
         Ok(project)
     }
 

@@ -1,11 +1,13 @@
 //! The project file. `docs/files.md` describes it.
 
 mod aside;
+mod clashes;
 mod contents;
 mod faults;
 mod file;
 mod joints;
 mod lesson;
+mod migration;
 mod models;
 mod parts;
 mod proposals;
@@ -21,7 +23,7 @@ pub use joints::TieEntry;
 pub use lesson::LessonEntry;
 pub use models::ModelEntry;
 pub use parts::{HolderEntry, JointEntry, PartEntry, RefitEntry};
-pub use proposals::{MoveEntry, OperationEntry, ProposalEntry};
+pub use proposals::{ConfirmedRemoval, MoveEntry, OperationEntry, ProposalEntry};
 pub use rules::RuleEntry;
 pub use trades::TradeEntry;
 pub use typed::{TYPED_COLOUR, TypedElement, typed_model};

@@ -1,6 +1,8 @@
 //! The entry of one model.
 
+use crate::formats::fingerprint::fingerprint_text;
 use crate::model::{Placement, Trade};
+use crate::review::Identity;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::path::PathBuf;
@@ -22,9 +24,17 @@ pub struct ModelEntry {
     pub placement: Option<Placement>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trade: Option<Trade>,
-    /// A version 1 project remembers its elements' boxes from coarser meshes, and from fewer kinds of alignment.
-    #[serde(skip)]
-    pub is_from_version_1: bool,
+    /// Elements from all over a model that is placed by hand, or that has a removal proposed. They show whether its next
+    /// export is in the same place, and whether that is all of it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub landmarks: Vec<Identity>,
+}
+
+impl ModelEntry {
+    /// Whether the project was saved with another file than the one that has this fingerprint.
+    pub fn is_outdated_by(&self, fingerprint: u64) -> bool {
+        !self.fingerprint.is_empty() && self.fingerprint != fingerprint_text(fingerprint)
+    }
 }
 
 /// Reads a list of models, each a path or a whole entry.

@@ -27,6 +27,26 @@ pub struct MoveEntry {
     pub to: Option<[f64; 6]>,
 }
 
+/// A move whose element may have a slightly different box today, though its model is unchanged.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CoarseMove {
+    pub id: String,
+    /// Of the model that it was saved with.
+    pub fingerprint: String,
+    /// Its clashes show that it was not being held.
+    pub was_in_force: bool,
+}
+
+/// A proposed removal that an export has made. It is proposed again if the element comes back.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ConfirmedRemoval {
+    pub element: Identity,
+    /// How many elements of its class were left in its very place.
+    pub twins: usize,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProposalEntry {

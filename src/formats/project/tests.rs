@@ -8,10 +8,11 @@ fn notepad_encodings_and_typed_lengths_read_alike() {
     let (folder, text) = (tempfile::tempdir().unwrap(), SIX.replace("beam B1", "Träger").replace('\n', "\r\n"));
     let utf16: Vec<u8> = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     let latin1: Vec<u8> = text.chars().map(|letter| letter as u8).collect();
+    let refusal = Project::read(&write(folder.path(), "a.JSON", latin1)).unwrap_err().to_string();
+    assert!(refusal.contains("a.JSON: line 2 is not UTF-8"), "{refusal}");
     for bytes in [
         format!("\u{feff}{text}").into_bytes(),
         utf16,
-        latin1,
         text.replace("[6, 0.3, 3.5]", r#"["6000 mm", "0,3 m", 3.5]"#).into_bytes(),
     ] {
         assert_eq!(Project::read(&write(folder.path(), "a.JSON", bytes)).unwrap(), Project::parse(&text).unwrap());
@@ -45,7 +46,7 @@ fn a_bad_project_names_its_cause() {
     let cases = [
         (SIX.replace("\"max\": [13", "\"maks\": [13"), "unknown key `maks`"),
         (SIX.replace("\"max\": [13", "\"maks\": [13"), "line 6"),
-        (SIX.replace("\"version\": 1", "\"version\": 3, \"later\": 1"), "newer Plenum"),
+        (SIX.replace("\"version\": 1", "\"version\": 4, \"later\": 1"), "newer Plenum"),
         (SIX.replace("[13,", "[-13,"), "element `B2`: `max` must exceed"),
         (SIX.replace("[13,", "[1e999,"), "out of range"),
         (SIX.replace("\"D2\"", "\"D1\""), "two elements have the id `D1`"),
@@ -79,6 +80,7 @@ fn a_damaged_project_is_refused_or_saves_and_reads_back() {
         hull,
         include_str!("../../../tests/fixtures/version-1.plenum"),
         include_str!("../../../tests/fixtures/version-2.plenum"),
+        include_str!("../../../tests/fixtures/version-3.plenum"),
     ]
     .into_iter()
     .cycle()
@@ -108,4 +110,14 @@ fn a_write_that_fails_halfway_leaves_the_old_file_whole() {
     std::fs::set_permissions(&path, permissions).unwrap();
     assert!(writing::write(&path, b"{}").unwrap_err().to_string().contains("read-only"));
     assert_eq!(std::fs::read_to_string(path).unwrap(), SIX);
+}
+
+#[test]
+fn a_rename_is_tried_again_while_the_file_is_held_and_a_flush_that_is_not_offered_is_no_failure() {
+    use std::io::ErrorKind::{PermissionDenied, StorageFull, Unsupported};
+    let minute = std::time::Duration::from_secs(60);
+    let mut outcomes = [Err(PermissionDenied.into()), Err(std::io::Error::from_raw_os_error(32)), Ok(())].into_iter();
+    assert!(writing::patiently(minute, || outcomes.next().unwrap()).is_ok());
+    assert!(writing::patiently(minute, || Err(StorageFull.into())).is_err());
+    assert!(writing::is_unsupported(&Unsupported.into()) && !writing::is_unsupported(&StorageFull.into()));
 }

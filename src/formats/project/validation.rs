@@ -15,9 +15,8 @@ impl Project {
         let units = self.units.take().unwrap_or("m".into());
         let unit =
             unit_size(units.trim()).ok_or_else(|| format!("unknown units `{units}`; use mm, cm, m, in or ft"))?;
-        let is_version_1 = self.version.take() == Some(1);
-        for model in &mut self.models {
-            model.is_from_version_1 = is_version_1 && !model.fingerprint.is_empty();
+
+        for model in &self.models {
             let numbers = model.placement.iter().flat_map(|placement| placement.by.into_iter().chain([placement.turn]));
             if numbers.into_iter().any(|number| number.abs() > LONGEST) {
                 return Err(format!("the placement of {} is too far away", model.path.display()));
@@ -62,9 +61,15 @@ impl Project {
             return Err(format!("two clashes have the number {}", record.number));
         }
         let issues = self.clashes.iter().filter_map(|record| record.issue).chain([self.last_issue_number]);
-        let issues = issues.chain(self.topics.iter().map(|topic| topic.number));
+        let issues = issues
+            .chain(self.topics.iter().map(|topic| topic.number))
+            .chain(self.issues.all().iter().map(|issue| issue.number));
         if numbers.into_iter().chain([self.last_clash_number]).chain(issues).any(|number| number > u32::MAX / 2) {
             return Err("a clash or issue number is too large".into());
+        }
+        self.issues = self.issues.all().iter().cloned().collect();
+        if let Some([issue, _]) = self.issues.all().array_windows().find(|[a, b]| a.number == b.number) {
+            return Err(format!("two issues have the number {}", issue.number));
         }
         if self.frame.as_ref().is_some_and(|frame| frame.origin.iter().any(|part| part.abs() > LONGEST)) {
             return Err("the origin of `frame` is too far away".into());

@@ -10,11 +10,12 @@ use super::mend::{Fragment, is_watertight, mend};
 use crate::geometry::lines::clip_polygon;
 use crate::geometry::triangle::{self, Triangle};
 use crate::geometry::{Aabb, Mesh, Soup, Vec3, shadow_of};
+use std::borrow::Cow;
 
 /// How far off a surface to look. Faces that are just this far apart are judged both ways and leave a hole, so
 /// none is a round number, and if the result leaks then the next is tried.
 const PROBES: [f64; 3] = [3.7e-5, 1.9e-6, 1.3e-4];
-/// If every probe leaks, faces that are this near to each other are made flush. The last is still less than a chord's error.
+/// If a result leaks, faces that are this near to each other are made flush. The last is still less than a chord's error.
 const SLACKS: [f64; 3] = [0.0, 4e-5, 2e-4];
 /// A corner this close to a plane is on it.
 const ON_PLANE: f64 = 1e-7;
@@ -80,17 +81,16 @@ fn operands(operators: &[Operator], soups: &[Soup]) -> Result<Vec<Operand>, Flaw
 /// The first result whose edges all pair up. Failing that, the first that has no more than cracks.
 fn closed_result(operators: &[Operator], soups: &[Soup], reach: Aabb) -> Result<Soup, Flaw> {
     let mut cracked = None;
-    for slack in SLACKS {
-        let mut flush = soups.to_vec();
-        if slack > 0.0 {
-            make_flush(&mut flush, slack);
-        }
-        let operands = &operands(operators, &flush)?;
-        let must_close = operands.iter().all(|operand| operand.mesh.is_closed());
-        for probe in PROBES {
+    for probe in PROBES {
+        for slack in SLACKS {
+            let mut flush = Cow::Borrowed(soups);
+            if slack > 0.0 {
+                make_flush(flush.to_mut(), slack);
+            }
+            let operands = &operands(operators, &flush)?;
             let fragments = Combination { operands, reach: reach.grown(slack + probe), probe }.boundary();
             let Ok(result) = mend(&fragments).map(|soup| soup.welded()) else { continue };
-            if !must_close || result.triangles.is_empty() {
+            if result.triangles.is_empty() || operands.iter().any(|operand| !operand.mesh.is_closed()) {
                 return Ok(result);
             }
             if Mesh::new(result.vertices.as_slice().into(), &result.triangles).is_closed() {

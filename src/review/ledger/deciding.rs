@@ -3,7 +3,7 @@
 use crate::geometry::Pose;
 use crate::review::listing::rows::Scope;
 use crate::review::meeting::{Holder, RememberedView, SavedView, Subject, renumbered};
-use crate::review::{Cause, Choice, Comment, Entry, Ledger, Record, Topic};
+use crate::review::{Cause, Choice, Comment, Decided, Entry, Heading, Ledger, Record, Topic, is_default};
 use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -15,29 +15,63 @@ impl Ledger {
         if matches!(choice, Choice::Status(_)) && chosen.iter().any(is_open) {
             return chosen.iter().copied().filter(is_open).collect();
         }
-        if !choice.is_for_whole_issue() {
-            return chosen.to_vec();
+        chosen.to_vec()
+    }
+
+    /// What holds the value of `choice` for a clash: the issue of a conflict holds its heading.
+    pub fn holder<'a>(&'a self, record: &'a Record, choice: &Choice) -> &'a dyn Decided {
+        match record.issue_now().and_then(|number| self.issues.get(number)) {
+            Some(issue) if choice.is_for_whole_issue() => issue,
+            _ => record,
         }
-        let subjects: FxHashSet<Subject> = chosen.iter().map(|&index| Subject::around(&self.records[index])).collect();
-        self.listed()
-            .filter(|(_, record)| subjects.contains(&Subject::around(record)))
-            .map(|(index, _)| index)
-            .collect()
+    }
+
+    /// Returns whether it changed anything.
+    pub fn decide_on(&mut self, index: usize, entry: Entry) -> bool {
+        let record = &mut self.records[index];
+        match record.issue_now().and_then(|number| self.issues.get_mut(number)) {
+            Some(issue) if entry.set.is_for_whole_issue() => issue.decide(entry),
+            _ => record.decide(entry),
+        }
+    }
+
+    /// A clash that is no longer a conflict keeps that of its old issue, until it is given one of its own.
+    pub fn heading_of<'a>(&'a self, record: &'a Record) -> &'a Heading {
+        let has_own = || {
+            record.decided.history.iter().any(|entry| entry.set.is_for_whole_issue())
+                || !is_default(&record.decided.heading)
+        };
+        match record.issue.and_then(|number| self.issues.get(number)) {
+            Some(issue) if record.issue_now().is_some() || !has_own() => &issue.heading,
+            _ => &record.decided.heading,
+        }
+    }
+
+    /// Its own with that of its issue, oldest first.
+    pub fn history_of(&self, record: &Record) -> Vec<Entry> {
+        let mut history = record.decided.history.clone();
+        if let Some(issue) =
+            record.issue.and_then(|number| self.issues.get(number)).filter(|issue| !issue.history.is_empty())
+        {
+            history.extend_from_slice(&issue.history);
+            history.sort_by_key(|entry| entry.date);
+        }
+        history
     }
 
     pub fn decide(&mut self, scope: &Scope, author: &str, choice: &Choice) {
         let entry = Entry::now(author, choice.clone(), Cause::Decision);
         for &index in &scope.records {
-            self.records[index].decide(entry.clone());
+            self.decide_on(index, entry.clone());
         }
         for &index in &scope.topics {
-            self.topics[index].decide(author, choice.clone());
+            self.topics[index].decide_here(author, choice.clone());
         }
     }
 
     pub fn comment(&mut self, scope: &Scope, comment: &Comment) {
         for &index in &scope.records {
-            self.records[index].comments.push(comment.clone());
+            self.records[index].decided.comments.push(comment.clone());
         }
         for &index in &scope.topics {
             self.topics[index].comments.push(comment.clone());
@@ -55,7 +89,7 @@ impl Ledger {
         if self.topics.is_empty() {
             return;
         }
-        let mut taken: FxHashSet<u32> = self.records.iter().filter_map(|record| record.issue).collect();
+        let mut taken: FxHashSet<u32> = self.issues.all().iter().map(|issue| issue.number).collect();
         self.last_issue = self.topics.iter().map(|topic| topic.number).fold(self.last_issue, u32::max);
         for topic in &mut self.topics {
             if topic.number == 0 || !taken.insert(topic.number) {
@@ -103,9 +137,14 @@ impl Ledger {
         self.views.push(view);
     }
 
-    /// Gives the place on the agenda, the marks and the view of each issue that has become part of another to that.
+    /// Gives the heading, the place on the agenda, the marks and the view of each issue that has become part of another to that.
     /// `before` has the issue that each record was in.
     pub(in crate::review) fn follow_merged_issues(&mut self, before: &[Option<u32>]) {
+        for (old, record) in before.iter().zip(&self.records) {
+            if let (Some(old), Some(new)) = (*old, record.issue) {
+                self.issues.pass_on(old, new);
+            }
+        }
         let standing = self.listed().filter(|(_, record)| !record.status.is_gone());
         let alive: FxHashSet<u32> = standing.filter_map(|(_, record)| record.issue).collect();
         let heir = |subject: Subject| match subject {
@@ -119,15 +158,15 @@ impl Ledger {
         self.views = renumbered(&self.views, heir);
     }
 
-    /// Gives each conflict that an export has brought what its issue had, since those that had it may now be gone.
+    /// Gives each conflict that an export has brought the owner and date of its issue, since those that had it may now be gone.
     /// `before` has the records from before the export.
-    pub(in crate::review) fn pass_on_particulars(&mut self, before: &[Record], date: Timestamp) {
+    pub(in crate::review) fn pass_on_duties(&mut self, before: &[Record], date: Timestamp) {
         let (old, new) = self.records.split_at_mut(before.len());
         let mut of_issues = FxHashMap::<u32, Vec<Choice>>::default();
         for (record, _) in old.iter().zip(before).filter(|(_, was)| was.status.is_open()) {
             let Some(issue) = record.issue_now() else { continue };
             let given = of_issues.entry(issue).or_default();
-            for choice in record.choices().into_iter().filter(|choice| choice.is_particular() && !choice.is_blank()) {
+            for choice in record.choices().into_iter().filter(|choice| choice.is_duty() && !choice.is_blank()) {
                 if !given.iter().any(|earlier| earlier.rivals(&choice)) {
                     given.push(choice);
                 }

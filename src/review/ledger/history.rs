@@ -44,14 +44,14 @@ impl Choice {
         Self::Labels(labels)
     }
 
-    /// Whether it describes an issue, and so goes to all of its conflicts even when one is chosen.
+    /// Whether it is part of a heading, and so goes to the issue when one of its conflicts is chosen.
     pub fn is_for_whole_issue(&self) -> bool {
         matches!(self, Self::Title(_) | Self::Priority(_) | Self::Labels(_))
     }
 
-    /// Whether it is one of the things that a row shows about an issue, besides its status.
-    pub fn is_particular(&self) -> bool {
-        self.is_for_whole_issue() || matches!(self, Self::Assignee(_) | Self::Due(_))
+    /// Whether it says who is to act, or by when.
+    pub fn is_duty(&self) -> bool {
+        matches!(self, Self::Assignee(_) | Self::Due(_))
     }
 
     pub fn is_blank(&self) -> bool {

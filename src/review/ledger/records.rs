@@ -1,16 +1,17 @@
 //! Every clash ever seen, kept in step with the scene.
 
 use super::comment::this_second;
-use super::following::{POINT_DECIMALS, clashes_in_files, follow, still_clashes};
+use super::following::{POINT_DECIMALS, bound_approval, clashes_in_files, follow, still_clashes};
+use super::gathering;
 use super::history::{Cause, Choice, Entry};
-use super::issues;
+use super::issue::Issues;
 use super::rounds::{Revision, Round, Summary};
 use crate::geometry::Pose;
 use crate::model::length::round_to;
 use crate::model::{Building, ElementId, Nature, Pair, pair};
 use crate::review::matching::finder::Finder;
 use crate::review::matching::{pieces, succession};
-use crate::review::meeting::{Meeting, RememberedView, Subject};
+use crate::review::meeting::{Meeting, Numbered, RememberedView, Subject};
 use crate::review::{Identity, Record, Status, Topic};
 use crate::scene::{Clash, Clashes, Layout};
 use bevy_ecs::prelude::Resource;
@@ -18,7 +19,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Fewer new records than this are made on the spot, since waking other threads would cost more.
+/// Fewer records than this are done on the spot, since waking other threads would cost more.
 const RECORDS_A_TASK: usize = 256;
 
 #[derive(Resource, Clone, Debug, Default)]
@@ -29,6 +30,7 @@ pub struct Ledger {
     pub last_number: u32,
     /// The same for issues.
     pub last_issue: u32,
+    pub issues: Issues,
     pub topics: Vec<Topic>,
     pub meeting: Meeting,
     pub views: Vec<RememberedView>,
@@ -47,18 +49,28 @@ impl Ledger {
         let mut order: Vec<usize> = (0..records.len()).collect();
         order.sort_by_key(|&index| !records[index].has_considered_decisions());
         let mut by_pair = FxHashMap::default();
+        let mut has_changed_model = vec![false; records.len()];
         for index in order {
             let record = &mut records[index];
             let mut sightings = [finder.sight(&record.a), finder.sight(&record.b)];
-            if let [Some((a, _)), Some((b, _))] = sightings
+            if let [Some((a, now_a)), Some((b, now_b))] = &sightings
                 && !record.extra
-                && (a == b || *by_pair.entry(pair(a, b)).or_insert(index) != index)
             {
-                sightings = [None, None];
+                has_changed_model[index] = now_a.model != record.a.model || now_b.model != record.b.model;
+                let owner = if a == b { index } else { *by_pair.entry(pair(*a, *b)).or_insert(index) };
+                if a == b || owner != index {
+                    sightings = [None, None];
+                    // While two models are merged in two steps, their elements are there twice. What only that made is not missing.
+                    if (has_changed_model[index] || has_changed_model[owner]) && record.is_untouched() {
+                        record.made_here = true;
+                        record.decided = Default::default();
+                        record.set_status(Status::New);
+                    }
+                }
             }
-            record.elements = sightings.each_ref().map(|sighting| sighting.as_ref().map(|(id, _)| *id));
+            record.live.elements = sightings.each_ref().map(|sighting| sighting.as_ref().map(|(id, _)| *id));
             // A record handed over in memory still remembers the files that it was last tested on.
-            record.in_files = None;
+            record.live.in_files = None;
             let [a, b] = sightings.map(|sighting| sighting.map(|(_, identity)| identity));
             record.identify(a.unwrap_or_else(|| record.a.clone()), b.unwrap_or_else(|| record.b.clone()));
         }
@@ -72,6 +84,10 @@ impl Ledger {
         self.rounds.iter().find(|round| round.new.contains(&record.number)).map(|round| round.date).or(self.started)
     }
 
+    pub fn numbered(&self) -> Numbered<'_> {
+        Numbered { records: &self.records, issues: &self.issues, topics: &self.topics }
+    }
+
     pub fn index_of(&self, pair: Pair) -> Option<usize> {
         self.by_pair.get(&pair).copied()
     }
@@ -82,11 +98,11 @@ impl Ledger {
 
     /// The records that are not dormant, each with its index.
     pub fn listed(&self) -> impl Iterator<Item = (usize, &Record)> {
-        self.records.iter().enumerate().filter(|(_, record)| !record.dormant)
+        self.records.iter().enumerate().filter(|(_, record)| !record.live.dormant)
     }
 
     /// By number, the listed conflicts of each issue.
-    pub fn issues(&self) -> FxHashMap<u32, Vec<&Record>> {
+    pub fn by_issue(&self) -> FxHashMap<u32, Vec<&Record>> {
         let mut members = FxHashMap::<u32, Vec<&Record>>::default();
         for (_, record) in self.listed() {
             if let Some(number) = record.issue_now() {
@@ -114,10 +130,8 @@ impl Ledger {
     pub fn sync(&mut self, layout: &Layout, clashes: &Clashes) {
         pieces::take_back(&mut self.records, &mut self.by_pair, layout, clashes);
         self.add_records(layout, clashes.iter());
-        for record in &mut self.records {
-            follow(record, layout, clashes);
-        }
-        issues::number_new(&mut self.records, &layout.building, &mut self.last_issue);
+        self.records.par_iter_mut().with_min_len(RECORDS_A_TASK).for_each(|record| follow(record, layout, clashes));
+        self.gather_issues(&layout.building);
         self.number_topics();
     }
 
@@ -127,12 +141,20 @@ impl Ledger {
             return self.sync(layout, clashes);
         }
         self.add_records(layout, changed.iter().flat_map(|&id| clashes.of(id)));
-        for record in
-            self.records.iter_mut().filter(|record| record.elements.iter().flatten().any(|id| changed.contains(id)))
+        for record in self
+            .records
+            .iter_mut()
+            .filter(|record| record.live.elements.iter().flatten().any(|id| changed.contains(id)))
         {
             follow(record, layout, clashes);
         }
-        issues::number_new(&mut self.records, &layout.building, &mut self.last_issue);
+        self.gather_issues(&layout.building);
+    }
+
+    fn gather_issues(&mut self, building: &Building) {
+        gathering::number_new(&mut self.records, building, &mut self.last_issue);
+        self.issues.enter_new(&self.records);
+        self.issues.take_headings(&mut self.records);
     }
 
     /// Gives a record to each of these clashes that has none.
@@ -158,7 +180,7 @@ impl Ledger {
                 clash.kind(),
                 both.map(|id| Identity::of(building, id)),
             );
-            record.elements = both.map(Some);
+            record.live.elements = both.map(Some);
             // Ids that repeat, or that an older clash began with, would give two clashes one key.
             let key = record.stable_key();
             if record.a.namesakes + record.b.namesakes > 0 || old_keys.contains(key.as_str()) {
@@ -182,9 +204,12 @@ impl Ledger {
             let rebuilt = [&saved.a, &saved.b].map(|side| revision.has_rebuilt(side));
             self.pass_to_heirs(index, saved, rebuilt, layout, clashes);
             let record = &mut self.records[index];
+            if rebuilt == [false; 2] {
+                bound_approval(record, saved, layout);
+            }
             // A straight that went as proposed is not missing.
-            record.a.removed |= rebuilt[0] && record.elements[0].is_none();
-            record.b.removed |= rebuilt[1] && record.elements[1].is_none();
+            record.a.removed |= rebuilt[0] && record.live.elements[0].is_none();
+            record.b.removed |= rebuilt[1] && record.live.elements[1].is_none();
             if record.both().is_some_and(|both| layout.building.are_adrift(both)) {
                 continue;
             }
@@ -197,16 +222,20 @@ impl Ledger {
         }
         self.sync(layout, clashes);
         let old_issues: Vec<Option<u32>> = self.records.iter().map(|record| record.issue).collect();
-        issues::regroup(&mut self.records, &layout.building, &mut self.last_issue);
+        gathering::regroup(&mut self.records, &layout.building, &mut self.last_issue);
+        self.issues.enter_new(&self.records);
         self.follow_merged_issues(&old_issues);
-        self.pass_on_particulars(&revision.saved, round.date);
-        for (index, record) in self.records.iter_mut().enumerate().filter(|(_, record)| !record.dormant) {
+        self.pass_on_duties(&revision.saved, round.date);
+        for record in self.records.iter().filter(|record| record.made_here && record.live.dormant) {
+            round.new.remove(&record.number);
+        }
+        for (index, record) in self.records.iter_mut().enumerate().filter(|(_, record)| !record.live.dormant) {
             let saved = revision.saved.get(index);
             round.count(record, saved);
             let is_notable =
                 |before: Status| before != record.status && [before, record.status] != [Status::New, Status::Active];
             if saved.is_some_and(|saved| is_notable(saved.status)) {
-                record.history.push(Entry::now("", Choice::Status(record.status), Cause::Export));
+                record.decided.history.push(Entry::now("", Choice::Status(record.status), Cause::Export));
             }
         }
         let summary = round.summary();
@@ -219,12 +248,12 @@ impl Ledger {
     pub fn follow_placement(&mut self, [before, after]: [&Building; 2], file: u32, motion: &Pose) {
         let mut carried = FxHashSet::default();
         for record in &mut self.records {
-            let moved = record.elements.map(|id| id.filter(|&id| after.element(id).file == file));
+            let moved = record.live.elements.map(|id| id.filter(|&id| after.element(id).file == file));
             for (identity, id) in [&mut record.a, &mut record.b].into_iter().zip(moved) {
                 identity.bounds = id.map_or(identity.bounds, |id| Identity::of(after, id).bounds);
             }
             let Some(both) = record.both().filter(|_| moved != [None; 2]) else { continue };
-            record.in_files = None;
+            record.live.in_files = None;
             if moved.contains(&None) {
                 if !record.status.is_gone() && !before.are_adrift(both) {
                     record.made_here =
@@ -236,10 +265,13 @@ impl Ledger {
                 motion.transform_point(point.into()).to_array().map(|part| round_to(part, POINT_DECIMALS))
             };
             // An approval that was given before the model went astray is in the right place already.
-            if !record.has_left_approved_place(both.map(|id| before.element(id).solid.reach())) {
-                record.approved_at = record.approved_at.map(carry);
+            if let Some(approval) = &mut record.decided.approval
+                && !approval.is_left_by(&record.seen, both.map(|id| &before.element(id).solid))
+            {
+                approval.point = carry(approval.point);
+                approval.hole = approval.hole.map(|hole| hole.placed(motion));
             }
-            record.point = carry(record.point);
+            record.seen.point = carry(record.seen.point);
             carried.extend([Subject::around(record), Subject::Clash(record.number)]);
         }
         self.carry_views(&carried, motion);
@@ -258,15 +290,15 @@ impl Ledger {
             return;
         }
         let is_free = |both: Pair| clashes.get(both).is_some() && !self.by_pair.contains_key(&both);
-        let Some([a, b]) = succession::heirs(building, saved, record.elements, rebuilt, is_free) else { return };
+        let Some([a, b]) = succession::heirs(building, saved, record.live.elements, rebuilt, is_free) else { return };
         if let Some(own) = own {
             self.by_pair.remove(&own);
         }
         self.by_pair.insert(pair(a, b), index);
         let identity = |side: usize, id: ElementId, old: &Identity| {
-            if record.elements[side] == Some(id) { old.clone() } else { Identity::of(building, id) }
+            if record.live.elements[side] == Some(id) { old.clone() } else { Identity::of(building, id) }
         };
         record.identify(identity(0, a, &record.a), identity(1, b, &record.b));
-        record.elements = [Some(a), Some(b)];
+        record.live.elements = [Some(a), Some(b)];
     }
 }

@@ -2,6 +2,7 @@
 
 use super::attachment::{Attachment, Snippet};
 use super::comment::{Comment, Stamp, gather_comments, is_default, this_second};
+use super::decided::Decided;
 use super::history::{Cause, Choice, Entry};
 use super::status::Status;
 use crate::review::viewpoint::Viewpoint;
@@ -119,6 +120,32 @@ pub struct Topic {
 /// The status, assignee, due date, title, priority and labels: what a topic has fields for.
 pub type Fields<T> = [T; 6];
 
+impl Decided for Topic {
+    fn choices(&self) -> Vec<Choice> {
+        self.fields().to_vec()
+    }
+
+    fn set(&mut self, choice: Choice) {
+        match choice {
+            Choice::Status(status) => self.status = status.word().into(),
+            Choice::Assignee(name) => self.assignee = name,
+            Choice::Due(date) => self.due = date,
+            Choice::Title(title) => self.title = title,
+            Choice::Priority(priority) => self.details.priority = priority,
+            Choice::Labels(labels) => self.details.labels = labels,
+            Choice::Group(_) | Choice::Nature(_) | Choice::Aside(_) | Choice::Withdrawn(_) => {}
+        }
+    }
+
+    fn history(&self) -> &[Entry] {
+        &self.history
+    }
+
+    fn history_mut(&mut self) -> &mut Vec<Entry> {
+        &mut self.history
+    }
+}
+
 impl Topic {
     pub fn raised(author: &str, title: &str) -> Self {
         let guid = uuid::Builder::from_random_bytes(fastrand::u128(..).to_le_bytes()).into_uuid().to_string();
@@ -132,7 +159,7 @@ impl Topic {
         Status::from_word(&self.status).unwrap_or(Status::Active)
     }
 
-    pub fn choices(&self) -> Fields<Choice> {
+    pub fn fields(&self) -> Fields<Choice> {
         [
             Choice::Status(self.standing()),
             Choice::Assignee(self.assignee.clone()),
@@ -143,21 +170,8 @@ impl Topic {
         ]
     }
 
-    /// Sets a value without a line in the history.
-    pub fn set(&mut self, choice: Choice) {
-        match choice {
-            Choice::Status(status) => self.status = status.word().into(),
-            Choice::Assignee(name) => self.assignee = name,
-            Choice::Due(date) => self.due = date,
-            Choice::Title(title) => self.title = title,
-            Choice::Priority(priority) => self.details.priority = priority,
-            Choice::Labels(labels) => self.details.labels = labels,
-            Choice::Group(_) | Choice::Nature(_) | Choice::Aside(_) | Choice::Withdrawn(_) => {}
-        }
-    }
-
     /// Makes a decision and notes it in the history. A topic cannot do without a title.
-    pub fn decide(&mut self, author: &str, choice: Choice) {
+    pub fn decide_here(&mut self, author: &str, choice: Choice) {
         let Some(old) = self.choices().into_iter().find(|old| old.rivals(&choice)) else { return };
         if old == choice || choice == Choice::Title(String::new()) {
             return;

@@ -86,7 +86,7 @@ impl Group {
         let members = Vec::from_iter(self.members(ledger));
         match &self.pattern {
             Some(pattern) => pattern.title(building, &members, units),
-            None if self.issue.is_some() && members.iter().all(|record| record.title.is_empty()) => {
+            None if self.issue.is_some() && members.iter().all(|record| ledger.heading_of(record).title.is_empty()) => {
                 headline(building, &members, units)
             }
             None => self.title.clone(),
@@ -157,8 +157,9 @@ pub fn group(
             Key::Element(id) => building.label(id).into(),
             Key::Families(_) => format!("{} × {}", family(&record.a), family(&record.b)),
             Key::Class(class, _) if grouping == Grouping::Run && class == record.b.class => {
-                let system =
-                    record.elements[0].map(|id| building.facts(id).system.as_str()).filter(|name| !name.is_empty());
+                let system = record.live.elements[0]
+                    .map(|id| building.facts(id).system.as_str())
+                    .filter(|name| !name.is_empty());
                 // A system has many runs, so one of this run's elements is named as well.
                 let member = if record.a.tag.is_empty() { record.a.label() } else { &record.a.tag };
                 let run = system.map_or(record.a.label().into(), |system| format!("{system}, at {member}"));
@@ -171,7 +172,7 @@ pub fn group(
             groups.push(Group {
                 title: title(),
                 issue,
-                is_by_hand: grouping != Grouping::None && !record.group.is_empty(),
+                is_by_hand: grouping != Grouping::None && !record.decided.group.is_empty(),
                 records: Vec::new(),
                 pattern: None,
                 issues: Vec::new(),
@@ -184,7 +185,7 @@ pub fn group(
     if matches!(grouping, Grouping::Run | Grouping::Families) {
         for group in groups.iter_mut().filter(|group| group.records.len() == 1) {
             let record = &ledger.records[group.records[0]];
-            if record.group.is_empty() {
+            if record.decided.group.is_empty() {
                 group.title = pair_title(record);
             }
         }
@@ -193,9 +194,9 @@ pub fn group(
         group.title = headline(building, &Vec::from_iter(group.members(ledger)), Units::Millimetres);
     }
     for group in groups.iter_mut().filter(|group| group.takes_title()) {
-        let titled = group.members(ledger).find(|record| !record.title.is_empty());
-        if let Some(record) = titled {
-            group.title.clone_from(&record.title);
+        let given = &ledger.heading_of(&ledger.records[group.records[0]]).title;
+        if !given.is_empty() {
+            group.title.clone_from(given);
         }
     }
     groups
@@ -242,7 +243,7 @@ fn pair_title(record: &Record) -> String {
 fn key<'a>(building: &'a Building, index: usize, record: &'a Record, grouping: Grouping) -> Key<'a> {
     match (grouping, record.both()) {
         (Grouping::None, _) => Key::Alone(index),
-        _ if grouping == Grouping::Hand || !record.group.is_empty() => Key::Named(&record.group),
+        _ if grouping == Grouping::Hand || !record.decided.group.is_empty() => Key::Named(&record.decided.group),
         (Grouping::Issue, _) => record.issue_now().map_or(Key::Alone(index), Key::Issue),
         (Grouping::Storey, _) => Key::Named(record.storey(building)),
         (Grouping::Element, Some([a, _])) => Key::Element(a),

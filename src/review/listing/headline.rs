@@ -33,7 +33,7 @@ fn spokesman<'a>(building: &Building, records: &[&'a Record]) -> Option<&'a Reco
         *totals.entry(families(record)).or_default() += severity(building, [record]);
     }
     let is_straight =
-        |record: &Record| record.elements[0].is_some_and(|id| building.element(id).role == Role::Straight);
+        |record: &Record| record.live.elements[0].is_some_and(|id| building.element(id).role == Role::Straight);
     let weight = |record: &Record| {
         let total = families(record).map(|families| totals[&Some(families)].to_bits());
         (total, is_straight(record), severity(building, [record]).to_bits())
@@ -63,10 +63,12 @@ pub fn headline(building: &Building, records: &[&Record], units: Units) -> Strin
     let [subject, object] = told_apart(building, [own, other], [own, other].map(words));
     let object = if subject == object { "another".into() } else { object };
     let subject = capitalised(&subject);
-    let verb = match (worst.nature, worst.kind) {
+    let verb = match (worst.seen.nature, worst.seen.kind) {
         (Nature::Duplicate, _) | (_, Kind::Duplicate) => return format!("{subject} twice"),
         (_, Kind::Clearance) if building.element(other).solid.is_zone() => "in",
-        (_, Kind::Clearance) if worst.size == 0.0 && building.element(other).solid.zone().is_some() => "in the zone of",
+        (_, Kind::Clearance) if worst.seen.size == 0.0 && building.element(other).solid.zone().is_some() => {
+            "in the zone of"
+        }
         (_, Kind::Clearance) => "near",
         (Nature::Penetration, _) => "through",
         (Nature::Joint, _) => "into",

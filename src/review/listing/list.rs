@@ -83,14 +83,14 @@ impl Filter {
         };
         let passes = |&index: &usize| {
             let record = &ledger.records[index];
-            let elements = record.elements.map(|id| id.map(|id| building.element(id)));
-            !record.dormant
-                && self.nature.is_none_or(|nature| nature == record.nature)
+            let elements = record.live.elements.map(|id| id.map(|id| building.element(id)));
+            !record.live.dormant
+                && self.nature.is_none_or(|nature| nature == record.seen.nature)
                 && (self.least_size == 0.0 || shared(building, record) >= self.least_size)
-                && (record.approximate || !self.only_approximate)
-                && (self.kinds.is_empty() || self.kinds.contains(&record.kind))
+                && (record.live.approximate || !self.only_approximate)
+                && (self.kinds.is_empty() || self.kinds.contains(&record.seen.kind))
                 && (self.statuses.is_empty() || self.statuses.contains(&record.status))
-                && self.rule.as_ref().is_none_or(|rule| *rule == record.rule)
+                && self.rule.as_ref().is_none_or(|rule| *rule == record.seen.rule)
                 && self.storey.as_ref().is_none_or(|storey| storey == record.storey(building))
                 && fit_either_way(elements.map(|element| Some(element?.trade)), self.trades)
                 && fit_either_way(elements.map(|element| Some(element?.file)), self.files)
@@ -102,11 +102,12 @@ impl Filter {
         if self.order.is_worst_first() {
             shown.par_sort_by_cached_key(|&index| {
                 let record = &ledger.records[index];
-                (record.nature, std::cmp::Reverse(severity(building, [record]).to_bits()))
+                (record.seen.nature, std::cmp::Reverse(severity(building, [record]).to_bits()))
             });
             return shown;
         }
-        let size = |record: &Record| shared(building, record) * if record.kind == Kind::Clearance { 1.0 } else { -1.0 };
+        let size =
+            |record: &Record| shared(building, record) * if record.seen.kind == Kind::Clearance { 1.0 } else { -1.0 };
         shown.par_sort_by(|&i, &j| {
             let (a, b) = (&ledger.records[i], &ledger.records[j]);
             match self.order {
@@ -117,7 +118,7 @@ impl Filter {
                     a.cmp(&b)
                 }
                 Order::Name => a.a.label().cmp(b.a.label()),
-                Order::Rule => a.rule.cmp(&b.rule),
+                Order::Rule => a.seen.rule.cmp(&b.seen.rule),
                 _ => i.cmp(&j),
             }
         });
@@ -127,7 +128,7 @@ impl Filter {
 
 /// By number.
 pub fn particulars_of_issues(ledger: &Ledger) -> FxHashMap<u32, Particulars<'_>> {
-    ledger.issues().into_iter().map(|(number, records)| (number, Particulars::of(ledger, &records))).collect()
+    ledger.by_issue().into_iter().map(|(number, records)| (number, Particulars::of(ledger, &records))).collect()
 }
 
 fn fit_either_way<T: Copy + PartialEq>([a, b]: [Option<T>; 2], wanted: [Option<T>; 2]) -> bool {
@@ -144,7 +145,7 @@ pub fn trade_matrix(
     let mut counts = [[0; Trade::ALL.len()]; Trade::ALL.len()];
     let open = ledger
         .listed()
-        .filter(|(_, record)| record.status.is_open() && nature.is_none_or(|nature| nature == record.nature));
+        .filter(|(_, record)| record.status.is_open() && nature.is_none_or(|nature| nature == record.seen.nature));
     for both in open.filter_map(|(_, record)| record.both()) {
         let [a, b] = both.map(|id| building.element(id).trade as usize);
         counts[a][b] += 1;

@@ -39,30 +39,27 @@ pub fn urgency(priority: &str) -> usize {
 
 impl<'a> Particulars<'a> {
     pub fn of(ledger: &'a Ledger, records: &[&'a Record]) -> Self {
-        let first_text = |field: fn(&'a Record) -> &'a str| {
-            records.iter().map(|record| field(record)).find(|text| !text.is_empty()).unwrap_or_default()
-        };
+        let headings = || records.iter().map(|record| ledger.heading_of(record));
         // Once a conflict is settled, its owner and date no longer speak for those that are open.
         let any_open = records.iter().any(|record| record.status.is_open());
         let current = || records.iter().filter(|record| record.status.is_open() || !any_open);
         let named: BTreeSet<&str> =
-            current().map(|record| record.assignee.as_str()).filter(|name| !name.is_empty()).collect();
+            current().map(|record| record.decided.assignee.as_str()).filter(|name| !name.is_empty()).collect();
         let lead_trade =
-            current().filter(|record| record.issue_now().is_some()).filter_map(|record| record.trade).min();
+            current().filter(|record| record.issue_now().is_some()).filter_map(|record| record.seen.trade).min();
         let default =
             lead_trade.and_then(|trade| ledger.meeting.default_owners.get(&trade)).filter(|_| named.is_empty());
         Self {
-            title: first_text(|record| &record.title),
+            title: headings().map(|heading| heading.title.as_str()).find(|text| !text.is_empty()).unwrap_or_default(),
             status: records.iter().map(|record| record.status).min().unwrap_or_default(),
-            priority: first_text(|record| &record.priority),
-            labels: records
-                .iter()
-                .map(|record| &record.labels[..])
-                .find(|labels| !labels.is_empty())
+            priority: headings()
+                .map(|heading| heading.priority.as_str())
+                .find(|text| !text.is_empty())
                 .unwrap_or_default(),
+            labels: headings().map(|heading| &heading.labels[..]).find(|labels| !labels.is_empty()).unwrap_or_default(),
             owners: named.into_iter().chain(default.map(String::as_str)).collect(),
             is_default_owner: default.is_some(),
-            due: current().filter_map(|record| record.due).min(),
+            due: current().filter_map(|record| record.decided.due).min(),
         }
     }
 
@@ -78,17 +75,14 @@ impl<'a> Particulars<'a> {
         }
     }
 
-    /// Those of one conflict, with whatever it lacks taken from its issue's.
+    /// Those of one conflict, with its issue's owner and date if it has none.
     pub fn within(self, issue: &Self) -> Self {
         let has_owner = !self.owners.is_empty() && !self.is_default_owner;
         Self {
-            title: if self.title.is_empty() { issue.title } else { self.title },
-            status: self.status,
-            priority: if self.priority.is_empty() { issue.priority } else { self.priority },
-            labels: if self.labels.is_empty() { issue.labels } else { self.labels },
             is_default_owner: !has_owner && issue.is_default_owner,
             owners: if has_owner { self.owners } else { issue.owners.clone() },
             due: self.due.or(issue.due),
+            ..self
         }
     }
 
@@ -110,7 +104,7 @@ impl<'a> Particulars<'a> {
 pub fn comments_on(records: &[&Record]) -> Vec<Comment> {
     let mut comments = Vec::new();
     for record in records {
-        gather_comments(&mut comments, record.comments.iter().cloned());
+        gather_comments(&mut comments, record.decided.comments.iter().cloned());
     }
     comments
 }
@@ -130,7 +124,10 @@ impl Vocabulary {
             meeting.owners.iter().chain(meeting.default_owners.values()).map(String::as_str).collect();
         let mut priorities = BTreeSet::from(PRIORITIES);
         let mut labels = BTreeSet::new();
-        let of_records = ledger.listed().map(|(_, record)| (&record.assignee, &record.priority, &record.labels));
+        let of_records = ledger.listed().map(|(_, record)| {
+            let heading = ledger.heading_of(record);
+            (&record.decided.assignee, &heading.priority, &heading.labels)
+        });
         let of_topics =
             ledger.topics.iter().map(|topic| (&topic.assignee, &topic.details.priority, &topic.details.labels));
         for (owner, priority, own_labels) in of_records.chain(of_topics) {

@@ -10,6 +10,7 @@ use crate::model::length::Units;
 use crate::model::naming::{family_noun, noun};
 use crate::model::{Building, Construct, Element, ElementId, Nature, Trade};
 use crate::narrow_phase::Kind;
+use crate::review::Seen;
 use crate::review::{Ledger, Record};
 use crate::words::{capitalised, counted, plural};
 use rustc_hash::FxHashMap;
@@ -85,7 +86,8 @@ pub fn find(ledger: &Ledger, building: &Building) -> Vec<Pattern> {
 fn cases(ledger: &Ledger, building: &Building) -> Vec<Case> {
     let mut members = BTreeMap::<u32, Vec<&Record>>::new();
     for (_, record) in ledger.listed() {
-        let was_conflict = matches!(record.nature, Nature::Conflict | Nature::Aside) || record.overruled.is_some();
+        let was_conflict =
+            matches!(record.seen.nature, Nature::Conflict | Nature::Aside) || record.decided.overruled.is_some();
         if let (Some(issue), Some(_), true) = (record.issue, record.both(), was_conflict) {
             members.entry(issue).or_default().push(record);
         }
@@ -136,7 +138,7 @@ fn excess_height(building: &Building, record: &Record) -> Option<f64> {
     both.sort_by_key(|&id| Tier::of(building, id));
     let [run, obstacle] = building.both(both);
 
-    let point = Vec3::from_array(record.point);
+    let point = Vec3::from_array(record.seen.point);
     let [own, theirs] = [run, obstacle].map(|element| element.solid.obb.grown(STEP / 100.0).clip_line(point, Vec3::Z));
     let ([bottom, top], [underside, upper_side]) = (own?, theirs?);
     let is_overhead = match obstacle.construct {
@@ -145,7 +147,7 @@ fn excess_height(building: &Building, record: &Record) -> Option<f64> {
         _ => false,
     };
     let excess = top - underside;
-    (!is_upright(run) && is_overhead && record.kind == Kind::Hard && excess <= MOST_EXCESS).then_some(excess)
+    (!is_upright(run) && is_overhead && record.seen.kind == Kind::Hard && excess <= MOST_EXCESS).then_some(excess)
 }
 
 impl Cause {
@@ -163,7 +165,8 @@ impl Cause {
             Tier::Run if construct == Construct::Beam && is_upright(building.element(own)) => Self::Risers(trade),
             Tier::Run if is_all_over => Self::Runs { trade, storey, against },
             Tier::Run => {
-                let as_conflict = Record { nature: Nature::Conflict, ..record.clone() };
+                let as_conflict =
+                    Record { seen: Seen { nature: Nature::Conflict, ..record.seen.clone() }, ..record.clone() };
                 let headline = headline(building, &[&as_conflict], Units::Millimetres);
                 Self::Copies { headline, steps: (shared(building, record) / STEP).round() as i64 }
             }
@@ -181,7 +184,7 @@ impl Pattern {
     pub fn title(&self, building: &Building, records: &[&Record], units: Units) -> String {
         let count = BTreeSet::from_iter(records.iter().map(|record| record.issue)).len();
         let times = counted(count, "time");
-        let verb = if records.iter().all(|record| record.kind == Kind::Clearance) { "near" } else { "in" };
+        let verb = if records.iter().all(|record| record.seen.kind == Kind::Clearance) { "near" } else { "in" };
         match &self.cause {
             Cause::Element(id) => format!("One {} is in {}", noun(building, *id), counted(count, "issue")),
             Cause::TooHigh { trade, storey, overhead } => {

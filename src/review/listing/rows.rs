@@ -181,12 +181,12 @@ impl Scope {
         let is_gathered = |index: &usize| {
             grouping == Grouping::Pattern
                 && ledger.records[*index].issue_now().is_none()
-                && ledger.records[*index].group.is_empty()
+                && ledger.records[*index].decided.group.is_empty()
         };
         let (others, records): (Vec<usize>, Vec<usize>) = self.records.iter().copied().partition(is_gathered);
         let mut groups = groups::group(ledger, building, records, grouping);
         for nature in Nature::ALL {
-            let own = others.iter().copied().filter(|&index| ledger.records[index].nature == nature);
+            let own = others.iter().copied().filter(|&index| ledger.records[index].seen.nature == nature);
             groups.extend(groups::group(ledger, building, own, Grouping::Families));
         }
         if grouping.is_by_issue() && self.order.is_worst_first() {

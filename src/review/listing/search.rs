@@ -7,7 +7,7 @@ use crate::model::Building;
 use crate::model::length::Units;
 use crate::model::naming::noun;
 use crate::model::rules::pattern::Pattern as Word;
-use crate::review::{Ledger, Record, Topic};
+use crate::review::{Heading, Ledger, Record, Topic};
 use rustc_hash::FxHashMap;
 
 enum Query {
@@ -62,7 +62,7 @@ impl<'a> Search<'a> {
     /// The test for a record. Sizes are sought as they read in `units`.
     pub fn test(
         self,
-        ledger: &Ledger,
+        ledger: &'a Ledger,
         building: &'a Building,
         units: Units,
     ) -> impl Fn(&Record) -> bool + Sync + use<'a> {
@@ -77,7 +77,8 @@ impl<'a> Search<'a> {
                 Query::Words(words) => {
                     let shown = shown_for(building, record, units);
                     let above = row.iter().flat_map(|row| &row.titles);
-                    let texts: Vec<&String> = written_on(record).chain(&shown).chain(above).collect();
+                    let texts: Vec<&String> =
+                        written_on(record, ledger.heading_of(record)).chain(&shown).chain(above).collect();
                     words.iter().all(|word| texts.iter().any(|text| word.matches(text)))
                         || record.issue_now().is_some_and(|issue| self.text == issue.to_string())
                 }
@@ -86,13 +87,13 @@ impl<'a> Search<'a> {
     }
 }
 
-fn written_on(record: &Record) -> impl Iterator<Item = &String> {
+fn written_on<'a>(record: &'a Record, heading: &'a Heading) -> impl Iterator<Item = &'a String> {
     let of_elements =
         [&record.a, &record.b].into_iter().flat_map(|side| [&side.name, &side.id, &side.tag, &side.class]);
-    let comments = record.comments.iter().map(|comment| &comment.text);
+    let comments = record.decided.comments.iter().map(|comment| &comment.text);
     of_elements
-        .chain([&record.assignee, &record.group, &record.title, &record.aside])
-        .chain(&record.labels)
+        .chain([&record.decided.assignee, &record.decided.group, &heading.title, &record.decided.aside])
+        .chain(&heading.labels)
         .chain(comments)
 }
 
@@ -102,14 +103,14 @@ fn shown_for(building: &Building, record: &Record, units: Units) -> Vec<String> 
         headline(building, &[record], units),
         units.show(shared(building, record)),
         record.storey(building).into(),
-        building.grid_crossing(record.point.into()),
+        building.grid_crossing(record.seen.point.into()),
     ];
-    texts.extend(record.elements.iter().flatten().map(|&id| noun(building, id)));
+    texts.extend(record.live.elements.iter().flatten().map(|&id| noun(building, id)));
     texts
 }
 
 fn issue_rows(ledger: &Ledger, building: &Building, units: Units) -> FxHashMap<u32, IssueRow> {
-    let members = ledger.issues();
+    let members = ledger.by_issue();
     let mut rows = FxHashMap::<u32, IssueRow>::default();
     for (&issue, records) in &members {
         rows.entry(issue).or_default().titles.push(headline(building, records, units));

@@ -36,8 +36,8 @@ impl Stake {
         }
         let is_vital =
             Tier::of(building, other) == Tier::Passage || building.element(other).construct == Construct::Column;
-        let is_deep =
-            record.kind == Kind::Hard && shared(building, record) >= GRAZE.min(GRAZE_SHARE * sizes(building, own)[1]);
+        let is_deep = record.seen.kind == Kind::Hard
+            && shared(building, record) >= GRAZE.min(GRAZE_SHARE * sizes(building, own)[1]);
         if is_vital && is_deep && building.side(own) == Side::Service { Self::Blockage } else { Self::Usual }
     }
 
@@ -57,18 +57,18 @@ fn sizes(building: &Building, id: ElementId) -> [f64; 3] {
 /// The size that lists show and sort by: the distance, or else how much is shared. That is the depth, but no
 /// more than the smaller element is wide, since the way out for a pipe through a slab can be metres long.
 pub fn shared(building: &Building, record: &Record) -> f64 {
-    let widths = record.elements.iter().flatten().map(|&id| sizes(building, id)[1]);
-    if record.kind == Kind::Clearance { record.size } else { widths.fold(record.size, f64::min) }
+    let widths = record.live.elements.iter().flatten().map(|&id| sizes(building, id)[1]);
+    if record.seen.kind == Kind::Clearance { record.seen.size } else { widths.fold(record.seen.size, f64::min) }
 }
 
 /// Grows with how much is shared, and with how hard the easier element is to move.
 fn weight(building: &Building, record: &Record) -> f64 {
-    let amount = match record.kind {
-        Kind::Clearance if record.size == 0.0 && record.clearance() == 0.0 => IN_ZONE,
-        Kind::Clearance => GAP_WEIGHT * (record.clearance() - record.size).max(0.0),
+    let amount = match record.seen.kind {
+        Kind::Clearance if record.seen.size == 0.0 && record.clearance() == 0.0 => IN_ZONE,
+        Kind::Clearance => GAP_WEIGHT * (record.clearance() - record.seen.size).max(0.0),
         _ => shared(building, record),
     };
-    let services = record.elements.iter().flatten().filter(|&&id| building.side(id) != Side::Fabric);
+    let services = record.live.elements.iter().flatten().filter(|&&id| building.side(id) != Side::Fabric);
     let section = services.map(|&id| sizes(building, id)).map(|[least, middle, _]| (least * middle).sqrt());
     amount * (1.0 + section.fold(LARGEST_SECTION, f64::min) / USUAL_SECTION)
 }

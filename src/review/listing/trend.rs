@@ -29,7 +29,7 @@ impl Point {
     }
 
     fn count(&mut self, record: &Record, due: Option<Date>) {
-        self.open[record.trade.unwrap_or(Trade::Other) as usize] += 1;
+        self.open[record.seen.trade.unwrap_or(Trade::Other) as usize] += 1;
         self.overdue += usize::from(due.is_some_and(|due| due < self.date));
     }
 }
@@ -51,9 +51,9 @@ impl Trend {
             numbered.map(|(number, round)| Point::new(format!("Round {number}"), day(round.date))).collect();
         let mut now = Point::new("Now".into(), today);
         let issues = particulars_of_issues(ledger);
-        for (_, record) in ledger.listed().filter(|(_, record)| record.nature == Nature::Conflict) {
+        for (_, record) in ledger.listed().filter(|(_, record)| record.seen.nature == Nature::Conflict) {
             if record.status.is_open() {
-                now.count(record, record.due.or_else(|| issues.get(&record.issue?)?.due));
+                now.count(record, record.decided.due.or_else(|| issues.get(&record.issue?)?.due));
             }
             // What only a proposal has made was never in the models.
             if record.made_here {
@@ -102,8 +102,8 @@ fn count_in_rounds(record: &Record, rounds: &[Round], points: &mut [Point]) {
     let number = record.number;
     let first = rounds.iter().position(|round| round.new.contains(&number)).unwrap_or_default();
     // What an export did to the status is in its round.
-    let counts = |entry: &&Entry| entry.cause != Cause::Export || entry.set.is_particular();
-    let mut decisions = record.history.iter().filter(counts).peekable();
+    let counts = |entry: &&Entry| entry.cause != Cause::Export || entry.set.is_duty();
+    let mut decisions = record.decided.history.iter().filter(counts).peekable();
     let mut is_open = true;
     let mut due = None;
     for (round, point) in rounds.iter().zip(points).skip(first) {

@@ -71,6 +71,7 @@ impl<'a> Finder<'a> {
         search.pass(Search::by_id_elsewhere);
         search.pass(Search::by_place);
         search.pass(Search::by_overlap);
+        search.match_those_of_removed_models();
         let renumbered = search.renumbered_models();
         let has_tag = |known: &Remembered| !renumbered.contains(known.identity.model.as_str());
         search.pass(|search, known| search.by_tag(known).filter(|(_, found)| has_tag(known) && found.is_near));
@@ -253,6 +254,25 @@ impl<'a, 'k> Search<'a, 'k> {
             if let Some(found) = identity.sightings().enumerate().find_map(in_place) {
                 self.claims.entry(found.element).or_insert(identity);
                 self.matches.insert(identity.key(), found);
+            }
+        }
+    }
+
+    /// A model that has been removed may have been merged into any other, where its elements are known already.
+    fn match_those_of_removed_models(&mut self) {
+        for index in 0..self.known.len() {
+            let known = self.known[index];
+            let Identity { model, id, class, bounds, .. } = known.identity;
+            let is_gone = !model.is_empty() && self.building.files.iter().all(|file| file.key != *model);
+            let Some(bounds) = bounds.filter(|_| is_gone && !self.matches.contains_key(&known.identity.key())) else {
+                continue;
+            };
+            let latest = Evidence::Id(known.identity.earlier.len());
+            let by_id = self.look_up(&self.by_id, |facts| &facts.id, id).iter().map(|&element| (element, latest));
+            let by_place = filling(self.building, class, &bounds).into_iter().map(|element| (element, Evidence::Place));
+            let offers = by_id.chain(by_place).map(|(element, evidence)| self.offer(&known, element, evidence, 0.0).1);
+            if let Some(found) = Vec::from_iter(offers).into_iter().find(|found| found.is_near) {
+                self.matches.insert(known.identity.key(), found);
             }
         }
     }

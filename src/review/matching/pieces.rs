@@ -18,7 +18,7 @@ pub(in crate::review) fn take_back(records: &mut [Record], owners: &mut Owners, 
         let Some([a, b]) = record.both().filter(|both| both.iter().any(|&id| building.is_part(id))) else { continue };
         if clashes.get(pair(a, b)).is_none() {
             owners.remove(&pair(a, b));
-            record.elements = [a, b].map(|id| Some(building.origin(id)));
+            record.live.elements = [a, b].map(|id| Some(building.origin(id)));
             if !record.extra {
                 owners.insert(building.origins([a, b]), index);
             }
@@ -38,7 +38,7 @@ pub(in crate::review) fn lend(
     for &clash in fresh.iter().filter(|&&clash| building.origins(clash) != clash) {
         let rests = |record: &Record| record.both().is_some_and(|[a, b]| pair(a, b) == building.origins(clash));
         for (index, record) in records.iter().enumerate().filter(|(_, record)| rests(record)) {
-            let distance = |id: ElementId| layout.solid(id).reach().distance_to(Vec3::from_array(record.point));
+            let distance = |id: ElementId| layout.solid(id).reach().distance_to(Vec3::from_array(record.seen.point));
             offers.push((distance(clash[0]) + distance(clash[1]), index, clash));
         }
     }
@@ -53,8 +53,8 @@ pub(in crate::review) fn lend(
         if !record.extra {
             owners.remove(&origins);
         }
-        let is_in_order = record.elements[0] == Some(building.origin(clash[0]));
-        record.elements = if is_in_order { clash } else { [clash[1], clash[0]] }.map(Some);
+        let is_in_order = record.live.elements[0] == Some(building.origin(clash[0]));
+        record.live.elements = if is_in_order { clash } else { [clash[1], clash[0]] }.map(Some);
         owners.insert(clash, index);
         served.push(clash);
     }
@@ -64,7 +64,7 @@ pub(in crate::review) fn lend(
 /// Marks each new record whose elements are pieces of a pair that has a record already, and gives it a key of its own.
 pub(in crate::review) fn mark_extras(known: &[Record], new: &mut [Record], building: &Building) {
     let origins = |record: &Record| record.both().map(|both| building.origins(both));
-    let is_on_part = |record: &Record| record.elements.iter().flatten().any(|&id| building.is_part(id));
+    let is_on_part = |record: &Record| record.live.elements.iter().flatten().any(|&id| building.is_part(id));
     if !new.iter().any(is_on_part) {
         return;
     }

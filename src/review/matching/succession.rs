@@ -37,7 +37,7 @@ pub(in crate::review) fn heirs(
     rebuilt: [bool; 2],
     is_free: impl Fn(Pair) -> bool,
 ) -> Option<[ElementId; 2]> {
-    let point = Vec3::from_array(saved.point);
+    let point = Vec3::from_array(saved.seen.point);
     let candidates = |side: usize| -> Vec<ElementId> {
         let old = [&saved.a, &saved.b][side];
         let is_heir = |id| succeeds(building, id, old, point) || (rebuilt[side] && rebuilds(building, id, old, point));

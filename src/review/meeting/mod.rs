@@ -6,7 +6,7 @@ mod saved_view;
 mod subject;
 
 pub use mark::{Holder, Mark, Shape};
-pub use renaming::Renaming;
+pub use renaming::{Numbered, Renaming};
 pub use saved_view::{Measurement, NamedView, RememberedView, SavedView, renumbered};
 pub use subject::Subject;
 
@@ -115,20 +115,6 @@ impl Meeting {
             if let Holder::Subject(subject) = &mut mark.on {
                 *subject = new(*subject);
             }
-        }
-    }
-
-    /// Adds what another project has and this one lacks.
-    pub fn take_in(&mut self, other: Self) {
-        self.put_on_agenda(other.agenda);
-        self.owners.extend(other.owners);
-        self.default_owners.extend(other.default_owners);
-        self.marks.extend(other.marks);
-        for filter in other.filters {
-            self.save_filter(filter);
-        }
-        for named in other.views {
-            self.save_view(&named.name, named.view);
         }
     }
 }

@@ -1,13 +1,29 @@
 //! What the issues and clashes of one state of a project are called in another.
 
 use super::Subject;
-use crate::review::{Record, Topic};
+use crate::review::{Issues, Record, Topic};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// Holds only the numbers that differ.
 #[derive(Clone, Debug, Default)]
 pub struct Renaming(BTreeMap<Subject, Subject>);
+
+/// What has a number in one state of a project.
+#[derive(Clone, Copy)]
+pub struct Numbered<'a> {
+    pub records: &'a [Record],
+    pub issues: &'a Issues,
+    pub topics: &'a [Topic],
+}
+
+impl Numbered<'_> {
+    /// By id, the number of each issue and topic.
+    fn numbers(&self) -> FxHashMap<&str, u32> {
+        let of_issues = self.issues.all().iter().map(|issue| (issue.id.as_str(), issue.number));
+        of_issues.chain(self.topics.iter().map(|topic| (topic.guid.as_str(), topic.number))).collect()
+    }
+}
 
 /// How many conflicts of an old issue are in a new one.
 #[derive(Default)]
@@ -17,13 +33,17 @@ struct Share {
 }
 
 impl Renaming {
-    /// Each pair is the old and then the new. An issue goes where most of its remaining conflicts have gone.
-    pub fn between([old_records, new_records]: [&[Record]; 2], [old_topics, new_topics]: [&[Topic]; 2]) -> Self {
-        let by_key: FxHashMap<String, &Record> =
-            new_records.iter().map(|record| (record.stable_key(), record)).collect();
+    /// An issue goes by its id. If all its remaining conflicts are in other issues now, it goes where most of them are.
+    pub fn between(before: Numbered, after: Numbered) -> Self {
         let mut names = BTreeMap::new();
+        let numbers = after.numbers();
+        for (id, old) in before.numbers() {
+            names.extend(numbers.get(id).map(|&new| (Subject::Issue(old), Subject::Issue(new))));
+        }
+        let by_key: FxHashMap<String, &Record> =
+            after.records.iter().map(|record| (record.stable_key(), record)).collect();
         let mut shares = BTreeMap::<u32, BTreeMap<u32, Share>>::new();
-        for old in old_records {
+        for old in before.records {
             let Some(new) = by_key.get(&old.stable_key()) else { continue };
             names.insert(Subject::Clash(old.number), Subject::Clash(new.number));
             if let (Some(from), Some(to)) = (old.issue, new.issue) {
@@ -33,15 +53,18 @@ impl Renaming {
             }
         }
         for (from, heirs) in shares {
-            let heir = heirs.into_iter().max_by_key(|(to, share)| (share.standing, *to == from, share.all));
+            let own = names.get(&Subject::Issue(from)).map(|subject| subject.number());
+            let heir = heirs
+                .into_iter()
+                .max_by_key(|(to, share)| (share.standing > 0, Some(*to) == own, share.standing, share.all));
             names.extend(heir.map(|(to, _)| (Subject::Issue(from), Subject::Issue(to))));
-        }
-        for old in old_topics {
-            let new = new_topics.iter().find(|new| new.guid == old.guid);
-            names.extend(new.map(|new| (Subject::Issue(old.number), Subject::Issue(new.number))));
         }
         names.retain(|old, new| old != new);
         Self(names)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn of(&self, old: Subject) -> Subject {

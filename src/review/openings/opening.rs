@@ -15,7 +15,7 @@ const SIDES: u32 = 24;
 pub struct Opening {
     /// Of a wall or floor that is made of parts, the thickest that it goes through.
     pub host: ElementId,
-    /// Each is a service and its host, or a part of that.
+    /// In order. Each is a service and its host, or a part of that.
     pub penetrations: Vec<[ElementId; 2]>,
     /// The conflicts that its services have at the opening itself, so that they may yet move.
     pub conflicts: Vec<Pair>,

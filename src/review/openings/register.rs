@@ -95,15 +95,22 @@ impl Openings {
 
     fn size_in(&self, layout: &Layout, clashes: &Clashes, host: Whole) -> Vec<Opening> {
         let mut openings: Vec<Opening> = Vec::new();
+        // By penetration, the openings so far that have it.
+        let mut earlier = FxHashMap::<[ElementId; 2], Vec<usize>>::default();
         for hole in holes(self.cuts[&host].values().flatten(), self.sized_by) {
             let services = Vec::from_iter(BTreeSet::from_iter(hole.cuts.iter().map(|cut| cut.service)));
             let penetrations = Vec::from_iter(BTreeSet::from_iter(hole.cuts.iter().map(|cut| [cut.service, cut.host])));
-            let shares_a_clash = |other: &&Opening| other.penetrations.iter().any(|own| penetrations.contains(own));
+            let mut sharing = BTreeSet::new();
+            for &penetration in &penetrations {
+                let own = earlier.entry(penetration).or_default();
+                sharing.extend(own.iter().copied());
+                own.push(openings.len());
+            }
             let thickest = hole.cuts.iter().max_by(|a, b| a.sheet.thickness().total_cmp(&b.sheet.thickness()));
             let (cover, provisions) = cover_of(&hole, layout);
             openings.push(Opening {
                 host: thickest.unwrap_or(&hole.cuts[0]).host,
-                repeat: openings.iter().filter(shares_a_clash).count(),
+                repeat: sharing.len(),
                 conflicts: conflicts_at(layout, clashes, &services, &hole.obb),
                 penetrations,
                 services,
@@ -131,20 +138,22 @@ impl Openings {
     /// The openings that a service passes through.
     pub fn for_service(&self, service: ElementId) -> impl Iterator<Item = &Opening> {
         let in_hosts = self.hosts.get(&service).into_iter().flatten().flat_map(|&host| self.in_whole(host));
-        in_hosts.filter(move |opening| opening.services.contains(&service))
+        in_hosts.filter(move |opening| opening.services.binary_search(&service).is_ok())
     }
 
     /// The opening that settles a clash.
     pub fn for_clash(&self, [a, b]: [ElementId; 2]) -> Option<&Opening> {
-        let between =
-            |both: [ElementId; 2]| self.for_service(both[0]).find(|opening| opening.penetrations.contains(&both));
+        let between = |both: [ElementId; 2]| {
+            self.for_service(both[0]).find(|opening| opening.penetrations.binary_search(&both).is_ok())
+        };
         between([a, b]).or_else(|| between([b, a]))
     }
 }
 
 fn conflicts_at(layout: &Layout, clashes: &Clashes, services: &[ElementId], opening: &Obb) -> Vec<Pair> {
     let around = Obb { half: opening.half + Vec3::Z * NEAR, ..*opening };
-    let is_there = |id: &ElementId| services.contains(id) || penetrates(&Solid::cuboid(around), layout.solid(*id));
+    let is_there =
+        |id: &ElementId| services.binary_search(id).is_ok() || penetrates(&Solid::cuboid(around), layout.solid(*id));
     let own = services.iter().flat_map(|&id| clashes.of(id)).filter(|(_, clash)| clash.nature() == Nature::Conflict);
     Vec::from_iter(BTreeSet::from_iter(own.map(|(pair, _)| pair).filter(|pair| pair.iter().all(is_there))))
 }

@@ -6,6 +6,7 @@ use super::register::Openings;
 use crate::geometry::Vec3;
 use crate::model::length::Units;
 use crate::model::naming::sized_noun;
+use crate::model::network::Graph;
 use crate::model::{Building, ElementId, Role};
 use crate::review::{Ledger, Status};
 use crate::scene::Layout;
@@ -102,9 +103,10 @@ fn runs_through(layout: &Layout, opening: &Opening) -> Vec<ElementId> {
         parts.retain(|id| !is_fitting(id));
     }
     // Two straights that meet within the host, or at a fitting in it, are one service.
-    let joins = |a: ElementId, b: ElementId| layout.joins(a, b);
-    let meet = |a, b| joins(a, b) || opening.services.iter().any(|&between| joins(a, between) && joins(between, b));
-    let continues = |id: ElementId| parts.iter().any(|&other| other < id && meet(id, other));
+    let within =
+        |id: ElementId| layout.neighbours(id).filter(|between| opening.services.binary_search(between).is_ok());
+    let met = |id: ElementId| layout.neighbours(id).chain(within(id).flat_map(|between| layout.neighbours(between)));
+    let continues = |id: ElementId| met(id).any(|other| other < id && parts.binary_search(&other).is_ok());
     parts.iter().copied().filter(|&id| !continues(id)).collect()
 }
 

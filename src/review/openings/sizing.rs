@@ -11,12 +11,16 @@ const STEP: f64 = 0.01;
 const FACET_ERROR: f64 = 0.0009;
 /// An outline keeps the corners that stand out by more than this.
 const DETAIL: f64 = 1e-4;
+/// The same for one that is made again at each merge, where what is left out would add up.
+const DUST: f64 = 1e-8;
 /// The sides of an octagon are this near to its circle.
 const LEAST_ROUND: f64 = 0.92;
 /// One opening goes through all the layers of a wall, and a cavity of this width between them.
 const WIDEST_CAVITY: f64 = 0.2;
 /// The cosine of 3°.
 const SQUARE_ON: f64 = 0.9986;
+/// The cosine of 0.25°.
+const SAME_HEADING: f64 = 0.999_99;
 
 /// Where one service is in one sheet of a host.
 #[derive(Clone, Debug)]
@@ -72,6 +76,48 @@ pub struct Hole<'a> {
     pub cuts: Vec<&'a Cut>,
     pub obb: Obb,
     pub is_round: bool,
+    extent: Extent,
+}
+
+/// All that the size of an opening depends on. It does not grow with the number of cuts, so neither does a merge.
+struct Extent {
+    /// Those of a convex prism round the cuts.
+    corners: Vec<Vec3>,
+    normal: Vec3,
+    headings: Vec<Vec3>,
+    oversize: f64,
+    is_square_on: bool,
+}
+
+impl Extent {
+    fn of(cut: &Cut, oversize: f64) -> Self {
+        Self {
+            corners: cut.corners().collect(),
+            normal: cut.sheet.normal,
+            headings: cut.headings.to_vec(),
+            oversize: cut.gap(oversize),
+            is_square_on: cut.is_square_on,
+        }
+    }
+
+    fn joined(mut self, other: Self) -> Self {
+        let origin = self.corners[0];
+        let offsets: Vec<Vec3> = self.corners.iter().chain(&other.corners).map(|&corner| corner - origin).collect();
+        let flat: Vec<Vec3> = offsets.iter().map(|offset| offset.reject_from_normalized(self.normal)).collect();
+        let faces = shadow_of(&offsets, self.normal).map(|depth| origin + self.normal * depth);
+        self.corners =
+            outline(&flat, self.normal, DUST).into_iter().flat_map(|corner| faces.map(|face| face + corner)).collect();
+        for heading in other.headings {
+            if self.headings.iter().all(|own| own.dot(heading).abs() < SAME_HEADING) {
+                self.headings.push(heading);
+            }
+        }
+        Self {
+            oversize: self.oversize.max(other.oversize),
+            is_square_on: self.is_square_on && other.is_square_on,
+            ..self
+        }
+    }
 }
 
 fn rounded_up(length: f64) -> f64 {
@@ -87,15 +133,14 @@ fn box_along(corners: &[Vec3], width: Vec3, normal: Vec3) -> Obb {
 }
 
 impl<'a> Hole<'a> {
-    fn around(cuts: Vec<&'a Cut>, oversize: f64) -> Self {
-        let oversize = cuts.iter().map(|cut| cut.gap(oversize)).fold(0.0, f64::max);
-        let normal = cuts[0].sheet.normal;
+    fn around(cuts: Vec<&'a Cut>, extent: Extent) -> Self {
+        let Extent { normal, oversize, .. } = extent;
         // Working about one corner keeps full precision at survey coordinates.
-        let origin = cuts[0].outline[0];
-        let corners: Vec<Vec3> = cuts.iter().flat_map(|cut| cut.corners()).map(|corner| corner - origin).collect();
+        let origin = extent.corners[0];
+        let corners: Vec<Vec3> = extent.corners.iter().map(|&corner| corner - origin).collect();
         let grown = |obb: &Obb| [obb.half.x, obb.half.y].map(|half| rounded_up(2.0 * (half + oversize)));
         let tight = if normal.z.abs() > SQUARE_ON {
-            let headings = cuts.iter().flat_map(|cut| cut.headings).map(|way| way.reject_from(normal).normalize());
+            let headings = extent.headings.iter().map(|way| way.reject_from(normal).normalize());
             let nearest_to_x = |way: Vec3| if way.x.abs() >= way.y.abs() { way } else { normal.cross(way) };
             let boxes = headings.map(|way| box_along(&corners, nearest_to_x(way), normal));
             boxes.min_by_key(|obb| (grown(obb).iter().product::<f64>() * 1e6).round() as u64)
@@ -110,10 +155,10 @@ impl<'a> Hole<'a> {
             let is_far = |side: [Vec3; 2]| closest_on_segment(Vec3::ZERO, side).length() >= LEAST_ROUND * radius;
             sides(&outline(&flat, Vec3::Z, DETAIL)).all(is_far)
         };
-        let is_round = cuts.iter().all(|cut| cut.is_square_on) && is_circle();
+        let is_round = extent.is_square_on && is_circle();
         let [width, height] = if is_round { [rounded_up(2.0 * (radius + oversize)); 2] } else { grown(&tight) };
         let half = Vec3::new(width / 2.0, height / 2.0, tight.half.z);
-        Self { cuts, obb: Obb { half, ..tight.moved(origin) }, is_round }
+        Self { cuts, obb: Obb { half, ..tight.moved(origin) }, is_round, extent }
     }
 
     /// Whether there would be less than `least` of the host left between the two.
@@ -138,9 +183,11 @@ impl<'a> Hole<'a> {
 pub fn holes<'a>(cuts: impl IntoIterator<Item = &'a Cut>, rules: OpeningRules) -> Vec<Hole<'a>> {
     let mut holes: Vec<Hole> = Vec::new();
     for cut in cuts {
-        let mut hole = Hole::around(vec![cut], rules.oversize);
+        let mut hole = Hole::around(vec![cut], Extent::of(cut, rules.oversize));
         while let Some(place) = holes.iter().position(|other| other.is_within(&hole, rules.merge)) {
-            hole = Hole::around([holes.remove(place).cuts, hole.cuts].concat(), rules.oversize);
+            let Hole { mut cuts, extent, .. } = holes.remove(place);
+            cuts.extend(hole.cuts);
+            hole = Hole::around(cuts, extent.joined(hole.extent));
         }
         holes.push(hole);
     }

@@ -65,6 +65,8 @@ enum Found {
 pub struct Advisor {
     pub answer: Option<Answer>,
     pub map: Option<FitMap>,
+    /// The search stopped on an internal error.
+    pub has_failed: bool,
     question: Option<Question>,
     job: Option<Job<Found>>,
 }
@@ -108,7 +110,7 @@ pub(super) fn ask(
     // The ledger follows the layout by some frames, and it is what knows the issues.
     if question != advisor.question || sight.layout.is_changed() || sight.ledger.is_changed() {
         let job = question.map(|question| search(&sight, question));
-        *advisor = Advisor { question, job, answer: None, map: None };
+        *advisor = Advisor { question, job, ..Advisor::default() };
     }
 }
 
@@ -160,5 +162,7 @@ pub(super) fn collect(mut advisor: ResMut<Advisor>) {
             Found::Map(map) => advisor.map = Some(map),
         }
     }
-    advisor.job.take_if(|job| job.is_finished());
+    if let Some(job) = advisor.job.take_if(|job| job.is_finished()) {
+        advisor.has_failed = job.has_failed();
+    }
 }

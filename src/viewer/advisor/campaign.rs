@@ -28,6 +28,8 @@ pub struct Campaign {
     pub before: usize,
     /// The number of the proposal that the user is at.
     pub current: Option<usize>,
+    /// A search stopped on an internal error, so some conflicts were never tried.
+    pub has_failed: bool,
     order: Order,
     job: Option<Job<Found>>,
     /// The proposal that another is being sought for, and then those that rested on it.
@@ -41,6 +43,7 @@ impl Campaign {
             slate: Slate::default(),
             before: goals.len(),
             current: None,
+            has_failed: false,
             order,
             job: None,
             replaced: Vec::new(),
@@ -122,7 +125,11 @@ impl Campaign {
                 }
             }
         }
-        self.job.take_if(|job| job.is_finished());
+        if self.job.take_if(|job| job.is_finished()).is_some_and(|job| job.has_failed()) {
+            self.has_failed = true;
+            // Whatever was to be replaced comes back.
+            self.answer();
+        }
         answer
     }
 

@@ -132,13 +132,17 @@ pub struct KeyPress {
     pub modifiers: Modifiers,
     /// A text field or an open menu has the keyboard.
     pub is_taken: bool,
+    /// There the key that is labelled "delete" is Backspace.
+    pub is_on_mac: bool,
 }
 
 impl KeyPress {
     fn runs(&self, command: Command) -> bool {
         let is_free = !self.is_taken || (self.modifiers.command && Menu::File.has(command));
+        let is_delete = self.is_on_mac && self.key == Key::Backspace && command == Command::Delete;
+        let key = if is_delete { Key::Delete } else { self.key };
         let is_pressed =
-            |keys: &KeyboardShortcut| keys.logical_key == self.key && self.modifiers.matches_exact(keys.modifiers);
+            |keys: &KeyboardShortcut| keys.logical_key == key && self.modifiers.matches_exact(keys.modifiers);
         is_free && command.keys().iter().any(is_pressed)
     }
 }

@@ -73,11 +73,8 @@ fn install(world: &mut World, opened: Opened, lineage: Lineage) {
     std::thread::spawn(move || drop(old_layout));
 
     let work = Work::of(world);
-    let renaming = if continues {
-        Renaming::between([&old_ledger.records, &work.ledger.records], [&old_ledger.topics, &work.ledger.topics])
-    } else {
-        Renaming::default()
-    };
+    let renaming =
+        if continues { Renaming::between(old_ledger.numbered(), work.ledger.numbered()) } else { Renaming::default() };
     let summary = work.document.summary;
     let models = work.layout.building.files.iter().filter(|file| !file.is_typed());
     world.resource::<Watcher>().watch(models.map(|file| file.path.clone()).chain(work.document.path.clone()));

@@ -151,7 +151,7 @@ pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
         EditAction::SetRules { label, rules, is_typing } => _ = editing.editor.change_rules(label, rules, is_typing),
     }
     if editing.selection.elements.iter().any(|&id| !editing.editor.layout().is_present(id)) {
-        let of_clash = editing.selection.clash_in_view(editing.editor.ledger()).map(|record| record.point.into());
+        let of_clash = editing.selection.clash_in_view(editing.editor.ledger()).map(|record| record.seen.point.into());
         let point = editing.workpiece.map(|workpiece| workpiece.stretch.middle()).or(of_clash);
         editing.commands.trigger(SelectionAction::ReplaceAbsent(point.unwrap_or(editing.view.camera.target)));
     }

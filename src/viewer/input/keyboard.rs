@@ -41,10 +41,11 @@ pub(super) fn read(
     }
     let is_typing = context.text_edit_focused();
     let is_taken = is_typing || egui::Popup::is_any_open(context);
+    let is_on_mac = context.os().is_mac();
     for event in &input.events {
         match event {
             &Event::Key { key, pressed: true, modifiers, .. } => {
-                _ = actions.write(KeyPress { key, modifiers, is_taken }.into())
+                _ = actions.write(KeyPress { key, modifiers, is_taken, is_on_mac }.into())
             }
             Event::Text(text) if !is_taken => _ = actions.write(DragAction::Type(text.clone()).into()),
             _ => {}

@@ -87,7 +87,7 @@ fn act(action: On<MeasureAction>, sight: Sight, mut measures: ResMut<Measures>) 
             let near = |own: usize| {
                 sight.layout.solid(pair[own]).closest_surface_point(sight.layout.solid(pair[1 - own]).obb.center)
             };
-            let place = sight.clash_in_view().map(|record| Vec3::from_array(record.point));
+            let place = sight.clash_in_view().map(|record| Vec3::from_array(record.seen.point));
             measures.made.push([0, 1].map(|own| Anchor::whole(pair[own], place.unwrap_or_else(|| near(own)))));
         }
         MeasureAction::Clear => *measures = Measures::default(),

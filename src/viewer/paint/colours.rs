@@ -128,15 +128,16 @@ impl Colours<'_, '_> {
     /// An approved clash has no signal, and its two elements must still differ.
     fn is_approved_in_view(&self, id: ElementId) -> bool {
         let record = self.sight.clash_in_view();
-        record.is_some_and(|record| record.status == Status::Approved && record.elements[0] == Some(id))
+        record.is_some_and(|record| record.status == Status::Approved && record.live.elements[0] == Some(id))
     }
 
     /// Whether the element is one of the clash in view, and that clash is gone.
     fn has_cleared(&self, id: ElementId) -> bool {
         let Some(record) = self.sight.clash_in_view().filter(|record| !record.is_left_out()) else { return false };
         let both = record.both().filter(|&both| !self.sight.layout.building.are_adrift(both));
-        let is_gone =
-            |[a, b]: [ElementId; 2]| self.clashes.get(pair(a, b)).is_none_or(|clash| clash.nature() != record.nature);
+        let is_gone = |[a, b]: [ElementId; 2]| {
+            self.clashes.get(pair(a, b)).is_none_or(|clash| clash.nature() != record.seen.nature)
+        };
         both.is_some_and(|both| both.contains(&self.sight.layout.building.origin(id)) && is_gone(both))
     }
 }

@@ -68,7 +68,7 @@ pub(super) fn paint(
     let is_blue = |id: ElementId| colours.selected(id) == theme::SELECTED;
     let other_side = if sight.selection.single().is_some_and(is_blue) { theme::SIDES[0] } else { theme::OTHER_SIDE };
     let outlined = sight.outlined_obstacle();
-    let in_view = sight.clash_in_view().into_iter().flat_map(|record| record.elements).flatten();
+    let in_view = sight.clash_in_view().into_iter().flat_map(|record| record.live.elements).flatten();
     let in_view = in_view.chain(sight.pair().into_iter().flatten());
     front.extend(in_view.filter(|&id| Some(id) != outlined && !colours.is_left_out(id)).map(|id| (id, other_side)));
     // One part of an offset says little without the others.

@@ -38,14 +38,14 @@ pub(super) fn find(sight: Sight, view: Res<View>, mut surroundings: ResMut<Surro
         return;
     };
     let layout = &sight.layout;
-    let point = Vec3::from_array(record.point);
+    let point = Vec3::from_array(record.seen.point);
     let mut blockers = blockers(layout, &view.lens(), point);
     blockers.retain(|id| !pair.contains(id));
     let distance = |id: &ElementId| {
         let obb = &layout.solid(*id).obb;
         (obb.local_point(point).abs() - obb.half).max(Vec3::ZERO).length()
     };
-    let issue = Aabb::of(sight.rest_of_issue().map(|record| record.point.into()).chain([point]));
+    let issue = Aabb::of(sight.rest_of_issue().map(|record| record.seen.point.into()).chain([point]));
     let runs = joined(layout, pair, |id| distance(&id) < RUN_REACH || issue.overlaps(&layout.solid(id).obb.aabb()));
     let mut neighbours = layout.near(&Aabb::around(point, Vec3::splat(NEIGHBOUR_REACH)));
     neighbours

@@ -200,18 +200,27 @@ impl Gpu {
     }
 }
 
+/// Four samples take 68 bytes a pixel, and one takes 16. A picture of more pixels than a 1440p screen has is on a screen
+/// whose pixels are too small to show steps.
+fn samples_for([width, height]: [u32; 2], is_smooth: bool) -> u32 {
+    const MOST_PIXELS: u32 = 2560 * 1440;
+    if is_smooth && width * height <= MOST_PIXELS { 4 } else { 1 }
+}
+
 /// The building is kept in one layer between frames. It is copied to a second, where whatever is
 /// selected or moving is drawn over it.
 pub struct Targets {
     pub size: [u32; 2],
     pub samples: u32,
+    pub is_shaded: bool,
     /// Colour and depth of the two layers.
     layers: [[wgpu::Texture; 2]; 2],
     resolved: Option<wgpu::Texture>,
 }
 
 impl Targets {
-    pub fn new(device: &wgpu::Device, size: [u32; 2], samples: u32) -> Self {
+    pub fn new(device: &wgpu::Device, size: [u32; 2], is_shaded: bool) -> Self {
+        let samples = samples_for(size, is_shaded);
         let texture = |format, sample_count| {
             use wgpu::TextureUsages as Usage;
             device.create_texture(&wgpu::TextureDescriptor {
@@ -226,7 +235,7 @@ impl Targets {
             })
         };
         let layers = [(); 2].map(|()| [COLOUR_FORMAT, DEPTH_FORMAT].map(|format| texture(format, samples)));
-        Self { size, samples, layers, resolved: (samples > 1).then(|| texture(COLOUR_FORMAT, 1)) }
+        Self { size, samples, is_shaded, layers, resolved: (samples > 1).then(|| texture(COLOUR_FORMAT, 1)) }
     }
 
     /// The finished picture.
@@ -234,9 +243,9 @@ impl Targets {
         self.resolved.as_ref().unwrap_or(&self.layers[1][0])
     }
 
-    /// The depths of the upper layer and the finished picture, if edges are smoothed.
-    pub fn smoothed(&self) -> Option<[&wgpu::Texture; 2]> {
-        Some([&self.layers[1][1], self.resolved.as_ref()?])
+    /// The depths of the upper layer and the finished picture, if its corners are to be shaded.
+    pub fn to_shade(&self) -> Option<[&wgpu::Texture; 2]> {
+        self.is_shaded.then(|| [&self.layers[1][1], self.output()])
     }
 
     /// A pass on the building's layer, cleared to `clear` if there is one.
@@ -286,4 +295,12 @@ fn pass<'a>(
         }),
         ..Default::default()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_4k_picture_is_not_multisampled() {
+        assert_eq!([[1920, 1080], [3840, 2160]].map(|size| super::samples_for(size, true)), [4, 1]);
+    }
 }

@@ -8,15 +8,20 @@ const MULTIPLY: wgpu::BlendComponent = wgpu::BlendComponent {
     operation: wgpu::BlendOperation::Add,
 };
 
-pub struct Occlusion(wgpu::RenderPipeline);
+pub struct Occlusion {
+    pipeline: wgpu::RenderPipeline,
+    /// Of the depths that it reads.
+    pub samples: u32,
+}
 
 impl Occlusion {
-    pub fn new(device: &wgpu::Device) -> Self {
-        let module = &shader(device, include_str!("occlusion.wgsl"));
+    pub fn new(device: &wgpu::Device, samples: u32) -> Self {
+        let kind = if samples > 1 { "texture_multisampled_2d" } else { "texture_2d" };
+        let module = &shader(device, &include_str!("occlusion.wgsl").replace("DEPTH_TEXTURE", kind));
         let blend = Some(wgpu::BlendState { color: MULTIPLY, alpha: MULTIPLY });
         let targets =
             &[Some(wgpu::ColorTargetState { format: COLOUR_FORMAT, blend, write_mask: wgpu::ColorWrites::ALL })];
-        Self(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: None,
             vertex: wgpu::VertexState {
@@ -36,7 +41,8 @@ impl Occlusion {
             multisample: Default::default(),
             multiview_mask: None,
             cache: None,
-        }))
+        });
+        Self { pipeline, samples }
     }
 
     pub fn shade(
@@ -49,7 +55,7 @@ impl Occlusion {
         let [depths, picture] = [depths, picture].map(|texture| texture.create_view(&Default::default()));
         let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
-            layout: &self.0.get_bind_group_layout(0),
+            layout: &self.pipeline.get_bind_group_layout(0),
             entries: &[
                 wgpu::BindGroupEntry { binding: 0, resource: gpu.uniforms.as_entire_binding() },
                 wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&depths) },
@@ -64,7 +70,7 @@ impl Occlusion {
             })],
             ..Default::default()
         });
-        pass.set_pipeline(&self.0);
+        pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &bindings, &[]);
         pass.draw(0..3, 0..1);
     }

@@ -1,7 +1,7 @@
 // Ambient occlusion from the depths alone. Stored depth is linear across a plane, so the middle of two opposite
 // samples lies in front of a point only where that point is in a hollow.
 
-@group(0) @binding(1) var depths: texture_multisampled_2d<f32>;
+@group(0) @binding(1) var depths: DEPTH_TEXTURE<f32>;
 
 const PAIRS: i32 = 12;
 // In metres: how far it looks. In pixels: the least and the most that this comes to.

@@ -23,7 +23,6 @@ const FILL_SHARE: f64 = 2.0;
 /// The budget changes by no more than these factors in a frame, and never falls below this many triangles.
 const BUDGET_STEPS: [f64; 2] = [0.7, 1.3];
 const SMALLEST_BUDGET: f64 = 2e4;
-const SMOOTH_SAMPLES: u32 = 4;
 /// What the grid is drawn for while there is no building.
 const EMPTY_EXTENT: Aabb = Aabb { min: Vec3::new(-4.0, -4.0, 0.0), max: Vec3::splat(4.0) };
 
@@ -192,10 +191,13 @@ impl Renderer {
     /// Returns whether the targets had to be made anew.
     fn fit_targets(&mut self, frame: &Frame) -> bool {
         let size = frame.size.map(|side| side.clamp(1, self.gpu.device.limits().max_texture_dimension_2d));
-        let samples = if frame.smooth { SMOOTH_SAMPLES } else { 1 };
-        let fits = self.targets.as_ref().is_some_and(|targets| targets.size == size && targets.samples == samples);
+
+        let fits =
+            self.targets.as_ref().is_some_and(|targets| targets.size == size && targets.is_shaded == frame.smooth);
         if !fits {
-            self.targets = Some(Targets::new(&self.gpu.device, size, samples));
+            // The old ones go first, so that the memory need not hold both.
+            self.targets = None;
+            self.targets = Some(Targets::new(&self.gpu.device, size, frame.smooth));
         }
         !fits
     }
@@ -286,8 +288,14 @@ impl Renderer {
             draw(&mut pass, Variant { veil: true, ..plain }, &[(Some(veils), true)]);
         }
         drop(pass);
-        if let Some([depths, picture]) = targets.smoothed() {
-            self.occlusion.get_or_insert_with(|| Occlusion::new(&gpu.device)).shade(gpu, &mut encoder, depths, picture);
+        if let Some([depths, picture]) = targets.to_shade() {
+            self.occlusion.take_if(|occlusion| occlusion.samples != targets.samples);
+            self.occlusion.get_or_insert_with(|| Occlusion::new(&gpu.device, targets.samples)).shade(
+                gpu,
+                &mut encoder,
+                depths,
+                picture,
+            );
         }
         gpu.queue.submit([encoder.finish()]);
         // Waiting gives the true cost of the frame, which the budget is steered by.

@@ -70,7 +70,7 @@ pub(super) fn decide(
         Decision::SetAside => {
             let mut question = asking(Verdict::Aside, &Scope { topics: Vec::new(), ..chosen });
             let elements = match selection.clash_in_view(editor.ledger()) {
-                Some(record) => record.elements.into_iter().flatten().collect(),
+                Some(record) => record.live.elements.into_iter().flatten().collect(),
                 None => Vec::from_iter(selection.single()),
             };
             question.offers = bulk::offers(&elements, editor.layout(), &clashes);

@@ -74,7 +74,7 @@ pub(super) fn refresh(project: OpenProject, mut overview: ResMut<Overview>) {
     *overview = Overview {
         issues: BTreeSet::from_iter(open().filter_map(|record| record.issue_now())).len(),
         natures: Nature::ALL.map(|nature| work.clashes.count_of(nature)),
-        open: Nature::ALL.map(|nature| open().filter(|record| record.nature == nature).count()),
+        open: Nature::ALL.map(|nature| open().filter(|record| record.seen.nature == nature).count()),
         approximate: work.clashes.approximate_count(),
         outside_rules: outside,
         is_complete: work.is_complete(),

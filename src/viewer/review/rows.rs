@@ -31,7 +31,7 @@ pub(super) fn items(ledger: &Ledger, building: &Building, filter: &Filter, group
     let mut groups = groups::group(ledger, building, scope.records, grouping);
     if grouping == Grouping::Hand {
         // Clashes that nobody has grouped have nothing in common, so no decision may take them together.
-        let is_rest = |group: &mut Group| ledger.records[group.records[0]].group.is_empty();
+        let is_rest = |group: &mut Group| ledger.records[group.records[0]].decided.group.is_empty();
         let rest: Vec<usize> = groups.extract_if(.., is_rest).flat_map(|group| group.records).collect();
         groups.extend(groups::group(ledger, building, rest, Grouping::None));
     } else if filter.order == Order::Severity {

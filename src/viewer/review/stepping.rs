@@ -62,7 +62,7 @@ fn showing_records(mut records: Vec<usize>, ledger: &Ledger, building: &Building
     let view = Subject::of(ledger, &records).and_then(|subject| ledger.view_of(ledger.lender_of_view(subject)));
     records.sort_by_cached_key(|&index| {
         let record = &ledger.records[index];
-        let off_centre = view.map(|view| view.off_centre(record.point.into()));
+        let off_centre = view.map(|view| view.off_centre(record.seen.point.into()));
         (!record.status.is_open(), off_centre, Reverse(severity(building, [record]).to_bits()))
     });
     SelectionAction::ShowClashes(records)

@@ -89,7 +89,7 @@ fn redraw(sight: Sight, view: Res<View>, settings: Res<Settings>, mut sections: 
         sections.drawings.iter_mut().for_each(|drawing| drawing.redraw(layout));
     }
     let Some(element) = element else { return };
-    let place = sight.clash_in_view().map_or(view.camera.target, |record| Vec3::from_array(record.point));
+    let place = sight.clash_in_view().map_or(view.camera.target, |record| Vec3::from_array(record.seen.point));
     for facing in wanted.into_iter().flatten() {
         if sections.drawing(facing).is_none() {
             sections.drawings.push(Drawing::new(layout, element, facing, place, view.camera.right()));

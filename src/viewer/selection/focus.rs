@@ -49,7 +49,7 @@ impl Focus<'_> {
         let record = self.selection.clash_in_view(&self.ledger);
         let origin = |id: &ElementId| self.layout.building.origin(*id);
         let is_chosen = |own: &ElementId| ids.iter().any(|id| origin(id) == origin(own));
-        if !record.is_some_and(|record| record.elements.iter().flatten().any(is_chosen)) {
+        if !record.is_some_and(|record| record.live.elements.iter().flatten().any(is_chosen)) {
             self.selection.interrupted = record.map(|_| Interrupted {
                 clashes: self.selection.clashes.clone(),
                 elements: self.selection.elements.clone(),
@@ -217,10 +217,11 @@ impl Focus<'_> {
         self.leave_view();
         let record = &self.ledger.records[first];
         let present: Vec<ElementId> = record
+            .live
             .elements
             .into_iter()
             .flatten()
-            .filter_map(|id| self.layout.stand_in(id, record.point.into()))
+            .filter_map(|id| self.layout.stand_in(id, record.seen.point.into()))
             .collect();
         let mover = match present[..] {
             [a, b] => movable(&self.layout, [a, b]).first().copied().or(Some(a)),

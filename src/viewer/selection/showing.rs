@@ -74,7 +74,8 @@ pub(super) fn act(
                     .selection
                     .clash_in_view(&focus.ledger)
                     .filter(|record| storey_of(&focus.layout, record) == storey);
-                commands.trigger(CameraAction::Frame(clash.map_or(shown, |record| round_clash(record.point.into()))));
+                commands
+                    .trigger(CameraAction::Frame(clash.map_or(shown, |record| round_clash(record.seen.point.into()))));
             }
         }
         ShowAction::ShowPlan(None) => {

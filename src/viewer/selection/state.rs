@@ -72,7 +72,7 @@ impl Selection {
         let in_view = self.clash_in_view(ledger);
         let [a, b] = selected.or_else(|| in_view?.both())?;
         // A straight that a fix has cut is stood for by its piece at the clash.
-        let point = in_view.map_or_else(|| layout.bounds_of([a, b]).center(), |record| record.point.into());
+        let point = in_view.map_or_else(|| layout.bounds_of([a, b]).center(), |record| record.seen.point.into());
         Some([layout.stand_in(a, point)?, layout.stand_in(b, point)?])
     }
 

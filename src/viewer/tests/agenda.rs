@@ -145,7 +145,7 @@ fn nothing_moves_in_meeting_mode_and_decisions_are_still_made() {
     viewer.key(Key::N);
     assert!(viewer.shows("1 of 3") && !viewer.has_label("Clashes") && viewer.get::<Handles>().0.is_empty());
 
-    let point = Vec3::from_array(viewer.get::<Selection>().clash_in_view(viewer.ledger()).unwrap().point);
+    let point = Vec3::from_array(viewer.get::<Selection>().clash_in_view(viewer.ledger()).unwrap().seen.point);
     let before = viewer.get::<View>().camera;
     viewer.pull(viewer.get::<View>().lens().project(point), [60.0, 40.0]);
     assert_ne!(viewer.get::<View>().camera, before);

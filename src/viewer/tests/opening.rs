@@ -14,7 +14,7 @@ fn review(viewer: &Viewer) -> Vec<String> {
     let records = &viewer.app.world().resource::<Ledger>().records;
     records
         .iter()
-        .map(|record| format!("{:?}", (record.number, record.issue, &record.a.id, &record.b.id, record.size)))
+        .map(|record| format!("{:?}", (record.number, record.issue, &record.a.id, &record.b.id, record.seen.size)))
         .collect()
 }
 

@@ -69,7 +69,7 @@ fn text_left_in_a_field_stays_with_its_own_clash_and_runs_no_command() {
     viewer.input(key_events(Modifiers::NONE, Key::Num4).into_iter().chain([Event::Text("4th floor".into())]));
     viewer.click("#2 ");
     let records = &viewer.ledger().records;
-    assert_eq!([records[0].assignee.as_str(), &records[1].assignee], ["4th floor", ""]);
+    assert_eq!([records[0].decided.assignee.as_str(), &records[1].decided.assignee], ["4th floor", ""]);
     assert_eq!(records[0].status, Status::New);
 }
 
@@ -182,4 +182,34 @@ fn an_element_outside_the_rules_is_counted_and_never_shown_as_fitting() {
     viewer.key(Key::W);
     assert!(viewer.shows("outside the rules") && viewer.shows("No rule checks this element"));
     assert!(!viewer.shows("Where it fits"));
+}
+
+#[test]
+fn a_macs_delete_key_deletes() {
+    let mut viewer = Viewer::typed(SIX);
+    let duct = viewer.select("D1");
+    viewer.key(Key::Backspace);
+    assert!(viewer.layout().is_present(duct));
+    viewer.context.set_os(egui::os::OperatingSystem::Mac);
+    viewer.key(Key::Backspace);
+    assert!(!viewer.layout().is_present(duct));
+}
+
+#[test]
+fn typing_in_one_set_of_a_rule_leaves_the_other_alone() {
+    let mut viewer = Viewer::typed(&SIX.replacen('{', r#"{"rules": [{"a": {}, "b": {}}],"#, 1));
+    viewer.open_tab("Model");
+    for heading in ["Rules", "Set B", "Set A"] {
+        viewer.click(heading);
+    }
+    viewer.input([]);
+    let field = viewer.find("Files") + bevy_egui::egui::vec2(150.0, 0.0);
+    viewer.input([bevy_egui::egui::Event::PointerMoved(field)]);
+    viewer.input([super::harness::button(field, true), super::harness::button(field, false)]);
+    for letter in ["h", "v", "a", "c"] {
+        viewer.text(letter);
+    }
+    let mut files = viewer.layout().rules().rules[0].sets.clone().map(|set| set.files.concat());
+    files.sort();
+    assert_eq!(files, ["", "hvac"]);
 }

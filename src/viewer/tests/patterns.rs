@@ -50,9 +50,9 @@ fn a_bulk_approval_shows_its_patterns_and_needs_a_reason() {
     assert_eq!(viewer.ledger().open_count(), 44);
     viewer.enter("Agreed on site");
     let approved = || viewer.ledger().records.iter().filter(|record| record.status == Status::Approved);
-    assert_eq!(approved().filter(|record| record.comments[0].text == "Agreed on site").count(), 43);
+    assert_eq!(approved().filter(|record| record.decided.comments[0].text == "Agreed on site").count(), 43);
     viewer.ctrl(Key::Z);
-    assert!(viewer.ledger().records.iter().all(|record| record.status.is_open() && record.comments.is_empty()));
+    assert!(viewer.ledger().records.iter().all(|record| record.status.is_open() && record.decided.comments.is_empty()));
 }
 
 #[test]

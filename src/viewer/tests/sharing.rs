@@ -17,7 +17,7 @@ fn project(viewer: &Viewer) -> PathBuf {
 
 fn someone_else_saves(viewer: &Viewer, index: usize, status: Status) {
     let mut workspace = open(&[project(viewer)]);
-    workspace.ledger_mut().records[index].decide(Entry::now("Other", Choice::Status(status), Cause::Decision));
+    workspace.ledger_mut().decide_on(index, Entry::now("Other", Choice::Status(status), Cause::Decision));
     workspace.save(&project(viewer)).unwrap();
 }
 

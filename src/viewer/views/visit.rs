@@ -62,7 +62,7 @@ impl Visit {
         let Some(first) = self.record else { return target.is_none_or(|target| look.shows(target)) };
         let issue = Subject::around(&ledger.records[first]);
         let mut chosen = look.selection.clashes.iter().map(|&index| &ledger.records[index]);
-        chosen.any(|record| Subject::around(record) == issue && look.shows(record.point.into()))
+        chosen.any(|record| Subject::around(record) == issue && look.shows(record.seen.point.into()))
             || target.is_some_and(|target| target.distance(look.view.camera.target) < SAME_TARGET)
     }
 

@@ -10,6 +10,7 @@ use crate::viewer::document::{DocumentAction, autosave};
 use crate::viewer::drag::DragAction;
 use crate::viewer::notice::Notice;
 use crate::viewer::render::GraphicsFault;
+use crate::viewer::settings::SettingsAction;
 use bevy::app::{App, AppExit, Last};
 use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::ScheduleLabel;
@@ -23,6 +24,9 @@ use std::time::{Duration, Instant};
 
 /// Names the autosave that a fresh start takes up.
 const RESUME: &str = "PLENUM_RESUME";
+/// Set for a fresh start after this fault. Smoothing takes most of the memory, and would only cause it again.
+const SPARING: &str = "PLENUM_RESUME_SPARING";
+const OUT_OF_MEMORY: &str = "the graphics device ran out of memory";
 /// A fresh start that loses its device sooner than this would only do so again.
 const SHORTEST_RUN: Duration = Duration::from_secs(30);
 
@@ -46,7 +50,7 @@ pub fn plugin(app: &mut App) {
     app.insert_resource(Rescue { started: Instant::now(), rescued: Arc::default() });
     app.insert_resource(RenderErrorHandler(|error, world, _| {
         world.resource::<GraphicsFault>().report(match error.ty {
-            ErrorType::OutOfMemory => "the graphics device ran out of memory",
+            ErrorType::OutOfMemory => OUT_OF_MEMORY,
             _ => "the graphics device stopped working",
         });
         RenderErrorPolicy::StopRendering
@@ -91,7 +95,12 @@ impl Rescue {
             return Err(gave_up);
         }
         let program = std::env::current_exe().in_file(autosave)?;
-        let status = std::process::Command::new(&program).env(RESUME, autosave).status().in_file(&program)?;
+        let mut again = std::process::Command::new(&program);
+        again.env(RESUME, autosave);
+        if fault == OUT_OF_MEMORY {
+            again.env(SPARING, "1");
+        }
+        let status = again.status().in_file(&program)?;
         if status.success() { Ok(()) } else { Err(gave_up) }
     }
 }
@@ -99,7 +108,16 @@ impl Rescue {
 /// The first actions of a fresh start, if this is one.
 pub fn resumption() -> Option<Vec<Action>> {
     let autosave = PathBuf::from(std::env::var_os(RESUME)?);
-    let what_happened = "The graphics device stopped working, so Plenum started again. Your work is kept, but its \
-        earlier steps can no longer be undone.";
-    Some(vec![DocumentAction::GoTo(Next::Recover(autosave)).into(), Notice::Error(what_happened.into()).into()])
+    let mut actions = vec![DocumentAction::GoTo(Next::Recover(autosave)).into()];
+    let what_happened = if std::env::var_os(SPARING).is_some() {
+        actions.push(SettingsAction::Smooth(false).into());
+        "The graphics device ran out of memory, so Plenum started again with Smooth and shade off."
+    } else {
+        "The graphics device stopped working, so Plenum started again."
+    };
+    actions.push(
+        Notice::Error(format!("{what_happened} Your work is kept, but its earlier steps can no longer be undone."))
+            .into(),
+    );
+    Some(actions)
 }

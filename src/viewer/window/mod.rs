@@ -6,6 +6,8 @@ mod console;
 mod graphics;
 mod graphics_loss;
 mod launch;
+#[cfg(target_os = "macos")]
+mod mac_menu;
 mod modifiers;
 mod pace;
 mod picture;

@@ -11,6 +11,10 @@ use bevy::ecs::prelude::*;
 use bevy::window::{Window, WindowCloseRequested};
 
 pub fn plugin(app: &mut App) {
+    #[cfg(target_os = "macos")]
+    app.add_systems(bevy::app::Startup, |_: bevy::ecs::system::NonSendMarker| {
+        super::mac_menu::close_instead_of_quitting()
+    });
     app.add_systems(Update, ((ask_before_closing, remember_size).in_set(Stage::Input), set_title.in_set(Stage::Draw)));
 }
 

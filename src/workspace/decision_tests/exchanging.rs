@@ -18,7 +18,7 @@ const GUIDS: [&str; 5] = [
 ];
 
 pub fn import(workspace: &mut Workspace, topics: &[Topic]) -> Imported {
-    let imported = bcf::merge(workspace.ledger_mut(), topics.to_vec());
+    let imported = workspace.import_topics(topics.to_vec());
     workspace.settle();
     imported
 }
@@ -209,7 +209,7 @@ fn an_older_copy_of_a_topic_takes_back_no_edit_and_no_comment() {
     import(&mut workspace, &new);
     assert_changes_nothing(&mut workspace, &old);
     assert_eq!(
-        (workspace.at(1).comments[0].text.as_str(), &workspace.ledger().topics[..]),
+        (workspace.at(1).decided.comments[0].text.as_str(), &workspace.ledger().topics[..]),
         ("Edited with no date", &[Topic { number: 4, ..new[3].clone() }][..])
     );
 }
@@ -235,4 +235,42 @@ fn an_archive_has_folder_entries_files_and_users_and_a_changed_viewpoint_has_a_n
     let before = guids(job.open());
     let after = guids(job.replace("hvac", &model(&[duct(0).moved(Vec3::X * 0.3), duct(1), duct(2)])));
     assert!(before[0] != after[0] && before[1..] == after[1..]);
+}
+
+#[test]
+fn an_approval_that_comes_back_is_of_the_hole_that_was_exported() {
+    let job = Job::new();
+    let mut topics = exported(&job.open(), Version::V2_1);
+    for topic in &mut topics {
+        topic.status = "Approved".into();
+        topic.details.modified = Some(minutes_on(1));
+    }
+    let mut workspace = job.replace("hvac", &model(&[duct(0).widened(1.2), duct(1).moved(Vec3::X * 0.05), duct(2)]));
+    import(&mut workspace, &topics);
+    assert_eq!([0, 1, 2].map(|place| workspace.at(place).status), [Status::Active, Status::Approved, Status::Approved]);
+}
+
+#[test]
+fn an_answer_reaches_its_clash_when_a_server_has_given_its_topic_a_new_guid() {
+    let losses: [fn(&mut Topic); 4] = [
+        |_| {},
+        |topic| topic.viewpoints.clear(),
+        |topic| topic.description.clear(),
+        // As an earlier release wrote it, and with its viewpoint renamed too.
+        |topic| {
+            topic.description = topic.description.replace("Known as", "");
+            topic.viewpoints[0].guid = GUIDS[1].into();
+        },
+    ];
+    for lose in losses {
+        let mut workspace = Job::new().open();
+        let original = exported(&workspace, Version::V2_1).remove(1);
+        let mut answer = Topic { guid: GUIDS[0].into(), status: "Approved".into(), ..original.clone() };
+        answer.details.modified = Some(minutes_on(1));
+        lose(&mut answer);
+        assert_eq!(import(&mut workspace, std::slice::from_ref(&answer)).other_topics, 0);
+        assert_eq!([0, 1].map(|place| workspace.at(place).status), [Status::New, Status::Approved]);
+        assert_eq!(workspace.at(1).decided.viewpoints, []);
+        assert_eq!(import(&mut workspace, &[answer, original]).other_topics, 1, "a copy beside its original");
+    }
 }

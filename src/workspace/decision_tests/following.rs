@@ -15,7 +15,7 @@ fn renamed(part: Part, id: &str, tag: &str) -> Part {
 /// Proposes lowering the duct at the third beam, which leaves it 50 mm in.
 fn with_a_move(job: Job) -> Job {
     job.change(|workspace| {
-        let duct = workspace.at(2).elements[0].unwrap();
+        let duct = workspace.at(2).live.elements[0].unwrap();
         workspace.apply("Move", [(duct, Edit::NONE.moved(Vec3::NEG_Z * 0.05))]);
     });
     job
@@ -24,7 +24,7 @@ fn with_a_move(job: Job) -> Job {
 #[track_caller]
 fn assert_all_followed(workspace: &Workspace) {
     workspace.assert_reviewed();
-    assert_eq!((workspace.ledger().listed().count(), workspace.at(2).size), (3, 0.05));
+    assert_eq!((workspace.ledger().listed().count(), workspace.at(2).seen.size), (3, 0.05));
     assert_eq!(workspace.work().document.doubts, Vec::<String>::new());
 }
 
@@ -64,7 +64,7 @@ fn a_guess_by_a_far_tag_does_not_overwrite_what_was_known() {
 fn a_proposed_removal_is_not_confirmed_by_the_wrong_file() {
     let job = Job::new();
     job.change(|workspace| {
-        let duct = workspace.at(0).elements[0].unwrap();
+        let duct = workspace.at(0).live.elements[0].unwrap();
         workspace.editor().propose("Delete", &[Operation::Remove(duct)]);
     });
     job.replace("hvac", &model(&three(|i| renamed(duct(i).moved(Vec3::Z * 4.0), &format!("up{i}"), ""))));
@@ -190,7 +190,7 @@ fn an_approval_reopens_when_its_clash_has_travelled() {
     };
     // Small steps do not add up to an approval of another place.
     let wanted = [Status::Approved, Status::Active, Status::Approved, Status::Approved, Status::Active];
-    assert_eq!([0.1, 30.0, 0.0, 0.4, 1.2].map(after), wanted);
+    assert_eq!([0.1, 30.0, 0.0, 0.19, 0.3].map(after), wanted);
 }
 
 #[test]
@@ -207,9 +207,9 @@ fn the_files_of_one_round_add_up_and_each_round_and_decision_stays_on_record() {
     assert_eq!(Vec::from_iter(rounds.iter().map(|round| round.exports.len())), [2, 1]);
     assert_eq!((rounds[0].resolved.first(), rounds[0].new.first(), rounds[1].persisting), (Some(&1), Some(&4), 4));
     let history =
-        reopened.at(0).history.iter().map(|entry| (entry.set.to_string(), entry.author.as_str(), entry.cause));
+        reopened.at(0).decided.history.iter().map(|entry| (entry.set.to_string(), entry.author.as_str(), entry.cause));
     let wanted =
         [("approved", "Reviewer", Cause::Decision), ("resolved", "", Cause::Export), ("approved", "", Cause::Export)];
     assert!(history.eq(wanted.map(|(status, author, cause)| (status.to_owned(), author, cause))));
-    assert!(reopened.at(0).history.is_sorted_by_key(|entry| entry.date));
+    assert!(reopened.at(0).decided.history.is_sorted_by_key(|entry| entry.date));
 }

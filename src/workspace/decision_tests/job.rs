@@ -26,6 +26,10 @@ impl Part {
         Self { min: self.min + by, max: self.max + by, ..self.clone() }
     }
 
+    pub fn widened(&self, width: f64) -> Self {
+        Self { max: self.max.with_x(self.min.x + width), ..self.clone() }
+    }
+
     /// The part before the cut across Y, which keeps the id, and the part after it.
     pub fn cut_at(&self, y: f64, new_id: &str) -> [Self; 2] {
         let after = Self { id: new_id.into(), tag: new_id.into(), min: self.min.with_y(y), ..self.clone() };
@@ -178,9 +182,9 @@ impl Workspace {
         let is_there = |record: &Record| {
             let is_live = record.both().is_some() && !matches!(record.status, Status::Missing | Status::Resolved);
             is_live
-                && beam(place).min.x < record.point[0]
-                && record.point[0] < beam(place).max.x
-                && record.point[2] < 4.0
+                && beam(place).min.x < record.seen.point[0]
+                && record.seen.point[0] < beam(place).max.x
+                && record.seen.point[2] < 4.0
         };
         let found: Vec<usize> =
             self.ledger().listed().filter(|(_, record)| is_there(record)).map(|(index, _)| index).collect();
@@ -193,22 +197,24 @@ impl Workspace {
     }
 
     pub fn overview(&self) -> Vec<String> {
-        let line =
-            |record: &Record| format!("{} {} {} {:?}", record.number, record.status.name(), record.a.id, record.point);
+        let line = |record: &Record| {
+            format!("{} {} {} {:?}", record.number, record.status.name(), record.a.id, record.seen.point)
+        };
         self.ledger().listed().map(|(_, record)| line(record)).collect()
     }
 
     pub fn decide(&mut self, place: usize, choice: Choice) {
         let index = self.index_at(place);
         let entry = Entry::now("Reviewer", choice, Cause::Decision);
-        self.editor().review("Decide", &[index], |ledger| _ = ledger.records[index].decide(entry));
+        self.editor().review("Decide", &[index], |ledger| _ = ledger.decide_on(index, entry));
         self.settle();
     }
 
     pub fn comment(&mut self, place: usize, text: &str) {
         let index = self.index_at(place);
-        self.editor()
-            .review("Comment", &[index], |ledger| ledger.records[index].comments.push(Comment::now("Reviewer", text)));
+        self.editor().review("Comment", &[index], |ledger| {
+            ledger.records[index].decided.comments.push(Comment::now("Reviewer", text))
+        });
     }
 
     pub fn bcf(&self, version: Version) -> Vec<u8> {
@@ -222,6 +228,6 @@ impl Workspace {
     pub fn assert_reviewed(&self) {
         assert_eq!([0, 1, 2].map(|place| self.at(place).number), [1, 2, 3], "{:#?}", self.overview());
         assert_eq!(self.at(0).status, Status::Approved);
-        assert_eq!((self.at(1).comments.len(), self.at(2).assignee.as_str()), (1, "Steel"));
+        assert_eq!((self.at(1).decided.comments.len(), self.at(2).decided.assignee.as_str()), (1, "Steel"));
     }
 }

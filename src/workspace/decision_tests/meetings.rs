@@ -34,7 +34,7 @@ fn raise(workspace: &mut Workspace, title: &str) {
 
 /// Looks at the clash from the south, with a cloud round it.
 fn mark_up(workspace: &mut Workspace, place: usize) -> SavedView {
-    let (subject, point) = (subject(workspace, place), Vec3::from_array(workspace.at(place).point));
+    let (subject, point) = (subject(workspace, place), Vec3::from_array(workspace.at(place).seen.point));
     let view = SavedView::looking(point - Vec3::Y * 3.0, point).unwrap();
     let [from, to] = [-0.5, 0.5].map(|by| (point + Vec3::new(by, 0.0, by)).to_array());
     let mark =
@@ -112,9 +112,10 @@ fn bcf_carries_the_particulars_and_the_view_both_ways() {
         topic.due = Some(due + 7.days());
         import(&mut workspace, &[topic]);
         let record = workspace.at(0);
-        assert_eq!((record.title.as_str(), record.priority.as_str()), ("A deeper dip", "Low"));
-        assert_eq!((&record.labels[..], record.assignee.as_str()), (&["site".to_owned()][..], "Steel"));
-        assert_eq!(record.due, Some(due + 7.days()));
+        let heading = workspace.ledger().heading_of(record);
+        assert_eq!((heading.title.as_str(), heading.priority.as_str()), ("A deeper dip", "Low"));
+        assert_eq!((&heading.labels[..], record.decided.assignee.as_str()), (&["site".to_owned()][..], "Steel"));
+        assert_eq!(record.decided.due, Some(due + 7.days()));
         assert_eq!(workspace.ledger().view_of(subject(&workspace, 0)), Some(&view));
     }
 }
@@ -155,7 +156,7 @@ fn the_picture_of_an_issue_colours_the_clash_that_its_view_looks_at() {
     let mut workspace = duct_through_joists();
     for index in 0..3 {
         let record = workspace.ledger().records[index].clone();
-        let point = Vec3::from_array(record.point);
+        let point = Vec3::from_array(record.seen.point);
         workspace
             .editor()
             .remember_view(Subject::around(&record), SavedView::looking(point - Vec3::ONE, point).unwrap());
@@ -243,7 +244,7 @@ fn a_conflict_that_an_export_adds_to_an_issue_has_its_owner_and_date() {
     });
     let next = job.replace("steel.ifc", &joists(2));
     let added = &next.ledger().records[1];
-    assert_eq!((added.issue, added.assignee.as_str(), added.due), (Some(1), "Vent", Some(due)));
+    assert_eq!((added.issue, added.decided.assignee.as_str(), added.decided.due), (Some(1), "Vent", Some(due)));
     assert_eq!(Trend::of(next.ledger(), today()).points[1].overdue, 2);
 }
 
@@ -251,7 +252,7 @@ fn a_conflict_that_an_export_adds_to_an_issue_has_its_owner_and_date() {
 fn an_issue_without_a_view_is_seen_in_that_of_one_of_its_conflicts() {
     let mut workspace = duct_through_joists();
     let record = workspace.ledger().records[2].clone();
-    let view = SavedView::looking(Vec3::from_array(record.point) - Vec3::ONE, record.point.into()).unwrap();
+    let view = SavedView::looking(Vec3::from_array(record.seen.point) - Vec3::ONE, record.seen.point.into()).unwrap();
     workspace.editor().remember_view(Subject::Clash(record.number), view.clone());
     let report = workspace.work().minutes_on(&Scope::all(workspace.ledger()));
     assert_eq!(report.items[0].view(workspace.ledger()).unwrap().0, &view);
@@ -262,7 +263,28 @@ fn an_issue_without_a_view_is_seen_in_that_of_one_of_its_conflicts() {
 fn a_resolved_conflict_that_was_saved_without_a_trade_is_counted_for_its_own() {
     let job = Job::new();
     let mut workspace = job.replace("hvac.ifc", &model(&[duct(0).moved(Vec3::NEG_Z), duct(1), duct(2)]));
-    workspace.ledger_mut().records[0].trade = None;
+    workspace.ledger_mut().records[0].seen.trade = None;
     workspace.save(&job.path).unwrap();
     assert_eq!(Trend::of(job.open().ledger(), today()).points[0].open[Trade::Ducts as usize], 3);
+}
+
+#[test]
+fn a_title_stays_with_both_parts_of_a_split_issue_and_is_undone_and_merged_as_the_issues_own() {
+    let job = Job::of(&[("hvac.ifc", model(&[duct(0)])), ("steel.ifc", joists(3))]);
+    let set = |workspace: &mut Workspace, choice: Choice| {
+        workspace.editor().decide("Decide", &Scope { records: vec![1], ..Scope::default() }, "", &choice);
+    };
+    let [mut ours, mut theirs] = [job.open(), job.open()];
+    set(&mut ours, Choice::Title("A dip".into()));
+    set(&mut ours, Choice::Title("A slip".into()));
+    ours.editor().undo();
+    set(&mut theirs, Choice::Priority("High".into()));
+    job.save(theirs);
+    let id = job.save(ours).ledger().issues.all()[0].id.clone();
+    let split = job.replace("hvac", &severed_duct());
+    let ledger = split.ledger();
+    assert_eq!((ledger.issues.all().len(), &ledger.issues.all()[0].id), (2, &id));
+    for heading in ledger.records.iter().map(|record| ledger.heading_of(record)) {
+        assert_eq!((heading.title.as_str(), heading.priority.as_str()), ("A dip", "High"));
+    }
 }

@@ -2,8 +2,12 @@
 
 mod job;
 
+mod approving;
+mod combining;
+mod deleting;
 mod exchanging;
 mod following;
 mod meetings;
+mod replacing;
 mod saving;
 mod weeks;

@@ -9,7 +9,7 @@ use crate::workspace::{Side, Workspace};
 use std::path::Path;
 
 fn lower(workspace: &mut Workspace, place: usize, by: f64) {
-    let duct = workspace.at(place).elements[0].unwrap();
+    let duct = workspace.at(place).live.elements[0].unwrap();
     workspace.apply("Move", [(duct, Edit::NONE.moved(Vec3::NEG_Z * by))]);
     workspace.settle();
 }
@@ -39,11 +39,11 @@ fn two_savers_keep_each_others_decisions_comments_moves_and_rules() {
 
     let both = job.open();
     assert_eq!(
-        (both.at(0).status, both.at(0).assignee.as_str(), both.at(0).history.len()),
+        (both.at(0).status, both.at(0).decided.assignee.as_str(), both.at(0).decided.history.len()),
         (Status::Approved, "Steel", 2)
     );
-    assert_eq!((both.at(1).comments.len(), both.at(1).size), (2, 0.08));
-    assert_eq!((both.at(2).status, both.at(2).size), (Status::Reviewed, 0.05));
+    assert_eq!((both.at(1).decided.comments.len(), both.at(1).seen.size), (2, 0.08));
+    assert_eq!((both.at(2).status, both.at(2).seen.size), (Status::Reviewed, 0.05));
     assert_eq!(both.layout().rules().limits.clearance, 0.01);
     assert_eq!(Vec::from_iter(both.work().proposals.iter().map(|proposal| proposal.number)), [1, 2]);
 }
@@ -58,7 +58,7 @@ fn what_both_have_changed_is_refused_until_a_side_is_chosen() {
         ("what is proposed for part", |work, is_ours| lower(work, 0, if is_ours { 0.02 } else { 0.03 })),
         ("the rules", |work, is_ours| set_clearance(work, if is_ours { 0.02 } else { 0.03 })),
     ];
-    let state = |work: &Workspace| (work.at(0).status, work.at(0).size, work.layout().rules().limits.clearance);
+    let state = |work: &Workspace| (work.at(0).status, work.at(0).seen.size, work.layout().rules().limits.clearance);
     for ((what, change), side) in changes.into_iter().flat_map(|change| [(change, Side::Ours), (change, Side::Theirs)])
     {
         let job = Job::new();
@@ -89,7 +89,7 @@ fn a_decision_made_while_someone_else_takes_in_an_export_is_of_the_clash_as_it_w
         }
         let both = job.open();
         assert_eq!([0, 1].map(|place| both.at(place).status), [Status::Active, Status::Approved]);
-        assert_eq!((both.at(0).size, both.ledger().records.len(), both.ledger().rounds.len()), (0.35, 3, 1));
+        assert_eq!((both.at(0).seen.size, both.ledger().records.len(), both.ledger().rounds.len()), (0.35, 3, 1));
     }
 }
 
@@ -110,7 +110,7 @@ fn two_new_clashes_with_one_number_both_stay() {
     assert_eq!(renumbered.sentences(), ["Issue 1 is now issue 2.", "Clash 1 is now clash 2."]);
     let both = job.open();
     assert_eq!(
-        [0, 1].map(|place| (both.at(place).number, both.at(place).comments[0].text.as_str())),
+        [0, 1].map(|place| (both.at(place).number, both.at(place).decided.comments[0].text.as_str())),
         [(1, "At 0"), (2, "At 1")]
     );
 }

@@ -5,16 +5,16 @@ use super::job::*;
 use crate::error::Error;
 use crate::formats::bcf::Version;
 use crate::geometry::Vec3;
-use crate::model::Edit;
+use crate::model::{Edit, Operation, Placement};
 use crate::review::{Choice, Comment, Status, Topic};
-use crate::testing::fuzz_rounds;
+use crate::testing::{fuzz_rounds, id};
 use crate::workspace::{Draft, Workspace};
 use fastrand::Rng;
 use std::collections::BTreeSet;
 use std::path::Path;
 
 const DUCTS: usize = 4;
-const WEEKS: usize = 30;
+const WEEKS: usize = 45;
 
 /// What should be known about the clash at one beam.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,12 +32,24 @@ struct Run {
     offcuts: Vec<Part>,
     /// Whether it is in the second of two files.
     is_apart: bool,
+    /// Its width when it was last approved.
+    approved_width: f64,
+}
+
+/// The steel as its author has it. Its last beam clashes with nothing.
+#[derive(Default)]
+struct Steel {
+    /// How far too high it is exported.
+    lift: f64,
+    lacks_last: bool,
+    is_last_deleted: bool,
 }
 
 struct World {
     random: Rng,
     job: Job,
     runs: Vec<Run>,
+    steel: Steel,
     accounts: Vec<Account>,
     old_exports: Vec<Vec<Topic>>,
     /// The key of the second file of ducts, while there is one.
@@ -48,11 +60,14 @@ struct World {
 
 impl World {
     fn new(seed: u64) -> Self {
-        let all = |part: fn(usize) -> Part| model(&Vec::from_iter((0..DUCTS).map(part)));
+        let all = |part: fn(usize) -> Part, count: usize| model(&Vec::from_iter((0..count).map(part)));
         Self {
             random: Rng::with_seed(seed),
-            job: Job::of(&[("hvac.ifc", all(duct)), ("steel.ifc", all(beam))]),
-            runs: (0..DUCTS).map(|i| Run { clashing: duct(i), offcuts: Vec::new(), is_apart: false }).collect(),
+            job: Job::of(&[("hvac.ifc", all(duct, DUCTS)), ("steel.ifc", all(beam, DUCTS + 1))]),
+            runs: (0..DUCTS)
+                .map(|i| Run { clashing: duct(i), offcuts: Vec::new(), is_apart: false, approved_width: 0.0 })
+                .collect(),
+            steel: Steel::default(),
             accounts: vec![Account::default(); DUCTS],
             old_exports: Vec::new(),
             second: None,
@@ -139,6 +154,9 @@ impl World {
             0 => {
                 let status = self.random.choice([Status::Active, Status::Reviewed, Status::Approved]).unwrap();
                 workspace.decide(place, Choice::Status(status));
+                let run = &mut self.runs[place];
+                let width = run.clashing.max.x - run.clashing.min.x;
+                run.approved_width = if account.status == Some(status) { run.approved_width.max(width) } else { width };
                 account.status = Some(status).filter(|&status| status != Status::Active);
             }
             1 => {
@@ -153,7 +171,7 @@ impl World {
                 // The clash shrinks by too little to reopen an approval when the move is taken back.
                 account.is_lowered = !account.is_lowered;
                 let by = if account.is_lowered { Vec3::NEG_Z * 0.015 } else { Vec3::ZERO };
-                workspace.apply("Move", [(workspace.at(place).elements[0].unwrap(), Edit::NONE.moved(by))]);
+                workspace.apply("Move", [(workspace.at(place).live.elements[0].unwrap(), Edit::NONE.moved(by))]);
                 workspace.settle();
             }
         }
@@ -210,9 +228,68 @@ impl World {
         self.accounts[place].comments.insert(text);
     }
 
+    fn export_steel(&mut self) -> Workspace {
+        let count = DUCTS + usize::from(!self.steel.lacks_last);
+        let beams = Vec::from_iter((0..count).map(|index| beam(index).moved(Vec3::Z * self.steel.lift)));
+        let comment = self.fresh("week");
+        self.job.replace("steel", &format!("{}/* {comment} */", model(&beams)))
+    }
+
+    fn resize(&mut self) {
+        let place = self.random.usize(..DUCTS);
+        if !self.accounts[place].is_lowered {
+            let run = &mut self.runs[place];
+            run.clashing = run.clashing.widened(self.random.choice([0.4, 0.9]).unwrap());
+        }
+        let workspace = self.open_with_export();
+        self.job.save(workspace);
+    }
+
+    /// The steel comes too high and is placed by hand, or else its author puts that right.
+    fn change_origin(&mut self) {
+        self.steel.lift = 9.0 - self.steel.lift;
+        let mut workspace = self.export_steel();
+        if self.steel.lift > 0.0 {
+            workspace.editor().place(1, Some(Placement { by: [0.0, 0.0, -self.steel.lift], ..Placement::default() }));
+            self.job.save(workspace);
+        }
+    }
+
+    /// The last beam is deleted here. After that, exports have it or lack it.
+    fn delete(&mut self) {
+        if self.steel.is_last_deleted {
+            self.steel.lacks_last = !self.steel.lacks_last;
+            self.export_steel();
+            return;
+        }
+        self.job.change(|workspace| {
+            let last = id(workspace, &global_id(&beam(DUCTS).id));
+            workspace.editor().propose("Delete", &[Operation::Remove(last)]);
+        });
+        self.steel.is_last_deleted = true;
+    }
+
+    /// The edited copies stand in for the authors' exports, which confirms every proposal, until the authors send their own.
+    fn take_edited_copies(&mut self) {
+        let workspace = self.job.open();
+        let name = self.fresh("edited");
+        let copies = workspace.export_ifc(&self.job.folder.path().join(name)).unwrap();
+        let edited = self.job.save(self.job.open_after(|draft| {
+            for (file, copy) in workspace.building().files.iter().zip(&copies) {
+                draft.replace(Path::new(&file.key), copy).unwrap();
+            }
+        }));
+        assert_eq!(edited.work().project().proposals, []);
+        assert_eq!(edited.ledger().listed().filter(|(_, record)| !record.status.is_gone()).count(), DUCTS);
+        self.accounts.iter_mut().for_each(|account| account.is_lowered = false);
+        let own = self.open_with_export();
+        self.job.save(own);
+        self.export_steel();
+    }
+
     /// Returns what kind of week it was.
     fn play_week(&mut self) -> &'static str {
-        match self.random.u8(..10) {
+        match self.random.u8(..15) {
             0..3 => {
                 let mut workspace = self.job.open();
                 let place = self.random.usize(..DUCTS);
@@ -233,6 +310,22 @@ impl World {
             7 => {
                 self.wrong_file_and_back();
                 "a wrong file"
+            }
+            9..11 => {
+                self.resize();
+                "a resize"
+            }
+            11 => {
+                self.change_origin();
+                "a new origin"
+            }
+            12 => {
+                self.delete();
+                "a deletion"
+            }
+            13 => {
+                self.take_edited_copies();
+                "edited copies"
             }
             8 => {
                 self.answer_by_bcf();
@@ -261,16 +354,21 @@ fn random_weeks_lose_and_misplace_nothing() {
                 "seed {seed}: {story:?} {:#?}",
                 workspace.overview()
             );
-            for (place, account) in world.accounts.iter().enumerate() {
+            let beams = workspace.layout().present().filter(|&id| workspace.building().file(id).key == "steel").count();
+            assert_eq!(beams, DUCTS + usize::from(!world.steel.is_last_deleted), "seed {seed}: {story:?}");
+            for (place, (account, run)) in world.accounts.iter().zip(&world.runs).enumerate() {
+                let has_lapsed = account.status == Some(Status::Approved)
+                    && run.clashing.max.x - run.clashing.min.x > run.approved_width + 0.1;
+                let account = &Account { status: account.status.filter(|_| !has_lapsed), ..account.clone() };
                 let record = workspace.at(place);
                 let found = Account {
                     status: Some(record.status).filter(|status| !matches!(status, Status::New | Status::Active)),
-                    assignee: record.assignee.clone(),
-                    comments: record.comments.iter().map(|comment| comment.text.clone()).collect(),
-                    is_lowered: workspace.layout().edit(record.elements[0].unwrap()) != Edit::NONE,
+                    assignee: record.decided.assignee.clone(),
+                    comments: record.decided.comments.iter().map(|comment| comment.text.clone()).collect(),
+                    is_lowered: workspace.layout().edit(record.live.elements[0].unwrap()) != Edit::NONE,
                 };
                 let wanted = (place as u32 + 1, account, account.comments.len());
-                assert_eq!((record.number, &found, record.comments.len()), wanted, "seed {seed}: {story:?}");
+                assert_eq!((record.number, &found, record.decided.comments.len()), wanted, "seed {seed}: {story:?}");
             }
         }
     }

@@ -4,12 +4,14 @@
 //! statuses, is taken from one, together with its fingerprints, so the next opening brings it up to date.
 
 mod clashes;
+mod fields;
 mod fixes;
-mod issue_numbers;
+mod issues;
 mod meeting;
+mod review;
 mod three_way;
-mod topics;
 
+pub use review::combine;
 pub use three_way::Side;
 
 use crate::error::{Error, Result};
@@ -19,7 +21,7 @@ use crate::model::FamilyNature;
 use crate::model::rules::Rules;
 use crate::review::Identity;
 use crate::review::meeting::Renaming;
-use issue_numbers::IssueNumbers;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 use three_way::{Judge, Versions};
@@ -38,7 +40,7 @@ pub fn merge(base: &Project, ours: &Project, theirs: &Project, prefer: Option<Si
     let mut judge = Judge::new(prefer);
     let mut project = all.side(leader).clone();
 
-    project.models = models(all.map(|project| &project.models[..]), leader, &mut judge);
+    project.models = models(all.map(|project| &project.models[..]), leader, &mut judge, path);
     project.set_rules(&rules(all, &mut judge));
     project.frame = project.frame.or_else(|| all.side(leader.other()).frame.clone());
     project.started = ours.started.into_iter().chain(theirs.started).min();
@@ -66,23 +68,10 @@ pub fn merge(base: &Project, ours: &Project, theirs: &Project, prefer: Option<Si
         project.aside.extend(judge.choose(versions, what).cloned());
     }
     fixes::merge(all, &mut judge, &mut project);
-    let issues = IssueNumbers::of(all);
-    project.last_issue_number = issues.last;
-    project.topics = topics::merge(all.map(|project| &project.topics[..]), &issues, &mut judge);
-    clashes::merge(all, leader, &issues, &mut judge, &mut project);
-    let renamings =
-        all.map(|side| Renaming::between([&side.clashes, &project.clashes], [&side.topics, &project.topics]));
-    meeting::merge(all, &renamings, &mut judge, &mut project);
-    if leader == Side::Ours {
-        for round in &mut project.rounds {
-            for numbers in [&mut round.new, &mut round.resolved, &mut round.missing, &mut round.reopened] {
-                *numbers = numbers.iter().map(|&number| renamings.ours.of_clash(number)).collect();
-            }
-        }
-    }
+    let renumbered = review::merge(all, leader, &mut judge, &mut project);
 
     match judge.conflicts() {
-        what if what.is_empty() => Ok(Merged { project, renumbered: renamings.ours }),
+        what if what.is_empty() => Ok(Merged { project, renumbered }),
         what => Err(Error::Conflict { path: path.into(), what }),
     }
 }
@@ -106,19 +95,25 @@ fn rules(all: Versions<&Project>, judge: &mut Judge) -> Rules {
     rules
 }
 
-fn models(all: Versions<&[ModelEntry]>, leader: Side, judge: &mut Judge) -> Vec<ModelEntry> {
+fn models(all: Versions<&[ModelEntry]>, leader: Side, judge: &mut Judge, project: &Path) -> Vec<ModelEntry> {
+    let real = files::resolved(project);
+    let folder = real.parent().unwrap_or(&real);
     let mut merged = Vec::new();
     for (key, versions) in all.by_key(|model| model.key.clone()) {
-        let paths = versions.map(|model| model.map(|model| files::resolved(&model.path)));
+        let paths = versions.map(|model| model.map(|model| folder.join(files::relative(&model.path, folder))));
         let Some(path) = judge.choose(paths, || format!("the file of the model {key}")) else { continue };
         let locked = judge.choose(versions.map(|model| model.is_some_and(|model| model.locked)), String::new);
         // The leader's decisions were made on the leader's file. One that it has not seen counts as new.
         let fingerprint = versions.side(leader).map(|model| model.fingerprint.clone()).unwrap_or_default();
-        let is_from_version_1 = versions.side(leader).is_some_and(|model| model.is_from_version_1);
+
         let placement =
             judge.choose(versions.map(|model| model?.placement), || format!("the place of the model {key}"));
         let trade = judge.choose(versions.map(|model| model?.trade), || format!("the trade of the model {key}"));
-        merged.push(ModelEntry { key, path, fingerprint, locked, placement, trade, is_from_version_1 });
+        // They say where the model stands, so they go with its placement.
+        let sides = [leader, leader.other()].into_iter().filter_map(|side| versions.side(side));
+        let mut placed_so = sides.filter(|model| model.placement == placement && !model.landmarks.is_empty());
+        let landmarks = placed_so.next().map(|model| model.landmarks.clone()).unwrap_or_default();
+        merged.push(ModelEntry { key, path, fingerprint, locked, placement, trade, landmarks });
     }
     merged
 }

@@ -16,3 +16,5 @@ pub(super) mod systems;
 
 #[cfg(test)]
 mod meaning_tests;
+#[cfg(test)]
+mod oddity_tests;

@@ -406,3 +406,67 @@ fn damaged_shapes_are_made_or_listed_and_never_crash() {
         }
     }
 }
+
+fn segment(curve: &str) -> String {
+    format!("<COMPOSITECURVESEGMENT(.CONTINUOUS.,.T.,<{curve}>)>")
+}
+
+#[test]
+fn a_range_that_is_the_whole_path_by_any_exporters_count_takes_all_of_it() {
+    let pipe = |path: &str, end: f64, length: f64| {
+        check(&format!("SWEPTDISKSOLID(<{path}>,0.5,$,0.,{end:?})"), 0.25 * PI * length, PI * length + PI / 2.0)
+    };
+    let line = "POLYLINE((P(2.,-3.,0.),P(2.,0.,0.)))";
+    let arc = "TRIMMEDCURVE(<CIRCLE(#4,2.)>,(IFCPARAMETERVALUE(0.)),(IFCPARAMETERVALUE(90.)),.T.,.PARAMETER.)";
+    for end in [1.0, 2.0, 91.0, 2.5708, 4.5708, 6.1416] {
+        pipe(&format!("COMPOSITECURVE(({},{}),.F.)", segment(line), segment(arc)), end, 3.0 + PI);
+    }
+    let points = "<CARTESIANPOINTLIST3D(((2.,-3.,0.),(2.,0.,0.),(0.,2.,0.),(-2.,0.,0.)))>";
+    pipe(&format!("INDEXEDPOLYCURVE({points},(IFCLINEINDEX((1,2)),IFCARCINDEX((2,3,4))),$)"), 1.0, 3.0 + TAU);
+    let short = |curve: &str| format!("<REPARAMETRISEDCOMPOSITECURVESEGMENT(.CONTINUOUS.,.T.,<{curve}>,0.25)>");
+    pipe(&format!("COMPOSITECURVE(({},{}),.F.)", short(line), short(arc)), 0.5, 3.0 + PI);
+    check("SWEPTDISKSOLID(<POLYLINE((#3,P(4.,0.,0.),P(4.,4.,0.),P(0.,4.,0.),#3))>,0.5,$,0.,1.)", 4.0 * PI, 16.0 * PI);
+    for turn in ["6.2832", "6.29"] {
+        check(&format!("SWEPTDISKSOLID(<CIRCLE(#4,2.)>,0.5,$,0.,{turn})"), PI * PI, 4.0 * PI * PI);
+    }
+}
+
+#[test]
+fn a_range_that_drops_part_of_its_path_is_warned_of_by_name() {
+    let warnings = |end: &str| {
+        let item = format!("SWEPTDISKSOLID(<POLYLINE((#3,P(3.,0.,0.),P(3.,2.,0.),P(3.,2.,5.)))>,0.5,$,0.,{end})");
+        crate::formats::ifc::read(Path::new("a.ifc"), model(&item).into(), &|_| {}).unwrap().model.warnings
+    };
+    assert_eq!(
+        warnings("2."),
+        [
+            "1 element may be longer than what is checked: Träger 'A' (IfcSweptDiskSolid #100 has a range that takes only 50% of its path)"
+        ]
+    );
+    assert!(warnings("3.").is_empty() && warnings("IFCLENGTHMEASURE(5.)").is_empty());
+}
+
+#[test]
+fn rounded_rectangles_taper_into_each_other_whichever_sides_their_corners_use_up() {
+    let oval = |[x, y, radius]: [f64; 3]| format!("<ROUNDEDRECTANGLEPROFILEDEF(.AREA.,$,$,{x:?},{y:?},{radius:?})>");
+    for [start, end] in
+        [[[4.0, 2.0, 1.0], [2.0, 2.0, 1.0]], [[4.0, 2.0, 1.0], [2.0, 4.0, 1.0]], [[3.0, 2.0, 0.0], [2.0, 2.0, 1.0]]]
+    {
+        let solid = made(&format!("EXTRUDEDAREASOLIDTAPERED({},#4,#7,2.,{})", oval(start), oval(end)));
+        let area = |share: f64| {
+            let [x, y, radius] = std::array::from_fn(|k| start[k] + (end[k] - start[k]) * share);
+            x * y - (4.0 - PI) * radius * radius
+        };
+        let soup = Soup { vertices: solid.vertices().collect(), triangles: solid.shape.triangles.to_vec() };
+        assert!(solid.shape.mesh().is_closed());
+        assert_near(soup.volume(), (area(0.0) + 4.0 * area(0.5) + area(1.0)) / 3.0, 0.005);
+    }
+}
+
+#[test]
+fn a_half_space_may_come_first_where_a_solid_bounds_it() {
+    let below = |z: &str| format!("<HALFSPACESOLID(<PLANE(<AXIS2PLACEMENT3D(P(0.,0.,{z}),$,$)>)>,.T.)>");
+    check(&format!("BOOLEANRESULT(.INTERSECTION.,{},<BLOCK(#4,2.,2.,2.)>)", below("0.5")), 2.0, 12.0);
+    let slice = format!("<BOOLEANRESULT(.DIFFERENCE.,{},{})>", below("1.5"), below("0.5"));
+    check(&format!("BOOLEANRESULT(.DIFFERENCE.,<BLOCK(#4,2.,2.,2.)>,{slice})"), 4.0, 24.0);
+}

@@ -58,3 +58,16 @@ fn a_list_of_points_has_the_attributes_of_its_schema() {
         assert_eq!(step.get(step.first("IFCCARTESIANPOINTLIST3D").unwrap()).items().len(), attributes);
     }
 }
+
+#[test]
+fn a_stretched_duct_gets_its_new_length_and_one_that_shared_the_old_keeps_that() {
+    let length =
+        "#60=IFCPROPERTYSINGLEVALUE('Length',$,IFCLENGTHMEASURE(3.),$);#61=IFCPROPERTYSET('s',$,'Dimensions',$,(#60));";
+    for (users, wanted) in [("#46", vec![5.0]), ("#36,#46", vec![3.0, 5.0])] {
+        let model = void_with(&format!("{length}#62=IFCRELDEFINESBYPROPERTIES('r',$,$,$,({users}),#61);"));
+        let step = exported(&model, Edit::NONE.with_ends_moved([Vec3::ZERO, Vec3::Y * 2.0]));
+        let lengths = step.of_type("IFCPROPERTYSINGLEVALUE").filter_map(|id| step.attribute(id, 2).number());
+        assert_eq!(Vec::from_iter(lengths), wanted);
+        assert!(step.attribute(62, 4).references().all(|user| user == 36));
+    }
+}

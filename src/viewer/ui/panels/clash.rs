@@ -92,7 +92,7 @@ pub fn show(
         let look = Look { colours: paint.pair_colours(study.pair), is_folded: true };
         shadows::table(ui, &controls, study, &sight.selection, look, true);
     }
-    if let Some(id) = sight.selection.single().filter(|_| record.nature == Nature::Duplicate) {
+    if let Some(id) = sight.selection.single().filter(|_| record.seen.nature == Nature::Duplicate) {
         remedies::for_duplicate(ui, &controls, &check.clashes, id);
     }
     controls.row_of_buttons(ui, &[Command::SuggestMoves, Command::Explain]);
@@ -122,7 +122,7 @@ fn of_element(ui: &mut Ui, controls: &Controls, sight: &Sight, check: &Check, id
     records.sort_unstable();
     for index in records.into_iter().take(MOST_OF_AN_ELEMENT) {
         let record = &sight.ledger.records[index];
-        let other = if record.elements[0] == Some(id) { &record.b } else { &record.a };
+        let other = if record.live.elements[0] == Some(id) { &record.b } else { &record.a };
         let button = egui::Button::new(format!("#{} {}", record.number, widgets::short_name(other.label())));
         if ui.add(button.truncate()).on_hover_text("Go to this clash").clicked() {
             controls.send(SelectionAction::ShowClashes(vec![index]));
@@ -131,8 +131,8 @@ fn of_element(ui: &mut Ui, controls: &Controls, sight: &Sight, check: &Check, id
 }
 
 fn sides(ui: &mut Ui, controls: &Controls, sight: &Sight, paint: &Paint, record: &Record) {
-    for (side, identity, id) in [("A", &record.a, record.elements[0]), ("B", &record.b, record.elements[1])] {
-        let present = id.and_then(|id| sight.layout.stand_in(id, record.point.into()));
+    for (side, identity, id) in [("A", &record.a, record.live.elements[0]), ("B", &record.b, record.live.elements[1])] {
+        let present = id.and_then(|id| sight.layout.stand_in(id, record.seen.point.into()));
         let remark = if present.is_none() && id.is_some() { " (removed)" } else { "" };
         let label = format!("{side}{remark}  {}", widgets::short_name(identity.label()));
         let is_selected = present.is_some_and(|id| sight.selection.elements.contains(&id));
@@ -171,10 +171,10 @@ fn sizes(ui: &mut Ui, controls: &Controls, measure: &Measure, must_move: bool) {
 
 fn place(ui: &mut Ui, controls: &Controls, record: &Record) {
     let building = &controls.layout.building;
-    let grid = building.grid_crossing(record.point.into());
+    let grid = building.grid_crossing(record.seen.point.into());
     let place =
         Vec::from_iter([record.storey(building), &grid].into_iter().filter(|words| !words.is_empty())).join(", ");
-    for (name, value) in [("Where", &place), ("Rule", &record.rule)] {
+    for (name, value) in [("Where", &place), ("Rule", &record.seen.rule)] {
         if !value.is_empty() {
             widgets::fact(ui, name, value);
         }

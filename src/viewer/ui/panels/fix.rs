@@ -40,6 +40,9 @@ pub fn show(
     remedies::for_duplicate(ui, &controls, &clashes, element);
     choose_options(ui, &controls, &options);
     fix_limits::show(ui, &controls);
+    if advisor.has_failed {
+        return widgets::warning(ui, "The search stopped on an internal error, so nothing is known about fixes.");
+    }
     let Some(answer) = &advisor.answer else { return widgets::hint(ui, "Searching…") };
     if controls.layout.checker.widest_clearance(element).is_none() {
         return widgets::warning(ui, "No rule checks this element, so nothing is known about where it fits.");

@@ -34,11 +34,11 @@ pub fn opening(ui: &mut Ui, controls: &Controls, ledger: &Ledger, opening: &Open
 /// `chosen` is how many clashes a choice would go to.
 pub fn overrule(ui: &mut Ui, controls: &Controls, record: &Record, chosen: usize) {
     let Some(both) = record.both() else { return };
-    egui::CollapsingHeader::new(format!("Nature: {}", record.nature.name())).id_salt("nature").show_unindented(
+    egui::CollapsingHeader::new(format!("Nature: {}", record.seen.nature.name())).id_salt("nature").show_unindented(
         ui,
         |ui| {
             let subject = if chosen == 1 { "This clash".into() } else { format!("These {chosen} clashes") };
-            if let Some(nature) = row(ui, &subject, record.overruled) {
+            if let Some(nature) = row(ui, &subject, record.decided.overruled) {
                 controls.send(Decision::Set(Choice::Nature(nature)));
             }
             let families = both.map(|id| controls.layout.building.family(id));

@@ -108,6 +108,9 @@ fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign) {
         ui.add(egui::ProgressBar::new(share).desired_height(6.0));
         widgets::hint(ui, &doing);
     }
+    if campaign.has_failed {
+        widgets::warning(ui, "The search stopped on an internal error, before it had tried every conflict.");
+    }
     let after = campaign.before.saturating_sub(slate.cleared());
     let [before, after] = [campaign.before, after].map(|count| grouped(count as u64));
     widgets::fact(ui, "Conflicts of runs", format!("{before} before, {after} after"));

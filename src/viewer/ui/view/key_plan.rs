@@ -64,7 +64,7 @@ pub fn show(ui: &Ui, pen: &Pen, building: &Building, plan: &KeyPlan, clash: Opti
     }
     let mut words = plan.name.clone();
     if let Some(record) = clash {
-        let point = Vec3::from_array(record.point);
+        let point = Vec3::from_array(record.seen.point);
         // Files can have different names for one storey, and the list gives that of the clash's own.
         if storey_at(building, point) == plan.storey && !record.storey(building).is_empty() {
             words = record.storey(building).into();

@@ -90,13 +90,15 @@ impl Overlay<'_> {
     fn wires(&self, pen: &Pen) {
         let Sight { layout, ledger, selection, .. } = &self.sight;
         let is_visible = |&id: &ElementId| self.sight.is_visible(id);
-        let is_in_section =
-            |record: &&Record| self.sight.cutaway.section.is_none_or(|section| section.contains(record.point.into()));
+        let is_in_section = |record: &&Record| {
+            self.sight.cutaway.section.is_none_or(|section| section.contains(record.seen.point.into()))
+        };
         // The rest of a group is outlined, so that it shows through whatever it is in.
         let rest = || selection.clashes.iter().skip(1).map(|&index| &ledger.records[index]).filter(is_in_section);
-        let colour = |record: &Record| if record.nature == Nature::Conflict { theme::HARD } else { theme::OBSTACLE };
+        let colour =
+            |record: &Record| if record.seen.nature == Nature::Conflict { theme::HARD } else { theme::OBSTACLE };
         let others: BTreeMap<ElementId, _> =
-            rest().filter_map(|record| Some((record.elements[0]?, colour(record)))).collect();
+            rest().filter_map(|record| Some((record.live.elements[0]?, colour(record)))).collect();
         for (id, colour) in others.into_iter().take(MOST_WIRES).filter(|(id, _)| is_visible(id)) {
             pen.wire(layout.solid(id), 1.0, colour);
         }
@@ -124,7 +126,7 @@ impl Overlay<'_> {
     /// Outlines what has been removed from the clash in view, and all that the open change list has as removed.
     fn removed(&self, pen: &Pen, controls: &Controls) {
         let layout = &self.sight.layout;
-        let in_view = self.sight.clash_in_view().into_iter().flat_map(|record| record.elements).flatten();
+        let in_view = self.sight.clash_in_view().into_iter().flat_map(|record| record.live.elements).flatten();
         let mut ids: Vec<ElementId> = in_view.filter(|&id| !layout.is_present(id)).collect();
         if controls.settings.left == LeftTab::Changes {
             ids.extend(

@@ -57,7 +57,7 @@ impl Rows<'_> {
     /// A conflict that a drag has made into something harmless is gone.
     fn live(&self, record: &Record) -> Option<&Clash> {
         let clash = record.both().and_then(|both| self.check.clashes.between(&self.sight.layout, both));
-        clash.filter(|clash| record.nature != Nature::Conflict || clash.nature() == Nature::Conflict)
+        clash.filter(|clash| record.seen.nature != Nature::Conflict || clash.nature() == Nature::Conflict)
     }
 
     fn is_adrift(&self, record: &Record) -> bool {
@@ -104,7 +104,7 @@ impl Rows<'_> {
 
     fn place(&self, record: &Record) -> String {
         let building = &self.sight.layout.building;
-        [record.storey(building), &building.grid_crossing(record.point.into())].join(" ").trim().into()
+        [record.storey(building), &building.grid_crossing(record.seen.point.into())].join(" ").trim().into()
     }
 
     pub fn heading(&self, ui: &mut Ui, heading: &str, count: usize, is_unfolded: bool) {
@@ -169,7 +169,7 @@ impl Rows<'_> {
         let record = &ledger.records[index];
         let status = self.status(ui, record);
         let [a, b] = names(record);
-        let title = match record.title.as_str() {
+        let title = match self.sight.ledger.heading_of(record).title.as_str() {
             own if is_in_group || own.is_empty() => {
                 headline(&self.sight.layout.building, &[record], self.controls.units())
             }

@@ -91,8 +91,8 @@ pub fn chosen(ui: &mut Ui, controls: &Controls, sight: &Sight, known: &Vocabular
             history(ui, &topic.history);
         }
         (None, Some(record)) => {
-            thread::from_other_tools(ui, controls, record.details.as_deref(), &record.viewpoints);
-            history(ui, &record.history);
+            thread::from_other_tools(ui, controls, record.decided.details.as_deref(), &record.decided.viewpoints);
+            history(ui, &ledger.history_of(record));
         }
         (None, None) => {}
     }
@@ -122,7 +122,7 @@ fn about_clashes(ui: &mut Ui, controls: &Controls, records: &[&Record]) {
         if left.len() == records.len() { all } else { format!("{} of {all} left", left.len()) },
         if worst > 0.0 { format!("up to {}", controls.length(worst)) } else { String::new() },
         records[0].storey(building).into(),
-        building.grid_crossing(records[0].point.into()),
+        building.grid_crossing(records[0].seen.point.into()),
     ];
     widgets::hint(ui, &Vec::from_iter(facts.into_iter().filter(|fact| !fact.is_empty())).join(" · "));
     match records.iter().map(|record| record.status).min().filter(|_| left.is_empty()) {
@@ -149,7 +149,7 @@ fn preparation(ui: &mut Ui, controls: &Controls, record: Option<&Record>) {
     egui::Grid::new("names").num_columns(2).show(ui, |ui| {
         if let Some(record) = record {
             ui.weak("Group");
-            if let Some(name) = widgets::text_field(ui, "A name groups clashes by hand", &record.group, width) {
+            if let Some(name) = widgets::text_field(ui, "A name groups clashes by hand", &record.decided.group, width) {
                 controls.send(Decision::Set(Choice::Group(name)));
             }
             ui.end_row();

@@ -24,7 +24,9 @@ pub fn show(ui: &mut Ui, rule: &mut Rule, sizes: [usize; 2], overview: &Overview
             } else {
                 RichText::new(format!("Set {name}: {}", counted(size, "element")))
             };
-            egui::CollapsingHeader::new(title).id_salt(name).show_unindented(ui, |ui| set(ui, one, overview));
+            egui::CollapsingHeader::new(title)
+                .id_salt(name)
+                .show_unindented(ui, |ui| ui.push_id(name, |ui| set(ui, one, overview)));
         }
         for (name, limit) in [("Tolerance", &mut rule.tolerance), ("Clearance", &mut rule.clearance)] {
             let parse = |text: &str| {

@@ -101,7 +101,7 @@ fn clusters(records: &[Record], building: &Building, wanted: impl Fn(&Record) ->
 }
 
 fn is_conflict(record: &Record) -> bool {
-    record.nature == Nature::Conflict && !record.dormant
+    record.seen.nature == Nature::Conflict && !record.live.dormant
 }
 
 /// Gives each conflict that has no issue that of its neighbours, or else a new one. The worst get the lowest numbers.
