@@ -3,9 +3,10 @@
 use crate::formats::project::{ModelEntry, OperationEntry, Project};
 use crate::geometry::{Aabb, Solid, Vec3};
 use crate::model::length::{Units, round_to};
-use crate::model::{Edit, File, Placement};
+use crate::model::{Edit, File, Placement, Storey};
 use crate::review::{Finder, Identity, SAME_PLACE};
 use crate::scene::Layout;
+use std::collections::BTreeMap;
 
 const COUNT: usize = 16;
 /// Where a project has none, this many of its other remembered elements stand in.
@@ -20,6 +21,8 @@ const SAME_BOX: f64 = 0.02;
 const CLEARLY_BETTER: f64 = 0.25;
 /// A whole model that has shifted by this much has a new origin. By less, it may have been redesigned.
 const LEAST_SHIFT: f64 = 0.5;
+/// Services can all be raised or lowered by up to this within storeys that stay.
+const MOST_REDESIGN: f64 = 1.0;
 const FEWEST_FOR_SHIFT: usize = 5;
 
 /// Those of one model. No proposal touches them.
@@ -29,6 +32,23 @@ pub(super) fn choose(layout: &Layout, file: u32) -> Vec<Identity> {
     let fit = Vec::from_iter(building.ids().filter(is_fit));
     let brief = |&id| Identity { name: String::new(), ..Identity::of(building, id) };
     fit.iter().step_by(fit.len().div_ceil(COUNT).max(1)).map(brief).collect()
+}
+
+/// By name, the elevations of a placed model's storeys in its file.
+pub(super) fn storeys(file: &File) -> BTreeMap<String, f64> {
+    if !file.placing.by_hand.is_some_and(|placement| placement.moves()) {
+        return BTreeMap::new();
+    }
+    let level = |storey: &Storey| Some((storey.name.clone(), round_to(storey.elevation?, 4)));
+    file.model.storeys.iter().filter_map(level).collect()
+}
+
+/// How far a new export has raised its storeys, if it has raised all alike.
+fn rise_of_storeys(model: &ModelEntry, file: &File) -> Option<f64> {
+    let now = storeys(file);
+    let rises = Vec::from_iter(model.storeys.iter().filter_map(|(name, old)| Some(now.get(name)? - old)));
+    let first = *rises.first()?;
+    rises.iter().all(|rise| (rise - first).abs() <= SAME_PLACE).then_some(first)
 }
 
 /// The elements whose removal the project proposes.
@@ -48,9 +68,11 @@ fn witnesses<'a>(project: &'a Project, model: &'a ModelEntry) -> Vec<&'a Identit
     if !model.landmarks.is_empty() {
         return model.landmarks.iter().collect();
     }
-    let expected =
-        project.remembered().into_iter().filter(|known| known.is_expected && known.identity.model == model.key);
-    let expected = Vec::from_iter(expected.map(|known| known.identity));
+    let mut expected = project.remembered();
+    // An export may have made the move that is proposed for an element.
+    let is_to_move = |identity: &Identity| project.moves.iter().any(|entry| entry.element.id == identity.id);
+    expected.retain(|known| known.is_expected && known.identity.model == model.key && !is_to_move(known.identity));
+    let expected = Vec::from_iter(expected.iter().map(|known| known.identity));
     expected.iter().copied().step_by(expected.len().div_ceil(OTHERS).max(1)).collect()
 }
 
@@ -87,7 +109,9 @@ impl<'a> Sample<'a> {
         let pose = placement.applied_to(&file.placing.by_files);
         let distance = |solid: &Solid| solid.placed(&pose).tight_bounds().difference(&self.place);
         if let Some(solid) = self.by_id {
-            return distance(solid).min(ASTRAY);
+            // One that is longer or larger, with a face left in place along each axis, has not moved.
+            let now = solid.placed(&pose).tight_bounds();
+            return (now.min - self.place.min).abs().min((now.max - self.place.max).abs()).max_element().min(ASTRAY);
         }
         let around = self.place.grown(SAME_BOX);
         let near = self.of_its_class.iter().filter(|solid| around.contains(pose.transform_point(solid.obb.center)));
@@ -120,17 +144,20 @@ fn shifted_back(placement: Placement, file: &File, landmarks: &[Sample]) -> Opti
     Some(Placement { by: (Vec3::from(placement.by) - *shift).to_array().map(|part| round_to(part, 4)), ..placement })
 }
 
-/// Takes off a new export whatever part of its model's placement its author has now made. Returns what the user should know.
-pub(super) fn review_placement(
-    project: &Project,
-    model: &ModelEntry,
-    file: &mut File,
-    solids: &[Solid],
-) -> Option<String> {
-    let old = file.placing.by_hand.filter(Placement::moves)?;
-    let samples =
-        Vec::from_iter(witnesses(project, model).into_iter().filter_map(|known| Sample::of(known, file, solids)));
-    let shifted = if model.landmarks.is_empty() { None } else { shifted_back(old, file, &samples) };
+/// The placement that takes back the `rise` of the storeys, unless the elements have stayed behind.
+fn lowered_with_storeys(old: Placement, rise: f64, file: &File, samples: &[Sample]) -> Option<Placement> {
+    let pose = old.applied_to(&file.placing.by_files);
+    let own_rise =
+        |sample: &Sample| Some(sample.by_id?.placed(&pose).tight_bounds().center().z - sample.place.center().z);
+    let rises = Vec::from_iter(samples.iter().filter_map(own_rise));
+    let stayed = rises.iter().filter(|own| own.abs() < (*own - rise).abs()).count();
+    let [x, y, z] = old.by;
+    let is_corrected = z != 0.0 && rise.abs() > SAME_PLACE && 2 * stayed <= rises.len();
+    is_corrected.then_some(Placement { by: [x, y, round_to(z - rise, 4)], ..old })
+}
+
+/// The placement that leaves the samples clearly nearer to their places than `old` does.
+fn better_placement(old: Placement, shifted: Option<Placement>, file: &File, samples: &[Sample]) -> Option<Placement> {
     let distances = |placement| Vec::from_iter(samples.iter().map(|sample| sample.distance(file, placement)));
     let sum = |distances: &[f64]| distances.iter().sum::<f64>();
     let tried = reductions(old).map(|placement| (placement, distances(placement)));
@@ -145,9 +172,29 @@ pub(super) fn review_placement(
     let (before, after): (Vec<f64>, Vec<f64>) = telling.unzip();
     let has_moved = sum(&before) > SAME_PLACE * before.len() as f64;
     let are_enough = before.len() as f64 >= (1.0 - LEAST_FOUND) * samples.len() as f64;
-    if !(has_moved && are_enough && sum(&after) < CLEARLY_BETTER * sum(&before)) {
-        return None;
-    }
+    (has_moved && are_enough && sum(&after) < CLEARLY_BETTER * sum(&before)).then_some(new)
+}
+
+/// Takes off a new export whatever part of its model's placement its author has now made. Returns what the user should know.
+pub(super) fn review_placement(
+    project: &Project,
+    model: &ModelEntry,
+    file: &mut File,
+    solids: &[Solid],
+) -> Option<String> {
+    let old = file.placing.by_hand.filter(Placement::moves)?;
+    let samples =
+        Vec::from_iter(witnesses(project, model).into_iter().filter_map(|known| Sample::of(known, file, solids)));
+    let rise = rise_of_storeys(model, file);
+    let by_storeys = rise.and_then(|rise| lowered_with_storeys(old, rise, file, &samples));
+    let start = by_storeys.unwrap_or(old);
+    let is_redesign = |shifted: &Placement| {
+        let shift = Vec3::from(shifted.by) - Vec3::from(start.by);
+        rise.is_some() && shift.truncate().length() <= SAME_PLACE && shift.z.abs() <= MOST_REDESIGN
+    };
+    let mut shifted = if model.landmarks.is_empty() { None } else { shifted_back(start, file, &samples) };
+    shifted.take_if(|shifted| is_redesign(shifted));
+    let new = better_placement(start, shifted, file, &samples).or(by_storeys)?;
     file.placing.by_hand = (new.moves() || new.apart).then_some(new);
     let now = if new.moves() {
         format!("it is now only {}", new.describe(Units::Millimetres))

@@ -40,6 +40,7 @@ impl Work<'_> {
                 placement: file.placing.by_hand,
                 trade: self.layout.building.chosen_trades().files.get(&index).copied(),
                 landmarks: Vec::new(),
+                storeys: landmarks::storeys(file),
             }));
         }
         project.set_rules(self.layout.rules());

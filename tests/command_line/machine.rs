@@ -79,7 +79,7 @@ fn a_stack_overflow_in_the_ifc_library_is_an_ordinary_error() {
 
 /// Commands that each write over a file in `out`, with that file.
 const WRITERS: [(&str, &str); 5] = [
-    ("review out/job.plenum --clash 1 --status approved", "out/job.plenum"),
+    ("review out/job.plenum --clash 1 --comment Seen", "out/job.plenum"),
     ("check void.ifc -o out/report.html", "out/report.html"),
     ("check void.ifc -o out/report.bcf", "out/report.bcf"),
     ("export out/job.plenum --changes out/changes.csv", "out/changes.csv"),
@@ -92,6 +92,8 @@ fn assert_nothing_is_lost(cause: &str, hindered: impl Fn(&Folder, &str) -> Comma
     std::fs::create_dir(folder.path("out")).unwrap();
     folder.run("move void.ifc --element first --by 0,0,-0.05 -o out/job.plenum", 0);
     WRITERS.iter().for_each(|(line, _)| _ = folder.command(line).output().unwrap());
+    // A file that would come out the same is not written again.
+    folder.run("move out/job.plenum --element first --by 0,0,-0.01 -o out/job.plenum", 0);
     let contents = || {
         let paths = std::fs::read_dir(folder.path("out")).unwrap().map(|entry| entry.unwrap().path());
         paths.map(|path| (path.clone(), std::fs::read(path).unwrap())).collect::<std::collections::BTreeMap<_, _>>()

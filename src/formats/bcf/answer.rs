@@ -9,7 +9,7 @@ use super::xml::xml_text;
 use crate::review::meeting::{RememberedView, SavedView, Subject};
 use crate::review::viewpoint::Viewpoint;
 use crate::review::{
-    Approval, Cause, Choice, Comment, Decided, Details, Entry, Fields, Ledger, Record, Stamp, Status, Topic,
+    Approval, Cause, Choice, Comment, Decided, Details, Entry, Fields, Hole, Ledger, Record, Stamp, Status, Topic,
     approval_holds, this_second,
 };
 use crate::scene::Layout;
@@ -201,10 +201,13 @@ impl<'a> Answer<'a> {
             Choice::Status(_) => format!("{} → {choice}", before.name()),
             _ => choice.to_string(),
         };
+        let is_reshaped = ledger.rounds.iter().any(|round| round.reshaped.contains(&ledger.records[index].number));
         let record = &mut ledger.records[index];
         if let Some(&Found { kind, size, point, hole }) = self.note.found.get(place)
             && *choice == Choice::Status(Status::Approved)
         {
+            // A topic without its hole is older than any round that notes what it has reshaped.
+            let hole = hole.or(is_reshaped.then(|| Hole::unknown(point)));
             record.decided.approval = Some(Approval { kind, size, point, hole, nature: record.seen.nature });
             if !before.is_gone() && record.both().is_some_and(|both| !approval_holds(record, both, self.layout)) {
                 words += " as it was exported, but it has grown since, or moved, and stays open";

@@ -5,6 +5,7 @@ use crate::model::{Placement, Trade};
 use crate::review::Identity;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +29,9 @@ pub struct ModelEntry {
     /// export is in the same place, and whether that is all of it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub landmarks: Vec<Identity>,
+    /// By name, the elevations that the file of a placed model gives its storeys.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub storeys: BTreeMap<String, f64>,
 }
 
 impl ModelEntry {

@@ -7,12 +7,15 @@ use crate::geometry::{Aabb, Obb, Solid};
 use crate::model::length::round_to;
 use crate::model::{Building, Edit, ElementId, Nature, pair};
 use crate::narrow_phase::{self, Kind, Limits};
-use crate::review::{Identity, Record, Status};
+use crate::review::{Identity, Record, SAME_PLACE, Status};
 use crate::scene::{Clash, Clashes, Layout};
 
 /// A record keeps its size to a hundredth of a millimetre, and its point to a tenth.
 const SIZE_DECIMALS: usize = 5;
 pub(in crate::review) const POINT_DECIMALS: usize = 4;
+
+/// An element that lies within about 1° of an axis is square to it.
+const SQUARE: f64 = 0.9998;
 
 /// Brings one record up to date.
 pub(in crate::review) fn follow(record: &mut Record, layout: &Layout, clashes: &Clashes) {
@@ -112,7 +115,8 @@ pub fn approval_holds(record: &mut Record, both: [ElementId; 2], layout: &Layout
 }
 
 /// An approval that was saved without its hole meets a new export. That hole lay within the boxes that both elements had
-/// in `saved`, so one that now goes beyond those is not the approved one.
+/// in `saved`, so one that now goes beyond those is not the approved one. The boxes of a turned element say too little, so
+/// there the approval lapses with any change but a host that has only grown.
 pub(super) fn bound_approval(record: &mut Record, saved: &Record, layout: &Layout) {
     let Some(both) = record.both().filter(|both| both.iter().all(|&id| layout.edit(id) == Edit::NONE)) else { return };
     let Some(approval) = record.decided.approval.as_mut().filter(|own| own.hole.is_none() && own.kind == Kind::Hard)
@@ -122,6 +126,14 @@ pub(super) fn bound_approval(record: &mut Record, saved: &Record, layout: &Layou
     let [Some(a), Some(b)] = [&saved.a, &saved.b].map(|side| side.bounds.as_ref().map(Identity::unflatten)) else {
         return;
     };
+    let solids = both.map(|id| layout.solid(id));
+    let is_turned = |solid: &&Solid| solid.obb.axis(solid.obb.half.max_position()).abs().max_element() < SQUARE;
+    let [own, host] = solids.map(Solid::tight_bounds);
+    let is_as_it_was = own.difference(&a) <= SAME_PLACE && host.grown(SAME_PLACE).holds(&b);
+    if solids.iter().any(is_turned) && !is_as_it_was {
+        approval.hole = Some(Hole::unknown(approval.point));
+        return;
+    }
     let common = Aabb { min: a.min.max(b.min), max: a.max.min(b.max) };
     let bound = Hole::of_box(Obb::aligned(common));
     // A point outside those was approved where a proposal had taken it.

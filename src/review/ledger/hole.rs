@@ -58,6 +58,11 @@ impl Hole {
         Self { center, half_size, rotation }
     }
 
+    /// Stands for a hole that was not recorded, and that may have changed since. It covers no clash.
+    pub fn unknown(point: [f64; 3]) -> Self {
+        Self { center: point, half_size: [0.0; 3], rotation: [0.0; 3] }
+    }
+
     fn obb(&self) -> Obb {
         Obb::new(self.center.into(), self.half_size.into(), turn_from_degrees(self.rotation))
     }

@@ -67,6 +67,9 @@ pub struct Round {
     pub missing: BTreeSet<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub reopened: BTreeSet<u32>,
+    /// Those that persist, and of which an element has another box.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reshaped: BTreeSet<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub adopted_moves: usize,
     #[serde(skip_serializing_if = "is_default")]
@@ -125,6 +128,9 @@ impl Round {
             _ if saved.is_none() || is_adopted || self.new.contains(&number) => _ = self.new.insert(number),
             status => {
                 self.persisting += 1;
+                if saved.is_some_and(|saved| !saved.a.fills_place_of(&record.a) || !saved.b.fills_place_of(&record.b)) {
+                    self.reshaped.insert(number);
+                }
                 if status.is_open() && !had_gone && before.is_some_and(|before| !before.is_open()) {
                     self.reopened.insert(number);
                 }

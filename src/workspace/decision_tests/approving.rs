@@ -85,3 +85,17 @@ fn one_of_a_near_miss_lapses_when_far_more_comes_near() {
         |width: f64| job.replace("hvac", &model(&[duct(0).widened(width).moved(Vec3::NEG_Z * 0.128)])).at(0).status;
     assert_eq!([0.42, 1.2].map(after), [Status::Approved, Status::Active]);
 }
+
+#[test]
+fn one_that_was_saved_without_its_hole_lapses_when_its_duct_is_widened() {
+    for degrees in [0.0, 33.0] {
+        let text = |parts: &[Part]| model_on_map(parts, Some((Vec3::ZERO, degrees)));
+        let job = Job::of(&[("all.ifc", text(&[duct(0), wall(5.0)]))]);
+        let mut workspace = job.open();
+        workspace.ledger_mut().records[0].set_status(Status::Approved);
+        let path = workspace.work().document.path.clone().unwrap();
+        workspace.save(&path).unwrap();
+        let next = job.replace("all", &text(&[duct(0).widened(1.2), wall(5.0)]));
+        assert_eq!(next.ledger().records[0].status, Status::Active, "{degrees}°");
+    }
+}

@@ -91,3 +91,11 @@ fn a_link_to_a_model_or_to_its_folder_is_followed_anew_at_each_opening() {
         assert_eq!(crate::testing::open(&[elsewhere]).ledger().records[0].status, Status::Resolved);
     }
 }
+
+#[test]
+fn a_level_is_corrected_though_the_elements_are_longer_too() {
+    let job = placed(Vec3::Z * 3.0);
+    let longer = |index| Part { max: beam(index).max + Vec3::X * 0.8, ..beam(index) };
+    let corrected = job.replace("steel", &model(&Vec::from_iter((0..6).map(longer))));
+    assert_eq!((shift_by_hand(&corrected), corrected.work().document.summary.unwrap().resolved), ([0.0; 3], 0));
+}

@@ -113,7 +113,8 @@ fn models(all: Versions<&[ModelEntry]>, leader: Side, judge: &mut Judge, project
         let sides = [leader, leader.other()].into_iter().filter_map(|side| versions.side(side));
         let mut placed_so = sides.filter(|model| model.placement == placement && !model.landmarks.is_empty());
         let landmarks = placed_so.next().map(|model| model.landmarks.clone()).unwrap_or_default();
-        merged.push(ModelEntry { key, path, fingerprint, locked, placement, trade, landmarks });
+        let storeys = versions.side(leader).map(|model| model.storeys.clone()).unwrap_or_default();
+        merged.push(ModelEntry { key, path, fingerprint, locked, placement, trade, landmarks, storeys });
     }
     merged
 }

@@ -13,7 +13,9 @@ pub(super) fn merge(all: Versions<&Project>, leader: Side, judge: &mut Judge, me
     meeting::merge(all, &renamings, judge, merged);
     if leader == Side::Ours {
         for round in &mut merged.rounds {
-            for numbers in [&mut round.new, &mut round.resolved, &mut round.missing, &mut round.reopened] {
+            for numbers in
+                [&mut round.new, &mut round.resolved, &mut round.missing, &mut round.reopened, &mut round.reshaped]
+            {
                 *numbers = numbers.iter().map(|&number| renamings.ours.of_clash(number)).collect();
             }
         }
