@@ -62,7 +62,7 @@ def check_site() -> None:
     sites = [get_local_placement(model.by_type("IfcSite")[0].ObjectPlacement) for model in models]
     for site, model in zip(sites, models):
         site[:3, 3] *= calculate_unit_scale(model)
-    assert numpy.allclose(*sites, rtol=0, atol=1e-6)
+    assert numpy.allclose(sites[0], sites[1], rtol=0, atol=1e-6)
     provision = get_local_placement(models[1].by_type("IfcBuildingElementProxy")[0].ObjectPlacement)
     assert numpy.linalg.norm(provision[:3, 3] - sites[1][:3, 3]) < 100
 
