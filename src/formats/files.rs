@@ -70,6 +70,11 @@ pub fn expanded(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(all)
 }
 
+/// The last part of a path in an archive.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
 /// One entry of an archive, unpacked in memory. Its name is never used as a path.
 pub fn unzip<R: Read + Seek>(
     archive: &mut zip::ZipArchive<R>,

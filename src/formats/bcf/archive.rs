@@ -1,6 +1,6 @@
 //! The files in an archive, unpacked within limits.
 
-use crate::formats::files;
+use crate::formats::files::{self, file_name};
 use encoding_rs::{Encoding, UTF_8};
 use std::collections::BTreeMap;
 
@@ -14,11 +14,6 @@ pub struct Archive<'a> {
     entries: BTreeMap<String, usize>,
     /// How many more bytes may be unpacked.
     room: u64,
-}
-
-/// The last part of a path in an archive.
-pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 impl<'a> Archive<'a> {

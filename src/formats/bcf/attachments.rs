@@ -1,9 +1,9 @@
 //! Writing a topic's documents and its snippet. 2.1 keeps them in the topic's folder, and 3.0 lists documents apart.
 
 use super::Version;
-use super::archive::file_name;
 use super::guids::{guid, valid_guid};
 use super::xml::{DECLARATION, escaped, field, wrap};
+use crate::formats::files::file_name;
 use crate::review::{Attachment, Snippet, Topic};
 use std::collections::BTreeMap;
 

@@ -1,9 +1,10 @@
 //! Reading the topics of an archive.
 
-use super::archive::{Archive, file_name};
+use super::archive::Archive;
 use super::visinfo::HINTS;
 use super::xml::date_from;
 
+use crate::formats::files::file_name;
 use crate::model::length::LONGEST;
 use crate::review::viewpoint::{Bitmap, Colouring, Picture, Viewpoint};
 use crate::review::{Attachment, Comment, Details, Snippet, Stamp, Topic, TopicFile};

@@ -3,7 +3,7 @@
 use super::hole::Hole;
 use super::record::HoleTest;
 use super::seen::UNMEASURED;
-use crate::geometry::{Aabb, Obb, Solid};
+use crate::geometry::{Obb, Solid};
 use crate::model::length::round_to;
 use crate::model::{Building, Edit, ElementId, Nature, pair};
 use crate::narrow_phase::{self, Kind, Limits};
@@ -134,12 +134,10 @@ pub(super) fn bound_approval(record: &mut Record, saved: &Record, layout: &Layou
         approval.hole = Some(Hole::unknown(approval.point));
         return;
     }
-    let common = Aabb { min: a.min.max(b.min), max: a.max.min(b.max) };
+    let common = a.intersection(&b);
     let bound = Hole::of_box(Obb::aligned(common));
     // A point outside those was approved where a proposal had taken it.
-    if common.contains(approval.point.into())
-        && !bound.covers(Kind::Hard, approval.size, both.map(|id| layout.solid(id)))
-    {
+    if common.contains(approval.point.into()) && !bound.covers(Kind::Hard, approval.size, solids) {
         approval.hole = Some(bound);
     }
 }

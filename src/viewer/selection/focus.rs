@@ -208,7 +208,7 @@ impl Focus<'_> {
         self.cutaway.reset(false, Some(Obb::aligned(slice)));
         self.cutaway.plan = Some(StoreyPlan { storey, before, is_passing: false });
         let shown = self.layout.bounds_of(self.layout.near(&slice));
-        Some(Aabb { min: shown.min.max(slice.min), max: shown.max.min(slice.max) })
+        Some(shown.intersection(&slice))
     }
 
     /// Chooses records, and selects the element of the first that is to be moved. Returns how to see it.

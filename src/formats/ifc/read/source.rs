@@ -33,7 +33,7 @@ pub(in crate::formats::ifc) fn unwrap(path: &Path, mut bytes: Vec<u8>) -> Result
 
 /// `name` is that of an entry of an archive, in small letters. A Mac packs a file's attributes beside it, as `._NAME`.
 fn is_model(name: &str) -> bool {
-    let last = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    let last = files::file_name(name);
     last.ends_with(".ifc") && !last.starts_with("._")
 }
 

@@ -1,7 +1,7 @@
 //! The same count on the open model, made on another thread.
 
 use crate::broad_phase::Method;
-use crate::geometry::{Aabb, Obb, Solid};
+use crate::geometry::{Obb, Solid};
 use crate::lessons::funnel::{Funnel, Sieve};
 use crate::scene::{Check, Layout};
 use crate::viewer::classroom::stage::Stage;
@@ -67,7 +67,7 @@ pub fn draw(stage: &Stage, funnel: &Funnel, sieve: Option<Sieve>) {
     let radius = if pairs.len() > MOST_DRAWN / 10 { 1.0 } else { 2.5 };
     for pair in sample(pairs) {
         let [a, b] = pair.map(|id| funnel.boxes[id as usize]);
-        let shared = Aabb { min: a.min.max(b.min), max: a.max.min(b.max) };
+        let shared = a.intersection(&b);
         pen.painter.circle_filled(pen.lens.project(shared.center()), radius, theme::WRONG);
     }
 }
