@@ -54,8 +54,7 @@ pub mod internals {
     pub use crate::model::{Building, Edit, ElementId, File, Operation, Role, Trade, pair};
     pub use crate::narrow_phase::penetrates;
     pub use crate::resolve::campaign::advise;
-    pub use crate::resolve::fixes::{Brief, Fix};
-    pub use crate::resolve::suggest::DEFAULT_REACH;
+    pub use crate::resolve::fixes::{Brief, DEFAULT_REACH, Fix};
     pub use crate::resolve::{Mode, Plan};
     pub use crate::scene::{Layout, Scene, SceneData, search_box};
     pub use crate::workspace::{Draft, Workspace};

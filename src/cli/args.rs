@@ -3,7 +3,7 @@
 use super::exercises::ExercisesArgs;
 use super::review_args::ReviewArgs;
 use super::scope::ScopeArgs;
-use super::values::{Format, duration, offset, one_of, size};
+use super::values::{Format, duration, offset, one_of, signed_length, size};
 use crate::broad_phase::Method;
 use crate::error::Result;
 use crate::formats::bcf;
@@ -12,8 +12,7 @@ use crate::formats::project::Project;
 use crate::geometry::Vec3;
 use crate::model::Nature;
 use crate::model::rules::IgnoreRules;
-use crate::resolve::Mode;
-use crate::resolve::fixes::Means;
+use crate::resolve::{Means, Mode};
 use crate::review::listing::groups::Grouping;
 use crate::workspace::Draft;
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -89,10 +88,13 @@ pub enum Command {
     /// Move an element, with its run, and save the result as a project
     #[command(after_help = "Example:\n  plenum move *.ifc --element D1 --by 0,0,-150mm -o fixed.plenum")]
     Move(MoveArgs),
+    /// Bring the level stretches of runs to one height, and save the result as a project
+    #[command(after_help = "Example:\n  plenum level *.ifc --element D1 --underside 2700mm -o fixed.plenum")]
+    Level(LevelArgs),
     /// Propose removing elements, such as a duplicate, and save the result as a project
     #[command(after_help = "Example:\n  plenum delete job.plenum --element C7 -o job.plenum")]
     Delete(DeleteArgs),
-    /// Find moves, offsets and resizes that clear an element's clashes and create none
+    /// Find moves, reroutes and resizes that clear an element's clashes and create none
     #[command(after_help = "Example:\n  plenum suggest *.ifc --element D1 --clearance 25mm")]
     Suggest(SuggestArgs),
     /// Fix as many conflicts of ducts, pipes and trays as can be fixed, and save the result as a project
@@ -311,6 +313,31 @@ pub struct MoveArgs {
 }
 
 #[derive(Args)]
+#[command(group = clap::ArgGroup::new("height").args(["underside", "centre", "top"]).required(true))]
+pub struct LevelArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// An element of the run; repeat it for several runs
+    #[arg(long, value_name = "ID", required = true)]
+    pub element: Vec<String>,
+    /// The height of the underside above the storey
+    #[arg(long, value_name = "LEN", value_parser = signed_length, allow_hyphen_values = true)]
+    pub underside: Option<f64>,
+    /// Or that of the centre line
+    #[arg(long, value_name = "LEN", value_parser = signed_length, allow_hyphen_values = true, alias = "center")]
+    pub centre: Option<f64>,
+    /// Or that of the top
+    #[arg(long, value_name = "LEN", value_parser = signed_length, allow_hyphen_values = true)]
+    pub top: Option<f64>,
+    /// Let in-line equipment go with its run
+    #[arg(long)]
+    pub with_equipment: bool,
+    /// The project to save
+    #[arg(short, long, value_name = "PROJECT")]
+    pub output: PathBuf,
+}
+
+#[derive(Args)]
 #[command(group = clap::ArgGroup::new("tie").args(["join", "part"]).requires("output"))]
 pub struct NetworkArgs {
     #[command(flatten)]
@@ -347,6 +374,9 @@ pub struct SuggestArgs {
     pub inputs: Inputs,
     #[command(flatten)]
     pub mover: Mover,
+    /// Let grilles, diffusers and lights go with the run, as long as they stay seated
+    #[arg(long, conflicts_with = "rigid")]
+    pub with_terminals: bool,
     #[command(flatten)]
     pub rules: RuleArgs,
     /// The longest move to consider
@@ -371,7 +401,7 @@ pub struct ResolveArgs {
     #[arg(long, value_name = "ID")]
     pub element: Vec<String>,
     /// The kinds of fix to use
-    #[arg(long, value_delimiter = ',', value_parser = one_of(&Means::ALL, Means::name), default_value = "moves,offsets,resizes")]
+    #[arg(long, value_delimiter = ',', value_parser = one_of(&Means::ALL, Means::name), default_value = "moves,offsets,reroutes,resizes")]
     pub allow: Vec<Means>,
     /// Let in-line equipment go with its run
     #[arg(long)]

@@ -4,11 +4,13 @@ mod align;
 mod args;
 mod check;
 mod check_json;
+mod effect;
 mod exercises;
 mod explain;
 mod export;
 mod generate;
 mod info;
+mod level;
 mod loading;
 mod network;
 mod openings;
@@ -61,6 +63,7 @@ pub fn run(view: impl FnOnce(Launch, Loader) -> Result<()>) -> ExitCode {
         Some(Command::Explain(args)) => explain::run(&args, &loader).map(clean),
         Some(Command::Sweep(args)) => sweep::run(&args, &loader),
         Some(Command::Move(args)) => propose::shift(&args, &loader).map(clean),
+        Some(Command::Level(args)) => level::run(&args, &loader).map(clean),
         Some(Command::Delete(args)) => propose::delete(&args, &loader).map(clean),
         Some(Command::Suggest(args)) => suggest::run(&args, &loader).map(clean),
         Some(Command::Resolve(args)) => resolve::run(&args, &loader),

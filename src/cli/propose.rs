@@ -1,6 +1,7 @@
 //! `plenum move` and `delete`, which make a proposal and save it.
 
 use super::args::{DeleteArgs, MoveArgs};
+use super::effect::{Effect, Standing};
 use super::export::changes_table;
 use super::loading::{element, open, save};
 use super::output::{self, metres, point};
@@ -8,26 +9,19 @@ use crate::error::{Error, Result};
 use crate::formats::files::refuse_model;
 use crate::formats::ifc::Loader;
 use crate::model::length::Units;
-use crate::model::{Building, ElementId, Operation, Pair};
+use crate::model::{Building, ElementId, Operation};
 use crate::resolve::{LooseEnds, Plan, opened_joints, removal};
 use crate::words::counted;
 use crate::workspace::{Draft, Workspace};
 use serde_json::json;
 use std::path::Path;
 
-/// How many clashes a proposal ended, and how many it began.
-struct Effect {
-    fixed: usize,
-    new: usize,
-}
-
 fn propose_and_save(workspace: &mut Workspace, operations: &[Operation], path: &Path) -> Result<Effect> {
-    let before: Vec<Pair> = workspace.clashes().iter().map(|(pair, _)| pair).collect();
+    let before = Standing::of(workspace);
     workspace.editor().propose("Propose", operations);
     workspace.settle();
     save(workspace, path)?;
-    let fixed = before.iter().filter(|&&pair| workspace.clashes().get(pair).is_none()).count();
-    Ok(Effect { fixed, new: workspace.clashes().len() + fixed - before.len() })
+    Ok(before.effect_on(workspace))
 }
 
 fn ids(building: &Building, elements: impl IntoIterator<Item = ElementId>) -> Vec<&str> {
@@ -47,7 +41,8 @@ pub fn shift(args: &MoveArgs, loader: &Loader) -> Result<()> {
         return Err(Error::Request(message));
     }
     let loose = LooseEnds::of(workspace.layout(), &plan);
-    let Effect { fixed, new } = propose_and_save(&mut workspace, &plan.operations(), &args.output)?;
+    let effect = propose_and_save(&mut workspace, &plan.operations(), &args.output)?;
+    let Effect { fixed, new, .. } = effect;
 
     let building = workspace.building();
     let opened = opened_joints(workspace.layout(), plan.moved());
@@ -60,13 +55,15 @@ pub fn shift(args: &MoveArgs, loader: &Loader) -> Result<()> {
         "new": new,
         "opened_joints": joints.collect::<Vec<_>>(),
     "open_ends": loose.moved.len(),
+        "reopened": effect.reopened,
     "left_behind": ids(building, loose.left_behind.iter().copied()),
     });
     output::result(args.inputs.format, &json, || {
         let table = changes_table(workspace.work());
         let moved = counted(plan.edits.len(), "element");
         let opened = counted(opened.len(), "joint");
-        let remark = loose.words(building).map(|words| format!(" It {words}.")).unwrap_or_default();
+        let remark =
+            loose.words(building).map(|words| format!(" It {words}.")).unwrap_or_default() + &effect.reopened_words();
         format!(
             "{table}\nMoved {moved}: {fixed} fixed, {new} new, {opened} opened.{remark} Saved {}.\n",
             args.output.display()
@@ -83,7 +80,7 @@ pub fn delete(args: &DeleteArgs, loader: &Loader) -> Result<()> {
     let operations = removal(workspace.layout(), &selection).map_err(|limit| {
         Error::Request(format!("{}; nothing was saved", limit.describe(workspace.building().label(limit.element))))
     })?;
-    let Effect { fixed, new } = propose_and_save(&mut workspace, &operations, &args.output)?;
+    let Effect { fixed, new, .. } = propose_and_save(&mut workspace, &operations, &args.output)?;
 
     let removed = ids(workspace.building(), operations.iter().flat_map(Operation::elements));
     output::result(args.inputs.format, &json!({"removed": removed, "fixed": fixed, "new": new}), || {

@@ -1,6 +1,7 @@
 //! `plenum resolve`.
 
 use super::args::ResolveArgs;
+use super::effect::{Effect, Standing};
 use super::loading::{element, open, save};
 use super::outcome::Outcome;
 use super::output::{self, ElementRef, metres, point};
@@ -26,6 +27,7 @@ struct Report {
     before: usize,
     steps: Vec<Step>,
     unresolved: Vec<Unresolved>,
+    effect: Effect,
 }
 
 pub fn run(args: &ResolveArgs, loader: &Loader) -> Result<Outcome> {
@@ -50,6 +52,7 @@ pub fn run(args: &ResolveArgs, loader: &Loader) -> Result<Outcome> {
     let progress = stoppable(args.time);
     let mut steps = Vec::new();
     let left = output::with_progress(&progress, || resolve(layout, &order, &progress, &mut |step| steps.push(step)));
+    let before = Standing::of(&workspace);
     let made = workspace.editor().propose_steps("Resolve", &Vec::from_iter(&steps));
     workspace.settle();
     save(&mut workspace, &args.output)?;
@@ -59,12 +62,13 @@ pub fn run(args: &ResolveArgs, loader: &Loader) -> Result<Outcome> {
     let unresolved = goals(&workspace, &chosen).into_iter();
     let report = Report {
         before: order.goals.len(),
+        effect: before.effect_on(&workspace),
         steps: steps.into_iter().zip(made).filter_map(|(step, was_made)| was_made.then_some(step)).collect(),
         unresolved: unresolved.map(|goal| Unresolved { goal, why: why(&goal).unwrap_or(Why::Stale) }).collect(),
     };
     let building = workspace.building();
     output::result(args.inputs.format, &as_json(&workspace, &report), || {
-        format!("{} Saved {}.\n", table(building, &report), args.output.display())
+        format!("{}{} Saved {}.\n", table(building, &report), report.effect.reopened_words(), args.output.display())
     })?;
     Ok(if report.unresolved.is_empty() { Outcome::Clean } else { Outcome::Findings })
 }
@@ -124,6 +128,7 @@ fn as_json(workspace: &Workspace, report: &Report) -> Value {
         "after": report.unresolved.len(),
         "fixes": Vec::from_iter(report.steps.iter().map(fix)),
         "unresolved": Vec::from_iter(report.unresolved.iter().map(left)),
+        "reopened": report.effect.reopened,
         "trades": Vec::from_iter(trades),
         "skipped": output::skipped(building),
         "warnings": workspace.work().warnings(),

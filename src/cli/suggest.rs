@@ -1,4 +1,4 @@
-//! `plenum suggest`: the plain moves and the ranked fixes for one element.
+//! `plenum suggest`: the ranked fixes for one element.
 
 use super::args::SuggestArgs;
 use super::loading::load;
@@ -11,8 +11,7 @@ use crate::model::length::Units;
 use crate::model::{Building, ElementId, pair};
 use crate::resolve::campaign::advise;
 use crate::resolve::fixes::{Brief, Fix, Ranking};
-use crate::resolve::suggest::{Suggestion, suggest};
-use crate::resolve::{self, Trial};
+use crate::resolve::{self, Mode};
 use crate::scene::Layout;
 use crate::words::counted;
 use crate::workspace::{Draft, Workspace};
@@ -25,43 +24,38 @@ pub fn run(args: &SuggestArgs, loader: &Loader) -> Result<()> {
     args.output.as_deref().map(refuse_model).transpose()?;
     let draft = args.rules.apply(Draft::of_files(&args.inputs.files)?)?;
     let mut workspace = if args.output.is_some() { open(draft, loader) } else { load(draft, loader) }?;
-    let layout = workspace.layout();
+    let mode = args.mover.mode();
+    let mut layout = workspace.layout().clone();
+    // As in `move`, terminals are equipment too.
+    layout.checker.rules.fixes.moves_terminals |= args.with_terminals || mode == Mode::WithEquipment;
+    let layout = &layout;
     let building = &layout.building;
     let id = element(&workspace, &args.mover.element)?;
     let targets: Vec<ElementId> =
         layout.clashing_with(id).into_iter().filter(|&other| !layout.is_accepted(pair(id, other))).collect();
-    let mode = args.mover.mode();
     let conflicts = resolve::targets(layout, id).into_iter().filter(|other| targets.contains(other));
     let clashes = conflicts.map(|other| pair(id, other)).collect();
     let brief = Brief::new(id, clashes, mode, args.reach);
     loader.progress.set("Searching", 0.0);
-    let (advice, ranking) = output::with_progress(&loader.progress, || {
-        let cancel = loader.progress.flag();
-        let advice = suggest(&mut Trial::new(layout, id, targets.clone(), mode), args.reach, cancel);
-        (advice, advise(layout, &brief, cancel))
-    });
-
-    let obstacles: Vec<String> =
-        advice.obstacles.iter().map(|obstacle| obstacle.describe(|id| building.label(id).into())).collect();
+    let ranking = output::with_progress(&loader.progress, || advise(layout, &brief, loader.progress.flag()));
+    let moves = ranking.fixes.iter().filter(|fix| fix.is_plain);
+    let obstacles = ranking.reasons.iter().map(|limit| limit.describe(building.label(limit.element)));
     let reroutes = ranking.fixes.iter().filter(|fix| !fix.plan.refit.is_empty());
     let json = json!({
         "clashes": targets.len(),
-        "suggestions": Vec::from_iter(advice.suggestions.iter().map(|found| move_entry(building, found))),
-        "obstacles": obstacles,
+        "suggestions": Vec::from_iter(moves.map(|fix| move_entry(building, &brief, fix))),
+        "obstacles": Vec::from_iter(obstacles),
         "fixes": Vec::from_iter(ranking.fixes.iter().map(|fix| fix_entry(building, fix))),
         "reroutes": Vec::from_iter(reroutes.map(|fix| fix_entry(building, fix))),
         "no_fix": reasons(building, &ranking),
     });
-    let mut text = match (&targets[..], &obstacles[..]) {
-        ([], _) => format!("{} has no open clash under these rules.\n", building.label(id)),
-        (_, []) => String::new(),
-        (_, obstacles) => {
-            format!("No move within {} clears everything: {}.\n", UNITS.show(args.reach), obstacles.join("; "))
+    let mut text = match targets.len() {
+        0 => format!("{} has no open clash under these rules.\n", building.label(id)),
+        count if brief.clashes.is_empty() => {
+            format!("{} has {}, but no conflict.\n", building.label(id), counted(count, "open clash"))
         }
+        _ => fixes_table(layout, &ranking),
     };
-    let rows = advice.suggestions.iter().map(|found| move_row(building, found, targets.len()));
-    text += &output::table("Move|>Length|>Clears|>Moves|Notes", rows);
-    text += &fixes_table(layout, &ranking);
     if let Some((number, path)) = args.take.zip(args.output.as_deref()) {
         take(&mut workspace, &ranking, number, path)?;
         text += &format!("\nMade fix {number}. Saved {}.\n", path.display());
@@ -81,37 +75,20 @@ fn take(workspace: &mut Workspace, ranking: &Ranking, number: usize, path: &Path
     save(workspace, path)
 }
 
-fn move_entry(building: &Building, found: &Suggestion) -> Value {
-    let ids = |ids: &[ElementId]| Vec::from_iter(ids.iter().map(|&id| building.facts(id).id.as_str()));
+/// A fix makes no clash and leaves no opening, so two of these fields never have anything to say.
+fn move_entry(building: &Building, brief: &Brief, fix: &Fix) -> Value {
+    let id_of = |id: ElementId| building.facts(id).id.as_str();
+    let blockers = fix.left.iter().flatten().copied().filter(|&id| id != brief.element);
     json!({
-        "move": point(found.plan.by),
-        "moved": ids(&Vec::from_iter(found.plan.moved())),
-        "clears": found.clears,
-        "creates": found.creates,
-        "partial": found.is_partial(),
-        "blocked_by": ids(&found.blocked_by),
-        "leaves_openings": ids(&found.leaves_openings),
-    "open_ends": found.loose_ends.moved.len(),
+        "move": point(fix.plan.by),
+        "moved": Vec::from_iter(fix.plan.moved().map(id_of)),
+        "clears": brief.clashes.len() - fix.left.len(),
+        "creates": 0,
+        "partial": !fix.is_complete(),
+        "blocked_by": Vec::from_iter(blockers.map(id_of)),
+        "leaves_openings": [],
+        "open_ends": fix.loose_ends.moved.len(),
     })
-}
-
-fn move_row(building: &Building, found: &Suggestion, targets: usize) -> Vec<String> {
-    let list = |words: &str, ids: &[ElementId]| {
-        let names: Vec<&str> = ids.iter().map(|&id| building.label(id)).collect();
-        (!names.is_empty()).then(|| format!("{words} {}", names.join(", ")))
-    };
-    let notes = [
-        list("partial; blocked by", &found.blocked_by),
-        list("leaves the opening in", &found.leaves_openings),
-        found.loose_ends.words(building),
-    ];
-    vec![
-        UNITS.show_move(found.plan.by),
-        UNITS.show(found.plan.by.length()),
-        format!("{} of {targets}", found.clears),
-        found.plan.edits.len().to_string(),
-        notes.into_iter().flatten().collect::<Vec<_>>().join("; "),
-    ]
 }
 
 fn fix_entry(building: &Building, fix: &Fix) -> Value {
@@ -149,5 +126,5 @@ fn fixes_table(layout: &Layout, ranking: &Ranking) -> String {
     let heading = ">No.|Fix|Element|>Clears|>Leaves|>Fittings|>Disturbs|>Least gap";
     let table = output::table(heading, (1..).zip(&ranking.fixes).map(row));
     let reasons: String = reasons(&layout.building, ranking).into_iter().map(|reason| reason + "\n").collect();
-    if ranking.fixes.is_empty() { reasons } else { format!("\n{table}{reasons}") }
+    if ranking.fixes.is_empty() { reasons } else { table + &reasons }
 }

@@ -29,6 +29,10 @@ pub(super) fn size(text: &str) -> std::result::Result<f64, String> {
         .and_then(|metres| if metres < 0.0 { Err(format!("`{text}` is negative")) } else { Ok(metres) })
 }
 
+pub(super) fn signed_length(text: &str) -> std::result::Result<f64, String> {
+    length::parse(text, None)
+}
+
 /// A bare number is seconds.
 pub(super) fn duration(text: &str) -> std::result::Result<Duration, String> {
     let with_unit = if text.parse::<f64>().is_ok() { format!("{text}s") } else { text.into() };

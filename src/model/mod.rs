@@ -36,7 +36,7 @@ pub use proposal::addition::Addition;
 pub use proposal::edit::{Edit, Movement};
 pub use proposal::operations::{Exchange, Operation, Proposal, Proposals};
 pub use proposal::part::{Part, PartKind, Port};
-pub use proposal::profile::{Contour, Profile};
+pub use proposal::profile::{Contour, Profile, Size};
 pub use proposal::refit::{Holder, NewJoint, NewPart, Refit};
 pub use provision::Provision;
 pub use role::Role;

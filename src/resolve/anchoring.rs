@@ -1,7 +1,7 @@
 //! What a plan does to the ends that have no sure joint, and to whatever those face.
 
 use super::conduct::Harm;
-use super::reroute::Freedom;
+use super::freedom::Freedom;
 use super::{Cause, Limit, Plan};
 use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_segment;

@@ -2,8 +2,8 @@
 
 use super::precedence::is_drain;
 use crate::geometry::{Obb, Solid, Vec3, sat};
-use crate::model::{Construct, Edit, ElementId, NewPart, Role};
-use crate::resolve::reroute::Freedom;
+use crate::model::{Construct, Edit, ElementId, NewPart, Part, Role};
+use crate::resolve::freedom::Freedom;
 use crate::resolve::{Cause, Limit, Plan};
 use crate::scene::Layout;
 
@@ -18,6 +18,14 @@ const LOWEST_CEILING: f64 = 1.0;
 const TALLEST_STOREY: f64 = 12.0;
 /// People need this much on each side of a door.
 const DOORWAY_DEPTH: f64 = 0.6;
+
+/// In degrees, the only bend on which a drain steps aside.
+pub(super) const DRAIN_BEND: f64 = 45.0;
+/// A drain keeps this fall, or its own if that is less. One with less than the other figure is level.
+const LEAST_FALL: f64 = 0.01;
+const NO_FALL: f64 = 0.003;
+/// A drain that is steeper than this is a stack.
+const STACK: f64 = 0.7;
 
 /// Something that a plan does and must not.
 #[derive(Clone, Copy, Debug)]
@@ -42,27 +50,34 @@ struct Journey {
 }
 
 /// `chosen` is the element that the user asked to move, which may be a terminal.
-pub fn breaches(layout: &Layout, plan: &Plan, chosen: ElementId) -> Vec<Harm> {
+pub fn breaches(layout: &Layout, plan: &Plan, chosen: ElementId, freedom: Freedom) -> Vec<Harm> {
     let moved = plan.edits.iter().map(|(id, edit)| Journey::of_edit(layout, *id, edit));
-    let made = plan.refit.parts.iter().filter(|new| new.is_shifted()).map(Journey::of_part);
-    let freedom = Freedom::of(layout, true);
+    let made = plan.refit.parts.iter().filter(|new| new.is_shifted()).map(|new| Journey::of_part(layout, new));
+    let freedom = Freedom { in_line: true, ..freedom };
     let harm = |journey: Journey| {
         let mover = journey.mover;
-        let own = |cause| Some((Limit { element: mover, cause }, journey.after.obb.center));
         let (limit, point) = if mover != chosen && freedom.holds(layout, mover) {
-            own(Cause::Terminal)
-        } else if journey.changes_level && is_drain(layout, mover) {
-            own(Cause::Drain)
+            (Limit { element: mover, cause: Cause::Terminal }, journey.after.obb.center)
         } else {
-            journey
-                .probes
-                .iter()
-                .find_map(|probe| journey.breach_at(layout, *probe))
-                .or_else(|| journey.doorway(layout))
-        }?;
+            journey.breach(layout)?
+        };
         Some(Harm { mover, body: journey.after.obb, point, limit })
     };
     moved.chain(made).filter_map(harm).collect()
+}
+
+/// What would be wrong with moving `body`, which is a stretch of `mover` or all of it.
+pub(super) fn breach_of_move(layout: &Layout, mover: ElementId, body: &Obb, by: Vec3) -> Option<Limit> {
+    let [before, after] = [*body, body.moved(by)].map(Solid::cuboid);
+    let journey = Journey { mover, before, after, probes: vec![[body.center, by]], changes_level: by.z.abs() > STILL };
+    journey.breach(layout).map(|(limit, _)| limit)
+}
+
+/// Whether a new part of a drain that runs along `axis` has enough fall.
+pub(super) fn keeps_fall(axis: Vec3, part: &Part) -> bool {
+    let fall = axis.z.abs();
+    let least = if fall < NO_FALL { 0.0 } else { fall.min(LEAST_FALL) };
+    fall > STACK || part.ports.iter().all(|port| port.direction.z.abs() >= least)
 }
 
 fn spaced([from, to]: [Vec3; 2]) -> impl Iterator<Item = Vec3> {
@@ -95,12 +110,19 @@ impl Journey {
         }
     }
 
-    fn of_part(new: &NewPart) -> Self {
+    fn of_part(layout: &Layout, new: &NewPart) -> Self {
         let probes =
             spaced(new.part.ports.map(|port| port.center)).map(|point| [point - new.shift, new.shift]).collect();
-        // An offset in plan makes a drain longer between the same two levels, so it loses fall too.
-        let changes_level = true;
+        let axis = layout.building.element(new.origin).spine.map_or(Vec3::X, |spine| spine.axis());
+        let changes_level = new.shift.reject_from_normalized(axis).z.abs() > STILL || !keeps_fall(axis, &new.part);
         Self { mover: new.origin, before: new.solid.moved(-new.shift), after: new.solid.clone(), probes, changes_level }
+    }
+
+    fn breach(&self, layout: &Layout) -> Option<(Limit, Vec3)> {
+        if self.changes_level && is_drain(layout, self.mover) {
+            return Some((Limit { element: self.mover, cause: Cause::Drain }, self.after.obb.center));
+        }
+        self.probes.iter().find_map(|probe| self.breach_at(layout, *probe)).or_else(|| self.doorway(layout))
     }
 
     fn breach_at(&self, layout: &Layout, [from, by]: [Vec3; 2]) -> Option<(Limit, Vec3)> {
@@ -110,7 +132,8 @@ impl Journey {
         };
         let jumped = (length > STILL).then(|| layout.cast(from, way, [0.0, length], is_barrier)).flatten();
         let limit = jumped.map(|(element, _)| Limit { element, cause: Cause::Jumps });
-        limit.or_else(|| self.hangs_too_low(layout, [from, from + by])).map(|limit| (limit, from + by))
+        let limit = limit.or_else(|| self.hangs_too_low(layout, [from, from + by]));
+        limit.or_else(|| leaves_outline(layout, [from, from + by])).map(|limit| (limit, from + by))
     }
 
     fn hangs_too_low(&self, layout: &Layout, [from, to]: [Vec3; 2]) -> Option<Limit> {
@@ -144,6 +167,19 @@ impl Journey {
         })?;
         Some((Limit { element: door, cause: Cause::Doorway }, layout.solid(door).obb.center))
     }
+}
+
+/// A run stays under a slab or a roof if it was under one, and else over one if it was over one.
+fn leaves_outline(layout: &Layout, [from, to]: [Vec3; 2]) -> Option<Limit> {
+    if (to - from).truncate().length() <= STILL {
+        return None;
+    }
+    let is_deck = |id: ElementId| matches!(layout.building.element(id).construct, Construct::Slab | Construct::Roof);
+    let deck = |point: Vec3, way: Vec3| layout.cast(point, way, [0.0, TALLEST_STOREY], is_deck).map(|(id, _)| id);
+    let (element, way) = [Vec3::Z, Vec3::NEG_Z].into_iter().find_map(|way| Some((deck(from, way)?, way)))?;
+    // A slab has holes, so what counts is its outline.
+    let is_within = layout.solid(element).obb.clip_line(to, way).is_some();
+    (!is_within && deck(to, way).is_none()).then_some(Limit { element, cause: Cause::Outside })
 }
 
 /// What lies under a point, with world levels.

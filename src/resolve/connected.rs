@@ -16,6 +16,7 @@ use std::collections::VecDeque;
 pub(super) const SHORTEST_STRAIGHT: f64 = 0.025;
 /// One end of a flexible duct may move this share of its span relative to the other.
 pub(super) const FLEXIBLE_SHARE: f64 = 0.5;
+const LONGEST_FLEXIBLE: f64 = 1.5;
 /// What is left of a move below this share of it comes from slightly skew axes, and is not passed on.
 const NEGLIGIBLE_SHARE: f64 = 0.002;
 /// An element reached this often is in a loop that does not settle.
@@ -163,6 +164,15 @@ impl Solver<'_> {
     }
 }
 
+/// Whether a flexible duct can take on `edit`. With `may_lengthen` a longer one may be put in its place.
+pub(super) fn may_bend(layout: &Layout, id: ElementId, edit: &Edit, may_lengthen: bool) -> bool {
+    let element = layout.building.element(id);
+    let Some((own, now)) = element.spine.zip(edit.spine(element)) else { return false };
+    let most_bend = (own.length() * FLEXIBLE_SHARE).max(layout.edit(id).stretch.length());
+    let is_longer = (own.length()..=LONGEST_FLEXIBLE).contains(&now.length()) && now.axis().dot(own.axis()) > 0.0;
+    edit.stretch.length() <= most_bend || (may_lengthen && is_longer)
+}
+
 fn check_limits(layout: &Layout, edits: &[(ElementId, Edit)]) -> Result<(), Limit> {
     let building = &layout.building;
     let planned: FxHashMap<ElementId, Edit> = edits.iter().copied().collect();
@@ -171,12 +181,12 @@ fn check_limits(layout: &Layout, edits: &[(ElementId, Edit)]) -> Result<(), Limi
         let before = layout.edit(id);
         if let Some(spine) = element.spine.filter(|_| !edit.same_shape(&before)) {
             let length = |edit: &Edit| spine.length() + edit.stretch.dot(spine.axis());
-            let most_bend = (spine.length() * FLEXIBLE_SHARE).max(before.stretch.length());
+
             match element.role {
                 Role::Straight if length(&edit) < SHORTEST_STRAIGHT.min(length(&before)) - ROUNDING => {
                     return Err(Limit { element: id, cause: Cause::TooShort });
                 }
-                Role::Flexible if edit.stretch.length() > most_bend => {
+                Role::Flexible if !may_bend(layout, id, &edit, false) => {
                     return Err(Limit { element: id, cause: Cause::OverBent });
                 }
                 _ => {}

@@ -30,8 +30,18 @@ pub enum Cause {
     /// It has an end that meets nothing, or whose joint is doubtful.
     OpenEnd,
     NoRoom,
+    /// The step is too small for two stock elbows, or they would twist it.
+    NoStock,
+    /// It lies where the run is to be drawn anew, and is no mere elbow.
+    Irreplaceable,
+
+    /// No route with fewer fittings does without it.
+    Needed,
     TooFlat,
+
     NoDuct,
+    NotLevel,
+
     // The rest hold only a suggested fix.
     InTheWay,
     /// A clash with it that stays would get worse.
@@ -41,6 +51,9 @@ pub enum Cause {
     Crowds,
     OutOfReach,
     Jumps,
+    /// It would come out from under this slab or roof, or off its edge.
+    Outside,
+
     Headroom,
     Doorway,
     Drain,
@@ -77,6 +90,11 @@ impl Limit {
             Cause::Unjoined => format!("{name} meets the run with no joint, and would be left behind"),
             Cause::OpenEnd => format!("{name} has an end with no sure joint, which stays where it is"),
             Cause::NoRoom => format!("{name} has no room for the fittings"),
+            Cause::NoStock => format!("no stock fittings give {name} that shape"),
+            Cause::Irreplaceable => format!("{name} lies on that stretch, and cannot be left out"),
+            Cause::Outside => format!("it would go beyond the edge of {name}"),
+            Cause::Needed => format!("the run cannot do without {name}"),
+            Cause::NotLevel => format!("{name} is in a run with no level stretch"),
             Cause::TooFlat => format!("{name} would be too flat"),
             Cause::NoDuct => format!("{name} is no duct, so it keeps its section"),
             Cause::InTheWay => format!("{name} is in the way"),

@@ -24,6 +24,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// One that does nothing, because of `limit`.
+    pub fn refused(limit: Limit) -> Self {
+        Self { limit: Some(limit), ..Self::default() }
+    }
+
     /// The whole move, or what prevents it.
     pub fn whole(layout: &Layout, selection: &[ElementId], by: Vec3, mode: Mode) -> Result<Self, Limit> {
         unlocked(layout, selection)?;
@@ -85,7 +90,7 @@ impl Plan {
         let turned = |&id: &ElementId| (id, layout.edit(id).turned(layout.building.element(id), turn, pivot));
         match unlocked(layout, &all) {
             Ok(()) => Self { edits: all.iter().map(turned).collect(), ..Self::default() },
-            Err(limit) => Self { limit: Some(limit), ..Self::default() },
+            Err(limit) => Self::refused(limit),
         }
     }
 
@@ -105,13 +110,6 @@ impl Plan {
         let parts = layout.assume_refit(&self.refit);
         layout.assume(&self.edits);
         parts
-    }
-
-    /// This plan and another that touches none of its elements, as one.
-    pub(super) fn together(mut self, other: Self) -> Self {
-        self.edits.extend(other.edits);
-        self.refit.append(other.refit);
-        self
     }
 
     /// The same plan for a layout in which its elements have other ids.

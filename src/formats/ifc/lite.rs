@@ -36,12 +36,12 @@ pub fn usual_colour(class: &str) -> [u8; 4] {
 struct Sink {
     /// By entity number.
     soups: FxHashMap<u32, Soup>,
-    audit: lite::ProductGeometryAudit,
+    validator: lite::ProductGeometryAudit,
 }
 
 impl lite::ProcessingSink for Sink {
     fn product_geometry_audit(&self) -> Option<lite::ProductGeometryAudit> {
-        Some(self.audit.clone())
+        Some(self.validator.clone())
     }
 
     fn on_batch(&mut self, meshes: &[lite::MeshData], _: usize, _: usize) {
@@ -74,7 +74,7 @@ pub fn mesh(text: &[u8]) -> Result<FxHashMap<u32, Result<Soup, String>>, String>
     let result = std::panic::catch_unwind(run).map_err(|_| "the IFC library failed on it")?;
 
     let finish = |id: u32, mut soup: Soup| {
-        sink.audit.require_complete(id)?;
+        sink.validator.require_complete(id)?;
         // The library gives each file a frame of its own.
         soup.vertices.iter_mut().for_each(|vertex| *vertex = result.frame.to_world(vertex.to_array()).into());
         let is_sound = soup.vertices.iter().all(|vertex| vertex.length() < LONGEST)

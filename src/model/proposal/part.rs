@@ -39,6 +39,11 @@ impl Port {
         Self { center: pose.transform_point(self.center), direction, across, ..self }
     }
 
+    /// The same opening, for a part that runs the other way.
+    pub fn reversed(self) -> Self {
+        Self { direction: -self.direction, across: -self.across, ..self }
+    }
+
     /// How far the profile reaches from side to side along `way`, which lies across the port.
     pub fn depth(&self, way: Vec3) -> f64 {
         if self.profile.is_circle() {
@@ -77,6 +82,11 @@ impl Part {
         self.ports[0].center.distance(self.ports[1].center) / (2.0 * (self.angle() / 2.0).cos())
     }
 
+    /// Of an elbow, where its two centre lines meet.
+    pub fn corner(&self) -> Vec3 {
+        self.ports[0].center + self.ports[0].direction * self.reach()
+    }
+
     /// Of an elbow, on its centre line.
     pub fn radius(&self) -> f64 {
         self.reach() / (self.angle() / 2.0).tan()
@@ -104,6 +114,24 @@ impl Part {
         Self { ports: self.ports.map(|port| port.placed(pose)), ..self }
     }
 
+    pub fn moved(&self, by: Vec3) -> Self {
+        Self { ports: self.ports.map(|port| port.moved(by)), ..*self }
+    }
+
+    pub fn reversed(self) -> Self {
+        Self { ports: [self.ports[1].reversed(), self.ports[0].reversed()], ..self }
+    }
+
+    /// Solid, and larger by `thickness` all round.
+    pub fn grown(self, thickness: f64) -> Self {
+        let grown = |port: Port| {
+            let size = port.profile.size() + 2.0 * thickness;
+            let contour = if port.profile.contour == Contour::Round { Contour::Round } else { Contour::Rectangle };
+            Port { profile: Profile { contour, width: size.x, height: size.y, wall: None }, ..port }
+        };
+        Self { ports: self.ports.map(grown), ..self }
+    }
+
     /// As it stands when its element has `edit`.
     pub(in crate::model) fn edited(self, element: &crate::model::Element, edit: &Edit) -> Self {
         let port = |port: Port| Port { center: edit.point(element, port.center), ..port.placed(&edit.motion(element)) };
@@ -118,8 +146,7 @@ impl Part {
             PartKind::Mitre => {
                 let normal = start.direction + self.ports[1].direction;
                 let onto_mitre = |way: Vec3| way - start.direction * way.dot(normal) / start.direction.dot(normal);
-                let corner = start.center + start.direction * self.reach();
-                vec![first, (corner, first.1.map(onto_mitre), start.profile), last]
+                vec![first, (self.corner(), first.1.map(onto_mitre), start.profile), last]
             }
             PartKind::Elbow => {
                 let to_center = self.inward() * self.radius();

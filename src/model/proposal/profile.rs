@@ -2,8 +2,8 @@
 
 use crate::geometry::modelling::CHORD;
 use crate::geometry::{Form, SKIN, Solid, Vec2, Vec3};
-use crate::model::NominalSize;
 use crate::model::Section;
+use crate::model::{FixLimits, NominalSize};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::FRAC_PI_2;
 
@@ -64,6 +64,11 @@ impl Profile {
         Vec2::new(self.width, self.height)
     }
 
+    /// With its width and its height exchanged.
+    pub fn turned(self) -> Self {
+        Self { width: self.height, height: self.width, ..self }
+    }
+
     pub fn nominal(&self) -> NominalSize {
         NominalSize { width: self.width, height: self.height, is_round: self.is_circle() }.on_steps()
     }
@@ -113,6 +118,34 @@ impl Profile {
             }
         }
         points
+    }
+}
+
+/// One side of a duct.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Size {
+    Width(f64),
+    Height(f64),
+}
+
+impl Size {
+    /// The rectangle with this side that carries as much air as `original`, in whole steps. `None` if that is too flat.
+    pub fn profile(self, original: &Profile, limits: &FixLimits) -> Option<Profile> {
+        let (side, size) = match self {
+            Self::Width(width) => (0, width),
+            Self::Height(height) => (1, height),
+        };
+        if (size - original.size()[side]).abs() < limits.size_step / 2.0 {
+            return Some(*original);
+        }
+        let with_other = |steps: u32| {
+            let other = f64::from(steps) * limits.size_step;
+            let [width, height] = if side == 0 { [size, other] } else { [other, size] };
+            Profile { contour: Contour::Rectangle, width, height, wall: original.wall }
+        };
+        let candidates = (1..).map(with_other).take_while(|new| new.size()[1 - side] <= size * limits.flattest + 1e-9);
+        let mut candidates = candidates.filter(|new| size <= new.size()[1 - side] * limits.flattest + 1e-9);
+        candidates.find(|new| new.equivalent_diameter() >= original.equivalent_diameter() - 1e-9)
     }
 }
 

@@ -71,18 +71,6 @@ impl Refit {
         self.parts.iter().filter(|new| new.host.is_none()).map(|new| &new.part)
     }
 
-    /// Takes in a refit of other straights.
-    pub fn append(&mut self, other: Self) {
-        let first = self.parts.len();
-        let shifted =
-            |holder: Holder| if let Holder::New(index) = holder { Holder::New(first + index) } else { holder };
-        self.removed.extend(other.removed);
-        self.restored.extend(other.restored);
-        self.parts
-            .extend(other.parts.into_iter().map(|new| NewPart { host: new.host.map(|host| first + host), ..new }));
-        self.joints.extend(other.joints.iter().map(|joint| NewJoint { holders: joint.holders.map(shifted), ..*joint }));
-    }
-
     /// The same refit for a building in which the parts that it refers to have other ids.
     pub fn renamed(&self, rename: impl Fn(ElementId) -> ElementId) -> Self {
         let holder = |holder: Holder| holder.old().map_or(holder, |id| Holder::Old(rename(id)));

@@ -52,13 +52,8 @@ impl Default for FixLimits {
 }
 
 impl FixLimits {
-    /// The flattest elbow that ducts come in, in degrees. It serves for a rise that is too small for the others.
+    /// The flattest elbow that round ducts come in, in degrees. It serves for a rise that is too small for the others.
     pub const FLATTEST_ELBOW: f64 = 15.0;
-
-    pub fn is_stock_angle(&self, degrees: f64) -> bool {
-        let mut listed = self.duct_angles.iter().chain(&self.pipe_angles).chain([&Self::FLATTEST_ELBOW]);
-        listed.any(|angle| angle.round() == degrees.round())
-    }
 
     /// Fails on a value with which no part could be made.
     pub fn check(&self) -> Result<(), String> {

@@ -6,7 +6,7 @@ use super::goal::is_run_part;
 use super::jobs::{meeting, split_clashes, subject};
 use crate::geometry::Aabb;
 use crate::model::{Edit, ElementId, Role, pair};
-use crate::resolve::fixes::{Audit, Brief, Fix, Ranking, rank};
+use crate::resolve::fixes::{Brief, Fix, Ranking, Validator, rank};
 use crate::resolve::precedence::{is_fixed, outranks, yielder_first};
 
 use crate::resolve::targets::needs_mending;
@@ -41,11 +41,12 @@ pub(super) fn with_way_made(
     let lesser = Some(lesser_runs(layout, brief)).filter(|lesser| !lesser.is_empty())?;
     let mut cleared = layout.clone();
     cleared.assume(&Vec::from_iter(lesser.iter().map(|&id| (id, Edit { removed: true, ..layout.edit(id) }))));
-    let fixes = rank(&cleared, brief, cancel).fixes.into_iter().filter(|fix| fix.is_complete() && admits(fix));
+    let whole = Brief { may_combine_runs: true, count: MOST_TRIES, ..brief.clone() };
+    let fixes = rank(&cleared, &whole, cancel).fixes.into_iter().filter(|fix| fix.is_complete() && admits(fix));
     fixes.take(MOST_TRIES).find_map(|fix| {
         let (plan, making_way) = with_others_moved(layout, brief, &fix.plan, &lesser, cancel)?;
-        let audit = Audit::new(layout);
-        let after = audit.if_harmless(&plan, brief.element, brief.freedom(layout))?;
+        let validator = Validator::new(layout);
+        let after = validator.if_harmless(&plan, brief.element, brief.freedom(layout))?;
         let gap = after.gaps(0.0).0;
         let whole = Fix::of(layout, plan, fix.kind, &[fix.element], &after, gap);
         Some((Fix { is_out_of_turn: fix.is_out_of_turn, runs_making_way: making_way.len(), ..whole }, making_way))
@@ -87,39 +88,40 @@ fn with_others_moved(
     lesser: &BTreeSet<ElementId>,
     cancel: &AtomicBool,
 ) -> Option<(Plan, Vec<Fix>)> {
-    let (mut after, parts) = plan.carried_out(layout);
-    let changed: Vec<ElementId> = plan.moved().chain(parts).collect();
+    let (mut after, changed) = with_plan_locked(layout, plan);
     let mut new_clashes = Vec::new();
     for &id in &changed {
         let is_new = |other: &ElementId| !needs_mending(layout, pair(after.building.origin(id), *other));
         let met = targets(&after, id).into_iter().filter(|other| lesser.contains(other)).filter(is_new);
         new_clashes.extend(met.map(|other| pair(id, other)));
     }
-    // What is planned already stays as it is, so that the plans can be made as one.
-    after.locks.elements.extend(changed);
+
     let mut whole = plan.clone();
     let mut making_way = Vec::new();
     let mut open = vec![new_clashes];
     while let Some(mut clashes) = open.pop() {
-        clashes.retain(|&clash| needs_mending(&after, clash));
+        clashes.retain(|&clash| clash.iter().all(|&id| after.is_present(id)) && needs_mending(&after, clash));
         let Some(element) = clashes.first().and_then(|&clash| subject(&after, clash)) else { continue };
         if making_way.len() + open.len() >= MOST_FIXES {
             return None;
         }
-        let own = Brief { element, clashes, ..brief.clone() };
-        let is_apart = |fix: &Fix| {
-            let is_old = |id: &ElementId| id.index() < layout.building.id_count() && layout.is_present(*id);
-            fix.plan.involved().iter().all(is_old) && fix.plan.involved().is_disjoint(&whole.involved())
-        };
-        let Some(fix) = rank(&after, &own, cancel).fixes.into_iter().find(|fix| fix.is_complete() && is_apart(fix))
-        else {
+        let own = Brief { element, clashes, count: 1, may_combine_runs: true, ..brief.clone() };
+
+        let Some(fix) = rank(&after, &own, cancel).fixes.into_iter().find(|fix| fix.is_complete()) else {
             open.extend(Some(split_clashes(&after, &own.clashes)).filter(|parts| !parts.is_empty())?);
             continue;
         };
-        let parts = fix.plan.assume_in(&mut after);
-        after.locks.elements.extend(fix.plan.moved().chain(parts));
-        whole = whole.together(fix.plan.clone());
+        whole = whole.followed_by(layout, &fix.plan);
+        after = with_plan_locked(layout, &whole).0;
         making_way.push(fix);
     }
     Some((whole, making_way))
+}
+
+/// The layout with a plan carried out, and what that has changed. It is locked, so that the others give way to it.
+fn with_plan_locked(layout: &Layout, plan: &Plan) -> (Layout, Vec<ElementId>) {
+    let (mut after, parts) = plan.carried_out(layout);
+    let changed = Vec::from_iter(plan.moved().chain(parts));
+    after.locks.elements.extend(&changed);
+    (after, changed)
 }

@@ -3,8 +3,8 @@
 use super::goal::Goal;
 use super::step::Step;
 use crate::model::ElementId;
-use crate::resolve::fixes::Means;
-use crate::resolve::{Limit, Mode};
+
+use crate::resolve::{Limit, Means, Mode};
 
 #[derive(Clone, Debug)]
 pub struct Order {

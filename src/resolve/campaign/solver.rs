@@ -8,9 +8,9 @@ use super::step::Step;
 use crate::geometry::Aabb;
 use crate::model::Pair;
 use crate::progress::Progress;
-use crate::resolve::fixes::{Brief, Fix, Means, Ranking, rank};
+use crate::resolve::fixes::{Brief, Fix, Ranking, rank};
 use crate::resolve::precedence::is_fixed;
-use crate::resolve::{Cause, Limit};
+use crate::resolve::{Cause, Limit, Means};
 use crate::scene::Layout;
 use crate::words::counted;
 use rustc_hash::FxHashMap;
@@ -129,6 +129,9 @@ impl Solver<'_> {
             means: means.clone(),
             may_go_out_of_turn: round.may_go_out_of_turn,
             may_move_open_ends: false,
+            // Another is needed only where one may have been refused.
+            count: if self.order.refused.is_empty() { 1 } else { 3 },
+            may_combine_runs: false,
         })
     }
 
@@ -154,7 +157,7 @@ impl Solver<'_> {
         }
         // A fix of another kind is not even sought while one of these is there to beat it.
         let refused: Vec<Means> =
-            ranking.fixes.iter().filter(|fix| self.is_refused(fix)).map(|fix| Means::of(fix.kind)).collect();
+            ranking.fixes.iter().filter(|fix| self.is_refused(fix)).map(|fix| fix.kind.means()).collect();
         if !refused.is_empty() {
             let means = brief.means.iter().copied().filter(|means| !refused.contains(means)).collect();
             return self.search(&Brief { means, ..brief.clone() }, round).map_err(|_| Why::Refused);

@@ -4,9 +4,9 @@ use super::goal::Goal;
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Aabb, Solid, Vec3};
 use crate::model::{Edit, ElementId};
+use crate::resolve::Freedom;
 use crate::resolve::Plan;
-use crate::resolve::fixes::{Audit, Fix};
-use crate::resolve::reroute::Freedom;
+use crate::resolve::fixes::{Fix, Validator};
 use crate::scene::Layout;
 use rustc_hash::FxHashMap;
 
@@ -91,7 +91,7 @@ impl Step {
     pub fn confirmed_in(&self, layout: &Layout) -> Option<Plan> {
         let plan = self.plan_in(layout).filter(|plan| !plan.touched().any(|id| layout.is_locked(id)))?;
         let freedom = Freedom { open_ends: false, ..Freedom::of(layout, true) };
-        let is_harmless = Audit::new(layout).if_harmless(&plan, self.fix.element, freedom).is_some();
+        let is_harmless = Validator::new(layout).if_harmless(&plan, self.fix.element, freedom).is_some();
         is_harmless.then_some(plan)
     }
 

@@ -1,39 +1,14 @@
 //! What fixes are sought for, and by what means.
 
-use super::effect::FixKind;
 use crate::model::{ElementId, Pair};
-use crate::resolve::Mode;
-use crate::resolve::reroute::Freedom;
+use crate::resolve::{Freedom, Means, Mode};
 use crate::scene::Layout;
 
-/// A kind of fix that the user can allow or rule out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Means {
-    Moves,
-    Offsets,
-    Resizes,
-}
+pub const DEFAULT_REACH: f64 = 1.0;
+const MOST_FIXES: usize = 3;
 
-impl Means {
-    pub const ALL: [Self; 3] = [Self::Moves, Self::Offsets, Self::Resizes];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Moves => "moves",
-            Self::Offsets => "offsets",
-            Self::Resizes => "resizes",
-        }
-    }
-
-    /// A bend adds no part, so it counts as a move.
-    pub fn of(kind: FixKind) -> Self {
-        match kind {
-            FixKind::Move | FixKind::Bend => Self::Moves,
-            FixKind::Offset => Self::Offsets,
-            FixKind::Resize(_) => Self::Resizes,
-        }
-    }
-}
+/// A mover, and what it must come clear of.
+pub(super) type Task = [ElementId; 2];
 
 #[derive(Clone, Debug)]
 pub struct Brief {
@@ -47,6 +22,10 @@ pub struct Brief {
     pub may_go_out_of_turn: bool,
     /// Somebody will look at the fix, and be told that it does.
     pub may_move_open_ends: bool,
+    /// How many different fixes are wanted.
+    pub count: usize,
+    /// A fix may change several runs, one after the other, to clear all.
+    pub may_combine_runs: bool,
 }
 
 impl Brief {
@@ -60,6 +39,8 @@ impl Brief {
             means: Means::ALL.into(),
             may_go_out_of_turn: true,
             may_move_open_ends: true,
+            count: MOST_FIXES,
+            may_combine_runs: true,
         }
     }
 

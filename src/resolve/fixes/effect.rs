@@ -1,15 +1,16 @@
 //! What a fix does, and what it costs.
 
-use super::audit::Aftermath;
+use super::validator::Validated;
 use crate::geometry::Vec3;
 use crate::model::length::Units;
 use crate::model::naming::profile_words;
-use crate::model::{Contour, ElementId, Pair, Part, PartKind, Profile, Role};
-use crate::resolve::Plan;
+use crate::model::{ElementId, Pair, Part, PartKind, Profile, Role};
 use crate::resolve::anchoring::LooseEnds;
+use crate::resolve::reroute::loss_of;
+use crate::resolve::{Means, Plan};
 use crate::scene::Layout;
 use crate::words::counted;
-use std::f64::consts::FRAC_PI_2;
+
 use std::mem::discriminant;
 
 /// The cost of each thing, in fittings. Moving twenty elements is about as much trouble as one dip.
@@ -20,30 +21,53 @@ const PER_MACHINE: f64 = 1.0;
 const PER_LOSS: f64 = 2.0;
 /// A new section is two more sizes to order and to hang, besides its transitions.
 const NEW_SECTION: f64 = 3.5;
-/// An elbow of no listed angle must be made to measure.
-const PER_SPECIAL: f64 = 2.0;
+
+/// A fitting of the model that is done without saves little, since it has to be taken out.
+const PER_REPLACED: f64 = 0.8;
 const NO_GAP: f64 = 6.0;
 /// Whatever is really at an open end must be moved too.
 const PER_OPEN_END: f64 = 3.0;
-/// The loss coefficient of a mitred elbow, by its angle in degrees (ASHRAE, 1989).
-const MITRE_LOSSES: [(f64, f64); 4] = [(30.0, 0.16), (45.0, 0.34), (60.0, 0.55), (90.0, 1.2)];
-/// That of a gentle transition.
-const TRANSITION_LOSS: f64 = 0.05;
+/// The cosine of about 25°.
+const SAME_WAY: f64 = 0.9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FixKind {
     Move,
     Offset,
+    /// Fittings of the model are replaced.
+    Reroute,
+
     Resize(Profile),
     /// Of a flexible duct, by its middle.
     Bend,
 }
 
 impl FixKind {
+    /// `section` is the one that the plan gives a duct in place of its own.
+    pub(super) fn of(layout: &Layout, plan: &Plan, section: Option<Profile>) -> Self {
+        match section {
+            Some(profile) => Self::Resize(profile),
+            None if plan.refit.removed.iter().any(|&id| is_loaded_fitting(layout, id)) => Self::Reroute,
+            None if plan.refit.is_empty() => Self::Move,
+            None => Self::Offset,
+        }
+    }
+
+    /// A bend adds no part, so it counts as a move.
+    pub fn means(self) -> Means {
+        match self {
+            Self::Move | Self::Bend => Means::Moves,
+            Self::Offset => Means::Offsets,
+            Self::Reroute => Means::Reroutes,
+            Self::Resize(_) => Means::Resizes,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Move => "move",
             Self::Offset => "offset",
+            Self::Reroute => "reroute",
             Self::Resize(_) => "resize",
             Self::Bend => "bend",
         }
@@ -56,6 +80,8 @@ pub struct Fix {
     pub plan: Plan,
     /// The first of the elements that give way.
     pub element: ElementId,
+    /// It is the move that a drag of its element makes.
+    pub is_plain: bool,
     /// Every open conflict that it ends, whether it was asked about or not.
     pub cleared: Vec<Pair>,
     /// Those that were asked about, and stay.
@@ -82,13 +108,13 @@ pub struct Fix {
 }
 
 impl Fix {
-    /// With nothing left, and in turn.
+    /// It starts out as one that leaves no clash, and that moves the service which should give way.
     pub(in crate::resolve) fn of(
         layout: &Layout,
         plan: Plan,
         kind: FixKind,
         movers: &[ElementId],
-        after: &Aftermath,
+        after: &Validated,
         gap: Option<f64>,
     ) -> Self {
         let building = &layout.building;
@@ -97,7 +123,8 @@ impl Fix {
             plan.refit.removed.iter().copied().filter(is_bare).filter_map(|id| layout.part(id)).collect();
         let is_fitting = |part: &&Part| part.kind != PartKind::Straight;
         let new_fittings = plan.refit.bare_parts().filter(is_fitting).count();
-        let old_fittings = old_parts.iter().filter(is_fitting).count();
+        let replaced = plan.refit.removed.iter().filter(|&&id| is_loaded_fitting(layout, id)).count();
+        let old_fittings = old_parts.iter().filter(is_fitting).count() + replaced;
         let loss = plan.refit.bare_parts().map(loss_of).sum::<f64>() - old_parts.iter().map(loss_of).sum::<f64>();
         let touched: Vec<ElementId> = plan.touched().filter(is_bare).collect();
         let length = |layout: &Layout, id: ElementId| {
@@ -108,10 +135,7 @@ impl Fix {
         let stretched: f64 = touched.iter().map(|&id| length(&after.layout, id) - length(layout, id)).sum();
         let added_length = stretched + plan.refit.bare_parts().map(Part::length).sum::<f64>();
         let machines = touched.iter().filter(|&&id| building.element(id).role == Role::Equipment).count();
-        let is_special =
-            |part: &&Part| part.is_bend() && !layout.rules().fixes.is_stock_angle(part.angle().to_degrees());
-        let specials = plan.refit.bare_parts().filter(is_special).count() as f64
-            - old_parts.iter().filter(is_special).count() as f64;
+
         let loose_ends = LooseEnds::of(layout, &plan);
         let wanted_gap = layout.rules().fixes.gap;
         let crowding = gap.filter(|gap| *gap < wanted_gap).map_or(0.0, |gap| 1.0 - gap / wanted_gap);
@@ -120,7 +144,7 @@ impl Fix {
             + PER_METRE_ADDED * added_length.max(0.0)
             + PER_ELEMENT * touched.len() as f64
             + PER_MACHINE * machines as f64
-            + PER_SPECIAL * specials
+            + PER_REPLACED * replaced as f64
             + PER_OPEN_END * loose_ends.moved.len() as f64
             + PER_LOSS * loss
             + NO_GAP * crowding
@@ -129,6 +153,7 @@ impl Fix {
             kind,
             plan,
             element: movers[0],
+            is_plain: false,
             cleared: after.cleared(),
             left: Vec::new(),
             is_out_of_turn: false,
@@ -155,6 +180,7 @@ impl Fix {
         let mut own = match self.kind {
             FixKind::Move => format!("Move {by}"),
             FixKind::Offset => format!("Offset {by}"),
+            FixKind::Reroute => format!("Reroute {by}"),
             FixKind::Resize(profile) => format!("Resize to {}, {by}", profile_words(&profile, units)),
             FixKind::Bend => format!("Bend {by}"),
         };
@@ -171,22 +197,11 @@ impl Fix {
     /// Whether the two are of one kind, and go the same way.
     pub fn is_like(&self, other: &Self) -> bool {
         let way = |fix: &Self| fix.plan.by.normalize_or(Vec3::Z);
-        discriminant(&self.kind) == discriminant(&other.kind) && way(self).dot(way(other)) > 0.999
+        let family = |fix: &Self| discriminant(if fix.kind == FixKind::Reroute { &FixKind::Offset } else { &fix.kind });
+        family(self) == family(other) && way(self).dot(way(other)) > SAME_WAY
     }
 }
 
-fn loss_of(part: &Part) -> f64 {
-    let degrees = part.angle().to_degrees();
-    match part.kind {
-        PartKind::Straight => 0.0,
-        PartKind::Transition => TRANSITION_LOSS,
-        PartKind::Mitre => MITRE_LOSSES.iter().find(|(angle, _)| degrees <= angle + 0.5).unwrap_or(&MITRE_LOSSES[3]).1,
-        PartKind::Elbow => {
-            // Of a 90° elbow, at a radius of 1 and of 1.5 diameters.
-            let [tight, wide] =
-                if part.ports[0].profile.contour == Contour::Round { [0.26, 0.17] } else { [0.20, 0.13] };
-            let wideness = (2.0 * (part.radius() / part.ports[0].depth(part.inward()) - 1.0)).clamp(0.0, 1.0);
-            (tight + (wide - tight) * wideness) * part.angle() / FRAC_PI_2
-        }
-    }
+fn is_loaded_fitting(layout: &Layout, id: ElementId) -> bool {
+    !layout.building.is_part(id) && layout.building.element(id).role == Role::Fitting
 }

@@ -1,10 +1,10 @@
 //! Whether a hole in a beam is worth asking the structural engineer for. It never counts as a fix.
 
-use super::crew::Task;
+use super::brief::Task;
 use crate::geometry::{Soup, Vec3, silhouette};
 use crate::model::length::Units;
 use crate::model::{Construct, ElementId};
-use crate::resolve::reroute::Line;
+use crate::resolve::reroute::{Lane, Tracks};
 use crate::scene::Layout;
 
 /// The most of its depth that a hole may take in a steel beam (AISC), and in a concrete one.
@@ -37,15 +37,18 @@ impl Hole {
     pub(super) fn for_task(layout: &Layout, [mover, beam]: Task) -> Option<Self> {
         let solid = layout.solid(beam);
         let along = solid.obb.axis(solid.obb.half.max_position());
-        let line = Line::of(layout, mover)
-            .filter(|line| line.axis().dot(along).abs() < ALONG && line.axis().z.abs() < ALONG)?;
+        let track = Tracks::of(layout).through(mover)?;
+        let leg = &track.legs[track.leg_of(layout.building.carrier(mover))?];
+        if leg.axis().dot(along).abs() >= ALONG || leg.axis().z.abs() >= ALONG {
+            return None;
+        }
         if layout.building.element(beam).construct != Construct::Beam || along.z.abs() > ALONG {
             return None;
         }
         let body = layout.solid(layout.building.carrier(mover)).obb;
-        let crossing = body.world_point(silhouette(solid, &body.grown(line.cover(layout)))?.center());
-        let port = line.port(line.station(crossing), &line.level_at(line.station(crossing)));
-        let height = port.depth(Vec3::Z) + 2.0 * (line.cover(layout) + layout.rules().openings.oversize);
+        let crossing = body.world_point(silhouette(solid, &body.grown(leg.cover))?.center());
+        let port = leg.port(leg.station(crossing), &Lane::default());
+        let height = port.depth(Vec3::Z) + 2.0 * (leg.cover + layout.rules().openings.oversize);
 
         let bounds = solid.tight_bounds();
         let depth = bounds.size().z;

@@ -1,23 +1,19 @@
-//! Fixes that an engineer would sign: moves, offsets, resizes and bends, ranked together.
+//! Fixes that an engineer would sign: moves, reroutes, resizes and bends, ranked together.
 //!
-//! `precedence` says who gives way, and a `Crew` is what moves as one. `search` proposes from outlines alone.
-//! `conduct` and `audit` then confirm each proposal with the real narrow phase, and `effect` counts what it does.
-//! `suggest` searches a lattice of plain moves, for what is in no run.
+//! `precedence` says who gives way. `search` has the router propose from outlines alone. `conduct` and the `validator` then
+//! confirm each proposal with the real narrow phase, and `effect` counts what it does.
 
-mod audit;
 mod brief;
-mod crew;
 mod effect;
 mod hole;
 mod ranking;
 mod search;
-pub mod suggest;
+mod validator;
+
 #[cfg(test)]
 mod tests;
 
-pub(super) use audit::Audit;
-pub use brief::{Brief, Means};
-pub use effect::Fix;
-#[cfg(test)]
-pub use effect::FixKind;
+pub use brief::{Brief, DEFAULT_REACH};
+pub use effect::{Fix, FixKind};
 pub use ranking::{Ranking, rank};
+pub(super) use validator::Validator;

@@ -1,247 +1,252 @@
-//! Proposing a fix in one direction, and mending the proposal until it does no harm.
+//! Having the router propose fixes, and mending each proposal until the validator finds no harm in it.
 
-use super::audit::Audit;
-use super::brief::{Brief, Means};
-use super::crew::{Crew, Task, distance_past};
+use super::brief::{Brief, Task};
 use super::effect::{Fix, FixKind};
-use crate::geometry::{Obb, Vec3, across};
-use crate::model::{ElementId, Profile, Role};
+use super::validator::Validator;
+use crate::geometry::{Vec3, across};
+use crate::model::{ElementId, Role, pair};
 use crate::narrow_phase::measure;
 use crate::resolve::anchoring::loosened;
 use crate::resolve::conduct::{Harm, breaches};
-use crate::resolve::reroute::{Router, Size, bow};
-use crate::resolve::{Cause, Limit, Mode, Plan};
+use crate::resolve::editing::bow;
+use crate::resolve::reroute::Track;
+use crate::resolve::router::{Pool, Request, Router, Target, free_axes, rounded_up};
+use crate::resolve::targets::needs_mending;
+use crate::resolve::{Cause, Limit, Means, Mode, Plan};
 use crate::scene::Layout;
+use std::cmp::Reverse;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Offsets are multiples of this.
-const ROUND: f64 = 0.005;
-/// How often a proposal is taken past one more obstacle, and how often it gets more cuts at one distance.
-const MOST_STEPS: usize = 5;
+/// How often the router is asked again after a harm.
 const MOST_REPAIRS: usize = 5;
-/// How often a crew is joined by more of what is in its way.
-const MOST_RECRUITS: usize = 3;
+/// How many of the tracks that have clashes are tried as the first to change.
+const MOST_TRACKS: usize = 3;
+/// How many more runs one fix may change after that.
+const MOST_COMBINED: usize = 12;
 /// The middle of a flexible duct is tried at these multiples of its way out, since the clash is seldom at the middle.
 const BOW_FACTORS: [f64; 6] = [1.0, 1.5, 2.25, 3.5, 5.0, 8.0];
 
-/// How much of the run goes along.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Extent {
-    /// As much as can. It is cut only where something holds it.
-    Whole,
-    /// As little as there is room for.
-    Least,
-}
-
 pub(super) struct Search<'a> {
-    pub audit: &'a Audit<'a>,
+    pub validator: &'a Validator<'a>,
     pub brief: &'a Brief,
+    pub cancel: &'a AtomicBool,
     /// The installation gap to aim for.
     pub gap: f64,
     /// A proposal that leaves less than the gap is mended like any other.
     pub insists_on_gap: bool,
+    /// Gains whatever has stood in the way.
+    pub limits: Vec<Limit>,
 }
 
-fn rounded_up(distance: f64) -> f64 {
-    (distance / ROUND - 1e-3).ceil().max(1.0) * ROUND
-}
-
-impl Search<'_> {
-    fn layout(&self) -> &Layout {
-        self.audit.layout
+impl<'a> Search<'a> {
+    fn layout(&self) -> &'a Layout {
+        self.validator.layout
     }
 
-    /// A limit as a harm that is done at no one place.
-    fn refusal(&self, mover: ElementId, limit: Limit) -> Vec<Harm> {
-        let body = self.layout().solid(mover).obb;
-        vec![Harm { mover, body, point: body.center, limit }]
+    fn is_cancelled(&self) -> bool {
+        self.cancel.load(Ordering::Relaxed)
     }
 
-    /// The fix, or all that is wrong with the plan.
-    pub fn confirm(&self, plan: Plan, kind: FixKind, tasks: &[Task], movers: &[ElementId]) -> Result<Fix, Vec<Harm>> {
+    fn router(&self, tasks: &[Task], means: Vec<Means>) -> Router<'a> {
+        let layout = self.layout();
+        let target = |&[mover, obstacle]: &Task| Target { mover: layout.building.carrier(mover), obstacle };
+        let mut targets: Vec<Target> = Vec::new();
+        for target in tasks.iter().map(target) {
+            if !targets.contains(&target) {
+                targets.push(target);
+            }
+        }
+        let by_hand = Request::by_hand(Vec::new(), self.brief.freedom(layout));
+        Router::new(layout, Request { targets, reach: self.brief.reach, means, gap: Some(self.gap), ..by_hand })
+    }
+
+    /// The fix, or all that is wrong with the plan. It must clear at least one of the tasks.
+    fn confirm(&self, plan: Plan, kind: FixKind, tasks: &[Task]) -> Result<Fix, Vec<Harm>> {
         let layout = self.layout();
         let refuse = |harms: Vec<Harm>| if harms.is_empty() { Ok(()) } else { Err(harms) };
-        if !self.brief.means.contains(&Means::of(kind)) {
-            return Err(self.refusal(movers[0], Limit { element: movers[0], cause: Cause::NotAllowed }));
+        let refusal = |[mover, element]: Task, cause: Cause| {
+            let body = layout.solid(mover).obb.moved(plan.by);
+            vec![Harm { mover, body, point: body.center, limit: Limit { element, cause } }]
+        };
+        if !self.brief.means.contains(&kind.means()) {
+            return Err(refusal([tasks[0][0]; 2], Cause::NotAllowed));
         }
-        refuse(breaches(layout, &plan, self.brief.element))?;
+        let freedom = self.brief.freedom(layout);
+        refuse(breaches(layout, &plan, self.brief.element, freedom))?;
         // A rigid move is asked to leave its run.
         if self.brief.mode != Mode::Rigid {
-            refuse(loosened(layout, &plan, self.brief.freedom(layout)))?;
+            refuse(loosened(layout, &plan, freedom))?;
         }
-        let mut after = self.audit.of(&plan);
+        let mut after = self.validator.of(&plan);
+        if self.brief.mode == Mode::Rigid {
+            after.harms.retain(|harm| harm.limit.cause != Cause::Unjoined);
+        }
         refuse(std::mem::take(&mut after.harms))?;
-        let stays = |&[mover, element]: &Task| {
-            let body = layout.solid(mover).obb.moved(plan.by);
-            Harm { mover, body, point: body.center, limit: Limit { element, cause: Cause::Stays } }
-        };
-        refuse(tasks.iter().filter(|&&task| !after.has_cleared(task)).map(stays).collect())?;
+        let cleared = tasks.iter().filter(|&&task| after.has_cleared(task));
+        let movers = Vec::from_iter(cleared.map(|task| layout.building.carrier(task[0])));
+        if movers.is_empty() {
+            return Err(refusal(tasks[0], Cause::Stays));
+        }
         let (gap, crowded) = after.gaps(if self.insists_on_gap { self.gap } else { 0.0 });
         refuse(crowded)?;
         let left = self.brief.clashes.iter().copied().filter(|&clash| !after.has_cleared(clash)).collect();
-        Ok(Fix { left, ..Fix::of(layout, plan, kind, movers, &after, gap) })
+        Ok(Fix { left, ..Fix::of(layout, plan, kind, &movers, &after, gap) })
     }
 
-    /// Takes the crew along `way`, past one obstacle after another. Fails with what stopped its first proposal.
-    pub fn shift(&self, crew: &Crew, way: Vec3, extent: Extent) -> Result<Fix, Limit> {
-        self.shift_from(crew, way, extent, crew.distance(way, None, [self.gap, self.brief.reach]))
-    }
-
-    /// The same, as one offset with those that the crew's straights have near by. `None` if that makes no fix.
-    pub fn shift_level(&self, crew: &Crew, way: Vec3) -> Option<Fix> {
-        let levelled = crew.levelled(way)?;
-        let distance = crew.distance(way, None, [self.gap, self.brief.reach]).max(levelled.least_to_level());
-        self.shift_from(&levelled, way, Extent::Least, distance).ok()
-    }
-
-    fn shift_from(&self, crew: &Crew, way: Vec3, extent: Extent, mut distance: f64) -> Result<Fix, Limit> {
-        if extent == Extent::Least {
-            distance = distance.max(Router::new(self.layout(), crew.request(way, None)).least_rise(way));
-        }
-        let mut first_limit = None;
-        for _ in 0..MOST_STEPS {
-            distance = rounded_up(distance);
-            if distance > self.brief.reach + 1e-9 {
+    /// Up to as many as the brief wants, each going another way.
+    pub fn reroutes(&mut self, tasks: &[Task]) -> Vec<Fix> {
+        let mut router = self.router(tasks, self.brief.means.clone());
+        let mut fixes = Vec::new();
+        for track in tracks_of(&mut router, tasks).into_iter().take(MOST_TRACKS) {
+            let mut pool = router.pool(&track);
+            while fixes.len() < self.brief.count && !pool.is_empty() && !self.is_cancelled() {
+                let Some(fix) = self.reroute(&mut router, &track, &pool, tasks) else { break };
+                pool.exclude(fix.plan.by, matches!(fix.kind, FixKind::Resize(_)));
+                fixes.push(fix);
+            }
+            if !fixes.is_empty() {
                 break;
             }
-            let harms = match self.route(crew, way * distance, None, extent) {
-                Ok(fix) => return Ok(fix),
-                Err(harms) => harms,
-            };
-            first_limit.get_or_insert(harms[0].limit);
-            if let Some(fix) = self.route_with_blockers(crew, way * distance, &harms, extent) {
-                return Ok(fix);
-            }
-            let further = harms
-                .iter()
-                .map(|harm| self.distance_past(harm, way))
-                .try_fold(0.0, |most, next| Some(next?.max(most)));
-            let Some(further) = further else { break };
-            distance += further.max(ROUND);
         }
-        Err(first_limit.unwrap_or(Limit { element: crew.tasks[0][1], cause: Cause::OutOfReach }))
+        self.limits.append(&mut router.limits);
+        if self.brief.may_combine_runs {
+            fixes = fixes.into_iter().map(|fix| self.completed(fix, tasks)).collect();
+        }
+        fixes
     }
 
-    /// Tries again with the parts of the crew's own run that have stood in its way, so that the two keep their spacing.
-    fn route_with_blockers(&self, crew: &Crew, by: Vec3, harms: &[Harm], extent: Extent) -> Option<Fix> {
-        let blockers = |harms: &[Harm]| -> Option<Vec<ElementId>> {
-            let is_blocked = |harm: &Harm| matches!(harm.limit.cause, Cause::InTheWay | Cause::Deeper | Cause::Crowds);
-            harms.iter().map(|harm| is_blocked(harm).then_some(harm.limit.element)).collect()
-        };
-        let mut larger = crew.joined_by(&blockers(harms)?)?;
-        for _ in 0..MOST_RECRUITS {
-            match self.route(&larger, by, None, extent) {
+    fn reroute(&self, router: &mut Router, track: &Rc<Track>, pool: &Pool, tasks: &[Task]) -> Option<Fix> {
+        for _ in 0..=MOST_REPAIRS {
+            let found = router.clear(track, pool)?;
+            let kind = FixKind::of(self.layout(), &found.plan, found.section);
+            match self.confirm(found.plan, kind, tasks) {
                 Ok(fix) => return Some(fix),
-                Err(harms) => larger = larger.joined_by(&blockers(&harms)?)?,
+                Err(harms) => router.forbid(&harms),
             }
         }
         None
     }
 
-    /// How much further a harm's mover must go. `None` if going on would not help.
-    fn distance_past(&self, harm: &Harm, way: Vec3) -> Option<f64> {
+    /// The fix, followed by those of the other runs whose clashes it leaves.
+    fn completed(&mut self, mut fix: Fix, tasks: &[Task]) -> Fix {
         let layout = self.layout();
-        let Limit { element, cause } = harm.limit;
-        let is_passable = matches!(cause, Cause::InTheWay | Cause::Deeper | Cause::Crowds)
-            && !layout.building.element(element).construct.is_sheet();
-        let clearance = layout.checker.limits([harm.mover, element]).map_or(0.0, |limits| limits.clearance);
-        is_passable
-            .then(|| distance_past(layout, &harm.body, element, way, [self.gap.max(clearance), self.brief.reach]))?
-    }
-
-    /// Gives the crew's duct the deepest section that passes. With `holds_far_side`, only one whose far side stays.
-    pub fn flatten(&self, crew: &Crew, way: Vec3, holds_far_side: bool) -> Option<Fix> {
-        let limits = &self.layout().rules().fixes;
-        let (now, side) = crew.duct(way).filter(|_| self.brief.means.contains(&Means::Resizes))?;
-        let depth = now.size()[side];
-        let deepest = (depth / limits.size_step - 0.5).floor() as u32;
-        let sizes = (1..=deepest).rev().map(|steps| f64::from(steps) * limits.size_step);
-        let profiles = sizes.map_while(|size| [Size::Width, Size::Height][side](size).profile(&now, limits));
-        let proposals = profiles.filter_map(|profile| {
-            let held = (depth - profile.size()[side]) / 2.0;
-            let needed = crew.distance(way, Some(profile), [self.gap, self.brief.reach]);
-            let distance = if needed <= held + 1e-6 { held } else { held + rounded_up(needed - held) };
-            (distance <= self.brief.reach && (distance == held || !holds_far_side)).then_some((profile, distance))
-        });
-        let mut proposals = proposals.take(if holds_far_side { 1 } else { MOST_STEPS });
-        proposals.find_map(|(profile, distance)| self.route(crew, way * distance, Some(profile), Extent::Least).ok())
-    }
-
-    /// Fails with the harms that no cut can spare, of which there is at least one.
-    fn route(&self, crew: &Crew, by: Vec3, profile: Option<Profile>, extent: Extent) -> Result<Fix, Vec<Harm>> {
-        let layout = self.layout();
-        let movers = crew.movers();
-        let is_loose = |&id: &ElementId| {
-            layout.building.element(id).role == Role::Fitting && layout.intact_joints(id).next().is_none()
-        };
-        if let Some(element) = movers.iter().copied().find(is_loose) {
-            return Err(self.refusal(element, Limit { element, cause: Cause::Loose }));
-        }
-        if let Some(element) = crew.barrier(by, profile) {
-            return Err(self.refusal(movers[0], Limit { element, cause: Cause::Jumps }));
-        }
-        let mut router = Router::new(layout, crew.request(by, profile));
-        if extent == Extent::Least {
-            router.confine();
-        }
-        let mut harms = Vec::new();
-        for _ in 0..MOST_REPAIRS {
-            let plan = router.plan().map_err(|limit| self.unroutable(crew, by, profile, limit))?;
-            let kind =
-                profile.map_or(if plan.refit.is_empty() { FixKind::Move } else { FixKind::Offset }, FixKind::Resize);
-            harms = match self.confirm(plan, kind, &crew.tasks, &movers) {
-                Ok(fix) => return Ok(fix),
-                Err(harms) if matches!(harms[0].limit.cause, Cause::NotAllowed | Cause::Stays | Cause::Adrift) => {
-                    return Err(harms);
-                }
-                Err(harms) => harms,
-            };
-            let unspared = router.spare(&Vec::from_iter(harms.iter().map(|harm| (harm.mover, harm.point))));
-            if !unspared.is_empty() {
-                return Err(unspared.into_iter().map(|index| harms[index]).collect());
+        for _ in 0..MOST_COMBINED {
+            let open = Vec::from_iter(tasks.iter().copied().filter(|&[a, b]| fix.left.contains(&pair(a, b))));
+            if open.is_empty() {
+                break;
+            }
+            let (after, parts) = fix.plan.carried_out(layout);
+            let rest = Vec::from_iter(open.iter().flat_map(|&task| tasks_now(&after, &parts, task)));
+            let clashes = rest.iter().map(|&[a, b]| pair(a, b)).collect();
+            let brief = Brief { clashes, count: 1, may_combine_runs: false, ..self.brief.clone() };
+            let validator = Validator::new(&after);
+            let mut search = Search { validator: &validator, brief: &brief, limits: Vec::new(), ..*self };
+            let next = search.reroutes(&rest).pop();
+            self.limits.extend(
+                search.limits.iter().map(|limit| Limit { element: after.building.origin(limit.element), ..*limit }),
+            );
+            let Some(next) = next else { break };
+            let kind = if fix.kind == FixKind::Move { next.kind } else { fix.kind };
+            match self.confirm(fix.plan.followed_by(layout, &next.plan), kind, tasks) {
+                Ok(both) if both.left.len() < fix.left.len() => fix = Fix { element: fix.element, ..both },
+                _ => break,
             }
         }
-        Err(harms)
+        fix
     }
 
-    /// Where something lies along the whole run, no cut has room. That thing then says more than what holds the run.
-    fn unroutable(&self, crew: &Crew, by: Vec3, profile: Option<Profile>, limit: Limit) -> Vec<Harm> {
-        let harm = |([mover, element], body): (Task, Obb)| Harm {
-            mover,
-            body,
-            point: body.center,
-            limit: Limit { element, cause: Cause::InTheWay },
-        };
-        let harms: Vec<Harm> = crew.obstacles(by, profile).into_iter().map(harm).collect();
-        if harms.is_empty() { self.refusal(crew.tasks[0][0], limit) } else { harms }
+    /// The moves that a drag of the brief's element could make, one for each way. With `is_loose` it may leave its axis.
+    pub fn plain_moves(&mut self, tasks: &[Task], is_loose: bool) -> Vec<Fix> {
+        let layout = self.layout();
+        let Brief { element, mode, reach, .. } = *self.brief;
+        let mut router = self.router(tasks, vec![Means::Moves]);
+        let track = if is_loose { None } else { router.tracks.through(element) };
+        let track = track.unwrap_or_else(|| Rc::new(Track::of_one(layout.building.carrier(element))));
+        let mut shifts = router.pool(&track).shifts;
+        self.limits.append(&mut router.limits);
+        // A gap that no outline shows can still be met by a clash's own way out.
+        let axes = free_axes(layout, element);
+        for escape in tasks.iter().filter(|_| is_loose).filter_map(|&task| way_out(layout, task)) {
+            let by = escape + escape.normalize_or_zero() * self.gap;
+            let allowed: Vec3 = axes.iter().map(|&axis| by.project_onto_normalized(axis)).sum();
+            shifts.extend((allowed.distance(by) < 1e-4 && by.length() <= reach).then_some(allowed));
+        }
+        let mut fixes: Vec<Fix> = Vec::new();
+        for by in shifts {
+            let is_settled = |fix: &Fix| fix.is_complete() && fix.plan.by.normalize().dot(by.normalize()) > 0.999;
+            if fixes.iter().any(is_settled) || self.is_cancelled() {
+                continue;
+            }
+            let plan = Plan::whole(layout, &[element], by, mode);
+            match plan.and_then(|plan| self.confirm(plan, FixKind::Move, tasks).map_err(|harms| harms[0].limit)) {
+                Ok(fix) => fixes.push(Fix { is_plain: true, ..fix }),
+                Err(limit) => self.limits.push(limit),
+            }
+        }
+        fixes
     }
 
     /// The bends of a flexible duct that clear its tasks, one for each direction that does.
-    pub fn bends(&self, id: ElementId, tasks: &[Task]) -> Vec<Result<Fix, Limit>> {
+    pub fn bends(&mut self, id: ElementId, tasks: &[Task]) -> Vec<Fix> {
         let layout = self.layout();
-        let escape = |&[mover, other]: &Task| {
-            measure(layout.solid(mover), layout.solid(other), layout.clash(mover, other)?.verdict.kind).escape
-        };
-        let deepest =
-            tasks.iter().filter_map(escape).max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+        let escapes = tasks.iter().filter_map(|&task| way_out(layout, task));
+        let deepest = escapes.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
         let Some(spine) = layout.edit(id).spine(layout.building.element(id)) else { return Vec::new() };
         let mut ways: Vec<Vec3> = across(spine.axis()).into_iter().flat_map(|axis| [-axis, axis]).collect();
         ways.extend(deepest.try_normalize().filter(|own| ways.iter().all(|way| way.dot(*own) < 0.99)));
-        let bend = |way: Vec3| {
-            let mut limit = Limit { element: id, cause: Cause::OverBent };
-            for factor in BOW_FACTORS {
-                let plan = bow(layout, id, way * rounded_up(factor * (deepest.length() + self.gap)));
-                let is_last = plan.limit.is_some();
-                match self.confirm(Plan { limit: None, ..plan }, FixKind::Bend, tasks, &[id]) {
-                    Ok(fix) => return Ok(fix),
-                    Err(harms) if harms[0].limit.cause != Cause::Stays => limit = harms[0].limit,
-                    Err(_) => {}
-                }
-                if is_last {
-                    break;
-                }
+        let mut fixes = Vec::new();
+        for way in ways {
+            match self.bend(id, way * (deepest.length() + self.gap), tasks) {
+                Ok(fix) => fixes.push(fix),
+                Err(limit) => self.limits.push(limit),
             }
-            Err(limit)
-        };
-        ways.into_iter().map(bend).collect()
+        }
+        fixes
     }
+
+    fn bend(&self, id: ElementId, least: Vec3, tasks: &[Task]) -> Result<Fix, Limit> {
+        let mut limit = Limit { element: id, cause: Cause::OverBent };
+        for factor in BOW_FACTORS {
+            let plan = bow(self.layout(), id, least.normalize_or_zero() * rounded_up(factor * least.length()));
+            let is_last = plan.limit.is_some();
+            match self.confirm(Plan { limit: None, ..plan }, FixKind::Bend, tasks) {
+                Ok(fix) if tasks.iter().all(|&[a, b]| !fix.left.contains(&pair(a, b))) => return Ok(fix),
+                Err(harms) if harms[0].limit.cause != Cause::Stays => limit = harms[0].limit,
+                _ => {}
+            }
+            if is_last {
+                break;
+            }
+        }
+        Err(limit)
+    }
+}
+
+/// Those with the most clashes first.
+fn tracks_of(router: &mut Router, tasks: &[Task]) -> Vec<Rc<Track>> {
+    let mut tracks: Vec<(Rc<Track>, usize)> = Vec::new();
+    for track in tasks.iter().filter_map(|task| router.tracks.through(task[0])) {
+        match tracks.iter_mut().find(|(known, _)| known.key() == track.key()) {
+            Some((_, count)) => *count += 1,
+            None => tracks.push((track, 1)),
+        }
+    }
+    tracks.sort_by_key(|(_, count)| Reverse(*count));
+    tracks.into_iter().map(|(track, _)| track).collect()
+}
+
+/// What is left of a task once a plan has made `parts`.
+fn tasks_now(layout: &Layout, parts: &[ElementId], task: Task) -> Vec<Task> {
+    let [own, theirs] = task.map(|id| {
+        let pieces = parts.iter().copied().filter(|&part| layout.building.origin(part) == layout.building.origin(id));
+        Vec::from_iter(pieces.chain([id]).filter(|&id| layout.is_present(id)))
+    });
+    let tasks = own.iter().flat_map(|&mover| theirs.iter().map(move |&other| [mover, other]));
+    let is_rigid = |mover: ElementId| layout.building.element(layout.building.carrier(mover)).role != Role::Flexible;
+    tasks.filter(|&[a, b]| a != b && is_rigid(a) && needs_mending(layout, pair(a, b))).collect()
+}
+
+fn way_out(layout: &Layout, [mover, other]: Task) -> Option<Vec3> {
+    measure(layout.solid(mover), layout.solid(other), layout.clash(mover, other)?.verdict.kind).escape
 }

@@ -1,5 +1,5 @@
 use super::hole::Objection;
-use super::{Audit, Brief, FixKind, Ranking, rank};
+use super::{Brief, FixKind, Ranking, Validator, rank};
 use crate::formats::generate::Hospital;
 use crate::geometry::Vec3;
 use crate::model::rules::{Rule, Rules, Set};
@@ -163,7 +163,8 @@ fn a_plan_that_leaves_a_joined_element_behind_is_not_harmless() {
     let workspace = opened(held_duct(&[]));
     let duct = id(&workspace, "duct");
     let torn = Plan::whole(workspace.layout(), &[duct], Vec3::Z * -0.5, Mode::Rigid).unwrap();
-    let harms = Audit::new(workspace.layout()).of(&torn).harms.iter().map(|harm| harm.limit.cause).collect::<Vec<_>>();
+    let harms =
+        Validator::new(workspace.layout()).of(&torn).harms.iter().map(|harm| harm.limit.cause).collect::<Vec<_>>();
     assert_eq!(harms, [Cause::Unjoined; 2]);
 }
 
@@ -206,7 +207,7 @@ fn no_fix_pulls_a_pipe_out_of_its_wall_or_pushes_one_in() {
     let workspace = typed(&scene_of("", &entries));
     let harms = |name: &str, by: Vec3| -> Vec<Cause> {
         let plan = Plan::furthest(workspace.layout(), &[id(&workspace, name)], by, Mode::Rigid);
-        Audit::new(workspace.layout()).of(&plan).harms.iter().map(|harm| harm.limit.cause).collect()
+        Validator::new(workspace.layout()).of(&plan).harms.iter().map(|harm| harm.limit.cause).collect()
     };
     assert_eq!(harms("laid", Vec3::Y * 0.3), [Cause::Unburies]);
     assert_eq!(harms("half out", Vec3::Y * -0.1), [Cause::Deeper]);

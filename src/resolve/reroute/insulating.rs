@@ -1,10 +1,9 @@
-//! Carrying a line's insulation over to its new parts.
+//! Carrying a leg's insulation over to its new parts.
 
-use super::line::Line;
+use super::track::Leg;
 use crate::geometry::Vec2;
 use crate::model::{Contour, ElementId, Part, Port, Profile};
 use crate::scene::Layout;
-use std::collections::BTreeMap;
 
 /// Insulation often stops this far short of the end of its straight.
 const SHORT_OF_END: f64 = 0.03;
@@ -21,27 +20,25 @@ pub(super) struct Cover {
 }
 
 impl Cover {
-    pub fn all_on(layout: &Layout, line: &Line) -> Vec<Self> {
+    pub fn all_on(layout: &Layout, leg: &Leg) -> Vec<Self> {
         let building = &layout.building;
-        let mut spans = BTreeMap::<ElementId, [f64; 2]>::new();
-        for rider in line.members.iter().flat_map(|&member| layout.riders(member)) {
+        let host = building.origin(leg.element);
+        let Some(spine) = building.element(host).spine else { return Vec::new() };
+        let mut covers = Vec::new();
+        for rider in layout.riders(leg.element) {
             let obb = &layout.solid(rider).obb;
-            let [middle, reach] = [line.station(obb.center), obb.radius(line.axis()) + SHORT_OF_END];
-            let span = spans.entry(building.origin(rider)).or_insert([middle; 2]);
-            *span = [span[0].min(middle - reach), span[1].max(middle + reach)];
+            let [middle, reach] = [leg.station(obb.center), obb.radius(leg.axis()) + SHORT_OF_END];
+            let origin = building.origin(rider);
+            let [own, host] = [origin, host].map(|id| Profile::of(&building.element(id).solid, spine.axis()).0);
+            let span = [middle - reach, middle + reach];
+            covers.push(Self { origin, span, growth: own.size() - host.size(), own, host: host.contour });
         }
-        let Some(spine) = building.element(line.origin).spine else { return Vec::new() };
-        let profile = |id: ElementId| Profile::of(&building.element(id).solid, spine.axis()).0;
-        let cover = |(origin, span)| {
-            let [own, host] = [origin, line.origin].map(profile);
-            Self { origin, span, growth: own.size() - host.size(), own, host: host.contour }
-        };
-        spans.into_iter().map(cover).collect()
+        covers
     }
 
     /// `None` for a part where there was no such insulation.
-    pub fn round(&self, line: &Line, part: &Part) -> Option<Part> {
-        let station = line.station(part.middle()).clamp(0.0, line.length);
+    pub fn round(&self, leg: &Leg, part: &Part) -> Option<Part> {
+        let station = leg.station(part.middle()).clamp(0.0, leg.length);
         let grown = |port: Port| {
             let size = port.profile.size() + self.growth;
             let contour = if port.profile.contour == self.host { self.own.contour } else { port.profile.contour };

@@ -1,24 +1,18 @@
-//! Offsets and resizes: moving a stretch of a run, and making the fittings that keep it joined.
+//! A run as something to reroute, and the parts for its new centreline.
 //!
-//! A `Line` is a straight as it stands, with any parts that it has been cut into. A `Course` is what it is to
-//! become. `spread` passes the change along the run, the `Router` stops it with a cut in a straight wherever it must
-//! not go on, `links` designs the fittings for each cut, and `assembly` makes a [`Plan`](super::Plan) of it all.
+//! A `Track` is a run as it stands: straight legs, with a junction of fittings between each two. A `Route` is its new
+//! centreline. The `Catalogue` has the stock fittings for the corners, and `build` makes a [`Plan`](super::Plan) of it all.
 
-mod assembly;
-mod by_hand;
-mod course;
-mod fitting;
+mod build;
+mod catalogue;
+mod cluster;
 mod insulating;
-mod line;
-mod links;
-mod request;
-mod room;
-mod router;
-mod spread;
-#[cfg(test)]
-mod tests;
+mod reading;
+mod route;
+mod track;
 
-pub use by_hand::{Held, Size, Stretch, bow, go_on, offset, resize};
-pub use line::Line;
-pub use request::{Freedom, Pull, Request};
-pub use router::Router;
+pub use build::build;
+pub use catalogue::{Bend, Catalogue, Style, loss_of};
+pub use reading::Tracks;
+pub use route::{Piece, Route, Step};
+pub use track::{Connection, Junction, Lane, Leg, Outlet, SAME_LINE, Takeoff, Track};

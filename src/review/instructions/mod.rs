@@ -1,5 +1,6 @@
 //! Each fix in words that can be followed in an authoring tool, with a sketch.
 
+mod chain;
 mod datum;
 mod sketch;
 mod steps;

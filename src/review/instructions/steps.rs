@@ -1,5 +1,6 @@
 //! The words for one thing to do.
 
+use super::chain::Chain;
 use super::datum::Datum;
 use super::sketch::{Ink, Sketch};
 use crate::geometry::{Aabb, Vec3};
@@ -7,7 +8,7 @@ use crate::model::length::{UNSEEN, Units, rounded};
 use crate::model::naming::{datum_words, profile_words, sized_noun};
 use crate::model::{ElementId, Part, PartKind, Port, Role};
 use crate::resolve::changes::{Change, ChangeKind};
-use crate::resolve::reroute::Line;
+
 use crate::scene::Layout;
 use crate::words::{capitalised, counted};
 use std::collections::BTreeMap;
@@ -114,53 +115,66 @@ pub(super) fn of_parts(
     obstacles_of: impl Fn(ElementId) -> Vec<ElementId>,
     units: Units,
 ) -> Vec<Step> {
-    let building = &layout.building;
-    let mut left: Vec<ElementId> = parts.iter().copied().filter(|&id| building.element(id).host.is_none()).collect();
     let mut steps = Vec::new();
-    while let Some(&first) = left.first() {
-        let line = Line::of(layout, first);
-        left.retain(|id| *id != first && line.as_ref().is_none_or(|line| !line.members.contains(id)));
-        let own = line.map(|line| {
-            Vec::from_iter(
-                (0..line.levels.len()).filter_map(|leg| of_leg(layout, &line, leg, &obstacles_of(first), units)),
-            )
-        });
-        steps.extend(own.filter(|own| !own.is_empty()).unwrap_or_else(|| vec![of_loose_part(layout, first, units)]));
+    for chain in Chain::all_of(layout, parts) {
+        let obstacles = obstacles_of(chain.origin);
+        let legs = if chain.turns(layout) { Vec::new() } else { chain.legs(layout) };
+        let own = Vec::from_iter(legs.iter().filter_map(|&leg| of_leg(layout, &chain, leg, &obstacles, units)));
+        if own.is_empty() {
+            steps.push(of_new_route(layout, &chain, &obstacles, units));
+        }
+        steps.extend(own);
     }
     steps
 }
 
-/// For a part that a move has torn from the others.
-fn of_loose_part(layout: &Layout, id: ElementId, units: Units) -> Step {
-    let origin = layout.building.origin(id);
-    let solid = layout.solid(id);
+/// The whole of a chain, corner by corner.
+fn of_new_route(layout: &Layout, chain: &Chain, obstacles: &[ElementId], units: Units) -> Step {
+    let origin = layout.building.element(chain.origin);
+    let points = chain.centreline();
+    let legs = Vec::from_iter(points.windows(2).map(|leg| units.show_move(leg[1] - leg[0])));
+    let ends = origin.spine.map_or([points[0]; 2], |spine| spine.ends);
+    let datum = Datum::of(&layout.building, ends, [points[0]; 2]);
+    let start = datum.place(datum.distance(points[0]), units);
+    let fittings = fitting_words(&Vec::from_iter(&chain.parts), units);
+    let bounds = layout.bounds_of(chain.members.iter().copied());
     let mut sentences = vec![
-        format!("Replace it with: {}.", layout.building.label(id)),
-        heights(layout, id, [None, Some(solid.tight_bounds())], units),
+        format!("Lead its centre line from {start}: {}{fittings}.", legs.join(", then ")),
+        heights(layout, chain.origin, [Some(origin.solid.tight_bounds()), Some(bounds)], units),
     ];
-    sentences.extend(whereabouts(layout, origin, solid.obb.center));
-    Step { element: id, subject: subject(layout, origin, units), sentences, sketch: None }
+    sentences.extend(whereabouts(layout, chain.origin, bounds.center()));
+
+    let axis = (ends[1] - ends[0]).normalize_or(Vec3::X);
+    let aside = points.iter().map(|point| (point - ends[0]).reject_from_normalized(axis));
+    let by = aside.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+    let mut sketch = Sketch::new(points[0], axis, by);
+    sketch.add_obstacles(layout, obstacles, &origin.solid.obb);
+    sketch.add_bounds(Ink::Before, origin.solid.vertices());
+    chain.parts.iter().for_each(|part| sketch.add_part(part));
+    Step { element: chain.members[0], subject: subject(layout, chain.origin, units), sentences, sketch: Some(sketch) }
 }
 
-fn of_leg(layout: &Layout, line: &Line, leg: usize, obstacles: &[ElementId], units: Units) -> Option<Step> {
-    let origin = layout.building.element(line.origin);
+/// `leg` is its place in the chain. `None` for one that lies where and as its straight did.
+fn of_leg(layout: &Layout, chain: &Chain, leg: usize, obstacles: &[ElementId], units: Units) -> Option<Step> {
+    let origin = layout.building.element(chain.origin);
     let spine = origin.spine?;
-    let level = &line.levels[leg];
-    let ends = line.span_of(leg).map(|station| line.port(station, level));
-    let by = line.across(ends[0].center - spine.ends[0]);
-    let old_profile = line.original_profile(layout);
-    let is_resized = !level.profile.matches(&old_profile);
+    let ends = chain.parts[leg].ports;
+    let profile = ends[0].profile;
+    let by = (ends[0].center - spine.ends[0]).reject_from_normalized(spine.axis());
+    let (old_profile, _) = layout.building.profile(chain.origin, &origin.solid, spine.axis());
+    let is_resized = !profile.matches(&old_profile);
     if by.length() < IN_PLACE && !is_resized {
         return None;
     }
-    let links = &line.links[leg.saturating_sub(1)..(leg + 1).min(line.links.len())];
-    let fittings: Vec<&Part> = links.iter().flat_map(|link| &link.parts).collect();
+
+    let legs = chain.legs(layout);
+    let first = legs.iter().rfind(|&&other| other < leg).map_or(0, |before| before + 1);
+    let last = legs.iter().find(|&&other| other > leg).map_or(chain.parts.len(), |after| *after) - 1;
+    let fittings = Vec::from_iter(&chain.parts[first..=last]);
     let deed = match is_resized {
-        true => format!(
-            "Change a stretch to {}, with its centre {}",
-            profile_words(&level.profile, units),
-            units.show_move(by)
-        ),
+        true => {
+            format!("Change a stretch to {}, with its centre {}", profile_words(&profile, units), units.show_move(by))
+        }
         false if ends[0].center.distance(ends[1].center) < IN_PLACE => format!("Offset it {}", units.show_move(by)),
         false => format!("Offset a stretch {}", units.show_move(by)),
     };
@@ -179,34 +193,31 @@ fn of_leg(layout: &Layout, line: &Line, leg: usize, obstacles: &[ElementId], uni
             format!("It is on its new line at {}.", datum.place(span[0], units))
         },
     ];
-    if line.axis().z.abs() < 0.5 {
+    if spine.axis().z.abs() < 0.5 {
         sentences.push(heights(
             layout,
-            line.origin,
+            chain.origin,
             [bounds(middle - by, old_port.depth(Vec3::Z)), bounds(middle, ends[0].depth(Vec3::Z))],
             units,
         ));
     }
-    sentences.extend(whereabouts(layout, line.origin, middle));
+    sentences.extend(whereabouts(layout, chain.origin, middle));
 
-    let reach = [
-        links.first().map_or(0.0, |link| link.span[0]).min(line.span_of(leg)[0]),
-        links.last().map_or(line.length, |link| link.span[1]).max(line.span_of(leg)[1]),
-    ];
     let mut sketch = Sketch::new(middle - by, datum.way, by);
-    sketch.crop(reach.map(|station| line.port(station, level).center));
+    sketch.crop([chain.parts[first].ports[0].center, chain.parts[last].ports[1].center]);
     sketch.add_obstacles(layout, obstacles, &origin.solid.obb);
     sketch.add_bounds(Ink::Before, origin.solid.vertices());
-    for part in line.members.iter().filter_map(|&id| layout.part(id)) {
-        sketch.add_part(&part);
-    }
+    chain.parts.iter().for_each(|part| sketch.add_part(part));
     sketch.measure_rise([middle - by, middle], units);
     if has_length {
         sketch.measure_stretch(ends.map(|port| port.center), &datum.place(span[0], units), units);
     }
-    let distance = |id: &ElementId| layout.solid(*id).obb.center.distance(middle);
-    let element = line.members.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-    Some(Step { element, subject: subject(layout, line.origin, units), sentences, sketch: Some(sketch) })
+    Some(Step {
+        element: chain.members[leg],
+        subject: subject(layout, chain.origin, units),
+        sentences,
+        sketch: Some(sketch),
+    })
 }
 
 /// Such as `, using 4 elbows of 30° (radius 450 mm)`.

@@ -1,9 +1,9 @@
-//! What a reroute is asked to do.
+//! What may travel with its run.
 
+use super::limit::{Cause, Limit};
 use crate::geometry::Vec3;
 use crate::model::network::{Anchor, Fit, Graph};
-use crate::model::{Construct, ElementId, Profile, Role};
-use crate::resolve::{Cause, Limit};
+use crate::model::{Construct, ElementId, Role};
 use crate::scene::Layout;
 
 /// Equipment that is longer than this is plant, and no part of a run.
@@ -11,20 +11,6 @@ const LONGEST_IN_LINE: f64 = 2.0;
 /// Equipment this near above a floor stands on it.
 const STANDING: f64 = 0.2;
 
-/// A stretch of a straight that is to move, or to get another section.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pull {
-    pub element: ElementId,
-    /// Two points beside its ends, in either order.
-    pub stretch: [Vec3; 2],
-    pub profile: Option<Profile>,
-    /// The element lies in an offset or a resize already, whose fittings are to move to the ends of the stretch.
-    pub is_again: bool,
-    /// All of the stretch comes to the level of the element, and the fittings within it go.
-    pub is_levelled: bool,
-}
-
-/// What travels with its run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Freedom {
     pub in_line: bool,
@@ -64,19 +50,4 @@ impl Freedom {
         let stands = || layout.cast(obb.center, Vec3::NEG_Z, [0.0, obb.radius(Vec3::Z) + STANDING], is_floor).is_some();
         !self.in_line || 2.0 * obb.half.max_element() > LONGEST_IN_LINE || stands()
     }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    pub pulls: Vec<Pull>,
-    /// Fittings and equipment that move with the stretches.
-    pub carried: Vec<ElementId>,
-    pub by: Vec3,
-    pub freedom: Freedom,
-    /// In degrees; `None` for the first that fits.
-    pub angle: Option<f64>,
-    /// New fittings keep out of whatever stands near. By hand they go where they are put.
-    pub avoids: bool,
-    /// Straights are cut as near to what holds the run as there is room, and not as near to the pull.
-    pub cuts_late: bool,
 }

@@ -1,4 +1,4 @@
-//! Comparing what a plan's elements meet after it with what they met before.
+//! The one judge of a fix. It compares what a plan's elements meet after it with what they met before.
 //!
 //! Everything is tested against everything, whatever the rules check: a fix that runs a duct through a light is none.
 //! A new part is compared with the straight that it is a piece of.
@@ -11,7 +11,7 @@ use crate::model::{ElementId, Nature, Pair, Role, pair};
 use crate::narrow_phase::{Kind, Limits, measure};
 use crate::resolve::anchoring::loosened;
 use crate::resolve::conduct::{Harm, breaches};
-use crate::resolve::reroute::Freedom;
+use crate::resolve::freedom::Freedom;
 use crate::resolve::{Cause, Limit, Plan};
 use crate::scene::Layout;
 use crate::scene::nature::judge;
@@ -31,18 +31,20 @@ struct Contact {
     badness: OnceLock<f64>,
 }
 
-pub struct Audit<'a> {
+pub struct Validator<'a> {
     pub layout: &'a Layout,
     everything: Checker,
     contacts: Mutex<FxHashMap<ElementId, Arc<[Contact]>>>,
 }
 
 /// A plan carried out in a copy.
-pub struct Aftermath<'a> {
-    audit: &'a Audit<'a>,
+pub struct Validated<'a> {
+    validator: &'a Validator<'a>,
     pub layout: Layout,
     /// Each element that is moved or new, with those that stood for it before.
     changed: BTreeMap<ElementId, Vec<ElementId>>,
+    /// What the plan takes out, whether or not new parts are pieces of it.
+    removed: Vec<ElementId>,
     /// The new straights that lie just where their origin did.
     unmoved: FxHashSet<ElementId>,
     /// The pairs of origins that still meet, each with whether that needs mending.
@@ -62,7 +64,7 @@ fn distance(layout: &Layout, [a, b]: [ElementId; 2], limit: f64) -> f64 {
     is_near.then(|| MeshPair::new(a, b).closest_points(limit, 0.0)).flatten().map_or(limit, |[p, q]| p.distance(q))
 }
 
-impl<'a> Audit<'a> {
+impl<'a> Validator<'a> {
     pub fn new(layout: &'a Layout) -> Self {
         Self { layout, everything: Checker::new(&layout.building, Rules::default()), contacts: Mutex::default() }
     }
@@ -97,7 +99,7 @@ impl<'a> Audit<'a> {
         known().entry(id).or_insert(contacts).clone()
     }
 
-    pub fn of(&self, plan: &Plan) -> Aftermath<'_> {
+    pub fn of(&self, plan: &Plan) -> Validated<'_> {
         let (layout, parts) = plan.carried_out(self.layout);
         let building = &layout.building;
         let ancestors = |id: ElementId| {
@@ -110,30 +112,37 @@ impl<'a> Audit<'a> {
         let made = parts.iter().zip(&plan.refit.parts);
         let unmoved = made.filter(|(_, new)| !new.is_shifted());
         let unmoved = unmoved.map(|(&id, _)| id).collect();
-        let mut aftermath =
-            Aftermath { audit: self, layout, changed, unmoved, standing: FxHashMap::default(), harms: Vec::new() };
-        aftermath.compare();
-        aftermath.find_tears(plan);
-        aftermath
+        let mut validated = Validated {
+            validator: self,
+            layout,
+            changed,
+            removed: plan.refit.removed.clone(),
+            unmoved,
+            standing: FxHashMap::default(),
+            harms: Vec::new(),
+        };
+        validated.compare();
+        validated.find_tears(plan);
+        validated
     }
 
     /// What comes of a plan, unless it does any harm.
-    pub fn if_harmless(&self, plan: &Plan, chosen: ElementId, freedom: Freedom) -> Option<Aftermath<'_>> {
+    pub fn if_harmless(&self, plan: &Plan, chosen: ElementId, freedom: Freedom) -> Option<Validated<'_>> {
         let is_allowed =
-            breaches(self.layout, plan, chosen).is_empty() && loosened(self.layout, plan, freedom).is_empty();
+            breaches(self.layout, plan, chosen, freedom).is_empty() && loosened(self.layout, plan, freedom).is_empty();
         is_allowed.then(|| self.of(plan)).filter(|after| after.harms.is_empty())
     }
 }
 
-impl Aftermath<'_> {
+impl Validated<'_> {
     fn ancestors(&self, id: ElementId) -> Vec<ElementId> {
         self.changed.get(&id).cloned().unwrap_or_else(|| vec![id])
     }
 
     /// Each contact that the changed elements had, with the element that had it.
     fn visit_earlier(&self, mut visit: impl FnMut(ElementId, &Contact)) {
-        for &old in self.changed.values().flatten().collect::<BTreeSet<_>>() {
-            self.audit.contacts(old).iter().for_each(|contact| visit(old, contact));
+        for &old in self.changed.values().flatten().chain(&self.removed).collect::<BTreeSet<_>>() {
+            self.validator.contacts(old).iter().for_each(|contact| visit(old, contact));
         }
     }
 
@@ -148,7 +157,7 @@ impl Aftermath<'_> {
         let mut standing = FxHashMap::<Pair, bool>::default();
         for &id in self.changed.keys() {
             let is_untested = |other: ElementId| other > id || !self.changed.contains_key(&other);
-            for now in self.audit.meetings(&self.layout, id, is_untested) {
+            for now in self.validator.meetings(&self.layout, id, is_untested) {
                 let needs_mending = now.nature.needs_mending() && self.layout.clash(id, now.other).is_some();
                 *standing.entry(self.layout.building.origins([id, now.other])).or_default() |= needs_mending;
                 harms.extend(self.fault(id, &now, &crossed).map(|cause| self.harm([id, now.other], cause)));
@@ -171,7 +180,7 @@ impl Aftermath<'_> {
 
     /// Whatever was joined to a changed element must be joined to as much as it was.
     fn find_tears(&mut self, plan: &Plan) {
-        let before = self.audit.layout;
+        let before = self.validator.layout;
         for id in plan.touched() {
             for other in before.intact_joints(id).map(|(_, joint)| joint.other(id)) {
                 let count = |layout: &Layout| layout.intact_joints(other).count();
@@ -190,21 +199,25 @@ impl Aftermath<'_> {
         if now.nature == Nature::Penetration && !is_fitting && crossed.contains(&(building.system(id), now.other)) {
             return None;
         }
+        let is_in_sheet = building.element(now.other).construct.is_sheet() && now.kind == Kind::Hard;
+        let is_new = !self.ancestors(id).contains(&id);
+        if is_new && is_fitting && is_in_sheet && now.nature != Nature::Embedded {
+            return Some(Cause::InTheWay);
+        }
         let is_as_it_was = self.unmoved.contains(&id) && !self.changed.contains_key(&now.other);
         let now_badness = || *now.badness.get_or_init(|| badness(&self.layout, [id, now.other], now.kind));
         let theirs = self.ancestors(now.other);
         let mut cause = Cause::InTheWay;
         for old in self.ancestors(id) {
-            for before in self.audit.contacts(old).iter().filter(|before| theirs.contains(&before.other)) {
+            for before in self.validator.contacts(old).iter().filter(|before| theirs.contains(&before.other)) {
                 let was =
-                    || *before.badness.get_or_init(|| badness(self.audit.layout, [old, before.other], before.kind));
+                    || *before.badness.get_or_init(|| badness(self.validator.layout, [old, before.other], before.kind));
                 let is_no_worse = match (before.nature.needs_mending(), now.nature.needs_mending()) {
                     (false, true) => false,
                     // What is laid in a wall stays so, and nothing is cleared by being pushed into one.
                     _ if (before.nature == Nature::Embedded) != (now.nature == Nature::Embedded) => false,
                     (true, true) => is_as_it_was || now_badness() <= was() + NOISE,
-                    // An elbow in a wall is no penetration that anybody would build.
-                    (_, false) => !(now.nature == Nature::Penetration && is_fitting && old != id),
+                    (_, false) => true,
                 };
                 if is_no_worse {
                     return None;
@@ -225,13 +238,14 @@ impl Aftermath<'_> {
 
     /// Whether a clash that needed mending is gone.
     pub fn has_cleared(&self, clash: Pair) -> bool {
-        let is_changed = |id: &ElementId| self.changed.values().any(|ancestors| ancestors.contains(id));
+        let is_changed =
+            |id: &ElementId| self.removed.contains(id) || self.changed.values().any(|ancestors| ancestors.contains(id));
         clash.iter().any(is_changed) && self.standing.get(&self.layout.building.origins(clash)) != Some(&true)
     }
 
     /// Every open conflict that is gone, whether it was asked about or not.
     pub fn cleared(&self) -> Vec<Pair> {
-        let before = self.audit.layout;
+        let before = self.validator.layout;
         let mut cleared = BTreeSet::new();
         self.visit_earlier(|old, contact| {
             let clash = pair(old, contact.other);
@@ -257,11 +271,11 @@ impl Aftermath<'_> {
                     && !self.standing.contains_key(&building.origins([id, other]));
                 let gap = if is_stranger { distance(&self.layout, [id, other], limit) } else { limit };
                 let was_as_near = |&old: &ElementId| {
-                    self.audit
+                    self.validator
                         .contacts(old)
                         .iter()
                         .all(|contact| contact.other != other || !contact.nature.needs_mending())
-                        && distance(self.audit.layout, [old, other], limit) < gap + NOISE
+                        && distance(self.validator.layout, [old, other], limit) < gap + NOISE
                 };
                 if gap >= limit || ancestors.iter().any(was_as_near) {
                     continue;
@@ -276,9 +290,13 @@ impl Aftermath<'_> {
 
     /// The lowest world Z of what has become of these elements, with their insulation.
     pub fn underside(&self, movers: &[ElementId]) -> f64 {
-        let building = &self.audit.layout.building;
+        let building = &self.validator.layout.building;
         let is_theirs = |ancestors: &[ElementId]| ancestors.iter().any(|&old| movers.contains(&building.carrier(old)));
-        let moved = self.changed.iter().filter(|(id, ancestors)| !self.unmoved.contains(id) && is_theirs(ancestors));
-        moved.map(|(&id, _)| self.layout.solid(id).tight_bounds().min.z).fold(f64::INFINITY, f64::min)
+        let mut moved = Vec::from_iter(self.changed.iter().filter(|(id, _)| !self.unmoved.contains(id)));
+        // A mover that was replaced by the fittings of its neighbour has left nothing of its own.
+        if moved.iter().any(|(_, ancestors)| is_theirs(ancestors)) {
+            moved.retain(|(_, ancestors)| is_theirs(ancestors));
+        }
+        moved.iter().map(|(id, _)| self.layout.solid(**id).tight_bounds().min.z).fold(f64::INFINITY, f64::min)
     }
 }

@@ -1,0 +1,76 @@
+//! What each thing that a route does costs, in fittings. The present route costs nothing to keep.
+
+use crate::geometry::Vec3;
+use crate::model::{Part, PartKind};
+use crate::resolve::reroute::{Connection, SAME_LINE, loss_of};
+use rustc_hash::FxHashMap;
+
+/// For each metre by which the run changes lanes. It pays on the way out and on the way back.
+pub(super) const PER_METRE_ASIDE: f64 = 1.5;
+/// For each metre that is off its line. It is low, so that one long drop beats two dips.
+pub(super) const PER_METRE_ALONG: f64 = 0.12;
+pub(super) const PER_ELEMENT: f64 = 0.2;
+pub(super) const PER_MACHINE: f64 = 1.0;
+/// Whatever is really at an open end must be moved too.
+pub(super) const PER_OPEN_END: f64 = 3.0;
+/// A new section is two more sizes to order and to hang, besides its transitions.
+pub(super) const NEW_SECTION: f64 = 3.5;
+/// A conflict that would cost more than this to clear is left.
+pub(super) const PER_CONFLICT: f64 = 24.0;
+/// A branch that keeps its conflicts will need about one dip of its own.
+pub(super) const OWN_DIP: f64 = 5.0;
+/// For each metre that is not where the user wants it.
+pub(super) const PER_METRE_UNMET: f64 = 40.0;
+/// What is saved by doing without a fitting that an earlier fix added, and without one of the model's.
+pub(super) const SAVED_PART: f64 = 1.0;
+pub(super) const SAVED_FITTING: f64 = 0.2;
+/// However much a link saves, it costs this share of its own fittings, so that no step is free.
+pub(super) const LEAST_SHARE: f64 = 0.1;
+const PER_LOSS: f64 = 2.0;
+/// The guess for a branch that has not been routed yet, and for one that has failed to follow the same way.
+const UNTRIED: f64 = 0.3;
+const FAILED_BEFORE: f64 = 10.0;
+/// The cosine of about 18°.
+const SAME_WAY: f64 = 0.95;
+
+pub(super) fn of_parts(parts: &[Part]) -> f64 {
+    let fittings = parts.iter().filter(|part| part.kind != PartKind::Straight);
+    fittings.map(|part| 1.0 + PER_LOSS * loss_of(part)).sum()
+}
+
+/// What it costs to have branches follow. Each is routed only once a route has counted on it.
+#[derive(Default)]
+pub(super) struct Prices {
+    /// Those that are decided already, and so cost nothing.
+    pub settled: Vec<Connection>,
+    /// Those of branches that have conflicts of their own to clear.
+    pub troubled: Vec<Connection>,
+    /// Each shift that was tried, with its cost if the branch could follow.
+    tried: FxHashMap<Connection, Vec<(Vec3, Option<f64>)>>,
+}
+
+impl Prices {
+    /// `None` if the branch is known not to follow.
+    pub fn of(&self, connection: Connection, shift: Vec3) -> Option<f64> {
+        if self.settled.contains(&connection) {
+            return Some(0.0);
+        }
+        if shift.length() < SAME_LINE {
+            return Some(if self.troubled.contains(&connection) { OWN_DIP } else { 0.0 });
+        }
+        let mut guess = UNTRIED;
+        for &(tried, cost) in self.tried.get(&connection).into_iter().flatten() {
+            if tried.distance(shift) < SAME_LINE {
+                return cost;
+            }
+            if tried.normalize().dot(shift.normalize()) > SAME_WAY {
+                guess = guess.max(cost.unwrap_or(FAILED_BEFORE));
+            }
+        }
+        Some(guess)
+    }
+
+    pub fn learn(&mut self, connection: Connection, shift: Vec3, cost: Option<f64>) {
+        self.tried.entry(connection).or_default().insert(0, (shift, cost));
+    }
+}

@@ -1,0 +1,408 @@
+//! Going from one lane to another through new fittings: an offset, a new corner, or straight on where fittings were.
+
+use super::costs::{self, LEAST_SHARE, NEW_SECTION, PER_METRE_ASIDE, PER_METRE_UNMET, SAVED_FITTING, SAVED_PART};
+use super::lanes::{LEAST_OFFSET, NEIGHBOURS};
+use super::moves::{Course, Entry, Outcome, ROUNDING, State, overlap};
+use super::needs::LegNeeds;
+use super::request::Means;
+use super::space::{Sight, TOUCH, way_between};
+use crate::geometry::lines::{clip_polygon, closest_on_lines};
+use crate::geometry::{Vec3, shadow_of};
+use crate::model::{Part, PartKind, Port, Profile};
+use crate::resolve::conduct::{DRAIN_BEND, keeps_fall};
+use crate::resolve::reroute::{Catalogue, Lane, Leg, SAME_LINE, Step, Style};
+use crate::resolve::{Cause, Limit};
+
+/// A fitting keeps this far from a takeoff.
+const FROM_TAKEOFF: f64 = 0.025;
+/// Legs that differ in direction by less than this can be put in line.
+const IN_LINE: f64 = 1e-4;
+
+type Span = [f64; 2];
+
+/// The leg and the lane that a link leads to.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Goal {
+    pub leg: usize,
+    pub lane: Lane,
+}
+
+/// An offset that begins at station zero, and can slide along its leg.
+struct Offset {
+    parts: Vec<Part>,
+    length: f64,
+    style: Style,
+}
+
+fn is_in_line(from: &Leg, to: &Leg) -> bool {
+    from.axis().distance(to.axis()) < IN_LINE
+}
+
+fn count_fittings(parts: &[Part]) -> usize {
+    parts.iter().filter(|part| part.kind != PartKind::Straight).count()
+}
+
+/// What is left of `within`, in order.
+fn free_spans(within: Span, mut taken: Vec<Span>) -> Vec<Span> {
+    taken.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let mut free = Vec::new();
+    let mut from = within[0];
+    for [start, end] in taken.into_iter().chain([[within[1], f64::INFINITY]]) {
+        if start.min(within[1]) >= from - ROUNDING {
+            free.push([from, start.min(within[1]).max(from)]);
+        }
+        from = from.max(end);
+    }
+    free
+}
+
+impl Course<'_, '_> {
+    /// Those that are worth trying from a state, each with the least that its link could cost.
+    pub fn goals(&self, state: &State) -> Vec<(Goal, f64)> {
+        let from = &self.track.legs[state.leg];
+        if !from.can_be_cut {
+            return Vec::new();
+        }
+        let mut goals = Vec::from_iter(self.other_lanes(state).into_iter().map(|lane| Goal { leg: state.leg, lane }));
+        for leg in (state.leg + 1..self.track.legs.len()).take(NEIGHBOURS) {
+            if !self.may_replace(state, leg) {
+                break;
+            }
+            goals.extend(self.lanes_of_later(state, leg).into_iter().map(|lane| Goal { leg, lane }));
+        }
+        let least_cost = |goal: &Goal| {
+            (1.0 - self.saving(state.leg, goal.leg)).max(0.0)
+                + PER_METRE_ASIDE * goal.lane.shift.distance(state.lane.shift)
+        };
+        goals.into_iter().map(|goal| (goal, least_cost(&goal))).collect()
+    }
+
+    fn other_lanes(&self, state: &State) -> Vec<Lane> {
+        let leg = &self.track.legs[state.leg];
+        let needs = &self.needs.legs[state.leg];
+        let mut lanes = Vec::from_iter((!state.lane.is_present()).then(Lane::default));
+        if needs.is_near_need {
+            lanes.extend(needs.lanes.iter().filter(|lane| !lane.is_same(&state.lane)));
+        }
+        // A rectangle steps along one of its sides at a time.
+        for lane in lanes.clone().iter().filter(|lane| lane.profile.is_none() && !leg.start.profile.is_circle()) {
+            for side in leg.sides() {
+                let halfway = leg.lane(state.lane.shift + (lane.shift - state.lane.shift).project_onto(side), None);
+                if !halfway.is_same(&state.lane) && lanes.iter().all(|known| !known.is_same(&halfway)) {
+                    lanes.push(halfway);
+                }
+            }
+        }
+        lanes
+    }
+
+    /// Whether a link to leg `to` may do without the junction before that, and the leg before the junction.
+    fn may_replace(&self, state: &State, to: usize) -> bool {
+        let junction = &self.track.junctions[to];
+        let building = &self.layout.building;
+        let is_of_model = junction.members.iter().any(|&id| !building.is_part(id));
+        let passed = &self.track.legs[to - 1];
+        let is_bare = passed.takeoffs.is_empty() && self.needs.legs[to - 1].wishes.iter().all(|wish| wish.is_anywhere);
+        let is_needed =
+            !state.lane.is_present() || self.needs.legs[to - 1].is_near_need || self.needs.junctions[to].is_refitted;
+        junction.is_replaceable
+            && is_needed
+            && self.needs.junctions[to].pin.is_none()
+            && (to == state.leg + 1 || is_bare)
+            && (!is_of_model || self.request.allows(Means::Reroutes))
+            && !(passed.is_drain && self.request.is_automatic())
+    }
+
+    fn lanes_of_later(&self, state: &State, index: usize) -> Vec<Lane> {
+        let [from, to] = [state.leg, index].map(|leg| &self.track.legs[leg]);
+        let port = from.port(0.0, &state.lane);
+        let apart = port.center - to.start.center;
+        let mut lanes = vec![Lane::default()];
+        if self.needs.legs[index].is_near_need {
+            lanes.extend(&self.needs.legs[index].lanes);
+        }
+        let nearest = if is_in_line(from, to) {
+            to.section_of(&port).map(|profile| to.lane(apart, Some(profile)))
+        } else if from.is_parallel_to(to) {
+            return Vec::new();
+        } else {
+            Some(to.lane(apart.project_onto(from.axis().cross(to.axis())), None))
+        };
+        lanes.extend(
+            nearest.filter(|lane| lane.shift.length() <= self.request.reach && self.may_have(to, lane.profile)),
+        );
+        lanes
+    }
+
+    /// Whether a leg may be given a section. It may always go back to the one that its model gives it.
+    fn may_have(&self, leg: &Leg, profile: Option<Profile>) -> bool {
+        let Some(profile) = profile else { return true };
+        let building = &self.layout.building;
+        let of_model = building.element(building.origin(leg.element)).size;
+        self.needs.admits(&profile) || of_model == Some(profile.nominal())
+    }
+
+    /// What is saved by doing without the junctions between two legs.
+    fn saving(&self, from: usize, to: usize) -> f64 {
+        let members = self.track.junctions[from + 1..=to].iter().flat_map(|junction| &junction.members);
+        members.map(|&id| if self.layout.building.is_part(id) { SAVED_PART } else { SAVED_FITTING }).sum()
+    }
+
+    pub fn link(&mut self, state: &State, goal: &Goal) -> Result<Vec<Outcome>, Limit> {
+        let [from, to] = [state.leg, goal.leg].map(|leg| &self.track.legs[leg]);
+        if !is_in_line(from, to) {
+            return self.corner(state, goal).map(|outcome| vec![outcome]);
+        }
+        let target = to.port(0.0, &goal.lane);
+        let profile = from.section_of(&target).ok_or(self.limit(state.leg, Cause::NoRoom))?;
+        let lanes = [state.lane, from.lane(target.center - from.start.center, Some(profile))];
+        if lanes[0].is_same(&lanes[1]) {
+            return self.straight_on(state, goal).map(|outcome| vec![outcome]);
+        }
+        self.offsets(state, goal, lanes[1])
+    }
+
+    /// The piece up to the station `end`, the new `parts` from there, and the state at the station `start` of the goal's leg.
+    fn outcome(
+        &mut self,
+        state: &State,
+        goal: &Goal,
+        [end, start]: Span,
+        parts: Vec<Part>,
+        style: Option<Style>,
+    ) -> Result<Outcome, Limit> {
+        let seats = &self.needs.legs[state.leg].seats;
+        let before = seats.iter().filter(|seat| seat.extent[0] + seat.extent[1] < 2.0 * end).count().max(state.takeoff);
+        let is_same_leg = goal.leg == state.leg;
+        let (piece, mut cost) = self.travel(state, end, if is_same_leg { before } else { seats.len() })?;
+
+        let replaced = &self.track.junctions[state.leg + 1..=goal.leg];
+        let is_dropping = self.needs.junctions[state.leg + 1..=goal.leg].iter().any(|needs| needs.is_dropped);
+        let had: usize = replaced.iter().map(|junction| junction.members.len()).sum();
+        if piece.slide != 0.0 || (is_dropping && count_fittings(&parts) >= had) {
+            return Err(self.limit(state.leg, Cause::NoRoom));
+        }
+        let own = costs::of_parts(&parts);
+        cost += (own - self.saving(state.leg, goal.leg)).max(LEAST_SHARE * (own + 1.0));
+        cost += PER_METRE_ASIDE * goal.lane.shift.distance(state.lane.shift);
+        if goal.lane.profile.is_some() && state.lane.profile.is_none() && self.request.is_automatic() {
+            cost += NEW_SECTION;
+        }
+        let is_unmet = |leg: usize, lane: &Lane| self.needs.legs[leg].wishes.iter().any(|wish| !wish.is_met_by(lane));
+        if is_unmet(state.leg, &state.lane) && is_unmet(goal.leg, &goal.lane) {
+            cost += PER_METRE_UNMET * parts.iter().map(Part::length).sum::<f64>();
+        }
+        let entry = if parts.is_empty() { Entry::Straight } else { Entry::Link };
+        let next =
+            State { leg: goal.leg, lane: goal.lane, start, entry, takeoff: if is_same_leg { before } else { 0 } };
+        let mut steps = vec![Step::Piece(piece)];
+        if !parts.is_empty() {
+            steps.push(Step::Link { parts, style });
+        }
+        Ok(Outcome { state: Some(next), cost, steps })
+    }
+
+    fn straight_on(&mut self, state: &State, goal: &Goal) -> Result<Outcome, Limit> {
+        let [from, to] = [state.leg, goal.leg].map(|leg| &self.track.legs[leg]);
+        let end = ((from.length + from.station(to.start.center)) / 2.0).max(self.free_from(state));
+        self.outcome(state, goal, [end, to.station(from.point(end))], Vec::new(), None)
+    }
+
+    /// Best first. The angle of the elbows that an offset replaces comes before all others, since its other end has that too.
+    fn styles(&self, state: &State, goal: &Goal) -> Vec<Style> {
+        let leg = &self.track.legs[state.leg];
+        let is_drain = leg.is_drain && self.request.is_automatic();
+        let angle = if is_drain { Some(DRAIN_BEND) } else { self.request.angle };
+        let mut styles = Catalogue::new(self.layout, leg, angle).styles();
+        styles.retain(|style| self.style.is_none_or(|only| only == *style));
+        let replaced = self.track.junctions[state.leg + 1..=goal.leg].iter().flat_map(|junction| &junction.members);
+        if let Some(elbow) = replaced.filter_map(|&id| self.layout.part(id)).find(Part::is_bend) {
+            styles.sort_by_key(|style| (style.degrees - elbow.angle().to_degrees()).abs() > 1.0);
+        }
+        styles
+    }
+
+    /// `lane` is the goal's, as the state's leg has it.
+    fn offsets(&mut self, state: &State, goal: &Goal, lane: Lane) -> Result<Vec<Outcome>, Limit> {
+        let leg = &self.track.legs[state.leg];
+        let start = leg.port(0.0, &state.lane);
+        let profile = leg.port(0.0, &lane).profile;
+        let rise = lane.shift - state.lane.shift;
+        let keeps_section = profile.matches(&start.profile);
+        if keeps_section && !self.request.allows(Means::Offsets) && !self.needs.is_follower {
+            return Err(self.limit(state.leg, Cause::NotAllowed));
+        }
+        let mut limit = self.limit(state.leg, Cause::NoStock);
+        if keeps_section && self.request.is_automatic() && rise.length() < LEAST_OFFSET - ROUNDING {
+            return Err(limit);
+        }
+        let catalogue = Catalogue::new(self.layout, leg, self.request.angle.or(leg.is_drain.then_some(DRAIN_BEND)));
+        let mut outcomes = Vec::new();
+        // The stretches of the leg in which a better style has found room.
+        let mut served: Vec<Span> = Vec::new();
+        for style in self.styles(state, goal) {
+            let Some(parts) = catalogue.offset(start, rise, profile, style) else { continue };
+            if leg.is_drain && self.request.is_automatic() && !parts.iter().all(|part| keeps_fall(leg.axis(), part)) {
+                return Err(self.limit(state.leg, Cause::Drain));
+            }
+            let length = parts.last().map_or(0.0, |last| leg.station(last.ports[1].center));
+            let offset = Offset { parts, length, style };
+            limit = self.limit(state.leg, Cause::NoRoom);
+            for room in self.rooms(state, goal, &lane, &offset) {
+                let stretch = [room[0], room[1] + length];
+                if served.iter().all(|known| overlap(*known, stretch) <= 0.0) {
+                    served.push(stretch);
+                    self.place(state, goal, &offset, room, &mut outcomes).unwrap_or_else(|refusal| limit = refusal);
+                }
+            }
+        }
+        if outcomes.is_empty() { Err(limit) } else { Ok(outcomes) }
+    }
+
+    /// Puts the offset at each end of its `room`.
+    fn place(
+        &mut self,
+        state: &State,
+        goal: &Goal,
+        offset: &Offset,
+        room: Span,
+        outcomes: &mut Vec<Outcome>,
+    ) -> Result<(), Limit> {
+        let [from, to] = [state.leg, goal.leg].map(|leg| &self.track.legs[leg]);
+        let places = if room[1] - room[0] < SAME_LINE { &room[..1] } else { &room[..] };
+        for &place in places {
+            let parts = Vec::from_iter(offset.parts.iter().map(|part| part.moved(from.axis() * place)));
+            let style = parts.iter().any(Part::is_bend).then_some(offset.style);
+            let landing = to.station(from.point(place + offset.length));
+            outcomes.push(self.outcome(state, goal, [place, landing], parts, style)?);
+        }
+        Ok(())
+    }
+
+    /// The ranges of stations at which an offset can begin.
+    fn rooms(&mut self, state: &State, goal: &Goal, lane: &Lane, offset: &Offset) -> Vec<Span> {
+        let [from, to] = [state.leg, goal.leg].map(|leg| &self.track.legs[leg]);
+        // From a station of the goal's leg, to where an offset begins that ends there.
+        let back = from.station(to.start.center) - offset.length;
+        let [own, theirs] = [state.leg, goal.leg].map(|leg| &self.needs.legs[leg]);
+        let kept_clear = |needs: &LegNeeds| -> Vec<Span> {
+            let seats = needs.seats.iter().map(|seat| [seat.extent[0] - FROM_TAKEOFF, seat.extent[1] + FROM_TAKEOFF]);
+            seats.chain(needs.wishes.iter().filter(|wish| wish.is_firm).map(|wish| wish.span)).collect()
+        };
+        let wished_end =
+            theirs.wishes.iter().filter(|wish| wish.refits).map(|wish| wish.span[1]).fold(to.length, f64::max);
+        let mut within = [self.free_from(state), back + wished_end - to.sockets[1] - self.least_straight()];
+        let mut taken = Vec::new();
+        if goal.leg == state.leg {
+            taken.extend(kept_clear(own).into_iter().map(|span| [span[0] - offset.length, span[1]]));
+        } else {
+            within[0] = kept_clear(own).iter().fold(within[0], |from, span| from.max(span[1]));
+            within[1] = kept_clear(theirs).iter().fold(within[1], |to, span| to.min(back + span[0]));
+        }
+        if within[0] > within[1] + ROUNDING {
+            return Vec::new();
+        }
+        if !state.lane.is_present() || within[1] > from.length {
+            let ahead =
+                self.blocks(state.leg, &state.lane).into_iter().filter(|(block, _)| block[1] > state.start + ROUNDING);
+            within[1] = ahead.fold(within[1], |to, (block, _)| to.min(block[0]));
+        }
+        if !goal.lane.is_present() || goal.leg != state.leg {
+            let straight = self.least_straight();
+            let blocks = self.blocks(goal.leg, &goal.lane).into_iter();
+            taken.extend(blocks.map(|(block, _)| [back + block[0] - straight, back + block[1]]));
+        }
+        if let Some(space) = self.space.as_deref_mut() {
+            let lanes = [&state.lane, lane];
+            let outlines = outlines(from, way_between(from, lanes), &offset.parts);
+            let sights = space.along(self.track, from, lanes);
+            taken.extend(sights.iter().filter_map(|sight| blocked_by(sight, &outlines, from.cover)));
+        }
+        free_spans(within, taken)
+    }
+
+    /// One elbow where the two lanes meet, or two where a round run passes from one to the other.
+    fn corner(&mut self, state: &State, goal: &Goal) -> Result<Outcome, Limit> {
+        let [from, to] = [state.leg, goal.leg].map(|leg| &self.track.legs[leg]);
+        let mut limit = self.limit(state.leg, Cause::NoRoom);
+        if self.needs.junctions[state.leg + 1..=goal.leg].iter().any(|needs| needs.is_refitted) {
+            return Err(limit);
+        }
+        let catalogue = Catalogue::new(self.layout, from, None);
+        let entry = from.port(0.0, &state.lane);
+        let ways = corners(&entry, &to.port(0.0, &goal.lane), catalogue.angles());
+        for &bend in catalogue.bends() {
+            for corners in &ways {
+                let Some(parts) = catalogue.fill(&entry, corners, to.axis(), bend) else { continue };
+                match self.corner_of(state, goal, parts) {
+                    Ok(outcome) => return Ok(outcome),
+                    Err(refusal) => limit = refusal,
+                }
+            }
+        }
+        Err(limit)
+    }
+
+    fn corner_of(&mut self, state: &State, goal: &Goal, parts: Vec<Part>) -> Result<Outcome, Limit> {
+        let [from, to] = [state.leg, goal.leg].map(|leg| &self.track.legs[leg]);
+        let no_room = self.limit(state.leg, Cause::NoRoom);
+        let [first, last] = [parts[0].ports[0], parts[parts.len() - 1].ports[1]];
+        let lane = to.lane(last.center - to.start.center, Some(to.section_of(&last).ok_or(no_room)?));
+        let stations = [from.station(first.center), to.station(last.center)];
+        let is_kink =
+            self.request.is_automatic() && parts.len() > 1 && first.center.distance(last.center) < LEAST_OFFSET;
+        if stations[0] < self.free_from(state) || is_kink || !self.may_have(to, lane.profile) {
+            return Err(no_room);
+        }
+        let outcome = self.outcome(state, &Goal { leg: goal.leg, lane }, stations, parts.clone(), None)?;
+        if let Some(space) = self.space.as_deref_mut() {
+            for part in parts {
+                let solid = part.grown(from.cover).solid().ok_or(no_room)?;
+                if let Some(&(limit, _)) = space.met_by(self.track, from.element, &solid).first() {
+                    return Err(limit);
+                }
+            }
+        }
+        Ok(outcome)
+    }
+}
+
+/// The sets of corners that could lead from the line of one port to that of another, which is not parallel to it.
+fn corners(entry: &Port, exit: &Port, angles: &[f64]) -> Vec<Vec<Vec3>> {
+    let Some([s, t]) = closest_on_lines(entry.center, entry.direction, exit.center, exit.direction) else {
+        return Vec::new();
+    };
+    let [first, second] = [entry.center + entry.direction * s, exit.center + exit.direction * t];
+    let apart = first.distance(second);
+    if apart < SAME_LINE {
+        return vec![vec![first]];
+    }
+    let mut sets = Vec::new();
+    for degrees in angles.iter().filter(|_| entry.profile.is_circle()) {
+        let lead = apart / degrees.to_radians().tan();
+        sets.push(vec![first - entry.direction * lead, second]);
+        sets.push(vec![first, second + exit.direction * lead]);
+    }
+    sets
+}
+
+/// Each part of an offset as it is seen from the side, with Y along `way` and Z along the leg.
+fn outlines(leg: &Leg, way: Vec3, parts: &[Part]) -> Vec<Vec<Vec3>> {
+    let flat = |point: Vec3| Vec3::new(0.0, (point - leg.start.center).dot(way), leg.station(point));
+    parts.iter().map(|part| part.seen_along(way.cross(leg.axis())).into_iter().map(flat).collect()).collect()
+}
+
+/// The stations at which an offset with these outlines cannot begin.
+fn blocked_by(sight: &Sight, outlines: &[Vec<Vec3>], cover: f64) -> Option<Span> {
+    let bounds = sight.bounds.grown(cover + sight.margin - TOUCH);
+    let mut level = Vec::new();
+    for outline in outlines {
+        let above = clip_polygon(outline, |point| bounds.min.y - point.y);
+        level.extend(clip_polygon(&above, |point| point.y - bounds.max.y));
+    }
+    if level.is_empty() {
+        return None;
+    }
+    let [first, last] = shadow_of(&level, Vec3::Z);
+    Some([bounds.min.z - TOUCH - last, bounds.max.z + TOUCH - first])
+}

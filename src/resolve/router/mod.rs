@@ -1,0 +1,19 @@
+//! Finding a new centreline for a run, by A* over the lanes beside its legs.
+//!
+//! A `Request` has what is wanted: places that the user has chosen, or obstacles to come clear of. `lanes` draws a sparse grid
+//! from the faces of the obstacles, `needs` lays the request on one track, and `search` finds the cheapest way along it
+//! by the `moves` that stock fittings allow. Whatever branches that takes along are then routed in the same way, by `tree`.
+
+mod costs;
+mod lanes;
+mod links;
+mod moves;
+mod needs;
+mod request;
+mod search;
+mod space;
+mod tree;
+
+pub use lanes::{Pool, free_axes, rounded_up};
+pub use request::{Demand, Extent, Means, Request, Target};
+pub use tree::Router;
