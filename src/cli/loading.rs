@@ -31,6 +31,10 @@ pub(super) fn save(workspace: &mut Workspace, path: &Path) -> Result<()> {
             path.display()
         ));
     }
+    if saved.was_merged && !workspace.work().proposals.is_empty() {
+        // Only a check of the two together shows whether their fixes collide.
+        open(Draft::of_files(&[path.into()])?, &Loader::standard())?;
+    }
     for sentence in saved.renumbered.sentences() {
         output::note(&sentence);
     }
@@ -50,8 +54,9 @@ pub(super) fn project(path: &Path) -> Result<Draft> {
 /// The one element that `name` means.
 pub(super) fn element(workspace: &Workspace, name: &str) -> Result<ElementId> {
     let building = workspace.building();
-    let (present, removed): (Vec<_>, Vec<_>) =
-        building.find(name).into_iter().partition(|&id| workspace.layout().is_present(id));
+    let layout = workspace.layout();
+    let found = building.find(name).into_iter().map(|id| layout.successor(id).unwrap_or(id));
+    let (present, removed): (Vec<_>, Vec<_>) = found.partition(|&id| layout.is_present(id));
     match present[..] {
         [id] => Ok(id),
         [] if !removed.is_empty() => Err(Error::Request(format!("the project proposes removing `{name}`"))),

@@ -13,16 +13,18 @@ pub fn silhouette(solid: &Solid, window: &Obb) -> Option<Aabb> {
     let inside = Aabb::around(Vec3::ZERO, window.half);
     let vertices: Vec<Vec3> = solid.vertices().map(|vertex| window.local_point(vertex)).collect();
     let mut found = Aabb::EMPTY;
-    for triangle in solid.shape.triangles.iter() {
-        let corners = triangle.map(|index| vertices[index as usize]);
-        let bounds = Aabb::of(corners);
-        if !bounds.overlaps(&inside) || found.holds(&bounds) {
+    for &[a, b, c] in solid.shape.triangles.iter() {
+        let corners @ [a, b, c] = [vertices[a as usize], vertices[b as usize], vertices[c as usize]];
+        let bounds = Aabb { min: a.min(b).min(c), max: a.max(b).max(c) };
+        if !bounds.overlaps(&inside) || found.holds(&bounds.intersection(&inside)) {
             continue;
         }
         let mut polygon = SmallVec::<[Vec3; 9]>::from_slice(&corners);
         for axis in 0..3 {
-            for side in [-1.0, 1.0] {
-                polygon = clip_polygon(&polygon, |point| side * point[axis] - window.half[axis]);
+            for (side, furthest) in [(-1.0, bounds.min[axis]), (1.0, bounds.max[axis])] {
+                if side * furthest > window.half[axis] {
+                    polygon = clip_polygon(&polygon, |point| side * point[axis] - window.half[axis]);
+                }
             }
         }
         found = found.union(&Aabb::of(polygon));

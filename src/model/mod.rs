@@ -33,6 +33,7 @@ pub use id::{ElementId, Pair, global_id, pair};
 pub use placing::georeference::{Georeference, MapConversion};
 pub use placing::placement::{Basis, Placement, Placing};
 pub use proposal::addition::Addition;
+pub use proposal::chains::{centreline, chains};
 pub use proposal::edit::{Edit, Movement};
 pub use proposal::operations::{Exchange, Operation, Proposal, Proposals};
 pub use proposal::part::{Part, PartKind, Port};

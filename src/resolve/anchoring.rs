@@ -26,7 +26,7 @@ fn stays(layout: &Layout, plan: &Plan, id: ElementId, anchor: &Anchor) -> bool {
     let is_replaced = plan.refit.removed.contains(&id);
     let mut edits = plan.edits.iter().filter(|(other, _)| *other == if is_replaced { origin } else { id });
     let Some((moved, edit)) = edits.next() else {
-        let pieces = plan.refit.parts.iter().filter(|new| new.origin == origin);
+        let pieces = plan.refit.parts.iter().filter(|new| building.system(new.origin) == building.system(origin));
         let mut could_hold = pieces.filter(|new| !anchor.is_on_side || new.part.kind == PartKind::Straight);
         return could_hold.any(|new| is_on(new.part.ports.map(|port| port.center)));
     };

@@ -111,8 +111,10 @@ impl Journey {
     }
 
     fn of_part(layout: &Layout, new: &NewPart) -> Self {
-        let probes =
-            spaced(new.part.ports.map(|port| port.center)).map(|point| [point - new.shift, new.shift]).collect();
+        // A straight that is drawn out passes through nothing new by that alone.
+        let is_drawn_out = new.shift.reject_from_normalized(new.part.ports[0].direction).length() <= STILL;
+        let by = if is_drawn_out { Vec3::ZERO } else { new.shift };
+        let probes = spaced(new.part.ports.map(|port| port.center)).map(|point| [point - by, by]).collect();
         let axis = layout.building.element(new.origin).spine.map_or(Vec3::X, |spine| spine.axis());
         let changes_level = new.shift.reject_from_normalized(axis).z.abs() > STILL || !keeps_fall(axis, &new.part);
         Self { mover: new.origin, before: new.solid.moved(-new.shift), after: new.solid.clone(), probes, changes_level }

@@ -9,6 +9,7 @@ mod connected;
 pub mod editing;
 pub mod fit_map;
 pub mod fixes;
+mod foundations;
 mod freedom;
 mod limit;
 mod plan;
@@ -20,6 +21,7 @@ pub mod slide;
 mod targets;
 
 pub use anchoring::LooseEnds;
+pub use foundations::rests_on;
 pub use freedom::Freedom;
 pub use limit::{Cause, Limit, Mode};
 pub use plan::{Plan, count_tears, opened_joints, removal, with_their_runs};

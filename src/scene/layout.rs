@@ -3,12 +3,12 @@
 use super::overlay::Overlay;
 use super::rejoining::{JointKey, Rejoining};
 use crate::geometry::{Aabb, Solid, Vec3};
-use crate::model::network::{Fit, Graph, Joint, ServiceKind};
+use crate::model::network::{Fit, Graph, JOINT_REACH, Joint, ServiceKind};
 use crate::model::rules::Rules;
 use crate::model::rules::checker::Checker;
 use crate::model::{
     Addition, Asides, Building, ChosenTrades, Edit, ElementId, Exchange, Holder, Nature, NewJoint, NewPart, Operation,
-    Pair, Part, Proposal, Refit,
+    Pair, Part, PartKind, Proposal, Refit,
 };
 use bevy_ecs::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -319,6 +319,24 @@ impl Layout {
             (obb.local_point(point).abs() - obb.half).max(Vec3::ZERO).length()
         };
         pieces.filter(|&other| self.is_present(other)).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// The new straight that answers to the id of one that has been cut: the longest of those that have one of its ends, or
+    /// else the longest of all.
+    pub fn successor(&self, id: ElementId) -> Option<ElementId> {
+        let building = &self.building;
+        let spine = building.element(id).spine.filter(|_| !self.is_present(id))?;
+        let pieces =
+            building.added_ids().filter(|&piece| piece != id && building.origin(piece) == id && self.is_present(piece));
+        let straights =
+            pieces.filter_map(|piece| Some((piece, self.part(piece).filter(|part| part.kind == PartKind::Straight)?)));
+        let claim = |part: &Part| {
+            let has_an_end =
+                part.ports.iter().any(|port| spine.ends.iter().any(|end| end.distance(port.center) < JOINT_REACH));
+            // In millimetres, so that rounding does not decide between equals.
+            (has_an_end, (part.length() * 1000.0).round() as u64)
+        };
+        straights.max_by_key(|(_, part)| claim(part)).map(|(piece, _)| piece)
     }
 
     /// The insulation that is on an element.

@@ -7,7 +7,7 @@ use super::command::{Command, KeyPress};
 use super::dialog::DialogAction;
 use super::document::{DocumentAction, ProjectOpened};
 use super::drag::{Drag, DragAction, Steered};
-use super::edit::{EditAction, ToolAction};
+use super::edit::{EditAction, RunAction, ToolAction};
 use super::inspect::SetRoute;
 use super::markers::BoxAction;
 use super::measure::MeasureAction;
@@ -80,6 +80,7 @@ actions! {
     Place(PlaceAction),
     Resolve(ResolveAction),
     Route(SetRoute),
+    Run(RunAction),
     Section(SectionAction),
     Selection(SelectionAction),
     Settings(SettingsAction),
@@ -106,14 +107,19 @@ impl Action {
 
     /// A command is refused with its reason, so only what the pointer and the panels send is meant here.
     fn may_move_something(&self) -> bool {
-        matches!(self, Self::Drag(_) | Self::Edit(_) | Self::Advice(_) | Self::Resolve(_) | Self::Place(_))
+        matches!(
+            self,
+            Self::Drag(_) | Self::Edit(_) | Self::Run(_) | Self::Advice(_) | Self::Resolve(_) | Self::Place(_)
+        )
     }
 
     /// Other rules may be the very thing to shorten the check, and only the start of a drag needs refusing.
     fn waits_for_first_check(&self) -> bool {
         match self {
             Self::Edit(EditAction::SetRules { .. }) => false,
-            Self::Drag(action) => matches!(action, DragAction::Press { .. } | DragAction::Grab | DragAction::Steer(_)),
+            Self::Drag(action) => {
+                matches!(action, DragAction::Press { .. } | DragAction::Grab | DragAction::Draw | DragAction::Steer(_))
+            }
             _ => self.may_move_something(),
         }
     }

@@ -28,6 +28,12 @@ pub(super) fn store(
         .filter_map(|operation| if let Operation::Add(id) = operation { Some(*id) } else { None });
     let parts: Vec<ElementId> = added.filter(|&id| building.is_part(id)).collect();
     let mut origins: Vec<ElementId> = parts.iter().map(|&id| building.origin(id)).collect();
+    // The elbows and straights that a new route passes over go with the straights that it cuts.
+    let is_passed_over =
+        |&id: &ElementId| work.proposals.edit(id).removed && building.element(building.carrier(id)).role.is_part();
+    if !parts.is_empty() {
+        origins.extend(proposal.changed().filter(is_passed_over));
+    }
     origins.sort_unstable();
     origins.dedup();
     let index_of = |id: ElementId| parts.iter().position(|&part| part == id);
@@ -41,6 +47,7 @@ pub(super) fn store(
         let covers = building.element(id).host.and_then(index_of);
         entry.parts.extend(building.part(id, &work.proposals.edit(id)).map(|part| PartEntry::new(&part, of, covers)));
     }
+    entry.trace_centrelines();
     let holder = |id: ElementId| {
         index_of(id).map_or_else(|| HolderEntry::Element(Box::new(Identity::of(building, id))), HolderEntry::Part)
     };

@@ -16,6 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, VecDeque};
 
 const ELSEWHERE: &str = "its model now has it somewhere else";
+const CHANGED_SINCE: &str = "another fix changes it too";
 const ABSENT: &str = "it is not in its model any more";
 
 /// What becomes of one saved operation.
@@ -42,6 +43,8 @@ struct Applying {
 #[derive(Default)]
 pub(super) struct Restored {
     applying: Vec<Applying>,
+    /// The elements of the models that those change.
+    changed: FxHashSet<ElementId>,
     pub held: Vec<Held>,
     pub notes: Vec<String>,
     pub adopted_moves: usize,
@@ -159,8 +162,14 @@ impl Restorer<'_> {
             kept_moves.extend(own_move.cloned());
         }
 
+        let mut changed = Vec::from_iter(on_models.iter().filter_map(Operation::changed));
+        changed.extend(refits.iter().flat_map(|refit| &refit.removed));
+        if let Some(&id) = changed.iter().find(|id| restored.changed.contains(id)) {
+            misfit = misfit.or(Some((format!("change to {}", self.building.label(id)), CHANGED_SINCE)));
+        }
         // Where the designer has rebuilt the run, what had to follow it stands as the designer wants it.
         let Some((what, why)) = misfit.filter(|_| !is_rebuilt) else {
+            restored.changed.extend(changed);
             on_typed.extend(on_models);
             restored.applying.push(Applying { number: Some(proposal.number), operations: on_typed, refits });
             return;

@@ -27,9 +27,10 @@ impl Stored {
         for proposal in work.proposals.iter() {
             stored.push(work, proposal);
         }
-        // What is changed anew here no longer needs a change that was held for it.
+        // A held change is dropped only once all of it has been made anew.
         let changed: FxHashSet<(&str, &str)> = named_elements(work).collect();
-        let is_superseded = |held: &&Held| held.elements().any(|name| changed.contains(&name));
+        let is_superseded =
+            |held: &&Held| held.elements().next().is_some() && held.elements().all(|name| changed.contains(&name));
         for held in work.document.held.iter().filter(|held| !is_superseded(held)) {
             stored.moves.extend(held.moves.iter().cloned());
             stored.proposals.extend(held.proposal.clone());
@@ -77,11 +78,7 @@ impl Held {
     /// The model and id of each element that it would move or remove.
     fn elements(&self) -> impl Iterator<Item = (&str, &str)> {
         let operations = self.proposal.iter().flat_map(|proposal| &proposal.operations);
-        let removed = operations.flat_map(|operation| match operation {
-            OperationEntry::Remove { element, .. } => std::slice::from_ref(element),
-            OperationEntry::Refit(refit) => &refit.replaces,
-            _ => &[],
-        });
+        let removed = operations.flat_map(OperationEntry::taken_out);
         let moved = self.moves.iter().map(|entry| &entry.element);
         moved.chain(removed).map(|element| (element.model.as_str(), element.id.as_str()))
     }
@@ -90,7 +87,7 @@ impl Held {
 /// The model and id of each element in a proposal.
 fn named_elements(work: Work<'_>) -> impl Iterator<Item = (&str, &str)> {
     let building = &work.layout.building;
-    let ids = work.proposals.iter().flat_map(|proposal| &proposal.operations).flat_map(Operation::elements);
+    let ids = work.proposals.iter().flat_map(Proposal::changed);
     ids.map(|id| (building.file(id).key.as_str(), building.facts(id).id.as_str()))
 }
 

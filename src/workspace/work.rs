@@ -6,7 +6,7 @@ use crate::model::Proposals;
 use crate::model::length::Units;
 use crate::progress::Progress;
 use crate::resolve::changes::{Change, changes};
-use crate::review::instructions::{Instruction, instructions};
+use crate::review::instructions::{Instruction, collisions, instructions};
 use crate::review::listing::Scope;
 use crate::review::listing::groups::Grouping;
 use crate::review::{Ledger, Record};
@@ -126,16 +126,31 @@ impl<'a> Work<'a> {
         for record in self.ledger.listed().map(|(_, record)| record).filter(is_marked_gone) {
             all.push(format!("clash {} is marked {}, but is still in the models", record.number, record.status.name()));
         }
+        for ([first, second], clash) in collisions(self.proposals, self.ledger) {
+            all.push(format!("fixes {first} and {second} collide, in clash {clash}"));
+        }
         all.extend(self.document.doubts.iter().chain(&self.document.notes).cloned());
         all
     }
 
-    /// The fixes that go with `scope`.
+    /// The fixes that go with `scope`, and those that they rest on.
     pub fn instructions_for(self, scope: &Scope, units: Units) -> Vec<Instruction> {
         let mut fixes = self.instructions(units);
         if scope.is_picked {
             let own = scope.numbers(self.ledger);
-            fixes.retain(|fix| fix.clashes.iter().any(|number| own.contains(number)));
+            let mut wanted = Vec::from_iter(
+                fixes
+                    .iter()
+                    .filter(|fix| fix.clashes.iter().any(|number| own.contains(number)))
+                    .filter_map(|fix| fix.fix),
+            );
+            let mut next = 0;
+            while let Some(&number) = wanted.get(next) {
+                let foundations = fixes.iter().filter(|fix| fix.fix == Some(number)).flat_map(|fix| &fix.rests_on);
+                wanted.extend(Vec::from_iter(foundations.copied().filter(|number| !wanted.contains(number))));
+                next += 1;
+            }
+            fixes.retain(|fix| fix.fix.is_some_and(|number| wanted.contains(&number)));
         }
         fixes
     }

@@ -113,8 +113,8 @@ impl Project {
     /// Every element that it remembers.
     pub fn remembered(&self) -> Vec<Remembered<'_>> {
         let operations = || self.proposals.iter().flat_map(|proposal| &proposal.operations);
-        let removals = operations().filter(|operation| matches!(operation, OperationEntry::Remove { .. }));
-        let to_go: FxHashSet<u64> = removals.flat_map(OperationEntry::identities).map(Identity::present_key).collect();
+        let to_go: FxHashSet<u64> =
+            operations().flat_map(OperationEntry::taken_out).map(Identity::present_key).collect();
         let remember = |identity, proposed, was_there: bool| {
             let is_expected = was_there && !to_go.contains(&Identity::present_key(identity)) && !identity.removed;
             Remembered { identity, proposed, is_expected }

@@ -2,13 +2,14 @@
 
 use crate::geometry::Vec3;
 use crate::model::length::{LONGEST, round_to};
-use crate::model::{Part, PartKind, Port, Profile};
+use crate::model::{Part, PartKind, Port, Profile, centreline, chains};
 use crate::review::Identity;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 /// Directions are saved finely enough for a long straight to keep its ends.
 const DECIMALS: usize = 12;
+const POINT_DECIMALS: usize = 5;
 /// What a part can sensibly be. Beyond these, its mesh could fill the memory.
 const SIZES: RangeInclusive<f64> = 1e-4..=20.0;
 const BEND_LENGTHS: RangeInclusive<f64> = 1e-6..=200.0;
@@ -56,6 +57,9 @@ pub struct JointEntry {
 #[serde(deny_unknown_fields)]
 pub struct RefitEntry {
     pub replaces: Vec<Identity>,
+    /// The new centreline of each straight. It follows from the parts.
+    #[serde(default)]
+    pub centrelines: Vec<Vec<[f64; 3]>>,
     pub parts: Vec<PartEntry>,
     pub joints: Vec<JointEntry>,
 }
@@ -97,6 +101,21 @@ impl PartEntry {
 }
 
 impl RefitEntry {
+    /// Brings `centrelines` up to date with the parts.
+    pub fn trace_centrelines(&mut self) {
+        self.centrelines.clear();
+        for origin in 0..self.replaces.len() {
+            let own = self.parts.iter().filter(|entry| entry.of == origin && entry.covers.is_none());
+            let parts = Vec::from_iter(own.map(PartEntry::part));
+            for chain in chains(&parts) {
+                let points = centreline(&Vec::from_iter(chain.into_iter().map(|place| parts[place])));
+                self.centrelines.push(
+                    points.iter().map(|point| point.to_array().map(|part| round_to(part, POINT_DECIMALS))).collect(),
+                );
+            }
+        }
+    }
+
     pub fn identities(&self) -> impl Iterator<Item = &Identity> {
         let holders = self.joints.iter().flat_map(|joint| &joint.between);
         let joined = holders

@@ -87,6 +87,15 @@ pub enum OperationEntry {
 }
 
 impl OperationEntry {
+    /// The elements that it removes or replaces.
+    pub fn taken_out(&self) -> &[Identity] {
+        match self {
+            Self::Remove { element, .. } => std::slice::from_ref(element),
+            Self::Refit(refit) => &refit.replaces,
+            _ => &[],
+        }
+    }
+
     /// The elements that it describes itself, and does not refer to by id.
     pub fn identities(&self) -> Vec<&Identity> {
         match self {
@@ -126,7 +135,10 @@ impl ProposalEntry {
                 OperationEntry::Join { points, .. } if is_huge(points.iter().flatten()) => {
                     return Err(format!("proposal {number}: a joint is too far away"));
                 }
-                OperationEntry::Refit(refit) => refit.check().map_err(|cause| format!("proposal {number}: {cause}"))?,
+                OperationEntry::Refit(refit) => {
+                    refit.check().map_err(|cause| format!("proposal {number}: {cause}"))?;
+                    refit.trace_centrelines();
+                }
                 _ => {}
             }
         }

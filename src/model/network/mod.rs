@@ -21,7 +21,7 @@ mod tests;
 
 pub use chosen::{ChosenJoints, Tie, TieScope};
 pub use ends::{Anchor, OpenEnd, anchors, ends, left_behind, open_ends};
-pub use graph::{Graph, Link, Onward, Reached, walk};
+pub use graph::{Graph, Link, Onward, walk};
 pub use infer::connect;
 pub use joint::{Evidence, Fit, Joint};
 pub use loaded::Network;

@@ -1,6 +1,7 @@
 //! Changes that lie on top of the loaded models, and the new parts that they add.
 
 pub(super) mod addition;
+pub(super) mod chains;
 pub(super) mod edit;
 pub(super) mod operations;
 pub(super) mod part;

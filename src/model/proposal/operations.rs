@@ -1,7 +1,7 @@
 //! Changes to a building. The loaded models never change; proposals lie on top of them.
 //!
-//! An element belongs to at most one proposal: a new proposal absorbs the earlier ones that share an
-//! element with it. So each can be withdrawn, saved and confirmed alone, and no joint is torn by that.
+//! An element is changed by at most one proposal: a new proposal absorbs the earlier ones that change the same element, or
+//! that have put one of its joints where it is. So each can be withdrawn, saved and confirmed alone, and no joint is torn by that.
 
 use crate::geometry::Vec3;
 use crate::model::network::Joint;
@@ -11,6 +11,9 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+/// A joint that has moved by less than this is where its file has it.
+const IN_PLACE: f64 = 1e-6;
 
 /// One change. It is stated against the loaded model, and not against the change before it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +43,14 @@ impl Operation {
         [Self::Move(id, Edit::NONE.movement()), Self::Reshape(id, building.element(id).solid.obb.half)]
     }
 
+    /// The element that it changes. A joint changes neither of its two.
+    pub fn changed(&self) -> Option<ElementId> {
+        match *self {
+            Self::Move(id, _) | Self::Add(id) | Self::Remove(id) | Self::Reshape(id, _) => Some(id),
+            Self::Join(_) => None,
+        }
+    }
+
     pub fn elements(&self) -> SmallVec<[ElementId; 2]> {
         match *self {
             Self::Move(id, _) | Self::Add(id) | Self::Remove(id) | Self::Reshape(id, _) => smallvec![id],
@@ -54,6 +65,13 @@ pub struct Proposal {
     pub number: u32,
     /// In order of element, with the joints last. Never empty.
     pub operations: Vec<Operation>,
+}
+
+impl Proposal {
+    /// An element can come more than once.
+    pub fn changed(&self) -> impl Iterator<Item = ElementId> + '_ {
+        self.operations.iter().filter_map(Operation::changed)
+    }
 }
 
 /// One proposal put in the place of others. Read backwards, it is its own undo.
@@ -117,14 +135,25 @@ impl Proposals {
     /// What proposing `operations` would do. The result has the lowest number of those that it
     /// absorbs, or else `number`.
     pub fn proposing(&self, building: &Building, number: u32, operations: &[Operation]) -> Exchange {
-        let elements = operations.iter().flat_map(Operation::elements);
-        let absorbed: BTreeSet<u32> = elements.filter_map(|id| self.number_of(id)).collect();
+        let mut elements = Vec::from_iter(operations.iter().filter_map(Operation::changed));
+        for operation in operations {
+            if let Operation::Join(joint) = operation {
+                elements.extend(joint.elements.into_iter().filter(|&id| self.has_placed(building, joint, id)));
+            }
+        }
+        let absorbed: BTreeSet<u32> = elements.into_iter().filter_map(|id| self.number_of(id)).collect();
         let withdrawn: Vec<Arc<Proposal>> = absorbed.iter().map(|number| self.by_number[number].clone()).collect();
         let earlier = withdrawn.iter().flat_map(|proposal| &proposal.operations);
         let operations = net_operations(building, earlier.chain(operations));
         let number = absorbed.first().copied().unwrap_or(number);
         let made = if operations.is_empty() { Vec::new() } else { vec![Arc::new(Proposal { number, operations })] };
         Exchange { withdrawn, made }
+    }
+
+    /// Whether a proposal has made one element of a joint, or has moved it at that joint.
+    fn has_placed(&self, building: &Building, joint: &Joint, id: ElementId) -> bool {
+        let now = joint.point_under(id, building.element(id), &self.edit(id));
+        building.is_added(id) || now.distance(joint.point_on(id)) > IN_PLACE
     }
 
     /// The exchange that makes them all.
@@ -140,14 +169,13 @@ impl Proposals {
     pub fn carry_out(&mut self, exchange: &Exchange) {
         for proposal in &exchange.withdrawn {
             self.by_number.remove(&proposal.number);
-            for id in proposal.operations.iter().flat_map(Operation::elements) {
+            for id in proposal.changed() {
                 self.owners.remove(&id);
             }
         }
         for proposal in &exchange.made {
             self.by_number.insert(proposal.number, proposal.clone());
-            let elements = proposal.operations.iter().flat_map(Operation::elements);
-            self.owners.extend(elements.map(|id| (id, proposal.number)));
+            self.owners.extend(proposal.changed().map(|id| (id, proposal.number)));
         }
     }
 }

@@ -122,16 +122,6 @@ impl Part {
         Self { ports: [self.ports[1].reversed(), self.ports[0].reversed()], ..self }
     }
 
-    /// Solid, and larger by `thickness` all round.
-    pub fn grown(self, thickness: f64) -> Self {
-        let grown = |port: Port| {
-            let size = port.profile.size() + 2.0 * thickness;
-            let contour = if port.profile.contour == Contour::Round { Contour::Round } else { Contour::Rectangle };
-            Port { profile: Profile { contour, width: size.x, height: size.y, wall: None }, ..port }
-        };
-        Self { ports: self.ports.map(grown), ..self }
-    }
-
     /// As it stands when its element has `edit`.
     pub(in crate::model) fn edited(self, element: &crate::model::Element, edit: &Edit) -> Self {
         let port = |port: Port| Port { center: edit.point(element, port.center), ..port.placed(&edit.motion(element)) };

@@ -4,9 +4,11 @@ use super::goal::{Goal, is_run_part};
 use crate::geometry::{Aabb, DisjointSets, Vec3};
 use crate::model::{ElementId, Pair, Role, pair};
 use crate::resolve::precedence::{area, is_fixed, yielder_first};
+use crate::resolve::reroute::Tracks;
 use crate::resolve::targets::needs_mending;
 use crate::scene::Layout;
 use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 /// Parallel straights with no more than this between them, at one obstacle, are in one rack.
@@ -71,9 +73,7 @@ pub(super) fn gather(layout: &Layout, goals: &[Goal]) -> Vec<Vec<Goal>> {
     let mut jobs = grouped(goals.iter().enumerate().map(|(index, &goal)| (linked.leader(index), goal)));
     jobs.sort_by_cached_key(|job| {
         let is_in_fabric = job.iter().any(|goal| goal.origins.iter().any(|&id| is_fixed(layout, id)));
-        let largest = job.iter().map(|goal| area(layout, mover(layout, goal.origins))).fold(0.0, f64::max);
-        // In square centimetres, so that rounding does not decide between equals.
-        (!is_in_fabric, std::cmp::Reverse((largest * 1e4).round() as u64), job[0].number)
+        (!is_in_fabric, Reverse(largest_section(layout, job)), job[0].number)
     });
     jobs
 }
@@ -91,12 +91,27 @@ fn are_side_by_side(layout: &Layout, a: ElementId, b: ElementId) -> bool {
         && (1.0 / RACK_SIZES..=RACK_SIZES).contains(&(area(layout, a) / area(layout, b)))
 }
 
-/// Smaller jobs: one for each issue, or else as [`split_clashes`] has them.
+/// The goals of each run that is to give way, the run with the largest section first.
+pub(super) fn by_run(layout: &Layout, job: &[(Goal, Pair)]) -> Vec<Vec<Goal>> {
+    let mut tracks = Tracks::of(layout);
+    let mut key_of = |clash: Pair| {
+        let mover = mover(layout, clash);
+        tracks.through(mover).and_then(|track| track.key()).unwrap_or(mover)
+    };
+    let mut runs = grouped(job.iter().map(|&(goal, clash)| (key_of(clash), goal)));
+    runs.iter_mut().for_each(Vec::dedup);
+    runs.sort_by_cached_key(|goals| Reverse(largest_section(layout, goals)));
+    runs
+}
+
+/// In square centimetres, so that rounding does not decide between equals.
+fn largest_section(layout: &Layout, goals: &[Goal]) -> u64 {
+    let largest = goals.iter().map(|goal| area(layout, mover(layout, goal.origins))).fold(0.0, f64::max);
+    (largest * 1e4).round() as u64
+}
+
+/// Smaller jobs, as [`split_clashes`] has them.
 pub(super) fn split(layout: &Layout, job: &[(Goal, Pair)]) -> Vec<Vec<Goal>> {
-    let by_issue = grouped(job.iter().map(|&(goal, _)| (goal.issue, goal)));
-    if by_issue.len() > 1 {
-        return by_issue;
-    }
     // All the clashes of one goal stay together.
     let mut firsts = job.to_vec();
     firsts.dedup_by_key(|(goal, _)| goal.number);

@@ -41,8 +41,11 @@ pub(super) fn with_way_made(
     let lesser = Some(lesser_runs(layout, brief)).filter(|lesser| !lesser.is_empty())?;
     let mut cleared = layout.clone();
     cleared.assume(&Vec::from_iter(lesser.iter().map(|&id| (id, Edit { removed: true, ..layout.edit(id) }))));
-    let whole = Brief { may_combine_runs: true, count: MOST_TRIES, ..brief.clone() };
-    let fixes = rank(&cleared, &whole, cancel).fixes.into_iter().filter(|fix| fix.is_complete() && admits(fix));
+    let whole = Brief { count: MOST_TRIES, ..brief.clone() };
+    let fixes = rank(&cleared, &whole, cancel)
+        .fixes
+        .into_iter()
+        .filter(|fix| (fix.is_complete() || !brief.may_combine_runs) && admits(fix));
     fixes.take(MOST_TRIES).find_map(|fix| {
         let (plan, making_way) = with_others_moved(layout, brief, &fix.plan, &lesser, cancel)?;
         let validator = Validator::new(layout);
@@ -105,7 +108,7 @@ fn with_others_moved(
         if making_way.len() + open.len() >= MOST_FIXES {
             return None;
         }
-        let own = Brief { element, clashes, count: 1, may_combine_runs: true, ..brief.clone() };
+        let own = Brief { element, clashes, companions: Vec::new(), count: 1, may_combine_runs: true, ..brief.clone() };
 
         let Some(fix) = rank(&after, &own, cancel).fixes.into_iter().find(|fix| fix.is_complete()) else {
             open.extend(Some(split_clashes(&after, &own.clashes)).filter(|parts| !parts.is_empty())?);

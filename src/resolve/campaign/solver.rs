@@ -1,7 +1,7 @@
 //! Working through the jobs, in rounds that each allow more than the one before.
 
 use super::goal::Goal;
-use super::jobs::{Pieces, gather, meeting, split, subject};
+use super::jobs::{Pieces, by_run, gather, meeting, split, subject};
 use super::make_way::{is_blocked_by_lesser, with_way_made};
 use super::order::{Order, Unresolved, Why};
 use super::step::Step;
@@ -31,12 +31,20 @@ const ROUNDS: [Round; 3] = [
 
 /// A fix with a greater loss coefficient has square mitres, which an engineer would move another run to avoid.
 const HARSH_LOSS: f64 = 1.5;
+/// How often the conflicts of one run are halved, where the search for all of them gave up.
+const MOST_SPLITS: u32 = 2;
 
 /// A search that found nothing. It is not made again until something near it has changed.
 struct Failure {
     /// How many steps had been made by then.
     steps: usize,
     ranking: Ranking,
+}
+
+struct Refusal {
+    why: Why,
+    /// No part of the job has a fix either.
+    is_final: bool,
 }
 
 struct Solver<'a> {
@@ -66,7 +74,7 @@ pub fn resolve(layout: Layout, order: &Order, progress: &Progress, report: &mut 
             let left = counted(solver.open.len(), "conflict");
             let doing = format!("Round {} of {}: {left} left", place + 1, ROUNDS.len());
             progress.set(&doing, (place as f32 + done as f32 / jobs.len() as f32) / ROUNDS.len() as f32);
-            solver.work(job, round);
+            solver.work_through(job, round);
         }
     }
     solver.open.into_values().collect()
@@ -89,10 +97,23 @@ impl Solver<'_> {
             .collect()
     }
 
-    /// Clears the goals with one fix, or else with as few as it can.
-    fn work(&mut self, goals: &[Goal], round: Round) {
+    /// Takes a job run by run.
+    fn work_through(&mut self, job: &[Goal], round: Round) {
+        for own in by_run(&self.layout, &self.clashes(job)) {
+            self.work(&own, job, round, MOST_SPLITS);
+        }
+    }
+
+    /// Clears one run's goals with one fix, or else with as few as it can. `all` are those of its whole job.
+    fn work(&mut self, goals: &[Goal], all: &[Goal], round: Round, splits: u32) {
         let job = if self.is_stopped() { Vec::new() } else { self.clashes(goals) };
-        let Some(brief) = self.brief(&job, round) else { return };
+        let Some(mut brief) = self.brief(&job, round) else { return };
+        let system = self.layout.building.system(brief.element);
+        let is_companion = |clash: &Pair| {
+            !brief.clashes.contains(clash) && clash.iter().any(|&id| self.layout.building.system(id) == system)
+        };
+        let companions = self.clashes(all).into_iter().map(|(_, clash)| clash).filter(is_companion).collect();
+        brief.companions = companions;
         let found = self.search(&brief, round);
         if self.is_stopped() {
             return;
@@ -101,15 +122,18 @@ impl Solver<'_> {
             Ok((fix, making_way)) => {
                 self.make(fix, making_way);
                 if self.clashes(goals).len() < job.len() {
-                    self.work(goals, round);
+                    self.work(goals, all, round, splits);
                 }
             }
-            Err(why) => {
+            Err(Refusal { why, is_final }) => {
                 for (goal, _) in &job {
                     self.open.insert(goal.number, Unresolved { goal: *goal, why: why.clone() });
                 }
+                if is_final || splits == 0 {
+                    return;
+                }
                 for part in split(&self.layout, &job) {
-                    self.work(&part, round);
+                    self.work(&part, &part, round, splits - 1);
                 }
             }
         }
@@ -124,6 +148,7 @@ impl Solver<'_> {
         Some(Brief {
             element,
             clashes,
+            companions: Vec::new(),
             mode,
             reach,
             means: means.clone(),
@@ -136,7 +161,7 @@ impl Solver<'_> {
     }
 
     /// A fix, and those of the runs that make way for it.
-    fn search(&mut self, brief: &Brief, round: Round) -> Result<(Fix, Vec<Fix>), Why> {
+    fn search(&mut self, brief: &Brief, round: Round) -> Result<(Fix, Vec<Fix>), Refusal> {
         let layout = &self.layout;
         let cancel = self.progress.flag();
         let has_choice = |clash: &Pair| !clash.iter().any(|&id| is_fixed(layout, id));
@@ -160,16 +185,19 @@ impl Solver<'_> {
             ranking.fixes.iter().filter(|fix| self.is_refused(fix)).map(|fix| fix.kind.means()).collect();
         if !refused.is_empty() {
             let means = brief.means.iter().copied().filter(|means| !refused.contains(means)).collect();
-            return self.search(&Brief { means, ..brief.clone() }, round).map_err(|_| Why::Refused);
+            return self
+                .search(&Brief { means, ..brief.clone() }, round)
+                .map_err(|_| Refusal { why: Why::Refused, is_final: true });
         }
-        let found = (round.makes_way && is_blocked_by_lesser(layout, brief, &ranking))
-            .then(|| with_way_made(layout, brief, admits, cancel))
-            .flatten();
-        let why = self.why(brief, &ranking);
+        let is_blocked = round.makes_way && is_blocked_by_lesser(layout, brief, &ranking);
+        let found = if is_blocked { with_way_made(layout, brief, admits, cancel) } else { None };
+        // The router clears whatever part it can, but out of turn it is other runs that give way.
+        let has_other_ways = key.1;
+        let refusal = Refusal { why: self.why(brief, &ranking), is_final: !ranking.was_cut_short && !has_other_ways };
         if ranking.fixes.is_empty() && brief.means == self.order.means {
             self.failures.insert(key, Failure { steps: self.changes.len(), ranking });
         }
-        found.ok_or(why)
+        found.ok_or(refusal)
     }
 
     fn is_refused(&self, fix: &Fix) -> bool {

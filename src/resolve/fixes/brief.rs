@@ -15,6 +15,8 @@ pub struct Brief {
     /// The element that the user asked about.
     pub element: ElementId,
     pub clashes: Vec<Pair>,
+    /// Conflicts of branches, which a fix is to clear too if it takes those along.
+    pub companions: Vec<Pair>,
     pub mode: Mode,
     pub reach: f64,
     pub means: Vec<Means>,
@@ -34,6 +36,7 @@ impl Brief {
         Self {
             element,
             clashes,
+            companions: Vec::new(),
             mode,
             reach,
             means: Means::ALL.into(),

@@ -14,6 +14,8 @@ mod validator;
 mod tests;
 
 pub use brief::{Brief, DEFAULT_REACH};
-pub use effect::{Fix, FixKind};
+pub use effect::Fix;
+#[cfg(test)]
+pub use effect::FixKind;
 pub use ranking::{Ranking, rank};
 pub(super) use validator::Validator;

@@ -13,8 +13,8 @@ use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 
 const MOST_REASONS: usize = 3;
-/// The shares of the installation gap that are tried in turn.
-const GAP_SHARES: [f64; 3] = [1.0, 0.4, 0.0];
+/// Where the whole installation gap does not fit, this share of it is tried before touching.
+const LESSER_GAP: f64 = 0.4;
 
 #[derive(Clone, Debug, Default)]
 pub struct Ranking {
@@ -25,6 +25,8 @@ pub struct Ranking {
     pub hole: Option<Hole>,
     /// All that stood in the way of a proposal.
     pub blockers: BTreeSet<ElementId>,
+    /// The search gave up before it had tried everything, so fewer clashes at a time may yet be cleared.
+    pub was_cut_short: bool,
 }
 
 struct Ranker<'a> {
@@ -33,12 +35,30 @@ struct Ranker<'a> {
     cancel: &'a AtomicBool,
     fixes: Vec<Fix>,
     limits: Vec<Limit>,
+    was_cut_short: bool,
+}
+
+struct Attempt {
+    fixes: Vec<Fix>,
+    limits: Vec<Limit>,
+    was_cut_short: bool,
+}
+
+fn cleared_by<'a>(fix: &'a Fix, tasks: &'a [Task]) -> impl Iterator<Item = &'a Task> {
+    tasks.iter().filter(|&&[a, b]| !fix.left.contains(&pair(a, b)))
+}
+
+impl Attempt {
+    fn most_cleared(&self, tasks: &[Task]) -> usize {
+        self.fixes.iter().map(|fix| cleared_by(fix, tasks).count()).max().unwrap_or_default()
+    }
 }
 
 /// Gives up when `cancel` is set.
 pub fn rank(layout: &Layout, brief: &Brief, cancel: &AtomicBool) -> Ranking {
     let validator = Validator::new(layout);
-    let mut ranker = Ranker { validator: &validator, brief, cancel, fixes: Vec::new(), limits: Vec::new() };
+    let mut ranker =
+        Ranker { validator: &validator, brief, cancel, fixes: Vec::new(), limits: Vec::new(), was_cut_short: false };
     let chosen = layout.building.carrier(brief.element);
     let is_chosen = |id: ElementId| layout.building.carrier(id) == chosen;
     let in_turn: Vec<Task> = brief.clashes.iter().map(|&clash| yielder_first(layout, clash)).collect();
@@ -53,11 +73,13 @@ pub fn rank(layout: &Layout, brief: &Brief, cancel: &AtomicBool) -> Ranking {
     let is_loose = brief.mode == Mode::Rigid
         || is_typed
         || matches!(layout.building.element(chosen).role, Role::Other | Role::Equipment);
-    if is_loose || brief.count > 1 {
+    let plain_moves = |search: &mut Search| search.plain_moves(&own, is_loose);
+    if is_loose && !is_typed {
+        ranker.add_with_best_gap(&own, plain_moves);
+    } else if !own.is_empty() && (is_loose || brief.count > 1) {
         // A typed-in scene is a piece of geometry, and needs no room for installing.
-        let shares = if is_typed { &[0.0][..] } else { &GAP_SHARES };
-        let shares = if is_loose { shares } else { &shares[..1] };
-        ranker.add(&own, shares, |search| search.plain_moves(&own, is_loose));
+        let attempt = ranker.attempt(if is_typed { 0.0 } else { 1.0 }, &plain_moves);
+        ranker.take(&own, attempt);
     }
     if brief.mode != Mode::Rigid {
         let others = |tasks: &[Task]| -> Vec<Task> {
@@ -84,32 +106,53 @@ impl Ranker<'_> {
         let building = &self.validator.layout.building;
         let is_flexible = |task: &Task| building.element(building.carrier(task[0])).role == Role::Flexible;
         let (flexible, rigid): (Vec<Task>, Vec<Task>) = tasks.iter().copied().partition(is_flexible);
-        self.add(&rigid, &GAP_SHARES, |search| search.reroutes(&rigid));
+        self.add_with_best_gap(&rigid, |search| search.reroutes(&rigid));
         for id in BTreeSet::from_iter(flexible.iter().map(|task| building.carrier(task[0]))) {
             let own = Vec::from_iter(flexible.iter().copied().filter(|task| building.carrier(task[0]) == id));
-            self.add(&own, &GAP_SHARES, |search| search.bends(id, &own));
+            self.add_with_best_gap(&own, |search| search.bends(id, &own));
         }
     }
 
-    /// Takes what `find` gives with each share of the gap, until that is enough.
-    fn add(&mut self, tasks: &[Task], shares: &[f64], find: impl Fn(&mut Search) -> Vec<Fix>) {
+    /// What `find` gives with a share of the installation gap.
+    fn attempt(&self, share: f64, find: &impl Fn(&mut Search) -> Vec<Fix>) -> Attempt {
         let Self { validator, brief, cancel, .. } = *self;
-        let layout = validator.layout;
-        for &share in shares.iter().filter(|_| !tasks.is_empty()) {
-            let gap = layout.rules().fixes.gap * share;
-            let mut search = Search { validator, brief, cancel, gap, insists_on_gap: share == 1.0, limits: Vec::new() };
-            let mut is_enough = false;
-            for mut fix in find(&mut search) {
-                let cleared = Vec::from_iter(tasks.iter().filter(|&&[a, b]| !fix.left.contains(&pair(a, b))));
-                fix.is_out_of_turn = cleared.iter().any(|&&[mover, other]| outranks(layout, mover, other));
-                is_enough |= cleared.len() == tasks.len() || !brief.may_combine_runs;
-                self.fixes.push(fix);
-            }
-            self.limits.append(&mut search.limits);
-            if is_enough {
-                break;
-            }
+        let gap = validator.layout.rules().fixes.gap * share;
+        let mut search = Search {
+            validator,
+            brief,
+            cancel,
+            gap,
+            insists_on_gap: share == 1.0,
+            limits: Vec::new(),
+            was_cut_short: false,
+        };
+        Attempt { fixes: find(&mut search), limits: search.limits, was_cut_short: search.was_cut_short }
+    }
+
+    /// Takes what `find` gives with the whole gap. Only if more can be cleared without it is a lesser one taken.
+    fn add_with_best_gap(&mut self, tasks: &[Task], find: impl Fn(&mut Search) -> Vec<Fix> + Sync) {
+        if tasks.is_empty() {
+            return;
         }
+        let (whole, touching) = rayon::join(|| self.attempt(1.0, &find), || self.attempt(0.0, &find));
+        let [with_gap, without] = [&whole, &touching].map(|attempt| attempt.most_cleared(tasks));
+        self.take(tasks, whole);
+        if without <= with_gap || (with_gap > 0 && !self.brief.may_combine_runs) {
+            return;
+        }
+        let lesser = self.attempt(LESSER_GAP, &find);
+        self.take(tasks, if lesser.most_cleared(tasks) < without { touching } else { lesser });
+    }
+
+    fn take(&mut self, tasks: &[Task], attempt: Attempt) {
+        let layout = self.validator.layout;
+        for mut fix in attempt.fixes {
+            let is_out_of_turn = cleared_by(&fix, tasks).any(|&[mover, other]| outranks(layout, mover, other));
+            fix.is_out_of_turn = is_out_of_turn;
+            self.fixes.push(fix);
+        }
+        self.limits.extend(attempt.limits);
+        self.was_cut_short |= attempt.was_cut_short;
     }
 
     fn finish(self, in_turn: &[Task]) -> Ranking {
@@ -122,8 +165,10 @@ impl Ranker<'_> {
         let mut limits = self.limits;
         limits.sort_by_key(|limit| match limit.cause {
             Cause::NotAllowed => 0,
-            Cause::NoRoom | Cause::NoStock | Cause::TooShort | Cause::OffHost | Cause::Stays => 2,
-            Cause::OutOfReach => 3,
+            // Nearly every run has a slab on one side.
+            Cause::Jumps => 2,
+            Cause::NoRoom | Cause::NoStock | Cause::TooShort | Cause::OffHost | Cause::Stays => 3,
+            Cause::OutOfReach => 4,
             _ => 1,
         });
         let mut reasons: Vec<Limit> = Vec::new();
@@ -133,7 +178,7 @@ impl Ranker<'_> {
             }
         }
         let hole = in_turn.iter().find_map(|&task| Hole::for_task(self.validator.layout, task));
-        Ranking { fixes, reasons, hole, blockers }
+        Ranking { fixes, reasons, hole, blockers, was_cut_short: self.was_cut_short }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::narrow_phase::measure;
 use crate::resolve::anchoring::loosened;
 use crate::resolve::conduct::{Harm, breaches};
 use crate::resolve::editing::bow;
+use crate::resolve::precedence::yielder_first;
 use crate::resolve::reroute::Track;
 use crate::resolve::router::{Pool, Request, Router, Target, free_axes, rounded_up};
 use crate::resolve::targets::needs_mending;
@@ -19,7 +20,7 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// How often the router is asked again after a harm.
-const MOST_REPAIRS: usize = 5;
+const MOST_REPAIRS: usize = 4;
 /// How many of the tracks that have clashes are tried as the first to change.
 const MOST_TRACKS: usize = 3;
 /// How many more runs one fix may change after that.
@@ -37,6 +38,8 @@ pub(super) struct Search<'a> {
     pub insists_on_gap: bool,
     /// Gains whatever has stood in the way.
     pub limits: Vec<Limit>,
+    /// It has given up before it had tried everything.
+    pub was_cut_short: bool,
 }
 
 impl<'a> Search<'a> {
@@ -52,7 +55,8 @@ impl<'a> Search<'a> {
         let layout = self.layout();
         let target = |&[mover, obstacle]: &Task| Target { mover: layout.building.carrier(mover), obstacle };
         let mut targets: Vec<Target> = Vec::new();
-        for target in tasks.iter().map(target) {
+        let companions = Vec::from_iter(self.brief.companions.iter().map(|&clash| yielder_first(layout, clash)));
+        for target in tasks.iter().chain(&companions).map(target) {
             if !targets.contains(&target) {
                 targets.push(target);
             }
@@ -110,6 +114,7 @@ impl<'a> Search<'a> {
             }
         }
         self.limits.append(&mut router.limits);
+        self.was_cut_short |= router.was_cut_short;
         if self.brief.may_combine_runs {
             fixes = fixes.into_iter().map(|fix| self.completed(fix, tasks)).collect();
         }
@@ -117,14 +122,40 @@ impl<'a> Search<'a> {
     }
 
     fn reroute(&self, router: &mut Router, track: &Rc<Track>, pool: &Pool, tasks: &[Task]) -> Option<Fix> {
-        for _ in 0..=MOST_REPAIRS {
-            let found = router.clear(track, pool)?;
+        for round in 0..=MOST_REPAIRS {
+            let t0 = std::time::Instant::now();
+            let found = router.clear(track, pool);
+            if std::env::var("PT").is_ok() {
+                eprintln!(
+                    "CLEAR r{round} gap {} legs {} pool {} tasks {} moves {} found {} ms {} {}",
+                    self.gap,
+                    track.legs.len(),
+                    pool.shifts.len(),
+                    tasks.len(),
+                    router.moves,
+                    found.is_some(),
+                    t0.elapsed().as_millis(),
+                    self.layout().building.facts(tasks[0][0]).id
+                );
+            } // TRACE
+            let found = found?;
             let kind = FixKind::of(self.layout(), &found.plan, found.section);
             match self.confirm(found.plan, kind, tasks) {
                 Ok(fix) => return Some(fix),
-                Err(harms) => router.forbid(&harms),
+                Err(harms) => {
+                    if std::env::var("PT").is_ok() {
+                        eprintln!(
+                            "HARM {:?} {} / {}",
+                            harms[0].limit.cause,
+                            self.layout().building.label(harms[0].mover),
+                            self.layout().building.label(harms[0].limit.element)
+                        );
+                    }
+                    router.forbid(&harms)
+                }
             }
         }
+        router.was_cut_short = true;
         None
     }
 
@@ -139,7 +170,8 @@ impl<'a> Search<'a> {
             let (after, parts) = fix.plan.carried_out(layout);
             let rest = Vec::from_iter(open.iter().flat_map(|&task| tasks_now(&after, &parts, task)));
             let clashes = rest.iter().map(|&[a, b]| pair(a, b)).collect();
-            let brief = Brief { clashes, count: 1, may_combine_runs: false, ..self.brief.clone() };
+            let brief =
+                Brief { clashes, companions: Vec::new(), count: 1, may_combine_runs: false, ..self.brief.clone() };
             let validator = Validator::new(&after);
             let mut search = Search { validator: &validator, brief: &brief, limits: Vec::new(), ..*self };
             let next = search.reroutes(&rest).pop();

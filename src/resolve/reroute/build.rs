@@ -188,7 +188,7 @@ impl Builder<'_> {
         let (profile, across) = building.profile(origin, &element.solid, spine.axis());
         let is_alike = profile.matches(&ports[0].profile)
             && spine.axis().distance(ports[0].direction) < IN_PLACE
-            && across.distance(ports[0].across) < IN_PLACE;
+            && (profile.is_circle() || across.distance(ports[0].across) < IN_PLACE);
         let shifts = [0, 1].map(|end| ports[end].center - spine.ends[end]);
         let shifts = shifts.map(|by| if by.length() > IN_PLACE { by } else { Vec3::ZERO });
         is_alike.then(|| Edit::NONE.with_ends_moved(shifts))

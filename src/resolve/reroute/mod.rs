@@ -12,7 +12,7 @@ mod route;
 mod track;
 
 pub use build::build;
-pub use catalogue::{Bend, Catalogue, Style, loss_of};
+pub use catalogue::{Catalogue, Style, loss_of};
 pub use reading::Tracks;
 pub use route::{Piece, Route, Step};
 pub use track::{Connection, Junction, Lane, Leg, Outlet, SAME_LINE, Takeoff, Track};

@@ -2,7 +2,7 @@
 
 use super::cluster::{Cluster, Exit, Seed, end_at};
 use super::track::{Connection, Junction, Leg, Outlet, SpineEnd, Takeoff, Track};
-use crate::geometry::{Obb, Quat, Vec3};
+use crate::geometry::{Obb, Quat, Vec3, across};
 use crate::model::network::{Fit, Graph, Joint, anchors, ends};
 use crate::model::{ElementId, Port, Role, Section, Trade};
 use crate::resolve::freedom::Freedom;
@@ -197,6 +197,9 @@ impl<'a> Tracks<'a> {
             is_drain: is_drain(layout, id),
             is_duct: building.element(id).trade == Trade::Ducts && !building.class(origin).is("IfcPipeSegment"),
         };
+        if leg.start.profile.is_circle() {
+            leg.start.across = across(leg.axis())[0];
+        }
         for (key, joint) in layout.intact_joints(id) {
             match end_at(layout, id, joint) {
                 Some(SpineEnd { end, .. }) => {

@@ -21,15 +21,23 @@ pub(super) const PER_CONFLICT: f64 = 24.0;
 pub(super) const OWN_DIP: f64 = 5.0;
 /// For each metre that is not where the user wants it.
 pub(super) const PER_METRE_UNMET: f64 = 40.0;
-/// What is saved by doing without a fitting that an earlier fix added, and without one of the model's.
+/// What is saved by doing without a fitting that an earlier fix added.
 pub(super) const SAVED_PART: f64 = 1.0;
-pub(super) const SAVED_FITTING: f64 = 0.2;
+
+/// For each junction of the model that is replaced.
+pub(super) const PER_REPLACED: f64 = 0.3;
 /// However much a link saves, it costs this share of its own fittings, so that no step is free.
 pub(super) const LEAST_SHARE: f64 = 0.1;
+/// The search expects to pay this for each metre up to the last need, and this for coming back from a new lane. Either can be
+/// a little too much, which makes it much quicker and seldom changes the route.
+pub(super) const EXPECTED_PER_METRE: f64 = 0.2;
+pub(super) const EXPECTED_RETURN: f64 = 1.0;
 const PER_LOSS: f64 = 2.0;
 /// The guess for a branch that has not been routed yet, and for one that has failed to follow the same way.
 const UNTRIED: f64 = 0.3;
 const FAILED_BEFORE: f64 = 10.0;
+/// A branch that cannot follow one shift cannot follow another that is this near to it.
+const AS_BAD: f64 = 0.03;
 /// The cosine of about 18°.
 const SAME_WAY: f64 = 0.95;
 
@@ -62,6 +70,9 @@ impl Prices {
         for &(tried, cost) in self.tried.get(&connection).into_iter().flatten() {
             if tried.distance(shift) < SAME_LINE {
                 return cost;
+            }
+            if cost.is_none() && tried.distance(shift) < AS_BAD {
+                return None;
             }
             if tried.normalize().dot(shift.normalize()) > SAME_WAY {
                 guess = guess.max(cost.unwrap_or(FAILED_BEFORE));

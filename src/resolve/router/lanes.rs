@@ -1,6 +1,6 @@
 //! The sparse grid: the shifts that take a track's clashing parts just past the faces of what is in their way.
 
-use super::request::{Means, Request};
+use super::request::{Means, Request, Target};
 use super::space::{Space, TOUCH, taken_by, window};
 use crate::geometry::{Form, Mat3, Obb, Vec3, across};
 use crate::model::{ElementId, Profile, Role, Size};
@@ -14,8 +14,8 @@ const ROUND: f64 = 0.005;
 /// An offset of less than this is a kink.
 pub(super) const LEAST_OFFSET: f64 = 0.05;
 /// How many shifts are tried, and how many of those are kept.
-const MOST_TRIED: usize = 48;
-const MOST_KEPT: usize = 16;
+const MOST_TRIED: usize = 40;
+const MOST_KEPT: usize = 12;
 /// A shift waits its turn as if it were this much longer for each obstacle that it was taken past.
 const PER_STEP: f64 = 0.15;
 /// What stands this near to a clash along its leg can leave no room for the fittings.
@@ -35,6 +35,8 @@ pub struct Pool {
     pub shifts: Vec<Vec3>,
     /// Lanes with another section, each for one leg.
     pub sections: Vec<(ElementId, Lane)>,
+    /// The targets that no lane clears, and that the search need not try to.
+    pub hopeless: Vec<Target>,
 }
 
 impl Pool {
@@ -142,7 +144,9 @@ impl<'s> Survey<'s, '_> {
             let shifts = onto_neighbours(self.track, index).into_iter();
             waiting.extend(shifts.map(|shift| Candidate { shift, steps: 1, ways: 1 }));
         }
-        let mut pool = Pool::default();
+        let targets =
+            |site: &Site| Vec::from_iter(site.obstacles.iter().map(|&obstacle| Target { mover: site.mover, obstacle }));
+        let mut pool = Pool { hopeless: sites.iter().flat_map(targets).collect(), ..Pool::default() };
         let mut tried: Vec<Vec3> = Vec::new();
         while tried.len() < MOST_TRIED && pool.shifts.len() < MOST_KEPT {
             waiting.sort_by(|a, b| b.turn().total_cmp(&a.turn()));
@@ -156,14 +160,17 @@ impl<'s> Survey<'s, '_> {
             }
             tried.push(candidate.shift);
             for site in &sites {
-                if self.try_at(site, candidate, &mut waiting) {
+                for obstacle in self.try_at(site, candidate, &mut waiting) {
                     pool.add(candidate.shift);
+                    pool.hopeless.retain(|target| *target != Target { mover: site.mover, obstacle });
                 }
             }
         }
         pool.shifts.sort_by(|a, b| a.length().total_cmp(&b.length()));
         for site in sites.iter().filter(|_| self.request.allows(Means::Resizes)) {
-            pool.sections.extend(self.sections(site));
+            let sections = self.sections(site);
+            pool.hopeless.retain(|target| target.mover != site.mover || sections.is_empty());
+            pool.sections.extend(sections);
         }
         pool
     }
@@ -217,7 +224,12 @@ impl<'s> Survey<'s, '_> {
         }
         let Some(leg) = site.leg else {
             let met = self.space.met_by_member(self.track, site.mover, lane.shift);
-            return met.into_iter().map(|(limit, margin)| Blocker { limit, margin, span: [0.0; 2] }).collect();
+            let blocker = |&limit: &Limit| Blocker {
+                limit,
+                margin: self.space.margin(site.mover, limit.element),
+                span: [0.0; 2],
+            };
+            return met.iter().map(blocker).collect();
         };
         let [from, to] = hull(&site.spans);
         let sights =
@@ -226,18 +238,21 @@ impl<'s> Survey<'s, '_> {
         in_the_way.map(|sight| Blocker { limit: sight.limit, margin: sight.margin, span: sight.span() }).collect()
     }
 
-    /// Returns whether the shift clears something at the site, and adds the shifts that lead on from it.
-    fn try_at(&mut self, site: &Site, candidate: Candidate, waiting: &mut Vec<Candidate>) -> bool {
+    /// Returns the obstacles that the shift clears at the site, and adds the shifts that lead on from it.
+    fn try_at(&mut self, site: &Site, candidate: Candidate, waiting: &mut Vec<Candidate>) -> Vec<ElementId> {
         let layout = self.space.layout;
         let lane =
             site.leg.map_or(Lane { shift: candidate.shift, profile: None }, |leg| leg.lane(candidate.shift, None));
         let body = self.body(site, &Lane::default(), site.spans[0]);
         if let Some(limit) = breach_of_move(layout, site.mover, &body, lane.shift) {
             self.limits.push(limit);
-            return false;
+            return Vec::new();
         }
         let blockers = self.blockers(site, &lane);
-        let is_useful = site.spans.iter().any(|&span| blockers.iter().all(|blocker| !blocker.is_at(span)));
+        let is_free = |span: [f64; 2]| blockers.iter().all(|blocker| !blocker.is_at(span));
+        let at_spans = site.obstacles.iter().zip(site.spans.iter().cycle());
+        let cleared = Vec::from_iter(at_spans.filter(|(_, span)| is_free(**span)).map(|(obstacle, _)| *obstacle));
+        let is_useful = !cleared.is_empty();
         let most_ways = if site.leg.is_some() { 2 } else { 3 };
         for &way in site.ways.iter().filter(|way| way.dot(candidate.shift) > -ROUND / 2.0) {
             let distances = self.distances_past(site, &lane, &blockers, way, is_useful);
@@ -250,7 +265,7 @@ impl<'s> Survey<'s, '_> {
             waiting.extend((distance < least).then_some(Candidate { shift: way * least, ..candidate }));
             waiting.extend(self.along_neighbours(leg, candidate));
         }
-        is_useful
+        cleared
     }
 
     /// A leg that is not quite square to this one takes up a shift only if that runs exactly along it.

@@ -1,13 +1,13 @@
 //! Going from one lane to another through new fittings: an offset, a new corner, or straight on where fittings were.
 
-use super::costs::{self, LEAST_SHARE, NEW_SECTION, PER_METRE_ASIDE, PER_METRE_UNMET, SAVED_FITTING, SAVED_PART};
+use super::costs::{self, LEAST_SHARE, NEW_SECTION, PER_METRE_ASIDE, PER_METRE_UNMET, PER_REPLACED, SAVED_PART};
 use super::lanes::{LEAST_OFFSET, NEIGHBOURS};
 use super::moves::{Course, Entry, Outcome, ROUNDING, State, overlap};
 use super::needs::LegNeeds;
 use super::request::Means;
-use super::space::{Sight, TOUCH, way_between};
-use crate::geometry::lines::{clip_polygon, closest_on_lines};
-use crate::geometry::{Vec3, shadow_of};
+
+use crate::geometry::Vec3;
+use crate::geometry::lines::closest_on_lines;
 use crate::model::{Part, PartKind, Port, Profile};
 use crate::resolve::conduct::{DRAIN_BEND, keeps_fall};
 use crate::resolve::reroute::{Catalogue, Lane, Leg, SAME_LINE, Step, Style};
@@ -57,10 +57,10 @@ fn free_spans(within: Span, mut taken: Vec<Span>) -> Vec<Span> {
 }
 
 impl Course<'_, '_> {
-    /// Those that are worth trying from a state, each with the least that its link could cost.
-    pub fn goals(&self, state: &State) -> Vec<(Goal, f64)> {
+    /// Those that are worth trying from a state, each with the least that a route through it is expected to cost.
+    pub fn goals(&mut self, state: &State) -> Vec<(Goal, f64)> {
         let from = &self.track.legs[state.leg];
-        if !from.can_be_cut {
+        if !from.can_be_cut || self.check_thawed(from.element).is_err() {
             return Vec::new();
         }
         let mut goals = Vec::from_iter(self.other_lanes(state).into_iter().map(|lane| Goal { leg: state.leg, lane }));
@@ -71,17 +71,30 @@ impl Course<'_, '_> {
             goals.extend(self.lanes_of_later(state, leg).into_iter().map(|lane| Goal { leg, lane }));
         }
         let least_cost = |goal: &Goal| {
-            (1.0 - self.saving(state.leg, goal.leg)).max(0.0)
-                + PER_METRE_ASIDE * goal.lane.shift.distance(state.lane.shift)
+            let is_offset = goal.leg == state.leg && goal.lane.profile == state.lane.profile;
+            let fittings = if is_offset { 2.0 } else { 1.0 };
+            let aside = PER_METRE_ASIDE * goal.lane.shift.distance(state.lane.shift);
+            let rest = self.expected(goal.leg, &goal.lane, self.track.legs[goal.leg].length);
+            (fittings - self.saving(state.leg, goal.leg)).max(0.0) + aside + rest
         };
         goals.into_iter().map(|goal| (goal, least_cost(&goal))).collect()
     }
 
-    fn other_lanes(&self, state: &State) -> Vec<Lane> {
+    /// Whether something ahead on its leg may keep a run that has left its line from staying on its lane.
+    fn must_change_lanes(&mut self, state: &State) -> bool {
+        let needs = &self.needs.legs[state.leg];
+        let ahead = [state.start, self.track.legs[state.leg].length];
+        !needs.wishes.is_empty()
+            || needs.seats.iter().any(|seat| seat.pin.is_some())
+            || self.needs.junctions[state.leg + 1].pin.is_some()
+            || self.blocks(state.leg, &state.lane).iter().any(|(block, _)| overlap(*block, ahead) > 0.0)
+    }
+
+    fn other_lanes(&mut self, state: &State) -> Vec<Lane> {
         let leg = &self.track.legs[state.leg];
         let needs = &self.needs.legs[state.leg];
         let mut lanes = Vec::from_iter((!state.lane.is_present()).then(Lane::default));
-        if needs.is_near_need {
+        if needs.is_near_need && (state.lane.is_present() || self.must_change_lanes(state)) {
             lanes.extend(needs.lanes.iter().filter(|lane| !lane.is_same(&state.lane)));
         }
         // A rectangle steps along one of its sides at a time.
@@ -107,6 +120,7 @@ impl Course<'_, '_> {
             !state.lane.is_present() || self.needs.legs[to - 1].is_near_need || self.needs.junctions[to].is_refitted;
         junction.is_replaceable
             && is_needed
+            && self.check_thawed(self.track.legs[to].element).is_ok()
             && self.needs.junctions[to].pin.is_none()
             && (to == state.leg + 1 || is_bare)
             && (!is_of_model || self.request.allows(Means::Reroutes))
@@ -118,7 +132,11 @@ impl Course<'_, '_> {
         let port = from.port(0.0, &state.lane);
         let apart = port.center - to.start.center;
         let mut lanes = vec![Lane::default()];
-        if self.needs.legs[index].is_near_need {
+        // Fittings of the model are not replaced just to go from one new lane to another.
+        let is_of_a_fix = self.track.junctions[index].members.iter().all(|&id| self.layout.building.is_part(id));
+        let is_worth_it =
+            state.lane.is_present() || is_of_a_fix || state.lane.profile.is_some() || !self.request.is_automatic();
+        if self.needs.legs[index].is_near_need && is_worth_it {
             lanes.extend(&self.needs.legs[index].lanes);
         }
         let nearest = if is_in_line(from, to) {
@@ -142,10 +160,14 @@ impl Course<'_, '_> {
         self.needs.admits(&profile) || of_model == Some(profile.nominal())
     }
 
-    /// What is saved by doing without the junctions between two legs.
+    /// What is saved by doing without the junctions between two legs. Less than nothing for those of the model.
     fn saving(&self, from: usize, to: usize) -> f64 {
-        let members = self.track.junctions[from + 1..=to].iter().flat_map(|junction| &junction.members);
-        members.map(|&id| if self.layout.building.is_part(id) { SAVED_PART } else { SAVED_FITTING }).sum()
+        let mut saving = 0.0;
+        for junction in &self.track.junctions[from + 1..=to] {
+            let parts = junction.members.iter().filter(|&&id| self.layout.building.is_part(id)).count();
+            saving += if parts > 0 { SAVED_PART * parts as f64 } else { -PER_REPLACED };
+        }
+        saving
     }
 
     pub fn link(&mut self, state: &State, goal: &Goal) -> Result<Vec<Outcome>, Limit> {
@@ -204,6 +226,11 @@ impl Course<'_, '_> {
 
     fn straight_on(&mut self, state: &State, goal: &Goal) -> Result<Outcome, Limit> {
         let [from, to] = [state.leg, goal.leg].map(|leg| &self.track.legs[leg]);
+        let passed = &self.track.junctions[state.leg + 1..=goal.leg];
+        if state.lane.profile.is_none() && passed.iter().all(|junction| junction.members.is_empty()) {
+            // Two lengths that butt stay two.
+            return Err(self.limit(state.leg, Cause::NoRoom));
+        }
         let end = ((from.length + from.station(to.start.center)) / 2.0).max(self.free_from(state));
         self.outcome(state, goal, [end, to.station(from.point(end))], Vec::new(), None)
     }
@@ -313,10 +340,7 @@ impl Course<'_, '_> {
             taken.extend(blocks.map(|(block, _)| [back + block[0] - straight, back + block[1]]));
         }
         if let Some(space) = self.space.as_deref_mut() {
-            let lanes = [&state.lane, lane];
-            let outlines = outlines(from, way_between(from, lanes), &offset.parts);
-            let sights = space.along(self.track, from, lanes);
-            taken.extend(sights.iter().filter_map(|sight| blocked_by(sight, &outlines, from.cover)));
+            taken.extend(space.ruling_out(self.track, from, [&state.lane, lane], &offset.parts).iter());
         }
         free_spans(within, taken)
     }
@@ -355,15 +379,11 @@ impl Course<'_, '_> {
             return Err(no_room);
         }
         let outcome = self.outcome(state, &Goal { leg: goal.leg, lane }, stations, parts.clone(), None)?;
-        if let Some(space) = self.space.as_deref_mut() {
-            for part in parts {
-                let solid = part.grown(from.cover).solid().ok_or(no_room)?;
-                if let Some(&(limit, _)) = space.met_by(self.track, from.element, &solid).first() {
-                    return Err(limit);
-                }
-            }
+        let space = self.space.as_deref_mut();
+        match space.and_then(|space| parts.iter().find_map(|part| space.met_by_part(self.track, from, part))) {
+            Some(limit) => Err(limit),
+            None => Ok(outcome),
         }
-        Ok(outcome)
     }
 }
 
@@ -384,25 +404,4 @@ fn corners(entry: &Port, exit: &Port, angles: &[f64]) -> Vec<Vec<Vec3>> {
         sets.push(vec![first, second + exit.direction * lead]);
     }
     sets
-}
-
-/// Each part of an offset as it is seen from the side, with Y along `way` and Z along the leg.
-fn outlines(leg: &Leg, way: Vec3, parts: &[Part]) -> Vec<Vec<Vec3>> {
-    let flat = |point: Vec3| Vec3::new(0.0, (point - leg.start.center).dot(way), leg.station(point));
-    parts.iter().map(|part| part.seen_along(way.cross(leg.axis())).into_iter().map(flat).collect()).collect()
-}
-
-/// The stations at which an offset with these outlines cannot begin.
-fn blocked_by(sight: &Sight, outlines: &[Vec<Vec3>], cover: f64) -> Option<Span> {
-    let bounds = sight.bounds.grown(cover + sight.margin - TOUCH);
-    let mut level = Vec::new();
-    for outline in outlines {
-        let above = clip_polygon(outline, |point| bounds.min.y - point.y);
-        level.extend(clip_polygon(&above, |point| point.y - bounds.max.y));
-    }
-    if level.is_empty() {
-        return None;
-    }
-    let [first, last] = shadow_of(&level, Vec3::Z);
-    Some([bounds.min.z - TOUCH - last, bounds.max.z + TOUCH - first])
 }

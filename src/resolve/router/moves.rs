@@ -1,6 +1,9 @@
 //! Going along a lane, and through a junction that is kept.
 
-use super::costs::{PER_ELEMENT, PER_MACHINE, PER_METRE_ALONG, PER_METRE_ASIDE, PER_METRE_UNMET, PER_OPEN_END, Prices};
+use super::costs::{
+    EXPECTED_PER_METRE, EXPECTED_RETURN, PER_ELEMENT, PER_MACHINE, PER_METRE_ALONG, PER_METRE_ASIDE, PER_METRE_UNMET,
+    PER_OPEN_END, Prices,
+};
 use super::needs::Needs;
 use super::request::{Means, Request};
 use super::space::Space;
@@ -71,8 +74,21 @@ impl Course<'_, '_> {
         Limit { element: self.track.legs[leg].element, cause }
     }
 
+    /// Fails if the validator has shown that an element must stay as it is.
+    pub fn check_thawed(&self, id: ElementId) -> Result<(), Limit> {
+        self.space.as_ref().and_then(|space| space.freeze_on(id)).map_or(Ok(()), Err)
+    }
+
     pub fn least_straight(&self) -> f64 {
         self.layout.rules().fixes.straight
+    }
+
+    /// About what is still to pay from a station on a lane.
+    pub fn expected(&self, leg: usize, lane: &Lane, station: f64) -> f64 {
+        let Some(needs) = self.needs.legs.get(leg) else { return 0.0 };
+        let ahead = (needs.last_need - station).max(0.0);
+        let back = if lane.is_present() { 0.0 } else { EXPECTED_RETURN + PER_METRE_ASIDE * lane.shift.length() };
+        EXPECTED_PER_METRE * ahead + back
     }
 
     /// The first station at which a new fitting may begin.
@@ -134,6 +150,7 @@ impl Course<'_, '_> {
         let span = [state.start, end];
         let is_as_it_was = state.lane.is_present() && span[0] > -SAME_LINE && span[1] < leg.length + SAME_LINE;
         if !is_as_it_was {
+            self.check_thawed(leg.element)?;
             if self.request.is_automatic() && leg.is_drain && state.lane.shift.z.abs() > SAME_LINE {
                 return Err(self.limit(state.leg, Cause::Drain));
             }
@@ -201,6 +218,7 @@ impl Course<'_, '_> {
             _ if !moves(shift) => Ok(0.0),
             Outlet::Held(limit) => Err(limit),
             Outlet::Flexible(at) => {
+                self.check_thawed(at.element)?;
                 let mut ends = [Vec3::ZERO; 2];
                 ends[at.end] = shift;
                 let edit = self.layout.edit(at.element).with_ends_moved(ends);
@@ -320,7 +338,7 @@ impl Course<'_, '_> {
             if shift.z.abs() > SAME_LINE && is_drain(self.layout, element) {
                 return Err(Limit { element, cause: Cause::Drain });
             }
-            if let Some(&(limit, _)) = space.met_by_member(self.track, element, shift).first() {
+            if let Some(&limit) = space.met_by_member(self.track, element, shift).first() {
                 return Err(limit);
             }
         }

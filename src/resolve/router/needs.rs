@@ -67,6 +67,8 @@ pub(super) struct LegNeeds {
     pub lanes: Vec<Lane>,
     /// Something on it, or not far ahead, may need the run to leave its line.
     pub is_near_need: bool,
+    /// The station of the last need, as if the track went straight on.
+    pub last_need: f64,
 }
 
 pub(super) struct JunctionNeeds {
@@ -113,7 +115,8 @@ impl Needs {
         }
         share_sections(track, request, &mut pool);
         let legs = Vec::from_iter(track.legs.iter().map(|leg| LegNeeds::of(leg, request, space, &pool, pins)));
-        let junctions = track.junctions.iter().map(|junction| JunctionNeeds::of(junction, request, pins)).collect();
+        let junctions =
+            track.junctions.iter().map(|junction| JunctionNeeds::of(junction, request, &pool, pins)).collect();
         let sections = legs.iter().flat_map(|leg| &leg.lanes).filter_map(|lane| lane.profile).collect();
         let is_follower = pins.iter().any(|(_, shift)| shift.length() >= SAME_LINE);
         let mut needs =
@@ -142,6 +145,7 @@ impl Needs {
 
     fn mark_leads(&mut self, track: &Track) {
         let mut ahead = f64::INFINITY;
+        let mut last_need = f64::MIN;
         for (index, leg) in self.legs.iter_mut().enumerate().rev() {
             let next = &self.junctions[index + 1];
             let is_needed = next.pin.is_some()
@@ -151,7 +155,11 @@ impl Needs {
                 || !leg.conflicts.is_empty()
                 || leg.seats.iter().any(|seat| seat.pin.is_some());
             leg.is_near_need = is_needed || ahead < LEAD;
-            ahead = if is_needed { 0.0 } else { ahead + track.legs[index].length };
+            let length = track.legs[index].length;
+            let own = leg.conflicts.iter().map(|span| span[1]).reduce(f64::max).unwrap_or(length);
+            last_need = if is_needed && last_need == f64::MIN { own } else { last_need + length };
+            leg.last_need = last_need;
+            ahead = if is_needed { 0.0 } else { ahead + length };
         }
     }
 
@@ -166,7 +174,9 @@ impl LegNeeds {
         let wishes = Vec::from_iter(demands.map(|demand| Wish::of(leg, demand)));
         let mut conflicts = Vec::new();
         if let Some(space) = space {
-            conflicts.extend(space.obstacles_of(leg.element).into_iter().map(|obstacle| space.span_of(leg, obstacle)));
+            let targets =
+                request.targets.iter().filter(|target| target.mover == leg.element && !pool.hopeless.contains(target));
+            conflicts.extend(targets.map(|target| space.span_of(leg, target.obstacle)));
         }
         let mut seats = Vec::new();
         for takeoff in &leg.takeoffs {
@@ -186,17 +196,21 @@ impl LegNeeds {
                 lanes.push(lane);
             }
         }
-        Self { wishes, conflicts, seats, lanes, is_near_need: false }
+        Self { wishes, conflicts, seats, lanes, is_near_need: false, last_need: f64::MIN }
     }
 }
 
 impl JunctionNeeds {
-    fn of(junction: &Junction, request: &Request, pins: &[Pin]) -> Self {
+    fn of(junction: &Junction, request: &Request, pool: &Pool, pins: &[Pin]) -> Self {
         let demand = request.demands.iter().find(|demand| junction.members.contains(&demand.element));
         let pinned = junction.outlets.iter().find_map(|outlet| pin_of(pins, outlet.connection()));
         Self {
             pin: pinned.or(demand.and_then(|demand| demand.shift)),
-            conflicts: request.targets.iter().filter(|target| junction.members.contains(&target.mover)).count(),
+            conflicts: request
+                .targets
+                .iter()
+                .filter(|target| junction.members.contains(&target.mover) && !pool.hopeless.contains(target))
+                .count(),
             is_dropped: request.dropped.is_some_and(|id| junction.members.contains(&id)),
             is_refitted: false,
         }

@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 
 /// After this many moves the search only finishes the routes that it has begun, and after twice as many it gives up.
 /// It is bounded by work and not by time, so that it repeats.
-const MOST_MOVES: usize = 1200;
+const MOST_MOVES: usize = 600;
 
 #[derive(Clone, Copy)]
 enum Task {
@@ -43,6 +43,7 @@ pub(super) struct Searched {
     /// With their cost.
     pub steps: Option<(Vec<Step>, f64)>,
     pub moves: usize,
+    pub was_cut_short: bool,
 }
 
 /// `limits` gains whatever has ruled out a move.
@@ -51,7 +52,7 @@ pub(super) fn search(course: &mut Course, limits: &mut Vec<Limit>) -> Searched {
     let nodes = vec![Node { state: None, cost: 0.0, before: None, steps: Vec::new() }];
     let mut search = Search { course, nodes, tasks: Vec::new(), open: BinaryHeap::new(), closed };
     for shift in search.course.first_shifts() {
-        search.push(0, Task::Pass(shift), shift.length());
+        search.push_pass(0, 0, shift, shift.length());
     }
     let mut moves = 0;
     while let Some((_, index)) = search.open.pop() {
@@ -59,7 +60,9 @@ pub(super) fn search(course: &mut Course, limits: &mut Vec<Limit>) -> Searched {
         let state = search.nodes[node].state;
         let outcomes = match (task, state) {
             _ if moves > 2 * MOST_MOVES && !is_idle(task, state) => continue,
-            (Task::Expand, None) => return Searched { steps: Some(search.steps_to(node)), moves },
+            (Task::Expand, None) => {
+                return Searched { steps: Some(search.steps_to(node)), moves, was_cut_short: moves > MOST_MOVES };
+            }
             (Task::Expand, Some(state)) => {
                 search.expand(node, &state);
                 continue;
@@ -76,7 +79,7 @@ pub(super) fn search(course: &mut Course, limits: &mut Vec<Limit>) -> Searched {
             Err(limit) => limits.push(limit),
         }
     }
-    Searched { steps: None, moves }
+    Searched { steps: None, moves, was_cut_short: moves > MOST_MOVES }
 }
 
 /// Whether a task only leaves the rest of the track as it is.
@@ -92,9 +95,16 @@ impl Search<'_, '_, '_> {
         self.tasks.push((node, task));
     }
 
+    /// The pass leads to the leg `next`.
+    fn push_pass(&mut self, node: usize, next: usize, shift: Vec3, least_cost: f64) {
+        let lane = self.course.track.legs.get(next).map(|leg| leg.lane(shift, None)).unwrap_or_default();
+        self.push(node, Task::Pass(shift), least_cost + self.course.expected(next, &lane, 0.0));
+    }
+
     fn add(&mut self, before: usize, Outcome { state, cost, steps }: Outcome) {
         self.nodes.push(Node { state, cost: self.nodes[before].cost + cost, before: Some(before), steps });
-        self.push(self.nodes.len() - 1, Task::Expand, 0.0);
+        let rest = state.map_or(0.0, |state| self.course.expected(state.leg, &state.lane, state.start));
+        self.push(self.nodes.len() - 1, Task::Expand, rest);
     }
 
     fn expand(&mut self, node: usize, state: &State) {
@@ -106,7 +116,7 @@ impl Search<'_, '_, '_> {
             self.push(node, Task::Link(goal), least_cost);
         }
         for shift in self.course.next_shifts(state) {
-            self.push(node, Task::Pass(shift), (shift - state.lane.shift).length());
+            self.push_pass(node, state.leg + 1, shift, (shift - state.lane.shift).length());
         }
     }
 

@@ -4,10 +4,11 @@
 //! it stricter.
 
 use super::request::Target;
-use crate::geometry::{Aabb, Mat3, Obb, Quat, Solid, Vec3, sat, silhouette};
-use crate::model::ElementId;
+use crate::geometry::lines::{clip_segment, sides};
+use crate::geometry::{Aabb, Mat3, Obb, Quat, Solid, Vec3, silhouette};
 use crate::model::network::{Onward, walk};
-use crate::narrow_phase::{Kind, Limits, verdict};
+use crate::model::{ElementId, Part, PartKind, Role, Trade};
+use crate::narrow_phase::{Limits, verdict};
 use crate::resolve::conduct::Harm;
 use crate::resolve::reroute::{Lane, Leg, Track};
 use crate::resolve::{Cause, Limit};
@@ -44,12 +45,34 @@ pub(super) struct Sight {
 }
 
 impl Sight {
+    fn of(solid: &Solid, limit: Limit, margin: f64, leg: &Leg, window: &Obb) -> Option<Self> {
+        let bounds = taken_by(solid, window)?.moved(window.local_direction(window.center - leg.start.center));
+        Some(Self { limit, bounds, margin, is_crossed: false })
+    }
+
+    /// The stations at which an offset cannot begin whose parts have these outlines, in the frame of `bounds`.
+    fn ruling_out(&self, outlines: &[Vec<Vec3>], cover: f64) -> Option<[f64; 2]> {
+        let bounds = self.bounds.grown(cover + self.margin - TOUCH);
+        // How far along the offset its outlines lie on a level with the obstacle.
+        let mut level = [f64::MAX, f64::MIN];
+        for [from, to] in outlines.iter().flat_map(|outline| sides(outline)) {
+            let above = clip_segment([from, to], |point| bounds.min.y - point.y);
+            for point in above.and_then(|side| clip_segment(side, |point| point.y - bounds.max.y)).into_iter().flatten()
+            {
+                level = [level[0].min(point.z), level[1].max(point.z)];
+            }
+        }
+        (level[0] <= level[1]).then(|| [bounds.min.z - TOUCH - level[1], bounds.max.z + TOUCH - level[0]])
+    }
+
     pub fn span(&self) -> [f64; 2] {
         [self.bounds.min.z - self.margin, self.bounds.max.z + self.margin]
     }
 }
 
 type LaneKey = [i64; 5];
+/// A leg, whether it is reversed, and two of its lanes.
+type WindowKey = (ElementId, bool, [LaneKey; 2]);
 
 pub(super) struct Space<'a> {
     pub layout: &'a Layout,
@@ -59,10 +82,19 @@ pub(super) struct Space<'a> {
     /// Those that were ignored, or given less than the gap, and that the validator has objected to.
     strict: FxHashSet<ElementId>,
     bans: Vec<(Solid, Limit)>,
+    /// The elements that must stay just as they are, each with the reason.
+    frozen: FxHashMap<ElementId, Limit>,
+    /// Each mover with what it has harmed.
+    harms: Vec<(ElementId, Limit)>,
     /// By the key of each track, its own elements and those that probably follow it.
     followers: FxHashMap<Option<ElementId>, Rc<FxHashSet<ElementId>>>,
     stances: FxHashMap<[ElementId; 2], Stance>,
-    sights: FxHashMap<(ElementId, bool, [LaneKey; 2]), Rc<[Sight]>>,
+    /// Those of the elements alone, and those with the bans too.
+    of_elements: FxHashMap<WindowKey, Vec<Sight>>,
+    sights: FxHashMap<WindowKey, Rc<[Sight]>>,
+    /// By window and by the length of an offset in it.
+    no_offsets: FxHashMap<(WindowKey, u64), Rc<[[f64; 2]]>>,
+    meetings: FxHashMap<(ElementId, LaneKey), Rc<[Limit]>>,
 }
 
 fn key_of(lane: &Lane) -> LaneKey {
@@ -70,8 +102,12 @@ fn key_of(lane: &Lane) -> LaneKey {
     [lane.shift.x, lane.shift.y, lane.shift.z, size.x, size.y].map(|length| (length / TOUCH).round() as i64)
 }
 
+fn window_key(leg: &Leg, [from, to]: [&Lane; 2]) -> WindowKey {
+    (leg.element, leg.is_reversed, [key_of(from), key_of(to)])
+}
+
 /// The way from one lane to another, or else the leg's own up.
-pub(super) fn way_between(leg: &Leg, [from, to]: [&Lane; 2]) -> Vec3 {
+fn way_between(leg: &Leg, [from, to]: [&Lane; 2]) -> Vec3 {
     let rise = to.shift - from.shift;
     if rise.length() < TOUCH { leg.sides()[1] } else { rise.normalize() }
 }
@@ -93,10 +129,7 @@ pub(super) fn window(leg: &Leg, lanes: [&Lane; 2], span: [f64; 2], margin: f64) 
 /// What a solid and its access zone take up of a window, in the window's frame.
 pub(super) fn taken_by(solid: &Solid, window: &Obb) -> Option<Aabb> {
     let mut taken = Aabb::EMPTY;
-    for solid in [Some(solid.clone()), solid.zone()].iter().flatten() {
-        if !sat::pushes_exceed(&solid.obb, window, sat::AxisSet::Space, 0.0) {
-            continue;
-        }
+    for solid in [solid].into_iter().chain(solid.zone().as_ref()) {
         taken = taken.union(&silhouette(solid, window).unwrap_or(Aabb::EMPTY));
         // An end of the window that is deep inside the solid meets none of its surface.
         for side in [-1.0, 1.0] {
@@ -118,9 +151,14 @@ impl<'a> Space<'a> {
             targets,
             strict: FxHashSet::default(),
             bans: Vec::new(),
+            frozen: FxHashMap::default(),
+            harms: Vec::new(),
             followers: FxHashMap::default(),
             stances: FxHashMap::default(),
+            of_elements: FxHashMap::default(),
             sights: FxHashMap::default(),
+            no_offsets: FxHashMap::default(),
+            meetings: FxHashMap::default(),
         }
     }
 
@@ -141,12 +179,20 @@ impl<'a> Space<'a> {
         taken.map_or([0.0, leg.length], |taken| [taken.min.z, taken.max.z].map(|along| leg.length / 2.0 + along))
     }
 
-    /// Rules out what has led to these harms. The first time that is their obstacle, and after that their place.
+    /// Rules out what has led to these harms. The first time that is their obstacle or their place, and after that any change
+    /// to their mover.
     pub fn forbid(&mut self, harms: &[Harm]) {
         let mut objected = Vec::new();
         for harm in harms {
             let Limit { element, cause } = harm.limit;
             let is_met = matches!(cause, Cause::InTheWay | Cause::Deeper | Cause::Crowds);
+            let mover = self.layout.building.carrier(harm.mover);
+            let has_no_place = matches!(cause, Cause::Adrift | Cause::OpenEnd | Cause::Unjoined | Cause::Terminal)
+                || self.layout.building.element(mover).role == Role::Flexible;
+            if has_no_place || self.harms.contains(&(mover, harm.limit)) {
+                self.frozen.insert(mover, harm.limit);
+                continue;
+            }
             let is_lenient = |(both, stance): (&[ElementId; 2], &Stance)| {
                 both[1] == element && *stance != Stance::Avoided(self.margin(both[0], element))
             };
@@ -160,9 +206,21 @@ impl<'a> Space<'a> {
             let center = harm.body.center + harm.body.axis(along) * station;
             self.bans.push((Solid::cuboid(Obb::new(center, Vec3::splat(BAN), Quat::IDENTITY)), harm.limit));
         }
+        let unexplained = harms.iter().filter(|harm| !objected.contains(&harm.limit.element));
+        self.harms.extend(unexplained.map(|harm| (self.layout.building.carrier(harm.mover), harm.limit)));
         self.stances.retain(|both, _| !objected.contains(&both[1]));
+        if !objected.is_empty() {
+            self.of_elements.clear();
+        }
         self.strict.extend(objected);
         self.sights.clear();
+        self.no_offsets.clear();
+        self.meetings.clear();
+    }
+
+    /// Why an element must stay just as it is, if it must.
+    pub fn freeze_on(&self, id: ElementId) -> Option<Limit> {
+        self.frozen.get(&id).copied()
     }
 
     fn followers(&mut self, track: &Track) -> Rc<FxHashSet<ElementId>> {
@@ -177,13 +235,10 @@ impl<'a> Space<'a> {
         found.clone()
     }
 
-    /// Whether an element or its insulation is in the obstacle, or else within `margin` of it.
-    fn nearness(&self, id: ElementId, obstacle: ElementId, margin: f64) -> Option<Kind> {
-        let limits = Limits { clearance: margin, ..Limits::default() };
-        let solids = self.layout.riders(id).chain([id]).map(|id| self.layout.solid(id));
+    /// Whether an element or its insulation is in the obstacle.
+    fn is_in(&self, id: ElementId, obstacle: ElementId) -> bool {
         let obstacle = self.layout.solid(obstacle);
-        let near = solids.filter(|solid| solid.reach().grown(margin).overlaps(&obstacle.reach()));
-        near.filter_map(|solid| verdict(solid, obstacle, false, limits)).map(|found| found.kind).min()
+        self.layout.riders(id).chain([id]).any(|id| is_within(self.layout.solid(id), obstacle, 0.0))
     }
 
     fn stance(&mut self, track: &Track, mover: ElementId, obstacle: ElementId) -> Stance {
@@ -212,15 +267,19 @@ impl<'a> Space<'a> {
             return Stance::Ignored;
         }
         let is_sheet = layout.building.element(obstacle).construct.is_sheet();
-        let is_crossed = || track.elements().any(|id| self.nearness(id, obstacle, 0.0).is_some());
-        match self.nearness(mover, obstacle, margin) {
-            Some(Kind::Hard) if is_sheet && !is_laid_in(layout, mover, obstacle) => Stance::Crossed,
+        if self.is_in(mover, obstacle) {
             // A clash that was not asked about may stay, if it gets no worse.
-            Some(Kind::Hard | Kind::Duplicate) => Stance::Ignored,
-            _ if is_sheet && is_crossed() => Stance::Crossed,
-            Some(Kind::Clearance) => Stance::Avoided(0.0),
-            None => Stance::Avoided(margin),
+            return if is_sheet && !is_laid_in(layout, mover, obstacle) { Stance::Crossed } else { Stance::Ignored };
         }
+        if is_sheet && track.elements().any(|id| self.is_in(id, obstacle)) {
+            return Stance::Crossed;
+        }
+        // A gap that is narrow already may stay so. Those of fittings are left to the validator.
+        let is_near = |leg: &Leg| {
+            taken_by(layout.solid(obstacle), &window(leg, [&Lane::default(); 2], [0.0, leg.length], margin)).is_some()
+        };
+        let keeps_gap = track.leg_of(mover).is_some_and(|index| !is_near(&track.legs[index]));
+        Stance::Avoided(if keeps_gap { margin } else { 0.0 })
     }
 
     /// The stations within which a leg is looked at.
@@ -230,24 +289,49 @@ impl<'a> Space<'a> {
 
     /// What lies on two lanes of a leg, and between them.
     pub fn along(&mut self, track: &Track, leg: &Leg, lanes: [&Lane; 2]) -> Rc<[Sight]> {
-        let key = (leg.element, leg.is_reversed, lanes.map(key_of));
+        let key = window_key(leg, lanes);
         if let Some(known) = self.sights.get(&key) {
             return known.clone();
         }
-        let sights: Rc<[Sight]> = self.look(track, leg, lanes, self.range(leg)).into();
+        let range = self.range(leg);
+        if !self.of_elements.contains_key(&key) {
+            let found = self.look(track, leg, lanes, range);
+            self.of_elements.insert(key, found);
+        }
+        let banned = self
+            .bans
+            .iter()
+            .filter_map(|(solid, limit)| Sight::of(solid, *limit, 0.0, leg, &window(leg, lanes, range, 0.0)));
+        let sights: Rc<[Sight]> = banned.chain(self.of_elements[&key].iter().copied()).collect();
         self.sights.insert(key, sights.clone());
         sights
     }
 
-    /// The same between two stations.
+    /// The stations at which an offset between two lanes cannot begin. Its `parts` begin at station zero.
+    pub fn ruling_out(&mut self, track: &Track, leg: &Leg, lanes: [&Lane; 2], parts: &[Part]) -> Rc<[[f64; 2]]> {
+        let key = (window_key(leg, lanes), parts.iter().map(Part::length).sum::<f64>().to_bits());
+        if let Some(known) = self.no_offsets.get(&key) {
+            return known.clone();
+        }
+        let way = way_between(leg, lanes);
+        let flat = |point: Vec3| Vec3::new(0.0, (point - leg.start.center).dot(way), leg.station(point));
+        let outlines = Vec::from_iter(
+            parts.iter().map(|part| part.seen_along(way.cross(leg.axis())).into_iter().map(flat).collect()),
+        );
+        let spans =
+            self.along(track, leg, lanes).iter().filter_map(|sight| sight.ruling_out(&outlines, leg.cover)).collect();
+        self.no_offsets.entry(key).or_insert(spans).clone()
+    }
+
+    /// The elements that lie on two lanes of a leg and between them, from one station to another.
     pub fn look(&mut self, track: &Track, leg: &Leg, lanes: [&Lane; 2], span: [f64; 2]) -> Vec<Sight> {
         let layout = self.layout;
+        let usual = window(leg, lanes, span, self.gap);
+        let gap = self.gap;
         let sight = |solid: &Solid, limit: Limit, margin: f64| {
-            let window = window(leg, lanes, span, margin);
-            let bounds = taken_by(solid, &window)?.moved(window.local_direction(window.center - leg.start.center));
-            Some(Sight { limit, bounds, margin, is_crossed: false })
+            Sight::of(solid, limit, margin, leg, &if margin == gap { usual } else { window(leg, lanes, span, margin) })
         };
-        let mut sights = Vec::from_iter(self.bans.iter().filter_map(|(solid, limit)| sight(solid, *limit, 0.0)));
+        let mut sights = Vec::new();
         let widest = layout.checker.widest_clearance(leg.element).unwrap_or_default().max(self.gap);
         for obstacle in layout.near(&window(leg, lanes, span, widest).aabb()) {
             if self.stances.get(&[leg.element, obstacle]) == Some(&Stance::Ignored) {
@@ -266,46 +350,77 @@ impl<'a> Space<'a> {
         sights
     }
 
-    /// What `solid` would meet, where it stands for `mover` or takes its place. Each comes with the gap to keep.
-    pub fn met_by(&mut self, track: &Track, mover: ElementId, solid: &Solid) -> Vec<(Limit, f64)> {
+    /// The first thing that a new part of a leg would meet. The part is taken as the boxes round its two halves.
+    pub fn met_by_part(&mut self, track: &Track, leg: &Leg, part: &Part) -> Option<Limit> {
         let layout = self.layout;
-        let is_within = |other: &Solid, margin: f64| {
-            verdict(solid, other, false, Limits { clearance: (margin - TOUCH).max(0.0), ..Limits::default() }).is_some()
+        let middle = if part.is_bend() { part.corner() } else { part.middle() };
+        // The outside of a mitre stands beyond the corner of its centre lines.
+        let beyond = if part.kind == PartKind::Mitre {
+            part.ports[0].depth(part.inward()) / 2.0 * (part.angle() / 2.0).tan()
+        } else {
+            0.0
         };
-        let is_banned = |ban: &Solid| sat::pushes_exceed(&ban.obb, &solid.obb, sat::AxisSet::Space, BAN);
-        let mut met =
-            Vec::from_iter(self.bans.iter().filter(|(ban, _)| is_banned(ban)).map(|(_, limit)| (*limit, 0.0)));
-        let widest = layout.checker.widest_clearance(mover).unwrap_or_default().max(self.gap);
-        for obstacle in layout.near(&solid.reach().grown(widest)) {
-            let margin = match self.stance(track, mover, obstacle) {
+        for port in part.ports {
+            let end = middle + (middle - port.center).normalize_or_zero() * beyond;
+            let half = (port.profile.size() / 2.0 + leg.cover - TOUCH).extend(port.center.distance(end) / 2.0);
+            let body = Obb { center: port.center.midpoint(end), axes: port.axes(), half };
+            if let Some(limit) = self.ban_at(&body) {
+                return Some(limit);
+            }
+            for element in layout.near(&body.grown(self.gap).aabb()) {
+                let is_met = |margin: f64| taken_by(layout.solid(element), &body.grown(margin)).is_some();
+                let is_blocked = is_met(self.gap)
+                    && match self.stance(track, leg.element, element) {
+                        Stance::Ignored => false,
+                        Stance::Crossed => is_met(0.0),
+                        Stance::Avoided(margin) => is_met(margin),
+                    };
+                if is_blocked {
+                    return Some(Limit { element, cause: Cause::InTheWay });
+                }
+            }
+        }
+        None
+    }
+
+    fn ban_at(&self, body: &Obb) -> Option<Limit> {
+        self.bans.iter().find(|(ban, _)| body.grown(TOUCH).contains(ban.obb.center)).map(|(_, limit)| *limit)
+    }
+
+    /// What a member of a junction, with its insulation, would meet once it has moved `by`.
+    pub fn met_by_member(&mut self, track: &Track, member: ElementId, by: Vec3) -> Rc<[Limit]> {
+        let key = (member, key_of(&Lane { shift: by, profile: None }));
+        if let Some(known) = self.meetings.get(&key) {
+            return known.clone();
+        }
+        let layout = self.layout;
+        let solid = layout.solid(layout.riders(member).next().unwrap_or(member)).moved(by);
+        let mut met = Vec::from_iter(self.freeze_on(member).or(self.ban_at(&solid.obb)));
+        let widest = layout.checker.widest_clearance(member).unwrap_or_default().max(self.gap);
+        for element in layout.near(&solid.reach().grown(widest)) {
+            let margin = match self.stance(track, member, element) {
                 Stance::Ignored => continue,
                 // A fitting that is in a wall already may travel along it.
-                Stance::Crossed
-                    if track.junction_of(mover).is_some() && self.nearness(mover, obstacle, 0.0).is_some() =>
-                {
-                    continue;
-                }
+                Stance::Crossed if self.is_in(member, element) => continue,
                 Stance::Crossed => 0.0,
                 Stance::Avoided(margin) => margin,
             };
-            if is_within(layout.solid(obstacle), margin) {
-                met.push((Limit { element: obstacle, cause: Cause::InTheWay }, margin));
+            if is_within(&solid, layout.solid(element), margin) {
+                met.push(Limit { element, cause: Cause::InTheWay });
             }
         }
-        met
-    }
-
-    /// The same for a member of a junction, with its insulation, once it has moved `by`.
-    pub fn met_by_member(&mut self, track: &Track, member: ElementId, by: Vec3) -> Vec<(Limit, f64)> {
-        let layout = self.layout;
-        let solids = layout.riders(member).chain([member]).map(|id| layout.solid(id).moved(by));
-        solids.flat_map(|solid| self.met_by(track, member, &solid)).collect()
+        self.meetings.entry(key).or_insert(met.into()).clone()
     }
 }
 
-/// Whether a part lies within a wall or floor from end to end.
+fn is_within(a: &Solid, b: &Solid, margin: f64) -> bool {
+    let limits = Limits { clearance: (margin - TOUCH).max(0.0), ..Limits::default() };
+    a.reach().grown(margin).overlaps(&b.reach()) && verdict(a, b, false, limits).is_some()
+}
+
+/// Whether a pipe or a conduit lies within a wall or floor from end to end.
 fn is_laid_in(layout: &Layout, id: ElementId, sheet: ElementId) -> bool {
     let obb = &layout.solid(id).obb;
     let ends = layout.edit(id).spine(layout.building.element(id)).map_or([obb.center; 2], |spine| spine.ends);
-    ends.into_iter().all(|end| layout.solid(sheet).contains(end))
+    layout.building.element(id).trade != Trade::Ducts && ends.into_iter().all(|end| layout.solid(sheet).contains(end))
 }

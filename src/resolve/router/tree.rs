@@ -20,7 +20,7 @@ use std::rc::Rc;
 /// By how many tracks it is from the first, how often a track is searched again. No track further out follows.
 const ROUNDS: [usize; 6] = [8, 3, 2, 1, 1, 1];
 /// The moves that all the searches for one plan may make.
-const MOST_MOVES: usize = 12_000;
+const MOST_MOVES: usize = 4000;
 /// A route whose branches cost no more than this beyond the guess is taken.
 const CLOSE_ENOUGH: f64 = 0.75;
 /// A route with offsets of one style is taken if it costs no more than this beyond the unmatched one.
@@ -53,7 +53,9 @@ pub struct Router<'a> {
     pub tracks: Tracks<'a>,
     space: Option<Space<'a>>,
     precedents: Vec<Precedent>,
-    moves: usize,
+    pub moves: usize,
+    /// A search has ended for want of moves or rounds, so a smaller request may yet succeed.
+    pub was_cut_short: bool,
     /// Whatever has ruled out a lane or a move, in the order in which it was met.
     pub limits: Vec<Limit>,
 }
@@ -84,6 +86,7 @@ impl<'a> Router<'a> {
             request,
             precedents: Vec::new(),
             moves: 0,
+            was_cut_short: false,
             limits: Vec::new(),
         }
     }
@@ -161,7 +164,8 @@ impl<'a> Router<'a> {
 
     /// The plan that clears the most of a track's targets for the least. `None` if it is best left as it is.
     pub fn clear(&mut self, track: &Rc<Track>, pool: &Pool) -> Option<Found> {
-        self.moves = 0;
+        // Each plan after the first has fewer moves to itself.
+        self.moves /= 2;
         let routes = self.solve(track, pool, &[], 0).ok()?.routes;
         let plan = build(self.layout, &Vec::from_iter(routes.iter().map(Rc::as_ref))).ok()?;
         let plan = Plan { by: routes[0].furthest_shift(), ..plan };
@@ -198,9 +202,30 @@ impl<'a> Router<'a> {
 
         let mut best: Option<Solution> = None;
         let mut refusal = None;
-        for _ in 0..ROUNDS[depth] {
+        for round in 1..=ROUNDS[depth] {
+            self.was_cut_short |= depth == 0 && round == ROUNDS[0];
             let mut limits = Vec::new();
             let found = self.route(track, &needs, &prices, &mut limits);
+            if std::env::var("PT").is_ok_and(|v| v == "2") {
+                eprintln!(
+                    "{}solve {} legs {} moves {} -> {:?} {:?}",
+                    "  ".repeat(depth),
+                    self.layout.building.facts(track.key().unwrap()).id,
+                    track.legs.len(),
+                    self.moves,
+                    found.as_ref().map(|(r, c)| (c, r.furthest_shift(), r.styles().count())),
+                    if found.is_none() || depth == 0 {
+                        Vec::from_iter(
+                            limits
+                                .iter()
+                                .take(7)
+                                .map(|l| format!("{:?} {:.22}", l.cause, self.layout.building.label(l.element))),
+                        )
+                    } else {
+                        vec![]
+                    }
+                );
+            } // TRACE
             refusal = refusal.or(most_telling(&limits));
             self.limits.extend(limits);
             let Some((route, guess)) = found else { break };
@@ -252,12 +277,14 @@ impl<'a> Router<'a> {
         limits: &mut Vec<Limit>,
     ) -> Option<(Route, f64)> {
         if self.moves > MOST_MOVES {
+            self.was_cut_short = true;
             return None;
         }
         let space = self.space.as_mut();
         let mut course = Course { layout: self.layout, request: &self.request, track, needs, prices, space, style };
         let searched = search(&mut course, limits);
         self.moves += searched.moves;
+        self.was_cut_short |= searched.was_cut_short && !needs.is_follower;
         searched.steps.map(|(steps, cost)| (Route { track: track.clone(), steps }, cost))
     }
 

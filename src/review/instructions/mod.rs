@@ -2,19 +2,22 @@
 
 mod chain;
 mod datum;
+mod side_view;
 mod sketch;
 mod steps;
 
+pub use side_view::sketch_of_fix;
 pub use sketch::{Ink, Sketch};
 pub use steps::Step;
 
 use super::{Ledger, Status};
 use crate::geometry::Vec3;
 use crate::model::length::{UNSEEN, Units};
-use crate::model::{ElementId, Proposals, Role};
+use crate::model::{ElementId, Nature, Proposals, Role};
 use crate::resolve::changes::{Change, ChangeKind, changes};
+use crate::resolve::rests_on;
 use crate::scene::Layout;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A list names this many clashes, and counts the rest.
 const MOST_NUMBERS: usize = 12;
@@ -25,6 +28,11 @@ pub struct Instruction {
     pub fix: Option<u32>,
     /// The numbers of the clashes that it clears.
     pub clashes: Vec<u32>,
+    /// Those of the fixes that make room for it, and of those that it has a conflict with.
+    pub rests_on: BTreeSet<u32>,
+    pub collides_with: BTreeSet<u32>,
+    /// The clashes of its elements have gone from the models, and it clears no other and makes room for nothing.
+    pub is_needless: bool,
     pub steps: Vec<Step>,
     /// What an authoring tool makes follow by itself.
     pub followers: Vec<Change>,
@@ -35,14 +43,23 @@ impl Instruction {
         self.fix.map_or("In this drag".into(), |number| format!("Fix {number}"))
     }
 
-    /// Such as `Clears #4, #7`.
+    /// Such as `Clears #4, #7. Rests on fix 2`.
     pub fn purpose(&self) -> String {
         let numbers: Vec<String> = self.clashes.iter().take(MOST_NUMBERS).map(|number| format!("#{number}")).collect();
-        match self.clashes.len() {
+        let mut words = match self.clashes.len() {
+            0 if self.is_needless => "No longer needed: its clashes have gone from the models".into(),
             0 => "Clears no clash".into(),
             1..=MOST_NUMBERS => format!("Clears {}", numbers.join(", ")),
             count => format!("Clears {} and {} more", numbers.join(", "), count - MOST_NUMBERS),
+        };
+        for (relation, others) in [("Rests on", &self.rests_on), ("Collides with", &self.collides_with)] {
+            if !others.is_empty() {
+                let numbers = Vec::from_iter(others.iter().map(u32::to_string));
+                words +=
+                    &format!(". {relation} {} {}", if others.len() == 1 { "fix" } else { "fixes" }, numbers.join(", "));
+            }
         }
+        words
     }
 }
 
@@ -53,7 +70,41 @@ pub fn instructions(layout: &Layout, proposals: &Proposals, ledger: &Ledger, uni
     let fixed = ledger.listed().filter(|(_, record)| record.status == Status::FixProposed);
     let fixed: Vec<(u32, [ElementId; 2])> =
         fixed.filter_map(|(_, record)| Some((record.number, record.both()?))).collect();
-    all.chunk_by(|a, b| a.fix == b.fix).map(|changes| instruction(layout, changes, &fixed, units)).collect()
+    let mut fixes =
+        Vec::from_iter(all.chunk_by(|a, b| a.fix == b.fix).map(|changes| instruction(layout, changes, &fixed, units)));
+    relate(layout, proposals, ledger, &mut fixes);
+    fixes
+}
+
+/// The numbers of two fixes that make a conflict between them, with the number of that conflict.
+pub fn collisions(proposals: &Proposals, ledger: &Ledger) -> Vec<([u32; 2], u32)> {
+    let mut found = Vec::new();
+    for (_, record) in ledger.listed().filter(|(_, record)| record.made_here && record.status.is_open()) {
+        let owners = record.live.elements.map(|id| proposals.number_of(id?));
+        if let [Some(a), Some(b)] = owners
+            && a != b
+            && record.seen.nature == Nature::Conflict
+        {
+            found.push(([a.min(b), a.max(b)], record.number));
+        }
+    }
+    found
+}
+
+/// Notes what the fixes have to do with each other, and which are no longer needed.
+fn relate(layout: &Layout, proposals: &Proposals, ledger: &Ledger, fixes: &mut [Instruction]) {
+    let foundations = BTreeMap::from_iter(proposals.iter().map(|own| (own.number, rests_on(layout, proposals, own))));
+    let collisions = collisions(proposals, ledger);
+    let gone = ledger.listed().filter(|(_, record)| record.status.is_gone() && record.seen.nature == Nature::Conflict);
+    let had_clashes = BTreeSet::from_iter(gone.filter_map(|(_, record)| proposals.number_of(record.live.elements[0]?)));
+    for fix in fixes {
+        let Some(number) = fix.fix else { continue };
+        fix.rests_on = foundations[&number].clone();
+        let own = collisions.iter().filter(|(both, _)| both.contains(&number));
+        fix.collides_with = own.flat_map(|(both, _)| *both).filter(|&other| other != number).collect();
+        let makes_room = foundations.values().any(|numbers| numbers.contains(&number));
+        fix.is_needless = fix.clashes.is_empty() && had_clashes.contains(&number) && !makes_room;
+    }
 }
 
 /// Straights and equipment that moved come first, since an authoring tool makes the rest follow them.
@@ -98,5 +149,13 @@ fn instruction(layout: &Layout, changes: &[Change], fixed: &[(u32, [ElementId; 2
     }
     steps.extend(led.into_iter().map(|change| steps::of_change(layout, change, &obstacles_of(change.element), units)));
     steps.sort_by_key(|step| obstacles_of(step.element).is_empty());
-    Instruction { fix: changes[0].fix, clashes: own.iter().map(|(number, _)| *number).collect(), steps, followers }
+    Instruction {
+        fix: changes[0].fix,
+        clashes: own.iter().map(|(number, _)| *number).collect(),
+        rests_on: BTreeSet::new(),
+        collides_with: BTreeSet::new(),
+        is_needless: false,
+        steps,
+        followers,
+    }
 }

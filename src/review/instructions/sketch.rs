@@ -80,6 +80,10 @@ impl Sketch {
     }
 
     pub(super) fn add_part(&mut self, part: &Part) {
+        // One that does not lie in the plane of the sketch has no simple outline.
+        if part.ports.iter().any(|port| port.direction.dot(self.axes.z_axis).abs() > 0.1) {
+            return self.add_bounds(Ink::After, part.soup().vertices.into_iter());
+        }
         let corners = part.seen_along(self.axes.z_axis).into_iter().map(|corner| self.flat(corner)).collect();
         self.add(Ink::After, corners);
     }

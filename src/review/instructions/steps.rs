@@ -6,7 +6,7 @@ use super::sketch::{Ink, Sketch};
 use crate::geometry::{Aabb, Vec3};
 use crate::model::length::{UNSEEN, Units, rounded};
 use crate::model::naming::{datum_words, profile_words, sized_noun};
-use crate::model::{ElementId, Part, PartKind, Port, Role};
+use crate::model::{ElementId, Part, PartKind, Port, Role, centreline};
 use crate::resolve::changes::{Change, ChangeKind};
 
 use crate::scene::Layout;
@@ -131,7 +131,7 @@ pub(super) fn of_parts(
 /// The whole of a chain, corner by corner.
 fn of_new_route(layout: &Layout, chain: &Chain, obstacles: &[ElementId], units: Units) -> Step {
     let origin = layout.building.element(chain.origin);
-    let points = chain.centreline();
+    let points = centreline(&chain.parts);
     let legs = Vec::from_iter(points.windows(2).map(|leg| units.show_move(leg[1] - leg[0])));
     let ends = origin.spine.map_or([points[0]; 2], |spine| spine.ends);
     let datum = Datum::of(&layout.building, ends, [points[0]; 2]);

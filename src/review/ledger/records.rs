@@ -202,7 +202,9 @@ impl Ledger {
         let mut round = Round::taking(&mut self.rounds, revision);
         for (index, saved) in revision.saved.iter().enumerate() {
             let rebuilt = [&saved.a, &saved.b].map(|side| revision.has_rebuilt(side));
-            self.pass_to_heirs(index, saved, rebuilt, layout, clashes);
+            // The author may have made a fix only in part, or in another way.
+            let was_fixed = saved.status == Status::FixProposed && !saved.a.removed;
+            self.pass_to_heirs(index, saved, [rebuilt[0] || was_fixed, rebuilt[1]], layout, clashes);
             let record = &mut self.records[index];
             if rebuilt == [false; 2] {
                 bound_approval(record, saved, layout);
@@ -286,12 +288,13 @@ impl Ledger {
         let still_stands = |both: Pair| {
             clashes.get(both).is_some() || still_clashes(saved, both, building, |id| &building.element(id).solid)
         };
-        if saved.made_here || own.is_some_and(still_stands) {
+        let is_owner = own.is_some_and(|own| self.by_pair.get(&own) == Some(&index));
+        if (saved.made_here && rebuilt == [false; 2]) || (is_owner && own.is_some_and(still_stands)) {
             return;
         }
         let is_free = |both: Pair| clashes.get(both).is_some() && !self.by_pair.contains_key(&both);
         let Some([a, b]) = succession::heirs(building, saved, record.live.elements, rebuilt, is_free) else { return };
-        if let Some(own) = own {
+        if let Some(own) = own.filter(|_| is_owner) {
             self.by_pair.remove(&own);
         }
         self.by_pair.insert(pair(a, b), index);
@@ -300,5 +303,8 @@ impl Ledger {
         };
         record.identify(identity(0, a, &record.a), identity(1, b, &record.b));
         record.live.elements = [Some(a), Some(b)];
+        // What a new part made is now a clash of the models.
+        record.made_here = false;
+        record.extra = false;
     }
 }

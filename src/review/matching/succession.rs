@@ -9,6 +9,8 @@ use crate::review::ledger::record::Record;
 
 /// The heir must reach to within this of where the clash was.
 const REACH: f64 = 0.25;
+/// Or to within this, where the run has been rerouted.
+const REROUTED_REACH: f64 = 0.75;
 /// The part must have this much of its box within that of the whole.
 const LEAST_WITHIN: f64 = 0.5;
 
@@ -25,11 +27,12 @@ fn succeeds(building: &Building, id: ElementId, old: &Identity, point: Vec3) -> 
 fn rebuilds(building: &Building, id: ElementId, old: &Identity, point: Vec3) -> bool {
     let element = building.element(id);
     let is_alike = if element.host.is_some() { building.class(id).name == old.class } else { element.role.is_in_run() };
-    is_alike && building.file(id).key == old.model && element.solid.tight_bounds().grown(REACH).contains(point)
+    is_alike && building.file(id).key == old.model && element.solid.tight_bounds().grown(REROUTED_REACH).contains(point)
 }
 
 /// The elements, as A and B, of a pair that `is_free` passes and that carries on the clash of `saved`.
-/// `found` are the elements that its identities led to, and `rebuilt` says which an export has rerouted as proposed.
+/// `found` are the elements that its identities led to, and `rebuilt` says which a fix had cut or moved, so that the
+/// export may have rerouted it in any way.
 pub(in crate::review) fn heirs(
     building: &Building,
     saved: &Record,
@@ -41,8 +44,8 @@ pub(in crate::review) fn heirs(
     let candidates = |side: usize| -> Vec<ElementId> {
         let old = [&saved.a, &saved.b][side];
         let is_heir = |id| succeeds(building, id, old, point) || (rebuilt[side] && rebuilds(building, id, old, point));
-        let around = building.search(|node| node.grown(REACH).contains(point));
-        let parts = around.filter(|&id| !old.removed && Some(id) != found[side] && is_heir(id));
+        let around = building.search(|node| node.grown(REROUTED_REACH).contains(point));
+        let parts = around.filter(|&id| (!old.removed || rebuilt[side]) && Some(id) != found[side] && is_heir(id));
         found[side].into_iter().chain(parts).collect()
     };
     let of_b = candidates(1);

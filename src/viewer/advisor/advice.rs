@@ -1,12 +1,13 @@
 //! Suggested fixes for the selected element's issue, and the map of where it fits.
 
+use crate::model::length::Units;
 use crate::model::{ElementId, Pair, pair};
 use crate::resolve::campaign::advise;
-use crate::resolve::fit_map::FitMap;
-use crate::resolve::fixes::{Brief, Ranking};
-use crate::resolve::suggest;
-use crate::resolve::{Mode, Trial, targets};
+use crate::resolve::fit_map::{FitMap, Subject};
+use crate::resolve::fixes::{Brief, DEFAULT_REACH, Ranking};
+use crate::resolve::{Mode, free_axes, targets};
 use crate::review::Record;
+use crate::review::instructions::{Sketch, sketch_of_fix};
 use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::edit::ToolOptions;
@@ -34,7 +35,7 @@ pub struct AdviceOptions {
 
 impl Default for AdviceOptions {
     fn default() -> Self {
-        Self { reach: suggest::DEFAULT_REACH, only_this_clash: false }
+        Self { reach: DEFAULT_REACH, only_this_clash: false }
     }
 }
 
@@ -46,6 +47,7 @@ struct Question {
     only: Option<ElementId>,
     mode: Mode,
     reach: f64,
+    units: Units,
 }
 
 pub struct Answer {
@@ -54,6 +56,8 @@ pub struct Answer {
     /// The numbers of the issues that they are in.
     pub issues: BTreeSet<u32>,
     pub ranking: Ranking,
+    /// One for each fix.
+    pub sketches: Vec<Sketch>,
 }
 
 enum Found {
@@ -105,7 +109,7 @@ pub(super) fn ask(
     let question = element.map(|element| {
         let pair = sight.pair().filter(|_| options.only_this_clash);
         let only = pair.and_then(|both| both.into_iter().find(|&other| other != element));
-        Question { element, only, mode: tools.mode(), reach: options.reach }
+        Question { element, only, mode: tools.mode(), reach: options.reach, units: settings.units }
     });
     // The ledger follows the layout by some frames, and it is what knows the issues.
     if question != advisor.question || sight.layout.is_changed() || sight.ledger.is_changed() {
@@ -114,7 +118,7 @@ pub(super) fn ask(
     }
 }
 
-fn search(sight: &Sight, Question { element, only, mode, reach }: Question) -> Job<Found> {
+fn search(sight: &Sight, Question { element, only, mode, reach, units }: Question) -> Job<Found> {
     let layout = sight.layout.clone();
     let open = sight.ledger.listed().map(|(_, record)| record).filter(|record| record.status.is_open());
     let in_issues: Vec<(u32, Pair)> =
@@ -128,10 +132,11 @@ fn search(sight: &Sight, Question { element, only, mode, reach }: Question) -> J
         let (issues, clashes) = with_their_issues(&layout, own, in_issues, issue_in_view);
         let brief = Brief::new(element, clashes.into_iter().collect(), mode, reach);
         let ranking = advise(&layout, &brief, progress.flag());
-        results.send(Found::Answer(Answer { targets: brief.clashes.len(), issues, ranking })).ok();
-        let mut trial = Trial::new(&layout, element, targets, mode);
-        if let Ok(axes) = suggest::free_axes(&layout, element).try_into() {
-            FitMap::new(axes, reach).fill(&mut trial, |map| results.send(Found::Map(map.clone())).is_ok());
+        let sketches = ranking.fixes.iter().map(|fix| sketch_of_fix(&layout, fix, units)).collect();
+        results.send(Found::Answer(Answer { targets: brief.clashes.len(), issues, ranking, sketches })).ok();
+        let mut subject = Subject::new(&layout, element, targets, mode);
+        if let Ok(axes) = free_axes(&layout, element).try_into() {
+            FitMap::new(axes, reach).fill(&mut subject, |map| results.send(Found::Map(map.clone())).is_ok());
         }
     })
 }

@@ -3,9 +3,9 @@
 use super::advice::AdviceOptions;
 use super::campaign::{Answer, Campaign};
 use super::glimpse::{Glimpse, GlimpseAction};
+use crate::resolve::Means;
 use crate::resolve::Mode;
 use crate::resolve::campaign::{Goal, Order, Why};
-use crate::resolve::fixes::Means;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::edit::ToolOptions;
 use crate::viewer::meeting_mode::MeetingMode;

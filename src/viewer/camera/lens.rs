@@ -112,7 +112,7 @@ impl Camera {
 }
 
 /// A camera looking through a rectangle of the screen.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Lens {
     pub camera: Camera,
     pub rect: Rect,

@@ -89,7 +89,7 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         SelectRun => commands.trigger(SelectionAction::SelectRun),
         MoveTool => commands.trigger(ToolAction::Use(Tool::Move)),
         RotateTool => commands.trigger(ToolAction::Use(Tool::Rotate)),
-        OffsetTool => commands.trigger(ToolAction::Use(Tool::Offset)),
+        RerouteTool => commands.trigger(ToolAction::Use(Tool::Reroute)),
         ResizeTool => commands.trigger(ToolAction::Use(Tool::Resize)),
         MeasureTool => commands.trigger(switching(Tool::Measure)),
         MeasureGap => commands.trigger(MeasureAction::Gap),

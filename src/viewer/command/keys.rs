@@ -49,7 +49,7 @@ const SHORTCUTS: &[(Command, &[KeyboardShortcut])] = &[
     (Command::SelectRun, &[key(Key::Tab)]),
     (Command::MoveTool, &[key(Key::M)]),
     (Command::RotateTool, &[key(Key::R)]),
-    (Command::OffsetTool, &[key(Key::J)]),
+    (Command::RerouteTool, &[key(Key::J)]),
     (Command::ResizeTool, &[key(Key::S)]),
     (Command::MeasureTool, &[key(Key::D)]),
     (Command::MeasureGap, &[shift(Key::D)]),

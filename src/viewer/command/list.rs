@@ -91,9 +91,9 @@ pub enum Command {
     /// Rings that turn the selection
     #[strum(to_string = "Rotate")]
     RotateTool,
-    /// Pull a stretch of a straight aside, with new elbows, or a flexible duct by its middle
-    #[strum(to_string = "Offset")]
-    OffsetTool,
+    /// Edit the centreline of a run: pull a stretch, a leg or a corner, type a height, or draw a new route
+    #[strum(to_string = "Reroute")]
+    RerouteTool,
     /// Handles on the section of a duct, or on the faces of a typed-in box
     #[strum(to_string = "Resize")]
     ResizeTool,
@@ -240,7 +240,7 @@ pub enum Command {
     /// Choose all that is listed. In a plan, Shift + drag chooses the issues in a box
     #[strum(to_string = "Select all")]
     ChooseAll,
-    /// Rank the moves, offsets and resizes that clear the selected element's issue
+    /// Rank the moves, reroutes and resizes that clear the selected element's issue
     #[strum(to_string = "Suggest fixes")]
     SuggestMoves,
     /// Find fixes for many conflicts together, to accept or reject

@@ -73,7 +73,7 @@ impl Menu {
                 Line,
                 Run(MoveTool),
                 Run(RotateTool),
-                Run(OffsetTool),
+                Run(RerouteTool),
                 Run(ResizeTool),
                 Run(Grab),
                 Sub(Submenu::Nudge),

@@ -180,7 +180,7 @@ impl Situation<'_> {
         match command {
             MoveTool => self.tools.tool == Tool::Move,
             RotateTool => self.tools.tool == Tool::Rotate,
-            OffsetTool => self.tools.tool == Tool::Offset,
+            RerouteTool => self.tools.tool == Tool::Reroute,
             ResizeTool => self.tools.tool == Tool::Resize,
             MeasureTool => self.tools.tool == Tool::Measure,
             ArrowTool => self.tools.tool == Tool::Arrow,

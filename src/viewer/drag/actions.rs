@@ -1,13 +1,13 @@
 //! Beginning, steering and ending a drag.
 
+use super::drawing::Drawing;
 use super::state::{Drag, Grip, Reach};
-use super::tally::Tally;
 use crate::geometry::Vec3;
 use crate::model::length;
-use crate::scene::{Budget, Clashes, Queue};
-use crate::viewer::camera::View;
+use crate::scene::{Budget, Check, Clashes, Queue};
+use crate::viewer::camera::{Lens, View};
 use crate::viewer::document::ProjectOpened;
-use crate::viewer::edit::{ToolOptions, Unfinished, Workpiece, remarks};
+use crate::viewer::edit::{Centreline, Tally, ToolOptions, Unfinished, Workpiece, remarks};
 use crate::viewer::notice::Notice;
 use crate::viewer::selection::{Selection, SelectionAction};
 use crate::viewer::settings::Settings;
@@ -33,6 +33,12 @@ pub enum DragAction {
     Grab,
     /// Begins a drag in a drawing, which gives the offsets itself.
     Steer(Grip),
+    /// Begins a new route for the selected run.
+    Draw,
+    /// Sets a point of the route that is being drawn, where the pointer is.
+    Click,
+    /// From now on the pointer is read in the section pane, or else in the view.
+    ReadThrough(Option<Box<Lens>>),
     PointTo(Pos2),
     Offset(Vec3),
     /// X, Y and Z pick an axis, J goes on with an offset, and a length gives the distance.
@@ -53,6 +59,7 @@ pub(super) struct Dragging<'w, 's> {
     settings: Res<'w, Settings>,
     view: Res<'w, View>,
     workpiece: Option<Res<'w, Workpiece>>,
+    centreline: Option<Res<'w, Centreline>>,
 }
 
 pub(super) fn act(action: On<DragAction>, mut dragging: Dragging, drag: Option<ResMut<Drag>>) {
@@ -66,13 +73,25 @@ pub(super) fn act(action: On<DragAction>, mut dragging: Dragging, drag: Option<R
             drag.is_steered = true;
             drag
         }),
+        (DragAction::Draw, None) => {
+            if let Some(centreline) = dragging.centreline.as_deref().cloned() {
+                dragging.begin(Some(Grip::Draw), |mut drag| {
+                    drag.drawing = Some(Drawing::new(centreline));
+                    drag
+                });
+            }
+        }
+        (DragAction::Click, Some(mut drag)) => {
+            if drag.click() {
+                dragging.end(&mut drag);
+            }
+        }
+        (DragAction::ReadThrough(lens), Some(mut drag)) => drag.lens = lens.map(|lens| *lens),
         (DragAction::PointTo(position), Some(mut drag)) => drag.follow_pointer(&dragging.view.lens(), position),
         (DragAction::Offset(by), Some(mut drag)) => drag.wanted = Some(Reach::Offset(by)),
         (DragAction::Type(text), Some(mut drag)) => dragging.take_text(&mut drag, &text),
         (DragAction::Backspace, Some(mut drag)) => {
-            if let Some(typed) = &mut drag.typed {
-                typed.pop();
-            }
+            drag.take_back();
             drag.follow_last_pointer(&dragging.view.lens());
             dragging.follow_typed(&mut drag);
         }
@@ -134,7 +153,7 @@ impl Dragging<'_, '_> {
         let remark = remarks(self.editor.layout(), &drag.plan, &drag.loose_ends, self.settings.units);
         match (&mut self.tally, remark) {
             (Some(tally), remark) => {
-                tally.take_in(drag, self.editor.layout(), &self.clashes);
+                tally.take_in(drag.moving(), self.editor.layout(), &self.clashes);
                 tally.remark = remark;
             }
             (None, Some(remark)) => self.commands.trigger(Notice::News(remark)),
@@ -176,7 +195,7 @@ pub(super) fn show_plan(
     let mut fresh = Tally::default();
     let is_first = tally.is_none();
     let own = tally.map_or(&mut fresh, ResMut::into_inner);
-    own.take_in(&drag, editor.layout(), &clashes);
+    own.take_in(drag.moving(), editor.layout(), &clashes);
     // A plan that has never changed anything is not shown, so that a stretch keeps the ends that it is given.
     if is_new && (!drag.plan.changes_nothing() || editor.is_previewing()) {
         own.touched.extend(editor.preview_plan(&drag.plan));
@@ -184,6 +203,17 @@ pub(super) fn show_plan(
     if is_first {
         commands.insert_resource(fresh);
     }
+}
+
+/// Says what a drag or an edit has done, once it has ended and that is known.
+pub(super) fn announce(mut commands: Commands, tally: If<Res<Tally>>, drag: Option<Res<Drag>>, check: Check) {
+    if drag.is_some() || check.is_pending() {
+        return;
+    }
+    if let Some(news) = tally.news(&check.layout, &check.clashes) {
+        commands.trigger(Notice::News(news));
+    }
+    commands.remove_resource::<Tally>();
 }
 
 pub(super) fn set_budget(drag: Option<Res<Drag>>, mut budget: ResMut<Budget>) {

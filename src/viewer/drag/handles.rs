@@ -1,31 +1,24 @@
 //! Where the handles are: those that move, turn and resize the selection, and those of the section box.
 //! `input` presses them and `ui/view` draws them.
 
+use super::handle::{Form, Handle, Handles, Hold, MOST_FACING_ARROW};
+use super::run_handles::of_centreline;
 use super::state::{Drag, Grip, LEAST_FACING};
 use crate::geometry::{Obb, Vec3};
 use crate::model::{ElementId, Role};
 use crate::viewer::camera::{Lens, View};
-use crate::viewer::edit::{Tool, ToolOptions, Workpiece};
+use crate::viewer::edit::{Centreline, Tool, ToolOptions, Workpiece};
 use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::selection::Sight;
 use crate::viewer::theme;
 use crate::workspace::FirstCheck;
 use bevy::ecs::prelude::*;
-use bevy_egui::egui::Pos2;
 
-const AXIS_NAMES: [&str; 3] = ["X", "Y", "Z"];
-/// An arrow that points more nearly than this along the line of sight cannot be pulled.
-const MOST_FACING_ARROW: f64 = 0.96;
 /// A ring is too near to edge on to be turned when its axis has less than this along the line of sight.
 const LEAST_FACING_RING: f64 = 0.12;
 const RING_POINTS: u32 = 48;
 /// A tile spans these shares of the arrows beside it.
 const TILE: [f64; 2] = [0.3, 0.52];
-/// An arrow can be taken hold of from this share of its length on. Nearer in, the three run together.
-const ARROW_FROM: f64 = 0.25;
-const ARROW_SAMPLES: u32 = 9;
-/// The point of an arrow that stands for it.
-const ARROW_SPOT: f64 = 0.85;
 /// The handles stand this many of their lengths to one side of a clash in view, so as not to cover it.
 const ASIDE: f64 = 2.1;
 const LEAST_ASIDE: f64 = 1.5;
@@ -34,97 +27,12 @@ const KNOB_OUT: f64 = 0.55;
 /// The middle of a larger selection is taken from this many of its elements.
 const MOST_CENTRED: usize = 1000;
 
-pub enum Form {
-    Arrow([Vec3; 2]),
-    Tile([Vec3; 4]),
-    Ring(Vec<Vec3>),
-    Knob(Vec3),
-    Square(Vec3),
-}
-
-/// What pulling a handle does.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Hold {
-    Selection {
-        grip: Grip,
-        anchor: Vec3,
-    },
-    /// The side of the section box that passes through `point`.
-    Section {
-        is_upper: bool,
-        point: Vec3,
-        along: Vec3,
-    },
-    /// The section box turns about its middle.
-    SectionTurn {
-        pivot: Vec3,
-    },
-}
-
-pub struct Handle {
-    pub form: Form,
-    pub hold: Hold,
-    /// 0, 1 or 2 for X, Y or Z.
-    pub axis: usize,
-    pub label: String,
-}
-
-impl Handle {
-    /// How near, in points, the pointer must be to a handle's line.
-    pub const REACH: f32 = 9.0;
-
-    /// `words` come before the name of the axis in its label.
-    fn new(form: Form, hold: Hold, words: &str, axis: usize) -> Self {
-        Self { form, hold, axis, label: format!("{words}{}", AXIS_NAMES[axis]) }
-    }
-
-    pub fn axis_name(&self) -> &'static str {
-        AXIS_NAMES[self.axis]
-    }
-
-    /// The point that stands for the handle.
-    pub fn spot(&self) -> Vec3 {
-        match &self.form {
-            Form::Arrow([from, to]) => from.lerp(*to, ARROW_SPOT),
-            Form::Tile(corners) => corners[0].midpoint(corners[2]),
-            Form::Ring(points) => points[points.len() / 8],
-            Form::Knob(point) | Form::Square(point) => *point,
-        }
-    }
-
-    /// How far `position` is from the handle on the screen.
-    fn distance(&self, lens: &Lens, position: Pos2) -> f32 {
-        let points = match &self.form {
-            Form::Arrow([from, to]) => {
-                let start = from.lerp(*to, ARROW_FROM);
-                (0..=ARROW_SAMPLES).map(|step| start.lerp(*to, f64::from(step) / f64::from(ARROW_SAMPLES))).collect()
-            }
-            Form::Ring(points) => points.clone(),
-            _ => vec![self.spot()],
-        };
-        points.into_iter().map(|point| lens.project(point).distance(position)).fold(f32::INFINITY, f32::min)
-    }
-}
-
-/// The handles as they were last drawn.
-#[derive(Resource, Default)]
-pub struct Handles(pub Vec<Handle>);
-
-impl Handles {
-    /// The nearest handle within reach of `position`.
-    pub fn at(&self, lens: &Lens, position: Pos2) -> Option<&Handle> {
-        let distances = self.0.iter().map(|handle| (handle.distance(lens, position), handle));
-        let nearest = distances.filter(|(distance, _)| *distance < Handle::REACH).min_by(|a, b| a.0.total_cmp(&b.0));
-        nearest.map(|(_, handle)| handle)
-    }
-}
-
 pub(super) fn place(
     sight: Sight,
     view: Res<View>,
     tools: Res<ToolOptions>,
     drag: Option<Res<Drag>>,
-    workpiece: Option<Res<Workpiece>>,
+    (workpiece, centreline): (Option<Res<Workpiece>>, Option<Res<Centreline>>),
     (mode, first_check): (Res<MeetingMode>, Option<Res<FirstCheck>>),
     mut handles: ResMut<Handles>,
 ) {
@@ -146,6 +54,11 @@ pub(super) fn place(
             None => of_flexible(&sight, &lens, tools.tool),
         };
         all.extend(for_runs.into_iter().filter(is_in_use));
+        if let Some(centreline) = centreline.filter(|_| drag.is_none()) {
+            let mut marks = of_centreline(&centreline, workpiece.as_ref(), &lens);
+            marks.retain(|mark| all.iter().all(|other| other.is_clear_of(&lens, mark)));
+            all.extend(marks);
+        }
     }
     all.retain(|handle| lens.behind(handle.spot()) < 0.0);
     handles.0 = all;
@@ -257,7 +170,7 @@ fn of_workpiece(workpiece: &Workpiece, moved: Vec3, lens: &Lens, tool: Tool) -> 
         label: label.into(),
     };
     let mut found = Vec::new();
-    if tool == Tool::Offset {
+    if tool == Tool::Reroute {
         // They stand off to one side, like those of a move, since the stretch is at the clash.
         let aside = stretch.axis() * slide_aside(lens, stretch.axis(), center);
         found.extend(pulling_arrows(center + aside, &sides, lens));
@@ -282,6 +195,6 @@ fn of_workpiece(workpiece: &Workpiece, moved: Vec3, lens: &Lens, tool: Tool) -> 
 fn of_flexible(sight: &Sight, lens: &Lens, tool: Tool) -> Vec<Handle> {
     let building = &sight.layout.building;
     let is_flexible = |id: &ElementId| building.element(building.carrier(*id)).role == Role::Flexible;
-    let flexible = sight.selection.single().filter(|_| tool == Tool::Offset).filter(is_flexible);
+    let flexible = sight.selection.single().filter(|_| tool == Tool::Reroute).filter(is_flexible);
     flexible.map(|id| pulling_arrows(sight.layout.solid(id).obb.center, &Vec3::AXES, lens)).unwrap_or_default()
 }

@@ -4,15 +4,17 @@
 //! cancelled exactly, and it ends as one proposal.
 
 mod actions;
+mod drawing;
+mod handle;
 mod handles;
 mod rerouter;
+mod run_handles;
 mod state;
-mod tally;
 
 pub use actions::DragAction;
-pub use handles::{Form, Handle, Handles, Hold};
+pub use handle::{Form, Handle, Handles, Hold};
+pub use run_handles::of_centreline;
 pub use state::{Drag, Grip, Reach};
-pub use tally::Tally;
 
 use crate::scene::Stage;
 use bevy::app::{App, Update};
@@ -26,5 +28,5 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Handles>().add_observer(actions::act).add_observer(actions::forget);
     app.configure_sets(Update, Steered.in_set(Stage::Act));
     app.add_systems(Update, (actions::show_plan, actions::set_budget).in_set(Steered));
-    app.add_systems(Update, (tally::announce, handles::place).in_set(Stage::Review));
+    app.add_systems(Update, (actions::announce, handles::place).in_set(Stage::Review));
 }

@@ -1,26 +1,42 @@
-//! The plans for the handles of the Offset and Resize tools.
+//! The plans for the handles of the Reroute and Resize tools.
 
 use crate::geometry::Vec3;
-use crate::model::ElementId;
-use crate::resolve::Plan;
-use crate::resolve::reroute::{Freedom, Held, Size, bow, offset, resize};
+use crate::model::{ElementId, Size};
+use crate::resolve::editing::{Held, Stretch, bow, go_on, offset, resize, resize_run};
+use crate::resolve::{Freedom, Plan};
 use crate::scene::Layout;
-use crate::viewer::edit::Workpiece;
+use crate::viewer::edit::{ToolOptions, Workpiece};
 
 /// The workpiece and the tools' options, as they were when the drag began.
 pub(super) struct Rerouter {
     pub workpiece: Option<Workpiece>,
-    pub angle: Option<f64>,
-    pub held: Held,
     pub freedom: Freedom,
+    angle: Option<f64>,
+    held: Held,
+    resizes_run: bool,
 }
 
 impl Rerouter {
+    pub fn new(layout: &Layout, tools: &ToolOptions, workpiece: Option<Workpiece>) -> Self {
+        let ToolOptions { angle, held, resizes_run, .. } = *tools;
+        Self { workpiece, freedom: tools.freedom(layout), angle, held, resizes_run }
+    }
+
     pub fn pull(&self, layout: &Layout, elements: &[ElementId], by: Vec3) -> Plan {
         match &self.workpiece {
             Some(workpiece) => offset(layout, &workpiece.stretch, elements, by, self.angle, self.freedom),
             None => bow(layout, elements[0], by),
         }
+    }
+
+    /// Moves whole legs or corners.
+    pub fn carry(&self, layout: &Layout, elements: &[ElementId], by: Vec3) -> Plan {
+        go_on(layout, elements, by, self.angle, self.freedom)
+    }
+
+    /// Moves a leg from one point of it to an end, which makes a step at that point.
+    pub fn step(&self, layout: &Layout, stretch: &Stretch, by: Vec3) -> Plan {
+        offset(layout, stretch, &[], by, self.angle, self.freedom)
     }
 
     /// Moving the end of a stretch that has no fittings yet changes nothing in the building.
@@ -43,6 +59,7 @@ impl Rerouter {
                 if side > 0.0 { Held::Bottom } else { Held::Top },
             ),
         };
+        let resize = if self.resizes_run { resize_run } else { resize };
         resize(layout, &workpiece.stretch, size, held, self.freedom)
     }
 }

@@ -1,12 +1,13 @@
 //! A drag in progress: from the pointer to a plan.
 
+use super::drawing::{Drawing, Spot};
 use super::rerouter::Rerouter;
 use crate::geometry::{Quat, Vec3};
 use crate::model::ElementId;
-use crate::resolve::reroute::go_on;
+use crate::resolve::editing::Stretch;
 use crate::resolve::slide::{self, Contact};
-use crate::resolve::suggest::free_axes;
-use crate::resolve::{LooseEnds, Mode, Plan};
+
+use crate::resolve::{LooseEnds, Mode, Plan, free_axes};
 use crate::scene::Layout;
 use crate::viewer::camera::Lens;
 use crate::viewer::edit::{ToolOptions, Unfinished, Workpiece, resized};
@@ -32,6 +33,12 @@ pub enum Grip {
     },
     /// Pulls the workpiece, or the middle of a flexible duct, along this direction.
     Pull(Vec3),
+    /// A leg or a corner of the centreline. It goes along whichever of the two directions the pointer has gone further.
+    Part(ElementId, [Vec3; 2]),
+    /// The same for a leg from one point on, which gets new corners there.
+    Step(Stretch, [Vec3; 2]),
+    /// A new route is being drawn.
+    Draw,
     /// One end of the workpiece.
     End(usize),
     /// A face of the workpiece: 0 for its width or 1 for its height, and 1 or −1 for which of the two.
@@ -61,6 +68,7 @@ pub enum Reach {
     Degrees(f64),
     /// How far a face has moved outward, or an end along its straight, in metres.
     Growth(f64),
+    Spot(Spot),
 }
 
 /// It exists only during a drag.
@@ -82,6 +90,9 @@ pub struct Drag {
     pub could_go_on: bool,
     /// A drawing gives its offsets, and the pointer in the view means nothing.
     pub is_steered: bool,
+    pub drawing: Option<Drawing>,
+    /// That of the section pane, while the pointer is read in that.
+    pub(super) lens: Option<Lens>,
     rerouter: Rerouter,
     /// What `plan` was made for.
     planned: Option<Reach>,
@@ -118,7 +129,9 @@ impl Drag {
             goes_on: false,
             could_go_on: false,
             is_steered: false,
-            rerouter: Rerouter { workpiece, angle: tools.angle, held: tools.held, freedom: tools.freedom(&start) },
+            drawing: None,
+            lens: None,
+            rerouter: Rerouter::new(&start, tools, workpiece),
             grip,
             typed: None,
             wanted: None,
@@ -147,11 +160,16 @@ impl Drag {
         self.typed.is_some()
     }
 
+    pub fn is_read_in_pane(&self) -> bool {
+        self.lens.is_some()
+    }
+
     pub(super) fn label(&self) -> &'static str {
         match self.grip {
             Grip::Turn(_) => "Rotate",
             Grip::Face { .. } | Grip::Section { .. } => "Resize",
             Grip::Pull(_) | Grip::End(_) => "Offset",
+            Grip::Part(..) | Grip::Step(..) | Grip::Draw => "Reroute",
             Grip::Axis(_) | Grip::Plane(_) | Grip::Map => "Move",
         }
     }
@@ -168,7 +186,7 @@ impl Drag {
             && !self.is_steered
             && self.typed.as_ref().is_none_or(String::is_empty)
         {
-            self.wanted = self.reach_between(lens, origin, pointer).or(self.wanted);
+            self.wanted = self.reach_between(self.lens.as_ref().unwrap_or(lens), origin, pointer).or(self.wanted);
         }
     }
 
@@ -194,6 +212,16 @@ impl Drag {
                 let degrees = from.cross(to).dot(axis).atan2(from.dot(to)).to_degrees();
                 Reach::Degrees(snapped(degrees, if self.snap > 0.0 { ANGLE_SNAP } else { 0.0 }))
             }
+            Grip::Part(_, ways) | Grip::Step(_, ways) => {
+                let parts = ways.into_iter().filter_map(|way| Some((way, along(way)?)));
+                // The one that takes its handle nearer to the pointer.
+                let miss = |&(way, length): &(Vec3, f64)| {
+                    (lens.project(self.anchor + way * length) - lens.project(self.anchor) - (to - from)).length()
+                };
+                let (way, length) = parts.min_by(|a, b| miss(a).total_cmp(&miss(b)))?;
+                Reach::Offset(way * length)
+            }
+            Grip::Draw => Reach::Spot(self.drawing.as_ref()?.spot(lens, to)?),
             Grip::Map => return None,
         })
     }
@@ -212,7 +240,14 @@ impl Drag {
                 self.rerouter.with_ends_of(layout, elements, self.workpiece)
             }
             (Reach::Growth(growth), Grip::Section { size, side }) => self.rerouter.resize(layout, size, side, growth),
-            (Reach::Offset(by), _) if self.goes_on => go_on(layout, elements, by, self.rerouter.freedom),
+            (Reach::Offset(by), Grip::Part(element, _)) => self.rerouter.carry(layout, &[element], by),
+            (Reach::Offset(by), Grip::Step(stretch, _)) => self.rerouter.step(layout, &stretch, by),
+            (Reach::Spot(spot), _) => self
+                .drawing
+                .as_mut()
+                .map(|drawing| drawing.plan(layout, spot, self.rerouter.freedom))
+                .unwrap_or_default(),
+            (Reach::Offset(by), _) if self.goes_on => self.rerouter.carry(layout, elements, by),
             (Reach::Degrees(degrees), Grip::Turn(axis)) => {
                 Plan::turn(layout, elements, Quat::from_axis_angle(axis, degrees.to_radians()), self.anchor)
             }
@@ -230,7 +265,10 @@ impl Drag {
             _ => Plan::default(),
         };
         // An offset that no longer fits stays as it last did.
-        let is_refused = plan.changes_nothing() && plan.limit.is_some() && (self.goes_on || self.reroutes());
+        let is_refused = plan.changes_nothing()
+            && plan.limit.is_some()
+            && (self.goes_on || self.reroutes())
+            && self.drawing.is_none();
         self.plan = if is_refused { Plan { limit: plan.limit, ..std::mem::take(&mut self.plan) } } else { plan };
         self.loose_ends = LooseEnds::of(&self.start, &self.plan);
         self.could_go_on = !self.goes_on && self.unfinished(&self.start, Vec3::ZERO).is_some();
@@ -238,13 +276,35 @@ impl Drag {
     }
 
     pub fn reroutes(&self) -> bool {
-        matches!(self.grip, Grip::Pull(_) | Grip::End(_) | Grip::Section { .. })
+        !matches!(self.grip, Grip::Axis(_) | Grip::Plane(_) | Grip::Turn(_) | Grip::Face { .. } | Grip::Map)
     }
 
     /// The offer to finish the move with an offset, in a layout where it has gone as far as `done`.
     pub(super) fn unfinished(&self, layout: &Layout, done: Vec3) -> Option<Unfinished> {
         let Some(Reach::Offset(by)) = self.wanted.filter(|_| !self.reroutes()) else { return None };
         Unfinished::of(layout, &self.elements, self.plan.limit, by - done, self.rerouter.freedom)
+    }
+
+    /// Takes a click of a route that is being drawn. Returns whether that has finished it.
+    pub(super) fn click(&mut self) -> bool {
+        self.replan();
+        let (Some(drawing), Some(Reach::Spot(spot))) = (&mut self.drawing, self.wanted) else { return false };
+        drawing.click(spot) && !self.plan.changes_nothing()
+    }
+
+    /// Takes back the last corner that was drawn, or the last letter that was typed.
+    pub(super) fn take_back(&mut self) {
+        self.planned = None;
+        match (&mut self.drawing, &mut self.typed) {
+            (Some(drawing), _) => drawing.take_back(),
+            (None, Some(typed)) => _ = typed.pop(),
+            (None, None) => {}
+        }
+    }
+
+    /// What it moves or has taken hold of.
+    pub(super) fn moving(&self) -> impl Iterator<Item = ElementId> + '_ {
+        self.plan.touched().chain(self.elements.iter().copied())
     }
 
     pub(super) fn go_on(&mut self) {

@@ -1,23 +1,24 @@
 //! Edits that take effect at once.
 
 use super::boxes;
+use super::making::Making;
 use super::tools::ToolOptions;
 use super::unfinished::Unfinished;
-use super::wording::{describe_limit, name, remarks};
+use super::wording::{describe_limit, name};
 use super::workpiece::Workpiece;
 use crate::geometry::{Quat, Solid, Vec3};
 use crate::model::network::{Tie, TieScope};
 use crate::model::rules::Rules;
-use crate::model::{ChosenTrades, Class, ElementId, Operation};
-use crate::resolve::reroute::{Size, Stretch, offset, resize};
-use crate::resolve::{Cause, Limit, LooseEnds, Plan, removal, slide, with_their_runs};
-use crate::scene::Layout;
+use crate::model::{ChosenTrades, Class, ElementId, Operation, Proposal};
+
+use crate::resolve::{Cause, Limit, Plan, removal, slide, with_their_runs};
+
 use crate::viewer::camera::View;
-use crate::viewer::notice::Notice;
+
 use crate::viewer::selection::{Selection, SelectionAction};
-use crate::viewer::settings::Settings;
+
 use crate::words::counted;
-use crate::workspace::Editor;
+
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
 use std::collections::BTreeSet;
@@ -51,10 +52,7 @@ pub enum EditAction {
         axis: usize,
         size: f64,
     },
-    /// Moves the workpiece across its straight, with those beside it that are selected.
-    Offset(Vec3),
-    /// Gives the workpiece another section.
-    Section(Size),
+
     /// Makes a fix that was planned on the layout as it is.
     Follow(Box<Plan>),
     /// Turns down the offer to go on with an offset.
@@ -83,11 +81,10 @@ pub enum EditAction {
 
 #[derive(SystemParam)]
 pub(super) struct Editing<'w, 's> {
-    commands: Commands<'w, 's>,
-    editor: Editor<'w>,
+    making: Making<'w, 's>,
     selection: Res<'w, Selection>,
     tools: Res<'w, ToolOptions>,
-    settings: Res<'w, Settings>,
+
     view: Res<'w, View>,
     workpiece: Option<Res<'w, Workpiece>>,
 }
@@ -95,110 +92,87 @@ pub(super) struct Editing<'w, 's> {
 pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
     match action.event().clone() {
         EditAction::Undo => {
-            if let Some(label) = editing.editor.undo() {
-                editing.say(format!("Undone: {label}"));
+            if let Some(label) = editing.making.editor.undo() {
+                editing.making.say(format!("Undone: {label}"));
             }
         }
         EditAction::Redo => {
-            if let Some(label) = editing.editor.redo() {
-                editing.say(format!("Redone: {label}"));
+            if let Some(label) = editing.making.editor.redo() {
+                editing.making.say(format!("Redone: {label}"));
             }
         }
         EditAction::MoveBy(by) => editing.move_by(by),
         EditAction::Nudge(way, steps) => editing.nudge(way, steps),
         EditAction::Turn { axis, degrees } => {
-            let layout = editing.editor.layout();
+            let layout = editing.making.editor.layout();
             let turn = Quat::from_axis_angle(axis, degrees.to_radians());
             let plan = Plan::turn(layout, &editing.selection.elements, turn, editing.selection.bounds(layout).center());
-            editing.follow("Rotate", &plan);
+            editing.making.follow("Rotate", &plan);
         }
         EditAction::Resize { axis, size } => {
-            if let Some(id) = editing.selection.resizable(editing.editor.layout()) {
-                let edit = boxes::resized(editing.editor.layout(), id, axis, size, 0.0);
-                editing.editor.propose("Resize", &Operation::for_edits([(id, edit)]));
+            if let Some(id) = editing.selection.resizable(editing.making.editor.layout()) {
+                let edit = boxes::resized(editing.making.editor.layout(), id, axis, size, 0.0);
+                editing.making.editor.propose("Resize", &Operation::for_edits([(id, edit)]));
             }
         }
-        EditAction::Offset(by) => editing.reroute("Offset", |layout, stretch, editing| {
-            offset(layout, stretch, &editing.selection.elements, by, editing.tools.angle, editing.tools.freedom(layout))
-        }),
-        EditAction::Section(size) => editing.reroute("Resize", |layout, stretch, editing| {
-            resize(layout, stretch, size, editing.tools.held, editing.tools.freedom(layout))
-        }),
-        EditAction::Follow(plan) => editing.follow("Suggested fix", &plan),
-        EditAction::LeaveUnfinished => editing.commands.remove_resource::<Unfinished>(),
+
+        EditAction::Follow(plan) => editing.making.follow("Suggested fix", &plan),
+        EditAction::LeaveUnfinished => editing.making.commands.remove_resource::<Unfinished>(),
         EditAction::ResetSelection => {
-            editing.reset(with_their_runs(editing.editor.layout(), &editing.selection.elements))
+            editing.reset(with_their_runs(editing.making.editor.layout(), &editing.selection.elements))
         }
-        EditAction::ResetAll => editing.reset(editing.editor.layout().edits().map(|(id, _)| id).collect()),
+        EditAction::ResetAll => editing.reset(editing.making.editor.layout().edits().map(|(id, _)| id).collect()),
         EditAction::Withdraw(number) => editing.withdraw(number),
         EditAction::AddBox => {
-            editing.add("Add a box", vec![boxes::new_box(editing.editor.layout(), editing.view.camera.target)])
+            editing.add("Add a box", vec![boxes::new_box(editing.making.editor.layout(), editing.view.camera.target)])
         }
         EditAction::CopyBoxes => {
-            let originals: Vec<ElementId> = editing.selection.typed(editing.editor.layout()).collect();
-            editing.add("Copy", boxes::copies(editing.editor.layout(), &originals));
+            let originals: Vec<ElementId> = editing.selection.typed(editing.making.editor.layout()).collect();
+            editing.add("Copy", boxes::copies(editing.making.editor.layout(), &originals));
         }
         EditAction::SetZone(is_zone) => editing.set_zone(is_zone),
-        EditAction::SetTrades(trades) => _ = editing.editor.change_trades("Set the trade", trades),
+        EditAction::SetTrades(trades) => _ = editing.making.editor.change_trades("Set the trade", trades),
         EditAction::Tie(both, scope, tie) => {
-            if let Err(refusal) = editing.editor.tie(both, scope, tie) {
-                editing.say(format!("Nothing changed: {refusal}."));
+            if let Err(refusal) = editing.making.editor.tie(both, scope, tie) {
+                editing.making.say(format!("Nothing changed: {refusal}."));
             }
         }
         EditAction::Delete => editing.delete(),
         EditAction::ToggleLock => editing.toggle_lock(),
         EditAction::ToggleFileLock(file) => editing.toggle_file_lock(file),
-        EditAction::SetRules { label, rules, is_typing } => _ = editing.editor.change_rules(label, rules, is_typing),
+        EditAction::SetRules { label, rules, is_typing } => {
+            _ = editing.making.editor.change_rules(label, rules, is_typing)
+        }
     }
-    if editing.selection.elements.iter().any(|&id| !editing.editor.layout().is_present(id)) {
-        let of_clash = editing.selection.clash_in_view(editing.editor.ledger()).map(|record| record.seen.point.into());
+    if editing.selection.elements.iter().any(|&id| !editing.making.editor.layout().is_present(id)) {
+        let of_clash =
+            editing.selection.clash_in_view(editing.making.editor.ledger()).map(|record| record.seen.point.into());
         let point = editing.workpiece.map(|workpiece| workpiece.stretch.middle()).or(of_clash);
-        editing.commands.trigger(SelectionAction::ReplaceAbsent(point.unwrap_or(editing.view.camera.target)));
+        editing.making.commands.trigger(SelectionAction::ReplaceAbsent(point.unwrap_or(editing.view.camera.target)));
     }
 }
 
 impl Editing<'_, '_> {
-    fn say(&mut self, text: String) {
-        self.commands.trigger(Notice::News(text));
-    }
-
-    /// Proposes a plan, and says what limited it.
-    fn follow(&mut self, label: &str, plan: &Plan) {
-        let layout = self.editor.layout();
-        if let Some(sentence) = remarks(layout, plan, &LooseEnds::of(layout, plan), self.settings.units) {
-            self.say(sentence);
-        }
-        self.editor.propose_plan(label, plan);
-    }
-
-    fn reroute(&mut self, label: &str, plan: impl Fn(&Layout, &Stretch, &Self) -> Plan) {
-        if let Some(plan) =
-            self.workpiece.as_ref().map(|workpiece| plan(self.editor.layout(), &workpiece.stretch, self))
-        {
-            self.follow(label, &plan);
-        }
-    }
-
     fn move_by(&mut self, by: Vec3) {
-        let layout = self.editor.layout();
+        let layout = self.making.editor.layout();
         let selection = &self.selection.elements;
         let plan = if self.tools.slides {
             slide::slide(layout, selection, self.tools.mode(), [Vec3::ZERO, by], |normal| normal.project_onto(by)).0
         } else {
             Plan::furthest(layout, selection, by, self.tools.mode())
         };
-        self.follow("Move", &plan);
-        let layout = self.editor.layout();
+        self.making.follow("Move", &plan);
+        let layout = self.making.editor.layout();
         if let Some(offer) =
             Unfinished::of(layout, &self.selection.elements, plan.limit, by - plan.by, self.tools.freedom(layout))
         {
-            self.commands.insert_resource(offer);
+            self.making.commands.insert_resource(offer);
         }
     }
 
     /// Sideways nudges go along whichever axis is nearest to their direction on the screen.
     fn nudge(&mut self, way: Nudge, steps: f64) {
-        let axes = self.tools.axes(&self.selection, self.editor.layout());
+        let axes = self.tools.axes(&self.selection, self.making.editor.layout());
         let nearest = |way: Vec3| {
             let both_ways = axes.iter().flat_map(|&axis| [axis, -axis]);
             both_ways.max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or(way)
@@ -212,27 +186,30 @@ impl Editing<'_, '_> {
             Nudge::Away => nearest(Vec3::Z.cross(right)),
             Nudge::Nearer => -nearest(Vec3::Z.cross(right)),
         };
-        let step = if self.settings.snap > 0.0 { self.settings.snap } else { UNSNAPPED_NUDGE };
+        let step = if self.making.settings.snap > 0.0 { self.making.settings.snap } else { UNSNAPPED_NUDGE };
         self.move_by(direction * step * steps);
     }
 
     /// Says so and returns true if any of the elements is locked.
     fn is_refused(&mut self, ids: &[ElementId]) -> bool {
-        let layout = self.editor.layout();
+        let layout = self.making.editor.layout();
         let Some(&element) = ids.iter().find(|&&id| layout.is_locked(id)) else { return false };
-        self.say(format!("{}.", describe_limit(layout, Limit { element, cause: Cause::Locked })));
+        self.making.say(format!("{}.", describe_limit(layout, Limit { element, cause: Cause::Locked })));
         true
     }
 
     /// Gives elements back their own places and sizes.
     fn reset(&mut self, mut ids: Vec<ElementId>) {
-        let layout = self.editor.layout();
-        let proposals = self.editor.proposals();
+        let layout = self.making.editor.layout();
+        let proposals = self.making.editor.proposals();
         // New parts go only with the whole of their fix, which brings their straights back.
         let cut = ids.iter().filter(|&&id| layout.building.is_part(id)).filter_map(|&id| proposals.number_of(id));
         let cut: BTreeSet<u32> = cut.collect();
         let of_cut = proposals.iter().filter(|proposal| cut.contains(&proposal.number));
-        ids.extend(of_cut.flat_map(|proposal| &proposal.operations).flat_map(Operation::elements));
+        ids.extend(of_cut.flat_map(Proposal::changed));
+        // Elbows of the model that a fix has done without come back too.
+        let dropped = ids.iter().filter(|&&id| !layout.is_present(id) && !layout.building.is_added(id));
+        let mut operations = Vec::from_iter(dropped.map(|&id| Operation::Add(id)));
         ids.retain(|&id| {
             layout.is_present(id) && (layout.building.is_part(id) || layout.edit(id) != Default::default())
         });
@@ -241,80 +218,82 @@ impl Editing<'_, '_> {
             origin => [[Operation::Remove(id), Operation::Add(origin)], Operation::resetting(&layout.building, origin)]
                 .concat(),
         };
-        let operations: Vec<Operation> = ids.iter().flat_map(resetting).collect();
+        operations.extend(ids.iter().flat_map(resetting));
         if !self.is_refused(&ids) {
-            self.editor.propose("Reset", &operations);
+            self.making.editor.propose("Reset", &operations);
         }
     }
 
     fn withdraw(&mut self, number: u32) {
-        let proposals = self.editor.proposals().iter().filter(|proposal| proposal.number == number);
-        let ids: Vec<ElementId> =
-            proposals.flat_map(|proposal| &proposal.operations).flat_map(Operation::elements).collect();
+        let proposals = self.making.editor.proposals().iter().filter(|proposal| proposal.number == number);
+        let ids: Vec<ElementId> = proposals.flat_map(Proposal::changed).collect();
         if !self.is_refused(&ids) {
-            self.editor.withdraw(&format!("Withdraw fix {number}"), &[number]);
+            self.making.reported(ids.into_iter(), None, |editor| {
+                editor.withdraw(&format!("Withdraw fix {number}"), &[number]);
+                Vec::new()
+            });
         }
     }
 
     fn add(&mut self, label: &str, elements: Vec<(String, Class, Solid)>) {
-        let added = self.editor.add_typed(label, elements);
-        self.commands.trigger(SelectionAction::Select(added));
-        self.commands.trigger(SelectionAction::Uncover);
+        let added = self.making.editor.add_typed(label, elements);
+        self.making.commands.trigger(SelectionAction::Select(added));
+        self.making.commands.trigger(SelectionAction::Uncover);
     }
 
     /// An element's substance is fixed, so each is replaced by a new one in its place.
     fn set_zone(&mut self, is_zone: bool) {
-        let layout = self.editor.layout();
+        let layout = self.making.editor.layout();
         let old: Vec<ElementId> =
             self.selection.typed(layout).filter(|&id| layout.solid(id).is_zone() != is_zone).collect();
         let replacements = old.iter().map(|&id| boxes::refilled(layout, id, is_zone)).collect();
         if self.is_refused(&old) {
             return;
         }
-        let new = self.editor.reserve_typed(replacements);
+        let new = self.making.editor.reserve_typed(replacements);
         let exchange = |_: &mut _, (&old, &new)| Some(vec![Operation::Remove(old), Operation::Add(new)]);
-        self.editor.propose_each("Access zone", old.iter().zip(&new), exchange);
-        self.commands.trigger(SelectionAction::Select(new));
+        self.making.editor.propose_each("Access zone", old.iter().zip(&new), exchange);
+        self.making.commands.trigger(SelectionAction::Select(new));
     }
 
     fn delete(&mut self) {
-        let layout = self.editor.layout();
+        let layout = self.making.editor.layout();
         let operations = match removal(layout, &self.selection.elements) {
             Ok(operations) => operations,
-            Err(limit) => return self.say(format!("Nothing was deleted: {}.", describe_limit(layout, limit))),
+            Err(limit) => return self.making.say(format!("Nothing was deleted: {}.", describe_limit(layout, limit))),
         };
         let ids = operations.iter().flat_map(Operation::elements);
         let of_models: Vec<ElementId> = ids.filter(|&id| !layout.building.file(id).is_typed()).collect();
         let what = if let [id] = of_models[..] { name(layout, id) } else { counted(of_models.len(), "element") };
         if !of_models.is_empty() {
-            self.say(format!("Proposed removing {what}. The Changes tab lists it for the model's author."));
+            self.making.say(format!("Proposed removing {what}. The Changes tab lists it for the model's author."));
         }
-        self.editor.propose("Delete", &operations);
+        self.making.editor.propose("Delete", &operations);
     }
 
     fn toggle_lock(&mut self) {
-        let mut locks = self.editor.layout().locks.clone();
-        if !self.selection.is_locked(self.editor.layout()) {
+        let mut locks = self.making.editor.layout().locks.clone();
+        if !self.selection.is_locked(self.making.editor.layout()) {
             locks.elements.extend(&self.selection.elements);
-            self.editor.change_locks("Lock", locks);
+            self.making.editor.change_locks("Lock", locks);
             return;
         }
         for id in &self.selection.elements {
             locks.elements.remove(id);
         }
-        self.editor.change_locks("Unlock", locks);
-        if self.selection.is_locked(self.editor.layout()) {
-            self.say("Its whole file is locked. Unlock the file in the Model tab.".into());
+        self.making.editor.change_locks("Unlock", locks);
+        if self.selection.is_locked(self.making.editor.layout()) {
+            self.making.say("Its whole file is locked. Unlock the file in the Model tab.".into());
         }
     }
 
     fn toggle_file_lock(&mut self, file: u32) {
-        let mut locks = self.editor.layout().locks.clone();
+        let mut locks = self.making.editor.layout().locks.clone();
         if locks.files.remove(&file) {
-            self.editor.change_locks("Unlock a file", locks);
+            self.making.editor.change_locks("Unlock a file", locks);
         } else {
             locks.files.insert(file);
-            self.editor.change_locks("Lock a file", locks);
+            self.making.editor.change_locks("Lock a file", locks);
         }
     }
 }

@@ -2,6 +2,10 @@
 
 mod actions;
 mod boxes;
+mod centreline;
+mod making;
+mod rerouting;
+mod tally;
 mod tools;
 mod unfinished;
 mod wording;
@@ -9,6 +13,9 @@ mod workpiece;
 
 pub use actions::{EditAction, Nudge};
 pub use boxes::resized;
+pub use centreline::Centreline;
+pub use rerouting::RunAction;
+pub use tally::Tally;
 pub use tools::{Tool, ToolAction, ToolOptions};
 pub use unfinished::Unfinished;
 pub use wording::{describe_limit, name, remarks};
@@ -20,7 +27,7 @@ use bevy::app::{App, Update};
 use bevy::ecs::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<ToolOptions>().add_observer(tools::act).add_observer(actions::act);
-    let find = workpiece::find.run_if(|preview: Res<Preview>| !preview.is_showing());
+    app.init_resource::<ToolOptions>().add_observer(tools::act).add_observer(actions::act).add_observer(rerouting::act);
+    let find = (workpiece::find, centreline::find).run_if(|preview: Res<Preview>| !preview.is_showing());
     app.add_systems(Update, (find, unfinished::expire).in_set(Stage::Highlight));
 }

@@ -1,8 +1,8 @@
 //! Which handles are shown, and how a move treats the run.
 
 use crate::geometry::Vec3;
-use crate::resolve::Mode;
-use crate::resolve::reroute::{Freedom, Held};
+use crate::resolve::editing::{Face, Held};
+use crate::resolve::{Freedom, Mode};
 use crate::review::meeting::Shape;
 use crate::scene::Layout;
 use crate::viewer::selection::Selection;
@@ -12,7 +12,8 @@ use bevy::ecs::prelude::*;
 pub enum Tool {
     Move,
     Rotate,
-    Offset,
+    Reroute,
+
     Resize,
     Measure,
     Arrow,
@@ -27,12 +28,12 @@ impl Tool {
             Self::Arrow => Some(Shape::Arrow),
             Self::Cloud => Some(Shape::Cloud),
             Self::Text => Some(Shape::Text(String::new())),
-            Self::Move | Self::Rotate | Self::Offset | Self::Resize | Self::Measure => None,
+            Self::Move | Self::Rotate | Self::Reroute | Self::Resize | Self::Measure => None,
         }
     }
 
     pub fn changes_elements(self) -> bool {
-        matches!(self, Self::Move | Self::Rotate | Self::Offset | Self::Resize)
+        matches!(self, Self::Move | Self::Rotate | Self::Reroute | Self::Resize)
     }
 }
 
@@ -45,6 +46,8 @@ pub enum ToolAction {
     ToggleOwnAxes,
     Angle(Option<f64>),
     Hold(Held),
+    Face(Face),
+    ToggleWholeRun,
 }
 
 #[derive(Resource)]
@@ -58,6 +61,10 @@ pub struct ToolOptions {
     pub angle: Option<f64>,
     /// The face that stays when a height is typed, or a width changes.
     pub held: Held,
+    /// What a typed height is of.
+    pub face: Face,
+    /// A resize is of the whole run, and not of the stretch.
+    pub resizes_run: bool,
 }
 
 impl Default for ToolOptions {
@@ -70,6 +77,8 @@ impl Default for ToolOptions {
             own_axes: false,
             angle: None,
             held: Held::default(),
+            face: Face::default(),
+            resizes_run: false,
         }
     }
 }
@@ -107,5 +116,7 @@ pub(super) fn act(action: On<ToolAction>, mut tools: ResMut<ToolOptions>) {
         ToolAction::ToggleOwnAxes => tools.own_axes = !tools.own_axes,
         ToolAction::Angle(angle) => tools.angle = angle,
         ToolAction::Hold(held) => tools.held = held,
+        ToolAction::Face(face) => tools.face = face,
+        ToolAction::ToggleWholeRun => tools.resizes_run = !tools.resizes_run,
     }
 }

@@ -3,8 +3,8 @@
 use crate::geometry::Vec3;
 use crate::model::length::UNSEEN;
 use crate::model::{ElementId, Proposals};
-use crate::resolve::reroute::{Freedom, go_on};
-use crate::resolve::{Limit, Plan};
+use crate::resolve::editing::go_on;
+use crate::resolve::{Freedom, Limit, Plan};
 use crate::scene::Layout;
 use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::selection::Selection;
@@ -23,7 +23,7 @@ impl Unfinished {
         rest: Vec3,
         freedom: Freedom,
     ) -> Option<Self> {
-        let plan = limit.filter(|_| rest.length() > UNSEEN).map(|_| go_on(layout, selection, rest, freedom))?;
+        let plan = limit.filter(|_| rest.length() > UNSEEN).map(|_| go_on(layout, selection, rest, None, freedom))?;
         (!plan.refit.is_empty()).then_some(Self(plan))
     }
 }

@@ -1,9 +1,9 @@
-//! The stretch of a straight that the Offset and Resize tools work on.
+//! The stretch of a straight that the Reroute and Resize tools work on.
 
 use super::tools::{Tool, ToolOptions};
 use crate::geometry::Vec3;
 use crate::model::Profile;
-use crate::resolve::reroute::{Line, Stretch};
+use crate::resolve::editing::Stretch;
 use crate::resolve::targets;
 use crate::viewer::selection::Sight;
 use bevy::ecs::prelude::*;
@@ -20,7 +20,7 @@ pub struct Workpiece {
     pub sides: [Vec3; 2],
     pub is_duct: bool,
     /// The two ends of its whole straight, on the stretch's centre line.
-    whole: [Vec3; 2],
+    pub whole: [Vec3; 2],
 }
 
 impl Workpiece {
@@ -44,21 +44,24 @@ pub(super) fn find(mut commands: Commands, sight: Sight, tools: Res<ToolOptions>
         return;
     }
     let layout = &sight.layout;
-    let first = sight.selection.elements.first().filter(|_| matches!(tools.tool, Tool::Offset | Tool::Resize));
+    let first = sight.selection.elements.first().filter(|_| matches!(tools.tool, Tool::Reroute | Tool::Resize));
     let workpiece = first.and_then(|&id| {
         let carrier = layout.building.carrier(id);
         let obstacles: Vec<_> =
             [carrier].into_iter().chain(layout.riders(carrier)).flat_map(|id| targets(layout, id)).collect();
         let stretch = Stretch::of(layout, id, &obstacles)?;
-        let line = Line::of(layout, id)?;
-        let level = line.level_at(line.station(stretch.middle()));
-        let [across, up] = line.sides();
-        let whole = [0.0, line.length].map(|station| line.port(station, &level).center);
+        let leg = stretch.leg(layout)?;
+        let [across, up] = leg.sides();
+        // An offset can be drawn out along the straight that it was cut from.
+        let spine = layout.building.element(layout.building.origin(leg.element)).spine.filter(|_| stretch.is_again);
+        let mut stations = spine.map_or([0.0, leg.length], |spine| spine.ends.map(|end| leg.station(end)));
+        stations.sort_by(f64::total_cmp);
+        let whole = [stations[0].min(0.0), stations[1].max(leg.length)].map(|station| leg.point(station));
         Some(Workpiece {
             stretch,
-            profile: level.profile,
+            profile: leg.start.profile,
             sides: [across, up * up.z.signum()],
-            is_duct: line.is_duct(layout),
+            is_duct: leg.is_duct,
             whole,
         })
     });

@@ -166,7 +166,10 @@ impl Pointer<'_, '_> {
         }
         let is_primary = button == PointerButton::Primary;
         if let Some(drag) = &self.drag {
-            if is_primary && drag.is_grab() {
+            if is_primary && drag.drawing.is_some() {
+                self.send(DragAction::PointTo(position));
+                self.send(DragAction::Click);
+            } else if is_primary && drag.is_grab() {
                 self.send(DragAction::End);
             }
             return;

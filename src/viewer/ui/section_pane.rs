@@ -2,10 +2,11 @@
 
 use super::controls::{Controls, run};
 use super::sheet::{Inks, Sheet};
+use super::view::handles;
 use crate::geometry::Vec3;
 use crate::viewer::command::Command;
-use crate::viewer::drag::{Drag, DragAction, Grip, Reach};
-use crate::viewer::edit::{Tool, ToolOptions};
+use crate::viewer::drag::{Drag, DragAction, Grip, Handles, Hold, Reach, of_centreline};
+use crate::viewer::edit::{Centreline, Tool, ToolOptions};
 use crate::viewer::section::{Facing, SectionAction, Sections};
 use crate::viewer::widgets;
 use bevy::ecs::prelude::*;
@@ -41,6 +42,7 @@ fn show(
     inks: Inks,
     tools: Res<ToolOptions>,
     drag: Option<Res<Drag>>,
+    centreline: Option<Res<Centreline>>,
 ) {
     let Some(facing) = sections.pane else { return };
     ui.add_space(2.0);
@@ -55,7 +57,7 @@ fn show(
         if widgets::button(ui, true, "Close", "Close the section").clicked() {
             controls.send(SectionAction::Show(None));
         }
-        let deed = if tools.tool == Tool::Offset { "offset" } else { "move" };
+        let deed = if tools.tool == Tool::Reroute { "offset" } else { "move" };
         ui.add(
             egui::Label::new(egui::RichText::new(format!("Drag the run to {deed} it. The wheel zooms.")).weak())
                 .truncate(),
@@ -75,7 +77,59 @@ fn show(
     if response.hovered() && scrolled != 0.0 && drag.is_none() {
         controls.send(SectionAction::Zoom(ZOOM_A_POINT.powf(f64::from(scrolled))));
     }
-    steer(ui, &controls, &sheet, &response, tools.tool, drag.as_deref());
+    let centreline = centreline.as_deref().filter(|_| facing == Facing::Along);
+    if !edit_centreline(ui, &controls, &sheet, &response, centreline, drag.as_deref()) {
+        steer(ui, &controls, &sheet, &response, tools.tool, drag.as_deref());
+    }
+}
+
+/// Shows the Reroute tool's centreline with its handles, and takes a new route. Returns whether the pointer is on those.
+fn edit_centreline(
+    ui: &Ui,
+    controls: &Controls,
+    sheet: &Sheet,
+    response: &Response,
+    centreline: Option<&Centreline>,
+    drag: Option<&Drag>,
+) -> bool {
+    let lens = &sheet.pen.lens;
+    handles::centreline(&sheet.pen, centreline, drag);
+    let is_pressed = response.hovered() && ui.input(|input| input.pointer.primary_pressed());
+    match (drag, centreline) {
+        (Some(drag), Some(_)) if drag.drawing.is_some() => {
+            if response.hovered() != drag.is_read_in_pane() {
+                controls.send(DragAction::ReadThrough(response.hovered().then(|| Box::new(*lens))));
+            }
+            if let Some(pointer) = response.hover_pos().filter(|_| is_pressed) {
+                controls.send(DragAction::PointTo(pointer));
+                controls.send(DragAction::Click);
+            }
+            true
+        }
+        (Some(drag), _) if drag.is_read_in_pane() => {
+            if !ui.input(|input| input.pointer.primary_down()) {
+                controls.send(DragAction::End);
+            }
+            true
+        }
+        (None, Some(centreline)) => {
+            let marks = Handles(of_centreline(centreline, None, lens));
+            let hovered = response.hover_pos().and_then(|pointer| Some((marks.at(lens, pointer)?, pointer)));
+            for mark in &marks.0 {
+                handles::draw(&sheet.pen, mark, hovered.is_some_and(|(own, _)| own.label == mark.label));
+                let place = egui::Rect::from_center_size(lens.project(mark.spot()), egui::Vec2::splat(GRIP));
+                widgets::named(ui, place, ("in the section", &mark.label), &format!("In the section: {}", mark.label));
+            }
+            if let Some((mark, origin)) = hovered.filter(|_| is_pressed)
+                && let Hold::Selection { grip, anchor } = mark.hold
+            {
+                controls.send(DragAction::Press { grip: Some(grip), anchor, origin });
+                controls.send(DragAction::ReadThrough(Some(Box::new(*lens))));
+            }
+            hovered.is_some()
+        }
+        _ => false,
+    }
 }
 
 fn steer(ui: &Ui, controls: &Controls, sheet: &Sheet, response: &Response, tool: Tool, drag: Option<&Drag>) {
@@ -90,7 +144,7 @@ fn steer(ui: &Ui, controls: &Controls, sheet: &Sheet, response: &Response, tool:
     let ways = sheet.drawing.free_ways();
     if is_new {
         let moving = if let [way] = ways[..] { Grip::Axis(way) } else { Grip::Plane([right, up]) };
-        controls.send(DragAction::Steer(if tool == Tool::Offset { Grip::Pull(ways[0]) } else { moving }));
+        controls.send(DragAction::Steer(if tool == Tool::Reroute { Grip::Pull(ways[0]) } else { moving }));
     }
     let is_held = is_new || drag.is_some_and(|drag| drag.is_steered && drag.grip != Grip::Map);
     if let Some((start, now)) = start.zip(response.interact_pointer_pos()).filter(|_| is_held) {
@@ -99,7 +153,7 @@ fn steer(ui: &Ui, controls: &Controls, sheet: &Sheet, response: &Response, tool:
         let parts = ways.iter().map(|&way| way * snapped(sheet.offset(now - start).dot(way)));
         // Elbows take a run one way at a time.
         let by = match tool {
-            Tool::Offset => parts.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default(),
+            Tool::Reroute => parts.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default(),
             _ => parts.sum::<Vec3>(),
         };
         if drag.is_none_or(|drag| drag.wanted != Some(Reach::Offset(by))) {

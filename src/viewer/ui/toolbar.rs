@@ -18,7 +18,7 @@ const GROUPS: [&[(Command, &str, bool)]; 4] = [
     &[
         (Command::MoveTool, icons::ARROWS_OUT_CARDINAL, true),
         (Command::RotateTool, icons::ARROWS_CLOCKWISE, false),
-        (Command::OffsetTool, icons::WAVE_SQUARE, true),
+        (Command::RerouteTool, icons::WAVE_SQUARE, true),
         (Command::ResizeTool, icons::RESIZE, true),
         (Command::MeasureTool, icons::RULER, true),
     ],

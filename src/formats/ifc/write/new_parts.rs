@@ -33,6 +33,7 @@ const OWN_SET: &str = "Plenum_Part";
 const OWNER: usize = 1;
 const NAME: usize = 2;
 const DESCRIPTION: usize = 3;
+const TAG: usize = 7;
 const PREDEFINED_TYPE: usize = 8;
 
 /// A part that has been written.
@@ -98,13 +99,14 @@ impl PartWriter<'_, '_> {
         let class = building.class(id).name.to_uppercase();
         let mut attributes: Vec<String> = step.attribute_texts(origin).iter().map(|text| escaped(text)).collect();
         attributes.resize(attributes.len().max(PREDEFINED_TYPE), "$".into());
-        attributes[0] = quoted(&facts.id);
+        // One piece of a straight keeps its GlobalId and its Tag, as when an authoring tool splits it.
+        let is_successor = self.layout.successor(building.origin(id)) == Some(id);
+        if !is_successor {
+            attributes[0] = quoted(&facts.id);
+            attributes[TAG] = "$".into();
+        }
         attributes[DESCRIPTION] = quoted(&facts.name);
-        attributes[PLACEMENT..PREDEFINED_TYPE].clone_from_slice(&[
-            placement.to_string(),
-            shape.to_string(),
-            "$".into(),
-        ]);
+        attributes[PLACEMENT..TAG].clone_from_slice(&[placement.to_string(), shape.to_string()]);
         if class == "IFCFLOWFITTING" {
             attributes.truncate(PREDEFINED_TYPE);
         } else if let Some((_, shape)) = self.fitting_type(id, part)

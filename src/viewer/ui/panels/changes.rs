@@ -4,7 +4,7 @@ use super::sketch;
 use crate::resolve::changes::Change;
 use crate::review::instructions::{Instruction, Step};
 use crate::viewer::command::Command;
-use crate::viewer::edit::EditAction;
+use crate::viewer::edit::{EditAction, RunAction};
 use crate::viewer::inspect::ChangeList;
 use crate::viewer::selection::SelectionAction;
 use crate::viewer::ui::controls::Controls;
@@ -13,6 +13,7 @@ use crate::words::counted;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Rect, RichText, Ui};
 
+const SKETCH_HEIGHT: f32 = 130.0;
 const EMPTY: &str = "Nothing has been changed. Each fix that you make is listed here, in words to follow in your \
     authoring tool.";
 
@@ -76,6 +77,9 @@ fn buttons(ui: &mut Ui, controls: &Controls, fix: &Instruction) {
     if ui.small_button("Withdraw").on_hover_text("Take back the whole of this fix, and keep the others").clicked() {
         controls.send(EditAction::Withdraw(number));
     }
+    if ui.small_button("Repeat").on_hover_text("Make this fix on each floor that has the same run").clicked() {
+        controls.send(RunAction::Repeat(number));
+    }
     let Some(first) = fix.steps.first().map(|step| step.element).filter(|&id| controls.layout.is_present(id)) else {
         return;
     };
@@ -83,7 +87,7 @@ fn buttons(ui: &mut Ui, controls: &Controls, fix: &Instruction) {
         let is_pulled =
             controls.layout.building.is_part(first) || controls.layout.edit(first).bow != Default::default();
         controls.send(SelectionAction::GoTo(first));
-        controls.send(if is_pulled { Command::OffsetTool } else { Command::MoveTool });
+        controls.send(if is_pulled { Command::RerouteTool } else { Command::MoveTool });
     }
 }
 
@@ -95,7 +99,7 @@ fn step(ui: &mut Ui, controls: &Controls, step: &Step) {
     }
     ui.add(egui::Label::new(step.sentences.join(" ")).wrap().selectable(true));
     if let Some(own) = &step.sketch {
-        sketch::show(ui, own);
+        sketch::show(ui, own, SKETCH_HEIGHT);
     }
 }
 

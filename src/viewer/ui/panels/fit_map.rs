@@ -2,9 +2,9 @@
 
 use crate::geometry::Vec3;
 use crate::model::ElementId;
-use crate::resolve::fit_map::FitMap;
+use crate::resolve::fit_map::{FitMap, Outcome};
 use crate::resolve::fixes::Fix;
-use crate::resolve::{Mode, Outcome, Plan};
+use crate::resolve::{Mode, Plan};
 use crate::viewer::drag::{Drag, DragAction, Grip, Reach};
 use crate::viewer::edit::describe_limit;
 use crate::viewer::paint::Hover;
@@ -57,7 +57,7 @@ fn colour(outcome: Outcome) -> Option<Color32> {
     match outcome {
         Outcome::Free => Some(theme::FREE),
         Outcome::TooClose(_) => Some(theme::CLEARANCE),
-        Outcome::Blocked { .. } | Outcome::Limited(_) => None,
+        Outcome::Blocked(_) | Outcome::Limited(_) => None,
     }
 }
 
@@ -134,7 +134,7 @@ fn describe_cell(ui: &mut Ui, controls: &Controls, subject: &Subject, cell: [i32
         None => "not yet known".into(),
         Some(Outcome::Free) => "free".into(),
         Some(Outcome::TooClose(other)) => format!("too close to {}", controls.name(other)),
-        Some(Outcome::Blocked { other, .. }) => format!("blocked by {}", controls.name(other)),
+        Some(Outcome::Blocked(other)) => format!("blocked by {}", controls.name(other)),
         Some(Outcome::Limited(limit)) => describe_limit(&controls.layout, limit),
     };
     widgets::hint(ui, &format!("{}: {words}", controls.units().show_move(by)));

@@ -1,6 +1,7 @@
 //! The fixes for the selected element's issue, best first.
 
-use super::{fit_map, fix_limits, remedies};
+use super::{fit_map, fix_limits, remedies, sketch};
+use crate::model::length::round_to;
 use crate::resolve::fixes::Fix;
 use crate::scene::Clashes;
 use crate::viewer::advisor::{AdviceAction, AdviceOptions, Advisor, Answer, ResolveAction, ResolveOptions, Scope};
@@ -19,9 +20,10 @@ use bevy_egui::egui::{self, RichText, Ui};
 /// The heights of a row's first line, and of each of the others.
 const TITLE: f32 = 21.0;
 const LINE: f32 = 15.0;
+const SKETCH_HEIGHT: f32 = 84.0;
 
 const EMPTY: &str =
-    "Select one duct, pipe or tray, or click a clash, to see the moves, offsets and resizes that clear its issue.";
+    "Select one duct, pipe or tray, or click a clash, to see the moves, reroutes and resizes that clear its issue.";
 
 pub fn show(
     InMut(ui): InMut<Ui>,
@@ -55,7 +57,7 @@ pub fn show(
     let fixes = &answer.ranking.fixes;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (number, fix) in (1..).zip(fixes) {
+        for ((number, fix), side_view) in (1..).zip(fixes).zip(&answer.sketches) {
             let response = row(
                 ui,
                 &controls,
@@ -64,11 +66,12 @@ pub fn show(
                 answer.targets,
                 fix.element != controls.layout.building.carrier(element),
             );
+            let response = response.union(sketch::show(ui, side_view, SKETCH_HEIGHT));
             if drag.is_none() && response.hovered() {
                 let obstacles = fix.cleared.iter().flatten().copied().collect();
                 controls.offer(Hover { plan: fix.plan.clone(), shows_end: true, obstacles });
             }
-            if drag.is_none() && response.on_hover_text(cost(&controls, fix)).clicked() {
+            if drag.is_none() && response.on_hover_text("Click to make this fix").clicked() {
                 controls.send(EditAction::Follow(Box::new(fix.plan.clone())));
             }
         }
@@ -110,8 +113,8 @@ fn why_not(ui: &mut Ui, controls: &Controls, answer: &Answer, reach: f64, resolv
 }
 
 fn cost(controls: &Controls, fix: &Fix) -> String {
-    let length = controls.length(fix.added_length.max(0.0));
-    format!("Adds {length} of run, and a loss coefficient of {:.2}. Click to make this fix.", fix.loss.max(0.0))
+    let length = controls.length(round_to(fix.added_length.max(0.0), 2));
+    format!("adds {}, {length} and a loss of {:.2}", counted(fix.fittings, "fitting"), fix.loss.max(0.0))
 }
 
 fn choose_options(ui: &mut Ui, controls: &Controls, options: &AdviceOptions) {
@@ -139,17 +142,22 @@ fn row(ui: &mut Ui, controls: &Controls, number: u32, fix: &Fix, asked: usize, i
     let caution = theme::ink(ui, theme::CLEARANCE);
     let gap = fix.gap.map_or("nothing near".into(), |gap| format!("least gap {}", controls.length(gap)));
     let is_tight = fix.gap.is_some_and(|gap| gap < controls.layout.rules().fixes.gap - 0.001);
-    let work = format!("adds {}, changes {}", counted(fix.fittings, "fitting"), counted(fix.disturbed, "element"));
+
     let others = match fix.cleared.len().saturating_sub(asked - fix.left.len()) {
         0 => String::new(),
         count => format!(" and {count} more"),
     };
     let mut lines = vec![
         (
-            format!("clears {} of {}{others}", asked - fix.left.len(), counted(asked, "clash")),
+            format!(
+                "clears {} of {}{others}, changes {}",
+                asked - fix.left.len(),
+                counted(asked, "clash"),
+                counted(fix.disturbed, "element")
+            ),
             if fix.is_complete() { colours.quiet } else { caution },
         ),
-        (work, colours.quiet),
+        (cost(controls, fix), colours.quiet),
         (format!("lowest at {}", controls.height(fix.underside, fix.element)), colours.quiet),
         (gap, if is_tight { caution } else { colours.quiet }),
     ];

@@ -9,6 +9,7 @@ mod run_joints;
 mod sketch;
 mod snapshot;
 mod thread;
+mod tiles;
 mod trade;
 
 mod changes;

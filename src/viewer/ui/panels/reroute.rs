@@ -1,11 +1,13 @@
 //! The options and typed values of the tool in use, or why it cannot act. They stand above whichever tab is open.
 
-use crate::model::Role;
+use super::tiles;
 use crate::model::length::{self, rounded};
-use crate::resolve::reroute::{Held, Size};
+use crate::model::{ElementId, Role, Size};
+use crate::resolve::editing::{Face, Held};
 use crate::viewer::command::Command;
-use crate::viewer::edit::{EditAction, Tool, ToolAction, ToolOptions, Workpiece};
-use crate::viewer::selection::Selection;
+use crate::viewer::drag::DragAction;
+use crate::viewer::edit::{Centreline, RunAction, Tool, ToolAction, ToolOptions, Workpiece};
+use crate::viewer::selection::Sight;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::widgets;
 use bevy::ecs::prelude::*;
@@ -19,9 +21,11 @@ pub fn show(
     InMut(ui): InMut<Ui>,
     controls: Controls,
     tools: Res<ToolOptions>,
-    selection: Res<Selection>,
+    sight: Sight,
     workpiece: Option<Res<Workpiece>>,
+    centreline: Option<Res<Centreline>>,
 ) {
+    let selection = &sight.selection;
     let building = &controls.layout.building;
     let is_flexible = |id| building.element(building.carrier(id)).role == Role::Flexible;
     match (tools.tool, workpiece.as_deref()) {
@@ -36,13 +40,19 @@ pub fn show(
         (Tool::Resize, None) if selection.resizable(&controls.layout).is_none() => {
             widgets::hint(ui, "Select a straight duct of a model, or a typed-in box.")
         }
-        (Tool::Offset, Some(workpiece)) => offset(ui, &controls, &tools, workpiece),
-        (Tool::Offset, None) if selection.single().is_some_and(is_flexible) => {
+        (Tool::Move, _) if tiles::show(ui, &controls, &sight) => {}
+        (Tool::Reroute, workpiece) if centreline.is_some() => {
+            let Some(centreline) = centreline.as_deref() else { return };
+            if let Some(workpiece) = workpiece {
+                offset(ui, &controls, &tools, workpiece);
+            }
+            heights(ui, &controls, &tools, centreline, workpiece);
+            corners(ui, &controls, centreline, &selection.elements);
+        }
+        (Tool::Reroute, _) if selection.single().is_some_and(is_flexible) => {
             widgets::hint(ui, "Pull an arrow to bend it by its middle.")
         }
-        (Tool::Offset, None) => {
-            widgets::hint(ui, "Select a straight or a flexible duct of a model, and pull an arrow.")
-        }
+        (Tool::Reroute, _) => widgets::hint(ui, "Select a duct, pipe or tray of a model, to edit its centreline."),
         (Tool::Resize, Some(workpiece)) if workpiece.is_duct => section(ui, &controls, &tools, workpiece),
         (Tool::Resize, Some(_)) => widgets::hint(ui, "Only a duct can change its section and carry the same."),
         _ => return,
@@ -59,7 +69,7 @@ fn offset(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, workpiece: &Wor
             if let Some(distance) =
                 widgets::field(ui, ["by X", "by Y", "by Z"][axis], String::new(), FIELD - 10.0, parse)
             {
-                controls.send(EditAction::Offset(way * way[axis].signum() * distance));
+                controls.send(RunAction::Offset(way * way[axis].signum() * distance));
             }
         }
         let mut angle = tools.angle;
@@ -74,8 +84,69 @@ fn offset(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, workpiece: &Wor
         ) {
             controls.send(ToolAction::Angle(angle));
             if workpiece.stretch.is_again {
-                controls.send(EditAction::Offset(Default::default()));
+                controls.send(RunAction::Offset(Default::default()));
             }
+        }
+    });
+}
+
+fn heights(
+    ui: &mut Ui,
+    controls: &Controls,
+    tools: &ToolOptions,
+    centreline: &Centreline,
+    workpiece: Option<&Workpiece>,
+) {
+    let units = controls.units();
+    let own = workpiece.and_then(|workpiece| centreline.leg_of(workpiece.stretch.element)).filter(|leg| leg.is_level());
+    let floor = own.and_then(|leg| controls.layout.building.floor(leg.element)).map_or(0.0, |floor| floor.level);
+    let shown = own.map(|leg| units.show(tools.face.level_of(leg) - floor)).unwrap_or_default();
+    let parse = |text: &str| length::parse(text, Some(units.bare()));
+    ui.horizontal(|ui| {
+        let mut face = tools.face;
+        if widgets::choice(ui, "What the height is of", 84.0, &mut face, Face::ALL, |face| face.name().into()) {
+            controls.send(ToolAction::Face(face));
+        }
+        ui.weak("of run");
+        if let Some(height) = widgets::field(ui, "Height of the run", shown.clone(), FIELD, parse) {
+            controls.send(RunAction::LevelRuns(height));
+        }
+        if own.is_some()
+            && let Some(height) = widgets::field(ui, "stretch", String::new(), FIELD - 10.0, parse)
+        {
+            controls.send(RunAction::LevelStretch(height));
+        }
+    });
+}
+
+fn corners(ui: &mut Ui, controls: &Controls, centreline: &Centreline, selected: &[ElementId]) {
+    let building = &controls.layout.building;
+    let fitting = selected.first().map(|&id| building.carrier(id)).filter(|&id| centreline.leg_of(id).is_none());
+    ui.horizontal(|ui| {
+        if widgets::button(
+            ui,
+            true,
+            "Draw a route",
+            "Click where it leaves the run, its corners, and where it comes back",
+        )
+        .clicked()
+        {
+            controls.send(DragAction::Draw);
+        }
+        let removing =
+            widgets::button(ui, fitting.is_some(), "Remove corner", "Lead the run on without the selected elbow");
+        if let Some(fitting) = fitting.filter(|_| removing.clicked()) {
+            controls.send(RunAction::RemoveCorner(fitting));
+        }
+        if widgets::button(
+            ui,
+            selected.len() > 1,
+            "Align",
+            "Bring the selected runs to the height of the one selected last",
+        )
+        .clicked()
+        {
+            controls.send(RunAction::Align);
         }
     });
 }
@@ -88,7 +159,7 @@ fn section(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, workpiece: &Wo
             if let Some(typed) =
                 widgets::field(ui, name, units.show(now), FIELD, |text| widgets::parse_size(text, units))
             {
-                controls.send(EditAction::Section(size(typed)));
+                controls.send(RunAction::Section(size(typed)));
             }
         }
         let mut held = tools.held;
@@ -97,6 +168,13 @@ fn section(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, workpiece: &Wo
             controls.send(ToolAction::Hold(held));
         }
     });
+    if ui
+        .checkbox(&mut tools.resizes_run.clone(), "Whole run")
+        .on_hover_text("Resize every length of this section, with its elbows")
+        .changed()
+    {
+        controls.send(ToolAction::ToggleWholeRun);
+    }
     let diameter = controls.length(workpiece.profile.equivalent_diameter());
     widgets::hint(ui, &format!("Equivalent diameter {diameter}. The other size follows."));
 }

@@ -3,8 +3,8 @@
 use crate::model::length::{Units, round_to};
 use crate::model::naming::noun;
 use crate::resolve::Cause;
+use crate::resolve::Means;
 use crate::resolve::campaign::{Entry, Unresolved, work_by_trade};
-use crate::resolve::fixes::Means;
 use crate::review::Ledger;
 use crate::viewer::advisor::{Campaign, Glimpse, GlimpseAction, Phase, ResolveAction, ResolveOptions, Scope};
 use crate::viewer::command::Command;

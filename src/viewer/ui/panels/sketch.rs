@@ -5,12 +5,11 @@ use crate::review::instructions::{Ink, Sketch};
 use crate::viewer::theme;
 use bevy_egui::egui::{self, Align2, FontId, Pos2, Shape, Stroke, Ui};
 
-const HEIGHT: f32 = 130.0;
-
-pub fn show(ui: &mut Ui, sketch: &Sketch) {
-    let drawing = sketch.drawn(Vec2::new(ui.available_width().into(), HEIGHT.into()));
+/// It takes `height` at the most.
+pub fn show(ui: &mut Ui, sketch: &Sketch, height: f32) -> egui::Response {
+    let drawing = sketch.drawn(Vec2::new(ui.available_width().into(), height.into()));
     let (response, painter) =
-        ui.allocate_painter(egui::vec2(ui.available_width(), drawing.height as f32), egui::Sense::hover());
+        ui.allocate_painter(egui::vec2(ui.available_width(), drawing.height as f32), egui::Sense::click());
     let place = |point: Vec2| response.rect.min + egui::vec2(point.x as f32, point.y as f32);
     let colours = theme::palette(ui);
     for (ink, points) in drawing.lines {
@@ -29,4 +28,5 @@ pub fn show(ui: &mut Ui, sketch: &Sketch) {
     for (point, text) in drawing.labels {
         painter.text(place(point), Align2::LEFT_CENTER, text, FontId::proportional(11.0), colours.text);
     }
+    response
 }

@@ -3,7 +3,7 @@
 use crate::geometry::lines;
 use crate::resolve::Plan;
 use crate::viewer::drag::{Drag, Form, Grip, Handle, Handles, Hold};
-use crate::viewer::edit::{Tool, ToolOptions, describe_limit};
+use crate::viewer::edit::{Centreline, Tool, ToolOptions, describe_limit};
 use crate::viewer::paint::Hover;
 use crate::viewer::pen::Pen;
 use crate::viewer::selection::Selection;
@@ -26,6 +26,7 @@ pub struct ShownHandles<'w> {
     selection: Res<'w, Selection>,
     tools: Res<'w, ToolOptions>,
     drag: Option<Res<'w, Drag>>,
+    centreline: Option<Res<'w, Centreline>>,
 }
 
 impl ShownHandles<'_> {
@@ -36,7 +37,7 @@ impl ShownHandles<'_> {
                 Form::Arrow([from, to]) => &[*from, from.lerp(*to, LETTER_AT)][..],
                 Form::Ring(points) => points,
                 Form::Tile(corners) => corners,
-                Form::Knob(point) | Form::Square(point) => std::slice::from_ref(point),
+                Form::Knob(point) | Form::Square(point) | Form::Mark(point, _) => std::slice::from_ref(point),
             };
             let points: Vec<Pos2> = points.iter().map(|&point| pen.lens.project(point)).collect();
             pen.keep_clear(Rect::from_points(&points).expand(6.0));
@@ -47,6 +48,7 @@ impl ShownHandles<'_> {
         let pointer = pointer.filter(|_| self.drag.is_none());
         let hovered = pointer.and_then(|position| self.handles.at(&pen.lens, position));
         self.leader(pen, controls);
+        centreline(pen, self.centreline.as_deref(), self.drag.as_deref());
         for handle in &self.handles.0 {
             let is_hovered = hovered.is_some_and(|hovered| hovered.label == handle.label);
             let is_held = self.drag.is_some() && matches!(handle.hold, Hold::Selection { .. });
@@ -87,6 +89,10 @@ impl ShownHandles<'_> {
     }
 
     fn try_out(&self, controls: &Controls, handle: &Handle, response: egui::Response) {
+        if let Form::Mark(..) = handle.form {
+            response.on_hover_text(format!("{}: drag it", handle.label));
+            return;
+        }
         let Hold::Selection { grip: Grip::Axis(way) | Grip::Plane([way, _]), .. } = handle.hold else { return };
         let by = way * TRIAL_MOVE.max(controls.settings.snap);
         let plan = Plan::furthest(&controls.layout, &self.selection.elements, by, self.tools.mode());
@@ -97,7 +103,24 @@ impl ShownHandles<'_> {
     }
 }
 
-fn draw(pen: &Pen, handle: &Handle, is_hot: bool) {
+/// The centreline of the Reroute tool, and the new route while one is drawn.
+pub fn centreline(pen: &Pen, centreline: Option<&Centreline>, drag: Option<&Drag>) {
+    let drawing = drag.and_then(|drag| drag.drawing.as_ref());
+    for &leg in
+        centreline.filter(|_| drag.is_none() || drawing.is_some()).iter().flat_map(|line| line.points.array_windows())
+    {
+        pen.line(leg, 3.2, Color32::BLACK);
+        pen.line(leg, 1.4, Color32::WHITE);
+    }
+    let Some(drawing) = drawing else { return };
+    for &leg in drawing.sketch.array_windows() {
+        pen.line(leg, 4.0, Color32::BLACK);
+        pen.line(leg, 2.2, theme::FREE);
+    }
+    drawing.sketch.iter().for_each(|&point| pen.dot(point, 4.5, theme::FREE));
+}
+
+pub fn draw(pen: &Pen, handle: &Handle, is_hot: bool) {
     let colour = if is_hot { Color32::WHITE } else { theme::AXES[handle.axis] };
     match &handle.form {
         Form::Arrow(ends) => {
@@ -116,6 +139,19 @@ fn draw(pen: &Pen, handle: &Handle, is_hot: bool) {
         Form::Tile(corners) => pen.sheet(corners, colour),
         Form::Ring(points) => pen.marked_lines(&lines::sides(points).collect::<Vec<_>>(), colour),
         Form::Knob(point) => pen.dot(*point, 6.5, colour),
+        Form::Mark(point, sign) => {
+            let center = pen.lens.project(*point);
+            pen.painter.circle(center, if is_hot { 7.5 } else { 6.0 }, Color32::WHITE, (1.2, Color32::BLACK));
+            if let Some(sign) = sign {
+                pen.painter.text(
+                    center,
+                    egui::Align2::CENTER_CENTER,
+                    sign,
+                    egui::FontId::new(12.0, theme::bold()),
+                    Color32::BLACK,
+                );
+            }
+        }
         Form::Square(point) => {
             let square = Rect::from_center_size(pen.lens.project(*point), egui::Vec2::splat(11.0));
             pen.painter.rect(square, 1, colour, (1.2, Color32::BLACK), egui::StrokeKind::Outside);

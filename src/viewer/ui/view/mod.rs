@@ -1,7 +1,7 @@
 //! The 3D view: the renderer's picture, and what is drawn over it. `input` takes the pointer there.
 
 mod bearings;
-mod handles;
+pub(super) mod handles;
 mod joints;
 mod key_plan;
 mod marks;

@@ -2,7 +2,7 @@
 
 use crate::geometry::lines::sides;
 use crate::review::openings::{Cover, Opening, Openings};
-use crate::viewer::drag::Tally;
+use crate::viewer::edit::Tally;
 use crate::viewer::pen::Pen;
 use crate::viewer::review::ShownSchedule;
 use crate::viewer::selection::Sight;

@@ -5,8 +5,8 @@ use crate::model::length::rounded;
 use crate::model::naming::profile_words;
 use crate::resolve::opened_joints;
 use crate::scene::{Check, Stats};
-use crate::viewer::drag::{Drag, Grip, Reach, Tally};
-use crate::viewer::edit::describe_limit;
+use crate::viewer::drag::{Drag, Grip, Reach};
+use crate::viewer::edit::{Tally, describe_limit};
 use crate::viewer::inspect::Levels;
 use crate::viewer::pen::Pen;
 use crate::viewer::projector::Projector;
@@ -59,9 +59,11 @@ fn rerouted(controls: &Controls, drag: &Drag) -> String {
         (Grip::End(_), Some(workpiece)) => {
             format!("stretch of {}", controls.length(workpiece.stretch.ends[0].distance(workpiece.stretch.ends[1])))
         }
+        (Grip::Draw, _) => counted(fittings, "new fitting"),
         _ => format!("{} · {}", controls.units().show_move(plan.by), counted(fittings, "fitting")),
     }];
-    let middle = drag.workpiece.map(|workpiece| workpiece.stretch.middle() + plan.by);
+    let is_of_stretch = matches!(drag.grip, Grip::Pull(_) | Grip::End(_) | Grip::Section { .. }) || drag.goes_on;
+    let middle = drag.workpiece.filter(|_| is_of_stretch).map(|workpiece| workpiece.stretch.middle() + plan.by);
     let leg = middle.and_then(|middle| plan.refit.parts.iter().find(|new| new.solid.obb.contains(middle)));
     if let Some(leg) = leg {
         lines.push(profile_words(&leg.part.ports[0].profile, controls.units()));
@@ -132,6 +134,9 @@ impl Readout<'_> {
             Some("") => widgets::hint(ui, "Type a distance, then Enter."),
             Some(typed) => _ = ui.label(format!("Typed: {typed}")),
             None => {}
+        }
+        if let Some(drawing) = &drag.drawing {
+            widgets::hint(ui, drawing.hint());
         }
         if let Some(limit) = drag.plan.limit {
             widgets::warning(ui, &format!("Limited: {}", describe_limit(layout, limit)));

@@ -1,16 +1,15 @@
-//! What a drag does to the clashes of what it moves.
+//! What a drag or an edit does to the clashes of what it moves.
 
-use super::state::Drag;
 use crate::model::{ElementId, Nature, Pair};
 use crate::resolve::count_tears;
-use crate::scene::{Check, Clashes, Layout};
-use crate::viewer::notice::Notice;
+use crate::scene::{Clashes, Layout};
+
 use crate::words::counted;
 use bevy::ecs::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
-/// It exists from a drag's first preview until the last verdict on its move is in.
+/// It exists from an edit, or a drag's first preview, until the last verdict on its move is in.
 #[derive(Resource, Default)]
 pub struct Tally {
     /// Everything that has moved at any time in this drag.
@@ -20,7 +19,7 @@ pub struct Tally {
     /// How many clashes needed mending before, apart from those in `before`. `None` until the first elements are taken in.
     others_before: Option<usize>,
     /// What else there is to say when the drag has ended.
-    pub(super) remark: Option<String>,
+    pub remark: Option<String>,
 }
 
 /// Conflicts, and duplicates too, since a move can make or mend one.
@@ -67,9 +66,8 @@ impl std::fmt::Display for Balance {
 }
 
 impl Tally {
-    /// Notes the clashes of what the drag is about to move for the first time.
-    pub(super) fn take_in(&mut self, drag: &Drag, layout: &Layout, clashes: &Clashes) {
-        let moving = drag.plan.touched().chain(drag.elements.iter().copied());
+    /// Notes the clashes of what is about to move for the first time.
+    pub fn take_in(&mut self, moving: impl Iterator<Item = ElementId>, layout: &Layout, clashes: &Clashes) {
         let joining: Vec<ElementId> = moving.filter(|id| !self.touched.contains(id)).collect();
         let pairs = joining.iter().flat_map(|&id| clashes.of(id)).map(|(pair, clash)| (pair, clash.nature()));
         let untouched = pairs.filter(|(pair, _)| pair.iter().all(|id| !self.touched.contains(id)));
@@ -92,6 +90,15 @@ impl Tally {
         Balance { fixed, new, remaining, openings: [gone, fresh.len()], elsewhere, tears }
     }
 
+    /// What there is to say once the change is made and checked.
+    pub fn news(&self, layout: &Layout, clashes: &Clashes) -> Option<String> {
+        let balance = self.balance(layout, clashes);
+        let has_figures = balance.fixed + balance.new.len() + balance.tears > 0 || balance.elsewhere != 0;
+        let figures = has_figures.then(|| format!("{balance}."));
+        let sentences = [figures, balance.openings_in_words().map(|words| words + "."), self.remark.clone()];
+        sentences.into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
+    }
+
     /// The present clashes of what has moved, whose nature `counts`.
     fn own(&self, clashes: &Clashes, counts: fn(Nature) -> bool) -> BTreeSet<Pair> {
         let all = self.touched.iter().flat_map(|&id| clashes.of(id));
@@ -110,23 +117,4 @@ impl Tally {
 
 fn count_to_mend(clashes: &Clashes) -> usize {
     Nature::ALL.into_iter().filter(|nature| nature.needs_mending()).map(|nature| clashes.count_of(nature)).sum()
-}
-
-/// Says what a drag has done, once it has ended and that is known.
-pub(super) fn announce(mut commands: Commands, tally: If<Res<Tally>>, drag: Option<Res<Drag>>, check: Check) {
-    if drag.is_some() || check.is_pending() {
-        return;
-    }
-    let balance = tally.balance(&check.layout, &check.clashes);
-    let figures = (balance.fixed + balance.new.len() + balance.tears > 0 || balance.elsewhere != 0)
-        .then(|| format!("{balance}."));
-    let sentences: Vec<String> = figures
-        .into_iter()
-        .chain(balance.openings_in_words().map(|words| words + "."))
-        .chain(tally.remark.clone())
-        .collect();
-    if !sentences.is_empty() {
-        commands.trigger(Notice::News(sentences.join(" ")));
-    }
-    commands.remove_resource::<Tally>();
 }

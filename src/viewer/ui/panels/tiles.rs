@@ -1,0 +1,44 @@
+//! Moving the selected lights and diffusers by whole ceiling tiles.
+
+use crate::model::ElementId;
+use crate::resolve::editing::tile_steps;
+use crate::viewer::edit::RunAction;
+use crate::viewer::selection::{SelectionAction, Sight};
+use crate::viewer::ui::controls::Controls;
+use crate::viewer::widgets;
+use bevy_egui::egui::Ui;
+use std::collections::BTreeSet;
+
+/// The terminals in ceilings that the chosen clashes and the issue in view have.
+fn of_issue(sight: &Sight) -> BTreeSet<ElementId> {
+    let chosen = sight.selection.clashes.iter().map(|&index| &sight.ledger.records[index]);
+    let elements = chosen.chain(sight.rest_of_issue()).filter_map(|record| record.both()).flatten();
+    let mut elements = BTreeSet::from_iter(elements);
+    elements.retain(|&id| tile_steps(&sight.layout, id).is_some());
+    elements
+}
+
+/// Returns whether the selection has any such thing, and so whether anything is shown.
+pub fn show(ui: &mut Ui, controls: &Controls, sight: &Sight) -> bool {
+    let selected = &sight.selection.elements;
+    let is_terminal = |&id: &ElementId| sight.layout.building.class(id).is("IfcFlowTerminal");
+    let first = selected.first().filter(|_| selected.iter().all(is_terminal));
+    let Some(steps) = first.and_then(|&id| tile_steps(&sight.layout, id)) else { return false };
+    ui.horizontal(|ui| {
+        ui.weak("By a tile");
+        for (step, names) in steps.into_iter().zip([["−X", "+X"], ["−Y", "+Y"]]) {
+            for (by, name) in [-step, step].into_iter().zip(names) {
+                if widgets::button(ui, true, name, &format!("Move {}", controls.units().show_move(by))).clicked() {
+                    controls.send(RunAction::MoveTerminals(by));
+                }
+            }
+        }
+        let all = of_issue(sight);
+        let tip = "Select all the lights and diffusers of the issue in view";
+        if all.len() > selected.len() && widgets::button(ui, true, &format!("Select all {}", all.len()), tip).clicked()
+        {
+            controls.send(SelectionAction::Select(all.into_iter().collect()));
+        }
+    });
+    true
+}
