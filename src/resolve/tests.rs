@@ -1,6 +1,6 @@
-use super::fit_map::FitMap;
-use super::suggest::{Advice, Obstacle, free_axes, suggest};
-use super::{Cause, Mode, Outcome, Plan, Trial, opened_joints, route, slide};
+use super::fit_map::{FitMap, Outcome, Subject};
+use super::fixes::{Brief, Ranking, Validator, rank};
+use super::{Cause, Limit, Mode, Plan, free_axes, opened_joints, route, slide};
 use crate::broad_phase::Method;
 use crate::formats::ifc::class_named;
 use crate::geometry::{Obb, Solid, Vec3};
@@ -12,9 +12,10 @@ use crate::testing::*;
 use crate::workspace::Workspace;
 use std::sync::atomic::AtomicBool;
 
-fn advice(workspace: &Workspace, id: ElementId, reach: f64) -> Advice {
+fn advice(workspace: &Workspace, id: ElementId, reach: f64) -> Ranking {
     let layout = workspace.layout();
-    suggest(&mut Trial::new(layout, id, layout.clashing_with(id), Mode::Connected), reach, &AtomicBool::new(false))
+    let clashes = layout.clashing_with(id).into_iter().map(|other| pair(id, other)).collect();
+    rank(layout, &Brief::new(id, clashes, Mode::Connected, reach), &AtomicBool::new(false))
 }
 
 #[test]
@@ -96,24 +97,22 @@ fn a_route_adds_up_its_legs() {
 fn d1_gets_the_diagonal_and_a_vertical_fix_but_never_the_move_into_the_pipe() {
     let workspace = typed(SIX);
     let duct = id(&workspace, "D1");
-    let moves: Vec<Vec3> = advice(&workspace, duct, 1.0).suggestions.iter().map(|found| found.plan.by).collect();
+    let moves: Vec<Vec3> = advice(&workspace, duct, 1.0).fixes.iter().map(|found| found.plan.by).collect();
     assert!(moves[0].distance(Vec3::new(0.2, 0.0, 0.3)) < 1e-9, "{moves:?}");
     assert!(
         moves.iter().any(|by| by.abs().distance(Vec3::Z * 0.6) < 1e-9)
             && moves.iter().all(|by| by.y == 0.0 && by.distance(Vec3::Z * 0.3) > 0.1)
     );
     let short = advice(&workspace, duct, 0.32);
-    assert_eq!(
-        (short.suggestions[0].blocked_by.clone(), short.obstacles.clone()),
-        (vec![id(&workspace, "P1")], vec![Obstacle::InTheWay(id(&workspace, "P1"))])
-    );
+    assert!(short.fixes.iter().all(|fix| !fix.is_complete()));
+    assert_eq!(short.reasons[0], Limit { element: id(&workspace, "P1"), cause: Cause::InTheWay });
 
     let layout = workspace.layout();
     let mut map = FitMap::new(free_axes(layout, duct).try_into().unwrap(), 1.0);
-    map.fill(&mut Trial::new(layout, duct, layout.clashing_with(duct), Mode::Connected), |_| true);
+    map.fill(&mut Subject::new(layout, duct, layout.clashing_with(duct), Mode::Connected), |_| true);
     assert_eq!(
-        [[0, 0], [0, 12], [8, 12]].map(|cell| map.outcome(cell).as_ref().and_then(Outcome::blocker)),
-        [Some(ElementId(0)), Some(ElementId(2)), None]
+        [[0, 0], [0, 12], [8, 12]].map(|cell| map.outcome(cell).unwrap()),
+        [Outcome::Blocked(ElementId(0)), Outcome::Blocked(ElementId(2)), Outcome::Free]
     );
 }
 
@@ -133,13 +132,13 @@ fn a_fresh_check_confirms_every_suggestion_in_random_scenes() {
         workspace.editor().add_typed("Add", elements.collect());
         workspace.settle();
         let before = workspace.clashes().of(ElementId(0)).count();
-        for suggestion in advice(&workspace, ElementId(0), 1.0).suggestions {
+        for suggestion in advice(&workspace, ElementId(0), 1.0).fixes {
             let mut moved = workspace.layout().clone();
             moved.assume(&suggestion.plan.edits);
             let mut fresh = Scene::new(moved, Method::Brute);
             fresh.settle();
-            assert_eq!(fresh.clashes().of(ElementId(0)).count(), before - suggestion.clears + suggestion.creates);
-            assert_eq!(suggestion.is_partial(), fresh.clashes().of(ElementId(0)).count() > 0);
+            assert_eq!(fresh.clashes().of(ElementId(0)).count(), before - suggestion.cleared.len());
+            assert_eq!(suggestion.is_complete(), fresh.clashes().of(ElementId(0)).count() == 0);
             confirmed += 1;
         }
     }
@@ -187,8 +186,8 @@ fn a_duct_pushed_into_its_own_elbow_clashes_with_it() {
     assert_eq!(push(&mut workspace, 0.004), None, "a joint has some play");
     assert_eq!(push(&mut workspace, 0.2), Some(Kind::Hard));
 
-    let mut trial = Trial::new(&layout, duct, Vec::new(), Mode::Rigid);
-    assert!(trial.tally(&trial.plan(toward * 0.2).unwrap()).created.contains(&[duct, neighbour]));
+    let pushed = Plan::whole(&layout, &[duct], toward * 0.2, Mode::Rigid).unwrap();
+    assert!(Validator::new(&layout).of(&pushed).harms.iter().any(|harm| harm.limit.element == neighbour));
 
     workspace.editor().undo();
     workspace.settle();

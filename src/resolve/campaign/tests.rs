@@ -4,8 +4,8 @@ use crate::geometry::Vec3;
 use crate::model::network::{Graph, ends};
 use crate::model::{Edit, Nature, Refit, Trade};
 use crate::progress::Progress;
-use crate::resolve::fixes::{FixKind, Means};
-use crate::resolve::{Cause, Mode, opened_joints};
+use crate::resolve::fixes::FixKind;
+use crate::resolve::{Cause, Means, Mode, opened_joints};
 use crate::review::Status;
 use crate::testing::*;
 use crate::workspace::Workspace;
@@ -90,15 +90,15 @@ fn a_straight_that_is_moved_and_then_replaced_stands_alike_in_the_planning_copy_
 }
 
 #[test]
-fn parallel_pipes_dip_side_by_side_in_one_step() {
+fn parallel_pipes_dip_side_by_side_and_each_is_a_fix_of_its_own() {
     let pipes = [held_pipe("first", 2.0, 3.4), held_pipe("second", 2.2, 3.45), held_pipe("third", 2.4, 3.4)].concat();
     let mut workspace = opened(model_of(&[&pipes[..], &[beam_at(6.0, 3.3)]].concat()));
     let (steps, left) = solve(&workspace, &order(&workspace));
-    assert_eq!((steps.len(), steps[0].goals.len(), left.len()), (1, 3, 0));
+    assert_eq!((steps.len(), steps[0].goals.len(), left.len()), (3, 1, 0));
     assert_eq!(work_by_trade(workspace.building(), &steps)[&Trade::Pipes].fittings, 12);
     assert_near(steps[0].side_view.y.abs(), 1.0, 1e-9);
     make(&mut workspace, &steps);
-    assert_eq!(conflicts(&workspace), 0);
+    assert_eq!((conflicts(&workspace), workspace.work().proposals.iter().count()), (0, 3));
 }
 
 #[test]

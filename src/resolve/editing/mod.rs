@@ -9,6 +9,8 @@ mod stretch;
 mod tiles;
 
 #[cfg(test)]
+mod random_tests;
+#[cfg(test)]
 mod tests;
 
 pub use level::{Face, Height, Levelled, Scope, level};

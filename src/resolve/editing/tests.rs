@@ -1,129 +1,12 @@
-use super::{Freedom, Held, Line, Size, Stretch, bow, go_on, offset, resize};
-use crate::broad_phase::Method;
+use super::*;
 use crate::geometry::Vec3;
-use crate::model::{ElementId, Pair, PartKind, Placement, Profile, Role};
-use crate::narrow_phase::{Kind, measure};
-use crate::resolve::{Cause, Mode, Plan, opened_joints};
-use crate::scene::{Clashes, Layout, Scene};
+use crate::model::network::Graph;
+use crate::model::{ElementId, Nature, Part, PartKind, Size};
+use crate::resolve::{Cause, Freedom, Mode, Plan, opened_joints};
 use crate::testing::*;
 use crate::workspace::Workspace;
-use fastrand::Rng;
-use std::collections::BTreeSet;
 
-const HELD: Freedom = Freedom { in_line: false, terminals: false, open_ends: true };
-
-fn pairs(clashes: &Clashes) -> BTreeSet<Pair> {
-    clashes.iter().map(|(pair, _)| pair).collect()
-}
-
-fn random_plan(layout: &Layout, random: &mut Rng) -> Option<Plan> {
-    let is_long_straight = |&id: &ElementId| {
-        layout.building.element(id).role == Role::Straight && layout.solid(id).obb.half.max_element() > 0.5
-    };
-    // Half of the picks are of new parts, so that fixes are edited again and laid over each other.
-    let wants_part = random.bool();
-    let id = random.choice(Vec::from_iter(
-        layout.present().filter(is_long_straight).filter(|&id| layout.building.is_part(id) == wants_part),
-    ))?;
-    let mut stretch = Stretch::of(layout, id, &[])?;
-    stretch.ends = stretch.ends.map(|end| end + stretch.axis() * (random.f64() - 0.5) * 0.2);
-    let line = Line::of(layout, id)?;
-    if line.is_duct(layout) && random.usize(..3) == 0 {
-        let size = [Size::Width, Size::Height][random.usize(..2)](0.05 * f64::from(random.u8(3..12)));
-        return Some(resize(layout, &stretch, size, [Held::Top, Held::Bottom][random.usize(..2)], HELD));
-    }
-    let by = line.sides()[random.usize(..2)] * (random.f64() - 0.5);
-    Some(offset(layout, &stretch, &[], by, [None, Some(30.0), Some(45.0), Some(90.0)][random.usize(..4)], HELD))
-}
-
-fn assert_joints_are_shut_and_match(layout: &Layout) {
-    assert!(opened_joints(layout, layout.present()).is_empty());
-    for (id, part) in layout.present().filter_map(|id| Some((id, layout.part(id)?))) {
-        assert!(layout.solid(id).shape.mesh().is_closed(), "{part:?}");
-        for (_, joint) in layout.joints_of(id) {
-            let other = joint.other(id);
-            assert!(measure(layout.solid(id), layout.solid(other), Kind::Clearance).size() < 0.002, "the shapes meet");
-            if joint.on_side {
-                continue;
-            }
-            let point = layout.point(id, joint.point_on(id));
-            let own = part.ports.into_iter().find(|port| port.center.distance(point) < 0.001).unwrap();
-            let theirs = match (layout.part(other), layout.edit(other).spine(layout.building.element(other))) {
-                (Some(part), _) => {
-                    part.ports.into_iter().find(|port| port.center.distance(point) < 0.001).unwrap().profile
-                }
-                (None, Some(spine)) => Profile::of(layout.solid(other), spine.axis()).0,
-                (None, None) => Line::of(layout, id).unwrap().original_profile(layout),
-            };
-            assert!(own.profile.matches(&theirs), "{own:?} {theirs:?}");
-        }
-        let origin = layout.building.origin(id);
-        if layout.building.element(id).host.is_none() {
-            assert_eq!(layout.riders(id).count(), layout.building.riders(origin).len(), "insulation follows");
-        }
-    }
-}
-
-/// How many terminals and machines each of them is joined to.
-fn connections(layout: &Layout) -> Vec<usize> {
-    let is_equipment = |id: &ElementId| layout.building.element(*id).role == Role::Equipment;
-    layout
-        .present()
-        .filter(is_equipment)
-        .map(|id| joined_to(layout, id).into_iter().filter(is_equipment).count())
-        .collect()
-}
-
-#[test]
-fn random_offsets_and_resizes_keep_every_joint_and_survive_saving_exporting_and_undoing() {
-    for seed in 0..fuzz_rounds(3) as u64 {
-        let folder = tempfile::tempdir().unwrap();
-        let mut random = Rng::with_seed(seed);
-        let mut workspace = demo(folder.path());
-        for file in 0..5 {
-            workspace.editor().place(file, Some(Placement { turn: 37.0 * seed as f64, ..Placement::default() }));
-        }
-        workspace.settle();
-        let clashes_before = pairs(workspace.clashes());
-        let connections_before = connections(workspace.layout());
-        let mut made = 0;
-        for _ in 0..50 {
-            let Some(plan) = random_plan(workspace.layout(), &mut random).filter(|plan| !plan.changes_nothing()) else {
-                continue;
-            };
-            let mut editor = workspace.editor();
-            editor.preview_plan(&plan);
-            editor.propose_plan("Offset", &plan);
-            made += 1;
-            workspace.settle();
-            assert_joints_are_shut_and_match(workspace.layout());
-        }
-        assert!(made > 20, "{made}");
-        assert_eq!(connections(workspace.layout()), connections_before);
-        let mut fresh = Scene::new(workspace.layout().clone(), Method::Brute);
-        fresh.settle();
-        assert_eq!(pairs(fresh.clashes()), pairs(workspace.clashes()));
-
-        let path = folder.path().join("job.plenum");
-        workspace.save(&path).unwrap();
-        let reopened = open(&[path]);
-        assert_eq!(clash_names(&reopened), clash_names(&workspace));
-        assert_eq!(reopened.ledger().last_number, workspace.ledger().last_number);
-        assert_joints_are_shut_and_match(reopened.layout());
-        let exported = open(&workspace.export_ifc(&folder.path().join("out")).unwrap());
-        assert_eq!(exported.layout().present_count(), workspace.layout().present_count());
-        assert_eq!(connections(exported.layout()), connections_before);
-        assert_eq!(clash_names(&exported), clash_names(&workspace));
-
-        for _ in 0..made {
-            workspace.editor().undo();
-        }
-        workspace.settle();
-        assert_eq!(pairs(workspace.clashes()), clashes_before);
-        assert!(workspace.work().changes().is_empty());
-        assert_eq!(workspace.ledger().open_count(), clashes_before.len());
-    }
-}
+pub(super) const HELD: Freedom = Freedom { in_line: false, terminals: false, open_ends: true };
 
 fn pulled(workspace: &mut Workspace, id: ElementId, by: Vec3, angle: Option<f64>) -> Vec<ElementId> {
     let layout = workspace.layout();
@@ -187,13 +70,13 @@ fn parallel_runs_are_offset_together_and_a_held_move_can_go_on() {
     assert_eq!(plan.refit.bare_parts().filter(|part| part.is_bend()).count(), 8);
     let parts = workspace.editor().propose_plan("Offset", &plan);
     workspace.settle();
-    assert!(pairs(workspace.clashes()).iter().all(|pair| !pair.iter().all(|id| parts.contains(id))));
+    assert!(workspace.clashes().iter().all(|(pair, _)| !pair.iter().all(|id| parts.contains(id))));
 
     let workspace = open(&[write(folder.path(), "a.ifc", held_duct(&[beam_at(6.0, 3.3)]))]);
     let duct = [id(&workspace, "duct")];
     assert!(Plan::whole(workspace.layout(), &duct, Vec3::NEG_Z * 0.3, Mode::Connected).is_err());
     assert_eq!(
-        go_on(workspace.layout(), &duct, Vec3::NEG_Z * 0.3, HELD)
+        go_on(workspace.layout(), &duct, Vec3::NEG_Z * 0.3, None, HELD)
             .refit
             .bare_parts()
             .filter(|part| part.is_bend())
@@ -220,4 +103,124 @@ fn a_flexible_duct_bends_by_its_middle_and_its_ends_stay() {
         assert_near(after.min.x, before.min.x, 0.001);
     }
     assert!(opened_joints(workspace.layout(), [duct]).is_empty());
+}
+
+fn opened(model: String) -> Workspace {
+    let folder = tempfile::tempdir().unwrap();
+    open(&[write(folder.path(), "a.ifc", model)])
+}
+
+fn make(workspace: &mut Workspace, plan: &Plan) -> Vec<ElementId> {
+    assert_eq!(plan.limit, None);
+    let parts = workspace.editor().propose_plan("Edit", plan);
+    workspace.settle();
+    assert!(opened_joints(workspace.layout(), workspace.layout().present()).is_empty());
+    parts
+}
+
+/// The angles of all the new elbows, in whole degrees.
+fn elbows(workspace: &Workspace) -> Vec<f64> {
+    let layout = workspace.layout();
+    let parts = layout.present().filter_map(|id| layout.part(id)).filter(Part::is_bend);
+    parts.map(|part| part.angle().to_degrees().round()).collect()
+}
+
+fn lowest(workspace: &Workspace, ids: &[ElementId]) -> f64 {
+    ids.iter().map(|&id| workspace.layout().solid(id).tight_bounds().min.z).fold(f64::MAX, f64::min)
+}
+
+#[test]
+fn levelling_a_run_with_two_dips_leaves_one_drop_and_levelling_it_back_leaves_nothing() {
+    let mut workspace = opened(held_duct(&[beam_at(3.5, 3.3), beam_at(8.0, 3.2)]));
+    for drop in [0.25, 0.35] {
+        let conflicts = workspace.clashes().iter().map(|(pair, _)| pair);
+        let [beam, duct] =
+            conflicts.min().map(|clash| workspace.building().movable_first(clash)).map(|[a, b]| [b, a]).unwrap();
+        let stretch = Stretch::of(workspace.layout(), duct, &[beam]).unwrap();
+        let plan = offset(workspace.layout(), &stretch, &[], Vec3::NEG_Z * drop, Some(45.0), HELD);
+        make(&mut workspace, &plan);
+    }
+
+    assert_eq!(elbows(&workspace).len(), 8);
+
+    for (underside, count) in [(2.7, 4), (3.1, 0)] {
+        let piece = workspace.layout().neighbours(id(&workspace, "first fan")).next().unwrap();
+        let height = Height::World(underside);
+        let Levelled { plan, .. } =
+            level(workspace.layout(), Scope::Runs(&[piece]), Face::Underside, height, None, HELD);
+        make(&mut workspace, &plan);
+        let run = joined_to(workspace.layout(), id(&workspace, "first fan"));
+        assert_eq!(elbows(&workspace).len(), count);
+        assert_near(lowest(&workspace, &run), underside, 1e-6);
+    }
+
+    assert!(workspace.work().proposals.is_empty());
+}
+
+#[test]
+fn a_sketch_is_drawn_with_stock_angles_and_a_corner_can_be_done_without() {
+    let column = ("IFCCOLUMN", "column", [6.0, -0.2, 0.0], [0.4, 0.8, 4.0]);
+    let mut workspace = opened(held_duct(&[column]));
+    let sketch = [[3.0, 0.2], [4.1, 1.2], [8.0, 1.25], [9.1, 0.2]].map(|[x, y]| Vec3::new(x, y, 3.3));
+    let plan = redraw(workspace.layout(), id(&workspace, "duct"), &sketch, HELD);
+    let parts = make(&mut workspace, &plan);
+    assert_eq!((elbows(&workspace), workspace.clashes().count_of(Nature::Conflict)), (vec![45.0; 4], 0));
+
+    let elbow = parts.into_iter().filter(|&id| workspace.layout().part(id).unwrap().is_bend()).nth(1).unwrap();
+    let plan = remove_corner(workspace.layout(), elbow, HELD);
+    make(&mut workspace, &plan);
+    assert!(workspace.work().proposals.is_empty());
+}
+
+#[test]
+fn a_whole_run_is_resized_between_two_transitions_even_at_its_beam() {
+    let mut workspace = opened(held_duct(&[beam_at(2.0, 3.4), beam_at(9.5, 3.4)]));
+    let duct = id(&workspace, "duct");
+    let stretch = Stretch::of(workspace.layout(), duct, &workspace.layout().clashing_with(duct)).unwrap();
+    let plan = resize_run(workspace.layout(), &stretch, Size::Height(0.25), Held::Bottom, HELD);
+    assert_eq!(plan.refit.bare_parts().filter(|part| part.kind != PartKind::Straight).count(), 2);
+    make(&mut workspace, &plan);
+    assert_eq!(workspace.clashes().len(), 0);
+}
+
+#[test]
+fn a_diffuser_moves_by_a_tile_and_stays_on_its_duct() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut workspace = demo(folder.path());
+    let layout = workspace.layout().clone();
+    let mut moved = 0;
+    let is_fed = |&id: &ElementId| layout.neighbours(id).count() > 0;
+    for (terminal, steps) in layout.present().filter(is_fed).filter_map(|id| Some((id, tile_steps(&layout, id)?))) {
+        assert_near(steps[0].length(), 0.6, 1e-9);
+        let plan = move_terminals(workspace.layout(), &[terminal], steps[0], HELD);
+        if plan.limit.is_none() {
+            make(&mut workspace, &plan);
+            assert_eq!(workspace.layout().edit(terminal).offset, steps[0]);
+            assert_eq!(workspace.layout().neighbours(terminal).count(), layout.neighbours(terminal).count());
+            moved += 1;
+        }
+    }
+
+    assert!(moved > 1, "{moved}");
+}
+
+#[test]
+fn a_fix_is_repeated_only_on_floors_with_the_same_run() {
+    let mut blocks = vec![beam_at(6.0, 3.3)];
+    for (level, length) in [(4.2, 10.0), (8.4, 9.0)] {
+        blocks.extend([
+            ("IFCDUCTSEGMENT", "upper duct", [1.0, 0.0, 3.1 + level], [length, 0.4, 0.4]),
+            ("IFCFAN", "fan", [0.5, 0.0, 3.1 + level], [0.5, 0.4, 0.4]),
+            ("IFCFAN", "fan", [1.0 + length, 0.0, 3.1 + level], [0.5, 0.4, 0.4]),
+            ("IFCBEAM", "upper beam", [6.0, -4.0, 3.3 + level], [0.3, 8.0, 0.7]),
+        ]);
+    }
+
+    let mut workspace = opened(held_duct(&blocks));
+    let duct = id(&workspace, "duct");
+    pulled(&mut workspace, duct, Vec3::NEG_Z * 0.3, None);
+    let plans = on_like_floors(workspace.layout(), workspace.work().proposals.iter().next().unwrap());
+    assert_eq!((plans.len(), workspace.clashes().len()), (1, 2));
+    make(&mut workspace, &plans[0]);
+    assert_eq!((workspace.work().proposals.iter().count(), workspace.clashes().len()), (2, 1));
 }

@@ -122,37 +122,12 @@ impl<'a> Search<'a> {
     }
 
     fn reroute(&self, router: &mut Router, track: &Rc<Track>, pool: &Pool, tasks: &[Task]) -> Option<Fix> {
-        for round in 0..=MOST_REPAIRS {
-            let t0 = std::time::Instant::now();
-            let found = router.clear(track, pool);
-            if std::env::var("PT").is_ok() {
-                eprintln!(
-                    "CLEAR r{round} gap {} legs {} pool {} tasks {} moves {} found {} ms {} {}",
-                    self.gap,
-                    track.legs.len(),
-                    pool.shifts.len(),
-                    tasks.len(),
-                    router.moves,
-                    found.is_some(),
-                    t0.elapsed().as_millis(),
-                    self.layout().building.facts(tasks[0][0]).id
-                );
-            } // TRACE
-            let found = found?;
+        for _ in 0..=MOST_REPAIRS {
+            let found = router.clear(track, pool)?;
             let kind = FixKind::of(self.layout(), &found.plan, found.section);
             match self.confirm(found.plan, kind, tasks) {
                 Ok(fix) => return Some(fix),
-                Err(harms) => {
-                    if std::env::var("PT").is_ok() {
-                        eprintln!(
-                            "HARM {:?} {} / {}",
-                            harms[0].limit.cause,
-                            self.layout().building.label(harms[0].mover),
-                            self.layout().building.label(harms[0].limit.element)
-                        );
-                    }
-                    router.forbid(&harms)
-                }
+                Err(harms) => router.forbid(&harms),
             }
         }
         router.was_cut_short = true;

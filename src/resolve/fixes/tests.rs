@@ -1,12 +1,11 @@
 use super::hole::Objection;
-use super::{Brief, FixKind, Ranking, Validator, rank};
+use super::{Brief, DEFAULT_REACH, FixKind, Ranking, Validator, rank};
 use crate::formats::generate::Hospital;
 use crate::geometry::Vec3;
 use crate::model::rules::{Rule, Rules, Set};
 use crate::model::{ElementId, Nature, Trade, pair};
-use crate::resolve::reroute::{Request, Router};
-use crate::resolve::suggest::{DEFAULT_REACH, suggest};
-use crate::resolve::{Cause, Mode, Plan, Trial, opened_joints, targets};
+use crate::resolve::editing::go_on;
+use crate::resolve::{Cause, Freedom, Mode, Plan, opened_joints, targets};
 use crate::testing::*;
 use crate::workspace::Workspace;
 use std::sync::atomic::AtomicBool;
@@ -87,13 +86,10 @@ fn a_plain_move_neither_jumps_through_the_ceiling_nor_deepens_a_clash_that_stays
     let duct = ("IFCDUCTSEGMENT", "duct", [1.0, 0.0, 3.1], [10.0, 0.4, 0.4]);
     let moves = |others: &[Block]| -> Vec<Vec3> {
         let workspace = opened(model_of(&[&[duct, beam_at(6.0, 3.3)], others].concat()));
-        let mut trial =
-            Trial::new(workspace.layout(), id(&workspace, "duct"), vec![id(&workspace, "beam")], Mode::Connected);
-        let found = suggest(&mut trial, 0.8, &AtomicBool::new(false))
-            .suggestions
-            .into_iter()
-            .filter(|found| !found.is_partial());
-        found.map(|found| found.plan.by).collect()
+        let duct = id(&workspace, "duct");
+        let brief = Brief::new(duct, vec![pair(duct, id(&workspace, "beam"))], Mode::Connected, 0.8);
+        let fixes = rank(workspace.layout(), &brief, &AtomicBool::new(false)).fixes;
+        fixes.iter().filter(|fix| fix.is_plain && fix.is_complete()).map(|fix| fix.plan.by).collect()
     };
     assert!(!moves(&[]).is_empty());
     assert_eq!(moves(&[ceiling(3.05)]), []);
@@ -191,8 +187,8 @@ fn a_drop_that_would_get_too_short_pushes_on_what_hangs_from_it() {
     ];
     let workspace = opened(model_of(&run));
     let layout = workspace.layout();
-    let request = Request { carried: vec![id(&workspace, "upper elbow")], by: Vec3::Z * -0.6, ..Request::default() };
-    let (after, _) = Router::new(layout, request).plan().unwrap().carried_out(layout);
+    let plan = go_on(layout, &[id(&workspace, "upper elbow")], Vec3::Z * -0.6, None, Freedom::of(layout, false));
+    let (after, _) = plan.carried_out(layout);
     assert_near(after.edit(id(&workspace, "cap")).offset.z, -0.125, 1e-9);
     assert!(opened_joints(&after, after.present()).is_empty());
 }

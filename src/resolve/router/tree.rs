@@ -53,7 +53,7 @@ pub struct Router<'a> {
     pub tracks: Tracks<'a>,
     space: Option<Space<'a>>,
     precedents: Vec<Precedent>,
-    pub moves: usize,
+    moves: usize,
     /// A search has ended for want of moves or rounds, so a smaller request may yet succeed.
     pub was_cut_short: bool,
     /// Whatever has ruled out a lane or a move, in the order in which it was met.
@@ -206,26 +206,7 @@ impl<'a> Router<'a> {
             self.was_cut_short |= depth == 0 && round == ROUNDS[0];
             let mut limits = Vec::new();
             let found = self.route(track, &needs, &prices, &mut limits);
-            if std::env::var("PT").is_ok_and(|v| v == "2") {
-                eprintln!(
-                    "{}solve {} legs {} moves {} -> {:?} {:?}",
-                    "  ".repeat(depth),
-                    self.layout.building.facts(track.key().unwrap()).id,
-                    track.legs.len(),
-                    self.moves,
-                    found.as_ref().map(|(r, c)| (c, r.furthest_shift(), r.styles().count())),
-                    if found.is_none() || depth == 0 {
-                        Vec::from_iter(
-                            limits
-                                .iter()
-                                .take(7)
-                                .map(|l| format!("{:?} {:.22}", l.cause, self.layout.building.label(l.element))),
-                        )
-                    } else {
-                        vec![]
-                    }
-                );
-            } // TRACE
+
             refusal = refusal.or(most_telling(&limits));
             self.limits.extend(limits);
             let Some((route, guess)) = found else { break };
