@@ -5,10 +5,10 @@ use crate::narrow_phase::{Kind, Limits, verdict};
 use crate::scene::Layout;
 use std::collections::BTreeSet;
 
-/// The numbers of the other proposals without which this one would make a clash.
+/// The numbers of the other proposals without which this one would be torn, or would make a clash.
 pub fn rests_on(layout: &Layout, proposals: &Proposals, proposal: &Proposal) -> BTreeSet<u32> {
     let building = &layout.building;
-    let mut numbers = BTreeSet::new();
+    let mut numbers = proposal.rests_on.clone();
     for id in proposal.changed().filter(|&id| layout.is_present(id)) {
         let reach = layout.solid(id).reach();
         for other in building.search(|node| node.overlaps(&reach)) {

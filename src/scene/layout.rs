@@ -136,7 +136,8 @@ impl Layout {
     /// Makes a refit in a copy, to plan further on top of it. Returns the ids of its parts.
     pub fn assume_refit(&mut self, refit: &Refit) -> Vec<ElementId> {
         let (ids, operations) = self.reserve_refit(refit);
-        self.carry_out([&Exchange { withdrawn: Vec::new(), made: vec![Arc::new(Proposal { number: 0, operations })] }]);
+        let proposal = Proposal { operations, ..Proposal::default() };
+        self.carry_out([&Exchange { withdrawn: Vec::new(), made: vec![Arc::new(proposal)] }]);
         // A proposal forgets the move of an element that it removes, and later plans must find the copy alike.
         for &id in &refit.removed {
             self.set_edit(id, Edit::REMOVED);

@@ -6,6 +6,7 @@ use super::work::Work;
 use crate::broad_phase::Method;
 use crate::error::{Error, Result};
 use crate::formats::files;
+use crate::formats::project::ProposalEntry;
 use crate::formats::project::{ModelEntry, Project};
 use crate::formats::writing::Turn;
 use crate::model::rules::MAX_RULES;
@@ -108,6 +109,9 @@ impl Draft {
         own.joints.append(&mut other.joints);
         own.aside.append(&mut other.aside);
         own.moves.append(&mut other.moves);
+        let numbers =
+            ProposalEntry::numbers_to_part(&Vec::from_iter(&own.proposals), &Vec::from_iter(&other.proposals));
+        other.proposals.iter_mut().for_each(|proposal| proposal.renumber(&numbers));
         own.proposals.append(&mut other.proposals);
         own.confirmed_removals.append(&mut other.confirmed_removals);
         own.coarse_moves.append(&mut other.coarse_moves);

@@ -181,9 +181,9 @@ impl Editor<'_> {
         Some(changed)
     }
 
-    /// Takes back the proposals with these numbers, whatever was done since.
+    /// Takes back the proposals with these numbers, and those that rest on them.
     pub fn withdraw(&mut self, label: &str, numbers: &[u32]) -> bool {
-        let exchange = self.proposals.withdrawing(numbers);
+        let exchange = self.proposals.withdrawing(&self.layout.building, numbers);
         !exchange.changes_nothing() && self.make(label, Change::Proposals(vec![exchange]))
     }
 

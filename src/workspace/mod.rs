@@ -9,11 +9,14 @@ mod demo;
 mod document;
 mod draft;
 mod editor;
+mod fates;
 mod federate;
 mod first_check;
 mod headless;
 mod history;
 mod landmarks;
+#[cfg(test)]
+mod layer_tests;
 mod merge;
 mod open;
 mod placing;

@@ -4,10 +4,10 @@ use super::asides;
 use super::document::Document;
 use super::draft::Draft;
 use super::editor::Preview;
+use super::fates::Restorer;
 use super::federate::federate;
 use super::first_check::FirstCheck;
 use super::history::History;
-use super::restore::Restorer;
 use super::{landmarks, removals, ties};
 use crate::error::{Error, Result};
 

@@ -20,8 +20,12 @@ pub(super) fn place(
     let carrier = Carrier { before: &before, after: &after, file, motion: new * old.inverse() };
 
     let carry = |proposal: &Proposal| {
-        let operations = proposal.operations.iter().map(|operation| carrier.operation(operation)).collect();
-        Arc::new(Proposal { number: proposal.number, operations })
+        let mut carried = proposal.clone();
+        for operation in carried.operations.iter_mut().chain(carried.covered.values_mut().flatten()) {
+            *operation = carrier.operation(operation);
+        }
+
+        Arc::new(carried)
     };
     let in_force = Exchange { withdrawn: Vec::new(), made: proposals.iter().map(carry).collect() };
     proposals.carry_out(&in_force);

@@ -106,7 +106,7 @@ fn a_fix_is_one_entry_in_words_on_the_page_and_in_its_topic() {
         "{text}"
     );
     assert!(
-        text.contains("from 4675 mm to 5025 mm −X of its +X end") && text.contains("Underside 3100 mm → 2775 mm"),
+        text.contains("from 4702 mm to 4998 mm −X of its +X end") && text.contains("Underside 3100 mm → 2775 mm"),
         "{text}"
     );
     let page = String::from_utf8(change_page::write(workspace.layout(), &fixes, Units::Millimetres)).unwrap();

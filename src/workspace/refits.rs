@@ -1,13 +1,10 @@
 //! Saving a proposal's new parts, putting them back, and telling whether a new export has made the same fix.
 
-use super::work::Work;
 use crate::formats::project::{HolderEntry, JointEntry, PartEntry, RefitEntry};
 use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_segment;
 use crate::model::network::Joint;
-use crate::model::{
-    Building, ElementId, Holder, NewJoint, NewPart, Operation, Part, PartKind, Proposal, Refit, Role, Section,
-};
+use crate::model::{Building, ElementId, Holder, NewJoint, NewPart, Operation, Part, PartKind, Refit, Role, Section};
 use crate::review::Identity;
 
 /// An export has a straight where a fix put one if their centre lines, and their sizes, agree to this.
@@ -17,22 +14,19 @@ const PARALLEL: f64 = 0.9998;
 
 /// The entry for a proposal's parts, and the operations that it does not cover.
 pub(super) fn store(
-    work: Work,
-    proposal: &Proposal,
+    building: &Building,
+    operations: &[Operation],
     tidy: impl Fn(Vec3) -> [f64; 3],
 ) -> (Option<RefitEntry>, Vec<Operation>) {
-    let building = &work.layout.building;
-    let added = proposal
-        .operations
-        .iter()
-        .filter_map(|operation| if let Operation::Add(id) = operation { Some(*id) } else { None });
+    let edit = |id: ElementId| Operation::edit_of(operations, id);
+    let added =
+        operations.iter().filter_map(|operation| if let Operation::Add(id) = operation { Some(*id) } else { None });
     let parts: Vec<ElementId> = added.filter(|&id| building.is_part(id)).collect();
     let mut origins: Vec<ElementId> = parts.iter().map(|&id| building.origin(id)).collect();
     // The elbows and straights that a new route passes over go with the straights that it cuts.
-    let is_passed_over =
-        |&id: &ElementId| work.proposals.edit(id).removed && building.element(building.carrier(id)).role.is_part();
+    let is_passed_over = |&id: &ElementId| edit(id).removed && building.element(building.carrier(id)).role.is_part();
     if !parts.is_empty() {
-        origins.extend(proposal.changed().filter(is_passed_over));
+        origins.extend(operations.iter().filter_map(Operation::changed).filter(is_passed_over));
     }
     origins.sort_unstable();
     origins.dedup();
@@ -45,7 +39,7 @@ pub(super) fn store(
     for &id in &parts {
         let of = origins.partition_point(|&origin| origin < building.origin(id));
         let covers = building.element(id).host.and_then(index_of);
-        entry.parts.extend(building.part(id, &work.proposals.edit(id)).map(|part| PartEntry::new(&part, of, covers)));
+        entry.parts.extend(building.part(id, &edit(id)).map(|part| PartEntry::new(&part, of, covers)));
     }
     entry.trace_centrelines();
     let holder = |id: ElementId| {
@@ -53,11 +47,11 @@ pub(super) fn store(
     };
     // A part is saved as it now stands, and so is its side of a joint.
     let point = |joint: &Joint, id: ElementId| match index_of(id) {
-        Some(_) => joint.point_under(id, building.element(id), &work.proposals.edit(id)),
+        Some(_) => joint.point_under(id, building.element(id), &edit(id)),
         None => joint.point_on(id),
     };
     let mut others = Vec::new();
-    for operation in &proposal.operations {
+    for operation in operations {
         match *operation {
             Operation::Remove(id) if origins.contains(&id) => {}
             _ if !operation.elements().iter().any(|id| parts.contains(id)) => others.push(*operation),

@@ -14,7 +14,8 @@ pub(super) fn propose_again(project: &mut Project, building: &Building) -> Vec<S
         }
         notes.push(format!("{} is back in the models, so its removal is proposed again", element.label()));
         let number = project.proposals.iter().map(|proposal| proposal.number).max().unwrap_or_default() + 1;
-        project.proposals.push(ProposalEntry { number, operations: vec![OperationEntry::Remove { element, twins }] });
+        let operations = vec![OperationEntry::Remove { element, twins }];
+        project.proposals.push(ProposalEntry { number, operations, ..ProposalEntry::default() });
     }
     notes
 }

@@ -1,50 +1,136 @@
-//! Putting saved proposals back in force, and telling whether a new export has adopted them.
+//! Putting saved proposals back in force.
 //!
-//! What an export has adopted is dropped. The rest of a proposal applies whole, or is held whole.
+//! What an export has adopted is dropped. The rest of a proposal applies whole, or is held whole, with all that rests on it.
 
 use super::document::Held;
+use super::fates::{Fate, Restorer};
 use super::federate::Typed;
-use super::refits;
-use crate::formats::fingerprint::fingerprint_text;
-use crate::formats::project::{ConfirmedRemoval, MoveEntry, OperationEntry, Project, ProposalEntry, RefitEntry};
-use crate::geometry::{Obb, Quat, Vec3, turn_from_degrees};
-use crate::model::network::{Joint, Onward, walk};
-use crate::model::{Building, Edit, ElementId, Movement, Operation, Proposals, Refit};
-use crate::review::{Finder, Identity, SAME_PLACE, look_alikes};
+use crate::formats::project::{ConfirmedRemoval, CoveredEntry, MoveEntry, OperationEntry, ProposalEntry};
+use crate::geometry::{Obb, Quat};
+use crate::model::network::{Onward, walk};
+use crate::model::{Building, Edit, ElementId, Exchange, Operation, Proposal, Proposals, Refit};
+use crate::review::{Identity, look_alikes};
 use crate::scene::Layout;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
 
-const ELSEWHERE: &str = "its model now has it somewhere else";
 const CHANGED_SINCE: &str = "another fix changes it too";
-const ABSENT: &str = "it is not in its model any more";
 
-/// What becomes of one saved operation.
-enum Fate {
-    Applies(Vec<Operation>),
-    Refits(Refit),
-    /// The models already have it.
-    Adopted,
-    /// It does not fit the models. The words say what it is and why not.
-    Misfit {
-        what: String,
-        why: &'static str,
-    },
+/// Operations that fit, some of them before their new parts have ids.
+#[derive(Clone, Default)]
+struct Fitting {
+    operations: Vec<Operation>,
+    refits: Vec<Refit>,
+}
+
+impl Fitting {
+    fn changed(&self) -> impl Iterator<Item = ElementId> + '_ {
+        let removed = self.refits.iter().flat_map(|refit| refit.removed.iter().copied());
+        self.operations.iter().filter_map(Operation::changed).chain(removed)
+    }
+
+    fn reserved_in(&self, layout: &mut Layout) -> Vec<Operation> {
+        let mut operations = self.operations.clone();
+        for refit in &self.refits {
+            operations.extend(layout.reserve_refit(refit).1);
+        }
+
+        Operation::net(&layout.building, &operations)
+    }
 }
 
 #[derive(Default)]
 struct Applying {
     /// `None` if the file gives it none.
     number: Option<u32>,
-    operations: Vec<Operation>,
-    refits: Vec<Refit>,
+    own: Fitting,
+    rests_on: BTreeSet<u32>,
+    covered: Vec<(u32, Fitting)>,
+}
+
+/// What becomes of a list of saved operations.
+#[derive(Clone, Default)]
+struct Judged {
+    on_typed: Vec<Operation>,
+    on_models: Fitting,
+    /// The first that does not fit, in words, and why not.
+    misfit: Option<(String, &'static str)>,
+    /// All that are not adopted, with their moves.
+    kept: Vec<OperationEntry>,
+    kept_moves: Vec<MoveEntry>,
+    adopted: Vec<OperationEntry>,
+}
+
+impl Judged {
+    /// Where the designer has rebuilt the run, what had to follow it stands as the designer wants it.
+    fn fault(&self) -> Option<&(String, &'static str)> {
+        let is_rebuilt = self.adopted.iter().any(|operation| matches!(operation, OperationEntry::Refit(_)));
+        self.misfit.as_ref().filter(|_| !is_rebuilt)
+    }
+
+    fn is_made(&self) -> bool {
+        !self.adopted.is_empty() && self.fault().is_none() && self.on_models.changed().next().is_none()
+    }
+
+    fn take_in(&mut self, other: &Self) {
+        self.on_models.operations.extend(&other.on_models.operations);
+        self.on_models.refits.extend_from_slice(&other.on_models.refits);
+        self.misfit = self.misfit.take().or(other.misfit.clone());
+        self.adopted.extend_from_slice(&other.adopted);
+    }
+}
+
+/// A saved proposal with its own operations judged, and those that others cover.
+struct Saved<'a> {
+    entry: &'a ProposalEntry,
+    own: Judged,
+    covered: Vec<Judged>,
+}
+
+/// The numbers of the saved proposals.
+#[derive(Default)]
+struct Standing {
+    in_force: BTreeSet<u32>,
+    /// An export has all of these.
+    made: BTreeSet<u32>,
+}
+
+impl Saved<'_> {
+    /// Its own operations, and those that are covered by a proposal which is neither in force nor made.
+    fn due(&self, standing: &Standing) -> Judged {
+        let mut due = self.own.clone();
+        for (entry, judged) in self.entry.covered.iter().zip(&self.covered) {
+            if !standing.in_force.contains(&entry.by) && !standing.made.contains(&entry.by) {
+                due.take_in(judged);
+            }
+        }
+
+        due
+    }
+
+    /// Why it cannot be in force, in words.
+    fn objection(&self, standing: &Standing) -> Option<String> {
+        let number = self.entry.number;
+        if let Some((what, why)) = self.due(standing).fault() {
+            let rest = if self.own.kept.len() > 1 {
+                format!("; the rest of fix {number} waits with it")
+            } else {
+                String::new()
+            };
+            return Some(format!("the proposed {what} is kept but not applied: {why}{rest}"));
+        }
+
+        let is_missing = |other: &&u32| !standing.in_force.contains(other) && !standing.made.contains(other);
+        let missing = self.entry.rests_on.iter().find(is_missing)?;
+        Some(format!("fix {number} is kept but not applied: it rests on fix {missing}, which is not in force"))
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Restored {
     applying: Vec<Applying>,
-    /// The elements of the models that those change.
-    changed: FxHashSet<ElementId>,
+
     pub held: Vec<Held>,
     pub notes: Vec<String>,
     pub adopted_moves: usize,
@@ -59,32 +145,27 @@ impl Restored {
         let held = self.held.iter().filter_map(|held| Some(held.proposal.as_ref()?.number));
         let mut proposals = Proposals::numbered_after(held.clone().max().unwrap_or_default());
         let mut taken: FxHashSet<u32> = held.collect();
-        // Projects that are opened together can use the same numbers. The later ones get new numbers.
+        // A file that was edited by hand can use a number twice. The later one gets a new number.
         let keeps_number = |applying: &&Applying| applying.number.is_some_and(|number| taken.insert(number));
         let (numbered, others): (Vec<_>, Vec<_>) = self.applying.iter().partition(keeps_number);
         let numbered = numbered.into_iter().map(|applying| (applying.number, applying));
         for (number, applying) in numbered.chain(others.into_iter().map(|applying| (None, applying))) {
-            let mut operations = applying.operations.clone();
-            for refit in &applying.refits {
-                operations.extend(layout.reserve_refit(refit).1);
-            }
-            let exchange =
-                proposals.proposing(&layout.building, number.unwrap_or(proposals.next_number()), &operations);
+            let number = number.unwrap_or(proposals.next_number());
+            let operations = applying.own.reserved_in(layout);
+            let covered = BTreeMap::from_iter(applying.covered.iter().map(|(by, own)| (*by, own.reserved_in(layout))));
+            let exchange = if applying.number.is_none() {
+                proposals.proposing(&layout.building, number, &operations)
+            } else if operations.is_empty() && covered.is_empty() {
+                continue;
+            } else {
+                let proposal = Proposal { number, operations, rests_on: applying.rests_on.clone(), covered };
+                Exchange { withdrawn: Vec::new(), made: vec![Arc::new(proposal)] }
+            };
             layout.carry_out([&exchange]);
             proposals.carry_out(&exchange);
         }
         proposals
     }
-}
-
-pub(super) struct Restorer<'a> {
-    pub building: &'a Building,
-    pub finder: &'a Finder<'a>,
-    /// The keys of the models that were exported anew.
-    pub exported: &'a [&'a str],
-    /// The keys of those that are all there, in a new export or among new models. Only they confirm a removal.
-    pub confirming: &'a [&'a str],
-    pub project: &'a Project,
 }
 
 impl Restorer<'_> {
@@ -93,36 +174,48 @@ impl Restorer<'_> {
         let mut restored = Restored::default();
         let mut moves = UnclaimedMoves::new(&project.moves);
         let mut typed = TypedOperations::new(self.building, typed);
-        for proposal in &project.proposals {
-            self.restore_proposal(proposal, &mut moves, &mut typed, &mut restored);
+        let mut all = Vec::new();
+        let mut changed = FxHashSet::default();
+        for entry in &project.proposals {
+            let mut own = self.judge(&entry.operations, &mut moves, &mut typed);
+            if let Some(id) = own.on_models.changed().find(|id| changed.contains(id)) {
+                own.misfit = own.misfit.or(Some((format!("change to {}", self.building.label(id)), CHANGED_SINCE)));
+            }
+
+            if own.fault().is_none() {
+                changed.extend(own.on_models.changed());
+            }
+
+            let judge = |covered: &CoveredEntry| {
+                self.judge(
+                    &covered.operations,
+                    &mut UnclaimedMoves::new(&covered.moves),
+                    &mut TypedOperations::default(),
+                )
+            };
+            all.push(Saved { entry, own, covered: entry.covered.iter().map(judge).collect() });
         }
+
+        let standing = standing_of(&all);
+        for saved in &all {
+            self.restore_proposal(saved, &standing, &mut restored);
+        }
+
         self.restore_lone_moves(moves.rest(), &mut restored);
         restored
     }
 
-    fn restore_proposal(
-        &self,
-        proposal: &ProposalEntry,
-        moves: &mut UnclaimedMoves,
-        typed: &mut TypedOperations,
-        restored: &mut Restored,
-    ) {
-        let mut on_typed = Vec::new();
-        let mut on_models = Vec::new();
-        let mut kept = ProposalEntry { number: proposal.number, operations: Vec::new() };
-        let mut kept_moves = Vec::new();
-        let mut misfit = None;
-        let mut refits = Vec::new();
-        let mut is_rebuilt = false;
-        for operation in &proposal.operations {
+    fn judge(&self, operations: &[OperationEntry], moves: &mut UnclaimedMoves, typed: &mut TypedOperations) -> Judged {
+        let mut judged = Judged::default();
+        for operation in operations {
             let mut own_move = None;
             let fate = match operation {
                 OperationEntry::Add { id } => {
-                    on_typed.extend(typed.added.get_mut(id.as_str()).and_then(Vec::pop));
+                    judged.on_typed.extend(typed.added.get_mut(id.as_str()).and_then(Vec::pop));
                     continue;
                 }
                 OperationEntry::Reshape { from } => {
-                    on_typed.extend(typed.reshaped.remove(from.id.as_str()).unwrap_or_default());
+                    judged.on_typed.extend(typed.reshaped.remove(from.id.as_str()).unwrap_or_default());
                     continue;
                 }
                 OperationEntry::Move { model, id } => {
@@ -138,50 +231,72 @@ impl Restorer<'_> {
                 OperationEntry::Refit(entry) => self.fate_of_refit(entry),
             };
             match fate {
-                Fate::Applies(operations) => on_models.extend(operations),
-                Fate::Refits(refit) => refits.push(refit),
-                Fate::Misfit { what, why } => misfit = misfit.or(Some((what, why))),
+                Fate::Applies(operations) => judged.on_models.operations.extend(operations),
+                Fate::Refits(refit) => judged.on_models.refits.push(refit),
+                Fate::Misfit { what, why } => judged.misfit = judged.misfit.or(Some((what, why))),
                 Fate::Adopted => {
-                    restored.adopted_moves += usize::from(own_move.is_some());
-                    match operation {
-                        OperationEntry::Remove { element, .. } => {
-                            let twins = look_alikes(self.building, element).len();
-                            restored.removed.push(ConfirmedRemoval { element: element.clone(), twins });
-                        }
-                        OperationEntry::Refit(entry) => {
-                            is_rebuilt = true;
-                            restored.adopted_moves += 1;
-                            restored.replaced.extend(entry.replaces.iter().cloned());
-                        }
-                        _ => {}
-                    }
+                    judged.adopted.push(operation.clone());
                     continue;
                 }
             }
-            kept.operations.push(operation.clone());
-            kept_moves.extend(own_move.cloned());
+
+            judged.kept.push(operation.clone());
+            judged.kept_moves.extend(own_move.cloned());
         }
 
-        let mut changed = Vec::from_iter(on_models.iter().filter_map(Operation::changed));
-        changed.extend(refits.iter().flat_map(|refit| &refit.removed));
-        if let Some(&id) = changed.iter().find(|id| restored.changed.contains(id)) {
-            misfit = misfit.or(Some((format!("change to {}", self.building.label(id)), CHANGED_SINCE)));
+        judged
+    }
+
+    fn restore_proposal(&self, saved: &Saved, standing: &Standing, restored: &mut Restored) {
+        let Saved { entry, own, covered } = saved;
+        let due = saved.due(standing);
+        self.note_adopted(&due.adopted, restored);
+        let rests_on = entry.rests_on.iter().copied().filter(|number| !standing.made.contains(number));
+        let mut fitting = due.on_models;
+        match saved.objection(standing).filter(|_| !standing.made.contains(&entry.number)) {
+            None => {
+                fitting.operations.extend(&own.on_typed);
+                let covered =
+                    entry.covered.iter().zip(covered).filter(|(entry, _)| standing.in_force.contains(&entry.by));
+                restored.applying.push(Applying {
+                    number: Some(entry.number),
+                    own: fitting,
+                    rests_on: rests_on.collect(),
+                    covered: covered.map(|(entry, judged)| (entry.by, judged.on_models.clone())).collect(),
+                });
+            }
+            Some(note) => {
+                let covered = entry.covered.iter().filter(|covered| !standing.made.contains(&covered.by));
+                let proposal = ProposalEntry {
+                    number: entry.number,
+                    rests_on: rests_on.collect(),
+                    operations: own.kept.clone(),
+                    covered: covered.cloned().collect(),
+                };
+                restored.notes.push(note);
+                restored.held.push(Held { proposal: Some(proposal), moves: own.kept_moves.clone() });
+                // No export has a say in a box that was drawn here, so that stays.
+                let own = Fitting { operations: own.on_typed.clone(), refits: Vec::new() };
+                restored.applying.push(Applying { own, ..Applying::default() });
+            }
         }
-        // Where the designer has rebuilt the run, what had to follow it stands as the designer wants it.
-        let Some((what, why)) = misfit.filter(|_| !is_rebuilt) else {
-            restored.changed.extend(changed);
-            on_typed.extend(on_models);
-            restored.applying.push(Applying { number: Some(proposal.number), operations: on_typed, refits });
-            return;
-        };
-        let mut note = format!("the proposed {what} is kept but not applied: {why}");
-        if kept.operations.len() > 1 {
-            note += &format!("; the rest of fix {} waits with it", kept.number);
+    }
+
+    fn note_adopted(&self, adopted: &[OperationEntry], restored: &mut Restored) {
+        for operation in adopted {
+            match operation {
+                OperationEntry::Move { .. } => restored.adopted_moves += 1,
+                OperationEntry::Remove { element, .. } => {
+                    let twins = look_alikes(self.building, element).len();
+                    restored.removed.push(ConfirmedRemoval { element: element.clone(), twins });
+                }
+                OperationEntry::Refit(entry) => {
+                    restored.adopted_moves += 1;
+                    restored.replaced.extend(entry.replaces.iter().cloned());
+                }
+                _ => {}
+            }
         }
-        restored.notes.push(note);
-        restored.held.push(Held { proposal: Some(kept), moves: kept_moves });
-        // No export has a say in a box that was drawn here, so that stays.
-        restored.applying.push(Applying { operations: on_typed, ..Applying::default() });
     }
 
     /// Moves in no proposal, as scripts write them. Each is judged alone, and those of
@@ -206,100 +321,33 @@ impl Restorer<'_> {
                 .iter()
                 .flat_map(|part| [part.element].into_iter().chain(building.riders(part.element).iter().copied()));
             let operations = covered.filter_map(|id| applying.remove(&id)).flatten().collect();
-            restored.applying.push(Applying { operations, ..Applying::default() });
+            restored.applying.push(Applying { own: Fitting { operations, refits: Vec::new() }, ..Applying::default() });
         }
     }
+}
 
-    fn is_new_export(&self, element: &Identity) -> bool {
-        self.exported.contains(&element.model.as_str())
-    }
-
-    /// How far the file now has an element from where it was remembered.
-    fn drift(&self, id: ElementId, element: &Identity) -> f64 {
-        element.bounds.map_or(0.0, |bounds| self.finder.distance(id, &bounds))
-    }
-
-    /// Whether the element's box differs from the remembered one only because it is meshed or aligned better now.
-    fn is_only_remeshed(&self, id: ElementId, element: &Identity) -> bool {
-        let fingerprint = self.building.file(id).fingerprint.map(fingerprint_text);
-        let mut coarse =
-            self.project.coarse_moves.iter().filter(|coarse| Some(&coarse.fingerprint) == fingerprint.as_ref());
-        let Some(coarse) = coarse.find(|coarse| coarse.id == element.id && coarse.id == self.building.facts(id).id)
-        else {
-            return false;
+/// A proposal that drops out uncovers operations of those beneath it, and takes away the footing of those above.
+fn standing_of(all: &[Saved]) -> Standing {
+    let mut standing =
+        Standing { in_force: all.iter().map(|saved| saved.entry.number).collect(), ..Standing::default() };
+    loop {
+        let mut open = all.iter().filter(|saved| !standing.made.contains(&saved.entry.number));
+        let is_made = |saved: &&Saved| {
+            saved.due(&standing).is_made()
+                && saved.entry.covered.iter().all(|covered| !standing.in_force.contains(&covered.by))
         };
-        // With no clash to tell, a box that has kept its size was moved by an export.
-        let size = self.building.element(id).solid.tight_bounds().size();
-        coarse.was_in_force
-            || element.bounds.is_some_and(|old| !Identity::unflatten(&old).size().abs_diff_eq(size, SAME_PLACE))
-    }
+        if let Some(saved) = open.clone().find(is_made) {
+            standing.in_force.remove(&saved.entry.number);
+            standing.made.insert(saved.entry.number);
+            continue;
+        }
 
-    fn fate_of_move(&self, entry: &MoveEntry) -> Fate {
-        let misfit = |why| Fate::Misfit { what: format!("move of {}", entry.element.label()), why };
-        let Some(id) = self.finder.find(&entry.element) else { return misfit(ABSENT) };
-        let from_old_place =
-            if self.is_only_remeshed(id, &entry.element) { 0.0 } else { self.drift(id, &entry.element) };
-        let from_new_place = entry.to.map_or(f64::INFINITY, |to| self.finder.distance(id, &to));
-        let has_left = from_old_place > SAME_PLACE;
-        let has_arrived = from_new_place <= SAME_PLACE && from_new_place < from_old_place;
-        if has_arrived && (has_left || self.is_new_export(&entry.element)) {
-            return Fate::Adopted;
-        }
-        if has_left {
-            return misfit(ELSEWHERE);
-        }
-        let stretch = entry.stretch.map_or(Vec3::ZERO, Vec3::from_array);
-        let bow = entry.bow.map_or(Vec3::ZERO, Vec3::from_array);
-        let turn = entry.rotation.map_or(Quat::IDENTITY, turn_from_degrees);
-        Fate::Applies(vec![Operation::Move(id, Movement { stretch, bow, turn, offset: entry.by.into() })])
-    }
-
-    fn fate_of_removal(&self, element: &Identity, twins: usize) -> Fate {
-        let misfit = |why| Fate::Misfit { what: format!("removal of {}", element.label()), why };
-        let file = self.building.files.iter().find(|file| file.key == element.model);
-        if file.is_some_and(|file| file.model.skipped.iter().any(|skipped| skipped.id == element.id)) {
-            return misfit("it is still in its model, but could not be loaded");
-        }
-        // Removing the one that is left of a pair of duplicates would leave none.
-        let only_twins_are_left = twins > 0 && look_alikes(self.building, element).len() <= twins;
-        let in_place = |id: ElementId| self.drift(id, element) <= SAME_PLACE;
-        match self.finder.find(element) {
-            Some(id) if !in_place(id) => misfit(ELSEWHERE),
-            Some(id) if !only_twins_are_left => Fate::Applies(vec![Operation::Remove(id)]),
-            _ if self.confirming.contains(&element.model.as_str()) => Fate::Adopted,
-            _ => misfit(
-                "it is not in its model, but neither is much else, as if this were the wrong file or only a part",
-            ),
-        }
-    }
-
-    fn fate_of_join(&self, between: &[Identity; 2], points: &[[f64; 3]; 2], on_side: bool) -> Fate {
-        let misfit = |why| Fate::Misfit { what: format!("joint at {}", between[0].label()), why };
-        let [Some(a), Some(b)] = between.each_ref().map(|element| self.finder.find(element)) else {
-            return misfit(ABSENT);
+        let drops_out =
+            |saved: &&Saved| standing.in_force.contains(&saved.entry.number) && saved.objection(&standing).is_some();
+        match open.find(drops_out) {
+            Some(saved) => standing.in_force.remove(&saved.entry.number),
+            None => return standing,
         };
-        if between.iter().any(|element| self.is_new_export(element)) && self.building.network.joins(a, b) {
-            return Fate::Adopted;
-        }
-        if a == b || self.drift(a, &between[0]).max(self.drift(b, &between[1])) > SAME_PLACE {
-            return misfit(ELSEWHERE);
-        }
-        let joint = Joint::made([a, b], points.map(Vec3::from_array), on_side);
-        Fate::Applies(vec![Operation::Join(joint)])
-    }
-
-    fn fate_of_refit(&self, entry: &RefitEntry) -> Fate {
-        let in_place =
-            |element: &Identity| self.finder.find(element).filter(|&id| self.drift(id, element) <= SAME_PLACE);
-        let is_exported_anew = entry.replaces.iter().any(|element| self.is_new_export(element));
-        match refits::restore(entry, in_place) {
-            Ok(refit) => Fate::Refits(refit),
-            Err(_) if is_exported_anew && refits::is_adopted(entry, self.building) => Fate::Adopted,
-            Err(element) => {
-                let why = if self.finder.find(element).is_some() { ELSEWHERE } else { ABSENT };
-                Fate::Misfit { what: format!("rerouting at {}", element.label()), why }
-            }
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::document::Held;
 use super::refits;
 use super::work::Work;
-use crate::formats::project::{MoveEntry, OperationEntry, ProposalEntry, TypedElement};
+use crate::formats::project::{CoveredEntry, MoveEntry, OperationEntry, ProposalEntry, TypedElement};
 use crate::geometry::{Quat, Solid, Vec3, degrees_from_turn};
 use crate::model::length::round_to;
 use crate::model::{Edit, ElementId, Operation, Proposal};
@@ -39,39 +39,53 @@ impl Stored {
     }
 
     fn push(&mut self, work: Work, proposal: &Proposal) {
-        let building = &work.layout.building;
-        let identity = |id: ElementId| Identity::of(building, id);
-        let (refit, others) = refits::store(work, proposal, tidy);
-        let mut operations = Vec::from_iter(refit.map(OperationEntry::Refit));
-        for operation in &others {
-            operations.push(match *operation {
-                // A resized box is saved as it now stands, so it has no move.
-                Operation::Move(id, _) if work.proposals.edit(id).half.is_some() => continue,
-                Operation::Move(id, _) => {
-                    self.moves.push(move_entry(work, id));
-                    OperationEntry::Move { model: building.file(id).key.clone(), id: building.facts(id).id.clone() }
-                }
-                Operation::Add(id) => OperationEntry::Add { id: building.facts(id).id.clone() },
-                // A typed-in element that is deleted simply leaves the project.
-                Operation::Remove(id) if building.file(id).is_typed() => continue,
-                Operation::Remove(id) => {
-                    let element = identity(id);
-                    let stays = |twin: &ElementId| !work.proposals.edit(*twin).removed;
-                    let twins = look_alikes(building, &element).into_iter().filter(stays).count();
-                    OperationEntry::Remove { element, twins }
-                }
-                Operation::Reshape(id, _) => OperationEntry::Reshape { from: Box::new(definition(work, id)) },
-                Operation::Join(joint) => OperationEntry::Join {
-                    between: Box::new(joint.elements.map(identity)),
-                    points: joint.points.map(tidy),
-                    on_side: joint.on_side,
-                },
-            });
+        let operations = entries_of(work, &proposal.operations, &mut self.moves);
+        let mut covered = Vec::new();
+        for (&by, operations) in &proposal.covered {
+            let mut moves = Vec::new();
+            covered.push(CoveredEntry { by, operations: entries_of(work, operations, &mut moves), moves });
         }
-        if !operations.is_empty() {
-            self.proposals.push(ProposalEntry { number: proposal.number, operations });
+
+        if !operations.is_empty() || !covered.is_empty() {
+            let rests_on = proposal.rests_on.iter().copied().collect();
+            self.proposals.push(ProposalEntry { number: proposal.number, rests_on, operations, covered });
         }
     }
+}
+
+/// `moves` gains the entries that they refer to.
+fn entries_of(work: Work, own: &[Operation], moves: &mut Vec<MoveEntry>) -> Vec<OperationEntry> {
+    let building = &work.layout.building;
+    let identity = |id: ElementId| Identity::of(building, id);
+    let (refit, others) = refits::store(building, own, tidy);
+    let mut operations = Vec::from_iter(refit.map(OperationEntry::Refit));
+    for operation in &others {
+        operations.push(match *operation {
+            // A resized box is saved as it now stands, so it has no move.
+            Operation::Move(id, _) if work.proposals.edit(id).half.is_some() => continue,
+            Operation::Move(id, _) => {
+                moves.push(move_entry(work, id, Operation::edit_of(own, id)));
+                OperationEntry::Move { model: building.file(id).key.clone(), id: building.facts(id).id.clone() }
+            }
+            Operation::Add(id) => OperationEntry::Add { id: building.facts(id).id.clone() },
+            // A typed-in element that is deleted simply leaves the project.
+            Operation::Remove(id) if building.file(id).is_typed() => continue,
+            Operation::Remove(id) => {
+                let element = identity(id);
+                let stays = |twin: &ElementId| !work.proposals.edit(*twin).removed;
+                let twins = look_alikes(building, &element).into_iter().filter(stays).count();
+                OperationEntry::Remove { element, twins }
+            }
+            Operation::Reshape(id, _) => OperationEntry::Reshape { from: Box::new(definition(work, id)) },
+            Operation::Join(joint) => OperationEntry::Join {
+                between: Box::new(joint.elements.map(identity)),
+                points: joint.points.map(tidy),
+                on_side: joint.on_side,
+            },
+        });
+    }
+
+    operations
 }
 
 impl Held {
@@ -95,8 +109,7 @@ fn tidy(vector: Vec3) -> [f64; 3] {
     vector.to_array().map(|part| round_to(part, DECIMALS))
 }
 
-fn move_entry(work: Work, id: ElementId) -> MoveEntry {
-    let edit = work.proposals.edit(id);
+fn move_entry(work: Work, id: ElementId, edit: Edit) -> MoveEntry {
     MoveEntry {
         element: Identity::of(&work.layout.building, id),
         by: tidy(edit.offset),

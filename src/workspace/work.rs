@@ -6,6 +6,7 @@ use crate::model::Proposals;
 use crate::model::length::Units;
 use crate::progress::Progress;
 use crate::resolve::changes::{Change, changes};
+use crate::resolve::rests_on;
 use crate::review::instructions::{Instruction, collisions, instructions};
 use crate::review::listing::Scope;
 use crate::review::listing::groups::Grouping;
@@ -133,49 +134,51 @@ impl<'a> Work<'a> {
         all
     }
 
-    /// The fixes that go with `scope`, and those that they rest on.
-    pub fn instructions_for(self, scope: &Scope, units: Units) -> Vec<Instruction> {
-        let mut fixes = self.instructions(units);
+    /// The work with only the fixes that go with `scope`, and those that they rest on.
+    fn narrowed_to(self, scope: &Scope) -> (Layout, Proposals) {
+        let mut layout = self.layout.clone();
+        let mut proposals = self.proposals.clone();
         if scope.is_picked {
-            let own = scope.numbers(self.ledger);
-            let mut wanted = Vec::from_iter(
-                fixes
-                    .iter()
-                    .filter(|fix| fix.clashes.iter().any(|number| own.contains(number)))
-                    .filter_map(|fix| fix.fix),
-            );
-            let mut next = 0;
-            while let Some(&number) = wanted.get(next) {
-                let foundations = fixes.iter().filter(|fix| fix.fix == Some(number)).flat_map(|fix| &fix.rests_on);
-                wanted.extend(Vec::from_iter(foundations.copied().filter(|number| !wanted.contains(number))));
-                next += 1;
-            }
-            fixes.retain(|fix| fix.fix.is_some_and(|number| wanted.contains(&number)));
+            let wanted = self.fixes_of(scope);
+            let others = proposals.iter().map(|proposal| proposal.number).filter(|number| !wanted.contains(number));
+            let exchange = proposals.withdrawing(&layout.building, &Vec::from_iter(others));
+            layout.carry_out([&exchange]);
+            proposals.carry_out(&exchange);
         }
+
+        (layout, proposals)
+    }
+
+    fn fixes_of(self, scope: &Scope) -> Vec<u32> {
+        let own = scope.numbers(self.ledger);
+        let mut fixes = self.instructions(Units::Millimetres);
+        fixes.retain(|fix| fix.clashes.iter().any(|number| own.contains(number)));
+        let mut wanted = Vec::from_iter(fixes.iter().filter_map(|fix| fix.fix));
+        let mut next = 0;
+        while let Some(proposal) = wanted.get(next).and_then(|&number| self.proposals.get(number)) {
+            let mut foundations = rests_on(self.layout, self.proposals, proposal);
+            foundations.retain(|number| !wanted.contains(number));
+            wanted.extend(foundations);
+            next += 1;
+        }
+
+        wanted
+    }
+
+    pub fn instructions_for(self, scope: &Scope, units: Units) -> Vec<Instruction> {
+        let (layout, proposals) = self.narrowed_to(scope);
+        let mut fixes = instructions(&layout, &proposals, self.ledger, units);
+        fixes.retain(|fix| fix.fix.is_some() || !scope.is_picked);
         fixes
     }
 
-    /// The numbers of the proposals that do not go with `scope`.
-    fn proposals_beyond(self, scope: &Scope) -> Vec<u32> {
-        if !scope.is_picked {
-            return Vec::new();
-        }
-        let own: Vec<u32> = self.instructions_for(scope, Units::Millimetres).iter().filter_map(|fix| fix.fix).collect();
-        self.proposals.iter().map(|proposal| proposal.number).filter(|number| !own.contains(number)).collect()
-    }
-
     pub fn changes_for(self, scope: &Scope) -> Vec<Change> {
-        let beyond = self.proposals_beyond(scope);
-        let mut changes = self.changes();
-        changes.retain(|change| change.fix.is_none_or(|number| !beyond.contains(&number)));
-        changes
+        let (layout, proposals) = self.narrowed_to(scope);
+        changes(&layout, &proposals)
     }
 
-    /// The building with only the fixes that go with `scope`.
     pub fn layout_for(self, scope: &Scope) -> Layout {
-        let mut layout = self.layout.clone();
-        layout.carry_out([&self.proposals.withdrawing(&self.proposals_beyond(scope))]);
-        layout
+        self.narrowed_to(scope).0
     }
 
     pub fn report_on(self, scope: &Scope, grouping: Grouping) -> Report<'a> {

@@ -7,7 +7,7 @@ fn a_conflict_is_resolved_saved_and_not_tried_again() {
     let done = folder.json("resolve void.ifc -o job.plenum", 0);
     assert_eq!([&done["before"], &done["after"], &done["unresolved"]], [&json!(1), &json!(0), &json!([])]);
     let fix = &done["fixes"][0];
-    assert_eq!([&fix["kind"], &fix["clears"], &fix["added"]], [&json!("offset"), &json!([1]), &json!(7)]);
+    assert_eq!([&fix["kind"], &fix["clears"], &fix["added"]], [&json!("offset"), &json!([1]), &json!(9)]);
     assert_eq!(folder.json("check job.plenum", 0)["clashes"][0]["status"], "fix-proposed");
     assert_says(&folder.run("resolve job.plenum -o job.plenum", 0)[0], "0 conflicts before and 0 after");
     assert_says(&folder.run("resolve void.ifc -o job.plenum", 2)[1], "already holds decisions");
@@ -40,4 +40,20 @@ fn bad_requests_fail_before_the_search() {
     ] {
         assert_says(&folder.run(&format!("resolve void.ifc {flags}"), 2)[1], words);
     }
+}
+
+#[test]
+fn a_run_is_levelled_and_says_what_that_fixed() {
+    let folder = Folder::new();
+    let done = folder.json("level void.ifc --element first --underside 2500mm -o job.plenum", 0);
+    assert_eq!([&done["fixed"], &done["new"], &done["fittings"]], [&json!(1), &json!(0), &json!(4)]);
+    assert_eq!(folder.json("check job.plenum", 0)["clashes"][0]["status"], "fix-proposed");
+    folder.run("export job.plenum --changes changes.csv", 0);
+    assert_says(&folder.read("changes.csv"), ",2500,,2900,");
+
+    // The straight has been cut, and still answers to its name.
+    folder.run("level job.plenum --element 1002 --top 3100mm -o job.plenum", 0);
+    assert_eq!(folder.json("check job.plenum", 1)["clashes"][0]["status"], "new");
+    assert_says(&folder.run("level void.ifc --element 1001 --top 3m -o other.plenum", 2)[1], "no part of a duct");
+    folder.run("level void.ifc --element first -o other.plenum", 2);
 }

@@ -87,7 +87,7 @@ fn explain_gives_the_worked_numbers_in_space() {
 fn a_fix_goes_from_suggestion_to_confirmed_export() {
     let folder = Folder::new();
     assert_eq!(folder.json("info void.ifc", 0)["files"][0]["joints"]["inferred"], 1);
-    assert_eq!(folder.json("suggest void.ifc --element first", 0)["suggestions"][0]["move"], json!([0.0, 0.0, -0.1]));
+    assert_eq!(folder.json("suggest void.ifc --element first", 0)["suggestions"][0]["move"], json!([0.0, 0.0, -0.125]));
     assert_eq!(folder.json("sweep six.json --element P1 --by 6,0,0 --by -0,0,-1", 1)["hits"][0]["distance"], 6.1);
     assert_eq!(folder.json("move void.ifc --element void.ifc#1002 --by 0,0,-100mm -o job.plenum", 0)["fixed"], 1);
     folder.run("review job.plenum --clash 1 --comment Lowered", 0);
@@ -110,7 +110,7 @@ fn every_command_has_an_example_and_every_shell_has_completions() {
     let listed =
         help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
     let commands: Vec<&str> = listed.filter(|name| *name != "help").collect();
-    assert_eq!(commands.len(), 17);
+    assert_eq!(commands.len(), 18);
     for name in commands {
         assert_says(&folder.run(&format!("{name} --help"), 0)[0], &format!("\n  plenum {name} "));
     }

@@ -23,7 +23,7 @@ pub use joints::TieEntry;
 pub use lesson::LessonEntry;
 pub use models::ModelEntry;
 pub use parts::{HolderEntry, JointEntry, PartEntry, RefitEntry};
-pub use proposals::{ConfirmedRemoval, MoveEntry, OperationEntry, ProposalEntry};
+pub use proposals::{ConfirmedRemoval, CoveredEntry, MoveEntry, OperationEntry, ProposalEntry};
 pub use rules::RuleEntry;
 pub use trades::TradeEntry;
 pub use typed::{TYPED_COLOUR, TypedElement, typed_model};

@@ -4,6 +4,7 @@ use super::{RefitEntry, TypedElement};
 use crate::model::length::LONGEST;
 use crate::review::Identity;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// Numbers above this leave no room for more.
 const HIGHEST_NUMBER: u32 = u32::MAX / 2;
@@ -47,11 +48,27 @@ pub struct ConfirmedRemoval {
     pub twins: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProposalEntry {
     pub number: u32,
+    /// The numbers of the proposals that it applies only together with.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rests_on: Vec<u32>,
     pub operations: Vec<OperationEntry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covered: Vec<CoveredEntry>,
+}
+
+/// Operations that a later proposal has replaced. They count only without that one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CoveredEntry {
+    pub by: u32,
+    pub operations: Vec<OperationEntry>,
+    /// Those that its operations refer to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<MoveEntry>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -121,13 +138,30 @@ impl MoveEntry {
 }
 
 impl ProposalEntry {
+    /// Changes its own number, and those by which it refers to others.
+    pub fn renumber(&mut self, new: &BTreeMap<u32, u32>) {
+        let covering = self.covered.iter_mut().map(|covered| &mut covered.by);
+        for number in covering.chain(&mut self.rests_on).chain([&mut self.number]) {
+            *number = new.get(number).copied().unwrap_or(*number);
+        }
+    }
+
+    /// New numbers for those of `later` that one of `earlier` has too.
+    pub fn numbers_to_part<'a>(earlier: &[&'a Self], later: &[&'a Self]) -> BTreeMap<u32, u32> {
+        let last = earlier.iter().chain(later).map(|proposal| proposal.number).max().unwrap_or_default();
+        let taken = later.iter().map(|own| own.number).filter(|&own| earlier.iter().any(|other| other.number == own));
+        taken.zip(last + 1..).collect()
+    }
+
     /// Checks what the types cannot.
     pub(super) fn settle(&mut self) -> Result<(), String> {
         let number = self.number;
         if number > HIGHEST_NUMBER {
             return Err(format!("the proposal number {number} is too large"));
         }
-        for operation in &mut self.operations {
+        self.covered.iter().flat_map(|covered| &covered.moves).try_for_each(MoveEntry::check)?;
+        let covered = self.covered.iter_mut().flat_map(|covered| &mut covered.operations);
+        for operation in self.operations.iter_mut().chain(covered) {
             match operation {
                 OperationEntry::Reshape { from } => {
                     from.settle(0, 1.0).map_err(|cause| format!("proposal {number}: {cause}"))?;

@@ -3,7 +3,9 @@
 pub(super) mod addition;
 pub(super) mod chains;
 pub(super) mod edit;
+mod layering;
 pub(super) mod operations;
 pub(super) mod part;
 pub(super) mod profile;
+pub(super) mod proposals;
 pub(super) mod refit;

@@ -103,9 +103,10 @@ fn parallel_pipes_dip_side_by_side_and_each_is_a_fix_of_its_own() {
 
 #[test]
 fn a_pipe_that_clashes_with_nothing_makes_way_unless_it_is_locked() {
+    let walls = [-0.25, 0.6].map(|y| ("IFCWALL", "wall", [0.0, y, 0.0], [12.0, 0.1, 4.0]));
     let ceiling = ("IFCCOVERING", "ceiling", [0.0, -4.0, 2.78], [12.0, 8.0, 0.02]);
     let mut workspace =
-        opened(held_duct(&[&held_pipe("pipe", 0.16, 2.95)[..], &[beam_at(6.0, 3.3), ceiling]].concat()));
+        opened(held_duct(&[&held_pipe("pipe", 0.16, 2.95)[..], &[beam_at(6.0, 3.3), ceiling], &walls].concat()));
     let order = Order { means: vec![Means::Offsets], ..order(&workspace) };
     let (steps, _) = solve(&workspace, &order);
     assert_eq!(steps[0].making_way[0].element, id(&workspace, "pipe"));

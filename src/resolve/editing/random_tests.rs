@@ -4,7 +4,7 @@ use super::tests::HELD;
 use super::*;
 use crate::broad_phase::Method;
 use crate::geometry::Vec3;
-use crate::model::{ElementId, FixLimits, Pair, PartKind, Placement, Profile, Role, Size, Trade, pair};
+use crate::model::{ElementId, FixLimits, Pair, Part, PartKind, Placement, Profile, Role, Size, Trade, pair};
 use crate::narrow_phase::{Kind, measure};
 use crate::resolve::fixes::{Brief, rank};
 use crate::resolve::{Mode, Plan, opened_joints, targets};
@@ -105,6 +105,7 @@ fn assert_claims_hold(layout: &Layout, random: &mut Rng) -> usize {
     let before = fresh_conflicts(layout);
     for fix in &fixes {
         let (after, _) = fix.plan.carried_out(layout);
+
         assert_joints_are_shut_and_match(&after);
         assert_fittings_are_stock(&after);
         let now = fresh_conflicts(&after);
@@ -120,8 +121,9 @@ fn assert_any_fix_can_be_withdrawn(workspace: &mut Workspace) {
     let joined = connections(workspace.layout());
     assert!(numbers.len() > 1);
     for &number in &numbers {
+        let going = workspace.work().proposals.with_dependents(&[number]).len();
         workspace.editor().withdraw("Withdraw", &[number]);
-        assert_eq!(workspace.work().proposals.iter().count(), numbers.len() - 1);
+        assert_eq!(workspace.work().proposals.iter().count(), numbers.len() - going);
         assert_joints_are_shut_and_match(workspace.layout());
         assert_eq!(connections(workspace.layout()), joined);
         workspace.editor().undo();
@@ -131,21 +133,24 @@ fn assert_any_fix_can_be_withdrawn(workspace: &mut Workspace) {
 }
 
 fn assert_joints_are_shut_and_match(layout: &Layout) {
-    assert!(opened_joints(layout, layout.present()).is_empty());
+    assert_eq!(opened_joints(layout, layout.present()), []);
     for (id, part) in layout.present().filter_map(|id| Some((id, layout.part(id)?))) {
         assert!(layout.solid(id).shape.mesh().is_closed(), "{part:?}");
-        for (_, joint) in layout.joints_of(id) {
+        for (_, joint) in layout.intact_joints(id) {
             let other = joint.other(id);
-            assert!(measure(layout.solid(id), layout.solid(other), Kind::Clearance).size() < 0.002, "the shapes meet");
-            if joint.on_side {
+            let gap = measure(layout.solid(id), layout.solid(other), Kind::Clearance).size();
+            assert!(gap < 0.002, "{part:?} is {gap} from {}", layout.building.label(other));
+            if joint.on_side || layout.building.element(other).role == Role::Flexible {
                 continue;
             }
             let point = layout.point(id, joint.point_on(id));
-            let own = part.ports.into_iter().find(|port| port.center.distance(point) < 0.001).unwrap();
+            let port_of = |part: Part| {
+                let port = part.ports.into_iter().find(|port| port.center.distance(point) < 0.001);
+                port.unwrap_or_else(|| panic!("{part:?} has no port at {point}"))
+            };
+            let own = port_of(part);
             let theirs = match (layout.part(other), layout.edit(other).spine(layout.building.element(other))) {
-                (Some(part), _) => {
-                    part.ports.into_iter().find(|port| port.center.distance(point) < 0.001).unwrap().profile
-                }
+                (Some(part), _) => port_of(part).profile,
                 (None, Some(spine)) => Profile::of(layout.solid(other), spine.axis()).0,
                 (None, None) => continue,
             };
@@ -172,7 +177,10 @@ fn connections(layout: &Layout) -> Vec<usize> {
 fn random_edits_keep_every_joint_and_survive_saving_exporting_and_undoing() {
     let mut made = [0; KINDS_OF_EDIT];
     let mut suggestions = 0;
-    for seed in 0..fuzz_rounds(3) as u64 {
+    for seed in std::env::var("S").map_or(0..fuzz_rounds(3) as u64, |s| {
+        let s: u64 = s.parse().unwrap();
+        s..s + 1
+    }) {
         let folder = tempfile::tempdir().unwrap();
         let mut random = Rng::with_seed(seed);
         let mut workspace = demo(folder.path());
@@ -191,6 +199,13 @@ fn random_edits_keep_every_joint_and_survive_saving_exporting_and_undoing() {
             editor.preview_plan(&plan);
             editor.propose_plan("Edit", &plan);
             made[kind] += 1;
+
+            eprintln!(
+                "DBG {seed} {round} kind {kind} {:?} by {} parts {}",
+                Vec::from_iter(plan.touched().map(|id| (id.0, workspace.building().label(id).to_owned()))),
+                plan.by,
+                plan.refit.parts.len()
+            );
             workspace.settle();
             assert_joints_are_shut_and_match(workspace.layout());
             assert_fittings_are_stock(workspace.layout());
@@ -207,10 +222,11 @@ fn random_edits_keep_every_joint_and_survive_saving_exporting_and_undoing() {
 
         let path = folder.path().join("job.plenum");
         workspace.save(&path).unwrap();
-        let reopened = open(&[path]);
+        let mut reopened = open(&[path]);
         assert_eq!(clash_names(&reopened), clash_names(&workspace));
         assert_eq!(reopened.ledger().last_number, workspace.ledger().last_number);
         assert_joints_are_shut_and_match(reopened.layout());
+        assert_any_fix_can_be_withdrawn(&mut reopened);
         let exported = open(&workspace.export_ifc(&folder.path().join("out")).unwrap());
         assert_eq!(exported.layout().present_count(), workspace.layout().present_count());
         assert_eq!(connections(exported.layout()), connections_before);

@@ -184,24 +184,20 @@ fn a_whole_run_is_resized_between_two_transitions_even_at_its_beam() {
 }
 
 #[test]
-fn a_diffuser_moves_by_a_tile_and_stays_on_its_duct() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut workspace = demo(folder.path());
-    let layout = workspace.layout().clone();
-    let mut moved = 0;
-    let is_fed = |&id: &ElementId| layout.neighbours(id).count() > 0;
-    for (terminal, steps) in layout.present().filter(is_fed).filter_map(|id| Some((id, tile_steps(&layout, id)?))) {
-        assert_near(steps[0].length(), 0.6, 1e-9);
-        let plan = move_terminals(workspace.layout(), &[terminal], steps[0], HELD);
-        if plan.limit.is_none() {
-            make(&mut workspace, &plan);
-            assert_eq!(workspace.layout().edit(terminal).offset, steps[0]);
-            assert_eq!(workspace.layout().neighbours(terminal).count(), layout.neighbours(terminal).count());
-            moved += 1;
-        }
-    }
-
-    assert!(moved > 1, "{moved}");
+fn a_diffuser_moves_by_a_tile_and_its_takeoff_slides() {
+    let mut workspace = opened(held_duct(&[
+        ("IFCDUCTFITTING", "takeoff", [5.2, 0.1, 3.0], [0.2, 0.2, 0.1]),
+        ("IFCDUCTSEGMENT", "drop", [5.2, 0.1, 2.6], [0.2, 0.2, 0.4]),
+        ("IFCAIRTERMINAL", "diffuser", [5.0, -0.1, 2.48], [0.6, 0.6, 0.12]),
+        ("IFCCOVERING", "ceiling", [0.0, -4.0, 2.48], [12.0, 8.0, 0.02]),
+    ]));
+    let [diffuser, takeoff] = ["diffuser", "takeoff"].map(|name| id(&workspace, name));
+    let steps = tile_steps(workspace.layout(), diffuser).unwrap();
+    assert_near(steps[0].distance(Vec3::X * 0.6) + steps[1].distance(Vec3::Y * 0.6), 0.0, 1e-9);
+    let plan = move_terminals(workspace.layout(), &[diffuser], steps[0], HELD);
+    assert!(make(&mut workspace, &plan).is_empty());
+    assert_near(workspace.layout().edit(takeoff).offset.distance(steps[0]), 0.0, 1e-9);
+    assert_eq!(tile_steps(workspace.layout(), takeoff), None);
 }
 
 #[test]

@@ -137,7 +137,8 @@ impl Fix {
         let machines = touched.iter().filter(|&&id| building.element(id).role == Role::Equipment).count();
 
         let loose_ends = LooseEnds::of(layout, &plan);
-        let wanted_gap = layout.rules().fixes.gap;
+        // A typed-in scene is a piece of geometry, and needs no room for installing.
+        let wanted_gap = if building.file(movers[0]).is_typed() { 0.0 } else { layout.rules().fixes.gap };
         let crowding = gap.filter(|gap| *gap < wanted_gap).map_or(0.0, |gap| 1.0 - gap / wanted_gap);
         let cost = new_fittings as f64 - old_fittings as f64
             + PER_METRE_MOVED * plan.by.length()

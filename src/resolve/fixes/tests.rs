@@ -174,7 +174,8 @@ fn a_second_dip_joins_the_first_and_adds_no_fitting() {
     workspace.settle();
     let ([_, piece], _) = workspace.clashes().iter().next().unwrap();
     let second = ranking_of(&workspace, piece, 1.0).fixes.remove(0);
-    assert_eq!((second.fittings, second.fittings_saved, second.plan.by), (0, 0, fix.plan.by));
+    assert_eq!((second.fittings, second.fittings_saved), (0, 0));
+    assert_near(second.plan.by.distance(fix.plan.by), 0.0, 1e-9);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::insulating::Cover;
 use super::route::{Piece, Route, Step};
 use super::track::{Leg, Outlet, SAME_LINE, Track};
 use crate::geometry::Vec3;
-use crate::model::network::Joint;
+use crate::model::network::{Graph, Joint};
 use crate::model::{Edit, ElementId, Holder, NewJoint, NewPart, Part, PartKind};
 use crate::resolve::{Cause, Limit, Plan};
 use crate::scene::{JointKey, Layout};
@@ -152,6 +152,7 @@ impl Builder<'_> {
         }
         let origin = self.layout.building.origin(leg.element);
         if self.is_only_piece(route, origin)
+            && self.has_old_partners(route, pieces, origin)
             && let Some(edit) = self.edit_as(origin, if leg.is_reversed { part.reversed() } else { part })
         {
             for id in Cover::all_on(self.layout, leg).iter().map(|cover| cover.origin).chain([origin]) {
@@ -178,6 +179,22 @@ impl Builder<'_> {
         }
         let stays = |id: ElementId| self.layout.is_present(id) && !self.plan.refit.removed.contains(&id);
         count == 1 && !building.added_ids().any(|id| building.origin(id) == origin && stays(id))
+    }
+
+    /// Whether the pieces are joined to all that is left of what a loaded straight is joined to in its file.
+    fn has_old_partners(&self, route: &Route, pieces: &[&Piece], origin: ElementId) -> bool {
+        let mut partners = Vec::new();
+        for piece in pieces {
+            let leg = &route.track.legs[piece.leg];
+            let on_side = leg.takeoffs[piece.takeoffs.clone()].iter().filter_map(|takeoff| takeoff.joint.as_ref());
+            partners.extend(leg.joints.iter().flatten().chain(on_side).map(|(_, joint)| joint.other(leg.element)));
+        }
+
+        let is_gone = |id: ElementId| {
+            !self.plan.refit.restored.contains(&id)
+                && (!self.layout.is_present(id) || self.plan.refit.removed.contains(&id))
+        };
+        self.layout.building.neighbours(origin).all(|id| is_gone(id) || partners.contains(&id))
     }
 
     /// The edit that makes a loaded straight take the place of `part`, if that is like it.

@@ -24,11 +24,15 @@ pub(super) const PER_METRE_UNMET: f64 = 40.0;
 /// What is saved by doing without a fitting that an earlier fix added.
 pub(super) const SAVED_PART: f64 = 1.0;
 
+/// The same by hand. Nothing is known there of what an earlier fix avoids, so this only decides between equals.
+pub(super) const SAVED_BY_HAND: f64 = 0.05;
+/// For each metre beyond a stretch that the user has marked out, and that is off its line too.
+pub(super) const PER_METRE_UNASKED: f64 = 4.0;
 /// For each junction of the model that is replaced.
 pub(super) const PER_REPLACED: f64 = 0.3;
 /// However much a link saves, it costs this share of its own fittings, so that no step is free.
 pub(super) const LEAST_SHARE: f64 = 0.1;
-/// The search expects to pay this for each metre up to the last need, and this for coming back from a new lane. Either can be
+/// A search for a fix expects to pay this for each metre up to the last need, and this for coming back from a new lane. Either can be
 /// a little too much, which makes it much quicker and seldom changes the route.
 pub(super) const EXPECTED_PER_METRE: f64 = 0.2;
 pub(super) const EXPECTED_RETURN: f64 = 1.0;

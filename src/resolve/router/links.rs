@@ -1,6 +1,8 @@
 //! Going from one lane to another through new fittings: an offset, a new corner, or straight on where fittings were.
 
-use super::costs::{self, LEAST_SHARE, NEW_SECTION, PER_METRE_ASIDE, PER_METRE_UNMET, PER_REPLACED, SAVED_PART};
+use super::costs::{
+    self, LEAST_SHARE, NEW_SECTION, PER_METRE_ASIDE, PER_METRE_UNMET, PER_REPLACED, SAVED_BY_HAND, SAVED_PART,
+};
 use super::lanes::{LEAST_OFFSET, NEIGHBOURS};
 use super::moves::{Course, Entry, Outcome, ROUNDING, State, overlap};
 use super::needs::LegNeeds;
@@ -116,10 +118,16 @@ impl Course<'_, '_> {
         let is_of_model = junction.members.iter().any(|&id| !building.is_part(id));
         let passed = &self.track.legs[to - 1];
         let is_bare = passed.takeoffs.is_empty() && self.needs.legs[to - 1].wishes.iter().all(|wish| wish.is_anywhere);
-        let is_needed =
-            !state.lane.is_present() || self.needs.legs[to - 1].is_near_need || self.needs.junctions[to].is_refitted;
+        let is_needed = !state.lane.is_present()
+            || self.needs.legs[to - 1].is_near_need
+            || self.needs.junctions[to].is_refitted
+            || self.request.dropped.is_some();
+        // By hand, the slant of an earlier offset can be made anew, but its stretch stays where it was put.
+        let is_asked =
+            self.request.is_automatic() || self.request.dropped.is_some() || !self.needs.legs[to - 1].wishes.is_empty();
         junction.is_replaceable
             && is_needed
+            && (is_asked || to <= state.leg + 2)
             && self.check_thawed(self.track.legs[to].element).is_ok()
             && self.needs.junctions[to].pin.is_none()
             && (to == state.leg + 1 || is_bare)
@@ -162,10 +170,11 @@ impl Course<'_, '_> {
 
     /// What is saved by doing without the junctions between two legs. Less than nothing for those of the model.
     fn saving(&self, from: usize, to: usize) -> f64 {
+        let per_part = if self.request.is_automatic() { SAVED_PART } else { SAVED_BY_HAND };
         let mut saving = 0.0;
         for junction in &self.track.junctions[from + 1..=to] {
             let parts = junction.members.iter().filter(|&&id| self.layout.building.is_part(id)).count();
-            saving += if parts > 0 { SAVED_PART * parts as f64 } else { -PER_REPLACED };
+            saving += if parts > 0 { per_part * parts as f64 } else { -PER_REPLACED };
         }
         saving
     }
@@ -378,7 +387,9 @@ impl Course<'_, '_> {
         if stations[0] < self.free_from(state) || is_kink || !self.may_have(to, lane.profile) {
             return Err(no_room);
         }
-        let outcome = self.outcome(state, &Goal { leg: goal.leg, lane }, stations, parts.clone(), None)?;
+        let mut outcome = self.outcome(state, &Goal { leg: goal.leg, lane }, stations, parts.clone(), None)?;
+        // Two legs that are drawn out until they meet make a detour.
+        outcome.cost += PER_METRE_ASIDE * (stations[0] - from.length).min(-stations[1]).max(0.0);
         let space = self.space.as_deref_mut();
         match space.and_then(|space| parts.iter().find_map(|part| space.met_by_part(self.track, from, part))) {
             Some(limit) => Err(limit),

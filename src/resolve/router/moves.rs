@@ -1,8 +1,8 @@
 //! Going along a lane, and through a junction that is kept.
 
 use super::costs::{
-    EXPECTED_PER_METRE, EXPECTED_RETURN, PER_ELEMENT, PER_MACHINE, PER_METRE_ALONG, PER_METRE_ASIDE, PER_METRE_UNMET,
-    PER_OPEN_END, Prices,
+    EXPECTED_PER_METRE, EXPECTED_RETURN, PER_ELEMENT, PER_MACHINE, PER_METRE_ALONG, PER_METRE_ASIDE, PER_METRE_UNASKED,
+    PER_METRE_UNMET, PER_OPEN_END, Prices,
 };
 use super::needs::Needs;
 use super::request::{Means, Request};
@@ -86,7 +86,7 @@ impl Course<'_, '_> {
     /// About what is still to pay from a station on a lane.
     pub fn expected(&self, leg: usize, lane: &Lane, station: f64) -> f64 {
         let Some(needs) = self.needs.legs.get(leg) else { return 0.0 };
-        let ahead = (needs.last_need - station).max(0.0);
+        let ahead = if self.request.is_automatic() { (needs.last_need - station).max(0.0) } else { 0.0 };
         let back = if lane.is_present() { 0.0 } else { EXPECTED_RETURN + PER_METRE_ASIDE * lane.shift.length() };
         EXPECTED_PER_METRE * ahead + back
     }
@@ -207,7 +207,8 @@ impl Course<'_, '_> {
             let staying = needs.conflicts.iter().filter(|span| overlap(**span, piece.span) > -ROUNDING);
             cost += self.needs.per_conflict * staying.count() as f64;
         }
-        Ok(cost + PER_METRE_ALONG * unasked.max(0.0))
+        let is_marked_out = needs.wishes.iter().any(|wish| wish.is_firm);
+        Ok(cost + unasked.max(0.0) * if is_marked_out { PER_METRE_UNASKED } else { PER_METRE_ALONG })
     }
 
     fn cost_of_outlet(&self, outlet: Outlet, shift: Vec3) -> Result<f64, Limit> {

@@ -156,7 +156,9 @@ impl Needs {
                 || leg.seats.iter().any(|seat| seat.pin.is_some());
             leg.is_near_need = is_needed || ahead < LEAD;
             let length = track.legs[index].length;
-            let own = leg.conflicts.iter().map(|span| span[1]).reduce(f64::max).unwrap_or(length);
+            let spans = leg.conflicts.iter().chain(leg.wishes.iter().map(|wish| &wish.span));
+            let pinned = leg.seats.iter().filter(|seat| seat.pin.is_some()).map(|seat| &seat.extent);
+            let own = spans.chain(pinned).map(|span| span[1].min(length)).reduce(f64::max).unwrap_or(length);
             last_need = if is_needed && last_need == f64::MIN { own } else { last_need + length };
             leg.last_need = last_need;
             ahead = if is_needed { 0.0 } else { ahead + length };

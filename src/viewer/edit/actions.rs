@@ -118,11 +118,9 @@ pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
 
         EditAction::Follow(plan) => editing.making.follow("Suggested fix", &plan),
         EditAction::LeaveUnfinished => editing.making.commands.remove_resource::<Unfinished>(),
-        EditAction::ResetSelection => {
-            editing.reset(with_their_runs(editing.making.editor.layout(), &editing.selection.elements))
-        }
+        EditAction::ResetSelection => editing.reset_selection(),
         EditAction::ResetAll => editing.reset(editing.making.editor.layout().edits().map(|(id, _)| id).collect()),
-        EditAction::Withdraw(number) => editing.withdraw(number),
+        EditAction::Withdraw(number) => editing.withdraw(&[number]),
         EditAction::AddBox => {
             editing.add("Add a box", vec![boxes::new_box(editing.making.editor.layout(), editing.view.camera.target)])
         }
@@ -224,12 +222,33 @@ impl Editing<'_, '_> {
         }
     }
 
-    fn withdraw(&mut self, number: u32) {
-        let proposals = self.making.editor.proposals().iter().filter(|proposal| proposal.number == number);
-        let ids: Vec<ElementId> = proposals.flat_map(Proposal::changed).collect();
+    /// A fix that rests on another goes back to how that one had its run.
+    fn reset_selection(&mut self) {
+        let proposals = self.making.editor.proposals();
+        let owners =
+            Vec::from_iter(self.selection.elements.iter().filter_map(|&id| proposals.get(proposals.number_of(id)?)));
+        if owners.iter().any(|owner| !owner.rests_on.is_empty() || proposals.with_dependents(&[owner.number]).len() > 1)
+        {
+            return self.withdraw(&Vec::from_iter(owners.iter().map(|owner| owner.number)));
+        }
+
+        self.reset(with_their_runs(self.making.editor.layout(), &self.selection.elements));
+    }
+
+    fn withdraw(&mut self, numbers: &[u32]) {
+        let proposals = self.making.editor.proposals();
+        let exchange = proposals.withdrawing(&self.making.editor.layout().building, numbers);
+        let ids =
+            Vec::from_iter(exchange.withdrawn.iter().chain(&exchange.made).flat_map(|proposal| proposal.changed()));
+        let dependents = proposals.with_dependents(numbers).into_iter().filter(|number| !numbers.contains(number));
+        let remark = match Vec::from_iter(dependents.map(|number| number.to_string()))[..] {
+            [] => None,
+            [ref only] => Some(format!("Fix {only} rested on it, and is withdrawn too.")),
+            ref several => Some(format!("Fixes {} rested on it, and are withdrawn too.", several.join(", "))),
+        };
         if !self.is_refused(&ids) {
-            self.making.reported(ids.into_iter(), None, |editor| {
-                editor.withdraw(&format!("Withdraw fix {number}"), &[number]);
+            self.making.reported(ids.into_iter(), remark, |editor| {
+                editor.withdraw(&format!("Withdraw fix {}", numbers[0]), numbers);
                 Vec::new()
             });
         }

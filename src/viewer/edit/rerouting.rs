@@ -119,7 +119,7 @@ impl Rerouting<'_, '_> {
 
     fn repeat(&mut self, number: u32) {
         let editor = &self.making.editor;
-        let Some(proposal) = editor.proposals().iter().find(|proposal| proposal.number == number) else { return };
+        let Some(proposal) = editor.proposals().get(number) else { return };
         let plans = editing::on_like_floors(editor.layout(), proposal);
         if plans.is_empty() {
             return self.making.say("No other floor has the same run, unchanged, in the same place.".into());

@@ -3,7 +3,6 @@
 use super::three_way::{Judge, Side, Versions};
 use crate::formats::project::{MoveEntry, OperationEntry, Project, ProposalEntry};
 use crate::review::Identity;
-use rustc_hash::FxHashSet;
 
 /// A proposal with the entries of `moves` that it refers to, or a move that is in no proposal.
 #[derive(Clone)]
@@ -76,10 +75,12 @@ pub fn merge(all: Versions<&Project>, judge: &mut Judge, merged: &mut Project) {
     let is_in = |fix: &Fix, list: &[Fix]| list.iter().any(|other| other.is_same(fix));
     // What one side has withdrawn or changed goes from the other too.
     theirs.retain(|fix| is_in(fix, &ours) || !is_in(fix, &base));
+    let common = Vec::from_iter(theirs.iter().filter(|fix| is_in(fix, &ours)).cloned());
     ours.retain(|fix| !is_in(fix, &theirs) && !is_in(fix, &base));
     let mut winners = Vec::new();
     for own in ours {
-        let rivals: Vec<&Fix> = theirs.iter().filter(|their| own.shared_element(their).is_some()).collect();
+        let is_rival = |their: &Fix| own.shared_element(their).is_some() && !is_in(their, &common);
+        let rivals: Vec<&Fix> = theirs.iter().filter(|their| is_rival(their)).collect();
         let winner = match rivals.first().and_then(|rival| own.shared_element(rival)) {
             None => Side::Ours,
             Some(_) if own.only_regroups(all.base) => Side::Theirs,
@@ -87,26 +88,20 @@ pub fn merge(all: Versions<&Project>, judge: &mut Judge, merged: &mut Project) {
             Some(name) => judge.settle(format!("what is proposed for {name}")),
         };
         if winner == Side::Ours {
-            theirs.retain(|their| own.shared_element(their).is_none());
+            theirs.retain(|their| !is_rival(their));
             winners.push(own);
         }
     }
-    theirs.extend(winners);
-
-    let mut last = theirs.iter().filter_map(|fix| Some(fix.proposal?.number)).max().unwrap_or_default();
-    let mut taken = FxHashSet::default();
-    merged.moves = Vec::new();
-    merged.proposals = Vec::new();
-    // Proposals claim the entries of `moves` in order, so those in no proposal come last.
-    theirs.sort_by_key(|fix| fix.proposal.is_none());
-    for fix in theirs {
-        merged.moves.extend(fix.moves.into_iter().cloned());
-        if let Some(mut proposal) = fix.proposal.cloned() {
-            if !taken.insert(proposal.number) {
-                last += 1;
-                proposal.number = last;
-            }
-            merged.proposals.push(proposal);
-        }
+    let [earlier, later] = [&theirs, &winners].map(|fixes| Vec::from_iter(fixes.iter().filter_map(|fix| fix.proposal)));
+    let numbers = ProposalEntry::numbers_to_part(&earlier, &later);
+    merged.proposals = earlier.into_iter().cloned().collect();
+    for mut proposal in later.into_iter().cloned() {
+        proposal.renumber(&numbers);
+        merged.proposals.push(proposal);
     }
+
+    // Proposals claim the entries of `moves` in order, so those in no proposal come last.
+    theirs.extend(winners);
+    theirs.sort_by_key(|fix| fix.proposal.is_none());
+    merged.moves = theirs.into_iter().flat_map(|fix| fix.moves).cloned().collect();
 }

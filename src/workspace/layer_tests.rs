@@ -1,0 +1,160 @@
+//! Fixes that rest on each other, through withdrawing, saving and new exports.
+
+use super::Workspace;
+use crate::geometry::Vec3;
+use crate::model::length::Units;
+use crate::model::{Nature, pair};
+use crate::resolve::editing::{Stretch, offset};
+use crate::resolve::{Freedom, Mode, Plan, opened_joints};
+use crate::review::Status;
+use crate::review::listing::Scope;
+use crate::testing::*;
+use std::path::Path;
+
+const BRANCHES: [(&str, f64); 2] = [("first branch", 3.0), ("second branch", 8.0)];
+
+/// A main under a beam, with two branches that each meet a beam of their own. `length` is that of the second branch.
+fn tree(length: f64) -> String {
+    let mut blocks = vec![
+        ("IFCDUCTSEGMENT", "main", [1.0, 0.0, 3.1], [10.0, 0.6, 0.4]),
+        ("IFCBEAM", "main beam", [6.0, -1.0, 3.4], [0.3, 2.0, 0.6]),
+    ];
+    for ((name, x), length) in BRANCHES.into_iter().zip([6.0, length]) {
+        blocks.push(("IFCDUCTFITTING", "takeoff", [x, 0.6, 3.2], [0.2, 0.1, 0.2]));
+        blocks.push(("IFCDUCTSEGMENT", name, [x, 0.7, 3.2], [0.2, length, 0.2]));
+        blocks.push(("IFCBEAM", "side beam", [x - 0.5, 4.0, 3.1], [1.2, 0.3, 0.9]));
+    }
+
+    model_of(&blocks)
+}
+
+/// Fix 1 lowers the main with its branches, and fixes 2 and 3 dip a branch each. It is saved as `job.plenum`.
+fn layered(folder: &Path) -> Workspace {
+    let mut workspace = open(&[write(folder, "a.ifc", tree(6.0))]);
+    let lowering = Plan::whole(workspace.layout(), &[id(&workspace, "main")], Vec3::NEG_Z * 0.15, Mode::Connected);
+    workspace.editor().propose_plan("Move", &lowering.unwrap());
+    for (name, _) in BRANCHES {
+        let layout = workspace.layout();
+        let branch = id(&workspace, name);
+        let stretch = Stretch::of(layout, branch, &layout.clashing_with(branch)).unwrap();
+        let plan = offset(layout, &stretch, &[], Vec3::NEG_Z * 0.25, None, Freedom::of(layout, false));
+        workspace.editor().propose_plan("Offset", &plan);
+    }
+
+    workspace.settle();
+    workspace.save(&folder.join("job.plenum")).unwrap();
+    workspace
+}
+
+fn reopened(folder: &Path) -> Workspace {
+    open(&[folder.join("job.plenum")])
+}
+
+/// The numbers of the fixes in force, and how many conflicts are left. Nothing may be torn.
+fn state(workspace: &Workspace) -> (Vec<u32>, usize) {
+    assert_eq!(opened_joints(workspace.layout(), workspace.layout().present()), []);
+    (workspace.work().proposals.iter().map(|fix| fix.number).collect(), workspace.clashes().count_of(Nature::Conflict))
+}
+
+fn withdrawn(workspace: &mut Workspace, number: u32) -> (Vec<u32>, usize) {
+    workspace.editor().withdraw("Withdraw", &[number]);
+    workspace.settle();
+    state(workspace)
+}
+
+#[test]
+fn a_branch_goes_back_to_following_its_main_and_goes_with_the_main() {
+    let folder = tempfile::tempdir().unwrap();
+    for mut workspace in [layered(folder.path()), reopened(folder.path())] {
+        assert_eq!(state(&workspace), (vec![1, 2, 3], 0));
+        assert_eq!(workspace.work().instructions(Units::Millimetres)[2].purpose(), "Clears #3. Rests on fix 1");
+        assert_eq!(withdrawn(&mut workspace, 2), (vec![1, 3], 1));
+        assert_near(workspace.layout().edit(id(&workspace, "first branch")).offset.z, -0.15, 1e-9);
+        assert_eq!(withdrawn(&mut workspace, 1), (vec![], 3));
+        assert!(workspace.work().changes().is_empty());
+    }
+}
+
+#[test]
+fn an_issue_is_exported_with_what_it_rests_on_and_confirmed_without_the_others() {
+    let folder = tempfile::tempdir().unwrap();
+    let workspace = layered(folder.path());
+    let branch = id(&workspace, "first branch");
+    let record = workspace.ledger().records.iter().position(|record| record.both().unwrap().contains(&branch));
+    let scope = Scope { records: vec![record.unwrap()], is_picked: true, ..Scope::default() };
+    let fixes = workspace.work().instructions_for(&scope, Units::Millimetres);
+    assert_eq!(Vec::from_iter(fixes.iter().filter_map(|fix| fix.fix)), [1, 2]);
+
+    let layout = workspace.work().layout_for(&scope);
+    let copy = crate::formats::ifc::export(&layout, &folder.path().join("out"), &Default::default()).unwrap();
+    std::fs::copy(&copy[0], folder.path().join("a.ifc")).unwrap();
+    let next = reopened(folder.path());
+    let resolved = next.ledger().listed().filter(|(_, record)| record.status == Status::Resolved).count();
+    assert_eq!((resolved, state(&next).1, next.work().document.held.len()), (2, 1, 1));
+}
+
+#[test]
+fn an_export_of_all_confirms_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let copy = layered(folder.path()).export_ifc(&folder.path().join("out")).unwrap();
+    std::fs::copy(&copy[0], folder.path().join("a.ifc")).unwrap();
+    let next = reopened(folder.path());
+    assert_eq!((state(&next), next.work().document.held.len()), ((vec![], 0), 0));
+}
+
+#[test]
+fn fixes_that_wait_for_their_model_are_kept_through_a_save() {
+    let folder = tempfile::tempdir().unwrap();
+    layered(folder.path());
+    write(folder.path(), "a.ifc", tree(6.5));
+    let mut changed = reopened(folder.path());
+    assert_eq!((state(&changed), changed.work().document.held.len()), ((vec![], 3), 3));
+    assert!(changed.work().warnings().iter().any(|warning| warning.contains("it rests on fix 1")));
+    changed.save(&folder.path().join("job.plenum")).unwrap();
+
+    write(folder.path(), "a.ifc", tree(6.0));
+    let mut back = reopened(folder.path());
+    assert_eq!(state(&back), (vec![1, 2, 3], 0));
+    assert_eq!(withdrawn(&mut back, 3), (vec![1, 2], 1));
+}
+
+#[test]
+fn a_dip_under_one_beam_of_two_resolves_only_that_clash() {
+    let folder = tempfile::tempdir().unwrap();
+    let beams = [beam_at(5.0, 3.3), beam_at(8.0, 3.3)];
+    let dip = |workspace: &mut Workspace, beams: &[_]| {
+        let layout = workspace.layout();
+        let stretch = Stretch::of(layout, id(workspace, "duct"), beams).unwrap();
+        let plan = offset(layout, &stretch, &[], Vec3::NEG_Z * 0.3, None, Freedom::of(layout, false));
+        workspace.editor().propose_plan("Offset", &plan);
+        workspace.settle();
+    };
+    let mut workspace = open(&[write(folder.path(), "a.ifc", held_duct(&beams))]);
+    let mut author = open(&[folder.path().join("a.ifc")]);
+    let duct = id(&workspace, "duct");
+    let beams = workspace.layout().clashing_with(duct);
+    for record in &mut workspace.ledger_mut().records {
+        record.decided.assignee = "Ducts".into();
+    }
+
+    let numbers = |workspace: &Workspace| Vec::from_iter(workspace.ledger().listed().map(|(_, record)| record.number));
+    let before = numbers(&workspace);
+    let is_first =
+        |record: &&crate::review::Record| record.both().is_some_and(|[a, b]| pair(a, b) == pair(duct, beams[0]));
+    let first = workspace.ledger().records.iter().find(is_first).unwrap().number;
+    dip(&mut workspace, &beams);
+    workspace.save(&folder.path().join("job.plenum")).unwrap();
+    dip(&mut author, &beams[..1]);
+    let copy = author.export_ifc(&folder.path().join("out")).unwrap();
+    std::fs::copy(&copy[0], folder.path().join("a.ifc")).unwrap();
+
+    let next = reopened(folder.path());
+    assert_eq!(numbers(&next), before);
+    for (_, record) in next.ledger().listed() {
+        assert_eq!(
+            (record.status == Status::Resolved, record.status.is_open()),
+            (record.number == first, record.number != first)
+        );
+        assert_eq!(record.decided.assignee, "Ducts");
+    }
+}
