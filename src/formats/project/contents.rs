@@ -112,7 +112,11 @@ impl Project {
 
     /// Every element that it remembers.
     pub fn remembered(&self) -> Vec<Remembered<'_>> {
-        let operations = || self.proposals.iter().flat_map(|proposal| &proposal.operations);
+        let covered = || self.proposals.iter().flat_map(|proposal| &proposal.covered);
+        let operations = || {
+            let in_force = self.proposals.iter().flat_map(|proposal| &proposal.operations);
+            in_force.chain(covered().flat_map(|covered| &covered.operations))
+        };
         let to_go: FxHashSet<u64> =
             operations().flat_map(OperationEntry::taken_out).map(Identity::present_key).collect();
         let remember = |identity, proposed, was_there: bool| {
@@ -122,7 +126,8 @@ impl Project {
         let of_clashes = self.clashes.iter().flat_map(|record| {
             [&record.a, &record.b].map(|identity| remember(identity, None, record.status != Status::Missing))
         });
-        let of_moves = self.moves.iter().map(|entry| remember(&entry.element, entry.to, true));
+        let moves = self.moves.iter().chain(covered().flat_map(|covered| &covered.moves));
+        let of_moves = moves.map(|entry| remember(&entry.element, entry.to, true));
         let others = operations().flat_map(OperationEntry::identities).chain(&self.locked);
         let others = others.chain(self.trades.iter().filter_map(|entry| entry.element.as_ref()));
         let others = others.chain(self.joints.iter().flat_map(TieEntry::identities));

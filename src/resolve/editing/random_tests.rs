@@ -21,12 +21,12 @@ fn pairs(clashes: &Clashes) -> BTreeSet<Pair> {
     clashes.iter().map(|(pair, _)| pair).collect()
 }
 
-/// The conflicts that a check from nothing finds, as pairs of the elements in the files.
+/// The conflicts that a check from nothing finds.
 fn fresh_conflicts(layout: &Layout) -> BTreeSet<Pair> {
     let mut fresh = Scene::new(layout.clone(), Method::Brute);
     fresh.settle();
     let conflicts = fresh.clashes().iter().filter(|(_, clash)| clash.nature().needs_mending());
-    conflicts.map(|(pair, _)| layout.building.origins(pair)).collect()
+    conflicts.map(|(pair, _)| pair).collect()
 }
 
 /// Half of the picks are of new parts, so that fixes are edited again and laid over each other.
@@ -105,12 +105,13 @@ fn assert_claims_hold(layout: &Layout, random: &mut Rng) -> usize {
     let before = fresh_conflicts(layout);
     for fix in &fixes {
         let (after, _) = fix.plan.carried_out(layout);
-
         assert_joints_are_shut_and_match(&after);
         assert_fittings_are_stock(&after);
         let now = fresh_conflicts(&after);
-        assert!(now.is_subset(&before), "{fix:?}");
-        assert!(fix.cleared.iter().all(|&clash| !now.contains(&layout.building.origins(clash))), "{fix:?}");
+        let origins =
+            |clashes: &[Pair]| BTreeSet::from_iter(clashes.iter().map(|&clash| layout.building.origins(clash)));
+        let staying = origins(&Vec::from_iter(before.iter().copied().filter(|clash| !fix.cleared.contains(clash))));
+        assert!(now.iter().all(|&clash| staying.contains(&after.building.origins(clash))), "{fix:?}");
     }
 
     fixes.len()
@@ -177,10 +178,7 @@ fn connections(layout: &Layout) -> Vec<usize> {
 fn random_edits_keep_every_joint_and_survive_saving_exporting_and_undoing() {
     let mut made = [0; KINDS_OF_EDIT];
     let mut suggestions = 0;
-    for seed in std::env::var("S").map_or(0..fuzz_rounds(3) as u64, |s| {
-        let s: u64 = s.parse().unwrap();
-        s..s + 1
-    }) {
+    for seed in 0..fuzz_rounds(3) as u64 {
         let folder = tempfile::tempdir().unwrap();
         let mut random = Rng::with_seed(seed);
         let mut workspace = demo(folder.path());
@@ -199,13 +197,6 @@ fn random_edits_keep_every_joint_and_survive_saving_exporting_and_undoing() {
             editor.preview_plan(&plan);
             editor.propose_plan("Edit", &plan);
             made[kind] += 1;
-
-            eprintln!(
-                "DBG {seed} {round} kind {kind} {:?} by {} parts {}",
-                Vec::from_iter(plan.touched().map(|id| (id.0, workspace.building().label(id).to_owned()))),
-                plan.by,
-                plan.refit.parts.len()
-            );
             workspace.settle();
             assert_joints_are_shut_and_match(workspace.layout());
             assert_fittings_are_stock(workspace.layout());

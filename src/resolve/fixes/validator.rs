@@ -12,7 +12,7 @@ use crate::narrow_phase::{Kind, Limits, measure};
 use crate::resolve::anchoring::loosened;
 use crate::resolve::conduct::{Harm, breaches};
 use crate::resolve::freedom::Freedom;
-use crate::resolve::{Cause, Limit, Plan};
+use crate::resolve::{Cause, Limit, Plan, opened_joints};
 use crate::scene::Layout;
 use crate::scene::nature::judge;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -181,6 +181,17 @@ impl Validated<'_> {
     /// Whatever was joined to a changed element must be joined to as much as it was.
     fn find_tears(&mut self, plan: &Plan) {
         let before = self.validator.layout;
+        // Shifts that are each too small to pass on can add up.
+        let were_open = opened_joints(before, plan.moved());
+        for (joint, _) in opened_joints(&self.layout, plan.moved()) {
+            let holds = self.layout.intact_joints(joint.elements[0]).any(|(_, own)| *own == joint);
+            if holds && were_open.iter().all(|(old, _)| *old != joint) {
+                let [own, other] = joint.elements;
+                let both = if self.changed.contains_key(&own) { [own, other] } else { [other, own] };
+                self.harms.push(self.harm(both, Cause::Unjoined));
+            }
+        }
+
         for id in plan.touched() {
             for other in before.intact_joints(id).map(|(_, joint)| joint.other(id)) {
                 let count = |layout: &Layout| layout.intact_joints(other).count();

@@ -105,7 +105,7 @@ impl<'a> Router<'a> {
             routes.extend(self.solve(&track, &pool, &routes, 0)?.routes);
         }
         let plan = build(self.layout, &Vec::from_iter(routes.iter().map(Rc::as_ref)))?;
-        self.refuse_open_loops(&routes, &plan)?;
+        self.refuse_open_joints(&plan)?;
         Ok(plan)
     }
 
@@ -115,14 +115,7 @@ impl<'a> Router<'a> {
     }
 
     /// Tracks that meet at more than one place can each be routed, and still disagree.
-    fn refuse_open_loops(&self, routes: &[Rc<Route>], plan: &Plan) -> Result<(), Limit> {
-        let outlets = routes.iter().flat_map(|route| route.outlets());
-        let mut pins = Vec::from_iter(outlets.filter_map(|(outlet, shift)| Some((outlet.connection()?, shift))));
-        let all = pins.clone();
-        pins.retain(|own| all.iter().any(|other| other.0 == own.0 && other.1.distance(own.1) >= SAME_LINE));
-        if pins.is_empty() {
-            return Ok(());
-        }
+    fn refuse_open_joints(&self, plan: &Plan) -> Result<(), Limit> {
         let (after, parts) = plan.carried_out(self.layout);
         let before = opened_joints(self.layout, plan.touched()).len();
         match plan.touched().next() {
