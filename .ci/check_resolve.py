@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -19,6 +20,8 @@ MM_PER_FOOT = 304.8
 # The dev build is the slower one, and the machine may be busy.
 CLINIC_TIME = "150s"
 LEAST_SHARE_GONE = 0.85
+# These need terminals to move, or several runs to be planned together, which `resolve` does not do.
+UNSOLVED_ROUTES = ["takeoff-slides", "next-tile", "two-layers", "leave-it-room"]
 
 # Changes a puzzle's model, and its entry in expected.json to match.
 Variation = Callable[[Any, dict[str, Any]], None]
@@ -84,6 +87,17 @@ def check_puzzles(*variations: Variation) -> None:
     score("puzzles", folder)
 
 
+def check_routes() -> None:
+    folder = SCRATCH / "routes"
+    folder.mkdir()
+    puzzles = json.loads((SHARED / "routes/expected.json").read_text())
+    puzzles = [puzzle for puzzle in puzzles if puzzle["name"] not in UNSOLVED_ROUTES]
+    for puzzle in puzzles:
+        shutil.copy(SHARED / "routes" / f"{puzzle['name']}.ifc", folder)
+    (folder / "expected.json").write_text(json.dumps(puzzles))
+    score("puzzles", folder)
+
+
 def check_clinic() -> None:
     counts = re.search(r"(\d+) of (\d+) obstructions", score("model", SHARED / "models/clinic", "--with-equipment", "--time", CLINIC_TIME))
     assert counts and int(counts[1]) >= LEAST_SHARE_GONE * int(counts[2])
@@ -91,6 +105,7 @@ def check_clinic() -> None:
 
 score("puzzles", SHARED / "puzzles")
 score("puzzles", SHARED / "services/puzzles")
+check_routes()
 check_puzzles(mirrored, in_feet)
 check_puzzles(turned, without_ports_or_systems)
 for name in ["duplex-vent", "eneff", "bcf-testcase"]:

@@ -106,7 +106,7 @@ fn fix_entry(building: &Building, fix: &Fix) -> Value {
         "underside": metres(fix.underside),
         "gap": fix.gap.map(metres),
         "out_of_turn": fix.is_out_of_turn,
-    "open_ends": fix.loose_ends.moved.len(),
+        "open_ends": fix.loose_ends.moved.len(),
     })
 }
 

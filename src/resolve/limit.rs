@@ -34,11 +34,9 @@ pub enum Cause {
     NoStock,
     /// It lies where the run is to be drawn anew, and is no mere elbow.
     Irreplaceable,
-
     /// No route with fewer fittings does without it.
     Needed,
     TooFlat,
-
     NoDuct,
     NotLevel,
 
@@ -53,7 +51,6 @@ pub enum Cause {
     Jumps,
     /// It would come out from under this slab or roof, or off its edge.
     Outside,
-
     Headroom,
     Doorway,
     Drain,

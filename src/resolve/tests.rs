@@ -4,7 +4,6 @@ use super::{Cause, Limit, Mode, Plan, free_axes, opened_joints, route, slide};
 use crate::broad_phase::Method;
 use crate::formats::ifc::class_named;
 use crate::geometry::{Obb, Solid, Vec3};
-
 use crate::model::{ElementId, Role, pair};
 use crate::narrow_phase::{Kind, measure};
 use crate::scene::{Locks, Scene};

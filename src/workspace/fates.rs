@@ -1,7 +1,6 @@
 //! Whether one saved operation still fits the models, or a new export has adopted it.
 
 use super::refits;
-
 use crate::formats::fingerprint::fingerprint_text;
 use crate::formats::project::{MoveEntry, Project, RefitEntry};
 use crate::geometry::{Quat, Vec3, turn_from_degrees};

@@ -10,7 +10,6 @@ use super::first_check::FirstCheck;
 use super::history::History;
 use super::{landmarks, removals, ties};
 use crate::error::{Error, Result};
-
 use crate::formats::ifc::Loader;
 use crate::formats::project::{ModelEntry, Project, TradeEntry};
 use crate::model::{Building, ChosenTrades, File, Proposals};

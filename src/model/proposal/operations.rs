@@ -3,7 +3,6 @@
 use crate::geometry::Vec3;
 use crate::model::network::Joint;
 use crate::model::{Building, Edit, ElementId, Movement, Pair};
-
 use smallvec::{SmallVec, smallvec};
 use std::collections::BTreeMap;
 

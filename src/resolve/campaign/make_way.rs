@@ -8,7 +8,6 @@ use crate::geometry::Aabb;
 use crate::model::{Edit, ElementId, Role, pair};
 use crate::resolve::fixes::{Brief, Fix, Ranking, Validator, rank};
 use crate::resolve::precedence::{is_fixed, outranks, yielder_first};
-
 use crate::resolve::targets::needs_mending;
 use crate::resolve::{Mode, Plan, targets};
 use crate::scene::Layout;

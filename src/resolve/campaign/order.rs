@@ -3,7 +3,6 @@
 use super::goal::Goal;
 use super::step::Step;
 use crate::model::ElementId;
-
 use crate::resolve::{Limit, Means, Mode};
 
 #[derive(Clone, Debug)]

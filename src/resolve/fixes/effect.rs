@@ -10,7 +10,6 @@ use crate::resolve::reroute::loss_of;
 use crate::resolve::{Means, Plan};
 use crate::scene::Layout;
 use crate::words::counted;
-
 use std::mem::discriminant;
 
 /// The cost of each thing, in fittings. Moving twenty elements is about as much trouble as one dip.
@@ -21,7 +20,6 @@ const PER_MACHINE: f64 = 1.0;
 const PER_LOSS: f64 = 2.0;
 /// A new section is two more sizes to order and to hang, besides its transitions.
 const NEW_SECTION: f64 = 3.5;
-
 /// A fitting of the model that is done without saves little, since it has to be taken out.
 const PER_REPLACED: f64 = 0.8;
 const NO_GAP: f64 = 6.0;
@@ -36,7 +34,6 @@ pub enum FixKind {
     Offset,
     /// Fittings of the model are replaced.
     Reroute,
-
     Resize(Profile),
     /// Of a flexible duct, by its middle.
     Bend,

@@ -23,7 +23,6 @@ pub(super) const OWN_DIP: f64 = 5.0;
 pub(super) const PER_METRE_UNMET: f64 = 40.0;
 /// What is saved by doing without a fitting that an earlier fix added.
 pub(super) const SAVED_PART: f64 = 1.0;
-
 /// The same by hand. Nothing is known there of what an earlier fix avoids, so this only decides between equals.
 pub(super) const SAVED_BY_HAND: f64 = 0.05;
 /// For each metre beyond a stretch that the user has marked out, and that is off its line too.

@@ -7,7 +7,6 @@ use super::lanes::{LEAST_OFFSET, NEIGHBOURS};
 use super::moves::{Course, Entry, Outcome, ROUNDING, State, overlap};
 use super::needs::LegNeeds;
 use super::request::Means;
-
 use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_lines;
 use crate::model::{Part, PartKind, Port, Profile};

@@ -8,7 +8,6 @@ use crate::model::length::{UNSEEN, Units, rounded};
 use crate::model::naming::{datum_words, profile_words, sized_noun};
 use crate::model::{ElementId, Part, PartKind, Port, Role, centreline};
 use crate::resolve::changes::{Change, ChangeKind};
-
 use crate::scene::Layout;
 use crate::words::{capitalised, counted};
 use std::collections::BTreeMap;

@@ -6,7 +6,6 @@ use crate::geometry::{Quat, Vec3};
 use crate::model::ElementId;
 use crate::resolve::editing::Stretch;
 use crate::resolve::slide::{self, Contact};
-
 use crate::resolve::{LooseEnds, Mode, Plan, free_axes};
 use crate::scene::Layout;
 use crate::viewer::camera::Lens;

@@ -10,15 +10,10 @@ use crate::geometry::{Quat, Solid, Vec3};
 use crate::model::network::{Tie, TieScope};
 use crate::model::rules::Rules;
 use crate::model::{ChosenTrades, Class, ElementId, Operation, Proposal};
-
 use crate::resolve::{Cause, Limit, Plan, removal, slide, with_their_runs};
-
 use crate::viewer::camera::View;
-
 use crate::viewer::selection::{Selection, SelectionAction};
-
 use crate::words::counted;
-
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
 use std::collections::BTreeSet;

@@ -3,7 +3,6 @@
 use crate::model::{ElementId, Nature, Pair};
 use crate::resolve::count_tears;
 use crate::scene::{Clashes, Layout};
-
 use crate::words::counted;
 use bevy::ecs::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};

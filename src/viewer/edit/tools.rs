@@ -13,7 +13,6 @@ pub enum Tool {
     Move,
     Rotate,
     Reroute,
-
     Resize,
     Measure,
     Arrow,

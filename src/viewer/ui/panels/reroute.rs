@@ -14,7 +14,9 @@ use bevy::ecs::prelude::*;
 use bevy_egui::egui::Ui;
 
 const MEASURING: &str = "Click two corners, edges or faces. Ctrl + click takes a whole element.";
-const FIELD: f32 = 62.0;
+const FIELD: f32 = 72.0;
+/// For a field that is empty until it is typed in.
+const SHORT_FIELD: f32 = 52.0;
 const ANGLES: [f64; 5] = [15.0, 30.0, 45.0, 60.0, 90.0];
 
 pub fn show(
@@ -67,7 +69,7 @@ fn offset(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, workpiece: &Wor
             let axis = way.abs().max_position();
             let parse = |text: &str| length::parse(text, Some(controls.units().bare()));
             if let Some(distance) =
-                widgets::field(ui, ["by X", "by Y", "by Z"][axis], String::new(), FIELD - 10.0, parse)
+                widgets::field(ui, ["by X", "by Y", "by Z"][axis], String::new(), SHORT_FIELD, parse)
             {
                 controls.send(RunAction::Offset(way * way[axis].signum() * distance));
             }
@@ -104,15 +106,14 @@ fn heights(
     let parse = |text: &str| length::parse(text, Some(units.bare()));
     ui.horizontal(|ui| {
         let mut face = tools.face;
-        if widgets::choice(ui, "What the height is of", 84.0, &mut face, Face::ALL, |face| face.name().into()) {
+        if widgets::choice(ui, "What the height is of", 100.0, &mut face, Face::ALL, |face| face.name().into()) {
             controls.send(ToolAction::Face(face));
         }
-        ui.weak("of run");
         if let Some(height) = widgets::field(ui, "Height of the run", shown.clone(), FIELD, parse) {
             controls.send(RunAction::LevelRuns(height));
         }
         if own.is_some()
-            && let Some(height) = widgets::field(ui, "stretch", String::new(), FIELD - 10.0, parse)
+            && let Some(height) = widgets::field(ui, "stretch", String::new(), SHORT_FIELD, parse)
         {
             controls.send(RunAction::LevelStretch(height));
         }
