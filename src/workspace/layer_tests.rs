@@ -3,7 +3,7 @@
 use super::Workspace;
 use crate::geometry::Vec3;
 use crate::model::length::Units;
-use crate::model::{Nature, pair};
+use crate::model::{ElementId, Nature, pair};
 use crate::resolve::editing::{Stretch, offset};
 use crate::resolve::{Freedom, Mode, Plan, opened_joints};
 use crate::review::Status;
@@ -28,19 +28,23 @@ fn tree(length: f64) -> String {
     model_of(&blocks)
 }
 
+fn dip(workspace: &mut Workspace, name: &str, obstacles: &[ElementId], depth: f64) {
+    let layout = workspace.layout();
+    let stretch = Stretch::of(layout, id(workspace, name), obstacles).unwrap();
+    let plan = offset(layout, &stretch, &[], Vec3::NEG_Z * depth, None, Freedom::of(layout, false));
+    workspace.editor().propose_plan("Offset", &plan);
+    workspace.settle();
+}
+
 /// Fix 1 lowers the main with its branches, and fixes 2 and 3 dip a branch each. It is saved as `job.plenum`.
 fn layered(folder: &Path) -> Workspace {
     let mut workspace = open(&[write(folder, "a.ifc", tree(6.0))]);
     let lowering = Plan::whole(workspace.layout(), &[id(&workspace, "main")], Vec3::NEG_Z * 0.15, Mode::Connected);
     workspace.editor().propose_plan("Move", &lowering.unwrap());
     for (name, _) in BRANCHES {
-        let layout = workspace.layout();
-        let branch = id(&workspace, name);
-        let stretch = Stretch::of(layout, branch, &layout.clashing_with(branch)).unwrap();
-        let plan = offset(layout, &stretch, &[], Vec3::NEG_Z * 0.25, None, Freedom::of(layout, false));
-        workspace.editor().propose_plan("Offset", &plan);
+        let beams = workspace.layout().clashing_with(id(&workspace, name));
+        dip(&mut workspace, name, &beams, 0.25);
     }
-
     workspace.settle();
     workspace.save(&folder.join("job.plenum")).unwrap();
     workspace
@@ -122,13 +126,6 @@ fn fixes_that_wait_for_their_model_are_kept_through_a_save() {
 fn a_dip_under_one_beam_of_two_resolves_only_that_clash() {
     let folder = tempfile::tempdir().unwrap();
     let beams = [beam_at(5.0, 3.3), beam_at(8.0, 3.3)];
-    let dip = |workspace: &mut Workspace, beams: &[_]| {
-        let layout = workspace.layout();
-        let stretch = Stretch::of(layout, id(workspace, "duct"), beams).unwrap();
-        let plan = offset(layout, &stretch, &[], Vec3::NEG_Z * 0.3, None, Freedom::of(layout, false));
-        workspace.editor().propose_plan("Offset", &plan);
-        workspace.settle();
-    };
     let mut workspace = open(&[write(folder.path(), "a.ifc", held_duct(&beams))]);
     let mut author = open(&[folder.path().join("a.ifc")]);
     let duct = id(&workspace, "duct");
@@ -142,9 +139,9 @@ fn a_dip_under_one_beam_of_two_resolves_only_that_clash() {
     let is_first =
         |record: &&crate::review::Record| record.both().is_some_and(|[a, b]| pair(a, b) == pair(duct, beams[0]));
     let first = workspace.ledger().records.iter().find(is_first).unwrap().number;
-    dip(&mut workspace, &beams);
+    dip(&mut workspace, "duct", &beams, 0.3);
     workspace.save(&folder.path().join("job.plenum")).unwrap();
-    dip(&mut author, &beams[..1]);
+    dip(&mut author, "duct", &beams[..1], 0.3);
     let copy = author.export_ifc(&folder.path().join("out")).unwrap();
     std::fs::copy(&copy[0], folder.path().join("a.ifc")).unwrap();
 
@@ -157,4 +154,55 @@ fn a_dip_under_one_beam_of_two_resolves_only_that_clash() {
         );
         assert_eq!(record.decided.assignee, "Ducts");
     }
+}
+
+#[test]
+fn a_decision_on_a_new_part_survives_its_arrival() {
+    let folder = tempfile::tempdir().unwrap();
+    let tray = ("IFCCABLECARRIERSEGMENT", "tray", [6.0, -3.0, 2.8], [0.3, 6.0, 0.1]);
+    let mut workspace = open(&[write(folder.path(), "a.ifc", held_duct(&[beam_at(6.0, 3.3), tray]))]);
+    let beam = id(&workspace, "beam");
+    dip(&mut workspace, "duct", &[beam], 0.25);
+    let made = workspace.ledger_mut().records.iter_mut().find(|record| record.status.is_open()).unwrap();
+    made.set_status(Status::Approved);
+    let number = made.number;
+    workspace.save(&folder.path().join("job.plenum")).unwrap();
+    let copy = workspace.export_ifc(&folder.path().join("out")).unwrap();
+    std::fs::copy(&copy[0], folder.path().join("a.ifc")).unwrap();
+
+    let next = reopened(folder.path());
+    let statuses = Vec::from_iter(next.ledger().listed().map(|(_, record)| (record.number, record.status)));
+    assert_eq!(statuses, [(1, Status::Resolved), (number, Status::Approved)]);
+}
+
+#[test]
+fn a_fix_says_when_its_beam_has_gone() {
+    let folder = tempfile::tempdir().unwrap();
+    let frame = |underside| model_of(&[beam_at(6.0, underside)]);
+    let files = [write(folder.path(), "a.ifc", held_duct(&[])), write(folder.path(), "frame.ifc", frame(3.3))];
+    let mut workspace = open(&files);
+    let beam = id(&workspace, "beam");
+    dip(&mut workspace, "duct", &[beam], 0.25);
+    workspace.save(&folder.path().join("job.plenum")).unwrap();
+    let is_needless = || reopened(folder.path()).work().instructions(Units::Millimetres)[0].is_needless;
+    assert!(!is_needless());
+    write(folder.path(), "frame.ifc", frame(3.7));
+    assert!(is_needless());
+}
+
+#[test]
+fn fixes_of_two_people_that_collide_are_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let ducts =
+        [("left", 0.0), ("right", 2.0)].map(|(name, y)| ("IFCDUCTSEGMENT", name, [0.0, y, 3.0], [5.0, 0.4, 0.4]));
+    let path = folder.path().join("job.plenum");
+    open(&[write(folder.path(), "a.ifc", model_of(&ducts))]).save(&path).unwrap();
+    let mut people = [reopened(folder.path()), reopened(folder.path())];
+    for (person, (name, by)) in people.iter_mut().zip([("left", 0.9), ("right", -0.9)]) {
+        let plan = Plan::whole(person.layout(), &[id(person, name)], Vec3::Y * by, Mode::Connected).unwrap();
+        person.editor().propose_plan("Move", &plan);
+        person.settle();
+        person.save(&path).unwrap();
+    }
+    assert_eq!(reopened(folder.path()).work().warnings(), ["fixes 1 and 2 collide, in clash 1"]);
 }

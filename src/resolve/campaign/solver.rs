@@ -2,7 +2,7 @@
 
 use super::goal::Goal;
 use super::jobs::{Pieces, by_run, gather, meeting, split, subject};
-use super::make_way::{is_blocked_by_lesser, with_way_made};
+use super::make_way::{is_blocked_by_runs, with_way_made};
 use super::order::{Order, Unresolved, Why};
 use super::step::Step;
 use crate::geometry::Aabb;
@@ -146,17 +146,13 @@ impl Solver<'_> {
         let element = subject(&self.layout, *clashes.first()?)?;
         let Order { mode, reach, ref means, .. } = *self.order;
         Some(Brief {
-            element,
-            clashes,
-            companions: Vec::new(),
-            mode,
-            reach,
             means: means.clone(),
             may_go_out_of_turn: round.may_go_out_of_turn,
             may_move_open_ends: false,
             // Another is needed only where one may have been refused.
             count: if self.order.refused.is_empty() { 1 } else { 3 },
             may_combine_runs: false,
+            ..Brief::new(element, clashes, mode, reach)
         })
     }
 
@@ -189,7 +185,7 @@ impl Solver<'_> {
                 .search(&Brief { means, ..brief.clone() }, round)
                 .map_err(|_| Refusal { why: Why::Refused, is_final: true });
         }
-        let is_blocked = round.makes_way && is_blocked_by_lesser(layout, brief, &ranking);
+        let is_blocked = round.makes_way && is_blocked_by_runs(layout, brief, &ranking);
         let found = if is_blocked { with_way_made(layout, brief, admits, cancel) } else { None };
         // The router clears whatever part it can, but out of turn it is other runs that give way.
         let has_other_ways = key.1;

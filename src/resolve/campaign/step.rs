@@ -57,17 +57,16 @@ impl Step {
         let made = plan.refit.parts.iter().filter(|new| new.is_shifted()).map(|new| new.solid.clone());
         let taken: Vec<Solid> = plan.edits.iter().map(|(id, edit)| layout.solid_under(*id, edit)).chain(made).collect();
         let present = plan.touched().filter(|&id| layout.is_present(id));
-        let of_origin = |fix: Fix| Fix { element: building.origin(fix.element), ..fix };
         Self {
             goals: Vec::new(),
-            making_way: making_way.into_iter().map(of_origin).collect(),
+            making_way,
             bounds: Aabb::of_boxes(taken.iter().map(|solid| solid.obb.aabb())).grown(SURROUNDINGS),
             side_view: side_view(layout, plan),
             premises: plan.involved().into_iter().map(premise).collect(),
             made: plan.refit.parts.iter().map(|new| new.global_id(building)).collect(),
             left: present.map(|id| layout.solid(id).clone()).collect(),
             taken,
-            fix: of_origin(fix),
+            fix: Fix { element: building.origin(fix.element), ..fix },
         }
     }
 

@@ -1,14 +1,16 @@
-use super::{Order, Slate, Step, Unresolved, Why, resolve, work_by_trade};
+use super::{Order, Slate, Step, Unresolved, Why, advise, resolve, work_by_trade};
 use crate::formats::generate::Hospital;
 use crate::geometry::Vec3;
 use crate::model::network::{Graph, ends};
-use crate::model::{Edit, Nature, Refit, Trade};
+use crate::model::rules::{Rule, Rules, Set};
+use crate::model::{Edit, Nature, Refit, Trade, pair};
 use crate::progress::Progress;
-use crate::resolve::fixes::FixKind;
+use crate::resolve::fixes::{Brief, FixKind};
 use crate::resolve::{Cause, Means, Mode, opened_joints};
 use crate::review::Status;
 use crate::testing::*;
 use crate::workspace::Workspace;
+use std::sync::atomic::AtomicBool;
 
 type Block = (&'static str, &'static str, [f64; 3], [f64; 3]);
 
@@ -125,6 +127,27 @@ fn a_pipe_that_clashes_with_nothing_makes_way_unless_it_is_locked() {
     workspace.editor().undo();
     assert_eq!(make(&mut workspace, &steps), [true]);
     assert_eq!(conflicts(&workspace), 0);
+}
+
+#[test]
+fn a_run_makes_way_though_no_rule_checks_it_and_one_with_the_right_of_way_is_asked_last() {
+    let walls = [-0.25, 0.6].map(|y| ("IFCWALL", "wall", [0.0, y, 0.0], [12.0, 0.1, 4.0]));
+    let ceiling = ("IFCCOVERING", "ceiling", [0.0, -4.0, 2.2], [12.0, 8.0, 0.02]);
+    let large = [
+        ("IFCDUCTSEGMENT", "large", [1.0, -0.1, 2.7], [10.0, 0.6, 0.35]),
+        ("IFCFAN", "fan", [0.5, -0.1, 2.7], [0.5, 0.6, 0.35]),
+        ("IFCFAN", "fan", [11.0, -0.1, 2.7], [0.5, 0.6, 0.35]),
+    ];
+    let mut workspace = opened(held_duct(&[&large[..], &[beam_at(6.0, 3.2), ceiling], &walls].concat()));
+    let of_class = |class: &str| Set { classes: vec![class.into()], ..Set::default() };
+    let rule = Rule { name: "Beams".into(), sets: ["IfcDuctSegment", "IfcBeam"].map(of_class), ..Rule::default() };
+    workspace.editor().change_rules("Rules", Rules { rules: vec![rule], ..Rules::default() }, false);
+    let [duct, beam] = ["duct", "beam"].map(|name| id(&workspace, name));
+    let brief = Brief::new(duct, vec![pair(duct, beam)], Mode::Connected, 0.5);
+    let fixes = |brief: &Brief| advise(workspace.layout(), brief, &AtomicBool::new(false)).fixes;
+    let fix = &fixes(&brief)[0];
+    assert!(fix.is_complete() && fix.is_out_of_turn && fix.runs_making_way == 1, "{fix:?}");
+    assert!(fixes(&Brief { may_go_out_of_turn: false, ..brief }).is_empty());
 }
 
 #[test]

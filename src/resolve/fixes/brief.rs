@@ -3,6 +3,7 @@
 use crate::model::{ElementId, Pair};
 use crate::resolve::{Freedom, Means, Mode};
 use crate::scene::Layout;
+use std::collections::BTreeSet;
 
 pub const DEFAULT_REACH: f64 = 1.0;
 const MOST_FIXES: usize = 3;
@@ -17,6 +18,8 @@ pub struct Brief {
     pub clashes: Vec<Pair>,
     /// Conflicts of branches, which a fix is to clear too if it takes those along.
     pub companions: Vec<Pair>,
+    /// What will move aside afterwards, so that a fix may run into it.
+    pub making_way: BTreeSet<ElementId>,
     pub mode: Mode,
     pub reach: f64,
     pub means: Vec<Means>,
@@ -37,6 +40,7 @@ impl Brief {
             element,
             clashes,
             companions: Vec::new(),
+            making_way: BTreeSet::new(),
             mode,
             reach,
             means: Means::ALL.into(),

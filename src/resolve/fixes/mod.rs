@@ -5,6 +5,7 @@
 
 mod brief;
 mod effect;
+mod flexible;
 mod hole;
 mod ranking;
 mod search;

@@ -109,7 +109,7 @@ impl Ranker<'_> {
         self.add_with_best_gap(&rigid, |search| search.reroutes(&rigid));
         for id in BTreeSet::from_iter(flexible.iter().map(|task| building.carrier(task[0]))) {
             let own = Vec::from_iter(flexible.iter().copied().filter(|task| building.carrier(task[0]) == id));
-            self.add_with_best_gap(&own, |search| search.bends(id, &own));
+            self.add_with_best_gap(&own, |search| search.for_flexible(id, &own));
         }
     }
 

@@ -3,15 +3,14 @@
 use super::brief::{Brief, Task};
 use super::effect::{Fix, FixKind};
 use super::validator::Validator;
-use crate::geometry::{Vec3, across};
+use crate::geometry::Vec3;
 use crate::model::{ElementId, Role, pair};
 use crate::narrow_phase::measure;
 use crate::resolve::anchoring::loosened;
 use crate::resolve::conduct::{Harm, breaches};
-use crate::resolve::editing::bow;
 use crate::resolve::precedence::yielder_first;
 use crate::resolve::reroute::Track;
-use crate::resolve::router::{Pool, Request, Router, Target, free_axes, rounded_up};
+use crate::resolve::router::{Demand, Pool, Request, Router, Target, free_axes};
 use crate::resolve::targets::needs_mending;
 use crate::resolve::{Cause, Limit, Means, Mode, Plan};
 use crate::scene::Layout;
@@ -25,8 +24,6 @@ const MOST_REPAIRS: usize = 4;
 const MOST_TRACKS: usize = 3;
 /// How many more runs one fix may change after that.
 const MOST_COMBINED: usize = 12;
-/// The middle of a flexible duct is tried at these multiples of its way out, since the clash is seldom at the middle.
-const BOW_FACTORS: [f64; 6] = [1.0, 1.5, 2.25, 3.5, 5.0, 8.0];
 
 pub(super) struct Search<'a> {
     pub validator: &'a Validator<'a>,
@@ -43,7 +40,7 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn layout(&self) -> &'a Layout {
+    pub fn layout(&self) -> &'a Layout {
         self.validator.layout
     }
 
@@ -61,14 +58,32 @@ impl<'a> Search<'a> {
                 targets.push(target);
             }
         }
-        let by_hand = Request::by_hand(Vec::new(), self.brief.freedom(layout));
-        Router::new(layout, Request { targets, reach: self.brief.reach, means, gap: Some(self.gap), ..by_hand })
+        Router::new(layout, Request { targets, means, ..self.request(Vec::new()) })
+    }
+
+    pub fn request(&self, demands: Vec<Demand>) -> Request {
+        Request {
+            making_way: self.brief.making_way.clone(),
+            reach: self.brief.reach,
+            means: self.brief.means.clone(),
+            gap: Some(self.gap),
+            ..Request::by_hand(demands, self.brief.freedom(self.layout()))
+        }
+    }
+
+    /// Whether a harm ends when its obstacle has made way.
+    fn is_passing(&self, harm: &Harm) -> bool {
+        matches!(harm.limit.cause, Cause::InTheWay | Cause::Deeper | Cause::Crowds)
+            && self.brief.making_way.contains(&harm.limit.element)
     }
 
     /// The fix, or all that is wrong with the plan. It must clear at least one of the tasks.
-    fn confirm(&self, plan: Plan, kind: FixKind, tasks: &[Task]) -> Result<Fix, Vec<Harm>> {
+    pub fn confirm(&self, plan: Plan, kind: FixKind, tasks: &[Task]) -> Result<Fix, Vec<Harm>> {
         let layout = self.layout();
-        let refuse = |harms: Vec<Harm>| if harms.is_empty() { Ok(()) } else { Err(harms) };
+        let refuse = |mut harms: Vec<Harm>| {
+            harms.retain(|harm| !self.is_passing(harm));
+            if harms.is_empty() { Ok(()) } else { Err(harms) }
+        };
         let refusal = |[mover, element]: Task, cause: Cause| {
             let body = layout.solid(mover).obb.moved(plan.by);
             vec![Harm { mover, body, point: body.center, limit: Limit { element, cause } }]
@@ -193,41 +208,6 @@ impl<'a> Search<'a> {
         }
         fixes
     }
-
-    /// The bends of a flexible duct that clear its tasks, one for each direction that does.
-    pub fn bends(&mut self, id: ElementId, tasks: &[Task]) -> Vec<Fix> {
-        let layout = self.layout();
-        let escapes = tasks.iter().filter_map(|&task| way_out(layout, task));
-        let deepest = escapes.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
-        let Some(spine) = layout.edit(id).spine(layout.building.element(id)) else { return Vec::new() };
-        let mut ways: Vec<Vec3> = across(spine.axis()).into_iter().flat_map(|axis| [-axis, axis]).collect();
-        ways.extend(deepest.try_normalize().filter(|own| ways.iter().all(|way| way.dot(*own) < 0.99)));
-        let mut fixes = Vec::new();
-        for way in ways {
-            match self.bend(id, way * (deepest.length() + self.gap), tasks) {
-                Ok(fix) => fixes.push(fix),
-                Err(limit) => self.limits.push(limit),
-            }
-        }
-        fixes
-    }
-
-    fn bend(&self, id: ElementId, least: Vec3, tasks: &[Task]) -> Result<Fix, Limit> {
-        let mut limit = Limit { element: id, cause: Cause::OverBent };
-        for factor in BOW_FACTORS {
-            let plan = bow(self.layout(), id, least.normalize_or_zero() * rounded_up(factor * least.length()));
-            let is_last = plan.limit.is_some();
-            match self.confirm(Plan { limit: None, ..plan }, FixKind::Bend, tasks) {
-                Ok(fix) if tasks.iter().all(|&[a, b]| !fix.left.contains(&pair(a, b))) => return Ok(fix),
-                Err(harms) if harms[0].limit.cause != Cause::Stays => limit = harms[0].limit,
-                _ => {}
-            }
-            if is_last {
-                break;
-            }
-        }
-        Err(limit)
-    }
 }
 
 /// Those with the most clashes first.
@@ -254,6 +234,6 @@ fn tasks_now(layout: &Layout, parts: &[ElementId], task: Task) -> Vec<Task> {
     tasks.filter(|&[a, b]| a != b && is_rigid(a) && needs_mending(layout, pair(a, b))).collect()
 }
 
-fn way_out(layout: &Layout, [mover, other]: Task) -> Option<Vec3> {
+pub(super) fn way_out(layout: &Layout, [mover, other]: Task) -> Option<Vec3> {
     measure(layout.solid(mover), layout.solid(other), layout.clash(mover, other)?.verdict.kind).escape
 }

@@ -3,6 +3,7 @@
 use crate::geometry::Vec3;
 use crate::model::{ElementId, Profile};
 use crate::resolve::freedom::Freedom;
+use std::collections::BTreeSet;
 
 /// By hand, a run may go this much further than the furthest place that is asked for.
 const SPARE_REACH: f64 = 2.0;
@@ -65,6 +66,8 @@ pub struct Target {
 pub struct Request {
     pub demands: Vec<Demand>,
     pub targets: Vec<Target>,
+    /// What will move aside afterwards, and so is no obstacle.
+    pub making_way: BTreeSet<ElementId>,
     /// A fitting that the run is to do without.
     pub dropped: Option<ElementId>,
     pub freedom: Freedom,
@@ -84,6 +87,7 @@ impl Request {
         Self {
             demands,
             targets: Vec::new(),
+            making_way: BTreeSet::new(),
             dropped: None,
             freedom,
             angle: None,

@@ -3,7 +3,7 @@
 //! It judges by outlines, and takes on trust what only the validator can tell. Each harm that the validator then finds makes
 //! it stricter.
 
-use super::request::Target;
+use super::request::{Request, Target};
 use crate::geometry::lines::{clip_segment, sides};
 use crate::geometry::{Aabb, Mat3, Obb, Quat, Solid, Vec3, silhouette};
 use crate::model::network::{Onward, walk};
@@ -14,6 +14,7 @@ use crate::resolve::reroute::{Lane, Leg, Track};
 use crate::resolve::{Cause, Limit};
 use crate::scene::Layout;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// What only touches the side of a run is not in its way.
@@ -79,6 +80,7 @@ pub(super) struct Space<'a> {
     gap: f64,
     reach: f64,
     targets: Vec<Target>,
+    making_way: BTreeSet<ElementId>,
     /// Those that were ignored, or given less than the gap, and that the validator has objected to.
     strict: FxHashSet<ElementId>,
     bans: Vec<(Solid, Limit)>,
@@ -143,12 +145,13 @@ pub(super) fn taken_by(solid: &Solid, window: &Obb) -> Option<Aabb> {
 }
 
 impl<'a> Space<'a> {
-    pub fn new(layout: &'a Layout, gap: f64, reach: f64, targets: Vec<Target>) -> Self {
+    pub fn new(layout: &'a Layout, gap: f64, request: &Request) -> Self {
         Self {
             layout,
             gap,
-            reach,
-            targets,
+            reach: request.reach,
+            targets: request.targets.clone(),
+            making_way: request.making_way.clone(),
             strict: FxHashSet::default(),
             bans: Vec::new(),
             frozen: FxHashMap::default(),
@@ -257,7 +260,8 @@ impl<'a> Space<'a> {
         if self.targets.contains(&Target { mover, obstacle }) {
             return Stance::Avoided(margin);
         }
-        if track.elements().any(|id| id == carrier) || layout.building.is_demolished(obstacle) {
+        let will_be_gone = self.making_way.contains(&obstacle) || layout.building.is_demolished(obstacle);
+        if will_be_gone || track.elements().any(|id| id == carrier) {
             return Stance::Ignored;
         }
         if self.strict.contains(&obstacle) {

@@ -82,7 +82,7 @@ impl<'a> Router<'a> {
         Self {
             layout,
             tracks: Tracks::new(layout, request.freedom, chosen),
-            space: request.gap.map(|gap| Space::new(layout, gap, request.reach, request.targets.clone())),
+            space: request.gap.map(|gap| Space::new(layout, gap, &request)),
             request,
             precedents: Vec::new(),
             moves: 0,

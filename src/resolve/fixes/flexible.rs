@@ -1,0 +1,84 @@
+//! Fixes for a flexible duct: bowing its middle, or else moving the run that it leaves from.
+
+use super::brief::Task;
+use super::effect::{Fix, FixKind};
+use super::search::{Search, way_out};
+use crate::geometry::{Vec3, across};
+use crate::model::{ElementId, pair};
+use crate::resolve::editing::bow;
+use crate::resolve::router::{Demand, Extent, Router, free_axes, rounded_up};
+use crate::resolve::{Cause, Limit, Plan};
+
+/// The middle or an end is tried at these multiples of the duct's way out, since the clash is seldom just there.
+const FACTORS: [f64; 6] = [1.0, 1.5, 2.25, 3.5, 5.0, 8.0];
+
+fn clears_all(fix: &Fix, tasks: &[Task]) -> bool {
+    tasks.iter().all(|&[a, b]| !fix.left.contains(&pair(a, b)))
+}
+
+impl Search<'_> {
+    /// The fixes that clear all the tasks of a flexible duct, one for each direction that does.
+    pub fn for_flexible(&mut self, id: ElementId, tasks: &[Task]) -> Vec<Fix> {
+        let layout = self.layout();
+        let escapes = tasks.iter().filter_map(|&task| way_out(layout, task));
+        let deepest = escapes.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+        let least = deepest.length() + self.gap;
+        let Some(spine) = layout.edit(id).spine(layout.building.element(id)) else { return Vec::new() };
+        let mut ways: Vec<Vec3> = across(spine.axis()).into_iter().flat_map(|axis| [-axis, axis]).collect();
+        ways.extend(deepest.try_normalize().filter(|own| ways.iter().all(|way| way.dot(*own) < 0.99)));
+        let mut fixes = Vec::new();
+        for way in ways {
+            match self.bend(id, way, least, tasks) {
+                Ok(fix) => fixes.push(fix),
+                Err(limit) => self.limits.push(limit),
+            }
+        }
+        if !fixes.is_empty() {
+            return fixes;
+        }
+        for (_, joint) in layout.intact_joints(id) {
+            let feeder = joint.other(id);
+            for way in free_axes(layout, feeder).into_iter().flat_map(|axis| [-axis, axis]) {
+                fixes.extend(self.move_feeder(feeder, way, least, tasks));
+            }
+        }
+        fixes
+    }
+
+    fn bend(&self, id: ElementId, way: Vec3, least: f64, tasks: &[Task]) -> Result<Fix, Limit> {
+        let mut limit = Limit { element: id, cause: Cause::OverBent };
+        for factor in FACTORS {
+            let plan = bow(self.layout(), id, way * rounded_up(factor * least));
+            let is_last = plan.limit.is_some();
+            match self.confirm(Plan { limit: None, ..plan }, FixKind::Bend, tasks) {
+                Ok(fix) if clears_all(&fix, tasks) => return Ok(fix),
+                Err(harms) if harms[0].limit.cause != Cause::Stays => limit = harms[0].limit,
+                _ => {}
+            }
+            if is_last {
+                break;
+            }
+        }
+        Err(limit)
+    }
+
+    /// The shortest move along `way` of the rigid part at one end that takes the flexible duct clear.
+    fn move_feeder(&self, feeder: ElementId, way: Vec3, least: f64, tasks: &[Task]) -> Option<Fix> {
+        let layout = self.layout();
+        if self.brief.freedom(layout).holds(layout, feeder) {
+            return None;
+        }
+        let distances = FACTORS.into_iter().map(|factor| rounded_up(factor * least));
+        for by in distances.take_while(|distance| *distance <= self.brief.reach).map(|distance| way * distance) {
+            let request = self.request(vec![Demand::moved(feeder, by, Extent::Most)]);
+            let Ok(plan) = Router::new(layout, request).meet_demands() else { continue };
+            let kind = FixKind::of(layout, &plan, None);
+            if let Ok(fix) = self.confirm(Plan { by, ..plan }, kind, tasks)
+                && clears_all(&fix, tasks)
+            {
+                return Some(fix);
+            }
+        }
+        None
+    }
+}
