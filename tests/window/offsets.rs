@@ -32,6 +32,33 @@ fn an_offset_is_pulled_under_a_beam_and_a_duct_is_flattened() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn an_underside_is_typed_and_a_branch_is_redrawn_under_its_beam() {
+    let window = Window::open(&[]);
+    window.list_issues();
+    window.click("Laboratory supply");
+    window.xdo("key j");
+    window.click("Height of the run");
+    window.enter("2900");
+    window.see("1 fixed, 0 new, 0 remaining");
+    window.see("14 clashes");
+
+    window.click("Issue 5:");
+    window.xdo("key k");
+    window.click("Along");
+    let [x, y] = window.see("In the section: Leg 2");
+    window.click("Draw a route");
+    for [right, down] in [[-220, 0], [-160, 35], [80, 35], [140, 0]] {
+        window.xdo(&format!("mousemove {} {}", x + right, y + down));
+        window.xdo("click 1");
+    }
+    window.see("13 clashes");
+    window.click("Changes");
+    assert!(window.label("Change: Duct 500 × 300").contains("Underside 3200 mm → 2900 mm"));
+    assert!(window.label("Change: Duct 400 × 300").contains("4 elbows of 30°"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn an_offset_is_compared_and_the_whole_demo_is_resolved() {
     let window = Window::open(&[]);
     window.see("15 clashes");

@@ -3,7 +3,6 @@
 use super::tests::HELD;
 use super::*;
 use crate::broad_phase::Method;
-use crate::geometry::Vec3;
 use crate::model::{ElementId, FixLimits, Pair, Part, PartKind, Placement, Profile, Role, Size, Trade, pair};
 use crate::narrow_phase::{Kind, measure};
 use crate::resolve::fixes::{Brief, rank};

@@ -47,8 +47,10 @@ pub fn snapped(layout: &Layout, element: ElementId, points: &[Vec3]) -> Vec<Vec3
     // Which way the run is followed is not known until the sketch ends, so the one that fits it better is shown.
     let both_ways = [track.legs[index].clone(), track.reversed().legs[track.legs.len() - 1 - index].clone()];
     let sketches = both_ways.map(|leg| stock_corners(&leg, Catalogue::new(layout, &leg, None).angles(), points).0);
-    let misfit =
-        |corners: &Vec<Vec3>| corners.last().zip(points.last()).map_or(0.0, |(own, drawn)| own.distance(*drawn));
+    let misfit = |corners: &Vec<Vec3>| -> f64 {
+        let to_nearest = |point: &Vec3| corners.iter().map(|corner| corner.distance(*point)).fold(f64::MAX, f64::min);
+        points.iter().map(to_nearest).sum()
+    };
     sketches.into_iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap_or_default()
 }
 

@@ -162,6 +162,8 @@ fn a_sketch_is_drawn_with_stock_angles_and_a_corner_can_be_done_without() {
     let column = ("IFCCOLUMN", "column", [6.0, -0.2, 0.0], [0.4, 0.8, 4.0]);
     let mut workspace = opened(held_duct(&[column]));
     let sketch = [[3.0, 0.2], [4.1, 1.2], [8.0, 1.25], [9.1, 0.2]].map(|[x, y]| Vec3::new(x, y, 3.3));
+    let so_far = snapped(workspace.layout(), id(&workspace, "duct"), &sketch[..3]);
+    assert!(so_far.iter().zip(sketch).all(|(corner, drawn)| corner.distance(drawn) < 0.1), "{so_far:?}");
     let plan = redraw(workspace.layout(), id(&workspace, "duct"), &sketch, HELD);
     let parts = make(&mut workspace, &plan);
     assert_eq!((elbows(&workspace), workspace.clashes().count_of(Nature::Conflict)), (vec![45.0; 4], 0));

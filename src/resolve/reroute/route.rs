@@ -116,11 +116,8 @@ impl Route {
         for step in &self.steps {
             match step {
                 Step::Piece(piece) if piece.lane.is_present() => open = None,
-                Step::Link { style: Some(style), .. } => {
-                    if open.replace(*style).is_some_and(|first| first != *style) {
-                        return true;
-                    }
-                }
+                Step::Link { style: Some(style), .. } if open.is_some_and(|first| first != *style) => return true,
+                Step::Link { style: Some(style), .. } => open = Some(*style),
                 _ => {}
             }
         }

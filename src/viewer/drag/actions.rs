@@ -4,6 +4,7 @@ use super::drawing::Drawing;
 use super::state::{Drag, Grip, Reach};
 use crate::geometry::Vec3;
 use crate::model::length;
+use crate::resolve::Plan;
 use crate::scene::{Budget, Check, Clashes, Queue};
 use crate::viewer::camera::{Lens, View};
 use crate::viewer::document::ProjectOpened;
@@ -82,7 +83,8 @@ pub(super) fn act(action: On<DragAction>, mut dragging: Dragging, drag: Option<R
             }
         }
         (DragAction::Click, Some(mut drag)) => {
-            if drag.click() {
+            let ends_route = drag.click();
+            if ends_route {
                 dragging.end(&mut drag);
             }
         }
@@ -165,6 +167,12 @@ impl Dragging<'_, '_> {
         }
         if let Some(offer) = drag.unfinished(self.editor.layout(), drag.plan.by) {
             self.commands.insert_resource(offer);
+        }
+        // The dot on a leg or a corner covers it, so a click on the dot selects it.
+        if let Grip::Part(id, _) = drag.grip
+            && drag.plan == Plan::default()
+        {
+            self.commands.trigger(SelectionAction::Select(vec![id]));
         }
         match drag.workpiece {
             Some(workpiece) if drag.plan.changes_nothing() => self.commands.insert_resource(workpiece),

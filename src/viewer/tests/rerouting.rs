@@ -1,10 +1,11 @@
 use super::harness::{Viewer, button};
 use crate::model::{Part, PartKind, Proposals};
 use crate::review::Status;
-use crate::testing::{assert_near, beam_at, held_duct, write};
+use crate::testing::{assert_near, beam_at, held_duct, model_of, write};
 use crate::viewer::dialog::{DialogAction, Purpose};
 use crate::viewer::edit::{Tool, ToolOptions};
 use crate::viewer::inspect::OpenJoints;
+use crate::viewer::selection::SelectionAction;
 use bevy_egui::egui::{Event, Key, Pos2, vec2};
 
 /// A duct that cannot move, with its clash in view.
@@ -127,4 +128,46 @@ fn a_suggested_offset_says_what_it_does_and_follows_the_limits() {
     viewer.click("Limits on fixes");
     viewer.click("Suggestion 1: Offset down 260 mm");
     assert!(viewer.clash_count() == 0 && viewer.shows("Nothing to clear"));
+}
+
+#[test]
+fn a_corner_is_picked_by_its_dot_and_removed() {
+    let mut viewer = at_the_beam();
+    viewer.key(Key::J);
+    enter(&mut viewer, "by Z", "-400");
+    viewer.click("Corner 2");
+    viewer.click("Remove corner");
+    assert!(parts(&viewer).is_empty() && viewer.shows("0 fixed, 1 new"));
+}
+
+#[test]
+fn a_run_is_aligned_with_another_and_that_is_repeated_on_the_floor_above() {
+    let duct = |name, y, z| ("IFCDUCTSEGMENT", name, [0.0, y, z], [6.0, 0.4, 0.3]);
+    let model = model_of(&[duct("high", 0.0, 3.2), duct("low", 1.0, 2.9), duct("upstairs", 0.0, 7.2)]);
+    let mut viewer = Viewer::on(|folder| vec![write(folder, "a.ifc", &model)]);
+    let [high, low, upstairs] = ["high", "low", "upstairs"].map(|name| viewer.id(name));
+    viewer.act(SelectionAction::Select(vec![high, low]));
+    viewer.key(Key::J);
+    viewer.click("Align");
+    viewer.click("Changes");
+    viewer.click("Repeat");
+    for (id, rise) in [(high, -0.3), (low, 0.0), (upstairs, -0.3)] {
+        assert_near(viewer.offset(id)[2], rise, 1e-6);
+    }
+}
+
+#[test]
+fn the_lights_of_an_issue_are_selected_together_and_go_to_the_next_tile() {
+    let light = |name, y| ("IFCLIGHTFIXTURE", name, [5.0, y, 2.7], [0.6, 0.6, 0.15]);
+    let ceiling = ("IFCCOVERING", "ceiling", [0.0, -4.0, 2.7], [12.0, 8.0, 0.02]);
+    let beam = ("IFCBEAM", "beam", [5.1, -4.0, 2.8], [0.3, 8.0, 0.7]);
+    let model = model_of(&[light("first", 0.0), light("second", 1.2), ceiling, beam]);
+    let mut viewer = Viewer::on(|folder| vec![write(folder, "a.ifc", &model)]);
+    viewer.key(Key::N);
+    viewer.click("Select all 2");
+    viewer.click("+X");
+    assert!(viewer.shows("2 fixed, 0 new"));
+    for name in ["first", "second"] {
+        assert_near(viewer.offset(viewer.id(name))[0], 0.6, 1e-6);
+    }
 }

@@ -102,8 +102,12 @@ fn why_not(ui: &mut Ui, controls: &Controls, answer: &Answer, reach: f64, resolv
             controls.send(ResolveAction::Choose(ResolveOptions { scope: Scope::Selection, ..resolving.clone() }));
             controls.send(Command::Resolve);
         }
-        for limit in &ranking.reasons {
-            widgets::hint(ui, &format!("• {}.", capitalised(&limit.describe(&controls.name(limit.element)))));
+        // Beams of one type have one name.
+        let mut reasons =
+            Vec::from_iter(ranking.reasons.iter().map(|limit| limit.describe(&controls.name(limit.element))));
+        reasons.dedup();
+        for reason in reasons {
+            widgets::hint(ui, &format!("• {}.", capitalised(&reason)));
         }
         remedies::for_held_run(ui, controls, &ranking.reasons);
     }
@@ -149,17 +153,15 @@ fn row(ui: &mut Ui, controls: &Controls, number: u32, fix: &Fix, asked: usize, i
     };
     let mut lines = vec![
         (
-            format!(
-                "clears {} of {}{others}, changes {}",
-                asked - fix.left.len(),
-                counted(asked, "clash"),
-                counted(fix.disturbed, "element")
-            ),
+            format!("clears {} of {}{others}", asked - fix.left.len(), counted(asked, "clash")),
             if fix.is_complete() { colours.quiet } else { caution },
         ),
         (cost(controls, fix), colours.quiet),
         (format!("lowest at {}", controls.height(fix.underside, fix.element)), colours.quiet),
-        (gap, if is_tight { caution } else { colours.quiet }),
+        (
+            format!("changes {}, {gap}", counted(fix.disturbed, "element")),
+            if is_tight { caution } else { colours.quiet },
+        ),
     ];
     lines.extend(is_of_another.then(|| (format!("at {}", controls.name(fix.element)), colours.quiet)));
     lines.extend(fix.is_out_of_turn.then(|| ("The other service should give way first".into(), caution)));

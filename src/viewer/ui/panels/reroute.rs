@@ -164,8 +164,8 @@ fn section(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, workpiece: &Wo
             }
         }
         let mut held = tools.held;
-        let name = |held: &Held| if *held == Held::Top { "Hold the top" } else { "Hold the bottom" }.into();
-        if widgets::choice(ui, "The face that stays where it is", 126.0, &mut held, [Held::Top, Held::Bottom], name) {
+        let name = |held: &Held| if *held == Held::Top { "Hold top" } else { "Hold bottom" }.into();
+        if widgets::choice(ui, "The face that stays where it is", 112.0, &mut held, [Held::Top, Held::Bottom], name) {
             controls.send(ToolAction::Hold(held));
         }
     });

@@ -44,11 +44,15 @@ impl ShownHandles<'_> {
         }
     }
 
+    /// It lies under the labels.
+    pub fn show_centreline(&self, pen: &Pen) {
+        centreline(pen, self.centreline.as_deref(), self.drag.as_deref());
+    }
+
     pub fn show(&self, ui: &Ui, pen: &Pen, controls: &Controls, pointer: Option<Pos2>) {
         let pointer = pointer.filter(|_| self.drag.is_none());
         let hovered = pointer.and_then(|position| self.handles.at(&pen.lens, position));
         self.leader(pen, controls);
-        centreline(pen, self.centreline.as_deref(), self.drag.as_deref());
         for handle in &self.handles.0 {
             let is_hovered = hovered.is_some_and(|hovered| hovered.label == handle.label);
             let is_held = self.drag.is_some() && matches!(handle.hold, Hold::Selection { .. });

@@ -64,6 +64,7 @@ pub fn show(
     bearings.show(ui, &pen, &controls);
     handles.keep_clear(&pen);
     overlay.keep_clear(&pen);
+    handles.show_centreline(&pen);
     marks.issues(ui, &pen, &controls);
     overlay.draw(&pen, &controls);
     openings.draw(&pen, &controls);
