@@ -245,6 +245,21 @@ fn the_version_2_fixture_opens_whole() {
 }
 
 #[test]
+fn an_offset_of_version_2_opens_with_every_part_in_place_and_is_saved_with_its_centreline() {
+    let workspace = open(&[fixture("version-2-offset.plenum")]);
+    let layout = workspace.layout();
+    let parts = layout.present().filter(|&id| layout.part(id).is_some());
+    let undersides = Vec::from_iter(parts.map(|id| (layout.solid(id).tight_bounds().min.z * 1000.0).round()));
+    assert_eq!(undersides, [6700.0, 6664.0, 6575.0, 6575.0, 6575.0, 6664.0, 6700.0]);
+    assert_eq!(workspace.ledger().records[0].status, Status::FixProposed);
+
+    let saved: serde_json::Value = serde_json::from_slice(&workspace.work().project().to_bytes(&fixture(""))).unwrap();
+    let corners = saved["proposals"][0]["operations"][0]["refit"]["centrelines"][0].as_array().unwrap();
+    let heights = Vec::from_iter(corners.iter().map(|corner| corner[2].as_f64().unwrap()));
+    assert_eq!(heights, [6.9, 6.9, 6.775, 6.775, 6.9, 6.9]);
+}
+
+#[test]
 fn the_version_3_fixture_is_saved_again_as_it_is() {
     let path = fixture("version-3.plenum");
     let saved = open(std::slice::from_ref(&path)).work().project().to_bytes(path.parent().unwrap());
