@@ -119,7 +119,7 @@ impl Course<'_, '_> {
         let is_bare = passed.takeoffs.is_empty() && self.needs.legs[to - 1].wishes.iter().all(|wish| wish.is_anywhere);
         let is_needed = !state.lane.is_present()
             || self.needs.legs[to - 1].is_near_need
-            || self.needs.junctions[to].is_refitted
+            || self.needs.junctions[state.leg + 1..=to].iter().any(|needs| needs.is_refitted)
             || self.request.dropped.is_some();
         // By hand, the slant of an earlier offset can be made anew, but its stretch stays where it was put.
         let is_asked =

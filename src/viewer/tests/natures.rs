@@ -74,7 +74,7 @@ fn suggestions_clear_the_conflicts_and_leave_a_penetration_be() {
     let mut viewer = viewer(3);
     viewer.click("Issue 2");
     viewer.key(Key::W);
-    viewer.click("Suggestion 1: Move down 125 mm");
+    viewer.click("Suggestion 1: Move down 100 mm");
     assert!(viewer.shows("1 issue") && viewer.shows("1 penetration"));
 }
 

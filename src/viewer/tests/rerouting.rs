@@ -151,7 +151,7 @@ fn a_run_is_aligned_with_another_and_that_is_repeated_on_the_floor_above() {
     viewer.click("Align");
     viewer.click("Changes");
     viewer.click("Repeat");
-    for (id, rise) in [(high, -0.3), (low, 0.0), (upstairs, -0.3)] {
+    for (id, rise) in [(high, -300.0), (low, 0.0), (upstairs, -300.0)] {
         assert_near(viewer.offset(id)[2], rise, 1e-6);
     }
 }
@@ -160,14 +160,15 @@ fn a_run_is_aligned_with_another_and_that_is_repeated_on_the_floor_above() {
 fn the_lights_of_an_issue_are_selected_together_and_go_to_the_next_tile() {
     let light = |name, y| ("IFCLIGHTFIXTURE", name, [5.0, y, 2.7], [0.6, 0.6, 0.15]);
     let ceiling = ("IFCCOVERING", "ceiling", [0.0, -4.0, 2.7], [12.0, 8.0, 0.02]);
-    let beam = ("IFCBEAM", "beam", [5.1, -4.0, 2.8], [0.3, 8.0, 0.7]);
-    let model = model_of(&[light("first", 0.0), light("second", 1.2), ceiling, beam]);
+    let duct = ("IFCDUCTSEGMENT", "duct", [5.1, -4.0, 2.8], [0.3, 8.0, 0.3]);
+    let model = model_of(&[light("first", 0.0), light("second", 1.2), ceiling, duct]);
     let mut viewer = Viewer::on(|folder| vec![write(folder, "a.ifc", &model)]);
     viewer.key(Key::N);
+    viewer.click("■ B");
     viewer.click("Select all 2");
     viewer.click("+X");
     assert!(viewer.shows("2 fixed, 0 new"));
     for name in ["first", "second"] {
-        assert_near(viewer.offset(viewer.id(name))[0], 0.6, 1e-6);
+        assert_near(viewer.offset(viewer.id(name))[0], 600.0, 1e-6);
     }
 }
