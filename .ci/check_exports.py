@@ -150,6 +150,10 @@ def check_removal(source: Path, kinds: list[str]) -> None:
     print(f"{source.name}: {len(removed)} removed, {len(after)} kept, and no new schema fault")
 
 
+def unconnected_ends(part: Any) -> int:
+    return max(0, 2 - len(get_connected_to(part)) - len(get_connected_from(part)))
+
+
 def check_new_parts(source: Path, name: str, kind: str, others: list[Path]) -> None:
     """Makes a fix of the kind for the element, and reads its parts back with their shape, storey, system and ports."""
     folder = SCRATCH / f"parts-{source.stem}"
@@ -169,7 +173,7 @@ def check_new_parts(source: Path, name: str, kind: str, others: list[Path]) -> N
         assert len({storey.GlobalId for storey in storeys if storey}) == 1 and all(storeys)
         assert len(get_element_systems(part)) == len(get_element_systems(origin))
         assert part.is_a("IfcFlowSegment") or get_type(part)
-        assert not get_ports(origin) or len(get_connected_to(part)) + len(get_connected_from(part)) >= 2, part
+    assert not get_ports(origin) or sum(map(unconnected_ends, parts)) <= unconnected_ends(origin)
     lowest = min(box(part)[2] for part in parts)
     assert fix["move"][2] >= 0 or fix["underside"] - MOST_CHORD_ERROR_M <= lowest < box(origin)[2]
     assert_no_new_faults(original, edited)
@@ -186,8 +190,8 @@ def as_ifc4x3(source: Path) -> Path:
 check_bcf()
 check_new_parts(SHARED / "puzzles/dip-under-a-beam.ifc", "duct", "offset", [])
 check_new_parts(as_ifc4x3(SHARED / "puzzles/flatten.ifc"), "duct", "resize", [])
-VENT = SHARED / "models/duplex-vent"
-check_new_parts(VENT / "ventilation.ifc", "2bhMnyP_L20gE4s7b3M$cU", "offset", [VENT / "architecture.ifc"])
+HEATING = SHARED / "models/eneff/floor_heating.ifc"
+check_new_parts(HEATING, "3FoZpxXi5ETPCRLvIKv4gq", "offset", sorted(set(HEATING.parent.glob("*.ifc")) - {HEATING}))
 check_removal(SHARED / "models/bcf-testcase/mep.ifc", ["IfcFlowSegment", "IfcFlowFitting"])
 check_removal(SHARED / "models/eneff/boiler_dhw_pipes.ifc", ["IfcPipeSegment", "IfcPipeFitting"])
 check_removal(SHARED / "models/duplex/architecture.ifc", ["IfcWall", "IfcDoor", "IfcSlab"])

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -57,17 +58,19 @@ def check_natures(name: str) -> None:
         assert report["stats"]["natures"]["conflict"] <= MOST_CONFLICTS[name]
 
 
-def natures_of(*files: Path) -> dict[frozenset[str], str]:
-    clashes = plenum("check", *files, "--format", "json")["clashes"]
-    return {frozenset((clash["a"]["id"], clash["b"]["id"])): clash["nature"] for clash in clashes if clash["status"] == "new"}
+def natures_of(changed: set[str], *files: Path) -> Counter[tuple[frozenset[str], str]]:
+    """In an export one piece of a cut straight takes over its id, so the ids of what is added or removed are left out."""
+    clashes = [clash for clash in plenum("check", *files, "--format", "json")["clashes"] if clash["status"] == "new"]
+    return Counter((frozenset((clash["a"]["id"], clash["b"]["id"])) - changed, clash["nature"]) for clash in clashes)
 
 
 def check_resolved_as_exported(name: str) -> None:
     project, edited = SCRATCH / f"{name}-natures.plenum", SCRATCH / f"{name}-natures"
     program.plenum("resolve", *sorted((SHARED / "buildings" / name).glob("*.ifc")), "-o", project)
-    program.plenum("export", project, "--ifc", edited)
-    resolved, exported = natures_of(project), natures_of(*sorted(edited.glob("*.ifc")))
-    print(f"{name}: {len(resolved)} clashes once resolved, and {len(exported)} in its export")
+    changes = plenum("export", project, "--ifc", edited, "--format", "json")["changes"]
+    changed = {change["element"]["id"] for change in changes if change["change"] in ("added", "removed")}
+    resolved, exported = natures_of(changed, project), natures_of(changed, *sorted(edited.glob("*.ifc")))
+    print(f"{name}: {resolved.total()} clashes once resolved, and {exported.total()} in its export")
     assert resolved and resolved == exported
 
 

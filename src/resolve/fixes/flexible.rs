@@ -8,6 +8,7 @@ use crate::model::{ElementId, pair};
 use crate::resolve::editing::bow;
 use crate::resolve::router::{Demand, Extent, Router, free_axes, rounded_up};
 use crate::resolve::{Cause, Limit, Plan};
+use crate::scene::Layout;
 
 /// The middle or an end is tried at these multiples of the duct's way out, since the clash is seldom just there.
 const FACTORS: [f64; 6] = [1.0, 1.5, 2.25, 3.5, 5.0, 8.0];
@@ -16,12 +17,16 @@ fn clears_all(fix: &Fix, tasks: &[Task]) -> bool {
     tasks.iter().all(|&[a, b]| !fix.left.contains(&pair(a, b)))
 }
 
+fn deepest_way_out(layout: &Layout, tasks: &[Task]) -> Vec3 {
+    let escapes = tasks.iter().filter_map(|&task| way_out(layout, task));
+    escapes.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default()
+}
+
 impl Search<'_> {
-    /// The fixes that clear all the tasks of a flexible duct, one for each direction that does.
-    pub fn for_flexible(&mut self, id: ElementId, tasks: &[Task]) -> Vec<Fix> {
+    /// The bends of a flexible duct that clear all its tasks, one for each direction that does.
+    pub fn bends(&mut self, id: ElementId, tasks: &[Task]) -> Vec<Fix> {
         let layout = self.layout();
-        let escapes = tasks.iter().filter_map(|&task| way_out(layout, task));
-        let deepest = escapes.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+        let deepest = deepest_way_out(layout, tasks);
         let least = deepest.length() + self.gap;
         let Some(spine) = layout.edit(id).spine(layout.building.element(id)) else { return Vec::new() };
         let mut ways: Vec<Vec3> = across(spine.axis()).into_iter().flat_map(|axis| [-axis, axis]).collect();
@@ -33,9 +38,14 @@ impl Search<'_> {
                 Err(limit) => self.limits.push(limit),
             }
         }
-        if !fixes.is_empty() {
-            return fixes;
-        }
+        fixes
+    }
+
+    /// The moves of the rigid parts at its ends that do so.
+    pub fn feeder_moves(&self, id: ElementId, tasks: &[Task]) -> Vec<Fix> {
+        let layout = self.layout();
+        let least = deepest_way_out(layout, tasks).length() + self.gap;
+        let mut fixes = Vec::new();
         for (_, joint) in layout.intact_joints(id) {
             let feeder = joint.other(id);
             for way in free_axes(layout, feeder).into_iter().flat_map(|axis| [-axis, axis]) {

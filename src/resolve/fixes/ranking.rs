@@ -94,6 +94,10 @@ pub fn rank(layout: &Layout, brief: &Brief, cancel: &AtomicBool) -> Ranking {
             ranker.add_fixes_for(&others(&own));
         }
     }
+    // A plain move with less than the gap is the last resort.
+    if !is_loose && !ranker.has_complete_fix() {
+        ranker.add_with_best_gap(&own, plain_moves);
+    }
     ranker.finish(&in_turn)
 }
 
@@ -109,7 +113,11 @@ impl Ranker<'_> {
         self.add_with_best_gap(&rigid, |search| search.reroutes(&rigid));
         for id in BTreeSet::from_iter(flexible.iter().map(|task| building.carrier(task[0]))) {
             let own = Vec::from_iter(flexible.iter().copied().filter(|task| building.carrier(task[0]) == id));
-            self.add_with_best_gap(&own, |search| search.for_flexible(id, &own));
+            let known = self.fixes.len();
+            self.add_with_best_gap(&own, |search| search.bends(id, &own));
+            if self.fixes.len() == known {
+                self.add_with_best_gap(&own, |search| search.feeder_moves(id, &own));
+            }
         }
     }
 
