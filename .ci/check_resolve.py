@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -20,8 +19,6 @@ MM_PER_FOOT = 304.8
 # The dev build is the slower one, and the machine may be busy.
 CLINIC_TIME = "150s"
 LEAST_SHARE_GONE = 0.85
-# These need terminals to move, or several runs to be planned together, which `resolve` does not do.
-UNSOLVED_ROUTES = ["takeoff-slides", "next-tile", "two-layers", "leave-it-room"]
 
 # Changes a puzzle's model, and its entry in expected.json to match.
 Variation = Callable[[Any, dict[str, Any]], None]
@@ -87,27 +84,26 @@ def check_puzzles(*variations: Variation) -> None:
     score("puzzles", folder)
 
 
-def check_routes() -> None:
-    folder = SCRATCH / "routes"
-    folder.mkdir()
-    puzzles = json.loads((SHARED / "routes/expected.json").read_text())
-    puzzles = [puzzle for puzzle in puzzles if puzzle["name"] not in UNSOLVED_ROUTES]
-    for puzzle in puzzles:
-        shutil.copy(SHARED / "routes" / f"{puzzle['name']}.ifc", folder)
-    (folder / "expected.json").write_text(json.dumps(puzzles))
-    score("puzzles", folder)
-
-
 def check_clinic() -> None:
     counts = re.search(r"(\d+) of (\d+) obstructions", score("model", SHARED / "models/clinic", "--with-equipment", "--time", CLINIC_TIME))
     assert counts and int(counts[1]) >= LEAST_SHARE_GONE * int(counts[2])
 
 
+def check_building(name: str, least_gone: int, least_clean: float) -> None:
+    words = [sys.executable, SHARED / "score-build", SHARED / "buildings" / name, "--", PLENUM, "--with-equipment", "--with-terminals"]
+    done = subprocess.run(list(map(str, words)), capture_output=True, text=True, check=False)
+    print(done.stdout.strip())
+    counts = re.search(r"\((\d+)%\).* of (\d+) reworks, (\d+) clean and 0 harmed", done.stdout)
+    assert counts and int(counts[1]) >= least_gone and int(counts[3]) >= least_clean * int(counts[2]), done.stderr
+
+
 score("puzzles", SHARED / "puzzles")
 score("puzzles", SHARED / "services/puzzles")
-check_routes()
+score("puzzles", SHARED / "routes")
 check_puzzles(mirrored, in_feet)
 check_puzzles(turned, without_ports_or_systems)
 for name in ["duplex-vent", "eneff", "bcf-testcase"]:
     score("model", SHARED / "models" / name, "--with-equipment")
 check_clinic()
+check_building("hospital", 75, 0.85)
+check_building("school", 50, 0.65)

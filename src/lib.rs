@@ -11,6 +11,7 @@
 #![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
 mod error;
+mod layered;
 mod progress;
 mod words;
 
@@ -53,7 +54,7 @@ pub mod internals {
     pub use crate::model::rules::{IgnoreRules, Rule, Rules, Set};
     pub use crate::model::{Building, Edit, ElementId, File, Operation, Role, Trade, pair};
     pub use crate::narrow_phase::penetrates;
-    pub use crate::resolve::campaign::advise;
+    pub use crate::resolve::batch::advise;
     pub use crate::resolve::fixes::{Brief, DEFAULT_REACH, Fix};
     pub use crate::resolve::{Mode, Plan};
     pub use crate::scene::{Layout, Scene, SceneData, search_box};

@@ -403,9 +403,12 @@ pub struct ResolveArgs {
     /// The kinds of fix to use
     #[arg(long, value_delimiter = ',', value_parser = one_of(&Means::ALL, Means::name), default_value = "moves,offsets,reroutes,resizes")]
     pub allow: Vec<Means>,
-    /// Let in-line equipment go with its run
+    /// Let in-line equipment and hung plant move
     #[arg(long)]
     pub with_equipment: bool,
+    /// Let grilles, diffusers and lights move, as long as they stay seated
+    #[arg(long)]
+    pub with_terminals: bool,
     /// Change nothing in this model; repeat it for several
     #[arg(long, value_name = "FILE")]
     pub lock: Vec<PathBuf>,

@@ -11,11 +11,12 @@ use crate::formats::ifc::Loader;
 use crate::model::length::Units;
 use crate::model::{Building, ElementId};
 use crate::progress::Progress;
-use crate::resolve::Mode;
-use crate::resolve::campaign::{Goal, Order, Step, Unresolved, Why, resolve, work_by_trade};
+use crate::resolve::batch::{Goal, Order, PlannedFix, Question, Resolution, Unresolved, Why, resolve, work_by_trade};
+use crate::resolve::{Freedom, Mode};
 use crate::words::{abridged, counted, grouped};
 use crate::workspace::{Draft, Workspace};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 const UNITS: Units = Units::Millimetres;
@@ -25,8 +26,10 @@ const NAMED_CLASHES: usize = 6;
 /// What was done.
 struct Report {
     before: usize,
-    steps: Vec<Step>,
+    steps: Vec<PlannedFix>,
     unresolved: Vec<Unresolved>,
+    questions: Vec<Question>,
+    was_stopped: bool,
     effect: Effect,
 }
 
@@ -38,30 +41,30 @@ pub fn run(args: &ResolveArgs, loader: &Loader) -> Result<Outcome> {
     let mut workspace = open(draft, loader)?;
     workspace.work().check_target(&args.output)?;
     let chosen = args.element.iter().map(|name| element(&workspace, name)).collect::<Result<Vec<_>>>()?;
-    let order = Order {
-        goals: goals(&workspace, &chosen),
-        mode: if args.with_equipment { Mode::WithEquipment } else { Mode::Connected },
-        reach: args.reach,
-        means: args.allow.clone(),
-        refused: Vec::new(),
-    };
     let mut layout = workspace.layout().clone();
+    layout.checker.rules.fixes.moves_terminals |= args.with_terminals;
+    let mode = if args.with_equipment { Mode::WithEquipment } else { Mode::Connected };
+    let order = Order::new(&layout, goals(&workspace, &chosen), mode, args.reach, args.allow.clone());
+    let freedom = Freedom::of(&layout, args.with_equipment);
     let files = (0..).zip(workspace.building().files.iter()).filter(|(_, file)| locked.contains(&file.key));
     layout.locks.files.extend(files.map(|(index, _): (u32, _)| index));
 
     let progress = stoppable(args.time);
-    let mut steps = Vec::new();
-    let left = output::with_progress(&progress, || resolve(layout, &order, &progress, &mut |step| steps.push(step)));
+    let Resolution { fixes: steps, unresolved: left, questions, was_stopped } =
+        output::with_progress(&progress, || resolve(layout, &order, &progress));
     let before = Standing::of(&workspace);
     let made = workspace.editor().propose_steps("Resolve", &Vec::from_iter(&steps));
     workspace.settle();
     save(&mut workspace, &args.output)?;
 
     // What is left is what the ledger finds, whatever the search has claimed.
-    let why = |goal: &Goal| left.iter().find(|left| left.goal.origins == goal.origins).map(|left| left.why.clone());
-    let unresolved = goals(&workspace, &chosen).into_iter();
+    let reasons = BTreeMap::from_iter(left.into_iter().map(|left| (left.goal.origins, left.why)));
+    let why = |goal: &Goal| reasons.get(&goal.origins).cloned();
+    let unresolved = goals(&workspace, &chosen).into_iter().filter(|goal| goal.is_for(workspace.building(), freedom));
     let report = Report {
         before: order.goals.len(),
+        questions,
+        was_stopped,
         effect: before.effect_on(&workspace),
         steps: steps.into_iter().zip(made).filter_map(|(step, was_made)| was_made.then_some(step)).collect(),
         unresolved: unresolved.map(|goal| Unresolved { goal, why: why(&goal).unwrap_or(Why::Stale) }).collect(),
@@ -94,7 +97,7 @@ fn stoppable(time: Option<Duration>) -> Progress {
 
 fn as_json(workspace: &Workspace, report: &Report) -> Value {
     let building = workspace.building();
-    let fix = |step: &Step| {
+    let fix = |step: &PlannedFix| {
         json!({
             "kind": step.fix.kind.name(),
             "summary": step.fix.summary(UNITS),
@@ -119,6 +122,15 @@ fn as_json(workspace: &Workspace, report: &Report) -> Value {
             "blocked_by": Vec::from_iter(why.limits().iter().map(|limit| ElementRef::new(building, limit.element))),
         })
     };
+    let question = |question: &Question| {
+        json!({
+            "to": question.addressee(),
+            "text": question.text(building, UNITS),
+            "figure": metres(question.figure),
+            "elements": Vec::from_iter(question.elements.iter().map(|&id| ElementRef::new(building, id))),
+            "clashes": Vec::from_iter(question.goals.iter().map(|goal| goal.number)),
+        })
+    };
     let trades = work_by_trade(building, &report.steps).into_iter().map(
         |(trade, work)| json!({"trade": trade, "fittings": work.fittings, "added_length": metres(work.added_length)}),
     );
@@ -128,6 +140,8 @@ fn as_json(workspace: &Workspace, report: &Report) -> Value {
         "after": report.unresolved.len(),
         "fixes": Vec::from_iter(report.steps.iter().map(fix)),
         "unresolved": Vec::from_iter(report.unresolved.iter().map(left)),
+        "stopped": report.was_stopped,
+        "questions": Vec::from_iter(report.questions.iter().map(question)),
         "reopened": report.effect.reopened,
         "trades": Vec::from_iter(trades),
         "skipped": output::skipped(building),
@@ -136,11 +150,13 @@ fn as_json(workspace: &Workspace, report: &Report) -> Value {
 }
 
 fn table(building: &Building, report: &Report) -> String {
-    let fix = |step: &Step| {
-        let numbers: Vec<String> = step.goals.iter().map(|goal| goal.number.to_string()).collect();
+    let fix = |step: &PlannedFix| {
         let mut row = vec![step.fix.summary(UNITS), building.label(step.fix.element).into()];
-        row.extend([step.fix.fittings.to_string(), step.fix.disturbed.to_string(), abridged(&numbers, NAMED_CLASHES)]);
+        row.extend([step.fix.fittings.to_string(), step.fix.disturbed.to_string(), numbers(&step.goals)]);
         row
+    };
+    let question = |question: &Question| {
+        vec![question.addressee().into(), question.text(building, UNITS), numbers(&question.goals)]
     };
     let left =
         |left: &Unresolved| vec![left.goal.number.to_string(), left.why.describe(|id| building.label(id).into())];
@@ -149,12 +165,18 @@ fn table(building: &Building, report: &Report) -> String {
         trades.map(|(trade, work)| vec![trade.name().into(), work.fittings.to_string(), UNITS.show(work.added_length)]);
     let before = counted(report.before, "conflict");
     let after = grouped(report.unresolved.len() as u64);
+    let stopped = if report.was_stopped { " The search was stopped before it had tried everything." } else { "" };
     let parts = [
         output::table("Fix|Element|>Fittings|>Disturbs|Clears", report.steps.iter().map(fix)),
+        output::table("Ask|To|Settles", report.questions.iter().map(question)),
         output::table(">Left|Because", report.unresolved.iter().map(left)),
         output::table("Trade|>Fittings added|>Length added", trades),
         output::skipped_table(building),
-        format!("{before} before and {after} after, with {}.", counted(report.steps.len(), "fix")),
+        format!("{before} before and {after} after, with {}.{stopped}", counted(report.steps.len(), "fix")),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn numbers(goals: &[Goal]) -> String {
+    abridged(&Vec::from_iter(goals.iter().map(|goal| goal.number.to_string())), NAMED_CLASHES)
 }

@@ -9,7 +9,7 @@ use crate::formats::files::refuse_model;
 use crate::formats::ifc::Loader;
 use crate::model::length::Units;
 use crate::model::{Building, ElementId, pair};
-use crate::resolve::campaign::advise;
+use crate::resolve::batch::advise;
 use crate::resolve::fixes::{Brief, Fix, Ranking};
 use crate::resolve::{self, Mode};
 use crate::scene::Layout;

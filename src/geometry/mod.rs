@@ -1,6 +1,7 @@
 //! Boxes, convex solids and meshes, and the pure queries on them. Lengths are metres, Z is up.
 
 mod aabb;
+mod box_index;
 pub mod convex;
 pub mod convex_sat;
 pub mod cut;
@@ -34,6 +35,7 @@ pub mod tree;
 pub mod triangle;
 
 pub use aabb::Aabb;
+pub use box_index::BoxIndex;
 pub use edges::sharp_edges;
 pub use math::{Affine, Mat3, Pose, Quat, SKIN, Vec2, Vec3, across, degrees_from_turn, shadow_of, turn_from_degrees};
 pub use mesh::{Mesh, Shell};

@@ -92,8 +92,8 @@ impl Building {
         let mut building = Self::of_placed(files, self.chosen_joints.clone());
         building.added = self.added.clone();
         let [old, new] = [self, &building].map(|building| building.files[index as usize].world_from_file());
-        for addition in building.added.iter_mut().filter(|addition| addition.element.file == index) {
-            Arc::make_mut(addition).carry(&(new * old.inverse()));
+        for (place, _) in self.added_ids().enumerate().filter(|(_, id)| self.element(*id).file == index) {
+            building.added.change(place, |addition| addition.carry(&(new * old.inverse())));
         }
         building.choose_trades(ChosenTrades::clone(&self.chosen_trades));
         building

@@ -3,7 +3,7 @@
 use super::floors::{Floor, Floors};
 use super::network::{ChosenJoints, Network, Service};
 use super::placing::adrift;
-use super::proposal::addition::Piece;
+use super::proposal::addition::{Additions, Piece};
 use super::{
     Addition, ChosenTrades, Class, Edit, Element, ElementId, Facts, File, Model, Pair, Part, Placement, Profile,
     Provision, Role, Side, Storey, Trade, pair,
@@ -38,7 +38,7 @@ pub struct Building {
     pub(super) loaded: Arc<Vec<Element>>,
     /// By file, the id of its first loaded element.
     pub(super) file_starts: Vec<usize>,
-    pub(super) added: Vec<Arc<Addition>>,
+    pub(super) added: Additions,
     pub(super) trades: BTreeSet<Trade>,
     /// Over the loaded elements, and built on first use.
     index: Arc<OnceLock<Bvh>>,
@@ -70,7 +70,7 @@ impl Building {
         for (id, &trade) in self.ids().zip(&trades) {
             match id.index().checked_sub(self.loaded.len()) {
                 _ if self.element(id).trade == trade => {}
-                Some(place) => Arc::make_mut(&mut self.added[place]).element.trade = trade,
+                Some(place) => self.added.change(place, |addition| addition.element.trade = trade),
                 None => self.loaded_mut()[id.index()].trade = trade,
             }
         }
@@ -103,18 +103,18 @@ impl Building {
     pub fn add(&mut self, addition: Addition) -> ElementId {
         let id = ElementId(self.id_count() as u32);
         self.trades.insert(addition.element.trade);
-        self.added.push(Arc::new(addition));
+        self.added.set(self.added.count(), addition);
         id
     }
 
     /// Gives the id of an added element that nothing refers to any more to another.
     pub fn replace(&mut self, id: ElementId, addition: Addition) {
-        self.added[id.index() - self.loaded.len()] = Arc::new(addition);
+        self.added.set(id.index() - self.loaded.len(), addition);
     }
 
     /// How many ids are given out, to elements that are present or not.
     pub fn id_count(&self) -> usize {
-        self.loaded.len() + self.added.len()
+        self.loaded.len() + self.added.count()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = ElementId> + Clone + use<> {
@@ -129,6 +129,16 @@ impl Building {
         (self.loaded.len() as u32..self.id_count() as u32).map(ElementId)
     }
 
+    /// The element of a file that this one is, or is a piece or the insulation of.
+    pub fn whole(&self, id: ElementId) -> ElementId {
+        self.origin(self.carrier(id))
+    }
+
+    /// The new parts that are pieces of an element, whether they are present or not.
+    pub fn parts_of(&self, origin: ElementId) -> impl Iterator<Item = ElementId> {
+        self.added.parts_of(origin).map(|place| ElementId((self.loaded.len() + place) as u32))
+    }
+
     /// The elements of the files, by id.
     pub fn loaded(&self) -> &[Element] {
         &self.loaded
@@ -140,7 +150,7 @@ impl Building {
 
     #[inline]
     fn addition(&self, id: ElementId) -> &Addition {
-        &self.added[id.index() - self.loaded.len()]
+        self.added.get(id.index() - self.loaded.len()).expect("the id is one of this building")
     }
 
     fn piece(&self, id: ElementId) -> Option<&Piece> {

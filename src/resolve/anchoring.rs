@@ -1,12 +1,12 @@
 //! What a plan does to the ends that have no sure joint, and to whatever those face.
 
+use super::Plan;
 use super::conduct::Harm;
-use super::freedom::Freedom;
-use super::{Cause, Limit, Plan};
+use super::freedom::{Freedom, is_unbridged};
 use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_segment;
 use crate::model::naming::noun;
-use crate::model::network::{Anchor, Evidence, Onward, anchors, ends, walk};
+use crate::model::network::{Anchor, Onward, anchors, ends, walk};
 use crate::model::{Building, Edit, ElementId, PartKind};
 use crate::scene::Layout;
 use crate::words::counted;
@@ -45,33 +45,27 @@ fn moved_anchors<'a>(layout: &'a Layout, plan: &'a Plan) -> impl Iterator<Item =
 
 /// A harm for each anchor that the plan moves and may not.
 pub(super) fn loosened(layout: &Layout, plan: &Plan, freedom: Freedom) -> Vec<Harm> {
-    let harm =
-        |mover: ElementId, point: Vec3, limit: Limit| Harm { mover, body: layout.solid(mover).obb, point, limit };
     let mut harms = Vec::new();
     for (id, anchor) in moved_anchors(layout, plan) {
-        harms.extend(freedom.limit_at(id, &anchor).map(|limit| harm(id, anchor.point, limit)));
-    }
-    if !freedom.open_ends
-        && let Some(element) = adrift(layout, plan)
-    {
-        harms.push(harm(element, layout.solid(element).obb.center, Limit { element, cause: Cause::Adrift }));
+        if let Some(limit) = freedom.limit_at(layout, id, &anchor) {
+            harms.push(Harm { mover: id, body: layout.solid(id).obb, point: anchor.point, limit });
+        }
     }
     harms
 }
 
-/// A part that the plan changes, and that hangs on the rest of its service only across missing fittings.
-fn adrift(layout: &Layout, plan: &Plan) -> Option<ElementId> {
+/// One of the `changed` parts that hangs on the rest of its service only across missing fittings.
+pub(super) fn adrift(layout: &Layout, changed: impl Iterator<Item = ElementId>) -> Option<ElementId> {
     let building = &layout.building;
-    let touched: FxHashSet<ElementId> = plan.touched().collect();
-    let is_changed = |id: ElementId| touched.contains(&id) || building.is_part(id) || layout.edit(id) != Edit::NONE;
+    let is_changed = |id: ElementId| building.is_part(id) || layout.edit(id) != Edit::NONE;
     let mut held = FxHashSet::default();
-    for start in plan.touched().filter(|&id| building.element(id).role.is_part()) {
+    for start in changed.filter(|&id| building.element(id).role.is_part()) {
         if held.contains(&start) {
             continue;
         }
         let mut has_gap = false;
         let together = walk(layout, [start], |next, joint| match next.element {
-            _ if joint.fit.is_gap() && joint.evidence != Evidence::User => {
+            _ if is_unbridged(layout, joint) => {
                 has_gap = true;
                 Onward::Skip
             }

@@ -1,9 +1,10 @@
 //! Where a run may go, whatever it hits there: it stays in its space, and keeps headroom, doorways and its fall.
 
 use super::precedence::is_drain;
+use super::seating;
 use crate::geometry::{Obb, Solid, Vec3, sat};
 use crate::model::{Construct, Edit, ElementId, NewPart, Part, Role};
-use crate::resolve::freedom::Freedom;
+use crate::resolve::freedom::{Device, Freedom};
 use crate::resolve::{Cause, Limit, Plan};
 use crate::scene::Layout;
 
@@ -26,6 +27,9 @@ const LEAST_FALL: f64 = 0.01;
 const NO_FALL: f64 = 0.003;
 /// A drain that is steeper than this is a stack.
 const STACK: f64 = 0.7;
+/// One that is steeper than this is the slant of an offset, and one that drops by less than this was meant to be level.
+const SLANT: f64 = 0.3;
+const ROUNDED_OFF: f64 = 0.004;
 
 /// Something that a plan does and must not.
 #[derive(Clone, Copy, Debug)]
@@ -53,13 +57,12 @@ struct Journey {
 pub fn breaches(layout: &Layout, plan: &Plan, chosen: ElementId, freedom: Freedom) -> Vec<Harm> {
     let moved = plan.edits.iter().map(|(id, edit)| Journey::of_edit(layout, *id, edit));
     let made = plan.refit.parts.iter().filter(|new| new.is_shifted()).map(|new| Journey::of_part(layout, new));
-    let freedom = Freedom { in_line: true, ..freedom };
+    let freedom = Freedom { equipment: true, ..freedom };
     let harm = |journey: Journey| {
         let mover = journey.mover;
-        let (limit, point) = if mover != chosen && freedom.holds(layout, mover) {
-            (Limit { element: mover, cause: Cause::Terminal }, journey.after.obb.center)
-        } else {
-            journey.breach(layout)?
+        let (limit, point) = match journey.device_breach(layout, chosen, freedom) {
+            Some(limit) => (limit, journey.after.obb.center),
+            None => journey.breach(layout)?,
         };
         Some(Harm { mover, body: journey.after.obb, point, limit })
     };
@@ -69,8 +72,26 @@ pub fn breaches(layout: &Layout, plan: &Plan, chosen: ElementId, freedom: Freedo
 /// What would be wrong with moving `body`, which is a stretch of `mover` or all of it.
 pub(super) fn breach_of_move(layout: &Layout, mover: ElementId, body: &Obb, by: Vec3) -> Option<Limit> {
     let [before, after] = [*body, body.moved(by)].map(Solid::cuboid);
-    let journey = Journey { mover, before, after, probes: vec![[body.center, by]], changes_level: by.z.abs() > STILL };
+    let journey = Journey {
+        mover,
+        before,
+        after,
+        probes: vec![[body.center, by]],
+        changes_level: !keeps_level(layout, mover, by),
+    };
     journey.breach(layout).map(|(limit, _)| limit)
+}
+
+/// Whether a part of a drain may go `by` so much. A branch that is drawn level may be lowered as a whole, its drops getting longer
+/// and its stack shorter, for that makes no dip. One that is drawn with a fall has its levels worked out, and keeps them.
+fn keeps_level(layout: &Layout, id: ElementId, by: Vec3) -> bool {
+    let id = layout.building.carrier(id);
+    let element = layout.building.element(id);
+    let has_fall = layout.edit(id).spine(element).is_some_and(|spine| {
+        let fall = spine.axis().z.abs();
+        (NO_FALL..SLANT).contains(&fall) && fall * spine.length() > ROUNDED_OFF
+    });
+    by.z.abs() <= STILL || (by.z < 0.0 && !has_fall && element.role != Role::Flexible)
 }
 
 /// Whether a new part of a drain that runs along `axis` has enough fall.
@@ -106,7 +127,7 @@ impl Journey {
             before: layout.solid(mover).clone(),
             after: layout.solid_under(mover, edit),
             probes: spaced(ends).map(probe).collect(),
-            changes_level: !is_stack && ends.iter().any(|&end| shift(end).z.abs() > STILL),
+            changes_level: !is_stack && ends.iter().any(|&end| !keeps_level(layout, mover, shift(end))),
         }
     }
 
@@ -120,6 +141,15 @@ impl Journey {
         Self { mover: new.origin, before: new.solid.moved(-new.shift), after: new.solid.clone(), probes, changes_level }
     }
 
+    fn device_breach(&self, layout: &Layout, chosen: ElementId, freedom: Freedom) -> Option<Limit> {
+        let device = Device::of(layout, self.mover)?;
+        if freedom.holds(layout, self.mover) {
+            return (self.mover != chosen).then_some(Limit { element: self.mover, cause: Cause::Terminal });
+        }
+        let by = self.after.obb.center - self.before.obb.center;
+        if device == Device::Terminal { seating::breach(layout, self.mover, by) } else { None }
+    }
+
     fn breach(&self, layout: &Layout) -> Option<(Limit, Vec3)> {
         if self.changes_level && is_drain(layout, self.mover) {
             return Some((Limit { element: self.mover, cause: Cause::Drain }, self.after.obb.center));
@@ -130,7 +160,10 @@ impl Journey {
     fn breach_at(&self, layout: &Layout, [from, by]: [Vec3; 2]) -> Option<(Limit, Vec3)> {
         let (way, length) = by.normalize_and_length();
         let is_barrier = |id: ElementId| {
-            id != self.mover && layout.building.element(id).construct.is_sheet() && !layout.solid(id).contains(from)
+            let construct = layout.building.element(id).construct;
+            // What goes straight down into the top of a wall is still on neither side of it.
+            let is_edge_on = construct == Construct::Wall && way.truncate().length() < STILL;
+            id != self.mover && construct.is_sheet() && !is_edge_on && !layout.solid(id).contains(from)
         };
         let jumped = (length > STILL).then(|| layout.cast(from, way, [0.0, length], is_barrier)).flatten();
         let limit = jumped.map(|(element, _)| Limit { element, cause: Cause::Jumps });

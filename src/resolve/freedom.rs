@@ -2,52 +2,159 @@
 
 use super::limit::{Cause, Limit};
 use crate::geometry::Vec3;
-use crate::model::network::{Anchor, Fit, Graph};
-use crate::model::{Construct, ElementId, Role};
+use crate::geometry::mesh_pair::MeshPair;
+use crate::model::network::{Anchor, Evidence, Fit, Graph, Joint, Onward, ends, walk};
+use crate::model::{Construct, ElementId, Role, Trade};
 use crate::scene::Layout;
 
-/// Equipment that is longer than this is plant, and no part of a run.
-const LONGEST_IN_LINE: f64 = 2.0;
 /// Equipment this near above a floor stands on it.
 const STANDING: f64 = 0.2;
+/// It can be drawn this far into the floor, as where it stands on the slab under a screed.
+const SUNK: f64 = 0.15;
+/// Equipment at the end of one duct is a machine, and no terminal, if it is this thick.
+const THINNEST_MACHINE: f64 = 0.35;
+/// An electrical terminal of no narrower class is a light if it is this long, and this far above the floor.
+const SMALLEST_LIGHT: f64 = 0.15;
+const OVERHEAD: f64 = 1.8;
+/// An air intake is at most this far along the duct from its machine, and has this much free space before it.
+const FURTHEST_INTAKE: f64 = 10.0;
+const FREE_BEFORE_INTAKE: f64 = 0.25;
+/// The two sides of a missing fitting touch all the same if they are this near.
+const TOUCHING: f64 = 0.002;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Freedom {
-    pub in_line: bool,
+    /// In-line equipment, and plant that hangs.
+    pub equipment: bool,
+    /// Grilles, diffusers and lights, and the open air intakes of machines.
     pub terminals: bool,
     /// Open ends that face nothing, and doubtful joints.
     pub open_ends: bool,
 }
 
+/// The kinds of equipment that a fix treats differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Device {
+    Machine,
+    /// A grille, a diffuser or a light.
+    Terminal,
+    /// It is where people need it, as a basin, a socket or a sprinkler head is.
+    Fixture,
+}
+
+impl Device {
+    /// `None` for all but equipment, and for what is mounted on a run.
+    pub fn of(layout: &Layout, id: ElementId) -> Option<Self> {
+        let element = layout.building.element(id);
+        if element.role != Role::Equipment || layout.mount(id).is_some() {
+            return None;
+        }
+        let class = layout.building.class(id);
+        let runs = layout.holding_joints(id).filter(|joint| joint.fit != Fit::Mounted).count();
+        let is_of_air = element.trade == Trade::Ducts;
+        let is_bulky = layout.solid(id).obb.sorted_sizes()[0] >= THINNEST_MACHINE;
+        let is_machine = !class.is("IfcFlowTerminal") && (runs >= 2 || (is_of_air && is_bulky));
+        Some(if element.trade.is_fabric() {
+            Self::Fixture
+        } else if is_machine {
+            Self::Machine
+        } else if is_of_air || is_light(layout, id) {
+            Self::Terminal
+        } else {
+            Self::Fixture
+        })
+    }
+}
+
+fn is_light(layout: &Layout, id: ElementId) -> bool {
+    let class = layout.building.class(id);
+    if class.is_any(&["IfcLightFixture", "IfcLamp"]) {
+        return true;
+    }
+    class.name == "IfcFlowTerminal"
+        && layout.building.element(id).trade == Trade::Electrical
+        && 2.0 * layout.solid(id).obb.half.max_element() >= SMALLEST_LIGHT
+        && !has_floor_within(layout, id, OVERHEAD)
+}
+
+/// Whether there is a floor no further than this below its underside.
+fn has_floor_within(layout: &Layout, id: ElementId, distance: f64) -> bool {
+    let obb = &layout.solid(id).obb;
+    // What reaches into the slab above does not stand on that.
+    let is_floor = |other: ElementId| {
+        let slab = &layout.solid(other).obb;
+        matches!(layout.building.element(other).construct, Construct::Slab | Construct::Roof)
+            && slab.clip_line(obb.center, Vec3::Z).is_none_or(|[_, top]| top < 0.0)
+    };
+    let underside = obb.center.z - obb.radius(Vec3::Z);
+    let is_near_storey =
+        layout.building.floor(id).is_some_and(|floor| (-SUNK..distance).contains(&(underside - floor.level)));
+    is_near_storey
+        || layout.cast(obb.center.with_z(underside + SUNK), Vec3::NEG_Z, [0.0, SUNK + distance], is_floor).is_some()
+}
+
+/// Whether the model leaves something out at a joint, so that its two elements do not touch.
+pub fn is_unbridged(layout: &Layout, joint: &Joint) -> bool {
+    let [a, b] = joint.elements.map(|id| layout.solid(id));
+    joint.fit.is_gap()
+        && joint.evidence != Evidence::User
+        && MeshPair::new(a, b).closest_points(TOUCHING, TOUCHING).is_none()
+}
+
+/// Whether the end at `point` is where a machine draws its air from the void: a level, open end of a short duct from that
+/// machine, which has no terminal on it and points at no wall.
+fn is_air_intake(layout: &Layout, id: ElementId, point: Vec3) -> bool {
+    let building = &layout.building;
+    let own = ends(layout, id);
+    let Some(end) = own.iter().find(|end| end.is_open() && end.at == point) else { return false };
+    if building.element(id).trade != Trade::Ducts || end.outward.z.abs() > 0.1 {
+        return false;
+    }
+    let is_envelope = |other: ElementId| {
+        let element = building.element(other);
+        element.trade.is_fabric() && !matches!(element.construct, Construct::Beam | Construct::Column | Construct::Slab)
+    };
+    if layout.cast(point, end.outward, [0.0, FREE_BEFORE_INTAKE], is_envelope).is_some() {
+        return false;
+    }
+    let near = walk(layout, [id], |next, _| match Device::of(layout, next.element) {
+        _ if next.distance > FURTHEST_INTAKE => Onward::Skip,
+        Some(_) => Onward::Stop,
+        None => Onward::Continue,
+    });
+    let devices = Vec::from_iter(near.iter().filter_map(|reached| Device::of(layout, reached.element)));
+    !devices.is_empty() && devices.iter().all(|device| *device == Device::Machine)
+}
+
 impl Freedom {
     pub fn of(layout: &Layout, takes_equipment: bool) -> Self {
-        Self { in_line: takes_equipment, terminals: layout.rules().fixes.moves_terminals, open_ends: true }
+        Self { equipment: takes_equipment, terminals: layout.rules().fixes.moves_terminals, open_ends: true }
     }
 
     /// What keeps an element from moving at one of its anchors, if anything does.
-    pub fn limit_at(self, id: ElementId, anchor: &Anchor) -> Option<Limit> {
-        match anchor.leaves {
-            Some(element) => Some(Limit { element, cause: Cause::Unjoined }),
-            None => (!self.open_ends).then_some(Limit { element: id, cause: Cause::OpenEnd }),
+    pub fn limit_at(self, layout: &Layout, id: ElementId, anchor: &Anchor) -> Option<Limit> {
+        if let Some(element) = anchor.leaves {
+            return Some(Limit { element, cause: Cause::Unjoined });
         }
+        let may_move = self.open_ends
+            || anchor.joint.is_some_and(|joint| self.supplies(&joint))
+            || (self.terminals && is_air_intake(layout, id, anchor.point));
+        (!may_move).then_some(Limit { element: id, cause: Cause::OpenEnd })
+    }
+
+    /// Whether a fix may move a joint whose fitting the model leaves out, if it puts that in.
+    pub fn supplies(self, joint: &Joint) -> bool {
+        self.equipment
+            && !self.open_ends
+            && matches!(joint.fit, Fit::MissingBend | Fit::MissingTakeoff | Fit::MissingLength)
     }
 
     pub fn holds(self, layout: &Layout, id: ElementId) -> bool {
-        let building = &layout.building;
-        if building.element(id).role != Role::Equipment || layout.mount(id).is_some() {
-            return false;
+        match Device::of(layout, id) {
+            None => false,
+            Some(Device::Fixture) => true,
+            Some(Device::Terminal) => !self.terminals,
+            Some(Device::Machine) => !self.equipment || has_floor_within(layout, id, STANDING),
         }
-        if building.element(id).trade.is_fabric() {
-            return true;
-        }
-        let runs = layout.holding_joints(id).filter(|joint| joint.fit != Fit::Mounted).count();
-        if building.class(id).is("IfcFlowTerminal") || runs < 2 {
-            return !self.terminals;
-        }
-        let obb = &layout.solid(id).obb;
-        let is_floor =
-            |other: ElementId| matches!(building.element(other).construct, Construct::Slab | Construct::Roof);
-        let stands = || layout.cast(obb.center, Vec3::NEG_Z, [0.0, obb.radius(Vec3::Z) + STANDING], is_floor).is_some();
-        !self.in_line || 2.0 * obb.half.max_element() > LONGEST_IN_LINE || stands()
     }
 }

@@ -57,6 +57,12 @@ pub enum Cause {
     Terminal,
     /// It carries a terminal that would leave it.
     Unseats,
+    /// It is a terminal in a tiled ceiling, and would not move by whole tiles.
+    OffGrid,
+    /// It is a light, and would be out of level with the others.
+    OffLevel,
+    /// It would have more new fittings in one place than a fitter would put there.
+    TooManyFittings,
     /// A pipe or conduit would leave the wall or floor that it is laid in.
     Unburies,
     /// It is a fitting with no joint.
@@ -65,6 +71,13 @@ pub enum Cause {
     Adrift,
     /// Its only fixes are of a kind that the user has ruled out.
     NotAllowed,
+}
+
+impl Cause {
+    /// Whether it is that the run would meet something, or come too near to it.
+    pub fn is_contact(self) -> bool {
+        matches!(self, Self::InTheWay | Self::Deeper | Self::Crowds)
+    }
 }
 
 /// What stops a move from going further.
@@ -104,6 +117,9 @@ impl Limit {
             Cause::Doorway => format!("it would stand in the doorway of {name}"),
             Cause::Drain => format!("{name} is a drain, which keeps its fall"),
             Cause::Terminal => format!("{name} is a terminal or plant, which a fix leaves where it is"),
+            Cause::OffGrid => format!("{name} would be off the grid of its ceiling"),
+            Cause::OffLevel => format!("{name} stays level with the other lights"),
+            Cause::TooManyFittings => format!("{name} would need too many fittings in one place"),
             Cause::Unburies => format!("it would no longer be laid in {name}"),
             Cause::Unseats => format!("a terminal would come out of {name}"),
             Cause::Loose => format!("{name} is joined to nothing, so what it belongs to could not follow"),

@@ -1,11 +1,12 @@
 //! Changing runs: connected moves, new centrelines by hand or by suggestion, and resolving a whole building.
 
 mod anchoring;
-pub mod campaign;
+pub mod batch;
 pub mod changes;
 mod composing;
 mod conduct;
 mod connected;
+pub mod corridor;
 pub mod editing;
 pub mod fit_map;
 pub mod fixes;
@@ -17,6 +18,7 @@ mod precedence;
 pub mod reroute;
 pub mod route;
 mod router;
+mod seating;
 pub mod slide;
 mod targets;
 
@@ -26,6 +28,7 @@ pub use freedom::Freedom;
 pub use limit::{Cause, Limit, Mode};
 pub use plan::{Plan, count_tears, opened_joints, removal, with_their_runs};
 pub use router::{Means, free_axes};
+pub use seating::tile_steps;
 pub use targets::{movable, targets};
 
 #[cfg(test)]

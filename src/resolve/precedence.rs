@@ -1,5 +1,6 @@
 //! Which of two things gives way to the other.
 
+use super::freedom::{Device, Freedom};
 use crate::model::network::Graph;
 use crate::model::{ElementId, Pair, Role, Trade};
 use crate::scene::Layout;
@@ -46,13 +47,36 @@ pub fn area(layout: &Layout, id: ElementId) -> f64 {
     of_straight(id).or_else(of_neighbours).unwrap_or(least * middle)
 }
 
-/// Whether `own` has the right of way over `other`.
-pub fn outranks(layout: &Layout, own: ElementId, other: ElementId) -> bool {
+fn outranks(layout: &Layout, own: ElementId, other: ElementId) -> bool {
     let [own, other] = [own, other].map(|id| layout.building.carrier(id));
+    let is_fed = |id: ElementId| layout.neighbours(id).next().is_some();
     match [own, other].map(|id| tier(layout, id)) {
         [Tier::Fixed, Tier::Fixed] => false,
+        // A light goes anywhere, and a diffuser must take its duct along.
+        [Tier::Device, Tier::Device] if is_fed(own) != is_fed(other) => is_fed(own),
         [first, second] if first == second => area(layout, own) > EQUAL_WITHIN * area(layout, other),
         [first, second] => first > second,
+    }
+}
+
+/// Whether it would be out of turn for `own` to give way to `other`. A terminal that the user lets move has no such right.
+pub fn has_right_of_way(layout: &Layout, own: ElementId, other: ElementId) -> bool {
+    let is_free = layout.rules().fixes.moves_terminals && Device::of(layout, own) == Some(Device::Terminal);
+    let meets_run = layout.building.element(layout.building.carrier(other)).role.is_part();
+    outranks(layout, own, other) && !(is_free && meets_run)
+}
+
+impl Freedom {
+    /// Whether a fix could move it.
+    pub fn may_give_way(self, layout: &Layout, id: ElementId) -> bool {
+        !is_fixed(layout, id) && !self.holds(layout, layout.building.carrier(id))
+    }
+
+    /// As [`yielder_first`], but with the other one first if only that may move.
+    pub fn yielder_first(self, layout: &Layout, clash: Pair) -> [ElementId; 2] {
+        let [first, second] = yielder_first(layout, clash);
+        let is_turned = !self.may_give_way(layout, first) && self.may_give_way(layout, second);
+        if is_turned { [second, first] } else { [first, second] }
     }
 }
 

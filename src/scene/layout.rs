@@ -48,7 +48,7 @@ pub(super) struct News {
     pub rebuilt: bool,
 }
 
-/// The one way to read elements, joints and rules. A copy costs only as much as the proposals, so a
+/// The one way to read elements, joints and rules. A copy costs only as much as the latest changes, so a
 /// drag or another thread plans its moves against one.
 #[derive(Resource, Clone, Default)]
 pub struct Layout {
@@ -183,6 +183,18 @@ impl Layout {
         }
     }
 
+    /// The joint that a proposal has made between two elements.
+    pub fn made_joint(&self, both: Pair) -> Option<Joint> {
+        self.rejoining.made_between(both)
+    }
+
+    /// In a copy, puts an earlier joint between two elements in the place of the one that is made, or else none.
+    pub fn assume_joint(&mut self, both: Pair, earlier: Option<Joint>) {
+        if let Some(joint) = earlier.or(self.made_joint(both)) {
+            self.rejoining.set_made(joint, earlier.is_some());
+        }
+    }
+
     fn set_edit(&mut self, id: ElementId, edit: Edit) {
         let before = self.edit(id);
         if edit == before {
@@ -308,18 +320,22 @@ impl Layout {
         self.building.part(id, &self.edit(id))
     }
 
+    /// What is present of an element's origin: that itself, or the parts that it has been cut into.
+    pub fn pieces(&self, id: ElementId) -> impl Iterator<Item = ElementId> {
+        let origin = self.building.origin(id);
+        self.building.parts_of(origin).chain([origin]).filter(|&piece| self.is_present(piece))
+    }
+
     /// The element if it is present, or else the piece of the same straight that is nearest to `point`.
     pub fn stand_in(&self, id: ElementId, point: Vec3) -> Option<ElementId> {
         if self.is_present(id) {
             return Some(id);
         }
-        let origin = self.building.origin(id);
-        let pieces = self.building.added_ids().filter(|&other| self.building.origin(other) == origin).chain([origin]);
         let distance = |&other: &ElementId| {
             let obb = &self.solid(other).obb;
             (obb.local_point(point).abs() - obb.half).max(Vec3::ZERO).length()
         };
-        pieces.filter(|&other| self.is_present(other)).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        self.pieces(id).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     /// The new straight that answers to the id of one that has been cut: the longest of those that have one of its ends, or
@@ -327,8 +343,7 @@ impl Layout {
     pub fn successor(&self, id: ElementId) -> Option<ElementId> {
         let building = &self.building;
         let spine = building.element(id).spine.filter(|_| !self.is_present(id))?;
-        let pieces =
-            building.added_ids().filter(|&piece| piece != id && building.origin(piece) == id && self.is_present(piece));
+        let pieces = building.parts_of(id).filter(|&piece| self.is_present(piece));
         let straights =
             pieces.filter_map(|piece| Some((piece, self.part(piece).filter(|part| part.kind == PartKind::Straight)?)));
         let claim = |part: &Part| {

@@ -11,7 +11,7 @@ use crate::model::rules::Rules;
 use crate::model::{
     Addition, AsideSubject, ChosenTrades, Class, ElementId, Exchange, Facts, Operation, Placement, Proposals, pair,
 };
-use crate::resolve::{Plan, campaign};
+use crate::resolve::{Plan, batch};
 use crate::review::listing::Scope;
 use crate::review::meeting::{SavedView, Subject};
 use crate::review::{Choice, Comment, Decided, Ledger, Record};
@@ -154,7 +154,7 @@ impl Editor<'_> {
 
     /// Makes the steps of a campaign in turn, as one undo step. Returns for each whether it still did no harm, and
     /// so was made.
-    pub fn propose_steps(&mut self, label: &str, steps: &[&campaign::Step]) -> Vec<bool> {
+    pub fn propose_steps(&mut self, label: &str, steps: &[&batch::PlannedFix]) -> Vec<bool> {
         let mut made = Vec::new();
         self.propose_each(label, steps, |layout, step| {
             let plan = step.confirmed_in(layout);
@@ -165,7 +165,7 @@ impl Editor<'_> {
     }
 
     /// Shows the steps of a campaign. Returns what the last one moves or makes; `None` if one no longer fits.
-    pub fn preview_steps(&mut self, steps: &[&campaign::Step]) -> Option<Vec<ElementId>> {
+    pub fn preview_steps(&mut self, steps: &[&batch::PlannedFix]) -> Option<Vec<ElementId>> {
         self.end_preview();
         let mut all = Vec::new();
         let mut changed = Vec::new();

@@ -12,16 +12,20 @@ const SOFFIT: f64 = 4.0;
 const BEAMS_X: f64 = 5.0;
 const WALL_X: f64 = 10.8;
 
-fn label<'a>(class: &'a str, name: &'a str, system: &'static str) -> Label<'a> {
+pub(super) fn label<'a>(class: &'a str, name: &'a str, system: &'static str) -> Label<'a> {
     Label { class, name, storey: 0, system }
 }
 
-/// A straight along X, with a machine at each end.
-fn held_run(author: &mut Author, straight: Label, machine: Label, section: Section, [from, to]: [Vec3; 2]) {
-    let made = author.prism(straight, section, [from, to]);
-    let casing = if let Section::Round(_) = section { Section::Round(0.15) } else { Section::Rectangle(0.7, 0.5) };
+/// A straight along X, with a machine at each end. Each is given with its section.
+pub(super) fn held_run(
+    author: &mut Author,
+    straight: (Label, Section),
+    machine: (Label, Section),
+    [from, to]: [Vec3; 2],
+) {
+    let made = author.prism(straight.0, straight.1, [from, to]);
     for (end, way) in [(from, Vec3::NEG_X), (to, Vec3::X)] {
-        let machine = author.prism(machine, casing, [end, end + way * 0.4]);
+        let machine = author.prism(machine.0, machine.1, [end, end + way * 0.4]);
         author.connect(&made, &machine, end);
     }
 }
@@ -68,9 +72,8 @@ pub fn laboratory(site: &mut Site) {
         let ends = [1.0, 9.0].map(|x| Vec3::new(x, y, z));
         held_run(
             &mut site.hvac,
-            label("IFCDUCTSEGMENT", name, system),
-            label("IFCFAN", "Fan", system),
-            Section::Rectangle(width, height),
+            (label("IFCDUCTSEGMENT", name, system), Section::Rectangle(width, height)),
+            (label("IFCFAN", "Fan", system), Section::Rectangle(0.7, 0.5)),
             ends,
         );
     }
@@ -78,9 +81,8 @@ pub fn laboratory(site: &mut Site) {
     let ends = [9.8, 11.5].map(|x| Vec3::new(x, middle.y, 3.3));
     held_run(
         &mut site.plumbing,
-        label("IFCPIPESEGMENT", "Chilled water 100", system),
-        label("IFCPUMP", "Pump", system),
-        Section::Round(0.05),
+        (label("IFCPIPESEGMENT", "Chilled water 100", system), Section::Round(0.05)),
+        (label("IFCPUMP", "Pump", system), Section::Round(0.15)),
         ends,
     );
 }

@@ -3,7 +3,7 @@
 use super::author::Author;
 use super::bay::{Bay, Fault};
 use super::site::{Planted, Site};
-use super::{annex, services};
+use super::{annex, corridor, services};
 use crate::progress::Progress;
 
 pub const MOST_ELEMENTS: usize = 2_000_000;
@@ -38,14 +38,15 @@ impl Hospital {
         Site::build([across, bays.div_ceil(storeys * across), storeys], Some(elements), seed, fault, progress).finish()
     }
 
-    /// The wards, and a laboratory beside them.
+    /// The wards, and a laboratory and a corridor beside them.
     pub fn demo() -> Self {
         let mut site = Site::wards();
         annex::laboratory(&mut site);
+        corridor::corridor(&mut site);
         site.finish()
     }
 
-    /// The demo without its laboratory, so that plain moves clear it.
+    /// The demo without its laboratory and its corridor, so that plain moves clear it.
     #[cfg(test)]
     pub fn wards() -> Self {
         Site::wards().finish()

@@ -3,6 +3,7 @@
 mod annex;
 mod author;
 mod bay;
+mod corridor;
 mod fabric;
 mod folder;
 mod hospital;

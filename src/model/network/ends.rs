@@ -123,6 +123,8 @@ pub struct Anchor {
     pub is_on_side: bool,
     /// The service that would be left behind, where an open end of one of the two faces the other.
     pub leaves: Option<ElementId>,
+    /// The doubtful joint that it is in, if it is in that alone.
+    pub joint: Option<Joint>,
 }
 
 /// An element's open ends, its ends in doubtful joints, and the places at which the open ends of others face it.
@@ -135,7 +137,8 @@ pub fn anchors(graph: &impl Graph, id: ElementId) -> SmallVec<[Anchor; 2]> {
             _ if end.joints.iter().any(Joint::is_doubtful) => None,
             _ => continue,
         };
-        anchors.push(Anchor { point: end.at, is_on_side: false, leaves });
+        let joint = if let [only] = end.joints[..] { Some(only) } else { None };
+        anchors.push(Anchor { point: end.at, is_on_side: false, leaves, joint });
     }
     let element = building.element(id);
     let origin = building.origin(id);
@@ -147,7 +150,7 @@ pub fn anchors(graph: &impl Graph, id: ElementId) -> SmallVec<[Anchor; 2]> {
         };
         // What has been moved away already is faced no longer.
         if here.distance(facing.point) <= JOINT_REACH {
-            anchors.push(Anchor { point: here, is_on_side: is_straight, leaves: Some(facing.owner) });
+            anchors.push(Anchor { point: here, is_on_side: is_straight, leaves: Some(facing.owner), joint: None });
         }
     }
     anchors

@@ -106,6 +106,16 @@ fn a_branch_sits_on_its_main_with_a_takeoff_without_one_or_short_of_a_missing_on
 }
 
 #[test]
+fn branches_that_stop_short_of_a_short_main_are_its_branches_and_make_no_corner_or_line() {
+    let plenum = boxed("plenum", "DuctSegment", [0.0, -0.25, 3.0], [1.0, 0.25, 3.4]);
+    let left = boxed("left", "DuctSegment", [0.5, 0.35, 3.1], [0.9, 3.0, 3.3]);
+    let right = boxed("right", "DuctSegment", [0.5, -3.0, 3.1], [0.9, -0.35, 3.3]);
+    let upper = boxed("upper", "DuctSegment", [0.55, -0.15, 3.5], [0.85, 0.15, 5.0]);
+    let joints = ["left", "right", "upper"].map(|branch| ("plenum", branch, Fit::MissingTakeoff));
+    assert_joints(&[plenum, left, right, upper], &joints);
+}
+
+#[test]
 fn a_missing_elbow_or_tee_is_a_doubtful_joint_and_the_centreline_turns_at_its_corner() {
     let first = piped("a", 0.02, [0.0, 0.0, 3.0], [1.95, 0.0, 3.0]);
     let second = piped("b", 0.02, [2.0, 0.05, 3.0], [2.0, 3.0, 3.0]);

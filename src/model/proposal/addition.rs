@@ -1,9 +1,11 @@
 //! An element that a proposal adds.
 
 use crate::geometry::{Pose, Solid};
+use crate::layered::Layered;
 use crate::model::trades::classify::Evidence;
 use crate::model::{Class, Construct, ElementId, Facts, Role, Trade};
 use crate::model::{Element, Part};
+use std::sync::Arc;
 
 /// An element that no file holds, with the facts that a file would give.
 #[derive(Clone, Debug)]
@@ -45,4 +47,48 @@ pub(in crate::model) struct Piece {
     pub part: Part,
     pub origin: ElementId,
     pub riders: Vec<ElementId>,
+}
+
+/// The additions of a building, in the order of their ids.
+#[derive(Clone, Debug, Default)]
+pub(in crate::model) struct Additions {
+    count: usize,
+    by_place: Layered<usize, Arc<Addition>>,
+    /// By origin, the places that its parts have had.
+    places: Layered<ElementId, Vec<usize>>,
+}
+
+impl Additions {
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    #[inline]
+    pub fn get(&self, place: usize) -> Option<&Addition> {
+        self.by_place.get(place).map(Arc::as_ref)
+    }
+
+    /// `place` is one that is taken, or the next.
+    pub fn set(&mut self, place: usize, addition: Addition) {
+        if let Some(piece) = &addition.piece
+            && !self.places.list(piece.origin).contains(&place)
+        {
+            self.places.insert(piece.origin, [self.places.list(piece.origin), &[place]].concat());
+        }
+        self.by_place.insert(place, Arc::new(addition));
+        self.count = self.count.max(place + 1);
+    }
+
+    pub fn change(&mut self, place: usize, change: impl FnOnce(&mut Addition)) {
+        if let Some(mut addition) = self.get(place).cloned() {
+            change(&mut addition);
+            self.set(place, addition);
+        }
+    }
+
+    /// The places of the parts of one origin.
+    pub fn parts_of(&self, origin: ElementId) -> impl Iterator<Item = usize> {
+        let origin_at = |place: usize| Some(self.get(place)?.piece.as_ref()?.origin);
+        self.places.list(origin).iter().copied().filter(move |&place| origin_at(place) == Some(origin))
+    }
 }

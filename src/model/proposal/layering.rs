@@ -13,11 +13,6 @@ use std::sync::Arc;
 /// A joint that has moved by less than this is where its file has it.
 const IN_PLACE: f64 = 1e-6;
 
-/// The loaded element that is covered together with all its new parts and their insulation.
-fn whole(building: &Building, id: ElementId) -> ElementId {
-    building.origin(building.carrier(id))
-}
-
 /// The wholes that an operation belongs to. A joint belongs to its new parts, if it has any.
 fn wholes_of(building: &Building, operation: &Operation) -> Vec<ElementId> {
     let mut ids = operation.elements();
@@ -25,15 +20,14 @@ fn wholes_of(building: &Building, operation: &Operation) -> Vec<ElementId> {
         ids.retain(|id| building.is_part(*id));
     }
 
-    ids.into_iter().map(|id| whole(building, id)).collect()
+    ids.into_iter().map(|id| building.whole(id)).collect()
 }
 
 /// The wholes that `operations` change, and those that cannot be parted from them: the parts of one new route, and all that
 /// it passes over.
 fn wholes_to_cover(building: &Building, operations: &[Operation], earlier: &[&Proposal]) -> BTreeSet<ElementId> {
     let is_of_a_part = |operation: &&Operation| operation.elements().iter().any(|&id| building.is_part(id));
-    let mut wholes =
-        BTreeSet::from_iter(operations.iter().filter_map(Operation::changed).map(|id| whole(building, id)));
+    let mut wholes = BTreeSet::from_iter(operations.iter().filter_map(Operation::changed).map(|id| building.whole(id)));
     wholes.extend(operations.iter().filter(is_of_a_part).flat_map(|operation| wholes_of(building, operation)));
 
     let mut links: Vec<Vec<ElementId>> = Vec::new();
@@ -61,7 +55,7 @@ impl Proposal {
     /// Whether one of these wholes is in its own run, which is that of its largest straight.
     fn has_run_among(&self, building: &Building, wholes: &BTreeSet<ElementId>) -> bool {
         let straights =
-            self.changed().map(|id| whole(building, id)).filter(|&id| building.element(id).role == Role::Straight);
+            self.changed().map(|id| building.whole(id)).filter(|&id| building.element(id).role == Role::Straight);
         let volume = |id: &ElementId| building.element(*id).solid.obb.half.element_product();
         let largest = straights.max_by(|a, b| volume(a).total_cmp(&volume(b)));
         let run = largest.and_then(|id| Run::through(building, id));

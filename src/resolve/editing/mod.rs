@@ -19,4 +19,4 @@ pub use redraw::{redraw, snapped};
 pub use repeat::on_like_floors;
 pub use resize::{Held, resize, resize_run};
 pub use stretch::Stretch;
-pub use tiles::{move_terminals, tile_steps};
+pub use tiles::move_terminals;

@@ -6,7 +6,7 @@ use crate::resolve::{Cause, Freedom, Mode, Plan, opened_joints};
 use crate::testing::*;
 use crate::workspace::Workspace;
 
-pub(super) const HELD: Freedom = Freedom { in_line: false, terminals: false, open_ends: true };
+pub(super) const HELD: Freedom = Freedom { equipment: false, terminals: false, open_ends: true };
 
 fn pulled(workspace: &mut Workspace, id: ElementId, by: Vec3, angle: Option<f64>) -> Vec<ElementId> {
     let layout = workspace.layout();
@@ -194,12 +194,12 @@ fn a_diffuser_moves_by_a_tile_and_its_takeoff_slides() {
         ("IFCCOVERING", "ceiling", [0.0, -4.0, 2.48], [12.0, 8.0, 0.02]),
     ]));
     let [diffuser, takeoff] = ["diffuser", "takeoff"].map(|name| id(&workspace, name));
-    let steps = tile_steps(workspace.layout(), diffuser).unwrap();
+    let steps = crate::resolve::tile_steps(workspace.layout(), diffuser).unwrap();
     assert_near(steps[0].distance(Vec3::X * 0.6) + steps[1].distance(Vec3::Y * 0.6), 0.0, 1e-9);
     let plan = move_terminals(workspace.layout(), &[diffuser], steps[0], HELD);
     assert!(make(&mut workspace, &plan).is_empty());
     assert_near(workspace.layout().edit(takeoff).offset.distance(steps[0]), 0.0, 1e-9);
-    assert_eq!(tile_steps(workspace.layout(), takeoff), None);
+    assert_eq!(crate::resolve::tile_steps(workspace.layout(), takeoff), None);
 }
 
 #[test]

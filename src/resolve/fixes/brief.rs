@@ -1,5 +1,6 @@
 //! What fixes are sought for, and by what means.
 
+use crate::geometry::Vec3;
 use crate::model::{ElementId, Pair};
 use crate::resolve::{Freedom, Means, Mode};
 use crate::scene::Layout;
@@ -10,6 +11,26 @@ const MOST_FIXES: usize = 3;
 
 /// A mover, and what it must come clear of.
 pub(super) type Task = [ElementId; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Somebody will look at the fix. It may move open ends, and change several runs to clear all.
+    Suggestion,
+    /// The same, for one run of such a fix.
+    OneRun,
+    /// It is one of many, and may be made unseen. It changes one run, and has few fittings in any one place.
+    Batch,
+}
+
+/// How much of the installation gap a fix is to leave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    Whole,
+    /// A little less, where the whole is known not to fit, or much less for a fix that clears many conflicts.
+    Less,
+    /// The whole, unless more can be cleared with less.
+    Best,
+}
 
 #[derive(Clone, Debug)]
 pub struct Brief {
@@ -25,12 +46,12 @@ pub struct Brief {
     pub means: Vec<Means>,
     /// A service that has the right of way may move too.
     pub may_go_out_of_turn: bool,
-    /// Somebody will look at the fix, and be told that it does.
-    pub may_move_open_ends: bool,
+    pub gap: Gap,
+    /// The only shift to try, where a plan for the whole corridor has chosen it.
+    pub lane: Option<Vec3>,
     /// How many different fixes are wanted.
     pub count: usize,
-    /// A fix may change several runs, one after the other, to clear all.
-    pub may_combine_runs: bool,
+    pub purpose: Purpose,
 }
 
 impl Brief {
@@ -45,13 +66,14 @@ impl Brief {
             reach,
             means: Means::ALL.into(),
             may_go_out_of_turn: true,
-            may_move_open_ends: true,
+            gap: Gap::Best,
+            lane: None,
             count: MOST_FIXES,
-            may_combine_runs: true,
+            purpose: Purpose::Suggestion,
         }
     }
 
     pub(in crate::resolve) fn freedom(&self, layout: &Layout) -> Freedom {
-        Freedom { open_ends: self.may_move_open_ends, ..Freedom::of(layout, self.mode == Mode::WithEquipment) }
+        Freedom { open_ends: self.purpose != Purpose::Batch, ..Freedom::of(layout, self.mode == Mode::WithEquipment) }
     }
 }

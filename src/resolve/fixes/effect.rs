@@ -1,10 +1,11 @@
 //! What a fix does, and what it costs.
 
+use super::brief::Task;
 use super::validator::Validated;
 use crate::geometry::Vec3;
 use crate::model::length::Units;
 use crate::model::naming::profile_words;
-use crate::model::{ElementId, Pair, Part, PartKind, Profile, Role};
+use crate::model::{ElementId, Pair, Part, PartKind, Profile, Role, pair};
 use crate::resolve::anchoring::LooseEnds;
 use crate::resolve::reroute::loss_of;
 use crate::resolve::{Means, Plan};
@@ -25,6 +26,8 @@ const PER_REPLACED: f64 = 0.8;
 const NO_GAP: f64 = 6.0;
 /// Whatever is really at an open end must be moved too.
 const PER_OPEN_END: f64 = 3.0;
+/// What it is worth to clear one more conflict with a fix that is made anyway.
+const PER_CONFLICT: f64 = 8.0;
 /// The cosine of about 25°.
 const SAME_WAY: f64 = 0.9;
 
@@ -166,6 +169,20 @@ impl Fix {
             gap,
             cost,
         }
+    }
+
+    /// Those of the tasks that it does not leave.
+    pub(super) fn cleared_of<'a>(&'a self, tasks: &'a [Task]) -> impl Iterator<Item = &'a Task> {
+        tasks.iter().filter(|&&[a, b]| !self.left.contains(&pair(a, b)))
+    }
+
+    pub(super) fn clears_all(&self, tasks: &[Task]) -> bool {
+        self.cleared_of(tasks).count() == tasks.len()
+    }
+
+    /// What it clears, less what it costs. In fittings.
+    pub fn worth(&self) -> f64 {
+        PER_CONFLICT * self.cleared.len() as f64 - self.cost
     }
 
     pub fn is_complete(&self) -> bool {

@@ -4,7 +4,7 @@ use super::brief::Task;
 use super::effect::{Fix, FixKind};
 use super::search::{Search, way_out};
 use crate::geometry::{Vec3, across};
-use crate::model::{ElementId, pair};
+use crate::model::ElementId;
 use crate::resolve::editing::bow;
 use crate::resolve::router::{Demand, Extent, Router, free_axes, rounded_up};
 use crate::resolve::{Cause, Limit, Plan};
@@ -12,10 +12,6 @@ use crate::scene::Layout;
 
 /// The middle or an end is tried at these multiples of the duct's way out, since the clash is seldom just there.
 const FACTORS: [f64; 6] = [1.0, 1.5, 2.25, 3.5, 5.0, 8.0];
-
-fn clears_all(fix: &Fix, tasks: &[Task]) -> bool {
-    tasks.iter().all(|&[a, b]| !fix.left.contains(&pair(a, b)))
-}
 
 fn deepest_way_out(layout: &Layout, tasks: &[Task]) -> Vec3 {
     let escapes = tasks.iter().filter_map(|&task| way_out(layout, task));
@@ -61,7 +57,7 @@ impl Search<'_> {
             let plan = bow(self.layout(), id, way * rounded_up(factor * least));
             let is_last = plan.limit.is_some();
             match self.confirm(Plan { limit: None, ..plan }, FixKind::Bend, tasks) {
-                Ok(fix) if clears_all(&fix, tasks) => return Ok(fix),
+                Ok(fix) if fix.clears_all(tasks) => return Ok(fix),
                 Err(harms) if harms[0].limit.cause != Cause::Stays => limit = harms[0].limit,
                 _ => {}
             }
@@ -84,7 +80,7 @@ impl Search<'_> {
             let Ok(plan) = Router::new(layout, request).meet_demands() else { continue };
             let kind = FixKind::of(layout, &plan, None);
             if let Ok(fix) = self.confirm(Plan { by, ..plan }, kind, tasks)
-                && clears_all(&fix, tasks)
+                && fix.clears_all(tasks)
             {
                 return Some(fix);
             }

@@ -12,7 +12,7 @@ const STEEL_SHARE: f64 = 0.7;
 const CONCRETE_SHARE: f64 = 0.25;
 /// A beam that fills less of its box than this is of steel.
 const LEAST_SOLID: f64 = 0.5;
-/// A hole is at mid-depth when its middle is within this share of the depth from there.
+/// A hole in a concrete beam is at mid-depth when its middle is within this share of the depth from there.
 const MID_DEPTH: f64 = 0.125;
 /// The cosine of 45°. A straight that is nearer than that to the beam's own direction runs along it.
 const ALONG: f64 = 0.707;
@@ -28,13 +28,14 @@ pub enum Objection {
 #[derive(Clone, Copy, Debug)]
 pub struct Hole {
     pub beam: ElementId,
+    pub center: Vec3,
     pub height: f64,
     pub objection: Option<Objection>,
 }
 
 impl Hole {
     /// `None` unless a straight crosses a level beam.
-    pub(super) fn for_task(layout: &Layout, [mover, beam]: Task) -> Option<Self> {
+    pub(in crate::resolve) fn for_task(layout: &Layout, [mover, beam]: Task) -> Option<Self> {
         let solid = layout.solid(beam);
         let along = solid.obb.axis(solid.obb.half.max_position());
         let track = Tracks::of(layout).through(mover)?;
@@ -60,13 +61,21 @@ impl Hole {
         let most = depth * if is_steel { STEEL_SHARE } else { CONCRETE_SHARE };
         let from_end =
             solid.obb.half.max_element() - (port.center - solid.obb.center).dot(along).abs() - port.depth(along) / 2.0;
+        // In steel, the hole must lie within that share of the depth which it may take, so that a tee is left on each side.
+        let most_off = if is_steel { (most - height) / 2.0 } else { MID_DEPTH * depth };
         let objections = [
             (height > most, Objection::TooLarge(most)),
             (from_end < depth, Objection::NearEnd),
-            ((port.center.z - bounds.center().z).abs() > MID_DEPTH * depth, Objection::OffMiddle),
+            ((port.center.z - bounds.center().z).abs() > most_off, Objection::OffMiddle),
         ];
         let objection = objections.into_iter().find(|(holds, _)| *holds).map(|(_, objection)| objection);
-        Some(Self { beam, height, objection })
+        Some(Self { beam, center: port.center, height, objection })
+    }
+
+    /// Two holes in one beam leave at least as much web between them as the larger takes.
+    pub fn can_stand_beside(&self, other: &Self) -> bool {
+        let web = self.center.distance(other.center) - (self.height + other.height) / 2.0;
+        self.beam != other.beam || web >= self.height.max(other.height)
     }
 
     /// With the beam called `name`.

@@ -4,19 +4,23 @@
 //! confirm each proposal with the real narrow phase, and `effect` counts what it does.
 
 mod brief;
+mod crowding;
 mod effect;
 mod flexible;
 mod hole;
+mod levels;
 mod ranking;
 mod search;
+mod terminals;
 mod validator;
 
 #[cfg(test)]
 mod tests;
 
-pub use brief::{Brief, DEFAULT_REACH};
+pub use brief::{Brief, DEFAULT_REACH, Gap, Purpose};
 pub use effect::Fix;
 #[cfg(test)]
 pub use effect::FixKind;
+pub(super) use hole::Hole;
 pub use ranking::{Ranking, rank};
 pub(super) use validator::Validator;

@@ -1,20 +1,23 @@
 //! Finding the fixes for some clashes, and putting the best first.
 
-use super::brief::{Brief, Task};
+use super::brief::{Brief, Gap, Purpose, Task};
 use super::effect::{Fix, FixKind};
 use super::hole::Hole;
 use super::search::Search;
 use super::validator::Validator;
-use crate::model::{ElementId, Role, pair};
-use crate::resolve::precedence::{is_fixed, outranks, yielder_first};
+use crate::model::{Construct, ElementId, Role};
+use crate::resolve::precedence::{has_right_of_way, is_fixed};
+use crate::resolve::seating::grid_of;
 use crate::resolve::{Cause, Limit, Mode};
 use crate::scene::Layout;
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 
 const MOST_REASONS: usize = 3;
-/// Where the whole installation gap does not fit, this share of it is tried before touching.
-const LESSER_GAP: f64 = 0.4;
+/// Where the whole installation gap does not fit, these shares of it are tried before touching.
+const LESSER_GAPS: [f64; 2] = [0.84, 0.4];
+/// A fix that nobody may look at leaves only the second of those if it clears this many conflicts.
+const WORTH_SQUEEZING: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Ranking {
@@ -23,7 +26,7 @@ pub struct Ranking {
     /// With no complete fix: why not.
     pub reasons: Vec<Limit>,
     pub hole: Option<Hole>,
-    /// All that stood in the way of a proposal.
+    /// All that stood in the way of a proposal, as their files have them.
     pub blockers: BTreeSet<ElementId>,
     /// The search gave up before it had tried everything, so fewer clashes at a time may yet be cleared.
     pub was_cut_short: bool,
@@ -44,13 +47,9 @@ struct Attempt {
     was_cut_short: bool,
 }
 
-fn cleared_by<'a>(fix: &'a Fix, tasks: &'a [Task]) -> impl Iterator<Item = &'a Task> {
-    tasks.iter().filter(|&&[a, b]| !fix.left.contains(&pair(a, b)))
-}
-
 impl Attempt {
     fn most_cleared(&self, tasks: &[Task]) -> usize {
-        self.fixes.iter().map(|fix| cleared_by(fix, tasks).count()).max().unwrap_or_default()
+        self.fixes.iter().map(|fix| fix.cleared_of(tasks).count()).max().unwrap_or_default()
     }
 }
 
@@ -61,18 +60,27 @@ pub fn rank(layout: &Layout, brief: &Brief, cancel: &AtomicBool) -> Ranking {
         Ranker { validator: &validator, brief, cancel, fixes: Vec::new(), limits: Vec::new(), was_cut_short: false };
     let chosen = layout.building.carrier(brief.element);
     let is_chosen = |id: ElementId| layout.building.carrier(id) == chosen;
-    let in_turn: Vec<Task> = brief.clashes.iter().map(|&clash| yielder_first(layout, clash)).collect();
-    let stays = |&[first, second]: &Task| {
-        is_fixed(layout, second) || (!brief.may_go_out_of_turn && outranks(layout, second, first))
+    let freedom = brief.freedom(layout);
+    let in_turn: Vec<Task> = brief.clashes.iter().map(|&clash| freedom.yielder_first(layout, clash)).collect();
+    let may_turn = |&[first, second]: &Task| {
+        let keeps_its_place = !brief.may_go_out_of_turn && has_right_of_way(layout, second, first);
+        freedom.may_give_way(layout, second) && !keeps_its_place
     };
-    let turned = |task: &Task| if stays(task) { *task } else { [task[1], task[0]] };
-    let out_of_turn: Vec<Task> = in_turn.iter().map(turned).collect();
+    let mut out_of_turn: Vec<Task> = Vec::new();
+    for task in &in_turn {
+        if may_turn(task) {
+            out_of_turn.push([task[1], task[0]]);
+        } else if brief.purpose != Purpose::Batch {
+            out_of_turn.push(*task);
+        }
+    }
     let own = in_turn.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).filter(|task| is_chosen(task[0]));
     let own: Vec<Task> = own.collect();
     let is_typed = layout.building.file(chosen).is_typed();
     let is_loose = brief.mode == Mode::Rigid
         || is_typed
-        || matches!(layout.building.element(chosen).role, Role::Other | Role::Equipment);
+        || layout.building.element(chosen).role == Role::Other
+        || freedom.holds(layout, chosen);
     let plain_moves = |search: &mut Search| search.plain_moves(&own, is_loose);
     if is_loose && !is_typed {
         ranker.add_with_best_gap(&own, plain_moves);
@@ -90,12 +98,13 @@ pub fn rank(layout: &Layout, brief: &Brief, cancel: &AtomicBool) -> Ranking {
         if out_of_turn != in_turn {
             ranker.add_fixes_for(&others(&out_of_turn));
         }
-        if brief.may_go_out_of_turn && !ranker.has_complete_fix() && own != in_turn && own != out_of_turn {
+        let is_untried = brief.purpose != Purpose::Batch && own != in_turn && own != out_of_turn;
+        if brief.may_go_out_of_turn && !ranker.has_complete_fix() && is_untried {
             ranker.add_fixes_for(&others(&own));
         }
     }
     // A plain move with less than the gap is the last resort.
-    if !is_loose && !ranker.has_complete_fix() {
+    if !is_loose && !ranker.has_complete_fix() && brief.purpose != Purpose::Batch {
         ranker.add_with_best_gap(&own, plain_moves);
     }
     ranker.finish(&in_turn)
@@ -107,7 +116,16 @@ impl Ranker<'_> {
     }
 
     fn add_fixes_for(&mut self, tasks: &[Task]) {
-        let building = &self.validator.layout.building;
+        let layout = self.validator.layout;
+        let building = &layout.building;
+        let mut tasks = tasks.to_vec();
+        for id in BTreeSet::from_iter(tasks.iter().map(|task| task[0])) {
+            let Some(steps) = grid_of(layout, id) else { continue };
+            let own = Vec::from_iter(tasks.extract_if(.., |task| task[0] == id));
+            if !self.brief.freedom(layout).holds(layout, id) {
+                self.add_with_best_gap(&own, |search| search.tile_moves(id, steps, &own));
+            }
+        }
         let is_flexible = |task: &Task| building.element(building.carrier(task[0])).role == Role::Flexible;
         let (flexible, rigid): (Vec<Task>, Vec<Task>) = tasks.iter().copied().partition(is_flexible);
         self.add_with_best_gap(&rigid, |search| search.reroutes(&rigid));
@@ -130,7 +148,7 @@ impl Ranker<'_> {
             brief,
             cancel,
             gap,
-            insists_on_gap: share == 1.0,
+            insists_on_gap: share >= LESSER_GAPS[0],
             limits: Vec::new(),
             was_cut_short: false,
         };
@@ -142,20 +160,45 @@ impl Ranker<'_> {
         if tasks.is_empty() {
             return;
         }
-        let (whole, touching) = rayon::join(|| self.attempt(1.0, &find), || self.attempt(0.0, &find));
-        let [with_gap, without] = [&whole, &touching].map(|attempt| attempt.most_cleared(tasks));
-        self.take(tasks, whole);
-        if without <= with_gap || (with_gap > 0 && !self.brief.may_combine_runs) {
-            return;
+        match self.brief.gap {
+            Gap::Whole => self.take(tasks, self.attempt(1.0, &find)),
+            Gap::Less => {
+                let narrow = self.attempt(LESSER_GAPS[0], &find);
+                let is_worth_trying =
+                    narrow.fixes.is_empty() && tasks.len() + self.brief.companions.len() >= WORTH_SQUEEZING;
+                self.take(tasks, narrow);
+                if is_worth_trying {
+                    let mut tight = self.attempt(LESSER_GAPS[1], &find);
+                    tight.fixes.retain(|fix| fix.cleared.len() >= WORTH_SQUEEZING);
+                    self.take(tasks, tight);
+                }
+            }
+            Gap::Best => {
+                let (whole, touching) = rayon::join(|| self.attempt(1.0, &find), || self.attempt(0.0, &find));
+                let with_gap = whole.most_cleared(tasks);
+                self.take(tasks, whole);
+                if touching.most_cleared(tasks) > with_gap
+                    && (with_gap == 0 || self.brief.purpose == Purpose::Suggestion)
+                {
+                    self.add_with_less_gap(tasks, touching, &find);
+                }
+            }
         }
-        let lesser = self.attempt(LESSER_GAP, &find);
-        self.take(tasks, if lesser.most_cleared(tasks) < without { touching } else { lesser });
+    }
+
+    /// Takes what `find` gives with the widest gap that clears as much as `touching` does.
+    fn add_with_less_gap(&mut self, tasks: &[Task], touching: Attempt, find: &impl Fn(&mut Search) -> Vec<Fix>) {
+        let cleared = touching.most_cleared(tasks);
+        let shares = if cleared == 0 { &[][..] } else { &LESSER_GAPS };
+        let wider =
+            shares.iter().map(|&share| self.attempt(share, find)).find(|wider| wider.most_cleared(tasks) >= cleared);
+        self.take(tasks, wider.unwrap_or(touching));
     }
 
     fn take(&mut self, tasks: &[Task], attempt: Attempt) {
         let layout = self.validator.layout;
         for mut fix in attempt.fixes {
-            let is_out_of_turn = cleared_by(&fix, tasks).any(|&[mover, other]| outranks(layout, mover, other));
+            let is_out_of_turn = fix.cleared_of(tasks).any(|&[mover, other]| has_right_of_way(layout, mover, other));
             fix.is_out_of_turn = is_out_of_turn;
             self.fixes.push(fix);
         }
@@ -165,20 +208,17 @@ impl Ranker<'_> {
 
     fn finish(self, in_turn: &[Task]) -> Ranking {
         let is_solved = self.has_complete_fix();
-        let blockers = self.limits.iter().map(|limit| limit.element).collect();
-        let fixes = best_of(self.fixes, self.brief.count.max(2));
+        let met = self.limits.iter().filter(|limit| limit.cause.is_contact() || limit.cause == Cause::Jumps);
+        let blockers = met.map(|limit| self.validator.layout.building.origin(limit.element)).collect();
+        let fixes = match self.brief.purpose {
+            Purpose::Batch => by_worth(self.fixes),
+            Purpose::Suggestion | Purpose::OneRun => best_of(self.fixes, self.brief.count.max(2)),
+        };
         if is_solved {
             return Ranking { fixes, blockers, ..Ranking::default() };
         }
         let mut limits = self.limits;
-        limits.sort_by_key(|limit| match limit.cause {
-            Cause::NotAllowed => 0,
-            // Nearly every run has a slab on one side.
-            Cause::Jumps => 2,
-            Cause::NoRoom | Cause::NoStock | Cause::TooShort | Cause::OffHost | Cause::Stays => 3,
-            Cause::OutOfReach => 4,
-            _ => 1,
-        });
+        limits.sort_by_key(|limit| vagueness(self.validator.layout, limit, in_turn));
         let mut reasons: Vec<Limit> = Vec::new();
         for limit in limits {
             if reasons.len() < MOST_REASONS && reasons.iter().all(|known| known.element != limit.element) {
@@ -188,6 +228,27 @@ impl Ranker<'_> {
         let hole = in_turn.iter().find_map(|&task| Hole::for_task(self.validator.layout, task));
         Ranking { fixes, reasons, hole, blockers, was_cut_short: self.was_cut_short }
     }
+}
+
+/// The less a limit says about why the tasks have no fix, the greater.
+fn vagueness(layout: &Layout, limit: &Limit, tasks: &[Task]) -> u8 {
+    let is_deck = matches!(layout.building.element(limit.element).construct, Construct::Slab | Construct::Roof);
+    let is_own_obstacle = tasks.iter().any(|task| task[1] == limit.element);
+    match limit.cause {
+        Cause::NotAllowed => 0,
+        // Every run has a slab on one side, and is in its own obstacle.
+        Cause::Jumps | Cause::InTheWay if is_deck => 6,
+        cause if cause.is_contact() && is_own_obstacle => 5,
+        Cause::Jumps => 2,
+        Cause::NoRoom | Cause::NoStock | Cause::TooShort | Cause::OffHost => 3,
+        Cause::OutOfReach | Cause::Stays => 4,
+        _ => 1,
+    }
+}
+
+fn by_worth(mut fixes: Vec<Fix>) -> Vec<Fix> {
+    fixes.sort_by(|a, b| a.is_out_of_turn.cmp(&b.is_out_of_turn).then(b.worth().total_cmp(&a.worth())));
+    fixes
 }
 
 /// Up to `count` that really differ, best first. Where any is complete all are, and a plain move is among them if there is one.

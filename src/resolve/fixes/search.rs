@@ -1,6 +1,6 @@
 //! Having the router propose fixes, and mending each proposal until the validator finds no harm in it.
 
-use super::brief::{Brief, Task};
+use super::brief::{Brief, Gap, Purpose, Task};
 use super::effect::{Fix, FixKind};
 use super::validator::Validator;
 use crate::geometry::Vec3;
@@ -8,9 +8,8 @@ use crate::model::{ElementId, Role, pair};
 use crate::narrow_phase::measure;
 use crate::resolve::anchoring::loosened;
 use crate::resolve::conduct::{Harm, breaches};
-use crate::resolve::precedence::yielder_first;
 use crate::resolve::reroute::Track;
-use crate::resolve::router::{Demand, Pool, Request, Router, Target, free_axes};
+use crate::resolve::router::{Demand, Pool, Request, Router, Target, distance_past, free_axes, rounded_up};
 use crate::resolve::targets::needs_mending;
 use crate::resolve::{Cause, Limit, Means, Mode, Plan};
 use crate::scene::Layout;
@@ -22,6 +21,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 const MOST_REPAIRS: usize = 4;
 /// How many of the tracks that have clashes are tried as the first to change.
 const MOST_TRACKS: usize = 3;
+/// How often a move is tried further on, past what it has run into.
+const MOST_FURTHER: usize = 3;
 /// How many more runs one fix may change after that.
 const MOST_COMBINED: usize = 12;
 
@@ -48,12 +49,18 @@ impl<'a> Search<'a> {
         self.cancel.load(Ordering::Relaxed)
     }
 
+    pub fn with_companions(&self, tasks: &[Task]) -> Vec<Task> {
+        let layout = self.layout();
+        let freedom = self.brief.freedom(layout);
+        let companions = self.brief.companions.iter().map(|&clash| freedom.yielder_first(layout, clash));
+        tasks.iter().copied().chain(companions).collect()
+    }
+
     fn router(&self, tasks: &[Task], means: Vec<Means>) -> Router<'a> {
         let layout = self.layout();
-        let target = |&[mover, obstacle]: &Task| Target { mover: layout.building.carrier(mover), obstacle };
         let mut targets: Vec<Target> = Vec::new();
-        let companions = Vec::from_iter(self.brief.companions.iter().map(|&clash| yielder_first(layout, clash)));
-        for target in tasks.iter().chain(&companions).map(target) {
+        for &[mover, obstacle] in tasks {
+            let target = Target { mover: layout.building.carrier(mover), obstacle };
             if !targets.contains(&target) {
                 targets.push(target);
             }
@@ -67,14 +74,14 @@ impl<'a> Search<'a> {
             reach: self.brief.reach,
             means: self.brief.means.clone(),
             gap: Some(self.gap),
+            lengthens_flexibles: true,
             ..Request::by_hand(demands, self.brief.freedom(self.layout()))
         }
     }
 
     /// Whether a harm ends when its obstacle has made way.
     fn is_passing(&self, harm: &Harm) -> bool {
-        matches!(harm.limit.cause, Cause::InTheWay | Cause::Deeper | Cause::Crowds)
-            && self.brief.making_way.contains(&harm.limit.element)
+        harm.limit.cause.is_contact() && self.brief.making_way.contains(&harm.limit.element)
     }
 
     /// The fix, or all that is wrong with the plan. It must clear at least one of the tasks.
@@ -102,6 +109,9 @@ impl<'a> Search<'a> {
             after.harms.retain(|harm| harm.limit.cause != Cause::Unjoined);
         }
         refuse(std::mem::take(&mut after.harms))?;
+        if self.brief.purpose == Purpose::Batch {
+            refuse(after.unfit_for_batch(self.brief.gap == Gap::Less))?;
+        }
         let cleared = tasks.iter().filter(|&&task| after.has_cleared(task));
         let movers = Vec::from_iter(cleared.map(|task| layout.building.carrier(task[0])));
         if movers.is_empty() {
@@ -115,7 +125,15 @@ impl<'a> Search<'a> {
 
     /// Up to as many as the brief wants, each going another way.
     pub fn reroutes(&mut self, tasks: &[Task]) -> Vec<Fix> {
-        let mut router = self.router(tasks, self.brief.means.clone());
+        if let Some(lane) = self.brief.lane {
+            return Vec::from_iter(self.reroute_on(Pool::of(lane), tasks, tasks));
+        }
+        let levelled = self.level_fix(tasks);
+        let is_plainly_best = |fix: &Fix| fix.clears_all(tasks) && fix.fittings <= fix.cleared.len() / 2;
+        if self.brief.count == 1 && levelled.as_ref().is_some_and(is_plainly_best) {
+            return Vec::from_iter(levelled);
+        }
+        let mut router = self.router(&self.with_companions(tasks), self.brief.means.clone());
         let mut fixes = Vec::new();
         for track in tracks_of(&mut router, tasks).into_iter().take(MOST_TRACKS) {
             let mut pool = router.pool(&track);
@@ -130,10 +148,20 @@ impl<'a> Search<'a> {
         }
         self.limits.append(&mut router.limits);
         self.was_cut_short |= router.was_cut_short;
-        if self.brief.may_combine_runs {
+        fixes.extend(levelled);
+        if self.brief.purpose == Purpose::Suggestion {
             fixes = fixes.into_iter().map(|fix| self.completed(fix, tasks)).collect();
         }
         fixes
+    }
+
+    /// The fix for the run with the most tasks that uses only these lanes, and comes clear of what it can of `targets`.
+    pub fn reroute_on(&mut self, pool: Pool, targets: &[Task], tasks: &[Task]) -> Option<Fix> {
+        let mut router = self.router(targets, self.brief.means.clone());
+        let track = tracks_of(&mut router, tasks).into_iter().next()?;
+        let fix = self.reroute(&mut router, &track, &pool, tasks);
+        self.limits.append(&mut router.limits);
+        fix
     }
 
     fn reroute(&self, router: &mut Router, track: &Rc<Track>, pool: &Pool, tasks: &[Task]) -> Option<Fix> {
@@ -157,11 +185,11 @@ impl<'a> Search<'a> {
             if open.is_empty() {
                 break;
             }
-            let (after, parts) = fix.plan.carried_out(layout);
-            let rest = Vec::from_iter(open.iter().flat_map(|&task| tasks_now(&after, &parts, task)));
+            let (after, _) = fix.plan.carried_out(layout);
+            let rest = Vec::from_iter(open.iter().flat_map(|&task| tasks_now(&after, task)));
             let clashes = rest.iter().map(|&[a, b]| pair(a, b)).collect();
             let brief =
-                Brief { clashes, companions: Vec::new(), count: 1, may_combine_runs: false, ..self.brief.clone() };
+                Brief { clashes, companions: Vec::new(), count: 1, purpose: Purpose::OneRun, ..self.brief.clone() };
             let validator = Validator::new(&after);
             let mut search = Search { validator: &validator, brief: &brief, limits: Vec::new(), ..*self };
             let next = search.reroutes(&rest).pop();
@@ -208,6 +236,44 @@ impl<'a> Search<'a> {
         }
         fixes
     }
+
+    /// The move by `first`, or else by as much further as takes it past what it runs into.
+    pub fn move_until_clear(
+        &mut self,
+        first: Vec3,
+        tasks: &[Task],
+        plan: impl Fn(Vec3) -> Result<Plan, Limit>,
+    ) -> Option<Fix> {
+        let mut by = first;
+        for _ in 0..=MOST_FURTHER {
+            let harms = match plan(by).map(|plan| self.confirm(plan, FixKind::Move, tasks)) {
+                Ok(Ok(fix)) => return Some(fix),
+                Ok(Err(harms)) => harms,
+                Err(limit) => {
+                    self.limits.push(limit);
+                    return None;
+                }
+            };
+            self.limits.extend(harms.iter().map(|harm| harm.limit));
+            by = self.past(&harms, by)?;
+        }
+        None
+    }
+
+    /// A longer shift the same way as `by`, which takes a move past all that its branches have run into.
+    fn past(&self, harms: &[Harm], by: Vec3) -> Option<Vec3> {
+        let layout = self.layout();
+        let (way, distance) = by.normalize_and_length();
+        let mut furthest: f64 = 0.0;
+        for Harm { body, limit, .. } in harms {
+            if !limit.cause.is_contact() || layout.building.element(limit.element).construct.is_sheet() {
+                return None;
+            }
+            furthest = furthest.max(distance_past(layout.solid(limit.element), body, way, self.gap, self.brief.reach)?);
+        }
+        let further = distance + rounded_up(furthest);
+        (further <= self.brief.reach).then_some(way * further)
+    }
 }
 
 /// Those with the most clashes first.
@@ -223,12 +289,9 @@ fn tracks_of(router: &mut Router, tasks: &[Task]) -> Vec<Rc<Track>> {
     tracks.into_iter().map(|(track, _)| track).collect()
 }
 
-/// What is left of a task once a plan has made `parts`.
-fn tasks_now(layout: &Layout, parts: &[ElementId], task: Task) -> Vec<Task> {
-    let [own, theirs] = task.map(|id| {
-        let pieces = parts.iter().copied().filter(|&part| layout.building.origin(part) == layout.building.origin(id));
-        Vec::from_iter(pieces.chain([id]).filter(|&id| layout.is_present(id)))
-    });
+/// What is left of a task once its elements have been cut.
+fn tasks_now(layout: &Layout, task: Task) -> Vec<Task> {
+    let [own, theirs] = task.map(|id| Vec::from_iter(layout.pieces(id)));
     let tasks = own.iter().flat_map(|&mover| theirs.iter().map(move |&other| [mover, other]));
     let is_rigid = |mover: ElementId| layout.building.element(layout.building.carrier(mover)).role != Role::Flexible;
     tasks.filter(|&[a, b]| a != b && is_rigid(a) && needs_mending(layout, pair(a, b))).collect()

@@ -3,15 +3,17 @@
 //! Everything is tested against everything, whatever the rules check: a fix that runs a duct through a light is none.
 //! A new part is compared with the straight that it is a piece of.
 
+use super::crowding::{MOST_FITTINGS, first_crowded};
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Vec3, sat};
 use crate::model::rules::Rules;
 use crate::model::rules::checker::{Checker, Finding};
-use crate::model::{ElementId, Nature, Pair, Role, pair};
+use crate::model::{Construct, ElementId, Nature, Pair, Role, pair};
 use crate::narrow_phase::{Kind, Limits, measure};
-use crate::resolve::anchoring::loosened;
+use crate::resolve::anchoring::{adrift, loosened};
 use crate::resolve::conduct::{Harm, breaches};
-use crate::resolve::freedom::Freedom;
+use crate::resolve::freedom::{Device, Freedom};
+use crate::resolve::seating::{is_terminal, needs_gap};
 use crate::resolve::{Cause, Limit, Plan, opened_joints};
 use crate::scene::Layout;
 use crate::scene::nature::judge;
@@ -23,6 +25,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 const NOISE: f64 = 0.001;
 /// Gaps are measured up to this.
 const WIDEST_GAP: f64 = 0.1;
+/// A fix that clears this many conflicts may have the fittings of several runs at one place.
+const WORTH_CROWDING: usize = 4;
 
 struct Contact {
     other: ElementId,
@@ -165,7 +169,9 @@ impl Validated<'_> {
         }
         self.visit_earlier(|old, contact| {
             let cause = match contact.nature {
-                Nature::Seated if self.changed.contains_key(&old) => Cause::Unseats,
+                Nature::Seated if self.changed.contains_key(&old) && !self.only_hangs_in(old, contact.other) => {
+                    Cause::Unseats
+                }
                 Nature::Joint => Cause::Unjoined,
                 Nature::Embedded => Cause::Unburies,
                 _ => return,
@@ -176,6 +182,14 @@ impl Validated<'_> {
         });
         self.standing = standing;
         self.harms = harms;
+    }
+
+    /// Whether a machine reaches up into the floor above, which does not carry it as a ceiling carries a light.
+    fn only_hangs_in(&self, id: ElementId, sheet: ElementId) -> bool {
+        let before = self.validator.layout;
+        let is_floor = matches!(before.building.element(sheet).construct, Construct::Slab | Construct::Finish);
+        let [own, theirs] = [id, sheet].map(|id| before.solid(id).obb.center.z);
+        is_floor && own < theirs && Device::of(before, id) == Some(Device::Machine)
     }
 
     /// Whatever was joined to a changed element must be joined to as much as it was.
@@ -212,8 +226,13 @@ impl Validated<'_> {
         }
         let is_in_sheet = building.element(now.other).construct.is_sheet() && now.kind == Kind::Hard;
         let is_new = !self.ancestors(id).contains(&id);
-        if is_new && is_fitting && is_in_sheet && now.nature != Nature::Embedded {
+        if is_new && is_fitting && ((is_in_sheet && now.nature != Nature::Embedded) || now.nature.needs_mending()) {
             return Some(Cause::InTheWay);
+        }
+        // A ceiling can have a hole for each terminal, which then meets it only once it has moved.
+        let is_in_ceiling = building.element(now.other).construct == Construct::Ceiling;
+        if now.nature == Nature::Seated && is_in_ceiling && is_terminal(&self.layout, id) {
+            return None;
         }
         let is_as_it_was = self.unmoved.contains(&id) && !self.changed.contains_key(&now.other);
         let now_badness = || *now.badness.get_or_init(|| badness(&self.layout, [id, now.other], now.kind));
@@ -240,11 +259,25 @@ impl Validated<'_> {
     }
 
     fn harm(&self, [id, other]: [ElementId; 2], cause: Cause) -> Harm {
-        let known = |id: ElementId| self.ancestors(id).first().copied().unwrap_or(id);
+        let known = |id: ElementId| self.ancestors(id).first().copied().unwrap_or(self.layout.building.origin(id));
         let body = self.layout.solid(id).obb;
         let [own, theirs] = [body, self.layout.solid(other).obb].map(|obb| obb.aabb());
         let point = own.intersection(&theirs).center();
         Harm { mover: known(id), body, point, limit: Limit { element: known(other), cause } }
+    }
+
+    /// What a person could judge and accept, and is not to be made unseen.
+    pub fn unfit_for_batch(&self, is_last_resort: bool) -> Vec<Harm> {
+        let changed = Vec::from_iter(self.changed.keys().copied());
+        let loose = adrift(&self.layout, changed.iter().copied()).map(|id| self.harm([id, id], Cause::Adrift));
+        let most = match self.cleared().len() {
+            WORTH_CROWDING.. => usize::MAX,
+            // A branch may have to follow a dip.
+            _ if is_last_resort => MOST_FITTINGS + 2,
+            _ => MOST_FITTINGS,
+        };
+        let crowded = first_crowded(&self.layout, &changed, most).map(|id| self.harm([id, id], Cause::TooManyFittings));
+        loose.into_iter().chain(crowded).collect()
     }
 
     /// Whether a clash that needed mending is gone.
@@ -278,6 +311,7 @@ impl Validated<'_> {
             for other in self.layout.near(&self.layout.solid(id).obb.aabb().grown(limit)) {
                 let is_stranger = building.system(other) != building.system(id)
                     && !self.changed.contains_key(&other)
+                    && needs_gap(&self.layout, [id, other])
                     && !self.layout.joins(building.carrier(id), building.carrier(other))
                     && !self.standing.contains_key(&building.origins([id, other]));
                 let gap = if is_stranger { distance(&self.layout, [id, other], limit) } else { limit };

@@ -64,7 +64,18 @@ fn is_kept(route: &Route, leg: usize) -> bool {
         }
         _ => false,
     };
-    count == 1 && route.steps.windows(3).any(is_alone)
+    count == 1 && route.steps.windows(3).any(is_alone) && closed_gaps(route, leg) == [0.0; 2]
+}
+
+/// How far each end of a leg is drawn out, to meet the straight that it stops short of. That is only done for a leg that changes.
+fn closed_gaps(route: &Route, leg: usize) -> [f64; 2] {
+    let own = &route.track.legs[leg];
+    let is_as_it_was = |piece: &Piece| {
+        piece.leg == leg
+            && piece.lane.is_present()
+            && piece.span[0].abs() + (piece.span[1] - own.length).abs() < SAME_LINE
+    };
+    if route.pieces().any(is_as_it_was) { [0.0; 2] } else { own.gaps }
 }
 
 impl Builder<'_> {
@@ -92,9 +103,10 @@ impl Builder<'_> {
                 }
                 Step::Piece(_) => {
                     let pieces = Vec::from_iter(group.iter().filter_map(Step::piece));
-                    let part = straight_of(track, &pieces);
+                    let beside = [&groups[place - 1][0], &groups[place + 1][0]];
+                    let part = straight_of(route, &pieces, beside);
                     let straight = self.add_straight(route, &pieces, part)?;
-                    self.rejoin_ends(track, &pieces, straight, [&groups[place - 1][0], &groups[place + 1][0]]);
+                    self.rejoin_ends(track, &pieces, straight, beside);
                     self.rejoin_takeoffs(track, &pieces, straight);
                     let ends = part.ports.map(|port| self.unedited_end(straight, port.center));
                     self.join(open, (straight.holder, ends[0]));
@@ -152,6 +164,7 @@ impl Builder<'_> {
         }
         let origin = self.layout.building.origin(leg.element);
         if self.is_only_piece(route, origin)
+            && pieces.iter().all(|piece| route.track.legs[piece.leg].gaps == [0.0; 2])
             && self.has_old_partners(route, pieces, origin)
             && let Some(edit) = self.edit_as(origin, if leg.is_reversed { part.reversed() } else { part })
         {
@@ -178,7 +191,7 @@ impl Builder<'_> {
             count += usize::from(is_of_origin);
         }
         let stays = |id: ElementId| self.layout.is_present(id) && !self.plan.refit.removed.contains(&id);
-        count == 1 && !building.added_ids().any(|id| building.origin(id) == origin && stays(id))
+        count == 1 && !building.parts_of(origin).any(stays)
     }
 
     /// Whether the pieces are joined to all that is left of what a loaded straight is joined to in its file.
@@ -282,10 +295,16 @@ impl Builder<'_> {
     }
 }
 
-/// The one straight that pieces in line make.
-fn straight_of(track: &Track, pieces: &[&Piece]) -> Part {
+/// The one straight that pieces in line make. `beside` are the steps before and after them.
+fn straight_of(route: &Route, pieces: &[&Piece], beside: [&Step; 2]) -> Part {
     let [first, last] = [pieces[0], pieces[pieces.len() - 1]];
-    let leg = &track.legs[first.leg];
-    let end = leg.station(track.legs[last.leg].point(last.span[1]));
-    Part { kind: PartKind::Straight, ports: [first.span[0], end].map(|station| leg.port(station, &first.lane)) }
+    let leg = &route.track.legs[first.leg];
+    let mut span = [first.span[0], leg.station(route.track.legs[last.leg].point(last.span[1]))];
+    if matches!(beside[0], Step::Junction { .. }) {
+        span[0] -= closed_gaps(route, first.leg)[0];
+    }
+    if matches!(beside[1], Step::Junction { .. }) {
+        span[1] += closed_gaps(route, last.leg)[1];
+    }
+    Part { kind: PartKind::Straight, ports: span.map(|station| leg.port(station, &first.lane)) }
 }

@@ -5,8 +5,9 @@ use super::track::{Connection, Junction, Leg, Outlet, SpineEnd, Takeoff, Track};
 use crate::geometry::{Obb, Quat, Vec3, across};
 use crate::model::network::{Fit, Graph, Joint, anchors, ends};
 use crate::model::{ElementId, Port, Role, Section, Trade};
-use crate::resolve::freedom::Freedom;
-use crate::resolve::precedence::is_drain;
+use crate::resolve::freedom::{Freedom, is_unbridged};
+use crate::resolve::precedence::{area, is_drain};
+use crate::resolve::seating::grid_of;
 use crate::resolve::{Cause, Limit};
 use crate::scene::{JointKey, Layout};
 use rustc_hash::FxHashMap;
@@ -51,7 +52,8 @@ impl<'a> Tracks<'a> {
     }
 
     fn is_held(&self, id: ElementId) -> bool {
-        !self.chosen.contains(&id) && self.freedom.holds(self.layout, id)
+        // A terminal in a tiled ceiling moves by whole tiles, and so never just goes along with its run.
+        !self.chosen.contains(&id) && (self.freedom.holds(self.layout, id) || grid_of(self.layout, id).is_some())
     }
 
     fn cluster(&self, seed: Seed) -> Cluster {
@@ -158,9 +160,14 @@ impl<'a> Tracks<'a> {
             if end.zip(spine).is_some_and(|(end, spine)| spine.nearest_end(anchor.point) != end) {
                 continue;
             }
-            match self.freedom.limit_at(id, anchor) {
-                Some(limit) => junction.outlets.push(Outlet::Held(limit)),
-                None => junction.loose_ends += 1,
+            match (self.freedom.limit_at(layout, id, anchor), anchor.joint) {
+                (Some(limit), _) => junction.outlets.push(Outlet::Held(limit)),
+                (None, Some(joint)) if self.freedom.supplies(&joint) => {
+                    if joint.fit == Fit::MissingBend && is_unbridged(layout, &joint) {
+                        junction.lacks_elbow = Some(id);
+                    }
+                }
+                (None, _) => junction.loose_ends += 1,
             }
         }
     }
@@ -193,6 +200,7 @@ impl<'a> Tracks<'a> {
             takeoffs: Vec::new(),
             joints: Default::default(),
             sockets: [0.0; 2],
+            gaps: [0.0; 2],
             can_be_cut: !building.file(id).is_typed() && !layout.riders(id).chain([id]).any(|id| layout.is_locked(id)),
             is_drain: is_drain(layout, id),
             is_duct: building.element(id).trade == Trade::Ducts && !building.class(origin).is("IfcPipeSegment"),
@@ -204,13 +212,16 @@ impl<'a> Tracks<'a> {
             match end_at(layout, id, joint) {
                 Some(SpineEnd { end, .. }) => {
                     leg.sockets[end] = leg.sockets[end].max(socket(layout, &leg, joint, end));
+                    if self.closes(id, joint) {
+                        leg.gaps[end] = gap_ahead(layout, &leg, joint.other(id), end);
+                    }
                     leg.joints[end].push((key, *joint));
                 }
                 None => leg.takeoffs.push(self.takeoff(&leg, key, joint)),
             }
         }
         for anchor in anchors(layout, id).iter().filter(|anchor| anchor.is_on_side) {
-            leg.takeoffs.extend(self.freedom.limit_at(id, anchor).map(|limit| Takeoff {
+            leg.takeoffs.extend(self.freedom.limit_at(layout, id, anchor).map(|limit| Takeoff {
                 outlet: Outlet::Held(limit),
                 joint: None,
                 body: Obb::new(anchor.point, Vec3::ZERO, Quat::IDENTITY),
@@ -219,6 +230,17 @@ impl<'a> Tracks<'a> {
         }
         leg.takeoffs.sort_by(|a, b| (a.extent[0] + a.extent[1]).total_cmp(&(b.extent[0] + b.extent[1])));
         Some(leg)
+    }
+
+    /// Whether a straight that moves is to be drawn out across the gap at one of its joints. Of two in line, the smaller is.
+    fn closes(&self, id: ElementId, joint: &Joint) -> bool {
+        let size = |id: ElementId| (area(self.layout, id), id);
+        let is_its_gap = match joint.fit {
+            Fit::MissingTakeoff => true,
+            Fit::MissingLength => size(id) < size(joint.other(id)),
+            _ => false,
+        };
+        is_its_gap && self.freedom.supplies(joint) && is_unbridged(self.layout, joint)
     }
 
     fn takeoff(&self, leg: &Leg, key: JointKey, joint: &Joint) -> Takeoff {
@@ -260,4 +282,13 @@ fn socket(layout: &Layout, leg: &Leg, joint: &Joint, end: usize) -> f64 {
     let inward = if end == 0 { leg.axis() } else { -leg.axis() };
     let within = layout.solid(joint.other(leg.element)).obb.clip_line(leg.ends()[end], inward);
     within.map_or(0.0, |[_, leave]| leave.max(0.0))
+}
+
+/// How far it is from one end of a leg to the `host` that it points at.
+fn gap_ahead(layout: &Layout, leg: &Leg, host: ElementId, end: usize) -> f64 {
+    let outward = if end == 0 { -leg.axis() } else { leg.axis() };
+    let (start, solid) = (leg.ends()[end], layout.solid(host));
+    // A hollow duct has nothing on its centre line.
+    let to_box = || solid.obb.clip_line(start, outward).map(|[enter, _]| enter.max(0.0));
+    solid.cast(start, outward, [0.0, f64::MAX]).or_else(to_box).unwrap_or_default()
 }

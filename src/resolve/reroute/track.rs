@@ -96,6 +96,8 @@ pub struct Leg {
     pub joints: [Vec<(JointKey, Joint)>; 2],
     /// How far each end is pushed into a socket or into plant.
     pub sockets: [f64; 2],
+    /// How far each end stops short of the side that it leads into, where a fix is to close that.
+    pub gaps: [f64; 2],
     pub can_be_cut: bool,
     pub is_drain: bool,
     /// Only a duct can change its section and carry the same.
@@ -170,6 +172,7 @@ impl Leg {
         }
         self.joints.reverse();
         self.sockets.reverse();
+        self.gaps.reverse();
     }
 }
 
@@ -180,6 +183,8 @@ pub struct Junction {
     pub outlets: Vec<Outlet>,
     /// How many open ends and doubtful joints would go with it.
     pub loose_ends: usize,
+    /// The straight at which the model lacks its elbow, where a fix that changes the corner is to put one in.
+    pub lacks_elbow: Option<ElementId>,
     /// It lies between two legs, and has nothing but elbows and transitions.
     pub is_replaceable: bool,
 }

@@ -1,11 +1,12 @@
 //! The sparse grid: the shifts that take a track's clashing parts just past the faces of what is in their way.
 
 use super::request::{Means, Request, Target};
-use super::space::{Space, TOUCH, taken_by, window};
-use crate::geometry::{Form, Mat3, Obb, Vec3, across};
+use super::space::{Space, TOUCH, distance_past, window};
+use crate::geometry::{Form, Obb, Vec3, across};
 use crate::model::{ElementId, Profile, Role, Size};
 use crate::resolve::conduct::breach_of_move;
 use crate::resolve::reroute::{Catalogue, Lane, Leg, SAME_LINE, Track};
+use crate::resolve::seating::{is_terminal, is_unfed, level_sides};
 use crate::resolve::{Cause, Limit};
 use crate::scene::Layout;
 
@@ -40,6 +41,11 @@ pub struct Pool {
 }
 
 impl Pool {
+    /// With one shift only.
+    pub fn of(shift: Vec3) -> Self {
+        Self { shifts: vec![shift], ..Self::default() }
+    }
+
     pub(super) fn add(&mut self, shift: Vec3) {
         if shift.length() >= SAME_LINE && self.shifts.iter().all(|known| known.distance(shift) >= SAME_LINE) {
             self.shifts.push(shift);
@@ -200,6 +206,11 @@ impl<'s> Survey<'s, '_> {
             (Some(leg), _) if leg.axis().z.abs() < LEVEL => vec![Vec3::Z, across(leg.axis())[0]],
             (Some(leg), _) => leg.sides().to_vec(),
             (None, Some(level)) => vec![Vec3::Z, level.axis().with_z(0.0).normalize(), across(level.axis())[0]],
+            (None, None) if is_terminal(self.space.layout, mover) => {
+                let [(first, _), (second, _)] = level_sides(self.space.layout, mover);
+                let is_fed = !is_unfed(self.space.layout, mover);
+                [first, second].into_iter().chain(is_fed.then_some(Vec3::Z)).collect()
+            }
             (None, None) => free_axes(self.space.layout, mover),
         }
     }
@@ -322,17 +333,7 @@ impl<'s> Survey<'s, '_> {
             self.limits.push(Limit { element, cause });
         }
         let body = self.body(site, lane, blocker.span);
-        let flattest =
-            (0..3).map(|index| body.axis(index)).min_by(|a, b| a.dot(way).abs().total_cmp(&b.dot(way).abs()));
-        let side = flattest.unwrap_or(Vec3::X).reject_from_normalized(way).normalize();
-        let axes = Mat3::from_cols(side, way.cross(side), way);
-        let half = Vec3::from_array([0, 1, 2].map(|index| body.radius(axes.col(index))));
-        // The window goes on past the reach, so that what ends beyond it is seen to be too far.
-        let reach = self.request.reach;
-        let growth = Vec3::new(blocker.margin - TOUCH, blocker.margin - TOUCH, reach + blocker.margin);
-        let window = Obb { center: body.center + way * reach, axes, half: (half + growth).max(Vec3::splat(TOUCH)) };
-        let taken = taken_by(layout.solid(element), &window);
-        taken.map_or(f64::INFINITY, |taken| taken.max.z + reach + half.z + blocker.margin)
+        distance_past(layout.solid(element), &body, way, blocker.margin, self.request.reach).unwrap_or(f64::INFINITY)
     }
 
     /// Each way, the deepest sections that take a duct past its obstacles.

@@ -16,4 +16,5 @@ mod tree;
 
 pub use lanes::{Pool, free_axes, rounded_up};
 pub use request::{Demand, Extent, Means, Request, Target};
+pub use space::distance_past;
 pub use tree::Router;

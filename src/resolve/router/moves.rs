@@ -328,6 +328,9 @@ impl Course<'_, '_> {
         if !moves(shift) {
             return Ok(cost + self.needs.per_conflict * self.needs.junctions[index].conflicts as f64);
         }
+        if let Some(element) = junction.lacks_elbow {
+            return Err(Limit { element, cause: Cause::OpenEnd });
+        }
         let is_machine = |id: &&ElementId| self.layout.building.element(**id).role == Role::Equipment;
         cost += PER_MACHINE * junction.members.iter().filter(is_machine).count() as f64;
         Ok(cost + PER_ELEMENT * (1 + junction.members.len()) as f64 + PER_OPEN_END * junction.loose_ends as f64)

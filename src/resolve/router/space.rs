@@ -7,10 +7,11 @@ use super::request::{Request, Target};
 use crate::geometry::lines::{clip_segment, sides};
 use crate::geometry::{Aabb, Mat3, Obb, Quat, Solid, Vec3, silhouette};
 use crate::model::network::{Onward, walk};
-use crate::model::{ElementId, Part, PartKind, Role, Trade};
+use crate::model::{Construct, ElementId, Part, PartKind, Role, Trade};
 use crate::narrow_phase::{Limits, verdict};
 use crate::resolve::conduct::Harm;
 use crate::resolve::reroute::{Lane, Leg, Track};
+use crate::resolve::seating::{is_terminal, needs_gap};
 use crate::resolve::{Cause, Limit};
 use crate::scene::Layout;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -144,6 +145,18 @@ pub(super) fn taken_by(solid: &Solid, window: &Obb) -> Option<Aabb> {
     (!taken.is_empty()).then_some(taken)
 }
 
+/// How far `body` must go along `way` to have `margin` between it and a solid. `None` if that is not in line with it.
+pub fn distance_past(solid: &Solid, body: &Obb, way: Vec3, margin: f64, reach: f64) -> Option<f64> {
+    let flattest = (0..3).map(|index| body.axis(index)).min_by(|a, b| a.dot(way).abs().total_cmp(&b.dot(way).abs()));
+    let side = flattest.unwrap_or(Vec3::X).reject_from_normalized(way).normalize();
+    let axes = Mat3::from_cols(side, way.cross(side), way);
+    let half = Vec3::from_array([0, 1, 2].map(|index| body.radius(axes.col(index))));
+    // The window goes on past the reach, so that what ends beyond it is seen to be too far.
+    let growth = Vec3::new(margin - TOUCH, margin - TOUCH, reach + margin);
+    let window = Obb { center: body.center + way * reach, axes, half: (half + growth).max(Vec3::splat(TOUCH)) };
+    taken_by(solid, &window).map(|taken| taken.max.z + reach + half.z + margin)
+}
+
 impl<'a> Space<'a> {
     pub fn new(layout: &'a Layout, gap: f64, request: &Request) -> Self {
         Self {
@@ -167,7 +180,8 @@ impl<'a> Space<'a> {
 
     /// What to keep between the two.
     pub fn margin(&self, mover: ElementId, obstacle: ElementId) -> f64 {
-        self.layout.checker.limits([mover, obstacle]).map_or(0.0, |limits| limits.clearance).max(self.gap)
+        let gap = if needs_gap(self.layout, [mover, obstacle]) { self.gap } else { 0.0 };
+        self.layout.checker.limits([mover, obstacle]).map_or(0.0, |limits| limits.clearance).max(gap)
     }
 
     pub fn obstacles_of(&self, mover: ElementId) -> Vec<ElementId> {
@@ -188,10 +202,11 @@ impl<'a> Space<'a> {
         let mut objected = Vec::new();
         for harm in harms {
             let Limit { element, cause } = harm.limit;
-            let is_met = matches!(cause, Cause::InTheWay | Cause::Deeper | Cause::Crowds);
+            let is_met = cause.is_contact();
             let mover = self.layout.building.carrier(harm.mover);
-            let has_no_place = matches!(cause, Cause::Adrift | Cause::OpenEnd | Cause::Unjoined | Cause::Terminal)
-                || self.layout.building.element(mover).role == Role::Flexible;
+            let has_no_place =
+                matches!(cause, Cause::Adrift | Cause::OpenEnd | Cause::Unjoined | Cause::Terminal | Cause::OffGrid)
+                    || self.layout.building.element(mover).role == Role::Flexible;
             if has_no_place || self.harms.contains(&(mover, harm.limit)) {
                 self.frozen.insert(mover, harm.limit);
                 continue;
@@ -267,7 +282,8 @@ impl<'a> Space<'a> {
         if self.strict.contains(&obstacle) {
             return Stance::Avoided(margin);
         }
-        if self.followers(track).contains(&carrier) {
+        let is_seat = is_terminal(layout, mover) && layout.building.element(obstacle).construct == Construct::Ceiling;
+        if is_seat || self.followers(track).contains(&carrier) {
             return Stance::Ignored;
         }
         let is_sheet = layout.building.element(obstacle).construct.is_sheet();

@@ -2,13 +2,13 @@
 
 mod chain;
 mod datum;
-mod side_view;
 mod sketch;
 mod steps;
+mod views;
 
-pub use side_view::sketch_of_fix;
 pub use sketch::{Ink, Sketch};
 pub use steps::Step;
+pub use views::{sketch_of_fix, views_of};
 
 use super::{Ledger, Status};
 use crate::geometry::Vec3;

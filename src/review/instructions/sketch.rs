@@ -1,13 +1,14 @@
 //! A dimensioned sketch of one step, as lines and labels that a panel or a page can draw.
 
-use crate::geometry::{Mat3, Obb, Vec2, Vec3, across, silhouette};
+use crate::geometry::lines::{clip_polygon, outline};
+use crate::geometry::{Aabb, Mat3, Obb, SKIN, Solid, Vec2, Vec3, across, silhouette};
 use crate::model::length::Units;
 use crate::model::{ElementId, Part};
 use crate::scene::Layout;
 
 /// This much of the run is shown beyond the fittings, and this much of an obstacle beyond the run.
 const BEYOND: f64 = 0.3;
-/// A long stretch would be a hairline, so heights may be drawn up to this many times too large.
+/// A long stretch would be a hairline, so heights are then drawn this many times too large.
 const MOST_EXAGGERATION: f64 = 4.0;
 /// In points: the room round the picture for its dimensions, and the length of a tick.
 const MARGINS: [Vec2; 2] = [Vec2::new(6.0, 18.0), Vec2::new(66.0, 38.0)];
@@ -16,6 +17,8 @@ const TICK: f64 = 3.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Ink {
+    /// What stands near, and has no part in it.
+    Neighbour,
     Obstacle,
     Before,
     After,
@@ -30,7 +33,7 @@ pub struct Sketch {
     limits: [f64; 2],
     outlines: Vec<(Ink, Vec<Vec2>)>,
     rise: Option<([f64; 2], String)>,
-    /// Its ends, its length, and where it starts.
+    /// Its ends, its length, and a note to go under that.
     stretch: Option<([f64; 2], [String; 2])>,
 }
 
@@ -79,10 +82,47 @@ impl Sketch {
         self.add_box(ink, low, high);
     }
 
+    /// The convex outline of a solid, whole.
+    pub(super) fn add_outline(&mut self, ink: Ink, solid: &Solid) {
+        let corners = self.outline_of(solid.vertices());
+        self.add(ink, corners.into_iter().map(Vec3::truncate).collect());
+    }
+
+    fn outline_of(&self, points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
+        outline(&Vec::from_iter(points.map(|corner| self.flat(corner).extend(0.0))), Vec3::Z, SKIN)
+    }
+
+    /// What an element has within a window that has the sketch's axes. One that lies across the view at a slant keeps its shape
+    /// in plan. Any other is drawn as its bounds.
+    pub(super) fn add_within(&mut self, ink: Ink, solid: &Solid, window: &Obb) {
+        let Some(seen) = silhouette(solid, window) else { return };
+        let [low, high] = [seen.min, seen.max].map(|corner| self.flat(window.world_point(corner)));
+        if !self.is_plan() {
+            return self.add_box(ink, low, high);
+        }
+        let mut corners = self.outline_of(solid.vertices());
+        for axis in [0, 1] {
+            corners = clip_polygon(&corners, |point| low[axis] - point[axis]).into_vec();
+            corners = clip_polygon(&corners, |point| point[axis] - high[axis]).into_vec();
+        }
+        self.add(ink, corners.into_iter().map(Vec3::truncate).collect());
+    }
+
+    /// The box with the sketch's axes that holds some points.
+    pub(super) fn window_round(&self, points: impl Iterator<Item = Vec3>) -> Obb {
+        let bounds = Aabb::of(points.map(|point| self.axes.transpose() * (point - self.origin)));
+        Obb { center: self.origin + self.axes * bounds.center(), axes: self.axes, half: bounds.size() / 2.0 }
+    }
+
+    pub fn is_plan(&self) -> bool {
+        self.axes.y_axis.z.abs() <= 0.5 && self.axes.x_axis.z.abs() <= 0.5
+    }
+
     pub(super) fn add_part(&mut self, part: &Part) {
-        // One that does not lie in the plane of the sketch has no simple outline.
+        // One that does not lie in the plane of the sketch is drawn by its convex outline.
         if part.ports.iter().any(|port| port.direction.dot(self.axes.z_axis).abs() > 0.1) {
-            return self.add_bounds(Ink::After, part.soup().vertices.into_iter());
+            let corners = self.outline_of(part.soup().vertices.into_iter());
+            return self.add(Ink::After, corners.into_iter().map(Vec3::truncate).collect());
         }
         let corners = part.seen_along(self.axes.z_axis).into_iter().map(|corner| self.flat(corner)).collect();
         self.add(Ink::After, corners);
@@ -105,9 +145,9 @@ impl Sketch {
         self.rise = Some((levels, units.show((levels[1] - levels[0]).abs())));
     }
 
-    pub(super) fn measure_stretch(&mut self, ends: [Vec3; 2], start: &str, units: Units) {
+    pub(super) fn measure_stretch(&mut self, ends: [Vec3; 2], note: String, units: Units) {
         let [a, b] = ends.map(|end| self.flat(end).x);
-        self.stretch = Some(([a.min(b), a.max(b)], [units.show((b - a).abs()), start.into()]));
+        self.stretch = Some(([a.min(b), a.max(b)], [units.show((b - a).abs()), note]));
     }
 
     pub fn drawn(&self, size: Vec2) -> Drawing {
@@ -115,9 +155,9 @@ impl Sketch {
         let below = if self.stretch.is_some() { MARGINS[1].y } else { MARGINS[0].x };
         let room = size - MARGINS[0] - MARGINS[1].with_y(below);
         let fitting = room / (high - low).max(Vec2::splat(1e-3));
-        let is_stretched = fitting.y > 2.0 * fitting.x;
+        let is_stretched = fitting.y > MOST_EXAGGERATION * fitting.x;
         let scale = if is_stretched {
-            fitting.with_y(fitting.y.min(MOST_EXAGGERATION * fitting.x))
+            fitting.with_y(MOST_EXAGGERATION * fitting.x)
         } else {
             Vec2::splat(fitting.min_element())
         };
@@ -125,8 +165,7 @@ impl Sketch {
         let corner = place(Vec2::new(high.x, low.y));
 
         let mut drawing = Drawing { height: corner.y + below, ..Drawing::default() };
-        let view =
-            if self.axes.y_axis.z.abs() > 0.5 || self.axes.x_axis.z.abs() > 0.5 { "From the side" } else { "In plan" };
+        let view = if self.is_plan() { "In plan" } else { "From the side" };
         drawing
             .labels
             .push((MARGINS[0].with_y(7.0), format!("{view}{}", if is_stretched { ", not to scale" } else { "" })));
@@ -138,11 +177,11 @@ impl Sketch {
             drawing.dimension(ends, Vec2::X);
             drawing.labels.push((ends[0].midpoint(ends[1]) + Vec2::X * 2.0 * TICK, text.clone()));
         }
-        if let Some((span, [length, start])) = &self.stretch {
+        if let Some((span, [length, note])) = &self.stretch {
             let ends = span.map(|along| place(Vec2::X * along).with_y(corner.y + 2.0 * TICK));
             drawing.dimension(ends, Vec2::Y);
             drawing.labels.push((Vec2::new(ends[0].x.min(size.x - MARGINS[1].x), ends[0].y + 11.0), length.clone()));
-            drawing.labels.push((Vec2::new(MARGINS[0].x, ends[0].y + 24.0), format!("Starts at {start}")));
+            drawing.labels.push((Vec2::new(MARGINS[0].x, ends[0].y + 24.0), note.clone()));
         }
         drawing
     }

@@ -209,7 +209,11 @@ fn of_leg(layout: &Layout, chain: &Chain, leg: usize, obstacles: &[ElementId], u
     chain.parts.iter().for_each(|part| sketch.add_part(part));
     sketch.measure_rise([middle - by, middle], units);
     if has_length {
-        sketch.measure_stretch(ends.map(|port| port.center), &datum.place(span[0], units), units);
+        sketch.measure_stretch(
+            ends.map(|port| port.center),
+            format!("Starts at {}", datum.place(span[0], units)),
+            units,
+        );
     }
     Some(Step {
         element: chain.members[leg],

@@ -11,7 +11,7 @@ use super::topic::Details;
 use crate::geometry::Obb;
 use crate::model::{Building, ElementId, Nature};
 use crate::narrow_phase::Kind;
-use crate::resolve::campaign::Goal;
+use crate::resolve::batch::Goal;
 use crate::review::matching::identity::Identity;
 use crate::review::viewpoint::Viewpoint;
 use crate::scene::Layout;

@@ -2,7 +2,7 @@
 
 use crate::model::length::Units;
 use crate::model::{ElementId, Pair, pair};
-use crate::resolve::campaign::advise;
+use crate::resolve::batch::advise;
 use crate::resolve::fit_map::{FitMap, Subject};
 use crate::resolve::fixes::{Brief, DEFAULT_REACH, Ranking};
 use crate::resolve::{Mode, free_axes, targets};

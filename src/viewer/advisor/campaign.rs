@@ -1,16 +1,10 @@
 //! A search for many fixes on another thread, and its proposals while they wait for a decision.
 
-use crate::resolve::Mode;
-use crate::resolve::campaign::{Entry, Goal, Order, Slate, Step, Unresolved, Why, resolve};
+use crate::resolve::batch::{Entry, Goal, Order, PendingFixes, Question, Resolution, Why, resolve};
 use crate::scene::Layout;
 use crate::viewer::job::Job;
 use bevy::ecs::prelude::*;
 use std::time::Duration;
-
-enum Found {
-    Step(Box<Step>),
-    End(Vec<Unresolved>),
-}
 
 /// What came of asking for another fix.
 pub(super) enum Answer {
@@ -23,15 +17,16 @@ pub(super) enum Answer {
 /// It exists from the start of the search until its list is closed.
 #[derive(Resource)]
 pub struct Campaign {
-    pub slate: Slate,
+    pub slate: PendingFixes,
     /// How many conflicts it was asked to clear.
     pub before: usize,
     /// The number of the proposal that the user is at.
     pub current: Option<usize>,
     /// A search stopped on an internal error, so some conflicts were never tried.
     pub has_failed: bool,
+    questions: Vec<Question>,
     order: Order,
-    job: Option<Job<Found>>,
+    job: Option<Job<Resolution>>,
     /// The proposal that another is being sought for, and then those that rested on it.
     replaced: Vec<Entry>,
 }
@@ -40,10 +35,11 @@ impl Campaign {
     pub(super) fn start(layout: &Layout, order: Order, time: Option<Duration>) -> Self {
         let goals = order.goals.clone();
         let mut campaign = Self {
-            slate: Slate::default(),
+            slate: PendingFixes::default(),
             before: goals.len(),
             current: None,
             has_failed: false,
+            questions: Vec::new(),
             order,
             job: None,
             replaced: Vec::new(),
@@ -66,8 +62,7 @@ impl Campaign {
                     plan.assume_in(&mut layout);
                 }
             }
-            let left = resolve(layout, &order, progress, &mut |step| _ = results.send(Found::Step(Box::new(step))));
-            results.send(Found::End(left)).ok();
+            results.send(resolve(layout, &order, progress)).ok();
         }));
     }
 
@@ -76,12 +71,14 @@ impl Campaign {
         self.job.as_ref().map(|job| job.progress.get())
     }
 
-    pub fn is_searching(&self) -> bool {
-        self.job.is_some()
+    /// Those that would still settle something.
+    pub fn open_questions(&self) -> impl Iterator<Item = &Question> {
+        let is_left = |goal: &Goal| self.slate.unresolved.iter().any(|left| left.goal == *goal);
+        self.questions.iter().filter(move |question| question.goals.iter().any(is_left))
     }
 
-    pub fn takes_equipment(&self) -> bool {
-        self.order.mode == Mode::WithEquipment
+    pub fn is_searching(&self) -> bool {
+        self.job.is_some()
     }
 
     /// The search ends with what it has found.
@@ -117,13 +114,12 @@ impl Campaign {
     pub(super) fn collect(&mut self) -> Option<Answer> {
         let mut answer = None;
         while let Some(found) = self.job.as_mut().and_then(Job::poll) {
-            match found {
-                Found::Step(step) => _ = self.slate.push(*step),
-                Found::End(left) => {
-                    self.slate.unresolved.extend(left);
-                    answer = self.answer();
-                }
+            for planned in found.fixes {
+                self.slate.push(planned);
             }
+            self.slate.unresolved.extend(found.unresolved);
+            self.questions.extend(found.questions);
+            answer = self.answer();
         }
         if self.job.take_if(|job| job.is_finished()).is_some_and(|job| job.has_failed()) {
             self.has_failed = true;

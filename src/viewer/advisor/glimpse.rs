@@ -1,10 +1,13 @@
 //! Showing one proposal in the building, before and after, without making it.
 
 use super::campaign::Campaign;
+use crate::model::length::Units;
 use crate::model::{Construct, ElementId};
-use crate::resolve::campaign::Step;
+use crate::resolve::batch::PlannedFix;
+use crate::review::instructions::{Sketch, views_of};
 use crate::viewer::notice::Notice;
 use crate::viewer::selection::SelectionAction;
+use crate::viewer::settings::Settings;
 use crate::workspace::Editor;
 use bevy::ecs::prelude::*;
 
@@ -34,6 +37,8 @@ pub struct Glimpse {
     pub obstacles: Vec<ElementId>,
     /// What else is there to judge it against, apart from what would hide it.
     pub neighbours: Vec<ElementId>,
+    /// From the side, and in plan.
+    pub views: [Sketch; 2],
 }
 
 pub(super) fn act(
@@ -42,6 +47,7 @@ pub(super) fn act(
     mut editor: Editor,
     campaign: Option<ResMut<Campaign>>,
     glimpse: Option<Res<Glimpse>>,
+    settings: Res<Settings>,
 ) {
     let wanted = campaign.and_then(|mut campaign| {
         let (number, phase) = wanted(&campaign, &action, glimpse.is_some())?;
@@ -50,8 +56,9 @@ pub(super) fn act(
     });
     let shown = wanted.as_ref().and_then(|(campaign, number, phase)| {
         let numbers = campaign.slate.with_foundations(*number);
-        let steps: Vec<&Step> = numbers.iter().filter_map(|&own| Some(&campaign.slate.entry(own)?.step)).collect();
-        Some((preview(&mut editor, &steps, *phase)?, *steps.last()?))
+        let steps: Vec<&PlannedFix> =
+            numbers.iter().filter_map(|&own| Some(&campaign.slate.entry(own)?.step)).collect();
+        Some((preview(&mut editor, &steps, *phase, settings.units)?, *steps.last()?))
     });
     let Some((shown, step)) = shown else {
         if wanted.is_some() {
@@ -86,14 +93,14 @@ fn wanted(campaign: &Campaign, action: &GlimpseAction, is_showing: bool) -> Opti
 }
 
 /// Of the last of `steps`.
-fn preview(editor: &mut Editor, steps: &[&Step], phase: Phase) -> Option<Glimpse> {
+fn preview(editor: &mut Editor, steps: &[&PlannedFix], phase: Phase, units: Units) -> Option<Glimpse> {
     let (own, foundations) = steps.split_last()?;
+    editor.preview_steps(foundations)?;
+    let plan = own.plan_in(editor.layout())?;
+    let views = views_of(editor.layout(), &own.fix, &plan, &own.elements_of_goals(), units);
     let changed = match phase {
         Phase::After => editor.preview_steps(steps)?,
-        Phase::Before => {
-            editor.preview_steps(foundations)?;
-            own.plan_in(editor.layout())?.touched().collect()
-        }
+        Phase::Before => plan.touched().collect(),
     };
     let layout = editor.layout();
     let is_in_goal = |id: &ElementId| own.goals.iter().any(|goal| goal.origins.contains(&layout.building.origin(*id)));
@@ -101,5 +108,5 @@ fn preview(editor: &mut Editor, steps: &[&Step], phase: Phase) -> Option<Glimpse
     let depth = |id: ElementId| layout.solid(id).obb.center.dot(own.side_view);
     let is_behind = |id: ElementId| depth(id) + layout.solid(id).obb.radius(own.side_view) > depth(own.fix.element);
     neighbours.retain(|&id| is_behind(id) && layout.building.element(id).construct != Construct::Wall);
-    Some(Glimpse { phase, changed, obstacles, neighbours })
+    Some(Glimpse { phase, changed, obstacles, neighbours, views })
 }

@@ -5,9 +5,8 @@ use super::campaign::{Answer, Campaign};
 use super::glimpse::{Glimpse, GlimpseAction};
 use crate::resolve::Means;
 use crate::resolve::Mode;
-use crate::resolve::campaign::{Goal, Order, Why};
+use crate::resolve::batch::{Goal, Order, Why};
 use crate::viewer::document::ProjectOpened;
-use crate::viewer::edit::ToolOptions;
 use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::notice::Notice;
 use crate::viewer::review::ClashList;
@@ -31,12 +30,13 @@ pub enum Scope {
 pub struct ResolveOptions {
     pub scope: Scope,
     pub means: Vec<Means>,
+    pub with_equipment: bool,
     pub time: Option<Duration>,
 }
 
 impl Default for ResolveOptions {
     fn default() -> Self {
-        Self { scope: Scope::Listed, means: Means::ALL.into(), time: None }
+        Self { scope: Scope::Listed, means: Means::ALL.into(), with_equipment: false, time: None }
     }
 }
 
@@ -50,7 +50,7 @@ pub enum ResolveAction {
     Close,
     /// With all that it rests on.
     Accept(usize),
-    /// Accepts all that were shown. The search may have found more since.
+    /// Accepts all that were shown. Another search may have found more since.
     AcceptUpTo(usize),
     Reject(usize),
     SeekAnother(usize),
@@ -61,15 +61,16 @@ pub(super) fn start(
     mut commands: Commands,
     sight: Sight,
     list: Res<ClashList>,
-    tools: Res<ToolOptions>,
     advice: Res<AdviceOptions>,
     mut options: ResMut<ResolveOptions>,
 ) {
     match action.event() {
         ResolveAction::Choose(chosen) => options.clone_from(chosen),
         ResolveAction::Start => {
+            let mode = if options.with_equipment { Mode::WithEquipment } else { Mode::Connected };
             let goals = goals(&sight, &list, options.scope);
-            if goals.is_empty() {
+            let order = Order::new(&sight.layout, goals, mode, advice.reach, options.means.clone());
+            if order.goals.is_empty() {
                 let among = match options.scope {
                     Scope::Everything => "",
                     Scope::Listed => " in the list",
@@ -78,9 +79,6 @@ pub(super) fn start(
                 let news = format!("There is no open conflict of a duct, pipe or tray{among}.");
                 return commands.trigger(Notice::News(news));
             }
-            // A run is never torn, whatever the tools allow by hand.
-            let mode = if tools.mode() == Mode::WithEquipment { Mode::WithEquipment } else { Mode::Connected };
-            let order = Order { goals, mode, reach: advice.reach, means: options.means.clone(), refused: Vec::new() };
             // The first proposal is about to be shown in its place.
             commands.trigger(SelectionAction::Select(Vec::new()));
             commands.insert_resource(Campaign::start(&sight.layout, order, options.time));

@@ -2,6 +2,7 @@
 
 use super::figure::Figure;
 use super::gaps::{Gap, between, gaps};
+use super::lanes::{Lane, Layer, layers};
 use crate::geometry::cut::Plane;
 use crate::geometry::{Mat3, Obb, Vec2, Vec3, across, sat};
 use crate::model::{ElementId, Role};
@@ -40,6 +41,8 @@ pub struct Drawing {
     /// The lowest and highest corner of the run where it is measured, with its insulation.
     pub body: Option<[Vec2; 2]>,
     pub gaps: Vec<Gap>,
+    /// Those of the corridor, in a section across a level run.
+    pub layers: Vec<Layer>,
 }
 
 impl Drawing {
@@ -69,8 +72,16 @@ impl Drawing {
             Obb { center, axes: Mat3::from_cols(x, y, x.cross(y)), half: Vec3::new(HALF_WIDTH, HALF_HEIGHT, depth) };
         let plane = Plane { frame, axis: 2, level: 0.0 };
         let origin = layout.building.origin(element);
-        let mut drawing =
-            Self { facing, plane, origin, along: axis, figures: Vec::new(), body: None, gaps: Vec::new() };
+        let mut drawing = Self {
+            facing,
+            plane,
+            origin,
+            along: axis,
+            figures: Vec::new(),
+            body: None,
+            gaps: Vec::new(),
+            layers: Vec::new(),
+        };
         drawing.redraw(layout);
         drawing
     }
@@ -88,6 +99,10 @@ impl Drawing {
     /// Whether up in it is up in the building, so that it has levels.
     pub fn is_upright(&self) -> bool {
         self.axes()[1].z > STEEP
+    }
+
+    pub fn lanes(&self) -> impl Iterator<Item = &Lane> {
+        self.layers.iter().flat_map(|layer| &layer.lanes)
     }
 
     pub(super) fn redraw(&mut self, layout: &Layout) {
@@ -110,5 +125,7 @@ impl Drawing {
             .zip(points.iter().copied().reduce(Vec2::max))
             .map(<[Vec2; 2]>::from);
         self.gaps = self.body.map(|body| gaps(layout, &self.figures, body, is_across)).unwrap_or_default();
+        let is_corridor = self.facing == Facing::Across && self.is_upright();
+        self.layers = if is_corridor { layers(layout, &self.figures, self.along) } else { Vec::new() };
     }
 }

@@ -3,6 +3,7 @@
 mod drawing;
 mod figure;
 mod gaps;
+mod lanes;
 
 pub use drawing::{Drawing, Facing};
 pub use figure::Figure;
@@ -81,7 +82,15 @@ fn redraw(sight: Sight, view: Res<View>, settings: Res<Settings>, mut sections: 
     let clash = sight.selection.clashes.first().copied();
     let subject = element.map(|id| Subject { origin: layout.building.origin(id), clash });
     if std::mem::replace(&mut sections.subject, subject) != subject {
-        sections.drawings.clear();
+        // A corridor stays where it is when another of its runs is taken hold of.
+        let origin = subject.filter(|subject| subject.clash.is_none()).map(|subject| subject.origin);
+        sections
+            .drawings
+            .retain(|drawing| drawing.lanes().any(|lane| Some(layout.building.origin(lane.element)) == origin));
+        for drawing in &mut sections.drawings {
+            drawing.origin = origin.unwrap_or(drawing.origin);
+            drawing.redraw(layout);
+        }
     }
     let wanted = [sections.pane, (settings.right == RightTab::Fix).then_some(Facing::Across)];
     sections.drawings.retain(|drawing| wanted.contains(&Some(drawing.facing)));

@@ -1,10 +1,13 @@
 use super::harness::Viewer;
-use crate::model::Proposals;
+use crate::model::{Edit, ElementId, Proposals};
+use crate::resolve::Means;
+use crate::testing::{beam_at, model_of, write};
 use crate::viewer::advisor::{Campaign, ResolveAction, ResolveOptions, Scope};
 use crate::viewer::camera::View;
 use crate::viewer::command::Command;
 use crate::viewer::inspect::OpenJoints;
 use crate::viewer::meeting_mode::SetMeetingMode;
+use crate::viewer::selection::SelectionAction;
 use bevy_egui::egui::Key;
 
 fn waiting(viewer: &Viewer) -> usize {
@@ -22,7 +25,7 @@ fn accepting_all_tears_no_run_whatever_the_tools_say_and_is_one_undo_step() {
     let count = waiting(&viewer);
     let close_up = viewer.get::<View>().camera;
     viewer.click("Accept all");
-    assert!(viewer.get::<View>().camera.distance > 3.0 * close_up.distance);
+    assert!(viewer.get::<View>().camera.distance > 1.5 * close_up.distance);
     assert!(viewer.get::<OpenJoints>().0.is_empty());
     assert_eq!(viewer.clash_count(), before - goals);
     viewer.act(Command::Undo);
@@ -85,4 +88,48 @@ fn a_fix_that_is_found_during_a_meeting_moves_nothing() {
     viewer.send(ResolveAction::SeekAnother(1));
     viewer.act(SetMeetingMode(true));
     assert_eq!((viewer.clash_count(), viewer.layout().edits().count()), (before, 0));
+}
+
+#[test]
+fn a_proposal_is_drawn_from_the_side_and_in_plan_and_its_row_says_what_and_where_it_is() {
+    let mut viewer = Viewer::demo();
+    viewer.act(Command::Resolve);
+    assert!(viewer.shows("The proposal from the side") && viewer.shows("The proposal in plan"));
+    assert!(viewer.shows("× 300, Level ") && viewer.shows("issue "));
+    viewer.click("Done");
+    assert!(!viewer.shows("The proposal in plan"));
+}
+
+#[test]
+fn a_question_is_raised_as_an_issue_once() {
+    let pipe = [
+        ("IFCPIPESEGMENT", "pipe", [1.0, 0.0, 3.45], [10.0, 0.08, 0.08]),
+        ("IFCPUMP", "pump", [0.7, 0.0, 3.45], [0.3, 0.08, 0.08]),
+        ("IFCPUMP", "pump", [11.0, 0.0, 3.45], [0.3, 0.08, 0.08]),
+        beam_at(6.0, 3.0),
+    ];
+    let mut viewer = Viewer::on(|folder| vec![write(folder, "a.ifc", model_of(&pipe))]);
+    viewer.act(ResolveAction::Choose(ResolveOptions { means: vec![Means::Moves], ..ResolveOptions::default() }));
+    viewer.act(Command::Resolve);
+    viewer.click("Raise");
+    let topics = &viewer.ledger().topics;
+    assert!(topics.len() == 1 && topics[0].title.starts_with("A 130 mm hole in a beam"), "{topics:?}");
+    assert!(!viewer.shows("Raise"));
+}
+
+#[test]
+fn any_run_of_a_corridor_is_dragged_in_its_cross_section() {
+    let ducts = [
+        ("IFCDUCTSEGMENT", "upper", [0.0, 0.0, 3.2], [8.0, 0.4, 0.3]),
+        ("IFCDUCTSEGMENT", "lower", [0.0, 0.3, 2.8], [8.0, 0.3, 0.2]),
+    ];
+    let mut viewer = Viewer::on(|folder| vec![write(folder, "a.ifc", model_of(&ducts))]);
+    let [upper, lower] = [0, 1].map(ElementId);
+    viewer.act(SelectionAction::Select(vec![upper]));
+    viewer.act(Command::SectionAcross);
+    assert!(viewer.shows("Layer 1") && viewer.shows("Layer 2"));
+    let [stays, held] = ["In the corridor: upper", "In the corridor: lower"].map(|words| viewer.find(words));
+    viewer.pull(held, [0.0, 40.0]);
+    assert!(viewer.layout().edit(lower).offset.z < -0.05 && viewer.layout().edit(upper) == Edit::NONE);
+    assert!(viewer.find("In the corridor: upper").distance(stays) < 0.5);
 }

@@ -12,6 +12,7 @@ mod meeting_bar;
 mod menu;
 mod notices;
 mod panels;
+mod proposal_pane;
 mod section_pane;
 mod status;
 mod toolbar;

@@ -1,13 +1,16 @@
-//! The section that stands beside the 3D view. The run can be dragged in it.
+//! The section that stands beside the 3D view. Its runs can be dragged in it.
 
 use super::controls::{Controls, run};
+use super::proposal_pane;
 use super::sheet::{Inks, Sheet};
 use super::view::handles;
 use crate::geometry::Vec3;
+use crate::viewer::advisor::Glimpse;
 use crate::viewer::command::Command;
 use crate::viewer::drag::{Drag, DragAction, Grip, Handles, Hold, Reach, of_centreline};
 use crate::viewer::edit::{Centreline, Tool, ToolOptions};
 use crate::viewer::section::{Facing, SectionAction, Sections};
+use crate::viewer::selection::SelectionAction;
 use crate::viewer::widgets;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Panel, Response, Ui};
@@ -21,7 +24,8 @@ const ZOOM_A_POINT: f64 = 0.997;
 const GRIP: f32 = 10.0;
 
 pub fn dock(world: &mut World, ui: &mut Ui) {
-    if world.resource::<Sections>().pane.is_none() {
+    let shows_proposal = world.contains_resource::<Glimpse>();
+    if world.resource::<Sections>().pane.is_none() && !shows_proposal {
         return;
     }
     let room = ui.available_size();
@@ -30,7 +34,11 @@ pub fn dock(world: &mut World, ui: &mut Ui) {
     let panel =
         panel.resizable(true).default_size(size * SHARE).size_range(LEAST_SIZE..=(size - LEAST_SIZE).max(LEAST_SIZE));
     panel.show(ui, |ui| {
-        run(world, ui, show);
+        if shows_proposal {
+            run(world, ui, proposal_pane::show)
+        } else {
+            run(world, ui, show)
+        }
         ui.take_available_space();
     });
 }
@@ -59,16 +67,18 @@ fn show(
         }
         let deed = if tools.tool == Tool::Reroute { "offset" } else { "move" };
         ui.add(
-            egui::Label::new(egui::RichText::new(format!("Drag the run to {deed} it. The wheel zooms.")).weak())
+            egui::Label::new(egui::RichText::new(format!("Drag a run to {deed} it. The wheel zooms.")).weak())
                 .truncate(),
         );
     });
     let Some(drawing) = sections.drawing(facing) else { return widgets::hint(ui, "Select a run, or choose a clash.") };
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::click_and_drag());
     let sheet = Sheet::new(ui, drawing, rect, drawing.plane.frame.center, sections.height);
+    sheet.bands();
     sheet.figures(&inks);
     sheet.scale(&controls);
     sheet.levels(ui, &controls);
+    sheet.layers(ui, &controls);
     sheet.gaps(ui, &controls);
     if let Some(body) = sheet.body() {
         widgets::named(ui, body, "run in the section", "The run in the section");
@@ -134,9 +144,18 @@ fn edit_centreline(
 
 fn steer(ui: &Ui, controls: &Controls, sheet: &Sheet, response: &Response, tool: Tool, drag: Option<&Drag>) {
     let [right, up] = sheet.drawing.axes();
-    let is_on_run = |place: egui::Pos2| sheet.own_bounds().any(|own| own.expand(GRIP).contains(place));
+    let is_on_run = |place: egui::Pos2| {
+        sheet.own_bounds().any(|own| own.expand(GRIP).contains(place)) || sheet.run_at(place, GRIP).is_some()
+    };
     if response.hover_pos().is_some_and(is_on_run) {
         ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
+    }
+    if let Some(id) = response.hover_pos().and_then(|place| sheet.run_at(place, GRIP))
+        && drag.is_none()
+        && controls.layout.building.origin(id) != sheet.drawing.origin
+        && ui.input(|input| input.pointer.primary_pressed())
+    {
+        controls.send(SelectionAction::Select(vec![id]));
     }
     let start = ui.input(|input| input.pointer.press_origin());
     let is_new =

@@ -2,6 +2,7 @@
 
 use super::controls::Controls;
 use crate::geometry::{Vec2, Vec3};
+use crate::model::ElementId;
 use crate::model::length::Units;
 use crate::model::naming::{noun, sized_noun};
 use crate::viewer::camera::{Camera, Lens};
@@ -24,6 +25,9 @@ const QUIET: f32 = 0.4;
 const BARS_IN_METRES: [f64; 6] = [0.05, 0.1, 0.2, 0.5, 1.0, 2.0];
 const BARS_IN_INCHES: [f64; 6] = [2.0, 3.0, 6.0, 12.0, 36.0, 72.0];
 const BAR_SHARE: f32 = 0.22;
+const LAYER_VEIL: f32 = 0.14;
+/// The line between two lanes stands out from their layer by this many points.
+const LANE_TICK: f32 = 5.0;
 const SMALL_TYPE: f32 = 11.0;
 
 /// The colours of a section: those of the view for the run and what it clashes with, and quiet ones for the rest.
@@ -79,7 +83,63 @@ impl<'a> Sheet<'a> {
 
     /// Where the run is on the sheet, where it is measured.
     pub fn body(&self) -> Option<Rect> {
-        self.drawing.body.map(|[low, high]| Rect::from_two_pos(self.place(low), self.place(high)))
+        self.drawing.body.map(|corners| self.rect(corners))
+    }
+
+    fn rect(&self, [low, high]: [Vec2; 2]) -> Rect {
+        Rect::from_two_pos(self.place(low), self.place(high))
+    }
+
+    /// The run of the corridor that is nearest to a place, within `reach` points.
+    pub fn run_at(&self, place: Pos2, reach: f32) -> Option<ElementId> {
+        let distances = self.drawing.lanes().map(|lane| (self.rect(lane.corners).distance_to_pos(place), lane.element));
+        distances.filter(|(distance, _)| *distance <= reach).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+    }
+
+    /// Whether it shows more runs than its own.
+    fn is_corridor(&self) -> bool {
+        self.drawing.lanes().nth(1).is_some()
+    }
+
+    /// A band behind each layer.
+    pub fn bands(&self) {
+        for layer in self.drawing.layers.iter().filter(|_| self.is_corridor()) {
+            let band = Rect::from_x_y_ranges(self.pen.lens.rect.x_range(), self.rect(layer.corners).y_range());
+            self.pen.painter.rect_filled(band, 0, theme::veil(theme::NEIGHBOUR, LAYER_VEIL));
+        }
+    }
+
+    /// The number and the underside of each layer, and the lines between its lanes.
+    pub fn layers(&self, ui: &Ui, controls: &Controls) {
+        if !self.is_corridor() {
+            return;
+        }
+        let building = &controls.layout.building;
+        for lane in self.drawing.lanes() {
+            self.pen.keep_clear(self.rect(lane.corners));
+            let words = format!("In the corridor: {}", controls.name(lane.element));
+            widgets::named(ui, self.rect(lane.corners), ("lane", lane.element.0), &words);
+        }
+        for (number, layer) in (1..).zip(&self.drawing.layers) {
+            let band = self.rect(layer.corners);
+            for pair in layer.lanes.windows(2) {
+                let x = self.rect(pair[0].corners).right().midpoint(self.rect(pair[1].corners).left());
+                let ends = [band.top() - LANE_TICK, band.bottom() + LANE_TICK].map(|y| egui::pos2(x, y));
+                self.pen.painter.extend(egui::Shape::dashed_line(
+                    &ends,
+                    Stroke::new(1.0, self.pen.colours.text),
+                    2.0,
+                    3.0,
+                ));
+            }
+            let floor = building.floor(layer.lanes[0].element).map_or(0.0, |floor| floor.level);
+            let words =
+                format!("Layer {number}: {}", controls.length(self.drawing.plane.lift(layer.corners[0]).z - floor));
+            if self.pen.lens.rect.y_range().contains(band.bottom()) {
+                self.pen.label_at(egui::pos2(self.pen.lens.rect.left(), band.bottom()), &words, self.pen.colours.rule);
+                widgets::named(ui, band, ("layer", number), &words);
+            }
+        }
     }
 
     /// Where each piece of the run is on the sheet.

@@ -46,8 +46,9 @@ pub fn connect(building: &mut Building) {
     gaps::join_corners(&mut draft, &mut free);
     sides::join_branches(&mut draft, &mut free);
     contact::join_within_plant(&mut draft, &mut free);
-    gaps::join_in_line(&mut draft, &mut free);
+    // Two branches on opposite sides of a main are in line too.
     sides::join_across_missing_takeoffs(&mut draft, &mut free);
+    gaps::join_in_line(&mut draft, &mut free);
     named::join_the_rest(&mut draft, &named, &mut free);
     mounted::join_devices(&mut draft, &neighbours);
 

@@ -6,7 +6,7 @@ use super::kinship::are_alike;
 use crate::broad_phase::{BroadPhase, Method};
 use crate::geometry::Aabb;
 use crate::geometry::lines::closest_on_lines;
-
+use crate::model::Role;
 use crate::model::network::joint::Fit;
 use crate::model::spine::JOINT_REACH;
 
@@ -20,6 +20,8 @@ const GAP_RADII: f64 = 4.0;
 const STRAIGHT_ON: f64 = 0.985;
 /// The axes at a corner miss each other by no more than this share of the smaller radius.
 const MOST_MISS: f64 = 0.3;
+/// Two ends whose radii are within this factor are of one size.
+const ONE_SIZE: f64 = 1.1;
 
 fn corner_reach(radius: f64) -> f64 {
     ELBOW_RADII * radius + SOCKET
@@ -65,6 +67,9 @@ fn matches(draft: &Draft, free: &[Opening], test: impl Fn([Opening; 2]) -> Optio
 /// Ends that point at one corner. At a missing tee there are three.
 pub(super) fn join_corners(draft: &mut Draft, free: &mut Vec<Opening>) {
     for found in matches(draft, free, corner) {
+        if is_in_another_straight(draft, &found) {
+            continue;
+        }
         let reach = found.ends[0].face.radius.max(JOINT_REACH);
         let taken: Vec<_> = found.ends.iter().filter_map(|end| draft.joint_at(end)).collect();
         let is_at_same_corner = taken.iter().all(|joint| joint.points[0].distance(found.point) <= reach);
@@ -73,6 +78,19 @@ pub(super) fn join_corners(draft: &mut Draft, free: &mut Vec<Opening>) {
         }
     }
     draft.keep_free(free);
+}
+
+/// Two branches of one main can point at one place within it.
+fn is_in_another_straight(draft: &Draft, corner: &Match) -> bool {
+    let building = draft.building;
+    let own = corner.elements();
+    building.search(|bounds| bounds.contains(corner.point)).any(|id| {
+        let element = building.element(id);
+        element.role == Role::Straight
+            && !own.contains(&id)
+            && are_alike(building, [own[0], id])
+            && element.solid.obb.grown(-JOINT_REACH).contains(corner.point)
+    })
 }
 
 pub(super) fn corner(ends: [Opening; 2]) -> Option<Match> {
@@ -85,7 +103,9 @@ pub(super) fn corner(ends: [Opening; 2]) -> Option<Match> {
     let radius = a.radius.max(b.radius);
     let within = -radius - JOINT_REACH..=corner_reach(radius);
     let do_cross = p.distance(q) <= JOINT_REACH.max(MOST_MISS * a.radius.min(b.radius));
-    (do_cross && within.contains(&s) && within.contains(&t)).then(|| Match {
+    // A smaller run that points at a straight before its end is a branch of it.
+    let is_branch = s.min(t) < -JOINT_REACH && size_ratio(&a, &b) > ONE_SIZE;
+    (do_cross && !is_branch && within.contains(&s) && within.contains(&t)).then(|| Match {
         ends,
         point: p.midpoint(q),
         fit: Fit::MissingBend,

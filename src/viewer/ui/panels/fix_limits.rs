@@ -12,13 +12,23 @@ use bevy_egui::egui::{self, Ui};
 const FIELD: f32 = 104.0;
 
 pub fn show(ui: &mut Ui, controls: &Controls) {
-    let rules = controls.layout.rules();
-    let mut fixes = rules.fixes.clone();
+    let mut fixes = controls.layout.rules().fixes.clone();
     egui::CollapsingHeader::new("Limits on fixes").show_unindented(ui, |ui| {
         egui::Grid::new("fix limits").show(ui, |ui| fields(ui, controls, &mut fixes));
-        ui.checkbox(&mut fixes.moves_terminals, "Terminals may move")
-            .on_hover_text("As long as they stay in their ceiling or wall");
+        terminals_switch(ui, controls, "Terminals may move");
     });
+    change(controls, fixes);
+}
+
+pub fn terminals_switch(ui: &mut Ui, controls: &Controls, label: &str) {
+    let mut fixes = controls.layout.rules().fixes.clone();
+    ui.checkbox(&mut fixes.moves_terminals, label)
+        .on_hover_text("Grilles, diffusers and lights, which stay in their ceiling or wall");
+    change(controls, fixes);
+}
+
+fn change(controls: &Controls, fixes: FixLimits) {
+    let rules = controls.layout.rules();
     match fixes.check() {
         _ if fixes == rules.fixes => {}
         Ok(()) => controls.send(EditAction::SetRules {

@@ -6,7 +6,7 @@ mod nature;
 mod place;
 mod remedies;
 mod run_joints;
-mod sketch;
+pub(super) mod sketch;
 mod snapshot;
 mod thread;
 mod tiles;

@@ -1,15 +1,18 @@
-//! Resolving many conflicts: the options, and then the summary, the proposals and what is left.
+//! Resolving many conflicts: the options, and then the summary, the proposals, the questions and what is left.
 
+use super::fix_limits;
 use crate::model::length::{Units, round_to};
-use crate::model::naming::noun;
+use crate::model::naming::{noun, sized_noun};
 use crate::resolve::Cause;
 use crate::resolve::Means;
-use crate::resolve::campaign::{Entry, Unresolved, work_by_trade};
+use crate::resolve::batch::{Entry, Question, Unresolved, work_by_trade};
 use crate::review::Ledger;
 use crate::viewer::advisor::{Campaign, Glimpse, GlimpseAction, Phase, ResolveAction, ResolveOptions, Scope};
 use crate::viewer::command::Command;
+use crate::viewer::dialog::NewIssue;
 use crate::viewer::selection::SelectionAction;
 use crate::viewer::ui::controls::Controls;
+use crate::viewer::views::ViewAction;
 use crate::viewer::{theme, widgets};
 use crate::words::{abridged, capitalised, counted, grouped};
 use bevy::ecs::prelude::*;
@@ -20,6 +23,7 @@ const ROW: f32 = 38.0;
 /// The list stays where it is, whichever proposal stands above it.
 const CURRENT_HEIGHT: f32 = 168.0;
 const SCOPE_WIDTH: f32 = 110.0;
+const RAISE_WIDTH: f32 = 76.0;
 const TIME_WIDTH: f32 = 80.0;
 const TIME_LIMITS_IN_SECONDS: [u64; 4] = [10, 30, 60, 300];
 /// A proposal names this many of those that it rests on.
@@ -49,6 +53,11 @@ pub fn show_options(InMut(ui): InMut<Ui>, controls: Controls, options: Res<Resol
         ui.weak("with");
         widgets::toggles(ui, &mut chosen.means, Means::ALL, Means::name, "Allow this kind of fix");
     });
+    ui.horizontal(|ui| {
+        ui.weak("may move");
+        ui.checkbox(&mut chosen.with_equipment, "Equipment").on_hover_text("In-line equipment, and plant that hangs");
+        fix_limits::terminals_switch(ui, &controls, "Terminals");
+    });
     if chosen != *options && !chosen.means.is_empty() {
         controls.send(ResolveAction::Choose(chosen));
     }
@@ -68,8 +77,9 @@ pub fn show(
     campaign: Res<Campaign>,
     glimpse: Option<Res<Glimpse>>,
     ledger: Res<Ledger>,
+    options: Res<ResolveOptions>,
 ) {
-    summary(ui, &controls, &campaign);
+    summary(ui, &controls, &campaign, &options);
     let waiting = campaign.slate.waiting();
     if let Some(entry) = campaign.current.and_then(|number| campaign.slate.entry(number)) {
         ui.separator();
@@ -87,23 +97,36 @@ pub fn show(
         area = widgets::scrolled_to(ui, area, place as f32 * ROW);
     }
     ui.data_mut(|data| data.insert_temp(last_shown, campaign.current));
-    area.show_rows(ui, ROW, waiting.len() + campaign.slate.unresolved.len(), |ui, visible| {
+    let questions = Vec::from_iter(campaign.open_questions());
+    let first_left = waiting.len() + questions.len();
+    area.show_rows(ui, ROW, first_left + campaign.slate.unresolved.len(), |ui, visible| {
         for index in visible {
-            match waiting.get(index) {
-                Some(entry) => proposal(ui, &controls, &campaign, entry),
-                None => left(ui, &controls, &ledger, &campaign.slate.unresolved[index - waiting.len()]),
+            if index < waiting.len() {
+                proposal(ui, &controls, &campaign, &waiting[index]);
+            } else if index < first_left {
+                question(ui, &controls, &ledger, questions[index - waiting.len()]);
+            } else {
+                left(ui, &controls, &ledger, &campaign.slate.unresolved[index - first_left]);
             }
         }
     });
 }
 
-fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign) {
+fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign, options: &ResolveOptions) {
     let slate = &campaign.slate;
     let accepted = match slate.accepted().count() {
         0 => String::new(),
         count => format!(" waiting, {count} accepted"),
     };
-    ui.label(widgets::bold(format!("{}{accepted}", counted(slate.waiting().len(), "proposal"))));
+    let questions = match campaign.open_questions().count() {
+        0 => String::new(),
+        count => format!(", and {} under them", counted(count, "question")),
+    };
+    if campaign.is_searching() && slate.waiting().is_empty() {
+        ui.label(widgets::bold("Searching…"));
+    } else {
+        ui.label(widgets::bold(format!("{}{accepted}{questions}", counted(slate.waiting().len(), "proposal"))));
+    }
     if let Some((doing, share)) = campaign.progress() {
         ui.add(egui::ProgressBar::new(share).desired_height(6.0));
         widgets::hint(ui, &doing);
@@ -113,7 +136,7 @@ fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign) {
     }
     let after = campaign.before.saturating_sub(slate.cleared());
     let [before, after] = [campaign.before, after].map(|count| grouped(count as u64));
-    widgets::fact(ui, "Conflicts of runs", format!("{before} before, {after} after"));
+    widgets::fact(ui, "Conflicts", format!("{before} before, {after} after"));
     for (trade, work) in work_by_trade(&controls.layout.building, slate.steps()) {
         if work.fittings == 0 && round_to(work.added_length, 1) == 0.0 {
             continue;
@@ -126,8 +149,9 @@ fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign) {
         widgets::fact(ui, trade.name(), format!("{fittings} {change}, {length} {sense}"));
     }
     let is_held = |left: &Unresolved| left.why.limits().iter().any(|limit| limit.cause == Cause::Equipment);
-    if !campaign.takes_equipment() && slate.unresolved.iter().any(is_held) {
-        widgets::hint(ui, "Equipment holds some runs. With Take equipment on, more may be resolved.");
+    let may_all_move = options.with_equipment && controls.layout.rules().fixes.moves_terminals;
+    if !may_all_move && slate.unresolved.iter().any(is_held) {
+        widgets::hint(ui, "Equipment or terminals hold some runs. More may be resolved if those may move.");
     }
     ui.horizontal(|ui| {
         let last = slate.waiting().last().map(|entry| entry.number);
@@ -199,15 +223,52 @@ fn proposal(ui: &mut Ui, controls: &Controls, campaign: &Campaign, entry: &Entry
     let Entry { number, step, .. } = entry;
     let colours = theme::palette(ui);
     let words = step.fix.summary(controls.units());
-    let response = widgets::row(ui, ROW, &format!("Proposal {number}: {words}"), campaign.current == Some(*number));
+    let building = &controls.layout.building;
+    let mut what = capitalised(&sized_noun(building, step.fix.element, controls.units()));
+    if let Some(floor) = building.floor(step.fix.element) {
+        what += &format!(", {}", floor.name);
+    }
+    let issue = step.goals.first().map(|goal| format!("issue {}", goal.issue)).unwrap_or_default();
+    let label = format!("Proposal {number}: {words}. {what}, {issue}");
+    let response = widgets::row(ui, ROW, &label, campaign.current == Some(*number));
     let (top, bottom) = widgets::two_lines(response.rect);
     let small = |text: String| (RichText::new(text).small(), colours.quiet);
     let title = (RichText::new(format!("{number}  {words}")), colours.text);
     widgets::left_and_right(ui, top, title, small(format!("clears {}", step.goals.len())));
-    let rests = foundations(campaign, entry).unwrap_or_default();
-    widgets::left_and_right(ui, bottom, small(controls.name(step.fix.element)), small(rests));
-    if response.clicked() {
+    widgets::left_and_right(ui, bottom, small(what), small(issue));
+    if response.on_hover_text(controls.name(step.fix.element)).clicked() {
         controls.send(GlimpseAction::Show(*number));
+    }
+}
+
+/// A click shows its clashes, and its button raises it as an issue.
+fn question(ui: &mut Ui, controls: &Controls, ledger: &Ledger, question: &Question) {
+    let building = &controls.layout.building;
+    let colours = theme::palette(ui);
+    let title = question.text(building, controls.units());
+    let response = widgets::row(ui, ROW, &format!("Question: {title}"), false);
+    let (words, button) = response.rect.split_left_right_at_x(response.rect.right() - RAISE_WIDTH);
+    let (top, bottom) = widgets::two_lines(words);
+    widgets::text_in(ui, top, Align::Min, question.gist(controls.units()), colours.text);
+    let addressee = if question.addressee() == "structure" { "structural engineer" } else { "architect" };
+    let whom = format!("Ask the {addressee}. Settles {}", question.goals.len());
+    widgets::text_in(ui, bottom, Align::Min, RichText::new(whom).small(), colours.quiet);
+
+    let records = Vec::from_iter(question.goals.iter().filter_map(|goal| ledger.index_of_number(goal.number)));
+    let raised = ledger.topics.iter().find(|topic| topic.title == title);
+    let label = raised.map_or("Raise".into(), |topic| format!("Issue {}", topic.number));
+    let mut beside =
+        ui.new_child(egui::UiBuilder::new().max_rect(button).layout(egui::Layout::right_to_left(Align::Center)));
+    let is_pressed = widgets::button(&mut beside, true, &label, "The question as an issue of its own").clicked();
+    if let Some(topic) = raised.filter(|_| is_pressed) {
+        controls.send(SelectionAction::ShowTopic(topic.number));
+    } else if is_pressed {
+        let numbers = Vec::from_iter(question.goals.iter().map(|goal| format!("#{}", goal.number)));
+        let description = format!("A question for the {addressee}. It would settle {}.", numbers.join(", "));
+        controls.send(SelectionAction::ShowClashes(records));
+        controls.send(ViewAction::Raise(NewIssue { title, description, is_on_agenda: false }));
+    } else if response.on_hover_text(format!("{title}.")).clicked() {
+        controls.send(SelectionAction::ShowClashes(records));
     }
 }
 

@@ -15,8 +15,11 @@ pub fn show(ui: &mut Ui, sketch: &Sketch, height: f32) -> egui::Response {
     for (ink, points) in drawing.lines {
         let points: Vec<Pos2> = points.into_iter().map(place).collect();
         match ink {
+            Ink::Neighbour => {
+                _ = painter.add(Shape::convex_polygon(points, theme::veil(theme::NEIGHBOUR, 0.16), Stroke::NONE))
+            }
             Ink::Obstacle => {
-                _ = painter.add(Shape::convex_polygon(points, theme::veil(theme::OBSTACLE, 0.35), Stroke::NONE))
+                _ = painter.add(Shape::convex_polygon(points, theme::veil(theme::OBSTACLE, 0.5), Stroke::NONE))
             }
             Ink::Before => {
                 painter.extend(Shape::dashed_line(&points, Stroke::new(1.0, theme::ink(ui, theme::HARD)), 4.0, 3.0))

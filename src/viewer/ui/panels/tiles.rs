@@ -1,7 +1,7 @@
 //! Moving the selected lights and diffusers by whole ceiling tiles.
 
 use crate::model::ElementId;
-use crate::resolve::editing::tile_steps;
+use crate::resolve::tile_steps;
 use crate::viewer::edit::RunAction;
 use crate::viewer::selection::{SelectionAction, Sight};
 use crate::viewer::ui::controls::Controls;

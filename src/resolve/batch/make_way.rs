@@ -2,14 +2,13 @@
 //!
 //! The fix is planned as if they were not there. They then give way to it, and the whole is confirmed as one plan.
 
-use super::goal::is_run_part;
-use super::jobs::{meeting, subject};
-use crate::geometry::Aabb;
+use super::goal::role;
+use super::jobs::{meeting, mover, run_of};
 use crate::model::rules::Rule;
 use crate::model::rules::checker::Checker;
-use crate::model::{ElementId, Pair, Role, pair};
-use crate::resolve::fixes::{Brief, Fix, Ranking, Validator, rank};
-use crate::resolve::precedence::{is_fixed, outranks, yielder_first};
+use crate::model::{ElementId, Pair, pair};
+use crate::resolve::fixes::{Brief, Fix, Purpose, Ranking, Validator, rank};
+use crate::resolve::precedence::{has_right_of_way, yielder_first};
 use crate::resolve::reroute::Tracks;
 use crate::resolve::targets::needs_mending;
 use crate::resolve::{Mode, Plan, targets};
@@ -25,27 +24,34 @@ const MOST_TRIES: usize = 2;
 /// The ranked fixes, or if none of them is complete, one for which other runs make way.
 pub fn advise(layout: &Layout, brief: &Brief, cancel: &AtomicBool) -> Ranking {
     let ranking = rank(layout, brief, cancel);
-    let is_blocked =
-        brief.mode != Mode::Rigid && !ranking.reasons.is_empty() && is_blocked_by_runs(layout, brief, &ranking);
-    match is_blocked.then(|| with_way_made(layout, brief, |_| true, cancel)).flatten() {
+    if brief.mode == Mode::Rigid || ranking.reasons.is_empty() {
+        return ranking;
+    }
+    match with_way_made(layout, brief, &ranking.blockers, |_| true, cancel) {
         Some((fix, _)) => Ranking { fixes: vec![fix], ..Ranking::default() },
         None => ranking,
     }
 }
 
 /// A fix for `brief`, and those of the runs that make way for it. Runs that have the right of way are asked last.
+/// There is none unless one that could make way is among the `blockers` of an earlier search.
 pub(super) fn with_way_made(
     layout: &Layout,
     brief: &Brief,
+    blockers: &BTreeSet<ElementId>,
     admits: impl Fn(&Fix) -> bool,
     cancel: &AtomicBool,
 ) -> Option<(Fix, Vec<Fix>)> {
-    let mut sets = vec![runs_to_ask(layout, brief, false), runs_to_ask(layout, brief, brief.may_go_out_of_turn)];
+    let mut sets = vec![runs_to_ask(layout, brief, false)];
+    sets.extend(brief.may_go_out_of_turn.then(|| runs_to_ask(layout, brief, true)));
     sets.dedup();
-    for others in sets.into_iter().filter(|others| !others.is_empty()) {
-        let through = Brief { count: MOST_TRIES, making_way: others.clone(), ..brief.clone() };
+    sets.retain(|others| others.iter().any(|&id| blockers.contains(&layout.building.origin(id))));
+    for others in sets {
+        // It is the run that has no path which is to go first, whoever then makes way for it.
+        let may_go_out_of_turn = brief.may_go_out_of_turn && brief.purpose != Purpose::Batch;
+        let through = Brief { count: MOST_TRIES, making_way: others.clone(), may_go_out_of_turn, ..brief.clone() };
         let mut fixes = rank(layout, &through, cancel).fixes;
-        fixes.retain(|fix| (fix.is_complete() || !brief.may_combine_runs) && admits(fix));
+        fixes.retain(|fix| (fix.is_complete() || brief.purpose == Purpose::Batch) && admits(fix));
         let found = fixes.iter().take(MOST_TRIES).find_map(|fix| with_others(layout, brief, fix, &others, cancel));
         if found.is_some() {
             return found;
@@ -65,10 +71,13 @@ fn with_others(
     let (plan, making_way) = with_others_moved(&checking_everything(layout), brief, &fix.plan, others, cancel)?;
     let validator = Validator::new(layout);
     let after = validator.if_harmless(&plan, brief.element, brief.freedom(layout))?;
-    let has_right_of_way = |way: &Fix| outranks(layout, way.element, fix.element);
+    if brief.purpose == Purpose::Batch && !after.unfit_for_batch(false).is_empty() {
+        return None;
+    }
+    let is_out_of_turn = |way: &Fix| has_right_of_way(layout, way.element, fix.element);
     let whole = Fix {
         left: brief.clashes.iter().copied().filter(|&clash| !after.has_cleared(clash)).collect(),
-        is_out_of_turn: fix.is_out_of_turn || making_way.iter().any(has_right_of_way),
+        is_out_of_turn: fix.is_out_of_turn || making_way.iter().any(is_out_of_turn),
         runs_making_way: making_way.len(),
         ..Fix::of(layout, plan, fix.kind, &[fix.element], &after, after.gaps(0.0).0)
     };
@@ -86,11 +95,6 @@ fn checking_everything(layout: &Layout) -> Layout {
     copy
 }
 
-/// Whether anything that would have to make way has stood in the way of a search that `failed`.
-pub(super) fn is_blocked_by_runs(layout: &Layout, brief: &Brief, failed: &Ranking) -> bool {
-    !runs_to_ask(layout, brief, brief.may_go_out_of_turn).is_disjoint(&failed.blockers)
-}
-
 /// The parts of other runs that are near the clashes. Unless `out_of_turn`, only those that must give way to the movers.
 fn runs_to_ask(layout: &Layout, brief: &Brief, out_of_turn: bool) -> BTreeSet<ElementId> {
     let building = &layout.building;
@@ -102,15 +106,15 @@ fn runs_to_ask(layout: &Layout, brief: &Brief, out_of_turn: bool) -> BTreeSet<El
     }
     let freedom = brief.freedom(layout);
     let may_be_asked = |&id: &ElementId| {
-        let gives_way = match building.element(id).role {
-            Role::Equipment => !freedom.holds(layout, id),
-            _ => is_run_part(building, id) && (out_of_turn || !movers.iter().all(|&mover| outranks(layout, id, mover))),
-        };
-        gives_way && !involved.contains(&building.carrier(id)) && !is_fixed(layout, id)
+        let has_turn = role(building, id).is_part() && movers.iter().all(|&mover| has_right_of_way(layout, id, mover));
+        role(building, id).is_in_run()
+            && !involved.contains(&building.carrier(id))
+            && (out_of_turn || !has_turn)
+            && freedom.may_give_way(layout, id)
     };
-    let around = Aabb::of_boxes(brief.clashes.iter().map(|&clash| meeting(layout, clash))).grown(2.0 * brief.reach);
-    let near = layout.near(&around).into_iter().filter(may_be_asked);
-    near.flat_map(|id| layout.riders(id).chain([id])).collect()
+    let around = brief.clashes.iter().map(|&clash| meeting(layout, clash).grown(2.0 * brief.reach));
+    let near = BTreeSet::from_iter(around.flat_map(|bounds| layout.near(&bounds)));
+    near.into_iter().filter(may_be_asked).flat_map(|id| layout.riders(id).chain([id])).collect()
 }
 
 /// `plan` together with fixes for those of `others` that it meets, and those fixes.
@@ -159,14 +163,11 @@ fn new_clashes(before: &Layout, after: &Layout, changed: &[ElementId], others: &
 
 /// The best fix for the run that gives way in the first of the clashes.
 fn fix_of_first_run(layout: &Layout, brief: &Brief, mut clashes: Vec<Pair>, cancel: &AtomicBool) -> Option<Fix> {
-    let mut tracks = Tracks::of(layout);
-    let mut run_of = |clash: Pair| {
-        let mover = layout.building.carrier(yielder_first(layout, clash)[0]);
-        tracks.through(mover).and_then(|track| track.key()).unwrap_or(mover)
-    };
-    let first = run_of(clashes[0]);
-    clashes.retain(|&clash| run_of(clash) == first);
-    let element = subject(layout, clashes[0])?;
-    let own = Brief { element, clashes, companions: Vec::new(), count: 1, ..brief.clone() };
+    let freedom = brief.freedom(layout);
+    let mut tracks = Tracks::new(layout, freedom, Vec::new());
+    let element = mover(layout, freedom, clashes[0])?;
+    let first = run_of(&mut tracks, layout, element);
+    clashes.retain(|&clash| mover(layout, freedom, clash).is_some_and(|id| run_of(&mut tracks, layout, id) == first));
+    let own = Brief { element, clashes, companions: Vec::new(), count: 1, lane: None, ..brief.clone() };
     rank(layout, &own, cancel).fixes.into_iter().next()
 }

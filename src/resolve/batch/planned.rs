@@ -1,4 +1,4 @@
-//! One fix of a campaign, in a form that can be made in a layout other than the one it was planned in.
+//! One fix of many, in a form that can be made in a layout other than the one it was planned in.
 
 use super::goal::Goal;
 use crate::geometry::mesh_pair::MeshPair;
@@ -8,24 +8,25 @@ use crate::resolve::Freedom;
 use crate::resolve::Plan;
 use crate::resolve::fixes::{Fix, Validator};
 use crate::scene::Layout;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A step that comes this near to where an earlier one has left rests on that one.
+/// A fix that comes this near to where an earlier one has left rests on that one.
 const NEAR: f64 = 0.001;
 /// A fix is shown with this much of its surroundings.
 const SURROUNDINGS: f64 = 0.4;
 
 /// How an element that the plan involves stood when it was planned.
 #[derive(Clone, Debug)]
-struct Premise {
+struct Precondition {
     id: ElementId,
+    origin: ElementId,
     /// The GlobalId of a new part, which has another id in each layout.
     part: Option<String>,
     edit: Edit,
 }
 
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct PlannedFix {
     /// Its element is one that a file has. The ids in its plan are those of the layout that it was planned in.
     pub fix: Fix,
     /// The goals that it ends.
@@ -36,33 +37,44 @@ pub struct Step {
     pub bounds: Aabb,
     /// The direction in which to look, to see it from the side.
     pub side_view: Vec3,
-    premises: Vec<Premise>,
+    /// What it was allowed to move.
+    freedom: Freedom,
+    preconditions: Vec<Precondition>,
     /// The GlobalIds of its new parts.
     made: Vec<String>,
+    /// Round all that it involves, before and after.
+    extent: Aabb,
     /// The space that it leaves, and the space that it takes.
     left: Vec<Solid>,
     taken: Vec<Solid>,
 }
 
-impl Step {
+impl PlannedFix {
     /// `layout` is the one that the fix was planned in. It has no goals yet.
-    pub(super) fn new(layout: &Layout, fix: Fix, making_way: Vec<Fix>) -> Self {
+    pub(super) fn new(layout: &Layout, fix: Fix, making_way: Vec<Fix>, freedom: Freedom) -> Self {
         let building = &layout.building;
         let plan = &fix.plan;
-        let premise = |id: ElementId| Premise {
+        let precondition = |id: ElementId| Precondition {
             id,
+            origin: building.origin(id),
             part: building.is_part(id).then(|| building.facts(id).id.clone()),
             edit: layout.edit(id),
         };
         let made = plan.refit.parts.iter().filter(|new| new.is_shifted()).map(|new| new.solid.clone());
         let taken: Vec<Solid> = plan.edits.iter().map(|(id, edit)| layout.solid_under(*id, edit)).chain(made).collect();
         let present = plan.touched().filter(|&id| layout.is_present(id));
+        let involved = plan.involved();
+        let before = involved.iter().map(|&id| layout.solid(id));
+        let after = taken.iter().chain(plan.refit.parts.iter().map(|new| &new.solid));
+        let extent = Aabb::of_boxes(before.chain(after).map(Solid::reach)).grown(NEAR);
         Self {
+            extent,
             goals: Vec::new(),
             making_way,
+            freedom,
             bounds: Aabb::of_boxes(taken.iter().map(|solid| solid.obb.aabb())).grown(SURROUNDINGS),
             side_view: side_view(layout, plan),
-            premises: plan.involved().into_iter().map(premise).collect(),
+            preconditions: involved.into_iter().map(precondition).collect(),
             made: plan.refit.parts.iter().map(|new| new.global_id(building)).collect(),
             left: present.map(|id| layout.solid(id).clone()).collect(),
             taken,
@@ -70,18 +82,23 @@ impl Step {
         }
     }
 
+    /// What it comes clear of, and what does so, as their files have them.
+    pub fn elements_of_goals(&self) -> Vec<ElementId> {
+        self.goals.iter().flat_map(|goal| goal.origins).collect()
+    }
+
     /// Its plan with the ids of `layout`; `None` if something that it involves stands otherwise there.
     pub fn plan_in(&self, layout: &Layout) -> Option<Plan> {
-        let building = &layout.building;
-        let parts = building.added_ids().filter(|&id| building.is_part(id) && layout.is_present(id));
-        let parts: FxHashMap<&str, ElementId> = parts.map(|id| (building.facts(id).id.as_str(), id)).collect();
         let mut ids = FxHashMap::default();
-        for premise in &self.premises {
-            let id = premise.part.as_ref().map_or(Some(premise.id), |name| parts.get(name.as_str()).copied())?;
-            if layout.edit(id) != premise.edit {
+        for precondition in &self.preconditions {
+            let id = match &precondition.part {
+                Some(name) => layout.pieces(precondition.origin).find(|&id| layout.building.facts(id).id == *name)?,
+                None => precondition.id,
+            };
+            if layout.edit(id) != precondition.edit {
                 return None;
             }
-            ids.insert(premise.id, id);
+            ids.insert(precondition.id, id);
         }
         Some(self.fix.plan.renamed(|id| ids[&id]))
     }
@@ -89,27 +106,46 @@ impl Step {
     /// The same, and only if it touches nothing that is locked and does no harm there.
     pub fn confirmed_in(&self, layout: &Layout) -> Option<Plan> {
         let plan = self.plan_in(layout).filter(|plan| !plan.touched().any(|id| layout.is_locked(id)))?;
-        let freedom = Freedom { open_ends: false, ..Freedom::of(layout, true) };
-        let is_harmless = Validator::new(layout).if_harmless(&plan, self.fix.element, freedom).is_some();
+        let is_harmless = Validator::new(layout).if_harmless(&plan, self.fix.element, self.freedom).is_some();
         is_harmless.then_some(plan)
     }
 
-    /// Whether it changes what an earlier step has changed or made, or goes where that has made room.
+    /// The same, and only if it is as good there: it leaves as wide a gap, and crowds no fittings.
+    pub(super) fn as_good_in(&self, layout: &Layout) -> Option<Plan> {
+        let plan = self.plan_in(layout)?;
+        let validator = Validator::new(layout);
+        let after = validator.if_harmless(&plan, self.fix.element, self.freedom)?;
+        let gap = self.fix.gap.unwrap_or(f64::MAX).min(layout.rules().fixes.gap);
+        (after.gaps(gap).1.is_empty() && after.unfit_for_batch(true).is_empty()).then_some(plan)
+    }
+
+    /// The boxes round all that it changes, before and after.
+    pub(super) fn footprint(&self, margin: f64) -> Vec<Aabb> {
+        self.left.iter().chain(&self.taken).map(|solid| solid.reach().grown(margin)).collect()
+    }
+
+    /// The elements that it changes, as their files have them.
+    pub(super) fn changed(&self) -> impl Iterator<Item = ElementId> {
+        let is_touched = |precondition: &&Precondition| self.fix.plan.touched().any(|id| id == precondition.id);
+        self.preconditions.iter().filter(is_touched).map(|precondition| precondition.origin)
+    }
+
+    /// Whether it changes what an earlier fix has changed or made, or goes where that has made room.
     pub(super) fn rests_on(&self, earlier: &Self) -> bool {
-        let is_theirs = |premise: &Premise| {
-            let is_same = |other: &Premise| match &premise.part {
-                Some(_) => other.part == premise.part,
-                None => other.id == premise.id,
-            };
-            let is_changed = |other: &Premise| earlier.fix.plan.touched().any(|id| id == other.id);
-            premise.part.as_ref().is_some_and(|name| earlier.made.contains(name))
-                || earlier.premises.iter().any(|other| is_same(other) && is_changed(other))
+        if !self.extent.overlaps(&earlier.extent) {
+            return false;
+        }
+        let changed = FxHashSet::from_iter(earlier.fix.plan.touched());
+        let is_theirs = |own: &Precondition| {
+            let is_same = |other: &Precondition| other.origin == own.origin && other.part == own.part;
+            own.part.as_ref().is_some_and(|name| earlier.made.contains(name))
+                || earlier.preconditions.iter().any(|other| is_same(other) && changed.contains(&other.id))
         };
         let meet = |a: &Solid, b: &Solid| {
             a.reach().overlaps(&b.reach())
                 && (b.contains(a.obb.center) || MeshPair::new(a, b).closest_points(NEAR, 0.0).is_some())
         };
-        self.premises.iter().any(is_theirs)
+        self.preconditions.iter().any(is_theirs)
             || self.taken.iter().any(|own| earlier.left.iter().any(|old| meet(own, old)))
     }
 }

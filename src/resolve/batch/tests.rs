@@ -1,4 +1,4 @@
-use super::{Order, Slate, Step, Unresolved, Why, advise, resolve, work_by_trade};
+use super::{Order, PendingFixes, PlannedFix, Unresolved, Why, advise, resolve, work_by_trade};
 use crate::formats::generate::Hospital;
 use crate::geometry::Vec3;
 use crate::model::network::{Graph, ends};
@@ -12,36 +12,35 @@ use crate::testing::*;
 use crate::workspace::Workspace;
 use std::sync::atomic::AtomicBool;
 
-type Block = (&'static str, &'static str, [f64; 3], [f64; 3]);
+pub(super) type Block = (&'static str, &'static str, [f64; 3], [f64; 3]);
 
-fn opened(model: String) -> Workspace {
+pub(super) fn opened(model: String) -> Workspace {
     let folder = tempfile::tempdir().unwrap();
     open(&[write(folder.path(), "a.ifc", model)])
 }
 
-fn order(workspace: &Workspace) -> Order {
+pub(super) fn order(workspace: &Workspace) -> Order {
     let goals = workspace.ledger().listed().filter_map(|(_, record)| record.goal(workspace.building())).collect();
-    Order { goals, mode: Mode::Connected, reach: 1.0, means: Means::ALL.into(), refused: Vec::new() }
+    Order::new(workspace.layout(), goals, Mode::Connected, 1.0, Means::ALL.into())
 }
 
-fn solve(workspace: &Workspace, order: &Order) -> (Vec<Step>, Vec<Unresolved>) {
-    let mut steps = Vec::new();
-    let left = resolve(workspace.layout().clone(), order, &Progress::default(), &mut |step| steps.push(step));
-    (steps, left)
+pub(super) fn solve(workspace: &Workspace, order: &Order) -> (Vec<PlannedFix>, Vec<Unresolved>) {
+    let found = resolve(workspace.layout().clone(), order, &Progress::default());
+    (found.fixes, found.unresolved)
 }
 
-fn make(workspace: &mut Workspace, steps: &[Step]) -> Vec<bool> {
+pub(super) fn make(workspace: &mut Workspace, steps: &[PlannedFix]) -> Vec<bool> {
     let made = workspace.editor().propose_steps("Resolve", &Vec::from_iter(steps));
     workspace.settle();
     made
 }
 
-fn conflicts(workspace: &Workspace) -> usize {
+pub(super) fn conflicts(workspace: &Workspace) -> usize {
     workspace.clashes().count_of(Nature::Conflict)
 }
 
 /// Along X from 1 to 11, 80 mm square, between two pumps.
-fn held_pipe(name: &'static str, y: f64, z: f64) -> [Block; 3] {
+pub(super) fn held_pipe(name: &'static str, y: f64, z: f64) -> [Block; 3] {
     [
         ("IFCPIPESEGMENT", name, [1.0, y, z], [10.0, 0.08, 0.08]),
         ("IFCPUMP", "pump", [0.7, y, z], [0.3, 0.08, 0.08]),
@@ -57,9 +56,8 @@ fn the_demo_is_cleared_as_one_undo_step_and_alike_on_any_number_of_threads() {
     let [(steps, left), (again, _)] = [1, 3].map(|count| {
         let layout = workspace.layout().clone();
         rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap().install(|| {
-            let mut steps = Vec::new();
-            let left = resolve(layout, &order, &Progress::default(), &mut |step| steps.push(step));
-            (steps, left)
+            let found = resolve(layout, &order, &Progress::default());
+            (found.fixes, found.unresolved)
         })
     });
     assert_eq!(left, []);
@@ -163,8 +161,8 @@ fn only_what_is_open_allowed_and_not_refused_is_proposed() {
 
     let stopped = Progress::default();
     stopped.cancel();
-    let left = resolve(workspace.layout().clone(), &all, &stopped, &mut |_| panic!("it went on"));
-    assert_eq!(left[0].why, Why::Stopped);
+    let found = resolve(workspace.layout().clone(), &all, &stopped);
+    assert!(found.was_stopped && found.fixes.is_empty() && found.unresolved[0].why == Why::Stopped);
     workspace.ledger_mut().records[0].set_status(Status::Approved);
     assert_eq!(order(&workspace).goals, []);
 }
@@ -176,9 +174,13 @@ fn a_step_that_cuts_the_parts_of_another_rests_on_it_and_is_made_only_after_it()
     let beam = ("IFCBEAM", "beam", [3.0, -4.0, 3.3], [0.3, 6.0, 0.7]);
     let other_beam = ("IFCBEAM", "other beam", [6.0, 2.0, 3.3], [0.3, 2.0, 0.7]);
     let mut workspace = opened(held_duct(&[&pipe[..], &[beam, other_beam, column]].concat()));
-    let (steps, left) = solve(&workspace, &order(&workspace));
-    assert_eq!((steps.len(), left.len()), (3, 0));
-    let mut slate = Slate::default();
+    let mut first = order(&workspace);
+    first.goals.retain(|goal| goal.origins.contains(&id(&workspace, "beam")));
+    let (mut steps, _) = solve(&workspace, &first);
+    let (dipped, _) = steps[0].fix.plan.carried_out(workspace.layout());
+    steps.extend(resolve(dipped, &order(&workspace), &Progress::default()).fixes);
+    assert_eq!(steps.len(), 3);
+    let mut slate = PendingFixes::default();
     for step in &steps {
         slate.push(step.clone());
     }

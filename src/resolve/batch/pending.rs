@@ -2,19 +2,19 @@
 
 use super::goal::Goal;
 use super::order::{Unresolved, Why};
-use super::step::Step;
+use super::planned::PlannedFix;
 
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub number: usize,
-    pub step: Step,
+    pub step: PlannedFix,
     /// The numbers of the earlier steps that it needs.
     rests_on: Vec<usize>,
     was_accepted: bool,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Slate {
+pub struct PendingFixes {
     /// In the order in which they are to be made.
     waiting: Vec<Entry>,
     /// Those that are made, or whose goals have been cleared in some other way.
@@ -25,7 +25,7 @@ pub struct Slate {
     last_number: usize,
 }
 
-impl Slate {
+impl PendingFixes {
     pub fn waiting(&self) -> &[Entry] {
         &self.waiting
     }
@@ -35,7 +35,7 @@ impl Slate {
     }
 
     /// Adds a step that was planned on top of all that wait. Returns its number.
-    pub fn push(&mut self, step: Step) -> usize {
+    pub fn push(&mut self, step: PlannedFix) -> usize {
         let earlier = self.waiting.iter().filter(|entry| step.rests_on(&entry.step));
         let rests_on = earlier.map(|entry| entry.number).collect();
         self.unresolved.retain(|left| !step.goals.contains(&left.goal));
@@ -72,7 +72,7 @@ impl Slate {
         self.waiting.extract_if(.., |entry| numbers.contains(&entry.number)).collect()
     }
 
-    /// Undoes [`Slate::take`], if no step has been added since.
+    /// Undoes [`PendingFixes::take`], if no step has been added since.
     pub fn put_back(&mut self, entries: Vec<Entry>) {
         self.unresolved.retain(|left| !entries.iter().any(|entry| entry.step.goals.contains(&left.goal)));
         self.waiting.extend(entries);
@@ -80,7 +80,7 @@ impl Slate {
     }
 
     /// Lists a step's goals as left.
-    pub fn give_up(&mut self, step: &Step, why: &Why) {
+    pub fn give_up(&mut self, step: &PlannedFix, why: &Why) {
         self.unresolved.extend(step.goals.iter().map(|&goal| Unresolved { goal, why: why.clone() }));
     }
 
@@ -100,12 +100,12 @@ impl Slate {
         self.unresolved.extend(self.closed.extract_if(.., |left| is_open(&left.goal)));
     }
 
-    pub fn accepted(&self) -> impl Iterator<Item = &Step> {
+    pub fn accepted(&self) -> impl Iterator<Item = &PlannedFix> {
         self.settled.iter().filter(|entry| entry.was_accepted).map(|entry| &entry.step)
     }
 
     /// Those that are accepted, and those that wait.
-    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+    pub fn steps(&self) -> impl Iterator<Item = &PlannedFix> {
         self.accepted().chain(self.waiting.iter().map(|entry| &entry.step))
     }
 

@@ -1,6 +1,6 @@
 //! What the steps of a campaign add up to.
 
-use super::step::Step;
+use super::planned::PlannedFix;
 use crate::model::{Building, Trade};
 use crate::resolve::fixes::Fix;
 use std::collections::BTreeMap;
@@ -19,7 +19,10 @@ impl Work {
     }
 }
 
-pub fn work_by_trade<'a>(building: &Building, steps: impl IntoIterator<Item = &'a Step>) -> BTreeMap<Trade, Work> {
+pub fn work_by_trade<'a>(
+    building: &Building,
+    steps: impl IntoIterator<Item = &'a PlannedFix>,
+) -> BTreeMap<Trade, Work> {
     let mut trades = BTreeMap::<Trade, Work>::new();
     for step in steps {
         let own = building.element(step.fix.element).trade;

@@ -1,9 +1,10 @@
-//! What a campaign is asked to clear, and what it says of the rest.
+//! What is to be resolved and how, and what is said of the conflicts that are left.
 
 use super::goal::Goal;
-use super::step::Step;
+use super::planned::PlannedFix;
 use crate::model::ElementId;
-use crate::resolve::{Limit, Means, Mode};
+use crate::resolve::{Freedom, Limit, Means, Mode};
+use crate::scene::Layout;
 
 #[derive(Clone, Debug)]
 pub struct Order {
@@ -12,7 +13,20 @@ pub struct Order {
     pub reach: f64,
     pub means: Vec<Means>,
     /// Nothing like one of these is proposed for its goals again.
-    pub refused: Vec<Step>,
+    pub refused: Vec<PlannedFix>,
+}
+
+impl Order {
+    /// It is for those of `goals` that are worth trying with what may move.
+    pub fn new(layout: &Layout, mut goals: Vec<Goal>, mode: Mode, reach: f64, means: Vec<Means>) -> Self {
+        let freedom = Freedom::of(layout, mode == Mode::WithEquipment);
+        goals.retain(|goal| goal.is_for(&layout.building, freedom));
+        Self { goals, mode, reach, means, refused: Vec::new() }
+    }
+
+    pub(super) fn freedom(&self, layout: &Layout) -> Freedom {
+        Freedom { open_ends: false, ..Freedom::of(layout, self.mode == Mode::WithEquipment) }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

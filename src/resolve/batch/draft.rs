@@ -1,0 +1,224 @@
+//! Planning the fixes for some jobs, one on top of the other, in a fork of the layout.
+
+use super::board::carry_out;
+use super::goal::{Goal, GoalIndex};
+use super::jobs::{mover, split};
+use super::make_way::with_way_made;
+use super::order::{Order, Why};
+use super::planned::PlannedFix;
+use crate::geometry::Vec3;
+use crate::model::network::{Onward, walk};
+use crate::model::{ElementId, Pair};
+use crate::resolve::fixes::{Brief, Fix, Gap, Purpose, Ranking, rank};
+use crate::resolve::reroute::Tracks;
+use crate::resolve::{Cause, Freedom, Limit, Means, Plan};
+use crate::scene::Layout;
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// A fix with a greater loss coefficient has square mitres, which an engineer would move another run to avoid.
+const HARSH_LOSS: f64 = 1.5;
+const FITTINGS_OF_A_DIP: usize = 4;
+/// How often the conflicts of one run are halved, where the search for all of them gave up.
+const MOST_SPLITS: u32 = 3;
+/// A fix also clears what it can of the branches within this length of service from its run.
+const COMPANIONS_WITHIN: f64 = 8.0;
+
+/// What all the drafts of one search share.
+pub(super) struct Context<'a> {
+    pub order: &'a Order,
+    pub index: GoalIndex,
+    pub freedom: Freedom,
+    pub cancel: &'a AtomicBool,
+}
+
+impl Context<'_> {
+    pub fn is_stopped(&self) -> bool {
+        self.cancel.load(Ordering::Relaxed)
+    }
+}
+
+/// What a fix may do that an engineer would rather not.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Leeway {
+    pub out_of_turn: bool,
+    /// It leaves less than the installation gap.
+    pub touching: bool,
+}
+
+/// A search that has left some goals.
+pub(super) struct Failure {
+    pub goals: Vec<Goal>,
+    pub why: Why,
+    /// All that stood in its way, as their files have them.
+    pub blockers: BTreeSet<ElementId>,
+}
+
+pub(super) struct Draft<'a> {
+    pub layout: Layout,
+    pub context: &'a Context<'a>,
+    /// The places on the board of the fixes that it does without.
+    pub taken_back: BTreeSet<usize>,
+    pub fixes: Vec<PlannedFix>,
+    pub failures: Vec<Failure>,
+}
+
+/// A fix may add the fittings of one dip, and as many again for each conflict that it clears.
+fn is_worth_it(fix: &Fix) -> bool {
+    fix.fittings <= FITTINGS_OF_A_DIP * (1 + fix.cleared.len())
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(layout: Layout, context: &'a Context<'a>) -> Self {
+        Self { layout, context, taken_back: BTreeSet::new(), fixes: Vec::new(), failures: Vec::new() }
+    }
+
+    /// The clashes that are left of these goals.
+    pub fn conflicts(&self, goals: &[Goal]) -> Vec<(Goal, Pair)> {
+        goals.iter().flat_map(|&goal| goal.clashes(&self.layout).into_iter().map(move |clash| (goal, clash))).collect()
+    }
+
+    /// Clears one job's goals with one fix, or else with as few as it can.
+    pub fn clear(&mut self, goals: &[Goal], leeway: Leeway) {
+        self.clear_in_parts(goals, leeway, MOST_SPLITS);
+    }
+
+    /// The same, without trying fewer at a time where the search for all gives up.
+    pub fn clear_at_once(&mut self, goals: &[Goal], leeway: Leeway) {
+        self.clear_in_parts(goals, leeway, 0);
+    }
+
+    fn clear_in_parts(&mut self, goals: &[Goal], leeway: Leeway, splits: u32) {
+        let conflicts = self.conflicts(goals);
+        let Some(brief) = self.brief(&conflicts, leeway).filter(|_| !self.context.is_stopped()) else { return };
+        match self.search(&brief, leeway) {
+            Ok((fix, making_way)) => {
+                self.make(fix, making_way);
+                if self.conflicts(goals).len() < conflicts.len() {
+                    self.clear_in_parts(goals, leeway, splits);
+                }
+            }
+            Err((why, ranking)) => {
+                let goals = conflicts.iter().map(|(goal, _)| *goal).collect();
+                self.failures.push(Failure { goals, why, blockers: ranking.blockers });
+                // The router clears whatever part it can, unless it gives up.
+                if ranking.was_cut_short && splits > 0 {
+                    for part in split(&self.layout, &conflicts) {
+                        self.clear_in_parts(&part, leeway, splits - 1);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Has other runs and lights move aside for a job whose search these `blockers` have stopped.
+    pub fn clear_with_way_made(&mut self, goals: &[Goal], blockers: &BTreeSet<ElementId>) {
+        let Some(brief) = self.brief(&self.conflicts(goals), Leeway::default()) else { return };
+        let admits = |fix: &Fix| !self.is_refused(fix);
+        let found = with_way_made(
+            &self.layout,
+            &Brief { may_go_out_of_turn: true, ..brief },
+            blockers,
+            admits,
+            self.context.cancel,
+        );
+        if let Some((fix, making_way)) = found.filter(|(fix, _)| is_worth_it(fix)) {
+            self.make(fix, making_way);
+        }
+    }
+
+    /// Takes a job's run to one lane. Returns whether that has cleared anything.
+    pub fn clear_on_lane(&mut self, goals: &[Goal], lane: Vec3) -> bool {
+        let Some(brief) = self.brief(&self.conflicts(goals), Leeway::default()) else { return false };
+        let found = self.search(&Brief { lane: Some(lane), ..brief }, Leeway::default());
+        found.map(|(fix, making_way)| self.make(fix, making_way)).is_ok()
+    }
+
+    fn brief(&self, conflicts: &[(Goal, Pair)], leeway: Leeway) -> Option<Brief> {
+        let clashes = BTreeSet::from_iter(conflicts.iter().map(|(_, clash)| *clash));
+        let element = clashes.iter().find_map(|&clash| mover(&self.layout, self.context.freedom, clash))?;
+        let Order { mode, reach, ref means, ref refused, .. } = *self.context.order;
+        let mut companions = self.conflicts_near(element);
+        companions.retain(|clash| !clashes.contains(clash));
+        Some(Brief {
+            companions,
+            means: means.clone(),
+            may_go_out_of_turn: leeway.out_of_turn,
+            gap: if leeway.touching { Gap::Less } else { Gap::Whole },
+            // Another is needed only where one may have been refused.
+            count: if refused.is_empty() { 1 } else { refused.len().min(3) + 2 },
+            purpose: Purpose::Batch,
+            ..Brief::new(element, clashes.into_iter().collect(), mode, reach)
+        })
+    }
+
+    /// Those in which the run of an element, or a branch near it, is to give way.
+    fn conflicts_near(&self, element: ElementId) -> Vec<Pair> {
+        let Self { layout, context, .. } = self;
+        let Some(track) = Tracks::new(layout, context.freedom, Vec::new()).through(element) else { return Vec::new() };
+        let near = walk(layout, track.elements(), |next, _| match next.distance {
+            distance if distance < COMPANIONS_WITHIN => Onward::Continue,
+            _ => Onward::Skip,
+        });
+        let near = BTreeSet::from_iter(near.iter().map(|reached| reached.element));
+        let goals = context.index.of(&layout.building, near.iter().copied());
+        let mut clashes = Vec::from_iter(goals.iter().flat_map(|goal| goal.clashes(layout)));
+        clashes
+            .retain(|&clash| near.contains(&layout.building.carrier(context.freedom.yielder_first(layout, clash)[0])));
+        clashes
+    }
+
+    /// A fix, and those of the runs that make way for it.
+    fn search(&self, brief: &Brief, leeway: Leeway) -> Result<(Fix, Vec<Fix>), (Why, Box<Ranking>)> {
+        let Self { layout, context, .. } = self;
+        let admits =
+            |fix: &Fix| (leeway.out_of_turn || !fix.is_out_of_turn) && is_worth_it(fix) && !self.is_refused(fix);
+        let ranking = rank(layout, brief, context.cancel);
+        if let Some(best) = ranking.fixes.iter().find(|fix| admits(fix)) {
+            let is_harsh = best.loss > HARSH_LOSS && brief.lane.is_none();
+            let gentler =
+                if is_harsh { with_way_made(layout, brief, &ranking.blockers, admits, context.cancel) } else { None };
+            return Ok(gentler.filter(|(fix, _)| fix.worth() > best.worth()).unwrap_or((best.clone(), Vec::new())));
+        }
+        // A fix of another kind is not even sought while one of these is there to beat it.
+        let refused: Vec<Means> =
+            ranking.fixes.iter().filter(|fix| self.is_refused(fix)).map(|fix| fix.kind.means()).collect();
+        if refused.is_empty() {
+            return Err((self.why(brief, &ranking), Box::new(ranking)));
+        }
+        let means = brief.means.iter().copied().filter(|means| !refused.contains(means)).collect();
+        self.search(&Brief { means, ..brief.clone() }, leeway).map_err(|_| (Why::Refused, Box::new(ranking)))
+    }
+
+    fn is_refused(&self, fix: &Fix) -> bool {
+        let building = &self.layout.building;
+        let is_for = |goal: &Goal| fix.cleared.iter().any(|&clash| building.origins(clash) == goal.origins);
+        self.context.order.refused.iter().any(|refused| {
+            let is_same_run = refused.changed().any(|id| id == building.origin(fix.element));
+            is_same_run && refused.fix.is_like(fix) && refused.goals.iter().any(is_for)
+        })
+    }
+
+    fn why(&self, brief: &Brief, ranking: &Ranking) -> Why {
+        let mut limits = ranking.reasons.clone();
+        if limits.is_empty() {
+            let other = brief.clashes[0].into_iter().find(|&id| id != brief.element).unwrap_or(brief.element);
+            limits.push(Limit { element: other, cause: Cause::Stays });
+        }
+        for limit in &mut limits {
+            limit.element = self.layout.building.origin(limit.element);
+        }
+        Why::Held(limits)
+    }
+
+    fn make(&mut self, fix: Fix, making_way: Vec<Fix>) {
+        let planned = PlannedFix::new(&self.layout, fix, making_way, self.context.freedom);
+        self.add(&planned.fix.plan.clone(), planned);
+    }
+
+    /// `plan` is that of the fix, with the ids of this layout.
+    pub fn add(&mut self, plan: &Plan, mut planned: PlannedFix) {
+        (planned.goals, _) = carry_out(&mut self.layout, &self.context.index, plan);
+        self.fixes.push(planned);
+    }
+}

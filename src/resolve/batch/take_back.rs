@@ -1,0 +1,99 @@
+//! One step of large neighbourhood search: lifting the fixes that stand in a job's way, and planning them again after it.
+
+use super::board::Board;
+use super::draft::{Context, Draft, Leeway};
+use super::goal::Goal;
+use super::jobs::{Job, gather};
+use super::planned::PlannedFix;
+use crate::model::ElementId;
+use crate::resolve::seating::is_terminal;
+use std::collections::BTreeSet;
+
+/// A neighbourhood has no more fixes than this.
+const MOST_LIFTED: usize = 7;
+/// In fittings, the least that must be saved where no more is cleared.
+const LEAST_SAVING: f64 = 1.0;
+
+/// A draft that leaves fewer conflicts than the board does, or as many for less. `blockers` have stood in the job's way.
+pub(super) fn improve<'a>(
+    board: &Board,
+    context: &'a Context<'a>,
+    job: &Job,
+    blockers: &BTreeSet<ElementId>,
+    leeway: Leeway,
+) -> Option<Draft<'a>> {
+    let taken_back = neighbourhood(board, job, blockers, context.order.reach);
+    let lifted = Vec::from_iter(taken_back.iter().filter_map(|&place| Some(&board.get(place)?.planned)));
+    // With only the fixes of its own system lifted, it would be given the same ones again.
+    let building = &board.layout.building;
+    let systems =
+        BTreeSet::from_iter(job.goals.iter().map(|goal| building.system(building.movable_first(goal.origins)[0])));
+    let is_of_job = |planned: &PlannedFix| planned.changed().any(|id| systems.contains(&building.system(id)));
+    if lifted.iter().all(|planned| is_of_job(planned)) {
+        return None;
+    }
+    let mut goals = context.index.of(&board.layout.building, lifted.iter().flat_map(|planned| planned.changed()));
+    goals.extend(&job.goals);
+    let goals = Vec::from_iter(goals);
+    let standing = Draft::new(board.layout.clone(), context);
+    let mut draft = Draft { taken_back: taken_back.clone(), ..Draft::new(board.without(&taken_back), context) };
+
+    draft.clear_at_once(&with_own_run(&draft, job, &goals), leeway);
+    let gained = standing.conflicts(&job.goals).len().saturating_sub(draft.conflicts(&job.goals).len());
+    if gained == 0 {
+        return None;
+    }
+    for &planned in &lifted {
+        put_back(&mut draft, planned);
+    }
+    let reopened = goals.iter().copied().filter(|goal| !goal.is_open(&board.layout));
+    for other in gather(&draft.layout, context.freedom, reopened) {
+        draft.clear_at_once(&other.goals, leeway);
+        // Whatever is planned next could not make up for this.
+        if draft.conflicts(&other.goals).len() > gained {
+            return None;
+        }
+    }
+
+    let [before, after] = [&standing, &draft].map(|draft| draft.conflicts(&goals).len());
+    let saving = cost(lifted) - cost(&draft.fixes);
+    (after < before || (after == before && saving >= LEAST_SAVING)).then_some(draft)
+}
+
+fn cost<'a>(fixes: impl IntoIterator<Item = &'a PlannedFix>) -> f64 {
+    fixes.into_iter().map(|planned| planned.fix.cost).sum()
+}
+
+/// The fixes near a job that have changed its own elements or its blockers, the latest first, with all that rest on them.
+fn neighbourhood(board: &Board, job: &Job, blockers: &BTreeSet<ElementId>, reach: f64) -> BTreeSet<usize> {
+    let is_involved = |id: ElementId| blockers.contains(&id) || job.goals.iter().any(|goal| goal.origins.contains(&id));
+    let around = Vec::from_iter(job.places.iter().map(|place| place.grown(2.0 * reach)));
+    let mut lifted = BTreeSet::new();
+    for place in board.near(&around).into_iter().rev() {
+        // A light that has moved can make way again, which is quicker to find.
+        let is_of_run = |id: ElementId| !is_terminal(&board.layout, id) && is_involved(id);
+        if board.get(place).is_some_and(|standing| standing.planned.changed().any(is_of_run)) {
+            let more = &lifted | &board.with_dependents(place);
+            if more.len() <= MOST_LIFTED {
+                lifted = more;
+            }
+        }
+    }
+    lifted
+}
+
+/// The job's goals, and those among `goals` that its run has again now that its own fixes are lifted.
+fn with_own_run(draft: &Draft, job: &Job, goals: &[Goal]) -> Vec<Goal> {
+    let jobs = gather(&draft.layout, draft.context.freedom, goals.iter().copied());
+    let own = jobs.into_iter().filter(|other| other.goals.iter().any(|goal| job.goals.contains(goal)));
+    own.flat_map(|other| other.goals).collect()
+}
+
+/// Makes a lifted fix again, if it is still needed and still fits.
+fn put_back(draft: &mut Draft, planned: &PlannedFix) {
+    if planned.goals.iter().any(|goal| goal.is_open(&draft.layout))
+        && let Some(plan) = planned.as_good_in(&draft.layout)
+    {
+        draft.add(&plan, planned.clone());
+    }
+}

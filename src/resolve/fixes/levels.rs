@@ -1,0 +1,128 @@
+//! Lowering or raising a system once, with its branches, to a level that clears many conflicts together.
+
+use super::brief::Task;
+use super::effect::Fix;
+use super::search::Search;
+use crate::geometry::Vec3;
+use crate::model::network::{Onward, walk};
+use crate::model::{ElementId, Role};
+use crate::resolve::conduct::breach_of_move;
+use crate::resolve::precedence::is_drain;
+use crate::resolve::router::{Pool, distance_past, rounded_up};
+use crate::resolve::{Means, Mode, Plan};
+use std::cmp::Reverse;
+
+/// With fewer conflicts than this, the router finds the level by itself.
+const LEAST_CONFLICTS: usize = 3;
+/// How many levels are tried, for how many parts of one system, and how far apart they are at least.
+const MOST_LEVELS: usize = 4;
+const MOST_GROUPS: usize = 3;
+const LEAST_APART: f64 = 0.04;
+/// A straight that rises by more than this takes up a change of level by its length.
+const UPRIGHT: f64 = 0.999;
+/// No more elements than this are moved as one.
+const MOST_MOVED: usize = 600;
+
+struct Level {
+    shift: Vec3,
+    /// Those that it clears, if their movers go that far.
+    targets: Vec<Task>,
+}
+
+impl Search<'_> {
+    /// The best such fix, if there is any.
+    pub fn level_fix(&mut self, tasks: &[Task]) -> Option<Fix> {
+        let layout = self.layout();
+        let mut waiting = self.with_companions(tasks);
+        let mut groups = Vec::new();
+        // A run can lead through several storeys.
+        while let Some(&[mover, _]) = waiting.iter().find(|task| tasks.contains(task)) {
+            let group = self.at_one_level(mover);
+            let targets =
+                Vec::from_iter(waiting.extract_if(.., |task| group.contains(&layout.building.carrier(task[0]))));
+            if targets.len() >= LEAST_CONFLICTS || is_drain(layout, mover) {
+                groups.push((group, targets));
+            }
+        }
+        groups.sort_by_key(|(_, targets)| Reverse(targets.len()));
+        groups.iter().take(MOST_GROUPS).find_map(|(group, targets)| self.best_level(group, targets, tasks))
+    }
+
+    fn best_level(&mut self, group: &[ElementId], targets: &[Task], tasks: &[Task]) -> Option<Fix> {
+        let layout = self.layout();
+        let freedom = self.brief.freedom(layout);
+        let may_move_as_one = self.brief.means.contains(&Means::Moves)
+            && group.len() <= MOST_MOVED
+            && !group.iter().any(|&id| freedom.holds(layout, id));
+        let mut best: Option<Fix> = None;
+        for Level { shift, targets } in self.levels(tasks, targets) {
+            if best.as_ref().is_some_and(|best| best.cleared.len() >= targets.len()) {
+                break;
+            }
+            let own = Vec::from_iter(tasks.iter().copied().filter(|task| targets.contains(task)));
+            let mut found = None;
+            if may_move_as_one {
+                found = self.move_until_clear(shift, &own, |by| Plan::whole(layout, group, by, Mode::Connected));
+            }
+            // Where something holds the system, offsets lead back to it. A drain can have none.
+            if found.is_none() && !is_drain(layout, group[0]) {
+                found = self.reroute_on(Pool::of(shift), &targets, &own);
+            }
+            best = best.into_iter().chain(found).max_by(|a, b| a.worth().total_cmp(&b.worth()));
+        }
+        best
+    }
+
+    /// Those that clear the most come first.
+    fn levels(&self, tasks: &[Task], targets: &[Task]) -> Vec<Level> {
+        let layout = self.layout();
+        let reach = self.brief.reach;
+        let mut levels: Vec<Level> = Vec::new();
+        for way in [Vec3::NEG_Z, Vec3::Z] {
+            let mut needs: Vec<(f64, Task)> = Vec::new();
+            for &[mover, obstacle] in targets {
+                let body = layout.solid(layout.riders(mover).next().unwrap_or(mover)).obb;
+                let margin =
+                    layout.checker.limits([mover, obstacle]).map_or(0.0, |limits| limits.clearance).max(self.gap);
+                let Some(past) = distance_past(layout.solid(obstacle), &body, way, margin, reach).map(rounded_up)
+                else {
+                    continue;
+                };
+                if past <= reach && breach_of_move(layout, mover, &body, way * past).is_none() {
+                    needs.push((past, [mover, obstacle]));
+                }
+            }
+            needs.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let mut last = f64::MAX;
+            for (place, &(distance, _)) in needs.iter().enumerate() {
+                let targets = Vec::from_iter(needs[place..].iter().map(|(_, task)| *task));
+                if distance < last - LEAST_APART && targets.iter().any(|task| tasks.contains(task)) {
+                    levels.push(Level { shift: way * distance, targets });
+                    last = distance;
+                }
+            }
+        }
+        levels.sort_by_key(|level| Reverse(level.targets.len()));
+        levels.truncate(MOST_LEVELS);
+        levels
+    }
+
+    /// All that must change level with an element, up to the risers, drops and flexible ducts.
+    fn at_one_level(&self, id: ElementId) -> Vec<ElementId> {
+        let layout = self.layout();
+        let takes_it_up = |id: ElementId| {
+            let element = layout.building.element(id);
+            let is_upright = || layout.edit(id).spine(element).is_some_and(|spine| spine.axis().z.abs() > UPRIGHT);
+            element.role == Role::Flexible || (element.role == Role::Straight && is_upright())
+        };
+        let start = layout.building.carrier(id);
+        let is_alone = takes_it_up(start);
+        let reached =
+            walk(
+                layout,
+                [start],
+                |next, _| if is_alone || takes_it_up(next.element) { Onward::Skip } else { Onward::Continue },
+            );
+        reached.iter().map(|reached| reached.element).collect()
+    }
+}

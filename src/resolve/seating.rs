@@ -1,0 +1,124 @@
+//! Where a grille, a diffuser or a light may go: it stays on what carries it, in its room, and on the ceiling's grid.
+
+use super::{Cause, Limit};
+use crate::geometry::mesh_pair::MeshPair;
+use crate::geometry::{Solid, Vec3};
+use crate::model::network::Graph;
+use crate::model::{Construct, Edit, ElementId, Role};
+use crate::scene::Layout;
+
+const METRIC_TILE: f64 = 0.6;
+const TWO_FEET: f64 = 0.6096;
+/// A terminal is made for a tile if a side of it is within this of whole ones.
+const FITS_TILE: f64 = 0.004;
+/// The same for telling whether a ceiling has tiles at all. Many terminals are a little smaller than theirs.
+const ABOUT_A_TILE: f64 = 0.03;
+/// The terminals within this distance show whether a ceiling has tiles.
+const SAME_CEILING: f64 = 3.0;
+/// A terminal is in a ceiling that is within this of it.
+const IN_CEILING: f64 = 0.05;
+/// A terminal is fixed to a wall or a ceiling that is within this of it.
+const FIXED_TO: f64 = 0.006;
+/// A terminal's room is looked at this far below it, since a partition can stop at the ceiling.
+const BELOW_CEILING: f64 = 0.1;
+const STILL: f64 = 0.001;
+
+pub fn is_terminal(layout: &Layout, id: ElementId) -> bool {
+    layout.building.element(id).role == Role::Equipment && layout.building.class(id).is("IfcFlowTerminal")
+}
+
+/// Whether it is a light, or another terminal that no run is joined to.
+pub(super) fn is_unfed(layout: &Layout, id: ElementId) -> bool {
+    is_terminal(layout, id) && layout.neighbours(id).next().is_none()
+}
+
+/// Whether what moves needs room for installing beside `other`. A light needs none from the terminal in the next tile,
+/// unless that is to be connected anew.
+pub(super) fn needs_gap(layout: &Layout, [mover, other]: [ElementId; 2]) -> bool {
+    let is_settled = is_unfed(layout, other) || (is_terminal(layout, other) && layout.edit(other) == Edit::NONE);
+    !(is_unfed(layout, mover) && is_settled)
+}
+
+/// The two sides of an element's box that are most nearly level, each with its direction and its size.
+pub(super) fn level_sides(layout: &Layout, id: ElementId) -> [(Vec3, f64); 2] {
+    let obb = layout.solid(id).obb;
+    let upright = obb.local_direction(Vec3::Z).abs().max_position();
+    [(upright + 1) % 3, (upright + 2) % 3].map(|side| (obb.axis(side).with_z(0.0).normalize(), 2.0 * obb.half[side]))
+}
+
+fn is_whole(size: f64, tile: f64, within: f64) -> bool {
+    size > tile / 2.0 && (size - (size / tile).round() * tile).abs() < within
+}
+
+/// For a terminal in a ceiling, one tile along each of its two level sides. The first runs more nearly along X.
+pub fn tile_steps(layout: &Layout, id: ElementId) -> Option<[Vec3; 2]> {
+    let is_ceiling = |&other: &ElementId| layout.building.element(other).construct == Construct::Ceiling;
+    let is_seated =
+        is_terminal(layout, id) && layout.near(&layout.solid(id).obb.aabb().grown(IN_CEILING)).iter().any(is_ceiling);
+    is_seated.then(|| one_tile(layout, id))
+}
+
+fn is_tile_sized(layout: &Layout, id: ElementId) -> bool {
+    let fits = |size: f64| [METRIC_TILE, TWO_FEET].iter().any(|&tile| is_whole(size, tile, ABOUT_A_TILE));
+    is_terminal(layout, id) && level_sides(layout, id).iter().all(|&(_, size)| fits(size))
+}
+
+fn one_tile(layout: &Layout, id: ElementId) -> [Vec3; 2] {
+    let sides = level_sides(layout, id);
+    let is_imperial = sides.iter().any(|&(_, size)| is_whole(size, TWO_FEET, FITS_TILE));
+    let mut ways = sides.map(|(way, _)| way);
+    ways.sort_by(|a, b| b.x.abs().total_cmp(&a.x.abs()));
+    let tile = if is_imperial { TWO_FEET } else { METRIC_TILE };
+    [ways[0] * ways[0].x.signum() * tile, ways[1] * ways[1].y.signum() * tile]
+}
+
+/// The tile by which a terminal must move, if its ceiling is tiled: it, or a terminal beside it, is the size of tiles.
+/// A light of that size is in such a ceiling even where no model has one.
+pub(super) fn grid_of(layout: &Layout, id: ElementId) -> Option<[Vec3; 2]> {
+    if is_unfed(layout, id) && is_tile_sized(layout, id) {
+        return Some(one_tile(layout, id));
+    }
+    let steps = tile_steps(layout, id)?;
+    let mut around = layout.solid(id).obb.aabb();
+    around.min -= Vec3::new(SAME_CEILING, SAME_CEILING, 0.0);
+    around.max += Vec3::new(SAME_CEILING, SAME_CEILING, 0.0);
+    layout.near(&around).into_iter().any(|other| is_tile_sized(layout, other)).then_some(steps)
+}
+
+/// The walls and ceilings that a solid lies against or in.
+pub(super) fn fixings(layout: &Layout, solid: &Solid) -> Vec<ElementId> {
+    let mut near = layout.near(&solid.obb.aabb().grown(FIXED_TO));
+    near.retain(|&other| {
+        matches!(layout.building.element(other).construct, Construct::Wall | Construct::Ceiling)
+            && MeshPair::new(solid, layout.solid(other)).closest_points(FIXED_TO, FIXED_TO).is_some()
+    });
+    near
+}
+
+/// What would be wrong with moving a terminal `by` so much.
+pub(super) fn breach(layout: &Layout, id: ElementId, by: Vec3) -> Option<Limit> {
+    let solid = layout.solid(id);
+    if let Some(steps) = grid_of(layout, id) {
+        let on_grid: Vec3 = steps.iter().map(|&step| step * (by.dot(step) / step.length_squared()).round()).sum();
+        if on_grid.distance(by) > STILL {
+            return Some(Limit { element: id, cause: Cause::OffGrid });
+        }
+    }
+    if is_unfed(layout, id) && by.z.abs() > STILL {
+        return Some(Limit { element: id, cause: Cause::OffLevel });
+    }
+    let construct = |other: ElementId| layout.building.element(other).construct;
+    let [before, after] = [solid, &solid.moved(by)].map(|solid| fixings(layout, solid));
+    // One that is in a ceiling and touches a wall as well is carried by the ceiling.
+    let carrier = before.iter().find(|&&other| construct(other) == Construct::Ceiling).or(before.first());
+    if let Some(&element) = carrier
+        && (after.iter().all(|&other| construct(other) != construct(element))
+            || (construct(element) == Construct::Ceiling && by.z.abs() > STILL))
+    {
+        return Some(Limit { element, cause: Cause::Unseats });
+    }
+    let from = solid.obb.center - Vec3::Z * (solid.obb.radius(Vec3::Z) + BELOW_CEILING);
+    let (way, length) = by.normalize_and_length();
+    let is_partition = |other: ElementId| construct(other) == Construct::Wall && !layout.solid(other).contains(from);
+    layout.cast(from, way, [0.0, length], is_partition).map(|(element, _)| Limit { element, cause: Cause::Jumps })
+}
