@@ -40,7 +40,7 @@ fn a_wayland_desktop_without_xwayland_opens_the_demo() {
     let _plenum = Running(plenum.spawn().unwrap());
     window.until("the demo's clashes", || {
         let state: serde_json::Value = serde_json::from_slice(&std::fs::read(&widgets).ok()?).ok()?;
-        (state["busy"] == false && state["frame"].as_u64() > Some(5) && state.to_string().contains("15 clashes"))
+        (state["busy"] == false && state["frame"].as_u64() > Some(5) && state.to_string().contains("20 clashes"))
             .then_some(())
     });
 }

@@ -31,7 +31,7 @@ fn draw(window: &Window, keys: &str, by: [i32; 2]) {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn a_coordinator_builds_an_agenda_raises_an_issue_and_finds_every_view_again() {
     let mut window = Window::open(&[]);
-    window.see("15 clashes");
+    window.see("20 clashes");
     window.list_issues();
     window.xdo("key n");
     let framed = picture(&window, "meeting-framed");
@@ -85,7 +85,7 @@ fn a_coordinator_builds_an_agenda_raises_an_issue_and_finds_every_view_again() {
     window.xdo("mouseup 1 key Prior");
     picture(&window, "meeting");
     window.click("Leave meeting mode");
-    window.see("15 clashes");
+    window.see("20 clashes");
     window.click("Export");
     window.click("Take the agenda");
     window.click("Export");

@@ -6,7 +6,7 @@ use crate::driver::Window;
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn openings_follow_a_drag_and_are_exported_as_provisions() {
     let window = Window::open(&[]);
-    window.see("11 issues");
+    window.see("16 issues");
     window.see("Ducts on Level 2 are 70 to 160 mm too high for the beams");
     window.click("Openings");
     window.xdo("key n");
@@ -34,7 +34,7 @@ fn openings_follow_a_drag_and_are_exported_as_provisions() {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn issues_are_chosen_by_a_box_in_plan_and_set_aside_from_the_list() {
     let window = Window::open(&[]);
-    window.see("11 issues");
+    window.see("16 issues");
     window.xdo("key y");
     for line in [
         "mousemove 330 80",
@@ -65,7 +65,7 @@ fn issues_are_chosen_by_a_box_in_plan_and_set_aside_from_the_list() {
     window.xdo("key 5");
     window.enter("Old");
     window.see("Reason: Old");
-    window.see("10 issues");
+    window.see("15 issues");
     window.click("Bring back");
-    window.see("11 issues");
+    window.see("16 issues");
 }

@@ -6,7 +6,7 @@ use crate::driver::Window;
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn an_offset_is_pulled_under_a_beam_and_a_duct_is_flattened() {
     let window = Window::open(&[]);
-    window.see("15 clashes");
+    window.see("20 clashes");
     window.list_issues();
     window.click("Laboratory supply");
     window.xdo("key j");
@@ -14,20 +14,20 @@ fn an_offset_is_pulled_under_a_beam_and_a_duct_is_flattened() {
     window.see("1 fixed, 0 new, 0 remaining");
     window.screenshot("offset");
     window.xdo("mouseup 1");
-    window.see("14 clashes");
+    window.see("19 clashes");
 
     window.click("Fume extract");
     window.click("Suggest fixes");
     window.see("Suggestion 1: Resize");
     window.screenshot("fix");
     window.click("Suggestion 1: Resize");
-    window.see("13 clashes");
+    window.see("18 clashes");
     window.click("Changes");
     assert!(window.label("Change: Duct 500 × 300").contains("4 elbows"));
     window.screenshot("changes");
     window.xdo("key ctrl+z");
     window.xdo("key ctrl+z");
-    window.see("15 clashes");
+    window.see("20 clashes");
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn an_underside_is_typed_and_a_branch_is_redrawn_under_its_beam() {
     window.click("Height of the run");
     window.enter("2900");
     window.see("1 fixed, 0 new, 0 remaining");
-    window.see("14 clashes");
+    window.see("19 clashes");
 
     window.click("Issue 5:");
     window.xdo("key k");
@@ -51,7 +51,7 @@ fn an_underside_is_typed_and_a_branch_is_redrawn_under_its_beam() {
         window.xdo(&format!("mousemove {} {}", x + right, y + down));
         window.xdo("click 1");
     }
-    window.see("13 clashes");
+    window.see("18 clashes");
     window.click("Changes");
     assert!(window.label("Change: Duct 500 × 300").contains("Underside 3200 mm → 2900 mm"));
     assert!(window.label("Change: Duct 400 × 300").contains("4 elbows of 30°"));
@@ -61,21 +61,22 @@ fn an_underside_is_typed_and_a_branch_is_redrawn_under_its_beam() {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn an_offset_is_compared_and_the_whole_demo_is_resolved() {
     let window = Window::open(&[]);
-    window.see("15 clashes");
+    window.see("20 clashes");
     window.click("Changes");
     window.click("Resolve");
-    window.see("11 before, 0 after");
+    window.see("16 before, 0 after");
     window.click("Offset down");
-    window.see("14 clashes");
+    window.see("19 clashes");
+    window.see("The proposal from the side");
     window.screenshot("resolve");
     window.click("Before");
-    window.see("15 clashes");
+    window.see("20 clashes");
     window.click("Accept");
     window.see("1 accepted");
     window.click("Accept all");
     window.see("4 clashes");
     window.xdo("key ctrl+z");
-    window.see("14 clashes");
+    window.see("19 clashes");
 }
 
 #[test]
@@ -94,4 +95,19 @@ fn a_run_shows_its_joints_and_one_is_parted_by_hand() {
     window.see("Open end of");
     window.xdo("key ctrl+z");
     window.see("Undone: Part");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn a_run_of_the_corridor_is_dragged_to_a_second_layer_in_its_cross_section() {
+    let window = Window::open(&[]);
+    window.list_issues();
+    window.click("Corridor supply");
+    window.xdo("key k");
+    window.xdo("key j");
+    window.pull("In the corridor: Corridor tray", [0, 55]);
+    window.see("1 fixed, 0 new, 0 remaining");
+    window.xdo("mouseup 1");
+    window.see("Layer 2");
+    window.screenshot("corridor");
 }

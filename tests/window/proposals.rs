@@ -28,14 +28,14 @@ fn the_duplicate_column_is_deleted_and_the_next_export_confirms_it() {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn adding_a_box_draws_no_chunk_and_gives_the_picture_that_drawing_them_all_does() {
     let window = Window::open(&[]);
-    window.see("15 clashes");
+    window.see("20 clashes");
     // With a section box on, the rest is not ghosted to show the new box, which would change the whole view.
     let at_first = window.chunks_drawn();
     window.xdo("key b");
     window.until("the cut to be drawn", || (window.chunks_drawn() > at_first).then(|| window.rest()));
     let before = window.chunks_drawn();
     window.xdo("key ctrl+b");
-    window.see("527 elements");
+    window.see("548 elements");
     window.xdo("key Escape");
     let patched = window.screenshot("patched");
     assert_eq!(window.chunks_drawn(), before);
@@ -78,10 +78,10 @@ fn losing_the_graphics_device_keeps_the_work_and_says_what_happened() {
     window.click("Try the demo");
     window.xdo("key g");
     window.enter("z-200");
-    window.see("14 clashes");
+    window.see("19 clashes");
     window.lose_device();
     window.see("The graphics device stopped working");
-    window.see("14 clashes");
+    window.see("19 clashes");
     assert!(window.screenshot("recovered").chunks(3).any(|rgb| rgb[0] > 150 && rgb[2] < 70));
 
     // A second loss so soon ends the program, and the work waits for the next start.
@@ -89,5 +89,5 @@ fn losing_the_graphics_device_keeps_the_work_and_says_what_happened() {
     assert_eq!(window.exit_status(), Some(2));
     window.restart(&[]);
     window.click("Recover");
-    window.see("14 clashes");
+    window.see("19 clashes");
 }

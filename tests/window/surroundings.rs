@@ -29,7 +29,7 @@ fn names_in_other_scripts_are_drawn_with_their_own_letters() {
 fn bad_files_and_a_stack_overflow_in_the_ifc_library_leave_unsaved_work_alone() {
     let mut window = Window::open(&[]);
     // The demo is in the cache by now, so only a model that is new meets the small stack.
-    window.see("15 clashes");
+    window.see("20 clashes");
     window.environment.push(("PLENUM_MESH_STACK", "24"));
     window.restart(&[]);
     window.xdo("key n");
@@ -45,10 +45,10 @@ fn bad_files_and_a_stack_overflow_in_the_ifc_library_leave_unsaved_work_alone() 
         window.xdo("key ctrl+shift+o");
         window.give_path(name);
         window.see(message);
-        window.see("14 clashes");
+        window.see("19 clashes");
     }
     window.xdo("key ctrl+z");
-    window.see("15 clashes");
+    window.see("20 clashes");
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn the_theme_and_layout_are_remembered_and_double_scale_doubles_them() {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn no_graphics_adapter_gives_one_sentence_and_an_idle_window_stops_drawing() {
     let window = Window::open(&[]);
-    window.see("15 clashes");
+    window.see("20 clashes");
     let frames = window.rest();
     std::thread::sleep(std::time::Duration::from_secs(3));
     assert!(window.rest() <= frames + 3, "an idle window kept drawing");

@@ -20,7 +20,7 @@ fn a_plan_is_opened_a_duct_is_dragged_in_a_section_and_its_gap_is_measured() {
     window.screenshot("section");
     window.xdo("key Escape");
     window.xdo("mouseup 1");
-    window.see("15 clashes");
+    window.see("20 clashes");
     window.click("Close");
 
     // The duct is 160 mm into the beam.
@@ -47,5 +47,5 @@ fn one_key_makes_the_building_solid_and_the_palette_switches_shading() {
     window.see("Type a command");
     window.enter("smooth");
     assert_ne!(light("shaded"), solid);
-    window.see("15 clashes");
+    window.see("20 clashes");
 }

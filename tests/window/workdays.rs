@@ -16,14 +16,14 @@ pub fn orange(screen: &[u8]) -> usize {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     let window = Window::open(&[]);
-    window.see("15 clashes");
+    window.see("20 clashes");
     assert!(orange(&window.screenshot("demo")) > 500);
     window.click("Model");
     window.click("Lock structure.ifc");
     window.see("Unlock structure.ifc");
     window.click("Clashes");
     window.click("plumbing.ifc");
-    window.see("4 open in 3 decisions");
+    window.see("6 open in 4 decisions");
     window.click("plumbing.ifc");
     window.click("Try the demo");
     window.see("Clash 5: hard conflict");
@@ -37,17 +37,17 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     assert!(orange(&window.screenshot("drag")) < 2000);
     window.xdo("key Escape");
     window.xdo("mouseup 1");
-    window.see("15 clashes");
+    window.see("20 clashes");
     window.pull("Move along Z", [0, 58]);
     window.xdo("mouseup 1");
-    window.see("14 clashes");
+    window.see("19 clashes");
     window.xdo("key ctrl+z");
-    window.see("15 clashes");
+    window.see("20 clashes");
     assert!(orange(&window.screenshot("clash")) > 20_000);
 
     window.xdo("key g");
     window.enter("z-200");
-    window.see("14 clashes");
+    window.see("19 clashes");
     window.list_issues();
     window.click("Issue 3:");
     window.click("Suggest fixes");
@@ -55,10 +55,10 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     let [x, y] = window.see("Where it fits");
     window.xdo(&format!("mousemove {x} {}", y + 30));
     window.xdo("click 1");
-    window.see("13 clashes");
+    window.see("18 clashes");
     window.xdo("key ctrl+z");
     window.click("Suggestion 1: Move down");
-    window.see("13 clashes");
+    window.see("18 clashes");
     window.click("Changes");
     window.see("Move it down 200 mm");
     window.click("Clashes");
@@ -87,14 +87,14 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     let mut window = Window::open(&[]);
-    window.see("15 clashes");
+    window.see("20 clashes");
     window.xdo("key F2");
     window.see("The extent of every model meets");
     window.click("Close");
     window.click("Model");
     window.click("Rules");
     window.click("Add a rule");
-    window.see("7 clashes");
+    window.see("12 clashes");
     window.xdo("key ctrl+z");
     window.click("Clashes");
     window.list_issues();
@@ -123,7 +123,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
         window.click("Export");
         window.click(command);
         window.give_path(name);
-        window.see(&format!("Wrote 11 clashes to {name}"));
+        window.see(&format!("Wrote 16 clashes to {name}"));
     }
     window.click("Export");
     window.click("Export clashes as CSV…");
@@ -176,7 +176,7 @@ fn an_instructor_drags_a_rectangle_and_then_explains_a_real_clash() {
 
     window.click("Back to the model");
     window.click("Try the demo");
-    window.see("15 clashes");
+    window.see("20 clashes");
     window.xdo("key n");
     window.click("Shadows");
     window.click("Hide the answer");

@@ -4,16 +4,17 @@ use super::board::carry_out;
 use super::goal::{Goal, GoalIndex};
 use super::jobs::{mover, split};
 use super::make_way::with_way_made;
-use super::order::{Order, Why};
+use super::order::{Order, Unresolved, Why};
 use super::planned::PlannedFix;
 use crate::geometry::Vec3;
 use crate::model::network::{Onward, walk};
 use crate::model::{ElementId, Pair};
-use crate::resolve::fixes::{Brief, Fix, Gap, Purpose, Ranking, rank};
+use crate::resolve::fixes::{Brief, Fix, Gap, Purpose, Ranking, rank, reasons};
 use crate::resolve::reroute::Tracks;
 use crate::resolve::{Cause, Freedom, Limit, Means, Plan};
 use crate::scene::Layout;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A fix with a greater loss coefficient has square mitres, which an engineer would move another run to avoid.
@@ -48,10 +49,9 @@ pub(super) struct Leeway {
 
 /// A search that has left some goals.
 pub(super) struct Failure {
-    pub goals: Vec<Goal>,
-    pub why: Why,
+    pub left: Vec<Unresolved>,
     /// All that stood in its way, as their files have them.
-    pub blockers: BTreeSet<ElementId>,
+    pub blockers: Arc<BTreeSet<ElementId>>,
 }
 
 pub(super) struct Draft<'a> {
@@ -63,9 +63,9 @@ pub(super) struct Draft<'a> {
     pub failures: Vec<Failure>,
 }
 
-/// A fix may add the fittings of one dip, and as many again for each conflict that it clears.
+/// A fix may add the fittings of one dip, and as many again for each conflict that it clears and each run that makes way.
 fn is_worth_it(fix: &Fix) -> bool {
-    fix.fittings <= FITTINGS_OF_A_DIP * (1 + fix.cleared.len())
+    fix.fittings <= FITTINGS_OF_A_DIP * (1 + fix.cleared.len() + fix.runs_making_way)
 }
 
 impl<'a> Draft<'a> {
@@ -98,9 +98,10 @@ impl<'a> Draft<'a> {
                     self.clear_in_parts(goals, leeway, splits);
                 }
             }
-            Err((why, ranking)) => {
-                let goals = conflicts.iter().map(|(goal, _)| *goal).collect();
-                self.failures.push(Failure { goals, why, blockers: ranking.blockers });
+            Err(ranking) => {
+                let why = |&(goal, clash): &(Goal, Pair)| Unresolved { goal, why: self.why(&ranking, clash) };
+                let left = conflicts.iter().map(why).collect();
+                self.failures.push(Failure { left, blockers: Arc::new(ranking.blockers) });
                 // The router clears whatever part it can, unless it gives up.
                 if ranking.was_cut_short && splits > 0 {
                     for part in split(&self.layout, &conflicts) {
@@ -169,7 +170,7 @@ impl<'a> Draft<'a> {
     }
 
     /// A fix, and those of the runs that make way for it.
-    fn search(&self, brief: &Brief, leeway: Leeway) -> Result<(Fix, Vec<Fix>), (Why, Box<Ranking>)> {
+    fn search(&self, brief: &Brief, leeway: Leeway) -> Result<(Fix, Vec<Fix>), Box<Ranking>> {
         let Self { layout, context, .. } = self;
         let admits =
             |fix: &Fix| (leeway.out_of_turn || !fix.is_out_of_turn) && is_worth_it(fix) && !self.is_refused(fix);
@@ -184,10 +185,10 @@ impl<'a> Draft<'a> {
         let refused: Vec<Means> =
             ranking.fixes.iter().filter(|fix| self.is_refused(fix)).map(|fix| fix.kind.means()).collect();
         if refused.is_empty() {
-            return Err((self.why(brief, &ranking), Box::new(ranking)));
+            return Err(Box::new(ranking));
         }
         let means = brief.means.iter().copied().filter(|means| !refused.contains(means)).collect();
-        self.search(&Brief { means, ..brief.clone() }, leeway).map_err(|_| (Why::Refused, Box::new(ranking)))
+        self.search(&Brief { means, ..brief.clone() }, leeway).map_err(|_| Box::new(ranking))
     }
 
     fn is_refused(&self, fix: &Fix) -> bool {
@@ -199,10 +200,16 @@ impl<'a> Draft<'a> {
         })
     }
 
-    fn why(&self, brief: &Brief, ranking: &Ranking) -> Why {
-        let mut limits = ranking.reasons.clone();
+    fn why(&self, ranking: &Ranking, clash: Pair) -> Why {
+        if ranking.fixes.iter().any(|fix| self.is_refused(fix)) {
+            return Why::Refused;
+        }
+        let [own, other] = self.context.freedom.yielder_first(&self.layout, clash);
+        let mut limits = reasons(&self.layout, &ranking.limits, &[clash]);
+        if ranking.fixes.iter().any(|fix| fix.cleared.contains(&clash) && !is_worth_it(fix)) {
+            limits.insert(0, Limit { element: own, cause: Cause::TooManyFittings });
+        }
         if limits.is_empty() {
-            let other = brief.clashes[0].into_iter().find(|&id| id != brief.element).unwrap_or(brief.element);
             limits.push(Limit { element: other, cause: Cause::Stays });
         }
         for limit in &mut limits {

@@ -4,6 +4,7 @@
 
 use super::goal::role;
 use super::jobs::{meeting, mover, run_of};
+use crate::geometry::Aabb;
 use crate::model::rules::Rule;
 use crate::model::rules::checker::Checker;
 use crate::model::{ElementId, Pair, pair};
@@ -45,8 +46,10 @@ pub(super) fn with_way_made(
     let mut sets = vec![runs_to_ask(layout, brief, false)];
     sets.extend(brief.may_go_out_of_turn.then(|| runs_to_ask(layout, brief, true)));
     sets.dedup();
-    sets.retain(|others| others.iter().any(|&id| blockers.contains(&layout.building.origin(id))));
-    for others in sets {
+    if !sets.iter().flatten().any(|&id| blockers.contains(&layout.building.origin(id))) {
+        return None;
+    }
+    for others in sets.into_iter().filter(|others| !others.is_empty()) {
         // It is the run that has no path which is to go first, whoever then makes way for it.
         let may_go_out_of_turn = brief.may_go_out_of_turn && brief.purpose != Purpose::Batch;
         let through = Brief { count: MOST_TRIES, making_way: others.clone(), may_go_out_of_turn, ..brief.clone() };
@@ -112,9 +115,9 @@ fn runs_to_ask(layout: &Layout, brief: &Brief, out_of_turn: bool) -> BTreeSet<El
             && (out_of_turn || !has_turn)
             && freedom.may_give_way(layout, id)
     };
-    let around = brief.clashes.iter().map(|&clash| meeting(layout, clash).grown(2.0 * brief.reach));
-    let near = BTreeSet::from_iter(around.flat_map(|bounds| layout.near(&bounds)));
-    near.into_iter().filter(may_be_asked).flat_map(|id| layout.riders(id).chain([id])).collect()
+    let around = Aabb::of_boxes(brief.clashes.iter().map(|&clash| meeting(layout, clash))).grown(2.0 * brief.reach);
+    let near = layout.near(&around).into_iter().filter(may_be_asked);
+    near.flat_map(|id| layout.riders(id).chain([id])).collect()
 }
 
 /// `plan` together with fixes for those of `others` that it meets, and those fixes.

@@ -56,7 +56,8 @@ pub struct Resolution {
 
 /// The last search that left a goal.
 struct Setback {
-    failure: Arc<Failure>,
+    why: Why,
+    blockers: Arc<BTreeSet<ElementId>>,
     /// The board's edition that it was made on.
     since: usize,
 }
@@ -121,7 +122,7 @@ impl<'a> Solver<'a> {
 
     fn blockers(&self, goals: &[Goal]) -> BTreeSet<ElementId> {
         let setbacks = goals.iter().filter_map(|goal| self.setbacks.get(goal));
-        setbacks.flat_map(|setback| &setback.failure.blockers).copied().collect()
+        setbacks.flat_map(|setback| setback.blockers.iter()).copied().collect()
     }
 
     /// Does all the work that no earlier work lies near. Returns the rest, in order.
@@ -187,9 +188,9 @@ impl<'a> Solver<'a> {
         }
         self.board.exchange(layout, &taken_back, made);
         // A search that was cut off has not found out why.
-        for failure in failures.into_iter().map(Arc::new).filter(|_| !self.context.is_stopped()) {
-            for &goal in &failure.goals {
-                self.setbacks.insert(goal, Setback { failure: failure.clone(), since });
+        for Failure { left, blockers } in failures.into_iter().filter(|_| !self.context.is_stopped()) {
+            for Unresolved { goal, why } in left {
+                self.setbacks.insert(goal, Setback { why, blockers: blockers.clone(), since });
             }
         }
         true
@@ -202,6 +203,12 @@ impl<'a> Solver<'a> {
             let cause = if is_fixed(layout, element) { Cause::Locked } else { Cause::Terminal };
             return Why::Held(vec![Limit { element, cause }]);
         }
-        self.setbacks.get(&goal).map_or(Why::Stopped, |setback| setback.failure.why.clone())
+        match self.setbacks.get(&goal) {
+            Some(setback) => setback.why.clone(),
+            None if self.context.is_stopped() => Why::Stopped,
+            None => {
+                Why::Held(vec![Limit { element: layout.building.movable_first(goal.origins)[1], cause: Cause::Stays }])
+            }
+        }
     }
 }

@@ -3,9 +3,10 @@
 use super::brief::{Brief, Gap, Purpose, Task};
 use super::effect::{Fix, FixKind};
 use super::hole::Hole;
+use super::reasons::reasons;
 use super::search::Search;
 use super::validator::Validator;
-use crate::model::{Construct, ElementId, Role};
+use crate::model::{ElementId, Role};
 use crate::resolve::precedence::{has_right_of_way, is_fixed};
 use crate::resolve::seating::grid_of;
 use crate::resolve::{Cause, Limit, Mode};
@@ -13,7 +14,6 @@ use crate::scene::Layout;
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 
-const MOST_REASONS: usize = 3;
 /// Where the whole installation gap does not fit, these shares of it are tried before touching.
 const LESSER_GAPS: [f64; 2] = [0.84, 0.4];
 /// A fix that nobody may look at leaves only the second of those if it clears this many conflicts.
@@ -25,6 +25,8 @@ pub struct Ranking {
     pub fixes: Vec<Fix>,
     /// With no complete fix: why not.
     pub reasons: Vec<Limit>,
+    /// All that those were chosen from.
+    pub limits: Vec<Limit>,
     pub hole: Option<Hole>,
     /// All that stood in the way of a proposal, as their files have them.
     pub blockers: BTreeSet<ElementId>,
@@ -217,32 +219,9 @@ impl Ranker<'_> {
         if is_solved {
             return Ranking { fixes, blockers, ..Ranking::default() };
         }
-        let mut limits = self.limits;
-        limits.sort_by_key(|limit| vagueness(self.validator.layout, limit, in_turn));
-        let mut reasons: Vec<Limit> = Vec::new();
-        for limit in limits {
-            if reasons.len() < MOST_REASONS && reasons.iter().all(|known| known.element != limit.element) {
-                reasons.push(limit);
-            }
-        }
+        let reasons = reasons(self.validator.layout, &self.limits, &self.brief.clashes);
         let hole = in_turn.iter().find_map(|&task| Hole::for_task(self.validator.layout, task));
-        Ranking { fixes, reasons, hole, blockers, was_cut_short: self.was_cut_short }
-    }
-}
-
-/// The less a limit says about why the tasks have no fix, the greater.
-fn vagueness(layout: &Layout, limit: &Limit, tasks: &[Task]) -> u8 {
-    let is_deck = matches!(layout.building.element(limit.element).construct, Construct::Slab | Construct::Roof);
-    let is_own_obstacle = tasks.iter().any(|task| task[1] == limit.element);
-    match limit.cause {
-        Cause::NotAllowed => 0,
-        // Every run has a slab on one side, and is in its own obstacle.
-        Cause::Jumps | Cause::InTheWay if is_deck => 6,
-        cause if cause.is_contact() && is_own_obstacle => 5,
-        Cause::Jumps => 2,
-        Cause::NoRoom | Cause::NoStock | Cause::TooShort | Cause::OffHost => 3,
-        Cause::OutOfReach | Cause::Stays => 4,
-        _ => 1,
+        Ranking { fixes, reasons, limits: self.limits, hole, blockers, was_cut_short: self.was_cut_short }
     }
 }
 

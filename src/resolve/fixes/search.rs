@@ -56,7 +56,7 @@ impl<'a> Search<'a> {
         tasks.iter().copied().chain(companions).collect()
     }
 
-    fn router(&self, tasks: &[Task], means: Vec<Means>) -> Router<'a> {
+    fn router(&self, tasks: &[Task], request: Request) -> Router<'a> {
         let layout = self.layout();
         let mut targets: Vec<Target> = Vec::new();
         for &[mover, obstacle] in tasks {
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
                 targets.push(target);
             }
         }
-        Router::new(layout, Request { targets, means, ..self.request(Vec::new()) })
+        Router::new(layout, Request { targets, ..request })
     }
 
     pub fn request(&self, demands: Vec<Demand>) -> Request {
@@ -74,7 +74,7 @@ impl<'a> Search<'a> {
             reach: self.brief.reach,
             means: self.brief.means.clone(),
             gap: Some(self.gap),
-            lengthens_flexibles: true,
+            lengthens_flexibles: self.brief.purpose == Purpose::Batch,
             ..Request::by_hand(demands, self.brief.freedom(self.layout()))
         }
     }
@@ -128,12 +128,13 @@ impl<'a> Search<'a> {
         if let Some(lane) = self.brief.lane {
             return Vec::from_iter(self.reroute_on(Pool::of(lane), tasks, tasks));
         }
-        let levelled = self.level_fix(tasks);
+        let is_batch = self.brief.purpose == Purpose::Batch;
+        let mut levelled = if is_batch { self.level_fix(tasks) } else { None };
         let is_plainly_best = |fix: &Fix| fix.clears_all(tasks) && fix.fittings <= fix.cleared.len() / 2;
         if self.brief.count == 1 && levelled.as_ref().is_some_and(is_plainly_best) {
             return Vec::from_iter(levelled);
         }
-        let mut router = self.router(&self.with_companions(tasks), self.brief.means.clone());
+        let mut router = self.router(&self.with_companions(tasks), self.request(Vec::new()));
         let mut fixes = Vec::new();
         for track in tracks_of(&mut router, tasks).into_iter().take(MOST_TRACKS) {
             let mut pool = router.pool(&track);
@@ -148,6 +149,10 @@ impl<'a> Search<'a> {
         }
         self.limits.append(&mut router.limits);
         self.was_cut_short |= router.was_cut_short;
+        // Somebody is waiting for a suggestion, so that takes the first search's fixes if they will do.
+        if self.brief.purpose == Purpose::Suggestion && !fixes.iter().any(|fix| fix.clears_all(tasks)) {
+            levelled = self.level_fix(tasks);
+        }
         fixes.extend(levelled);
         if self.brief.purpose == Purpose::Suggestion {
             fixes = fixes.into_iter().map(|fix| self.completed(fix, tasks)).collect();
@@ -157,7 +162,7 @@ impl<'a> Search<'a> {
 
     /// The fix for the run with the most tasks that uses only these lanes, and comes clear of what it can of `targets`.
     pub fn reroute_on(&mut self, pool: Pool, targets: &[Task], tasks: &[Task]) -> Option<Fix> {
-        let mut router = self.router(targets, self.brief.means.clone());
+        let mut router = self.router(targets, Request { lengthens_flexibles: true, ..self.request(Vec::new()) });
         let track = tracks_of(&mut router, tasks).into_iter().next()?;
         let fix = self.reroute(&mut router, &track, &pool, tasks);
         self.limits.append(&mut router.limits);
@@ -210,7 +215,7 @@ impl<'a> Search<'a> {
     pub fn plain_moves(&mut self, tasks: &[Task], is_loose: bool) -> Vec<Fix> {
         let layout = self.layout();
         let Brief { element, mode, reach, .. } = *self.brief;
-        let mut router = self.router(tasks, vec![Means::Moves]);
+        let mut router = self.router(tasks, Request { means: vec![Means::Moves], ..self.request(Vec::new()) });
         let track = if is_loose { None } else { router.tracks.through(element) };
         let track = track.unwrap_or_else(|| Rc::new(Track::of_one(layout.building.carrier(element))));
         let mut shifts = router.pool(&track).shifts;

@@ -5,7 +5,7 @@ use super::effect::{Fix, FixKind};
 use super::search::Search;
 use crate::geometry::Vec3;
 use crate::model::ElementId;
-use crate::resolve::router::{Demand, Extent, Router};
+use crate::resolve::router::{Demand, Extent, Request, Router};
 use crate::resolve::seating::is_unfed;
 use crate::resolve::{Limit, Mode, Plan};
 
@@ -39,7 +39,7 @@ impl Search<'_> {
         let is_fed = !is_unfed(layout, id);
         let plan = if is_fed {
             let request = self.request(vec![Demand::moved(id, by, Extent::Most)]);
-            Plan { by, ..Router::new(layout, request).meet_demands()? }
+            Plan { by, ..Router::new(layout, Request { lengthens_flexibles: true, ..request }).meet_demands()? }
         } else {
             Plan::whole(layout, &[id], by, Mode::Connected)?
         };

@@ -53,6 +53,8 @@ pub struct Validated<'a> {
     unmoved: FxHashSet<ElementId>,
     /// The pairs of origins that still meet, each with whether that needs mending.
     standing: FxHashMap<Pair, bool>,
+    /// Each new fitting that takes over a conflict of its straight, with what that is with.
+    fittings_in_conflict: Vec<[ElementId; 2]>,
     pub harms: Vec<Harm>,
 }
 
@@ -123,6 +125,7 @@ impl<'a> Validator<'a> {
             removed: plan.refit.removed.clone(),
             unmoved,
             standing: FxHashMap::default(),
+            fittings_in_conflict: Vec::new(),
             harms: Vec::new(),
         };
         validated.compare();
@@ -164,6 +167,12 @@ impl Validated<'_> {
             for now in self.validator.meetings(&self.layout, id, is_untested) {
                 let needs_mending = now.nature.needs_mending() && self.layout.clash(id, now.other).is_some();
                 *standing.entry(self.layout.building.origins([id, now.other])).or_default() |= needs_mending;
+                let building = &self.layout.building;
+                let is_new_fitting =
+                    !self.ancestors(id).contains(&id) && building.element(building.carrier(id)).role == Role::Fitting;
+                if is_new_fitting && now.nature.needs_mending() {
+                    self.fittings_in_conflict.push([id, now.other]);
+                }
                 harms.extend(self.fault(id, &now, &crossed).map(|cause| self.harm([id, now.other], cause)));
             }
         }
@@ -226,7 +235,7 @@ impl Validated<'_> {
         }
         let is_in_sheet = building.element(now.other).construct.is_sheet() && now.kind == Kind::Hard;
         let is_new = !self.ancestors(id).contains(&id);
-        if is_new && is_fitting && ((is_in_sheet && now.nature != Nature::Embedded) || now.nature.needs_mending()) {
+        if is_new && is_fitting && is_in_sheet && now.nature != Nature::Embedded {
             return Some(Cause::InTheWay);
         }
         // A ceiling can have a hole for each terminal, which then meets it only once it has moved.
@@ -277,7 +286,8 @@ impl Validated<'_> {
             _ => MOST_FITTINGS,
         };
         let crowded = first_crowded(&self.layout, &changed, most).map(|id| self.harm([id, id], Cause::TooManyFittings));
-        loose.into_iter().chain(crowded).collect()
+        let in_conflict = self.fittings_in_conflict.iter().map(|&both| self.harm(both, Cause::InTheWay));
+        loose.into_iter().chain(crowded).chain(in_conflict).collect()
     }
 
     /// Whether a clash that needed mending is gone.
