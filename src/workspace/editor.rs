@@ -27,7 +27,7 @@ pub struct Preview {
     shown: Option<Exchange>,
     /// The new parts in it, whose ids are free again when it ends.
     parts: Vec<ElementId>,
-    /// It shows the steps of a campaign, which can stay in view for a long time.
+    /// It shows planned fixes, which can stay in view for a long time.
     is_of_steps: bool,
 }
 
@@ -152,7 +152,7 @@ impl Editor<'_> {
         count
     }
 
-    /// Makes the steps of a campaign in turn, as one undo step. Returns for each whether it still did no harm, and
+    /// Makes planned fixes in turn, as one undo step. Returns for each whether it still did no harm, and
     /// so was made.
     pub fn propose_steps(&mut self, label: &str, steps: &[&batch::PlannedFix]) -> Vec<bool> {
         let mut made = Vec::new();
@@ -164,7 +164,7 @@ impl Editor<'_> {
         made
     }
 
-    /// Shows the steps of a campaign. Returns what the last one moves or makes; `None` if one no longer fits.
+    /// Shows planned fixes. Returns what the last one moves or makes; `None` if one no longer fits.
     pub fn preview_steps(&mut self, steps: &[&batch::PlannedFix]) -> Option<Vec<ElementId>> {
         self.end_preview();
         let mut all = Vec::new();

@@ -1,4 +1,4 @@
-//! The steps of a campaign while they wait for the user, and which of them rest on which.
+//! Planned fixes while they wait for the user, and which of them rest on which.
 
 use super::goal::Goal;
 use super::order::{Unresolved, Why};

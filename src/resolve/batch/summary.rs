@@ -1,4 +1,4 @@
-//! What the steps of a campaign add up to.
+//! What planned fixes add up to.
 
 use super::planned::PlannedFix;
 use crate::model::{Building, Trade};
