@@ -4,7 +4,7 @@ use super::{Cause, Limit};
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Solid, Vec3};
 use crate::model::network::Graph;
-use crate::model::{Construct, Edit, ElementId, Role};
+use crate::model::{Construct, Edit, ElementId, Role, Trade};
 use crate::scene::Layout;
 
 const METRIC_TILE: f64 = 0.6;
@@ -95,6 +95,20 @@ pub(super) fn fixings(layout: &Layout, solid: &Solid) -> Vec<ElementId> {
     near
 }
 
+/// A duct that touches an air terminal with no joint is probably its own, even if it is drawn right through it.
+fn duct_at(layout: &Layout, id: ElementId) -> Option<ElementId> {
+    let is_of_air = |id: ElementId| layout.building.element(id).trade == Trade::Ducts;
+    if !is_of_air(id) || !is_unfed(layout, id) {
+        return None;
+    }
+    let solid = layout.solid(id);
+    layout.near(&solid.obb.aabb().grown(FIXED_TO)).into_iter().find(|&other| {
+        is_of_air(other)
+            && layout.building.element(other).role.is_part()
+            && MeshPair::new(solid, layout.solid(other)).closest_points(FIXED_TO, FIXED_TO).is_some()
+    })
+}
+
 /// What would be wrong with moving a terminal `by` so much.
 pub(super) fn breach(layout: &Layout, id: ElementId, by: Vec3) -> Option<Limit> {
     let solid = layout.solid(id);
@@ -106,6 +120,9 @@ pub(super) fn breach(layout: &Layout, id: ElementId, by: Vec3) -> Option<Limit> 
     }
     if is_unfed(layout, id) && by.z.abs() > STILL {
         return Some(Limit { element: id, cause: Cause::OffLevel });
+    }
+    if let Some(element) = duct_at(layout, id) {
+        return Some(Limit { element, cause: Cause::Unjoined });
     }
     let construct = |other: ElementId| layout.building.element(other).construct;
     let [before, after] = [solid, &solid.moved(by)].map(|solid| fixings(layout, solid));

@@ -3,7 +3,7 @@
 use super::brief::Task;
 use super::validator::Validated;
 use crate::geometry::Vec3;
-use crate::model::length::Units;
+use crate::model::length::{UNSEEN, Units};
 use crate::model::naming::profile_words;
 use crate::model::{ElementId, Pair, Part, PartKind, Profile, Role, pair};
 use crate::resolve::anchoring::LooseEnds;
@@ -194,6 +194,7 @@ impl Fix {
         let by = units.show_move(self.plan.by);
         let mut own = match self.kind {
             FixKind::Move => format!("Move {by}"),
+            FixKind::Offset | FixKind::Reroute if self.plan.by.length() < UNSEEN => "Reroute on the same lines".into(),
             FixKind::Offset => format!("Offset {by}"),
             FixKind::Reroute => format!("Reroute {by}"),
             FixKind::Resize(profile) => format!("Resize to {}, {by}", profile_words(&profile, units)),
