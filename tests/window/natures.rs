@@ -7,12 +7,12 @@ use crate::driver::Window;
 fn openings_follow_a_drag_and_are_exported_as_provisions() {
     let window = Window::open(&[]);
     window.see("16 issues");
-    window.see("Ducts on Level 2 are 70 to 160 mm too high for the beams");
+    window.see("Ducts on Level 2 are 60 to 160 mm too high for the beams");
     window.click("Openings");
     window.xdo("key n");
-    window.see("Opening O-8: 700 × 350");
+    window.see("Opening O-10: 700 × 350");
     window.screenshot("openings");
-    let before = window.label("Opening O-8  ");
+    let before = window.label("Opening O-10  ");
     window.xdo("key 4");
     window.see(&before.replace("new", "approved"));
 
@@ -57,7 +57,7 @@ fn issues_are_chosen_by_a_box_in_plan_and_set_aside_from_the_list() {
     window.click("Cancel");
     window.xdo("key Escape");
 
-    let [x, y] = window.see("Issue 10:");
+    let [x, y] = window.see("Issue 15:");
     window.xdo(&format!("mousemove {x} {y}"));
     window.xdo("click 3");
     window.see("Select all");

@@ -35,7 +35,7 @@ fn adding_a_box_draws_no_chunk_and_gives_the_picture_that_drawing_them_all_does(
     window.until("the cut to be drawn", || (window.chunks_drawn() > at_first).then(|| window.rest()));
     let before = window.chunks_drawn();
     window.xdo("key ctrl+b");
-    window.see("548 elements");
+    window.see("550 elements");
     window.xdo("key Escape");
     let patched = window.screenshot("patched");
     assert_eq!(window.chunks_drawn(), before);

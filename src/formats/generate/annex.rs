@@ -12,7 +12,7 @@ const SOFFIT: f64 = 4.0;
 const BEAMS_X: f64 = 5.0;
 const WALL_X: f64 = 10.8;
 
-pub(super) fn label<'a>(class: &'a str, name: &'a str, system: &'static str) -> Label<'a> {
+fn label<'a>(class: &'a str, name: &'a str, system: &'static str) -> Label<'a> {
     Label { class, name, storey: 0, system }
 }
 

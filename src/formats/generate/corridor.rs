@@ -1,11 +1,12 @@
 //! The demo's crowded corridor. Five services meet a beam, and a pier under it leaves them room only in two layers.
 
-use super::annex::{held_run, label};
-use super::author::Section;
+use super::annex::held_run;
+use super::author::{Label, Section};
+use super::bay::STOREY_HEIGHT;
 use super::site::Site;
 use crate::geometry::Vec3;
 
-/// It stands beside the laboratory, between these values of X and along this value of Y.
+/// It is a bridge on the upper storey beside the laboratory, between these values of X and along this value of Y.
 const X: [f64; 2] = [13.0, 21.4];
 const Y: f64 = -4.5;
 const HALF_WIDTH: f64 = 1.0;
@@ -16,11 +17,23 @@ const PIER: f64 = 0.55;
 /// The height of the tops of the ducts and the tray, and of the pipes' centre lines.
 const TOPS: f64 = 3.46;
 
+fn label<'a>(class: &'a str, name: &'a str, system: &'static str) -> Label<'a> {
+    Label { class, name, storey: 1, system }
+}
+
 pub fn corridor(site: &mut Site) {
     let length = X[1] - X[0];
-    let at = |aside: f64, z: f64| Vec3::new(X[0].midpoint(X[1]), Y + aside, z);
+    let at = |aside: f64, z: f64| Vec3::new(X[0].midpoint(X[1]), Y + aside, STOREY_HEIGHT + z);
     let whole = Section::Rectangle(length, 2.0 * (HALF_WIDTH + WALL));
     site.structure.prism(label("IFCSLAB", "Floor slab", ""), whole, [at(0.0, -0.2), at(0.0, 0.0)]);
+    for x in [X[0] + 0.2, X[1] - 0.2] {
+        let column = Label { storey: 0, ..label("IFCCOLUMN", "Column 400x400", "") };
+        site.structure.prism(
+            column,
+            Section::Rectangle(0.4, 0.4),
+            [-STOREY_HEIGHT, -0.2].map(|z| at(0.0, z).with_x(x)),
+        );
+    }
     let beam = [-HALF_WIDTH, HALF_WIDTH].map(|aside| at(aside, BEAM[0].midpoint(BEAM[1])));
     site.structure.prism(label("IFCBEAM", "Transfer beam 600", ""), Section::Rectangle(0.4, BEAM[1] - BEAM[0]), beam);
     let pier = [0.0, BEAM[0]].map(|z| at(HALF_WIDTH - PIER / 2.0, z));
