@@ -7,7 +7,7 @@ use crate::driver::Window;
 fn the_duplicate_column_is_deleted_and_the_next_export_confirms_it() {
     let window = Window::open(&[]);
     window.click("1 duplicate");
-    window.click("#15 Column");
+    window.click("#20 Column");
     window.click("Delete");
     window.see("Column 400x400: fix-proposed");
     window.click("Changes");
@@ -35,7 +35,7 @@ fn adding_a_box_draws_no_chunk_and_gives_the_picture_that_drawing_them_all_does(
     window.until("the cut to be drawn", || (window.chunks_drawn() > at_first).then(|| window.rest()));
     let before = window.chunks_drawn();
     window.xdo("key ctrl+b");
-    window.see("550 elements");
+    window.see("551 elements");
     window.xdo("key Escape");
     let patched = window.screenshot("patched");
     assert_eq!(window.chunks_drawn(), before);

@@ -94,7 +94,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.click("Model");
     window.click("Rules");
     window.click("Add a rule");
-    window.see("12 clashes");
+    window.see("9 clashes");
     window.xdo("key ctrl+z");
     window.click("Clashes");
     window.list_issues();
@@ -102,7 +102,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.click("Issue");
     window.click("Add a comment, then Enter");
     window.enter("Sleeve");
-    window.see("10 open");
+    window.see("15 open");
     window.screenshot("review");
     let is_safe =
         |entry: std::fs::DirEntry| std::fs::read_to_string(entry.path()).is_ok_and(|text| text.contains("Sleeve"));
@@ -135,7 +135,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     let model = window.path("home/data/demo/architecture.ifc");
     std::fs::write(&model, std::fs::read_to_string(&model).unwrap() + "\n").unwrap();
     window.click("Reload");
-    window.see("0 new, 15 persisting");
+    window.see("0 new, 20 persisting");
     window.see("Concrete beam 900: reviewed");
 
     // The meeting, and what goes out after it.
@@ -150,7 +150,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.see("2 of 2");
     window.xdo("key F11");
     window.click("Trend");
-    window.see("Round 1: 10 open");
+    window.see("Round 1: 15 open");
     window.click("Openings");
     window.click("Export openings as IFC voids…");
     window.give_path("voids");

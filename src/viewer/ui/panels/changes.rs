@@ -11,6 +11,7 @@ use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
 use crate::words::counted;
 use bevy::ecs::prelude::*;
+use bevy_egui::egui::scroll_area::ScrollBarVisibility;
 use bevy_egui::egui::{self, Rect, RichText, Ui};
 
 const SKETCH_HEIGHT: f32 = 130.0;
@@ -37,7 +38,9 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, list: Res<ChangeList>) {
             "The storey has no elevation, so its floor is guessed from doors or walls. Check it first.",
         );
     }
-    egui::ScrollArea::vertical().id_salt("changes").auto_shrink(false).show(ui, |ui| {
+    // A bar makes the sketches smaller, so a list that nearly fits would show it and hide it for ever.
+    let area = egui::ScrollArea::vertical().scroll_bar_visibility(ScrollBarVisibility::AlwaysVisible);
+    area.id_salt("changes").auto_shrink(false).show(ui, |ui| {
         for fix in &list.0 {
             ui.push_id(fix.fix, |ui| if_visible(ui, |ui| entry(ui, &controls, fix)));
         }
