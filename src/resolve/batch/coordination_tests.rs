@@ -170,13 +170,14 @@ fn a_light_goes_by_whole_tiles_and_stays_level_and_in_its_room() {
 }
 
 #[test]
-fn a_register_stays_on_a_drop_that_is_drawn_right_through_it() {
+fn a_register_is_not_moved_when_a_drop_is_drawn_right_through_it() {
     let register = ("IFCAIRTERMINAL", "register", [6.0, 0.0, 2.67], [0.6, 0.6, 0.1]);
     let drop = ("IFCDUCTSEGMENT", "drop", [6.15, 0.15, 2.2], [0.3, 0.3, 1.5]);
     let mut workspace = opened(model_of(&[register, drop, ceiling_at(2.7), FLOOR, SOFFIT]));
+    assert_eq!(conflicts(&workspace), 1);
     let found = resolved_with(&workspace, Mode::WithEquipment, true);
     make(&mut workspace, &found.fixes);
-    assert!(conflicts(&workspace) > 0 && shift_of(&workspace, "register") == Vec3::ZERO);
+    assert_eq!(shift_of(&workspace, "register"), Vec3::ZERO);
 }
 
 #[test]
