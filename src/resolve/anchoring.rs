@@ -3,6 +3,7 @@
 use super::Plan;
 use super::conduct::Harm;
 use super::freedom::{Freedom, is_unbridged};
+use super::limit::STILL;
 use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_segment;
 use crate::model::naming::noun;
@@ -11,9 +12,6 @@ use crate::model::{Building, Edit, ElementId, PartKind};
 use crate::scene::Layout;
 use crate::words::counted;
 use rustc_hash::FxHashSet;
-
-/// A shift smaller than this is none.
-const STILL: f64 = 0.001;
 
 /// Whether an anchor of `id` is still where it was, on that element or on a part that takes its place.
 fn stays(layout: &Layout, plan: &Plan, id: ElementId, anchor: &Anchor) -> bool {

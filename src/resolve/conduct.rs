@@ -1,5 +1,6 @@
 //! Where a run may go, whatever it hits there: it stays in its space, and keeps headroom, doorways and its fall.
 
+use super::limit::STILL;
 use super::precedence::is_drain;
 use super::seating;
 use crate::geometry::{Obb, Solid, Vec3, sat};
@@ -8,8 +9,6 @@ use crate::resolve::freedom::{Device, Freedom};
 use crate::resolve::{Cause, Limit, Plan};
 use crate::scene::Layout;
 
-/// A shift smaller than this is none.
-const STILL: f64 = 0.001;
 /// A straight is probed at about this spacing, and at no more than this many places.
 const PROBE_SPACING: f64 = 0.75;
 const MOST_PROBES: f64 = 12.0;
@@ -174,7 +173,8 @@ impl Journey {
     fn hangs_too_low(&self, layout: &Layout, [from, to]: [Vec3; 2]) -> Option<Limit> {
         let underside = self.after.tight_bounds().min.z;
         let is_hung = layout.building.element(layout.building.carrier(self.mover)).role.is_in_run();
-        if !is_hung || underside > self.before.tight_bounds().min.z - STILL {
+        // A straight that only gets longer ends in a fitting, which is judged by itself.
+        if !is_hung || from.distance(to) <= STILL || underside > self.before.tight_bounds().min.z - STILL {
             return None;
         }
         let below = Below::of(layout, self.mover, to);

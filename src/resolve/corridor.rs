@@ -22,6 +22,18 @@ impl Rectangle {
         Self { min: self.min + by, max: self.max + by }
     }
 
+    /// Whether it comes within `gap` of the other on a straight way `by` so much.
+    pub fn sweeps(&self, by: Vec2, other: &Self, gap: f64) -> bool {
+        let lowest = other.min - self.max - gap;
+        let highest = other.max - self.min + gap;
+        let mut shares = [0.0, 1.0];
+        for axis in 0..2 {
+            let [first, second] = [lowest[axis], highest[axis]].map(|shift| shift / by[axis]);
+            shares = [first.min(second).max(shares[0]), first.max(second).min(shares[1])];
+        }
+        shares[0] < shares[1]
+    }
+
     /// Whether the two have less than `gap` between them.
     pub fn is_within(&self, other: &Self, gap: f64) -> bool {
         (self.min - gap).cmplt(other.max).all() && (other.min - gap).cmplt(self.max).all()

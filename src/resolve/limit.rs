@@ -4,6 +4,8 @@ use crate::model::ElementId;
 
 /// A joint pulled further apart than this is open.
 pub(super) const OPEN_JOINT: f64 = 0.001;
+/// A shift smaller than this is none.
+pub(super) const STILL: f64 = 0.001;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {

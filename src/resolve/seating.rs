@@ -1,6 +1,6 @@
 //! Where a grille, a diffuser or a light may go: it stays on what carries it, in its room, and on the ceiling's grid.
 
-use super::{Cause, Limit};
+use super::limit::{Cause, Limit, STILL};
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Solid, Vec3};
 use crate::model::network::Graph;
@@ -21,7 +21,10 @@ const IN_CEILING: f64 = 0.05;
 const FIXED_TO: f64 = 0.006;
 /// A terminal's room is looked at this far below it, since a partition can stop at the ceiling.
 const BELOW_CEILING: f64 = 0.1;
-const STILL: f64 = 0.001;
+/// A duct that is no further than this under a light shades it.
+const SHADES_WITHIN: f64 = 1.0;
+/// The cosine of about 8°.
+pub(super) const SQUARE_ON: f64 = 0.99;
 
 pub fn is_terminal(layout: &Layout, id: ElementId) -> bool {
     layout.building.element(id).role == Role::Equipment && layout.building.class(id).is("IfcFlowTerminal")
@@ -32,11 +35,11 @@ pub(super) fn is_unfed(layout: &Layout, id: ElementId) -> bool {
     is_terminal(layout, id) && layout.neighbours(id).next().is_none()
 }
 
-/// Whether what moves needs room for installing beside `other`. A light needs none from the terminal in the next tile,
+/// Whether what moves needs room for installing beside `other`. A light that fills its tiles needs none from the terminal in the next,
 /// unless that is to be connected anew.
 pub(super) fn needs_gap(layout: &Layout, [mover, other]: [ElementId; 2]) -> bool {
     let is_settled = is_unfed(layout, other) || (is_terminal(layout, other) && layout.edit(other) == Edit::NONE);
-    !(is_unfed(layout, mover) && is_settled)
+    !(is_settled && is_unfed(layout, mover) && is_tile_sized(layout, mover))
 }
 
 /// The two sides of an element's box that are most nearly level, each with its direction and its size.
@@ -85,28 +88,59 @@ pub(super) fn grid_of(layout: &Layout, id: ElementId) -> Option<[Vec3; 2]> {
     layout.near(&around).into_iter().any(|other| is_tile_sized(layout, other)).then_some(steps)
 }
 
-/// The walls and ceilings that a solid lies against or in.
-pub(super) fn fixings(layout: &Layout, solid: &Solid) -> Vec<ElementId> {
+/// Those that a solid lies against or in, of the elements that `admit` passes.
+fn touched_by(layout: &Layout, solid: &Solid, admit: impl Fn(ElementId) -> bool) -> Vec<ElementId> {
     let mut near = layout.near(&solid.obb.aabb().grown(FIXED_TO));
     near.retain(|&other| {
-        matches!(layout.building.element(other).construct, Construct::Wall | Construct::Ceiling)
-            && MeshPair::new(solid, layout.solid(other)).closest_points(FIXED_TO, FIXED_TO).is_some()
+        admit(other) && MeshPair::new(solid, layout.solid(other)).closest_points(FIXED_TO, FIXED_TO).is_some()
     });
     near
 }
 
-/// A duct that touches an air terminal with no joint is probably its own, even if it is drawn right through it.
+/// The walls and ceilings that a solid lies against or in.
+pub(super) fn fixings(layout: &Layout, solid: &Solid) -> Vec<ElementId> {
+    touched_by(layout, solid, |id| {
+        matches!(layout.building.element(id).construct, Construct::Wall | Construct::Ceiling)
+    })
+}
+
+fn is_duct(layout: &Layout, id: ElementId) -> bool {
+    let element = layout.building.element(id);
+    element.trade == Trade::Ducts && element.role.is_part()
+}
+
+fn is_unfed_air_terminal(layout: &Layout, id: ElementId) -> bool {
+    layout.building.element(id).trade == Trade::Ducts && is_unfed(layout, id)
+}
+
+/// A duct that touches an air terminal with no joint is probably its own.
 fn duct_at(layout: &Layout, id: ElementId) -> Option<ElementId> {
-    let is_of_air = |id: ElementId| layout.building.element(id).trade == Trade::Ducts;
-    if !is_of_air(id) || !is_unfed(layout, id) {
+    if !is_unfed_air_terminal(layout, id) {
         return None;
     }
-    let solid = layout.solid(id);
-    layout.near(&solid.obb.aabb().grown(FIXED_TO)).into_iter().find(|&other| {
-        is_of_air(other)
-            && layout.building.element(other).role.is_part()
-            && MeshPair::new(solid, layout.solid(other)).closest_points(FIXED_TO, FIXED_TO).is_some()
-    })
+    touched_by(layout, layout.solid(id), |other| is_duct(layout, other)).first().copied()
+}
+
+/// Whether a duct goes square through the face of an air terminal that has no other. It is then meant to feed that, and is
+/// only drawn too long.
+pub(super) fn is_drawn_through(layout: &Layout, duct: ElementId, terminal: ElementId) -> bool {
+    if !is_duct(layout, duct) || !is_unfed_air_terminal(layout, terminal) {
+        return false;
+    }
+    let Some(spine) = layout.edit(duct).spine(layout.building.element(duct)) else { return false };
+    let obb = &layout.solid(terminal).obb;
+    spine.axis().dot(obb.axis(obb.half.min_position())).abs() > SQUARE_ON
+        && obb.clip_line(spine.ends[0], spine.axis()).is_some()
+}
+
+/// The duct or tray that would shade a light which stands as `solid`.
+fn run_under(layout: &Layout, solid: &Solid) -> Option<ElementId> {
+    let is_wide_run = |id: ElementId| {
+        let element = layout.building.element(id);
+        element.role.is_part() && element.trade != Trade::Pipes
+    };
+    let underside = solid.obb.radius(Vec3::Z);
+    layout.cast(solid.obb.center, Vec3::NEG_Z, [underside, underside + SHADES_WITHIN], is_wide_run).map(|(id, _)| id)
 }
 
 /// What would be wrong with moving a terminal `by` so much.
@@ -123,6 +157,11 @@ pub(super) fn breach(layout: &Layout, id: ElementId, by: Vec3) -> Option<Limit> 
     }
     if let Some(element) = duct_at(layout, id) {
         return Some(Limit { element, cause: Cause::Unjoined });
+    }
+    if is_unfed(layout, id)
+        && let [None, Some(element)] = [Vec3::ZERO, by].map(|by| run_under(layout, &solid.moved(by)))
+    {
+        return Some(Limit { element, cause: Cause::InTheWay });
     }
     let construct = |other: ElementId| layout.building.element(other).construct;
     let [before, after] = [solid, &solid.moved(by)].map(|solid| fixings(layout, solid));

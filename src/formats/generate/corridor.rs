@@ -68,7 +68,7 @@ pub fn corridor(site: &mut Site) {
     let tray = (label("IFCCABLECARRIERSEGMENT", "Corridor tray 300x60", "Power"), Section::Rectangle(0.3, 0.06));
     let board = (label("IFCELECTRICDISTRIBUTIONBOARD", "Distribution board", "Power"), Section::Rectangle(0.3, 0.3));
     held_run(&mut site.electrical, tray, board, ends(0.2, TOPS - 0.03));
-    for (name, aside) in [("Corridor flow 100", 0.85), ("Corridor return 100", 0.55)] {
+    for (name, aside) in [("Corridor flow 100", 0.8), ("Corridor return 100", 0.6)] {
         let pipe = (label("IFCPIPESEGMENT", name, "Chilled water"), Section::Round(0.05));
         let pump = (label("IFCPUMP", "Pump", "Chilled water"), Section::Round(0.075));
         held_run(&mut site.plumbing, pipe, pump, ends(aside, TOPS));

@@ -170,14 +170,27 @@ fn a_light_goes_by_whole_tiles_and_stays_level_and_in_its_room() {
 }
 
 #[test]
-fn a_register_is_not_moved_when_a_drop_is_drawn_right_through_it() {
+fn a_drop_that_is_drawn_right_through_its_register_stays_listed() {
     let register = ("IFCAIRTERMINAL", "register", [6.0, 0.0, 2.67], [0.6, 0.6, 0.1]);
     let drop = ("IFCDUCTSEGMENT", "drop", [6.15, 0.15, 2.2], [0.3, 0.3, 1.5]);
-    let mut workspace = opened(model_of(&[register, drop, ceiling_at(2.7), FLOOR, SOFFIT]));
+    let workspace = opened(model_of(&[register, drop, ceiling_at(2.7), FLOOR, SOFFIT]));
     assert_eq!(conflicts(&workspace), 1);
     let found = resolved_with(&workspace, Mode::WithEquipment, true);
-    make(&mut workspace, &found.fixes);
-    assert_eq!(shift_of(&workspace, "register"), Vec3::ZERO);
+    assert_eq!((found.fixes.len(), found.unresolved.len()), (0, 1));
+}
+
+#[test]
+fn a_duct_may_be_lowered_within_a_curtain_panel_that_it_passes_through() {
+    let panel = ("IFCPLATE", "glass", [3.0, -2.0, 1.0], [0.02, 4.4, 3.0]);
+    let mut boxes = vec![panel, FLOOR, SOFFIT, beam_at(5.0, 3.3), beam_at(7.0, 3.3), beam_at(9.0, 3.3)];
+    boxes.extend([
+        ("IFCUNITARYEQUIPMENT", "heat pump", [1.0, 0.0, 3.1], [1.0, 0.4, 0.4]),
+        ("IFCDUCTSEGMENT", "duct", [2.0, 0.0, 3.1], [8.0, 0.4, 0.4]),
+        ("IFCAIRTERMINAL", "grille", [10.0, 0.0, 3.1], [0.1, 0.4, 0.4]),
+        ("IFCWALL", "wall", [0.0, 3.0, 0.0], [12.0, 0.2, 4.0]),
+    ]);
+    let found = resolved_with(&opened(model_of(&boxes)), Mode::WithEquipment, true);
+    assert_eq!((found.fixes[0].fix.fittings, found.fixes[0].goals.len(), found.unresolved.len()), (0, 3, 1));
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn with_others(
     let (plan, making_way) = with_others_moved(&checking_everything(layout), brief, &fix.plan, others, cancel)?;
     let validator = Validator::new(layout);
     let after = validator.if_harmless(&plan, brief.element, brief.freedom(layout))?;
-    if brief.purpose == Purpose::Batch && !after.unfit_for_batch(false).is_empty() {
+    if brief.purpose == Purpose::Batch && !after.unfit_for_batch().is_empty() {
         return None;
     }
     let is_out_of_turn = |way: &Fix| has_right_of_way(layout, way.element, fix.element);

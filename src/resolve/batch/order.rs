@@ -68,14 +68,7 @@ impl Why {
             Self::Refused => "its fix was turned down".into(),
             Self::Stale => "its fix no longer fitted".into(),
             Self::Held(limits) => {
-                // The pieces of a run that was cut share its name.
-                let mut causes = Vec::new();
-                for cause in limits.iter().map(|limit| limit.describe(&name(limit.element))) {
-                    if !causes.contains(&cause) {
-                        causes.push(cause);
-                    }
-                }
-                causes.join("; ")
+                Vec::from_iter(limits.iter().map(|limit| limit.describe(&name(limit.element)))).join("; ")
             }
         }
     }

@@ -23,11 +23,12 @@ const APPROACH: f64 = 0.1;
 /// How many orders of packing are tried.
 const ORDERS: u64 = 8;
 /// The costs of a place, in metres of shift: for a level that no other run has, for each metre to the side, for stepping two ways
-/// with a section that cannot roll, and for a tray under water.
+/// with a section that cannot roll, for a tray under water, and for each run that it would have to pass through.
 const NEW_LAYER: f64 = 0.2;
 const PER_METRE_ASIDE: f64 = 1.2;
 const TWO_WAYS: f64 = 2.5;
 const UNDER_WATER: f64 = 2.0;
+const CROSSES: f64 = 1.5;
 const NO_PLACE: f64 = 100.0;
 
 /// A job's straight, where it meets the fabric.
@@ -88,9 +89,10 @@ pub(super) fn racks(layout: &Layout, context: &Context, jobs: Vec<Job>) -> Vec<V
 }
 
 fn next_beside(corridor: &Corridor, rack: &[Rectangle], waiting: &[(Job, Crossing)]) -> Option<(usize, Rectangle)> {
-    let sections =
-        waiting.iter().enumerate().filter_map(|(place, (_, other))| Some((place, corridor.section_of(&other.leg)?)));
-    Vec::from_iter(sections).into_iter().find(|(_, section)| rack.iter().any(|own| own.is_within(section, RACK_GAP)))
+    waiting.iter().enumerate().find_map(|(place, (_, other))| {
+        let section = corridor.section_of(&other.leg)?;
+        rack.iter().any(|own| own.is_within(&section, RACK_GAP)).then_some((place, section))
+    })
 }
 
 struct Member {
@@ -174,8 +176,10 @@ impl<'a> Packing<'a> {
         let mut total = 0.0;
         for &index in order {
             let member = &self.members[index];
-            let mut places =
-                Vec::from_iter(self.free_shifts(member, &placed).into_iter().map(|by| (cost(member, by, &placed), by)));
+            let mut places = Vec::new();
+            for by in self.free_shifts(member, &placed) {
+                places.push((cost(member, by, &placed) + CROSSES * self.count_crossed(index, by, &shifts) as f64, by));
+            }
             places.sort_by(|a, b| a.0.total_cmp(&b.0));
             let body = self.corridor.window(&member.section, self.half_length);
             let is_allowed =
@@ -190,6 +194,21 @@ impl<'a> Packing<'a> {
             }
         }
         (shifts, total)
+    }
+
+    /// How many of the others a member would meet on the way to its place. Two runs can turn off one after the other, so
+    /// long as neither sweeps where the other starts, and one of them ends clear of the other's way.
+    fn count_crossed(&self, index: usize, by: Vec2, shifts: &[Option<Vec2>]) -> usize {
+        let own = &self.members[index].section;
+        let mut count = 0;
+        for (other, shift) in self.members.iter().zip(shifts) {
+            let theirs = &other.section;
+            let are_entwined = shift.is_some_and(|shift| {
+                own.sweeps(by, &theirs.moved(shift), 0.0) && theirs.sweeps(shift, &own.moved(by), 0.0)
+            });
+            count += usize::from(theirs != own && (own.sweeps(by, theirs, 0.0) || are_entwined));
+        }
+        count
     }
 
     /// Those that bring it against the faces of what is there, or onto the underside of a run that is placed.

@@ -116,7 +116,7 @@ impl PlannedFix {
         let validator = Validator::new(layout);
         let after = validator.if_harmless(&plan, self.fix.element, self.freedom)?;
         let gap = self.fix.gap.unwrap_or(f64::MAX).min(layout.rules().fixes.gap);
-        (after.gaps(gap).1.is_empty() && after.unfit_for_batch(true).is_empty()).then_some(plan)
+        (after.gaps(gap).1.is_empty() && after.unfit_for_batch().is_empty()).then_some(plan)
     }
 
     /// The boxes round all that it changes, before and after.

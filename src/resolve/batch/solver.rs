@@ -157,7 +157,7 @@ impl<'a> Solver<'a> {
             Pass::Greedy(leeway) => draft.clear(&job.goals, leeway),
             Pass::MakeWay => draft.clear_with_way_made(&job.goals, &self.blockers(&job.goals)),
             Pass::TakeBack => {
-                draft = improve(&self.board, self.context, job, &self.blockers(&job.goals), NO_LEEWAY).unwrap_or(draft);
+                draft = improve(&self.board, self.context, job, &self.blockers(&job.goals)).unwrap_or(draft);
             }
         }
         // Only its fixes are needed from here on, and the board changes more cheaply while no fork is left.

@@ -20,7 +20,6 @@ pub(super) fn improve<'a>(
     context: &'a Context<'a>,
     job: &Job,
     blockers: &BTreeSet<ElementId>,
-    leeway: Leeway,
 ) -> Option<Draft<'a>> {
     let taken_back = neighbourhood(board, job, blockers, context.order.reach);
     let lifted = Vec::from_iter(taken_back.iter().filter_map(|&place| Some(&board.get(place)?.planned)));
@@ -38,7 +37,7 @@ pub(super) fn improve<'a>(
     let standing = Draft::new(board.layout.clone(), context);
     let mut draft = Draft { taken_back: taken_back.clone(), ..Draft::new(board.without(&taken_back), context) };
 
-    draft.clear_at_once(&with_own_run(&draft, job, &goals), leeway);
+    draft.clear_at_once(&with_own_run(&draft, job, &goals), Leeway::default());
     let gained = standing.conflicts(&job.goals).len().saturating_sub(draft.conflicts(&job.goals).len());
     if gained == 0 {
         return None;
@@ -48,7 +47,7 @@ pub(super) fn improve<'a>(
     }
     let reopened = goals.iter().copied().filter(|goal| !goal.is_open(&board.layout));
     for other in gather(&draft.layout, context.freedom, reopened) {
-        draft.clear_at_once(&other.goals, leeway);
+        draft.clear_at_once(&other.goals, Leeway::default());
         // Whatever is planned next could not make up for this.
         if draft.conflicts(&other.goals).len() > gained {
             return None;

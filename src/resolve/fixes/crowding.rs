@@ -1,31 +1,31 @@
 //! Whether new fittings stand too thickly for a fitter to want them: the roller-coaster.
 
-use crate::geometry::{Aabb, Vec3};
-use crate::model::{ElementId, Part, PartKind};
+use crate::model::network::{Onward, walk};
+use crate::model::{Edit, ElementId, PartKind, Role};
 use crate::resolve::reroute::Tracks;
 use crate::scene::Layout;
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 /// One dip has this many fittings, and one place is this far round a fitting.
-pub(super) const MOST_FITTINGS: usize = 4;
+const MOST_FITTINGS: usize = 4;
 const ONE_PLACE: f64 = 3.0;
 /// A bend changes the run's level if its two ends differ in slope by more than this.
 const CHANGES_LEVEL: f64 = 0.1;
 
-fn new_fitting(layout: &Layout, id: ElementId) -> Option<Part> {
-    layout.part(id).filter(|part| part.kind != PartKind::Straight && layout.building.element(id).host.is_none())
+fn is_new_fitting(layout: &Layout, id: ElementId) -> bool {
+    layout.part(id).is_some_and(|part| part.kind != PartKind::Straight) && layout.building.element(id).host.is_none()
 }
 
-/// The new fittings of the same system at the place of this one, with itself.
-fn at_place_of(layout: &Layout, id: ElementId) -> Vec<ElementId> {
-    let middle = |id: ElementId| layout.solid(id).obb.aabb().center();
-    let mut near = layout.near(&Aabb::around(middle(id), Vec3::splat(ONE_PLACE)));
-    near.retain(|&other| {
-        new_fitting(layout, other).is_some()
-            && layout.building.system(other) == layout.building.system(id)
-            && middle(other).distance(middle(id)) < ONE_PLACE
+/// All that is reworked in one piece with an element. That goes on through plant that has moved, and ends at each straight
+/// that is as its file has it.
+fn rework_of(layout: &Layout, id: ElementId) -> Vec<ElementId> {
+    let building = &layout.building;
+    let reached = walk(layout, [id], |next, _| {
+        let is_changed = building.is_part(next.element) || layout.edit(next.element) != Edit::NONE;
+        if is_changed || building.element(next.element).role == Role::Fitting { Onward::Continue } else { Onward::Skip }
     });
-    near
+    reached.iter().map(|reached| reached.element).collect()
 }
 
 /// Whether those of one run change its level, or its line and its section, more than once each way.
@@ -38,16 +38,36 @@ fn are_a_roller_coaster(layout: &Layout, tracks: &mut Tracks, fittings: &[Elemen
     counts.into_values().any(|count| count > MOST_FITTINGS)
 }
 
-/// The first of the `changed` elements that is a new fitting at a place with too many. One straight may dip and step aside at
-/// once. Several runs may have no more than `most` fittings at one place.
-pub(super) fn first_crowded(layout: &Layout, changed: &[ElementId], most: usize) -> Option<ElementId> {
+/// One straight may dip and step aside at once. With `may_gather`, several runs may each have a dip at one place.
+fn are_too_many(layout: &Layout, tracks: &mut Tracks, fittings: &[ElementId], may_gather: bool) -> bool {
+    if fittings.len() <= MOST_FITTINGS {
+        return false;
+    }
+    let is_one_straight = fittings.iter().all(|&id| layout.building.origin(id) == layout.building.origin(fittings[0]));
+    !(may_gather || is_one_straight) || are_a_roller_coaster(layout, tracks, fittings)
+}
+
+/// The first of the `changed` elements that is a new fitting at a place with too many.
+pub(super) fn first_crowded(layout: &Layout, changed: &[ElementId], may_gather: bool) -> Option<ElementId> {
+    let middle = |id: ElementId| layout.solid(id).obb.aabb().center();
     let mut tracks = Tracks::of(layout);
-    let mut are_too_many = |fittings: &[ElementId]| {
-        let is_one_straight =
-            fittings.iter().all(|&id| layout.building.origin(id) == layout.building.origin(fittings[0]));
-        fittings.len() > MOST_FITTINGS
-            && ((fittings.len() > most && !is_one_straight) || are_a_roller_coaster(layout, &mut tracks, fittings))
-    };
-    let mut fittings = changed.iter().copied().filter(|&id| new_fitting(layout, id).is_some());
-    fittings.find(|&id| at_place_of(layout, id).into_iter().any(|near| are_too_many(&at_place_of(layout, near))))
+    let mut seen = FxHashSet::default();
+    for &start in changed {
+        if !is_new_fitting(layout, start) || seen.contains(&start) {
+            continue;
+        }
+        let mut fittings = rework_of(layout, start);
+        fittings.retain(|&id| is_new_fitting(layout, id));
+        for &centre in &fittings {
+            let mut near = fittings.clone();
+            near.retain(|&other| middle(other).distance(middle(centre)) < ONE_PLACE);
+            if let Some(&own) = changed.iter().find(|id| near.contains(id))
+                && are_too_many(layout, &mut tracks, &near, may_gather)
+            {
+                return Some(own);
+            }
+        }
+        seen.extend(fittings);
+    }
+    None
 }

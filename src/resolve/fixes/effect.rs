@@ -180,6 +180,11 @@ impl Fix {
         self.cleared_of(tasks).count() == tasks.len()
     }
 
+    /// Whether it clears them all with so few fittings that no other need be sought.
+    pub(super) fn is_plainly_best(&self, tasks: &[Task]) -> bool {
+        self.clears_all(tasks) && self.fittings <= self.cleared.len() / 2
+    }
+
     /// What it clears, less what it costs. In fittings.
     pub fn worth(&self) -> f64 {
         PER_CONFLICT * self.cleared.len() as f64 - self.cost

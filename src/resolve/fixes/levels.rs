@@ -1,15 +1,15 @@
 //! Lowering or raising a system once, with its branches, to a level that clears many conflicts together.
 
 use super::brief::Task;
-use super::effect::Fix;
-use super::search::Search;
+use super::effect::{Fix, FixKind};
+use super::search::{MOST_REPAIRS, Search};
 use crate::geometry::Vec3;
 use crate::model::network::{Onward, walk};
 use crate::model::{ElementId, Role};
 use crate::resolve::conduct::breach_of_move;
 use crate::resolve::precedence::is_drain;
-use crate::resolve::router::{Pool, distance_past, rounded_up};
-use crate::resolve::{Means, Mode, Plan};
+use crate::resolve::router::{Demand, Extent, Pool, Request, distance_past, rounded_up};
+use crate::resolve::{Cause, Means, Mode, Plan};
 use std::cmp::Reverse;
 
 /// With fewer conflicts than this, the router finds the level by itself.
@@ -22,11 +22,19 @@ const LEAST_APART: f64 = 0.04;
 const UPRIGHT: f64 = 0.999;
 /// No more elements than this are moved as one.
 const MOST_MOVED: usize = 600;
+/// No more straights than this are rerouted as one.
+const MOST_REROUTED: usize = 40;
+/// What stops a plain move, and can be mended with new parts.
+const NEEDS_PARTS: [Cause; 4] = [Cause::Adrift, Cause::OverBent, Cause::TooShort, Cause::OpenEnd];
 
 struct Level {
     shift: Vec3,
     /// Those that it clears, if their movers go that far.
     targets: Vec<Task>,
+}
+
+fn better(first: Option<Fix>, second: Option<Fix>) -> Option<Fix> {
+    first.into_iter().chain(second).max_by(|a, b| a.worth().total_cmp(&b.worth()))
 }
 
 impl Search<'_> {
@@ -60,17 +68,45 @@ impl Search<'_> {
                 break;
             }
             let own = Vec::from_iter(tasks.iter().copied().filter(|task| targets.contains(task)));
+            let known = self.limits.len();
             let mut found = None;
             if may_move_as_one {
                 found = self.move_until_clear(shift, &own, |by| Plan::whole(layout, group, by, Mode::Connected));
             }
             // Where something holds the system, offsets lead back to it. A drain can have none.
             if found.is_none() && !is_drain(layout, group[0]) {
+                let lacks_parts = self.limits[known..].iter().any(|limit| NEEDS_PARTS.contains(&limit.cause));
                 found = self.reroute_on(Pool::of(shift), &targets, &own);
+                if lacks_parts && !found.as_ref().is_some_and(|fix| fix.is_plainly_best(&own)) {
+                    found = better(found, self.brought_to_level(group, shift, &targets, &own));
+                }
             }
-            best = best.into_iter().chain(found).max_by(|a, b| a.worth().total_cmp(&b.worth()));
+            best = better(best, found);
         }
         best
+    }
+
+    /// Takes as much of a group to a level as can go. Unlike a plain move, that supplies missing fittings and longer flexible
+    /// ducts.
+    fn brought_to_level(&self, group: &[ElementId], shift: Vec3, targets: &[Task], tasks: &[Task]) -> Option<Fix> {
+        let layout = self.layout();
+        let straights =
+            Vec::from_iter(group.iter().copied().filter(|&id| layout.building.element(id).role == Role::Straight));
+        if straights.len() > MOST_REROUTED {
+            return None;
+        }
+        let demands = straights.into_iter().map(|id| Demand::moved(id, shift, Extent::Most)).collect();
+        let mut router = self.router(targets, Request { lengthens_flexibles: true, ..self.request(demands) });
+        for _ in 0..=MOST_REPAIRS {
+            let plan = router.meet_demands().ok()?;
+            let kind = FixKind::of(layout, &plan, None);
+            match self.confirm(Plan { by: shift, ..plan }, kind, tasks) {
+                Ok(fix) => return Some(fix),
+                Err(harms) if harms[0].limit.cause == Cause::Stays => break,
+                Err(harms) => router.forbid(&harms),
+            }
+        }
+        None
     }
 
     /// Those that clear the most come first.

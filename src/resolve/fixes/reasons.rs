@@ -16,9 +16,10 @@ pub fn reasons(layout: &Layout, limits: &[Limit], clashes: &[Pair]) -> Vec<Limit
     limits.sort_by_cached_key(|limit| {
         (vagueness(layout, limit, clashes), layout.solid(limit.element).reach().distance_to(place) as u32)
     });
+    let origin = |limit: &Limit| layout.building.origin(limit.element);
     let mut reasons: Vec<Limit> = Vec::new();
     for limit in limits {
-        if reasons.len() < MOST_REASONS && reasons.iter().all(|known| known.element != limit.element) {
+        if reasons.len() < MOST_REASONS && reasons.iter().all(|known| origin(known) != origin(&limit)) {
             reasons.push(limit);
         }
     }

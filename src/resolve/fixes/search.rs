@@ -1,16 +1,18 @@
 //! Having the router propose fixes, and mending each proposal until the validator finds no harm in it.
 
-use super::brief::{Brief, Gap, Purpose, Task};
+use super::brief::{Brief, Purpose, Task};
 use super::effect::{Fix, FixKind};
 use super::validator::Validator;
 use crate::geometry::Vec3;
+use crate::model::network::Graph;
 use crate::model::{ElementId, Role, pair};
 use crate::narrow_phase::measure;
 use crate::resolve::anchoring::loosened;
 use crate::resolve::conduct::{Harm, breaches};
+use crate::resolve::precedence::is_fixed;
 use crate::resolve::reroute::Track;
 use crate::resolve::router::{Demand, Pool, Request, Router, Target, distance_past, free_axes, rounded_up};
-use crate::resolve::targets::needs_mending;
+use crate::resolve::targets::{needs_mending, targets};
 use crate::resolve::{Cause, Limit, Means, Mode, Plan};
 use crate::scene::Layout;
 use std::cmp::Reverse;
@@ -18,7 +20,7 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// How often the router is asked again after a harm.
-const MOST_REPAIRS: usize = 4;
+pub(super) const MOST_REPAIRS: usize = 4;
 /// How many of the tracks that have clashes are tried as the first to change.
 const MOST_TRACKS: usize = 3;
 /// How often a move is tried further on, past what it has run into.
@@ -56,7 +58,7 @@ impl<'a> Search<'a> {
         tasks.iter().copied().chain(companions).collect()
     }
 
-    fn router(&self, tasks: &[Task], request: Request) -> Router<'a> {
+    pub fn router(&self, tasks: &[Task], request: Request) -> Router<'a> {
         let layout = self.layout();
         let mut targets: Vec<Target> = Vec::new();
         for &[mover, obstacle] in tasks {
@@ -110,7 +112,7 @@ impl<'a> Search<'a> {
         }
         refuse(std::mem::take(&mut after.harms))?;
         if self.brief.purpose == Purpose::Batch {
-            refuse(after.unfit_for_batch(self.brief.gap == Gap::Less))?;
+            refuse(after.unfit_for_batch())?;
         }
         let cleared = tasks.iter().filter(|&&task| after.has_cleared(task));
         let movers = Vec::from_iter(cleared.map(|task| layout.building.carrier(task[0])));
@@ -130,8 +132,7 @@ impl<'a> Search<'a> {
         }
         let is_batch = self.brief.purpose == Purpose::Batch;
         let mut levelled = if is_batch { self.level_fix(tasks) } else { None };
-        let is_plainly_best = |fix: &Fix| fix.clears_all(tasks) && fix.fittings <= fix.cleared.len() / 2;
-        if self.brief.count == 1 && levelled.as_ref().is_some_and(is_plainly_best) {
+        if self.brief.count == 1 && levelled.as_ref().is_some_and(|fix| fix.is_plainly_best(tasks)) {
             return Vec::from_iter(levelled);
         }
         let mut router = self.router(&self.with_companions(tasks), self.request(Vec::new()));
@@ -154,10 +155,32 @@ impl<'a> Search<'a> {
             levelled = self.level_fix(tasks);
         }
         fixes.extend(levelled);
+        if self.brief.purpose == Purpose::Suggestion && fixes.is_empty() {
+            fixes.extend(self.reroute_with_fittings(tasks));
+        }
         if self.brief.purpose == Purpose::Suggestion {
             fixes = fixes.into_iter().map(|fix| self.completed(fix, tasks)).collect();
         }
         fixes
+    }
+
+    /// A straight that meets an obstacle with its end may come clear only when the fitting there does.
+    fn reroute_with_fittings(&mut self, tasks: &[Task]) -> Option<Fix> {
+        let layout = self.layout();
+        let mut all = tasks.to_vec();
+        for task in tasks {
+            for fitting in layout.neighbours(layout.building.carrier(task[0])) {
+                let obstacles = targets(layout, fitting).into_iter().filter(|&other| is_fixed(layout, other));
+                all.extend(obstacles.map(|obstacle| [fitting, obstacle]));
+            }
+        }
+        if all.len() == tasks.len() {
+            return None;
+        }
+        let mut router = self.router(&all, self.request(Vec::new()));
+        let track = tracks_of(&mut router, tasks).into_iter().next()?;
+        let pool = router.pool(&track);
+        self.reroute(&mut router, &track, &pool, tasks)
     }
 
     /// The fix for the run with the most tasks that uses only these lanes, and comes clear of what it can of `targets`.
@@ -222,7 +245,7 @@ impl<'a> Search<'a> {
         self.limits.append(&mut router.limits);
         // A gap that no outline shows can still be met by a clash's own way out.
         let axes = free_axes(layout, element);
-        for escape in tasks.iter().filter(|_| is_loose).filter_map(|&task| way_out(layout, task)) {
+        for escape in tasks.iter().filter_map(|&task| way_out(layout, task)) {
             let by = escape + escape.normalize_or_zero() * self.gap;
             let allowed: Vec3 = axes.iter().map(|&axis| by.project_onto_normalized(axis)).sum();
             shifts.extend((allowed.distance(by) < 1e-4 && by.length() <= reach).then_some(allowed));

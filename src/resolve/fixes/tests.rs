@@ -212,3 +212,17 @@ fn no_fix_pulls_a_pipe_out_of_its_wall_or_pushes_one_in() {
     assert_eq!(harms("half out", Vec3::Y * -0.1), [Cause::Deeper]);
     assert_eq!([harms("laid", Vec3::Z * 0.3), harms("half out", Vec3::Y * 0.1)], [[], []]);
 }
+
+#[test]
+fn a_drop_whose_top_is_in_a_beam_is_shortened_by_lowering_its_elbow() {
+    let workspace = opened(model_of(&[
+        ("IFCAIRTERMINAL", "register", [5.85, -0.15, 2.1], [0.6, 0.6, 0.1]),
+        ("IFCDUCTSEGMENT", "drop", [6.0, 0.0, 2.2], [0.3, 0.3, 1.3]),
+        ("IFCDUCTFITTING", "elbow", [6.0, 0.0, 3.5], [0.3, 0.3, 0.3]),
+        ("IFCDUCTSEGMENT", "branch", [6.3, 0.0, 3.5], [5.0, 0.3, 0.3]),
+        ("IFCFAN", "fan", [11.3, 0.0, 3.5], [0.5, 0.3, 0.3]),
+        ("IFCBEAM", "beam", [4.5, -4.0, 3.4], [3.3, 8.0, 0.6]),
+    ]));
+    let best = ranking_of(&workspace, id(&workspace, "drop"), 1.0).fixes.remove(0);
+    assert!(best.is_complete() && best.plan.by.z < -0.4, "{best:?}");
+}

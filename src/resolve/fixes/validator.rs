@@ -3,7 +3,7 @@
 //! Everything is tested against everything, whatever the rules check: a fix that runs a duct through a light is none.
 //! A new part is compared with the straight that it is a piece of.
 
-use super::crowding::{MOST_FITTINGS, first_crowded};
+use super::crowding::first_crowded;
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Vec3, sat};
 use crate::model::rules::Rules;
@@ -13,7 +13,7 @@ use crate::narrow_phase::{Kind, Limits, measure};
 use crate::resolve::anchoring::{adrift, loosened};
 use crate::resolve::conduct::{Harm, breaches};
 use crate::resolve::freedom::{Device, Freedom};
-use crate::resolve::seating::{is_terminal, needs_gap};
+use crate::resolve::seating::{SQUARE_ON, is_drawn_through, is_terminal, needs_gap};
 use crate::resolve::{Cause, Limit, Plan, opened_joints};
 use crate::scene::Layout;
 use crate::scene::nature::judge;
@@ -26,7 +26,7 @@ const NOISE: f64 = 0.001;
 /// Gaps are measured up to this.
 const WIDEST_GAP: f64 = 0.1;
 /// A fix that clears this many conflicts may have the fittings of several runs at one place.
-const WORTH_CROWDING: usize = 4;
+const WORTH_CROWDING: usize = 10;
 
 struct Contact {
     other: ElementId,
@@ -62,6 +62,19 @@ pub struct Validated<'a> {
 fn badness(layout: &Layout, [a, b]: [ElementId; 2], kind: Kind) -> f64 {
     let found = measure(layout.solid(a), layout.solid(b), kind);
     found.depth().or(found.out_of_zone.map(Vec3::length)).unwrap_or(-found.size())
+}
+
+/// Whether a straight passes square through a panel, such as one of a curtain wall. That is as bad at any place on it.
+fn pierces(layout: &Layout, id: ElementId, panel: ElementId) -> bool {
+    let id = layout.building.carrier(id);
+    let element = layout.building.element(id);
+    let Some(spine) = layout.edit(id).spine(element) else { return false };
+    let obb = &layout.solid(panel).obb;
+    let is_square_on = spine.axis().dot(obb.axis(obb.half.min_position())).abs() > SQUARE_ON;
+    let is_panel = layout.building.class(panel).is("IfcPlate");
+    let passes =
+        obb.clip_line(spine.ends[0], spine.axis()).is_some_and(|[enter, leave]| enter > 0.0 && leave < spine.length());
+    element.role == Role::Straight && is_panel && is_square_on && passes
 }
 
 fn distance(layout: &Layout, [a, b]: [ElementId; 2], limit: f64) -> f64 {
@@ -183,6 +196,7 @@ impl Validated<'_> {
                 }
                 Nature::Joint => Cause::Unjoined,
                 Nature::Embedded => Cause::Unburies,
+                _ if is_drawn_through(self.validator.layout, old, contact.other) => Cause::Unjoined,
                 _ => return,
             };
             if !standing.contains_key(&self.layout.building.origins([old, contact.other])) {
@@ -255,7 +269,12 @@ impl Validated<'_> {
                     (false, true) => false,
                     // What is laid in a wall stays so, and nothing is cleared by being pushed into one.
                     _ if (before.nature == Nature::Embedded) != (now.nature == Nature::Embedded) => false,
-                    (true, true) => is_as_it_was || now_badness() <= was() + NOISE,
+                    (true, true) if is_as_it_was => true,
+                    (true, true) => {
+                        let still_pierces =
+                            pierces(&self.layout, id, now.other) && pierces(self.validator.layout, old, before.other);
+                        still_pierces || now_badness() <= was() + NOISE
+                    }
                     (_, false) => true,
                 };
                 if is_no_worse {
@@ -276,16 +295,12 @@ impl Validated<'_> {
     }
 
     /// What a person could judge and accept, and is not to be made unseen.
-    pub fn unfit_for_batch(&self, is_last_resort: bool) -> Vec<Harm> {
+    pub fn unfit_for_batch(&self) -> Vec<Harm> {
         let changed = Vec::from_iter(self.changed.keys().copied());
         let loose = adrift(&self.layout, changed.iter().copied()).map(|id| self.harm([id, id], Cause::Adrift));
-        let most = match self.cleared().len() {
-            WORTH_CROWDING.. => usize::MAX,
-            // A branch may have to follow a dip.
-            _ if is_last_resort => MOST_FITTINGS + 2,
-            _ => MOST_FITTINGS,
-        };
-        let crowded = first_crowded(&self.layout, &changed, most).map(|id| self.harm([id, id], Cause::TooManyFittings));
+        let may_gather = self.cleared().len() >= WORTH_CROWDING;
+        let crowded =
+            first_crowded(&self.layout, &changed, may_gather).map(|id| self.harm([id, id], Cause::TooManyFittings));
         let in_conflict = self.fittings_in_conflict.iter().map(|&both| self.harm(both, Cause::InTheWay));
         loose.into_iter().chain(crowded).chain(in_conflict).collect()
     }

@@ -134,6 +134,11 @@ impl Leg {
         self.axis().dot(other.axis()).abs() > ALIGNED
     }
 
+    /// The length at one end that cannot take a fitting. It is less than none where the leg is drawn out to close a gap.
+    pub fn lost_at(&self, end: usize) -> f64 {
+        self.sockets[end] - self.gaps[end]
+    }
+
     pub fn is_level(&self) -> bool {
         self.axis().z.abs() < LEVEL
     }

@@ -36,6 +36,11 @@ pub(super) const LEAST_SHARE: f64 = 0.1;
 pub(super) const EXPECTED_PER_METRE: f64 = 0.2;
 pub(super) const EXPECTED_RETURN: f64 = 1.0;
 const PER_LOSS: f64 = 2.0;
+/// A fitter would rather take a whole branch along than bring it back to its old line, and rather move a run than jog it
+/// by less than `JOG`.
+const BACK_TO_LINE: f64 = 3.0;
+const PER_JOG: f64 = 2.0;
+const JOG: f64 = 0.1;
 /// The guess for a branch that has not been routed yet, and for one that has failed to follow the same way.
 const UNTRIED: f64 = 0.3;
 const FAILED_BEFORE: f64 = 10.0;
@@ -47,6 +52,13 @@ const SAME_WAY: f64 = 0.95;
 pub(super) fn of_parts(parts: &[Part]) -> f64 {
     let fittings = parts.iter().filter(|part| part.kind != PartKind::Straight);
     fittings.map(|part| 1.0 + PER_LOSS * loss_of(part)).sum()
+}
+
+/// What an offset costs besides its parts. `is_follower` says that it is in a branch of the run that is fixed.
+pub(super) fn of_offset(rise: f64, is_follower: bool) -> f64 {
+    let of_branch = if is_follower { BACK_TO_LINE } else { 0.0 };
+    let of_jog = if rise < JOG { PER_JOG } else { 0.0 };
+    of_branch + of_jog
 }
 
 /// What it costs to have branches follow. Each is routed only once a route has counted on it.

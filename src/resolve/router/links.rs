@@ -215,6 +215,9 @@ impl Course<'_, '_> {
         let own = costs::of_parts(&parts);
         cost += (own - self.saving(state.leg, goal.leg)).max(LEAST_SHARE * (own + 1.0));
         cost += PER_METRE_ASIDE * goal.lane.shift.distance(state.lane.shift);
+        if style.is_some() && self.request.is_automatic() {
+            cost += costs::of_offset(goal.lane.shift.distance(state.lane.shift), self.needs.is_follower);
+        }
         if goal.lane.profile.is_some() && state.lane.profile.is_none() && self.request.is_automatic() {
             cost += NEW_SECTION;
         }

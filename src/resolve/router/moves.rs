@@ -94,7 +94,7 @@ impl Course<'_, '_> {
     /// The first station at which a new fitting may begin.
     pub fn free_from(&self, state: &State) -> f64 {
         match state.entry {
-            Entry::Junction => state.start + self.least_straight() + self.track.legs[state.leg].sockets[0],
+            Entry::Junction => state.start + self.least_straight() + self.track.legs[state.leg].lost_at(0),
             Entry::Link => state.start + self.least_straight(),
             Entry::Straight => state.start,
         }
@@ -105,7 +105,7 @@ impl Course<'_, '_> {
         let leg = &self.track.legs[state.leg];
         let of_length = match state.entry {
             Entry::Junction => state.start + SHORTEST_STRAIGHT.min(leg.length),
-            Entry::Link | Entry::Straight => self.free_from(state) + leg.sockets[1],
+            Entry::Link | Entry::Straight => self.free_from(state) + leg.lost_at(1),
         };
         let [least_slide, most_slide] = self.slides(state, leg.takeoffs.len(), 0.0);
         of_length.max(least_slide.max(0.0) - most_slide)
