@@ -104,4 +104,4 @@ for name in ["duplex-vent", "eneff", "bcf-testcase"]:
     score("model", SHARED / "models" / name, "--with-equipment")
 check_clinic()
 check_building("hospital", 75, 0.85)
-check_building("school", 50, 0.65)
+check_building("school", 60, 0.85)

@@ -7,7 +7,8 @@ use super::output::{self, point};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
 use crate::model::length::{Units, round_to, rounded};
-use crate::model::placing::alignment::suggestions;
+use crate::model::placing::alignment::{Advice, advise};
+use crate::model::placing::fit::Rating;
 use crate::model::{Building, Placement};
 use crate::words::counted;
 use serde::Serialize;
@@ -22,6 +23,7 @@ struct ModelJson {
     placed: String,
     placement: Option<Placement>,
     adrift: bool,
+    rating: Option<Rating>,
     suggestions: Vec<SuggestionJson>,
 }
 
@@ -31,6 +33,7 @@ struct SuggestionJson {
     turn: f64,
     reason: String,
     meets: bool,
+    rating: Option<Rating>,
 }
 
 pub fn run(args: &AlignArgs, loader: &Loader) -> Result<()> {
@@ -55,8 +58,11 @@ pub fn run(args: &AlignArgs, loader: &Loader) -> Result<()> {
     };
 
     let mut workspace = output::with_progress(&loader.progress, || crate::workspace::Workspace::open(draft, loader))?;
-    let further =
-        Placement { by: args.by.unwrap_or_default().to_array(), turn: args.turn.unwrap_or_default(), apart: false };
+    let further = Placement {
+        by: args.by.unwrap_or_default().to_array(),
+        turn: args.turn.unwrap_or_default(),
+        ..Placement::default()
+    };
     workspace.editor().place(file, (!args.reset).then_some(further));
     workspace.settle();
     warn(&workspace);
@@ -64,8 +70,8 @@ pub fn run(args: &AlignArgs, loader: &Loader) -> Result<()> {
     let model = describe(workspace.building(), file);
     let clashes = workspace.clashes().len();
     let apart = match model.placement {
-        Some(placement) if placement.apart => " It meets no other model, and that is taken as meant.",
-        _ => "",
+        Some(placement) if placement.apart => " It meets no other model, and that is taken as meant.".into(),
+        _ => fit_words(model.rating.as_ref()),
     };
     let line =
         format!("{} is placed {}.{apart} Saved, with {}.\n", model.file, model.placed, counted(clashes, "clash"));
@@ -74,31 +80,40 @@ pub fn run(args: &AlignArgs, loader: &Loader) -> Result<()> {
 
 fn describe(building: &Building, index: u32) -> ModelJson {
     let file = &building.files[index as usize];
-    let suggested = suggestions(building, index).into_iter().map(|suggestion| SuggestionJson {
+    let Advice { rating, suggestions } = advise(building, index);
+    let suggested = suggestions.into_iter().map(|suggestion| SuggestionJson {
         by: point(suggestion.placement.by.into()),
         turn: round_to(suggestion.placement.turn, TURN_DECIMALS),
         reason: suggestion.reason,
         meets: suggestion.meets,
+        rating: suggestion.rating,
     });
     ModelJson {
         file: file.path.display().to_string(),
         placed: file.placing.describe(Units::Metres),
         placement: file.placing.by_hand,
         adrift: building.is_adrift(index),
+        rating,
         suggestions: suggested.collect(),
     }
 }
 
+fn fit_words(rating: Option<&Rating>) -> String {
+    rating.map(|rating| format!(" There it {}.", rating.words())).unwrap_or_default()
+}
+
 fn text(model: &ModelJson) -> String {
     let adrift = if model.adrift { ", and meets no other model" } else { "" };
-    let mut lines = format!("{} is placed {}{adrift}.\n", model.file, model.placed);
-    for SuggestionJson { by, turn, reason, meets } in &model.suggestions {
+    let mut lines = format!("{} is placed {}{adrift}.", model.file, model.placed);
+    lines += &(fit_words(model.rating.as_ref().filter(|_| !model.adrift)) + "\n");
+    for SuggestionJson { by, turn, reason, meets, rating } in &model.suggestions {
         let turn = if *turn == 0.0 { String::new() } else { format!(" --turn {}", rounded(*turn, TURN_DECIMALS)) };
         let but = if *meets { "" } else { ", but would meet no other model" };
-        lines += &format!("  --by {}{turn}   {reason}{but}\n", by.map(|part| rounded(part, 6)).join(","));
+        let fit = fit_words(rating.as_ref());
+        lines += &format!("  --by {}{turn}   {reason}{but}.{fit}\n", by.map(|part| rounded(part, 6)).join(","));
     }
     if model.adrift && model.suggestions.is_empty() {
-        lines += "  No shared grid, storey or floor slab suggests another place.\n";
+        lines += "  Nothing in the models suggests another place.\n";
     }
     lines
 }

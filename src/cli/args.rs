@@ -435,6 +435,9 @@ pub struct ExportArgs {
     /// Write edited copies of the models into this folder
     #[arg(long, value_name = "DIR")]
     pub ifc: Option<PathBuf>,
+    /// Write its rules, sets, limits, owners and decisions about families, to open with another job's models
+    #[arg(long, value_name = "FILE.plenum")]
+    pub template: Option<PathBuf>,
     #[command(flatten)]
     pub scope: ScopeArgs,
     /// How to print the result

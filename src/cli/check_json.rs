@@ -50,6 +50,7 @@ struct ClashJson<'a> {
     status: Status,
     rule: &'a str,
     storey: &'a str,
+    room: &'a str,
     grid: String,
     assignee: &'a str,
     due: Option<jiff::civil::Date>,
@@ -63,6 +64,8 @@ struct IssueJson<'a> {
     title: &'a str,
     trades: Option<[Trade; 2]>,
     clashes: Vec<u32>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    room: &'a str,
     #[serde(skip_serializing_if = "str::is_empty")]
     priority: &'a str,
     #[serde(skip_serializing_if = "<[String]>::is_empty")]
@@ -145,6 +148,7 @@ impl<'a> CheckJson<'a> {
                 status: record.status,
                 rule: &record.seen.rule,
                 storey: record.storey(building),
+                room: record.room(building),
                 grid: building.grid_crossing(record.seen.point.into()),
                 assignee: &record.decided.assignee,
                 due: record.decided.due,
@@ -177,7 +181,18 @@ impl<'a> CheckJson<'a> {
             let particulars = Particulars::of(report.ledger, &Vec::from_iter(group.members(report.ledger)));
             let Particulars { priority, labels, due, .. } = particulars;
             let owner = particulars.owner();
-            Some(IssueJson { number: group.issue?, title: &group.title, trades, clashes, priority, labels, owner, due })
+            let room = report.leader(group).room(building);
+            Some(IssueJson {
+                number: group.issue?,
+                title: &group.title,
+                trades,
+                clashes,
+                room,
+                priority,
+                labels,
+                owner,
+                due,
+            })
         };
         Self {
             version: 1,

@@ -51,6 +51,10 @@ pub fn run(args: &ExportArgs, loader: &Loader) -> Result<()> {
         written.extend(output::with_progress(&loader.progress, || ifc::export(&edited, folder, &loader.progress))?);
     }
 
+    if let Some(path) = &args.template {
+        workspace.work().project().save_as_template(path)?;
+        written.push(path.clone());
+    }
     let entry = |change: &Change| {
         json!({
             "element": ElementRef::new(&layout.building, change.element),

@@ -6,6 +6,7 @@ use super::output::{self, point, point_text};
 use crate::error::Result;
 use crate::formats::ifc::Loader;
 use crate::geometry::Aabb;
+use crate::model::floors::Floor;
 use crate::model::length::Units;
 use crate::model::network::Evidence;
 use crate::model::{File, Trade};
@@ -79,10 +80,31 @@ pub fn run(args: &Inputs, loader: &Loader) -> Result<()> {
         }
     };
     let files: Vec<FileInfo> = (0..).zip(&building.files).map(describe).collect();
+    let floors = building.floors.distinct();
+    let levels = Vec::from_iter(floors.iter().map(|floor| {
+        serde_json::json!({"name": floor.name, "elevation": output::metres(floor.level), "guessed": floor.is_guessed})
+    }));
     let json = serde_json::json!({
-        "version": 1, "elements": workspace.layout().present_count(), "files": files, "skipped": output::skipped(building), "warnings": workspace.work().warnings(),
+        "version": 1, "elements": workspace.layout().present_count(), "files": files,
+        "levels": levels, "rooms": building.rooms.names(), "skipped": output::skipped(building), "warnings": workspace.work().warnings(),
     });
-    output::result(args.format, &json, || files.iter().map(text).collect::<String>() + &output::skipped_table(building))
+    output::result(args.format, &json, || {
+        files.iter().map(text).collect::<String>() + &levels_table(&floors) + &output::skipped_table(building)
+    })
+}
+
+fn levels_table(floors: &[&Floor]) -> String {
+    if floors.is_empty() {
+        return String::new();
+    }
+    let row = |floor: &&Floor| {
+        vec![
+            floor.name.clone(),
+            Units::Metres.show(floor.level),
+            if floor.is_guessed { "guessed" } else { "given" }.into(),
+        ]
+    };
+    output::table("Level|>Elevation|How", floors.iter().rev().map(row))
 }
 
 fn text(info: &FileInfo) -> String {

@@ -108,6 +108,7 @@ fn as_json(workspace: &Workspace, schedule: &Schedule) -> Value {
             "diameter": opening.is_round.then_some(size[0]),
             "depth": size[2],
             "storey": entry.storey,
+            "room": entry.room,
             "grid": entry.grid,
             "elevation": metres(entry.elevation),
             "provision": (opening.cover != Cover::None).then(|| opening.cover.name()),

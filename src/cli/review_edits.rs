@@ -118,7 +118,7 @@ pub fn apply(workspace: &mut Workspace, args: &ReviewArgs) -> Result<Scope> {
         for both in all.records.iter().filter_map(|&index| workspace.ledger().records[index].both()) {
             rules.set_nature(both.map(|id| workspace.building().family(id)), choice.0);
         }
-        workspace.editor().change_rules("Set the nature", rules, false);
+        workspace.editor().change_rules("Set the nature", rules);
     }
     let mut outcome = Ok(());
     workspace.editor().review("Prepare", &[], |ledger| {

@@ -72,7 +72,7 @@ fn comments(comments: &[Comment]) -> Cell {
 /// Its second column is left for pictures.
 pub fn issues<'a>(report: &Report<'a>, items: &[&'a Item]) -> Table {
     let header = "Issue,Picture,Title,Status,Priority,Owner,Due,Overdue,Labels,On the agenda,Storey,Grid,Clashes,\
-        Open clashes,Size (mm),Comments,Description";
+        Open clashes,Size (mm),Comments,Description,Room";
     let ledger = report.ledger;
     let today = today();
     let row = |&item: &&'a Item| {
@@ -96,6 +96,7 @@ pub fn issues<'a>(report: &Report<'a>, items: &[&'a Item]) -> Table {
         row.extend(place.map(text));
         row.extend([records.len(), records.iter().filter(|record| record.status.is_open()).count()].map(count));
         row.extend([millimetres_if_any(size), comments(&item.comments(ledger)), text(description)]);
+        row.push(text(item.group().map_or("", |group| report.leader(group).room(&report.layout.building))));
         row
     };
     Table { header, rows: items.iter().map(row).collect() }
@@ -104,7 +105,7 @@ pub fn issues<'a>(report: &Report<'a>, items: &[&'a Item]) -> Table {
 pub fn clashes(report: &Report) -> Table {
     let header = "Number,Status,Kind,Rule,Group,Depth (mm),Overlap (mm),Distance (mm),Storey,Grid,X (m),Y (m),Z (m),\
         A model,A GlobalId,A Tag,A name,A class,B model,B GlobalId,B Tag,B name,B class,Approximate,Assignee,Due,Comments,\
-        Nature,Issue,Why,Title,Priority,Labels";
+        Nature,Issue,Why,Title,Priority,Labels,Room";
     let row = |group: &Group, record: &Record| {
         let measure = report.measure(record);
         let sizes = measure.map_or([None; 3], |measure| [measure.depth(), measure.overlap, measure.distance]);
@@ -127,6 +128,7 @@ pub fn clashes(report: &Report) -> Table {
         ]);
         let heading = report.ledger.heading_of(record);
         row.extend([&report.why(record), &heading.title, &heading.priority, &heading.labels.join(", ")].map(text));
+        row.push(text(record.room(&report.layout.building)));
         row
     };
     let rows = report.groups().flat_map(|group| group.members(report.ledger).map(move |record| row(group, record)));
@@ -135,7 +137,7 @@ pub fn clashes(report: &Report) -> Table {
 
 pub fn openings(building: &Building, entries: &[Entry]) -> Table {
     let header = "Mark,Status,Host,Host GlobalId,Host file,Storey,Grid,Shape,Width (mm),Height (mm),Diameter (mm),\
-        Depth (mm),Centre height (mm),Height from,X (m),Y (m),Z (m),Services,Systems,Service GlobalIds,Provision,Conflicts at it";
+        Depth (mm),Centre height (mm),Height from,X (m),Y (m),Z (m),Services,Systems,Service GlobalIds,Provision,Conflicts at it,Room";
     let row = |entry: &Entry| {
         let opening = &entry.opening;
         let host = building.facts(opening.host);
@@ -153,7 +155,7 @@ pub fn openings(building: &Building, entries: &[Entry]) -> Table {
             [entry.services_in_words(building, Units::Millimetres), entry.systems(building), ids.join(" ")].map(text),
         );
         row.push(text(if opening.cover == Cover::None { "" } else { opening.cover.name() }));
-        row.push(text(entry.conflicts_in_words()));
+        row.extend([&entry.conflicts_in_words(), &entry.room].map(text));
         row
     };
     Table { header, rows: entries.iter().map(row).collect() }
@@ -163,7 +165,7 @@ pub fn changes(layout: &Layout, changes: &[Change]) -> Table {
     let header = "Tag,GlobalId,Name,System,Storey,Grid,File,Move X (mm),Move Y (mm),Move Z (mm),Length change (mm),\
         Turn X (deg),Turn Y (deg),Turn Z (deg),Old bottom elevation (mm),New bottom elevation (mm),\
         Old top elevation (mm),New top elevation (mm),Elevations from,One end stays,\
-        Old bottom above inferred floor (mm),New bottom above inferred floor (mm),Change,Fix";
+        Old bottom above inferred floor (mm),New bottom above inferred floor (mm),Change,Fix,Room";
     let building = &layout.building;
     let row = |change: &Change| {
         let id = change.element;
@@ -181,6 +183,7 @@ pub fn changes(layout: &Layout, changes: &[Change]) -> Table {
         let above_floor = change.bottom.map(|level| level.zip(change.likely_floor).map(|(level, floor)| level - floor));
         row.extend(above_floor.map(millimetres_if_any));
         row.extend([text(change.kind.name()), whole(change.fix)]);
+        row.push(text(building.room_name(layout.solid(id).obb.center)));
         row
     };
     Table { header, rows: changes.iter().map(row).collect() }

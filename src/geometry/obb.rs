@@ -105,6 +105,16 @@ impl Obb {
         Self { half: self.half + by, ..*self }
     }
 
+    /// A box round all that it covers on its way up by `rise`, or down if that is negative.
+    pub fn swept_upright(&self, rise: f64) -> Self {
+        const UPRIGHT: f64 = 0.9999;
+        let up = self.local_direction(Vec3::Z).abs();
+        if up.max_element() < UPRIGHT {
+            return Self::aligned(self.aabb().swept(Vec3::Z * rise));
+        }
+        Self { center: self.center + Vec3::Z * rise / 2.0, half: self.half + up * rise.abs() / 2.0, ..*self }
+    }
+
     /// In plan, the outline of the places at which the centre of `other` makes the two meet: their Minkowski sum.
     pub fn grown_in_plan(&self, other: &Self) -> Vec<Vec3> {
         let reaches = other.corners().map(|corner| corner - other.center);

@@ -1,10 +1,12 @@
-//! Making a building from its files: the elements, and then their joints, trades and floors.
+//! Making a building from its files: the elements, and then their joints, trades, floors and rooms.
 
+use super::floors::Level;
 use super::network::ChosenJoints;
 use super::placing::adrift;
+use super::rooms::Rooms;
 use super::trades::classify::{self, Evidence};
 use super::trades::run_trades;
-use super::{Building, floor_levels, ground, network};
+use super::{Building, ground, network};
 use super::{ChosenTrades, Construct, Element, Facts, File, Placement, Placing, PropertySet, Provision, Role};
 use crate::geometry::Solid;
 use rayon::prelude::*;
@@ -38,11 +40,15 @@ impl Building {
             let pose = file.world_from_file();
             (file, solids.into_iter().map(|solid| solid.placed(&pose)).collect())
         };
-        Self::of_placed(files.into_iter().map(in_world), Arc::default())
+        Self::of_placed(files.into_iter().map(in_world), Arc::default(), Vec::new())
     }
 
     /// The same, with the solids in the world.
-    fn of_placed(files: impl Iterator<Item = (File, Vec<Solid>)>, chosen_joints: Arc<ChosenJoints>) -> Self {
+    fn of_placed(
+        files: impl Iterator<Item = (File, Vec<Solid>)>,
+        chosen_joints: Arc<ChosenJoints>,
+        levels: Vec<Level>,
+    ) -> Self {
         let mut building = Self::default();
         building.chosen_joints = chosen_joints;
         let mut evidence = Vec::new();
@@ -58,8 +64,9 @@ impl Building {
         network::connect(&mut building);
         run_trades::follow_joints(&mut building, &evidence);
         building.loaded_mut().iter_mut().for_each(|element| element.judged_trade = element.trade);
-        building.floors = Arc::new(floor_levels::find(&building));
         building.adrift = adrift::find(&building.files, &building.extents);
+        building.choose_levels(levels);
+        building.rooms = Arc::new(Rooms::of(&building));
         building.trades = building.loaded.iter().map(|element| element.trade).collect();
         building
     }
@@ -70,7 +77,7 @@ impl Building {
             let own = &self.loaded[start..start + file.model.facts.len()];
             (File::clone(file), own.iter().map(|element| element.solid.clone()).collect())
         });
-        let mut building = Self::of_placed(files, Arc::new(chosen));
+        let mut building = Self::of_placed(files, Arc::new(chosen), self.floors.chosen().to_vec());
         building.added = self.added.clone();
         building.choose_trades(ChosenTrades::clone(&self.chosen_trades));
         building
@@ -89,7 +96,7 @@ impl Building {
             };
             (placed, self.loaded[start..start + file.model.facts.len()].iter().map(carry).collect())
         });
-        let mut building = Self::of_placed(files, self.chosen_joints.clone());
+        let mut building = Self::of_placed(files, self.chosen_joints.clone(), self.floors.chosen().to_vec());
         building.added = self.added.clone();
         let [old, new] = [self, &building].map(|building| building.files[index as usize].world_from_file());
         for (place, _) in self.added_ids().enumerate().filter(|(_, id)| self.element(*id).file == index) {

@@ -1,12 +1,15 @@
 //! Several files federated in one frame.
 
-use super::floors::{Floor, Floors};
+use super::floor_levels;
+use super::floors::{Floor, Floors, Level, SAME_FLOOR};
 use super::network::{ChosenJoints, Network, Service};
-use super::placing::adrift;
+use super::placing::fit::Rating;
+use super::placing::{adrift, alignment};
 use super::proposal::addition::{Additions, Piece};
+use super::rooms::Rooms;
 use super::{
-    Addition, ChosenTrades, Class, Edit, Element, ElementId, Facts, File, Model, Pair, Part, Placement, Profile,
-    Provision, Role, Side, Storey, Trade, pair,
+    Addition, ChosenTrades, Class, Construct, Edit, Element, ElementId, Facts, File, Model, Pair, Part, Placement,
+    Profile, Provision, Role, Side, Storey, Trade, pair,
 };
 use crate::geometry::{Aabb, Pose, Solid, Vec3};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
@@ -26,6 +29,7 @@ pub struct Building {
     /// By system, what its pipes carry. It is judged on first use.
     pub(super) services: Arc<OnceLock<FxHashMap<ElementId, Service>>>,
     pub floors: Arc<Floors>,
+    pub rooms: Arc<Rooms>,
     /// By file, the bounds of its loaded elements.
     pub(super) extents: Vec<Aabb>,
     /// By file, what an element is likely to be when nothing else says.
@@ -33,6 +37,8 @@ pub struct Building {
     pub(super) provisions: Arc<Vec<Provision>>,
     /// The models that meet no other, and that nobody has placed or confirmed.
     pub(super) adrift: Vec<u32>,
+    /// They are rated on first use.
+    misplaced: Arc<OnceLock<Vec<(u32, Rating)>>>,
     pub(super) chosen_trades: Arc<ChosenTrades>,
     /// File by file, in the order of each file's facts.
     pub(super) loaded: Arc<Vec<Element>>,
@@ -276,13 +282,34 @@ impl Building {
         self.storey(id).map_or("", |storey| &storey.name)
     }
 
-    /// The floor that an element's heights are measured from: its storey's, or with no storey the one under it.
+    /// The floor that an element's heights are measured from: its storey's if that has an elevation, or else the one under it.
     pub fn floor(&self, id: ElementId) -> Option<&Floor> {
         let element = self.element(id);
-        match self.facts(id).storey {
-            Some(storey) => self.floors.of_file(element.file).find(|floor| floor.storey == storey),
-            None => self.floors.at(element.solid.obb.center, &[element.file]),
+        let of_storey = self.facts(id).storey.and_then(|storey| self.floors.of_storey(element.file, storey));
+        // What is sunk into a floor belongs to that floor.
+        of_storey.or_else(|| self.floors.at(element.solid.obb.center + Vec3::Z * SAME_FLOOR))
+    }
+
+    /// Puts the user's levels in the place of those that the files give. With none, those come back.
+    pub fn choose_levels(&mut self, levels: Vec<Level>) {
+        self.floors = Arc::new(floor_levels::find(self, levels));
+    }
+
+    /// The indices of the files, the likeliest to be the architect's first: by their doors, and then by how many storeys
+    /// their walls and slabs are in.
+    pub(super) fn files_by_fabric(&self) -> Vec<u32> {
+        let mut counts = vec![(0, 0); self.files.len()];
+        for element in self.loaded.iter() {
+            let (doors, sheets) = &mut counts[element.file as usize];
+            *doors += usize::from(element.construct == Construct::Door);
+            *sheets += usize::from(element.construct.is_sheet());
         }
+        let mut files = Vec::from_iter(0..self.files.len() as u32);
+        files.sort_by_key(|&file| {
+            let (doors, sheets) = counts[file as usize];
+            std::cmp::Reverse((doors, self.files[file as usize].model.storeys.len().min(sheets), sheets))
+        });
+        files
     }
 
     /// The pair with the element that is more readily moved first: services before fabric, and
@@ -319,6 +346,11 @@ impl Building {
     /// The models that meet no other, and that nobody has placed or confirmed.
     pub fn adrift(&self) -> &[u32] {
         &self.adrift
+    }
+
+    /// The models that were placed by hand, do not fit well there, and have not been confirmed.
+    pub fn misplaced(&self) -> &[(u32, Rating)] {
+        self.misplaced.get_or_init(|| alignment::misplaced(self))
     }
 
     pub fn is_adrift(&self, file: u32) -> bool {

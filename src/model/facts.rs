@@ -25,6 +25,7 @@ pub struct Model {
     pub wholes: BTreeMap<u32, Vec<String>>,
     pub georeference: Georeference,
     pub provisions: Vec<RawProvision>,
+    pub spaces: Vec<RawSpace>,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
 }
@@ -156,6 +157,14 @@ pub struct Skipped {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RawProvision {
     pub id: String,
+    pub name: String,
+    pub vertices: Vec<[f64; 3]>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// A room, as its file has it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RawSpace {
     pub name: String,
     pub vertices: Vec<[f64; 3]>,
     pub triangles: Vec<[u32; 3]>,

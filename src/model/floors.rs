@@ -1,64 +1,105 @@
-//! The levels of the floors, and which storey a point is in.
+//! The one list of levels that the whole project has, and which of them a point is on.
 
 use crate::geometry::{Aabb, Vec3};
 
 /// Two files' levels for one floor can differ by this, as a slab's top and its finish do.
-const SAME_FLOOR: f64 = 0.3;
+pub(super) const SAME_FLOOR: f64 = 0.3;
 /// A point this little below a floor is on it.
 const ON_FLOOR: f64 = 0.001;
 /// A file's storeys hold for this far beyond its elements in plan.
 const BEYOND_EXTENT: f64 = 2.0;
 
-/// A storey whose level is known.
+/// A level as the user gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Level {
+    pub name: String,
+    /// World Z.
+    pub elevation: f64,
+}
+
 #[derive(Clone, Debug)]
 pub struct Floor {
     pub name: String,
     /// World Z.
     pub level: f64,
-    /// No file gives the level. It is where most doors, or else most walls, of storeys with its name begin.
+    /// Neither a file nor the user gives the level. It is where slabs end and doors begin.
     pub is_guessed: bool,
-    pub(super) file: u32,
-    /// Its index among its file's storeys.
-    pub(super) storey: u32,
-    /// In plan, the building that it is a floor of, as far as its file has it.
-    pub(super) plan: Aabb,
+    /// In plan, the building that it is a floor of. With none, it holds everywhere.
+    pub(super) plan: Option<Aabb>,
 }
 
-/// Lowest first.
+impl Floor {
+    fn holds_at(&self, point: Vec3) -> bool {
+        self.plan.is_none_or(|plan| plan.grown(BEYOND_EXTENT).contains(point.with_z(plan.center().z)))
+    }
+}
+
+/// A storey whose elevation a file gives.
+#[derive(Clone, Debug)]
+pub(super) struct StatedStorey {
+    pub file: u32,
+    /// Its index among its file's storeys.
+    pub index: u32,
+    pub floor: Floor,
+}
+
 #[derive(Debug, Default)]
-pub struct Floors(Vec<Floor>);
+pub struct Floors {
+    /// Lowest first.
+    levels: Vec<Floor>,
+    stated: Vec<StatedStorey>,
+    /// The user's list, if there is one. It replaces all that the files say.
+    chosen: Vec<Level>,
+}
 
 impl Floors {
-    pub(super) fn new(mut floors: Vec<Floor>) -> Self {
-        floors.sort_by(|a, b| a.level.total_cmp(&b.level));
-        Self(floors)
+    pub(super) fn new(mut levels: Vec<Floor>, stated: Vec<StatedStorey>, chosen: Vec<Level>) -> Self {
+        levels.sort_by(|a, b| a.level.total_cmp(&b.level));
+        Self { levels, stated, chosen }
     }
 
-    pub fn of_file(&self, file: u32) -> impl Iterator<Item = &Floor> {
-        self.0.iter().filter(move |floor| floor.file == file)
+    pub fn chosen(&self) -> &[Level] {
+        &self.chosen
     }
 
-    /// The highest floor at or under a point, or else the lowest. Where several files have it, the earliest of
-    /// `preferred` gives its name.
-    pub fn at(&self, point: Vec3, preferred: &[u32]) -> Option<&Floor> {
-        let is_there = |floor: &&Floor| floor.plan.grown(BEYOND_EXTENT).contains(point.with_z(floor.plan.center().z));
-        let there = || self.0.iter().filter(is_there);
-        let nearest = there().rfind(|floor| floor.level <= point.z + ON_FLOOR).or_else(|| there().next())?;
-        let same = there().filter(|floor| (floor.level - nearest.level).abs() <= SAME_FLOOR);
-        let rank = |floor: &Floor| preferred.iter().position(|file| *file == floor.file).unwrap_or(usize::MAX);
-        let distance = |floor: &Floor| (floor.level - nearest.level).abs();
-        same.min_by(|a, b| rank(a).cmp(&rank(b)).then(distance(a).total_cmp(&distance(b))))
+    /// The storeys whose elevations a file gives.
+    pub fn stated_in(&self, file: u32) -> impl Iterator<Item = &Floor> {
+        self.stated.iter().filter(move |storey| storey.file == file).map(|storey| &storey.floor)
     }
 
-    /// One for each level, lowest first. Files seldom agree on a level to the millimetre, or on its name.
+    /// What the heights in a storey are measured from, if its file gives its elevation. That is the storey itself, since its
+    /// author types heights from it, unless the user has set the levels.
+    pub(super) fn of_storey(&self, file: u32, index: u32) -> Option<&Floor> {
+        let own = &self.stated.iter().find(|storey| (storey.file, storey.index) == (file, index))?.floor;
+        if self.chosen.is_empty() {
+            return Some(own);
+        }
+        self.levels.iter().find(|floor| (floor.level - own.level).abs() <= SAME_FLOOR)
+    }
+
+    /// The highest floor at or under a point, or else the lowest.
+    pub fn at(&self, point: Vec3) -> Option<&Floor> {
+        let there = || self.levels.iter().filter(|floor| floor.holds_at(point));
+        there().rfind(|floor| floor.level <= point.z + ON_FLOOR).or_else(|| there().next())
+    }
+
+    /// Lowest first. Two buildings' floors at one height count once.
     pub fn distinct(&self) -> Vec<&Floor> {
-        let mut floors = Vec::from_iter(&self.0);
-        floors.dedup_by(|later, first| later.level - first.level <= SAME_FLOOR);
+        let mut floors = Vec::from_iter(&self.levels);
+        if self.chosen.is_empty() {
+            floors.dedup_by(|later, first| later.level - first.level <= SAME_FLOOR);
+        }
         floors
+    }
+
+    /// The list as it stands, for the user to correct.
+    pub fn to_levels(&self) -> Vec<Level> {
+        self.distinct().into_iter().map(|floor| Level { name: floor.name.clone(), elevation: floor.level }).collect()
     }
 
     /// Sorts storeys by height. Those of no known height come last, by name.
     pub fn sort_key<'a>(&self, name: &'a str) -> (usize, &'a str) {
-        (self.0.iter().position(|floor| floor.name == name).unwrap_or(usize::MAX - usize::from(!name.is_empty())), name)
+        let place = self.levels.iter().position(|floor| floor.name == name);
+        (place.unwrap_or(usize::MAX - usize::from(!name.is_empty())), name)
     }
 }

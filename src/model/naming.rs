@@ -2,6 +2,7 @@
 
 use super::floors::Floor;
 use super::length::Units;
+use super::trades::vocabulary::has_word;
 use super::{Building, Construct, ElementId, Profile, Role, Trade};
 
 /// Classes whose own names would not be what people call them. The first that fits is used.
@@ -37,6 +38,9 @@ const VAGUE_NOUNS: [(&str, &str); 8] = [
     ("IfcDistributionControlElement", "control device"),
 ];
 
+const SPRINKLER_WORDS: &str = "sprinkler sprinklers sprinklerkopf";
+const BOARD_WORDS: &str = "panelboard panelboards switchboard switchboards unterverteilung verteilerschrank";
+
 /// A longer family name would push the other element out of an issue's title.
 const LONGEST_NOUN: usize = 32;
 
@@ -60,6 +64,9 @@ pub fn noun(building: &Building, id: ElementId) -> String {
     if class.is("IfcFlowSegment") {
         let flexible = if element.role == Role::Flexible { "flexible " } else { "" };
         return format!("{flexible}{}", segment(building, id));
+    }
+    if let Some(noun) = by_name(building, id) {
+        return noun.into();
     }
     let own = class.lineage.first().unwrap_or(&class.name);
     let vague = VAGUE_NOUNS.iter().find(|(name, _)| own == name).map(|(_, noun)| *noun);
@@ -87,6 +94,17 @@ pub fn noun(building: &Building, id: ElementId) -> String {
         }
         _ => in_words(own),
     }
+}
+
+/// Sprinklers share their class with hose reels, and Revit exports distribution boards as proxies.
+fn by_name(building: &Building, id: ElementId) -> Option<&'static str> {
+    let (class, facts) = (building.class(id), building.facts(id));
+    let is_called = |words: &str| has_word(&facts.name, words) || has_word(&facts.type_name, words);
+    if class.is("IfcFlowTerminal") && (facts.predefined_type == "SPRINKLER" || is_called(SPRINKLER_WORDS)) {
+        return Some("sprinkler");
+    }
+    let may_be_board = class.is("IfcBuildingElementProxy") || building.element(id).role == Role::Equipment;
+    (may_be_board && is_called(BOARD_WORDS)).then_some("distribution board")
 }
 
 /// The name of its family where that is handy, as `Pendant Light` is, and else its noun.
@@ -190,11 +208,10 @@ pub fn sized_noun(building: &Building, id: ElementId, units: Units) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::Aabb;
 
     #[test]
     fn a_height_is_above_or_below_its_floor_and_never_negative() {
-        let roof = Floor { name: "Roof".into(), level: 6.0, is_guessed: false, file: 0, storey: 0, plan: Aabb::EMPTY };
+        let roof = Floor { name: "Roof".into(), level: 6.0, is_guessed: false, plan: None };
         let words = [6.25, 5.995].map(|level| height_words(level, Some(&roof), Units::Millimetres));
         assert_eq!(words, ["250 mm above Roof", "5 mm below Roof"]);
     }

@@ -7,7 +7,7 @@ use crate::geometry::{Form, SKIN, Solid, Substance, convex_sat};
 use serde::{Deserialize, Serialize};
 
 /// A length within this of a limit counts as at the limit, so rounding never decides a verdict.
-const AT_LIMIT: f64 = 1e-5;
+pub(super) const AT_LIMIT: f64 = 1e-5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

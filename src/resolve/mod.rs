@@ -12,6 +12,7 @@ pub mod fit_map;
 pub mod fixes;
 mod foundations;
 mod freedom;
+mod kept_room;
 mod limit;
 mod plan;
 mod precedence;

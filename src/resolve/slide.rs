@@ -66,7 +66,7 @@ fn first_contact(layout: &Layout, start: &Plan, end: &Plan) -> Option<(f64, Cont
             .filter(|other| !moves(other))
         {
             let obstacle = layout.solid(other);
-            let Some(limits) = layout.checker.limits([id, other]) else { continue };
+            let Some(limits) = layout.limits([id, other]) else { continue };
             let is_hard =
                 narrow_phase::verdict(&solid, obstacle, false, limits).is_some_and(|found| found.kind == Kind::Hard);
             // What it is in already does not hold it, or it could never be pulled free.

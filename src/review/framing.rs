@@ -70,8 +70,7 @@ impl Framing {
         };
         let solids = both.map(|id| layout.solid(id).clone());
         // A clash that is still waiting for its measurements gets them here.
-        let measure_now =
-            || Some(narrow_phase::measure(&solids[0], &solids[1], clashes.get(pair(both[0], both[1]))?.kind()));
+        let measure_now = || Some(layout.measure(both, &clashes.get(pair(both[0], both[1]))?.finding));
         let measure = clashes.measure(both).or_else(measure_now);
         let target = measure.map_or(target, |measure| measure.point);
         let outline = match measure {

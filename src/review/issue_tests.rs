@@ -99,7 +99,7 @@ fn a_nature_set_by_hand_is_saved_merged_and_undone() {
     );
     let mut rules = theirs.layout().rules().clone();
     rules.set_nature(["IfcBeam", "IfcPipeSegment"], Some(Nature::Seated));
-    theirs.editor().change_rules("Nature", rules, false);
+    theirs.editor().change_rules("Nature", rules);
     theirs.settle();
     ours.save(&path).unwrap();
     theirs.save(&path).unwrap();

@@ -25,7 +25,7 @@ fn a_move_proposes_a_fix_and_undo_brings_the_decision_back() {
     let mut rules = workspace.layout().rules().clone();
     for (tolerance, listed) in [(0.25, 1), (0.001, 2)] {
         rules.limits.tolerance = tolerance;
-        workspace.editor().change_rules("Tolerance", rules.clone(), false);
+        workspace.editor().change_rules("Tolerance", rules.clone());
         assert_eq!(statuses(&mut workspace), [(1, Status::Reviewed), (2, Status::New)][..listed]);
     }
 }

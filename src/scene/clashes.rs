@@ -150,8 +150,10 @@ impl Clashes {
         }
         self.introduce(both);
         self.note_witnesses(both, &judgement);
-        let measure =
-            self.previous.remove(&both).filter(|old| old.kind() == finding.verdict.kind).and_then(|old| old.measure);
+        let is_all_round = |finding: &Finding| finding.lower.is_none();
+        let is_alike =
+            |old: &Clash| old.kind() == finding.verdict.kind && is_all_round(&old.finding) && is_all_round(&finding);
+        let measure = self.previous.remove(&both).filter(is_alike).and_then(|old| old.measure);
         self.kind_counts[finding.verdict.kind as usize] += 1;
         self.nature_counts[judgement.reason.nature() as usize] += 1;
         self.live.insert(both, Clash { finding, judgement, measure, found_after: self.changes });

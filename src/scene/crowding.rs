@@ -1,8 +1,8 @@
 //! Noticing, before any time or memory is spent, that a clearance brings too many pairs within reach.
 
+use super::layout::Layout;
 use crate::geometry::Aabb;
 use crate::model::length::rounded;
-use crate::model::rules::checker::Checker;
 use crate::model::{ElementId, pair};
 use crate::words::grouped;
 use rayon::prelude::*;
@@ -17,20 +17,21 @@ const MOST_PAIRS: usize = 50_000_000;
 const SAMPLES: usize = 64;
 
 /// A warning, if `grown`, the boxes with their clearances, overlap too much more than the `plain` ones.
-pub(super) fn warning(checker: &Checker, grown: &[(u32, Aabb)], plain: &[(u32, Aabb)]) -> Option<String> {
+pub(super) fn warning(layout: &Layout, grown: &[(u32, Aabb)], plain: &[(u32, Aabb)]) -> Option<String> {
     let stride = grown.len().div_ceil(SAMPLES).max(1);
     let count = |own: usize| {
         let reached = (0..grown.len())
             .filter(|&other| grown[own].1.overlaps(&grown[other].1) && !plain[own].1.overlaps(&plain[other].1));
-        let limits = reached.map(|other| checker.limits(pair(ElementId(grown[own].0), ElementId(grown[other].0))));
-        limits.fold([0, 0], |[pairs, tests], limits| [pairs + 1, tests + usize::from(limits.is_some())])
+        let pairs = reached.map(|other| pair(ElementId(grown[own].0), ElementId(grown[other].0)));
+        let covered = pairs.map(|both| layout.checker.covers(&layout.building, both));
+        covered.fold([0, 0], |[pairs, tests], is_covered| [pairs + 1, tests + usize::from(is_covered)])
     };
     let sampled = (0..grown.len()).into_par_iter().step_by(stride).map(count);
     let [pairs, tests] = sampled.reduce(|| [0, 0], |a, b| [a[0] + b[0], a[1] + b[1]]).map(|count| count * stride / 2);
     if tests <= MOST_TESTS.max(MOST_TESTS_EACH * grown.len()) && pairs <= MOST_PAIRS {
         return None;
     }
-    let widest = grown.iter().filter_map(|&(id, _)| checker.widest_clearance(ElementId(id))).fold(0.0, f64::max);
+    let widest = layout.rules().widest_clearance();
     Some(format!(
         "the clearance of {} m puts about {} pairs within reach, which is too many, so only pairs whose boxes \
          overlap were checked; ask for a smaller clearance, or give it to a rule with smaller sets",

@@ -7,6 +7,7 @@ use crate::model::network::Graph;
 use crate::model::rules::Ignore;
 use crate::model::rules::checker::Finding;
 use crate::model::{ElementId, Pair, pair};
+use crate::narrow_phase::{self, Limits, Measure};
 
 impl Layout {
     /// The clash, if any, between two elements as they stand.
@@ -17,6 +18,18 @@ impl Layout {
         }
         let finding = self.checker.test(&self.building, [a, b], solids, |a, b| self.joins(a, b))?;
         Some(self.vetted(pair(a, b), finding)).filter(|finding| finding.dropped_by.is_none())
+    }
+
+    /// The sizes of the clash of two elements as they stand, with the first as A.
+    pub fn measure(&self, both: [ElementId; 2], finding: &Finding) -> Measure {
+        let solids = both.map(|id| self.solid(id));
+        let upright = self.checker.measure_upright(&self.building, both, solids, finding);
+        upright.unwrap_or_else(|| narrow_phase::measure(solids[0], solids[1], finding.verdict.kind))
+    }
+
+    /// The strictest limits all round a pair; `None` if no rule forbids the two to meet.
+    pub fn limits(&self, both: [ElementId; 2]) -> Option<Limits> {
+        self.checker.limits(&self.building, both)
     }
 
     /// The elements that `id` has an open clash with.

@@ -3,6 +3,7 @@
 use super::overlay::Overlay;
 use super::rejoining::{JointKey, Rejoining};
 use crate::geometry::{Aabb, Solid, Vec3};
+use crate::model::floors::Level;
 use crate::model::network::{Fit, Graph, JOINT_REACH, Joint, ServiceKind};
 use crate::model::rules::Rules;
 use crate::model::rules::checker::Checker;
@@ -250,6 +251,10 @@ impl Layout {
         self.news.rebuilt = true;
     }
 
+    pub fn choose_levels(&mut self, levels: Vec<Level>) {
+        self.building.choose_levels(levels);
+    }
+
     pub(super) fn recheck_everything(&mut self) {
         self.news.rules = true;
     }
@@ -447,8 +452,10 @@ impl Layout {
 
     /// The elements that `id` might clash with if it stood as `solid`.
     pub fn candidates(&self, id: ElementId, solid: &Solid) -> Vec<ElementId> {
-        let Some(reach) = self.checker.widest_clearance(id) else { return Vec::new() };
-        let mut found = self.near(&solid.reach().grown(reach));
+        if self.checker.widest_clearance(id).is_none() {
+            return Vec::new();
+        }
+        let mut found = self.near(&self.checker.surroundings(id, solid.reach()));
         found.retain(|&other| other != id);
         found
     }

@@ -9,6 +9,7 @@ use crate::geometry::Solid;
 use crate::model::rules::Ignore;
 use crate::model::rules::checker::Finding;
 use crate::model::{ElementId, Pair};
+use crate::narrow_phase::Measure;
 use crate::narrow_phase::memo::Memo;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
@@ -88,7 +89,7 @@ impl Queue {
     }
 }
 
-/// What testing a candidate needs.
+/// What testing a candidate, or measuring a clash, needs.
 #[derive(SystemParam)]
 pub(super) struct Tester<'w, 's> {
     layout: Res<'w, Layout>,
@@ -100,8 +101,14 @@ impl Tester<'_, '_> {
     fn test(&self, pair: Pair, [a, b]: &[Solid; 2]) -> Option<Finding> {
         let layout = &self.layout;
         let verdict = |same_class, limits| self.recall.0.verdict(a, b, same_class, limits);
-        let finding = layout.checker.test_by(&layout.building, pair, |a, b| layout.joins(a, b), verdict)?;
+        let finding = layout.checker.test_by(&layout.building, pair, [a, b], |a, b| layout.joins(a, b), verdict)?;
         Some(layout.vetted(pair, finding))
+    }
+
+    fn measure(&self, pair: Pair, finding: &Finding) -> Measure {
+        let [a, b] = &self.solids(pair);
+        let upright = self.layout.checker.measure_upright(&self.layout.building, pair, [a, b], finding);
+        upright.unwrap_or_else(|| self.recall.0.measure(a, b, finding.verdict.kind))
     }
 
     fn solids(&self, [a, b]: Pair) -> [Solid; 2] {
@@ -170,9 +177,8 @@ pub(super) fn count_ignored(
 
 /// Depths and distances wait for a frame in which nothing moved, so that verdicts come first.
 pub(super) fn measure_clashes(
-    solids: Solids,
+    tester: Tester,
     budget: Res<Budget>,
-    recall: Res<Recall>,
     urgent: Res<Urgent>,
     mut queue: ResMut<Queue>,
     mut clashes: ResMut<Clashes>,
@@ -188,8 +194,8 @@ pub(super) fn measure_clashes(
         waiting[place..].rotate_left(1);
     }
     let measure = |pair: Pair| {
-        let kind = clashes.get(pair).filter(|clash| clash.measure.is_none())?.kind();
-        Some(recall.0.measure(&solids.get(pair[0]), &solids.get(pair[1]), kind))
+        let clash = clashes.get(pair).filter(|clash| clash.measure.is_none())?;
+        Some(tester.measure(pair, &clash.finding))
     };
     for (pair, measure) in work_until(started + budget.0, &mut waiting, MEASURES_ON_THE_SPOT, measure) {
         clashes.set_measure(pair, measure);

@@ -104,7 +104,13 @@ pub(super) fn sweep_and_prune(
     let started = Instant::now();
     let box_of = |id: ElementId, is_grown: bool| {
         let present = solids.reach(id).zip(layout.checker.widest_clearance(id));
-        let grow = |(bounds, clearance): (Aabb, f64)| search_box(bounds, if is_grown { clearance } else { 0.0 });
+        let grow = |(bounds, clearance): (Aabb, f64)| {
+            if is_grown {
+                search_box(layout.checker.with_kept_room(id, bounds), clearance)
+            } else {
+                search_box(bounds, 0.0)
+            }
+        };
         (id.0, present.map_or(Aabb::EMPTY, grow))
     };
     for &id in &stale {
@@ -117,8 +123,8 @@ pub(super) fn sweep_and_prune(
         *broad = Broad::new(method);
         let all_boxes = |is_grown: bool| Vec::from_iter(layout.building.ids().map(|id| box_of(id, is_grown)));
         let mut boxes = all_boxes(true);
-        let has_clearance = layout.rules().has_clearance();
-        let crowding = has_clearance.then(|| crowding::warning(&layout.checker, &boxes, &all_boxes(false))).flatten();
+        let has_clearance = layout.rules().widest_clearance() > 0.0;
+        let crowding = has_clearance.then(|| crowding::warning(&layout, &boxes, &all_boxes(false))).flatten();
         if crowding.is_some() {
             broad.is_crowded = true;
             boxes = all_boxes(false);
@@ -138,7 +144,7 @@ pub(super) fn sweep_and_prune(
     };
 
     let overlapping = found.pairs.into_iter().map(|pair| pair.map(ElementId));
-    let mut candidates: Vec<Pair> = overlapping.filter(|&pair| layout.checker.limits(pair).is_some()).collect();
+    let mut candidates: Vec<Pair> = overlapping.filter(|&pair| layout.checker.covers(&layout.building, pair)).collect();
     let mut box_tests = found.box_tests;
     if method == Method::Bvh {
         box_tests += descend_hierarchies(&mut candidates, &layout, &solids);
@@ -158,10 +164,10 @@ pub(super) fn sweep_and_prune(
 fn descend_hierarchies(pairs: &mut Vec<Pair>, layout: &Layout, solids: &Solids) -> u64 {
     let descend = |&pair: &Pair| {
         let [a, b] = pair.map(|id| solids.get(id));
-        let limits = layout.checker.limits(pair).unwrap_or_default();
+        let limits = layout.limits(pair).unwrap_or_default();
         let meshes = MeshPair::new(&a, &b);
         let descent = meshes.descend(BVH_DEPTH, limits.clearance + SKIN);
-        let has_zone = a.zone().or(b.zone()).is_some();
+        let has_zone = a.zone().or(b.zone()).is_some() || layout.checker.has_upright_rules();
         (descent.box_tests, (has_zone || !descent.meeting.is_empty() || meshes.might_nest()).then_some(pair))
     };
     let (tests, kept): (Vec<u64>, Vec<Option<Pair>>) = pairs.par_iter().map(descend).unzip();

@@ -111,12 +111,7 @@ fn sets_select_by_every_field() {
     let folder = tempfile::tempdir().unwrap();
     let workspace = open(&[write(folder.path(), "void.ifc", VOID)]);
     let count = |json: &str| {
-        serde_json::from_str::<Set>(json)
-            .unwrap()
-            .members(workspace.building())
-            .iter()
-            .filter(|&&member| member)
-            .count()
+        set_of(json).members(workspace.building(), &Default::default()).iter().filter(|&&member| member).count()
     };
     let cases = [
         ("{}", 3),
@@ -136,7 +131,7 @@ fn rules_narrow_the_check_and_ignore_rules_count_what_they_drop() {
     let folder = tempfile::tempdir().unwrap();
     let mut workspace = demo(folder.path());
     let mut check = |rules: Rules| {
-        workspace.editor().change_rules("Rules", rules, false);
+        workspace.editor().change_rules("Rules", rules);
         workspace.settle();
         (
             workspace.clashes().len(),

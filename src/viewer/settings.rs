@@ -95,6 +95,7 @@ pub enum LeftTab {
     Trend,
     Model,
     Rules,
+    Levels,
     Changes,
 }
 

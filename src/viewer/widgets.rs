@@ -216,6 +216,14 @@ pub fn size_field(ui: &mut Ui, hint: &str, metres: f64, units: Units) -> Option<
     field(ui, hint, units.show(metres), 70.0, |text| parse_size(text, units))
 }
 
+/// The same for one that may be left empty.
+pub fn optional_size_field(ui: &mut Ui, hint: &str, size: &mut Option<f64>, width: f32, units: Units) {
+    let parse = |text: &str| if text.trim().is_empty() { Ok(None) } else { parse_size(text, units).map(Some) };
+    if let Some(typed) = field(ui, hint, size.map(|size| units.show(size)).unwrap_or_default(), width, parse) {
+        *size = typed;
+    }
+}
+
 pub fn parse_degrees(text: &str) -> Result<f64, String> {
     let angle = text.trim().trim_end_matches('°').replace('−', "-").replace(',', ".").parse::<f64>().ok();
     angle.filter(|angle| angle.is_finite()).ok_or_else(|| "Write the angle in degrees".into())

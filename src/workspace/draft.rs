@@ -80,8 +80,21 @@ impl Draft {
             return Ok(());
         }
         let source = Source::read(path)?;
-        let mut other = Project::clone(&source.project);
-        self.sources.push(source);
+        let other = Project::clone(&source.project);
+        if !other.template {
+            self.sources.push(source);
+            self.path.get_or_insert_with(|| path.into());
+        }
+        self.take_in(other, path)
+    }
+
+    /// Takes what a template holds. Of a project, it takes what a template of that would hold.
+    pub fn use_template(&mut self, path: &Path) -> Result<()> {
+        let template = Project::read(path)?.to_template();
+        self.take_in(template, path)
+    }
+
+    fn take_in(&mut self, mut other: Project, path: &Path) -> Result<()> {
         let own = &mut self.project;
         if !other.clashes.is_empty() && own.is_reviewed() {
             return Err(Error::file(
@@ -104,7 +117,13 @@ impl Draft {
         self.typed_sources.push((path.into(), other.elements.len()));
         own.elements.append(&mut other.elements);
         own.add_rules(take(&mut other.rules));
+        own.sets.append(&mut other.sets);
+        if !other.levels.is_empty() {
+            own.levels = take(&mut other.levels);
+        }
         own.locked.append(&mut other.locked);
+        // Where both have decided about one family, the later decision stands.
+        own.trades.retain(|known| known.element.is_some() || other.trades.iter().all(|new| new.family != known.family));
         own.trades.append(&mut other.trades);
         own.joints.append(&mut other.joints);
         own.aside.append(&mut other.aside);
@@ -129,7 +148,6 @@ impl Draft {
                 abridged(&renaming.sentences(), NAMED).replace(".,", ",")
             ));
         }
-        self.path.get_or_insert_with(|| path.into());
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use crate::error::{Error, InFile, Result};
 use crate::formats::project::TYPED_COLOUR;
 use crate::formats::{bcf, files};
 use crate::geometry::Solid;
+use crate::model::floors::Level;
 use crate::model::network::{Tie, TieScope};
 use crate::model::rules::Rules;
 use crate::model::{
@@ -275,17 +276,9 @@ impl Editor<'_> {
         Ok(imported)
     }
 
-    /// With `is_typing`, it joins a last step of the same label, so that a word is undone whole.
-    pub fn change_rules(&mut self, label: &str, rules: Rules, is_typing: bool) -> bool {
-        if rules == *self.layout.rules() {
-            return false;
-        }
-        let continues = |last: &mut Step| is_typing && last.label == label && matches!(last.change, Change::Rules(_));
-        let before = match self.history.done.pop_if(continues) {
-            Some(Step { change: Change::Rules(earlier), .. }) => earlier.before,
-            _ => self.layout.rules().clone(),
-        };
-        self.make(label, Change::Rules(Box::new(Swap { before, after: rules })))
+    pub fn change_rules(&mut self, label: &str, rules: Rules) -> bool {
+        let before = self.layout.rules().clone();
+        rules != before && self.make(label, Change::Rules(Box::new(Swap { before, after: rules })))
     }
 
     pub fn change_locks(&mut self, label: &str, locks: Locks) -> bool {
@@ -296,6 +289,13 @@ impl Editor<'_> {
     pub fn change_trades(&mut self, label: &str, trades: ChosenTrades) -> bool {
         let before = self.layout.building.chosen_trades().clone();
         trades != before && self.make(label, Change::Trades(Swap { before, after: trades }))
+    }
+
+    /// With none, those of the files come back.
+    pub fn change_levels(&mut self, label: &str, mut levels: Vec<Level>) -> bool {
+        levels.sort_by(|a, b| a.elevation.total_cmp(&b.elevation));
+        let before = self.layout.building.floors.chosen().to_vec();
+        levels != before && self.make(label, Change::Levels(Swap { before, after: levels }))
     }
 
     /// An empty reason brings them back.
@@ -331,13 +331,15 @@ impl Editor<'_> {
     }
 
     /// Moves and turns a model further, from where it stands. If it then meets no other, that is taken as meant.
+    /// No move at all confirms its place.
     /// `None` gives it back the place that the files give it.
     pub fn place(&mut self, file: u32, further: Option<Placement>) -> bool {
         let building = &self.layout.building;
         let before = building.files[file as usize].placing.by_hand;
         let after = further.map(|further| {
             let placement = before.unwrap_or_default().then(further);
-            Placement { apart: building.would_stand_apart(file, &further), ..placement }
+            let confirmed = !further.moves() && building.misplaced().iter().any(|(index, _)| *index == file);
+            Placement { apart: building.would_stand_apart(file, &further), confirmed, ..placement }
         });
         let label = format!("Place {}", building.files[file as usize].name());
         before != after && self.make(&label, Change::Placement(file, Swap { before, after }))
@@ -411,6 +413,11 @@ impl Editor<'_> {
             Change::Rules(rules) => self.layout.set_rules(rules.after.clone()),
             Change::Locks(locks) => self.layout.locks.clone_from(&locks.after),
             Change::Trades(trades) => self.layout.choose_trades(trades.after.clone()),
+            Change::Levels(levels) => {
+                self.layout.choose_levels(levels.after.clone());
+                // The lists name each clash's storey.
+                self.ledger.set_changed();
+            }
             Change::Asides(asides) => self.layout.set_asides(asides.after.clone()),
             Change::Joints(joints) => {
                 let building = self.layout.building.with_joints(joints.after.clone());

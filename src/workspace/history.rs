@@ -1,5 +1,6 @@
-//! What can be undone: proposals, decisions, rules, locks, trades, joints, asides and placements.
+//! What can be undone: proposals, decisions, rules, locks, trades, joints, levels, asides and placements.
 
+use crate::model::floors::Level;
 use crate::model::network::ChosenJoints;
 use crate::model::rules::Rules;
 use crate::model::{Asides, ChosenTrades, Exchange, Placement};
@@ -58,6 +59,7 @@ pub(super) enum Change {
     Locks(Swap<Locks>),
     Trades(Swap<ChosenTrades>),
     Joints(Swap<ChosenJoints>),
+    Levels(Swap<Vec<Level>>),
     Asides(Swap<Asides>),
     /// Of the model with this index.
     Placement(u32, Swap<Option<Placement>>),
@@ -73,6 +75,7 @@ impl Change {
             Self::Locks(locks) => Self::Locks(locks.reversed()),
             Self::Trades(trades) => Self::Trades(trades.reversed()),
             Self::Joints(joints) => Self::Joints(joints.reversed()),
+            Self::Levels(levels) => Self::Levels(levels.reversed()),
             Self::Asides(asides) => Self::Asides(asides.reversed()),
             Self::Placement(file, placement) => Self::Placement(file, placement.reversed()),
         }

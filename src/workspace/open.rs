@@ -11,7 +11,7 @@ use super::history::History;
 use super::{landmarks, removals, ties};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
-use crate::formats::project::{ModelEntry, Project, TradeEntry};
+use crate::formats::project::{LevelEntry, ModelEntry, Project, TradeEntry};
 use crate::model::{Building, ChosenTrades, File, Proposals};
 use crate::progress::Progress;
 use crate::review::{Export, Finder, Ledger, Record, Revision, Status};
@@ -111,6 +111,9 @@ impl Opened {
 
         let (chosen, held_trades) = chosen_trades(&project, &finder);
         tied.choose_trades(chosen);
+        if !project.levels.is_empty() {
+            tied.choose_levels(project.levels.iter().map(LevelEntry::to_level).collect());
+        }
         let mut layout = Layout::new(tied, project.rule_set());
         layout.locks = locks(&project, &building, &finder);
         let (set_aside, held_asides) = asides::restore(&project.aside, &finder);

@@ -4,7 +4,7 @@ use super::{Draft, Workspace};
 use crate::formats::ifc::Loader;
 use crate::geometry::Vec3;
 use crate::model::length::Units;
-use crate::model::placing::alignment::suggestions;
+use crate::model::placing::alignment::advise;
 use crate::model::{Edit, Placement};
 use crate::resolve::{Mode, Plan};
 use crate::review::Status;
@@ -97,12 +97,12 @@ fn grids_slabs_and_storeys_suggest_the_place() {
         let folder = tempfile::tempdir().unwrap();
         let mut workspace = open(&both(folder.path(), [beam(shared), shifted(&ducts(shared), origin, x)]));
         assert_eq!((workspace.building().adrift(), workspace.work().is_complete()), (&[1][..], false));
-        let best = suggestions(workspace.building(), 1).remove(0);
+        let best = advise(workspace.building(), 1).suggestions.remove(0);
         assert_eq!((best.reason.as_str(), best.meets), (reason, true));
         workspace.editor().place(1, Some(best.placement));
         workspace.settle();
         assert!(clash_names(&workspace).contains(&"Träger 'A' / first: hard".into()) && workspace.work().is_complete());
-        assert!(suggestions(workspace.building(), 1).is_empty());
+        assert!(advise(workspace.building(), 1).suggestions.is_empty());
     }
 }
 
@@ -123,7 +123,7 @@ fn a_placement_is_saved_and_undone_and_is_no_design_change() {
     };
     let before = (copy(&workspace), workspace.layout().solid(second).obb);
 
-    workspace.editor().place(1, Some(Placement { by: [0.0, 1.0, -1.0], turn: 90.0, apart: false }));
+    workspace.editor().place(1, Some(Placement { by: [0.0, 1.0, -1.0], turn: 90.0, ..Placement::default() }));
     workspace.settle();
     let project = folder.path().join("job.plenum");
     workspace.save(&project).unwrap();

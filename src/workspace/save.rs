@@ -8,7 +8,7 @@ use super::{asides, landmarks, ties};
 use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::fingerprint::fingerprint_text;
-use crate::formats::project::{ModelEntry, Project, TradeEntry};
+use crate::formats::project::{LevelEntry, ModelEntry, Project, TradeEntry};
 use crate::formats::writing::Turn;
 use crate::model::ElementId;
 use crate::model::rules::Rules;
@@ -44,6 +44,7 @@ impl Work<'_> {
             }));
         }
         project.set_rules(self.layout.rules());
+        project.levels = self.layout.building.floors.chosen().iter().map(LevelEntry::of).collect();
         project.locked = self.locked_elements();
         project.trades = self.trade_entries();
         project.joints = [ties::store(&self.layout.building), self.document.held_joints.clone()].concat();
@@ -174,6 +175,9 @@ fn refuse_loss(project: &Project, path: &Path) -> Result<()> {
     let refuse = |why: &str| Error::file(path, format!("{why}; open it to add to it, or choose another name"));
     let old = Project::read(path)
         .map_err(|_| Error::file(path, "it exists and is not a project that Plenum can read; choose another name"))?;
+    if old.template {
+        return Err(Error::file(path, "it is a template; choose another name for the job"));
+    }
     if old.has_decisions() {
         return Err(refuse("it already holds decisions or moves, which saving would discard"));
     }

@@ -167,7 +167,7 @@ fn moves_decisions_rules_locks_and_added_boxes_are_undone_and_redone_in_order() 
     let steps: [&dyn Fn(&mut Workspace); 5] = [
         &|work| _ = work.editor().review("Approve", &[1], |ledger| ledger.records[1].set_status(Status::Approved)),
         &|work| _ = work.apply("Move", [(id(work, "D1"), Edit::NONE.moved(Vec3::NEG_Z))]),
-        &|work| _ = [0.2, 0.25].map(|typed| work.editor().change_rules("Type", with_tolerance(typed), true)),
+        &|work| _ = work.editor().change_rules("Type", with_tolerance(0.25)),
         &|work| _ = work.editor().change_locks("Lock", Locks { elements: [ElementId(0)].into(), ..Locks::default() }),
         &|work| {
             _ = work

@@ -4,6 +4,7 @@ use super::document::Document;
 use crate::formats::Report;
 use crate::model::Proposals;
 use crate::model::length::Units;
+use crate::model::placing::fit::Grade;
 use crate::progress::Progress;
 use crate::resolve::changes::{Change, changes};
 use crate::resolve::rests_on;
@@ -101,7 +102,24 @@ impl<'a> Work<'a> {
                 building.files[file as usize].path.display()
             )
         });
-        adrift.chain(self.layout.checker.empty_sets()).chain(self.clashes.shortfalls()).collect()
+        adrift
+            .chain(self.misplacements(Grade::Poor))
+            .chain(self.layout.checker.shortfalls())
+            .chain(self.clashes.shortfalls())
+            .collect()
+    }
+
+    /// One warning for each model that was placed by hand and has this grade there.
+    fn misplacements(self, grade: Grade) -> impl Iterator<Item = String> {
+        let building = &self.layout.building;
+        building.misplaced().iter().filter(move |(_, rating)| rating.grade == grade).map(|(file, rating)| {
+            format!(
+                "{}: where it has been placed, it {}. Place it again, or confirm that it belongs there, with `plenum align` or \
+                 in the window",
+                building.files[*file as usize].path.display(),
+                rating.words()
+            )
+        })
     }
 
     /// Whether every element was checked, and every rule had something to check.
@@ -113,6 +131,7 @@ impl<'a> Work<'a> {
     pub fn warnings(self) -> Vec<String> {
         let building = &self.layout.building;
         let mut all = self.shortfalls();
+        all.extend(self.misplacements(Grade::Doubtful));
         if self.layout.present_count() == 0 {
             all.push("there are no elements, so nothing was checked".into());
         }

@@ -94,6 +94,7 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.click("Model");
     window.click("Rules");
     window.click("Add a rule");
+    window.click("Remove Everything");
     window.see("9 clashes");
     window.xdo("key ctrl+z");
     window.click("Clashes");

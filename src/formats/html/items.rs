@@ -50,7 +50,7 @@ pub fn name(report: &Report, item: &Item) -> String {
     }
 }
 
-fn in_words(place: [String; 2]) -> String {
+fn in_words(place: impl IntoIterator<Item = String>) -> String {
     place.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }
 
@@ -95,7 +95,9 @@ pub fn describe<'a>(report: &Report<'a>, item: &'a Item, has_picture: bool, boun
         // A project's text is not trusted to be base64, so it is encoded afresh.
         picture: has_picture.then(|| report.picture(item)).flatten().map(|picture| Picture::of(&picture.bytes())),
         spot: whereabouts.as_ref().map(|place| Spot::new(bounds, place.floor, place.point)),
-        place: whereabouts.map(|place| in_words([place.storey, place.grid])).unwrap_or_default(),
+        place: whereabouts
+            .map(|place| in_words([place.storey, report.layout.building.room_name(place.point).into(), place.grid]))
+            .unwrap_or_default(),
         comments: item.comments(ledger).iter().map(comment).collect(),
         fixes: report.fixes_of(&records),
         clashes: records.iter().map(clash).collect(),

@@ -1,5 +1,6 @@
 //! A clash's record as the project file has it: one flat entry.
 
+use crate::model::rules::Keep;
 use crate::model::{Nature, Trade};
 use crate::narrow_phase::Kind;
 use crate::review::viewpoint::Viewpoint;
@@ -32,6 +33,8 @@ struct ClashEntry {
     #[serde(default, skip_serializing_if = "is_default")]
     rule: String,
     limits: [f64; 2],
+    #[serde(default, skip_serializing_if = "is_default")]
+    keeps: Keep,
     size: f64,
     point: [f64; 3],
     #[serde(default, skip_serializing_if = "is_default")]
@@ -90,6 +93,7 @@ impl From<Record> for ClashEntry {
             b,
             rule: seen.rule,
             limits: seen.limits,
+            keeps: seen.keeps,
             size: seen.size,
             point: seen.point,
             approved_as: approval.map(|approval| (approval.kind, approval.size)),
@@ -115,7 +119,7 @@ impl From<Record> for ClashEntry {
 
 impl From<ClashEntry> for Record {
     fn from(entry: ClashEntry) -> Self {
-        let ClashEntry { kind, nature, trade, rule, limits, size, point, .. } = entry;
+        let ClashEntry { kind, nature, trade, rule, limits, keeps, size, point, .. } = entry;
         let approval = entry.approved_as.map(|(kind, size)| Approval {
             kind,
             size,
@@ -146,7 +150,7 @@ impl From<ClashEntry> for Record {
             was: entry.was,
             made_here: entry.made_here,
             extra: entry.extra,
-            seen: Seen { kind, nature, trade, rule, limits, size, point },
+            seen: Seen { kind, nature, trade, rule, limits, keeps, size, point },
             decided,
             live: Default::default(),
         }

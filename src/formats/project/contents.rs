@@ -3,16 +3,17 @@
 use super::proposals::{CoarseMove, ConfirmedRemoval};
 use super::rules::UNNAMED_RULE;
 use super::{
-    AsideEntry, Length, LessonEntry, ModelEntry, MoveEntry, OperationEntry, ProposalEntry, RuleEntry, TieEntry,
-    TradeEntry, TypedElement, clashes, models,
+    AsideEntry, Length, LessonEntry, LevelEntry, ModelEntry, MoveEntry, OperationEntry, ProposalEntry, RuleEntry,
+    SetEntry, TieEntry, TradeEntry, TypedElement, clashes, models,
 };
-use crate::model::rules::{IgnoreRules, Rule, Rules};
+use crate::model::rules::{IgnoreRules, Rules};
 use crate::model::{FamilyNature, FixLimits, MapConversion, OpeningRules};
 use crate::narrow_phase::Limits;
 use crate::review::meeting::{Meeting, Numbered, RememberedView};
 use crate::review::{Identity, Issues, Record, Remembered, Round, Status, Topic, is_default};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// A project in memory: lengths are in metres, and model paths work from the current folder.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,6 +21,9 @@ use serde::{Deserialize, Serialize};
 pub struct Project {
     pub(super) version: Option<u32>,
     pub(super) units: Option<String>,
+    /// A job that is opened with it takes what it holds, and is never saved to it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub template: bool,
     #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "models::list")]
     pub models: Vec<ModelEntry>,
     /// Where on the map the project's coordinates are.
@@ -33,6 +37,10 @@ pub struct Project {
     pub clearance: Option<Length>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<RuleEntry>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub sets: BTreeMap<String, SetEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub levels: Vec<LevelEntry>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ignore: Option<IgnoreRules>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -143,6 +151,7 @@ impl Project {
             || !self.joints.is_empty()
             || !self.aside.is_empty()
             || !self.natures.is_empty()
+            || !self.levels.is_empty()
             || self.models.iter().any(|model| model.placement.is_some() || model.trade.is_some());
         let is_prepared = !self.topics.is_empty() || !self.meeting.is_empty() || !self.views.is_empty();
         has_proposals || is_set_up || is_prepared || self.is_reviewed()
@@ -160,12 +169,6 @@ impl Project {
 
     pub fn rule_set(&self) -> Rules {
         let metres = |length: Option<Length>| length.map(Length::metres);
-        let rule = |(index, entry): (usize, &RuleEntry)| Rule {
-            name: if entry.name.is_empty() { format!("{UNNAMED_RULE}{}", index + 1) } else { entry.name.clone() },
-            sets: [entry.a.clone(), entry.b.clone()],
-            tolerance: metres(entry.tolerance),
-            clearance: metres(entry.clearance),
-        };
         let usual = Limits::default();
         let limits = Limits {
             tolerance: metres(self.tolerance).unwrap_or(usual.tolerance),
@@ -173,7 +176,8 @@ impl Project {
         };
         Rules {
             limits,
-            rules: self.rules.iter().enumerate().map(rule).collect(),
+            rules: self.rules.iter().enumerate().map(|(index, entry)| entry.to_rule(index)).collect(),
+            sets: self.sets.iter().map(|(name, entry)| (name.clone(), entry.to_set())).collect(),
             ignore: self.ignore.unwrap_or_default(),
             natures: self.natures.clone(),
             openings: OpeningRules {
@@ -185,19 +189,10 @@ impl Project {
     }
 
     pub fn set_rules(&mut self, rules: &Rules) {
-        let entry = |rule: &Rule| {
-            let [a, b] = rule.sets.clone();
-            RuleEntry {
-                name: rule.name.clone(),
-                a,
-                b,
-                tolerance: rule.tolerance.map(Length::Metres),
-                clearance: rule.clearance.map(Length::Metres),
-            }
-        };
         self.tolerance = Some(Length::Metres(rules.limits.tolerance));
         self.clearance = Some(Length::Metres(rules.limits.clearance));
-        self.rules = rules.rules.iter().map(entry).collect();
+        self.rules = rules.rules.iter().map(RuleEntry::of).collect();
+        self.sets = rules.sets.iter().map(|(name, set)| (name.clone(), SetEntry::of(set))).collect();
         self.ignore = Some(rules.ignore);
         self.natures.clone_from(&rules.natures);
         self.opening_oversize = Some(Length::Metres(rules.openings.oversize));

@@ -26,8 +26,17 @@ impl Project {
         self.aside.iter().try_for_each(AsideEntry::check)?;
         self.joints.extend(take_unjoins(&mut self.proposals));
         self.joints.iter().try_for_each(TieEntry::check)?;
-        let of_rules = self.rules.iter_mut().flat_map(|rule| [&mut rule.tolerance, &mut rule.clearance]);
-        for limit in [&mut self.tolerance, &mut self.clearance].into_iter().chain(of_rules).flatten() {
+        for set in self.sets.values_mut() {
+            set.settle(unit)?;
+        }
+        for (name, set) in &self.sets {
+            set.check_references(&self.sets, &[name])?;
+        }
+        for rule in &mut self.rules {
+            rule.settle(unit, &self.sets)?;
+        }
+        super::levels::settle(&mut self.levels, unit)?;
+        for limit in [&mut self.tolerance, &mut self.clearance].into_iter().flatten() {
             if limit.settle(unit)? < 0.0 {
                 return Err("a tolerance or clearance is negative".into());
             }

@@ -1,6 +1,7 @@
-//! The placements that the files themselves suggest for a model: from shared grids, storeys and floor slabs.
+//! The placements that are suggested for a model: from shared grids, storeys and floor slabs, and from how it fits.
 
 use super::adrift::meet;
+use super::fit::{Fit, Grade, Rating};
 use super::placement::{Placement, best_fit};
 use crate::geometry::lines::closest_on_lines;
 use crate::geometry::{Aabb, Obb, Pose, Quat, Vec3};
@@ -17,6 +18,8 @@ const SLABS_AGREE: f64 = 0.05;
 const MOST_SLABS: usize = 24;
 /// A suggestion that changes less than this changes nothing.
 const NO_CHANGE: f64 = 0.001;
+/// The fit adds nothing to what the files suggest if it is within this of that.
+const SAME_FIT: f64 = 0.6;
 
 #[derive(Clone, Debug)]
 pub struct Suggestion {
@@ -25,10 +28,19 @@ pub struct Suggestion {
     pub reason: String,
     /// Whether the model would then meet another.
     pub meets: bool,
+    /// `None` if the models hold too little to judge by.
+    pub rating: Option<Rating>,
 }
 
-/// The likeliest first. One that would leave the model where it is, or repeats another, is left out.
-pub fn suggestions(building: &Building, file: u32) -> Vec<Suggestion> {
+#[derive(Clone, Debug)]
+pub struct Advice {
+    /// Of the model where it stands.
+    pub rating: Option<Rating>,
+    /// The likeliest first. One that would leave the model where it is, or repeats another, is left out.
+    pub suggestions: Vec<Suggestion>,
+}
+
+pub fn advise(building: &Building, file: u32) -> Advice {
     let own = &building.files[file as usize];
     let others = || (0..).zip(&building.files).filter(|(index, other)| *index != file && !other.is_typed());
     let extents = building.extents();
@@ -40,29 +52,52 @@ pub fn suggestions(building: &Building, file: u32) -> Vec<Suggestion> {
     }
 
     let corners = Obb::aligned(extents[file as usize]).corners();
-    let differ = |a: &Pose, b: &Pose| corners.iter().any(|&corner| (*a * corner).distance(*b * corner) > NO_CHANGE);
+    let differ = |a: &Pose, b: &Pose, by: f64| corners.iter().any(|&corner| (*a * corner).distance(*b * corner) > by);
+    let fit = Fit::of(building, file);
+    let rating = fit.as_ref().map(|fit| fit.rating(&Pose::IDENTITY));
+    let is_in_doubt = rating.as_ref().is_some_and(|rating| rating.grade != Grade::Good);
+    if let Some(best) = fit.as_ref().filter(|_| is_in_doubt).and_then(Fit::best) {
+        let least = if best.is_by_levels && best.is_shift_exact { NO_CHANGE } else { SAME_FIT };
+        let is_new = |motion: &Pose| differ(motion, &best.motion, least);
+        if is_new(&Pose::IDENTITY) && motions.iter().all(|(motion, _)| is_new(motion)) {
+            motions.push((best.motion, best.reason()));
+        }
+    }
     let mut seen = vec![Pose::IDENTITY];
     let mut found = Vec::new();
     for (motion, reason) in motions {
-        if seen.iter().all(|known| differ(known, &motion)) {
+        if seen.iter().all(|known| differ(known, &motion, NO_CHANGE)) {
             let moved = Aabb::of(corners.map(|corner| motion * corner));
             let meets = others().any(|(other, _)| meet(&moved, &extents[other as usize]));
             found.push(Suggestion {
                 placement: Placement::of_motion(&motion, own.world_from_file().translation),
                 reason,
                 meets,
+                rating: fit.as_ref().map(|fit| fit.rating(&motion)),
             });
             seen.push(motion);
         }
     }
-    found.sort_by_key(|suggestion| !suggestion.meets);
+    found.sort_by_key(|suggestion| (!suggestion.meets, suggestion.rating.as_ref().map(|rating| rating.grade)));
+    Advice { rating, suggestions: found }
+}
+
+/// The models that were placed by hand, do not fit well there, and have not been confirmed.
+pub(in crate::model) fn misplaced(building: &Building) -> Vec<(u32, Rating)> {
+    let mut found = Vec::new();
+    for (index, file) in (0..).zip(&building.files) {
+        if file.placing.by_hand.is_some_and(|placement| placement.moves() && !placement.apart && !placement.confirmed) {
+            let rating = Fit::of(building, index).map(|fit| fit.rating(&Pose::IDENTITY));
+            found.extend(rating.filter(|rating| rating.grade != Grade::Good).map(|rating| (index, rating)));
+        }
+    }
     found
 }
 
 /// The rise that puts most of one model's floors level with another's, and how many those are. Floors of the same
 /// name count double, and one pair of different names proves nothing.
 fn rise(building: &Building, [own, other]: [u32; 2]) -> Option<(f64, usize)> {
-    let floors = |file: u32| building.floors.of_file(file);
+    let floors = |file: u32| building.floors.stated_in(file);
     let pairs: Vec<[&Floor; 2]> = floors(own).flat_map(|a| floors(other).map(move |b| [a, b])).collect();
     let gap = |[a, b]: &[&Floor; 2]| b.level - a.level;
     let support = |candidate: &[&Floor; 2]| {

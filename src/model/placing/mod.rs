@@ -2,5 +2,6 @@
 
 pub mod adrift;
 pub mod alignment;
+pub mod fit;
 pub(super) mod georeference;
 pub mod placement;

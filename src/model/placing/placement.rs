@@ -29,20 +29,23 @@ pub struct Placement {
     pub turn: f64,
     /// The user left it meeting no other model, as a separate wing does.
     pub apart: bool,
+    /// The user has seen how it is rated, and left it there.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub confirmed: bool,
 }
 
 impl Placement {
     /// The one that makes `motion` of the world, for a model whose origin is at `origin`.
     pub fn of_motion(motion: &Pose, origin: Vec3) -> Self {
         let turn = (motion.rotation * Vec3::X).truncate().to_angle().to_degrees();
-        Self { by: (motion.transform_point(origin) - origin).to_array(), turn, apart: false }
+        Self { by: (motion.transform_point(origin) - origin).to_array(), turn, ..Self::default() }
     }
 
     /// This one and then another.
     pub fn then(self, next: Self) -> Self {
         let turn = (self.turn + next.turn + 180.0).rem_euclid(360.0) - 180.0;
         let turn = if self.turn == 0.0 && next.turn.abs() <= 180.0 { next.turn } else { turn };
-        Self { by: (Vec3::from_array(self.by) + Vec3::from_array(next.by)).to_array(), turn, apart: next.apart }
+        Self { by: (Vec3::from_array(self.by) + Vec3::from_array(next.by)).to_array(), turn, ..next }
     }
 
     /// Where it puts a model that stood at `pose`.

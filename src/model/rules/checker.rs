@@ -1,18 +1,23 @@
 //! Rules bound to a building: the one place that applies them to a pair.
 
-use super::settings::{Ignore, MAX_RULES, Rules};
-use crate::geometry::Solid;
+use super::settings::{Ignore, Keep, MAX_RULES, Rule, Rules};
+use super::{headroom, shortfalls};
+use crate::geometry::{Aabb, Solid};
+use crate::model::rooms::Room;
 use crate::model::{Building, ElementId, Pair};
-use crate::narrow_phase::{self, Kind, Limits, Verdict};
+use crate::narrow_phase::explain::Explanation;
+use crate::narrow_phase::{self, Kind, Limits, Measure, Verdict};
 use std::sync::Arc;
 
 /// A pair that breaks a rule.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Finding {
     pub verdict: Verdict,
-    /// An index into [`Rules::rules`]; `None` when there are no rules.
+    /// An index into [`Rules::rules`]; `None` for the check of everything against everything.
     pub rule: Option<usize>,
     pub limits: Limits,
+    /// For a clearance that is kept only upright, the lower of the two.
+    pub lower: Option<ElementId>,
     /// The ignore rule that drops it. Then it is counted, but is no clash.
     pub dropped_by: Option<Ignore>,
 }
@@ -30,6 +35,21 @@ pub struct Checker {
     later_masks: Vec<Mask>,
     /// By rule, how many elements stand in each of its two sets.
     pub set_sizes: Vec<[usize; 2]>,
+    /// One bit a rule: those that keep their clearance only upright, and those that look only between files.
+    pub(super) upright_rules: u64,
+    rules_between_files: u64,
+    /// By rule, the rooms that it is confined to.
+    pub(super) rooms: Arc<Vec<Option<Vec<Room>>>>,
+    pub(super) oversights: Arc<Vec<String>>,
+}
+
+/// Whether an element can take a side of a rule at all.
+fn suits(building: &Building, rule: &Rule, side: usize, id: ElementId) -> bool {
+    match (rule.keeps, side) {
+        (Keep::Headroom, 0) => headroom::is_floor(building, id),
+        (Keep::Headroom, _) => headroom::may_hang(building, id),
+        _ => true,
+    }
 }
 
 impl Checker {
@@ -37,17 +57,35 @@ impl Checker {
     pub fn new(building: &Building, rules: Rules) -> Self {
         let mut masks = vec![Mask::default(); if rules.rules.is_empty() { 0 } else { building.id_count() }];
         let mut set_sizes = Vec::new();
+        let (mut upright_rules, mut rules_between_files) = (0, 0);
+        let (mut rooms, mut oversights) = (Vec::new(), Vec::new());
         for (bit, rule) in rules.rules.iter().take(MAX_RULES).enumerate() {
             let mut sizes = [0; 2];
             for side in 0..2 {
-                for (mask, is_member) in masks.iter_mut().zip(rule.sets[side].members(building)) {
-                    mask[side] |= u64::from(is_member) << bit;
+                for (id, is_in_set) in building.ids().zip(rule.sets[side].members(building, &rules.sets)) {
+                    let is_member = is_in_set && suits(building, rule, side, id);
+                    masks[id.index()][side] |= u64::from(is_member) << bit;
                     sizes[side] += usize::from(is_member);
                 }
             }
             set_sizes.push(sizes);
+            upright_rules |= u64::from(rule.keeps != Keep::AllRound) << bit;
+            rules_between_files |= u64::from(rule.between_files) << bit;
+            let has_rooms = rule.keeps == Keep::Headroom && !rule.rooms.is_empty();
+            let own = has_rooms.then(|| headroom::rooms_named(building, &rule.rooms));
+            oversights.extend(shortfalls::oversights(building, rule, &rules.sets, own.as_deref()));
+            rooms.push(own);
         }
-        Self { rules, masks: Arc::new(masks), later_masks: Vec::new(), set_sizes }
+        Self {
+            rules,
+            masks: Arc::new(masks),
+            later_masks: Vec::new(),
+            set_sizes,
+            upright_rules,
+            rules_between_files,
+            rooms: Arc::new(rooms),
+            oversights: Arc::new(oversights),
+        }
     }
 
     /// Sorts an element that the building has just been given into the sets. It counts as present.
@@ -57,8 +95,9 @@ impl Checker {
         }
         let mut mask = Mask::default();
         for (bit, rule) in self.rules.rules.iter().take(MAX_RULES).enumerate() {
-            for (bits, set) in mask.iter_mut().zip(&rule.sets) {
-                *bits |= u64::from(set.holds(building, id)) << bit;
+            for (side, set) in rule.sets.iter().enumerate() {
+                let is_member = set.holds(building, &self.rules.sets, id) && suits(building, rule, side, id);
+                mask[side] |= u64::from(is_member) << bit;
             }
         }
         match self.later_masks.get_mut(id.index() - self.masks.len()) {
@@ -84,31 +123,23 @@ impl Checker {
         }
     }
 
-    fn mask(&self, id: ElementId) -> Mask {
+    pub(super) fn mask(&self, id: ElementId) -> Mask {
         self.masks.get(id.index()).copied().unwrap_or_else(|| self.later_masks[id.index() - self.masks.len()])
     }
 
-    /// One warning for each set that matches nothing.
-    pub fn empty_sets(&self) -> Vec<String> {
-        let sides = self
-            .rules
-            .rules
-            .iter()
-            .zip(&self.set_sizes)
-            .flat_map(|(rule, sizes)| [(rule, "A", sizes[0]), (rule, "B", sizes[1])]);
-        let empty = sides.filter(|(.., size)| *size == 0);
-        empty
-            .map(|(rule, side, _)| {
-                format!("rule \"{}\": set {side} matches no element, so it checked nothing", rule.name)
-            })
-            .collect()
+    /// Whether an element is in the first set of a rule, and whether it is in the second.
+    pub fn sides_in(&self, rule: usize, id: ElementId) -> [bool; 2] {
+        if rule >= self.set_sizes.len() {
+            return [false; 2];
+        }
+        self.mask(id).map(|bits| bits >> rule & 1 == 1)
     }
 
     pub fn rule_name(&self, rule: Option<usize>) -> &str {
         rule.and_then(|index| self.rules.rules.get(index)).map_or("", |rule| &rule.name)
     }
 
-    fn limits_of(&self, rule: Option<usize>) -> Limits {
+    pub(super) fn limits_of(&self, rule: Option<usize>) -> Limits {
         let general = self.rules.limits;
         let own = rule.map(|index| &self.rules.rules[index]);
         Limits {
@@ -117,33 +148,65 @@ impl Checker {
         }
     }
 
-    /// The rules whose bits are set. With no rules at all, there is the one that checks everything.
-    fn rules_in(&self, bits: impl FnOnce() -> u64) -> impl Iterator<Item = Option<usize>> {
-        let count = self.set_sizes.len();
-        let bits = if count == 0 { 0 } else { bits() };
-        (0..count).filter(move |bit| bits >> bit & 1 == 1).map(Some).chain((count == 0).then_some(None))
+    /// The rules whose bits are set.
+    pub(super) fn rules_in(&self, bits: u64) -> impl Iterator<Item = usize> + use<> {
+        (0..self.set_sizes.len()).filter(move |bit| bits >> bit & 1 == 1)
     }
 
-    fn rules_for(&self, [a, b]: Pair) -> impl Iterator<Item = Option<usize>> {
-        self.rules_in(move || {
-            let [a, b] = [a, b].map(|id| self.mask(id));
-            a[0] & b[1] | a[1] & b[0]
-        })
+    /// The same, after the check of everything against everything if that is on.
+    fn checks_in(&self, bits: u64) -> impl Iterator<Item = Option<usize>> + use<> {
+        let checks_everything = self.upright_rules.count_ones() as usize == self.set_sizes.len();
+        checks_everything.then_some(None).into_iter().chain(self.rules_in(bits).map(Some))
     }
 
-    /// The largest clearance that any rule asks of the element; `None` if no rule covers it.
+    /// The rules that cover a pair.
+    pub(super) fn bits_for(&self, building: &Building, both: Pair) -> u64 {
+        if self.set_sizes.is_empty() {
+            return 0;
+        }
+        let [a, b] = both.map(|id| self.mask(id));
+        let bits = a[0] & b[1] | a[1] & b[0];
+        let is_in_one_file = building.element(both[0]).file == building.element(both[1]).file;
+        if is_in_one_file { bits & !self.rules_between_files } else { bits }
+    }
+
+    fn keep_of(&self, rule: Option<usize>) -> Keep {
+        rule.map_or(Keep::AllRound, |index| self.rules.rules[index].keeps)
+    }
+
+    /// What a rule asks on every side.
+    fn limits_all_round(&self, rule: Option<usize>) -> Limits {
+        let limits = self.limits_of(rule);
+        if self.keep_of(rule) == Keep::AllRound { limits } else { limits.touching() }
+    }
+
+    /// The largest clearance that any rule asks all round the element; `None` if no rule covers it.
     pub fn widest_clearance(&self, id: ElementId) -> Option<f64> {
-        let rules = self.rules_in(|| self.mask(id)[0] | self.mask(id)[1]);
-        rules.map(|rule| self.limits_of(rule).clearance).reduce(f64::max)
+        let [first, second] = if self.set_sizes.is_empty() { Mask::default() } else { self.mask(id) };
+        self.checks_in(first | second).map(|rule| self.limits_all_round(rule).clearance).reduce(f64::max)
     }
 
-    /// The strictest limits on a pair; `None` if no rule covers it.
-    pub fn limits(&self, pair: Pair) -> Option<Limits> {
+    /// The box that holds all that an element with these bounds could clash with.
+    pub fn surroundings(&self, id: ElementId, bounds: Aabb) -> Aabb {
+        self.with_upright_reach(id, bounds).grown(self.widest_clearance(id).unwrap_or_default())
+    }
+
+    pub fn covers(&self, building: &Building, pair: Pair) -> bool {
+        self.checks_in(self.bits_for(building, pair)).next().is_some()
+    }
+
+    /// The strictest limits all round a pair; `None` if no rule forbids the two to meet.
+    pub fn limits(&self, building: &Building, pair: Pair) -> Option<Limits> {
         let strictest = |a: Limits, b: Limits| Limits {
             tolerance: a.tolerance.min(b.tolerance),
             clearance: a.clearance.max(b.clearance),
         };
-        self.rules_for(pair).map(|rule| self.limits_of(rule)).reduce(strictest)
+        let rules = self.checks_in(self.bits_for(building, pair)).filter(|&rule| self.keep_of(rule) != Keep::Headroom);
+        rules.map(|rule| self.limits_all_round(rule)).reduce(strictest)
+    }
+
+    pub fn has_upright_rules(&self) -> bool {
+        self.upright_rules != 0
     }
 
     /// Tests two elements standing as `solids`. Of several rules broken, it names the first that
@@ -157,7 +220,7 @@ impl Checker {
         solids: [&Solid; 2],
         joined: impl Fn(ElementId, ElementId) -> bool,
     ) -> Option<Finding> {
-        self.test_by(building, pair, joined, |same_class, limits| {
+        self.test_by(building, pair, solids, joined, |same_class, limits| {
             narrow_phase::verdict(solids[0], solids[1], same_class, limits)
         })
     }
@@ -166,24 +229,58 @@ impl Checker {
     pub fn test_by(
         &self,
         building: &Building,
-        [a, b]: Pair,
+        pair: Pair,
+        solids: [&Solid; 2],
         joined: impl Fn(ElementId, ElementId) -> bool,
         verdict: impl Fn(bool, Limits) -> Option<Verdict>,
     ) -> Option<Finding> {
         let mut found: Option<Finding> = None;
-        for rule in self.rules_for([a, b]) {
-            let limits = self.limits_of(rule);
-            let Some(verdict) = verdict(building.same_class([a, b]), limits) else { continue };
-            if found.is_none() || verdict.kind != Kind::Clearance {
-                let dropped_by =
-                    self.rules.ignore.dropping(building, [a, b], &joined).filter(|_| verdict.kind != Kind::Duplicate);
-                found = Some(Finding { verdict, rule, limits, dropped_by });
-            }
-            if verdict.kind != Kind::Clearance {
-                break;
+        for rule in self.checks_in(self.bits_for(building, pair)) {
+            let keeps = self.keep_of(rule);
+            let limits = self.limits_all_round(rule);
+            let all_round = if keeps == Keep::Headroom { None } else { verdict(building.same_class(pair), limits) };
+            match (all_round, rule) {
+                (Some(verdict), _) if verdict.kind != Kind::Clearance => {
+                    found = Some(Finding { verdict, rule, limits, lower: None, dropped_by: None });
+                    break;
+                }
+                _ if found.is_some() => {}
+                (Some(verdict), _) => found = Some(Finding { verdict, rule, limits, lower: None, dropped_by: None }),
+                (None, Some(index)) if keeps != Keep::AllRound => {
+                    found = self.upright_gap(building, index, pair, solids).map(|(lower, _)| Finding {
+                        verdict: Verdict { kind: Kind::Clearance, at_least: 0.0 },
+                        rule,
+                        limits: self.limits_of(rule),
+                        lower: Some(lower),
+                        dropped_by: None,
+                    });
+                }
+                (None, _) => {}
             }
         }
-        found
+        let mut finding = found?;
+        if finding.verdict.kind != Kind::Duplicate {
+            finding.dropped_by = self.rules.ignore.dropping(building, pair, joined);
+        }
+        Some(finding)
+    }
+
+    /// The sizes of a finding whose clearance is kept only upright; `None` for any other.
+    pub fn measure_upright(
+        &self,
+        building: &Building,
+        both: [ElementId; 2],
+        solids: [&Solid; 2],
+        finding: &Finding,
+    ) -> Option<Measure> {
+        finding.lower?;
+        let (lower, gap) = self.upright_gap(building, finding.rule?, both, solids)?;
+        let mut measure = gap.measure();
+        if self.keeps(finding) == Keep::Headroom {
+            // The floor is the same everywhere, so the place of the clash is what hangs.
+            measure.point = gap.top;
+        }
+        Some(if lower == both[0] { measure } else { measure.swapped() })
     }
 
     /// As [`Checker::test`], without the findings that an ignore rule covers. A layout vets those.
@@ -209,17 +306,22 @@ impl Checker {
         joined: impl Fn(ElementId, ElementId) -> bool,
     ) -> Option<Ignore> {
         let rule = self.rules.ignore.dropping(building, pair, joined)?;
-        let tolerance = self.rules_for(pair).map(|rule| self.limits_of(rule).tolerance).fold(0.0, f64::max);
+        let rules = self.checks_in(self.bits_for(building, pair));
+        let tolerance = rules.map(|rule| self.limits_of(rule).tolerance).fold(0.0, f64::max);
         (!narrow_phase::may_be_same(solids[0], solids[1], tolerance)).then_some(rule)
     }
 
-    pub fn explain(
-        &self,
-        building: &Building,
-        [a, b]: [ElementId; 2],
-        solids: [&Solid; 2],
-    ) -> narrow_phase::explain::Explanation {
-        let limits = self.limits([a, b]).unwrap_or(self.rules.limits);
-        narrow_phase::explain::Explanation::new(solids[0], solids[1], building.same_class([a, b]), limits)
+    pub fn explain(&self, building: &Building, [a, b]: [ElementId; 2], solids: [&Solid; 2]) -> Explanation {
+        let limits = self.limits(building, [a, b]).unwrap_or(self.rules.limits);
+        let mut explanation = Explanation::new(solids[0], solids[1], building.same_class([a, b]), limits);
+        if self.has_upright_rules()
+            && let Some(finding) = self.test(building, [a, b], solids, |_, _| false)
+            && let Some(measure) = self.measure_upright(building, [a, b], solids, &finding)
+        {
+            explanation.kind = Some(Kind::Clearance);
+            explanation.measure = measure;
+            explanation.limits = finding.limits;
+        }
+        explanation
     }
 }

@@ -1,7 +1,6 @@
 //! What to check against what, and what to leave out.
 
-use super::set::Set;
-
+use super::set::{NamedSets, Set};
 use crate::model::{Building, ElementId, Facts, FamilyNature, FixLimits, Nature, OpeningRules, Role};
 use crate::narrow_phase::Limits;
 use serde::{Deserialize, Serialize};
@@ -13,8 +12,9 @@ pub const MAX_RULES: usize = 64;
 pub struct Rules {
     /// Used with no rules, and by a rule that has no tolerance or clearance of its own.
     pub limits: Limits,
-    /// With none, everything is checked against everything.
+    /// Unless one of them keeps its clearance all round, everything is also checked against everything.
     pub rules: Vec<Rule>,
+    pub sets: NamedSets,
     pub ignore: IgnoreRules,
     pub natures: Vec<FamilyNature>,
     pub openings: OpeningRules,
@@ -24,7 +24,26 @@ pub struct Rules {
 impl Rules {
     /// Whether the two find the same clashes, whatever they make of them.
     pub fn checks_as(&self, other: &Self) -> bool {
-        (self.limits, &self.rules, self.ignore) == (other.limits, &other.rules, other.ignore)
+        (self.limits, &self.rules, &self.sets, self.ignore) == (other.limits, &other.rules, &other.sets, other.ignore)
+    }
+
+    pub fn checks_everything(&self) -> bool {
+        self.rules.iter().all(|rule| rule.keeps != Keep::AllRound)
+    }
+
+    /// Gives a named set another name, in every set that refers to it too.
+    pub fn rename_set(&mut self, old: &str, new: &str) {
+        let Some(set) = self.sets.remove(old) else { return };
+        self.sets.insert(new.into(), set);
+        for set in self.rules.iter_mut().flat_map(|rule| &mut rule.sets).chain(self.sets.values_mut()) {
+            set.rename_reference(old, new);
+        }
+    }
+
+    /// How many of the rules, and of the other named sets, refer to a named set.
+    pub fn uses_of(&self, name: &str) -> usize {
+        let in_rules = self.rules.iter().filter(|rule| rule.sets.iter().any(|set| set.refers_to(name))).count();
+        in_rules + self.sets.values().filter(|set| set.refers_to(name)).count()
     }
 
     /// The nature that the user has set for two families.
@@ -38,13 +57,22 @@ impl Rules {
         self.natures.extend(nature.map(|nature| FamilyNature { families: families.map(String::from), nature }));
     }
 
-    pub fn has_clearance(&self) -> bool {
-        self.rules
-            .iter()
-            .filter_map(|rule| rule.clearance)
-            .chain([self.limits.clearance])
-            .any(|clearance| clearance > 0.0)
+    pub fn widest_clearance(&self) -> f64 {
+        self.rules.iter().filter_map(|rule| rule.clearance).fold(self.limits.clearance, f64::max)
     }
+}
+
+/// Where a rule's clearance is kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Keep {
+    #[default]
+    AllRound,
+    /// Only straight above the elements of the first set.
+    Above,
+    Below,
+    /// Above floors, of what hangs over them.
+    Headroom,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,6 +81,11 @@ pub struct Rule {
     pub sets: [Set; 2],
     pub tolerance: Option<f64>,
     pub clearance: Option<f64>,
+    pub keeps: Keep,
+    /// For headroom, words in the names of the rooms that need it. With none, it is needed everywhere.
+    pub rooms: Vec<String>,
+    /// Pairs within one file are left out.
+    pub between_files: bool,
 }
 
 /// A kind of intended contact.

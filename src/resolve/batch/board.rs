@@ -4,6 +4,7 @@ use super::goal::{Goal, GoalIndex};
 use super::planned::PlannedFix;
 use crate::geometry::{Aabb, BoxIndex};
 use crate::model::network::Joint;
+use crate::model::rules::Keep;
 use crate::model::{Edit, ElementId, Pair, pair};
 use crate::resolve::Plan;
 use crate::scene::Layout;
@@ -160,6 +161,7 @@ impl Board {
 /// Two fixes that are further apart than this cannot affect each other.
 fn widest_gap(layout: &Layout) -> f64 {
     let rules = layout.rules();
-    let clearances = rules.rules.iter().filter_map(|rule| rule.clearance);
+    // No fix moves a floor.
+    let clearances = rules.rules.iter().filter(|rule| rule.keeps != Keep::Headroom).filter_map(|rule| rule.clearance);
     clearances.fold(rules.fixes.gap.max(rules.limits.clearance), f64::max)
 }

@@ -139,7 +139,7 @@ fn a_run_makes_way_though_no_rule_checks_it_and_one_with_the_right_of_way_is_ask
     let mut workspace = opened(held_duct(&[&large[..], &[beam_at(6.0, 3.2), ceiling], &walls].concat()));
     let of_class = |class: &str| Set { classes: vec![class.into()], ..Set::default() };
     let rule = Rule { name: "Beams".into(), sets: ["IfcDuctSegment", "IfcBeam"].map(of_class), ..Rule::default() };
-    workspace.editor().change_rules("Rules", Rules { rules: vec![rule], ..Rules::default() }, false);
+    workspace.editor().change_rules("Rules", Rules { rules: vec![rule], ..Rules::default() });
     let [duct, beam] = ["duct", "beam"].map(|name| id(&workspace, name));
     let brief = Brief::new(duct, vec![pair(duct, beam)], Mode::Connected, 0.5);
     let fixes = |brief: &Brief| advise(workspace.layout(), brief, &AtomicBool::new(false)).fixes;

@@ -1,7 +1,7 @@
 //! Whether new fittings stand too thickly for a fitter to want them: the roller-coaster.
 
 use crate::model::network::{Onward, walk};
-use crate::model::{Edit, ElementId, PartKind, Role};
+use crate::model::{Edit, ElementId, PartKind, Role, Trade};
 use crate::resolve::reroute::Tracks;
 use crate::scene::Layout;
 use rustc_hash::FxHashSet;
@@ -10,6 +10,8 @@ use std::collections::BTreeMap;
 /// One dip has this many fittings, and one place is this far round a fitting.
 const MOST_FITTINGS: usize = 4;
 const ONE_PLACE: f64 = 3.0;
+/// A branch that leaves from within a dip needs this many to get back to its level.
+const OF_BRANCH: usize = 2;
 /// A bend changes the run's level if its two ends differ in slope by more than this.
 const CHANGES_LEVEL: f64 = 0.1;
 
@@ -44,7 +46,10 @@ fn are_too_many(layout: &Layout, tracks: &mut Tracks, fittings: &[ElementId], ma
         return false;
     }
     let is_one_straight = fittings.iter().all(|&id| layout.building.origin(id) == layout.building.origin(fittings[0]));
-    !(may_gather || is_one_straight) || are_a_roller_coaster(layout, tracks, fittings)
+    // A tray's branch has no drop or flexible piece to take up a dip, and must follow it.
+    let is_tray = layout.building.element(fittings[0]).trade == Trade::Electrical;
+    let is_dip_with_branch = is_tray && fittings.len() <= MOST_FITTINGS + OF_BRANCH;
+    !(may_gather || is_one_straight || is_dip_with_branch) || are_a_roller_coaster(layout, tracks, fittings)
 }
 
 /// The first of the `changed` elements that is a new fitting at a place with too many.

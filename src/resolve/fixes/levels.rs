@@ -7,6 +7,7 @@ use crate::geometry::Vec3;
 use crate::model::network::{Onward, walk};
 use crate::model::{ElementId, Role};
 use crate::resolve::conduct::breach_of_move;
+use crate::resolve::kept_room::bulk;
 use crate::resolve::precedence::is_drain;
 use crate::resolve::router::{Demand, Extent, Pool, Request, distance_past, rounded_up};
 use crate::resolve::{Cause, Means, Mode, Plan};
@@ -118,9 +119,9 @@ impl Search<'_> {
             let mut needs: Vec<(f64, Task)> = Vec::new();
             for &[mover, obstacle] in targets {
                 let body = layout.solid(layout.riders(mover).next().unwrap_or(mover)).obb;
-                let margin =
-                    layout.checker.limits([mover, obstacle]).map_or(0.0, |limits| limits.clearance).max(self.gap);
-                let Some(past) = distance_past(layout.solid(obstacle), &body, way, margin, reach).map(rounded_up)
+                let margin = layout.limits([mover, obstacle]).map_or(0.0, |limits| limits.clearance).max(self.gap);
+                let Some(past) =
+                    distance_past(&bulk(layout, [mover, obstacle]), &body, way, margin, reach).map(rounded_up)
                 else {
                     continue;
                 };

@@ -6,9 +6,9 @@ use super::validator::Validator;
 use crate::geometry::Vec3;
 use crate::model::network::Graph;
 use crate::model::{ElementId, Role, pair};
-use crate::narrow_phase::measure;
 use crate::resolve::anchoring::loosened;
 use crate::resolve::conduct::{Harm, breaches};
+use crate::resolve::kept_room::bulk;
 use crate::resolve::precedence::is_fixed;
 use crate::resolve::reroute::Track;
 use crate::resolve::router::{Demand, Pool, Request, Router, Target, distance_past, free_axes, rounded_up};
@@ -293,11 +293,17 @@ impl<'a> Search<'a> {
         let layout = self.layout();
         let (way, distance) = by.normalize_and_length();
         let mut furthest: f64 = 0.0;
-        for Harm { body, limit, .. } in harms {
+        for Harm { mover, body, limit, .. } in harms {
             if !limit.cause.is_contact() || layout.building.element(limit.element).construct.is_sheet() {
                 return None;
             }
-            furthest = furthest.max(distance_past(layout.solid(limit.element), body, way, self.gap, self.brief.reach)?);
+            furthest = furthest.max(distance_past(
+                &bulk(layout, [*mover, limit.element]),
+                body,
+                way,
+                self.gap,
+                self.brief.reach,
+            )?);
         }
         let further = distance + rounded_up(furthest);
         (further <= self.brief.reach).then_some(way * further)
@@ -326,5 +332,9 @@ fn tasks_now(layout: &Layout, task: Task) -> Vec<Task> {
 }
 
 pub(super) fn way_out(layout: &Layout, [mover, other]: Task) -> Option<Vec3> {
-    measure(layout.solid(mover), layout.solid(other), layout.clash(mover, other)?.verdict.kind).escape
+    let finding = layout.clash(mover, other)?;
+    let measure = layout.measure([mover, other], &finding);
+    let Some(lower) = finding.lower else { return measure.escape };
+    let way = if lower == mover { Vec3::NEG_Z } else { Vec3::Z };
+    Some(way * (finding.limits.clearance - measure.size()))
 }

@@ -67,7 +67,7 @@ fn with_no_ceiling_the_headroom_is_kept_and_that_is_a_setting() {
     assert!(causes(&ranking(&workspace, "duct")).contains(&Cause::Headroom));
     let mut rules = workspace.layout().rules().clone();
     rules.fixes.headroom = 1.7;
-    workspace.editor().change_rules("Limits", rules, false);
+    workspace.editor().change_rules("Limits", rules);
     assert_near(ranking(&workspace, "duct").fixes[0].underside, 1.775, 1e-6);
 }
 
@@ -76,7 +76,7 @@ fn a_fix_avoids_what_no_rule_checks() {
     let light = ("IFCLIGHTFIXTURE", "light", [5.0, -0.5, 2.9], [2.0, 1.4, 0.1]);
     let mut workspace = opened(held_duct(&[beam_at(6.0, 3.3), light, ceiling(2.88)]));
     let rule = Rule { sets: [Trade::Ducts, Trade::Structure].map(Set::of_trade), ..Rule::default() };
-    workspace.editor().change_rules("Rules", Rules { rules: vec![rule], ..Rules::default() }, false);
+    workspace.editor().change_rules("Rules", Rules { rules: vec![rule], ..Rules::default() });
     let fixes = ranking(&workspace, "duct").fixes;
     assert!(!fixes.is_empty() && fixes.iter().all(|fix| fix.underside > 3.0), "{fixes:?}");
 }

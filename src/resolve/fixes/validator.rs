@@ -9,7 +9,7 @@ use crate::geometry::{Vec3, sat};
 use crate::model::rules::Rules;
 use crate::model::rules::checker::{Checker, Finding};
 use crate::model::{Construct, ElementId, Nature, Pair, Role, pair};
-use crate::narrow_phase::{Kind, Limits, measure};
+use crate::narrow_phase::{Kind, Limits};
 use crate::resolve::anchoring::{adrift, loosened};
 use crate::resolve::conduct::{Harm, breaches};
 use crate::resolve::freedom::{Device, Freedom};
@@ -30,7 +30,7 @@ const WORTH_CROWDING: usize = 10;
 
 struct Contact {
     other: ElementId,
-    kind: Kind,
+    finding: Finding,
     nature: Nature,
     badness: OnceLock<f64>,
 }
@@ -59,8 +59,8 @@ pub struct Validated<'a> {
 }
 
 /// The depth of a clash, or less than zero by its gap.
-fn badness(layout: &Layout, [a, b]: [ElementId; 2], kind: Kind) -> f64 {
-    let found = measure(layout.solid(a), layout.solid(b), kind);
+fn badness(layout: &Layout, both: [ElementId; 2], finding: &Finding) -> f64 {
+    let found = layout.measure(both, finding);
     found.depth().or(found.out_of_zone.map(Vec3::length)).unwrap_or(-found.size())
 }
 
@@ -90,18 +90,17 @@ impl<'a> Validator<'a> {
 
     /// What one element meets in `layout`, of those that `admit` passes.
     fn meetings(&self, layout: &Layout, id: ElementId, admit: impl Fn(ElementId) -> bool) -> Vec<Contact> {
-        let reach = layout.checker.widest_clearance(id).unwrap_or_default();
-        let near = layout.near(&layout.solid(id).reach().grown(reach));
+        let near = layout.near(&layout.checker.surroundings(id, layout.solid(id).reach()));
         let contact = |other: ElementId| {
             let finding = self.finding(layout, pair(id, other))?;
             let nature = judge(layout, pair(id, other), &finding).reason.nature();
-            Some(Contact { other, kind: finding.verdict.kind, nature, badness: OnceLock::new() })
+            Some(Contact { other, finding, nature, badness: OnceLock::new() })
         };
         near.into_iter().filter(|&other| other != id && admit(other)).filter_map(contact).collect()
     }
 
     fn finding(&self, layout: &Layout, both: Pair) -> Option<Finding> {
-        let is_strict = layout.checker.limits(both).is_some_and(|own| own.tolerance <= Limits::default().tolerance);
+        let is_strict = layout.limits(both).is_some_and(|own| own.tolerance <= Limits::default().tolerance);
         let beyond_rules = || {
             let solids = both.map(|id| layout.solid(id));
             (!is_strict).then(|| self.everything.clash(&layout.building, both, solids, |a, b| layout.joins(a, b)))?
@@ -247,7 +246,7 @@ impl Validated<'_> {
         if now.nature == Nature::Penetration && !is_fitting && crossed.contains(&(building.system(id), now.other)) {
             return None;
         }
-        let is_in_sheet = building.element(now.other).construct.is_sheet() && now.kind == Kind::Hard;
+        let is_in_sheet = building.element(now.other).construct.is_sheet() && now.finding.verdict.kind == Kind::Hard;
         let is_new = !self.ancestors(id).contains(&id);
         if is_new && is_fitting && is_in_sheet && now.nature != Nature::Embedded {
             return Some(Cause::InTheWay);
@@ -258,13 +257,14 @@ impl Validated<'_> {
             return None;
         }
         let is_as_it_was = self.unmoved.contains(&id) && !self.changed.contains_key(&now.other);
-        let now_badness = || *now.badness.get_or_init(|| badness(&self.layout, [id, now.other], now.kind));
+        let now_badness = || *now.badness.get_or_init(|| badness(&self.layout, [id, now.other], &now.finding));
         let theirs = self.ancestors(now.other);
         let mut cause = Cause::InTheWay;
         for old in self.ancestors(id) {
             for before in self.validator.contacts(old).iter().filter(|before| theirs.contains(&before.other)) {
-                let was =
-                    || *before.badness.get_or_init(|| badness(self.validator.layout, [old, before.other], before.kind));
+                let was = || {
+                    *before.badness.get_or_init(|| badness(self.validator.layout, [old, before.other], &before.finding))
+                };
                 let is_no_worse = match (before.nature.needs_mending(), now.nature.needs_mending()) {
                     (false, true) => false,
                     // What is laid in a wall stays so, and nothing is cleared by being pushed into one.

@@ -5,6 +5,7 @@ use super::space::{Space, TOUCH, distance_past, window};
 use crate::geometry::{Form, Obb, Vec3, across};
 use crate::model::{ElementId, Profile, Role, Size};
 use crate::resolve::conduct::breach_of_move;
+use crate::resolve::kept_room::bulk;
 use crate::resolve::reroute::{Catalogue, Lane, Leg, SAME_LINE, Track};
 use crate::resolve::seating::{is_terminal, is_unfed, level_sides};
 use crate::resolve::{Cause, Limit};
@@ -333,7 +334,8 @@ impl<'s> Survey<'s, '_> {
             self.limits.push(Limit { element, cause });
         }
         let body = self.body(site, lane, blocker.span);
-        distance_past(layout.solid(element), &body, way, blocker.margin, self.request.reach).unwrap_or(f64::INFINITY)
+        distance_past(&bulk(layout, [site.mover, element]), &body, way, blocker.margin, self.request.reach)
+            .unwrap_or(f64::INFINITY)
     }
 
     /// Each way, the deepest sections that take a duct past its obstacles.

@@ -10,6 +10,7 @@ use crate::model::network::{Onward, walk};
 use crate::model::{Construct, ElementId, Part, PartKind, Role, Trade};
 use crate::narrow_phase::{Limits, verdict};
 use crate::resolve::conduct::Harm;
+use crate::resolve::kept_room::{bulk, kept_free};
 use crate::resolve::reroute::{Lane, Leg, Track};
 use crate::resolve::seating::{is_terminal, needs_gap};
 use crate::resolve::{Cause, Limit};
@@ -181,7 +182,7 @@ impl<'a> Space<'a> {
     /// What to keep between the two.
     pub fn margin(&self, mover: ElementId, obstacle: ElementId) -> f64 {
         let gap = if needs_gap(self.layout, [mover, obstacle]) { self.gap } else { 0.0 };
-        self.layout.checker.limits([mover, obstacle]).map_or(0.0, |limits| limits.clearance).max(gap)
+        self.layout.limits([mover, obstacle]).map_or(0.0, |limits| limits.clearance).max(gap)
     }
 
     pub fn obstacles_of(&self, mover: ElementId) -> Vec<ElementId> {
@@ -192,7 +193,7 @@ impl<'a> Space<'a> {
     pub fn span_of(&self, leg: &Leg, obstacle: ElementId) -> [f64; 2] {
         let margin = self.margin(leg.element, obstacle);
         let window = window(leg, [&Lane::default(); 2], [0.0, leg.length], margin + 2.0 * TOUCH);
-        let taken = taken_by(self.layout.solid(obstacle), &window);
+        let taken = taken_by(&bulk(self.layout, [leg.element, obstacle]), &window);
         taken.map_or([0.0, leg.length], |taken| [taken.min.z, taken.max.z].map(|along| leg.length / 2.0 + along))
     }
 
@@ -302,6 +303,12 @@ impl<'a> Space<'a> {
         Stance::Avoided(if keeps_gap { margin } else { 0.0 })
     }
 
+    /// The room that rules keep by an obstacle, unless that goes along with the track or out of its way.
+    fn kept_free(&mut self, track: &Track, mover: ElementId, obstacle: ElementId) -> Vec<Solid> {
+        let rooms = kept_free(self.layout, [mover, obstacle]);
+        if rooms.is_empty() || self.stance(track, mover, obstacle) == Stance::Ignored { Vec::new() } else { rooms }
+    }
+
     /// The stations within which a leg is looked at.
     pub fn range(&self, leg: &Leg) -> [f64; 2] {
         [-self.reach - OVERRUN, leg.length + self.reach + OVERRUN]
@@ -353,11 +360,16 @@ impl<'a> Space<'a> {
         };
         let mut sights = Vec::new();
         let widest = layout.checker.widest_clearance(leg.element).unwrap_or_default().max(self.gap);
-        for obstacle in layout.near(&window(leg, lanes, span, widest).aabb()) {
+        for obstacle in
+            layout.near(&layout.checker.with_upright_reach(leg.element, window(leg, lanes, span, widest).aabb()))
+        {
             if self.stances.get(&[leg.element, obstacle]) == Some(&Stance::Ignored) {
                 continue;
             }
             let limit = Limit { element: obstacle, cause: Cause::InTheWay };
+            for room in self.kept_free(track, leg.element, obstacle) {
+                sights.extend(sight(&room, limit, 0.0));
+            }
             let full = self.margin(leg.element, obstacle);
             let Some(seen) = sight(layout.solid(obstacle), limit, full) else { continue };
             match self.stance(track, leg.element, obstacle) {
@@ -387,7 +399,10 @@ impl<'a> Space<'a> {
             if let Some(limit) = self.ban_at(&body) {
                 return Some(limit);
             }
-            for element in layout.near(&body.grown(self.gap).aabb()) {
+            for element in layout.near(&layout.checker.with_upright_reach(leg.element, body.grown(self.gap).aabb())) {
+                if self.kept_free(track, leg.element, element).iter().any(|room| taken_by(room, &body).is_some()) {
+                    return Some(Limit { element, cause: Cause::InTheWay });
+                }
                 let is_met = |margin: f64| taken_by(layout.solid(element), &body.grown(margin)).is_some();
                 let is_blocked = is_met(self.gap)
                     && match self.stance(track, leg.element, element) {
@@ -417,7 +432,7 @@ impl<'a> Space<'a> {
         let solid = layout.solid(layout.riders(member).next().unwrap_or(member)).moved(by);
         let mut met = Vec::from_iter(self.freeze_on(member).or(self.ban_at(&solid.obb)));
         let widest = layout.checker.widest_clearance(member).unwrap_or_default().max(self.gap);
-        for element in layout.near(&solid.reach().grown(widest)) {
+        for element in layout.near(&layout.checker.with_upright_reach(member, solid.reach().grown(widest))) {
             let margin = match self.stance(track, member, element) {
                 Stance::Ignored => continue,
                 // A fitting that is in a wall already may travel along it.
@@ -425,7 +440,9 @@ impl<'a> Space<'a> {
                 Stance::Crossed => 0.0,
                 Stance::Avoided(margin) => margin,
             };
-            if is_within(&solid, layout.solid(element), margin) {
+            let rooms = kept_free(layout, [member, element]);
+            if is_within(&solid, layout.solid(element), margin) || rooms.iter().any(|room| is_within(&solid, room, 0.0))
+            {
                 met.push(Limit { element, cause: Cause::InTheWay });
             }
         }

@@ -40,11 +40,13 @@ fn subject(layout: &Layout, id: ElementId, units: Units) -> String {
     format!("{} ({name})", capitalised(&sized_noun(building, id, units)))
 }
 
-/// The system, the storey and the grid crossing, as far as they are known.
+/// The system, the storey, the room and the grid crossing, as far as they are known.
 fn whereabouts(layout: &Layout, id: ElementId, point: Vec3) -> Option<String> {
     let building = &layout.building;
     let grid = Some(building.grid_crossing(point)).filter(|grid| !grid.is_empty()).map(|grid| format!("near {grid}"));
-    let parts = [building.facts(id).system.clone(), building.storey_name(id).into(), grid.unwrap_or_default()];
+    let storey = building.floor(id).map_or(building.storey_name(id), |floor| &floor.name);
+    let parts =
+        [building.facts(id).system.clone(), storey.into(), building.room_name(point).into(), grid.unwrap_or_default()];
     let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
     (!parts.is_empty()).then(|| capitalised(&parts.join(", ")) + ".")
 }

@@ -5,8 +5,9 @@ use super::record::HoleTest;
 use super::seen::UNMEASURED;
 use crate::geometry::{Obb, Solid};
 use crate::model::length::round_to;
+use crate::model::rules::{Keep, headroom};
 use crate::model::{Building, Edit, ElementId, Nature, pair};
-use crate::narrow_phase::{self, Kind, Limits};
+use crate::narrow_phase::{self, Gap, Kind, Limits};
 use crate::review::{Identity, Record, SAME_PLACE, Status};
 use crate::scene::{Clash, Clashes, Layout};
 
@@ -58,8 +59,10 @@ pub(in crate::review) fn follow(record: &mut Record, layout: &Layout, clashes: &
 fn follow_clash(record: &mut Record, both: [ElementId; 2], clash: &Clash, layout: &Layout) {
     let building = &layout.building;
     let limits = [clash.finding.limits.tolerance, clash.finding.limits.clearance];
-    if limits != record.seen.limits {
+    let keeps = layout.checker.keeps(&clash.finding);
+    if (limits, keeps) != (record.seen.limits, record.seen.keeps) {
         record.seen.limits = limits;
+        record.seen.keeps = keeps;
         record.live.in_files = None;
     }
     record.seen.nature = clash.nature();
@@ -157,5 +160,19 @@ pub(in crate::review) fn still_clashes<'a>(
     solid: impl Fn(ElementId) -> &'a Solid,
 ) -> bool {
     let [tolerance, clearance] = record.seen.limits;
-    narrow_phase::verdict(solid(a), solid(b), building.same_class([a, b]), Limits { tolerance, clearance }).is_some()
+    let limits = Limits { tolerance, clearance };
+    let breaks =
+        |limits: Limits| narrow_phase::verdict(solid(a), solid(b), building.same_class([a, b]), limits).is_some();
+    let mut both_ways = [[a, b], [b, a]].into_iter();
+    match record.seen.keeps {
+        Keep::AllRound => breaks(limits),
+        Keep::Above | Keep::Below => {
+            breaks(limits.touching())
+                || both_ways.any(|[lower, upper]| Gap::between(solid(lower), solid(upper), limits).is_some())
+        }
+        Keep::Headroom => {
+            let rooms = building.room_at(record.seen.point.into()).map(std::slice::from_ref);
+            both_ways.any(|both| headroom::least(building, both, both.map(&solid), rooms, clearance).is_some())
+        }
+    }
 }

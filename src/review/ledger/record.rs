@@ -9,6 +9,7 @@ use super::seen::{Seen, UNMEASURED};
 use super::status::Status;
 use super::topic::Details;
 use crate::geometry::Obb;
+use crate::model::rules::Keep;
 use crate::model::{Building, ElementId, Nature};
 use crate::narrow_phase::Kind;
 use crate::resolve::batch::Goal;
@@ -144,6 +145,7 @@ impl Record {
                 trade: None,
                 rule: String::new(),
                 limits: [0.0; 2],
+                keeps: Keep::AllRound,
                 size: UNMEASURED,
                 point,
             },
@@ -281,13 +283,13 @@ impl Record {
     /// The storey at the height of a clash. Where heights are not known, it is that of the first of its elements
     /// that has one.
     pub fn storey<'a>(&self, building: &'a Building) -> &'a str {
-        let elements = || self.live.elements.iter().flatten().copied();
-        let files: Vec<u32> = elements().map(|id| building.element(id).file).collect();
-        let housed = elements().find(|&id| !building.storey_name(id).is_empty());
-        let at_height = building
-            .floors
-            .at(self.seen.point.into(), &files)
-            .filter(|_| housed.is_none_or(|id| building.floor(id).is_some()));
-        at_height.map(|floor| floor.name.as_str()).or(housed.map(|id| building.storey_name(id))).unwrap_or_default()
+        let mut storeys = self.live.elements.iter().flatten().map(|&id| building.storey_name(id));
+        let at_height = building.floors.at(self.seen.point.into()).map(|floor| floor.name.as_str());
+        at_height.or_else(|| storeys.find(|name| !name.is_empty())).unwrap_or_default()
+    }
+
+    /// Empty outside every room.
+    pub fn room<'a>(&self, building: &'a Building) -> &'a str {
+        building.room_name(self.seen.point.into())
     }
 }

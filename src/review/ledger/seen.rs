@@ -1,5 +1,6 @@
 //! What the check last found about a clash.
 
+use crate::model::rules::Keep;
 use crate::model::{Nature, Trade};
 use crate::narrow_phase::Kind;
 
@@ -15,6 +16,8 @@ pub struct Seen {
     pub rule: String,
     /// The tolerance and the clearance.
     pub limits: [f64; 2],
+    /// Which way that clearance is kept.
+    pub keeps: Keep,
     /// The depth or the distance.
     pub size: f64,
     pub point: [f64; 3],

@@ -120,6 +120,8 @@ pub struct Filter {
     pub nature: Option<Nature>,
     pub rule: Option<String>,
     pub storey: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub room: Option<String>,
     pub kinds: Vec<Kind>,
     pub statuses: Vec<Status>,
     /// One element is of the first trade and the other of the second.

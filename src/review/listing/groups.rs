@@ -28,6 +28,7 @@ pub enum Grouping {
     Families,
     Element,
     Storey,
+    Room,
     /// By the group name given to each clash.
     Hand,
     /// This and the following list issues under headings.
@@ -152,7 +153,9 @@ pub fn group(
         let record = &ledger.records[index];
         let key = key(building, index, record, grouping);
         let title = || match key {
-            Key::Named("") => (if grouping == Grouping::Storey { "No storey" } else { "Not grouped" }).into(),
+            Key::Named("") if grouping == Grouping::Storey => "No storey".into(),
+            Key::Named("") if grouping == Grouping::Room => "No room".into(),
+            Key::Named("") => "Not grouped".into(),
             Key::Named(name) => name.into(),
             Key::Element(id) => building.label(id).into(),
             Key::Families(_) => format!("{} × {}", family(&record.a), family(&record.b)),
@@ -246,6 +249,7 @@ fn key<'a>(building: &'a Building, index: usize, record: &'a Record, grouping: G
         _ if grouping == Grouping::Hand || !record.decided.group.is_empty() => Key::Named(&record.decided.group),
         (Grouping::Issue, _) => record.issue_now().map_or(Key::Alone(index), Key::Issue),
         (Grouping::Storey, _) => Key::Named(record.storey(building)),
+        (Grouping::Room, _) => Key::Named(record.room(building)),
         (Grouping::Element, Some([a, _])) => Key::Element(a),
         (Grouping::Families, _) => {
             let mut families = [&record.a, &record.b].map(family);

@@ -4,6 +4,7 @@ use super::severity::severity;
 use crate::model::length::Units;
 use crate::model::naming::{noun, sized_noun};
 use crate::model::network::ServiceKind;
+use crate::model::rules::Keep;
 use crate::model::{Building, ElementId, FixLimits, Nature, Role, Side, Trade};
 use crate::narrow_phase::Kind;
 use crate::review::Record;
@@ -63,8 +64,20 @@ pub fn headline(building: &Building, records: &[&Record], units: Units) -> Strin
     let [subject, object] = told_apart(building, [own, other], [own, other].map(words));
     let object = if subject == object { "another".into() } else { object };
     let subject = capitalised(&subject);
+    let height = |id: ElementId| building.element(id).solid.obb.center.z;
     let verb = match (worst.seen.nature, worst.seen.kind) {
         (Nature::Duplicate, _) | (_, Kind::Duplicate) => return format!("{subject} twice"),
+        _ if worst.seen.keeps == Keep::Headroom => {
+            let is_upper = height(own) > height(other);
+            return format!("{} hangs too low", if is_upper { subject } else { capitalised(&words(other)) });
+        }
+        (_, Kind::Clearance) if worst.seen.keeps != Keep::AllRound => {
+            if height(own) > height(other) {
+                "too close above"
+            } else {
+                "too close under"
+            }
+        }
         (_, Kind::Clearance) if building.element(other).solid.is_zone() => "in",
         (_, Kind::Clearance) if worst.seen.size == 0.0 && building.element(other).solid.zone().is_some() => {
             "in the zone of"

@@ -92,6 +92,7 @@ impl Filter {
                 && (self.statuses.is_empty() || self.statuses.contains(&record.status))
                 && self.rule.as_ref().is_none_or(|rule| *rule == record.seen.rule)
                 && self.storey.as_ref().is_none_or(|storey| storey == record.storey(building))
+                && self.room.as_ref().is_none_or(|room| room == record.room(building))
                 && fit_either_way(elements.map(|element| Some(element?.trade)), self.trades)
                 && fit_either_way(elements.map(|element| Some(element?.file)), self.files)
                 && (!self.only_agenda || is_on_agenda(record))

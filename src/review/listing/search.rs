@@ -103,6 +103,7 @@ fn shown_for(building: &Building, record: &Record, units: Units) -> Vec<String> 
         headline(building, &[record], units),
         units.show(shared(building, record)),
         record.storey(building).into(),
+        record.room(building).into(),
         building.grid_crossing(record.seen.point.into()),
     ];
     texts.extend(record.live.elements.iter().flatten().map(|&id| noun(building, id)));

@@ -25,6 +25,7 @@ pub struct Entry {
     /// The numbers of the conflicts at it.
     pub conflicts: Vec<u32>,
     pub storey: String,
+    pub room: String,
     pub grid: String,
     /// The height of its centre above the storey's elevation, or else its Z.
     pub elevation: f64,
@@ -46,8 +47,7 @@ impl Entry {
         let building = &layout.building;
         let obb = &opening.obb;
         let rise = if obb.axis(2).z > 0.5 { obb.half.z + ABOVE_FLOOR } else { 0.0 };
-        let files = [opening.host, opening.services[0]].map(|id| building.element(id).file);
-        let floor = building.floors.at(obb.center + Vec3::Z * rise, &files);
+        let floor = building.floors.at(obb.center + Vec3::Z * rise);
         let elevation = floor.filter(|floor| !floor.is_guessed).map(|floor| floor.level);
         Self {
             opening: opening.clone(),
@@ -61,6 +61,7 @@ impl Entry {
                 .collect(),
             storey: floor.map_or(building.storey_name(opening.host), |floor| &floor.name).into(),
             runs: runs_through(layout, opening),
+            room: building.room_name(obb.center + Vec3::Z * rise).into(),
             grid: building.grid_crossing(obb.center),
             elevation: obb.center.z - elevation.unwrap_or_default(),
             is_above_storey: elevation.is_some(),

@@ -50,7 +50,7 @@ impl Cut {
             Self {
                 service,
                 host,
-                clearance: layout.checker.limits(pair(service, host)).map_or(0.0, |limits| limits.clearance),
+                clearance: layout.limits(pair(service, host)).map_or(0.0, |limits| limits.clearance),
                 sheet,
                 outline: outline(&flat, sheet.normal, DETAIL),
                 is_square_on: spine.is_none_or(|spine| spine.axis().dot(sheet.normal).abs() >= SQUARE_ON),

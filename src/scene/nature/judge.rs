@@ -1,7 +1,8 @@
 //! Choosing the test that fits a pair.
 
 use super::reason::{Judgement, Reason, Witnesses};
-use super::{accessories, embedding, fabric, joint, parts, passage, seat};
+use super::{accessories, embedding, fabric, joint, kept_room, parts, passage, seat};
+use crate::model::rules::Keep;
 use crate::model::rules::checker::Finding;
 use crate::model::{Building, Construct, ElementId, Nature, Pair, Role, Side};
 use crate::narrow_phase::{self, Kind};
@@ -37,12 +38,14 @@ fn service_first(building: &Building, pair: Pair) -> [ElementId; 2] {
 }
 
 /// What is said of one clash comes first. What is said of two families is about their material.
-/// It hides no duplicate, and nothing in an access zone.
+/// It hides no duplicate, and nothing in an access zone or in room that a rule keeps.
 fn overruled(layout: &Layout, pair: Pair, finding: &Finding) -> Option<Reason> {
     let of_families = || {
         let rules = Some(layout.rules()).filter(|rules| !rules.natures.is_empty())?;
         let nature = rules.nature_of(pair.map(|id| layout.building.family(id)))?;
-        let is_plain = finding.verdict.kind != Kind::Duplicate && intruder(layout, pair, finding).is_none();
+        let is_plain = finding.verdict.kind != Kind::Duplicate
+            && finding.lower.is_none()
+            && intruder(layout, pair, finding).is_none();
         is_plain.then_some(Reason::SetForFamilies(nature))
     };
     let own = [pair, layout.building.origins(pair)].into_iter().find_map(|pair| layout.overruled().get(&pair));
@@ -73,6 +76,21 @@ fn by_evidence(layout: &Layout, elements: &mut [ElementId; 2], finding: &Finding
         elements.rotate_left(usize::from(intruder == second));
         return Reason::EntersZone;
     }
+    match layout.checker.keeps(finding) {
+        Keep::AllRound => by_contact(layout, elements, finding, rests_on),
+        Keep::Headroom => {
+            elements.sort_by_key(|&id| Some(id) == finding.lower);
+            Reason::HangsLow
+        }
+        Keep::Above | Keep::Below => {
+            let if_touching = by_contact(layout, elements, finding, rests_on);
+            kept_room::judge(layout, elements, finding, if_touching)
+        }
+    }
+}
+
+fn by_contact(layout: &Layout, elements: &mut [ElementId; 2], finding: &Finding, rests_on: &mut Witnesses) -> Reason {
+    let building = &layout.building;
     // A clearance clash is judged as if the gap were closed.
     let gap = if finding.verdict.kind == Kind::Clearance { finding.limits.clearance } else { 0.0 };
     let sides = elements.map(|id| building.side(id));

@@ -7,6 +7,7 @@ mod fabric;
 mod intent_tests;
 mod joint;
 mod judge;
+mod kept_room;
 mod parts;
 mod passage;
 mod reason;

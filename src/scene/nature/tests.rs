@@ -276,7 +276,7 @@ fn only_conflicts_are_highlighted_and_a_nature_set_for_two_families_needs_no_new
     assert_eq!(highlights(&mut workspace), [Highlight::None; 2]);
     let mut rules = Rules::default();
     rules.set_nature(["ifcwall", "IfcDuctSegment"], Some(Nature::Conflict));
-    workspace.editor().change_rules("Nature", rules, false);
+    workspace.editor().change_rules("Nature", rules);
     assert!(!workspace.scene.is_pending());
     assert_eq!(highlights(&mut workspace), [Highlight::Hard; 2]);
     assert_eq!(workspace.ledger().records[0].issue_now(), Some(1));

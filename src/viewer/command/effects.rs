@@ -61,6 +61,8 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         PlaceModel => commands.trigger(PlaceAction::Open(None)),
         Reload => commands.trigger(DocumentAction::Reload(None)),
         Save => commands.trigger(DocumentAction::Save(None)),
+        UseTemplate => commands.trigger(ask_for(Purpose::UseTemplate)),
+        SaveTemplate => commands.trigger(ask_for(Purpose::SaveTemplate)),
         SaveAs => commands.trigger(ask_for(Purpose::Save(None))),
         TakeList => commands.trigger(ExportOnly(Exported::List)),
         TakeAgenda => commands.trigger(ExportOnly(Exported::Agenda)),

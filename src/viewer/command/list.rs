@@ -28,6 +28,12 @@ pub enum Command {
     /// Save the project under another name
     #[strum(to_string = "Save as…")]
     SaveAs,
+    /// Take a firm's rules, sets, limits, owners and decisions about families into this job
+    #[strum(to_string = "Use a template…")]
+    UseTemplate,
+    /// Save the rules, sets, limits, owners and decisions about families for other jobs
+    #[strum(to_string = "Save as template…")]
+    SaveTemplate,
     /// Exports take the listed issues, and every opening and change
     #[strum(to_string = "Take the list")]
     TakeList,

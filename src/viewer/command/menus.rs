@@ -61,6 +61,8 @@ impl Menu {
                 Run(Save),
                 Run(SaveAs),
                 Line,
+                Run(UseTemplate),
+                Run(SaveTemplate),
                 Run(ImportBcf),
                 Line,
                 Run(Quit),

@@ -181,6 +181,7 @@ pub(super) fn open_files(chosen: On<FilesChosen>, mut commands: Commands, mut lo
     match purpose {
         Purpose::Open => commands.trigger(DocumentAction::LeaveFor(Next::Open(paths))),
         Purpose::Add => loading.reload(Lineage::Continued, move |draft| draft.add_all(&paths)),
+        Purpose::UseTemplate => loading.reload(Lineage::Continued, move |draft| draft.use_template(&paths[0])),
         Purpose::Replace(key) => {
             loading.reload(Lineage::Continued, move |draft| draft.replace(Path::new(&key), &paths[0]))
         }

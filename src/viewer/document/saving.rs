@@ -53,6 +53,11 @@ pub(super) fn save(
     let (prefer, next) = match chosen.purpose.clone() {
         Purpose::Save(next) => (None, next),
         Purpose::SavePreferring(side, next) => (Some(side), next),
+        Purpose::SaveTemplate => {
+            let path = &chosen.paths[0];
+            let saved = project.work().project().save_as_template(path);
+            return commands.trigger(Notice::of(saved.map(|()| format!("Saved {}", path.display()))));
+        }
         _ => return,
     };
     let path = chosen.paths[0].clone();

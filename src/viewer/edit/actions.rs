@@ -7,6 +7,7 @@ use super::unfinished::Unfinished;
 use super::wording::{describe_limit, name};
 use super::workpiece::Workpiece;
 use crate::geometry::{Quat, Solid, Vec3};
+use crate::model::floors::Level;
 use crate::model::network::{Tie, TieScope};
 use crate::model::rules::Rules;
 use crate::model::{ChosenTrades, Class, ElementId, Operation, Proposal};
@@ -61,16 +62,19 @@ pub enum EditAction {
     /// Makes the selected typed-in elements access zones, or material.
     SetZone(bool),
     SetTrades(ChosenTrades),
+    /// With none, those of the files come back.
+    SetLevels {
+        label: &'static str,
+        levels: Vec<Level>,
+    },
     /// Joins or parts two elements, or leaves them to their ports and shapes again.
     Tie([ElementId; 2], TieScope, Option<Tie>),
     Delete,
     ToggleLock,
     ToggleFileLock(u32),
-    /// With `is_typing`, it joins a last step of the same label.
     SetRules {
         label: &'static str,
         rules: Rules,
-        is_typing: bool,
     },
 }
 
@@ -125,6 +129,7 @@ pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
         }
         EditAction::SetZone(is_zone) => editing.set_zone(is_zone),
         EditAction::SetTrades(trades) => _ = editing.making.editor.change_trades("Set the trade", trades),
+        EditAction::SetLevels { label, levels } => _ = editing.making.editor.change_levels(label, levels),
         EditAction::Tie(both, scope, tie) => {
             if let Err(refusal) = editing.making.editor.tie(both, scope, tie) {
                 editing.making.say(format!("Nothing changed: {refusal}."));
@@ -133,9 +138,7 @@ pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
         EditAction::Delete => editing.delete(),
         EditAction::ToggleLock => editing.toggle_lock(),
         EditAction::ToggleFileLock(file) => editing.toggle_file_lock(file),
-        EditAction::SetRules { label, rules, is_typing } => {
-            _ = editing.making.editor.change_rules(label, rules, is_typing)
-        }
+        EditAction::SetRules { label, rules } => _ = editing.making.editor.change_rules(label, rules),
     }
     if editing.selection.elements.iter().any(|&id| !editing.making.editor.layout().is_present(id)) {
         let of_clash =

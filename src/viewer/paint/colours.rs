@@ -1,7 +1,9 @@
 //! The colour of one element.
 
+use super::foreground::{Hovered, ShownSets};
 use super::legend::Legend;
 use super::surroundings::Surroundings;
+use crate::model::rules::Rules;
 use crate::model::{Construct, ElementId, Nature, pair};
 use crate::review::Status;
 use crate::scene::{Check, Clashes, Highlight, Highlights};
@@ -32,6 +34,8 @@ pub struct Scheme {
     is_plan: bool,
     pub highlight: bool,
     tints_fabric: bool,
+    /// With the rules, so that the colours follow each change to them.
+    sets: Option<(ShownSets, Rules)>,
 }
 
 pub(super) fn choose_scheme(
@@ -39,6 +43,7 @@ pub(super) fn choose_scheme(
     check: Check,
     drag: Option<Res<Drag>>,
     sight: Sight,
+    hovered: Res<Hovered>,
     mut scheme: ResMut<Scheme>,
 ) {
     let legend = if settings.is_changed() || scheme.legend.is_none() {
@@ -55,6 +60,7 @@ pub(super) fn choose_scheme(
         is_plan: sight.cutaway.plan.is_some(),
         highlight: settings.highlight,
         tints_fabric,
+        sets: hovered.0.sets.map(|sets| (sets, sight.layout.rules().clone())),
     });
 }
 
@@ -85,13 +91,27 @@ impl Colours<'_, '_> {
         }
     }
 
+    /// Of the sets that are shown, the first that an element is in.
+    fn side_in_sets(&self, id: ElementId) -> Option<usize> {
+        let (ShownSets { rule, sides }, _) = self.scheme.sets.as_ref()?;
+        let is_member = self.sight.layout.checker.sides_in(*rule, id);
+        (0..2).find(|&side| sides[side] && is_member[side])
+    }
+
     pub fn is_left_out(&self, id: ElementId) -> bool {
+        // Walls and slabs would hide the members of a set.
+        if self.scheme.sets.is_some() && self.side_in_sets(id).is_none() {
+            return self.sight.layout.building.element(id).construct.is_sheet();
+        }
         let construct = || self.sight.layout.building.element(id).construct;
         self.scheme.is_plan
             && matches!(construct(), Construct::Slab | Construct::Roof | Construct::Ceiling | Construct::Finish)
     }
 
     pub fn plain(&self, id: ElementId) -> Color32 {
+        if self.scheme.sets.is_some() {
+            return self.side_in_sets(id).map_or(theme::NEIGHBOUR, |side| theme::SIDES[side]);
+        }
         let trade = self.sight.layout.building.element(id).trade;
         let base = self.unmarked(id);
         match self.signal(id).filter(|_| self.scheme.highlight) {

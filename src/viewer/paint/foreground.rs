@@ -27,6 +27,14 @@ pub struct Hover {
     pub shows_end: bool,
     /// What it gets clear of. They are drawn solid, to judge the fix against.
     pub obstacles: Vec<ElementId>,
+    pub sets: Option<ShownSets>,
+}
+
+/// The sets of a rule that is being edited. Their members are coloured, and nothing else is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ShownSets {
+    pub rule: usize,
+    pub sides: [bool; 2],
 }
 
 #[derive(Resource, Default)]

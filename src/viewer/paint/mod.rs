@@ -8,7 +8,7 @@ mod state;
 mod surroundings;
 
 pub use colours::Scheme;
-pub use foreground::{Hover, Hovered};
+pub use foreground::{Hover, Hovered, ShownSets};
 pub use state::{Damage, Paint, Patch};
 
 use crate::scene::Stage;

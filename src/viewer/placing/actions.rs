@@ -55,7 +55,11 @@ pub(super) fn act(
     match (action.event().clone(), placer) {
         (PlaceAction::Open(file), _) => {
             let last = building.files.iter().rposition(|file| !file.is_typed()).map(|index| index as u32);
-            if let Some(file) = file.or(building.adrift().first().copied()).or(last) {
+            if let Some(file) = file
+                .or(building.adrift().first().copied())
+                .or(building.misplaced().first().map(|(file, _)| *file))
+                .or(last)
+            {
                 commands.insert_resource(Placer::new(building, file));
             }
         }

@@ -1,7 +1,7 @@
 //! The model that is being placed.
 
 use crate::geometry::Vec3;
-use crate::model::placing::alignment::{Suggestion, suggestions};
+use crate::model::placing::alignment::{Advice, advise};
 use crate::model::placing::placement::best_fit;
 use crate::model::{Building, ElementId, Placement};
 use crate::scene::Layout;
@@ -13,14 +13,14 @@ use bevy::ecs::prelude::*;
 #[derive(Resource)]
 pub struct Placer {
     pub file: u32,
-    pub suggestions: Vec<Suggestion>,
+    pub advice: Advice,
     /// While points are being picked, those so far. Each on this model is followed by its match on another.
     pub picks: Option<Vec<Vec3>>,
 }
 
 impl Placer {
     pub(super) fn new(building: &Building, file: u32) -> Self {
-        Self { file, suggestions: suggestions(building, file), picks: None }
+        Self { file, advice: advise(building, file), picks: None }
     }
 
     pub fn wants_own_point(&self) -> bool {

@@ -1,10 +1,15 @@
-//! Access zones, which are drawn see-through over everything else.
+//! Access zones and the room that rules keep free, which are drawn see-through over everything else.
 
 use super::batch::{Batch, Builder, lit};
 use super::frame::Frame;
 use super::loose::Loose;
+use crate::geometry::{Obb, Solid, Vec3};
+use crate::model::rooms::Room;
 use crate::model::{Building, ElementId};
 use crate::viewer::theme;
+
+/// The room that rules keep is drawn for no more elements than this, those in front first.
+const MOST_KEPT: usize = 3000;
 
 #[derive(Default)]
 pub struct Zones {
@@ -27,6 +32,32 @@ impl Zones {
                 builder.faces_and_edges(&zone, lit(theme::ZONE), loose.edges);
             }
         }
+        if frame.layout.checker.has_upright_rules() {
+            for obb in kept_boxes(frame) {
+                builder.faces_and_edges(&Solid::cuboid(obb), lit(theme::ZONE), loose.edges);
+            }
+            for (height, rooms) in frame.layout.checker.headrooms() {
+                rooms.into_iter().flatten().for_each(|room| draw_headroom(&mut builder, room, height));
+            }
+        }
         builder.upload(loose.device)
+    }
+}
+
+fn kept_boxes(frame: &Frame) -> Vec<Obb> {
+    let layout = frame.layout;
+    let in_front = frame.paint.foreground.iter().map(|(id, _)| *id);
+    let is_behind =
+        |&id: &ElementId| !frame.is_ghosted && frame.backdrop_colour(id).is_some() && !frame.paint.is_in_front(id);
+    let keepers = layout.building.ids().filter(|&id| layout.checker.keeps_room_by(id));
+    let shown = in_front.chain(keepers.filter(is_behind));
+    shown.flat_map(|id| layout.checker.kept_boxes(id, layout.solid(id))).take(MOST_KEPT).collect()
+}
+
+/// The plane that nothing may hang below.
+fn draw_headroom(builder: &mut Builder, room: &Room, height: f64) {
+    for corners in &room.floor {
+        let [a, b, c] = corners.map(|corner| corner + Vec3::Z * height);
+        builder.quad([a, b, c, c], lit(theme::ZONE));
     }
 }

@@ -86,7 +86,7 @@ pub(super) fn decide(
         Decision::FamilyNature(families, nature) => {
             let mut rules = editor.layout().rules().clone();
             rules.set_nature(families.each_ref().map(String::as_str), *nature);
-            editor.change_rules("Set the nature of two families", rules, false);
+            editor.change_rules("Set the nature of two families", rules);
         }
         Decision::Comment(text) => _ = editor.comment(&chosen, &Comment::now(&settings.author, text)),
         Decision::DefaultOwner(trade, name) => {

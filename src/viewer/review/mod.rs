@@ -11,6 +11,7 @@ mod openings;
 mod overview;
 mod rows;
 mod stepping;
+mod stock;
 
 pub use agenda::{Agenda, AgendaAction, place_of};
 pub use decisions::Decision;
@@ -21,6 +22,7 @@ pub use openings::ShownSchedule;
 pub use overview::{Overview, ShownTrend};
 pub use rows::Row;
 pub use stepping::{FilterAction, ListAction, showing};
+pub use stock::{Stock, Values};
 
 use crate::review::openings::Openings;
 use crate::scene::Stage;
@@ -30,6 +32,7 @@ use bevy::app::{App, Update};
 use bevy::ecs::prelude::*;
 
 pub fn plugin(app: &mut App) {
+    app.init_resource::<Stock>().add_observer(stock::forget);
     app.init_resource::<ClashList>().init_resource::<Overview>().init_resource::<MethodCosts>();
     app.add_observer(stepping::act)
         .add_observer(stepping::keep_filters)

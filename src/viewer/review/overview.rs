@@ -68,8 +68,10 @@ pub(super) fn refresh(project: OpenProject, mut overview: ResMut<Overview>) {
     for (count, of_removed) in outside.iter_mut().zip(outside_rules(work.layout, removed)) {
         *count -= of_removed;
     }
-    let storeys = building.files.iter().flat_map(|file| &file.model.storeys);
-    let storeys: BTreeSet<_> = storeys.map(|storey| building.floors.sort_key(&storey.name)).collect();
+    let of_clashes = work.ledger.listed().map(|(_, record)| record.storey(building)).filter(|name| !name.is_empty());
+    let storeys = building.floors.distinct().into_iter().map(|floor| floor.name.as_str()).chain(of_clashes);
+    let storeys: BTreeSet<_> =
+        BTreeSet::from_iter(storeys).into_iter().map(|name| building.floors.sort_key(name)).collect();
     let open = || work.ledger.listed().map(|(_, record)| record).filter(|record| record.status.is_open());
     *overview = Overview {
         issues: BTreeSet::from_iter(open().filter_map(|record| record.issue_now())).len(),

@@ -83,11 +83,7 @@ fn an_element_that_a_rule_leaves_out_is_not_green() {
     let mut viewer = viewer();
     viewer.click("Issue 1:");
     let rule = Rule { sets: [Trade::Electrical, Trade::Structure].map(Set::of_trade), ..Rule::default() };
-    viewer.act(EditAction::SetRules {
-        label: "Rule",
-        rules: Rules { rules: vec![rule], ..Rules::default() },
-        is_typing: false,
-    });
+    viewer.act(EditAction::SetRules { label: "Rule", rules: Rules { rules: vec![rule], ..Rules::default() } });
     let duct = viewer.id("small duct");
     let colour = viewer.get::<Paint>().foreground.iter().find(|(id, _)| *id == duct).unwrap().1;
     assert_eq!(colour, theme::SELECTED);

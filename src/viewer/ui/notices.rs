@@ -25,12 +25,10 @@ pub fn show(
     (placer, unfinished): (Option<Res<Placer>>, Option<Res<Unfinished>>),
 ) {
     let changed = watcher.changed();
-    let adrift = controls
-        .layout
-        .building
-        .adrift()
-        .first()
-        .filter(|_| placer.is_none() && controls.now.is_enabled(Command::PlaceModel));
+    let building = &controls.layout.building;
+    let adrift = building.adrift().first().map(|&file| (file, "meets no other model".to_owned()));
+    let misplaced = || building.misplaced().first().map(|(file, rating)| (*file, rating.words()));
+    let adrift = adrift.or_else(misplaced).filter(|_| placer.is_none() && controls.now.is_enabled(Command::PlaceModel));
     let has_lasting = !changed.is_empty() || adrift.is_some() || unfinished.is_some();
     if drag.is_some() || picture.is_some() || (!has_lasting && board.0 == Notice::None) {
         return;
@@ -50,11 +48,12 @@ pub fn show(
                 [("Reload", DocumentAction::Reload(None).into()), ("Later", DocumentAction::KeepModels.into())];
             strip(ui, &controls, theme::CLEARANCE, &format!("{} changed on disk.", names.join(", ")), &buttons);
         }
-        if let Some(&file) = adrift {
-            let name = controls.layout.building.files[file as usize].name();
+        if let Some((file, words)) = &adrift {
+            let file = *file;
+            let name = building.files[file as usize].name();
             let confirm = PlaceAction::Place(file, Placement::default());
             let buttons = [("Place it", PlaceAction::Open(Some(file)).into()), ("It belongs there", confirm.into())];
-            strip(ui, &controls, theme::CLEARANCE, &format!("{name} meets no other model."), &buttons);
+            strip(ui, &controls, theme::CLEARANCE, &format!("{name} {words}."), &buttons);
         }
         if let Some(Unfinished(plan)) = unfinished.as_deref() {
             let go_on = EditAction::Follow(Box::new(plan.clone()));

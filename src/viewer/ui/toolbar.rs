@@ -70,6 +70,6 @@ fn limits(ui: &mut Ui, controls: &Controls) {
     }
     if limits != rules.limits {
         let rules = Rules { limits, ..rules.clone() };
-        controls.send(EditAction::SetRules { label: "Change the tolerance or clearance", rules, is_typing: false });
+        controls.send(EditAction::SetRules { label: "Change the tolerance or clearance", rules });
     }
 }

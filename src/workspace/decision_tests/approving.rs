@@ -77,7 +77,7 @@ fn one_of_a_near_miss_lapses_when_far_more_comes_near() {
     job.change(|workspace| {
         let mut rules = workspace.layout().rules().clone();
         rules.limits.clearance = 0.05;
-        workspace.editor().change_rules("Rules", rules, false);
+        workspace.editor().change_rules("Rules", rules);
         workspace.settle();
         workspace.decide(0, Choice::Status(Status::Approved));
     });

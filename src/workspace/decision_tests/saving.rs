@@ -17,7 +17,7 @@ fn lower(workspace: &mut Workspace, place: usize, by: f64) {
 fn set_clearance(workspace: &mut Workspace, clearance: f64) {
     let mut rules = workspace.layout().rules().clone();
     rules.limits.clearance = clearance;
-    workspace.editor().change_rules("Rules", rules, false);
+    workspace.editor().change_rules("Rules", rules);
 }
 
 #[test]

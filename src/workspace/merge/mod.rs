@@ -42,6 +42,7 @@ pub fn merge(base: &Project, ours: &Project, theirs: &Project, prefer: Option<Si
 
     project.models = models(all.map(|project| &project.models[..]), leader, &mut judge, path);
     project.set_rules(&rules(all, &mut judge));
+    project.levels = judge.choose(all.map(|project| &project.levels), || "the levels".into()).clone();
     project.frame = project.frame.or_else(|| all.side(leader.other()).frame.clone());
     project.started = ours.started.into_iter().chain(theirs.started).min();
     project.elements = Vec::new();

@@ -143,9 +143,13 @@ fn what_stands_along_an_alignment_is_made_by_the_library_with_a_warning() {
 
 fn members(model: &str, set: &str) -> Vec<String> {
     let workspace = opened(model.into());
-    let set: crate::model::rules::Set = serde_json::from_str(set).unwrap();
+    let set = set_of(set);
     let building = workspace.building();
-    building.ids().filter(|&id| set.holds(building, id)).map(|id| building.label(id).into()).collect()
+    building
+        .ids()
+        .filter(|&id| set.holds(building, &Default::default(), id))
+        .map(|id| building.label(id).into())
+        .collect()
 }
 
 #[test]

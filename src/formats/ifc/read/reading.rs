@@ -12,7 +12,7 @@ use crate::formats::ifc::shape::{ProductShape, Representations, Shaper};
 use crate::formats::ifc::step::Step;
 use crate::formats::ifc::units::Units;
 use crate::geometry::{Quat, Soup};
-use crate::model::{Model, RawProvision, Skipped};
+use crate::model::{Model, RawProvision, RawSpace, Skipped};
 use crate::words::{abridged, counted};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -63,6 +63,10 @@ pub fn read(step: &Step, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, Stri
         let shape = catch_unwind(AssertUnwindSafe(|| shaper.shape(&mut placements, product))).unwrap_or_default();
         add_provision(&mut loaded.model, step, product, shape);
     }
+    for space in step.of_type("IFCSPACE") {
+        let shape = catch_unwind(AssertUnwindSafe(|| shaper.shape(&mut placements, space))).unwrap_or_default();
+        loaded.model.spaces.extend(raw_space(step, space, shape));
+    }
     loaded.model.skipped.extend(step.sequel().map(|line| Skipped {
         id: format!("line {line}"),
         name: "The text after the file's end".into(),
@@ -85,6 +89,23 @@ fn add_provision(model: &mut Model, step: &Step, product: u32, shape: ProductSha
     }
     let vertices = vertices.into_iter().map(|vertex| vertex.to_array()).collect();
     model.provisions.push(RawProvision { id, name, vertices, triangles });
+}
+
+/// `None` for a space with no body. Its long name says what it is, and its name is mostly its number.
+fn raw_space(step: &Step, space: u32, shape: ProductShape) -> Option<RawSpace> {
+    let Soup { vertices, triangles } = shape.body;
+    if triangles.is_empty() {
+        return None;
+    }
+    let attributes = step.get(space);
+    let [id, number, purpose] = [0, 2, 7].map(|attribute| attributes.at(attribute).text().trim());
+    let name = match (purpose, number) {
+        ("", "") => id.into(),
+        _ if purpose.contains(number) => purpose.into(),
+        _ if number.contains(purpose) => number.into(),
+        _ => format!("{purpose} {number}"),
+    };
+    Some(RawSpace { name, vertices: vertices.into_iter().map(|vertex| vertex.to_array()).collect(), triangles })
 }
 
 /// Has ifc-lite make these products. All other shapes are hidden from it.

@@ -33,10 +33,7 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, list: Res<ChangeList>) {
         .flat_map(|fix| &fix.steps)
         .any(|step| building.floor(step.element).is_some_and(|floor| floor.is_guessed))
     {
-        widgets::warning(
-            ui,
-            "The storey has no elevation, so its floor is guessed from doors or walls. Check it first.",
-        );
+        widgets::warning(ui, "The floors are guessed from slabs and doors. Confirm them under Model, Levels.");
     }
     // A bar makes the sketches smaller, so a list that nearly fits would show it and hide it for ever.
     let area = egui::ScrollArea::vertical().scroll_bar_visibility(ScrollBarVisibility::AlwaysVisible);

@@ -172,8 +172,10 @@ fn sizes(ui: &mut Ui, controls: &Controls, measure: &Measure, must_move: bool) {
 fn place(ui: &mut Ui, controls: &Controls, record: &Record) {
     let building = &controls.layout.building;
     let grid = building.grid_crossing(record.seen.point.into());
-    let place =
-        Vec::from_iter([record.storey(building), &grid].into_iter().filter(|words| !words.is_empty())).join(", ");
+    let place = Vec::from_iter(
+        [record.storey(building), record.room(building), &grid].into_iter().filter(|words| !words.is_empty()),
+    )
+    .join(", ");
     for (name, value) in [("Where", &place), ("Rule", &record.seen.rule)] {
         if !value.is_empty() {
             widgets::fact(ui, name, value);

@@ -139,7 +139,7 @@ fn describe_cell(ui: &mut Ui, controls: &Controls, subject: &Subject, cell: [i32
     };
     widgets::hint(ui, &format!("{}: {words}", controls.units().show_move(by)));
     if let Ok(plan) = Plan::whole(&controls.layout, &[subject.element], by, subject.mode) {
-        controls.offer(Hover { plan, shows_end: true, obstacles: Vec::new() });
+        controls.offer(Hover { plan, shows_end: true, ..Hover::default() });
     }
 }
 

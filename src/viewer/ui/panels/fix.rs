@@ -69,7 +69,7 @@ pub fn show(
             let response = response.union(sketch::show(ui, side_view, SKETCH_HEIGHT));
             if drag.is_none() && response.hovered() {
                 let obstacles = fix.cleared.iter().flatten().copied().collect();
-                controls.offer(Hover { plan: fix.plan.clone(), shows_end: true, obstacles });
+                controls.offer(Hover { plan: fix.plan.clone(), shows_end: true, obstacles, sets: None });
             }
             if drag.is_none() && response.on_hover_text("Click to make this fix").clicked() {
                 controls.send(EditAction::Follow(Box::new(fix.plan.clone())));

@@ -34,7 +34,6 @@ fn change(controls: &Controls, fixes: FixLimits) {
         Ok(()) => controls.send(EditAction::SetRules {
             label: "Change the limits on fixes",
             rules: Rules { fixes, ..rules.clone() },
-            is_typing: false,
         }),
         Err(cause) => controls.send(Notice::News(format!("Not changed: {cause}."))),
     }

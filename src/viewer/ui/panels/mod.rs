@@ -19,6 +19,7 @@ mod element;
 mod first_check;
 mod fix;
 mod issue;
+mod levels;
 mod model;
 mod openings;
 mod reroute;
@@ -58,6 +59,7 @@ const LEFT_GROUPS: [&[(LeftTab, &str, &str)]; 2] = [
     &[
         (LeftTab::Model, "Elements", "The elements by file, storey and class"),
         (LeftTab::Rules, "Rules", "What is checked against what, and what is ignored"),
+        (LeftTab::Levels, "Levels", "The floors that plans are cut at, and heights are measured from"),
     ],
 ];
 
@@ -105,6 +107,7 @@ fn left_panel(world: &mut World, ui: &mut Ui) {
         LeftTab::Openings => run(world, ui, openings::show),
         LeftTab::Model => run(world, ui, model::show),
         LeftTab::Rules => scrolling(ui, tab, |ui| run(world, ui, rules::show)),
+        LeftTab::Levels => scrolling(ui, tab, |ui| run(world, ui, levels::show)),
         LeftTab::Changes if world.contains_resource::<Campaign>() => run(world, ui, resolver::show),
         LeftTab::Changes => {
             run(world, ui, resolver::show_options);

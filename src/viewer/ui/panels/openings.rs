@@ -68,7 +68,7 @@ fn sizing(ui: &mut Ui, controls: &Controls) {
     });
     if openings != before.openings {
         let rules = Rules { openings, ..before.clone() };
-        controls.send(EditAction::SetRules { label: "Change how openings are sized", rules, is_typing: false });
+        controls.send(EditAction::SetRules { label: "Change how openings are sized", rules });
     }
 }
 
@@ -83,7 +83,7 @@ fn opening_row(ui: &mut Ui, controls: &Controls, entry: &Entry, selection: &Sele
     let opening = &entry.opening;
     let title = format!("{}  {} in {}", entry.mark, opening.show_size(controls.units()), noun(building, opening.host));
     let services = capitalised(&entry.services_in_words(building, controls.units()));
-    let place = format!("{} {}", entry.storey, entry.grid);
+    let place = format!("{} {}", entry.storey, if entry.room.is_empty() { &entry.grid } else { &entry.room });
     let height = format!("{} {}", if entry.is_above_storey { "centre" } else { "Z" }, controls.length(entry.elevation));
     let is_chosen = selection.clashes.first().is_some_and(|own| entry.records.contains(own));
 

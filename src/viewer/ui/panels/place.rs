@@ -1,10 +1,11 @@
 //! Placing a model. It stands in for the right-hand tabs while it is open.
 
 use crate::geometry::Vec3;
+use crate::model::placing::fit::{Grade, Rating};
 use crate::model::{Placement, length};
 use crate::viewer::placing::{PlaceAction, Placer};
 use crate::viewer::ui::controls::Controls;
-use crate::viewer::widgets;
+use crate::viewer::{theme, widgets};
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
@@ -36,10 +37,14 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, placer: Res<Placer>) {
     widgets::hint(ui, &format!("It is placed {}.", file.placing.describe(controls.units())));
     if building.is_adrift(placer.file) {
         widgets::warning(ui, "It meets no other model, so the check is incomplete.");
+    } else if let Some(rating) = &placer.advice.rating {
+        rated(ui, rating);
     }
+    let is_in_doubt =
+        building.is_adrift(placer.file) || building.misplaced().iter().any(|(file, _)| *file == placer.file);
     ui.horizontal_wrapped(|ui| {
-        let tip = "Confirm that it stands apart, as a separate wing does";
-        if widgets::button(ui, building.is_adrift(placer.file), "It belongs there", tip).clicked() {
+        let tip = "Confirm its place, as that of a separate wing";
+        if widgets::button(ui, is_in_doubt, "It belongs there", tip).clicked() {
             controls.send(PlaceAction::Place(placer.file, Placement::default()));
         }
         if widgets::button(
@@ -60,16 +65,28 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, placer: Res<Placer>) {
     widgets::hint(ui, "A placement is saved with the project. It is no design change, and exports do not show it.");
 }
 
-fn suggested(ui: &mut Ui, controls: &Controls, placer: &Placer) {
-    widgets::section(ui, "Suggested by the files");
-    if placer.suggestions.is_empty() {
-        widgets::hint(ui, "No shared grid, storey or floor slab suggests another place.");
+fn rated(ui: &mut Ui, rating: &Rating) {
+    let words = format!("There it {}.", rating.words());
+    if rating.grade == Grade::Good {
+        widgets::signal(ui, format!("✓ {words}"), theme::GOOD);
+    } else {
+        widgets::warning(ui, &words);
     }
-    for suggestion in &placer.suggestions {
+}
+
+fn suggested(ui: &mut Ui, controls: &Controls, placer: &Placer) {
+    widgets::section(ui, "Suggested");
+    if placer.advice.suggestions.is_empty() {
+        widgets::hint(ui, "Nothing in the models suggests another place.");
+    }
+    for suggestion in &placer.advice.suggestions {
         let but = if suggestion.meets { "" } else { " It would then meet no other model." };
         let text =
             format!("If it is {}, it {}.{but}", suggestion.placement.describe(controls.units()), suggestion.reason);
         ui.add(egui::Label::new(text).wrap());
+        if let Some(rating) = &suggestion.rating {
+            rated(ui, rating);
+        }
         if widgets::button(ui, true, "Place it so", "Ctrl+Z takes it back").clicked() {
             controls.send(PlaceAction::Place(placer.file, suggestion.placement));
         }

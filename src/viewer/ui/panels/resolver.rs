@@ -228,6 +228,9 @@ fn proposal(ui: &mut Ui, controls: &Controls, campaign: &Campaign, entry: &Entry
     if let Some(floor) = building.floor(step.fix.element) {
         what += &format!(", {}", floor.name);
     }
+    if let Some(room) = building.room_at(building.element(step.fix.element).solid.obb.center) {
+        what += &format!(", {}", room.name);
+    }
     let issue = step.goals.first().map(|goal| format!("issue {}", goal.issue)).unwrap_or_default();
     let label = format!("Proposal {number}: {words}. {what}, {issue}");
     let response = widgets::row(ui, ROW, &label, campaign.current == Some(*number));

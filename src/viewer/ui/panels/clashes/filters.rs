@@ -123,6 +123,12 @@ fn narrow(ui: &mut Ui, controls: &Controls, filter: &mut Filter, overview: &Over
             name.clone().unwrap_or("Any storey".into())
         });
     });
+    let rooms = &controls.layout.building.rooms;
+    if !rooms.all().is_empty() {
+        let names = any_or(rooms.names().into_iter().map(String::from));
+        let name = |name: &Option<String>| name.clone().unwrap_or("Any room".into());
+        widgets::choice(ui, "The room", ui.available_width(), &mut filter.room, names, name);
+    }
     terms::show(ui, filter, &overview.vocabulary);
     ui.horizontal(|ui| {
         ui.checkbox(&mut filter.only_agenda, "Only the agenda");

@@ -122,6 +122,7 @@ fn about_clashes(ui: &mut Ui, controls: &Controls, records: &[&Record]) {
         if left.len() == records.len() { all } else { format!("{} of {all} left", left.len()) },
         if worst > 0.0 { format!("up to {}", controls.length(worst)) } else { String::new() },
         records[0].storey(building).into(),
+        records[0].room(building).into(),
         building.grid_crossing(records[0].seen.point.into()),
     ];
     widgets::hint(ui, &Vec::from_iter(facts.into_iter().filter(|fact| !fact.is_empty())).join(" · "));

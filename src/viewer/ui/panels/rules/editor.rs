@@ -1,100 +1,102 @@
 //! The fields of one rule.
 
-use crate::model::Trade;
-use crate::model::length::Units;
-use crate::model::rules::{Rule, Set};
-use crate::viewer::review::Overview;
+use super::list::EVERYTHING;
+use super::set::{self, Renaming};
+use super::{Context, picker};
+use crate::model::rules::{Keep, NamedSets, Rule, Set};
+use crate::viewer::review::Values;
 use crate::viewer::{theme, widgets};
 use crate::words::counted;
 use bevy_egui::egui::{self, RichText, Ui};
 
-/// Returns whether the rule is to be kept.
-pub fn show(ui: &mut Ui, rule: &mut Rule, sizes: [usize; 2], overview: &Overview, units: Units) -> bool {
-    let mut keep = true;
-    egui::Frame::group(ui.style()).show(ui, |ui| {
-        ui.horizontal(|ui| {
-            if let Some(name) = widgets::text_field(ui, "The rule's name", &rule.name, ui.available_width() - 80.0) {
-                rule.name = name;
-            }
-            keep = !ui.button("Remove").on_hover_text("Remove this rule").clicked();
+const VALUE_WIDTH: f32 = 120.0;
+
+/// `sizes` are those of its two sets.
+pub fn show(
+    ui: &mut Ui,
+    context: &Context,
+    rule: &mut Rule,
+    sizes: [usize; 2],
+    named: &mut NamedSets,
+) -> Option<Renaming> {
+    let units = context.controls.units();
+    if let Some(name) = widgets::text_field(ui, "The rule's name", &rule.name, ui.available_width() - 8.0) {
+        rule.name = name;
+    }
+    if rule.keeps == Keep::Headroom {
+        row(ui, "Clear height", |ui| {
+            let height = widgets::size_field(ui, "The least clear height", rule.clearance.unwrap_or_default(), units);
+            rule.clearance = height.or(rule.clearance);
         });
-        for ((name, one), size) in ["A", "B"].into_iter().zip(&mut rule.sets).zip(sizes) {
-            let title = if size == 0 {
-                RichText::new(format!("Set {name}: ⚠ matches nothing")).color(theme::ink(ui, theme::CLEARANCE))
-            } else {
-                RichText::new(format!("Set {name}: {}", counted(size, "element")))
-            };
-            egui::CollapsingHeader::new(title)
-                .id_salt(name)
-                .show_unindented(ui, |ui| ui.push_id(name, |ui| set(ui, one, overview)));
-        }
-        for (name, limit) in [("Tolerance", &mut rule.tolerance), ("Clearance", &mut rule.clearance)] {
-            let parse = |text: &str| {
-                Some(text)
-                    .filter(|text| !text.trim().is_empty())
-                    .map(|text| widgets::parse_size(text, units))
-                    .transpose()
-            };
-            let edit = |ui: &mut Ui| {
-                ui.push_id(name, |ui| {
-                    widgets::field(
-                        ui,
-                        "as in the toolbar",
-                        limit.map(|size| units.show(size)).unwrap_or_default(),
-                        110.0,
-                        parse,
-                    )
-                })
-                .inner
-            };
-            *limit = egui::Sides::new().show(ui, |ui| ui.weak(name), edit).1.unwrap_or(*limit);
-        }
+        rooms(ui, context, &mut rule.rooms);
+        return side(ui, context, "What may hang", &mut rule.sets, 1, sizes, named);
+    }
+    let renaming = if rule.name == EVERYTHING && rule.sets[0] == rule.sets[1] {
+        // What is left out of one side only would still be checked from the other.
+        let renaming = side(ui, context, "Checked", &mut rule.sets, 0, sizes, named);
+        rule.sets[1] = rule.sets[0].clone();
+        renaming
+    } else {
+        let of_a = side(ui, context, "Set A", &mut rule.sets, 0, sizes, named);
+        side(ui, context, "Set B", &mut rule.sets, 1, sizes, named).or(of_a)
+    };
+    for (name, limit) in [("Tolerance", &mut rule.tolerance), ("Clearance", &mut rule.clearance)] {
+        row(ui, name, |ui| {
+            widgets::optional_size_field(ui, &format!("{name} as in toolbar"), limit, VALUE_WIDTH - 8.0, units)
+        });
+    }
+    row(ui, "Keep it", |ui| {
+        let words = |keeps: &Keep| match keeps {
+            Keep::Above => "only above A".into(),
+            Keep::Below => "only below A".into(),
+            Keep::AllRound | Keep::Headroom => "all round".into(),
+        };
+        let ways = [Keep::AllRound, Keep::Above, Keep::Below];
+        widgets::choice(ui, "Where the clearance is kept", VALUE_WIDTH, &mut rule.keeps, ways, words);
     });
-    keep
+    ui.checkbox(&mut rule.between_files, "Only between files").on_hover_text("Leave out pairs within one file");
+    renaming
 }
 
-fn set(ui: &mut Ui, set: &mut Set, overview: &Overview) {
-    let offered: Vec<Trade> =
-        Trade::ALL.into_iter().filter(|trade| overview.trades.contains(trade) || set.trades.contains(trade)).collect();
-    widgets::toggles(
-        ui,
-        &mut set.trades,
-        offered,
-        Trade::name,
-        "Put this trade in the set; with none, any trade is in it",
-    );
-    let fields = [
-        ("Files", "hvac.ifc", &mut set.files),
-        ("Classes", "IfcBeam", &mut set.classes),
-        ("Systems", "Supply", &mut set.systems),
-        ("Storeys", "Level 2", &mut set.storeys),
-        ("Names", "Round*", &mut set.names),
-        ("Properties", "Size=200", &mut set.properties),
-    ];
-    let width = ui.available_width() - 88.0;
-    for (name, example, entries) in fields {
-        // The text is kept as typed while it has the focus, and takes effect at each key for the live count.
-        let id = ui.make_persistent_id(name);
-        let mut text = ui
-            .data(|data| data.get_temp::<String>(id))
-            .filter(|_| ui.memory(|memory| memory.has_focus(id)))
-            .unwrap_or_else(|| entries.join("; "));
-        let edit = |ui: &mut Ui| {
-            ui.add(
-                egui::TextEdit::singleline(&mut text)
-                    .id(id)
-                    .hint_text(format!("any, or e.g. {example}"))
-                    .desired_width(width),
-            )
-        };
-        if egui::Sides::new()
-            .show(ui, |ui| ui.weak(name), edit)
-            .1
-            .on_hover_text("Any of these, with ; between them. * stands for any text.")
-            .changed()
-        {
-            *entries = text.split(';').map(str::trim).filter(|entry| !entry.is_empty()).map(String::from).collect();
-        }
-        ui.data_mut(|data| data.insert_temp(id, text));
+fn row(ui: &mut Ui, name: &str, value: impl FnOnce(&mut Ui)) {
+    egui::Sides::new().show(ui, |ui| ui.weak(name), value);
+}
+
+fn rooms(ui: &mut Ui, context: &Context, rooms: &mut Vec<String>) {
+    let mut values = Values::new();
+    for room in context.controls.layout.building.rooms.all() {
+        *values.entry(room.name.clone()).or_default() += 1;
     }
+    ui.horizontal_wrapped(|ui| {
+        picker::add(ui, "room", rooms, || &values);
+        picker::entries(ui, "room", rooms);
+        if rooms.is_empty() {
+            ui.weak("Everywhere");
+        }
+    });
+}
+
+/// One of the two sets, under the colour that its members have in the view.
+fn side(
+    ui: &mut Ui,
+    context: &Context,
+    name: &str,
+    sets: &mut [Set; 2],
+    index: usize,
+    sizes: [usize; 2],
+    named: &mut NamedSets,
+) -> Option<Renaming> {
+    let title = match sizes[index] {
+        0 => RichText::new(format!("{name}: ⚠ matches nothing")).color(theme::ink(ui, theme::CLEARANCE)),
+        size => {
+            RichText::new(format!("{name}: {}", counted(size, "element"))).color(theme::ink(ui, theme::SIDES[index]))
+        }
+    };
+    let header = egui::CollapsingHeader::new(title).id_salt(name);
+    let shown =
+        header.show_unindented(ui, |ui| ui.push_id(name, |ui| set::show(ui, context, &mut sets[index], named)).inner);
+    if shown.body_response.is_some() {
+        context.open_sets.borrow_mut()[index] = true;
+    }
+    shown.body_returned.flatten()
 }

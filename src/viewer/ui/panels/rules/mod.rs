@@ -1,38 +1,55 @@
 //! The rules with their match counts, and what is ignored.
 
 mod editor;
+mod list;
+mod picker;
+mod set;
 
 use crate::broad_phase::Method;
-use crate::model::rules::{Ignore, MAX_RULES, Rule, Rules, Set};
-use crate::model::{FamilyNature, Trade};
+use crate::model::FamilyNature;
+use crate::model::rules::Ignore;
 use crate::scene::{Clashes, Search};
 use crate::viewer::command::Command;
 use crate::viewer::edit::EditAction;
-use crate::viewer::review::{Decision, MethodCosts, Overview, UseMethod};
+use crate::viewer::review::{Decision, MethodCosts, Overview, Stock, UseMethod};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::widgets;
 use crate::words::{capitalised, counted, grouped};
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
+use std::cell::RefCell;
 
 /// Beyond this many elements, the methods that try every pair would hold the window for seconds.
 const MOST_FOR_ALL_PAIRS: usize = 40_000;
+
+/// What the fields of the rules need.
+struct Context<'a, 'w, 's> {
+    controls: &'a Controls<'w, 's>,
+    overview: &'a Overview,
+    stock: &'a Stock,
+    /// Which sets of the open rule are unfolded, and so are coloured in the view.
+    open_sets: RefCell<[bool; 2]>,
+}
 
 pub fn show(
     InMut(ui): InMut<Ui>,
     controls: Controls,
     overview: Res<Overview>,
+    stock: Res<Stock>,
     clashes: Res<Clashes>,
 
     search: Res<Search>,
     costs: Res<MethodCosts>,
 ) {
+    let before = controls.layout.rules();
+    let mut rules = before.clone();
+    let context = Context { controls: &controls, overview: &overview, stock: &stock, open_sets: RefCell::default() };
+    list::show(ui, &context, &mut rules);
+    // They come and go with each change, so they lie under the fields.
     for warning in &overview.warnings {
         widgets::warning(ui, warning);
     }
-    let before = controls.layout.rules();
-    let mut rules = Rules { rules: edit_list(ui, &controls, &overview), ..before.clone() };
-
+    list::unused_sets(ui, &mut rules);
     widgets::section(ui, "Ignored as intended contact");
     for ignore in Ignore::ALL {
         let switch = |ui: &mut Ui| {
@@ -47,34 +64,12 @@ pub fn show(
     natures(ui, &mut rules.natures);
     asides(ui, &controls);
     if rules != *before {
-        controls.send(EditAction::SetRules { label: "Edit the rules", rules, is_typing: ui.ctx().text_edit_focused() });
+        controls.send(EditAction::SetRules { label: "Edit the rules", rules });
     }
     ui.add_space(6.0);
-    controls.button(ui, Command::Coverage);
+    controls.row_of_buttons(ui, &[Command::UseTemplate, Command::SaveTemplate, Command::Coverage]);
     egui::CollapsingHeader::new("Compare search methods")
         .show_unindented(ui, |ui| methods(ui, &controls, search.0, &costs));
-}
-
-/// The list of rules as the user leaves it in this frame.
-fn edit_list(ui: &mut Ui, controls: &Controls, overview: &Overview) -> Vec<Rule> {
-    let checker = &controls.layout.checker;
-    if checker.rules.rules.is_empty() {
-        widgets::hint(ui, "With no rules, everything is checked against everything.");
-    }
-    let mut rules = Vec::new();
-    for (index, mut rule) in checker.rules.rules.iter().cloned().enumerate() {
-        let sizes = checker.set_sizes[index];
-        if ui.push_id(index, |ui| editor::show(ui, &mut rule, sizes, overview, controls.units())).inner {
-            rules.push(rule);
-        }
-    }
-    if widgets::button(ui, rules.len() < MAX_RULES, "Add a rule", "Check one set of elements against another").clicked()
-    {
-        let name =
-            if rules.is_empty() { "Ducts against structure".into() } else { format!("Rule {}", rules.len() + 1) };
-        rules.push(Rule { name, sets: [Trade::Ducts, Trade::Structure].map(Set::of_trade), ..Rule::default() });
-    }
-    rules
 }
 
 fn natures(ui: &mut Ui, natures: &mut Vec<FamilyNature>) {
