@@ -16,16 +16,16 @@ def as_json(*arguments: object) -> Any:
 
 
 def check_headroom() -> None:
-    """Nothing in the duplex's hallways is under 2,300 mm, and its ceilings are under 2,700 mm."""
+    """The pendant lights in the duplex's hallways hang at about 1.9 m."""
     models = sorted((SHARED / "models/duplex").glob("*.ifc"))
-    for height, has_conflicts in [(2.3, False), (2.7, True)]:
+    for height, has_conflicts in [(1.8, False), (2.3, True)]:
         rules = SCRATCH / "headroom.plenum"
         rules.write_text(json.dumps({"rules": [{"name": "Headroom", "headroom": height, "rooms": ["Hallway"]}]}))
         report = as_json("check", *models, "--rules", rules)
         found = [clash for clash in report["clashes"] if clash["rule"] == "Headroom"]
         assert bool(found) == has_conflicts and not report["warnings"], (height, found)
         assert all(clash["room"].startswith("Hallway") and clash["distance"] < height for clash in found), found
-        assert all(clash["nature"] == "conflict" for clash in found), found
+        assert all(clash["nature"] == "conflict" and "light" in clash["why"] for clash in found), found
 
 
 def check_levels() -> None:

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
 use crate::model::length::{Units, round_to, rounded};
 use crate::model::placing::alignment::{Advice, advise};
-use crate::model::placing::fit::Rating;
+use crate::model::placing::rating::Rating;
 use crate::model::{Building, Placement};
 use crate::words::counted;
 use serde::Serialize;

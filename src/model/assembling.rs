@@ -3,7 +3,7 @@
 use super::floors::Level;
 use super::network::ChosenJoints;
 use super::placing::adrift;
-use super::rooms::Rooms;
+use super::rooms::{Room, Rooms};
 use super::trades::classify::{self, Evidence};
 use super::trades::run_trades;
 use super::{Building, ground, network};
@@ -31,6 +31,19 @@ fn elements_of(file: &File, index: u32, solids: Vec<Solid>, evidence: &[Evidence
         Element { is_demolished, ..Element::new(index, solid, role, evidence.trade().unwrap_or(usual), construct) }
     };
     solids.into_par_iter().zip(&file.model.facts).zip(evidence).map(element).collect()
+}
+
+fn rooms_of(building: &Building) -> Rooms {
+    let mut all = Vec::new();
+    for index in building.files_by_fabric() {
+        let file = &building.files[index as usize];
+        let pose = file.world_from_file();
+        let mut own = Vec::from_iter(file.model.spaces.iter().filter_map(|raw| Room::new(raw, &pose)));
+        // A space for a whole flat or storey holds the rooms that are asked for.
+        own.sort_by(|a, b| a.area().total_cmp(&b.area()));
+        all.extend(own);
+    }
+    Rooms::new(all)
 }
 
 impl Building {
@@ -66,7 +79,7 @@ impl Building {
         building.loaded_mut().iter_mut().for_each(|element| element.judged_trade = element.trade);
         building.adrift = adrift::find(&building.files, &building.extents);
         building.choose_levels(levels);
-        building.rooms = Arc::new(Rooms::of(&building));
+        building.rooms = Arc::new(rooms_of(&building));
         building.trades = building.loaded.iter().map(|element| element.trade).collect();
         building
     }

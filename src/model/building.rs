@@ -1,12 +1,11 @@
 //! Several files federated in one frame.
 
-use super::floor_levels;
-use super::floors::{Floor, Floors, Level, SAME_FLOOR};
+use super::floors::{Floor, Floors, SAME_FLOOR};
 use super::network::{ChosenJoints, Network, Service};
-use super::placing::fit::Rating;
-use super::placing::{adrift, alignment};
+use super::placing::adrift;
+use super::placing::rating::Rating;
 use super::proposal::addition::{Additions, Piece};
-use super::rooms::Rooms;
+use super::rooms::{Room, Rooms};
 use super::{
     Addition, ChosenTrades, Class, Construct, Edit, Element, ElementId, Facts, File, Model, Pair, Part, Placement,
     Profile, Provision, Role, Side, Storey, Trade, pair,
@@ -38,7 +37,7 @@ pub struct Building {
     /// The models that meet no other, and that nobody has placed or confirmed.
     pub(super) adrift: Vec<u32>,
     /// They are rated on first use.
-    misplaced: Arc<OnceLock<Vec<(u32, Rating)>>>,
+    pub(super) misplaced: Arc<OnceLock<Vec<(u32, Rating)>>>,
     pub(super) chosen_trades: Arc<ChosenTrades>,
     /// File by file, in the order of each file's facts.
     pub(super) loaded: Arc<Vec<Element>>,
@@ -290,9 +289,14 @@ impl Building {
         of_storey.or_else(|| self.floors.at(element.solid.obb.center + Vec3::Z * SAME_FLOOR))
     }
 
-    /// Puts the user's levels in the place of those that the files give. With none, those come back.
-    pub fn choose_levels(&mut self, levels: Vec<Level>) {
-        self.floors = Arc::new(floor_levels::find(self, levels));
+    /// The room that a point is in, in the wall of, or in the ceiling void of.
+    pub fn room_at(&self, point: Vec3) -> Option<&Room> {
+        self.rooms.at(point, self.floors.at(point).map(|floor| floor.level))
+    }
+
+    /// Empty outside every room.
+    pub fn room_name(&self, point: Vec3) -> &str {
+        self.room_at(point).map_or("", |room| &room.name)
     }
 
     /// The indices of the files, the likeliest to be the architect's first: by their doors, and then by how many storeys
@@ -346,11 +350,6 @@ impl Building {
     /// The models that meet no other, and that nobody has placed or confirmed.
     pub fn adrift(&self) -> &[u32] {
         &self.adrift
-    }
-
-    /// The models that were placed by hand, do not fit well there, and have not been confirmed.
-    pub fn misplaced(&self) -> &[(u32, Rating)] {
-        self.misplaced.get_or_init(|| alignment::misplaced(self))
     }
 
     pub fn is_adrift(&self, file: u32) -> bool {

@@ -3,15 +3,23 @@
 use super::floors::{Floor, Floors, Level, SAME_FLOOR, StatedStorey};
 use super::length::rounded;
 use super::{Building, Construct, ElementId, floor_heights};
-use crate::geometry::{Aabb, Vec3};
+use crate::geometry::Aabb;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 /// A level that is nearer than this to a floor, and has no slab of its own, marks a ceiling or the top of steel.
 const LOWEST_STOREY: f64 = 2.0;
 
+impl Building {
+    /// Puts the user's levels in the place of those that the files give. With none, those come back.
+    pub fn choose_levels(&mut self, levels: Vec<Level>) {
+        self.floors = Arc::new(find(self, levels));
+    }
+}
+
 /// `chosen` is the user's list, if there is one.
-pub(super) fn find(building: &Building, chosen: Vec<Level>) -> Floors {
+fn find(building: &Building, chosen: Vec<Level>) -> Floors {
     let stated = stated_storeys(building);
     if !chosen.is_empty() {
         let floor =
@@ -105,8 +113,7 @@ fn anchor(building: &Building, id: ElementId) -> f64 {
     let element = building.element(id);
     let bounds = element.solid.obb.aabb();
     let carries = matches!(element.construct, Construct::Slab | Construct::Roof | Construct::Beam);
-    let Vec3 { z, .. } = if carries { bounds.max } else { bounds.min };
-    z + SAME_FLOOR
+    SAME_FLOOR + if carries { bounds.max.z } else { bounds.min.z }
 }
 
 /// Names each guessed level after the storey that most of its elements are in. One file's names are used as far as they go.

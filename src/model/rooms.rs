@@ -1,6 +1,6 @@
 //! The rooms of a building, from its `IfcSpace`s, and which of them a point is in.
 
-use super::{Building, RawSpace};
+use super::RawSpace;
 use crate::geometry::lines::{closest_on_segment, sides};
 use crate::geometry::triangle::{self, Triangle};
 use crate::geometry::{BoxIndex, Obb, Pose, Solid, Soup, Vec3};
@@ -21,7 +21,6 @@ const LEVEL: f64 = 0.5;
 pub struct Room {
     /// Such as `Hallway A201`.
     pub name: String,
-    pub file: u32,
     pub obb: Obb,
     /// The world Z of its floor and of its top.
     pub bottom: f64,
@@ -31,7 +30,7 @@ pub struct Room {
 }
 
 impl Room {
-    fn new(file: u32, raw: &RawSpace, pose: &Pose) -> Option<Self> {
+    pub(super) fn new(raw: &RawSpace, pose: &Pose) -> Option<Self> {
         let vertices = raw.vertices.iter().copied().map(Vec3::from_array).collect();
         let solid = Solid::from_soup(&Soup { vertices, triangles: raw.triangles.clone() })?.placed(pose);
         let bounds = solid.tight_bounds();
@@ -45,7 +44,7 @@ impl Room {
                 floor.push(corners);
             }
         }
-        Some(Self { name: raw.name.clone(), file, obb: solid.obb, bottom: bounds.min.z, top: bounds.max.z, floor })
+        Some(Self { name: raw.name.clone(), obb: solid.obb, bottom: bounds.min.z, top: bounds.max.z, floor })
     }
 
     /// How far a point is outside it in plan.
@@ -81,20 +80,32 @@ impl std::fmt::Debug for Rooms {
 }
 
 impl Rooms {
-    pub(super) fn of(building: &Building) -> Self {
-        let mut rooms = Self::default();
-        for index in building.files_by_fabric() {
-            let file = &building.files[index as usize];
-            let pose = file.world_from_file();
-            let mut own = Vec::from_iter(file.model.spaces.iter().filter_map(|raw| Room::new(index, raw, &pose)));
-            // A space for a whole flat or storey holds the rooms that are asked for.
-            own.sort_by(|a, b| a.area().total_cmp(&b.area()));
-            rooms.all.extend(own);
+    pub(super) fn new(all: Vec<Room>) -> Self {
+        let mut index = BoxIndex::default();
+        for (place, room) in all.iter().enumerate() {
+            index.insert(&room.obb.swept_upright(TALLEST_VOID).aabb().grown(THROUGH_WALL), place);
         }
-        for (place, room) in rooms.all.iter().enumerate() {
-            rooms.index.insert(&room.obb.swept_upright(TALLEST_VOID).aabb().grown(THROUGH_WALL), place);
+        Self { all, index }
+    }
+
+    /// The room that a point is in, in the wall of, or in the ceiling void of. `level` is that of the floor under the point.
+    pub(super) fn at(&self, point: Vec3, level: Option<f64>) -> Option<&Room> {
+        let mut found = Vec::new();
+        for place in self.index.search(|bounds| bounds.contains(point)) {
+            let room = &self.all[place];
+            let is_storey_above = level.is_some_and(|level| level > room.bottom + LOWEST_STOREY);
+            let is_at_height = point.z >= room.bottom - ON_FLOOR && (point.z <= room.top || !is_storey_above);
+            let distance = room.distance_in_plan(point);
+            if is_at_height && distance <= THROUGH_WALL {
+                found.push((place, distance));
+            }
         }
-        rooms
+        let highest = found.iter().map(|&(place, _)| self.all[place].bottom).fold(f64::MIN, f64::max);
+        let (place, _) = found.into_iter().min_by_key(|&(place, distance)| {
+            let is_on_highest = self.all[place].bottom > highest - LOWEST_STOREY;
+            (Reverse(is_on_highest), (distance * 100.0).round() as u32, place)
+        })?;
+        Some(&self.all[place])
     }
 
     pub fn all(&self) -> &[Room] {
@@ -105,32 +116,5 @@ impl Rooms {
     pub fn names(&self) -> Vec<&str> {
         let names = std::collections::BTreeSet::from_iter(self.all.iter().map(|room| room.name.as_str()));
         names.into_iter().collect()
-    }
-}
-
-impl Building {
-    /// The room that a point is in, in the wall of, or in the ceiling void of.
-    pub fn room_at(&self, point: Vec3) -> Option<&Room> {
-        let mut found = Vec::new();
-        for place in self.rooms.index.search(|bounds| bounds.contains(point)) {
-            let room = &self.rooms.all[place];
-            let is_storey_above = self.floors.at(point).is_some_and(|floor| floor.level > room.bottom + LOWEST_STOREY);
-            let is_at_height = point.z >= room.bottom - ON_FLOOR && (point.z <= room.top || !is_storey_above);
-            let distance = room.distance_in_plan(point);
-            if is_at_height && distance <= THROUGH_WALL {
-                found.push((place, distance));
-            }
-        }
-        let highest = found.iter().map(|&(place, _)| self.rooms.all[place].bottom).fold(f64::MIN, f64::max);
-        let (place, _) = found.into_iter().min_by_key(|&(place, distance)| {
-            let is_on_highest = self.rooms.all[place].bottom > highest - LOWEST_STOREY;
-            (Reverse(is_on_highest), (distance * 100.0).round() as u32, place)
-        })?;
-        Some(&self.rooms.all[place])
-    }
-
-    /// Empty outside every room.
-    pub fn room_name(&self, point: Vec3) -> &str {
-        self.room_at(point).map_or("", |room| &room.name)
     }
 }

@@ -1,9 +1,13 @@
 //! The room that rules keep above and below things, as obstacles to a search. The validator has the last word.
 
-use crate::geometry::{Solid, sat};
+use crate::geometry::{Obb, Solid, Vec3, sat};
 use crate::model::{ElementId, pair};
 use crate::resolve::limit::STILL;
+use crate::resolve::targets::needs_mending;
 use crate::scene::Layout;
+
+/// A search lets a part touch what it goes round, and a slope that touches the side of such a box is still over its element.
+const AT_SIDES: f64 = 0.01;
 
 /// The boxes that `mover` must keep out of on account of `obstacle`. One that it is in without a clash holds more than the
 /// rule asks for, and is left out.
@@ -11,11 +15,12 @@ pub(super) fn kept_free(layout: &Layout, [mover, obstacle]: [ElementId; 2]) -> V
     let solids = [mover, obstacle].map(|id| layout.solid(id));
     let mut boxes = layout.checker.boxes_to_avoid(&layout.building, [mover, obstacle], solids);
     let is_in = |obb: &_| sat::pushes_exceed(&solids[0].obb, obb, sat::AxisSet::Space, STILL);
-    let needs_mending = |id: ElementId| super::targets::needs_mending(layout, pair(id, obstacle));
-    if boxes.iter().any(is_in) && !layout.riders(mover).chain([mover]).any(needs_mending) {
+    let is_at_fault = |id: ElementId| needs_mending(layout, pair(id, obstacle));
+    if boxes.iter().any(is_in) && !layout.riders(mover).chain([mover]).any(is_at_fault) {
         boxes.retain(|obb| !is_in(obb));
     }
-    boxes.into_iter().map(Solid::cuboid).collect()
+    let widened = |obb: Obb| Obb { half: obb.half + (1.0 - obb.local_direction(Vec3::Z).abs()) * AT_SIDES, ..obb };
+    boxes.into_iter().map(widened).map(Solid::cuboid).collect()
 }
 
 /// What `mover` has to get past: the nearest such box, or else the obstacle itself.

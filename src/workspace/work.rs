@@ -4,7 +4,7 @@ use super::document::Document;
 use crate::formats::Report;
 use crate::model::Proposals;
 use crate::model::length::Units;
-use crate::model::placing::fit::Grade;
+use crate::model::placing::rating::Grade;
 use crate::progress::Progress;
 use crate::resolve::changes::{Change, changes};
 use crate::resolve::rests_on;

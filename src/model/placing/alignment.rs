@@ -1,8 +1,9 @@
 //! The placements that are suggested for a model: from shared grids, storeys and floor slabs, and from how it fits.
 
 use super::adrift::meet;
-use super::fit::{Fit, Grade, Rating};
+use super::fit::Fit;
 use super::placement::{Placement, best_fit};
+use super::rating::{Grade, Rating};
 use crate::geometry::lines::closest_on_lines;
 use crate::geometry::{Aabb, Obb, Pose, Quat, Vec3};
 use crate::model::floors::Floor;
@@ -82,8 +83,14 @@ pub fn advise(building: &Building, file: u32) -> Advice {
     Advice { rating, suggestions: found }
 }
 
-/// The models that were placed by hand, do not fit well there, and have not been confirmed.
-pub(in crate::model) fn misplaced(building: &Building) -> Vec<(u32, Rating)> {
+impl Building {
+    /// The models that were placed by hand, do not fit well there, and have not been confirmed.
+    pub fn misplaced(&self) -> &[(u32, Rating)] {
+        self.misplaced.get_or_init(|| misplaced(self))
+    }
+}
+
+fn misplaced(building: &Building) -> Vec<(u32, Rating)> {
     let mut found = Vec::new();
     for (index, file) in (0..).zip(&building.files) {
         if file.placing.by_hand.is_some_and(|placement| placement.moves() && !placement.apart && !placement.confirmed) {

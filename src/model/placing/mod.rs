@@ -2,6 +2,7 @@
 
 pub mod adrift;
 pub mod alignment;
-pub mod fit;
+mod fit;
 pub(super) mod georeference;
 pub mod placement;
+pub mod rating;

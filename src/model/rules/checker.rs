@@ -40,7 +40,7 @@ pub struct Checker {
     rules_between_files: u64,
     /// By rule, the rooms that it is confined to.
     pub(super) rooms: Arc<Vec<Option<Vec<Room>>>>,
-    pub(super) oversights: Arc<Vec<String>>,
+    oversights: Arc<Vec<String>>,
 }
 
 /// Whether an element can take a side of a rule at all.
@@ -133,6 +133,22 @@ impl Checker {
             return [false; 2];
         }
         self.mask(id).map(|bits| bits >> rule & 1 == 1)
+    }
+
+    /// One warning for each set that matches nothing, and for whatever else a rule leaves unchecked.
+    pub fn shortfalls(&self) -> Vec<String> {
+        let mut all = Vec::new();
+        for (rule, sizes) in self.rules.rules.iter().zip(&self.set_sizes) {
+            for (side, _) in ["A", "B"].into_iter().zip(sizes).filter(|(_, size)| **size == 0) {
+                let cause = match (rule.keeps, side) {
+                    (Keep::Headroom, "A") => "the models have no floor slab".into(),
+                    _ => format!("set {side} matches no element"),
+                };
+                all.push(format!("rule \"{}\": {cause}, so it checked nothing", rule.name));
+            }
+        }
+        all.extend(self.oversights.iter().cloned());
+        all
     }
 
     pub fn rule_name(&self, rule: Option<usize>) -> &str {

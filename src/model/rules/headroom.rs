@@ -5,7 +5,7 @@ use crate::geometry::lines::{clip_polygon, outline, sides};
 use crate::geometry::{Aabb, Solid, Vec3, triangle};
 use crate::model::floor_heights::is_deck;
 use crate::model::rooms::Room;
-use crate::model::{Building, Construct, ElementId, Role};
+use crate::model::{Building, Construct, ElementId, Role, Trade};
 use crate::narrow_phase::Gap;
 use rustc_hash::FxHashSet;
 
@@ -35,9 +35,13 @@ pub fn is_floor(building: &Building, id: ElementId) -> bool {
 pub(super) fn may_hang(building: &Building, id: ElementId) -> bool {
     let (element, class) = (building.element(id), building.class(id));
     let is_in_wall = matches!(element.construct, Construct::Door | Construct::Window | Construct::Finish)
+        || (element.construct == Construct::Beam && !class.is("IfcBeam") && element.trade != Trade::Structure)
         || class.wholes.iter().any(|whole| whole == "IfcCurtainWall");
     let is_fixture = class.is_any(&["IfcFurnishingElement", "IfcRailing", "IfcSanitaryTerminal", "IfcCurtainWall"]);
-    !(is_in_wall || is_fixture || element.construct == Construct::Ground || element.solid.is_zone())
+    !(is_in_wall
+        || is_fixture
+        || matches!(element.construct, Construct::Ground | Construct::Column)
+        || element.solid.is_zone())
 }
 
 /// The rooms that have any of these words in their names.

@@ -1,33 +1,14 @@
 //! What a rule was meant to check, and could not.
 
-use super::checker::Checker;
 use super::headroom;
 use super::set::{Field, NamedSets, Set};
-use super::settings::{Keep, Rule};
+use super::settings::Rule;
 use crate::model::Building;
 use crate::model::rooms::Room;
 use crate::words::abridged;
 
 /// A warning names this many rooms.
 const NAMED: usize = 5;
-
-impl Checker {
-    /// One warning for each set that matches nothing, and for whatever else a rule leaves unchecked.
-    pub fn shortfalls(&self) -> Vec<String> {
-        let mut all = Vec::new();
-        for (rule, sizes) in self.rules.rules.iter().zip(&self.set_sizes) {
-            for (side, _) in ["A", "B"].into_iter().zip(sizes).filter(|(_, size)| **size == 0) {
-                let cause = match (rule.keeps, side) {
-                    (Keep::Headroom, "A") => "the models have no floor slab".into(),
-                    _ => format!("set {side} matches no element"),
-                };
-                all.push(format!("rule \"{}\": {cause}, so it checked nothing", rule.name));
-            }
-        }
-        all.extend(self.oversights.iter().cloned());
-        all
-    }
-}
 
 /// What a rule overlooks though its sets have members. `rooms` are those that it has chosen, if it chooses any.
 pub(super) fn oversights(building: &Building, rule: &Rule, named: &NamedSets, rooms: Option<&[Room]>) -> Vec<String> {

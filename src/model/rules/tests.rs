@@ -132,7 +132,7 @@ fn the_room_above_boxes_agrees_with_their_bounds_as_they_are_dragged() {
 #[test]
 fn a_fix_keeps_the_room_above_a_tray() {
     let tray = ("IFCCABLECARRIERSEGMENT", "tray", [5.0, -4.0, 2.7], [0.4, 8.0, 0.1]);
-    let blocks = [FLOOR, SOFFIT, tray, ("IFCFAN", "fan", [5.0, 4.0, 2.7], [0.4, 0.3, 0.3])];
+    let blocks = [tray, ("IFCFAN", "fan", [5.0, 4.0, 2.7], [0.4, 0.3, 0.3])];
     let mut workspace = job(&[held_duct(&blocks)], &format!(r#""rules": [{}]"#, ABOVE_TRAYS.replace("300", "400"))).0;
     assert_eq!(conflicts(&workspace), ["duct / tray"]);
     assert_eq!((resolve_all(&mut workspace), conflicts(&workspace)), (1, Vec::new()));
@@ -140,16 +140,20 @@ fn a_fix_keeps_the_room_above_a_tray() {
 }
 
 #[test]
-fn a_dip_under_a_beam_is_not_made_where_it_would_take_the_headroom() {
+fn a_dip_under_a_beam_leaves_the_headroom() {
     let duct = [
         ("IFCDUCTSEGMENT", "duct", [1.0, 0.0, 2.5], [10.0, 0.4, 0.4]),
         ("IFCFAN", "fan", [0.5, 0.0, 2.5], [0.5, 0.4, 0.4]),
         ("IFCFAN", "fan", [11.0, 0.0, 2.5], [0.5, 0.4, 0.4]),
         beam_at(5.0, 2.65),
     ];
-    let fixes =
-        ["", HEADROOM].map(|rule| resolve_all(&mut job(&[with_rooms(&duct)], &format!(r#""rules": [{rule}]"#)).0));
-    assert_eq!(fixes, [1, 0]);
+    let [free, held] = ["", HEADROOM].map(|rule| {
+        let (mut workspace, _folder) = job(&[with_rooms(&duct)], &format!(r#""rules": [{rule}]"#));
+        assert_eq!((resolve_all(&mut workspace), conflicts(&workspace)), (1, Vec::new()));
+        let layout = workspace.layout();
+        layout.bounds_of(layout.pieces(id(&workspace, "duct"))).min.z
+    });
+    assert!(free < 2.25 && held >= 2.3 - 1e-6, "{free} {held}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The colour of one element.
 
-use super::foreground::{Hovered, ShownSets};
+use super::hover::{Hovered, ShownSets};
 use super::legend::Legend;
 use super::surroundings::Surroundings;
 use crate::model::rules::Rules;

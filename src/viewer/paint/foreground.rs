@@ -1,14 +1,13 @@
 //! What is drawn over the building's layer: the selection, its clash, and whatever moves or would move.
 
 use super::colours::{Colours, MOST_IN_FRONT};
+use super::hover::Hovered;
 use super::state::{Damage, Paint};
 use crate::model::ElementId;
-use crate::resolve::Plan;
 use crate::review::Record;
 use crate::review::framing::would_hide;
 use crate::scene::Highlight;
 use crate::viewer::advisor::Glimpse;
-use crate::viewer::document::ProjectOpened;
 use crate::viewer::drag::Drag;
 use crate::viewer::edit::Tally;
 use crate::viewer::theme;
@@ -18,35 +17,6 @@ use std::collections::BTreeMap;
 
 /// What stands round a clash or a proposal is this much greyer than usual.
 const NEIGHBOUR_FADE: f32 = 0.6;
-
-/// The pointer has come to rest on something that would make this move, or has left it.
-#[derive(Event, Clone, Debug, Default, PartialEq)]
-pub struct Hover {
-    pub plan: Plan,
-    /// The move is a real offer, so its end is drawn as well as what it takes along.
-    pub shows_end: bool,
-    /// What it gets clear of. They are drawn solid, to judge the fix against.
-    pub obstacles: Vec<ElementId>,
-    pub sets: Option<ShownSets>,
-}
-
-/// The sets of a rule that is being edited. Their members are coloured, and nothing else is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ShownSets {
-    pub rule: usize,
-    pub sides: [bool; 2],
-}
-
-#[derive(Resource, Default)]
-pub struct Hovered(pub Hover);
-
-pub(super) fn hover(hover: On<Hover>, mut hovered: ResMut<Hovered>) {
-    hovered.0 = hover.event().clone();
-}
-
-pub(super) fn forget(_: On<ProjectOpened>, mut hovered: ResMut<Hovered>) {
-    *hovered = Hovered::default();
-}
 
 pub(super) fn paint(
     colours: Colours,

@@ -3,12 +3,13 @@
 mod backdrop;
 mod colours;
 mod foreground;
+mod hover;
 mod legend;
 mod state;
 mod surroundings;
 
 pub use colours::Scheme;
-pub use foreground::{Hover, Hovered, ShownSets};
+pub use hover::{Hover, Hovered, ShownSets};
 pub use state::{Damage, Paint, Patch};
 
 use crate::scene::Stage;
@@ -23,7 +24,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Paint>().init_resource::<Damage>().init_resource::<Hovered>();
     app.init_resource::<colours::Scheme>().init_resource::<backdrop::SetApart>();
     app.init_resource::<surroundings::Surroundings>();
-    app.add_observer(backdrop::start_afresh).add_observer(foreground::hover).add_observer(foreground::forget);
+    app.add_observer(backdrop::start_afresh).add_observer(hover::hover).add_observer(hover::forget);
     app.configure_sets(Update, Painted.in_set(Stage::Paint));
     app.add_systems(
         Update,

@@ -5,15 +5,14 @@
 
 mod directions;
 mod fabric;
+mod grading;
 mod probes;
-mod rating;
 mod rises;
 mod search;
 #[cfg(test)]
 mod tests;
 
-pub use rating::{Grade, Rating};
-
+use super::rating::Rating;
 use crate::geometry::{Pose, Quat, SKIN, Vec3};
 use crate::model::length::rounded;
 use crate::model::{Building, Construct, ElementId};
@@ -144,7 +143,7 @@ impl<'a> Fit<'a> {
         if let Some(distance) = off_level.filter(|distance| *distance > OFF_LEVEL) {
             misfits.push(format!("its levels are {} m from the others'", rounded(distance, 2)));
         }
-        Rating::of(&self.fabric, &self.probes, &of_probes, misfits)
+        grading::rate(&self.fabric, &self.probes, &of_probes, misfits)
     }
 
     pub fn best(&self) -> Option<Found> {

@@ -31,7 +31,7 @@ pub(super) fn rises(building: &Building, file: u32, [own, others]: [&[f64]; 2]) 
     let model = &building.files[file as usize];
     let own_zero = model.world_from_file().translation.z;
     let mut at_zero = Vec::from_iter(others.iter().filter(|_| own.is_empty()).map(|level| level - own_zero));
-    for (_, other) in (0..).zip(&building.files).filter(|(index, _)| *index != file && !building.is_adrift(*index)) {
+    for (_, other) in (0..).zip(&building.files).filter(|(index, other)| *index != file && !other.is_typed()) {
         at_zero.extend(own.iter().map(|level| other.world_from_file().translation.z - level));
     }
     [agreeing, vec![model.placing.by_files.translation.z - own_zero], at_zero, all]

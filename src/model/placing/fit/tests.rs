@@ -1,7 +1,7 @@
-use super::Grade;
 use crate::geometry::{Quat, Vec3};
 use crate::model::Placement;
 use crate::model::placing::alignment::advise;
+use crate::model::placing::rating::Grade;
 use crate::testing::*;
 use crate::workspace::Workspace;
 

@@ -1,7 +1,7 @@
 //! Placing a model. It stands in for the right-hand tabs while it is open.
 
 use crate::geometry::Vec3;
-use crate::model::placing::fit::{Grade, Rating};
+use crate::model::placing::rating::{Grade, Rating};
 use crate::model::{Placement, length};
 use crate::viewer::placing::{PlaceAction, Placer};
 use crate::viewer::ui::controls::Controls;
