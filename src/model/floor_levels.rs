@@ -141,7 +141,7 @@ fn name_guesses(building: &Building, ids: &[ElementId], levels: &mut [Floor]) {
         }
     }
     for floor in levels.iter_mut().filter(|floor| floor.is_guessed && floor.name.is_empty()) {
-        floor.name = format!("Level at {} m", rounded(floor.level, 2));
+        floor.name = format!("At {} m", rounded(floor.level, 2));
     }
 }
 

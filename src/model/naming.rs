@@ -2,7 +2,7 @@
 
 use super::floors::Floor;
 use super::length::Units;
-use super::trades::vocabulary::has_word;
+use super::trades::vocabulary::{FIXTURE_WORDS, has_word};
 use super::{Building, Construct, ElementId, Profile, Role, Trade};
 
 /// Classes whose own names would not be what people call them. The first that fits is used.
@@ -94,6 +94,12 @@ pub fn noun(building: &Building, id: ElementId) -> String {
         }
         _ => in_words(own),
     }
+}
+
+/// Whether it is a WC, a basin or the like.
+pub fn is_fixture(building: &Building, id: ElementId) -> bool {
+    let is_device = building.element(id).role == Role::Equipment;
+    building.class(id).is("IfcSanitaryTerminal") || (is_device && has_word(&building.facts(id).name, FIXTURE_WORDS))
 }
 
 /// Sprinklers share their class with hose reels, and Revit exports distribution boards as proxies.

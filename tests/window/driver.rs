@@ -168,6 +168,17 @@ impl Window {
         self.xdo("click 1");
     }
 
+    /// Of several widgets with one label, clicks the lowest in the left panel.
+    pub fn click_lowest(&self, label: &str) {
+        self.see(label);
+        let state = self.until("the widgets", || self.state());
+        let named = state["widgets"].as_array().unwrap().iter().filter(|widget| widget["label"] == label);
+        let corners = named.map(|widget| [0, 1].map(|k| widget["rect"][k].as_f64().unwrap() as i32));
+        let [x, y] = corners.filter(|[x, _]| *x < 280).max_by_key(|[_, y]| *y).unwrap();
+        self.xdo(&format!("mousemove {} {}", x + 8, y + 8));
+        self.xdo("click 1");
+    }
+
     /// Clicks the tab of this name on the left. A menu can have the same name.
     pub fn open_tab(&self, name: &str) {
         let [_, y] = self.see("Openings");

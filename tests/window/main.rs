@@ -11,6 +11,7 @@ mod natures;
 mod offsets;
 mod placing;
 mod proposals;
+mod rules;
 mod sharing;
 mod surroundings;
 mod views;

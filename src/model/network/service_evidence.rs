@@ -2,6 +2,7 @@
 
 use super::graph::Graph;
 use super::service::{Service, ServiceKind};
+use crate::model::trades::vocabulary::FIXTURE_WORDS;
 use crate::model::trades::vocabulary::has_word;
 use crate::model::{Building, ElementId, Role, Trade};
 use rustc_hash::FxHashMap;
@@ -12,9 +13,6 @@ const DRAIN_WORDS: &str = "drain drainage sewage sewer sanitary soil waste waste
     desague pluvial pluviales usees evacuation scarico esgoto avlop* spillvatten* viemari* kanalizac*";
 const PRESSURE_WORDS: &str = "sprinkler hydronic heating chilled potable domestic gas steam refrigerant compressed \
     heizung* vorlauf* rucklauf* trinkwasser* kaltwasser* warmwasser* verwarming* chauffage calefaccion";
-/// Fixtures that have a drain, for those that are exported with no class.
-const FIXTURE_WORDS: &str = "wc toilet closet urinal basin washbasin sink lavatory bath bathtub shower bidet waschtisch* \
-    waschbecken* spule dusche* wastafel* lavabo evier inodoro";
 const PRESSURE_TERMINALS: [&str; 2] = ["IfcFireSuppressionTerminal", "IfcSpaceHeater"];
 const PRESSURE_PLANT: [&str; 6] = ["IfcPump", "IfcValve", "IfcBoiler", "IfcChiller", "IfcHeatExchanger", "IfcCoil"];
 /// A fixture's supply is narrower than this, and its drain is not. It allows for rounding.

@@ -169,10 +169,12 @@ impl Checker {
         (0..self.set_sizes.len()).filter(move |bit| bits >> bit & 1 == 1)
     }
 
-    /// The same, after the check of everything against everything if that is on.
+    /// The same, after the check of everything against everything if that is on. Upright rules come last, so that a hard clash
+    /// goes by the rule that is about it.
     fn checks_in(&self, bits: u64) -> impl Iterator<Item = Option<usize>> + use<> {
         let checks_everything = self.upright_rules.count_ones() as usize == self.set_sizes.len();
-        checks_everything.then_some(None).into_iter().chain(self.rules_in(bits).map(Some))
+        let rules = self.rules_in(bits & !self.upright_rules).chain(self.rules_in(bits & self.upright_rules));
+        checks_everything.then_some(None).into_iter().chain(rules.map(Some))
     }
 
     /// The rules that cover a pair.

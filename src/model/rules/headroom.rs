@@ -4,6 +4,7 @@ use super::pattern::Pattern;
 use crate::geometry::lines::{clip_polygon, outline, sides};
 use crate::geometry::{Aabb, Solid, Vec3, triangle};
 use crate::model::floor_heights::is_deck;
+use crate::model::naming::is_fixture;
 use crate::model::rooms::Room;
 use crate::model::{Building, Construct, ElementId, Role, Trade};
 use crate::narrow_phase::Gap;
@@ -37,9 +38,9 @@ pub(super) fn may_hang(building: &Building, id: ElementId) -> bool {
     let is_in_wall = matches!(element.construct, Construct::Door | Construct::Window | Construct::Finish)
         || (element.construct == Construct::Beam && !class.is("IfcBeam") && element.trade != Trade::Structure)
         || class.wholes.iter().any(|whole| whole == "IfcCurtainWall");
-    let is_fixture = class.is_any(&["IfcFurnishingElement", "IfcRailing", "IfcSanitaryTerminal", "IfcCurtainWall"]);
+    let is_fitted = class.is_any(&["IfcFurnishingElement", "IfcRailing", "IfcCurtainWall"]) || is_fixture(building, id);
     !(is_in_wall
-        || is_fixture
+        || is_fitted
         || matches!(element.construct, Construct::Ground | Construct::Column)
         || element.solid.is_zone())
 }

@@ -5,6 +5,10 @@
 
 use crate::model::ServiceTrade;
 
+/// Fixtures that have a drain, for those that are exported with no class.
+pub const FIXTURE_WORDS: &str = "wc toilet closet urinal basin washbasin sink lavatory bath bathtub shower bidet waschtisch* \
+    waschbecken* spule dusche* wastafel* lavabo evier inodoro";
+
 /// The first list with a word in the name decides, so a cable duct is electrical and a ventilation pipe is a duct.
 const WORDS: [(ServiceTrade, &str); 4] = [
     (

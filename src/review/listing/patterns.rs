@@ -8,6 +8,7 @@ use super::severity::{shared, worst};
 use crate::geometry::Vec3;
 use crate::model::length::Units;
 use crate::model::naming::{family_noun, noun};
+use crate::model::rules::Keep;
 use crate::model::{Building, Construct, Element, ElementId, Nature, Trade};
 use crate::narrow_phase::Kind;
 use crate::review::Seen;
@@ -185,7 +186,11 @@ impl Pattern {
         let count = BTreeSet::from_iter(records.iter().map(|record| record.issue)).len();
         let times = counted(count, "time");
         let verb = if records.iter().all(|record| record.seen.kind == Kind::Clearance) { "near" } else { "in" };
+        let worst_headline = || headline(building, &Vec::from_iter(worst(building, records.iter().copied())), units);
         match &self.cause {
+            _ if records.iter().all(|record| record.seen.keeps != Keep::AllRound) => {
+                format!("{}, {times}", worst_headline())
+            }
             Cause::Element(id) => format!("One {} is in {}", noun(building, *id), counted(count, "issue")),
             Cause::TooHigh { trade, storey, overhead } => {
                 format!(
@@ -201,10 +206,7 @@ impl Pattern {
             }
             Cause::Kinds { own, against } if own == against => format!("{} {verb} another, {times}", capitalised(own)),
             Cause::Kinds { own, against } => format!("{} {verb} {against}, {times}", capitalised(own)),
-            Cause::Copies { .. } => {
-                let one = Vec::from_iter(worst(building, records.iter().copied()));
-                format!("{}, {times} alike", headline(building, &one, units))
-            }
+            Cause::Copies { .. } => format!("{}, {times} alike", worst_headline()),
         }
     }
 }

@@ -38,6 +38,13 @@ pub struct Scheme {
     sets: Option<(ShownSets, Rules)>,
 }
 
+impl Scheme {
+    /// While the sets of a rule are shown in place of the usual colours, which of the two are.
+    pub fn shown_sets(&self) -> Option<[bool; 2]> {
+        self.sets.as_ref().map(|(shown, _)| shown.sides)
+    }
+}
+
 pub(super) fn choose_scheme(
     settings: Res<Settings>,
     check: Check,

@@ -4,7 +4,7 @@ use super::frame::Frame;
 use super::renderer::Renderer;
 use crate::viewer::camera::View;
 use crate::viewer::dialog::{FilesChosen, Purpose};
-use crate::viewer::paint::{Damage, Paint};
+use crate::viewer::paint::{Damage, Paint, Scheme};
 use crate::viewer::projector::Projector;
 use crate::viewer::selection::Sight;
 use crate::viewer::settings::Settings;
@@ -57,7 +57,7 @@ pub(super) fn draw(
     paint: Res<Paint>,
     sight: Sight,
     view: Res<View>,
-    (settings, projector): (Res<Settings>, Res<Projector>),
+    (settings, projector, scheme): (Res<Settings>, Res<Projector>, Res<Scheme>),
     fault: Res<GraphicsFault>,
 ) {
     if !view.rect.is_positive() {
@@ -72,7 +72,7 @@ pub(super) fn draw(
         section: sight.cutaway.section,
         has_ground: !sight.cutaway.ghosts && sight.cutaway.plan.is_none(),
         is_ghosted: sight.cutaway.ghosts,
-        is_see_through: sight.cutaway.is_see_through(),
+        is_see_through: sight.cutaway.is_see_through() && scheme.shown_sets().is_none(),
         colours: theme::palette_of(projector.is_dark(settings.dark)),
         smooth: renderer.smooths(&settings),
     };

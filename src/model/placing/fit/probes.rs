@@ -2,6 +2,7 @@
 
 use super::fabric::{Fabric, Place};
 use crate::geometry::{Aabb, Pose, Vec3};
+use crate::model::naming::is_fixture;
 use crate::model::{Building, Construct, ElementId, Role};
 use rustc_hash::FxHashMap;
 
@@ -116,7 +117,7 @@ pub(super) fn probes(building: &Building, guests: &[ElementId], hosts: &[Element
             (Role::Equipment, _) => {
                 let kind = match obb.sorted_sizes() {
                     [_, _, length] if length < SMALL => Kind::SmallDevice,
-                    _ if building.class(id).is("IfcSanitaryTerminal") => Kind::Fixture,
+                    _ if is_fixture(building, id) => Kind::Fixture,
                     _ => Kind::Device,
                 };
                 all.push(Probe { at: obb.center, kind, storey });

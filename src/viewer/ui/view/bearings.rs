@@ -84,9 +84,15 @@ impl Bearings<'_> {
         let entries =
             self.scheme.legend.iter().flat_map(|legend| &legend.entries).map(|(name, colour)| (name.as_str(), *colour));
         let conflict = self.scheme.highlight.then_some(("In conflict", theme::HARD));
+        let entries: Vec<(&str, egui::Color32)> = match self.scheme.shown_sets() {
+            Some(sides) => {
+                (0..2).filter(|&side| sides[side]).map(|side| (["Set A", "Set B"][side], theme::SIDES[side])).collect()
+            }
+            None => entries.chain(conflict).collect(),
+        };
         let painter = pen.on_top();
         let mut foot = pen.lens.rect.left_bottom() + egui::vec2(MARGIN, -ABOVE_AXES);
-        for (name, colour) in entries.chain(conflict).rev().filter(|_| self.sight.layout.present_count() > 0) {
+        for (name, colour) in entries.into_iter().rev().filter(|_| self.sight.layout.present_count() > 0) {
             let mut job =
                 egui::text::LayoutJob::simple_singleline(name.into(), FontId::proportional(11.0), pen.colours.text);
             job.wrap = egui::text::TextWrapping::truncate_at_width(LONGEST_NAME);

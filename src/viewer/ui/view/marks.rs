@@ -5,6 +5,7 @@ use crate::review::listing::headline::headline;
 use crate::viewer::edit::{Tool, ToolOptions};
 use crate::viewer::markers::{Marker, Markers};
 use crate::viewer::measure::{Mark, Measures};
+use crate::viewer::paint::Scheme;
 use crate::viewer::pen::Pen;
 use crate::viewer::selection::Sight;
 use crate::viewer::theme;
@@ -27,6 +28,7 @@ const TOUCHING: f64 = 5e-5;
 pub struct Marks<'w> {
     sight: Sight<'w>,
     markers: Res<'w, Markers>,
+    scheme: Res<'w, Scheme>,
     measures: Res<'w, Measures>,
     tools: Res<'w, ToolOptions>,
 }
@@ -44,6 +46,10 @@ impl Marks<'_> {
             );
         }
         let chosen: FxHashSet<usize> = self.sight.selection.clashes.iter().copied().collect();
+        // They would cover the members of a set.
+        if self.scheme.shown_sets().is_some() {
+            return;
+        }
         for marker in &self.markers.shown {
             let (fill, rim, ink, text) = match marker.count {
                 1 => (Color32::WHITE, theme::HARD, Color32::BLACK, marker.number.to_string()),

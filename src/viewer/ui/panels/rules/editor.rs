@@ -42,7 +42,8 @@ pub fn show(
     };
     for (name, limit) in [("Tolerance", &mut rule.tolerance), ("Clearance", &mut rule.clearance)] {
         row(ui, name, |ui| {
-            widgets::optional_size_field(ui, &format!("{name} as in toolbar"), limit, VALUE_WIDTH - 8.0, units)
+            let hint = format!("Usual {}", name.to_lowercase());
+            widgets::optional_size_field(ui, &hint, limit, VALUE_WIDTH - 8.0, units);
         });
     }
     row(ui, "Keep it", |ui| {

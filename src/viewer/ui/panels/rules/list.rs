@@ -12,7 +12,7 @@ pub const EVERYTHING: &str = "Everything";
 const USUAL_HEADROOM: f64 = 2.3;
 
 /// What is checked while there is no other rule. It is listed, so that it can be narrowed and so that adding a rule does not
-/// switch it off unseen.
+/// switch it off unseen. It comes last, since a clash goes by the first rule that it breaks.
 fn everything() -> Rule {
     Rule { name: EVERYTHING.into(), ..Rule::default() }
 }
@@ -26,14 +26,14 @@ fn open_id() -> egui::Id {
 pub fn show(ui: &mut Ui, context: &Context, rules: &mut Rules) {
     let checker = &context.controls.layout.checker;
     let is_implied = rules.checks_everything();
-    let mut list = Vec::from_iter(is_implied.then(everything).into_iter().chain(rules.rules.clone()));
+    let mut list = Vec::from_iter(rules.rules.iter().cloned().chain(is_implied.then(everything)));
     let listed = list.clone();
     let mut open: Option<usize> = ui.data(|data| data.get_temp(open_id())).flatten();
     let mut removed = None;
     let mut renaming = None;
     let all_round_count = list.iter().filter(|rule| rule.keeps == Keep::AllRound).count();
     for (place, rule) in list.iter_mut().enumerate() {
-        let index = place.checked_sub(usize::from(is_implied));
+        let index = (place < rules.rules.len()).then_some(place);
         let sizes = index.map_or([context.controls.layout.present_count(); 2], |index| checker.set_sizes[index]);
         let may_go = rule.keeps != Keep::AllRound || all_round_count > 1 || *rule != everything();
         ui.push_id(place, |ui| {
@@ -57,23 +57,27 @@ pub fn show(ui: &mut Ui, context: &Context, rules: &mut Rules) {
     }
     let has_room = list.len() < MAX_RULES;
     if let Some(new) = new_rule(ui, has_room, &list) {
-        open = Some(list.len());
-        list.push(new);
+        open = Some(insert(&mut list, new));
     }
-    switches(ui, context, has_room, &mut list);
+    if switches(ui, context, has_room, &mut list) {
+        open = None;
+    }
     if list != listed {
         let is_alone = list.iter().filter(|rule| rule.keeps == Keep::AllRound).count() == 1;
-        if is_alone && list.first() == Some(&everything()) {
-            list.remove(0);
-        } else if list.iter().all(|rule| rule.keeps != Keep::AllRound) {
-            open = open.map(|place| place + 1);
-        }
+        list.pop_if(|last| is_alone && *last == everything());
         rules.rules = list;
     }
     if let Some(renaming) = renaming {
         rules.rename_set(&renaming.old, &renaming.new);
     }
     ui.data_mut(|data| data.insert_temp(open_id(), open));
+}
+
+/// Puts a new rule before [`everything`], and returns its place.
+fn insert(list: &mut Vec<Rule>, new: Rule) -> usize {
+    let place = list.iter().position(|rule| rule.name == EVERYTHING).unwrap_or(list.len());
+    list.insert(place, new);
+    place
 }
 
 /// Returns whether the rule is to be removed.
@@ -147,7 +151,9 @@ fn new_rule(ui: &mut Ui, has_room: bool, list: &[Rule]) -> Option<Rule> {
     new
 }
 
-fn switches(ui: &mut Ui, context: &Context, has_room: bool, list: &mut Vec<Rule>) {
+/// Returns whether one was switched.
+fn switches(ui: &mut Ui, context: &Context, has_room: bool, list: &mut Vec<Rule>) -> bool {
+    let count = list.len();
     widgets::section(ui, "Room to build");
     for usual in room_to_build::rules(&context.controls.layout.building) {
         let known = list.iter().position(|rule| rule.name == usual.name);
@@ -161,10 +167,11 @@ fn switches(ui: &mut Ui, context: &Context, has_room: bool, list: &mut Vec<Rule>
         egui::Sides::new().shrink_left().truncate().show(ui, switch, |ui| ui.weak(figure));
         match known {
             Some(place) if !is_on => _ = list.remove(place),
-            None if is_on => list.push(usual),
+            None if is_on => _ = insert(list, usual),
             _ => {}
         }
     }
+    list.len() != count
 }
 
 /// The named sets that no rule uses, which can be deleted.

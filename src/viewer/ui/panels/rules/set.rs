@@ -34,8 +34,7 @@ fn name_row(ui: &mut Ui, context: &Context, set: &mut Set, named: &mut NamedSets
             name if named.contains_key(name) => Err("Another set has this name".into()),
             name => Ok(name.to_owned()),
         };
-        let typed =
-            widgets::field(ui, "Name it, to reuse it", set.within.clone().unwrap_or_default(), half - 8.0, parse);
+        let typed = widgets::field(ui, "Name this set", set.within.clone().unwrap_or_default(), half - 8.0, parse);
         match (typed, set.within.clone()) {
             (Some(name), Some(old)) => renaming = Some(Renaming { old, new: name }),
             (Some(name), None) => {
