@@ -16,6 +16,12 @@ pub fn plural(noun: &str) -> String {
     }
 }
 
+/// `stem`, or else the first of `stem (2)`, `stem (3)` and so on that is not taken.
+pub fn free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem} ({number})")));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
 /// With its first letter a capital.
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();

@@ -1,6 +1,7 @@
 //! The one list of levels that the whole project has, and which of them a point is on.
 
 use crate::geometry::{Aabb, Vec3};
+use crate::words::free_name;
 
 /// Two files' levels for one floor can differ by this, as a slab's top and its finish do.
 pub(super) const SAME_FLOOR: f64 = 0.3;
@@ -92,9 +93,15 @@ impl Floors {
         floors
     }
 
-    /// The list as it stands, for the user to correct.
+    /// The list as it stands, for the user to correct. Each has a name of its own, which the storeys of two wings may not.
     pub fn to_levels(&self) -> Vec<Level> {
-        self.distinct().into_iter().map(|floor| Level { name: floor.name.clone(), elevation: floor.level }).collect()
+        let mut levels: Vec<Level> = Vec::new();
+        for floor in self.distinct() {
+            let stem = if floor.name.trim().is_empty() { "Level" } else { &floor.name };
+            let name = free_name(stem, |name| levels.iter().any(|level| level.name == name));
+            levels.push(Level { name, elevation: floor.level });
+        }
+        levels
     }
 
     /// Sorts storeys by height. Those of no known height come last, by name.

@@ -63,12 +63,17 @@ impl Draft {
         Ok(())
     }
 
-    /// Adds the files, and those that any wildcards among them match.
+    /// Adds the files, and those that any wildcards among them match. Templates count last, wherever they are named.
     pub fn add_all(&mut self, paths: &[PathBuf]) -> Result<()> {
-        files::expanded(paths)?.iter().try_for_each(|path| self.add(path))
+        let mut templates = Vec::new();
+        for path in files::expanded(paths)? {
+            self.add(&path, &mut templates)?;
+        }
+        templates.into_iter().try_for_each(|(template, path)| self.take_in(template, &path))
     }
 
-    fn add(&mut self, path: &Path) -> Result<()> {
+    /// A template is only put among `templates`.
+    fn add(&mut self, path: &Path, templates: &mut Vec<(Project, PathBuf)>) -> Result<()> {
         if !files::is_project(path) {
             // A model named here and not found is a plain error, not a project's model that has moved.
             std::fs::metadata(path).map_err(|cause| Error::file(path, cause))?;
@@ -81,10 +86,12 @@ impl Draft {
         }
         let source = Source::read(path)?;
         let other = Project::clone(&source.project);
-        if !other.template {
-            self.sources.push(source);
-            self.path.get_or_insert_with(|| path.into());
+        if other.template {
+            templates.push((other, path.into()));
+            return Ok(());
         }
+        self.sources.push(source);
+        self.path.get_or_insert_with(|| path.into());
         self.take_in(other, path)
     }
 
@@ -116,8 +123,7 @@ impl Draft {
         own.ignore = other.ignore.or(own.ignore);
         self.typed_sources.push((path.into(), other.elements.len()));
         own.elements.append(&mut other.elements);
-        own.add_rules(take(&mut other.rules));
-        own.sets.append(&mut other.sets);
+        own.take_rules(&mut other);
         if !other.levels.is_empty() {
             own.levels = take(&mut other.levels);
         }

@@ -368,8 +368,8 @@ fn removals_are_in_the_change_list_and_leave_the_edited_copies_sound() {
         &workspace.work().changes(),
     )))
     .unwrap();
-    assert!(list.lines().next().unwrap().ends_with(",Change,Fix"));
-    assert_eq!((list.matches(",removed,1\r\n").count(), list.matches(",moved,2\r\n").count()), (operations.len(), 1));
+    assert!(list.lines().next().unwrap().ends_with(",Change,Fix,Room"));
+    assert_eq!((list.matches(",removed,1,\r\n").count(), list.matches(",moved,2,\r\n").count()), (operations.len(), 1));
 
     let copies = workspace.export_ifc(&folder.path().join("out")).unwrap();
     let mut again = open(&copies);

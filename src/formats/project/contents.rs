@@ -11,6 +11,7 @@ use crate::model::{FamilyNature, FixLimits, MapConversion, OpeningRules};
 use crate::narrow_phase::Limits;
 use crate::review::meeting::{Meeting, Numbered, RememberedView};
 use crate::review::{Identity, Issues, Record, Remembered, Round, Status, Topic, is_default};
+use crate::words::free_name;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -91,17 +92,36 @@ pub struct Project {
 }
 
 impl Project {
-    /// Adds another file's rules. One that is here already is not added again, and one with the name of a
+    /// Takes another file's named sets. One with the name of a different set here gets another name, so that no rule here comes
+    /// to check something else.
+    fn take_sets(&mut self, other: &mut Self) {
+        // A renaming can make a set that refers to the renamed one differ too.
+        let is_other = |(name, set): &(&String, &SetEntry)| self.sets.get(*name).is_some_and(|own| own != *set);
+        while let Some(old) = other.sets.iter().find(is_other).map(|(name, _)| name.clone()) {
+            let new = free_name(&old, |name| self.sets.contains_key(name) || other.sets.contains_key(name));
+            let moved = other.sets.remove(&old);
+            other.sets.extend(moved.map(|set| (new.clone(), set)));
+            for set in other.rules.iter_mut().flat_map(|rule| [&mut rule.a, &mut rule.b]).chain(other.sets.values_mut())
+            {
+                set.rename_reference(&old, &new);
+            }
+        }
+        self.sets.append(&mut other.sets);
+    }
+
+    /// Takes another file's rules and sets. A rule that is here already is not added again, and one with the name of a
     /// rule here is a new edition of that.
-    pub fn add_rules(&mut self, rules: Vec<RuleEntry>) {
+    pub fn take_rules(&mut self, other: &mut Self) {
+        self.take_sets(other);
+        let replaces = other.template || !self.models.is_empty();
         let own = self.rules.len();
-        for rule in rules {
+        for rule in std::mem::take(&mut other.rules) {
             let is_named = !rule.name.is_empty() && !rule.name.starts_with(UNNAMED_RULE);
             let known = &mut self.rules[..own];
             if known.iter().any(|known| known.repeats(&rule)) {
                 continue;
             }
-            match known.iter_mut().find(|known| is_named && known.name == rule.name && !self.models.is_empty()) {
+            match known.iter_mut().find(|known| is_named && known.name == rule.name && replaces) {
                 Some(known) => *known = rule,
                 None => self.rules.push(rule),
             }

@@ -89,6 +89,15 @@ impl SetEntry {
         self.except.iter_mut().try_for_each(|except| except.settle(unit))
     }
 
+    pub(super) fn rename_reference(&mut self, old: &str, new: &str) {
+        if self.set.as_deref() == Some(old) {
+            self.set = Some(new.into());
+        }
+        if let Some(except) = &mut self.except {
+            except.rename_reference(old, new);
+        }
+    }
+
     /// Fails unless each set that it refers to is in `named`, and none of them leads back to one on the `way` here.
     pub(super) fn check_references(&self, named: &BTreeMap<String, Self>, way: &[&str]) -> Result<(), String> {
         if let Some(name) = self.set.as_deref() {
@@ -113,8 +122,8 @@ enum Direction {
 #[serde(default, deny_unknown_fields)]
 pub struct RuleEntry {
     pub(super) name: String,
-    a: SetEntry,
-    b: SetEntry,
+    pub(super) a: SetEntry,
+    pub(super) b: SetEntry,
     #[serde(skip_serializing_if = "is_default")]
     tolerance: Option<Length>,
     #[serde(skip_serializing_if = "is_default")]

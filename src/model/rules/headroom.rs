@@ -21,6 +21,8 @@ const FROM_WALLS: f64 = 0.15;
 const FLOOR_BUILD_UP: f64 = 0.5;
 /// Of the places that are this near together in plan, only the lowest is tried.
 const SPACING: f64 = 0.05;
+/// A face is tried at this spacing, which is less than anyone is wide.
+const STEP: f64 = 0.25;
 /// A corner is drawn in by this, so that it is over the same floor as its face.
 const INSET: f64 = 1e-4;
 /// Two floors whose tops are this near are one floor in two files.
@@ -60,25 +62,29 @@ pub(super) fn carries(floor: &Solid, room: &Room) -> bool {
 }
 
 /// The least clear height from a floor to the second element, if that is under `wanted`. With `rooms`, only those count.
+/// `is_checked` says which other floors are tested against that element too, and so can stand in for this one.
 pub fn least(
     building: &Building,
     both: [ElementId; 2],
     [floor, solid]: [&Solid; 2],
     rooms: Option<&[Room]>,
     wanted: f64,
+    is_checked: impl Fn(ElementId) -> bool,
 ) -> Option<Gap> {
     if !is_floor(building, both[0]) || !hangs(building, both[1], [floor, solid], wanted) {
         return None;
     }
+    let mut tops = places(floor, solid, rooms);
+    tops.sort_by_key(|top| (top.z / SAME_TOP).round() as i64);
+    let mut tried = FxHashSet::default();
+    tops.retain(|top| tried.insert([top.x, top.y].map(|part| (part / SPACING).floor() as i64)));
     let mut gaps = Vec::new();
-    for top in places(floor, solid, rooms) {
+    for top in tops {
         let height = floor.cast(top, Vec3::NEG_Z, [0.0, wanted]);
         gaps.extend(height.map(|height| Gap { height, top }).filter(|gap| gap.is_under(wanted)));
     }
     gaps.sort_by_key(|gap| (gap.height / SAME_TOP).round() as i64);
-    let mut tried = FxHashSet::default();
-    gaps.retain(|gap| tried.insert([gap.top.x, gap.top.y].map(|part| (part / SPACING).floor() as i64)));
-    gaps.into_iter().find(|gap| !is_by_wall(building, both[1], gap) && !is_shielded(building, both, gap))
+    gaps.into_iter().find(|gap| !is_by_wall(building, both[1], gap) && !is_shielded(building, both, gap, &is_checked))
 }
 
 fn hangs(building: &Building, id: ElementId, [floor, solid]: [&Solid; 2], wanted: f64) -> bool {
@@ -102,7 +108,8 @@ fn clipped_in_plan(polygon: &[Vec3], outline: &[Vec3]) -> Polygon {
     kept
 }
 
-/// Points of a solid's surface over the floor and the rooms: the middle and the corners of each face, as far as that is there.
+/// Points of a solid's surface over the floor and the rooms: on each face, as far as that is there, from the middle
+/// to every corner.
 fn places(floor: &Solid, solid: &Solid, rooms: Option<&[Room]>) -> Vec<Vec3> {
     let bounds = solid.obb.aabb();
     let is_under = |room: &&Room| carries(floor, room) && bounds.gaps(&room.obb.aabb()).truncate().max_element() < 0.0;
@@ -122,7 +129,9 @@ fn places(floor: &Solid, solid: &Solid, rooms: Option<&[Room]>) -> Vec<Vec3> {
             let middle = polygon.iter().sum::<Vec3>() / polygon.len() as f64;
             middles.push(middle);
             for corner in polygon {
-                corners.extend([corner.midpoint(middle), corner + (middle - corner).normalize_or_zero() * INSET]);
+                let (way, length) = (middle - corner).normalize_and_length();
+                let steps = (0..=(length / STEP) as u32).map(|step| INSET + f64::from(step) * STEP);
+                corners.extend(steps.map(|along| corner + way * along));
             }
         }
     }
@@ -141,7 +150,12 @@ fn is_by_wall(building: &Building, own: ElementId, gap: &Gap) -> bool {
 }
 
 /// Whether something that stays in its place lies between: a higher floor, a ceiling, or what stands there.
-fn is_shielded(building: &Building, [floor, own]: [ElementId; 2], gap: &Gap) -> bool {
+fn is_shielded(
+    building: &Building,
+    [floor, own]: [ElementId; 2],
+    gap: &Gap,
+    is_checked: impl Fn(ElementId) -> bool,
+) -> bool {
     let line = Aabb::of([gap.top, gap.top - Vec3::Z * gap.height]).grown(2.0 * SAME_TOP);
     building.search(move |bounds| bounds.overlaps(&line)).any(|id| {
         let element = building.element(id);
@@ -153,7 +167,7 @@ fn is_shielded(building: &Building, [floor, own]: [ElementId; 2], gap: &Gap) -> 
         let Some(depth) = element.solid.cast(gap.top, Vec3::NEG_Z, [2.0 * SAME_TOP, gap.height + SAME_TOP]) else {
             return false;
         };
-        if is_floor(building, id) {
+        if is_floor(building, id) && is_checked(id) {
             return depth < gap.height - SAME_TOP || id < floor;
         }
         depth < gap.height - STANDS_WITHIN

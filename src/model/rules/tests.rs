@@ -221,6 +221,47 @@ fn what_hangs_too_low_in_a_hallway_is_a_conflict_in_that_room() {
 }
 
 #[test]
+fn a_low_run_is_found_between_walls_and_over_a_screed_that_the_rule_leaves_out() {
+    let mut blocks = vec![FLOOR, ("IFCDUCTSEGMENT", "duct", [-0.2, 0.0, 2.0], [12.4, 0.3, 0.3])];
+    blocks
+        .extend([0.0, 2.0, 4.0, 8.0, 10.0, 12.0].map(|x| ("IFCWALL", "wall", [x - 0.1, -4.0, 0.05], [0.2, 8.0, 3.0])));
+    blocks.push(("IFCSLAB", "screed", [0.0, -4.0, 0.0], [12.0, 8.0, 0.05]));
+    assert_eq!(conflicts(&under_rule(&blocks, r#"{"headroom": 2.3}"#)), ["duct / screed"]);
+    assert_eq!(conflicts(&under_rule(&blocks, r#"{"headroom": 2.3, "a": {"names": ["floor"]}}"#)), ["duct / floor"]);
+}
+
+#[test]
+fn a_template_named_first_replaces_rules_of_its_names_and_changes_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str, keys: &str, trade: &str, rule: &str| {
+        let sets = format!(r#""sets": {{"Services": {{"trades": ["{trade}"]}}}}"#);
+        let rules = format!(
+            r#"[{{"name": "{trade}", "a": {{"set": "Services"}}}}, {{"name": "Shared", "a": {{"trades": ["other"]}}{rule}}}]"#
+        );
+        write(folder.path(), name, format!(r#"{{{keys} {sets}, "rules": {rules}}}"#))
+    };
+    let blocks = [
+        beam_at(6.0, 3.4),
+        along_x("IFCDUCTSEGMENT", "duct", [0.0, 3.3], 0.3),
+        along_x("IFCPIPESEGMENT", "pipe", [2.0, 3.5], 0.1),
+    ];
+    let firm = file("firm.plenum", r#""template": true,"#, "pipes", r#", "between_files": true"#);
+    let workspace =
+        open(&[firm, file("job.plenum", "", "ducts", ""), write(folder.path(), "a.ifc", model_of(&blocks))]);
+    assert_eq!(clash_names(&workspace), ["beam / duct: hard", "beam / pipe: hard"]);
+    let rules = &workspace.layout().rules().rules;
+    assert_eq!((rules.len(), rules[1].between_files), (3, true));
+}
+
+#[test]
+fn two_wings_with_the_same_storeys_give_levels_that_can_be_saved() {
+    let wing = model_of(&[TRAY]);
+    let (workspace, _folder) = job(&[wing.clone(), shifted(&wing, "1.,0.,1.5", "1.,0.")], "");
+    let names = Vec::from_iter(workspace.building().floors.to_levels().into_iter().map(|level| level.name));
+    assert_eq!(names, ["Level 2", "Level 2 (2)"]);
+}
+
+#[test]
 fn a_rule_that_checks_less_than_it_says_makes_the_check_incomplete() {
     for (rule, cause) in [
         (r#"{"a": {"classes": ["IfcSlab", "IfcBeam, IfcColumn"]}}"#, "no class is `IfcBeam, IfcColumn`"),

@@ -61,7 +61,11 @@ impl Checker {
         orders.into_iter().filter(|(both, _)| self.stacks(rule, *both)).find_map(|(both, solids)| {
             let gap = match self.rules.rules[rule].keeps {
                 Keep::Headroom => {
-                    headroom::least(building, both, solids, self.rooms[rule].as_deref(), limits.clearance)
+                    let is_checked = |floor: ElementId| {
+                        self.stacks(rule, [floor, both[1]])
+                            && self.bits_for(building, [floor, both[1]]) >> rule & 1 == 1
+                    };
+                    headroom::least(building, both, solids, self.rooms[rule].as_deref(), limits.clearance, is_checked)
                 }
                 _ => Gap::between(solids[0], solids[1], limits),
             };

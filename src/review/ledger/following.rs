@@ -172,7 +172,8 @@ pub(in crate::review) fn still_clashes<'a>(
         }
         Keep::Headroom => {
             let rooms = building.room_at(record.seen.point.into()).map(std::slice::from_ref);
-            both_ways.any(|both| headroom::least(building, both, both.map(&solid), rooms, clearance).is_some())
+            both_ways
+                .any(|both| headroom::least(building, both, both.map(&solid), rooms, clearance, |_| false).is_some())
         }
     }
 }

@@ -111,7 +111,7 @@ fn every_empty_panel_says_what_to_do() {
     let tabs = [
         ("Clashes", "Open a model to see its clashes"),
         ("Model", "Open a model to see its elements"),
-        ("Rules", "With no rules"),
+        ("Rules", "Add a rule"),
         ("Changes", "Nothing has been changed"),
         ("Openings", "Each one that does gets an opening"),
         ("Clash", "Click an issue in the list"),
@@ -199,17 +199,10 @@ fn a_macs_delete_key_deletes() {
 fn typing_in_one_set_of_a_rule_leaves_the_other_alone() {
     let mut viewer = Viewer::typed(&SIX.replacen('{', r#"{"rules": [{"a": {}, "b": {}}],"#, 1));
     viewer.open_tab("Model");
-    for heading in ["Rules", "Set B", "Set A"] {
+    for heading in ["Rules", "Rule 1", "Set B", "+ file"] {
         viewer.click(heading);
     }
-    viewer.input([]);
-    let field = viewer.find("Files") + bevy_egui::egui::vec2(150.0, 0.0);
-    viewer.input([bevy_egui::egui::Event::PointerMoved(field)]);
-    viewer.input([super::harness::button(field, true), super::harness::button(field, false)]);
-    for letter in ["h", "v", "a", "c"] {
-        viewer.text(letter);
-    }
-    let mut files = viewer.layout().rules().rules[0].sets.clone().map(|set| set.files.concat());
-    files.sort();
+    viewer.enter("hvac");
+    let files = viewer.layout().rules().rules[0].sets.clone().map(|set| set.files.concat());
     assert_eq!(files, ["", "hvac"]);
 }

@@ -1,8 +1,8 @@
 //! The fields of one rule.
 
-use super::list::EVERYTHING;
+use super::context::{Context, EVERYTHING};
+use super::picker;
 use super::set::{self, Renaming};
-use super::{Context, picker};
 use crate::model::rules::{Keep, NamedSets, Rule, Set};
 use crate::viewer::review::Values;
 use crate::viewer::{theme, widgets};

@@ -1,14 +1,15 @@
 //! The list of rules, of which one is open, and the switches for room to build.
 
-use super::{Context, editor};
+use super::context::{Context, EVERYTHING};
+use super::editor;
 use crate::model::Trade;
 use crate::model::rules::{Keep, MAX_RULES, Rule, Rules, Set, room_to_build};
 use crate::viewer::paint::{Hover, ShownSets};
 use crate::viewer::{theme, widgets};
+use crate::words::free_name;
 use bevy_egui::egui::{self, RichText, Ui};
 use egui_phosphor::regular as icons;
 
-pub const EVERYTHING: &str = "Everything";
 const USUAL_HEADROOM: f64 = 2.3;
 
 /// What is checked while there is no other rule. It is listed, so that it can be narrowed and so that adding a rule does not
@@ -120,10 +121,7 @@ fn demand(context: &Context, rule: &Rule) -> String {
 }
 
 fn new_rule(ui: &mut Ui, has_room: bool, list: &[Rule]) -> Option<Rule> {
-    let free_name = |stem: &str| {
-        let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
-        names.find(|name| list.iter().all(|rule| rule.name != *name)).unwrap_or_default()
-    };
+    let free_name = |stem: &str| free_name(stem, |name| list.iter().any(|rule| rule.name == name));
     let mut new = None;
     ui.horizontal_wrapped(|ui| {
         if widgets::button(ui, has_room, "Add a rule", "Check one set of elements against another").clicked() {

@@ -1,5 +1,6 @@
 //! The rules with their match counts, and what is ignored.
 
+mod context;
 mod editor;
 mod list;
 mod picker;
@@ -17,19 +18,11 @@ use crate::viewer::widgets;
 use crate::words::{capitalised, counted, grouped};
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
+use context::Context;
 use std::cell::RefCell;
 
 /// Beyond this many elements, the methods that try every pair would hold the window for seconds.
 const MOST_FOR_ALL_PAIRS: usize = 40_000;
-
-/// What the fields of the rules need.
-struct Context<'a, 'w, 's> {
-    controls: &'a Controls<'w, 's>,
-    overview: &'a Overview,
-    stock: &'a Stock,
-    /// Which sets of the open rule are unfolded, and so are coloured in the view.
-    open_sets: RefCell<[bool; 2]>,
-}
 
 pub fn show(
     InMut(ui): InMut<Ui>,

@@ -1,6 +1,7 @@
 //! The fields of one set.
 
-use super::{Context, picker};
+use super::context::Context;
+use super::picker;
 use crate::model::Trade;
 use crate::model::rules::{Field, NamedSets, Set};
 use crate::viewer::widgets;
