@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 #[test]
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn six_usual_tests_are_set_up_and_saved_as_a_template() {
-    let window = Window::open_on([1280, 900], &[]);
+    let window = Window::open(&[]);
     window.click("Model");
     window.click("Rules");
     window.click("Room above trays");

@@ -26,7 +26,7 @@ const NOISE: f64 = 0.001;
 /// Gaps are measured up to this.
 const WIDEST_GAP: f64 = 0.1;
 /// A fix that clears this many conflicts may have the fittings of several runs at one place.
-const WORTH_CROWDING: usize = 10;
+const WORTH_CROWDING: usize = 8;
 
 struct Contact {
     other: ElementId,
