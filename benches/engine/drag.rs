@@ -47,7 +47,7 @@ type Planner = fn(&Layout, ElementId, Vec3) -> Plan;
 
 const RIGID: Planner = |layout, duct, by| Plan::furthest(layout, &[duct], by, Mode::Rigid);
 const CONNECTED: Planner = |layout, duct, by| Plan::furthest(layout, &[duct], by, Mode::Connected);
-const REROUTING: Planner = |layout, duct, by| go_on(layout, &[duct], by, None, Freedom::of(layout, false));
+const REROUTING: Planner = |layout, duct, by| go_on(layout, &[duct], by, None, MayMove::of(layout, false));
 
 /// Times each step from its plan to its exact verdicts and natures. Returns the median.
 fn time_steps(name: &str, workspace: &mut Workspace, planner: Planner, drags: &[(ElementId, Vec<Vec3>)]) -> f64 {

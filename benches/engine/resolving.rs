@@ -10,7 +10,7 @@ fn seconds(name: &str, building: &Building) -> f64 {
     workspace.settle();
     let layout = workspace.layout();
     let goals = workspace.ledger().listed().filter_map(|(_, record)| record.goal(building)).collect();
-    let order = Order::new(layout, goals, Mode::Connected, DEFAULT_REACH, Means::ALL.into());
+    let order = Order::new(layout, goals, Mode::Connected, DEFAULT_REACH, AllowedKind::ALL.into());
     let (resolution, time) = timed(|| resolve(layout.clone(), &order, &Default::default()));
     let [all, left] = [order.goals.len(), resolution.unresolved.len()];
     println!("{name}: {} of {all} conflicts cleared in {:.1} s", all - left, time.as_secs_f64());

@@ -35,7 +35,7 @@ fn verdicts(scene: &mut Scene) -> BTreeSet<Pair> {
 /// A fresh check of the whole building: the clashes are gone, and only a penetration has passed to another element.
 fn is_confirmed(layout: &Layout, before: &BTreeSet<Pair>, clashes: &[Pair], fix: &Fix) -> bool {
     let after = verdicts(&mut Scene::new(fix.plan.carried_out(layout).0, Method::Grid));
-    let is_in_sheet = |pair: &Pair| pair.iter().any(|&id| layout.building.element(id).construct.is_sheet());
+    let is_in_sheet = |pair: &Pair| pair.iter().any(|&id| layout.building.element(id).construct.is_flat_host());
     after.difference(before).all(is_in_sheet)
         && clashes.iter().chain(&fix.cleared).all(|clash| !after.contains(clash) || is_in_sheet(clash))
 }
@@ -45,8 +45,8 @@ fn trial(layout: &Layout, before: &BTreeSet<Pair>, ducts: &BTreeMap<ElementId, V
     let mut kinds = BTreeMap::<&str, usize>::new();
     let mut reasons = BTreeMap::<String, usize>::new();
     for (&element, clashes) in ducts {
-        let brief = Brief::new(element, clashes.clone(), mode, DEFAULT_REACH);
-        let (ranking, time) = timed(|| advise(layout, &brief, &AtomicBool::new(false)));
+        let fix_request = FixRequest::new(element, clashes.clone(), mode, DEFAULT_REACH);
+        let (ranking, time) = timed(|| advise(layout, &fix_request, &AtomicBool::new(false)));
         times.push(time);
         match ranking.fixes.first().filter(|fix| fix.is_complete()) {
             Some(fix) => {

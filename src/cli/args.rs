@@ -12,7 +12,7 @@ use crate::formats::project::Project;
 use crate::geometry::Vec3;
 use crate::model::Nature;
 use crate::model::rules::IgnoreRules;
-use crate::resolve::{Means, Mode};
+use crate::resolve::{AllowedKind, Mode};
 use crate::review::listing::groups::Grouping;
 use crate::workspace::Draft;
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -401,8 +401,8 @@ pub struct ResolveArgs {
     #[arg(long, value_name = "ID")]
     pub element: Vec<String>,
     /// The kinds of fix to use
-    #[arg(long, value_delimiter = ',', value_parser = one_of(&Means::ALL, Means::name), default_value = "moves,offsets,reroutes,resizes")]
-    pub allow: Vec<Means>,
+    #[arg(long, value_delimiter = ',', value_parser = one_of(&AllowedKind::ALL, AllowedKind::name), default_value = "moves,offsets,reroutes,resizes")]
+    pub allow: Vec<AllowedKind>,
     /// Let in-line equipment and hung plant move
     #[arg(long)]
     pub with_equipment: bool,

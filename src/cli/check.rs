@@ -16,7 +16,7 @@ use crate::review::Identity;
 use crate::review::listing::Item;
 use crate::review::listing::filter::Order;
 use crate::review::listing::groups::{Group, Grouping};
-use crate::review::listing::particulars::Particulars;
+use crate::review::listing::issue_fields::IssueFields;
 use crate::review::listing::severity::shared;
 use crate::words::{abridged, counted, grouped};
 use crate::workspace::{Draft, Workspace};
@@ -168,9 +168,9 @@ fn issue_table(report: &Report) -> String {
         row.push(members().filter(|record| record.status.is_open()).count().to_string());
         row.extend(report.place(if is_by_pattern { report.leader(group) } else { first }));
         row.push(abridged(&numbers, NUMBERS_SHOWN));
-        let particulars = Particulars::of(report.ledger, &Vec::from_iter(members()));
-        row.extend([particulars.priority.into(), particulars.owner()]);
-        row.push(particulars.due.map(|due| due.to_string()).unwrap_or_default());
+        let issue_fields = IssueFields::of(report.ledger, &Vec::from_iter(members()));
+        row.extend([issue_fields.priority.into(), issue_fields.owner()]);
+        row.push(issue_fields.due.map(|due| due.to_string()).unwrap_or_default());
         row
     };
     let first_column = if is_by_pattern { "Decision" } else { ">Issue" };

@@ -10,7 +10,7 @@ use crate::narrow_phase::Kind;
 use crate::review::listing::Item;
 use crate::review::listing::groups::Group;
 use crate::review::listing::headline::trades;
-use crate::review::listing::particulars::Particulars;
+use crate::review::listing::issue_fields::IssueFields;
 use crate::review::{Comment, Entry, Identity, Record, Round, Status, Summary};
 use crate::workspace::Workspace;
 use serde::Serialize;
@@ -179,9 +179,9 @@ impl<'a> CheckJson<'a> {
         let issue = |group: &'a Group| {
             let clashes = group.members(report.ledger).map(|record| record.number).collect();
             let trades = group.members(report.ledger).find_map(|record| trades(building, record));
-            let particulars = Particulars::of(report.ledger, &Vec::from_iter(group.members(report.ledger)));
-            let Particulars { priority, labels, due, .. } = particulars;
-            let owner = particulars.owner();
+            let issue_fields = IssueFields::of(report.ledger, &Vec::from_iter(group.members(report.ledger)));
+            let IssueFields { priority, labels, due, .. } = issue_fields;
+            let owner = issue_fields.owner();
             let room = report.leader(group).room(building);
             Some(IssueJson {
                 number: group.issue?,

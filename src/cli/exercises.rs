@@ -6,7 +6,7 @@ use super::values::Format;
 use crate::error::{Error, Result};
 use crate::formats::files;
 use crate::formats::write_output;
-use crate::lessons::exercises::{Exercise, MOST_EXERCISES, Mark, Sheet, Topic};
+use crate::lessons::exercises::{Answer, Exercise, ExerciseSheet, MOST_EXERCISES, Mark, Topic};
 use crate::lessons::worksheet;
 use crate::words::counted;
 use clap::Args;
@@ -18,12 +18,12 @@ use strum::VariantArray;
 #[derive(Args)]
 pub struct ExercisesArgs {
     /// The same seed gives the same exercises
-    #[arg(long, value_name = "S", default_value_t = Sheet::default().seed)]
+    #[arg(long, value_name = "S", default_value_t = ExerciseSheet::default().seed)]
     seed: u32,
     /// How many exercises
-    #[arg(long, value_name = "N", default_value_t = Sheet::default().count, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_EXERCISES)))]
+    #[arg(long, value_name = "N", default_value_t = ExerciseSheet::default().count, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_EXERCISES)))]
     count: u32,
-    /// Keep to one topic; otherwise they take turns
+    /// Keep to one topic; otherwise the first eight take turns
     #[arg(long, value_parser = topics())]
     topic: Option<Topic>,
     /// Check an answer and show its working; repeat it for more
@@ -63,7 +63,7 @@ struct Shown {
 }
 
 pub fn run(args: &ExercisesArgs) -> Result<Outcome> {
-    let sheet = Sheet { seed: args.seed, count: args.count, topic: args.topic };
+    let sheet = ExerciseSheet { seed: args.seed, count: args.count, topic: args.topic };
     if let Some(path) = &args.output {
         return write(&sheet, path, !args.no_key, args.format).map(|()| Outcome::Clean);
     }
@@ -79,7 +79,8 @@ pub fn run(args: &ExercisesArgs) -> Result<Outcome> {
             return Err(Error::Request(format!("there is no exercise {number}; the sheet has {}", sheet.count)));
         }
         let shown = plain(*number);
-        let mark = shown.exercise.mark(value).map_err(|cause| Error::Request(format!("exercise {number}: {cause}")))?;
+        let mark =
+            shown.exercise.answer.mark(value).map_err(|cause| Error::Request(format!("exercise {number}: {cause}")))?;
         Ok(Shown { has_key: true, mark: Some(mark), ..shown })
     };
     let shown: Vec<Shown> = if args.answer.is_empty() {
@@ -93,7 +94,7 @@ pub fn run(args: &ExercisesArgs) -> Result<Outcome> {
     Ok(if has_wrong { Outcome::Findings } else { Outcome::Clean })
 }
 
-fn write(sheet: &Sheet, path: &Path, has_key: bool, format: Format) -> Result<()> {
+fn write(sheet: &ExerciseSheet, path: &Path, has_key: bool, format: Format) -> Result<()> {
     if !["html", "htm"].contains(&files::extension(path).as_str()) {
         return Err(Error::file(path, "a worksheet's name must end in .html; print it from a browser"));
     }
@@ -117,11 +118,19 @@ impl Shown {
             "topic": self.topic.name(),
             "givens": exercise.givens,
             "question": exercise.task(),
-            "unit": exercise.unit(),
+            "unit": exercise.answer.unit(),
         });
         if self.has_key {
-            entry["answer"] = output::metres(exercise.answer).into();
-            entry["tolerance"] = exercise.tolerance().into();
+            match &exercise.answer {
+                Answer::Amount(amount) => {
+                    entry["answer"] = output::metres(amount.value).into();
+                    entry["tolerance"] = amount.measure.tolerance().into();
+                }
+                Answer::Proof(proof) => {
+                    entry["answer"] = proof.verdict().into();
+                    entry["axes"] = proof.right_axes.clone().into();
+                }
+            }
             entry["working"] = self.working().collect();
         }
         if let Some(mark) = self.mark {
@@ -136,7 +145,7 @@ impl Shown {
         lines.push(self.exercise.task());
         if self.has_key {
             let remark = self.mark.map(|mark| mark.sentence() + " ").unwrap_or_default();
-            lines.push(format!("{remark}The answer is {}.", self.exercise.key()));
+            lines.push(format!("{remark}The answer is {}.", self.exercise.answer.key()));
             lines.extend(self.working().map(|line| format!("  {line}")));
         }
         format!("{}. {}\n   {}\n", self.number, self.topic.title(), lines.join("\n   "))

@@ -11,7 +11,7 @@ use crate::formats::files::refuse_model;
 use crate::formats::ifc::Loader;
 use crate::model::PartKind;
 use crate::resolve::editing::{Face, Height, Levelled, Scope, level};
-use crate::resolve::{Freedom, LooseEnds};
+use crate::resolve::{LooseEnds, MayMove};
 use crate::words::counted;
 use crate::workspace::Draft;
 use serde_json::json;
@@ -22,7 +22,7 @@ pub fn run(args: &LevelArgs, loader: &Loader) -> Result<()> {
     let elements = args.element.iter().map(|name| element(&workspace, name)).collect::<Result<Vec<_>>>()?;
     let layout = workspace.layout();
     let building = &layout.building;
-    if let Some(&id) = elements.iter().find(|&&id| !building.element(building.carrier(id)).role.is_part()) {
+    if let Some(&id) = elements.iter().find(|&&id| !building.element(building.host_or_self(id)).role.is_part()) {
         return Err(Error::Request(format!(
             "{} is no part of a duct, pipe or tray; nothing was saved",
             building.label(id)
@@ -31,9 +31,9 @@ pub fn run(args: &LevelArgs, loader: &Loader) -> Result<()> {
     let given = [(Face::Underside, args.underside), (Face::Centre, args.centre), (Face::Top, args.top)];
     let (face, height) = given.into_iter().find_map(|(face, height)| Some((face, height?))).unwrap_or_default();
     // Nobody is looking, so an open end stays where it is.
-    let freedom = Freedom { open_ends: false, ..Freedom::of(layout, args.with_equipment) };
+    let may_move = MayMove { open_ends: false, ..MayMove::of(layout, args.with_equipment) };
     let Levelled { plan, left } =
-        level(layout, Scope::Runs(&elements), face, Height::AboveFloor(height), None, freedom);
+        level(layout, Scope::Runs(&elements), face, Height::AboveFloor(height), None, may_move);
     if let Some(limit) = plan.limit {
         return Err(Error::Request(format!("{}; nothing was saved", limit.describe(building.label(limit.element)))));
     }

@@ -126,7 +126,7 @@ impl<'a> Survey<'a> {
             "length": metres(run.centreline.length()),
             "ends": run.nodes.map(node),
             "members": references(building, run.members()),
-            "insulation": references(building, run.members().flat_map(|id| self.layout.riders(id))),
+            "insulation": references(building, run.members().flat_map(|id| self.layout.insulation_on(id))),
             "takeoffs": references(building, run.takeoffs.iter().copied()),
             "centreline": Vec::from_iter(run.centreline.points.iter().copied().map(point)),
             "unread": references(building, run.centreline.unread.iter().copied()),

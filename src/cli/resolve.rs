@@ -13,7 +13,7 @@ use crate::model::length::Units;
 use crate::model::{Building, ElementId};
 use crate::progress::Progress;
 use crate::resolve::batch::{Goal, Order, PlannedFix, Question, Resolution, Unresolved, Why, resolve, work_by_trade};
-use crate::resolve::{Freedom, Mode};
+use crate::resolve::{MayMove, Mode};
 use crate::words::{abridged, counted, grouped};
 use crate::workspace::{Draft, Workspace};
 use serde_json::{Value, json};
@@ -46,7 +46,7 @@ pub fn run(args: &ResolveArgs, loader: &Loader) -> Result<Outcome> {
     layout.checker.rules.fixes.moves_terminals |= args.with_terminals;
     let mode = if args.with_equipment { Mode::WithEquipment } else { Mode::Connected };
     let order = Order::new(&layout, goals(&workspace, &chosen), mode, args.reach, args.allow.clone());
-    let freedom = Freedom::of(&layout, args.with_equipment);
+    let may_move = MayMove::of(&layout, args.with_equipment);
     let files = (0..).zip(workspace.building().files.iter()).filter(|(_, file)| locked.contains(&file.key));
     layout.locks.files.extend(files.map(|(index, _): (u32, _)| index));
 
@@ -61,7 +61,7 @@ pub fn run(args: &ResolveArgs, loader: &Loader) -> Result<Outcome> {
     // What is left is what the ledger finds, whatever the search has claimed.
     let reasons = BTreeMap::from_iter(left.into_iter().map(|left| (left.goal.origins, left.why)));
     let why = |goal: &Goal| reasons.get(&goal.origins).cloned();
-    let unresolved = goals(&workspace, &chosen).into_iter().filter(|goal| goal.is_for(workspace.building(), freedom));
+    let unresolved = goals(&workspace, &chosen).into_iter().filter(|goal| goal.is_for(workspace.building(), may_move));
     let report = Report {
         before: order.goals.len(),
         questions,

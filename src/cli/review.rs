@@ -124,13 +124,13 @@ pub fn run(args: &ReviewArgs, loader: &Loader) -> Result<()> {
 
 fn agenda_table(ledger: &Ledger, items: &[Item]) -> String {
     let row = |item: &Item| {
-        let particulars = item.particulars(ledger);
-        let due = particulars.due.map(|due| due.to_string()).unwrap_or_default();
+        let issue_fields = item.issue_fields(ledger);
+        let due = issue_fields.due.map(|due| due.to_string()).unwrap_or_default();
         vec![
             item.subject(ledger).to_string(),
             item.title(ledger).into(),
-            particulars.priority.into(),
-            particulars.owner(),
+            issue_fields.priority.into(),
+            issue_fields.owner(),
             due,
         ]
     };

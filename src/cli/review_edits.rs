@@ -113,7 +113,9 @@ pub fn apply(workspace: &mut Workspace, args: &ReviewArgs) -> Result<Scope> {
     if let Some(text) = &args.comment {
         workspace.editor().comment(&all, &Comment::now(&user_name(), text));
     }
-    if let Some(choice) = args.nature.filter(|_| args.families) {
+    if let Some(choice) = args.nature
+        && args.families
+    {
         let mut rules = workspace.layout().rules().clone();
         for both in all.records.iter().filter_map(|&index| workspace.ledger().records[index].both()) {
             rules.set_nature(both.map(|id| workspace.building().family(id)), choice.0);

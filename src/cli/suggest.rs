@@ -10,7 +10,7 @@ use crate::formats::ifc::Loader;
 use crate::model::length::Units;
 use crate::model::{Building, ElementId, pair};
 use crate::resolve::batch::advise;
-use crate::resolve::fixes::{Brief, Fix, Ranking};
+use crate::resolve::fixes::{Fix, FixRequest, Ranking};
 use crate::resolve::{self, Mode};
 use crate::scene::Layout;
 use crate::words::counted;
@@ -35,15 +35,15 @@ pub fn run(args: &SuggestArgs, loader: &Loader) -> Result<()> {
         layout.clashing_with(id).into_iter().filter(|&other| !layout.is_accepted(pair(id, other))).collect();
     let conflicts = resolve::targets(layout, id).into_iter().filter(|other| targets.contains(other));
     let clashes = conflicts.map(|other| pair(id, other)).collect();
-    let brief = Brief::new(id, clashes, mode, args.reach);
+    let fix_request = FixRequest::new(id, clashes, mode, args.reach);
     loader.progress.set("Searching", 0.0);
-    let ranking = output::with_progress(&loader.progress, || advise(layout, &brief, loader.progress.flag()));
+    let ranking = output::with_progress(&loader.progress, || advise(layout, &fix_request, loader.progress.flag()));
     let moves = ranking.fixes.iter().filter(|fix| fix.is_plain);
     let obstacles = ranking.reasons.iter().map(|limit| limit.describe(building.label(limit.element)));
     let reroutes = ranking.fixes.iter().filter(|fix| !fix.plan.refit.is_empty());
     let json = json!({
         "clashes": targets.len(),
-        "suggestions": Vec::from_iter(moves.map(|fix| move_entry(building, &brief, fix))),
+        "suggestions": Vec::from_iter(moves.map(|fix| move_entry(building, &fix_request, fix))),
         "obstacles": Vec::from_iter(obstacles),
         "fixes": Vec::from_iter(ranking.fixes.iter().map(|fix| fix_entry(building, fix))),
         "reroutes": Vec::from_iter(reroutes.map(|fix| fix_entry(building, fix))),
@@ -51,7 +51,7 @@ pub fn run(args: &SuggestArgs, loader: &Loader) -> Result<()> {
     });
     let mut text = match targets.len() {
         0 => format!("{} has no open clash under these rules.\n", building.label(id)),
-        count if brief.clashes.is_empty() => {
+        count if fix_request.clashes.is_empty() => {
             format!("{} has {}, but no conflict.\n", building.label(id), counted(count, "open clash"))
         }
         _ => fixes_table(layout, &ranking),
@@ -76,13 +76,13 @@ fn take(workspace: &mut Workspace, ranking: &Ranking, number: usize, path: &Path
 }
 
 /// A fix makes no clash and leaves no opening, so two of these fields never have anything to say.
-fn move_entry(building: &Building, brief: &Brief, fix: &Fix) -> Value {
+fn move_entry(building: &Building, fix_request: &FixRequest, fix: &Fix) -> Value {
     let id_of = |id: ElementId| building.facts(id).id.as_str();
-    let blockers = fix.left.iter().flatten().copied().filter(|&id| id != brief.element);
+    let blockers = fix.left.iter().flatten().copied().filter(|&id| id != fix_request.element);
     json!({
         "move": point(fix.plan.by),
         "moved": Vec::from_iter(fix.plan.moved().map(id_of)),
-        "clears": brief.clashes.len() - fix.left.len(),
+        "clears": fix_request.clashes.len() - fix.left.len(),
         "creates": 0,
         "partial": !fix.is_complete(),
         "blocked_by": Vec::from_iter(blockers.map(id_of)),

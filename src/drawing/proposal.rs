@@ -109,7 +109,7 @@ impl Scene<'_> {
             let ink = if is_obstacle { Ink::Obstacle } else { Ink::Neighbour };
             let construct = layout.building.element(id).construct;
             if sketch.is_plan() {
-                if !construct.is_sheet() || construct == Construct::Wall {
+                if !construct.is_flat_host() || construct == Construct::Wall {
                     sketch.add_within(ink, layout.solid(id), window);
                 }
             } else if let Some(slice) = self.slice_at(sketch, id, window) {

@@ -60,7 +60,7 @@ pub fn draw(annotator: &mut Annotator, view: &View, steps: &[Focus]) {
 /// Slabs and ceilings would fill the plan.
 fn is_seen_in_plan(focus: Focus, id: ElementId) -> bool {
     let element = focus.layout.building.element(id);
-    let is_flat = element.construct.is_sheet() && element.construct != Construct::Wall;
+    let is_flat = element.construct.is_flat_host() && element.construct != Construct::Wall;
     !is_flat && element.construct != Construct::Ground && element.host.is_none() && !element.solid.is_zone()
 }
 

@@ -99,7 +99,7 @@ impl<'a> SideView<'a> {
         ids.retain(|&id| {
             !after.contains(&id) && layout.building.element(id).host.is_none() && !layout.solid(id).is_zone()
         });
-        ids.sort_by_key(|&id| (!layout.building.element(id).construct.is_sheet(), is_obstacle(id)));
+        ids.sort_by_key(|&id| (!layout.building.element(id).construct.is_flat_host(), is_obstacle(id)));
         let mut met = Vec::new();
         for id in ids {
             let solid = layout.solid(id);
@@ -107,7 +107,7 @@ impl<'a> SideView<'a> {
             let Some(block) = view.block(solid) else { continue };
             let ink = if is_obstacle(id) { Ink::Obstacle } else { quiet_ink(layout, id) };
             let longest = solid.obb.axis(solid.obb.half.max_position());
-            let is_end_on = longest.dot(view.window.axis(2)).abs() > END_ON && !element.construct.is_sheet();
+            let is_end_on = longest.dot(view.window.axis(2)).abs() > END_ON && !element.construct.is_flat_host();
             if is_end_on || matches!(element.role, Role::Fitting | Role::Equipment) {
                 view.draw(&mut annotator.drawing, ink, solid);
             } else {

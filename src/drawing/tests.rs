@@ -5,7 +5,7 @@ use super::*;
 use crate::geometry::{Aabb, Vec2, Vec3};
 use crate::model::length::Units;
 use crate::resolve::Mode;
-use crate::resolve::fixes::{Brief, rank};
+use crate::resolve::fixes::{FixRequest, rank};
 use crate::review::instructions::Handover;
 use crate::review::listing::Scope;
 use crate::testing::*;
@@ -23,8 +23,8 @@ fn dipped() -> Workspace {
     let folder = tempfile::tempdir().unwrap();
     let mut workspace = open(&[write(folder.path(), "a.ifc", held_duct(&[beam_at(6.0, 3.2)]))]);
     let [duct, beam] = ["duct", "beam"].map(|name| id(&workspace, name));
-    let brief = Brief::new(duct, vec![crate::model::pair(duct, beam)], Mode::Connected, 1.0);
-    let best = rank(workspace.layout(), &brief, &AtomicBool::new(false)).fixes.remove(0);
+    let fix_request = FixRequest::new(duct, vec![crate::model::pair(duct, beam)], Mode::Connected, 1.0);
+    let best = rank(workspace.layout(), &fix_request, &AtomicBool::new(false)).fixes.remove(0);
     workspace.editor().propose_plan("Fix", &best.plan);
     workspace.settle();
     workspace
@@ -74,9 +74,9 @@ fn on_the_sheets_of_the_demo_no_label_covers_another_or_leaves_the_paper() {
     let ducts =
         workspace.ledger().listed().filter_map(|(_, record)| record.goal(workspace.building()).and(record.both()));
     for [duct, other] in Vec::from_iter(ducts.take(4)) {
-        let brief = Brief::new(duct, vec![crate::model::pair(duct, other)], Mode::Connected, 1.0);
+        let fix_request = FixRequest::new(duct, vec![crate::model::pair(duct, other)], Mode::Connected, 1.0);
         if workspace.layout().is_present(duct)
-            && let Some(best) = rank(workspace.layout(), &brief, &AtomicBool::new(false)).fixes.first()
+            && let Some(best) = rank(workspace.layout(), &fix_request, &AtomicBool::new(false)).fixes.first()
         {
             workspace.editor().propose_plan("Fix", &best.plan);
             workspace.settle();

@@ -5,7 +5,7 @@ use super::paper::{Drawing, Ink, Label};
 use crate::geometry::Vec2;
 use crate::model::length::Units;
 use crate::review::instructions::Handover;
-use crate::review::listing::particulars::today;
+use crate::review::listing::issue_fields::today;
 
 pub const A3: Vec2 = Vec2::new(1190.55, 841.89);
 /// From the edge of the paper to the frame, and from the frame to what is in it.

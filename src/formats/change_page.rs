@@ -4,7 +4,7 @@
 use super::svg;
 use crate::drawing::{LEGEND, StepViews, overview, storey_plans};
 use crate::review::instructions::{Handover, Instruction, Step};
-use crate::review::listing::particulars::today;
+use crate::review::listing::issue_fields::today;
 use minijinja::{Environment, Value};
 use rayon::prelude::*;
 use serde_json::json;

@@ -6,7 +6,7 @@ use crate::model::length::Units;
 use crate::resolve::changes::Change;
 use crate::review::listing::Item;
 use crate::review::listing::groups::Group;
-use crate::review::listing::particulars::{Particulars, today};
+use crate::review::listing::issue_fields::{IssueFields, today};
 use crate::review::listing::severity::shared;
 use crate::review::openings::{Cover, Entry};
 use crate::review::{Comment, Record};
@@ -76,7 +76,7 @@ pub fn issues<'a>(report: &Report<'a>, items: &[&'a Item]) -> Table {
     let ledger = report.ledger;
     let today = today();
     let row = |&item: &&'a Item| {
-        let particulars = item.particulars(ledger);
+        let issue_fields = item.issue_fields(ledger);
         let records = item.records(ledger);
         let place = report.whereabouts(item).map(|place| [place.storey, place.grid]).unwrap_or_default();
         let on_agenda = ledger.meeting.place_on_agenda(item.subject(ledger));
@@ -86,11 +86,11 @@ pub fn issues<'a>(report: &Report<'a>, items: &[&'a Item]) -> Table {
             Item::Clashes(group) => report.describe(report.leader(group)),
         };
         let mut row = vec![whole(item.issue(ledger)), Cell::Empty, text(item.title(ledger))];
-        row.extend([particulars.status.name(), particulars.priority, &particulars.owner()].map(text));
+        row.extend([issue_fields.status.name(), issue_fields.priority, &issue_fields.owner()].map(text));
         row.extend([
-            date(particulars.due),
-            yes_or_no(particulars.is_overdue(today)),
-            text(particulars.labels.join(", ")),
+            date(issue_fields.due),
+            yes_or_no(issue_fields.is_overdue(today)),
+            text(issue_fields.labels.join(", ")),
         ]);
         row.push(on_agenda.map_or(Cell::Empty, |place| count(place + 1)));
         row.extend(place.map(text));
@@ -119,7 +119,7 @@ pub fn clashes(report: &Report) -> Table {
             row.extend([&side.model, &side.id, &side.tag, &side.name, &side.class].map(text));
         }
         row.push(yes_or_no(measure.is_some_and(|measure| measure.approximate)));
-        row.push(text(Particulars::of(report.ledger, &[record]).owner()));
+        row.push(text(IssueFields::of(report.ledger, &[record]).owner()));
         row.extend([
             date(record.decided.due),
             comments(&record.decided.comments),

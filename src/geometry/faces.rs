@@ -128,7 +128,9 @@ fn mouths(mesh: &Mesh, sharing: &[usize]) -> Vec<FlatFace> {
         }
         let fan = || super::lines::sides(&ring).map(|[p, q]| [ring[0], p, q]);
         let area: Vec3 = fan().map(|triangle| area_vector(&triangle)).sum();
-        if let Some(normal) = area.try_normalize().filter(|_| here == start) {
+        if let Some(normal) = area.try_normalize()
+            && here == start
+        {
             let center = fan().map(|t| centroid(&t) * area_vector(&t).dot(normal)).sum::<Vec3>() / area.length();
             found.extend(flat_face(center, normal, ring.iter().copied()));
         }

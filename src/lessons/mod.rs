@@ -13,4 +13,4 @@ pub use catalogue::{LESSONS, find, index_of};
 #[cfg(test)]
 pub mod arithmetic_tests;
 #[cfg(test)]
-mod exercise_tests;
+pub mod exercise_tests;

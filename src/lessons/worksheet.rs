@@ -1,6 +1,6 @@
 //! A sheet of exercises as one HTML page to print. Its key starts on a new sheet of paper.
 
-use super::exercises::{Figure, Sheet};
+use super::exercises::{ExerciseSheet, Figure};
 use crate::geometry::{Aabb, Obb, Vec2, Vec3};
 use minijinja::{Environment, Value};
 use serde_json::json;
@@ -11,7 +11,7 @@ const COMPASS_LENGTH: f64 = 14.0;
 /// Right and up on the paper, for a sketch that is no plan.
 const FROM_A_CORNER: [Vec3; 2] = [Vec3::new(0.87, 0.5, 0.0), Vec3::new(-0.19, 0.33, 0.92)];
 
-pub fn write(sheet: &Sheet, has_key: bool) -> Vec<u8> {
+pub fn write(sheet: &ExerciseSheet, has_key: bool) -> Vec<u8> {
     let entry = |number: u32| {
         let exercise = sheet.exercise(number);
         json!({
@@ -19,9 +19,9 @@ pub fn write(sheet: &Sheet, has_key: bool) -> Vec<u8> {
             "title": sheet.topic_of(number).title(),
             "givens": exercise.givens,
             "task": exercise.task(),
-            "unit": exercise.unit(),
+            "unit": exercise.answer.unit(),
             "sketch": sketch(&exercise.figure),
-            "key": exercise.key(),
+            "key": exercise.answer.key(),
             "working": Vec::from_iter(exercise.working.iter().map(|line| &line.full)),
         })
     };

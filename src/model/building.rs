@@ -136,7 +136,7 @@ impl Building {
 
     /// The element of a file that this one is, or is a piece or the insulation of.
     pub fn whole(&self, id: ElementId) -> ElementId {
-        self.origin(self.carrier(id))
+        self.origin(self.host_or_self(id))
     }
 
     /// The new parts that are pieces of an element, whether they are present or not.
@@ -193,8 +193,8 @@ impl Building {
     }
 
     /// The insulation on an element.
-    pub fn riders(&self, id: ElementId) -> &[ElementId] {
-        self.piece(id).map_or_else(|| self.network.riders(id), |piece| &piece.riders)
+    pub fn insulation_on(&self, id: ElementId) -> &[ElementId] {
+        self.piece(id).map_or_else(|| self.network.insulation_on(id), |piece| &piece.insulation)
     }
 
     /// One id for all the parts that hang together with this one, up to but not through plant. Insulation has its host's.
@@ -248,7 +248,7 @@ impl Building {
 
     /// Insulation goes with its host.
     pub fn is_demolished(&self, id: ElementId) -> bool {
-        self.element(id).is_demolished || self.element(self.carrier(id)).is_demolished
+        self.element(id).is_demolished || self.element(self.host_or_self(id)).is_demolished
     }
 
     pub fn is_either_demolished(&self, [a, b]: [ElementId; 2]) -> bool {
@@ -256,7 +256,7 @@ impl Building {
     }
 
     /// The service that a piece of insulation rides on; for any other element, itself.
-    pub fn carrier(&self, id: ElementId) -> ElementId {
+    pub fn host_or_self(&self, id: ElementId) -> ElementId {
         self.element(id).host.unwrap_or(id)
     }
 
@@ -304,14 +304,14 @@ impl Building {
     pub(super) fn files_by_fabric(&self) -> Vec<u32> {
         let mut counts = vec![(0, 0); self.files.len()];
         for element in self.loaded.iter() {
-            let (doors, sheets) = &mut counts[element.file as usize];
+            let (doors, surfaces) = &mut counts[element.file as usize];
             *doors += usize::from(element.construct == Construct::Door);
-            *sheets += usize::from(element.construct.is_sheet());
+            *surfaces += usize::from(element.construct.is_flat_host());
         }
         let mut files = Vec::from_iter(0..self.files.len() as u32);
         files.sort_by_key(|&file| {
-            let (doors, sheets) = counts[file as usize];
-            std::cmp::Reverse((doors, self.files[file as usize].model.storeys.len().min(sheets), sheets))
+            let (doors, surfaces) = counts[file as usize];
+            std::cmp::Reverse((doors, self.files[file as usize].model.storeys.len().min(surfaces), surfaces))
         });
         files
     }

@@ -68,7 +68,7 @@ impl Construct {
     }
 
     /// Whether a run can pass through an opening in it, and a device can sit in it.
-    pub fn is_sheet(self) -> bool {
+    pub fn is_flat_host(self) -> bool {
         matches!(self, Self::Wall | Self::Slab | Self::Roof | Self::Ceiling | Self::Finish)
     }
 }

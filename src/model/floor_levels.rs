@@ -65,8 +65,8 @@ fn stated_storeys(building: &Building) -> Vec<StatedStorey> {
     }
     let mut stated = Vec::new();
     for &(file, index, storey, level) in &all {
-        let mut namesakes = all.iter().filter(|(_, _, other, _)| other.name == storey.name);
-        if let Some(level) = level.or_else(|| namesakes.find_map(|(.., level)| *level)) {
+        let mut same_name = all.iter().filter(|(_, _, other, _)| other.name == storey.name);
+        if let Some(level) = level.or_else(|| same_name.find_map(|(.., level)| *level)) {
             let plan = Some(plans.get(&(file, storey.building)).copied().unwrap_or(Aabb::EMPTY));
             stated.push(StatedStorey {
                 file,

@@ -20,7 +20,7 @@ pub(super) fn settle(building: &mut Building) {
     if candidates.is_empty() {
         return;
     }
-    let shell = building.loaded().iter().filter(|element| element.construct.is_sheet());
+    let shell = building.loaded().iter().filter(|element| element.construct.is_flat_host());
     let built = Aabb::of_boxes(shell.map(|element| element.solid.obb.aabb()));
     for id in candidates {
         if is_ground(building, id, &built) {

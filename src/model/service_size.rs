@@ -9,7 +9,7 @@ impl Building {
     /// The larger side of a straight's section. Another part has that of the largest of the nearest straights, and
     /// insulation that of its host. `None` for what is no part of a run.
     pub fn service_size(&self, id: ElementId) -> Option<f64> {
-        let id = self.origin(self.carrier(id));
+        let id = self.origin(self.host_or_self(id));
         if !self.element(id).role.is_part() {
             return None;
         }

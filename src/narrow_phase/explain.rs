@@ -39,45 +39,60 @@ impl Explanation {
         }
     }
 
+    /// The verdict, as it opens a sentence.
+    pub fn headline(&self) -> &'static str {
+        match self.kind {
+            Some(_) if self.measure.out_of_zone.is_some() => "In an access zone",
+            Some(Kind::Duplicate) => "Duplicate",
+            Some(Kind::Hard) => "Clash",
+            Some(Kind::Clearance) => "Too close",
+            None if self.is_apart() => "Apart",
+            None => "Touching",
+        }
+    }
+
     /// One sentence with the verdict and its reason. `length` writes a length with its unit.
     pub fn sentence(&self, length: impl Fn(f64) -> String) -> String {
+        format!("{}: {}", self.headline(), self.reason(length))
+    }
+
+    /// What follows the headline.
+    pub fn reason(&self, length: impl Fn(f64) -> String) -> String {
         let (row, shadows) = self.table.deciding();
         let axis = self.table.axes[row].label();
         let size = length(self.measure.size());
         let push = length(shadows.push().abs());
         let tolerance = length(self.limits.tolerance);
-        if let Some(way_out) = self.measure.out_of_zone.filter(|_| self.kind.is_some()) {
-            return format!("In an access zone: a move of {} leaves it free.", length(way_out.length()));
+        if let Some(way_out) = self.measure.out_of_zone
+            && self.kind.is_some()
+        {
+            return format!("a move of {} leaves it free.", length(way_out.length()));
         }
         match (self.kind, self.is_apart()) {
-            (Some(Kind::Duplicate), _) => "Duplicate: the same class and the same solid in the same place.".into(),
+            (Some(Kind::Duplicate), _) => "the same class and the same solid in the same place.".into(),
             (Some(Kind::Hard), _) if self.boxes_decide => {
-                format!(
-                    "Clash: the shadows overlap on every axis, and the least push, {push} on {axis}, frees the pair."
-                )
+                format!("the shadows overlap on every axis, and the least push, {push} on {axis}, frees the pair.")
             }
             (Some(Kind::Hard), _) => {
-                format!(
-                    "Clash: the boxes overlap on every axis, and the real shapes need a move of {size} to come free."
-                )
+                format!("the boxes overlap on every axis, and the real shapes need a move of {size} to come free.")
             }
             (Some(Kind::Clearance), _) => {
-                format!("Too close: they are {size} apart, and {} is required.", length(self.limits.clearance))
+                format!("they are {size} apart, and {} is required.", length(self.limits.clearance))
             }
             (None, true) if shadows.has_gap() => {
-                format!("Apart: the shadows on {axis} have a gap of {push}, and one gap is proof enough.")
+                format!("the shadows on {axis} have a gap of {push}, and one gap is proof enough.")
             }
             (None, true) if shadows.push() <= SKIN => {
-                format!("Apart: the boxes only touch, on {axis}, and the solids are {size} apart.")
+                format!("the boxes only touch, on {axis}, and the solids are {size} apart.")
             }
             (None, true) => {
-                format!("Apart: the boxes overlap on every axis, but the solids do not; they are {size} apart.")
+                format!("the boxes overlap on every axis, but the solids do not; they are {size} apart.")
             }
             (None, _) if shadows.push() <= self.limits.hard_above() => {
-                format!("Touching: the push on {axis} is {push}, within the tolerance of {tolerance}.")
+                format!("the push on {axis} is {push}, within the tolerance of {tolerance}.")
             }
             (None, _) => {
-                format!("Touching: the boxes overlap, but the solids only meet, within the tolerance of {tolerance}.")
+                format!("the boxes overlap, but the solids only meet, within the tolerance of {tolerance}.")
             }
         }
     }

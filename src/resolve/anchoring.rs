@@ -1,9 +1,9 @@
 //! What a plan does to the ends that have no sure joint, and to whatever those face.
 
 use super::Plan;
-use super::conduct::Harm;
-use super::freedom::{Freedom, is_unbridged};
+use super::constraints::Violation;
 use super::limit::STILL;
+use super::may_move::{MayMove, is_unbridged};
 use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_segment;
 use crate::model::naming::noun;
@@ -42,14 +42,14 @@ fn moved_anchors<'a>(layout: &'a Layout, plan: &'a Plan) -> impl Iterator<Item =
 }
 
 /// A harm for each anchor that the plan moves and may not.
-pub(super) fn loosened(layout: &Layout, plan: &Plan, freedom: Freedom) -> Vec<Harm> {
-    let mut harms = Vec::new();
+pub(super) fn loosened(layout: &Layout, plan: &Plan, may_move: MayMove) -> Vec<Violation> {
+    let mut violations = Vec::new();
     for (id, anchor) in moved_anchors(layout, plan) {
-        if let Some(limit) = freedom.limit_at(layout, id, &anchor) {
-            harms.push(Harm { mover: id, body: layout.solid(id).obb, point: anchor.point, limit });
+        if let Some(limit) = may_move.limit_at(layout, id, &anchor) {
+            violations.push(Violation { mover: id, body: layout.solid(id).obb, point: anchor.point, limit });
         }
     }
-    harms
+    violations
 }
 
 /// One of the `changed` parts that hangs on the rest of its service only across missing fittings.

@@ -56,7 +56,7 @@ pub(super) fn solve(
 ) -> Result<Vec<(ElementId, Edit)>, Limit> {
     let building = &layout.building;
     let mut selected = FxHashSet::default();
-    let hosts = selection.iter().map(|&id| building.carrier(id));
+    let hosts = selection.iter().map(|&id| building.host_or_self(id));
     let selection: Vec<ElementId> = hosts.filter(|&id| selected.insert(id)).collect();
     let negligible = (by.length() * NEGLIGIBLE_SHARE).min(NEGLIGIBLE_GAP_SHARE * OPEN_JOINT) + ROUNDING;
     let mut solver = Solver {
@@ -85,7 +85,7 @@ pub(super) fn solve(
     let moves =
         selection.iter().map(|&id| (id, [by; 2])).chain(followers.into_iter().map(|id| (id, solver.end_shifts(id))));
     for (id, ends) in moves.filter(|(_, ends)| ends.iter().any(|shift| shift.length() > ROUNDING)) {
-        for member in std::iter::once(id).chain(layout.riders(id)) {
+        for member in std::iter::once(id).chain(layout.insulation_on(id)) {
             if layout.is_locked(member) {
                 return Err(Limit { element: member, cause: Cause::Locked });
             }
@@ -179,7 +179,9 @@ fn check_limits(layout: &Layout, edits: &[(ElementId, Edit)]) -> Result<(), Limi
     for &(id, edit) in edits {
         let element = building.element(id);
         let before = layout.edit(id);
-        if let Some(spine) = element.spine.filter(|_| !edit.same_shape(&before)) {
+        if let Some(spine) = element.spine
+            && !edit.same_shape(&before)
+        {
             let length = |edit: &Edit| spine.length() + edit.stretch.dot(spine.axis());
 
             match element.role {

@@ -93,5 +93,5 @@ impl Corridor {
 /// The leg that an element is, if it is a straight or its insulation.
 pub fn leg_of(tracks: &mut Tracks, layout: &Layout, id: ElementId) -> Option<Leg> {
     let track = tracks.through(id)?;
-    Some(track.legs[track.leg_of(layout.building.carrier(id))?].clone())
+    Some(track.legs[track.leg_of(layout.building.host_or_self(id))?].clone())
 }

@@ -1,7 +1,7 @@
 //! Where a straight fits: the outcome of each sideways and vertical offset.
 
-use super::conduct::breaches;
-use super::{Freedom, Limit, Mode, Plan};
+use super::constraints::breaches;
+use super::{Limit, MayMove, Mode, Plan};
 use crate::geometry::{Solid, Vec2, Vec3};
 use crate::model::{ElementId, Pair, pair};
 use crate::narrow_phase::Kind;
@@ -56,8 +56,8 @@ impl<'a> Subject<'a> {
         if outcome != Outcome::Free {
             return outcome;
         }
-        let harms = breaches(layout, &plan, self.element, Freedom::of(layout, true));
-        harms.first().map_or(outcome, |harm| Outcome::Limited(harm.limit))
+        let violations = breaches(layout, &plan, self.element, MayMove::of(layout, true));
+        violations.first().map_or(outcome, |violation| Outcome::Limited(violation.limit))
     }
 
     /// The kind of a pair's clash once the first stands as `solid`, if that counts against the move.

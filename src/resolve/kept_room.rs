@@ -16,7 +16,7 @@ pub(super) fn kept_free(layout: &Layout, [mover, obstacle]: [ElementId; 2]) -> V
     let mut boxes = layout.checker.boxes_to_avoid(&layout.building, [mover, obstacle], solids);
     let is_in = |obb: &_| sat::pushes_exceed(&solids[0].obb, obb, sat::AxisSet::Space, STILL);
     let is_at_fault = |id: ElementId| needs_mending(layout, pair(id, obstacle));
-    if boxes.iter().any(is_in) && !layout.riders(mover).chain([mover]).any(is_at_fault) {
+    if boxes.iter().any(is_in) && !layout.insulation_on(mover).chain([mover]).any(is_at_fault) {
         boxes.retain(|obb| !is_in(obb));
     }
     let widened = |obb: Obb| Obb { half: obb.half + (1.0 - obb.local_direction(Vec3::Z).abs()) * AT_SIDES, ..obb };

@@ -86,7 +86,7 @@ impl Plan {
 
     /// Turns the selection, with its insulation, about `pivot`. A run cannot follow a turn.
     pub fn turn(layout: &Layout, selection: &[ElementId], turn: Quat, pivot: Vec3) -> Self {
-        let all = with_riders(layout, selection);
+        let all = with_insulation(layout, selection);
         let turned = |&id: &ElementId| (id, layout.edit(id).turned(layout.building.element(id), turn, pivot));
         match unlocked(layout, &all) {
             Ok(()) => Self { edits: all.iter().map(turned).collect(), ..Self::default() },
@@ -147,7 +147,7 @@ impl Plan {
 
 /// The operations that remove the selection with its insulation, or the lock that prevents it.
 pub fn removal(layout: &Layout, selection: &[ElementId]) -> Result<Vec<Operation>, Limit> {
-    let all = with_riders(layout, selection);
+    let all = with_insulation(layout, selection);
     unlocked(layout, &all)?;
     Ok(all.into_iter().map(Operation::Remove).collect())
 }
@@ -155,21 +155,21 @@ pub fn removal(layout: &Layout, selection: &[ElementId]) -> Result<Vec<Operation
 /// The selection, and whatever else must go back with it for its joints to stay shut.
 pub fn with_their_runs(layout: &Layout, selection: &[ElementId]) -> Vec<ElementId> {
     let building = &layout.building;
-    let starts = selection.iter().map(|&id| building.carrier(id));
+    let starts = selection.iter().map(|&id| building.host_or_self(id));
     let together = walk(layout, starts, |next, joint| {
         // The element that the walk comes from goes back.
         let edits = joint.elements.map(|id| if id == next.element { layout.edit(id) } else { Edit::NONE });
         let would_open = joint.opening(building.both(joint.elements), edits) > OPEN_JOINT;
         if would_open { Onward::Continue } else { Onward::Skip }
     });
-    let mut found = with_riders(layout, &Vec::from_iter(together.iter().map(|part| part.element)));
+    let mut found = with_insulation(layout, &Vec::from_iter(together.iter().map(|part| part.element)));
     found.sort_unstable();
     found
 }
 
-fn with_riders(layout: &Layout, selection: &[ElementId]) -> Vec<ElementId> {
-    let riders = selection.iter().flat_map(|&id| layout.building.riders(id));
-    let others = riders.filter(|&&id| layout.is_present(id) && !selection.contains(&id));
+fn with_insulation(layout: &Layout, selection: &[ElementId]) -> Vec<ElementId> {
+    let insulation = selection.iter().flat_map(|&id| layout.building.insulation_on(id));
+    let others = insulation.filter(|&&id| layout.is_present(id) && !selection.contains(&id));
     selection.iter().chain(others).copied().collect()
 }
 

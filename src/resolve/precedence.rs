@@ -1,6 +1,6 @@
 //! Which of two things gives way to the other.
 
-use super::freedom::{Device, Freedom};
+use super::may_move::{Device, MayMove};
 use crate::model::network::Graph;
 use crate::model::{ElementId, Pair, Role, Trade};
 use crate::scene::Layout;
@@ -23,7 +23,7 @@ enum Tier {
 /// Whether it is a pipe that must keep its fall.
 pub(super) fn is_drain(layout: &Layout, id: ElementId) -> bool {
     let building = &layout.building;
-    building.element(building.carrier(id)).role.is_part()
+    building.element(building.host_or_self(id)).role.is_part()
         && building.keeps_its_fall(id, layout.rules().fixes.drain_fall)
 }
 
@@ -48,7 +48,7 @@ pub fn area(layout: &Layout, id: ElementId) -> f64 {
 }
 
 fn outranks(layout: &Layout, own: ElementId, other: ElementId) -> bool {
-    let [own, other] = [own, other].map(|id| layout.building.carrier(id));
+    let [own, other] = [own, other].map(|id| layout.building.host_or_self(id));
     let is_fed = |id: ElementId| layout.neighbours(id).next().is_some();
     match [own, other].map(|id| tier(layout, id)) {
         [Tier::Fixed, Tier::Fixed] => false,
@@ -62,14 +62,14 @@ fn outranks(layout: &Layout, own: ElementId, other: ElementId) -> bool {
 /// Whether it would be out of turn for `own` to give way to `other`. A terminal that the user lets move has no such right.
 pub fn has_right_of_way(layout: &Layout, own: ElementId, other: ElementId) -> bool {
     let is_free = layout.rules().fixes.moves_terminals && Device::of(layout, own) == Some(Device::Terminal);
-    let meets_run = layout.building.element(layout.building.carrier(other)).role.is_part();
+    let meets_run = layout.building.element(layout.building.host_or_self(other)).role.is_part();
     outranks(layout, own, other) && !(is_free && meets_run)
 }
 
-impl Freedom {
+impl MayMove {
     /// Whether a fix could move it.
     pub fn may_give_way(self, layout: &Layout, id: ElementId) -> bool {
-        !is_fixed(layout, id) && !self.holds(layout, layout.building.carrier(id))
+        !is_fixed(layout, id) && !self.holds(layout, layout.building.host_or_self(id))
     }
 
     /// As [`yielder_first`], but with the other one first if only that may move.
@@ -87,5 +87,5 @@ pub fn yielder_first(layout: &Layout, clash: Pair) -> [ElementId; 2] {
 }
 
 pub fn is_fixed(layout: &Layout, id: ElementId) -> bool {
-    tier(layout, layout.building.carrier(id)) == Tier::Fixed
+    tier(layout, layout.building.host_or_self(id)) == Tier::Fixed
 }

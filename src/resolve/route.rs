@@ -21,7 +21,7 @@ pub fn hits(layout: &Layout, id: ElementId, legs: &[Vec3]) -> Vec<Hit> {
     let (mut solid, mut travelled, mut found) = (layout.solid(id).clone(), 0.0, Vec::<Hit>::new());
     for (leg, &by) in legs.iter().enumerate() {
         for element in layout.near(&solid.obb.aabb().swept(by)) {
-            if building.carrier(element) != building.carrier(id)
+            if building.host_or_self(element) != building.host_or_self(id)
                 && found.iter().all(|hit| hit.element != element)
                 && let Some(impact) = impact(&solid, by, layout.solid(element), tolerance)
             {

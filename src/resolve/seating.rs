@@ -177,8 +177,8 @@ pub(super) fn breach(layout: &Layout, id: ElementId, by: Vec3) -> Option<Limit> 
     let construct = |other: ElementId| layout.building.element(other).construct;
     let [before, after] = [solid, &solid.moved(by)].map(|solid| fixings(layout, solid));
     // One that is in a ceiling and touches a wall as well is carried by the ceiling.
-    let carrier = before.iter().find(|&&other| construct(other) == Construct::Ceiling).or(before.first());
-    if let Some(&element) = carrier
+    let seat = before.iter().find(|&&other| construct(other) == Construct::Ceiling).or(before.first());
+    if let Some(&element) = seat
         && (after.iter().all(|&other| construct(other) != construct(element))
             || (construct(element) == Construct::Ceiling && by.z.abs() > STILL))
     {

@@ -1,5 +1,5 @@
 use super::fit_map::{FitMap, Outcome, Subject};
-use super::fixes::{Brief, Ranking, Validator, rank};
+use super::fixes::{FixRequest, Ranking, Validator, rank};
 use super::{Cause, Limit, Mode, Plan, free_axes, opened_joints, route, slide};
 use crate::broad_phase::Method;
 use crate::formats::ifc::class_named;
@@ -14,7 +14,7 @@ use std::sync::atomic::AtomicBool;
 fn advice(workspace: &Workspace, id: ElementId, reach: f64) -> Ranking {
     let layout = workspace.layout();
     let clashes = layout.clashing_with(id).into_iter().map(|other| pair(id, other)).collect();
-    rank(layout, &Brief::new(id, clashes, Mode::Connected, reach), &AtomicBool::new(false))
+    rank(layout, &FixRequest::new(id, clashes, Mode::Connected, reach), &AtomicBool::new(false))
 }
 
 #[test]
@@ -186,7 +186,9 @@ fn a_duct_pushed_into_its_own_elbow_clashes_with_it() {
     assert_eq!(push(&mut workspace, 0.2), Some(Kind::Hard));
 
     let pushed = Plan::whole(&layout, &[duct], toward * 0.2, Mode::Rigid).unwrap();
-    assert!(Validator::new(&layout).of(&pushed).harms.iter().any(|harm| harm.limit.element == neighbour));
+    assert!(
+        Validator::new(&layout).of(&pushed).violations.iter().any(|violation| violation.limit.element == neighbour)
+    );
 
     workspace.editor().undo();
     workspace.settle();

@@ -12,7 +12,7 @@ const INTO_SLAB: f64 = 0.4;
 /// More than this many would only blacken so small a plan. The longest are kept.
 const MOST_WALLS: usize = 500;
 /// With fewer walls than this, the beams and the runs say more.
-const LEAST_WALLS: usize = 4;
+const LEAST_WALLS: usize = 12;
 /// What only stands on the floor, or hangs under the next, by this much belongs to another storey.
 const OVERLAP: f64 = 0.3;
 
@@ -47,7 +47,7 @@ impl KeyPlan {
         };
         let mut walls = lines(|construct| construct == Construct::Wall);
         if walls.len() < LEAST_WALLS {
-            walls = lines(|construct| construct == Construct::Wall || !construct.is_sheet());
+            walls = lines(|construct| construct == Construct::Wall || !construct.is_flat_host());
         }
         walls.sort_by(|a, b| b[0].distance(b[1]).total_cmp(&a[0].distance(a[1])));
         walls.truncate(MOST_WALLS);

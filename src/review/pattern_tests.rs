@@ -40,6 +40,17 @@ fn issues_that_repeat_are_patterns_and_a_column_comes_before_any_number_of_light
 }
 
 #[test]
+fn a_resolved_pattern_claims_no_height_from_where_its_runs_are_now() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut workspace = open(&[write(folder.path(), "a.ifc", storey_with_patterns())]);
+    for index in groups(&workspace, "pattern 1").remove(0).records {
+        workspace.ledger_mut().records[index].status = Status::Resolved;
+    }
+    let rows = rows(&workspace, "beams");
+    assert!(rows.len() == 1 && rows[0].ends_with("Ducts in beams, 3 times"), "{rows:?}");
+}
+
+#[test]
 fn a_search_finds_the_words_of_any_row() {
     let folder = tempfile::tempdir().unwrap();
     let workspace = open(&[write(folder.path(), "a.ifc", storey_with_patterns())]);

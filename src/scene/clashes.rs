@@ -129,6 +129,14 @@ impl Clashes {
         self.unmeasured.len()
     }
 
+    pub fn has_unmeasured_conflict(&self) -> bool {
+        self.unmeasured.iter().rev().any(|&pair| self.is_conflict(pair))
+    }
+
+    fn is_conflict(&self, pair: Pair) -> bool {
+        self.get(pair).is_some_and(|clash| clash.nature() == Nature::Conflict)
+    }
+
     /// Why these may not be all of the clashes. Empty when they are.
     pub fn shortfalls(&self) -> impl Iterator<Item = String> {
         let overflow = self.overflowed.then(|| {
@@ -253,9 +261,10 @@ impl Clashes {
         }
     }
 
+    /// The conflicts are at the end, where the work starts, since they are what is listed first.
     pub(super) fn take_unmeasured(&mut self) -> Vec<Pair> {
         let mut waiting = std::mem::take(&mut self.unmeasured);
-        waiting.sort_unstable();
+        waiting.sort_by_cached_key(|&pair| (self.is_conflict(pair), pair));
         waiting.dedup();
         waiting
     }

@@ -56,7 +56,7 @@ impl Layout {
 
     /// Ports can name two parts that are drawn through each other, and an assembly can hold several runs.
     fn could_hide_conflict(&self, both: Pair, rule: Ignore) -> bool {
-        let [a, b] = both.map(|id| self.building.carrier(id));
+        let [a, b] = both.map(|id| self.building.host_or_self(id));
         match rule {
             Ignore::Joined | Ignore::Insulation => {
                 self.holding_joints(a).any(|joint| joint.other(a) == b && !joint.fit.is_snug())

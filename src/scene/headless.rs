@@ -58,7 +58,6 @@ impl Scene {
     }
 
     /// See [`Check::is_pending`](super::Check::is_pending).
-    #[cfg(any(test, feature = "internals"))]
     pub fn is_pending(&self) -> bool {
         self.queue().is_pending(self.layout())
     }

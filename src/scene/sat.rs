@@ -202,7 +202,7 @@ pub(super) fn measure_clashes(
     }
     let started = Instant::now();
     let mut waiting = clashes.take_unmeasured();
-    if let Some(place) = urgent.0.and_then(|pair| waiting.binary_search(&pair).ok()) {
+    if let Some(place) = urgent.0.and_then(|pair| waiting.iter().position(|&other| other == pair)) {
         waiting[place..].rotate_left(1);
     }
     let measure = |pair: Pair| {

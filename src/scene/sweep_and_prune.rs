@@ -77,7 +77,7 @@ impl Changes<'_, '_> {
         for id in moved.chain(added).chain(removed) {
             stale.push(id);
             // Insulation may lap over its host's joints only while those hold.
-            stale.extend(layout.building.riders(id));
+            stale.extend(layout.building.insulation_on(id));
         }
         stale.sort_unstable();
         stale.dedup();

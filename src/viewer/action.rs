@@ -1,6 +1,6 @@
 //! The one message that input and panels send, and the one system that carries it out.
 
-use super::advisor::{AdviceAction, Glimpse, GlimpseAction, ResolveAction};
+use super::advisor::{AdviceAction, FixPreview, FixPreviewAction, ResolveAction};
 use super::camera::CameraAction;
 use super::classroom::LessonAction;
 use super::command::{Command, KeyPress};
@@ -8,7 +8,7 @@ use super::dialog::DialogAction;
 use super::document::{DocumentAction, ProjectOpened};
 use super::drag::{Drag, DragAction, Steered};
 use super::edit::{EditAction, RunAction, ToolAction};
-use super::inspect::SetRoute;
+use super::inspect::RouteAction;
 use super::markers::BoxAction;
 use super::measure::MeasureAction;
 use super::meeting_mode::{MeetingMode, SetMeetingMode};
@@ -20,6 +20,7 @@ use super::section::SectionAction;
 use super::selection::{SelectionAction, ShowAction, TreeAction};
 use super::settings::SettingsAction;
 use super::views::{MarkAction, ViewAction};
+use crate::review::Choice;
 use crate::scene::Stage;
 use crate::workspace::FirstCheck;
 use bevy::app::{App, Update};
@@ -67,7 +68,7 @@ actions! {
     Edit(EditAction),
     Export(ExportOnly),
     Filter(FilterAction),
-    Glimpse(GlimpseAction),
+    FixPreview(FixPreviewAction),
     Hover(Hover),
     Key(KeyPress),
     Lesson(LessonAction),
@@ -79,7 +80,7 @@ actions! {
     Notice(Notice),
     Place(PlaceAction),
     Resolve(ResolveAction),
-    Route(SetRoute),
+    Route(RouteAction),
     Run(RunAction),
     Section(SectionAction),
     Selection(SelectionAction),
@@ -116,7 +117,15 @@ impl Action {
     /// Other rules may be the very thing to shorten the check, and only the start of a drag needs refusing.
     fn waits_for_first_check(&self) -> bool {
         match self {
-            Self::Edit(EditAction::SetRules { .. }) => false,
+            Self::Edit(EditAction::SetRules { .. }) | Self::Advice(_) => false,
+            // A new nature would have the check start again.
+            Self::Decision(decision) => matches!(
+                decision,
+                Decision::Set(Choice::Nature(_))
+                    | Decision::FamilyNature(..)
+                    | Decision::SetAside
+                    | Decision::BringBack(_)
+            ),
             Self::Drag(action) => {
                 matches!(action, DragAction::Press { .. } | DragAction::Grab | DragAction::Draw | DragAction::Steer(_))
             }
@@ -124,11 +133,11 @@ impl Action {
         }
     }
 
-    /// A glimpse shows what is not made yet, so nothing else may see the project while it lasts. A key becomes a
+    /// A preview shows what is not made yet, so nothing else may see the project while it lasts. A key becomes a
     /// command, and a command decides for itself.
-    fn lets_glimpse_go_on(&self) -> bool {
+    fn keeps_fix_preview(&self) -> bool {
         match self {
-            Self::Glimpse(_) | Self::Key(_) | Self::Command(_) | Self::Camera(_) => true,
+            Self::FixPreview(_) | Self::Key(_) | Self::Command(_) | Self::Camera(_) => true,
             // Nothing is selected, so no drag can begin.
             Self::Drag(_) => true,
             Self::Measure(MeasureAction::Point(_)) => true,
@@ -158,8 +167,8 @@ fn dispatch(world: &mut World) {
             world.trigger(DragAction::Cancel);
             world.flush();
         }
-        if world.contains_resource::<Glimpse>() && !action.lets_glimpse_go_on() {
-            world.trigger(GlimpseAction::End);
+        if world.contains_resource::<FixPreview>() && !action.keeps_fix_preview() {
+            world.trigger(FixPreviewAction::End);
             world.flush();
         }
         action.trigger(world);

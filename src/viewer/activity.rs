@@ -1,7 +1,7 @@
 //! Whether the app has anything left to do. An idle window draws nothing.
 
 use super::action::Action;
-use super::advisor::{Advisor, Campaign};
+use super::advisor::{Advisor, BatchResolve};
 use super::classroom::{Classroom, Screen};
 use super::dialog::{ChosenFiles, Dialog};
 use super::document::Task;
@@ -25,7 +25,7 @@ pub struct Activity<'w> {
     task: Res<'w, Task>,
     fonts: Res<'w, Fonts>,
     advisor: Res<'w, Advisor>,
-    campaign: Option<Res<'w, Campaign>>,
+    batch_resolve: Option<Res<'w, BatchResolve>>,
     classroom: Res<'w, Classroom>,
     dialog: Option<Res<'w, Dialog>>,
 }
@@ -48,7 +48,7 @@ impl Activity<'_> {
             || self.fonts.is_searching()
             || self.advisor.is_searching()
             || self.classroom.is_busy()
-            || self.campaign.as_ref().is_some_and(|campaign| campaign.is_searching())
+            || self.batch_resolve.as_ref().is_some_and(|batch_resolve| batch_resolve.is_searching())
             || matches!(self.dialog.as_deref(), Some(Dialog::System(_)))
     }
 

@@ -1,10 +1,10 @@
-//! A pair's shadows on the separating axes, as a table. The Shadows panel and the lessons share it.
+//! A pair's shadows on the separating axes, as a table. The shadows panel and the lessons share it.
 
 use super::{theme, widgets};
 use crate::geometry::sat::{AxisTable, Shadows};
 use bevy_egui::egui::{self, Align, Color32, Rect, RichText, Ui};
 
-/// The widths of the names and of the figures, in type sizes. The bars get the rest.
+/// The least width of the names, and that of the figures, in type sizes. The bars get the rest.
 const NAME_EMS: f32 = 5.4;
 const FIGURE_EMS: f32 = 7.2;
 const LEAST_ROW: f32 = 21.0;
@@ -16,31 +16,53 @@ pub fn figure(shadows: &Shadows, length: &dyn Fn(f64) -> String) -> String {
     if shadows.has_gap() { format!("gap {}", length(-shadows.overlap())) } else { length(shadows.overlap().max(0.0)) }
 }
 
-#[derive(Clone, Copy)]
-pub struct Look {
+struct Row {
+    name: String,
+    /// The axes that it stands for, which have one direction.
+    axes: Vec<usize>,
+}
+
+/// What the table lists.
+pub struct Rows {
+    rows: Vec<Row>,
     /// Of A and B.
-    pub colours: [Color32; 2],
-    /// Axes that repeat an earlier one are counted in its row, and the parallel ones are left out.
-    pub is_folded: bool,
+    colours: [Color32; 2],
 }
 
-impl Look {
-    pub const WHOLE: Self = Self { colours: theme::SIDES, is_folded: false };
+impl Rows {
+    /// One for each axis, as a lesson steps through them.
+    pub fn every(table: &AxisTable) -> Self {
+        let rows = table.axes.iter().enumerate().map(|(index, axis)| Row { name: axis.label(), axes: vec![index] });
+        Self { rows: rows.collect(), colours: theme::SIDES }
+    }
+
+    /// One for each direction. `name` is given the axes that have it.
+    pub fn distinct(table: &AxisTable, colours: [Color32; 2], mut name: impl FnMut(&[usize]) -> String) -> Self {
+        let groups = table.distinct().map(|(index, _)| table.alike(index));
+        Self { rows: groups.map(|axes| Row { name: name(&axes), axes }).collect(), colours }
+    }
+
+    fn name_width(&self, ui: &Ui) -> f32 {
+        let font = egui::TextStyle::Body.resolve(ui.style());
+        let width = |row: &Row| ui.painter().layout_no_wrap(row.name.clone(), font.clone(), Color32::WHITE).size().x;
+        self.rows.iter().map(|row| width(row) + 1.5 * font.size).fold(NAME_EMS * font.size, f32::max)
+    }
 }
 
-/// A row for each axis, of which the first `revealed` show their result. Returns the row clicked.
+/// The first `revealed` axes show their result. Returns the axis that was clicked.
 pub fn table(
     ui: &mut Ui,
     table: &AxisTable,
     chosen: Option<usize>,
     revealed: usize,
-    look: Look,
+    rows: &Rows,
     length: &dyn Fn(f64) -> String,
 ) -> Option<usize> {
     let colours = theme::palette(ui);
     let em = egui::TextStyle::Body.resolve(ui.style()).size;
-    let (deciding, deciding_shadows) = table.deciding();
+    let (deciding, _) = table.deciding();
     let is_decided = revealed >= table.axes.len() || table.first_gap().is_some_and(|row| row < revealed);
+    let name_width = rows.name_width(ui);
     let mut clicked = None;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -48,42 +70,30 @@ pub fn table(
         let heading = heading.with_min_x(heading.min.x + em).with_max_x(heading.max.x - 3.0);
         let quiet = |text: &str| (RichText::new(text).small(), colours.quiet);
         widgets::left_and_right(ui, heading, quiet("Axis"), quiet("Overlap"));
-        for (index, axis) in table.axes.iter().enumerate() {
-            let rows = if look.is_folded { table.alike(index) } else { vec![index] };
-            if rows.first() != Some(&index) {
-                continue;
-            }
-            let repeats = if rows.len() > 1 { format!(" +{}", rows.len() - 1) } else { String::new() };
-            let name = axis.label() + &repeats;
-            let mut response = widgets::row(
-                ui,
-                (em + 5.0).max(LEAST_ROW),
-                &format!("Axis {name}"),
-                chosen.is_some_and(|row| rows.contains(&row)),
-            );
-            if rows.len() > 1 {
-                let names: Vec<String> = rows.iter().map(|&row| table.axes[row].label()).collect();
-                response = response.on_hover_text(format!("One direction: {}", names.join(", ")));
-            }
-            let (names, rest) = response.rect.split_left_right_at_x(response.rect.min.x + NAME_EMS * em);
+        for Row { name, axes } in &rows.rows {
+            let index = axes[0];
+            let is_chosen = chosen.is_some_and(|axis| axes.contains(&axis));
+            let response = widgets::row(ui, (em + 5.0).max(LEAST_ROW), &format!("Axis {name}"), is_chosen);
+            let (names, rest) = response.rect.split_left_right_at_x(response.rect.min.x + name_width);
             let (bars, values) = rest.split_left_right_at_x(rest.max.x - FIGURE_EMS * em);
             widgets::text_in(ui, names.with_min_x(names.min.x + em), Align::Min, name, colours.text);
-            if is_decided && rows.contains(&deciding) {
+            if is_decided && axes.contains(&deciding) {
                 widgets::text_in(ui, names, Align::Min, RichText::new("▶").size(0.75 * em), colours.text);
             }
             if response.clicked() {
                 clicked = Some(index);
             }
-            let value = match axis.shadows {
+            let value = match table.axes[index].shadows {
                 _ if index >= revealed => RichText::new("?").weak(),
                 None => RichText::new("parallel").weak(),
                 Some(shadows) => {
-                    draw_bars(ui, bars.shrink2(egui::vec2(2.0, 4.0)), &shadows, look.colours);
+                    draw_bars(ui, bars.shrink2(egui::vec2(2.0, 4.0)), &shadows, rows.colours);
                     let text = RichText::new(figure(&shadows, length));
                     if shadows.has_gap() {
                         text.family(theme::bold()).color(theme::ink(ui, theme::GOOD))
                     } else {
-                        response.on_hover_text(format!("Push {}", length(shadows.push().max(0.0))));
+                        let push = length(shadows.push().max(0.0));
+                        response.on_hover_text(format!("A push of {push} parts these shadows"));
                         text
                     }
                 }
@@ -93,12 +103,17 @@ pub fn table(
                 .add(egui::Label::new(value).extend());
         }
     });
-    if is_decided && table.first_gap().is_none() && !look.is_folded {
-        let name = table.axes[deciding].label();
-        let push = length(deciding_shadows.push().max(0.0));
-        widgets::hint(ui, &format!("▶ The shadows part soonest along {name}, with a push of {push}."));
-    }
     clicked
+}
+
+/// Says what the mark in the table means, where no axis has a gap.
+pub fn least_push(ui: &mut Ui, table: &AxisTable, length: &dyn Fn(f64) -> String) {
+    let (deciding, shadows) = table.deciding();
+    if !shadows.has_gap() {
+        let name = table.axes[deciding].label();
+        let push = length(shadows.push().max(0.0));
+        widgets::hint(ui, &format!("▶ The least push, {push} on {name}, parts them."));
+    }
 }
 
 /// A above B, on one scale.

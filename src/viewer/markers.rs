@@ -3,7 +3,7 @@
 use super::camera::{Lens, View};
 use super::drag::Drag;
 use super::review::ClashList;
-use super::selection::{SelectionAction, Sight};
+use super::selection::{SelectionAction, SelectionContext};
 use crate::geometry::{Aabb, Vec3};
 use crate::review::key_plan::storey_of;
 use crate::scene::Stage;
@@ -64,14 +64,14 @@ fn choose_by_box(
     action: On<BoxAction>,
     mut commands: Commands,
     mut markers: ResMut<Markers>,
-    sight: Sight,
+    context: SelectionContext,
     view: Res<View>,
 ) {
     if let BoxAction::Stretch(frame) = *action {
         markers.frame = Some(frame);
         return;
     }
-    let Some((frame, plan)) = markers.frame.take().zip(sight.cutaway.plan) else { return };
+    let Some((frame, plan)) = markers.frame.take().zip(context.cutaway.plan) else { return };
     let lens = view.lens();
     let inside =
         markers.issues.iter().filter(|issue| issue.storey == plan.storey && frame.contains(lens.project(issue.point)));
@@ -85,14 +85,20 @@ impl Markers {
     }
 }
 
-fn place(sight: Sight, list: Res<ClashList>, view: Res<View>, drag: Option<Res<Drag>>, mut markers: ResMut<Markers>) {
-    if list.is_changed() || sight.ledger.is_changed() {
-        markers.issues = issues(&sight, &list);
+fn place(
+    context: SelectionContext,
+    list: Res<ClashList>,
+    view: Res<View>,
+    drag: Option<Res<Drag>>,
+    mut markers: ResMut<Markers>,
+) {
+    if list.is_changed() || context.ledger.is_changed() {
+        markers.issues = issues(&context, &list);
     }
-    let cutaway = &sight.cutaway;
-    let in_view = sight.clash_in_view().map(|record| record.issue_now());
+    let cutaway = &context.cutaway;
+    let in_view = context.clash_in_view().map(|record| record.issue_now());
     let is_looked_at =
-        |issue: &Issue| in_view == Some(Some(issue.number)) && sight.selection.clashes.len() <= issue.records.len();
+        |issue: &Issue| in_view == Some(Some(issue.number)) && context.selection.clashes.len() <= issue.records.len();
     // They would hide what is being looked at closely.
     let are_wanted = drag.is_none() && !cutaway.ghosts && (in_view.is_none() || cutaway.plan.is_some());
     let is_shown = |issue: &&Issue| match (cutaway.plan, cutaway.section) {
@@ -104,13 +110,13 @@ fn place(sight: Sight, list: Res<ClashList>, view: Res<View>, drag: Option<Res<D
 }
 
 /// Worst first, as they are numbered. Each is marked at its first listed conflict.
-fn issues(sight: &Sight, list: &ClashList) -> Vec<Issue> {
+fn issues(context: &SelectionContext, list: &ClashList) -> Vec<Issue> {
     let mut issues = BTreeMap::<u32, Issue>::new();
     for index in list.records() {
-        let Some(record) = sight.ledger.records.get(index).filter(|record| record.status.is_open()) else { continue };
+        let Some(record) = context.ledger.records.get(index).filter(|record| record.status.is_open()) else { continue };
         let Some(number) = record.issue_now() else { continue };
         let point = Vec3::from_array(record.seen.point);
-        let new = || Issue { number, point, storey: storey_of(&sight.layout, record), records: Vec::new() };
+        let new = || Issue { number, point, storey: storey_of(&context.layout, record), records: Vec::new() };
         issues.entry(number).or_insert_with(new).records.push(index);
     }
     issues.into_values().collect()

@@ -18,6 +18,8 @@ const LABEL_STEP: f32 = 24.0;
 const LABEL_STEPS: i32 = 7;
 /// The width of the band along a line that labels keep off.
 const KEPT_OFF: f32 = 10.0;
+/// The length that the heads at both ends of a line take.
+const ARROW_HEADS: f32 = 30.0;
 
 pub struct Pen {
     pub painter: egui::Painter,
@@ -125,7 +127,9 @@ impl Pen {
         let vertices = &solid.shape.vertices;
         let round = vertices.len() > 16
             && vertices.iter().all(|vertex| vertex[longest].abs() > solid.obb.half[longest] - 0.002);
-        if let Some(side) = across(solid.obb.axis(longest)).filter(|_| round) {
+        if let Some(side) = across(solid.obb.axis(longest))
+            && round
+        {
             let along = solid.obb.axis(longest) * solid.obb.half[longest];
             for way in [side, -side] {
                 let Some(&outermost) = corners.iter().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))) else { return };
@@ -168,6 +172,27 @@ impl Pen {
         if self.lens.behind(point) < 0.0 && self.lens.rect.expand(40.0).contains(self.lens.project(point)) {
             self.label_at(self.lens.project(point), text, colour);
         }
+    }
+
+    /// Writes `name = value` in a break in the middle of a line. A short line gets the name alone, before its start if
+    /// even that has no room.
+    pub fn name_line(&self, ends: [Vec3; 2], name: &str, value: &str, colour: Color32) {
+        let Some([from, to]) = self.segment(ends) else { return };
+        self.keep_off(ends);
+        let galley_of = |text: String| self.painter.layout_no_wrap(text, self.font.clone(), colour);
+        let fits = |width: f32| width + ARROW_HEADS < from.distance(to);
+        let whole = galley_of(format!("{name} = {value}"));
+        let galley = if fits(whole.size().x) { whole } else { galley_of(name.into()) };
+        let size = galley.size();
+        let way = if from == to { egui::Vec2::X } else { (to - from).normalized() };
+        let reach = size.x / 2.0 + 4.0;
+        let middle = if fits(size.x) { from.lerp(to, 0.5) } else { from - way * reach };
+        let along = if way.x < 0.0 { -way } else { way };
+        let gap = [middle - along * reach, middle + along * reach];
+        self.painter.line_segment(gap, Stroke::new(size.y, self.colours.view));
+        self.keep_clear(Rect::from_center_size(middle, egui::Vec2::splat(size.y)));
+        let start = middle - along * size.x / 2.0 + along.rot90() * size.y / 2.0;
+        self.painter.add(egui::epaint::TextShape::new(start, galley, colour).with_angle(along.angle()));
     }
 
     pub fn label_at(&self, anchor: Pos2, text: &str, colour: Color32) {

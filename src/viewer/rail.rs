@@ -15,6 +15,11 @@ const FURTHEST_CORNER: f64 = 2.5;
 const ROOM: f64 = 0.15;
 /// A dashed line starts at the corner that casts the shadow's end. Of corners that tie, it takes the nearest.
 const CASTING_WEIGHT: f64 = 1e4;
+/// The radii are marked in lanes beyond the axis. A lane is this share of the shadows' whole length wide, or this many
+/// type sizes if that is more.
+const LANE_SHARE: f64 = 0.06;
+const LANE_EMS: f64 = 1.5;
+const LANES: f64 = 3.0;
 
 pub struct Rail {
     shadows: Shadows,
@@ -93,6 +98,45 @@ impl Rail {
             pen.sheet(&[near - depth, near + depth, far + depth, far - depth], theme::GOOD);
         }
         pen.label(self.at(middle) + point * 20.0, caption, if shadows.has_gap() { theme::GOOD } else { theme::HARD });
+    }
+
+    fn middles(&self) -> [f64; 2] {
+        [self.shadows.a, self.shadows.b].map(|[from, to]| from.midpoint(to))
+    }
+
+    fn lane_width(&self) -> f64 {
+        let [low, high] = self.shadows.extent();
+        (high - low) * LANE_SHARE
+    }
+
+    /// The outermost points that [`Self::draw_radii`] marks in a large picture.
+    pub fn ends_of_radii(&self) -> [Vec3; 2] {
+        self.middles().map(|along| self.at(along) + self.side * self.lane_width() * LANES)
+    }
+
+    /// Marks the two sides of the test: rA and rB, each from the middle of its shadow toward the other, and |d · L|
+    /// between those middles.
+    pub fn draw_radii(&self, pen: &Pen, boxes: [(&Obb, Color32); 2], length: &dyn Fn(f64) -> String) {
+        let lane_width = self.lane_width().max(pen.lens.scale_at(self.near) * f64::from(pen.font.size) * LANE_EMS);
+        let place = |along: f64, lane: f64| self.at(along) + self.side * lane_width * lane;
+        let mark = |ends: [Vec3; 2], name: &str, size: f64, colour: Color32| {
+            pen.arrow(ends, 1.8, colour);
+            pen.arrow([ends[1], ends[0]], 1.8, colour);
+            pen.name_line(ends, name, &length(size), colour);
+        };
+        // Radii that overlap get a lane each.
+        let lane_of_b = if self.shadows.has_gap() { 1.0 } else { 2.0 };
+        let outer_lane = lane_of_b + 1.0;
+        let [of_a, of_b] = self.middles();
+        let toward_b = if of_b < of_a { -1.0 } else { 1.0 };
+        let sides = [("rA", of_a, toward_b, 1.0), ("rB", of_b, -toward_b, lane_of_b)];
+        for ((name, middle, way, lane), (obb, colour)) in sides.into_iter().zip(boxes) {
+            let radius = obb.radius(self.shadows.direction);
+            pen.dashed([obb.center, place(middle, outer_lane)], 1.0, colour);
+            mark([place(middle, lane), place(middle + way * radius, lane)], name, radius, colour);
+        }
+        let between = [place(of_a, outer_lane), place(of_b, outer_lane)];
+        mark(between, "|d · L|", self.shadows.separation(), pen.colours.text);
     }
 
     /// Where the line to one end of a box's shadow starts.

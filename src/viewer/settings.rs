@@ -101,13 +101,13 @@ pub enum LeftTab {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RightTab {
+    /// The aliases are tabs that saved settings can name, and whose contents are now here.
     #[default]
+    #[serde(alias = "Fix", alias = "Shadows")]
     Clash,
     Issue,
-    Fix,
-    Shadows,
+    #[serde(alias = "Route")]
     Element,
-    Route,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

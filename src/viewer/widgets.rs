@@ -4,6 +4,9 @@ use super::theme;
 use crate::model::length::{self, Units};
 use bevy_egui::egui::{self, Color32, Rect, Response, RichText, Ui};
 
+/// A size of type.
+const TIGHT_TABS_UP_TO: f32 = 14.0;
+
 pub fn bold(text: impl Into<String>) -> RichText {
     RichText::new(text).family(theme::bold())
 }
@@ -99,7 +102,9 @@ pub fn fact(ui: &mut Ui, name: &str, value: impl Into<String>) {
 pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: T, tabs: &[(T, &str, &str)]) -> Option<T> {
     let mut clicked = None;
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
+        // A narrow panel has no room between them. In large type they would run together.
+        let em = egui::TextStyle::Body.resolve(ui.style()).size;
+        ui.spacing_mut().item_spacing.x = (2.0 * (em - TIGHT_TABS_UP_TO)).max(0.0);
         ui.spacing_mut().button_padding.x = 4.0;
         for &(tab, name, tip) in tabs {
             if ui.selectable_label(tab == current, name).on_hover_text(tip).clicked() {

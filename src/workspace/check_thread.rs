@@ -8,7 +8,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// How long the engine runs between looks at the cancel flag.
-pub(super) const SLICE: Duration = Duration::from_millis(200);
+pub(super) const SLICE: Duration = Duration::from_millis(100);
 /// Each report has the building repainted. So one comes only when the check has run this many times as long as at the last.
 const BETWEEN_REPORTS: f64 = 1.5;
 
@@ -52,9 +52,13 @@ fn finished(data: SceneData, report: &Mutex<Option<Interim>>, progress: &Progres
     let started = Instant::now();
     let mut reported = Duration::ZERO;
     let mut scene = Scene::of(data);
+    let mut had_conflicts = false;
     while scene.is_busy() && progress.proceed().is_ok() {
         scene.update(SLICE);
-        if started.elapsed() > reported.mul_f64(BETWEEN_REPORTS) {
+        let has_conflicts = !scene.is_pending() && !scene.clashes().has_unmeasured_conflict();
+        // The list of issues is waiting for the conflicts, so they are reported at once.
+        if has_conflicts != had_conflicts || started.elapsed() > reported.mul_f64(BETWEEN_REPORTS) {
+            had_conflicts = has_conflicts;
             *report.lock().unwrap_or_else(PoisonError::into_inner) = Some(scene.interim());
             reported = started.elapsed();
         }

@@ -1,6 +1,6 @@
 //! The one way to change an open project. Each change is a step that can be undone.
 
-use super::history::{Change, History, ReviewChange, Step, Swap};
+use super::history::{Change, History, ReviewChange, Swap, UndoStep};
 use super::placing;
 use crate::error::{Error, InFile, Result};
 use crate::formats::project::TYPED_COLOUR;
@@ -361,10 +361,10 @@ impl Editor<'_> {
         Some(label)
     }
 
-    fn reverse(&mut self, Step { label, change }: Step) -> Step {
+    fn reverse(&mut self, UndoStep { label, change }: UndoStep) -> UndoStep {
         let change = change.reversed();
         self.carry_out(&change);
-        Step { label, change }
+        UndoStep { label, change }
     }
 
     fn make(&mut self, label: &str, change: Change) -> bool {
@@ -374,7 +374,7 @@ impl Editor<'_> {
     }
 
     fn record(&mut self, label: &str, change: Change) {
-        self.history.done.push(Step { label: label.into(), change });
+        self.history.done.push(UndoStep { label: label.into(), change });
         self.history.undone.clear();
     }
 

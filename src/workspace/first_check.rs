@@ -25,9 +25,11 @@ struct Results {
 }
 
 /// It is in the world for as long as a project that has arrived there is still having its first check. The review
-/// waits for all of that, since issues are formed by where the clashes are measured to be.
+/// waits until the conflicts are measured, since issues are formed by where those are. The other clashes come after.
 #[derive(Resource, Default)]
 pub struct FirstCheck {
+    /// Every verdict is in and every conflict is measured, so the issues can be listed.
+    pub has_issues: bool,
     results: Option<Entry>,
     pub(super) thread: Option<CheckThread>,
 }
@@ -48,7 +50,7 @@ impl FirstCheck {
                 }
             });
         }
-        (Self { results: Some(entry), thread: None }, Recall(Memo::knowing(answers).into()))
+        (Self { results: Some(entry), ..Self::default() }, Recall(Memo::knowing(answers).into()))
     }
 
     pub(super) fn keep(&self, recall: &mut Recall, building: &Building) {
@@ -79,7 +81,8 @@ pub(super) fn look_in(world: &mut World) {
     });
 }
 
-pub(super) fn finish(first: Res<FirstCheck>, check: Check, mut recall: ResMut<Recall>, mut commands: Commands) {
+pub(super) fn finish(mut first: ResMut<FirstCheck>, check: Check, mut recall: ResMut<Recall>, mut commands: Commands) {
+    first.has_issues = !check.is_pending() && !check.clashes.has_unmeasured_conflict();
     if !check.is_busy() {
         first.keep(&mut recall, &check.layout.building);
         commands.remove_resource::<FirstCheck>();

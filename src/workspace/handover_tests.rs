@@ -4,7 +4,7 @@ use crate::geometry::Vec3;
 use crate::model::length::Units;
 use crate::model::{Edit, Placement, pair};
 use crate::resolve::Mode;
-use crate::resolve::fixes::{Brief, rank};
+use crate::resolve::fixes::{FixRequest, rank};
 use crate::review::instructions::{Handover, Instruction};
 use crate::review::listing::Scope;
 use crate::review::{Choice, Comment};
@@ -26,8 +26,8 @@ fn dipped(folder: &Path) -> Workspace {
     let second = ("IFCBEAM", "second beam", [10.5, -4.0, 3.2], [0.3, 8.0, 0.8]);
     let mut workspace = open(&[write(folder, "a.ifc", held_duct(&[beam_at(4.0, 3.2), second]))]);
     let [duct, beam] = ["duct", "beam"].map(|name| id(&workspace, name));
-    let brief = Brief::new(duct, vec![pair(duct, beam)], Mode::Connected, 1.0);
-    let best = rank(workspace.layout(), &brief, &AtomicBool::new(false)).fixes.remove(0);
+    let fix_request = FixRequest::new(duct, vec![pair(duct, beam)], Mode::Connected, 1.0);
+    let best = rank(workspace.layout(), &fix_request, &AtomicBool::new(false)).fixes.remove(0);
     workspace.editor().propose_plan("Fix", &best.plan);
     workspace.settle();
     workspace

@@ -82,7 +82,7 @@ impl Change {
     }
 }
 
-pub(super) struct Step {
+pub(super) struct UndoStep {
     pub label: String,
     pub change: Change,
 }
@@ -91,8 +91,8 @@ pub(super) struct Step {
 #[derive(Resource, Default)]
 pub struct History {
     /// Each step holds the change that was last carried out for it, so reversing it undoes or redoes it.
-    pub(super) done: Vec<Step>,
-    pub(super) undone: Vec<Step>,
+    pub(super) done: Vec<UndoStep>,
+    pub(super) undone: Vec<UndoStep>,
 }
 
 impl History {

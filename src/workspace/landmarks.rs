@@ -30,8 +30,8 @@ pub(super) fn choose(layout: &Layout, file: u32) -> Vec<Identity> {
     let building = &layout.building;
     let is_fit = |&id: &_| building.element(id).file == file && !building.is_added(id) && layout.edit(id) == Edit::NONE;
     let fit = Vec::from_iter(building.ids().filter(is_fit));
-    let brief = |&id| Identity { name: String::new(), ..Identity::of(building, id) };
-    fit.iter().step_by(fit.len().div_ceil(COUNT).max(1)).map(brief).collect()
+    let shortened = |&id| Identity { name: String::new(), ..Identity::of(building, id) };
+    fit.iter().step_by(fit.len().div_ceil(COUNT).max(1)).map(shortened).collect()
 }
 
 /// By name, the elevations of a placed model's storeys in its file.
@@ -95,7 +95,7 @@ struct Sample<'a> {
 impl<'a> Sample<'a> {
     fn of(identity: &Identity, file: &File, solids: &'a [Solid]) -> Option<Self> {
         let elements = || file.model.facts.iter().zip(solids);
-        let by_id = elements().find(|(facts, _)| facts.id == identity.id && identity.namesakes == 0);
+        let by_id = elements().find(|(facts, _)| facts.id == identity.id && identity.duplicate_ids == 0);
         let is_alike = |class: u32| by_id.is_none() && file.model.classes[class as usize].name == identity.class;
         Some(Self {
             place: Identity::unflatten(&identity.bounds?),

@@ -5,7 +5,7 @@ use crate::geometry::Vec3;
 use crate::model::length::Units;
 use crate::model::{ElementId, Nature, pair};
 use crate::resolve::editing::{Stretch, offset};
-use crate::resolve::{Freedom, Mode, Plan, opened_joints};
+use crate::resolve::{MayMove, Mode, Plan, opened_joints};
 use crate::review::Status;
 use crate::review::listing::Scope;
 use crate::testing::*;
@@ -31,7 +31,7 @@ fn tree(length: f64) -> String {
 fn dip(workspace: &mut Workspace, name: &str, obstacles: &[ElementId], depth: f64) {
     let layout = workspace.layout();
     let stretch = Stretch::of(layout, id(workspace, name), obstacles).unwrap();
-    let plan = offset(layout, &stretch, &[], Vec3::NEG_Z * depth, None, Freedom::of(layout, false));
+    let plan = offset(layout, &stretch, &[], Vec3::NEG_Z * depth, None, MayMove::of(layout, false));
     workspace.editor().propose_plan("Offset", &plan);
     workspace.settle();
 }

@@ -63,7 +63,8 @@ impl Opened {
         let remembered = project.remembered();
         let (finder, _) = rayon::join(|| Finder::new(&building, &remembered, &fresh), || building.build_index());
         // That an element is not in a file which is probably the wrong one does not show that it was removed.
-        let is_trusted = |key: &&str| finder.strangers.iter().all(|stranger| stranger.model != *key);
+        let is_trusted =
+            |key: &&str| finder.mismatched_files.iter().all(|mismatched_file| mismatched_file.model != *key);
         let exported: Vec<&str> = changed.iter().map(|file| file.key.as_str()).filter(is_trusted).collect();
         let (whole, partial_models) = by_wholeness(&project, &finder);
         let whole = whole.iter().filter(|model| {
@@ -255,15 +256,15 @@ fn by_wholeness(project: &Project, finder: &Finder) -> (Vec<ModelEntry>, Vec<Mod
 
 fn doubts(building: &Building, finder: &Finder) -> Vec<String> {
     let mut doubts = Vec::new();
-    for stranger in &finder.strangers {
-        doubts.extend(building.files.iter().find(|file| file.key == stranger.model).map(|file| {
+    for mismatched_file in &finder.mismatched_files {
+        doubts.extend(building.files.iter().find(|file| file.key == mismatched_file.model).map(|file| {
             format!(
                 "{}: it may be the wrong file, since it matches almost nothing: {} of the {} that the project \
                 remembers in `{}`. Decisions are kept, and come back with the right file",
                 file.path.display(),
-                stranger.found,
-                counted(stranger.expected, "element"),
-                stranger.model
+                mismatched_file.found,
+                counted(mismatched_file.expected, "element"),
+                mismatched_file.model
             )
         }));
     }

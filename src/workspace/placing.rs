@@ -17,12 +17,12 @@ pub(super) fn place(
     let before = layout.building.clone();
     let after = before.with_placement(file, by_hand);
     let [old, new] = [&before, &after].map(|building| building.files[file as usize].world_from_file());
-    let carrier = Carrier { before: &before, after: &after, file, motion: new * old.inverse() };
+    let restater = Restater { before: &before, after: &after, file, motion: new * old.inverse() };
 
     let carry = |proposal: &Proposal| {
         let mut carried = proposal.clone();
         for operation in carried.operations.iter_mut().chain(carried.covered.values_mut().flatten()) {
-            *operation = carrier.operation(operation);
+            *operation = restater.operation(operation);
         }
 
         Arc::new(carried)
@@ -30,20 +30,20 @@ pub(super) fn place(
     let in_force = Exchange { withdrawn: Vec::new(), made: proposals.iter().map(carry).collect() };
     proposals.carry_out(&in_force);
     if old != new {
-        ledger.follow_placement([&before, &after], file, &carrier.motion);
+        ledger.follow_placement([&before, &after], file, &restater.motion);
     }
     layout.rebuild(after, &in_force);
 }
 
 /// Restates what was said about a model's elements for their new place.
-struct Carrier<'a> {
+struct Restater<'a> {
     before: &'a Building,
     after: &'a Building,
     file: u32,
     motion: Pose,
 }
 
-impl Carrier<'_> {
+impl Restater<'_> {
     fn has(&self, id: ElementId) -> bool {
         self.before.element(id).file == self.file
     }

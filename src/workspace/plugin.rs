@@ -45,7 +45,7 @@ fn note_changes(mut news: MessageReader<ClashesChanged>, mut unreviewed: ResMut<
 
 /// Only then do the clashes say anything about the project.
 fn verdicts_stand(check: Check, preview: Res<Preview>, first_check: Option<Res<FirstCheck>>) -> bool {
-    !preview.is_showing() && !check.is_pending() && first_check.is_none()
+    !preview.is_showing() && !check.is_pending() && first_check.is_none_or(|first| first.has_issues)
 }
 
 fn follow_clashes(

@@ -4,7 +4,7 @@ use crate::formats::{bcf, change_page};
 use crate::model::length::Units;
 use crate::model::{Nature, pair};
 use crate::resolve::Mode;
-use crate::resolve::fixes::{Brief, rank};
+use crate::resolve::fixes::{FixRequest, rank};
 use crate::resolve::targets;
 use crate::review::Status;
 use crate::review::listing::Scope;
@@ -22,8 +22,8 @@ fn dipped(folder: &Path, edit: fn(String) -> String) -> Workspace {
         record.set_status(Status::Approved);
     }
     let [element, beam] = ["duct", "beam"].map(|name| id(&workspace, name));
-    let brief = Brief::new(element, vec![pair(element, beam)], Mode::Connected, 1.0);
-    let best = rank(workspace.layout(), &brief, &AtomicBool::new(false)).fixes.remove(0);
+    let fix_request = FixRequest::new(element, vec![pair(element, beam)], Mode::Connected, 1.0);
+    let best = rank(workspace.layout(), &fix_request, &AtomicBool::new(false)).fixes.remove(0);
     workspace.editor().propose_plan("Fix", &best.plan);
     workspace.settle();
     workspace.save(&folder.join("job.plenum")).unwrap();
@@ -141,8 +141,8 @@ fn a_penetration_that_went_down_with_its_duct_keeps_its_number_and_approval_in_t
         open(&[write(folder.path(), "a.ifc", held_duct(&[beam_at(6.0, 3.0), beam_at(6.8, 3.0), wall]))]);
     let duct = id(&workspace, "duct");
     let clashes = targets(workspace.layout(), duct).into_iter().map(|beam| pair(duct, beam)).collect();
-    let brief = Brief::new(duct, clashes, Mode::Connected, 1.0);
-    let plan = rank(workspace.layout(), &brief, &AtomicBool::new(false)).fixes.remove(0).plan;
+    let fix_request = FixRequest::new(duct, clashes, Mode::Connected, 1.0);
+    let plan = rank(workspace.layout(), &fix_request, &AtomicBool::new(false)).fixes.remove(0).plan;
     workspace.editor().propose_plan("Fix", &plan);
     workspace.settle();
     let in_wall =

@@ -24,7 +24,8 @@ pub(super) fn store(
     let parts: Vec<ElementId> = added.filter(|&id| building.is_part(id)).collect();
     let mut origins: Vec<ElementId> = parts.iter().map(|&id| building.origin(id)).collect();
     // The elbows and straights that a new route passes over go with the straights that it cuts.
-    let is_passed_over = |&id: &ElementId| edit(id).removed && building.element(building.carrier(id)).role.is_part();
+    let is_passed_over =
+        |&id: &ElementId| edit(id).removed && building.element(building.host_or_self(id)).role.is_part();
     if !parts.is_empty() {
         origins.extend(operations.iter().filter_map(Operation::changed).filter(is_passed_over));
     }

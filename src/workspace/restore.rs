@@ -316,10 +316,10 @@ impl Restorer<'_> {
         let building = self.building;
         while let Some(&first) = applying.keys().next() {
             let onward = |id: ElementId| if applying.contains_key(&id) { Onward::Continue } else { Onward::Skip };
-            let together = walk(building, [building.carrier(first)], |next, _| onward(next.element));
-            let covered = together
-                .iter()
-                .flat_map(|part| [part.element].into_iter().chain(building.riders(part.element).iter().copied()));
+            let together = walk(building, [building.host_or_self(first)], |next, _| onward(next.element));
+            let covered = together.iter().flat_map(|part| {
+                [part.element].into_iter().chain(building.insulation_on(part.element).iter().copied())
+            });
             let operations = covered.filter_map(|id| applying.remove(&id)).flatten().collect();
             restored.applying.push(Applying { own: Fitting { operations, refits: Vec::new() }, ..Applying::default() });
         }

@@ -1,5 +1,7 @@
-use super::{Draft, Workspace};
+use super::{Draft, FirstCheck, Workspace};
+use crate::broad_phase::Method;
 use crate::error::Error;
+use crate::formats::generate::Hospital;
 use crate::formats::ifc::{Loader, class_named};
 use crate::formats::project::Project;
 use crate::geometry::Vec3;
@@ -7,7 +9,7 @@ use crate::model::rules::Rules;
 use crate::model::{Edit, ElementId};
 use crate::narrow_phase::Limits;
 use crate::review::{Status, Summary};
-use crate::scene::Locks;
+use crate::scene::{Locks, Scene};
 use crate::testing::*;
 use std::path::Path;
 
@@ -205,4 +207,27 @@ fn wildcards_that_no_shell_has_filled_in_are() {
     let models = Draft::of_files(&[folder.path().join("*.ifc")]).unwrap().project.models;
     assert_eq!(models.iter().map(|model| model.key.as_str()).collect::<Vec<_>>(), ["a", "b"]);
     assert!(Draft::of_files(&[folder.path().join("*.ifczip")]).unwrap_err().to_string().contains("no file matches"));
+}
+
+#[test]
+fn a_first_check_lists_its_issues_before_the_other_clashes_are_measured() {
+    let folder = tempfile::tempdir().unwrap();
+    let whole = open(&Hospital::wards().write(folder.path()).unwrap());
+    let issues = |workspace: &Workspace| {
+        let conflicts = workspace.ledger().records.iter().filter(|record| record.issue_now().is_some());
+        Vec::from_iter(conflicts.map(|record| (record.number, record.issue, record.seen.size.to_bits())))
+    };
+    let mut early = Workspace::over(Scene::new(whole.layout().clone(), Method::default()));
+    early.scene.app.init_resource::<FirstCheck>();
+    // With no budget, a frame does one pair.
+    while early.ledger().records.is_empty() {
+        early.scene.update(std::time::Duration::ZERO);
+    }
+    assert!(early.clashes().unmeasured() > 0 && issues(&early).len() > 5);
+    assert_eq!(issues(&early), issues(&whole));
+    early.settle();
+    let sizes = |workspace: &Workspace| {
+        Vec::from_iter(workspace.ledger().records.iter().map(|record| (record.number, record.seen.size.to_bits())))
+    };
+    assert_eq!(sizes(&early), sizes(&whole));
 }

@@ -26,3 +26,14 @@ fn a_worksheet_names_a_command_that_marks_it() {
     assert!(!folder.read("sheet.html").contains("Key to"));
     assert_says(&folder.run("exercises -o void.ifc", 2)[1], "void.ifc: a worksheet's name must end in .html");
 }
+
+#[test]
+fn a_verdict_is_marked_with_its_axis() {
+    let folder = Folder::new();
+    let key = &folder.json("exercises --topic verdict --key", 0)["exercises"][0];
+    let [verdict, axis] = [&key["answer"], &key["axes"][0]].map(|word| word.as_str().unwrap());
+    let other = if verdict == "apart" { "clash" } else { "apart" };
+    folder.run(&format!("exercises --topic verdict --answer 1={verdict},{axis}"), 0);
+    folder.run(&format!("exercises --topic verdict --answer 1={other},{axis}"), 1);
+    assert_says(&folder.run("exercises --topic verdict --answer 1=0.5", 2)[1], "such as `apart B1`");
+}

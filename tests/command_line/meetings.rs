@@ -4,8 +4,8 @@ use serde_json::json;
 fn prepared() -> Folder {
     let folder = Folder::new();
     folder.run("check six.json --save job.plenum", 1);
-    let particulars = "--title Dip --priority High --label site,fire --owner Vent --due 2027-01-15";
-    folder.run(&format!("review job.plenum --issue 2 {particulars} --camera 3,-3,2 --agenda add"), 0);
+    let issue_fields = "--title Dip --priority High --label site,fire --owner Vent --due 2027-01-15";
+    folder.run(&format!("review job.plenum --issue 2 {issue_fields} --camera 3,-3,2 --agenda add"), 0);
     folder.run("review job.plenum --raise =Hatch --owner Architect --camera 0,-5,1 --look-at 0,0,0 --agenda add", 0);
     folder
 }

@@ -21,7 +21,7 @@ fn with_opengl_alone_the_building_is_drawn_even_if_smoothing_was_on() {
     window.environment = vec![("VK_ICD_FILENAMES", "none"), ("VK_DRIVER_FILES", "none")];
     window.restart(&[]);
     window.click("Try the demo");
-    window.see("Clash 5: hard conflict");
+    window.see("Hard conflict");
     assert!(orange(&window.screenshot("opengl")) > 20_000);
 }
 

@@ -193,13 +193,14 @@ impl Window {
         self.xdo("click 1");
     }
 
-    /// Presses on a widget and pulls, leaving the button down.
     /// Gives each issue a row, where the window opens on patterns.
     pub fn list_issues(&self) {
-        self.click("Group by pattern");
-        self.click("Group by issue");
+        for label in ["Filter and sort", "Group by pattern", "Group by issue", "Filter and sort"] {
+            self.click(label);
+        }
     }
 
+    /// Presses on a widget and pulls, leaving the button down.
     pub fn pull(&self, label: &str, [right, down]: [i32; 2]) {
         let [x, y] = self.see(label);
         for line in [

@@ -17,8 +17,8 @@ fn an_offset_is_pulled_under_a_beam_and_a_duct_is_flattened() {
     window.see("19 clashes");
 
     window.click("Fume extract");
-    window.click("Suggest fixes");
     window.see("Suggestion 1: Resize");
+    window.xdo("key m w");
     window.screenshot("fix");
     window.click("Suggestion 1: Resize");
     window.see("18 clashes");

@@ -64,10 +64,10 @@ fn a_press_or_a_click_in_the_instant_that_the_pointer_arrives_goes_where_it_is()
         let change = window.label("Change: Duct 350 × 300");
         assert!(change.contains("Move it down") && change.contains(" mm. Underside"), "{change}");
         window.xdo("key ctrl+z");
-        window.click("Fix");
-        let [x, y] = window.see("Shadows");
+        window.click("Element");
+        let [x, y] = window.see("Clash");
         window.xdo(&format!("mousemove {x} {y} click 1 mousemove 700 600"));
-        window.see("Click a row to draw it");
+        window.see("Shadows of their boxes");
     }
 }
 

@@ -7,14 +7,13 @@ use crate::driver::Window;
 fn a_plan_is_opened_a_duct_is_dragged_in_a_section_and_its_gap_is_measured() {
     let window = Window::open(&[]);
     window.click("Plan");
-    window.see("Key plan: Level");
     window.click("Plan of Level 2");
-    window.see("Key plan: Level 2");
     assert!(window.label("Tag: ").contains("  u/s "));
     window.screenshot("plan");
     window.click("Marker of issue 1");
-    window.see("Clash 5: hard conflict");
+    window.see("Hard conflict");
     window.click("The building in 3D");
+    assert!(window.label("Key plan: ").ends_with("Level 2"));
 
     window.xdo("key k");
     window.see("Duct 350 × 300, underside 3460 mm above Level 2");

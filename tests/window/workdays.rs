@@ -26,7 +26,7 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.see("6 open in 4 decisions");
     window.click("plumbing.ifc");
     window.click("Try the demo");
-    window.see("Clash 5: hard conflict");
+    window.see("Hard conflict");
     assert!(orange(&window.screenshot("clash")) > 20_000);
     window.xdo("key k");
     window.see("mm above Level 2");
@@ -50,13 +50,21 @@ fn a_designer_drags_a_duct_out_of_a_beam_and_hands_the_change_back() {
     window.see("19 clashes");
     window.list_issues();
     window.click("Issue 3:");
-    window.click("Suggest fixes");
-    window.see("Where it fits");
+    window.see("Issue 3: Duct");
+    window.see("Fix for issue 3");
+    window.click("More fixes");
+    window.see("Only this clash");
+    window.xdo("mousemove 1100 200");
+    while window.see("Where it fits")[1] > 600 {
+        window.xdo("click 5");
+    }
     let [x, y] = window.see("Where it fits");
     window.xdo(&format!("mousemove {x} {}", y + 30));
     window.xdo("click 1");
     window.see("18 clashes");
     window.xdo("key ctrl+z");
+    window.xdo("key w");
+    window.xdo("click --repeat 20 4");
     window.click("Suggestion 1: Move down");
     window.see("18 clashes");
     window.click("Changes");
@@ -163,13 +171,18 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
 fn an_instructor_drags_a_rectangle_and_then_explains_a_real_clash() {
     let window = Window::open(&["lesson", "shadows"]);
     window.see("gap 0.09 m");
+    window.click("Show all");
     window.screenshot("lesson");
     window.pull("Drag B", [-60, 40]);
     window.xdo("mouseup 1");
-    window.see("Clash: the shadows overlap");
+    window.see("The shadows overlap on every axis");
     window.click("Hide the answer");
+    window.click("No");
+    window.xdo("key --repeat 4 --delay 200 space");
+    window.see("|d · L| = |");
     window.see("What do you think?");
     window.xdo("key a");
+    window.see("✓ Right.");
     window.click("Export view as PNG…");
     window.give_path("view");
     window.see("Saved view.png");
@@ -179,7 +192,7 @@ fn an_instructor_drags_a_rectangle_and_then_explains_a_real_clash() {
     window.click("Try the demo");
     window.see("20 clashes");
     window.xdo("key n");
-    window.click("Shadows");
+    window.click("Show to a class");
     window.click("Hide the answer");
     window.see("Is there a gap on the chosen axis?");
     window.xdo("key F11");

@@ -6,7 +6,7 @@ use super::xml::xml_text;
 use crate::geometry::Vec3;
 use crate::model::length::rounded;
 use crate::narrow_phase::Kind;
-use crate::review::listing::particulars::Particulars;
+use crate::review::listing::issue_fields::IssueFields;
 use crate::review::{Choice, Fields, Hole, Ledger, Record, Seen, Status};
 use crate::scene::Layout;
 use jiff::Timestamp;
@@ -30,7 +30,7 @@ const NEVER: &str = "-";
 
 /// What a topic says for all of its clashes. It has room for one owner.
 pub fn summary(ledger: &Ledger, records: &[&Record]) -> Fields<Choice> {
-    let Particulars { title, status, priority, labels, owners, due, .. } = Particulars::of(ledger, records);
+    let IssueFields { title, status, priority, labels, owners, due, .. } = IssueFields::of(ledger, records);
     let line = |text: &str| xml_text(text).replace('\n', " ");
     [
         Choice::Status(status),
@@ -54,7 +54,7 @@ pub struct Found {
 impl Found {
     fn of(record: &Record, layout: &Layout) -> Self {
         let Seen { kind, size, point, .. } = record.seen;
-        let both = record.both().filter(|_| !record.status.is_gone());
+        let both = if !record.status.is_gone() { record.both() } else { None };
         Self {
             kind,
             size,

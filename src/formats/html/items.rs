@@ -56,7 +56,7 @@ fn in_words(place: impl IntoIterator<Item = String>) -> String {
 
 pub fn describe<'a>(report: &Report<'a>, item: &'a Item, has_picture: bool, bounds: &Aabb, today: Date) -> Described {
     let ledger = report.ledger;
-    let particulars = item.particulars(ledger);
+    let issue_fields = item.issue_fields(ledger);
     let mut records = item.records(ledger);
     // A long table is folded to its first rows.
     records.sort_by_key(|record| !record.status.is_open());
@@ -70,13 +70,13 @@ pub fn describe<'a>(report: &Report<'a>, item: &'a Item, has_picture: bool, boun
     };
     let clash = |record: &&Record| {
         let has_other_owner =
-            particulars.owners.len() > 1 || !particulars.owners.contains(&record.decided.assignee.as_str());
+            issue_fields.owners.len() > 1 || !issue_fields.owners.contains(&record.decided.assignee.as_str());
         json!({
             "number": record.number, "status": record.status.name(), "kind": record.seen.kind.name(), "nature": record.seen.nature.name(),
             "size": Units::Millimetres.show(record.seen.size), "approximate": record.live.approximate,
             "a": record.a.label(), "b": record.b.label(), "place": in_words(report.place(record)),
             "assignee": if has_other_owner { record.decided.assignee.as_str() } else { "" },
-            "due": record.decided.due.filter(|_| record.decided.due != particulars.due),
+            "due": record.decided.due.filter(|_| record.decided.due != issue_fields.due),
             "why": if record.issue_now().is_none() || records.len() == 1 { report.why(record) } else { String::new() },
         })
     };
@@ -85,12 +85,12 @@ pub fn describe<'a>(report: &Report<'a>, item: &'a Item, has_picture: bool, boun
         heading: item.heading(ledger, report.grouping, today),
         name: name(report, item),
         title: item.title(ledger).into(),
-        status: topic.map_or(particulars.status.word(), |topic| &topic.status).into(),
-        priority: particulars.priority.into(),
-        labels: particulars.labels.to_vec(),
-        owner: particulars.owner(),
-        due: particulars.due,
-        is_overdue: particulars.is_overdue(today),
+        status: topic.map_or(issue_fields.status.word(), |topic| &topic.status).into(),
+        priority: issue_fields.priority.into(),
+        labels: issue_fields.labels.to_vec(),
+        owner: issue_fields.owner(),
+        due: issue_fields.due,
+        is_overdue: issue_fields.is_overdue(today),
         description: topic.map(|topic| topic.description.clone()).unwrap_or_default(),
         // A project's text is not trusted to be base64, so it is encoded afresh.
         picture: has_picture.then(|| report.picture(item)).flatten().map(|picture| Picture::of(&picture.bytes())),

@@ -4,7 +4,7 @@ use super::items::{anchor, name};
 use crate::formats::Report;
 use crate::review::Decided;
 use crate::review::listing::Item;
-use crate::review::listing::particulars::urgency;
+use crate::review::listing::issue_fields::urgency;
 use crate::review::{Choice, Ledger, Record, Status};
 use crate::words::{abridged, counted};
 use jiff::civil::Date;
@@ -23,25 +23,25 @@ pub fn actions(report: &Report, today: Date) -> Value {
     let mut by_owner = BTreeMap::<&str, Vec<&Item>>::new();
     let mut unowned = 0;
     for item in &report.items {
-        let particulars = item.particulars(ledger);
+        let issue_fields = item.issue_fields(ledger);
         let is_proposed = item.records(ledger).iter().any(|record| record.status == Status::FixProposed);
-        if !particulars.status.is_open() && !is_proposed {
+        if !issue_fields.status.is_open() && !is_proposed {
             continue;
         }
-        for owner in &particulars.owners {
+        for owner in &issue_fields.owners {
             by_owner.entry(owner).or_default().push(item);
         }
-        if particulars.owners.is_empty() && (report.scope.is_picked || particulars.due.is_some()) {
+        if issue_fields.owners.is_empty() && (report.scope.is_picked || issue_fields.due.is_some()) {
             by_owner.entry("").or_default().push(item);
-        } else if particulars.owners.is_empty() && item.issue(ledger).is_some() {
+        } else if issue_fields.owners.is_empty() && item.issue(ledger).is_some() {
             unowned += 1;
         }
     }
     let row = |item: &&Item| {
-        let particulars = item.particulars(ledger);
+        let issue_fields = item.issue_fields(ledger);
         json!({
-            "anchor": anchor(item), "name": name(report, item), "title": item.title(ledger), "agreed": agreed(report, item), "priority": particulars.priority,
-            "status": particulars.status.word(), "due": particulars.due, "is_overdue": particulars.is_overdue(today),
+            "anchor": anchor(item), "name": name(report, item), "title": item.title(ledger), "agreed": agreed(report, item), "priority": issue_fields.priority,
+            "status": issue_fields.status.word(), "due": issue_fields.due, "is_overdue": issue_fields.is_overdue(today),
         })
     };
     let mut owners = Vec::from_iter(by_owner);
@@ -49,8 +49,8 @@ pub fn actions(report: &Report, today: Date) -> Value {
     let mut tables = Vec::new();
     for (owner, mut items) in owners {
         items.sort_by_cached_key(|item| {
-            let particulars = item.particulars(ledger);
-            (particulars.due.unwrap_or(Date::MAX), urgency(particulars.priority))
+            let issue_fields = item.issue_fields(ledger);
+            (issue_fields.due.unwrap_or(Date::MAX), urgency(issue_fields.priority))
         });
         tables.push(json!({"owner": owner, "rows": items.iter().map(row).collect::<Vec<_>>()}));
     }

@@ -1,11 +1,11 @@
 //! Points, directions and frames, as IFC writes them.
 
-use super::step::Step;
+use super::step::StepFile;
 use super::value::{Value, members, parse_value};
 use crate::geometry::{Affine, Mat3, Pose, Quat, Vec3};
 
 /// The coordinates of the point or direction that `value` refers to.
-pub fn vector(step: &Step, value: &Value) -> Option<Vec3> {
+pub fn vector(step: &StepFile, value: &Value) -> Option<Vec3> {
     let mut parts = members(step.body(value.reference()?).get(1..)?);
     let mut next = || parse_value(&mut parts.next()?).number();
     Some(Vec3::new(next()?, next()?, next().unwrap_or_default()))
@@ -20,7 +20,7 @@ pub fn frame(origin: Vec3, z: Option<Vec3>, x: Option<Vec3>) -> Affine {
 }
 
 /// An `IfcAxis2Placement2D` or `3D`, in metres. An absent one is the identity.
-pub fn axes(step: &Step, unit: f64, value: &Value) -> Affine {
+pub fn axes(step: &StepFile, unit: f64, value: &Value) -> Affine {
     let axes = step.follow(value);
     let origin = vector(step, axes.at(0)).unwrap_or_default() * unit;
     match axes.items().len() {

@@ -2,7 +2,7 @@
 
 use super::axes::frame;
 use super::shape::{Entity, Made, curve};
-use super::step::Step;
+use super::step::StepFile;
 use crate::geometry::lines::closest_on_lines;
 use crate::geometry::modelling::curve::Curve;
 use crate::geometry::{Affine, Vec3};
@@ -15,7 +15,7 @@ const FAMILIES: [usize; 3] = [7, 8, 9];
 const FOR_PLACING: f64 = 2e-5;
 const FOR_NAMING: f64 = 0.02;
 
-pub fn grids_by_axis(step: &Step) -> FxHashMap<u32, u32> {
+pub fn grids_by_axis(step: &StepFile) -> FxHashMap<u32, u32> {
     let mut grids = FxHashMap::default();
     for id in step.of_type("IFCGRID") {
         let grid = step.get(id);
@@ -40,11 +40,11 @@ pub fn axes(grid: &Entity, frame: &Affine) -> Vec<GridAxis> {
 }
 
 /// Which attribute of an `IfcGridPlacement` holds its crossing. IFC4X3 put another before it.
-fn location_attribute(step: &Step, placement: u32) -> usize {
+fn location_attribute(step: &StepFile, placement: u32) -> usize {
     step.get(placement).items().len().saturating_sub(2)
 }
 
-pub fn first_axis(step: &Step, placement: u32) -> Option<u32> {
+pub fn first_axis(step: &StepFile, placement: u32) -> Option<u32> {
     step.follow(step.get(placement).at(location_attribute(step, placement))).at(0).at(0).reference()
 }
 

@@ -3,7 +3,7 @@
 use super::axes::{axes, pose_of};
 use super::grid;
 use super::shape::Source;
-use super::step::Step;
+use super::step::StepFile;
 use super::units::Units;
 use super::value::Value;
 use crate::geometry::{Affine, Pose};
@@ -17,7 +17,7 @@ pub const MAX_CHAIN: usize = 64;
 /// Resolves placements to metres in the file's coordinates.
 #[derive(Clone)]
 pub struct Placements<'a> {
-    pub step: &'a Step,
+    pub step: &'a StepFile,
     pub units: Units,
     /// By axis, its grid.
     grids: Arc<FxHashMap<u32, u32>>,
@@ -25,7 +25,7 @@ pub struct Placements<'a> {
 }
 
 impl<'a> Placements<'a> {
-    pub fn new(step: &'a Step, units: Units) -> Self {
+    pub fn new(step: &'a StepFile, units: Units) -> Self {
         Self { step, units, grids: Arc::new(grid::grids_by_axis(step)), parents: FxHashMap::default() }
     }
 

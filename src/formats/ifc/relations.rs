@@ -1,6 +1,6 @@
 //! What a model's `IfcRel…` entities link.
 
-use super::step::Step;
+use super::step::StepFile;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The longest chain of parts within parts.
@@ -42,7 +42,7 @@ impl Relations {
         std::iter::successors(Some(product), above).take(MAX_DEPTH)
     }
 
-    pub fn read(step: &Step) -> Self {
+    pub fn read(step: &StepFile) -> Self {
         let mut all = Self::default();
         let append = |map: &mut FxHashMap<u32, Vec<u32>>, links: Vec<(u32, u32)>| {
             for (from, to) in links {
@@ -74,7 +74,7 @@ impl Relations {
 }
 
 /// For each relationship of one type, each entity in its first attribute with each in its second.
-fn links(step: &Step, name: &str, attributes: [usize; 2]) -> Vec<(u32, u32)> {
+fn links(step: &StepFile, name: &str, attributes: [usize; 2]) -> Vec<(u32, u32)> {
     let mut found = Vec::new();
     for id in step.of_type(name) {
         let [sources, targets] = step.pick(id, attributes);

@@ -13,7 +13,7 @@ use std::ops::Range;
 const TABLE_SPREAD: usize = 8;
 const NOWHERE: u32 = u32::MAX;
 
-pub struct Step {
+pub struct StepFile {
     bytes: Vec<u8>,
     scan: Scan,
     has_dangling: bool,
@@ -24,7 +24,7 @@ pub struct Step {
     by_kind: Vec<Vec<u32>>,
 }
 
-impl Step {
+impl StepFile {
     pub fn parse(bytes: Vec<u8>) -> Result<Self, String> {
         let scan = Scan::of(&bytes)?;
         let highest = scan.entries.iter().map(|entry| entry.id).max().unwrap_or_default();
@@ -96,7 +96,7 @@ impl Step {
         self.scan.kinds.iter().map(String::as_str).zip(self.by_kind.iter().map(Vec::as_slice))
     }
 
-    /// The place of an entity's type among [`Step::kinds`].
+    /// The place of an entity's type among [`StepFile::kinds`].
     #[inline]
     pub fn kind_of(&self, id: u32) -> Option<usize> {
         self.entry(id).map(|entry| entry.kind as usize)
@@ -158,7 +158,7 @@ impl Step {
         std::str::from_utf8(self.attribute_bytes(id, attribute)).unwrap_or_default()
     }
 
-    /// Every number in an attribute that is a list of lists. It takes far less time and memory than [`Step::get`].
+    /// Every number in an attribute that is a list of lists. It takes far less time and memory than [`StepFile::get`].
     pub fn numbers<T: Number>(&self, id: u32, attribute: usize) -> Option<Vec<T>> {
         numbers_in(self.attribute_bytes(id, attribute))
     }

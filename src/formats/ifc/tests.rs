@@ -237,8 +237,8 @@ fn the_editor_refuses_a_damaged_model_or_writes_a_readable_one() {
     for _ in 0..fuzz_rounds(3000) {
         let damaged = mutated(VOID.as_bytes(), &mut random);
         if let Ok(copy) = edit::edited(&damaged, workspace.layout(), &edits) {
-            assert!(super::step::Step::parse(copy.clone()).is_ok(), "{}", String::from_utf8_lossy(&copy));
-            super::read::reading::read(&super::step::Step::parse(damaged.clone()).unwrap(), &|_| {}).ok();
+            assert!(super::step::StepFile::parse(copy.clone()).is_ok(), "{}", String::from_utf8_lossy(&copy));
+            super::read::reading::read(&super::step::StepFile::parse(damaged.clone()).unwrap(), &|_| {}).ok();
             written += 1;
         }
     }
@@ -247,12 +247,12 @@ fn the_editor_refuses_a_damaged_model_or_writes_a_readable_one() {
 
 #[test]
 fn entity_numbers_may_be_far_apart_but_not_repeated() {
-    use super::step::Step;
+    use super::step::StepFile;
     let far = "#4000000000=IFCLABEL('far');";
-    let step = Step::parse(void_with(far).into()).unwrap();
+    let step = StepFile::parse(void_with(far).into()).unwrap();
     assert_eq!((step.attribute(4_000_000_000, 0).text(), step.type_of(3_999_999_999)), ("far", ""));
     for twice in [far.repeat(2), "#4=IFCLABEL('again');".into()] {
-        assert!(Step::parse(void_with(&twice).into()).is_err_and(|cause| cause.ends_with("is defined twice")));
+        assert!(StepFile::parse(void_with(&twice).into()).is_err_and(|cause| cause.ends_with("is defined twice")));
     }
 }
 
@@ -308,7 +308,7 @@ fn one_attribute_is_read_as_it_is_among_all_even_where_a_comma_is_missing() {
     let whole = "('a,''(b',$,(#1,(2.,'),')),IFCLABEL('x'),.T.,(),#5,(#6),1.5)";
     for (place, _) in whole.match_indices(',') {
         let entity = format!("#900=IFCTHING{}{};", &whole[..place], &whole[place + 1..]);
-        let Ok(step) = super::step::Step::parse(void_with(&entity).into()) else { continue };
+        let Ok(step) = super::step::StepFile::parse(void_with(&entity).into()) else { continue };
         for attribute in 0..12 {
             assert_eq!(&step.attribute(900, attribute), step.get(900).at(attribute), "{entity}");
         }

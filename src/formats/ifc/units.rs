@@ -1,6 +1,6 @@
 //! A file's units of length and angle.
 
-use super::step::Step;
+use super::step::StepFile;
 
 /// The most units that one may be defined through.
 const MAX_CONVERSIONS: usize = 8;
@@ -23,7 +23,7 @@ pub struct Units {
 }
 
 impl Units {
-    pub fn read(step: &Step) -> Result<Self, String> {
+    pub fn read(step: &StepFile) -> Result<Self, String> {
         let project = step.first("IFCPROJECT").map(|id| step.get(id)).unwrap_or_default();
         let assigned = step.follow(project.at(8));
         let of_kind = |kind: &str| assigned.at(0).references().find(|&unit| step.get(unit).at(1).text() == kind);
@@ -50,12 +50,12 @@ fn exact_angle(radians: f64) -> f64 {
 }
 
 /// Metres in a length unit, or `None` if the entity is not one.
-pub fn length_unit(step: &Step, id: u32) -> Option<f64> {
+pub fn length_unit(step: &StepFile, id: u32) -> Option<f64> {
     size(step, id).filter(|_| step.get(id).at(1).text() == "LENGTHUNIT")
 }
 
 /// How many of its SI unit a unit is.
-fn size(step: &Step, mut id: u32) -> Option<f64> {
+fn size(step: &StepFile, mut id: u32) -> Option<f64> {
     let mut factor = 1.0;
     for _ in 0..MAX_CONVERSIONS {
         let unit = step.get(id);

@@ -1,7 +1,8 @@
 //! Exercises on boxes that are aligned with the axes.
 
+use super::answer::{Amount, Answer, Measure};
 use super::dice::Dice;
-use super::exercise::{Exercise, Figure, Measure};
+use super::exercise::{Exercise, Figure};
 use crate::broad_phase::sorted_list::{Entry, SortedList};
 use crate::geometry::{Aabb, Obb, Solid, Vec3};
 use crate::lessons::working::gaps::{Aligned, METRES, MILLIMETRES};
@@ -30,12 +31,14 @@ pub fn depth(dice: &mut Dice) -> Option<Exercise> {
     Some(Exercise {
         givens: boxes.givens(["Box A", "Box B"]).map(|line| line.full + ".").into(),
         question: "They clash. What is the depth, which is the shortest move that frees them?".into(),
-        measure: Measure::Metres,
-        answer: depth,
-        slips: vec![(
-            overlap,
-            "That is the least overlap. One shadow lies inside the other there, so it must go further.",
-        )],
+        answer: Answer::Amount(Amount {
+            measure: Measure::Metres,
+            value: depth,
+            slips: vec![(
+                overlap,
+                "That is the least overlap. One shadow lies inside the other there, so it must go further.",
+            )],
+        }),
         working: boxes.depth(depth),
         figure: figure_of(&pair, false),
     })
@@ -53,13 +56,15 @@ pub fn clearance(dice: &mut Dice) -> Option<Exercise> {
     Some(Exercise {
         givens: boxes.givens(["Box A", "Box B"]).map(|line| line.full + ".").into(),
         question: "How far apart are they?".into(),
-        measure: Measure::Millimetres,
-        answer: distance * 1000.0,
-        slips: vec![
-            (open.max_element(), "That is the widest gap, which is all that an inflated box sees."),
-            (open.element_sum(), "The gaps are at right angles, so add their squares."),
-            (gaps.length() * 1000.0, "Where the boxes overlap on an axis, the gap counts as 0."),
-        ],
+        answer: Answer::Amount(Amount {
+            measure: Measure::Millimetres,
+            value: distance * 1000.0,
+            slips: vec![
+                (open.max_element(), "That is the widest gap, which is all that an inflated box sees."),
+                (open.element_sum(), "The gaps are at right angles, so add their squares."),
+                (gaps.length() * 1000.0, "Where the boxes overlap on an axis, the gap counts as 0."),
+            ],
+        }),
         working: boxes.gaps().into_iter().chain([boxes.distance(distance)]).collect(),
         figure: figure_of(&pair, false),
     })
@@ -85,12 +90,14 @@ pub fn sweep(dice: &mut Dice) -> Option<Exercise> {
     Some(Exercise {
         givens: NAMES.iter().zip(&boxes).map(|(name, bounds)| format!("{name} spans {}.", spans(bounds, 2))).collect(),
         question: "Sweep and prune passes along X. How many pairs does it test?".into(),
-        measure: Measure::Count,
-        answer: tests.len() as f64,
-        slips: vec![
-            (candidates as f64, "Those are the candidates. Count the pairs that are tested and dropped too."),
-            ((NAMES.len() * (NAMES.len() - 1) / 2) as f64, "That is every pair. The sweep skips those apart on X."),
-        ],
+        answer: Answer::Amount(Amount {
+            measure: Measure::Count,
+            value: tests.len() as f64,
+            slips: vec![
+                (candidates as f64, "Those are the candidates. Count the pairs that are tested and dropped too."),
+                ((NAMES.len() * (NAMES.len() - 1) / 2) as f64, "That is every pair. The sweep skips those apart on X."),
+            ],
+        }),
         working,
         figure: figure_of(&boxes, true),
     })

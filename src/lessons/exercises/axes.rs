@@ -1,8 +1,9 @@
-//! Exercises on one separating axis.
+//! Exercises on separating axes.
 
+use super::answer::{Amount, Answer, Measure, Proof};
 use super::dice::Dice;
-use super::exercise::{Exercise, Figure, Measure};
-use crate::geometry::sat::{Axis, AxisSet, AxisTable};
+use super::exercise::{Exercise, Figure};
+use crate::geometry::sat::{Axis, AxisSet};
 use crate::geometry::{Obb, Vec3, turn_from_degrees};
 use crate::lessons::working::shadows::Boxes;
 use crate::lessons::working::{Line, figure, point};
@@ -13,8 +14,11 @@ const LEAST_MARGIN: f64 = 0.05;
 const LEAST_SINE: f64 = 0.5;
 /// A cross product longer than this is so nearly a unit one that forgetting to scale it would pass.
 const GREATEST_SINE: f64 = 0.95;
+/// Beyond this gap or push, a glance at the sketch would give the verdict.
+const PLAIN_TO_SEE: f64 = 0.4;
 
-pub fn in_plan(dice: &mut Dice) -> Option<Exercise> {
+/// Two rectangles, and the words that give them.
+fn rectangles(dice: &mut Dice) -> (Boxes, Vec<String>) {
     let mut givens = Vec::new();
     let pair = [("A", 10..=30), ("B", 35..=65)].map(|(name, along)| {
         let center = Vec3::new(dice.tenths(along), dice.tenths(10..=45), 0.0);
@@ -28,11 +32,45 @@ pub fn in_plan(dice: &mut Dice) -> Option<Exercise> {
     givens.push(
         "Turns are anticlockwise from X. Axis 1 runs along the first half size, and axis 2 along the second.".into(),
     );
-    let axis = &AxisTable::new(&pair[0], &pair[1], AxisSet::Plan).axes[dice.index(4)];
-    let boxes = Boxes { pair, set: AxisSet::Plan };
-    let mut exercise = on_axis(boxes, axis, givens)?;
+    (Boxes { pair, set: AxisSet::Plan }, givens)
+}
+
+pub fn in_plan(dice: &mut Dice) -> Option<Exercise> {
+    let (boxes, givens) = rectangles(dice);
+    let axis = &boxes.table().axes[dice.index(4)];
+    let mut exercise = on_axis(boxes, axis, givens, &[])?;
     exercise.working.splice(0..0, boxes.frames());
     Some(exercise)
+}
+
+/// The whole test: the student must find the axis.
+pub fn verdict(dice: &mut Dice) -> Option<Exercise> {
+    let (boxes, givens) = rectangles(dice);
+    let table = boxes.table();
+    let mut pushes = Vec::from_iter(table.distinct().map(|(_, shadows)| shadows.push()));
+    pushes.sort_by(f64::total_cmp);
+    let [least, next, _, _] = pushes[..] else { return None };
+    let is_doubtful = pushes.iter().any(|push| push.abs() < LEAST_MARGIN) || next - least < LEAST_MARGIN;
+    if is_doubtful || least.abs() > PLAIN_TO_SEE {
+        return None;
+    }
+    let (row, shadows) = table.deciding();
+    let is_apart = shadows.has_gap();
+    let with_gap = table.axes.iter().filter(|axis| axis.shadows.is_some_and(|shadows| shadows.has_gap()));
+    let right_axes = if is_apart { with_gap.map(Axis::label).collect() } else { vec![table.axes[row].label()] };
+    let proof = Proof { is_apart, right_axes, all_axes: table.axes.iter().map(Axis::label).collect() };
+
+    let mut working = Vec::from(boxes.frames());
+    working.push(Line::given(boxes.offset() + "."));
+    for axis in &table.axes {
+        working.extend(boxes.test_without_offset(axis));
+    }
+    let answer = Answer::Proof(proof);
+    let reason = if is_apart { "One gap is proof enough" } else { "No axis has a gap, and the least push frees them" };
+    working.push(Line::given(format!("{reason}: {}", answer.key())).finding(is_apart));
+    let question = "Do they clash? If not, name an axis that proves it: A1, A2, B1 or B2. If they do, name the axis \
+        with the least push.";
+    Some(Exercise { givens, question: question.into(), answer, working, figure: figure_of(boxes) })
 }
 
 pub fn in_space(dice: &mut Dice) -> Option<Exercise> {
@@ -47,36 +85,42 @@ pub fn in_space(dice: &mut Dice) -> Option<Exercise> {
 
     let [of_a, of_b] = [dice.index(3), dice.index(3)];
     let sine = pair[0].axis(of_a).cross(pair[1].axis(of_b)).length();
-    let table = AxisTable::new(&pair[0], &pair[1], AxisSet::Space);
+    if !(LEAST_SINE..GREATEST_SINE).contains(&sine) {
+        return None;
+    }
+    let table = boxes.table();
     let axis = table.axes.iter().find(|axis| axis.sources == [Some(of_a), Some(of_b)])?;
-    let mut exercise = on_axis(boxes, axis, givens).filter(|_| (LEAST_SINE..GREATEST_SINE).contains(&sine))?;
-    exercise.slips.push((exercise.answer * sine, "Scale the cross product to length 1 first."));
-    Some(exercise)
+    let unscaled = -axis.shadows?.push() * sine;
+    on_axis(boxes, axis, givens, &[(unscaled, "Scale the cross product to length 1 first.")])
 }
 
-fn on_axis(boxes: Boxes, axis: &Axis, givens: Vec<String>) -> Option<Exercise> {
+fn on_axis(boxes: Boxes, axis: &Axis, givens: Vec<String>, more_slips: &[(f64, &'static str)]) -> Option<Exercise> {
     let shadows = axis.shadows.filter(|shadows| shadows.push().abs() > LEAST_MARGIN)?;
     let answer = -shadows.push();
     let doubled = shadows.separation() - 2.0 * (shadows.separation() - answer);
     let mut working = boxes.test(axis);
     working.push(Line::equals("|d · L| − (rA + rB)", format!("{} m", figure(answer))));
+    let mut slips = vec![
+        (-answer, "The size is right, but the sign is not."),
+        (doubled, "A radius is half of a shadow, so it takes the half sizes."),
+    ];
+    slips.extend(more_slips);
     Some(Exercise {
         givens,
         question: format!(
             "With L along {} and of length 1, what is |d · L| − (rA + rB)? It is positive for a gap.",
             axis.label()
         ),
-        measure: Measure::Metres,
-        answer,
-        slips: vec![
-            (-answer, "The size is right, but the sign is not."),
-            (doubled, "A radius is half of a shadow, so it takes the half sizes."),
-        ],
+        answer: Answer::Amount(Amount { measure: Measure::Metres, value: answer, slips }),
         working,
-        figure: Figure {
-            boxes: vec![("A".into(), boxes.pair[0]), ("B".into(), boxes.pair[1])],
-            lines: Vec::new(),
-            is_plan: boxes.set == AxisSet::Plan,
-        },
+        figure: figure_of(boxes),
     })
+}
+
+fn figure_of(boxes: Boxes) -> Figure {
+    Figure {
+        boxes: vec![("A".into(), boxes.pair[0]), ("B".into(), boxes.pair[1])],
+        lines: Vec::new(),
+        is_plan: boxes.set == AxisSet::Plan,
+    }
 }

@@ -1,12 +1,14 @@
 //! Seeded exercises. The engine works out each answer, and the same seed always gives the same sheet.
 
 mod aligned;
+mod answer;
 mod axes;
 mod dice;
 mod exercise;
 mod paths;
 
-pub use exercise::{Exercise, Figure, Mark};
+pub use answer::{Answer, Mark};
+pub use exercise::{Exercise, Figure};
 
 use dice::Dice;
 use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
@@ -32,9 +34,15 @@ pub enum Topic {
     Segment,
     /// The first contact of a moving box
     Moving,
+    /// The verdict, and the axis that proves it
+    Verdict,
 }
 
 impl Topic {
+    /// Those that take turns on a sheet. Adding one would change the sheets that have been handed out.
+    const IN_TURN: [Self; 8] =
+        [Self::Plan, Self::Space, Self::Depth, Self::Sweep, Self::Clearance, Self::Lines, Self::Segment, Self::Moving];
+
     pub fn name(self) -> &'static str {
         self.into()
     }
@@ -45,20 +53,20 @@ impl Topic {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sheet {
+pub struct ExerciseSheet {
     pub seed: u32,
     pub count: u32,
     /// With none, the topics take turns.
     pub topic: Option<Topic>,
 }
 
-impl Default for Sheet {
+impl Default for ExerciseSheet {
     fn default() -> Self {
-        Self { seed: 1, count: Topic::VARIANTS.len() as u32, topic: None }
+        Self { seed: 1, count: Topic::IN_TURN.len() as u32, topic: None }
     }
 }
 
-impl Sheet {
+impl ExerciseSheet {
     /// They are numbered from 1. An exercise does not depend on how many the sheet has.
     pub fn exercise(&self, number: u32) -> Exercise {
         let dice = &mut Dice::new(self.seed, number);
@@ -71,6 +79,7 @@ impl Sheet {
             Topic::Lines => paths::lines,
             Topic::Segment => paths::segment,
             Topic::Moving => paths::moving,
+            Topic::Verdict => axes::verdict,
         };
         // A throw that makes a dull exercise, or one on the edge between two answers, is thrown again.
         loop {
@@ -81,7 +90,7 @@ impl Sheet {
     }
 
     pub fn topic_of(&self, number: u32) -> Topic {
-        self.topic.unwrap_or(Topic::VARIANTS[(number as usize - 1) % Topic::VARIANTS.len()])
+        self.topic.unwrap_or(Topic::IN_TURN[(number as usize - 1) % Topic::IN_TURN.len()])
     }
 
     /// The command that gives this sheet.

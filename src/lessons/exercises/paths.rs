@@ -1,8 +1,9 @@
 //! Exercises on lines, segments and moves.
 
 use super::aligned::figure_of;
+use super::answer::{Amount, Answer, Measure};
 use super::dice::Dice;
-use super::exercise::{Exercise, Figure, Measure};
+use super::exercise::{Exercise, Figure};
 use crate::geometry::lines::closest_on_lines;
 use crate::geometry::{Obb, Solid, Vec3, sweep};
 use crate::lessons::working::gaps::{Aligned, METRES};
@@ -22,9 +23,11 @@ pub fn lines(dice: &mut Dice) -> Option<Exercise> {
     Some(Exercise {
         givens: vec![through("P", ends[0]), through("Q", ends[1])],
         question: "How close do the two lines come?".into(),
-        measure: Measure::Metres,
-        answer: distance,
-        slips: vec![(distance * distance, "That is the square of the distance.")],
+        answer: Answer::Amount(Amount {
+            measure: Measure::Metres,
+            value: distance,
+            slips: vec![(distance * distance, "That is the square of the distance.")],
+        }),
         working: blocks::two_lines(ends),
         figure: Figure { lines: vec![("P".into(), ends[0]), ("Q".into(), ends[1])], ..Figure::default() },
     })
@@ -55,12 +58,14 @@ pub fn segment(dice: &mut Dice) -> Option<Exercise> {
             format!("A segment runs from p = {} to q = {}.", point(ends[0], 3), point(ends[1], 3)),
         ],
         question: "How far from p does the segment first meet the box?".into(),
-        measure: Measure::Metres,
-        answer: distance,
-        slips: vec![
-            (to_first_plane, "There it meets the plane of a face, but not the face."),
-            (distance / length, "That is t, the share of the segment. Multiply it by the length."),
-        ],
+        answer: Answer::Amount(Amount {
+            measure: Measure::Metres,
+            value: distance,
+            slips: vec![
+                (to_first_plane, "There it meets the plane of a face, but not the face."),
+                (distance / length, "That is t, the share of the segment. Multiply it by the length."),
+            ],
+        }),
         working,
         figure: Figure { lines: vec![("p".into(), ends)], ..figure_of(&[bounds], false) },
     })
@@ -85,12 +90,14 @@ pub fn moving(dice: &mut Dice) -> Option<Exercise> {
     Some(Exercise {
         givens,
         question: "How far has A gone when it first touches B?".into(),
-        measure: Measure::Metres,
-        answer: distance,
-        slips: vec![
-            (distance / by.length(), "That is the share of the move. Multiply it by the move's length."),
-            (pair[0].gaps(&pair[1])[gaps.max_position()], "That is the gap on one axis, but A moves at a slant."),
-        ],
+        answer: Answer::Amount(Amount {
+            measure: Measure::Metres,
+            value: distance,
+            slips: vec![
+                (distance / by.length(), "That is the share of the move. Multiply it by the move's length."),
+                (pair[0].gaps(&pair[1])[gaps.max_position()], "That is the gap on one axis, but A moves at a slant."),
+            ],
+        }),
         working,
         figure: Figure { lines: vec![("move".into(), [start, start + by])], ..figure_of(&pair, false) },
     })

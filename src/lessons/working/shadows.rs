@@ -3,7 +3,7 @@
 use super::line::{Line, Tone, point};
 use super::term::{Term, figure, number, written};
 use crate::geometry::Obb;
-use crate::geometry::sat::{Axis, AxisSet, Shadows};
+use crate::geometry::sat::{Axis, AxisSet, AxisTable, Shadows};
 
 const SIDES: [&str; 2] = ["A", "B"];
 /// Enough to show any gap that counts as one.
@@ -18,6 +18,10 @@ pub struct Boxes {
 impl Boxes {
     fn coordinates(&self) -> usize {
         if self.set == AxisSet::Plan { 2 } else { 3 }
+    }
+
+    pub fn table(&self) -> AxisTable {
+        AxisTable::new(&self.pair[0], &self.pair[1], self.set)
     }
 
     /// The half sizes and the axes of each.
@@ -35,6 +39,21 @@ impl Boxes {
     /// From d and L to the verdict of this axis.
     pub fn test(&self, axis: &Axis) -> Vec<Line> {
         self.opened_by_offset(self.test_without_offset(axis))
+    }
+
+    /// The givens and the test, for a picture that shows the overlap of the shadows beside it.
+    pub fn board(&self, axis: &Axis) -> Vec<Line> {
+        let mut lines = Vec::from(self.frames());
+        lines.extend(self.test(axis));
+        if let Some(shadows) = axis.shadows.filter(|shadows| figure(shadows.push()) != figure(shadows.overlap())) {
+            let overlap = figure(shadows.overlap());
+            let why = format!(
+                "The push is more than the overlap of {overlap} m, since one shadow lies inside the other and must \
+                first get to its end."
+            );
+            lines.push(Line::given(why).only_with_answer());
+        }
+        lines
     }
 
     fn opened_by_offset(&self, mut lines: Vec<Line>) -> Vec<Line> {

@@ -28,7 +28,7 @@ pub struct Network {
     pub(super) facings: FxHashMap<ElementId, Vec<Facing>>,
     /// By element, the lowest id in its system.
     pub(super) systems: Vec<ElementId>,
-    pub(super) riders: FxHashMap<ElementId, Vec<ElementId>>,
+    pub(super) insulation: FxHashMap<ElementId, Vec<ElementId>>,
 }
 
 impl Network {
@@ -49,8 +49,8 @@ impl Network {
         self.systems.get(id.index()).copied().unwrap_or(id)
     }
 
-    pub(in crate::model) fn riders(&self, id: ElementId) -> &[ElementId] {
-        self.riders.get(&id).map_or(&[], Vec::as_slice)
+    pub(in crate::model) fn insulation_on(&self, id: ElementId) -> &[ElementId] {
+        self.insulation.get(&id).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn facings(&self, id: ElementId) -> &[Facing] {

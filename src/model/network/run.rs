@@ -85,7 +85,7 @@ impl Run {
     /// The run that a part, its insulation or something mounted on it belongs to.
     pub fn through(graph: &impl Graph, id: ElementId) -> Option<Self> {
         let building = graph.building();
-        let id = building.carrier(id);
+        let id = building.host_or_self(id);
         let id = graph.mount(id).unwrap_or(id);
         if !building.element(id).role.is_part() {
             return None;
@@ -125,7 +125,7 @@ impl Run {
         let mut seen = FxHashSet::default();
         let mut runs = Vec::new();
         for id in ids {
-            if seen.contains(&graph.building().carrier(id)) {
+            if seen.contains(&graph.building().host_or_self(id)) {
                 continue;
             }
             if let Some(run) = Self::through(graph, id)

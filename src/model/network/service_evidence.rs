@@ -162,7 +162,7 @@ fn is_within([least, most]: [f64; 2], fall: f64) -> bool {
 impl Building {
     /// What a part's system carries. A steady fall within `drain_fall`, in percent, makes it a drain.
     pub fn service_kind(&self, id: ElementId, drain_fall: [f64; 2]) -> ServiceKind {
-        let id = self.origin(self.carrier(id));
+        let id = self.origin(self.host_or_self(id));
         let by_trade = match self.element(id).trade {
             Trade::Ducts => ServiceKind::Air,
             Trade::Electrical => ServiceKind::Cable,
@@ -179,7 +179,7 @@ impl Building {
 
     /// Whether it must never dip or rise: it is part of a drain, or it is a pipe that is laid to a fall.
     pub fn keeps_its_fall(&self, id: ElementId, drain_fall: [f64; 2]) -> bool {
-        let id = self.origin(self.carrier(id));
+        let id = self.origin(self.host_or_self(id));
         let falls = slope(self, id).is_some_and(|(fall, _)| is_within(drain_fall, fall));
         (falls && is_pipe(self, id)) || self.service_kind(id, drain_fall) == ServiceKind::Drain
     }

@@ -262,7 +262,7 @@ fn a_cover_with_no_type_rides_on_its_run_and_is_no_ceiling() {
     ];
     let building = building_of(&entries, &[]);
     let [duct, mat, ceiling, actuator] = ["duct", "mat", "ceiling", "actuator"].map(|name| id_in(&building, name));
-    assert_eq!((building.riders(duct), building.mount(actuator)), (&[mat][..], Some(duct)));
+    assert_eq!((building.insulation_on(duct), building.mount(actuator)), (&[mat][..], Some(duct)));
     assert_eq!([mat, ceiling].map(|id| building.element(id).construct), [Construct::Other, Construct::Ceiling]);
 }
 

@@ -46,7 +46,7 @@ impl Addition {
 pub(in crate::model) struct Piece {
     pub part: Part,
     pub origin: ElementId,
-    pub riders: Vec<ElementId>,
+    pub insulation: Vec<ElementId>,
 }
 
 /// The additions of a building, in the order of their ids.

@@ -110,7 +110,7 @@ impl NewPart {
         building: &Building,
         id: String,
         host: Option<ElementId>,
-        riders: Vec<ElementId>,
+        insulation: Vec<ElementId>,
     ) -> Addition {
         let is_straight = self.part.kind == PartKind::Straight;
         let role = match host {
@@ -125,7 +125,7 @@ impl NewPart {
         let facts = Facts { id, name: self.name(building), tag: String::new(), ..building.facts(self.origin).clone() };
         let class = building.class(self.origin);
         let class = if role == Role::Fitting { fitting_class(class) } else { class.clone() };
-        Addition { element, facts, class, piece: Some(Piece { part: self.part, origin: self.origin, riders }) }
+        Addition { element, facts, class, piece: Some(Piece { part: self.part, origin: self.origin, insulation }) }
     }
 }
 

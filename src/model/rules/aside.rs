@@ -26,7 +26,7 @@ impl AsideSubject {
 
     /// Insulation goes with its host.
     pub fn holds(&self, building: &Building, id: ElementId) -> bool {
-        [id, building.carrier(id)].into_iter().any(|id| match self {
+        [id, building.host_or_self(id)].into_iter().any(|id| match self {
             Self::Element(own) => *own == building.origin(id),
             Self::Family(name) => name == narrowest_family(building, id),
         })

@@ -94,7 +94,7 @@ fn hangs(building: &Building, id: ElementId, [floor, solid]: [&Solid; 2], wanted
     }
     let above = over.center().with_z(under.max.z + STANDS_WITHIN);
     let level = floor.cast(above, Vec3::NEG_Z, [0.0, f64::MAX]).map_or(under.max.z, |depth| above.z - depth);
-    let is_long_straight = building.element(building.carrier(id)).role == Role::Straight
+    let is_long_straight = building.element(building.host_or_self(id)).role == Role::Straight
         && over.size().truncate().length() >= LONG_STRAIGHT;
     solid.tight_bounds().min.z - level >= STANDS_WITHIN && (over.max.z - level >= WAIST || is_long_straight)
 }
@@ -160,7 +160,7 @@ fn is_shielded(
     building.search(move |bounds| bounds.overlaps(&line)).any(|id| {
         let element = building.element(id);
         let is_hung_service = element.role != Role::Other && element.solid.obb.aabb().min.z > line.min.z + WAIST;
-        let may_move = is_hung_service || building.element(building.carrier(id)).role.is_part();
+        let may_move = is_hung_service || building.element(building.host_or_self(id)).role.is_part();
         if id == floor || id == building.origin(own) || may_move || element.solid.is_zone() {
             return false;
         }

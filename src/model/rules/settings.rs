@@ -168,7 +168,7 @@ impl IgnoreRules {
             return Some(Ignore::Joined);
         }
         // Insulation also laps over whatever its host is joined to, and that element's insulation.
-        let [host_a, host_b] = [a, b].map(|id| building.carrier(id));
+        let [host_a, host_b] = [a, b].map(|id| building.host_or_self(id));
         if self.insulation && [host_a, host_b] != [a, b] && (host_a == host_b || joined(host_a, host_b)) {
             return Some(Ignore::Insulation);
         }

@@ -7,7 +7,7 @@ use crate::model::floors::Level;
 use crate::model::length::Units;
 use crate::model::{Edit, Nature, Trade};
 use crate::resolve::batch::{Order, resolve};
-use crate::resolve::{Means, Mode};
+use crate::resolve::{AllowedKind, Mode};
 use crate::review::Status;
 use crate::review::listing::filter::Filter;
 use crate::review::listing::groups::{Grouping, group};
@@ -61,7 +61,7 @@ fn conflicts(workspace: &Workspace) -> Vec<String> {
 
 fn resolve_all(workspace: &mut Workspace) -> usize {
     let goals = workspace.ledger().listed().filter_map(|(_, record)| record.goal(workspace.building())).collect();
-    let order = Order::new(workspace.layout(), goals, Mode::Connected, 1.0, Means::ALL.into());
+    let order = Order::new(workspace.layout(), goals, Mode::Connected, 1.0, AllowedKind::ALL.into());
     let resolution = resolve(workspace.layout().clone(), &order, &Default::default());
     workspace.editor().propose_steps("Resolve", &Vec::from_iter(&resolution.fixes));
     workspace.settle();

@@ -46,7 +46,7 @@ fn of_class(class: &Class) -> Option<Trade> {
         class.wholes.iter().any(|name| ["IfcCurtainWall", "IfcWindow", "IfcDoor"].contains(&name.as_str()));
     let is_mere_part = class.is_any(&["IfcBuildingElementPart", "IfcBuildingElementProxy"]);
     let is_in_assembly = class.wholes.first().is_some_and(|name| name == "IfcElementAssembly");
-    let of_whole = of_lineage(&class.wholes).filter(|_| is_mere_part && !is_in_assembly);
+    let of_whole = if is_mere_part && !is_in_assembly { of_lineage(&class.wholes) } else { None };
     if is_glazing && !class.is("IfcDistributionElement") {
         return Some(Trade::Architecture);
     }

@@ -62,7 +62,7 @@ pub(in crate::model) fn follow_joints(building: &mut Building, evidence: &[Evide
             firm(id).or_else(|| named(id))
         };
         let Some(trade) = found else { continue };
-        for member in network.riders(id).iter().chain([&id]) {
+        for member in network.insulation_on(id).iter().chain([&id]) {
             building.loaded_mut()[member.index()].trade = trade;
         }
     }

@@ -64,7 +64,9 @@ fn words(name: &str) -> Vec<String> {
             words.push(String::new());
         }
         follows_small = letter.is_lowercase();
-        if let Some(word) = words.last_mut().filter(|_| letter.is_alphabetic()) {
+        if let Some(word) = words.last_mut()
+            && letter.is_alphabetic()
+        {
             let plain =
                 |small: char| UNACCENTED.iter().find(|(forms, _)| forms.contains(small)).map_or(small, |found| found.1);
             word.extend(letter.to_lowercase().map(plain));

@@ -9,7 +9,7 @@ use crate::model::network::{Graph, ends};
 use crate::model::{Edit, ElementId, PartKind};
 use crate::progress::Progress;
 use crate::resolve::fixes::FixKind;
-use crate::resolve::{Cause, Means, Mode, opened_joints};
+use crate::resolve::{AllowedKind, Cause, Mode, opened_joints};
 use crate::scene::Layout;
 use crate::testing::*;
 use crate::workspace::Workspace;
@@ -21,7 +21,7 @@ fn resolved_with(workspace: &Workspace, mode: Mode, moves_terminals: bool) -> Re
     let mut layout = workspace.layout().clone();
     layout.checker.rules.fixes.moves_terminals = moves_terminals;
     let goals = workspace.ledger().listed().filter_map(|(_, record)| record.goal(workspace.building())).collect();
-    let order = Order::new(&layout, goals, mode, 1.0, Means::ALL.into());
+    let order = Order::new(&layout, goals, mode, 1.0, AllowedKind::ALL.into());
     resolve(layout, &order, &Progress::default())
 }
 
@@ -219,8 +219,12 @@ fn a_level_soil_branch_is_lowered_whole_between_its_drop_and_its_stack() {
     assert!(conflicts(&workspace) == 0 && workspace.layout().edit(id(&workspace, "WC")) == Edit::NONE);
 }
 
-fn questions_of(workspace: &Workspace, means: &[Means]) -> Resolution {
-    resolve(workspace.layout().clone(), &Order { means: means.into(), ..order(workspace) }, &Progress::default())
+fn questions_of(workspace: &Workspace, allowed_kinds: &[AllowedKind]) -> Resolution {
+    resolve(
+        workspace.layout().clone(),
+        &Order { allowed_kinds: allowed_kinds.into(), ..order(workspace) },
+        &Progress::default(),
+    )
 }
 
 #[test]
@@ -228,7 +232,7 @@ fn a_hole_is_asked_for_only_at_mid_depth() {
     for (z, count) in [(3.45, 1), (3.1, 0)] {
         let workspace =
             opened(model_of(&[&held_pipe("pipe", 0.0, z)[..], &[beam_at(6.0, 3.0), FLOOR, SOFFIT]].concat()));
-        let questions = questions_of(&workspace, &[Means::Moves]).questions;
+        let questions = questions_of(&workspace, &[AllowedKind::Moves]).questions;
         assert_eq!(questions.len(), count);
         for question in questions {
             assert_eq!(
@@ -242,7 +246,7 @@ fn a_hole_is_asked_for_only_at_mid_depth() {
 #[test]
 fn a_ceiling_is_asked_to_come_down_by_as_much_as_lets_the_duct_pass() {
     let resolved =
-        |top: f64| questions_of(&opened(held_duct(&[beam_at(6.0, 3.35), ceiling_at(top)])), &[Means::Offsets]);
+        |top: f64| questions_of(&opened(held_duct(&[beam_at(6.0, 3.35), ceiling_at(top)])), &[AllowedKind::Offsets]);
     let question = &resolved(3.0).questions[0];
     assert_eq!(question.request, Request::LowerCeiling);
     assert_near(question.figure, 0.1, 1e-9);
@@ -257,7 +261,7 @@ fn a_shaft_is_asked_to_be_widened_where_a_riser_grazes_its_wall() {
         ("IFCFAN", "fan", [0.0, 0.0, 3.5], [0.4, 0.4, 0.5]),
         ("IFCWALL", "wall", [0.38, -1.0, 0.6], [0.2, 3.0, 2.8]),
     ]));
-    let question = &questions_of(&workspace, &[Means::Moves]).questions[0];
+    let question = &questions_of(&workspace, &[AllowedKind::Moves]).questions[0];
     assert_eq!(question.gist(Default::default()), "Widen a shaft by 50 mm");
 }
 
@@ -266,7 +270,7 @@ fn what_is_left_is_not_blamed_on_the_floor_above() {
     let column = ("IFCCOLUMN", "column", [6.0, 0.3, 0.0], [0.4, 2.0, 4.0]);
     let wall = ("IFCWALL", "wall", [0.0, -0.23, 0.0], [12.0, 0.2, 4.0]);
     let workspace = opened(held_duct(&[column, wall]));
-    let left = questions_of(&workspace, &[Means::Offsets]).unresolved;
+    let left = questions_of(&workspace, &[AllowedKind::Offsets]).unresolved;
     assert_eq!(left[0].why.limits()[0].element, id(&workspace, "wall"), "{left:?}");
 }
 

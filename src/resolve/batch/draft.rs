@@ -9,9 +9,9 @@ use super::planned::PlannedFix;
 use crate::geometry::Vec3;
 use crate::model::network::{Onward, walk};
 use crate::model::{ElementId, Pair};
-use crate::resolve::fixes::{Brief, Fix, Gap, Purpose, Ranking, rank, reasons};
+use crate::resolve::fixes::{Fix, FixRequest, Gap, Purpose, Ranking, rank, reasons};
 use crate::resolve::reroute::Tracks;
-use crate::resolve::{Cause, Freedom, Limit, Means, Plan};
+use crate::resolve::{AllowedKind, Cause, Limit, MayMove, Plan};
 use crate::scene::Layout;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -29,7 +29,7 @@ const COMPANIONS_WITHIN: f64 = 8.0;
 pub(super) struct Context<'a> {
     pub order: &'a Order,
     pub index: GoalIndex,
-    pub freedom: Freedom,
+    pub may_move: MayMove,
     pub cancel: &'a AtomicBool,
 }
 
@@ -90,8 +90,11 @@ impl<'a> Draft<'a> {
 
     fn clear_in_parts(&mut self, goals: &[Goal], leeway: Leeway, splits: u32) {
         let conflicts = self.conflicts(goals);
-        let Some(brief) = self.brief(&conflicts, leeway).filter(|_| !self.context.is_stopped()) else { return };
-        match self.search(&brief, leeway) {
+        let Some(fix_request) = self.fix_request(&conflicts, leeway) else { return };
+        if self.context.is_stopped() {
+            return;
+        }
+        match self.search(&fix_request, leeway) {
             Ok((fix, making_way)) => {
                 self.make(fix, making_way);
                 if self.conflicts(goals).len() < conflicts.len() {
@@ -114,11 +117,11 @@ impl<'a> Draft<'a> {
 
     /// Has other runs and lights move aside for a job whose search these `blockers` have stopped.
     pub fn clear_with_way_made(&mut self, goals: &[Goal], blockers: &BTreeSet<ElementId>) {
-        let Some(brief) = self.brief(&self.conflicts(goals), Leeway::default()) else { return };
+        let Some(fix_request) = self.fix_request(&self.conflicts(goals), Leeway::default()) else { return };
         let admits = |fix: &Fix| !self.is_refused(fix);
         let found = with_way_made(
             &self.layout,
-            &Brief { may_go_out_of_turn: true, ..brief },
+            &FixRequest { may_go_out_of_turn: true, ..fix_request },
             blockers,
             admits,
             self.context.cancel,
@@ -130,33 +133,33 @@ impl<'a> Draft<'a> {
 
     /// Takes a job's run to one lane. Returns whether that has cleared anything.
     pub fn clear_on_lane(&mut self, goals: &[Goal], lane: Vec3) -> bool {
-        let Some(brief) = self.brief(&self.conflicts(goals), Leeway::default()) else { return false };
-        let found = self.search(&Brief { lane: Some(lane), ..brief }, Leeway::default());
+        let Some(fix_request) = self.fix_request(&self.conflicts(goals), Leeway::default()) else { return false };
+        let found = self.search(&FixRequest { lane: Some(lane), ..fix_request }, Leeway::default());
         found.map(|(fix, making_way)| self.make(fix, making_way)).is_ok()
     }
 
-    fn brief(&self, conflicts: &[(Goal, Pair)], leeway: Leeway) -> Option<Brief> {
+    fn fix_request(&self, conflicts: &[(Goal, Pair)], leeway: Leeway) -> Option<FixRequest> {
         let clashes = BTreeSet::from_iter(conflicts.iter().map(|(_, clash)| *clash));
-        let element = clashes.iter().find_map(|&clash| mover(&self.layout, self.context.freedom, clash))?;
-        let Order { mode, reach, ref means, ref refused, .. } = *self.context.order;
+        let element = clashes.iter().find_map(|&clash| mover(&self.layout, self.context.may_move, clash))?;
+        let Order { mode, reach, ref allowed_kinds, ref refused, .. } = *self.context.order;
         let mut companions = self.conflicts_near(element);
         companions.retain(|clash| !clashes.contains(clash));
-        Some(Brief {
+        Some(FixRequest {
             companions,
-            means: means.clone(),
+            allowed_kinds: allowed_kinds.clone(),
             may_go_out_of_turn: leeway.out_of_turn,
             gap: if leeway.touching { Gap::Less } else { Gap::Whole },
             // Another is needed only where one may have been refused.
             count: if refused.is_empty() { 1 } else { refused.len().min(3) + 2 },
             purpose: Purpose::Batch,
-            ..Brief::new(element, clashes.into_iter().collect(), mode, reach)
+            ..FixRequest::new(element, clashes.into_iter().collect(), mode, reach)
         })
     }
 
     /// Those in which the run of an element, or a branch near it, is to give way.
     fn conflicts_near(&self, element: ElementId) -> Vec<Pair> {
         let Self { layout, context, .. } = self;
-        let Some(track) = Tracks::new(layout, context.freedom, Vec::new()).through(element) else { return Vec::new() };
+        let Some(track) = Tracks::new(layout, context.may_move, Vec::new()).through(element) else { return Vec::new() };
         let near = walk(layout, track.elements(), |next, _| match next.distance {
             distance if distance < COMPANIONS_WITHIN => Onward::Continue,
             _ => Onward::Skip,
@@ -164,31 +167,35 @@ impl<'a> Draft<'a> {
         let near = BTreeSet::from_iter(near.iter().map(|reached| reached.element));
         let goals = context.index.of(&layout.building, near.iter().copied());
         let mut clashes = Vec::from_iter(goals.iter().flat_map(|goal| goal.clashes(layout)));
-        clashes
-            .retain(|&clash| near.contains(&layout.building.carrier(context.freedom.yielder_first(layout, clash)[0])));
+        clashes.retain(|&clash| {
+            near.contains(&layout.building.host_or_self(context.may_move.yielder_first(layout, clash)[0]))
+        });
         clashes
     }
 
     /// A fix, and those of the runs that make way for it.
-    fn search(&self, brief: &Brief, leeway: Leeway) -> Result<(Fix, Vec<Fix>), Box<Ranking>> {
+    fn search(&self, fix_request: &FixRequest, leeway: Leeway) -> Result<(Fix, Vec<Fix>), Box<Ranking>> {
         let Self { layout, context, .. } = self;
         let admits =
             |fix: &Fix| (leeway.out_of_turn || !fix.is_out_of_turn) && is_worth_it(fix) && !self.is_refused(fix);
-        let ranking = rank(layout, brief, context.cancel);
+        let ranking = rank(layout, fix_request, context.cancel);
         if let Some(best) = ranking.fixes.iter().find(|fix| admits(fix)) {
-            let is_harsh = best.loss > HARSH_LOSS && brief.lane.is_none();
-            let gentler =
-                if is_harsh { with_way_made(layout, brief, &ranking.blockers, admits, context.cancel) } else { None };
+            let is_harsh = best.loss > HARSH_LOSS && fix_request.lane.is_none();
+            let gentler = if is_harsh {
+                with_way_made(layout, fix_request, &ranking.blockers, admits, context.cancel)
+            } else {
+                None
+            };
             return Ok(gentler.filter(|(fix, _)| fix.worth() > best.worth()).unwrap_or((best.clone(), Vec::new())));
         }
         // A fix of another kind is not even sought while one of these is there to beat it.
-        let refused: Vec<Means> =
-            ranking.fixes.iter().filter(|fix| self.is_refused(fix)).map(|fix| fix.kind.means()).collect();
+        let refused: Vec<AllowedKind> =
+            ranking.fixes.iter().filter(|fix| self.is_refused(fix)).map(|fix| fix.kind.allowed_as()).collect();
         if refused.is_empty() {
             return Err(Box::new(ranking));
         }
-        let means = brief.means.iter().copied().filter(|means| !refused.contains(means)).collect();
-        self.search(&Brief { means, ..brief.clone() }, leeway).map_err(|_| Box::new(ranking))
+        let allowed_kinds = fix_request.allowed_kinds.iter().copied().filter(|kind| !refused.contains(kind)).collect();
+        self.search(&FixRequest { allowed_kinds, ..fix_request.clone() }, leeway).map_err(|_| Box::new(ranking))
     }
 
     fn is_refused(&self, fix: &Fix) -> bool {
@@ -204,7 +211,7 @@ impl<'a> Draft<'a> {
         if ranking.fixes.iter().any(|fix| self.is_refused(fix)) {
             return Why::Refused;
         }
-        let [own, other] = self.context.freedom.yielder_first(&self.layout, clash);
+        let [own, other] = self.context.may_move.yielder_first(&self.layout, clash);
         let mut limits = reasons(&self.layout, &ranking.limits, &[clash]);
         if ranking.fixes.iter().any(|fix| fix.cleared.contains(&clash) && !is_worth_it(fix)) {
             limits.insert(0, Limit { element: own, cause: Cause::TooManyFittings });
@@ -219,7 +226,7 @@ impl<'a> Draft<'a> {
     }
 
     fn make(&mut self, fix: Fix, making_way: Vec<Fix>) {
-        let planned = PlannedFix::new(&self.layout, fix, making_way, self.context.freedom);
+        let planned = PlannedFix::new(&self.layout, fix, making_way, self.context.may_move);
         self.add(&planned.fix.plan.clone(), planned);
     }
 

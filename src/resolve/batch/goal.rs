@@ -2,7 +2,7 @@
 
 use crate::model::{Building, ElementId, Pair, Role, pair};
 use crate::resolve::targets::needs_mending;
-use crate::resolve::{Freedom, Plan};
+use crate::resolve::{MayMove, Plan};
 use crate::scene::Layout;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -25,8 +25,8 @@ impl Goal {
     }
 
     /// Whether it is worth trying. One of equipment alone is only where some equipment may move.
-    pub fn is_for(&self, building: &Building, freedom: Freedom) -> bool {
-        freedom.equipment || freedom.terminals || self.origins.iter().any(|&id| role(building, id).is_part())
+    pub fn is_for(&self, building: &Building, may_move: MayMove) -> bool {
+        may_move.equipment || may_move.terminals || self.origins.iter().any(|&id| role(building, id).is_part())
     }
 
     /// Whether it is a conflict of one of these elements, or of its insulation.
@@ -51,7 +51,7 @@ impl Goal {
 
 /// Insulation counts as what it covers.
 pub(super) fn role(building: &Building, id: ElementId) -> Role {
-    building.element(building.carrier(id)).role
+    building.element(building.host_or_self(id)).role
 }
 
 /// The goals of each element, with those of its insulation and its pieces.

@@ -3,7 +3,7 @@
 use super::goal::{Goal, role};
 use crate::geometry::{Aabb, Vec3};
 use crate::model::{ElementId, Pair};
-use crate::resolve::Freedom;
+use crate::resolve::MayMove;
 use crate::resolve::precedence::{area, is_fixed};
 use crate::resolve::reroute::Tracks;
 use crate::resolve::seating::is_unfed;
@@ -20,14 +20,14 @@ pub(super) struct Job {
 }
 
 /// The element to seek a fix for, if either of the two may move.
-pub(super) fn mover(layout: &Layout, freedom: Freedom, clash: Pair) -> Option<ElementId> {
-    let may_move = |&id: &ElementId| role(&layout.building, id).is_in_run() && freedom.may_give_way(layout, id);
-    freedom.yielder_first(layout, clash).into_iter().find(may_move)
+pub(super) fn mover(layout: &Layout, may_move: MayMove, clash: Pair) -> Option<ElementId> {
+    let can_yield = |&id: &ElementId| role(&layout.building, id).is_in_run() && may_move.may_give_way(layout, id);
+    may_move.yielder_first(layout, clash).into_iter().find(can_yield)
 }
 
 /// What is the same for all the elements of a run.
 pub(super) fn run_of(tracks: &mut Tracks, layout: &Layout, id: ElementId) -> ElementId {
-    tracks.through(id).and_then(|track| track.key()).unwrap_or(layout.building.carrier(id))
+    tracks.through(id).and_then(|track| track.key()).unwrap_or(layout.building.host_or_self(id))
 }
 
 /// Where two elements meet, as far as their boxes tell.
@@ -38,14 +38,14 @@ pub(super) fn meeting(layout: &Layout, clash: Pair) -> Aabb {
 
 /// Lights that must move whatever the runs do come first, and take their conflicts with runs along. Then come those that have
 /// least choice: what is in the fabric before what meets another service, and the large before the small.
-pub(super) fn gather(layout: &Layout, freedom: Freedom, goals: impl IntoIterator<Item = Goal>) -> Vec<Job> {
+pub(super) fn gather(layout: &Layout, may_move: MayMove, goals: impl IntoIterator<Item = Goal>) -> Vec<Job> {
     let mut conflicts = Vec::new();
     for goal in goals {
         let Some(&clash) = goal.clashes(layout).first() else { continue };
-        conflicts.extend(mover(layout, freedom, clash).map(|mover| (goal, clash, mover)));
+        conflicts.extend(mover(layout, may_move, clash).map(|mover| (goal, clash, mover)));
     }
     let lights = BTreeSet::from_iter(conflicts.iter().map(|(.., mover)| *mover).filter(|&id| is_unfed(layout, id)));
-    let mut tracks = Tracks::new(layout, freedom, Vec::new());
+    let mut tracks = Tracks::new(layout, may_move, Vec::new());
     let by_run = grouped(conflicts.into_iter().map(|(goal, clash, mover)| {
         let mover = clash.into_iter().find(|id| lights.contains(id) && !lights.contains(&mover)).unwrap_or(mover);
         (run_of(&mut tracks, layout, mover), (goal, clash, mover))
@@ -55,7 +55,7 @@ pub(super) fn gather(layout: &Layout, freedom: Freedom, goals: impl IntoIterator
         let is_light = lights.contains(&conflicts[0].2);
         let is_in_fabric = conflicts.iter().any(|(_, clash, _)| clash.iter().any(|&id| is_fixed(layout, id)));
         let largest =
-            conflicts.iter().map(|(.., mover)| area(layout, layout.building.carrier(*mover))).fold(0.0, f64::max);
+            conflicts.iter().map(|(.., mover)| area(layout, layout.building.host_or_self(*mover))).fold(0.0, f64::max);
         // In square centimetres, so that rounding does not decide between equals.
         let turn = (!is_light, !is_in_fabric, Reverse((largest * 1e4).round() as u64), conflicts[0].0.number);
         let places = conflicts.iter().map(|(_, clash, _)| meeting(layout, *clash)).collect();
@@ -89,7 +89,7 @@ fn near_side(places: &[Vec3]) -> Vec<usize> {
     let mut distances: BTreeMap<usize, f64> = (1..places.len()).map(|index| (index, f64::INFINITY)).collect();
     let mut widest = 0.0;
     let mut before_widest = places.len();
-    while let Some(&last) = reached.last().filter(|_| !distances.is_empty()) {
+    while let Some(&last) = reached.last() {
         for (&index, distance) in &mut distances {
             *distance = distance.min(places[index].distance(places[last]));
         }

@@ -8,7 +8,7 @@ use crate::geometry::Aabb;
 use crate::model::rules::Rule;
 use crate::model::rules::checker::Checker;
 use crate::model::{ElementId, Pair, pair};
-use crate::resolve::fixes::{Brief, Fix, Purpose, Ranking, Validator, rank};
+use crate::resolve::fixes::{Fix, FixRequest, Purpose, Ranking, Validator, rank};
 use crate::resolve::precedence::{has_right_of_way, yielder_first};
 use crate::resolve::reroute::Tracks;
 use crate::resolve::targets::needs_mending;
@@ -23,32 +23,32 @@ const MOST_FIXES: usize = 8;
 const MOST_TRIES: usize = 2;
 
 /// The ranked fixes. If none of them is complete, one that clears more once other runs make way comes first.
-pub fn advise(layout: &Layout, brief: &Brief, cancel: &AtomicBool) -> Ranking {
-    let mut ranking = rank(layout, brief, cancel);
-    if brief.mode == Mode::Rigid || ranking.reasons.is_empty() {
+pub fn advise(layout: &Layout, fix_request: &FixRequest, cancel: &AtomicBool) -> Ranking {
+    let mut ranking = rank(layout, fix_request, cancel);
+    if fix_request.mode == Mode::Rigid || ranking.reasons.is_empty() {
         return ranking;
     }
-    let left = ranking.fixes.first().map_or(brief.clashes.len(), |best| best.left.len());
-    match with_way_made(layout, brief, &ranking.blockers, |fix| fix.left.len() < left, cancel) {
+    let left = ranking.fixes.first().map_or(fix_request.clashes.len(), |best| best.left.len());
+    match with_way_made(layout, fix_request, &ranking.blockers, |fix| fix.left.len() < left, cancel) {
         Some((fix, _)) if fix.is_complete() => return Ranking { fixes: vec![fix], ..Ranking::default() },
         Some((fix, _)) => ranking.fixes.insert(0, fix),
         None => {}
     }
-    ranking.fixes.truncate(brief.count.max(2));
+    ranking.fixes.truncate(fix_request.count.max(2));
     ranking
 }
 
-/// A fix for `brief`, and those of the runs that make way for it. Runs that have the right of way are asked last.
+/// A fix for `fix_request`, and those of the runs that make way for it. Runs that have the right of way are asked last.
 /// There is none unless one that could make way is among the `blockers` of an earlier search.
 pub(super) fn with_way_made(
     layout: &Layout,
-    brief: &Brief,
+    fix_request: &FixRequest,
     blockers: &BTreeSet<ElementId>,
     admits: impl Fn(&Fix) -> bool,
     cancel: &AtomicBool,
 ) -> Option<(Fix, Vec<Fix>)> {
-    let mut sets = vec![runs_to_ask(layout, brief, false)];
-    sets.extend(brief.may_go_out_of_turn.then(|| runs_to_ask(layout, brief, true)));
+    let mut sets = vec![runs_to_ask(layout, fix_request, false)];
+    sets.extend(fix_request.may_go_out_of_turn.then(|| runs_to_ask(layout, fix_request, true)));
     sets.dedup();
     if !sets.iter().flatten().any(|&id| blockers.contains(&layout.building.origin(id))) {
         return None;
@@ -56,38 +56,39 @@ pub(super) fn with_way_made(
     let mut partial = Vec::new();
     for others in sets.iter().filter(|others| !others.is_empty()) {
         // It is the run that has no path which is to go first, whoever then makes way for it.
-        let may_go_out_of_turn = brief.may_go_out_of_turn && brief.purpose != Purpose::Batch;
-        let through = Brief { count: MOST_TRIES, making_way: others.clone(), may_go_out_of_turn, ..brief.clone() };
+        let may_go_out_of_turn = fix_request.may_go_out_of_turn && fix_request.purpose != Purpose::Batch;
+        let through =
+            FixRequest { count: MOST_TRIES, making_way: others.clone(), may_go_out_of_turn, ..fix_request.clone() };
         let mut fixes = rank(layout, &through, cancel).fixes;
         fixes.retain(&admits);
-        let must_wait = |fix: &mut Fix| !fix.is_complete() && brief.purpose != Purpose::Batch;
+        let must_wait = |fix: &mut Fix| !fix.is_complete() && fix_request.purpose != Purpose::Batch;
         partial.extend(fixes.extract_if(.., must_wait).map(|fix| (fix, others)));
-        let found = fixes.iter().take(MOST_TRIES).find_map(|fix| with_others(layout, brief, fix, others, cancel));
+        let found = fixes.iter().take(MOST_TRIES).find_map(|fix| with_others(layout, fix_request, fix, others, cancel));
         if found.is_some() {
             return found;
         }
     }
     let (best, others) = partial.into_iter().min_by_key(|(fix, _)| fix.left.len())?;
-    with_others(layout, brief, &best, others, cancel)
+    with_others(layout, fix_request, &best, others, cancel)
 }
 
 /// One confirmed fix, made of one that runs into `others` and of theirs.
 fn with_others(
     layout: &Layout,
-    brief: &Brief,
+    fix_request: &FixRequest,
     fix: &Fix,
     others: &BTreeSet<ElementId>,
     cancel: &AtomicBool,
 ) -> Option<(Fix, Vec<Fix>)> {
-    let (plan, making_way) = with_others_moved(&checking_everything(layout), brief, &fix.plan, others, cancel)?;
+    let (plan, making_way) = with_others_moved(&checking_everything(layout), fix_request, &fix.plan, others, cancel)?;
     let validator = Validator::new(layout);
-    let after = validator.if_harmless(&plan, brief.element, brief.freedom(layout))?;
-    if brief.purpose == Purpose::Batch && !after.unfit_for_batch().is_empty() {
+    let after = validator.if_valid(&plan, fix_request.element, fix_request.may_move(layout))?;
+    if fix_request.purpose == Purpose::Batch && !after.unfit_for_batch().is_empty() {
         return None;
     }
     let is_out_of_turn = |way: &Fix| has_right_of_way(layout, way.element, fix.element);
     let whole = Fix {
-        left: brief.clashes.iter().copied().filter(|&clash| !after.has_cleared(clash)).collect(),
+        left: fix_request.clashes.iter().copied().filter(|&clash| !after.has_cleared(clash)).collect(),
         is_out_of_turn: fix.is_out_of_turn || making_way.iter().any(is_out_of_turn),
         runs_making_way: making_way.len(),
         ..Fix::of(layout, plan, fix.kind, &[fix.element], &after, after.gaps(0.0).0)
@@ -107,31 +108,32 @@ fn checking_everything(layout: &Layout) -> Layout {
 }
 
 /// The parts of other runs that are near the clashes. Unless `out_of_turn`, only those that must give way to the movers.
-fn runs_to_ask(layout: &Layout, brief: &Brief, out_of_turn: bool) -> BTreeSet<ElementId> {
+fn runs_to_ask(layout: &Layout, fix_request: &FixRequest, out_of_turn: bool) -> BTreeSet<ElementId> {
     let building = &layout.building;
-    let movers: Vec<ElementId> = brief.clashes.iter().map(|&clash| yielder_first(layout, clash)[0]).collect();
+    let movers: Vec<ElementId> = fix_request.clashes.iter().map(|&clash| yielder_first(layout, clash)[0]).collect();
     let mut tracks = Tracks::of(layout);
-    let mut involved = BTreeSet::from_iter(brief.clashes.iter().flatten().map(|&id| building.carrier(id)));
+    let mut involved = BTreeSet::from_iter(fix_request.clashes.iter().flatten().map(|&id| building.host_or_self(id)));
     for track in movers.iter().filter_map(|&mover| tracks.through(mover)) {
         involved.extend(track.elements());
     }
-    let freedom = brief.freedom(layout);
+    let may_move = fix_request.may_move(layout);
     let may_be_asked = |&id: &ElementId| {
         let has_turn = role(building, id).is_part() && movers.iter().all(|&mover| has_right_of_way(layout, id, mover));
         role(building, id).is_in_run()
-            && !involved.contains(&building.carrier(id))
+            && !involved.contains(&building.host_or_self(id))
             && (out_of_turn || !has_turn)
-            && freedom.may_give_way(layout, id)
+            && may_move.may_give_way(layout, id)
     };
-    let around = Aabb::of_boxes(brief.clashes.iter().map(|&clash| meeting(layout, clash))).grown(2.0 * brief.reach);
+    let around =
+        Aabb::of_boxes(fix_request.clashes.iter().map(|&clash| meeting(layout, clash))).grown(2.0 * fix_request.reach);
     let near = layout.near(&around).into_iter().filter(may_be_asked);
-    near.flat_map(|id| layout.riders(id).chain([id])).collect()
+    near.flat_map(|id| layout.insulation_on(id).chain([id])).collect()
 }
 
 /// `plan` together with fixes for those of `others` that it meets, and those fixes.
 fn with_others_moved(
     layout: &Layout,
-    brief: &Brief,
+    fix_request: &FixRequest,
     plan: &Plan,
     others: &BTreeSet<ElementId>,
     cancel: &AtomicBool,
@@ -150,7 +152,7 @@ fn with_others_moved(
         if making_way.len() == MOST_FIXES {
             return None;
         }
-        let fix = fix_of_first_run(&after, brief, clashes, cancel)?;
+        let fix = fix_of_first_run(&after, fix_request, clashes, cancel)?;
         whole = whole.followed_by(layout, &fix.plan);
         making_way.push(Fix { element: after.building.origin(fix.element), ..fix });
     }
@@ -173,12 +175,17 @@ fn new_clashes(before: &Layout, after: &Layout, changed: &[ElementId], others: &
 }
 
 /// The best fix for the run that gives way in the first of the clashes.
-fn fix_of_first_run(layout: &Layout, brief: &Brief, mut clashes: Vec<Pair>, cancel: &AtomicBool) -> Option<Fix> {
-    let freedom = brief.freedom(layout);
-    let mut tracks = Tracks::new(layout, freedom, Vec::new());
-    let element = mover(layout, freedom, clashes[0])?;
+fn fix_of_first_run(
+    layout: &Layout,
+    fix_request: &FixRequest,
+    mut clashes: Vec<Pair>,
+    cancel: &AtomicBool,
+) -> Option<Fix> {
+    let may_move = fix_request.may_move(layout);
+    let mut tracks = Tracks::new(layout, may_move, Vec::new());
+    let element = mover(layout, may_move, clashes[0])?;
     let first = run_of(&mut tracks, layout, element);
-    clashes.retain(|&clash| mover(layout, freedom, clash).is_some_and(|id| run_of(&mut tracks, layout, id) == first));
-    let own = Brief { element, clashes, companions: Vec::new(), count: 1, lane: None, ..brief.clone() };
+    clashes.retain(|&clash| mover(layout, may_move, clash).is_some_and(|id| run_of(&mut tracks, layout, id) == first));
+    let own = FixRequest { element, clashes, companions: Vec::new(), count: 1, lane: None, ..fix_request.clone() };
     rank(layout, &own, cancel).fixes.into_iter().next()
 }

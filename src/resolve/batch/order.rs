@@ -3,7 +3,7 @@
 use super::goal::Goal;
 use super::planned::PlannedFix;
 use crate::model::ElementId;
-use crate::resolve::{Freedom, Limit, Means, Mode};
+use crate::resolve::{AllowedKind, Limit, MayMove, Mode};
 use crate::scene::Layout;
 
 #[derive(Clone, Debug)]
@@ -11,21 +11,21 @@ pub struct Order {
     pub goals: Vec<Goal>,
     pub mode: Mode,
     pub reach: f64,
-    pub means: Vec<Means>,
+    pub allowed_kinds: Vec<AllowedKind>,
     /// Nothing like one of these is proposed for its goals again.
     pub refused: Vec<PlannedFix>,
 }
 
 impl Order {
     /// It is for those of `goals` that are worth trying with what may move.
-    pub fn new(layout: &Layout, mut goals: Vec<Goal>, mode: Mode, reach: f64, means: Vec<Means>) -> Self {
-        let freedom = Freedom::of(layout, mode == Mode::WithEquipment);
-        goals.retain(|goal| goal.is_for(&layout.building, freedom));
-        Self { goals, mode, reach, means, refused: Vec::new() }
+    pub fn new(layout: &Layout, mut goals: Vec<Goal>, mode: Mode, reach: f64, allowed_kinds: Vec<AllowedKind>) -> Self {
+        let may_move = MayMove::of(layout, mode == Mode::WithEquipment);
+        goals.retain(|goal| goal.is_for(&layout.building, may_move));
+        Self { goals, mode, reach, allowed_kinds, refused: Vec::new() }
     }
 
-    pub(super) fn freedom(&self, layout: &Layout) -> Freedom {
-        Freedom { open_ends: false, ..Freedom::of(layout, self.mode == Mode::WithEquipment) }
+    pub(super) fn may_move(&self, layout: &Layout) -> MayMove {
+        MayMove { open_ends: false, ..MayMove::of(layout, self.mode == Mode::WithEquipment) }
     }
 }
 

@@ -6,7 +6,7 @@ use super::jobs::{Job, grouped, mover};
 use crate::geometry::{Aabb, Obb, Vec2, shadow_of};
 use crate::model::ElementId;
 use crate::model::network::ServiceKind;
-use crate::resolve::conduct::breach_of_move;
+use crate::resolve::constraints::breach_of_move;
 use crate::resolve::corridor::{Corridor, Rectangle, leg_of};
 use crate::resolve::precedence::is_fixed;
 use crate::resolve::reroute::{Leg, SAME_LINE, Tracks};
@@ -48,7 +48,7 @@ fn crossing(layout: &Layout, context: &Context, tracks: &mut Tracks, job: &Job) 
         return None;
     }
     let clash = *job.goals[0].clashes(layout).first()?;
-    let leg = leg_of(tracks, layout, mover(layout, context.freedom, clash)?)?;
+    let leg = leg_of(tracks, layout, mover(layout, context.may_move, clash)?)?;
     (!leg.is_drain).then_some(Crossing { leg, place, obstacles })
 }
 
@@ -60,7 +60,7 @@ impl Crossing {
 
 /// The jobs that lie side by side at one obstacle, two or more at a time.
 pub(super) fn racks(layout: &Layout, context: &Context, jobs: Vec<Job>) -> Vec<Vec<Job>> {
-    let mut tracks = Tracks::new(layout, context.freedom, Vec::new());
+    let mut tracks = Tracks::new(layout, context.may_move, Vec::new());
     let crossings = Vec::from_iter(jobs.into_iter().filter_map(|job| {
         let crossing = crossing(layout, context, &mut tracks, &job)?;
         Some((job, crossing))
@@ -129,7 +129,7 @@ pub(super) fn lay_out(draft: &mut Draft, rack: &[Job]) {
 
 impl<'a> Packing<'a> {
     fn of(layout: &'a Layout, context: &Context, rack: &[Job]) -> Option<Self> {
-        let mut tracks = Tracks::new(layout, context.freedom, Vec::new());
+        let mut tracks = Tracks::new(layout, context.may_move, Vec::new());
         let crossings: Vec<Crossing> =
             rack.iter().map(|job| crossing(layout, context, &mut tracks, job)).collect::<Option<_>>()?;
         let corridor = crossings[0].corridor()?;
@@ -150,7 +150,7 @@ impl<'a> Packing<'a> {
         let half_length = (to - from) / 2.0 + APPROACH;
         let window = corridor.window(&around, half_length);
         let mut near = layout.near(&window.aabb());
-        near.retain(|&id| members.iter().all(|member| member.leg.element != layout.building.carrier(id)));
+        near.retain(|&id| members.iter().all(|member| member.leg.element != layout.building.host_or_self(id)));
         let fixed = near.into_iter().filter_map(|id| corridor.outline_of(layout, id, &window)).collect();
         Some(Self { layout, corridor, half_length, members, fixed, gap: layout.rules().fixes.gap, reach })
     }

@@ -4,7 +4,7 @@ use super::goal::Goal;
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Aabb, Solid, Vec3};
 use crate::model::{Edit, ElementId};
-use crate::resolve::Freedom;
+use crate::resolve::MayMove;
 use crate::resolve::Plan;
 use crate::resolve::fixes::{Fix, Validator};
 use crate::scene::Layout;
@@ -38,7 +38,7 @@ pub struct PlannedFix {
     /// The direction in which to look, to see it from the side.
     pub side_view: Vec3,
     /// What it was allowed to move.
-    freedom: Freedom,
+    may_move: MayMove,
     preconditions: Vec<Precondition>,
     /// The GlobalIds of its new parts.
     made: Vec<String>,
@@ -51,7 +51,7 @@ pub struct PlannedFix {
 
 impl PlannedFix {
     /// `layout` is the one that the fix was planned in. It has no goals yet.
-    pub(super) fn new(layout: &Layout, fix: Fix, making_way: Vec<Fix>, freedom: Freedom) -> Self {
+    pub(super) fn new(layout: &Layout, fix: Fix, making_way: Vec<Fix>, may_move: MayMove) -> Self {
         let building = &layout.building;
         let plan = &fix.plan;
         let precondition = |id: ElementId| Precondition {
@@ -71,7 +71,7 @@ impl PlannedFix {
             extent,
             goals: Vec::new(),
             making_way,
-            freedom,
+            may_move,
             bounds: Aabb::of_boxes(taken.iter().map(|solid| solid.obb.aabb())).grown(SURROUNDINGS),
             side_view: side_view(layout, plan),
             preconditions: involved.into_iter().map(precondition).collect(),
@@ -106,15 +106,15 @@ impl PlannedFix {
     /// The same, and only if it touches nothing that is locked and does no harm there.
     pub fn confirmed_in(&self, layout: &Layout) -> Option<Plan> {
         let plan = self.plan_in(layout).filter(|plan| !plan.touched().any(|id| layout.is_locked(id)))?;
-        let is_harmless = Validator::new(layout).if_harmless(&plan, self.fix.element, self.freedom).is_some();
-        is_harmless.then_some(plan)
+        let has_no_violation = Validator::new(layout).if_valid(&plan, self.fix.element, self.may_move).is_some();
+        has_no_violation.then_some(plan)
     }
 
     /// The same, and only if it is as good there: it leaves as wide a gap, and crowds no fittings.
     pub(super) fn as_good_in(&self, layout: &Layout) -> Option<Plan> {
         let plan = self.plan_in(layout)?;
         let validator = Validator::new(layout);
-        let after = validator.if_harmless(&plan, self.fix.element, self.freedom)?;
+        let after = validator.if_valid(&plan, self.fix.element, self.may_move)?;
         let gap = self.fix.gap.unwrap_or(f64::MAX).min(layout.rules().fixes.gap);
         (after.gaps(gap).1.is_empty() && after.unfit_for_batch().is_empty()).then_some(plan)
     }

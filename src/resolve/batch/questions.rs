@@ -50,9 +50,14 @@ pub struct Question {
 }
 
 impl Question {
+    /// The others are for the architect.
+    pub fn is_for_structural_engineer(&self) -> bool {
+        self.request == Request::HoleInBeam
+    }
+
     /// Who is to answer, as one word for scripts.
     pub fn addressee(&self) -> &'static str {
-        if self.request == Request::HoleInBeam { "structure" } else { "architecture" }
+        if self.is_for_structural_engineer() { "structure" } else { "architecture" }
     }
 
     /// Without the names of its elements.
@@ -174,7 +179,7 @@ fn cleared_under(
 ) -> (Vec<Goal>, f64) {
     let Some(lowered) = with_fabric_moved(layout, ceiling, Vec3::NEG_Z * figure) else { return (Vec::new(), f64::MAX) };
     let mut draft = Draft::new(lowered, context);
-    for job in gather(&draft.layout, context.freedom, goals.iter().copied()) {
+    for job in gather(&draft.layout, context.may_move, goals.iter().copied()) {
         draft.clear(&job.goals, Leeway::default());
     }
     let lowest = draft.fixes.iter().map(|planned| planned.fix.underside).fold(f64::MAX, f64::min);

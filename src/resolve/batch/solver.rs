@@ -71,7 +71,7 @@ struct Solver<'a> {
 /// It ends early, with what it has found, when `progress` is cancelled.
 pub fn resolve(layout: Layout, order: &Order, progress: &Progress) -> Resolution {
     let index = GoalIndex::new(&layout.building, &order.goals);
-    let context = Context { order, index, freedom: order.freedom(&layout), cancel: progress.flag() };
+    let context = Context { order, index, may_move: order.may_move(&layout), cancel: progress.flag() };
     let mut solver = Solver { board: Board::new(layout), context: &context, setbacks: BTreeMap::new() };
     for (place, (pass, doing)) in PASSES.into_iter().enumerate() {
         let mut waiting = solver.work_for(pass);
@@ -100,7 +100,7 @@ impl<'a> Solver<'a> {
         if self.context.is_stopped() {
             return Vec::new();
         }
-        let jobs = gather(&self.board.layout, self.context.freedom, self.open_goals());
+        let jobs = gather(&self.board.layout, self.context.may_move, self.open_goals());
         match pass {
             Pass::Corridors => packing::racks(&self.board.layout, self.context, jobs),
             _ => jobs.into_iter().filter(|job| self.is_worth_trying(pass, job)).map(|job| vec![job]).collect(),
@@ -111,7 +111,7 @@ impl<'a> Solver<'a> {
     fn is_worth_trying(&self, pass: Pass, job: &Job) -> bool {
         let layout = &self.board.layout;
         let Pass::Greedy(leeway) = pass else { return true };
-        let has_choice = |goal: &Goal| goal.origins.iter().all(|&id| self.context.freedom.may_give_way(layout, id));
+        let has_choice = |goal: &Goal| goal.origins.iter().all(|&id| self.context.may_move.may_give_way(layout, id));
         if leeway.touching || job.goals.iter().any(has_choice) {
             return true;
         }
@@ -198,7 +198,7 @@ impl<'a> Solver<'a> {
 
     fn why(&self, goal: Goal) -> Why {
         let layout = &self.board.layout;
-        if mover(layout, self.context.freedom, goal.origins).is_none() {
+        if mover(layout, self.context.may_move, goal.origins).is_none() {
             let element = layout.building.movable_first(goal.origins)[0];
             let cause = if is_fixed(layout, element) { Cause::Locked } else { Cause::Terminal };
             return Why::Held(vec![Limit { element, cause }]);

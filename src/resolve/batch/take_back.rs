@@ -46,7 +46,7 @@ pub(super) fn improve<'a>(
         put_back(&mut draft, planned);
     }
     let reopened = goals.iter().copied().filter(|goal| !goal.is_open(&board.layout));
-    for other in gather(&draft.layout, context.freedom, reopened) {
+    for other in gather(&draft.layout, context.may_move, reopened) {
         draft.clear_at_once(&other.goals, Leeway::default());
         // Whatever is planned next could not make up for this.
         if draft.conflicts(&other.goals).len() > gained {
@@ -83,7 +83,7 @@ fn neighbourhood(board: &Board, job: &Job, blockers: &BTreeSet<ElementId>, reach
 
 /// The job's goals, and those among `goals` that its run has again now that its own fixes are lifted.
 fn with_own_run(draft: &Draft, job: &Job, goals: &[Goal]) -> Vec<Goal> {
-    let jobs = gather(&draft.layout, draft.context.freedom, goals.iter().copied());
+    let jobs = gather(&draft.layout, draft.context.may_move, goals.iter().copied());
     let own = jobs.into_iter().filter(|other| other.goals.iter().any(|goal| job.goals.contains(goal)));
     own.flat_map(|other| other.goals).collect()
 }

@@ -5,8 +5,8 @@ use crate::model::network::{Graph, ends};
 use crate::model::rules::{Rule, Rules, Set};
 use crate::model::{Edit, Nature, Refit, Trade, pair};
 use crate::progress::Progress;
-use crate::resolve::fixes::{Brief, FixKind};
-use crate::resolve::{Cause, Means, Mode, opened_joints};
+use crate::resolve::fixes::{FixKind, FixRequest};
+use crate::resolve::{AllowedKind, Cause, Mode, opened_joints};
 use crate::review::Status;
 use crate::testing::*;
 use crate::workspace::Workspace;
@@ -21,7 +21,7 @@ pub(super) fn opened(model: String) -> Workspace {
 
 pub(super) fn order(workspace: &Workspace) -> Order {
     let goals = workspace.ledger().listed().filter_map(|(_, record)| record.goal(workspace.building())).collect();
-    Order::new(workspace.layout(), goals, Mode::Connected, 1.0, Means::ALL.into())
+    Order::new(workspace.layout(), goals, Mode::Connected, 1.0, AllowedKind::ALL.into())
 }
 
 pub(super) fn solve(workspace: &Workspace, order: &Order) -> (Vec<PlannedFix>, Vec<Unresolved>) {
@@ -107,7 +107,7 @@ fn a_pipe_that_clashes_with_nothing_makes_way_unless_it_is_locked() {
     let ceiling = ("IFCCOVERING", "ceiling", [0.0, -4.0, 2.78], [12.0, 8.0, 0.02]);
     let mut workspace =
         opened(held_duct(&[&held_pipe("pipe", 0.16, 2.95)[..], &[beam_at(6.0, 3.3), ceiling], &walls].concat()));
-    let order = Order { means: vec![Means::Offsets], ..order(&workspace) };
+    let order = Order { allowed_kinds: vec![AllowedKind::Offsets], ..order(&workspace) };
     let (steps, _) = solve(&workspace, &order);
     assert_eq!(steps[0].making_way[0].element, id(&workspace, "pipe"));
     let work = work_by_trade(workspace.building(), &steps);
@@ -141,11 +141,11 @@ fn a_run_makes_way_though_no_rule_checks_it_and_one_with_the_right_of_way_is_ask
     let rule = Rule { name: "Beams".into(), sets: ["IfcDuctSegment", "IfcBeam"].map(of_class), ..Rule::default() };
     workspace.editor().change_rules("Rules", Rules { rules: vec![rule], ..Rules::default() });
     let [duct, beam] = ["duct", "beam"].map(|name| id(&workspace, name));
-    let brief = Brief::new(duct, vec![pair(duct, beam)], Mode::Connected, 0.5);
-    let fixes = |brief: &Brief| advise(workspace.layout(), brief, &AtomicBool::new(false)).fixes;
-    let fix = &fixes(&brief)[0];
+    let fix_request = FixRequest::new(duct, vec![pair(duct, beam)], Mode::Connected, 0.5);
+    let fixes = |fix_request: &FixRequest| advise(workspace.layout(), fix_request, &AtomicBool::new(false)).fixes;
+    let fix = &fixes(&fix_request)[0];
     assert!(fix.is_complete() && fix.is_out_of_turn && fix.runs_making_way == 1, "{fix:?}");
-    assert!(fixes(&Brief { may_go_out_of_turn: false, ..brief }).is_empty());
+    assert!(fixes(&FixRequest { may_go_out_of_turn: false, ..fix_request }).is_empty());
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn only_what_is_open_allowed_and_not_refused_is_proposed() {
     assert_eq!(first[0].fix.kind, FixKind::Offset);
     let (other, _) = solve(&workspace, &Order { refused: first, ..all.clone() });
     assert!(matches!(other[0].fix.kind, FixKind::Resize(_)));
-    let (none, left) = solve(&workspace, &Order { means: vec![Means::Moves], ..all.clone() });
+    let (none, left) = solve(&workspace, &Order { allowed_kinds: vec![AllowedKind::Moves], ..all.clone() });
     assert!(none.is_empty() && left[0].why.limits().iter().any(|limit| limit.cause == Cause::NotAllowed), "{left:?}");
 
     let stopped = Progress::default();
@@ -180,12 +180,12 @@ fn a_step_that_cuts_the_parts_of_another_rests_on_it_and_is_made_only_after_it()
     let (dipped, _) = steps[0].fix.plan.carried_out(workspace.layout());
     steps.extend(resolve(dipped, &order(&workspace), &Progress::default()).fixes);
     assert_eq!(steps.len(), 3);
-    let mut slate = PendingFixes::default();
+    let mut pending_fixes = PendingFixes::default();
     for step in &steps {
-        slate.push(step.clone());
+        pending_fixes.push(step.clone());
     }
-    assert_eq!([1, 2, 3].map(|number| slate.with_foundations(number)), [vec![1], vec![1, 2], vec![3]]);
-    assert_eq!(slate.with_dependents(1), [1, 2]);
+    assert_eq!([1, 2, 3].map(|number| pending_fixes.with_foundations(number)), [vec![1], vec![1, 2], vec![3]]);
+    assert_eq!(pending_fixes.with_dependents(1), [1, 2]);
 
     assert_eq!(make(&mut workspace, &steps[1..]), [false, true]);
     assert_eq!(

@@ -7,7 +7,7 @@ use crate::model::ElementId;
 use crate::model::network::Run;
 use crate::resolve::reroute::{Leg, SAME_LINE, Tracks};
 use crate::resolve::router::{Demand, Extent, Request};
-use crate::resolve::{Cause, Freedom, Limit, Plan};
+use crate::resolve::{Cause, Limit, MayMove, Plan};
 use crate::scene::Layout;
 
 /// Of a straight itself, without its insulation.
@@ -65,7 +65,7 @@ pub fn level(
     face: Face,
     height: Height,
     angle: Option<f64>,
-    freedom: Freedom,
+    may_move: MayMove,
 ) -> Levelled {
     let (elements, extent) = match scope {
         Scope::Stretch(stretch) => (vec![stretch.element], stretch.extent()),
@@ -95,7 +95,7 @@ pub fn level(
     let Some(by) = off_level.first().and_then(|demand| demand.shift) else {
         return Levelled { plan: Plan::default(), left: Vec::new() };
     };
-    let plan = routed(layout, Request { angle, ..Request::by_hand(demands, freedom) }, by);
+    let plan = routed(layout, Request { angle, ..Request::by_hand(demands, may_move) }, by);
     let left = off_level.iter().filter(|demand| !is_met(layout, &plan, demand)).map(|demand| demand.element).collect();
     Levelled { plan, left }
 }

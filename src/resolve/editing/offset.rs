@@ -6,7 +6,7 @@ use crate::model::{Edit, ElementId, Role};
 use crate::resolve::connected::FLEXIBLE_SHARE;
 use crate::resolve::reroute::Tracks;
 use crate::resolve::router::{Demand, Extent, Request, Router};
-use crate::resolve::{Cause, Freedom, Limit, Mode, Plan};
+use crate::resolve::{Cause, Limit, MayMove, Mode, Plan};
 use crate::scene::Layout;
 
 /// Lines within about 2° of each other are parallel.
@@ -35,7 +35,7 @@ pub fn offset(
     others: &[ElementId],
     by: Vec3,
     angle: Option<f64>,
-    freedom: Freedom,
+    may_move: MayMove,
 ) -> Plan {
     let building = &layout.building;
     let mut stretches = vec![*stretch];
@@ -56,21 +56,21 @@ pub fn offset(
         let swung = Stretch { ends: [own.ends[0] - swing, own.ends[1] + swing], ..*own };
         demands.push(Demand::moved(own.element, by, swung.extent()));
     }
-    routed(layout, Request { angle, ..Request::by_hand(demands, freedom) }, by)
+    routed(layout, Request { angle, ..Request::by_hand(demands, may_move) }, by)
 }
 
 /// Moves whole legs and corners. The run follows as far as it can, and gets fittings where it is held.
-pub fn go_on(layout: &Layout, selection: &[ElementId], by: Vec3, angle: Option<f64>, freedom: Freedom) -> Plan {
-    let mut elements = Vec::from_iter(selection.iter().map(|&id| layout.building.carrier(id)));
-    elements.extend(carried_along(layout, selection, by, freedom));
+pub fn go_on(layout: &Layout, selection: &[ElementId], by: Vec3, angle: Option<f64>, may_move: MayMove) -> Plan {
+    let mut elements = Vec::from_iter(selection.iter().map(|&id| layout.building.host_or_self(id)));
+    elements.extend(carried_along(layout, selection, by, may_move));
     let demands = elements.into_iter().map(|id| Demand::moved(id, by, Extent::Most));
-    routed(layout, Request { angle, ..Request::by_hand(demands.collect(), freedom) }, by)
+    routed(layout, Request { angle, ..Request::by_hand(demands.collect(), may_move) }, by)
 }
 
 /// Where a drag ends because a straight of some branch is used up: the other straights that it was taking along.
 /// They are to go on with it, so that it is that branch which gets the fittings.
-fn carried_along(layout: &Layout, selection: &[ElementId], by: Vec3, freedom: Freedom) -> Vec<ElementId> {
-    let mode = if freedom.equipment { Mode::WithEquipment } else { Mode::Connected };
+fn carried_along(layout: &Layout, selection: &[ElementId], by: Vec3, may_move: MayMove) -> Vec<ElementId> {
+    let mode = if may_move.equipment { Mode::WithEquipment } else { Mode::Connected };
     let Err(Limit { element, cause: Cause::TooShort }) = Plan::whole(layout, selection, by, mode) else {
         return Vec::new();
     };
@@ -87,18 +87,18 @@ fn carried_along(layout: &Layout, selection: &[ElementId], by: Vec3, freedom: Fr
 }
 
 /// Leads the run past a fitting with fewer fittings than it has there now.
-pub fn remove_corner(layout: &Layout, fitting: ElementId, freedom: Freedom) -> Plan {
-    let element = layout.building.carrier(fitting);
-    let plan = routed(layout, Request { dropped: Some(element), ..Request::by_hand(Vec::new(), freedom) }, Vec3::ZERO);
+pub fn remove_corner(layout: &Layout, fitting: ElementId, may_move: MayMove) -> Plan {
+    let element = layout.building.host_or_self(fitting);
+    let plan = routed(layout, Request { dropped: Some(element), ..Request::by_hand(Vec::new(), may_move) }, Vec3::ZERO);
     if plan.changes_nothing() { Plan::refused(Limit { element, cause: Cause::Needed }) } else { plan }
 }
 
 /// Moves the middle of a flexible duct, as far as it bends. Its ends stay.
 pub fn bow(layout: &Layout, id: ElementId, by: Vec3) -> Plan {
-    let id = layout.building.carrier(id);
+    let id = layout.building.host_or_self(id);
     let element = layout.building.element(id);
     let refusal = |cause| Some(Limit { element: id, cause });
-    let members = || std::iter::once(id).chain(layout.riders(id));
+    let members = || std::iter::once(id).chain(layout.insulation_on(id));
     if members().any(|member| layout.is_locked(member)) {
         return Plan { limit: refusal(Cause::Locked), ..Plan::default() };
     }

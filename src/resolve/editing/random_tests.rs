@@ -5,7 +5,7 @@ use super::*;
 use crate::broad_phase::Method;
 use crate::model::{ElementId, FixLimits, Pair, Part, PartKind, Placement, Profile, Role, Size, Trade, pair};
 use crate::narrow_phase::{Kind, measure};
-use crate::resolve::fixes::{Brief, rank};
+use crate::resolve::fixes::{FixRequest, rank};
 use crate::resolve::{Mode, Plan, opened_joints, targets};
 use crate::scene::{Clashes, Layout, Scene};
 use crate::testing::*;
@@ -100,7 +100,7 @@ fn assert_claims_hold(layout: &Layout, random: &mut Rng) -> usize {
         |&id: &ElementId| layout.building.element(id).role == Role::Straight && !targets(layout, id).is_empty();
     let Some(element) = random.choice(Vec::from_iter(layout.present().filter(is_mover))) else { return 0 };
     let clashes = targets(layout, element).into_iter().map(|other| pair(element, other)).collect();
-    let fixes = rank(layout, &Brief::new(element, clashes, Mode::Connected, 1.0), &AtomicBool::new(false)).fixes;
+    let fixes = rank(layout, &FixRequest::new(element, clashes, Mode::Connected, 1.0), &AtomicBool::new(false)).fixes;
     let before = fresh_conflicts(layout);
     for fix in &fixes {
         let (after, _) = fix.plan.carried_out(layout);
@@ -158,7 +158,11 @@ fn assert_joints_are_shut_and_match(layout: &Layout) {
         }
         let origin = layout.building.origin(id);
         if layout.building.element(id).host.is_none() {
-            assert_eq!(layout.riders(id).count(), layout.building.riders(origin).len(), "insulation follows");
+            assert_eq!(
+                layout.insulation_on(id).count(),
+                layout.building.insulation_on(origin).len(),
+                "insulation follows"
+            );
         }
     }
 }

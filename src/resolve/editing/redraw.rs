@@ -3,8 +3,8 @@
 use crate::geometry::lines::{closest_on_lines, closest_on_segment};
 use crate::geometry::{Quat, Vec3, across};
 use crate::model::{ElementId, Part, Port};
-use crate::resolve::reroute::{Catalogue, Lane, Leg, Piece, Route, SAME_LINE, Step, Track, Tracks, build};
-use crate::resolve::{Cause, Freedom, Limit, Plan};
+use crate::resolve::reroute::{Catalogue, Lane, Leg, Piece, Route, RouteStep, SAME_LINE, Track, Tracks, build};
+use crate::resolve::{Cause, Limit, MayMove, Plan};
 use crate::scene::Layout;
 use std::rc::Rc;
 
@@ -71,14 +71,14 @@ fn endings(corners: &[Vec3], port: &Port, to: &Leg, angles: &[f64]) -> Vec<Vec<V
 }
 
 /// The first and the last of `points` are on the run of `element`, and the others are its new corners, roughly.
-pub fn redraw(layout: &Layout, element: ElementId, points: &[Vec3], freedom: Freedom) -> Plan {
-    let plan = route_through(layout, element, points, freedom).and_then(|route| build(layout, &[&route]));
+pub fn redraw(layout: &Layout, element: ElementId, points: &[Vec3], may_move: MayMove) -> Plan {
+    let plan = route_through(layout, element, points, may_move).and_then(|route| build(layout, &[&route]));
     plan.unwrap_or_else(Plan::refused)
 }
 
-fn route_through(layout: &Layout, element: ElementId, points: &[Vec3], freedom: Freedom) -> Result<Route, Limit> {
+fn route_through(layout: &Layout, element: ElementId, points: &[Vec3], may_move: MayMove) -> Result<Route, Limit> {
     let no_stock = Limit { element, cause: Cause::NoStock };
-    let ([first, .., last], Some(mut track)) = (points, Tracks::new(layout, freedom, Vec::new()).through(element))
+    let ([first, .., last], Some(mut track)) = (points, Tracks::new(layout, may_move, Vec::new()).through(element))
     else {
         return Err(no_stock);
     };
@@ -92,7 +92,7 @@ fn route_through(layout: &Layout, element: ElementId, points: &[Vec3], freedom: 
     check_what_is_left_out(layout, &track, [(from, end), (to, start)])?;
 
     let mut steps = Vec::new();
-    let mut link = Some(Step::Link { parts, style: None });
+    let mut link = Some(RouteStep::Link { parts, style: None });
     for (index, leg) in track.legs.iter().enumerate() {
         let piece = |span: [f64; 2]| {
             let before = |station: f64| {
@@ -103,10 +103,10 @@ fn route_through(layout: &Layout, element: ElementId, points: &[Vec3], freedom: 
             } else {
                 before(span[1])
             };
-            Step::Piece(Piece { leg: index, lane: Lane::default(), span, takeoffs, slide: 0.0 })
+            RouteStep::Piece(Piece { leg: index, lane: Lane::default(), span, takeoffs, slide: 0.0 })
         };
         if index <= from || index > to {
-            steps.push(Step::Junction { index, shift: Vec3::ZERO });
+            steps.push(RouteStep::Junction { index, shift: Vec3::ZERO });
             steps.push(piece([0.0, if index == from { end } else { leg.length }]));
         }
         if index == to {
@@ -114,7 +114,7 @@ fn route_through(layout: &Layout, element: ElementId, points: &[Vec3], freedom: 
             steps.push(piece([start, leg.length]));
         }
     }
-    steps.push(Step::Junction { index: track.legs.len(), shift: Vec3::ZERO });
+    steps.push(RouteStep::Junction { index: track.legs.len(), shift: Vec3::ZERO });
     Ok(Route { track, steps })
 }
 

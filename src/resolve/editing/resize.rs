@@ -7,7 +7,7 @@ use crate::model::network::Run;
 use crate::model::{Profile, Size};
 use crate::resolve::reroute::{Leg, Tracks};
 use crate::resolve::router::{Demand, Extent, Request};
-use crate::resolve::{Cause, Freedom, Limit, Plan};
+use crate::resolve::{Cause, Limit, MayMove, Plan};
 use crate::scene::Layout;
 
 /// The face that stays where it is.
@@ -34,7 +34,7 @@ fn shift_for(leg: &Leg, profile: &Profile, held: Held) -> Vec3 {
 }
 
 /// With a transition at each end. Where those have no room beside the stretch, as much of its straight is resized as can be.
-pub fn resize(layout: &Layout, stretch: &Stretch, size: Size, held: Held, freedom: Freedom) -> Plan {
+pub fn resize(layout: &Layout, stretch: &Stretch, size: Size, held: Held, may_move: MayMove) -> Plan {
     let (leg, profile) = match new_section(layout, stretch, size) {
         Ok(found) => found,
         Err(limit) => return Plan::refused(limit),
@@ -42,14 +42,14 @@ pub fn resize(layout: &Layout, stretch: &Stretch, size: Size, held: Held, freedo
     let by = shift_for(&leg, &profile, held);
     let plan = |extent: Extent| {
         let demand = Demand { element: leg.element, shift: Some(by), profile: Some(profile), extent };
-        routed(layout, Request::by_hand(vec![demand], freedom), by)
+        routed(layout, Request::by_hand(vec![demand], may_move), by)
     };
     let exact = plan(stretch.extent());
     if exact.limit.is_some() { plan(Extent::Most) } else { exact }
 }
 
 /// Resizes every straight of the stretch's run that has the same section in the model, with the elbows between them.
-pub fn resize_run(layout: &Layout, stretch: &Stretch, size: Size, held: Held, freedom: Freedom) -> Plan {
+pub fn resize_run(layout: &Layout, stretch: &Stretch, size: Size, held: Held, may_move: MayMove) -> Plan {
     let (own, profile) = match new_section(layout, stretch, size) {
         Ok(found) => found,
         Err(limit) => return Plan::refused(limit),
@@ -64,5 +64,5 @@ pub fn resize_run(layout: &Layout, stretch: &Stretch, size: Size, held: Held, fr
             demands.push(Demand { element: leg.element, shift, profile: Some(profile), extent: Extent::Most });
         }
     }
-    routed(layout, Request::by_hand(demands, freedom), shift_for(&own, &profile, held))
+    routed(layout, Request::by_hand(demands, may_move), shift_for(&own, &profile, held))
 }

@@ -29,8 +29,11 @@ impl Stretch {
     /// The offset or resize that an element is part of; or else the stretch that passes `obstacles`; or else one in
     /// the middle. `None` for anything but a straight of a model.
     pub fn of(layout: &Layout, id: ElementId, obstacles: &[ElementId]) -> Option<Self> {
-        let id = layout.building.carrier(id);
-        let track = Tracks::of(layout).through(id).filter(|_| !layout.building.file(id).is_typed())?;
+        let id = layout.building.host_or_self(id);
+        if layout.building.file(id).is_typed() {
+            return None;
+        }
+        let track = Tracks::of(layout).through(id)?;
         let index = leg_for(layout, &track, id)?;
         let leg = &track.legs[index];
         let own = alteration(layout, leg).unwrap_or_default();

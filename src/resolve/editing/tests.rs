@@ -2,11 +2,11 @@ use super::*;
 use crate::geometry::Vec3;
 use crate::model::network::Graph;
 use crate::model::{ElementId, Nature, Part, PartKind, Size};
-use crate::resolve::{Cause, Freedom, Mode, Plan, opened_joints};
+use crate::resolve::{Cause, MayMove, Mode, Plan, opened_joints};
 use crate::testing::*;
 use crate::workspace::Workspace;
 
-pub(super) const HELD: Freedom = Freedom { equipment: false, terminals: false, open_ends: true };
+pub(super) const HELD: MayMove = MayMove { equipment: false, terminals: false, open_ends: true };
 
 fn pulled(workspace: &mut Workspace, id: ElementId, by: Vec3, angle: Option<f64>) -> Vec<ElementId> {
     let layout = workspace.layout();

@@ -1,6 +1,6 @@
 //! What a fix does, and what it costs.
 
-use super::brief::Task;
+use super::fix_request::Task;
 use super::validator::Validated;
 use crate::geometry::Vec3;
 use crate::model::length::{UNSEEN, Units};
@@ -8,7 +8,7 @@ use crate::model::naming::profile_words;
 use crate::model::{ElementId, Pair, Part, PartKind, Profile, Role, pair};
 use crate::resolve::anchoring::LooseEnds;
 use crate::resolve::reroute::loss_of;
-use crate::resolve::{Means, Plan};
+use crate::resolve::{AllowedKind, Plan};
 use crate::scene::Layout;
 use crate::words::counted;
 use std::mem::discriminant;
@@ -54,12 +54,12 @@ impl FixKind {
     }
 
     /// A bend adds no part, so it counts as a move.
-    pub fn means(self) -> Means {
+    pub fn allowed_as(self) -> AllowedKind {
         match self {
-            Self::Move | Self::Bend => Means::Moves,
-            Self::Offset => Means::Offsets,
-            Self::Reroute => Means::Reroutes,
-            Self::Resize(_) => Means::Resizes,
+            Self::Move | Self::Bend => AllowedKind::Moves,
+            Self::Offset => AllowedKind::Offsets,
+            Self::Reroute => AllowedKind::Reroutes,
+            Self::Resize(_) => AllowedKind::Resizes,
         }
     }
 

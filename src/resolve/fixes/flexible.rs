@@ -1,7 +1,7 @@
 //! Fixes for a flexible duct: bowing its middle, or else moving the run that it leaves from.
 
-use super::brief::Task;
 use super::effect::{Fix, FixKind};
+use super::fix_request::Task;
 use super::search::{Search, way_out};
 use crate::geometry::{Vec3, across};
 use crate::model::ElementId;
@@ -58,7 +58,7 @@ impl Search<'_> {
             let is_last = plan.limit.is_some();
             match self.confirm(Plan { limit: None, ..plan }, FixKind::Bend, tasks) {
                 Ok(fix) if fix.clears_all(tasks) => return Ok(fix),
-                Err(harms) if harms[0].limit.cause != Cause::Stays => limit = harms[0].limit,
+                Err(violations) if violations[0].limit.cause != Cause::Stays => limit = violations[0].limit,
                 _ => {}
             }
             if is_last {
@@ -71,11 +71,11 @@ impl Search<'_> {
     /// The shortest move along `way` of the rigid part at one end that takes the flexible duct clear.
     fn move_feeder(&self, feeder: ElementId, way: Vec3, least: f64, tasks: &[Task]) -> Option<Fix> {
         let layout = self.layout();
-        if self.brief.freedom(layout).holds(layout, feeder) {
+        if self.fix_request.may_move(layout).holds(layout, feeder) {
             return None;
         }
         let distances = FACTORS.into_iter().map(|factor| rounded_up(factor * least));
-        for by in distances.take_while(|distance| *distance <= self.brief.reach).map(|distance| way * distance) {
+        for by in distances.take_while(|distance| *distance <= self.fix_request.reach).map(|distance| way * distance) {
             let request = self.request(vec![Demand::moved(feeder, by, Extent::Most)]);
             let Ok(plan) = Router::new(layout, request).meet_demands() else { continue };
             let kind = FixKind::of(layout, &plan, None);

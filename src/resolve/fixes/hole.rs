@@ -1,6 +1,6 @@
 //! Whether a hole in a beam is worth asking the structural engineer for. It never counts as a fix.
 
-use super::brief::Task;
+use super::fix_request::Task;
 use crate::geometry::{Soup, Vec3, silhouette};
 use crate::model::length::Units;
 use crate::model::{Construct, ElementId};
@@ -39,14 +39,14 @@ impl Hole {
         let solid = layout.solid(beam);
         let along = solid.obb.axis(solid.obb.half.max_position());
         let track = Tracks::of(layout).through(mover)?;
-        let leg = &track.legs[track.leg_of(layout.building.carrier(mover))?];
+        let leg = &track.legs[track.leg_of(layout.building.host_or_self(mover))?];
         if leg.axis().dot(along).abs() >= ALONG || leg.axis().z.abs() >= ALONG {
             return None;
         }
         if layout.building.element(beam).construct != Construct::Beam || along.z.abs() > ALONG {
             return None;
         }
-        let body = layout.solid(layout.building.carrier(mover)).obb;
+        let body = layout.solid(layout.building.host_or_self(mover)).obb;
         let crossing = body.world_point(silhouette(solid, &body.grown(leg.cover))?.center());
         let port = leg.port(leg.station(crossing), &Lane::default());
         let height = port.depth(Vec3::Z) + 2.0 * (leg.cover + layout.rules().openings.oversize);

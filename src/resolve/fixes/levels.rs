@@ -1,16 +1,16 @@
 //! Lowering or raising a system once, with its branches, to a level that clears many conflicts together.
 
-use super::brief::Task;
 use super::effect::{Fix, FixKind};
+use super::fix_request::Task;
 use super::search::{MOST_REPAIRS, Search};
 use crate::geometry::Vec3;
 use crate::model::network::{Onward, walk};
 use crate::model::{ElementId, Role};
-use crate::resolve::conduct::breach_of_move;
+use crate::resolve::constraints::breach_of_move;
 use crate::resolve::kept_room::bulk;
 use crate::resolve::precedence::is_drain;
 use crate::resolve::router::{Demand, Extent, Pool, Request, distance_past, rounded_up};
-use crate::resolve::{Cause, Means, Mode, Plan};
+use crate::resolve::{AllowedKind, Cause, Mode, Plan};
 use std::cmp::Reverse;
 
 /// With fewer conflicts than this, the router finds the level by itself.
@@ -48,7 +48,7 @@ impl Search<'_> {
         while let Some(&[mover, _]) = waiting.iter().find(|task| tasks.contains(task)) {
             let group = self.at_one_level(mover);
             let targets =
-                Vec::from_iter(waiting.extract_if(.., |task| group.contains(&layout.building.carrier(task[0]))));
+                Vec::from_iter(waiting.extract_if(.., |task| group.contains(&layout.building.host_or_self(task[0]))));
             if targets.len() >= LEAST_CONFLICTS || is_drain(layout, mover) {
                 groups.push((group, targets));
             }
@@ -59,10 +59,10 @@ impl Search<'_> {
 
     fn best_level(&mut self, group: &[ElementId], targets: &[Task], tasks: &[Task]) -> Option<Fix> {
         let layout = self.layout();
-        let freedom = self.brief.freedom(layout);
-        let may_move_as_one = self.brief.means.contains(&Means::Moves)
+        let may_move = self.fix_request.may_move(layout);
+        let may_move_as_one = self.fix_request.allowed_kinds.contains(&AllowedKind::Moves)
             && group.len() <= MOST_MOVED
-            && !group.iter().any(|&id| freedom.holds(layout, id));
+            && !group.iter().any(|&id| may_move.holds(layout, id));
         let mut best: Option<Fix> = None;
         for Level { shift, targets } in self.levels(tasks, targets) {
             if best.as_ref().is_some_and(|best| best.cleared.len() >= targets.len()) {
@@ -103,8 +103,8 @@ impl Search<'_> {
             let kind = FixKind::of(layout, &plan, None);
             match self.confirm(Plan { by: shift, ..plan }, kind, tasks) {
                 Ok(fix) => return Some(fix),
-                Err(harms) if harms[0].limit.cause == Cause::Stays => break,
-                Err(harms) => router.forbid(&harms),
+                Err(violations) if violations[0].limit.cause == Cause::Stays => break,
+                Err(violations) => router.forbid(&violations),
             }
         }
         None
@@ -113,12 +113,12 @@ impl Search<'_> {
     /// Those that clear the most come first.
     fn levels(&self, tasks: &[Task], targets: &[Task]) -> Vec<Level> {
         let layout = self.layout();
-        let reach = self.brief.reach;
+        let reach = self.fix_request.reach;
         let mut levels: Vec<Level> = Vec::new();
         for way in [Vec3::NEG_Z, Vec3::Z] {
             let mut needs: Vec<(f64, Task)> = Vec::new();
             for &[mover, obstacle] in targets {
-                let body = layout.solid(layout.riders(mover).next().unwrap_or(mover)).obb;
+                let body = layout.solid(layout.insulation_on(mover).next().unwrap_or(mover)).obb;
                 let margin = layout.limits([mover, obstacle]).map_or(0.0, |limits| limits.clearance).max(self.gap);
                 let Some(past) =
                     distance_past(&bulk(layout, [mover, obstacle]), &body, way, margin, reach).map(rounded_up)
@@ -152,7 +152,7 @@ impl Search<'_> {
             let is_upright = || layout.edit(id).spine(element).is_some_and(|spine| spine.axis().z.abs() > UPRIGHT);
             element.role == Role::Flexible || (element.role == Role::Straight && is_upright())
         };
-        let start = layout.building.carrier(id);
+        let start = layout.building.host_or_self(id);
         let is_alone = takes_it_up(start);
         let reached =
             walk(

@@ -1,7 +1,7 @@
 //! Finding the fixes for some clashes, and putting the best first.
 
-use super::brief::{Brief, Gap, Purpose, Task};
 use super::effect::{Fix, FixKind};
+use super::fix_request::{FixRequest, Gap, Purpose, Task};
 use super::hole::Hole;
 use super::reasons::reasons;
 use super::search::Search;
@@ -36,7 +36,7 @@ pub struct Ranking {
 
 struct Ranker<'a> {
     validator: &'a Validator<'a>,
-    brief: &'a Brief,
+    fix_request: &'a FixRequest,
     cancel: &'a AtomicBool,
     fixes: Vec<Fix>,
     limits: Vec<Limit>,
@@ -56,42 +56,48 @@ impl Attempt {
 }
 
 /// Gives up when `cancel` is set.
-pub fn rank(layout: &Layout, brief: &Brief, cancel: &AtomicBool) -> Ranking {
+pub fn rank(layout: &Layout, fix_request: &FixRequest, cancel: &AtomicBool) -> Ranking {
     let validator = Validator::new(layout);
-    let mut ranker =
-        Ranker { validator: &validator, brief, cancel, fixes: Vec::new(), limits: Vec::new(), was_cut_short: false };
-    let chosen = layout.building.carrier(brief.element);
-    let is_chosen = |id: ElementId| layout.building.carrier(id) == chosen;
-    let freedom = brief.freedom(layout);
-    let in_turn: Vec<Task> = brief.clashes.iter().map(|&clash| freedom.yielder_first(layout, clash)).collect();
+    let mut ranker = Ranker {
+        validator: &validator,
+        fix_request,
+        cancel,
+        fixes: Vec::new(),
+        limits: Vec::new(),
+        was_cut_short: false,
+    };
+    let chosen = layout.building.host_or_self(fix_request.element);
+    let is_chosen = |id: ElementId| layout.building.host_or_self(id) == chosen;
+    let may_move = fix_request.may_move(layout);
+    let in_turn: Vec<Task> = fix_request.clashes.iter().map(|&clash| may_move.yielder_first(layout, clash)).collect();
     let may_turn = |&[first, second]: &Task| {
-        let keeps_its_place = !brief.may_go_out_of_turn && has_right_of_way(layout, second, first);
-        freedom.may_give_way(layout, second) && !keeps_its_place
+        let keeps_its_place = !fix_request.may_go_out_of_turn && has_right_of_way(layout, second, first);
+        may_move.may_give_way(layout, second) && !keeps_its_place
     };
     let mut out_of_turn: Vec<Task> = Vec::new();
     for task in &in_turn {
         if may_turn(task) {
             out_of_turn.push([task[1], task[0]]);
-        } else if brief.purpose != Purpose::Batch {
+        } else if fix_request.purpose != Purpose::Batch {
             out_of_turn.push(*task);
         }
     }
     let own = in_turn.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).filter(|task| is_chosen(task[0]));
     let own: Vec<Task> = own.collect();
     let is_typed = layout.building.file(chosen).is_typed();
-    let is_loose = brief.mode == Mode::Rigid
+    let is_loose = fix_request.mode == Mode::Rigid
         || is_typed
         || layout.building.element(chosen).role == Role::Other
-        || freedom.holds(layout, chosen);
+        || may_move.holds(layout, chosen);
     let plain_moves = |search: &mut Search| search.plain_moves(&own, is_loose);
     if is_loose && !is_typed {
         ranker.add_with_best_gap(&own, plain_moves);
-    } else if !own.is_empty() && (is_loose || brief.count > 1) {
+    } else if !own.is_empty() && (is_loose || fix_request.count > 1) {
         // A typed-in scene is a piece of geometry, and needs no room for installing.
         let attempt = ranker.attempt(if is_typed { 0.0 } else { 1.0 }, &plain_moves);
         ranker.take(&own, attempt);
     }
-    if brief.mode != Mode::Rigid {
+    if fix_request.mode != Mode::Rigid {
         let others = |tasks: &[Task]| -> Vec<Task> {
             let is_free = |id: ElementId| !is_fixed(layout, id) && !layout.building.file(id).is_typed();
             tasks.iter().copied().filter(|task| is_free(task[0]) && !(is_loose && is_chosen(task[0]))).collect()
@@ -100,13 +106,13 @@ pub fn rank(layout: &Layout, brief: &Brief, cancel: &AtomicBool) -> Ranking {
         if out_of_turn != in_turn {
             ranker.add_fixes_for(&others(&out_of_turn));
         }
-        let is_untried = brief.purpose != Purpose::Batch && own != in_turn && own != out_of_turn;
-        if brief.may_go_out_of_turn && !ranker.has_complete_fix() && is_untried {
+        let is_untried = fix_request.purpose != Purpose::Batch && own != in_turn && own != out_of_turn;
+        if fix_request.may_go_out_of_turn && !ranker.has_complete_fix() && is_untried {
             ranker.add_fixes_for(&others(&own));
         }
     }
     // A plain move with less than the gap is the last resort.
-    if !is_loose && !ranker.has_complete_fix() && brief.purpose != Purpose::Batch {
+    if !is_loose && !ranker.has_complete_fix() && fix_request.purpose != Purpose::Batch {
         ranker.add_with_best_gap(&own, plain_moves);
     }
     ranker.finish(&in_turn)
@@ -124,15 +130,15 @@ impl Ranker<'_> {
         for id in BTreeSet::from_iter(tasks.iter().map(|task| task[0])) {
             let Some(steps) = grid_of(layout, id) else { continue };
             let own = Vec::from_iter(tasks.extract_if(.., |task| task[0] == id));
-            if !self.brief.freedom(layout).holds(layout, id) {
+            if !self.fix_request.may_move(layout).holds(layout, id) {
                 self.add_with_best_gap(&own, |search| search.tile_moves(id, steps, &own));
             }
         }
-        let is_flexible = |task: &Task| building.element(building.carrier(task[0])).role == Role::Flexible;
+        let is_flexible = |task: &Task| building.element(building.host_or_self(task[0])).role == Role::Flexible;
         let (flexible, rigid): (Vec<Task>, Vec<Task>) = tasks.iter().copied().partition(is_flexible);
         self.add_with_best_gap(&rigid, |search| search.reroutes(&rigid));
-        for id in BTreeSet::from_iter(flexible.iter().map(|task| building.carrier(task[0]))) {
-            let own = Vec::from_iter(flexible.iter().copied().filter(|task| building.carrier(task[0]) == id));
+        for id in BTreeSet::from_iter(flexible.iter().map(|task| building.host_or_self(task[0]))) {
+            let own = Vec::from_iter(flexible.iter().copied().filter(|task| building.host_or_self(task[0]) == id));
             let known = self.fixes.len();
             self.add_with_best_gap(&own, |search| search.bends(id, &own));
             if self.fixes.len() == known {
@@ -143,11 +149,11 @@ impl Ranker<'_> {
 
     /// What `find` gives with a share of the installation gap.
     fn attempt(&self, share: f64, find: &impl Fn(&mut Search) -> Vec<Fix>) -> Attempt {
-        let Self { validator, brief, cancel, .. } = *self;
+        let Self { validator, fix_request, cancel, .. } = *self;
         let gap = validator.layout.rules().fixes.gap * share;
         let mut search = Search {
             validator,
-            brief,
+            fix_request,
             cancel,
             gap,
             insists_on_gap: share >= LESSER_GAPS[0],
@@ -162,12 +168,12 @@ impl Ranker<'_> {
         if tasks.is_empty() {
             return;
         }
-        match self.brief.gap {
+        match self.fix_request.gap {
             Gap::Whole => self.take(tasks, self.attempt(1.0, &find)),
             Gap::Less => {
                 let narrow = self.attempt(LESSER_GAPS[0], &find);
                 let is_worth_trying =
-                    narrow.fixes.is_empty() && tasks.len() + self.brief.companions.len() >= WORTH_SQUEEZING;
+                    narrow.fixes.is_empty() && tasks.len() + self.fix_request.companions.len() >= WORTH_SQUEEZING;
                 self.take(tasks, narrow);
                 if is_worth_trying {
                     let mut tight = self.attempt(LESSER_GAPS[1], &find);
@@ -180,7 +186,7 @@ impl Ranker<'_> {
                 let with_gap = whole.most_cleared(tasks);
                 self.take(tasks, whole);
                 if touching.most_cleared(tasks) > with_gap
-                    && (with_gap == 0 || self.brief.purpose == Purpose::Suggestion)
+                    && (with_gap == 0 || self.fix_request.purpose == Purpose::Suggestion)
                 {
                     self.add_with_less_gap(tasks, touching, &find);
                 }
@@ -212,14 +218,14 @@ impl Ranker<'_> {
         let is_solved = self.has_complete_fix();
         let met = self.limits.iter().filter(|limit| limit.cause.is_contact() || limit.cause == Cause::Jumps);
         let blockers = met.map(|limit| self.validator.layout.building.origin(limit.element)).collect();
-        let fixes = match self.brief.purpose {
+        let fixes = match self.fix_request.purpose {
             Purpose::Batch => by_worth(self.fixes),
-            Purpose::Suggestion | Purpose::OneRun => best_of(self.fixes, self.brief.count.max(2)),
+            Purpose::Suggestion | Purpose::OneRun => best_of(self.fixes, self.fix_request.count.max(2)),
         };
         if is_solved {
             return Ranking { fixes, blockers, ..Ranking::default() };
         }
-        let reasons = reasons(self.validator.layout, &self.limits, &self.brief.clashes);
+        let reasons = reasons(self.validator.layout, &self.limits, &self.fix_request.clashes);
         let hole = in_turn.iter().find_map(|&task| Hole::for_task(self.validator.layout, task));
         Ranking { fixes, reasons, limits: self.limits, hole, blockers, was_cut_short: self.was_cut_short }
     }

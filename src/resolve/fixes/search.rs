@@ -1,19 +1,19 @@
 //! Having the router propose fixes, and mending each proposal until the validator finds no harm in it.
 
-use super::brief::{Brief, Purpose, Task};
 use super::effect::{Fix, FixKind};
+use super::fix_request::{FixRequest, Purpose, Task};
 use super::validator::Validator;
 use crate::geometry::Vec3;
 use crate::model::network::Graph;
 use crate::model::{ElementId, Role, pair};
 use crate::resolve::anchoring::loosened;
-use crate::resolve::conduct::{Harm, breaches};
+use crate::resolve::constraints::{Violation, breaches};
 use crate::resolve::kept_room::bulk;
 use crate::resolve::precedence::is_fixed;
 use crate::resolve::reroute::Track;
 use crate::resolve::router::{Demand, Pool, Request, Router, Target, distance_past, free_axes, rounded_up};
 use crate::resolve::targets::{needs_mending, targets};
-use crate::resolve::{Cause, Limit, Means, Mode, Plan};
+use crate::resolve::{AllowedKind, Cause, Limit, Mode, Plan};
 use crate::scene::Layout;
 use std::cmp::Reverse;
 use std::rc::Rc;
@@ -30,7 +30,7 @@ const MOST_COMBINED: usize = 12;
 
 pub(super) struct Search<'a> {
     pub validator: &'a Validator<'a>,
-    pub brief: &'a Brief,
+    pub fix_request: &'a FixRequest,
     pub cancel: &'a AtomicBool,
     /// The installation gap to aim for.
     pub gap: f64,
@@ -53,8 +53,8 @@ impl<'a> Search<'a> {
 
     pub fn with_companions(&self, tasks: &[Task]) -> Vec<Task> {
         let layout = self.layout();
-        let freedom = self.brief.freedom(layout);
-        let companions = self.brief.companions.iter().map(|&clash| freedom.yielder_first(layout, clash));
+        let may_move = self.fix_request.may_move(layout);
+        let companions = self.fix_request.companions.iter().map(|&clash| may_move.yielder_first(layout, clash));
         tasks.iter().copied().chain(companions).collect()
     }
 
@@ -62,7 +62,7 @@ impl<'a> Search<'a> {
         let layout = self.layout();
         let mut targets: Vec<Target> = Vec::new();
         for &[mover, obstacle] in tasks {
-            let target = Target { mover: layout.building.carrier(mover), obstacle };
+            let target = Target { mover: layout.building.host_or_self(mover), obstacle };
             if !targets.contains(&target) {
                 targets.push(target);
             }
@@ -72,74 +72,74 @@ impl<'a> Search<'a> {
 
     pub fn request(&self, demands: Vec<Demand>) -> Request {
         Request {
-            making_way: self.brief.making_way.clone(),
-            reach: self.brief.reach,
-            means: self.brief.means.clone(),
+            making_way: self.fix_request.making_way.clone(),
+            reach: self.fix_request.reach,
+            allowed_kinds: self.fix_request.allowed_kinds.clone(),
             gap: Some(self.gap),
-            lengthens_flexibles: self.brief.purpose == Purpose::Batch,
-            ..Request::by_hand(demands, self.brief.freedom(self.layout()))
+            lengthens_flexibles: self.fix_request.purpose == Purpose::Batch,
+            ..Request::by_hand(demands, self.fix_request.may_move(self.layout()))
         }
     }
 
     /// Whether a harm ends when its obstacle has made way.
-    fn is_passing(&self, harm: &Harm) -> bool {
-        harm.limit.cause.is_contact() && self.brief.making_way.contains(&harm.limit.element)
+    fn is_passing(&self, violation: &Violation) -> bool {
+        violation.limit.cause.is_contact() && self.fix_request.making_way.contains(&violation.limit.element)
     }
 
     /// The fix, or all that is wrong with the plan. It must clear at least one of the tasks.
-    pub fn confirm(&self, plan: Plan, kind: FixKind, tasks: &[Task]) -> Result<Fix, Vec<Harm>> {
+    pub fn confirm(&self, plan: Plan, kind: FixKind, tasks: &[Task]) -> Result<Fix, Vec<Violation>> {
         let layout = self.layout();
-        let refuse = |mut harms: Vec<Harm>| {
-            harms.retain(|harm| !self.is_passing(harm));
-            if harms.is_empty() { Ok(()) } else { Err(harms) }
+        let refuse = |mut violations: Vec<Violation>| {
+            violations.retain(|violation| !self.is_passing(violation));
+            if violations.is_empty() { Ok(()) } else { Err(violations) }
         };
         let refusal = |[mover, element]: Task, cause: Cause| {
             let body = layout.solid(mover).obb.moved(plan.by);
-            vec![Harm { mover, body, point: body.center, limit: Limit { element, cause } }]
+            vec![Violation { mover, body, point: body.center, limit: Limit { element, cause } }]
         };
-        if !self.brief.means.contains(&kind.means()) {
+        if !self.fix_request.allowed_kinds.contains(&kind.allowed_as()) {
             return Err(refusal([tasks[0][0]; 2], Cause::NotAllowed));
         }
-        let freedom = self.brief.freedom(layout);
-        refuse(breaches(layout, &plan, self.brief.element, freedom))?;
+        let may_move = self.fix_request.may_move(layout);
+        refuse(breaches(layout, &plan, self.fix_request.element, may_move))?;
         // A rigid move is asked to leave its run.
-        if self.brief.mode != Mode::Rigid {
-            refuse(loosened(layout, &plan, freedom))?;
+        if self.fix_request.mode != Mode::Rigid {
+            refuse(loosened(layout, &plan, may_move))?;
         }
         let mut after = self.validator.of(&plan);
-        if self.brief.mode == Mode::Rigid {
-            after.harms.retain(|harm| harm.limit.cause != Cause::Unjoined);
+        if self.fix_request.mode == Mode::Rigid {
+            after.violations.retain(|violation| violation.limit.cause != Cause::Unjoined);
         }
-        refuse(std::mem::take(&mut after.harms))?;
-        if self.brief.purpose == Purpose::Batch {
+        refuse(std::mem::take(&mut after.violations))?;
+        if self.fix_request.purpose == Purpose::Batch {
             refuse(after.unfit_for_batch())?;
         }
         let cleared = tasks.iter().filter(|&&task| after.has_cleared(task));
-        let movers = Vec::from_iter(cleared.map(|task| layout.building.carrier(task[0])));
+        let movers = Vec::from_iter(cleared.map(|task| layout.building.host_or_self(task[0])));
         if movers.is_empty() {
             return Err(refusal(tasks[0], Cause::Stays));
         }
         let (gap, crowded) = after.gaps(if self.insists_on_gap { self.gap } else { 0.0 });
         refuse(crowded)?;
-        let left = self.brief.clashes.iter().copied().filter(|&clash| !after.has_cleared(clash)).collect();
+        let left = self.fix_request.clashes.iter().copied().filter(|&clash| !after.has_cleared(clash)).collect();
         Ok(Fix { left, ..Fix::of(layout, plan, kind, &movers, &after, gap) })
     }
 
-    /// Up to as many as the brief wants, each going another way.
+    /// Up to as many as the request wants, each going another way.
     pub fn reroutes(&mut self, tasks: &[Task]) -> Vec<Fix> {
-        if let Some(lane) = self.brief.lane {
+        if let Some(lane) = self.fix_request.lane {
             return Vec::from_iter(self.reroute_on(Pool::of(lane), tasks, tasks));
         }
-        let is_batch = self.brief.purpose == Purpose::Batch;
+        let is_batch = self.fix_request.purpose == Purpose::Batch;
         let mut levelled = if is_batch { self.level_fix(tasks) } else { None };
-        if self.brief.count == 1 && levelled.as_ref().is_some_and(|fix| fix.is_plainly_best(tasks)) {
+        if self.fix_request.count == 1 && levelled.as_ref().is_some_and(|fix| fix.is_plainly_best(tasks)) {
             return Vec::from_iter(levelled);
         }
         let mut router = self.router(&self.with_companions(tasks), self.request(Vec::new()));
         let mut fixes = Vec::new();
         for track in tracks_of(&mut router, tasks).into_iter().take(MOST_TRACKS) {
             let mut pool = router.pool(&track);
-            while fixes.len() < self.brief.count && !pool.is_empty() && !self.is_cancelled() {
+            while fixes.len() < self.fix_request.count && !pool.is_empty() && !self.is_cancelled() {
                 let Some(fix) = self.reroute(&mut router, &track, &pool, tasks) else { break };
                 pool.exclude(fix.plan.by, matches!(fix.kind, FixKind::Resize(_)));
                 fixes.push(fix);
@@ -151,14 +151,14 @@ impl<'a> Search<'a> {
         self.limits.append(&mut router.limits);
         self.was_cut_short |= router.was_cut_short;
         // Somebody is waiting for a suggestion, so that takes the first search's fixes if they will do.
-        if self.brief.purpose == Purpose::Suggestion && !fixes.iter().any(|fix| fix.clears_all(tasks)) {
+        if self.fix_request.purpose == Purpose::Suggestion && !fixes.iter().any(|fix| fix.clears_all(tasks)) {
             levelled = self.level_fix(tasks);
         }
         fixes.extend(levelled);
-        if self.brief.purpose == Purpose::Suggestion && fixes.is_empty() {
+        if self.fix_request.purpose == Purpose::Suggestion && fixes.is_empty() {
             fixes.extend(self.reroute_with_fittings(tasks));
         }
-        if self.brief.purpose == Purpose::Suggestion {
+        if self.fix_request.purpose == Purpose::Suggestion {
             fixes = fixes.into_iter().map(|fix| self.completed(fix, tasks)).collect();
         }
         fixes
@@ -169,7 +169,7 @@ impl<'a> Search<'a> {
         let layout = self.layout();
         let mut all = tasks.to_vec();
         for task in tasks {
-            for fitting in layout.neighbours(layout.building.carrier(task[0])) {
+            for fitting in layout.neighbours(layout.building.host_or_self(task[0])) {
                 let obstacles = targets(layout, fitting).into_iter().filter(|&other| is_fixed(layout, other));
                 all.extend(obstacles.map(|obstacle| [fitting, obstacle]));
             }
@@ -198,7 +198,7 @@ impl<'a> Search<'a> {
             let kind = FixKind::of(self.layout(), &found.plan, found.section);
             match self.confirm(found.plan, kind, tasks) {
                 Ok(fix) => return Some(fix),
-                Err(harms) => router.forbid(&harms),
+                Err(violations) => router.forbid(&violations),
             }
         }
         router.was_cut_short = true;
@@ -216,10 +216,15 @@ impl<'a> Search<'a> {
             let (after, _) = fix.plan.carried_out(layout);
             let rest = Vec::from_iter(open.iter().flat_map(|&task| tasks_now(&after, task)));
             let clashes = rest.iter().map(|&[a, b]| pair(a, b)).collect();
-            let brief =
-                Brief { clashes, companions: Vec::new(), count: 1, purpose: Purpose::OneRun, ..self.brief.clone() };
+            let fix_request = FixRequest {
+                clashes,
+                companions: Vec::new(),
+                count: 1,
+                purpose: Purpose::OneRun,
+                ..self.fix_request.clone()
+            };
             let validator = Validator::new(&after);
-            let mut search = Search { validator: &validator, brief: &brief, limits: Vec::new(), ..*self };
+            let mut search = Search { validator: &validator, fix_request: &fix_request, limits: Vec::new(), ..*self };
             let next = search.reroutes(&rest).pop();
             self.limits.extend(
                 search.limits.iter().map(|limit| Limit { element: after.building.origin(limit.element), ..*limit }),
@@ -234,13 +239,14 @@ impl<'a> Search<'a> {
         fix
     }
 
-    /// The moves that a drag of the brief's element could make, one for each way. With `is_loose` it may leave its axis.
+    /// The moves that a drag of the request's element could make, one for each way. With `is_loose` it may leave its axis.
     pub fn plain_moves(&mut self, tasks: &[Task], is_loose: bool) -> Vec<Fix> {
         let layout = self.layout();
-        let Brief { element, mode, reach, .. } = *self.brief;
-        let mut router = self.router(tasks, Request { means: vec![Means::Moves], ..self.request(Vec::new()) });
+        let FixRequest { element, mode, reach, .. } = *self.fix_request;
+        let mut router =
+            self.router(tasks, Request { allowed_kinds: vec![AllowedKind::Moves], ..self.request(Vec::new()) });
         let track = if is_loose { None } else { router.tracks.through(element) };
-        let track = track.unwrap_or_else(|| Rc::new(Track::of_one(layout.building.carrier(element))));
+        let track = track.unwrap_or_else(|| Rc::new(Track::of_one(layout.building.host_or_self(element))));
         let mut shifts = router.pool(&track).shifts;
         self.limits.append(&mut router.limits);
         // A gap that no outline shows can still be met by a clash's own way out.
@@ -257,7 +263,9 @@ impl<'a> Search<'a> {
                 continue;
             }
             let plan = Plan::whole(layout, &[element], by, mode);
-            match plan.and_then(|plan| self.confirm(plan, FixKind::Move, tasks).map_err(|harms| harms[0].limit)) {
+            match plan
+                .and_then(|plan| self.confirm(plan, FixKind::Move, tasks).map_err(|violations| violations[0].limit))
+            {
                 Ok(fix) => fixes.push(Fix { is_plain: true, ..fix }),
                 Err(limit) => self.limits.push(limit),
             }
@@ -274,27 +282,27 @@ impl<'a> Search<'a> {
     ) -> Option<Fix> {
         let mut by = first;
         for _ in 0..=MOST_FURTHER {
-            let harms = match plan(by).map(|plan| self.confirm(plan, FixKind::Move, tasks)) {
+            let violations = match plan(by).map(|plan| self.confirm(plan, FixKind::Move, tasks)) {
                 Ok(Ok(fix)) => return Some(fix),
-                Ok(Err(harms)) => harms,
+                Ok(Err(violations)) => violations,
                 Err(limit) => {
                     self.limits.push(limit);
                     return None;
                 }
             };
-            self.limits.extend(harms.iter().map(|harm| harm.limit));
-            by = self.past(&harms, by)?;
+            self.limits.extend(violations.iter().map(|violation| violation.limit));
+            by = self.past(&violations, by)?;
         }
         None
     }
 
     /// A longer shift the same way as `by`, which takes a move past all that its branches have run into.
-    fn past(&self, harms: &[Harm], by: Vec3) -> Option<Vec3> {
+    fn past(&self, violations: &[Violation], by: Vec3) -> Option<Vec3> {
         let layout = self.layout();
         let (way, distance) = by.normalize_and_length();
         let mut furthest: f64 = 0.0;
-        for Harm { mover, body, limit, .. } in harms {
-            if !limit.cause.is_contact() || layout.building.element(limit.element).construct.is_sheet() {
+        for Violation { mover, body, limit, .. } in violations {
+            if !limit.cause.is_contact() || layout.building.element(limit.element).construct.is_flat_host() {
                 return None;
             }
             furthest = furthest.max(distance_past(
@@ -302,11 +310,11 @@ impl<'a> Search<'a> {
                 body,
                 way,
                 self.gap,
-                self.brief.reach,
+                self.fix_request.reach,
             )?);
         }
         let further = distance + rounded_up(furthest);
-        (further <= self.brief.reach).then_some(way * further)
+        (further <= self.fix_request.reach).then_some(way * further)
     }
 }
 
@@ -327,7 +335,8 @@ fn tracks_of(router: &mut Router, tasks: &[Task]) -> Vec<Rc<Track>> {
 fn tasks_now(layout: &Layout, task: Task) -> Vec<Task> {
     let [own, theirs] = task.map(|id| Vec::from_iter(layout.pieces(id)));
     let tasks = own.iter().flat_map(|&mover| theirs.iter().map(move |&other| [mover, other]));
-    let is_rigid = |mover: ElementId| layout.building.element(layout.building.carrier(mover)).role != Role::Flexible;
+    let is_rigid =
+        |mover: ElementId| layout.building.element(layout.building.host_or_self(mover)).role != Role::Flexible;
     tasks.filter(|&[a, b]| a != b && is_rigid(a) && needs_mending(layout, pair(a, b))).collect()
 }
 

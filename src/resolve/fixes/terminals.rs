@@ -1,7 +1,7 @@
 //! Fixes for a light or a diffuser in a tiled ceiling: the nearest free tiles.
 
-use super::brief::Task;
 use super::effect::{Fix, FixKind};
+use super::fix_request::Task;
 use super::search::Search;
 use crate::geometry::Vec3;
 use crate::model::ElementId;
@@ -13,7 +13,7 @@ use crate::resolve::{Limit, Mode, Plan};
 const MOST_TILES: i32 = 2;
 
 impl Search<'_> {
-    /// Up to as many as the brief wants, each going another way. `steps` are one tile along each side.
+    /// Up to as many as the request wants, each going another way. `steps` are one tile along each side.
     pub fn tile_moves(&mut self, id: ElementId, steps: [Vec3; 2], tasks: &[Task]) -> Vec<Fix> {
         let mut places = Vec::new();
         for along in -MOST_TILES..=MOST_TILES {
@@ -27,7 +27,7 @@ impl Search<'_> {
                 Ok(_) => {}
                 Err(limit) => self.limits.push(limit),
             }
-            if fixes.len() == self.brief.count {
+            if fixes.len() == self.fix_request.count {
                 break;
             }
         }
@@ -44,7 +44,7 @@ impl Search<'_> {
             Plan::whole(layout, &[id], by, Mode::Connected)?
         };
         let kind = FixKind::of(layout, &plan, None);
-        let fix = self.confirm(plan, kind, tasks).map_err(|harms| harms[0].limit)?;
+        let fix = self.confirm(plan, kind, tasks).map_err(|violations| violations[0].limit)?;
         Ok(Fix { is_plain: !is_fed, ..fix })
     }
 }

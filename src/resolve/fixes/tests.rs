@@ -1,11 +1,11 @@
 use super::hole::Objection;
-use super::{Brief, DEFAULT_REACH, FixKind, Ranking, Validator, rank};
+use super::{DEFAULT_REACH, FixKind, FixRequest, Ranking, Validator, rank};
 use crate::formats::generate::Hospital;
 use crate::geometry::Vec3;
 use crate::model::rules::{Rule, Rules, Set};
 use crate::model::{ElementId, Nature, Trade, pair};
 use crate::resolve::editing::go_on;
-use crate::resolve::{Cause, Freedom, Mode, Plan, opened_joints, targets};
+use crate::resolve::{Cause, MayMove, Mode, Plan, opened_joints, targets};
 use crate::testing::*;
 use crate::workspace::Workspace;
 use std::sync::atomic::AtomicBool;
@@ -24,7 +24,7 @@ fn opened(model: String) -> Workspace {
 fn ranking_of(workspace: &Workspace, element: ElementId, reach: f64) -> Ranking {
     let layout = workspace.layout();
     let clashes = targets(layout, element).into_iter().map(|other| pair(element, other)).collect();
-    rank(layout, &Brief::new(element, clashes, Mode::Connected, reach), &AtomicBool::new(false))
+    rank(layout, &FixRequest::new(element, clashes, Mode::Connected, reach), &AtomicBool::new(false))
 }
 
 fn ranking(workspace: &Workspace, name: &str) -> Ranking {
@@ -87,8 +87,8 @@ fn a_plain_move_neither_jumps_through_the_ceiling_nor_deepens_a_clash_that_stays
     let moves = |others: &[Block]| -> Vec<Vec3> {
         let workspace = opened(model_of(&[&[duct, beam_at(6.0, 3.3)], others].concat()));
         let duct = id(&workspace, "duct");
-        let brief = Brief::new(duct, vec![pair(duct, id(&workspace, "beam"))], Mode::Connected, 0.8);
-        let fixes = rank(workspace.layout(), &brief, &AtomicBool::new(false)).fixes;
+        let fix_request = FixRequest::new(duct, vec![pair(duct, id(&workspace, "beam"))], Mode::Connected, 0.8);
+        let fixes = rank(workspace.layout(), &fix_request, &AtomicBool::new(false)).fixes;
         fixes.iter().filter(|fix| fix.is_plain && fix.is_complete()).map(|fix| fix.plan.by).collect()
     };
     assert!(!moves(&[]).is_empty());
@@ -161,16 +161,20 @@ fn a_plan_that_leaves_a_joined_element_behind_is_not_harmless() {
     let workspace = opened(held_duct(&[]));
     let duct = id(&workspace, "duct");
     let torn = Plan::whole(workspace.layout(), &[duct], Vec3::Z * -0.5, Mode::Rigid).unwrap();
-    let harms =
-        Validator::new(workspace.layout()).of(&torn).harms.iter().map(|harm| harm.limit.cause).collect::<Vec<_>>();
-    assert_eq!(harms, [Cause::Unjoined; 2]);
+    let violations = Validator::new(workspace.layout())
+        .of(&torn)
+        .violations
+        .iter()
+        .map(|violation| violation.limit.cause)
+        .collect::<Vec<_>>();
+    assert_eq!(violations, [Cause::Unjoined; 2]);
 }
 
 #[test]
 fn a_second_dip_joins_the_first_and_adds_no_fitting() {
     let mut workspace = opened(held_duct(&[beam_at(4.0, 3.2), beam_at(7.5, 3.3)]));
     let duct = id(&workspace, "duct");
-    let first = Brief::new(duct, vec![pair(duct, id(&workspace, "beam"))], Mode::Connected, 1.0);
+    let first = FixRequest::new(duct, vec![pair(duct, id(&workspace, "beam"))], Mode::Connected, 1.0);
     let fix = rank(workspace.layout(), &first, &AtomicBool::new(false)).fixes.remove(0);
     workspace.editor().propose_plan("Fix", &fix.plan);
     workspace.settle();
@@ -190,7 +194,7 @@ fn a_drop_that_would_get_too_short_pushes_on_what_hangs_from_it() {
     ];
     let workspace = opened(model_of(&run));
     let layout = workspace.layout();
-    let plan = go_on(layout, &[id(&workspace, "upper elbow")], Vec3::Z * -0.6, None, Freedom::of(layout, false));
+    let plan = go_on(layout, &[id(&workspace, "upper elbow")], Vec3::Z * -0.6, None, MayMove::of(layout, false));
     let (after, _) = plan.carried_out(layout);
     assert_near(after.edit(id(&workspace, "cap")).offset.z, -0.125, 1e-9);
     assert!(opened_joints(&after, after.present()).is_empty());
@@ -204,13 +208,13 @@ fn no_fix_pulls_a_pipe_out_of_its_wall_or_pushes_one_in() {
         piped("half out", 0.02, [0.5, 0.1, 2.0], [2.0, 0.1, 2.0]),
     ];
     let workspace = typed(&scene_of("", &entries));
-    let harms = |name: &str, by: Vec3| -> Vec<Cause> {
+    let violations = |name: &str, by: Vec3| -> Vec<Cause> {
         let plan = Plan::furthest(workspace.layout(), &[id(&workspace, name)], by, Mode::Rigid);
-        Validator::new(workspace.layout()).of(&plan).harms.iter().map(|harm| harm.limit.cause).collect()
+        Validator::new(workspace.layout()).of(&plan).violations.iter().map(|violation| violation.limit.cause).collect()
     };
-    assert_eq!(harms("laid", Vec3::Y * 0.3), [Cause::Unburies]);
-    assert_eq!(harms("half out", Vec3::Y * -0.1), [Cause::Deeper]);
-    assert_eq!([harms("laid", Vec3::Z * 0.3), harms("half out", Vec3::Y * 0.1)], [[], []]);
+    assert_eq!(violations("laid", Vec3::Y * 0.3), [Cause::Unburies]);
+    assert_eq!(violations("half out", Vec3::Y * -0.1), [Cause::Deeper]);
+    assert_eq!([violations("laid", Vec3::Z * 0.3), violations("half out", Vec3::Y * 0.1)], [[], []]);
 }
 
 #[test]
@@ -232,8 +236,8 @@ fn no_new_elbow_stands_in_a_beam_that_was_not_asked_about() {
     let other: Block = ("IFCBEAM", "other", [5.5, -4.0, 3.3], [0.6, 8.0, 0.7]);
     let workspace = opened(held_duct(&[beam_at(5.0, 3.3), other]));
     let [duct, beam] = ["duct", "beam"].map(|name| id(&workspace, name));
-    let brief = Brief::new(duct, vec![pair(duct, beam)], Mode::Connected, 1.0);
-    let fixes = rank(workspace.layout(), &brief, &AtomicBool::new(false)).fixes;
+    let fix_request = FixRequest::new(duct, vec![pair(duct, beam)], Mode::Connected, 1.0);
+    let fixes = rank(workspace.layout(), &fix_request, &AtomicBool::new(false)).fixes;
     assert!(!fixes.is_empty());
     for fix in fixes {
         let (after, mut parts) = fix.plan.carried_out(workspace.layout());

@@ -11,8 +11,8 @@ use crate::model::rules::checker::{Checker, Finding};
 use crate::model::{Construct, ElementId, Nature, Pair, Role, pair};
 use crate::narrow_phase::{Kind, Limits};
 use crate::resolve::anchoring::{adrift, loosened};
-use crate::resolve::conduct::{Harm, breaches};
-use crate::resolve::freedom::{Device, Freedom};
+use crate::resolve::constraints::{Violation, breaches};
+use crate::resolve::may_move::{Device, MayMove};
 use crate::resolve::seating::{SQUARE_ON, is_drawn_through, is_terminal, needs_gap};
 use crate::resolve::{Cause, Limit, Plan, opened_joints};
 use crate::scene::Layout;
@@ -53,7 +53,7 @@ pub struct Validated<'a> {
     unmoved: FxHashSet<ElementId>,
     /// The pairs of origins that still meet, each with whether that needs mending.
     standing: FxHashMap<Pair, bool>,
-    pub harms: Vec<Harm>,
+    pub violations: Vec<Violation>,
 }
 
 /// The depth of a clash, or less than zero by its gap.
@@ -64,7 +64,7 @@ fn badness(layout: &Layout, both: [ElementId; 2], finding: &Finding) -> f64 {
 
 /// Whether a straight passes square through a panel, such as one of a curtain wall. That is as bad at any place on it.
 fn pierces(layout: &Layout, id: ElementId, panel: ElementId) -> bool {
-    let id = layout.building.carrier(id);
+    let id = layout.building.host_or_self(id);
     let element = layout.building.element(id);
     let Some(spine) = layout.edit(id).spine(element) else { return false };
     let obb = &layout.solid(panel).obb;
@@ -135,7 +135,7 @@ impl<'a> Validator<'a> {
             removed: plan.refit.removed.clone(),
             unmoved,
             standing: FxHashMap::default(),
-            harms: Vec::new(),
+            violations: Vec::new(),
         };
         validated.compare();
         validated.find_tears(plan);
@@ -143,10 +143,10 @@ impl<'a> Validator<'a> {
     }
 
     /// What comes of a plan, unless it does any harm.
-    pub fn if_harmless(&self, plan: &Plan, chosen: ElementId, freedom: Freedom) -> Option<Validated<'_>> {
-        let is_allowed =
-            breaches(self.layout, plan, chosen, freedom).is_empty() && loosened(self.layout, plan, freedom).is_empty();
-        is_allowed.then(|| self.of(plan)).filter(|after| after.harms.is_empty())
+    pub fn if_valid(&self, plan: &Plan, chosen: ElementId, may_move: MayMove) -> Option<Validated<'_>> {
+        let is_allowed = breaches(self.layout, plan, chosen, may_move).is_empty()
+            && loosened(self.layout, plan, may_move).is_empty();
+        is_allowed.then(|| self.of(plan)).filter(|after| after.violations.is_empty())
     }
 }
 
@@ -169,14 +169,14 @@ impl Validated<'_> {
                 (contact.nature == Nature::Penetration).then(|| (self.layout.building.system(old), contact.other)),
             );
         });
-        let mut harms = Vec::new();
+        let mut violations = Vec::new();
         let mut standing = FxHashMap::<Pair, bool>::default();
         for &id in self.changed.keys() {
             let is_untested = |other: ElementId| other > id || !self.changed.contains_key(&other);
             for now in self.validator.meetings(&self.layout, id, is_untested) {
                 let needs_mending = now.nature.needs_mending() && self.layout.clash(id, now.other).is_some();
                 *standing.entry(self.layout.building.origins([id, now.other])).or_default() |= needs_mending;
-                harms.extend(self.fault(id, &now, &crossed).map(|cause| self.harm([id, now.other], cause)));
+                violations.extend(self.fault(id, &now, &crossed).map(|cause| self.violation([id, now.other], cause)));
             }
         }
         self.visit_earlier(|old, contact| {
@@ -190,18 +190,18 @@ impl Validated<'_> {
                 _ => return,
             };
             if !standing.contains_key(&self.layout.building.origins([old, contact.other])) {
-                harms.push(self.harm([old, contact.other], cause));
+                violations.push(self.violation([old, contact.other], cause));
             }
         });
         self.standing = standing;
-        self.harms = harms;
+        self.violations = violations;
     }
 
     /// Whether a machine reaches up into the floor above, which does not carry it as a ceiling carries a light.
-    fn only_hangs_in(&self, id: ElementId, sheet: ElementId) -> bool {
+    fn only_hangs_in(&self, id: ElementId, host: ElementId) -> bool {
         let before = self.validator.layout;
-        let is_floor = matches!(before.building.element(sheet).construct, Construct::Slab | Construct::Finish);
-        let [own, theirs] = [id, sheet].map(|id| before.solid(id).obb.center.z);
+        let is_floor = matches!(before.building.element(host).construct, Construct::Slab | Construct::Finish);
+        let [own, theirs] = [id, host].map(|id| before.solid(id).obb.center.z);
         is_floor && own < theirs && Device::of(before, id) == Some(Device::Machine)
     }
 
@@ -215,7 +215,7 @@ impl Validated<'_> {
             if holds && were_open.iter().all(|(old, _)| *old != joint) {
                 let [own, other] = joint.elements;
                 let both = if self.changed.contains_key(&own) { [own, other] } else { [other, own] };
-                self.harms.push(self.harm(both, Cause::Unjoined));
+                self.violations.push(self.violation(both, Cause::Unjoined));
             }
         }
 
@@ -223,24 +223,24 @@ impl Validated<'_> {
             for other in before.intact_joints(id).map(|(_, joint)| joint.other(id)) {
                 let count = |layout: &Layout| layout.intact_joints(other).count();
                 if self.layout.is_present(other) && count(&self.layout) < count(before) {
-                    let harm = self.harm([id, other], Cause::Unjoined);
-                    self.harms.push(harm);
+                    let violation = self.violation([id, other], Cause::Unjoined);
+                    self.violations.push(violation);
                 }
             }
         }
     }
 
-    /// `crossed` has each run with the sheets that it passed through before.
+    /// `crossed` has each run with the walls and slabs that it passed through before.
     fn fault(&self, id: ElementId, now: &Contact, crossed: &FxHashSet<(ElementId, ElementId)>) -> Option<Cause> {
         let building = &self.layout.building;
-        let is_fitting = building.element(building.carrier(id)).role == Role::Fitting;
+        let is_fitting = building.element(building.host_or_self(id)).role == Role::Fitting;
         if now.nature == Nature::Penetration && !is_fitting && crossed.contains(&(building.system(id), now.other)) {
             return None;
         }
-        let is_in_sheet = building.element(now.other).construct.is_sheet() && now.finding.verdict.kind == Kind::Hard;
+        let is_in_host = building.element(now.other).construct.is_flat_host() && now.finding.verdict.kind == Kind::Hard;
         let is_new = !self.ancestors(id).contains(&id);
         // A straight may keep a conflict that it had, but no new fitting takes one over.
-        if is_new && is_fitting && (now.nature.needs_mending() || (is_in_sheet && now.nature != Nature::Embedded)) {
+        if is_new && is_fitting && (now.nature.needs_mending() || (is_in_host && now.nature != Nature::Embedded)) {
             return Some(Cause::InTheWay);
         }
         // A ceiling can have a hole for each terminal, which then meets it only once it has moved.
@@ -278,21 +278,21 @@ impl Validated<'_> {
         Some(cause)
     }
 
-    fn harm(&self, [id, other]: [ElementId; 2], cause: Cause) -> Harm {
+    fn violation(&self, [id, other]: [ElementId; 2], cause: Cause) -> Violation {
         let known = |id: ElementId| self.ancestors(id).first().copied().unwrap_or(self.layout.building.origin(id));
         let body = self.layout.solid(id).obb;
         let [own, theirs] = [body, self.layout.solid(other).obb].map(|obb| obb.aabb());
         let point = own.intersection(&theirs).center();
-        Harm { mover: known(id), body, point, limit: Limit { element: known(other), cause } }
+        Violation { mover: known(id), body, point, limit: Limit { element: known(other), cause } }
     }
 
     /// What a person could judge and accept, and is not to be made unseen.
-    pub fn unfit_for_batch(&self) -> Vec<Harm> {
+    pub fn unfit_for_batch(&self) -> Vec<Violation> {
         let changed = Vec::from_iter(self.changed.keys().copied());
-        let loose = adrift(&self.layout, changed.iter().copied()).map(|id| self.harm([id, id], Cause::Adrift));
+        let loose = adrift(&self.layout, changed.iter().copied()).map(|id| self.violation([id, id], Cause::Adrift));
         let may_gather = self.cleared().len() >= WORTH_CROWDING;
-        let crowded =
-            first_crowded(&self.layout, &changed, may_gather).map(|id| self.harm([id, id], Cause::TooManyFittings));
+        let crowded = first_crowded(&self.layout, &changed, may_gather)
+            .map(|id| self.violation([id, id], Cause::TooManyFittings));
         loose.into_iter().chain(crowded).collect()
     }
 
@@ -317,20 +317,20 @@ impl Validated<'_> {
 
     /// The least gap that the plan makes, and a harm for each that is under `wanted`. A gap that was as narrow
     /// before does not count. `None` where nothing comes near.
-    pub fn gaps(&self, wanted: f64) -> (Option<f64>, Vec<Harm>) {
+    pub fn gaps(&self, wanted: f64) -> (Option<f64>, Vec<Violation>) {
         let building = &self.layout.building;
         let mut least = WIDEST_GAP.max(wanted + NOISE);
         let mut found = None;
-        let mut harms = Vec::new();
+        let mut violations = Vec::new();
         for (&id, ancestors) in self.changed.iter().filter(|(id, _)| !self.unmoved.contains(id)) {
             let limit = least.max(wanted);
             for other in self.layout.near(&self.layout.solid(id).obb.aabb().grown(limit)) {
-                let is_stranger = building.system(other) != building.system(id)
+                let is_mismatched = building.system(other) != building.system(id)
                     && !self.changed.contains_key(&other)
                     && needs_gap(&self.layout, [id, other])
-                    && !self.layout.joins(building.carrier(id), building.carrier(other))
+                    && !self.layout.joins(building.host_or_self(id), building.host_or_self(other))
                     && !self.standing.contains_key(&building.origins([id, other]));
-                let gap = if is_stranger { distance(&self.layout, [id, other], limit) } else { limit };
+                let gap = if is_mismatched { distance(&self.layout, [id, other], limit) } else { limit };
                 let was_as_near = |&old: &ElementId| {
                     self.validator
                         .contacts(old)
@@ -343,16 +343,17 @@ impl Validated<'_> {
                 }
                 least = least.min(gap);
                 found = Some(least);
-                harms.extend((gap < wanted - NOISE).then(|| self.harm([id, other], Cause::Crowds)));
+                violations.extend((gap < wanted - NOISE).then(|| self.violation([id, other], Cause::Crowds)));
             }
         }
-        (found, harms)
+        (found, violations)
     }
 
     /// The lowest world Z of what has become of these elements, with their insulation.
     pub fn underside(&self, movers: &[ElementId]) -> f64 {
         let building = &self.validator.layout.building;
-        let is_theirs = |ancestors: &[ElementId]| ancestors.iter().any(|&old| movers.contains(&building.carrier(old)));
+        let is_theirs =
+            |ancestors: &[ElementId]| ancestors.iter().any(|&old| movers.contains(&building.host_or_self(old)));
         let mut moved = Vec::from_iter(self.changed.iter().filter(|(id, _)| !self.unmoved.contains(id)));
         // A mover that was replaced by the fittings of its neighbour has left nothing of its own.
         if moved.iter().any(|(_, ancestors)| is_theirs(ancestors)) {

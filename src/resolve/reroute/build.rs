@@ -1,7 +1,7 @@
 //! Making a plan of some routes: edits for what only moves or stretches, and new parts and joints for the rest.
 
-use super::insulating::Cover;
-use super::route::{Piece, Route, Step};
+use super::insulating::Insulation;
+use super::route::{Piece, Route, RouteStep};
 use super::track::{Leg, Outlet, SAME_LINE, Track};
 use crate::geometry::Vec3;
 use crate::model::network::{Graph, Joint};
@@ -51,15 +51,15 @@ pub fn build(layout: &Layout, routes: &[&Route]) -> Result<Plan, Limit> {
     Ok(builder.plan)
 }
 
-fn is_piece(step: &Step) -> bool {
-    matches!(step, Step::Piece(_))
+fn is_piece(step: &RouteStep) -> bool {
+    matches!(step, RouteStep::Piece(_))
 }
 
 /// Whether a leg lives on as one length of its own section, which no new fittings begin from.
 fn is_kept(route: &Route, leg: usize) -> bool {
     let count = route.pieces().filter(|piece| piece.leg == leg).count();
-    let is_alone = |steps: &[Step]| match steps {
-        [before, Step::Piece(piece), Step::Junction { .. }] => {
+    let is_alone = |steps: &[RouteStep]| match steps {
+        [before, RouteStep::Piece(piece), RouteStep::Junction { .. }] => {
             piece.leg == leg && piece.lane.profile.is_none() && !is_piece(before)
         }
         _ => false,
@@ -88,21 +88,21 @@ impl Builder<'_> {
         let mut last_leg = 0;
         for (place, group) in groups.iter().enumerate() {
             match &group[0] {
-                Step::Junction { index, shift } => {
+                RouteStep::Junction { index, shift } => {
                     open = None;
                     for &member in &track.junctions[*index].members {
                         self.move_ends(member, [*shift; 2]);
                     }
                 }
-                Step::Link { parts, .. } => {
+                RouteStep::Link { parts, .. } => {
                     for part in parts {
                         let holder = self.add_part(&track.legs[last_leg], *part)?;
                         self.join(open, (holder, part.ports[0].center));
                         open = Some((holder, part.ports[1].center));
                     }
                 }
-                Step::Piece(_) => {
-                    let pieces = Vec::from_iter(group.iter().filter_map(Step::piece));
+                RouteStep::Piece(_) => {
+                    let pieces = Vec::from_iter(group.iter().filter_map(RouteStep::piece));
                     let beside = [&groups[place - 1][0], &groups[place + 1][0]];
                     let part = straight_of(route, &pieces, beside);
                     let straight = self.add_straight(route, &pieces, part)?;
@@ -121,7 +121,8 @@ impl Builder<'_> {
     fn remove_what_is_replaced(&mut self, route: &Route) {
         let mut replaced = Vec::new();
         for (index, junction) in route.track.junctions.iter().enumerate() {
-            if !route.steps.iter().any(|step| matches!(step, Step::Junction { index: kept, .. } if *kept == index)) {
+            if !route.steps.iter().any(|step| matches!(step, RouteStep::Junction { index: kept, .. } if *kept == index))
+            {
                 replaced.extend(&junction.members);
             }
         }
@@ -131,13 +132,13 @@ impl Builder<'_> {
             }
         }
         for id in replaced {
-            self.plan.refit.removed.extend([id].into_iter().chain(self.layout.riders(id)));
+            self.plan.refit.removed.extend([id].into_iter().chain(self.layout.insulation_on(id)));
         }
     }
 
     fn move_ends(&mut self, id: ElementId, ends: [Vec3; 2]) {
         if ends.iter().any(|shift| shift.length() > IN_PLACE) {
-            for member in [id].into_iter().chain(self.layout.riders(id)) {
+            for member in [id].into_iter().chain(self.layout.insulation_on(id)) {
                 self.plan.edits.push((member, self.layout.edit(member).with_ends_moved(ends)));
             }
         }
@@ -168,7 +169,7 @@ impl Builder<'_> {
             && self.has_old_partners(route, pieces, origin)
             && let Some(edit) = self.edit_as(origin, if leg.is_reversed { part.reversed() } else { part })
         {
-            for id in Cover::all_on(self.layout, leg).iter().map(|cover| cover.origin).chain([origin]) {
+            for id in Insulation::all_on(self.layout, leg).iter().map(|cover| cover.origin).chain([origin]) {
                 self.plan.refit.restored.push(id);
                 self.plan.edits.push((id, edit));
             }
@@ -184,9 +185,11 @@ impl Builder<'_> {
         let mut is_of_origin = false;
         for group in route.steps.chunk_by(|a, b| is_piece(a) && is_piece(b)) {
             match &group[0] {
-                Step::Piece(piece) => is_of_origin = building.origin(route.track.legs[piece.leg].element) == origin,
-                Step::Junction { .. } => is_of_origin = false,
-                Step::Link { .. } => {}
+                RouteStep::Piece(piece) => {
+                    is_of_origin = building.origin(route.track.legs[piece.leg].element) == origin
+                }
+                RouteStep::Junction { .. } => is_of_origin = false,
+                RouteStep::Link { .. } => {}
             }
             count += usize::from(is_of_origin);
         }
@@ -233,7 +236,7 @@ impl Builder<'_> {
         let part = if leg.is_reversed { part.reversed() } else { part };
         let index = self.plan.refit.parts.len();
         let mut made = vec![(part, self.layout.building.origin(leg.element), None)];
-        for cover in Cover::all_on(self.layout, leg) {
+        for cover in Insulation::all_on(self.layout, leg) {
             made.extend(cover.round(leg, &part).map(|round| (round, cover.origin, Some(index))));
         }
         for (part, origin, host) in made {
@@ -253,10 +256,10 @@ impl Builder<'_> {
     }
 
     /// `beside` are the steps before and after the pieces.
-    fn rejoin_ends(&mut self, track: &Track, pieces: &[&Piece], straight: Straight, beside: [&Step; 2]) {
+    fn rejoin_ends(&mut self, track: &Track, pieces: &[&Piece], straight: Straight, beside: [&RouteStep; 2]) {
         for (end, piece) in [pieces[0], pieces[pieces.len() - 1]].into_iter().enumerate() {
             let leg = &track.legs[piece.leg];
-            let Step::Junction { shift, .. } = beside[end] else { continue };
+            let RouteStep::Junction { shift, .. } = beside[end] else { continue };
             if !self.is_replaced(leg) {
                 continue;
             }
@@ -296,14 +299,14 @@ impl Builder<'_> {
 }
 
 /// The one straight that pieces in line make. `beside` are the steps before and after them.
-fn straight_of(route: &Route, pieces: &[&Piece], beside: [&Step; 2]) -> Part {
+fn straight_of(route: &Route, pieces: &[&Piece], beside: [&RouteStep; 2]) -> Part {
     let [first, last] = [pieces[0], pieces[pieces.len() - 1]];
     let leg = &route.track.legs[first.leg];
     let mut span = [first.span[0], leg.station(route.track.legs[last.leg].point(last.span[1]))];
-    if matches!(beside[0], Step::Junction { .. }) {
+    if matches!(beside[0], RouteStep::Junction { .. }) {
         span[0] -= closed_gaps(route, first.leg)[0];
     }
-    if matches!(beside[1], Step::Junction { .. }) {
+    if matches!(beside[1], RouteStep::Junction { .. }) {
         span[1] += closed_gaps(route, last.leg)[1];
     }
     Part { kind: PartKind::Straight, ports: span.map(|station| leg.port(station, &first.lane)) }

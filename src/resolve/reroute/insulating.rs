@@ -9,7 +9,7 @@ use crate::scene::Layout;
 const SHORT_OF_END: f64 = 0.03;
 
 /// One piece of insulation, as its file has it.
-pub(super) struct Cover {
+pub(super) struct Insulation {
     pub origin: ElementId,
     /// The stations that it covers now.
     span: [f64; 2],
@@ -19,16 +19,16 @@ pub(super) struct Cover {
     host: Contour,
 }
 
-impl Cover {
+impl Insulation {
     pub fn all_on(layout: &Layout, leg: &Leg) -> Vec<Self> {
         let building = &layout.building;
         let host = building.origin(leg.element);
         let Some(spine) = building.element(host).spine else { return Vec::new() };
         let mut covers = Vec::new();
-        for rider in layout.riders(leg.element) {
-            let obb = &layout.solid(rider).obb;
+        for insulation in layout.insulation_on(leg.element) {
+            let obb = &layout.solid(insulation).obb;
             let [middle, reach] = [leg.station(obb.center), obb.radius(leg.axis()) + SHORT_OF_END];
-            let origin = building.origin(rider);
+            let origin = building.origin(insulation);
             let [own, host] = [origin, host].map(|id| Profile::of(&building.element(id).solid, spine.axis()).0);
             let span = [middle - reach, middle + reach];
             covers.push(Self { origin, span, growth: own.size() - host.size(), own, host: host.contour });

@@ -14,5 +14,5 @@ mod track;
 pub use build::build;
 pub use catalogue::{Catalogue, Style, loss_of};
 pub use reading::Tracks;
-pub use route::{Piece, Route, Step};
+pub use route::{Piece, Route, RouteStep};
 pub use track::{Connection, Junction, Lane, Leg, Outlet, SAME_LINE, Takeoff, Track};

@@ -5,7 +5,7 @@ use super::track::{Connection, Junction, Leg, Outlet, SpineEnd, Takeoff, Track};
 use crate::geometry::{Obb, Quat, Vec3, across};
 use crate::model::network::{Fit, Graph, Joint, anchors, ends};
 use crate::model::{ElementId, Port, Role, Section, Trade};
-use crate::resolve::freedom::{Freedom, is_unbridged};
+use crate::resolve::may_move::{MayMove, is_unbridged};
 use crate::resolve::precedence::{area, is_drain};
 use crate::resolve::seating::grid_of;
 use crate::resolve::{Cause, Limit};
@@ -19,25 +19,25 @@ const IN_LINE: f64 = -0.9986;
 /// The tracks of one layout, each read once.
 pub struct Tracks<'a> {
     layout: &'a Layout,
-    freedom: Freedom,
-    /// Equipment that may move whatever `freedom` says, because the user has taken hold of it.
+    may_move: MayMove,
+    /// Equipment that may move whatever `may_move` says, because the user has taken hold of it.
     chosen: Vec<ElementId>,
     known: FxHashMap<ElementId, Rc<Track>>,
 }
 
 impl<'a> Tracks<'a> {
-    pub fn new(layout: &'a Layout, freedom: Freedom, chosen: Vec<ElementId>) -> Self {
-        Self { layout, freedom, chosen, known: FxHashMap::default() }
+    pub fn new(layout: &'a Layout, may_move: MayMove, chosen: Vec<ElementId>) -> Self {
+        Self { layout, may_move, chosen, known: FxHashMap::default() }
     }
 
     /// For looking at tracks, where it does not matter what could move.
     pub fn of(layout: &'a Layout) -> Self {
-        Self::new(layout, Freedom::of(layout, false), Vec::new())
+        Self::new(layout, MayMove::of(layout, false), Vec::new())
     }
 
     /// `None` for a flexible duct, for equipment that stays put, and for what is in no run.
     pub fn through(&mut self, id: ElementId) -> Option<Rc<Track>> {
-        let id = self.layout.building.carrier(id);
+        let id = self.layout.building.host_or_self(id);
         if let Some(track) = self.known.get(&id) {
             return Some(track.clone());
         }
@@ -53,7 +53,7 @@ impl<'a> Tracks<'a> {
 
     fn is_held(&self, id: ElementId) -> bool {
         // A terminal in a tiled ceiling moves by whole tiles, and so never just goes along with its run.
-        !self.chosen.contains(&id) && (self.freedom.holds(self.layout, id) || grid_of(self.layout, id).is_some())
+        !self.chosen.contains(&id) && (self.may_move.holds(self.layout, id) || grid_of(self.layout, id).is_some())
     }
 
     fn cluster(&self, seed: Seed) -> Cluster {
@@ -152,7 +152,7 @@ impl<'a> Tracks<'a> {
     /// Adds the lock and the anchors of a member, or those at one `end` of a straight.
     fn add_holds(&self, junction: &mut Junction, id: ElementId, end: Option<usize>) {
         let layout = self.layout;
-        if let Some(element) = layout.riders(id).chain([id]).find(|&id| layout.is_locked(id)) {
+        if let Some(element) = layout.insulation_on(id).chain([id]).find(|&id| layout.is_locked(id)) {
             junction.outlets.push(Outlet::Held(Limit { element, cause: Cause::Locked }));
         }
         let spine = layout.edit(id).spine(layout.building.element(id));
@@ -160,9 +160,9 @@ impl<'a> Tracks<'a> {
             if end.zip(spine).is_some_and(|(end, spine)| spine.nearest_end(anchor.point) != end) {
                 continue;
             }
-            match (self.freedom.limit_at(layout, id, anchor), anchor.joint) {
+            match (self.may_move.limit_at(layout, id, anchor), anchor.joint) {
                 (Some(limit), _) => junction.outlets.push(Outlet::Held(limit)),
-                (None, Some(joint)) if self.freedom.supplies(&joint) => {
+                (None, Some(joint)) if self.may_move.supplies(&joint) => {
                     if joint.fit == Fit::MissingBend && is_unbridged(layout, &joint) {
                         junction.lacks_elbow = Some(id);
                     }
@@ -201,7 +201,8 @@ impl<'a> Tracks<'a> {
             joints: Default::default(),
             sockets: [0.0; 2],
             gaps: [0.0; 2],
-            can_be_cut: !building.file(id).is_typed() && !layout.riders(id).chain([id]).any(|id| layout.is_locked(id)),
+            can_be_cut: !building.file(id).is_typed()
+                && !layout.insulation_on(id).chain([id]).any(|id| layout.is_locked(id)),
             is_drain: is_drain(layout, id),
             is_duct: building.element(id).trade == Trade::Ducts && !building.class(origin).is("IfcPipeSegment"),
         };
@@ -221,7 +222,7 @@ impl<'a> Tracks<'a> {
             }
         }
         for anchor in anchors(layout, id).iter().filter(|anchor| anchor.is_on_side) {
-            leg.takeoffs.extend(self.freedom.limit_at(layout, id, anchor).map(|limit| Takeoff {
+            leg.takeoffs.extend(self.may_move.limit_at(layout, id, anchor).map(|limit| Takeoff {
                 outlet: Outlet::Held(limit),
                 joint: None,
                 body: Obb::new(anchor.point, Vec3::ZERO, Quat::IDENTITY),
@@ -240,7 +241,7 @@ impl<'a> Tracks<'a> {
             Fit::MissingLength => size(id) < size(joint.other(id)),
             _ => false,
         };
-        is_its_gap && self.freedom.supplies(joint) && is_unbridged(self.layout, joint)
+        is_its_gap && self.may_move.supplies(joint) && is_unbridged(self.layout, joint)
     }
 
     fn takeoff(&self, leg: &Leg, key: JointKey, joint: &Joint) -> Takeoff {
@@ -270,8 +271,8 @@ fn cover(layout: &Layout, id: ElementId, axis: Vec3) -> f64 {
     let obb = &layout.solid(id).obb;
     let upward = obb.local_direction(axis.cross(own.across)).abs().max_position();
     let flange = obb.half[upward] - own.height / 2.0;
-    let thickness = |rider: ElementId| (Section::of(layout.solid(rider), axis).height - own.height) / 2.0;
-    layout.riders(id).map(thickness).fold(flange.max(0.0), f64::max)
+    let thickness = |insulation: ElementId| (Section::of(layout.solid(insulation), axis).height - own.height) / 2.0;
+    layout.insulation_on(id).map(thickness).fold(flange.max(0.0), f64::max)
 }
 
 /// How far one end of a leg lies within what it is joined to.

@@ -19,7 +19,7 @@ pub struct Piece {
 }
 
 #[derive(Clone, Debug)]
-pub enum Step {
+pub enum RouteStep {
     /// A junction is kept, and moves rigidly.
     Junction { index: usize, shift: Vec3 },
     /// Two in a row are in line, and become one straight.
@@ -32,10 +32,10 @@ pub enum Step {
 #[derive(Clone, Debug)]
 pub struct Route {
     pub track: Rc<Track>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<RouteStep>,
 }
 
-impl Step {
+impl RouteStep {
     pub fn piece(&self) -> Option<&Piece> {
         if let Self::Piece(piece) = self { Some(piece) } else { None }
     }
@@ -63,12 +63,12 @@ impl Takeoff {
 
 impl Route {
     pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
-        self.steps.iter().filter_map(Step::piece)
+        self.steps.iter().filter_map(RouteStep::piece)
     }
 
     /// Those of its offsets.
     pub fn styles(&self) -> impl Iterator<Item = Style> + '_ {
-        self.steps.iter().filter_map(|step| if let Step::Link { style, .. } = step { *style } else { None })
+        self.steps.iter().filter_map(|step| if let RouteStep::Link { style, .. } = step { *style } else { None })
     }
 
     /// Each with its shift, which is zero for most.
@@ -76,15 +76,15 @@ impl Route {
         let mut outlets = Vec::new();
         for step in &self.steps {
             match step {
-                Step::Junction { index, shift } => {
+                RouteStep::Junction { index, shift } => {
                     outlets.extend(self.track.junctions[*index].outlets.iter().map(|&outlet| (outlet, *shift)));
                 }
-                Step::Piece(piece) => {
+                RouteStep::Piece(piece) => {
                     let leg = &self.track.legs[piece.leg];
                     let takeoffs = &leg.takeoffs[piece.takeoffs.clone()];
                     outlets.extend(takeoffs.iter().map(|takeoff| (takeoff.outlet, piece.shift_of(leg, takeoff))));
                 }
-                Step::Link { .. } => {}
+                RouteStep::Link { .. } => {}
             }
         }
         outlets
@@ -97,9 +97,9 @@ impl Route {
         let mut of_junctions = Vec3::ZERO;
         for step in &self.steps {
             match step {
-                Step::Piece(piece) => of_legs = longest(of_legs, piece.lane.shift),
-                Step::Junction { shift, .. } => of_junctions = longest(of_junctions, *shift),
-                Step::Link { .. } => {}
+                RouteStep::Piece(piece) => of_legs = longest(of_legs, piece.lane.shift),
+                RouteStep::Junction { shift, .. } => of_junctions = longest(of_junctions, *shift),
+                RouteStep::Link { .. } => {}
             }
         }
         if of_legs.length() < SAME_LINE { of_junctions } else { of_legs }
@@ -115,9 +115,9 @@ impl Route {
         let mut open: Option<Style> = None;
         for step in &self.steps {
             match step {
-                Step::Piece(piece) if piece.lane.is_present() => open = None,
-                Step::Link { style: Some(style), .. } if open.is_some_and(|first| first != *style) => return true,
-                Step::Link { style: Some(style), .. } => open = Some(*style),
+                RouteStep::Piece(piece) if piece.lane.is_present() => open = None,
+                RouteStep::Link { style: Some(style), .. } if open.is_some_and(|first| first != *style) => return true,
+                RouteStep::Link { style: Some(style), .. } => open = Some(*style),
                 _ => {}
             }
         }

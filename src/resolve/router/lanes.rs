@@ -1,10 +1,10 @@
 //! The sparse grid: the shifts that take a track's clashing parts just past the faces of what is in their way.
 
-use super::request::{Means, Request, Target};
+use super::request::{AllowedKind, Request, Target};
 use super::space::{Space, TOUCH, distance_past, window};
 use crate::geometry::{Form, Obb, Vec3, across};
 use crate::model::{ElementId, Profile, Role, Size};
-use crate::resolve::conduct::breach_of_move;
+use crate::resolve::constraints::breach_of_move;
 use crate::resolve::kept_room::bulk;
 use crate::resolve::reroute::{Catalogue, Lane, Leg, SAME_LINE, Track};
 use crate::resolve::seating::{is_terminal, is_unfed, level_sides};
@@ -71,7 +71,7 @@ impl Pool {
 /// The directions in which an element may be moved: across a straight, or any way for the rest.
 pub fn free_axes(layout: &Layout, id: ElementId) -> Vec<Vec3> {
     let building = &layout.building;
-    let id = building.carrier(id);
+    let id = building.host_or_self(id);
     let element = building.element(id);
     match layout.edit(id).spine(element) {
         _ if element.solid.shape.form == Form::Plan => vec![Vec3::X, Vec3::Y],
@@ -174,10 +174,12 @@ impl<'s> Survey<'s, '_> {
             }
         }
         pool.shifts.sort_by(|a, b| a.length().total_cmp(&b.length()));
-        for site in sites.iter().filter(|_| self.request.allows(Means::Resizes)) {
-            let sections = self.sections(site);
-            pool.hopeless.retain(|target| target.mover != site.mover || sections.is_empty());
-            pool.sections.extend(sections);
+        if self.request.allows(AllowedKind::Resizes) {
+            for site in sites.iter() {
+                let sections = self.sections(site);
+                pool.hopeless.retain(|target| target.mover != site.mover || sections.is_empty());
+                pool.sections.extend(sections);
+            }
         }
         pool
     }
@@ -220,7 +222,7 @@ impl<'s> Survey<'s, '_> {
         let layout = self.space.layout;
         match site.leg {
             Some(leg) => window(leg, [lane; 2], span, TOUCH),
-            None => layout.solid(layout.riders(site.mover).next().unwrap_or(site.mover)).obb.moved(lane.shift),
+            None => layout.solid(layout.insulation_on(site.mover).next().unwrap_or(site.mover)).obb.moved(lane.shift),
         }
     }
 
@@ -271,7 +273,9 @@ impl<'s> Survey<'s, '_> {
             let further = distances.into_iter().map(|distance| candidate.further(way, rounded_up(distance)));
             waiting.extend(further.filter(|next| next.ways <= most_ways));
         }
-        if let Some(leg) = site.leg.filter(|_| is_useful) {
+        if let Some(leg) = site.leg
+            && is_useful
+        {
             let (way, distance) = lane.shift.normalize_and_length();
             let least = rounded_up(Catalogue::new(layout, leg, None).least_rise(&leg.start, way).max(LEAST_OFFSET));
             waiting.extend((distance < least).then_some(Candidate { shift: way * least, ..candidate }));
@@ -326,7 +330,7 @@ impl<'s> Survey<'s, '_> {
         let layout = self.space.layout;
         let Limit { element, cause } = blocker.limit;
         let is_own = site.obstacles.contains(&element);
-        if !is_own && layout.building.element(element).construct.is_sheet() {
+        if !is_own && layout.building.element(element).construct.is_flat_host() {
             self.limits.push(Limit { element, cause: Cause::Jumps });
             return f64::INFINITY;
         }

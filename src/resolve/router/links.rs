@@ -6,12 +6,12 @@ use super::costs::{
 use super::lanes::{LEAST_OFFSET, NEIGHBOURS};
 use super::moves::{Course, Entry, Outcome, ROUNDING, State, overlap};
 use super::needs::LegNeeds;
-use super::request::Means;
+use super::request::AllowedKind;
 use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_lines;
 use crate::model::{Part, PartKind, Port, Profile};
-use crate::resolve::conduct::{DRAIN_BEND, keeps_fall};
-use crate::resolve::reroute::{Catalogue, Lane, Leg, SAME_LINE, Step, Style};
+use crate::resolve::constraints::{DRAIN_BEND, keeps_fall};
+use crate::resolve::reroute::{Catalogue, Lane, Leg, RouteStep, SAME_LINE, Style};
 use crate::resolve::{Cause, Limit};
 
 /// A fitting keeps this far from a takeoff.
@@ -130,7 +130,7 @@ impl Course<'_, '_> {
             && self.check_thawed(self.track.legs[to].element).is_ok()
             && self.needs.junctions[to].pin.is_none()
             && (to == state.leg + 1 || is_bare)
-            && (!is_of_model || self.request.allows(Means::Reroutes))
+            && (!is_of_model || self.request.allows(AllowedKind::Reroutes))
             && !(passed.is_drain && self.request.is_automatic())
     }
 
@@ -228,9 +228,9 @@ impl Course<'_, '_> {
         let entry = if parts.is_empty() { Entry::Straight } else { Entry::Link };
         let next =
             State { leg: goal.leg, lane: goal.lane, start, entry, takeoff: if is_same_leg { before } else { 0 } };
-        let mut steps = vec![Step::Piece(piece)];
+        let mut steps = vec![RouteStep::Piece(piece)];
         if !parts.is_empty() {
-            steps.push(Step::Link { parts, style });
+            steps.push(RouteStep::Link { parts, style });
         }
         Ok(Outcome { state: Some(next), cost, steps })
     }
@@ -267,7 +267,7 @@ impl Course<'_, '_> {
         let profile = leg.port(0.0, &lane).profile;
         let rise = lane.shift - state.lane.shift;
         let keeps_section = profile.matches(&start.profile);
-        if keeps_section && !self.request.allows(Means::Offsets) && !self.needs.is_follower {
+        if keeps_section && !self.request.allows(AllowedKind::Offsets) && !self.needs.is_follower {
             return Err(self.limit(state.leg, Cause::NotAllowed));
         }
         let mut limit = self.limit(state.leg, Cause::NoStock);
@@ -411,10 +411,12 @@ fn corners(entry: &Port, exit: &Port, angles: &[f64]) -> Vec<Vec<Vec3>> {
         return vec![vec![first]];
     }
     let mut sets = Vec::new();
-    for degrees in angles.iter().filter(|_| entry.profile.is_circle()) {
-        let lead = apart / degrees.to_radians().tan();
-        sets.push(vec![first - entry.direction * lead, second]);
-        sets.push(vec![first, second + exit.direction * lead]);
+    if entry.profile.is_circle() {
+        for degrees in angles.iter() {
+            let lead = apart / degrees.to_radians().tan();
+            sets.push(vec![first - entry.direction * lead, second]);
+            sets.push(vec![first, second + exit.direction * lead]);
+        }
     }
     sets
 }

@@ -5,13 +5,13 @@ use super::costs::{
     PER_METRE_UNMET, PER_OPEN_END, Prices,
 };
 use super::needs::Needs;
-use super::request::{Means, Request};
+use super::request::{AllowedKind, Request};
 use super::space::Space;
 use crate::geometry::Vec3;
 use crate::model::{ElementId, Role};
 use crate::resolve::connected::{SHORTEST_STRAIGHT, may_bend};
 use crate::resolve::precedence::is_drain;
-use crate::resolve::reroute::{Lane, Leg, Outlet, Piece, SAME_LINE, Step, Style, Takeoff, Track};
+use crate::resolve::reroute::{Lane, Leg, Outlet, Piece, RouteStep, SAME_LINE, Style, Takeoff, Track};
 use crate::resolve::{Cause, Limit};
 use crate::scene::Layout;
 
@@ -45,7 +45,7 @@ pub(super) struct Outcome {
     /// `None` at the end of the track.
     pub state: Option<State>,
     pub cost: f64,
-    pub steps: Vec<Step>,
+    pub steps: Vec<RouteStep>,
 }
 
 /// One search's view of its track.
@@ -291,7 +291,7 @@ impl Course<'_, '_> {
             }
             let (piece, cost) = self.travel(state, end, leg.takeoffs.len())?;
             outcome.cost += cost + self.cost_of_shrinking(state, end);
-            outcome.steps.push(Step::Piece(piece));
+            outcome.steps.push(RouteStep::Piece(piece));
         }
         outcome.state = self.track.legs.get(index).map(|next| State {
             leg: index,
@@ -301,13 +301,13 @@ impl Course<'_, '_> {
             takeoff: 0,
         });
         let lanes = [state, outcome.state.as_ref()].map(|state| state.map_or(Vec3::ZERO, |state| state.lane.shift));
-        let may_move = self.needs.is_follower || self.request.allows(Means::Moves);
+        let may_move = self.needs.is_follower || self.request.allows(AllowedKind::Moves);
         if !may_move && moves(lanes[0]) != moves(lanes[1]) {
             return Err(self.limit(index.saturating_sub(1), Cause::NotAllowed));
         }
         outcome.cost += PER_METRE_ASIDE * lanes[0].distance(lanes[1]).max(shift.length() - lanes[0].length());
         self.check_members(index, shift)?;
-        outcome.steps.push(Step::Junction { index, shift });
+        outcome.steps.push(RouteStep::Junction { index, shift });
         Ok(outcome)
     }
 
@@ -337,7 +337,10 @@ impl Course<'_, '_> {
     }
 
     fn check_members(&mut self, index: usize, shift: Vec3) -> Result<(), Limit> {
-        let Some(space) = self.space.as_deref_mut().filter(|_| moves(shift)) else { return Ok(()) };
+        let Some(space) = self.space.as_deref_mut() else { return Ok(()) };
+        if !moves(shift) {
+            return Ok(());
+        }
         for &element in &self.track.junctions[index].members {
             if shift.z.abs() > SAME_LINE && is_drain(self.layout, element) {
                 return Err(Limit { element, cause: Cause::Drain });

@@ -2,7 +2,7 @@
 
 use crate::geometry::Vec3;
 use crate::model::{ElementId, Profile};
-use crate::resolve::freedom::Freedom;
+use crate::resolve::may_move::MayMove;
 use std::collections::BTreeSet;
 
 /// By hand, a run may go this much further than the furthest place that is asked for.
@@ -11,7 +11,7 @@ const SPARE_REACH: f64 = 2.0;
 /// A kind of fix that the user can allow or rule out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
-pub enum Means {
+pub enum AllowedKind {
     Moves,
     Offsets,
     /// Fittings of the model are replaced.
@@ -19,7 +19,7 @@ pub enum Means {
     Resizes,
 }
 
-impl Means {
+impl AllowedKind {
     pub const ALL: [Self; 4] = [Self::Moves, Self::Offsets, Self::Reroutes, Self::Resizes];
 
     pub fn name(self) -> &'static str {
@@ -70,11 +70,11 @@ pub struct Request {
     pub making_way: BTreeSet<ElementId>,
     /// A fitting that the run is to do without.
     pub dropped: Option<ElementId>,
-    pub freedom: Freedom,
+    pub may_move: MayMove,
     /// Of the elbows of offsets, in degrees; `None` for the first that fits.
     pub angle: Option<f64>,
     pub reach: f64,
-    pub means: Vec<Means>,
+    pub allowed_kinds: Vec<AllowedKind>,
     /// What to leave round the run. `None` by hand, where it goes wherever it is put.
     pub gap: Option<f64>,
     /// Flexible ducts may be replaced by longer ones.
@@ -82,24 +82,24 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn by_hand(demands: Vec<Demand>, freedom: Freedom) -> Self {
+    pub fn by_hand(demands: Vec<Demand>, may_move: MayMove) -> Self {
         let furthest = demands.iter().filter_map(|demand| demand.shift).map(Vec3::length).fold(0.0, f64::max);
         Self {
             demands,
             targets: Vec::new(),
             making_way: BTreeSet::new(),
             dropped: None,
-            freedom,
+            may_move,
             angle: None,
             reach: furthest + SPARE_REACH,
-            means: Means::ALL.into(),
+            allowed_kinds: AllowedKind::ALL.into(),
             gap: None,
             lengthens_flexibles: false,
         }
     }
 
-    pub fn allows(&self, means: Means) -> bool {
-        self.means.contains(&means)
+    pub fn allows(&self, kind: AllowedKind) -> bool {
+        self.allowed_kinds.contains(&kind)
     }
 
     pub fn is_automatic(&self) -> bool {

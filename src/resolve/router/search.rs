@@ -4,7 +4,7 @@ use super::links::Goal;
 use super::moves::{Course, Outcome, ROUNDING, State};
 use crate::geometry::Vec3;
 use crate::resolve::Limit;
-use crate::resolve::reroute::Step;
+use crate::resolve::reroute::RouteStep;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -25,7 +25,7 @@ struct Node {
     state: Option<State>,
     cost: f64,
     before: Option<usize>,
-    steps: Vec<Step>,
+    steps: Vec<RouteStep>,
 }
 
 struct Search<'c, 's, 'a> {
@@ -41,7 +41,7 @@ struct Search<'c, 's, 'a> {
 
 pub(super) struct Searched {
     /// With their cost.
-    pub steps: Option<(Vec<Step>, f64)>,
+    pub steps: Option<(Vec<RouteStep>, f64)>,
     pub moves: usize,
     pub was_cut_short: bool,
 }
@@ -138,7 +138,7 @@ impl Search<'_, '_, '_> {
         false
     }
 
-    fn steps_to(&self, last: usize) -> (Vec<Step>, f64) {
+    fn steps_to(&self, last: usize) -> (Vec<RouteStep>, f64) {
         let mut nodes = Vec::from_iter(std::iter::successors(Some(last), |&node| self.nodes[node].before));
         nodes.reverse();
         (nodes.into_iter().flat_map(|node| self.nodes[node].steps.clone()).collect(), self.nodes[last].cost)

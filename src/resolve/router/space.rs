@@ -9,7 +9,7 @@ use crate::geometry::{Aabb, Mat3, Obb, Quat, Solid, Vec3, silhouette};
 use crate::model::network::{Onward, walk};
 use crate::model::{Construct, ElementId, Part, PartKind, Role, Trade};
 use crate::narrow_phase::{Limits, verdict};
-use crate::resolve::conduct::Harm;
+use crate::resolve::constraints::Violation;
 use crate::resolve::kept_room::{bulk, kept_free};
 use crate::resolve::reroute::{Lane, Leg, Track};
 use crate::resolve::seating::{is_terminal, needs_gap};
@@ -89,7 +89,7 @@ pub(super) struct Space<'a> {
     /// The elements that must stay just as they are, each with the reason.
     frozen: FxHashMap<ElementId, Limit>,
     /// Each mover with what it has harmed.
-    harms: Vec<(ElementId, Limit)>,
+    violations: Vec<(ElementId, Limit)>,
     /// By the key of each track, its own elements and those that probably follow it.
     followers: FxHashMap<Option<ElementId>, Rc<FxHashSet<ElementId>>>,
     stances: FxHashMap<[ElementId; 2], Stance>,
@@ -169,7 +169,7 @@ impl<'a> Space<'a> {
             strict: FxHashSet::default(),
             bans: Vec::new(),
             frozen: FxHashMap::default(),
-            harms: Vec::new(),
+            violations: Vec::new(),
             followers: FxHashMap::default(),
             stances: FxHashMap::default(),
             of_elements: FxHashMap::default(),
@@ -199,34 +199,36 @@ impl<'a> Space<'a> {
 
     /// Rules out what has led to these harms. The first time that is their obstacle or their place, and after that any change
     /// to their mover.
-    pub fn forbid(&mut self, harms: &[Harm]) {
+    pub fn forbid(&mut self, violations: &[Violation]) {
         let mut objected = Vec::new();
-        for harm in harms {
-            let Limit { element, cause } = harm.limit;
+        for violation in violations {
+            let Limit { element, cause } = violation.limit;
             let is_met = cause.is_contact();
-            let mover = self.layout.building.carrier(harm.mover);
+            let mover = self.layout.building.host_or_self(violation.mover);
             let has_no_place =
                 matches!(cause, Cause::Adrift | Cause::OpenEnd | Cause::Unjoined | Cause::Terminal | Cause::OffGrid)
                     || self.layout.building.element(mover).role == Role::Flexible;
-            if has_no_place || self.harms.contains(&(mover, harm.limit)) {
-                self.frozen.insert(mover, harm.limit);
+            if has_no_place || self.violations.contains(&(mover, violation.limit)) {
+                self.frozen.insert(mover, violation.limit);
                 continue;
             }
             let is_lenient = |(both, stance): (&[ElementId; 2], &Stance)| {
                 both[1] == element && *stance != Stance::Avoided(self.margin(both[0], element))
             };
-            let is_sheet = self.layout.building.element(element).construct.is_sheet();
-            if is_met && !is_sheet && !self.strict.contains(&element) && self.stances.iter().any(is_lenient) {
+            let is_flat_host = self.layout.building.element(element).construct.is_flat_host();
+            if is_met && !is_flat_host && !self.strict.contains(&element) && self.stances.iter().any(is_lenient) {
                 objected.push(element);
                 continue;
             }
-            let along = harm.body.half.max_position();
-            let station = harm.body.local_point(harm.point)[along].clamp(-harm.body.half[along], harm.body.half[along]);
-            let center = harm.body.center + harm.body.axis(along) * station;
-            self.bans.push((Solid::cuboid(Obb::new(center, Vec3::splat(BAN), Quat::IDENTITY)), harm.limit));
+            let along = violation.body.half.max_position();
+            let station = violation.body.local_point(violation.point)[along]
+                .clamp(-violation.body.half[along], violation.body.half[along]);
+            let center = violation.body.center + violation.body.axis(along) * station;
+            self.bans.push((Solid::cuboid(Obb::new(center, Vec3::splat(BAN), Quat::IDENTITY)), violation.limit));
         }
-        let unexplained = harms.iter().filter(|harm| !objected.contains(&harm.limit.element));
-        self.harms.extend(unexplained.map(|harm| (self.layout.building.carrier(harm.mover), harm.limit)));
+        let unexplained = violations.iter().filter(|violation| !objected.contains(&violation.limit.element));
+        self.violations
+            .extend(unexplained.map(|violation| (self.layout.building.host_or_self(violation.mover), violation.limit)));
         self.stances.retain(|both, _| !objected.contains(&both[1]));
         if !objected.is_empty() {
             self.of_elements.clear();
@@ -257,7 +259,7 @@ impl<'a> Space<'a> {
     /// Whether an element or its insulation is in the obstacle.
     fn is_in(&self, id: ElementId, obstacle: ElementId) -> bool {
         let obstacle = self.layout.solid(obstacle);
-        self.layout.riders(id).chain([id]).any(|id| is_within(self.layout.solid(id), obstacle, 0.0))
+        self.layout.insulation_on(id).chain([id]).any(|id| is_within(self.layout.solid(id), obstacle, 0.0))
     }
 
     fn stance(&mut self, track: &Track, mover: ElementId, obstacle: ElementId) -> Stance {
@@ -271,28 +273,28 @@ impl<'a> Space<'a> {
 
     fn judge_stance(&mut self, track: &Track, mover: ElementId, obstacle: ElementId) -> Stance {
         let layout = self.layout;
-        let carrier = layout.building.carrier(obstacle);
+        let bare = layout.building.host_or_self(obstacle);
         let margin = self.margin(mover, obstacle);
         if self.targets.contains(&Target { mover, obstacle }) {
             return Stance::Avoided(margin);
         }
         let will_be_gone = self.making_way.contains(&obstacle) || layout.building.is_demolished(obstacle);
-        if will_be_gone || track.elements().any(|id| id == carrier) {
+        if will_be_gone || track.elements().any(|id| id == bare) {
             return Stance::Ignored;
         }
         if self.strict.contains(&obstacle) {
             return Stance::Avoided(margin);
         }
         let is_seat = is_terminal(layout, mover) && layout.building.element(obstacle).construct == Construct::Ceiling;
-        if is_seat || self.followers(track).contains(&carrier) {
+        if is_seat || self.followers(track).contains(&bare) {
             return Stance::Ignored;
         }
-        let is_sheet = layout.building.element(obstacle).construct.is_sheet();
+        let is_flat_host = layout.building.element(obstacle).construct.is_flat_host();
         if self.is_in(mover, obstacle) {
             // A clash that was not asked about may stay, if it gets no worse.
-            return if is_sheet && is_laid_in(layout, mover, obstacle) { Stance::Ignored } else { Stance::Crossed };
+            return if is_flat_host && is_laid_in(layout, mover, obstacle) { Stance::Ignored } else { Stance::Crossed };
         }
-        if is_sheet && track.elements().any(|id| self.is_in(id, obstacle)) {
+        if is_flat_host && track.elements().any(|id| self.is_in(id, obstacle)) {
             return Stance::Crossed;
         }
         // A gap that is narrow already may stay so. Those of fittings are left to the validator.
@@ -429,7 +431,7 @@ impl<'a> Space<'a> {
             return known.clone();
         }
         let layout = self.layout;
-        let solid = layout.solid(layout.riders(member).next().unwrap_or(member)).moved(by);
+        let solid = layout.solid(layout.insulation_on(member).next().unwrap_or(member)).moved(by);
         let mut met = Vec::from_iter(self.freeze_on(member).or(self.ban_at(&solid.obb)));
         let widest = layout.checker.widest_clearance(member).unwrap_or_default().max(self.gap);
         for element in layout.near(&layout.checker.with_upright_reach(member, solid.reach().grown(widest))) {
@@ -456,8 +458,8 @@ fn is_within(a: &Solid, b: &Solid, margin: f64) -> bool {
 }
 
 /// Whether a pipe or a conduit lies within a wall or floor from end to end.
-fn is_laid_in(layout: &Layout, id: ElementId, sheet: ElementId) -> bool {
+fn is_laid_in(layout: &Layout, id: ElementId, host: ElementId) -> bool {
     let obb = &layout.solid(id).obb;
     let ends = layout.edit(id).spine(layout.building.element(id)).map_or([obb.center; 2], |spine| spine.ends);
-    layout.building.element(id).trade != Trade::Ducts && ends.into_iter().all(|end| layout.solid(sheet).contains(end))
+    layout.building.element(id).trade != Trade::Ducts && ends.into_iter().all(|end| layout.solid(host).contains(end))
 }

@@ -11,7 +11,7 @@ use super::request::Request;
 use super::search::search;
 use super::space::Space;
 use crate::model::{ElementId, Profile};
-use crate::resolve::conduct::Harm;
+use crate::resolve::constraints::Violation;
 use crate::resolve::reroute::{Catalogue, Connection, Outlet, Route, SAME_LINE, Style, Track, Tracks, build};
 use crate::resolve::{Cause, Limit, Plan, opened_joints};
 use crate::scene::Layout;
@@ -81,7 +81,7 @@ impl<'a> Router<'a> {
         let chosen = request.demands.iter().map(|demand| demand.element).collect();
         Self {
             layout,
-            tracks: Tracks::new(layout, request.freedom, chosen),
+            tracks: Tracks::new(layout, request.may_move, chosen),
             space: request.gap.map(|gap| Space::new(layout, gap, &request)),
             request,
             precedents: Vec::new(),
@@ -166,11 +166,11 @@ impl<'a> Router<'a> {
     }
 
     /// Keeps later plans from doing these harms again.
-    pub fn forbid(&mut self, harms: &[Harm]) {
-        self.limits.extend(harms.iter().map(|harm| harm.limit));
+    pub fn forbid(&mut self, violations: &[Violation]) {
+        self.limits.extend(violations.iter().map(|violation| violation.limit));
         self.precedents.retain(|precedent| precedent.outcome.is_err());
         if let Some(space) = &mut self.space {
-            space.forbid(harms);
+            space.forbid(violations);
         }
     }
 

@@ -111,7 +111,7 @@ fn left(layout: &Layout, ledger: &Ledger, scope: &Scope, units: Units) -> Vec<St
     for item in &items {
         let Some(group) = item.group() else { continue };
         let storey = ledger.records[group.records[0]].storey(building);
-        let facts = [counted(group.records.len(), "conflict"), storey.into(), item.particulars(ledger).owner()];
+        let facts = [counted(group.records.len(), "conflict"), storey.into(), item.issue_fields(ledger).owner()];
         let facts = Vec::from_iter(facts.into_iter().filter(|fact| !fact.is_empty())).join(", ");
         lines.push(format!("{}: {} ({facts})", item.subject(ledger), group.title_in(units, ledger, building)));
     }

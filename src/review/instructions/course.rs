@@ -53,7 +53,10 @@ impl Leg {
 
     /// At its two ends. `None` for one that is steep, or that has no one size.
     pub fn undersides(&self) -> Option<[f64; 2]> {
-        let size = self.size.filter(|_| self.is_nearly_level())?;
+        if !self.is_nearly_level() {
+            return None;
+        }
+        let size = self.size?;
         Some([self.from, self.to].map(|end| end.z - size.height / 2.0))
     }
 }

@@ -147,15 +147,15 @@ impl Ledger {
         }
         let standing = self.listed().filter(|(_, record)| !record.status.is_gone());
         let alive: FxHashSet<u32> = standing.filter_map(|(_, record)| record.issue).collect();
-        let heir = |subject: Subject| match subject {
+        let successor = |subject: Subject| match subject {
             Subject::Issue(old) if !alive.contains(&old) => {
                 let members = before.iter().zip(&self.records).filter(|(was, _)| **was == Some(old));
                 members.filter_map(|(_, record)| record.issue).find(|&new| new != old).map_or(subject, Subject::Issue)
             }
             _ => subject,
         };
-        self.meeting.renumber(heir);
-        self.views = renumbered(&self.views, heir);
+        self.meeting.renumber(successor);
+        self.views = renumbered(&self.views, successor);
     }
 
     /// Gives each conflict that an export has brought the owner and date of its issue, since those that had it may now be gone.

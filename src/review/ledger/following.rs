@@ -37,7 +37,9 @@ pub(in crate::review) fn follow(record: &mut Record, layout: &Layout, clashes: &
     };
 
     let is_resting = record.extra && !both.iter().any(|&id| building.is_part(id));
-    if let Some(clash) = clashes.get(pair(both[0], both[1])).filter(|_| !is_resting) {
+    if let Some(clash) = clashes.get(pair(both[0], both[1]))
+        && !is_resting
+    {
         follow_clash(record, both, clash, layout);
     } else if record.made_here {
         record.live.dormant = true;

@@ -183,7 +183,7 @@ impl Ledger {
             record.live.elements = both.map(Some);
             // Ids that repeat, or that an older clash began with, would give two clashes one key.
             let key = record.stable_key();
-            if record.a.namesakes + record.b.namesakes > 0 || old_keys.contains(key.as_str()) {
+            if record.a.duplicate_ids + record.b.duplicate_ids > 0 || old_keys.contains(key.as_str()) {
                 record.first_ids = format!("{key} {:x}", record.a.present_key() ^ record.b.present_key());
             }
             record
@@ -204,7 +204,7 @@ impl Ledger {
             let rebuilt = [&saved.a, &saved.b].map(|side| revision.has_rebuilt(side));
             // The author may have made a fix only in part, or in another way.
             let was_fixed = saved.status == Status::FixProposed && !saved.a.removed;
-            self.pass_to_heirs(index, saved, [rebuilt[0] || was_fixed, rebuilt[1]], layout, clashes);
+            self.pass_to_successors(index, saved, [rebuilt[0] || was_fixed, rebuilt[1]], layout, clashes);
             let record = &mut self.records[index];
             if rebuilt == [false; 2] {
                 bound_approval(record, saved, layout);
@@ -259,7 +259,10 @@ impl Ledger {
             for (identity, id) in [&mut record.a, &mut record.b].into_iter().zip(moved) {
                 identity.bounds = id.map_or(identity.bounds, |id| Identity::of(after, id).bounds);
             }
-            let Some(both) = record.both().filter(|_| moved != [None; 2]) else { continue };
+            let Some(both) = record.both() else { continue };
+            if moved == [None; 2] {
+                continue;
+            }
             record.live.in_files = None;
             if moved.contains(&None) {
                 if !record.status.is_gone() && !before.are_adrift(both) {
@@ -285,11 +288,18 @@ impl Ledger {
     }
 
     /// Moves a record whose own pair no longer clashes to a new clash that carries it on, if there is one.
-    fn pass_to_heirs(&mut self, index: usize, saved: &Record, rebuilt: [bool; 2], layout: &Layout, clashes: &Clashes) {
+    fn pass_to_successors(
+        &mut self,
+        index: usize,
+        saved: &Record,
+        rebuilt: [bool; 2],
+        layout: &Layout,
+        clashes: &Clashes,
+    ) {
         let building = &layout.building;
         let record = &mut self.records[index];
         let own = record.both().map(|[a, b]| pair(a, b));
-        // Heirs are looked for in the files, where a clash that only a proposal has cleared still is.
+        // Successors are looked for in the files, where a clash that only a proposal has cleared still is.
         let still_stands = |both: Pair| {
             clashes.get(both).is_some() || still_clashes(saved, both, building, |id| &building.element(id).solid)
         };
@@ -298,8 +308,12 @@ impl Ledger {
             return;
         }
         let is_free = |both: Pair| clashes.get(both).is_some() && !self.by_pair.contains_key(&both);
-        let Some([a, b]) = succession::heirs(building, saved, record.live.elements, rebuilt, is_free) else { return };
-        if let Some(own) = own.filter(|_| is_owner) {
+        let Some([a, b]) = succession::successors(building, saved, record.live.elements, rebuilt, is_free) else {
+            return;
+        };
+        if let Some(own) = own
+            && is_owner
+        {
             self.by_pair.remove(&own);
         }
         self.by_pair.insert(pair(a, b), index);

@@ -38,7 +38,7 @@ impl Order {
     }
 
     /// Whether it goes by what people have decided, and not by the clashes themselves.
-    pub fn is_by_particulars(self) -> bool {
+    pub fn is_by_issue_fields(self) -> bool {
         self != Self::Severity && self.is_worst_first()
     }
 

@@ -18,8 +18,8 @@ const PARALLEL: f64 = 0.9;
 /// With a service first, and of two straights the thinner.
 fn elements(building: &Building, record: &Record) -> Option<[ElementId; 2]> {
     let mut both = record.both()?;
-    let girth = |id: ElementId| building.element(id).solid.obb.half.min_element();
-    if both.iter().all(|&id| building.element(id).role == Role::Straight) && girth(both[1]) < girth(both[0]) {
+    let thickness = |id: ElementId| building.element(id).solid.obb.half.min_element();
+    if both.iter().all(|&id| building.element(id).role == Role::Straight) && thickness(both[1]) < thickness(both[0]) {
         both.reverse();
     }
     both.sort_by_key(|&id| building.side(id) != Side::Service || building.element(id).solid.is_zone());

@@ -1,7 +1,7 @@
 //! Choosing and ordering the clashes to show.
 
 use super::filter::{Deadline, Filter, Order, Terms};
-use super::particulars::{Particulars, today};
+use super::issue_fields::{IssueFields, today};
 use super::search::Search;
 use super::severity::{severity, shared};
 use crate::model::{Building, Nature, Trade};
@@ -16,10 +16,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const SOON: i32 = 7;
 
 impl Deadline {
-    pub fn of(particulars: &Particulars, today: Date) -> Self {
-        match particulars.due {
+    pub fn of(issue_fields: &IssueFields, today: Date) -> Self {
+        match issue_fields.due {
             None => Self::Undated,
-            Some(_) if particulars.is_overdue(today) => Self::Overdue,
+            Some(_) if issue_fields.is_overdue(today) => Self::Overdue,
             Some(due) if due < today => Self::Settled,
             Some(due) if (due - today).get_days() <= SOON => Self::Soon,
             Some(_) => Self::Later,
@@ -28,14 +28,14 @@ impl Deadline {
 }
 
 impl Terms {
-    fn are_met_by(&self, particulars: &Particulars, today: Date) -> bool {
-        let Particulars { owners, priority, labels, .. } = particulars;
+    fn are_met_by(&self, issue_fields: &IssueFields, today: Date) -> bool {
+        let IssueFields { owners, priority, labels, .. } = issue_fields;
         let has_owner = |name: &String| owners.contains(&name.as_str()) || (name.is_empty() && owners.is_empty());
         let has_label = |label: &String| labels.contains(label) || (label.is_empty() && labels.is_empty());
         self.owner.as_ref().is_none_or(has_owner)
             && self.label.as_ref().is_none_or(has_label)
             && self.priority.as_ref().is_none_or(|wanted| wanted == priority)
-            && self.deadline.is_none_or(|wanted| wanted == Deadline::of(particulars, today))
+            && self.deadline.is_none_or(|wanted| wanted == Deadline::of(issue_fields, today))
     }
 }
 
@@ -58,7 +58,7 @@ impl Filter {
         let passes = |topic: &Topic| {
             (self.statuses.is_empty() || self.statuses.contains(&topic.standing()))
                 && (!self.only_agenda || ledger.meeting.agenda.contains(&Subject::Issue(topic.number)))
-                && self.terms.are_met_by(&Particulars::of_topic(topic), today)
+                && self.terms.are_met_by(&IssueFields::of_topic(topic), today)
                 && search.finds_topic(topic)
         };
         (0..ledger.topics.len()).filter(|&index| passes(&ledger.topics[index])).collect()
@@ -68,10 +68,10 @@ impl Filter {
     pub fn apply(&self, ledger: &Ledger, building: &Building) -> Vec<usize> {
         let is_found = Search::new(&self.search).test(ledger, building, self.units);
         let has_terms = self.terms != Terms::default();
-        let issues = if has_terms { particulars_of_issues(ledger) } else { FxHashMap::default() };
+        let issues = if has_terms { fields_of_issues(ledger) } else { FxHashMap::default() };
         let today = today();
         let meets_terms = |record: &Record| {
-            let own = Particulars::of(ledger, &[record]);
+            let own = IssueFields::of(ledger, &[record]);
             match record.issue_now().and_then(|number| issues.get(&number)) {
                 Some(issue) => self.terms.are_met_by(&own.within(issue), today),
                 None => self.terms.are_met_by(&own, today),
@@ -128,8 +128,8 @@ impl Filter {
 }
 
 /// By number.
-pub fn particulars_of_issues(ledger: &Ledger) -> FxHashMap<u32, Particulars<'_>> {
-    ledger.by_issue().into_iter().map(|(number, records)| (number, Particulars::of(ledger, &records))).collect()
+pub fn fields_of_issues(ledger: &Ledger) -> FxHashMap<u32, IssueFields<'_>> {
+    ledger.by_issue().into_iter().map(|(number, records)| (number, IssueFields::of(ledger, &records))).collect()
 }
 
 fn fit_either_way<T: Copy + PartialEq>([a, b]: [Option<T>; 2], wanted: [Option<T>; 2]) -> bool {

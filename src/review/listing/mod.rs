@@ -3,8 +3,8 @@
 pub mod filter;
 pub mod groups;
 pub mod headline;
+pub mod issue_fields;
 pub mod list;
-pub mod particulars;
 pub(super) mod parties;
 pub mod patterns;
 pub(super) mod rows;

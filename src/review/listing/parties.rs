@@ -39,7 +39,7 @@ impl Tier {
 
 /// The loaded element that a decision would be about, and the one that it is up against. Insulation stands for its host.
 pub fn parties(building: &Building, both: [ElementId; 2]) -> [ElementId; 2] {
-    let mut both = both.map(|id| building.origin(building.carrier(id)));
+    let mut both = both.map(|id| building.origin(building.host_or_self(id)));
     both.sort_by_key(|&id| (Tier::of(building, id), building.element(id).trade, building.system(id), id));
     both
 }

@@ -12,7 +12,7 @@ use crate::model::rules::Keep;
 use crate::model::{Building, Construct, Element, ElementId, Nature, Trade};
 use crate::narrow_phase::Kind;
 use crate::review::Seen;
-use crate::review::{Ledger, Record};
+use crate::review::{Ledger, Record, Status};
 use crate::words::{capitalised, counted, plural};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -135,6 +135,10 @@ fn is_upright(element: &Element) -> bool {
 
 /// How far a level run would have to come down to pass under the beam or slab that it is in.
 fn excess_height(building: &Building, record: &Record) -> Option<f64> {
+    // The models no longer have it where it clashed.
+    if record.status == Status::Resolved {
+        return None;
+    }
     let mut both = record.both()?;
     both.sort_by_key(|&id| Tier::of(building, id));
     let [run, obstacle] = building.both(both);
@@ -158,7 +162,7 @@ impl Cause {
         let storey = record.storey(building).to_owned();
         let against = noun(building, other);
         let construct = building.element(other).construct;
-        let is_all_over = tiers[1].is_device() || construct.is_sheet() || construct == Construct::Beam;
+        let is_all_over = tiers[1].is_device() || construct.is_flat_host() || construct == Construct::Beam;
         match tiers[0] {
             Tier::Run if excess_height(building, record).is_some() => {
                 Self::TooHigh { trade, storey, overhead: against }

@@ -2,7 +2,7 @@
 
 use super::filter::{Deadline, Filter, Order};
 use super::groups::{self, Group, Grouping};
-use super::particulars::{Particulars, comments_on, today, urgency};
+use super::issue_fields::{IssueFields, comments_on, today, urgency};
 use crate::model::{Building, Nature};
 use crate::review::meeting::{Holder, SavedView, Subject};
 use crate::review::openings::Entry;
@@ -69,10 +69,10 @@ impl Item {
         }
     }
 
-    pub fn particulars<'a>(&self, ledger: &'a Ledger) -> Particulars<'a> {
+    pub fn issue_fields<'a>(&self, ledger: &'a Ledger) -> IssueFields<'a> {
         match self {
-            Self::Clashes(_) => Particulars::of(ledger, &self.records(ledger)),
-            Self::Topic(index) => Particulars::of_topic(&ledger.topics[*index]),
+            Self::Clashes(_) => IssueFields::of(ledger, &self.records(ledger)),
+            Self::Topic(index) => IssueFields::of_topic(&ledger.topics[*index]),
         }
     }
 
@@ -96,12 +96,12 @@ impl Item {
         if !grouping.has_headings() {
             return String::new();
         }
-        let particulars = self.particulars(ledger);
+        let issue_fields = self.issue_fields(ledger);
         let (words, if_none) = match grouping {
-            Grouping::Owner => (particulars.owner(), "No owner"),
-            Grouping::Priority => (particulars.priority.into(), "No priority"),
-            Grouping::Label => (particulars.labels.join(", "), "No label"),
-            _ => return Deadline::of(&particulars, today).name().into(),
+            Grouping::Owner => (issue_fields.owner(), "No owner"),
+            Grouping::Priority => (issue_fields.priority.into(), "No priority"),
+            Grouping::Label => (issue_fields.labels.join(", "), "No label"),
+            _ => return Deadline::of(&issue_fields, today).name().into(),
         };
         if words.is_empty() { if_none.into() } else { words }
     }
@@ -210,7 +210,7 @@ impl Scope {
             Grouping::Label => sort(&mut items, ledger, Order::Label),
             Grouping::Due => {
                 let today = today();
-                items.sort_by_cached_key(|item| Deadline::of(&item.particulars(ledger), today));
+                items.sort_by_cached_key(|item| Deadline::of(&item.issue_fields(ledger), today));
             }
             _ => {}
         }
@@ -223,14 +223,14 @@ fn sort(items: &mut [Item], ledger: &Ledger, order: Order) {
     let by_words = |words: String| (words.is_empty(), words.to_lowercase(), words);
     match order {
         Order::Priority => items.sort_by_cached_key(|item| {
-            let priority = item.particulars(ledger).priority;
+            let priority = item.issue_fields(ledger).priority;
             (urgency(priority), by_words(priority.into()))
         }),
-        Order::Owner => items.sort_by_cached_key(|item| by_words(item.particulars(ledger).owner())),
-        Order::Label => items.sort_by_cached_key(|item| by_words(item.particulars(ledger).labels.join(", "))),
+        Order::Owner => items.sort_by_cached_key(|item| by_words(item.issue_fields(ledger).owner())),
+        Order::Label => items.sort_by_cached_key(|item| by_words(item.issue_fields(ledger).labels.join(", "))),
         Order::Title => items.sort_by_cached_key(|item| by_words(item.title(ledger).into())),
-        Order::Due => items.sort_by_cached_key(|item| item.particulars(ledger).due.unwrap_or(Date::MAX)),
-        Order::Status => items.sort_by_cached_key(|item| item.particulars(ledger).status),
+        Order::Due => items.sort_by_cached_key(|item| item.issue_fields(ledger).due.unwrap_or(Date::MAX)),
+        Order::Status => items.sort_by_cached_key(|item| item.issue_fields(ledger).status),
         Order::Agenda => items.sort_by_cached_key(|item| {
             let alone = item.records(ledger).into_iter().map(|record| Subject::Clash(record.number));
             let places =

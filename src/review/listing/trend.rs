@@ -1,7 +1,7 @@
 //! How the number of open conflicts has gone, worked out from the rounds and each clash's history.
 
-use super::list::particulars_of_issues;
-use super::particulars::Particulars;
+use super::issue_fields::IssueFields;
+use super::list::fields_of_issues;
 use crate::model::{Nature, Trade};
 use crate::review::{Cause, Choice, Entry, Ledger, Record, Round};
 use jiff::Timestamp;
@@ -50,7 +50,7 @@ impl Trend {
         let mut rounds: Vec<Point> =
             numbered.map(|(number, round)| Point::new(format!("Round {number}"), day(round.date))).collect();
         let mut now = Point::new("Now".into(), today);
-        let issues = particulars_of_issues(ledger);
+        let issues = fields_of_issues(ledger);
         for (_, record) in ledger.listed().filter(|(_, record)| record.seen.nature == Nature::Conflict) {
             if record.status.is_open() {
                 now.count(record, record.decided.due.or_else(|| issues.get(&record.issue?)?.due));
@@ -64,7 +64,7 @@ impl Trend {
             }
             count_in_rounds(record, &ledger.rounds, &mut rounds);
         }
-        let all = issues.into_values().chain(ledger.topics.iter().map(Particulars::of_topic));
+        let all = issues.into_values().chain(ledger.topics.iter().map(IssueFields::of_topic));
         let overdue_issues = all.filter(|issue| issue.is_overdue(today)).count();
         Self { points: [vec![start], rounds, vec![now]].concat(), overdue_issues }
     }

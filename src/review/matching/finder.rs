@@ -50,7 +50,7 @@ struct Match {
 
 /// A model in which almost none of the remembered elements were found.
 #[derive(Clone, Debug)]
-pub struct Stranger {
+pub struct MismatchedFile {
     pub model: String,
     pub found: usize,
     pub expected: usize,
@@ -60,7 +60,7 @@ pub struct Finder<'a> {
     building: &'a Building,
     /// By [`Identity::key`].
     matches: FxHashMap<u64, Match>,
-    pub strangers: Vec<Stranger>,
+    pub mismatched_files: Vec<MismatchedFile>,
 }
 
 impl<'a> Finder<'a> {
@@ -75,14 +75,14 @@ impl<'a> Finder<'a> {
         let renumbered = search.renumbered_models();
         let has_tag = |known: &Remembered| !renumbered.contains(known.identity.model.as_str());
         search.pass(|search, known| search.by_tag(known).filter(|(_, found)| has_tag(known) && found.is_near));
-        let strangers = search.strangers();
+        let mismatched_files = search.mismatched_files();
         let may_be_far = |known: &Remembered| {
             known.is_expected
                 && has_tag(known)
-                && strangers.iter().all(|stranger| stranger.model != known.identity.model)
+                && mismatched_files.iter().all(|mismatched_file| mismatched_file.model != known.identity.model)
         };
         search.pass(|search, known| search.by_tag(known).filter(|_| may_be_far(known)));
-        Self { building, matches: search.matches, strangers }
+        Self { building, matches: search.matches, mismatched_files }
     }
 
     fn matched(&self, identity: &Identity) -> Option<Match> {
@@ -92,7 +92,7 @@ impl<'a> Finder<'a> {
 
     /// Whether the element answers to the identity's own id or Tag, and is no namesake in another model.
     fn is_named(&self, identity: &Identity, found: &Match) -> bool {
-        let is_at_home = identity.namesakes == 0 || self.building.file(found.element).key == identity.model;
+        let is_at_home = identity.duplicate_ids == 0 || self.building.file(found.element).key == identity.model;
         found.evidence != Evidence::Place && is_at_home
     }
 
@@ -280,10 +280,10 @@ impl<'a, 'k> Search<'a, 'k> {
     fn by_id_elsewhere(&self, known: &Remembered) -> Vec<Offer> {
         let mut offers = Vec::new();
         for (rank, sighting) in known.identity.sightings().enumerate() {
-            let namesakes = self.look_up(&self.by_id, |facts| &facts.id, &sighting.id);
+            let same_id = self.look_up(&self.by_id, |facts| &facts.id, &sighting.id);
             // Where an id repeats and one of them has gone, it may be this one.
-            let none_has_gone = namesakes.len() > sighting.namesakes;
-            for &id in namesakes {
+            let none_has_gone = same_id.len() > sighting.duplicate_ids;
+            for &id in same_id {
                 let is_at_home = self.model_of(id) == sighting.model;
                 let distances = [sighting.bounds, known.proposed].map(|bounds| self.distance(id, bounds));
                 let distance = distances.into_iter().flatten().min_by(f64::total_cmp).unwrap_or(NEAR);
@@ -320,7 +320,10 @@ impl<'a, 'k> Search<'a, 'k> {
 
     fn by_overlap(&self, known: &Remembered) -> Vec<Offer> {
         let identity = known.identity;
-        let Some(old) = identity.bounds.filter(|_| !identity.removed) else { return Vec::new() };
+        let Some(old) = identity.bounds else { return Vec::new() };
+        if identity.removed {
+            return Vec::new();
+        }
         let old = Identity::unflatten(&old);
         let is_alike =
             |&id: &ElementId| self.is_reachable(identity, id) && self.building.class(id).name == identity.class;
@@ -374,7 +377,7 @@ impl<'a, 'k> Search<'a, 'k> {
         counts.filter(|(_, [changed, all])| changed * RENUMBERED_ABOVE > *all).map(|(model, _)| model).collect()
     }
 
-    fn strangers(&self) -> Vec<Stranger> {
+    fn mismatched_files(&self) -> Vec<MismatchedFile> {
         let found_among = |is_expected: bool| {
             self.tally(|known, found| {
                 (known.is_expected == is_expected).then(|| found.is_some_and(|found| found.is_near))
@@ -390,6 +393,6 @@ impl<'a, 'k> Search<'a, 'k> {
                 && missing.get(model).is_none_or(is_few)
         };
         let strange = found_among(true).into_iter().filter(is_strange);
-        strange.map(|(model, [found, expected])| Stranger { model: model.into(), found, expected }).collect()
+        strange.map(|(model, [found, expected])| MismatchedFile { model: model.into(), found, expected }).collect()
     }
 }

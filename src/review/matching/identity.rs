@@ -34,8 +34,8 @@ pub struct Identity {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub removed: bool,
     /// How many other elements have its id.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub namesakes: usize,
+    #[serde(default, rename = "namesakes", skip_serializing_if = "is_default")]
+    pub duplicate_ids: usize,
     /// How many of those come before it in the very same place of the same model.
     #[serde(default, skip_serializing_if = "is_default")]
     pub copy: usize,
@@ -51,7 +51,7 @@ impl Identity {
         let facts = building.facts(id);
         let box_of = |id: ElementId| building.element(id).solid.tight_bounds();
         let bounds = box_of(id);
-        let namesakes = building.sharing_id_with(id);
+        let same_id = building.sharing_id_with(id);
         let is_copy = |&&other: &&ElementId| {
             building.file(other).key == building.file(id).key && box_of(other).difference(&bounds) <= SAME_PLACE
         };
@@ -63,8 +63,8 @@ impl Identity {
             name: facts.name.clone(),
             bounds: Some(Self::flatten(&bounds)),
             removed: false,
-            namesakes: namesakes.len().saturating_sub(1),
-            copy: namesakes.iter().take_while(|&&other| other != id).filter(is_copy).count(),
+            duplicate_ids: same_id.len().saturating_sub(1),
+            copy: same_id.iter().take_while(|&&other| other != id).filter(is_copy).count(),
             earlier: Vec::new(),
         }
     }
@@ -76,13 +76,13 @@ impl Identity {
 
     /// Its sightings, to be the earlier ones of the identity that a guess replaces it with.
     pub(in crate::review) fn as_earlier(&self) -> Vec<Self> {
-        let brief = |sighting: &Self| Self {
+        let shortened = |sighting: &Self| Self {
             class: String::new(),
             name: String::new(),
             earlier: Vec::new(),
             ..sighting.clone()
         };
-        let mut all: Vec<Self> = self.sightings().map(brief).collect();
+        let mut all: Vec<Self> = self.sightings().map(shortened).collect();
         all.drain(1..1 + all.len().saturating_sub(MOST_EARLIER));
         all
     }
@@ -101,7 +101,8 @@ impl Identity {
     /// Whether the two were once known to be one element. A held proposal remembers it as it was then.
     pub(in crate::review) fn is_kin(&self, other: &Self) -> bool {
         let is_one = |a: &Self, b: &Self| {
-            a.present_key() == b.present_key() || (a.id == b.id && a.model == b.model && a.namesakes + b.namesakes == 0)
+            a.present_key() == b.present_key()
+                || (a.id == b.id && a.model == b.model && a.duplicate_ids + b.duplicate_ids == 0)
         };
         self.sightings().any(|own| other.sightings().any(|their| is_one(own, their)))
     }
@@ -141,4 +142,17 @@ pub(in crate::review) fn filling(building: &Building, class: &str, bounds: &[f64
         building.search(|node| node.grown(SAME_PLACE).contains(bounds.center())).filter(is_alike).collect();
     found.sort_unstable();
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeated_id_is_saved_under_its_released_key() {
+        let saved = r#"{"id":"B1","namesakes":2,"copy":1}"#;
+        let identity: Identity = serde_json::from_str(saved).unwrap();
+        assert_eq!(identity.duplicate_ids, 2);
+        assert_eq!(serde_json::to_string(&identity).unwrap(), saved);
+    }
 }

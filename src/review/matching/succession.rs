@@ -7,7 +7,7 @@ use crate::geometry::Vec3;
 use crate::model::{Building, ElementId, Pair};
 use crate::review::ledger::record::Record;
 
-/// The heir must reach to within this of where the clash was.
+/// The successor must reach to within this of where the clash was.
 const REACH: f64 = 0.25;
 /// Or to within this, where the run has been rerouted.
 const REROUTED_REACH: f64 = 0.75;
@@ -33,7 +33,7 @@ fn rebuilds(building: &Building, id: ElementId, old: &Identity, point: Vec3) -> 
 /// The elements, as A and B, of a pair that `is_free` passes and that carries on the clash of `saved`.
 /// `found` are the elements that its identities led to, and `rebuilt` says which a fix had cut or moved, so that the
 /// export may have rerouted it in any way.
-pub(in crate::review) fn heirs(
+pub(in crate::review) fn successors(
     building: &Building,
     saved: &Record,
     found: [Option<ElementId>; 2],
@@ -43,9 +43,10 @@ pub(in crate::review) fn heirs(
     let point = Vec3::from_array(saved.seen.point);
     let candidates = |side: usize| -> Vec<ElementId> {
         let old = [&saved.a, &saved.b][side];
-        let is_heir = |id| succeeds(building, id, old, point) || (rebuilt[side] && rebuilds(building, id, old, point));
+        let is_successor =
+            |id| succeeds(building, id, old, point) || (rebuilt[side] && rebuilds(building, id, old, point));
         let around = building.search(|node| node.grown(REROUTED_REACH).contains(point));
-        let parts = around.filter(|&id| (!old.removed || rebuilt[side]) && Some(id) != found[side] && is_heir(id));
+        let parts = around.filter(|&id| (!old.removed || rebuilt[side]) && Some(id) != found[side] && is_successor(id));
         found[side].into_iter().chain(parts).collect()
     };
     let of_b = candidates(1);

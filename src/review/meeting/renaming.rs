@@ -52,12 +52,12 @@ impl Renaming {
                 share.all += 1;
             }
         }
-        for (from, heirs) in shares {
+        for (from, successors) in shares {
             let own = names.get(&Subject::Issue(from)).map(|subject| subject.number());
-            let heir = heirs
+            let successor = successors
                 .into_iter()
                 .max_by_key(|(to, share)| (share.standing > 0, Some(*to) == own, share.standing, share.all));
-            names.extend(heir.map(|(to, _)| (Subject::Issue(from), Subject::Issue(to))));
+            names.extend(successor.map(|(to, _)| (Subject::Issue(from), Subject::Issue(to))));
         }
         names.retain(|old, new| old != new);
         Self(names)

@@ -40,8 +40,8 @@ impl Cover {
 
 /// The places that must be open for a service to have its gap all round, on both faces of the host.
 fn needed(cut: &Cut, oversize: f64) -> Vec<Vec3> {
-    let [side, up] = across(cut.sheet.normal);
-    let depth = cut.sheet.normal * (cut.sheet.thickness() / 2.0 - SLACK).max(0.0);
+    let [side, up] = across(cut.faces.normal);
+    let depth = cut.faces.normal * (cut.faces.thickness() / 2.0 - SLACK).max(0.0);
     let furthest = |step: u32| {
         let (sine, cosine) = (f64::from(step) * TAU / f64::from(DIRECTIONS)).sin_cos();
         let way = side * cosine + up * sine;

@@ -58,7 +58,7 @@ impl Openings {
     /// Follows a change to these elements or to their clashes. Only their hosts are worked through again.
     pub fn update(&mut self, layout: &Layout, clashes: &Clashes, changed: impl IntoIterator<Item = ElementId>) {
         let changed: BTreeSet<ElementId> =
-            changed.into_iter().flat_map(|id| [id, layout.building.carrier(id)]).collect();
+            changed.into_iter().flat_map(|id| [id, layout.building.host_or_self(id)]).collect();
         let cuts_of = |&service: &ElementId| {
             let own = clashes.of(service).filter(|(_, clash)| clash.nature() == Nature::Penetration);
             let hosts = own.map(|(_, clash)| clash.judgement.elements).filter(|[first, _]| *first == service);
@@ -106,7 +106,7 @@ impl Openings {
                 sharing.extend(own.iter().copied());
                 own.push(openings.len());
             }
-            let thickest = hole.cuts.iter().max_by(|a, b| a.sheet.thickness().total_cmp(&b.sheet.thickness()));
+            let thickest = hole.cuts.iter().max_by(|a, b| a.faces.thickness().total_cmp(&b.faces.thickness()));
             let (cover, provisions) = cover_of(&hole, layout);
             openings.push(Opening {
                 host: thickest.unwrap_or(&hole.cuts[0]).host,

@@ -96,7 +96,7 @@ impl Entry {
 /// A fitting stands for a run only where there is no straight.
 fn runs_through(layout: &Layout, opening: &Opening) -> Vec<ElementId> {
     let building = &layout.building;
-    let mut parts: Vec<ElementId> = opening.services.iter().map(|&id| building.carrier(id)).collect();
+    let mut parts: Vec<ElementId> = opening.services.iter().map(|&id| building.host_or_self(id)).collect();
     parts.sort_unstable();
     parts.dedup();
     let is_fitting = |id: &ElementId| building.element(*id).role == Role::Fitting;

@@ -4,7 +4,7 @@ use crate::geometry::lines::{closest_on_segment, outline, sides};
 use crate::geometry::{Mat3, Obb, Vec3, across, shadow_of};
 use crate::model::{ElementId, OpeningRules, pair};
 use crate::scene::Layout;
-use crate::scene::nature::{Sheet, cuts_for};
+use crate::scene::nature::{HostFaces, cuts_for};
 
 /// Sizes are rounded up to this, unless they are over a step by less than the facets of a mesh account for.
 const STEP: f64 = 0.01;
@@ -22,14 +22,14 @@ const SQUARE_ON: f64 = 0.9986;
 /// The cosine of 0.25°.
 const SAME_HEADING: f64 = 0.999_99;
 
-/// Where one service is in one sheet of a host.
+/// Where one service crosses a host.
 #[derive(Clone, Debug)]
 pub struct Cut {
     pub service: ElementId,
     pub host: ElementId,
     /// What the rules ask of the two. An opening with a smaller gap would not settle their clash.
     clearance: f64,
-    pub sheet: Sheet,
+    pub faces: HostFaces,
     /// Convex, and midway between the faces.
     pub outline: Vec<Vec3>,
     is_square_on: bool,
@@ -40,20 +40,20 @@ pub struct Cut {
 impl Cut {
     pub fn all_of(layout: &Layout, service: ElementId, host: ElementId) -> Vec<Self> {
         let spine = layout.edit(service).spine(layout.building.element(service)).filter(|spine| spine.cuffs.is_none());
-        let cut = |(sheet, corners): (Sheet, Vec<Vec3>)| {
-            let flat: Vec<Vec3> = corners.into_iter().map(|corner| sheet.onto_middle(corner)).collect();
+        let cut = |(faces, corners): (HostFaces, Vec<Vec3>)| {
+            let flat: Vec<Vec3> = corners.into_iter().map(|corner| faces.onto_middle(corner)).collect();
             let heading = |id: ElementId| {
                 let obb = &layout.solid(id).obb;
-                let flattest = obb.local_direction(sheet.normal).abs().min_position();
-                obb.axis(flattest).reject_from_normalized(sheet.normal).normalize()
+                let flattest = obb.local_direction(faces.normal).abs().min_position();
+                obb.axis(flattest).reject_from_normalized(faces.normal).normalize()
             };
             Self {
                 service,
                 host,
                 clearance: layout.limits(pair(service, host)).map_or(0.0, |limits| limits.clearance),
-                sheet,
-                outline: outline(&flat, sheet.normal, DETAIL),
-                is_square_on: spine.is_none_or(|spine| spine.axis().dot(sheet.normal).abs() >= SQUARE_ON),
+                faces,
+                outline: outline(&flat, faces.normal, DETAIL),
+                is_square_on: spine.is_none_or(|spine| spine.axis().dot(faces.normal).abs() >= SQUARE_ON),
                 headings: [host, service].map(heading),
             }
         };
@@ -66,7 +66,7 @@ impl Cut {
 
     /// Its outline, on both faces.
     fn corners(&self) -> impl Iterator<Item = Vec3> {
-        let half = self.sheet.normal * self.sheet.thickness() / 2.0;
+        let half = self.faces.normal * self.faces.thickness() / 2.0;
         self.outline.iter().flat_map(move |&corner| [corner - half, corner + half])
     }
 }
@@ -93,7 +93,7 @@ impl Extent {
     fn of(cut: &Cut, oversize: f64) -> Self {
         Self {
             corners: cut.corners().collect(),
-            normal: cut.sheet.normal,
+            normal: cut.faces.normal,
             headings: cut.headings.to_vec(),
             oversize: cut.gap(oversize),
             is_square_on: cut.is_square_on,
@@ -173,7 +173,7 @@ impl<'a> Hole<'a> {
         let [x, y, z] = [0, 1, 2].map(|axis| (offset[axis] - reach(self, axis) - reach(other, axis)).max(0.0));
         let radii: f64 = [self, other].iter().filter(|hole| hole.is_round).map(|hole| hole.obb.half.x).sum();
         let gap = x.hypot(y) - radii;
-        self.cuts[0].sheet.lies_like(&other.cuts[0].sheet)
+        self.cuts[0].faces.lies_like(&other.cuts[0].faces)
             && z <= WIDEST_CAVITY
             && (gap < least - FACET_ERROR || gap <= 0.0)
     }

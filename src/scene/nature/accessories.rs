@@ -1,9 +1,9 @@
 //! Hangers and sleeves. They are exported under any class and name, so only their shapes tell.
 
+use super::host_faces::{HostFaces, flat_hosts_near, is_flat_host};
 use super::parts;
 use super::passage::LEAST_CROSSING;
 use super::reason::{Reason, Witnesses};
-use super::sheet::{Sheet, is_sheet, sheets_near};
 use crate::geometry::lines::closest_on_segment;
 use crate::geometry::{Mat3, Obb, Solid, Vec3};
 use crate::model::network::JOINT_REACH;
@@ -73,7 +73,10 @@ fn threadings(layout: &Layout, id: ElementId) -> impl Iterator<Item = Threading>
     let obb = layout.solid(id).obb;
     layout.near(&obb.aabb()).into_iter().filter_map(move |straight| {
         let is_straight = straight != id && layout.building.element(straight).role == Role::Straight;
-        let spine = parts::straight_spine(layout, straight).filter(|_| is_straight)?;
+        if !is_straight {
+            return None;
+        }
+        let spine = parts::straight_spine(layout, straight)?;
         let point = closest_on_segment(obb.center, spine.ends);
         if !obb.contains(point) {
             return None;
@@ -100,11 +103,11 @@ impl Threading {
         if !self.is_within(layout.solid(sleeve)) {
             return None;
         }
-        if is_sheet(layout, other) {
+        if is_flat_host(layout, other) {
             return self.lines(layout, obb, other).then_some(Reason::LinesOpening);
         }
-        let mut hosts = sheets_near(layout, &obb.aabb()).inspect(|&host| rests_on.push(host));
-        let is_its_service = layout.building.carrier(other) == self.straight;
+        let mut hosts = flat_hosts_near(layout, &obb.aabb()).inspect(|&host| rests_on.push(host));
+        let is_its_service = layout.building.host_or_self(other) == self.straight;
         (is_its_service && hosts.any(|host| self.lines(layout, obb, host))).then_some(Reason::Sleeves)
     }
 
@@ -128,22 +131,22 @@ impl Threading {
     /// Whether the straight crosses the host, and the sleeve reaches from face to face.
     fn lines(&self, layout: &Layout, sleeve: &Obb, host: ElementId) -> bool {
         let solid = layout.solid(host);
-        let Some(sheet) = Sheet::at(solid, solid.closest_surface_point(self.point), 0.0) else { return false };
+        let Some(faces) = HostFaces::at(solid, solid.closest_surface_point(self.point), 0.0) else { return false };
         let [least, most] = SLEEVE_OVERHANG;
-        sheet.normal.dot(self.axes.z_axis).abs() >= LEAST_CROSSING
-            && sheet.overhangs(sleeve).iter().all(|overhang| (least..=most).contains(overhang))
-            && sheet.spans(solid, self.point, sleeve.sorted_sizes()[2])
+        faces.normal.dot(self.axes.z_axis).abs() >= LEAST_CROSSING
+            && faces.overhangs(sleeve).iter().all(|overhang| (least..=most).contains(overhang))
+            && faces.spans(solid, self.point, sleeve.sorted_sizes()[2])
     }
 
     fn as_hanger(&self, layout: &Layout, hanger: ElementId, other: ElementId) -> Option<Reason> {
         let building = &layout.building;
         let construct = building.element(other).construct;
-        let bears = construct.is_sheet() || matches!(construct, Construct::Beam | Construct::Column);
+        let bears = construct.is_flat_host() || matches!(construct, Construct::Beam | Construct::Column);
         // A coupling is a ring round its pipe too, but has no rod to one side.
         let has_rod = layout.solid(hanger).obb.center.distance(self.point) > self.section.height / 2.0;
         let could_be_fixed =
             building.side(hanger) != Side::Fabric && (has_rod || building.element(hanger).role == Role::Other);
-        let reason = if building.carrier(other) == self.straight {
+        let reason = if building.host_or_self(other) == self.straight {
             Reason::Grips
         } else if bears && building.side(other) == Side::Fabric && could_be_fixed {
             Reason::Anchored

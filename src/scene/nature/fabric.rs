@@ -1,7 +1,7 @@
 //! Whether one piece of the building is in the way of another, or only overlaps it.
 
+use super::host_faces::HostFaces;
 use super::reason::Reason;
-use super::sheet::Sheet;
 use crate::geometry::{Obb, Solid, Vec3};
 use crate::model::{Building, Construct, ElementId};
 use crate::narrow_phase;
@@ -74,12 +74,12 @@ fn could_be_plant(building: &Building, id: ElementId) -> bool {
 
 fn goes_through(unit: &Obb, wall: &Solid) -> bool {
     let [thickness, _, length] = unit.sorted_sizes();
-    let is_out_of_both_faces = |sheet: Sheet| sheet.overhangs(unit).iter().all(|overhang| *overhang > THROUGH_WALL);
+    let is_out_of_both_faces = |faces: HostFaces| faces.overhangs(unit).iter().all(|overhang| *overhang > THROUGH_WALL);
     let is_in_its_length = wall.obb.grown(thickness / 2.0).contains(unit.center);
     thickness >= THINNEST_IN_WALL
         && length <= LONGEST_UNIT
         && is_in_its_length
-        && Sheet::of_flat(wall).is_some_and(is_out_of_both_faces)
+        && HostFaces::of_flat(wall).is_some_and(is_out_of_both_faces)
 }
 
 /// Whether `own` fills an opening of `other`, or the two are parts of one whole.

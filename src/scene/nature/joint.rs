@@ -29,7 +29,7 @@ const ALONG_TRAY: f64 = 0.996;
 /// Puts the one that the reason is about first in `both`.
 pub fn judge(layout: &Layout, both: &mut [ElementId; 2], gap: f64, rests_on: &mut Witnesses) -> Reason {
     let building = &layout.building;
-    let [a, b] = both.map(|id| building.carrier(id));
+    let [a, b] = both.map(|id| building.host_or_self(id));
     rests_on.extend([a, b]);
     let joint = layout.holding_joints(a).find(|joint| joint.other(a) == b);
     if a == b || joint.is_some_and(|joint| joint.fit.is_snug()) {
@@ -116,7 +116,7 @@ fn is_within_reach_of_collar(layout: &Layout, [collar, other]: [ElementId; 2], r
     if !(is_collar && are_pipe_fittings) {
         return false;
     }
-    let reach = COUPLING_REACH * parts::girth(layout, collar).max(parts::girth(layout, other));
+    let reach = COUPLING_REACH * parts::outside_size(layout, collar).max(parts::outside_size(layout, other));
     let is_near = |joint: &Joint, id: ElementId| layout.joint_point(joint, id).distance(obb.center) <= reach;
     let reached = walk(
         layout,
@@ -176,7 +176,7 @@ fn is_branch(layout: &Layout, both: [ElementId; 2]) -> bool {
 fn least_section(layout: &Layout, id: ElementId) -> f64 {
     match parts::section(layout, id) {
         Some(section) => section.width.min(section.height),
-        None if layout.building.element(id).role == Role::Flexible => parts::girth(layout, id),
+        None if layout.building.element(id).role == Role::Flexible => parts::outside_size(layout, id),
         // A flange is thinner along its run than across it.
         None => layout.solid(id).obb.sorted_sizes()[1],
     }
@@ -185,7 +185,7 @@ fn least_section(layout: &Layout, id: ElementId) -> f64 {
 /// As a pipe and an elbow do that have only a coupling between them.
 fn share_a_short_neighbour(layout: &Layout, [a, b]: [ElementId; 2], gap: f64, rests_on: &mut Witnesses) -> bool {
     rests_on.extend(layout.joints_of(a).map(|(_, joint)| joint.other(a)));
-    let reach = || parts::girth(layout, a).max(parts::girth(layout, b)) + gap;
+    let reach = || parts::outside_size(layout, a).max(parts::outside_size(layout, b)) + gap;
     let of_b = layout.links(b);
     layout
         .links(a)

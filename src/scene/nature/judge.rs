@@ -116,7 +116,7 @@ fn by_contact(layout: &Layout, elements: &mut [ElementId; 2], finding: &Finding,
 
 fn service_in_fabric(layout: &Layout, [service, host]: [ElementId; 2], gap: f64, rests_on: &mut Witnesses) -> Reason {
     let is_in_run = parts::is_part_of_run(layout, service);
-    if !layout.building.element(host).construct.is_sheet() {
+    if !layout.building.element(host).construct.is_flat_host() {
         return if is_in_run { Reason::TakesNoOpening } else { Reason::CarriesNothing };
     }
     if !is_in_run {
@@ -134,7 +134,7 @@ fn service_in_fabric(layout: &Layout, [service, host]: [ElementId; 2], gap: f64,
 fn are_parts_of_one(building: &Building, [a, b]: [ElementId; 2]) -> bool {
     let [ours, theirs] = [a, b].map(|id| building.facts(id));
     let is_whole_and_part = ours.assembly == Some(theirs.entity) || theirs.assembly == Some(ours.entity);
-    let has_run = [a, b].iter().any(|&id| building.element(building.carrier(id)).role.is_part());
+    let has_run = [a, b].iter().any(|&id| building.element(building.host_or_self(id)).role.is_part());
     let is_on_skid = |id: ElementId| {
         let is_bulky =
             building.element(id).role == Role::Equipment || building.class(id).is_any(&["IfcBeam", "IfcColumn"]);
@@ -148,7 +148,7 @@ fn are_parts_of_one(building: &Building, [a, b]: [ElementId; 2]) -> bool {
 /// Whether one device has been placed twice on one spot, the second time mirrored or turned.
 fn is_doubled(layout: &Layout, both: [ElementId; 2]) -> bool {
     let building = &layout.building;
-    let are_devices = both.iter().all(|&id| !building.element(building.carrier(id)).role.is_part());
+    let are_devices = both.iter().all(|&id| !building.element(building.host_or_self(id)).role.is_part());
     let are_alike = building.same_class(both) && building.family(both[0]) == building.family(both[1]);
     if !(are_devices && are_alike) {
         return false;

@@ -30,7 +30,7 @@ pub(super) fn judge(layout: &Layout, elements: &mut [ElementId; 2], finding: &Fi
 }
 
 fn are_of_one_run(layout: &Layout, both: [ElementId; 2], reach: f64) -> bool {
-    let [own, other] = both.map(|id| layout.building.carrier(id));
+    let [own, other] = both.map(|id| layout.building.host_or_self(id));
     let near = walk(layout, [own], |next, _| if next.distance <= reach { Onward::Continue } else { Onward::Skip });
     near.iter().any(|reached| reached.element == other)
 }

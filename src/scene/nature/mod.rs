@@ -3,6 +3,7 @@
 mod accessories;
 mod embedding;
 mod fabric;
+mod host_faces;
 #[cfg(test)]
 mod intent_tests;
 mod joint;
@@ -12,14 +13,13 @@ mod parts;
 mod passage;
 mod reason;
 mod seat;
-mod sheet;
 mod systems;
 #[cfg(test)]
 mod tests;
 
+pub use host_faces::HostFaces;
 pub(super) use judge::is_conflict;
 pub use judge::judge;
 pub use passage::cuts_for;
 pub use reason::Judgement;
-pub use sheet::Sheet;
 pub(super) use systems::judge_again;

@@ -1,4 +1,4 @@
-//! The parts of a run as they stand: which they are, and their girth.
+//! The parts of a run as they stand: which they are, and their outside size.
 
 use crate::geometry::Vec3;
 use crate::model::network::{Fit, Graph, Link, ends};
@@ -14,7 +14,7 @@ const WIDEST_CASING: f64 = 0.3;
 /// The two ends of a damper differ in size by no more than this factor.
 const END_SPREAD: f64 = 1.3;
 
-/// Whether it can pass through a sheet with its run. Files call anything from a damper to a terminal box a
+/// Whether it can pass through a wall or slab with its run. Files call anything from a damper to a terminal box a
 /// controller, a valve or a proxy, so there the shape decides: a damper is short, and its two ends are alike.
 pub fn is_part_of_run(layout: &Layout, id: ElementId) -> bool {
     let class = layout.building.class(id);
@@ -36,7 +36,7 @@ fn is_no_more_than_its_run(layout: &Layout, id: ElementId, [one, other]: [Link; 
     let obb = &layout.solid(id).obb;
     let is_between = (one.at - obb.center).dot(other.at - obb.center) < 0.0;
     let length = 2.0 * obb.radius((other.at - one.at).normalize_or(Vec3::X));
-    is_between && length <= LONGEST_DEVICE && obb.sorted_sizes()[1] <= girth(layout, one.other) + WIDEST_CASING
+    is_between && length <= LONGEST_DEVICE && obb.sorted_sizes()[1] <= outside_size(layout, one.other) + WIDEST_CASING
 }
 
 pub fn straight_spine(layout: &Layout, id: ElementId) -> Option<Spine> {
@@ -55,7 +55,7 @@ fn radius_at(layout: &Layout, id: ElementId, point: Vec3) -> f64 {
     faces.min_by(|a, b| a.center.distance(point).total_cmp(&b.center.distance(point))).map_or(0.0, |face| face.radius)
 }
 
-/// Whether it is a whole bent run in one element, which can cross one sheet at several places. The two rails of a
+/// Whether it is a whole bent run in one element, which can cross one wall or slab at several places. The two rails of a
 /// ladder tray would pass for that, so no tray counts.
 pub fn is_long_and_bent(layout: &Layout, id: ElementId) -> bool {
     let is_long = 2.0 * layout.solid(id).obb.half.max_element() > LONGEST_FITTING;
@@ -63,7 +63,7 @@ pub fn is_long_and_bent(layout: &Layout, id: ElementId) -> bool {
 }
 
 /// About how wide it is across its run, at the most.
-pub fn girth(layout: &Layout, id: ElementId) -> f64 {
+pub fn outside_size(layout: &Layout, id: ElementId) -> f64 {
     let [least, middle, most] = layout.solid(id).obb.sorted_sizes();
     let cuffs = layout.building.element(id).spine.and_then(|spine| spine.cuffs);
     match (section(layout, id), cuffs) {

@@ -1,8 +1,8 @@
 //! Keeping natures true when something other than a clash's own two elements changes.
 
+use super::host_faces::is_flat_host;
 use super::judge::judge;
 use super::reason::Judgement;
-use super::sheet::is_sheet;
 use crate::model::{ElementId, Pair};
 use crate::scene::clashes::Clashes;
 use crate::scene::layout::Layout;
@@ -45,15 +45,15 @@ fn may_rely_on(layout: &Layout, clashes: &Clashes, id: ElementId) -> Vec<Pair> {
         return pairs;
     }
     let near = layout.near(&layout.solid(id).obb.aabb().grown(REACH + layout.rules().limits.clearance));
-    for other in near.into_iter().filter(|&other| !is_sheet(layout, other)) {
+    for other in near.into_iter().filter(|&other| !is_flat_host(layout, other)) {
         let own = clashes.of(other).map(|(pair, _)| pair);
-        pairs.extend(own.filter(|pair| pair.iter().any(|&id| is_sheet(layout, id))));
+        pairs.extend(own.filter(|pair| pair.iter().any(|&id| is_flat_host(layout, id))));
         pairs.extend(clashes.resting_on(other));
     }
     pairs
 }
 
-/// A sheet can come to carry a device or to carry another sheet on, and a part can come to carry a run on.
+/// A wall or slab can come to carry a device or to carry another wall or slab on, and a part can come to carry a run on.
 fn may_be_newly_relied_on(layout: &Layout, id: ElementId) -> bool {
-    layout.is_present(id) && (is_sheet(layout, id) || layout.building.element(id).role.is_in_run())
+    layout.is_present(id) && (is_flat_host(layout, id) || layout.building.element(id).role.is_in_run())
 }

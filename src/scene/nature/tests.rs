@@ -48,7 +48,7 @@ pub(super) fn check(keys: &str, entries: &[String], expected: &[(&str, &str, Rea
 }
 
 #[test]
-fn only_a_run_that_passes_right_through_a_sheet_is_a_penetration() {
+fn only_a_run_that_passes_right_through_a_wall_or_slab_is_a_penetration() {
     let entries = [
         wall(),
         duct("square", [0.3, -2.0, 2.0], [0.7, 2.0, 2.3]),
@@ -157,7 +157,7 @@ fn a_damper_with_an_actuator_passes_with_the_ducts_that_butt_against_it() {
 }
 
 #[test]
-fn a_device_is_seated_only_in_the_one_sheet_that_carries_it() {
+fn a_device_is_seated_only_in_the_one_wall_or_slab_that_carries_it() {
     let entries = [
         wall(),
         boxed("ceiling", "Covering", [0.0, -3.0, 2.6], [6.0, 3.0, 2.65]),

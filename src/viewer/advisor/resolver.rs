@@ -1,16 +1,16 @@
-//! Starting a campaign, and deciding on its proposals.
+//! Starting a batch, and deciding on its proposals.
 
 use super::advice::AdviceOptions;
-use super::campaign::{Answer, Campaign};
-use super::glimpse::{Glimpse, GlimpseAction};
-use crate::resolve::Means;
+use super::batch_resolve::{Answer, BatchResolve};
+use super::fix_preview::{FixPreview, FixPreviewAction};
+use crate::resolve::AllowedKind;
 use crate::resolve::Mode;
 use crate::resolve::batch::{Goal, Order, Why};
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::notice::Notice;
 use crate::viewer::review::ClashList;
-use crate::viewer::selection::{Selection, SelectionAction, Sight};
+use crate::viewer::selection::{Selection, SelectionAction, SelectionContext};
 use crate::words::counted;
 use crate::workspace::{Editor, Preview};
 use bevy::ecs::prelude::*;
@@ -29,14 +29,14 @@ pub enum Scope {
 #[derive(Resource, Clone, Debug, PartialEq)]
 pub struct ResolveOptions {
     pub scope: Scope,
-    pub means: Vec<Means>,
+    pub allowed_kinds: Vec<AllowedKind>,
     pub with_equipment: bool,
     pub time: Option<Duration>,
 }
 
 impl Default for ResolveOptions {
     fn default() -> Self {
-        Self { scope: Scope::Listed, means: Means::ALL.into(), with_equipment: false, time: None }
+        Self { scope: Scope::Listed, allowed_kinds: AllowedKind::ALL.into(), with_equipment: false, time: None }
     }
 }
 
@@ -59,7 +59,7 @@ pub enum ResolveAction {
 pub(super) fn start(
     action: On<ResolveAction>,
     mut commands: Commands,
-    sight: Sight,
+    context: SelectionContext,
     list: Res<ClashList>,
     advice: Res<AdviceOptions>,
     mut options: ResMut<ResolveOptions>,
@@ -68,8 +68,8 @@ pub(super) fn start(
         ResolveAction::Choose(chosen) => options.clone_from(chosen),
         ResolveAction::Start => {
             let mode = if options.with_equipment { Mode::WithEquipment } else { Mode::Connected };
-            let goals = goals(&sight, &list, options.scope);
-            let order = Order::new(&sight.layout, goals, mode, advice.reach, options.means.clone());
+            let goals = goals(&context, &list, options.scope);
+            let order = Order::new(&context.layout, goals, mode, advice.reach, options.allowed_kinds.clone());
             if order.goals.is_empty() {
                 let among = match options.scope {
                     Scope::Everything => "",
@@ -81,20 +81,22 @@ pub(super) fn start(
             }
             // The first proposal is about to be shown in its place.
             commands.trigger(SelectionAction::Select(Vec::new()));
-            commands.insert_resource(Campaign::start(&sight.layout, order, options.time));
+            commands.insert_resource(BatchResolve::start(&context.layout, order, options.time));
         }
         _ => {}
     }
 }
 
-fn goals(sight: &Sight, list: &ClashList, scope: Scope) -> Vec<Goal> {
-    let building = &sight.layout.building;
+fn goals(context: &SelectionContext, list: &ClashList, scope: Scope) -> Vec<Goal> {
+    let building = &context.layout.building;
     let listed: BTreeSet<usize> = list.records().collect();
-    let all = sight.ledger.listed().filter_map(|(index, record)| Some((index, record.goal(building)?)));
+    let all = context.ledger.listed().filter_map(|(index, record)| Some((index, record.goal(building)?)));
     let is_wanted = |(index, goal): &(usize, Goal)| match scope {
         Scope::Everything => true,
         Scope::Listed => listed.contains(index),
-        Scope::Selection => sight.selection.clashes.contains(index) || goal.is_of(building, &sight.selection.elements),
+        Scope::Selection => {
+            context.selection.clashes.contains(index) || goal.is_of(building, &context.selection.elements)
+        }
     };
     all.filter(is_wanted).map(|(_, goal)| goal).collect()
 }
@@ -103,32 +105,32 @@ pub(super) fn decide(
     action: On<ResolveAction>,
     mut commands: Commands,
     mut editor: Editor,
-    campaign: Option<ResMut<Campaign>>,
+    batch_resolve: Option<ResMut<BatchResolve>>,
     selection: Res<Selection>,
 ) {
-    let Some(mut campaign) = campaign else { return };
+    let Some(mut batch_resolve) = batch_resolve else { return };
     match *action.event() {
         ResolveAction::Choose(_) | ResolveAction::Start => {}
-        ResolveAction::Stop => campaign.stop(),
+        ResolveAction::Stop => batch_resolve.stop(),
         ResolveAction::Close => {
-            commands.remove_resource::<Campaign>();
+            commands.remove_resource::<BatchResolve>();
             step_back(&mut commands, &selection);
         }
         ResolveAction::Accept(number) => {
-            let numbers = campaign.slate.with_foundations(number);
-            accept(&mut commands, &mut editor, &mut campaign, &numbers);
-            go_on(&mut commands, &campaign, number);
+            let numbers = batch_resolve.pending_fixes.with_foundations(number);
+            accept(&mut commands, &mut editor, &mut batch_resolve, &numbers);
+            go_on(&mut commands, &batch_resolve, number);
         }
         ResolveAction::AcceptUpTo(last) => {
-            accept(&mut commands, &mut editor, &mut campaign, &Vec::from_iter(1..=last));
+            accept(&mut commands, &mut editor, &mut batch_resolve, &Vec::from_iter(1..=last));
             step_back(&mut commands, &selection);
         }
-        ResolveAction::Reject(_) | ResolveAction::SeekAnother(_) if campaign.is_searching() => {}
+        ResolveAction::Reject(_) | ResolveAction::SeekAnother(_) if batch_resolve.is_searching() => {}
         ResolveAction::Reject(number) => {
-            campaign.reject(editor.layout(), number);
-            go_on(&mut commands, &campaign, number);
+            batch_resolve.reject(editor.layout(), number);
+            go_on(&mut commands, &batch_resolve, number);
         }
-        ResolveAction::SeekAnother(number) => campaign.seek_another(editor.layout(), number),
+        ResolveAction::SeekAnother(number) => batch_resolve.seek_another(editor.layout(), number),
     }
 }
 
@@ -140,16 +142,16 @@ fn step_back(commands: &mut Commands, selection: &Selection) {
 }
 
 /// Shows the proposal that comes after one that has been decided.
-fn go_on(commands: &mut Commands, campaign: &Campaign, decided: usize) {
-    let waiting = campaign.slate.waiting();
+fn go_on(commands: &mut Commands, batch_resolve: &BatchResolve, decided: usize) {
+    let waiting = batch_resolve.pending_fixes.waiting();
     if let Some(next) = waiting.iter().find(|entry| entry.number > decided).or(waiting.first()) {
-        commands.trigger(GlimpseAction::Show(next.number));
+        commands.trigger(FixPreviewAction::Show(next.number));
     }
 }
 
 /// Makes proposals as one undo step, each checked again on top of those before it.
-fn accept(commands: &mut Commands, editor: &mut Editor, campaign: &mut Campaign, numbers: &[usize]) {
-    let entries = campaign.slate.take(numbers);
+fn accept(commands: &mut Commands, editor: &mut Editor, batch_resolve: &mut BatchResolve, numbers: &[usize]) {
+    let entries = batch_resolve.pending_fixes.take(numbers);
     let made = editor.propose_steps("Resolve", &Vec::from_iter(entries.iter().map(|entry| &entry.step)));
     let stale = entries.iter().zip(&made).filter(|(_, was_made)| !**was_made);
     let stale: Vec<String> = stale.map(|(entry, _)| entry.number.to_string()).collect();
@@ -160,49 +162,52 @@ fn accept(commands: &mut Commands, editor: &mut Editor, campaign: &mut Campaign,
     }
     for (entry, was_made) in entries.into_iter().zip(made) {
         if was_made {
-            campaign.slate.accept(entry);
+            batch_resolve.pending_fixes.accept(entry);
         } else {
-            campaign.slate.give_up(&entry.step, &Why::Stale);
+            batch_resolve.pending_fixes.give_up(&entry.step, &Why::Stale);
         }
     }
 }
 
 pub(super) fn forget(_: On<ProjectOpened>, mut commands: Commands) {
-    commands.remove_resource::<Campaign>();
-    commands.remove_resource::<Glimpse>();
+    commands.remove_resource::<BatchResolve>();
+    commands.remove_resource::<FixPreview>();
 }
 
 pub(super) fn collect(
     mut commands: Commands,
-    mut campaign: If<ResMut<Campaign>>,
-    sight: Sight,
+    mut batch_resolve: If<ResMut<BatchResolve>>,
+    context: SelectionContext,
     preview: Res<Preview>,
     meeting: Res<MeetingMode>,
 ) {
     // The ledger does not follow a preview, and has just caught up with all else when it changes.
-    if sight.ledger.is_changed() && !preview.is_showing() {
-        let record = |goal: &Goal| sight.ledger.index_of_number(goal.number).map(|index| &sight.ledger.records[index]);
-        campaign.slate.follow(|goal| record(goal).is_some_and(|record| record.goal(&sight.layout.building).is_some()));
+    if context.ledger.is_changed() && !preview.is_showing() {
+        let record =
+            |goal: &Goal| context.ledger.index_of_number(goal.number).map(|index| &context.ledger.records[index]);
+        batch_resolve
+            .pending_fixes
+            .follow(|goal| record(goal).is_some_and(|record| record.goal(&context.layout.building).is_some()));
     }
     // There is always one, so that its buttons never appear under the pointer.
-    if campaign.current.and_then(|number| campaign.slate.entry(number)).is_none() {
-        campaign.current = campaign.slate.waiting().first().map(|entry| entry.number);
+    if batch_resolve.current.and_then(|number| batch_resolve.pending_fixes.entry(number)).is_none() {
+        batch_resolve.current = batch_resolve.pending_fixes.waiting().first().map(|entry| entry.number);
     }
-    let had_none = campaign.current.is_none();
-    let number = match campaign.collect() {
+    let had_none = batch_resolve.current.is_none();
+    let number = match batch_resolve.collect() {
         Some(Answer::Another(number)) => number,
         Some(Answer::NoOther(number)) => {
             commands.trigger(Notice::News(format!("There is no other fix, so proposal {number} stays.")));
             number
         }
-        None => match campaign.slate.waiting().first() {
+        None => match batch_resolve.pending_fixes.waiting().first() {
             Some(first) if had_none => first.number,
             _ => return,
         },
     };
-    campaign.current = Some(number);
+    batch_resolve.current = Some(number);
     // The user may have turned to something else meanwhile.
-    if sight.selection.elements.is_empty() && !meeting.0 {
-        commands.trigger(GlimpseAction::Show(number));
+    if context.selection.elements.is_empty() && !meeting.0 {
+        commands.trigger(FixPreviewAction::Show(number));
     }
 }

@@ -5,17 +5,31 @@ use super::inputs::{Choice, Input};
 use super::question::Question;
 use super::stage::Stage;
 use crate::geometry::{Solid, Vec3};
-use crate::lessons::working::Line;
+use crate::lessons::working::{Line, Tone};
 use crate::model::length::{UNSEEN, Units, round_to};
+use crate::narrow_phase::explain::Explanation;
 use crate::scene::Check;
 use crate::viewer::camera::Camera;
 use bevy_egui::egui::{Rect, Ui};
 
-/// What is written under the picture.
+/// What is written round the picture.
 pub struct Board {
+    /// The working, under the picture.
     pub lines: Vec<Line>,
-    /// What it all comes to. It is shown only with the answer.
+    /// What it all comes to, above the picture. It is shown only with the answer.
     pub sentence: String,
+}
+
+/// A word or two in large type, for which the board's sentence gives the reason.
+pub struct Verdict {
+    pub words: &'static str,
+    pub tone: Tone,
+}
+
+impl Verdict {
+    pub fn of(explanation: &Explanation) -> Self {
+        Self { words: explanation.headline(), tone: if explanation.kind.is_some() { Tone::Clash } else { Tone::Clear } }
+    }
 }
 
 /// What a lesson's panel cannot do for itself.
@@ -40,6 +54,15 @@ pub trait Lesson: Send + Sync {
     fn question(&mut self) -> Option<Question>;
     /// The scene as named convex solids, for a project file.
     fn solids(&self) -> Vec<(String, Solid)>;
+
+    fn verdict(&mut self) -> Option<Verdict> {
+        None
+    }
+
+    /// Its picture tells the story, so its working can wait until it is asked for.
+    fn starts_folded(&self) -> bool {
+        false
+    }
 
     fn choices(&mut self) -> Vec<Choice<'_>> {
         Vec::new()

@@ -15,6 +15,7 @@ mod turning;
 
 mod lessons;
 
+mod board;
 mod room;
 mod scene_file;
 mod screen;

@@ -13,7 +13,9 @@ pub fn navigate(ui: &egui::Ui, response: &egui::Response, lens: &Lens) -> Camera
         let pans = Gesture::drag_pans(button, ui.input(|input| input.modifiers));
         gestures.push(if pans { Gesture::Pan { held: target, by } } else { Gesture::Orbit { pivot: target, by } });
     }
-    if let Some(position) = ui.input(|input| input.pointer.hover_pos()).filter(|_| response.contains_pointer()) {
+    if let Some(position) = ui.input(|input| input.pointer.hover_pos())
+        && response.contains_pointer()
+    {
         let of_event = |event: &egui::Event| Gesture::of_event(event, lens, position, || None);
         ui.input(|input| gestures.extend(input.events.iter().filter_map(of_event)));
     }

@@ -35,8 +35,12 @@ impl Question {
 pub struct Vote(Option<(Question, usize)>);
 
 impl Vote {
-    /// While the answer is hidden, a vote is taken but not marked.
-    pub fn ask(&mut self, ui: &mut Ui, question: Question, reveal: bool) {
+    pub fn is_on(&self, question: &Question) -> bool {
+        self.0.as_ref().is_some_and(|(asked, _)| asked == question)
+    }
+
+    /// Takes the room's answer. This is only for while the answer is hidden.
+    pub fn ask(&mut self, ui: &mut Ui, question: Question) {
         self.0.take_if(|(asked, _)| *asked != question);
         let mut given = self.0.as_ref().map(|(_, given)| *given);
         ui.label(widgets::bold(&question.text));
@@ -45,14 +49,19 @@ impl Vote {
                 ui.radio_value(&mut given, Some(index), answer);
             }
         });
-        match given {
-            None => {}
-            Some(_) if !reveal => widgets::hint(ui, "Show the answer to see whether that is right."),
-            Some(given) if given == question.right => {
-                widgets::signal(ui, format!("✓ Right. {}", question.reason), theme::GOOD);
-            }
-            Some(_) => widgets::signal(ui, format!("✗ Not quite. {}", question.reason), theme::WRONG),
+        if given.is_some() {
+            widgets::hint(ui, "Show the answer to see whether that is right.");
         }
         self.0 = given.map(|given| (question, given));
+    }
+
+    pub fn mark(&self, ui: &mut Ui) {
+        let Some((question, given)) = &self.0 else { return };
+        widgets::hint(ui, &format!("{} The room said: {}.", question.text, question.answers[*given]));
+        if *given == question.right {
+            widgets::signal(ui, format!("✓ Right. {}", question.reason), theme::GOOD);
+        } else {
+            widgets::signal(ui, format!("✗ Not quite. {}", question.reason), theme::WRONG);
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Which lesson is open.
 
+use super::board::Unfolded;
 use super::framing::Framing;
 use super::lesson::Lesson;
 use super::lessons::{self, Axes};
@@ -9,8 +10,8 @@ use crate::scene::Check;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::edit::name;
 use crate::viewer::projector::Projector;
-use crate::viewer::selection::Sight;
-use crate::viewer::settings::{RightTab, Settings, SettingsAction};
+use crate::viewer::selection::SelectionContext;
+use crate::viewer::settings::Settings;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
 use bevy::state::prelude::*;
@@ -31,6 +32,8 @@ pub enum LessonAction {
     Open(usize),
     /// Opens the stepping view on the pair in view.
     Explain,
+    /// Puts the other panels away, and shows the shadows of the pair in view with their working.
+    ShowPair,
     TogglePresenting,
     ToggleAnswer,
     Reset,
@@ -61,13 +64,17 @@ pub struct Classroom {
     pub(super) vote: Vote,
     /// The side panel has the scene's numbers, in place of the lesson's controls.
     pub(super) shows_inputs: bool,
+    pub(super) unfolded: Unfolded,
+    /// The working as it was in the last frame.
+    pub(super) last_working: Vec<String>,
     pub(super) board: BoardSize,
 }
 
 /// The most that the board has needed in this part of the lesson, so that the picture does not jump at every step.
 #[derive(Default)]
 pub(super) struct BoardSize {
-    pub height: f32,
+    pub conclusion: f32,
+    pub working: f32,
     pub part: Option<&'static str>,
     pub is_large: bool,
 }
@@ -83,7 +90,18 @@ impl Classroom {
         let lesson = (subject.start)();
         let framing = Framing::new(lesson.outlook());
         let vote = Vote::default();
-        Self { rect: Rect::ZERO, subject, lesson, framing, vote, shows_inputs: false, board: BoardSize::default() }
+        let unfolded = if lesson.starts_folded() { Unfolded::FOLDED } else { Unfolded::All };
+        Self {
+            rect: Rect::ZERO,
+            subject,
+            lesson,
+            framing,
+            vote,
+            unfolded,
+            last_working: Vec::new(),
+            shows_inputs: false,
+            board: BoardSize::default(),
+        }
     }
 
     /// The lesson's index in [`LESSONS`], unless it explains a clash.
@@ -122,17 +140,16 @@ impl Door<'_> {
 
 pub(super) fn act(
     action: On<LessonAction>,
-    mut commands: Commands,
     mut door: Door,
     mut projector: ResMut<Projector>,
-    sight: Sight,
+    context: SelectionContext,
     settings: Res<Settings>,
 ) {
     match *action {
         LessonAction::Open(index) => door.open(Subject::numbered(index)),
         LessonAction::Explain => {
-            let Some(pair) = sight.pair() else { return };
-            let layout = &sight.layout;
+            let Some(pair) = context.pair() else { return };
+            let layout = &context.layout;
             let solids = pair.map(|id| layout.solid(id));
             let explanation = layout.checker.explain(&layout.building, pair, solids);
             let names = pair.map(|id| name(layout, id));
@@ -140,8 +157,14 @@ pub(super) fn act(
             let lesson = Axes::of_pair(solids.map(Clone::clone), names, &explanation, same_class, settings.units);
             door.open(Subject { index: None, start: Arc::new(move || Box::new(lesson.clone())) });
         }
+        LessonAction::ShowPair => projector.is_on_model = true,
         LessonAction::TogglePresenting => projector.is_large = !projector.is_large,
-        LessonAction::ToggleAnswer => projector.hides_answer = !projector.hides_answer,
+        LessonAction::ToggleAnswer => {
+            projector.hides_answer = !projector.hides_answer;
+            if projector.hides_answer {
+                door.classroom.unfolded.forget_results();
+            }
+        }
         LessonAction::Reset => {
             let Subject { index, start } = &door.classroom.subject;
             let subject = Subject { index: *index, start: start.clone() };
@@ -153,10 +176,6 @@ pub(super) fn act(
             }
             NextState::set_if_neq(&mut door.next, Screen::Model);
         }
-    }
-    if matches!(*action, LessonAction::TogglePresenting | LessonAction::ToggleAnswer) && !door.is_in_lesson() {
-        projector.is_on_model = true;
-        commands.trigger(SettingsAction::Right(RightTab::Shadows));
     }
 }
 

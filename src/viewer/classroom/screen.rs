@@ -1,13 +1,14 @@
-//! A lesson's screen: the picture, the board with the working under it, and the side panel.
+//! A lesson's screen: the picture between its conclusion and its working, and the side panel.
 
+use super::board::{self, Unfolded};
 use super::inputs;
-use super::lesson::{Lesson, Request};
+use super::lesson::Request;
 use super::room::{BoardSize, Classroom};
 use super::stage::Stage;
 use crate::viewer::dialog::{Dialog, DialogAction, Next, Purpose};
 use crate::viewer::document::DocumentAction;
 use crate::viewer::projector::Projector;
-use crate::viewer::{theme, widgets, working};
+use crate::viewer::{theme, widgets};
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Rect, Ui};
 
@@ -15,7 +16,6 @@ const PANEL_WIDTH: f32 = 390.0;
 const LARGE_PANEL_WIDTH: f32 = 440.0;
 /// Beyond this share of the height, the board scrolls.
 const TALLEST_BOARD: f32 = 0.55;
-const BOARD_MARGIN: egui::Vec2 = egui::vec2(12.0, 7.0);
 
 pub fn show(InMut(ui): InMut<Ui>, mut commands: Commands, classroom: ResMut<Classroom>, projector: Res<Projector>) {
     let classroom = classroom.into_inner();
@@ -32,16 +32,36 @@ pub fn show(InMut(ui): InMut<Ui>, mut commands: Commands, classroom: ResMut<Clas
     }
 
     classroom.rect = ui.available_rect_before_wrap();
+    picture_and_board(ui, classroom, *projector);
+}
+
+fn picture_and_board(ui: &mut Ui, classroom: &mut Classroom, projector: Projector) {
+    let reveal = !projector.hides_answer;
+    let size = &mut classroom.board;
     let part = classroom.lesson.part();
-    if classroom.board.part != part || classroom.board.is_large != projector.is_large {
-        classroom.board = BoardSize { height: 0.0, part, is_large: projector.is_large };
+    if size.part != part || size.is_large != projector.is_large {
+        *size = BoardSize { part, is_large: projector.is_large, ..BoardSize::default() };
     }
-    let height = classroom.board.height.min(classroom.rect.height() * TALLEST_BOARD);
-    let (above, below) = classroom.rect.split_top_bottom_at_y(classroom.rect.max.y - height);
-    picture(ui, above, classroom, !projector.hides_answer);
-    let needed = board(ui, below, classroom.lesson.as_mut(), !projector.hides_answer);
-    if needed > classroom.board.height {
-        classroom.board.height = needed;
+    let (top, rest) = classroom.rect.split_top_bottom_at_y(classroom.rect.min.y + size.conclusion);
+    let height = size.working.min(classroom.rect.height() * TALLEST_BOARD);
+    let (middle, bottom) = rest.split_top_bottom_at_y(rest.max.y - height);
+    picture(ui, middle, classroom, reveal);
+
+    let written = classroom.lesson.board();
+    let lines = Vec::from_iter(written.lines.iter().map(|line| line.full.clone()));
+    if !reveal && lines != classroom.last_working {
+        classroom.unfolded.forget_results();
+    }
+    classroom.last_working = lines;
+    // With no working there is no answer to hide.
+    let conclusion =
+        board::conclusion(ui, top, classroom.lesson.verdict(), &written.sentence, reveal || written.lines.is_empty());
+    let working = board::working(ui, bottom, &written.lines, &mut classroom.unfolded, reveal);
+    let size = &mut classroom.board;
+    let before = [size.conclusion, size.working];
+    size.conclusion = size.conclusion.max(conclusion);
+    size.working = if classroom.unfolded == Unfolded::FOLDED { working } else { size.working.max(working) };
+    if before != [size.conclusion, size.working] {
         ui.ctx().request_repaint();
     }
 }
@@ -61,27 +81,14 @@ fn picture(ui: &mut Ui, place: Rect, classroom: &mut Classroom, reveal: bool) {
     framing.after_drawing(lesson.extent(&framing.camera), place, is_held);
 }
 
-/// Returns the height that it needs.
-fn board(ui: &mut Ui, place: Rect, lesson: &mut dyn Lesson, reveal: bool) -> f32 {
-    let board = lesson.board();
-    ui.painter().rect_filled(place, 0, theme::palette(ui).panel);
-    let room = place.shrink2(BOARD_MARGIN);
-    let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(room.with_max_y(room.max.y.max(room.min.y))));
-    let area = egui::ScrollArea::vertical().id_salt("board").min_scrolled_height(0.0).auto_shrink(false);
-    let shown = area.show(&mut ui, |ui| {
-        working::show(ui, &board.lines, reveal);
-        let sentence = if reveal { &board.sentence } else { "What do you think? Press A to show the answer." };
-        ui.add(egui::Label::new(widgets::bold(sentence)).wrap());
-    });
-    (shown.content_size.y + 2.0 * BOARD_MARGIN.y).ceil() + 1.0
-}
-
 fn side_panel(ui: &mut Ui, classroom: &mut Classroom, projector: Projector) -> Option<Request> {
     let reveal = !projector.hides_answer;
-    if let Some(question) = classroom.lesson.question() {
+    if let Some(question) = classroom.lesson.question()
+        && (!reveal || classroom.vote.is_on(&question))
+    {
         let frame = egui::Frame::NONE.inner_margin(egui::Margin::symmetric(0, 6));
         let panel = egui::Panel::bottom("question").frame(frame).resizable(false);
-        panel.show(ui, |ui| classroom.vote.ask(ui, question, reveal));
+        panel.show(ui, |ui| if reveal { classroom.vote.mark(ui) } else { classroom.vote.ask(ui, question) });
     }
     ui.add_space(2.0);
     let tabs =

@@ -57,7 +57,8 @@ impl<'a> Stage<'a> {
         let step = 10f64.powf(scale.log10().round());
         let exact = (lens.axes[0] * f64::from(pulled.x) - lens.axes[1] * f64::from(pulled.y)) * scale;
         let total = (exact / step).round() * step;
-        let before: Option<Vec3> = self.ui.data(|data| data.get_temp(response.id)).filter(|_| !response.drag_started());
+        let before: Option<Vec3> =
+            if !response.drag_started() { self.ui.data(|data| data.get_temp(response.id)) } else { None };
         self.ui.data_mut(|data| data.insert_temp(response.id, total));
         Some(total - before.unwrap_or_default())
     }
@@ -81,7 +82,10 @@ impl<'a> Stage<'a> {
     /// A ring to turn something by. Returns the point, as deep in the view as the ring, that it is being pulled to.
     pub fn ring(&mut self, name: &str, point: Vec3, colour: Color32) -> Option<Vec3> {
         let response = self.add_grip(name, point, colour, true).on_hover_text(name);
-        let position = response.interact_pointer_pos().filter(|_| response.drag_delta() != egui::Vec2::ZERO)?;
+        if response.drag_delta() == egui::Vec2::ZERO {
+            return None;
+        }
+        let position = response.interact_pointer_pos()?;
         self.pen.lens.on_plane(position, point, self.pen.lens.axes[2])
     }
 

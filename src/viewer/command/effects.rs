@@ -5,13 +5,14 @@ use super::situation::Situation;
 use crate::formats::bcf::Version;
 use crate::geometry::Vec3;
 use crate::review::{Choice, Status};
-use crate::viewer::advisor::{GlimpseAction, ResolveAction};
+use crate::viewer::advisor::{AdviceAction, FixPreviewAction, ResolveAction};
 use crate::viewer::camera::CameraAction;
 use crate::viewer::classroom::LessonAction;
 use crate::viewer::dialog::{self, Dialog, DialogAction, Naming, NewIssue, Purpose};
 use crate::viewer::document::DocumentAction;
 use crate::viewer::drag::DragAction;
 use crate::viewer::edit::{EditAction, Tool, ToolAction};
+use crate::viewer::inspect::RouteAction;
 use crate::viewer::measure::MeasureAction;
 use crate::viewer::meeting_mode::SetMeetingMode;
 use crate::viewer::placing::PlaceAction;
@@ -50,7 +51,7 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
     use Command::*;
     commands.trigger(DialogAction::ShowWelcome(*command == Welcome));
     if !only_looks(*command) {
-        commands.trigger(GlimpseAction::End);
+        commands.trigger(FixPreviewAction::End);
     }
     let switching = |tool: Tool| ToolAction::Use(if now.tool() == tool { Tool::Move } else { tool });
     match *command {
@@ -92,7 +93,7 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         Escape => commands.trigger(SelectionAction::Escape),
         SelectRun => commands.trigger(SelectionAction::SelectRun),
         MoveTool => commands.trigger(ToolAction::Use(Tool::Move)),
-        RotateTool => commands.trigger(ToolAction::Use(Tool::Rotate)),
+        RotateTool => commands.trigger(switching(Tool::Rotate)),
         RerouteTool => commands.trigger(ToolAction::Use(Tool::Reroute)),
         ResizeTool => commands.trigger(ToolAction::Use(Tool::Resize)),
         MeasureTool => commands.trigger(switching(Tool::Measure)),
@@ -137,8 +138,8 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         DarkTheme => commands.trigger(SettingsAction::ToggleDark),
         Statistics => commands.trigger(SettingsAction::ToggleStatistics),
 
-        Next if now.lists_proposals() => commands.trigger(GlimpseAction::Step(1)),
-        Previous if now.lists_proposals() => commands.trigger(GlimpseAction::Step(-1)),
+        Next if now.lists_proposals() => commands.trigger(FixPreviewAction::Step(1)),
+        Previous if now.lists_proposals() => commands.trigger(FixPreviewAction::Step(-1)),
         Next => commands.trigger(ListAction::Step(1)),
         Previous => commands.trigger(ListAction::Step(-1)),
         Coverage => commands.trigger(DialogAction::Open(Dialog::Coverage)),
@@ -150,12 +151,19 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
         SetAside => commands.trigger(Decision::SetAside),
         BringBack => commands.trigger(Decision::BringBack(None)),
         ChooseAll => commands.trigger(ListAction::ChooseAll),
-        SuggestMoves => commands.trigger(SettingsAction::Right(RightTab::Fix)),
+        MoreFixes => {
+            commands.trigger(AdviceAction::ShowAll(!now.is_on(MoreFixes)));
+            commands.trigger(SettingsAction::Right(RightTab::Clash));
+        }
         Resolve => {
             commands.trigger(SettingsAction::Left(LeftTab::Changes));
             commands.trigger(ResolveAction::Start);
         }
-        CheckRoute => commands.trigger(SettingsAction::Right(RightTab::Route)),
+        CheckRoute => {
+            commands.trigger(RouteAction::Start);
+            commands.trigger(SettingsAction::Right(RightTab::Element));
+        }
+        ShowToClass => commands.trigger(LessonAction::ShowPair),
         Explain => commands.trigger(LessonAction::Explain),
 
         Meeting => commands.trigger(SetMeetingMode(!now.is_on(Meeting))),

@@ -91,7 +91,7 @@ const SHORTCUTS: &[(Command, &[KeyboardShortcut])] = &[
     (Command::MarkApproved, &[key(Key::Num4)]),
     (Command::SetAside, &[key(Key::Num5)]),
     (Command::ChooseAll, &[ctrl(Key::A)]),
-    (Command::SuggestMoves, &[key(Key::W)]),
+    (Command::MoreFixes, &[key(Key::W)]),
     (Command::Explain, &[key(Key::X)]),
     (Command::Meeting, &[key(Key::F11)]),
     (Command::OnAgenda, &[key(Key::A)]),

@@ -11,7 +11,7 @@ pub enum Command {
     /// Open IFC models or a project
     #[strum(to_string = "Open…")]
     Open,
-    /// A small ceiling void with fifteen clashes
+    /// A small building with clashes to fix
     #[strum(to_string = "Open the demo")]
     OpenDemo,
     /// Open more models beside these
@@ -252,9 +252,9 @@ pub enum Command {
     /// Choose all that is listed. In a plan, Shift + drag chooses the issues in a box
     #[strum(to_string = "Select all")]
     ChooseAll,
-    /// Rank the moves, reroutes and resizes that clear the selected element's issue
-    #[strum(to_string = "Suggest fixes")]
-    SuggestMoves,
+    /// The other fixes for the selected element's issue, the limits of the search, and a map of where it fits
+    #[strum(to_string = "More fixes")]
+    MoreFixes,
     /// Find fixes for many conflicts together, to accept or reject
     #[strum(to_string = "Resolve")]
     Resolve,
@@ -309,6 +309,9 @@ pub enum Command {
     /// Remove every mark from this view
     #[strum(to_string = "Rub out all marks")]
     RubOutAll,
+    /// Put the other panels away, and work the test on the pair's shadows under the view
+    #[strum(to_string = "Show to a class")]
+    ShowToClass,
     /// Large type on a light background
     Presentation,
     /// Ask the room first

@@ -6,7 +6,7 @@ use crate::model::Proposals;
 use crate::resolve::Mode;
 use crate::review::openings::Openings;
 use crate::review::{Choice, Status};
-use crate::viewer::advisor::Campaign;
+use crate::viewer::advisor::{AdviceOptions, BatchResolve};
 use crate::viewer::camera::View;
 use crate::viewer::classroom::Screen;
 use crate::viewer::edit::{Tool, ToolOptions};
@@ -16,9 +16,9 @@ use crate::viewer::projector::Projector;
 use crate::viewer::render::Renderer;
 use crate::viewer::review::{ClashList, Exported, place_of};
 use crate::viewer::section::{Facing, Sections};
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use crate::viewer::settings::{ColourBy, LeftTab, RightTab, Settings};
-use crate::viewer::views::Visit;
+use crate::viewer::views::ActiveViewpoint;
 use crate::workspace::{FirstCheck, History};
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
@@ -26,9 +26,10 @@ use bevy::state::prelude::*;
 
 #[derive(SystemParam)]
 pub struct Situation<'w> {
-    sight: Sight<'w>,
+    context: SelectionContext<'w>,
     settings: Res<'w, Settings>,
     tools: Res<'w, ToolOptions>,
+    advice: Res<'w, AdviceOptions>,
     view: Res<'w, View>,
     list: Res<'w, ClashList>,
     openings: Res<'w, Openings>,
@@ -40,9 +41,9 @@ pub struct Situation<'w> {
     sections: Res<'w, Sections>,
     mode: Res<'w, MeetingMode>,
     exported: Res<'w, Exported>,
-    visit: Res<'w, Visit>,
+    active_viewpoint: Res<'w, ActiveViewpoint>,
     first_check: Option<Res<'w, FirstCheck>>,
-    campaign: Option<Res<'w, Campaign>>,
+    batch_resolve: Option<Res<'w, BatchResolve>>,
     renderer: Option<Res<'w, Renderer>>,
 }
 
@@ -51,9 +52,8 @@ impl Situation<'_> {
         *self.screen == Screen::Lesson
     }
 
-    fn has_something_to_teach(&self) -> bool {
-        let shows_shadows = self.settings.right == RightTab::Shadows && self.sight.pair().is_some() && !self.mode.0;
-        self.is_in_lesson() || self.projector.is_on_model || shows_shadows
+    fn is_teaching(&self) -> bool {
+        self.is_in_lesson() || self.projector.is_on_model
     }
 
     pub fn is_in_meeting(&self) -> bool {
@@ -70,11 +70,11 @@ impl Situation<'_> {
 
     pub fn lists_proposals(&self) -> bool {
         self.settings.left == LeftTab::Changes
-            && self.campaign.as_ref().is_some_and(|campaign| campaign.current.is_some())
+            && self.batch_resolve.as_ref().is_some_and(|batch_resolve| batch_resolve.current.is_some())
     }
 
     pub fn can_nudge(&self) -> bool {
-        !self.is_in_lesson() && !self.mode.0 && !self.is_in_first_check() && !self.sight.selection.elements.is_empty()
+        !self.is_in_lesson() && !self.mode.0 && !self.is_in_first_check() && !self.context.selection.elements.is_empty()
     }
 
     pub fn is_enabled(&self, command: Command) -> bool {
@@ -84,7 +84,7 @@ impl Situation<'_> {
     /// What keeps a command from acting, if anything does.
     pub fn why_not(&self, command: Command) -> Option<&'static str> {
         use Command::*;
-        let Sight { selection, layout, cutaway, ledger, .. } = &self.sight;
+        let SelectionContext { selection, layout, cutaway, ledger, .. } = &self.context;
         let has_selection = (!selection.elements.is_empty(), "select an element first");
         let has_openings = (self.openings.iter().next().is_some(), "no run needs an opening");
         let has_clashes = (!self.list.items.is_empty(), "no clash is listed");
@@ -102,10 +102,7 @@ impl Situation<'_> {
             _ if self.is_in_first_check() && self.waits_for_check(command) => (false, "wait for the check to finish"),
             _ if is_exported_in_part(command) && *self.exported == Exported::Agenda && !has_agenda.0 => has_agenda,
             _ if is_exported_in_part(command) && *self.exported == Exported::Selection && !has_issues.0 => has_issues,
-            Presentation | HideAnswer => {
-                (self.has_something_to_teach(), "open a lesson, or a pair's Shadows tab, first")
-            }
-            CloseLesson => (self.is_in_lesson() || self.projector.is_on_model, "open a lesson first"),
+            Presentation | HideAnswer | CloseLesson => (self.is_teaching(), "open a lesson, or show a pair to a class"),
             ResetLesson | SaveLesson => (self.is_in_lesson(), "open a lesson first"),
             ExportChanges | ExportChangePage | ExportDrawings | ExportRevit | ExportIfc | ResetAll => {
                 (!self.proposals.is_empty(), "nothing has been changed")
@@ -122,18 +119,22 @@ impl Situation<'_> {
             BringBack => (self.is_aside_in_view(), "choose a clash that was set aside"),
             ClearAgenda | TakeAgenda => has_agenda,
             Earlier | Later => (place_of(selection, ledger).is_some(), "go to an issue on the agenda first"),
-            KeepView | ResetView => (self.visit.subject().is_some(), "go to an issue first"),
-            RubOut | RubOutAll => (self.visit.marks(ledger).next().is_some(), "nothing is drawn on this view"),
+            KeepView | ResetView => (self.active_viewpoint.subject().is_some(), "go to an issue first"),
+            RubOut | RubOutAll => {
+                (self.active_viewpoint.marks(ledger).next().is_some(), "nothing is drawn on this view")
+            }
             Undo => (self.history.next_undo().is_some(), "there is nothing to take back"),
             Redo => (self.history.next_redo().is_some(), "nothing has been undone"),
             TakeEquipment => (self.tools.keeps_connected, "switch on Keep connected first"),
             PlaceModel => (layout.building.files.iter().any(|file| !file.is_typed()), "open a model first"),
             CopyBoxes | AccessZone => (selection.typed(layout).next().is_some(), "select a typed-in box first"),
             SelectRun | Grab | Lock | ResetPosition | Delete => has_selection,
-            FrameSelection | Hide | Isolate | SuggestMoves | CheckRoute => has_selection,
+            FrameSelection | Hide | Isolate | MoreFixes | CheckRoute => has_selection,
             SectionAcross | SectionAlong if !self.is_on(command) => has_selection,
             MarkNew | MarkActive | MarkReviewed | MarkApproved | OnAgenda | TakeSelection => has_issues,
-            Explain | MeasureGap => (self.sight.pair().is_some(), "choose a clash, or select two elements"),
+            Explain | ShowToClass | MeasureGap => {
+                (self.context.pair().is_some(), "choose a clash, or select two elements")
+            }
             Smooth => (self.renderer.as_ref().is_none_or(|renderer| renderer.can_smooth), "OpenGL cannot do this"),
             ClearMeasures => (!self.measures.is_empty(), "nothing is measured"),
             Plan => (!layout.building.floors.distinct().is_empty(), "no storey of these models has a level"),
@@ -152,7 +153,7 @@ impl Situation<'_> {
             Undo => self.history.undo_changes_more_than_review(),
             Redo => self.history.redo_changes_more_than_review(),
             Escape | SelectRun => false,
-            PlaceModel | SuggestMoves | Resolve | CheckRoute => true,
+            PlaceModel | MoreFixes | Resolve | CheckRoute | ShowToClass => true,
             _ => Menu::Edit.has(command),
         }
     }
@@ -161,17 +162,22 @@ impl Situation<'_> {
     fn waits_for_class(&self, command: Command) -> bool {
         use Command::*;
         Menu::Meeting.has(command)
-            || matches!(command, PlaceModel | SuggestMoves | Resolve | CheckRoute | SectionAcross | SectionAlong)
+            || matches!(command, PlaceModel | MoreFixes | Resolve | CheckRoute | SectionAcross | SectionAlong)
     }
 
-    /// Whether it could move something, or would hand on a review that is not up to date yet.
+    /// Whether it could move something, start the check again, or use what is not measured yet.
     fn waits_for_check(&self, command: Command) -> bool {
-        self.waits_for_meeting(command) || Menu::Export.has(command) || command == Command::ImportBcf
+        use Command::*;
+        match command {
+            ImportBcf | SetAside | BringBack => true,
+            Next | Previous => self.settings.left != LeftTab::Clashes,
+            _ => self.waits_for_meeting(command) || Menu::Export.has(command),
+        }
     }
 
     /// The storey that the view is on.
     pub fn storey(&self) -> usize {
-        self.sight.storey(self.view.camera.target)
+        self.context.storey(self.view.camera.target)
     }
 
     /// False for a command that is no switch.
@@ -186,6 +192,7 @@ impl Situation<'_> {
             ArrowTool => self.tools.tool == Tool::Arrow,
             CloudTool => self.tools.tool == Tool::Cloud,
             TextTool => self.tools.tool == Tool::Text,
+            MoreFixes => self.advice.shows_all && self.settings.right == RightTab::Clash,
             Meeting => self.mode.0,
             OnAgenda => self.is_on_agenda(),
             TakeList => *self.exported == Exported::List,
@@ -195,17 +202,17 @@ impl Situation<'_> {
             TakeEquipment => self.tools.mode() == Mode::WithEquipment,
             SlideToContact => self.tools.slides,
             ElementAxes => self.tools.own_axes,
-            Lock => self.sight.selection.is_locked(&self.sight.layout),
+            Lock => self.context.selection.is_locked(&self.context.layout),
             AccessZone => {
-                self.sight.selection.typed(&self.sight.layout).any(|id| self.sight.layout.solid(id).is_zone())
+                self.context.selection.typed(&self.context.layout).any(|id| self.context.layout.solid(id).is_zone())
             }
             Orthographic => self.view.camera.orthographic,
-            Ghost => self.sight.cutaway.ghosts,
-            SectionBox => self.sight.cutaway.section_box().is_some(),
-            Plan => self.sight.cutaway.plan.is_some(),
+            Ghost => self.context.cutaway.ghosts,
+            SectionBox => self.context.cutaway.section_box().is_some(),
+            Plan => self.context.cutaway.plan.is_some(),
             SectionAcross => self.sections.pane == Some(Facing::Across),
             SectionAlong => self.sections.pane == Some(Facing::Along),
-            Solid => self.sight.cutaway.is_solid,
+            Solid => self.context.cutaway.is_solid,
             ColourByTrade => self.colours_by(ColourBy::Trade),
             ColourBySystem => self.colours_by(ColourBy::System),
             ColourByFile => self.colours_by(ColourBy::File),
@@ -230,17 +237,17 @@ impl Situation<'_> {
     }
 
     fn is_aside_in_view(&self) -> bool {
-        self.sight.clash_in_view().is_some_and(|record| record.why_aside(&self.sight.layout).is_some())
+        self.context.clash_in_view().is_some_and(|record| record.why_aside(&self.context.layout).is_some())
     }
 
     fn is_on_agenda(&self) -> bool {
-        let subjects = self.sight.selection.subjects(&self.sight.ledger);
-        !subjects.is_empty() && subjects.iter().all(|subject| self.sight.ledger.meeting.agenda.contains(subject))
+        let subjects = self.context.selection.subjects(&self.context.ledger);
+        !subjects.is_empty() && subjects.iter().all(|subject| self.context.ledger.meeting.agenda.contains(subject))
     }
 
     fn has_status(&self, status: Status) -> bool {
-        let ledger = &self.sight.ledger;
-        let chosen = self.sight.selection.scope(ledger);
+        let ledger = &self.context.ledger;
+        let chosen = self.context.selection.scope(ledger);
         let records = ledger.affected_by(&Choice::Status(status), &chosen.records);
         !chosen.is_empty()
             && records.into_iter().all(|index| ledger.records[index].status == status)

@@ -34,7 +34,9 @@ struct Doubted {
 }
 
 pub(super) fn settle_doubts(world: &mut World, is_wanted: bool) {
-    if let Some(Doubted { opened, lineage }) = world.remove_resource().filter(|_| is_wanted) {
+    if let Some(Doubted { opened, lineage }) = world.remove_resource()
+        && is_wanted
+    {
         install(world, *opened, lineage);
     }
 }

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::viewer::dialog::{Dialog, DialogAction, FilesChosen, Purpose, Retry};
 use crate::viewer::notice::Notice;
 use crate::viewer::settings::{Settings, SettingsAction};
-use crate::workspace::{Document, History, OpenProject, Preview, Side};
+use crate::workspace::{Document, FirstCheck, History, OpenProject, Preview, Side};
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
@@ -92,15 +92,17 @@ pub(super) fn autosave(
     saving: Saving,
     settings: Res<Settings>,
     preview: Res<Preview>,
+    first_check: Option<Res<FirstCheck>>,
     mut autosave: ResMut<Autosave>,
 ) {
     // Settings with no file belong to a test, which must leave nothing in the user's folders.
     if saving.history.is_changed() && saving.is_dirty() && settings.path.is_some() {
         autosave.note_change();
     }
-    // Copying a large review would be felt in a drag.
+    // Copying a large review would be felt in a drag, and during the first check it is only partly measured.
     if autosave.is_due()
         && !preview.is_fleeting()
+        && first_check.is_none()
         && let Err(error) = autosave.write(project.work())
     {
         commands.trigger(Notice::Error(format!("Autosave failed: {error}")));

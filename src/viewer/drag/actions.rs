@@ -8,7 +8,7 @@ use crate::resolve::Plan;
 use crate::scene::{Budget, Check, Clashes, Queue};
 use crate::viewer::camera::{Lens, View};
 use crate::viewer::document::ProjectOpened;
-use crate::viewer::edit::{Centreline, Tally, ToolOptions, Unfinished, Workpiece, remarks};
+use crate::viewer::edit::{ActiveSegment, Centreline, Tally, ToolOptions, Unfinished, remarks};
 use crate::viewer::notice::Notice;
 use crate::viewer::selection::{Selection, SelectionAction};
 use crate::viewer::settings::Settings;
@@ -59,7 +59,7 @@ pub(super) struct Dragging<'w, 's> {
     tools: Res<'w, ToolOptions>,
     settings: Res<'w, Settings>,
     view: Res<'w, View>,
-    workpiece: Option<Res<'w, Workpiece>>,
+    active_segment: Option<Res<'w, ActiveSegment>>,
     centreline: Option<Res<'w, Centreline>>,
 }
 
@@ -119,7 +119,7 @@ impl Dragging<'_, '_> {
             grip,
             &self.tools,
             self.settings.snap,
-            self.workpiece.as_deref().copied(),
+            self.active_segment.as_deref().copied(),
         );
         self.commands.remove_resource::<Unfinished>();
         self.commands.remove_resource::<Tally>();
@@ -174,11 +174,12 @@ impl Dragging<'_, '_> {
         {
             self.commands.trigger(SelectionAction::Select(vec![id]));
         }
-        match drag.workpiece {
-            Some(workpiece) if drag.plan.changes_nothing() => self.commands.insert_resource(workpiece),
+        match drag.active_segment {
+            Some(active_segment) if drag.plan.changes_nothing() => self.commands.insert_resource(active_segment),
             _ if drag.plan.refit.is_empty() => {}
-            workpiece => {
-                let middle = workpiece.map_or(self.view.camera.target, |workpiece| workpiece.stretch.middle());
+            active_segment => {
+                let middle =
+                    active_segment.map_or(self.view.camera.target, |active_segment| active_segment.stretch.middle());
                 self.commands.trigger(SelectionAction::ReplaceAbsent(middle + drag.plan.by));
             }
         }

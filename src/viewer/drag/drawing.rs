@@ -3,7 +3,7 @@
 use crate::geometry::{Vec3, across};
 use crate::model::ElementId;
 use crate::resolve::editing::{redraw, snapped};
-use crate::resolve::{Freedom, Plan};
+use crate::resolve::{MayMove, Plan};
 use crate::scene::Layout;
 use crate::viewer::camera::Lens;
 use crate::viewer::edit::Centreline;
@@ -74,11 +74,11 @@ impl Drawing {
     }
 
     /// What ending at `spot` would do. Off the run that is nothing yet.
-    pub(super) fn plan(&mut self, layout: &Layout, spot: Spot, freedom: Freedom) -> Plan {
+    pub(super) fn plan(&mut self, layout: &Layout, spot: Spot, may_move: MayMove) -> Plan {
         let points = [&self.points[..], &[spot.point]].concat();
         if spot.is_on_run && !self.points.is_empty() {
             self.sketch = snapped(layout, self.element(), &self.points);
-            return redraw(layout, self.element(), &points, freedom);
+            return redraw(layout, self.element(), &points, may_move);
         }
         self.sketch = snapped(layout, self.element(), &points);
         Plan::default()

@@ -7,9 +7,9 @@ use super::state::{Drag, Grip, LEAST_FACING};
 use crate::geometry::{Obb, Vec3};
 use crate::model::{ElementId, Role};
 use crate::viewer::camera::{Lens, View};
-use crate::viewer::edit::{Centreline, Tool, ToolOptions, Workpiece};
+use crate::viewer::edit::{ActiveSegment, Centreline, Tool, ToolOptions};
 use crate::viewer::meeting_mode::MeetingMode;
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use crate::viewer::theme;
 use crate::workspace::FirstCheck;
 use bevy::ecs::prelude::*;
@@ -28,11 +28,11 @@ const KNOB_OUT: f64 = 0.55;
 const MOST_CENTRED: usize = 1000;
 
 pub(super) fn place(
-    sight: Sight,
+    context: SelectionContext,
     view: Res<View>,
     tools: Res<ToolOptions>,
     drag: Option<Res<Drag>>,
-    (workpiece, centreline): (Option<Res<Workpiece>>, Option<Res<Centreline>>),
+    (active_segment, centreline): (Option<Res<ActiveSegment>>, Option<Res<Centreline>>),
     (mode, first_check): (Res<MeetingMode>, Option<Res<FirstCheck>>),
     mut handles: ResMut<Handles>,
 ) {
@@ -40,22 +40,25 @@ pub(super) fn place(
         return handles.0.clear();
     }
     let lens = view.lens();
-    let mut all: Vec<Handle> = sight.cutaway.section_box().into_iter().flat_map(of_section).collect();
-    if first_check.is_none() && !sight.selection.elements.is_empty() && !sight.selection.is_locked(&sight.layout) {
+    let mut all: Vec<Handle> = context.cutaway.section_box().into_iter().flat_map(of_section).collect();
+    if first_check.is_none() && !context.selection.elements.is_empty() && !context.selection.is_locked(&context.layout)
+    {
         let is_in_use = |handle: &Handle| match (&drag, handle.hold) {
             (Some(drag), Hold::Selection { grip, .. }) => grip == drag.grip,
             _ => true,
         };
-        all.extend(of_selection(&sight, &lens, &tools).into_iter().filter(is_in_use));
-        let workpiece = drag.as_ref().map_or(workpiece.as_deref().copied(), |drag| drag.workpiece);
+        all.extend(of_selection(&context, &lens, &tools).into_iter().filter(is_in_use));
+        let active_segment = drag.as_ref().map_or(active_segment.as_deref().copied(), |drag| drag.active_segment);
         let moved = drag.as_ref().map_or(Vec3::ZERO, |drag| drag.plan.by);
-        let for_runs = match workpiece {
-            Some(workpiece) => of_workpiece(&workpiece, moved, &lens, tools.tool),
-            None => of_flexible(&sight, &lens, tools.tool),
+        let for_runs = match active_segment {
+            Some(active_segment) => of_active_segment(&active_segment, moved, &lens, tools.tool),
+            None => of_flexible(&context, &lens, tools.tool),
         };
         all.extend(for_runs.into_iter().filter(is_in_use));
-        if let Some(centreline) = centreline.filter(|_| drag.is_none()) {
-            let mut marks = of_centreline(&centreline, workpiece.as_ref(), &lens);
+        if let Some(centreline) = centreline
+            && drag.is_none()
+        {
+            let mut marks = of_centreline(&centreline, active_segment.as_ref(), &lens);
             marks.retain(|mark| all.iter().all(|other| other.is_clear_of(&lens, mark)));
             all.extend(marks);
         }
@@ -83,16 +86,16 @@ fn of_section(section: Obb) -> impl Iterator<Item = Handle> {
 
 /// Where the handles stand: the point of the selection nearest to the middle of the view, so that
 /// those of a long duct stay in sight.
-fn origin(sight: &Sight, lens: &Lens, tool: Tool) -> Vec3 {
-    let Some(id) = sight.selection.single().filter(|_| tool == Tool::Move) else {
-        return sight.layout.bounds_of(sight.selection.elements.iter().take(MOST_CENTRED).copied()).center();
+fn origin(context: &SelectionContext, lens: &Lens, tool: Tool) -> Vec3 {
+    let Some(id) = context.selection.single().filter(|_| tool == Tool::Move) else {
+        return context.layout.bounds_of(context.selection.elements.iter().take(MOST_CENTRED).copied()).center();
     };
-    let obb = sight.layout.solid(id).obb;
+    let obb = context.layout.solid(id).obb;
     let target = lens.camera.target;
     let axis = obb.half.max_position();
     let on_axis = |along: f64| obb.center + obb.axis(axis) * along.clamp(-obb.half[axis], obb.half[axis]);
     let nearest = on_axis(obb.local_point(target)[axis]);
-    if sight.selection.clashes.is_empty() {
+    if context.selection.clashes.is_empty() {
         return nearest;
     }
     // They go along the element as far as it lets them, and the rest of the way to the left of it.
@@ -115,10 +118,10 @@ fn slide_aside(lens: &Lens, axis: Vec3, point: Vec3) -> f64 {
         / seen.length().max(LEAST_FACING)
 }
 
-fn of_selection(sight: &Sight, lens: &Lens, tools: &ToolOptions) -> Vec<Handle> {
-    let center = origin(sight, lens, tools.tool);
+fn of_selection(context: &SelectionContext, lens: &Lens, tools: &ToolOptions) -> Vec<Handle> {
+    let center = origin(context, lens, tools.tool);
     let size = lens.scale_at(center) * theme::HANDLE;
-    let axes = tools.axes(&sight.selection, &sight.layout);
+    let axes = tools.axes(&context.selection, &context.layout);
     let hold = |grip: Grip| Hold::Selection { grip, anchor: center };
     let mut found = Vec::new();
     for (axis, &direction) in axes.iter().enumerate() {
@@ -140,8 +143,10 @@ fn of_selection(sight: &Sight, lens: &Lens, tools: &ToolOptions) -> Vec<Handle> 
             found.push(Handle::new(ring, hold(Grip::Turn(direction)), "Turn about ", axis));
         }
     }
-    if let Some(id) = sight.selection.resizable(&sight.layout).filter(|_| tools.tool == Tool::Resize) {
-        for (axis, side, point) in faces(sight.layout.solid(id).obb) {
+    if let Some(id) = context.selection.resizable(&context.layout)
+        && tools.tool == Tool::Resize
+    {
+        for (axis, side, point) in faces(context.layout.solid(id).obb) {
             let hold = Hold::Selection { grip: Grip::Face { axis, side }, anchor: point };
             found.push(Handle::new(Form::Knob(point), hold, if side > 0.0 { "Resize + " } else { "Resize − " }, axis));
         }
@@ -160,8 +165,8 @@ fn pulling_arrows(center: Vec3, ways: &[Vec3], lens: &Lens) -> Vec<Handle> {
     ways.iter().filter(|way| way.dot(lens.axes[2]).abs() < MOST_FACING_ARROW).map(arrow).collect()
 }
 
-fn of_workpiece(workpiece: &Workpiece, moved: Vec3, lens: &Lens, tool: Tool) -> Vec<Handle> {
-    let Workpiece { stretch, profile, sides, is_duct, .. } = *workpiece;
+fn of_active_segment(active_segment: &ActiveSegment, moved: Vec3, lens: &Lens, tool: Tool) -> Vec<Handle> {
+    let ActiveSegment { stretch, profile, sides, is_duct, .. } = *active_segment;
     let center = stretch.middle() + moved;
     let knob = |point: Vec3, grip: Grip, way: Vec3, label: &str| Handle {
         form: Form::Knob(point),
@@ -192,9 +197,9 @@ fn of_workpiece(workpiece: &Workpiece, moved: Vec3, lens: &Lens, tool: Tool) -> 
     found
 }
 
-fn of_flexible(sight: &Sight, lens: &Lens, tool: Tool) -> Vec<Handle> {
-    let building = &sight.layout.building;
-    let is_flexible = |id: &ElementId| building.element(building.carrier(*id)).role == Role::Flexible;
-    let flexible = sight.selection.single().filter(|_| tool == Tool::Reroute).filter(is_flexible);
-    flexible.map(|id| pulling_arrows(sight.layout.solid(id).obb.center, &Vec3::AXES, lens)).unwrap_or_default()
+fn of_flexible(context: &SelectionContext, lens: &Lens, tool: Tool) -> Vec<Handle> {
+    let building = &context.layout.building;
+    let is_flexible = |id: &ElementId| building.element(building.host_or_self(*id)).role == Role::Flexible;
+    let flexible = context.selection.single().filter(|_| tool == Tool::Reroute).filter(is_flexible);
+    flexible.map(|id| pulling_arrows(context.layout.solid(id).obb.center, &Vec3::AXES, lens)).unwrap_or_default()
 }

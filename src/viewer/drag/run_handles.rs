@@ -5,7 +5,7 @@ use super::state::Grip;
 use crate::geometry::Vec3;
 use crate::resolve::editing::Stretch;
 use crate::viewer::camera::Lens;
-use crate::viewer::edit::{Centreline, Workpiece};
+use crate::viewer::edit::{ActiveSegment, Centreline};
 
 /// A stretch that ends nearer than this to the end of its leg has no room for a corner beyond it.
 const ROOM_FOR_CORNER: f64 = 0.6;
@@ -23,7 +23,7 @@ fn mark(point: Vec3, sign: Option<char>, grip: Grip, label: String) -> Handle {
 }
 
 /// Those that would cover one another are left out, corners last.
-pub fn of_centreline(centreline: &Centreline, workpiece: Option<&Workpiece>, lens: &Lens) -> Vec<Handle> {
+pub fn of_centreline(centreline: &Centreline, active_segment: Option<&ActiveSegment>, lens: &Lens) -> Vec<Handle> {
     let mut wanted = Vec::new();
     for (number, corner) in (1..).zip(&centreline.corners) {
         let [first, second] = corner.axes;
@@ -33,10 +33,10 @@ pub fn of_centreline(centreline: &Centreline, workpiece: Option<&Workpiece>, len
     for (number, leg) in (1..).zip(&centreline.legs) {
         let grip = Grip::Part(leg.element, best_seen(lens, &leg.sides()));
         // The middle of the leg with the stretch has the stretch's own handles.
-        let share = if workpiece.is_some_and(|own| own.stretch.element == leg.element) { 0.1 } else { 0.5 };
+        let share = if active_segment.is_some_and(|own| own.stretch.element == leg.element) { 0.1 } else { 0.5 };
         wanted.push(mark(leg.point(leg.length * share), None, grip, format!("Leg {number}")));
     }
-    if let Some(Workpiece { stretch, sides, whole, .. }) = workpiece.filter(|own| !own.stretch.is_again) {
+    if let Some(ActiveSegment { stretch, sides, whole, .. }) = active_segment.filter(|own| !own.stretch.is_again) {
         for (end, name) in ["before", "after"].into_iter().enumerate() {
             let point = stretch.ends[end].midpoint(whole[end]);
             let grip = Grip::Step(Stretch { ends: [point, whole[end]], ..*stretch }, best_seen(lens, sides));

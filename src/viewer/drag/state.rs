@@ -9,7 +9,7 @@ use crate::resolve::slide::{self, Contact};
 use crate::resolve::{LooseEnds, Mode, Plan, free_axes};
 use crate::scene::Layout;
 use crate::viewer::camera::Lens;
-use crate::viewer::edit::{ToolOptions, Unfinished, Workpiece, resized};
+use crate::viewer::edit::{ActiveSegment, ToolOptions, Unfinished, resized};
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::Pos2;
 
@@ -30,7 +30,7 @@ pub enum Grip {
         axis: usize,
         side: f64,
     },
-    /// Pulls the workpiece, or the middle of a flexible duct, along this direction.
+    /// Pulls the active segment, or the middle of a flexible duct, along this direction.
     Pull(Vec3),
     /// A leg or a corner of the centreline. It goes along whichever of the two directions the pointer has gone further.
     Part(ElementId, [Vec3; 2]),
@@ -38,9 +38,9 @@ pub enum Grip {
     Step(Stretch, [Vec3; 2]),
     /// A new route is being drawn.
     Draw,
-    /// One end of the workpiece.
+    /// One end of the active segment.
     End(usize),
-    /// A face of the workpiece: 0 for its width or 1 for its height, and 1 or −1 for which of the two.
+    /// A face of the active segment: 0 for its width or 1 for its height, and 1 or −1 for which of the two.
     Section {
         size: usize,
         side: f64,
@@ -81,8 +81,8 @@ pub struct Drag {
     pub plan: Plan,
     pub loose_ends: LooseEnds,
     pub contact: Option<Contact>,
-    /// The workpiece as the drag has left it so far.
-    pub workpiece: Option<Workpiece>,
+    /// The active segment as the drag has left it so far.
+    pub active_segment: Option<ActiveSegment>,
     /// A connected move goes on past its limits, with offsets.
     pub goes_on: bool,
     /// An offset would get this move past its limit.
@@ -121,16 +121,16 @@ impl Drag {
         grip: Grip,
         tools: &ToolOptions,
         snap: f64,
-        workpiece: Option<Workpiece>,
+        active_segment: Option<ActiveSegment>,
     ) -> Self {
         Self {
-            workpiece,
+            active_segment,
             goes_on: false,
             could_go_on: false,
             is_steered: false,
             drawing: None,
             lens: None,
-            rerouter: Rerouter::new(&start, tools, workpiece),
+            rerouter: Rerouter::new(&start, tools, active_segment),
             grip,
             typed: None,
             wanted: None,
@@ -197,8 +197,8 @@ impl Drag {
         let in_plane = |position: Pos2, normal: Vec3| Some(lens.on_plane(position, self.anchor, normal)? - self.anchor);
         Some(match self.grip {
             Grip::Axis(axis) | Grip::Pull(axis) => Reach::Offset(axis * along(axis)?),
-            Grip::End(_) => Reach::Growth(along(self.workpiece?.stretch.axis())?),
-            Grip::Section { size, side } => Reach::Growth(along(self.workpiece?.sides[size] * side)?),
+            Grip::End(_) => Reach::Growth(along(self.active_segment?.stretch.axis())?),
+            Grip::Section { size, side } => Reach::Growth(along(self.active_segment?.sides[size] * side)?),
             Grip::Face { axis, side } => {
                 Reach::Growth(along(self.start.solid(self.elements[0]).obb.axis(axis) * side)?)
             }
@@ -227,7 +227,10 @@ impl Drag {
 
     /// Brings the plan up to what is wanted. Returns whether it had to.
     pub(super) fn replan(&mut self) -> bool {
-        let Some(wanted) = self.wanted.filter(|_| self.wanted != self.planned) else { return false };
+        let Some(wanted) = self.wanted else { return false };
+        if self.wanted == self.planned {
+            return false;
+        }
         self.planned = Some(wanted);
         self.contact = None;
         let layout = &self.start;
@@ -235,8 +238,9 @@ impl Drag {
         let plan = match (wanted, self.grip) {
             (Reach::Offset(by), Grip::Pull(_)) => self.rerouter.pull(layout, elements, by),
             (Reach::Growth(by), Grip::End(end)) => {
-                self.workpiece = self.rerouter.workpiece.map(|workpiece| workpiece.with_end_moved(end, by));
-                self.rerouter.with_ends_of(layout, elements, self.workpiece)
+                self.active_segment =
+                    self.rerouter.active_segment.map(|active_segment| active_segment.with_end_moved(end, by));
+                self.rerouter.with_ends_of(layout, elements, self.active_segment)
             }
             (Reach::Growth(growth), Grip::Section { size, side }) => self.rerouter.resize(layout, size, side, growth),
             (Reach::Offset(by), Grip::Part(element, _)) => self.rerouter.carry(layout, &[element], by),
@@ -244,7 +248,7 @@ impl Drag {
             (Reach::Spot(spot), _) => self
                 .drawing
                 .as_mut()
-                .map(|drawing| drawing.plan(layout, spot, self.rerouter.freedom))
+                .map(|drawing| drawing.plan(layout, spot, self.rerouter.may_move))
                 .unwrap_or_default(),
             (Reach::Offset(by), _) if self.goes_on => self.rerouter.carry(layout, elements, by),
             (Reach::Degrees(degrees), Grip::Turn(axis)) => {
@@ -280,8 +284,11 @@ impl Drag {
 
     /// The offer to finish the move with an offset, in a layout where it has gone as far as `done`.
     pub(super) fn unfinished(&self, layout: &Layout, done: Vec3) -> Option<Unfinished> {
-        let Some(Reach::Offset(by)) = self.wanted.filter(|_| !self.reroutes()) else { return None };
-        Unfinished::of(layout, &self.elements, self.plan.limit, by - done, self.rerouter.freedom)
+        let Some(Reach::Offset(by)) = self.wanted else { return None };
+        if self.reroutes() {
+            return None;
+        }
+        Unfinished::of(layout, &self.elements, self.plan.limit, by - done, self.rerouter.may_move)
     }
 
     /// Takes a click of a route that is being drawn. Returns whether that has finished it.

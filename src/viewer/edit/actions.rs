@@ -1,11 +1,11 @@
 //! Edits that take effect at once.
 
+use super::active_segment::ActiveSegment;
 use super::boxes;
 use super::making::Making;
 use super::tools::ToolOptions;
 use super::unfinished::Unfinished;
 use super::wording::{describe_limit, name};
-use super::workpiece::Workpiece;
 use crate::geometry::{Quat, Solid, Vec3};
 use crate::model::floors::Level;
 use crate::model::network::{Tie, TieScope};
@@ -85,7 +85,7 @@ pub(super) struct Editing<'w, 's> {
     tools: Res<'w, ToolOptions>,
 
     view: Res<'w, View>,
-    workpiece: Option<Res<'w, Workpiece>>,
+    active_segment: Option<Res<'w, ActiveSegment>>,
 }
 
 pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
@@ -143,7 +143,7 @@ pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
     if editing.selection.elements.iter().any(|&id| !editing.making.editor.layout().is_present(id)) {
         let of_clash =
             editing.selection.clash_in_view(editing.making.editor.ledger()).map(|record| record.seen.point.into());
-        let point = editing.workpiece.map(|workpiece| workpiece.stretch.middle()).or(of_clash);
+        let point = editing.active_segment.map(|active_segment| active_segment.stretch.middle()).or(of_clash);
         editing.making.commands.trigger(SelectionAction::ReplaceAbsent(point.unwrap_or(editing.view.camera.target)));
     }
 }
@@ -160,7 +160,7 @@ impl Editing<'_, '_> {
         self.making.follow("Move", &plan);
         let layout = self.making.editor.layout();
         if let Some(offer) =
-            Unfinished::of(layout, &self.selection.elements, plan.limit, by - plan.by, self.tools.freedom(layout))
+            Unfinished::of(layout, &self.selection.elements, plan.limit, by - plan.by, self.tools.may_move(layout))
         {
             self.making.commands.insert_resource(offer);
         }

@@ -5,7 +5,7 @@ use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_lines;
 use crate::model::ElementId;
 use crate::resolve::reroute::{Leg, Tracks};
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use bevy::ecs::prelude::*;
 
 /// The fittings between two legs that are not in line.
@@ -33,12 +33,12 @@ impl Centreline {
     }
 }
 
-pub(super) fn find(mut commands: Commands, sight: Sight, tools: Res<ToolOptions>) {
-    if !(tools.is_changed() || sight.selection.is_changed() || sight.layout.is_changed()) {
+pub(super) fn find(mut commands: Commands, context: SelectionContext, tools: Res<ToolOptions>) {
+    if !(tools.is_changed() || context.selection.is_changed() || context.layout.is_changed()) {
         return;
     }
-    let first = sight.selection.elements.first().filter(|_| tools.tool == Tool::Reroute);
-    let track = first.and_then(|&id| Tracks::of(&sight.layout).through(id));
+    let first = if tools.tool == Tool::Reroute { context.selection.elements.first() } else { None };
+    let track = first.and_then(|&id| Tracks::of(&context.layout).through(id));
     let Some(track) = track.filter(|track| !track.legs.is_empty()) else {
         return commands.remove_resource::<Centreline>();
     };

@@ -1,14 +1,14 @@
 //! The changes to a run that are typed or clicked, and take effect at once.
 
+use super::active_segment::ActiveSegment;
 use super::making::Making;
 use super::tools::ToolOptions;
 use super::wording::name;
-use super::workpiece::Workpiece;
 use crate::geometry::Vec3;
 use crate::model::{ElementId, Size};
 use crate::resolve::editing::{self, Height, Levelled, Scope};
 use crate::resolve::reroute::Tracks;
-use crate::resolve::{Freedom, Plan};
+use crate::resolve::{MayMove, Plan};
 use crate::viewer::camera::View;
 use crate::viewer::selection::{Selection, SelectionAction};
 use crate::words::counted;
@@ -17,11 +17,11 @@ use bevy::ecs::system::SystemParam;
 
 #[derive(Event, Clone, Copy, Debug)]
 pub enum RunAction {
-    /// Moves the workpiece across its straight, with those beside it that are selected.
+    /// Moves the active segment across its straight, with those beside it that are selected.
     Offset(Vec3),
-    /// Gives the workpiece, or its run, another section.
+    /// Gives the active segment, or its run, another section.
     Section(Size),
-    /// Brings the workpiece to this height above its floor.
+    /// Brings the active segment to this height above its floor.
     LevelStretch(f64),
     /// The same for the whole runs of the selection.
     LevelRuns(f64),
@@ -40,23 +40,23 @@ pub(super) struct Rerouting<'w, 's> {
     selection: Res<'w, Selection>,
     tools: Res<'w, ToolOptions>,
     view: Res<'w, View>,
-    workpiece: Option<Res<'w, Workpiece>>,
+    active_segment: Option<Res<'w, ActiveSegment>>,
 }
 
 pub(super) fn act(action: On<RunAction>, mut rerouting: Rerouting) {
-    let stretch = rerouting.workpiece.as_ref().map(|workpiece| workpiece.stretch);
+    let stretch = rerouting.active_segment.as_ref().map(|active_segment| active_segment.stretch);
     let elements = rerouting.selection.elements.clone();
     let layout = rerouting.making.editor.layout();
-    let freedom = rerouting.freedom();
+    let may_move = rerouting.may_move();
     let ToolOptions { angle, held, resizes_run, .. } = *rerouting.tools;
     match (*action, stretch) {
         (RunAction::Offset(by), Some(stretch)) => {
-            let plan = editing::offset(layout, &stretch, &elements, by, angle, freedom);
+            let plan = editing::offset(layout, &stretch, &elements, by, angle, may_move);
             rerouting.making.follow("Offset", &plan);
         }
         (RunAction::Section(size), Some(stretch)) => {
             let resize = if resizes_run { editing::resize_run } else { editing::resize };
-            let plan = resize(layout, &stretch, size, held, freedom);
+            let plan = resize(layout, &stretch, size, held, may_move);
             rerouting.making.follow("Resize", &plan);
         }
         (RunAction::LevelStretch(height), Some(stretch)) => {
@@ -66,11 +66,11 @@ pub(super) fn act(action: On<RunAction>, mut rerouting: Rerouting) {
         (RunAction::LevelRuns(height), _) => rerouting.level(Scope::Runs(&elements), Height::AboveFloor(height)),
         (RunAction::Align, _) => rerouting.align(&elements),
         (RunAction::RemoveCorner(fitting), _) => {
-            let plan = editing::remove_corner(layout, fitting, freedom);
+            let plan = editing::remove_corner(layout, fitting, may_move);
             rerouting.making.follow("Remove a corner", &plan);
         }
         (RunAction::MoveTerminals(by), _) => {
-            let plan = editing::move_terminals(layout, &elements, by, freedom);
+            let plan = editing::move_terminals(layout, &elements, by, may_move);
             rerouting.making.follow("Move by a tile", &plan);
         }
         (RunAction::Repeat(number), _) => rerouting.repeat(number),
@@ -82,14 +82,14 @@ pub(super) fn act(action: On<RunAction>, mut rerouting: Rerouting) {
 }
 
 impl Rerouting<'_, '_> {
-    fn freedom(&self) -> Freedom {
-        self.tools.freedom(self.making.editor.layout())
+    fn may_move(&self) -> MayMove {
+        self.tools.may_move(self.making.editor.layout())
     }
 
     fn level(&mut self, scope: Scope, height: Height) {
         let layout = self.making.editor.layout();
         let Levelled { plan, left } =
-            editing::level(layout, scope, self.tools.face, height, self.tools.angle, self.freedom());
+            editing::level(layout, scope, self.tools.face, height, self.tools.angle, self.may_move());
         match left[..] {
             [first, ..] if plan.limit.is_none() => {
                 let others = if left.len() > 1 {
@@ -110,7 +110,7 @@ impl Rerouting<'_, '_> {
         let track = Tracks::of(layout).through(last);
         let leg = track
             .as_ref()
-            .and_then(|track| track.leg_of(layout.building.carrier(last)).map(|index| &track.legs[index]));
+            .and_then(|track| track.leg_of(layout.building.host_or_self(last)).map(|index| &track.legs[index]));
         match leg.filter(|leg| leg.is_level()) {
             Some(leg) => self.level(Scope::Runs(others), Height::World(self.tools.face.level_of(leg))),
             None => self.making.say("Select a level straight last, to align the others with.".into()),

@@ -2,7 +2,7 @@
 
 use crate::geometry::Vec3;
 use crate::resolve::editing::{Face, Held};
-use crate::resolve::{Freedom, Mode};
+use crate::resolve::{MayMove, Mode};
 use crate::review::meeting::Shape;
 use crate::scene::Layout;
 use crate::viewer::selection::Selection;
@@ -91,8 +91,8 @@ impl ToolOptions {
         }
     }
 
-    pub fn freedom(&self, layout: &Layout) -> Freedom {
-        Freedom::of(layout, self.takes_equipment)
+    pub fn may_move(&self, layout: &Layout) -> MayMove {
+        MayMove::of(layout, self.takes_equipment)
     }
 
     /// The directions that the handles and the keys call X, Y and Z.

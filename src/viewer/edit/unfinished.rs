@@ -4,7 +4,7 @@ use crate::geometry::Vec3;
 use crate::model::length::UNSEEN;
 use crate::model::{ElementId, Proposals};
 use crate::resolve::editing::go_on;
-use crate::resolve::{Freedom, Limit, Plan};
+use crate::resolve::{Limit, MayMove, Plan};
 use crate::scene::Layout;
 use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::selection::Selection;
@@ -21,9 +21,9 @@ impl Unfinished {
         selection: &[ElementId],
         limit: Option<Limit>,
         rest: Vec3,
-        freedom: Freedom,
+        may_move: MayMove,
     ) -> Option<Self> {
-        let plan = limit.filter(|_| rest.length() > UNSEEN).map(|_| go_on(layout, selection, rest, None, freedom))?;
+        let plan = limit.filter(|_| rest.length() > UNSEEN).map(|_| go_on(layout, selection, rest, None, may_move))?;
         (!plan.refit.is_empty()).then_some(Self(plan))
     }
 }

@@ -4,7 +4,7 @@ use crate::geometry::{Aabb, Vec3};
 use crate::model::ElementId;
 use crate::viewer::camera::Lens;
 use crate::viewer::paint::Paint;
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use bevy_egui::egui::{Pos2, Vec2};
 
 /// Further than any building reaches.
@@ -17,13 +17,13 @@ const SNAP: f32 = 14.0;
 
 /// The element that is seen at `position`, and the point on it. Ghosts cannot be picked. What is solid is
 /// picked before see-through fabric, and what stands in an access zone before the zone.
-pub fn pick(sight: &Sight, paint: &Paint, lens: &Lens, position: Pos2) -> Option<(ElementId, Vec3)> {
-    let layout = &sight.layout;
+pub fn pick(context: &SelectionContext, paint: &Paint, lens: &Lens, position: Pos2) -> Option<(ElementId, Vec3)> {
+    let layout = &context.layout;
     let is_faint = |id: ElementId| {
-        sight.cutaway.is_see_through() && layout.building.element(id).trade.is_fabric() && !paint.is_in_front(id)
+        context.cutaway.is_see_through() && layout.building.element(id).trade.is_fabric() && !paint.is_in_front(id)
     };
-    let solid = pick_among(sight, paint, lens, position, |id| !is_faint(id));
-    let first = solid.or_else(|| pick_among(sight, paint, lens, position, is_faint))?;
+    let solid = pick_among(context, paint, lens, position, |id| !is_faint(id));
+    let first = solid.or_else(|| pick_among(context, paint, lens, position, is_faint))?;
     let zone = layout.solid(first.0);
     if !zone.is_zone() {
         return Some(first);
@@ -31,7 +31,7 @@ pub fn pick(sight: &Sight, paint: &Paint, lens: &Lens, position: Pos2) -> Option
     // The floor under a zone is seen within it too, and would leave nowhere to click on the zone itself.
     let is_within =
         |&(id, point): &(ElementId, Vec3)| !layout.building.element(id).trade.is_fabric() && zone.contains(point);
-    pick_among(sight, paint, lens, position, |id| !layout.solid(id).is_zone()).filter(is_within).or(Some(first))
+    pick_among(context, paint, lens, position, |id| !layout.solid(id).is_zone()).filter(is_within).or(Some(first))
 }
 
 /// A place, and eight near it. A corner is on the outline, so a click that is aimed at it misses half of the time.
@@ -43,22 +43,22 @@ fn round(position: Pos2) -> [Pos2; 9] {
 }
 
 /// What is seen at `position`, or else just beside it.
-pub fn pick_near(sight: &Sight, paint: &Paint, lens: &Lens, position: Pos2) -> Option<(ElementId, Vec3)> {
-    round(position).into_iter().find_map(|place| pick(sight, paint, lens, place))
+pub fn pick_near(context: &SelectionContext, paint: &Paint, lens: &Lens, position: Pos2) -> Option<(ElementId, Vec3)> {
+    round(position).into_iter().find_map(|place| pick(context, paint, lens, place))
 }
 
 /// The point that is seen at `position` on an element that `wanted` passes, or its corner if one is near.
 pub fn pick_corner(
-    sight: &Sight,
+    context: &SelectionContext,
     paint: &Paint,
     lens: &Lens,
     position: Pos2,
     wanted: impl Fn(ElementId) -> bool,
 ) -> Option<Vec3> {
-    let hits = round(position).map(|place| pick_among(sight, paint, lens, place, &wanted));
+    let hits = round(position).map(|place| pick_among(context, paint, lens, place, &wanted));
     let corners = hits.iter().flatten().flat_map(|&(id, hit)| {
         let reach = lens.scale_at(hit) * f64::from(SNAP) * 4.0;
-        sight.layout.solid(id).vertices().filter(move |corner| corner.distance(hit) <= reach)
+        context.layout.solid(id).vertices().filter(move |corner| corner.distance(hit) <= reach)
     });
     let measured = corners.map(|corner| (lens.project(corner).distance(position), corner));
     let nearest = measured.filter(|(gap, _)| *gap <= SNAP).min_by(|a, b| a.0.total_cmp(&b.0));
@@ -66,19 +66,20 @@ pub fn pick_corner(
 }
 
 fn pick_among(
-    sight: &Sight,
+    context: &SelectionContext,
     paint: &Paint,
     lens: &Lens,
     position: Pos2,
     wanted: impl Fn(ElementId) -> bool,
 ) -> Option<(ElementId, Vec3)> {
-    let layout = &sight.layout;
+    let layout = &context.layout;
     let (origin, direction) = lens.ray(position);
     let near = if lens.camera.orthographic { -FAR } else { lens.near() };
-    let [from, to] = sight.cutaway.section.map_or(Some([near, FAR]), |section| section.clip_line(origin, direction))?;
+    let [from, to] =
+        context.cutaway.section.map_or(Some([near, FAR]), |section| section.clip_line(origin, direction))?;
     let is_in_backdrop =
-        |id: ElementId| !sight.cutaway.ghosts && paint.backdrop.get(id.index()).is_some_and(Option::is_some);
-    let admit = |id: ElementId| wanted(id) && sight.is_visible(id) && (is_in_backdrop(id) || paint.is_in_front(id));
+        |id: ElementId| !context.cutaway.ghosts && paint.backdrop.get(id.index()).is_some_and(Option::is_some);
+    let admit = |id: ElementId| wanted(id) && context.is_visible(id) && (is_in_backdrop(id) || paint.is_in_front(id));
     // A cap belongs to the element that the ray is inside as it enters the box.
     if from > near {
         let entry = origin + direction * (from + PAST_THE_CUT);

@@ -17,7 +17,7 @@ use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::paint::Paint;
 use crate::viewer::placing::{PlaceAction, Placer};
 use crate::viewer::review::ListAction;
-use crate::viewer::selection::{SelectionAction, ShowAction, Sight};
+use crate::viewer::selection::{SelectionAction, SelectionContext, ShowAction};
 use crate::viewer::theme;
 use crate::viewer::views::MarkAction;
 use crate::workspace::FirstCheck;
@@ -80,7 +80,7 @@ pub(super) struct Memory {
 pub(super) struct Pointer<'w, 's> {
     memory: Local<'s, Memory>,
     actions: MessageWriter<'w, Action>,
-    sight: Sight<'w>,
+    context: SelectionContext<'w>,
     paint: Res<'w, Paint>,
     view: Res<'w, View>,
     handles: Res<'w, Handles>,
@@ -108,7 +108,9 @@ pub(super) fn read(
     let is_in_view = |at: Pos2| is_free && inside.contains(at) && context.layer_id_at(at).is_none_or(is_see_through);
     let last_place =
         input.events.iter().rev().find_map(|event| if let Event::PointerMoved(at) = event { Some(*at) } else { None });
-    if let Some(position) = last_place.filter(|_| pointer.tools.tool == Tool::Measure && pointer.memory.press.is_none())
+    if let Some(position) = last_place
+        && pointer.tools.tool == Tool::Measure
+        && pointer.memory.press.is_none()
     {
         let anchor = is_in_view(position).then(|| pointer.anchor(position, false)).flatten();
         pointer.send(MeasureAction::Point(anchor));
@@ -147,7 +149,7 @@ impl Pointer<'_, '_> {
     }
 
     fn pick(&self, position: Pos2) -> Option<(ElementId, Vec3)> {
-        pick(&self.sight, &self.paint, &self.view.lens(), position)
+        pick(&self.context, &self.paint, &self.view.lens(), position)
     }
 
     fn scroll(&mut self, event: &Event, position: Pos2) {
@@ -175,7 +177,7 @@ impl Pointer<'_, '_> {
             return;
         }
         let lens = self.view.lens();
-        let handle = self.handles.at(&lens, position).filter(|_| is_primary);
+        let handle = if is_primary { self.handles.at(&lens, position) } else { None };
         let doing = match handle.map(|handle| (handle.hold, handle.axis)) {
             Some((Hold::Selection { grip, anchor }, _)) => {
                 self.send(DragAction::Press { grip: Some(grip), anchor, origin: position });
@@ -230,11 +232,13 @@ impl Pointer<'_, '_> {
     /// The press is no click, so it takes hold of an element or of the view.
     fn begin_dragging(&mut self, press: Press, modifiers: Modifiers) -> Doing {
         let is_plain = press.button == PointerButton::Primary && modifiers.is_none();
-        if let Some(shape @ (Shape::Arrow | Shape::Cloud)) = self.tools.tool.shape().filter(|_| is_plain) {
+        if let Some(shape @ (Shape::Arrow | Shape::Cloud)) = self.tools.tool.shape()
+            && is_plain
+        {
             self.send(MarkAction::Begin(shape, press.from));
             return Doing::Drawing;
         }
-        if press.button == PointerButton::Primary && modifiers.shift && self.sight.cutaway.plan.is_some() {
+        if press.button == PointerButton::Primary && modifiers.shift && self.context.cutaway.plan.is_some() {
             return Doing::Boxing;
         }
         let picked = self.pick(press.from);
@@ -244,10 +248,12 @@ impl Pointer<'_, '_> {
             && self.markers.at(press.from).is_none()
             && self.tools.tool == Tool::Move
             && self.placer.is_none();
-        if let Some((id, anchor)) = picked.filter(|_| may_move) {
-            let is_selected = self.sight.selection.elements.contains(&id);
+        if let Some((id, anchor)) = picked
+            && may_move
+        {
+            let is_selected = self.context.selection.elements.contains(&id);
             // Dragging across a wall or a slab is far more often meant to turn the view than to move it.
-            if is_selected || !self.sight.layout.building.element(id).trade.is_fabric() {
+            if is_selected || !self.context.layout.building.element(id).trade.is_fabric() {
                 if !is_selected {
                     self.send(SelectionAction::Select(vec![id]));
                 }
@@ -257,12 +263,12 @@ impl Pointer<'_, '_> {
         }
         let target = self.view.camera.target;
         let surface = picked.map_or(target, |(_, point)| point);
-        if Gesture::drag_pans(press.button, modifiers) || self.sight.cutaway.plan.is_some() {
+        if Gesture::drag_pans(press.button, modifiers) || self.context.cutaway.plan.is_some() {
             self.send(CameraAction::Hold(true));
             Doing::Panning { held: surface }
         } else {
             // A clash in view stays in the middle.
-            Doing::Orbiting { pivot: if self.sight.selection.clashes.is_empty() { surface } else { target } }
+            Doing::Orbiting { pivot: if self.context.selection.clashes.is_empty() { surface } else { target } }
         }
     }
 
@@ -281,7 +287,7 @@ impl Pointer<'_, '_> {
 
     /// The menu is about what is under the pointer, or else about the selection.
     fn open_menu(&mut self, position: Pos2) {
-        if let Some((id, _)) = self.pick(position).filter(|(id, _)| !self.sight.selection.elements.contains(id)) {
+        if let Some((id, _)) = self.pick(position).filter(|(id, _)| !self.context.selection.elements.contains(id)) {
             self.send(SelectionAction::Select(vec![id]));
         }
         self.send(DialogAction::Open(Dialog::Menu(position)));
@@ -290,18 +296,18 @@ impl Pointer<'_, '_> {
     /// What a click here would measure from.
     fn anchor(&self, position: Pos2, is_whole: bool) -> Option<Anchor> {
         let lens = self.view.lens();
-        let (id, hit) = pick_near(&self.sight, &self.paint, &lens, position)?;
+        let (id, hit) = pick_near(&self.context, &self.paint, &lens, position)?;
         Some(if is_whole {
             Anchor::whole(id, hit)
         } else {
-            Anchor::snapped(&self.sight.layout, id, hit, &lens, position)
+            Anchor::snapped(&self.context.layout, id, hit, &lens, position)
         })
     }
 
     fn click(&mut self, position: Pos2, modifiers: Modifiers, time: f64) {
         if let Some(placer) = self.placer.as_ref().filter(|placer| placer.picks.is_some()) {
-            let wanted = |id: ElementId| placer.may_pick(&self.sight.layout.building, id);
-            if let Some(point) = pick_corner(&self.sight, &self.paint, &self.view.lens(), position, wanted) {
+            let wanted = |id: ElementId| placer.may_pick(&self.context.layout.building, id);
+            if let Some(point) = pick_corner(&self.context, &self.paint, &self.view.lens(), position, wanted) {
                 self.send(PlaceAction::Pick(point));
             }
             return;
@@ -313,7 +319,7 @@ impl Pointer<'_, '_> {
             Some(text @ Shape::Text(_)) => return self.send(MarkAction::Begin(text, position)),
             Some(_) => return,
             // A stray click must not take the issue off the screen.
-            None if self.mode.0 && self.sight.selection.has_issues() => return,
+            None if self.mode.0 && self.context.selection.has_issues() => return,
             None => {}
         }
         if let Some(marker) = self.markers.at(position).cloned() {

@@ -3,7 +3,7 @@
 use crate::review::key_plan::KeyPlan;
 use crate::viewer::camera::View;
 use crate::viewer::document::ProjectOpened;
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use bevy::ecs::prelude::*;
 
 #[derive(Resource, Default)]
@@ -15,9 +15,9 @@ pub(super) fn forget(_: On<ProjectOpened>, mut shown: ResMut<KeyPlanInView>) {
     shown.plan = None;
 }
 
-pub(super) fn follow(sight: Sight, view: Res<View>, mut shown: ResMut<KeyPlanInView>) {
-    let storey = sight.storey(view.camera.target);
+pub(super) fn follow(context: SelectionContext, view: Res<View>, mut shown: ResMut<KeyPlanInView>) {
+    let storey = context.storey(view.camera.target);
     if shown.plan.as_ref().is_none_or(|plan| plan.storey != storey) {
-        shown.plan = Some(KeyPlan::of(&sight.layout.building, storey));
+        shown.plan = Some(KeyPlan::of(&context.layout.building, storey));
     }
 }

@@ -15,7 +15,7 @@ pub use key_plan::KeyPlanInView;
 pub use levels::Levels;
 pub use pair::PairStudy;
 pub use plan::PlanNotes;
-pub use route::{Route, SetRoute};
+pub use route::{Route, RouteAction};
 pub use runs::SelectedRuns;
 
 use crate::scene::{Layout, Stage};
@@ -32,7 +32,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<SelectedRuns>()
         .init_resource::<Route>()
         .init_resource::<KeyPlanInView>();
-    app.add_observer(route::set)
+    app.add_observer(route::act)
         .add_observer(route::forget)
         .add_observer(runs::forget)
         .add_observer(levels::forget)
@@ -43,7 +43,7 @@ pub fn plugin(app: &mut App) {
         plan::follow,
         runs::follow,
         levels::measure.run_if(shows_right(RightTab::Element).or_else(resource_exists::<Drag>)),
-        route::find_hits.run_if(shows_right(RightTab::Route)),
+        route::find_hits.run_if(shows_right(RightTab::Element)),
         changes::list.run_if(shows_left(LeftTab::Changes)).after(Reviewed),
         changes::find_open_joints.run_if(resource_changed::<Layout>),
     );

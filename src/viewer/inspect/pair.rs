@@ -4,7 +4,7 @@ use crate::geometry::Vec3;
 use crate::model::ElementId;
 use crate::narrow_phase::explain::Explanation;
 use crate::narrow_phase::outline;
-use crate::viewer::selection::{Selection, Sight};
+use crate::viewer::selection::{Selection, SelectionContext};
 use bevy::ecs::prelude::*;
 
 /// It exists while two elements are selected, or a clash of two that are present is in view.
@@ -25,14 +25,14 @@ impl PairStudy {
     }
 }
 
-pub(super) fn study(mut commands: Commands, sight: Sight, known: Option<Res<PairStudy>>) {
-    let wanted = sight.pair();
-    if wanted == known.map(|known| known.pair) && !sight.layout.is_changed() {
+pub(super) fn study(mut commands: Commands, context: SelectionContext, known: Option<Res<PairStudy>>) {
+    let wanted = context.pair();
+    if wanted == known.map(|known| known.pair) && !context.layout.is_changed() {
         return;
     }
     let Some(pair) = wanted else { return commands.remove_resource::<PairStudy>() };
-    let [a, b] = pair.map(|id| sight.layout.solid(id));
-    let explanation = sight.layout.checker.explain(&sight.layout.building, pair, [a, b]);
+    let [a, b] = pair.map(|id| context.layout.solid(id));
+    let explanation = context.layout.checker.explain(&context.layout.building, pair, [a, b]);
     let overlaps =
         explanation.kind.is_some() && explanation.measure.escape.or(explanation.measure.out_of_zone).is_some();
     let outline = if overlaps { outline(a, b) } else { Vec::new() };

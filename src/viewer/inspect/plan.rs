@@ -8,7 +8,7 @@ use crate::model::ElementId;
 use crate::model::length::Units;
 use crate::scene::Layout;
 use crate::viewer::drag::Drag;
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use crate::viewer::settings::Settings;
 use bevy::ecs::prelude::*;
 
@@ -42,17 +42,17 @@ impl PlanNotes {
 /// They are not made again during a drag, which would feel it.
 pub(super) fn follow(
     mut commands: Commands,
-    sight: Sight,
+    context: SelectionContext,
     settings: Res<Settings>,
     drag: Option<Res<Drag>>,
     notes: Option<ResMut<PlanNotes>>,
 ) {
-    let Some(plan) = sight.cutaway.plan else { return commands.remove_resource::<PlanNotes>() };
+    let Some(plan) = context.cutaway.plan else { return commands.remove_resource::<PlanNotes>() };
     if let Some(mut notes) = notes {
-        notes.is_stale |= sight.layout.is_changed();
+        notes.is_stale |= context.layout.is_changed();
         if notes.storey == plan.storey && notes.units == settings.units && (!notes.is_stale || drag.is_some()) {
             return;
         }
     }
-    commands.insert_resource(PlanNotes::of(&sight.layout, plan.storey, settings.units));
+    commands.insert_resource(PlanNotes::of(&context.layout, plan.storey, settings.units));
 }

@@ -7,8 +7,16 @@ use crate::viewer::document::ProjectOpened;
 use crate::viewer::selection::Selection;
 use bevy::ecs::prelude::*;
 
+const NEW_LEG: f64 = 2.0;
+
 #[derive(Event, Clone, Debug)]
-pub struct SetRoute(pub Vec<Vec3>);
+pub enum RouteAction {
+    /// Gives the route a first leg, if it has none.
+    Start,
+    AddLeg,
+    /// With no legs, the check ends.
+    Set(Vec<Vec3>),
+}
 
 #[derive(Resource, Default)]
 pub struct Route {
@@ -16,8 +24,15 @@ pub struct Route {
     pub hits: Vec<Hit>,
 }
 
-pub(super) fn set(legs: On<SetRoute>, mut route: ResMut<Route>) {
-    route.legs.clone_from(&legs.0);
+pub(super) fn act(action: On<RouteAction>, mut route: ResMut<Route>) {
+    match action.event() {
+        RouteAction::Start if !route.legs.is_empty() => {}
+        RouteAction::Start | RouteAction::AddLeg => {
+            let way = if route.legs.len().is_multiple_of(2) { Vec3::Y } else { Vec3::X };
+            route.legs.push(way * NEW_LEG);
+        }
+        RouteAction::Set(legs) => route.legs.clone_from(legs),
+    }
 }
 
 pub(super) fn forget(opened: On<ProjectOpened>, mut route: ResMut<Route>) {

@@ -10,7 +10,7 @@ use crate::geometry::Vec3;
 use crate::review::meeting::Measurement;
 use crate::scene::{Layout, Stage};
 use crate::viewer::document::ProjectOpened;
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use bevy::app::{App, Update};
 use bevy::ecs::prelude::*;
 
@@ -71,7 +71,7 @@ fn anchors_of(saved: &Measurement, layout: &Layout) -> Option<[Anchor; 2]> {
     }))
 }
 
-fn act(action: On<MeasureAction>, sight: Sight, mut measures: ResMut<Measures>) {
+fn act(action: On<MeasureAction>, context: SelectionContext, mut measures: ResMut<Measures>) {
     match *action.event() {
         MeasureAction::Point(anchor) => {
             measures.pointed = anchor;
@@ -82,17 +82,17 @@ fn act(action: On<MeasureAction>, sight: Sight, mut measures: ResMut<Measures>) 
             None => measures.begun = anchor,
         },
         MeasureAction::Gap => {
-            let Some(pair) = sight.pair() else { return };
+            let Some(pair) = context.pair() else { return };
             // Should one be cut into parts, the part nearest to the other takes its place.
             let near = |own: usize| {
-                sight.layout.solid(pair[own]).closest_surface_point(sight.layout.solid(pair[1 - own]).obb.center)
+                context.layout.solid(pair[own]).closest_surface_point(context.layout.solid(pair[1 - own]).obb.center)
             };
-            let place = sight.clash_in_view().map(|record| Vec3::from_array(record.seen.point));
+            let place = context.clash_in_view().map(|record| Vec3::from_array(record.seen.point));
             measures.made.push([0, 1].map(|own| Anchor::whole(pair[own], place.unwrap_or_else(|| near(own)))));
         }
         MeasureAction::Clear => *measures = Measures::default(),
         MeasureAction::Restore(ref saved) => {
-            let made = saved.iter().filter_map(|saved| anchors_of(saved, &sight.layout)).collect();
+            let made = saved.iter().filter_map(|saved| anchors_of(saved, &context.layout)).collect();
             *measures = Measures { made, ..Measures::default() };
         }
     }

@@ -46,7 +46,7 @@ pub fn between(a: &Mark, b: &Mark) -> [Vec3; 2] {
         (Mark::Point(_), _) => square(a, b),
         (Mark::Edge { ends, at }, Mark::Edge { ends: theirs, at: other }) => {
             let [u, v] = [ends, theirs].map(direction);
-            let nearest = closest_on_lines(*at, u, *other, v).filter(|_| u.dot(v).abs() < PARALLEL);
+            let nearest = if u.dot(v).abs() < PARALLEL { closest_on_lines(*at, u, *other, v) } else { None };
             nearest.map_or_else(
                 || square(a, b),
                 |[own, _]| {

@@ -60,26 +60,26 @@ pub(super) fn paint(
     mut paint: ResMut<Paint>,
     mut damage: ResMut<Damage>,
 ) {
-    let sight = &colours.sight;
+    let context = &colours.context;
     let moved: Vec<ElementId> = news.moved.read().map(|moved| moved.0).collect();
     let mut changed: Vec<ElementId> = news.clashes.read().flat_map(|changed| &changed.0).copied().collect();
     changed.extend(news.added.read().map(|added| added.0));
     changed.extend(news.removed.read().map(|removed| removed.0));
     let mut lifted = drag.and(tally).map(|tally| tally.touched.clone()).unwrap_or_default();
-    lifted.extend(colours.surroundings.blockers.iter().filter(|_| !sight.cutaway.ghosts));
+    lifted.extend(colours.surroundings.blockers.iter().filter(|_| !context.cutaway.ghosts));
     changed.extend(exchange(&mut apart.lifted, lifted));
-    if sight.selection.is_changed() {
-        let all = &sight.selection.elements;
+    if context.selection.is_changed() {
+        let all = &context.selection.elements;
         let selected = all.iter().copied().filter(|_| all.len() > MOST_IN_FRONT).collect();
         changed.extend(exchange(&mut apart.selected, selected));
     }
 
     let colour = |id: ElementId| {
-        let is_shown = sight.is_visible(id) && !apart.lifted.contains(&id) && !colours.is_left_out(id);
+        let is_shown = context.is_visible(id) && !apart.lifted.contains(&id) && !colours.is_left_out(id);
         is_shown.then(|| if apart.selected.contains(&id) { colours.selected(id) } else { colours.plain(id) })
     };
-    let building = &sight.layout.building;
-    if colours.scheme.is_changed() || sight.hidden.is_changed() {
+    let building = &context.layout.building;
+    if colours.scheme.is_changed() || context.hidden.is_changed() {
         paint.backdrop = Vec::with_capacity(building.id_count() + SPARE_PLACES);
         paint.backdrop.extend(building.ids().map(colour));
         damage.spoils_backdrop = true;

@@ -9,7 +9,7 @@ use crate::review::Status;
 use crate::scene::{Check, Clashes, Highlight, Highlights};
 use crate::viewer::drag::Drag;
 use crate::viewer::inspect::{SelectedRuns, TornSystems};
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use crate::viewer::settings::Settings;
 use crate::viewer::theme;
 use bevy::ecs::prelude::*;
@@ -49,12 +49,12 @@ pub(super) fn choose_scheme(
     settings: Res<Settings>,
     check: Check,
     drag: Option<Res<Drag>>,
-    sight: Sight,
+    context: SelectionContext,
     hovered: Res<Hovered>,
     mut scheme: ResMut<Scheme>,
 ) {
     let legend = if settings.is_changed() || scheme.legend.is_none() {
-        (!settings.file_colours).then(|| Legend::of(&sight.layout.building, settings.colour_by))
+        (!settings.file_colours).then(|| Legend::of(&context.layout.building, settings.colour_by))
     } else {
         scheme.legend.clone()
     };
@@ -64,16 +64,16 @@ pub(super) fn choose_scheme(
         if is_settled { check.clashes.count_of(Nature::Conflict) <= MOST_TINTED } else { scheme.tints_fabric };
     scheme.set_if_neq(Scheme {
         legend,
-        is_plan: sight.cutaway.plan.is_some(),
+        is_plan: context.cutaway.plan.is_some(),
         highlight: settings.highlight,
         tints_fabric,
-        sets: hovered.0.sets.map(|sets| (sets, sight.layout.rules().clone())),
+        sets: hovered.0.sets.map(|sets| (sets, context.layout.rules().clone())),
     });
 }
 
 #[derive(SystemParam)]
 pub(super) struct Colours<'w, 's> {
-    pub sight: Sight<'w>,
+    pub context: SelectionContext<'w>,
     pub scheme: Res<'w, Scheme>,
     pub highlights: Highlights<'w, 's>,
     pub clashes: Res<'w, Clashes>,
@@ -85,7 +85,7 @@ pub(super) struct Colours<'w, 's> {
 impl Colours<'_, '_> {
     /// Whatever its clashes.
     pub fn unmarked(&self, id: ElementId) -> Color32 {
-        let building = &self.sight.layout.building;
+        let building = &self.context.layout.building;
         if building.element(id).solid.is_zone() {
             theme::ZONE
         } else if let Some(legend) = &self.scheme.legend {
@@ -99,24 +99,25 @@ impl Colours<'_, '_> {
     /// Of the sets that are shown, the first that an element is in.
     fn side_in_sets(&self, id: ElementId) -> Option<usize> {
         let (ShownSets { rule, sides }, _) = self.scheme.sets.as_ref()?;
-        let is_member = self.sight.layout.checker.sides_in(*rule, id);
+        let is_member = self.context.layout.checker.sides_in(*rule, id);
         (0..2).find(|&side| sides[side] && is_member[side])
     }
 
     pub fn is_left_out(&self, id: ElementId) -> bool {
         // Walls and slabs would hide the members of a set.
         if self.scheme.sets.is_some() && self.side_in_sets(id).is_none() {
-            return self.sight.layout.building.element(id).construct.is_sheet();
+            return self.context.layout.building.element(id).construct.is_flat_host();
         }
-        let construct = self.sight.layout.building.element(id).construct;
-        self.scheme.is_plan && (construct == Construct::Beam || (construct.is_sheet() && construct != Construct::Wall))
+        let construct = self.context.layout.building.element(id).construct;
+        self.scheme.is_plan
+            && (construct == Construct::Beam || (construct.is_flat_host() && construct != Construct::Wall))
     }
 
     pub fn plain(&self, id: ElementId) -> Color32 {
         if self.scheme.sets.is_some() {
             return self.side_in_sets(id).map_or(theme::NEIGHBOUR, |side| theme::SIDES[side]);
         }
-        let trade = self.sight.layout.building.element(id).trade;
+        let trade = self.context.layout.building.element(id).trade;
         let base = self.unmarked(id);
         match self.signal(id).filter(|_| self.scheme.highlight) {
             Some(signal) if self.highlights.get(id) == Highlight::Duplicate => {
@@ -130,9 +131,9 @@ impl Colours<'_, '_> {
 
     pub fn selected(&self, id: ElementId) -> Color32 {
         match self.signal(id) {
-            _ if self.sight.layout.building.element(id).trade.is_fabric() => theme::SELECTED,
+            _ if self.context.layout.building.element(id).trade.is_fabric() => theme::SELECTED,
             Some(signal) => signal,
-            None if self.torn.0.contains(&self.sight.layout.building.system(id)) => theme::DUPLICATE,
+            None if self.torn.0.contains(&self.context.layout.building.system(id)) => theme::DUPLICATE,
             None if self.has_cleared(id) => theme::GOOD,
             None if self.is_approved_in_view(id) => theme::SIDES[0],
             None => theme::SELECTED,
@@ -151,17 +152,17 @@ impl Colours<'_, '_> {
 
     /// An approved clash has no signal, and its two elements must still differ.
     fn is_approved_in_view(&self, id: ElementId) -> bool {
-        let record = self.sight.clash_in_view();
+        let record = self.context.clash_in_view();
         record.is_some_and(|record| record.status == Status::Approved && record.live.elements[0] == Some(id))
     }
 
     /// Whether the element is one of the clash in view, and that clash is gone.
     fn has_cleared(&self, id: ElementId) -> bool {
-        let Some(record) = self.sight.clash_in_view().filter(|record| !record.is_left_out()) else { return false };
-        let both = record.both().filter(|&both| !self.sight.layout.building.are_adrift(both));
+        let Some(record) = self.context.clash_in_view().filter(|record| !record.is_left_out()) else { return false };
+        let both = record.both().filter(|&both| !self.context.layout.building.are_adrift(both));
         let is_gone = |[a, b]: [ElementId; 2]| {
             self.clashes.get(pair(a, b)).is_none_or(|clash| clash.nature() != record.seen.nature)
         };
-        both.is_some_and(|both| both.contains(&self.sight.layout.building.origin(id)) && is_gone(both))
+        both.is_some_and(|both| both.contains(&self.context.layout.building.origin(id)) && is_gone(both))
     }
 }

@@ -14,7 +14,7 @@ pub struct Legend {
 
 /// Authoring tools number their systems, and a hundred supply systems are one thing to the eye.
 fn system(building: &Building, id: ElementId) -> &str {
-    let name = &building.facts(building.carrier(id)).system;
+    let name = &building.facts(building.host_or_self(id)).system;
     let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || " -_.:".contains(letter));
     if stem.is_empty() { name } else { stem }
 }

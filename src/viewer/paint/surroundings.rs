@@ -5,7 +5,7 @@ use crate::model::network::{Onward, walk};
 use crate::model::{Construct, Element, ElementId, Role};
 use crate::scene::Layout;
 use crate::viewer::camera::{Lens, View};
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use bevy::ecs::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -28,16 +28,20 @@ pub(super) struct Surroundings {
     pub blockers: FxHashSet<ElementId>,
 }
 
-pub(super) fn find(sight: Sight, view: Res<View>, mut surroundings: ResMut<Surroundings>) {
-    if !(view.is_changed() || sight.selection.is_changed() || sight.cutaway.is_changed() || sight.layout.is_changed()) {
+pub(super) fn find(context: SelectionContext, view: Res<View>, mut surroundings: ResMut<Surroundings>) {
+    if !(view.is_changed()
+        || context.selection.is_changed()
+        || context.cutaway.is_changed()
+        || context.layout.is_changed())
+    {
         return;
     }
-    let clash = sight.clash_in_view().zip(sight.pair()).filter(|_| sight.cutaway.plan.is_none());
+    let clash = if context.cutaway.plan.is_none() { context.clash_in_view().zip(context.pair()) } else { None };
     let Some((record, pair)) = clash else {
         surroundings.set_if_neq(Surroundings::default());
         return;
     };
-    let layout = &sight.layout;
+    let layout = &context.layout;
     let point = Vec3::from_array(record.seen.point);
     let mut blockers = blockers(layout, &view.lens(), point);
     blockers.retain(|id| !pair.contains(id));
@@ -45,7 +49,7 @@ pub(super) fn find(sight: Sight, view: Res<View>, mut surroundings: ResMut<Surro
         let obb = &layout.solid(*id).obb;
         (obb.local_point(point).abs() - obb.half).max(Vec3::ZERO).length()
     };
-    let issue = Aabb::of(sight.rest_of_issue().map(|record| record.seen.point.into()).chain([point]));
+    let issue = Aabb::of(context.rest_of_issue().map(|record| record.seen.point.into()).chain([point]));
     let runs = joined(layout, pair, |id| distance(&id) < RUN_REACH || issue.overlaps(&layout.solid(id).obb.aabb()));
     let mut neighbours = layout.near(&Aabb::around(point, Vec3::splat(NEIGHBOUR_REACH)));
     neighbours
@@ -60,7 +64,7 @@ pub(super) fn find(sight: Sight, view: Res<View>, mut surroundings: ResMut<Surro
         });
         ids
     });
-    blockers.extend(sight.outlined_obstacle());
+    blockers.extend(context.outlined_obstacle());
     surroundings.set_if_neq(Surroundings { runs, neighbours, blockers });
 }
 
@@ -71,13 +75,13 @@ fn is_telling(element: &Element) -> bool {
 
 /// The two, and what is joined to them through elements that are near, the nearest along the run first.
 fn joined(layout: &Layout, pair: [ElementId; 2], is_near: impl Fn(ElementId) -> bool) -> Vec<ElementId> {
-    let starts = pair.map(|id| layout.building.carrier(id));
+    let starts = pair.map(|id| layout.building.host_or_self(id));
     let reached = walk(layout, starts, |next, _| match layout.building.element(next.element).role {
         _ if !is_near(next.element) => Onward::Skip,
         Role::Equipment => Onward::Stop,
         _ => Onward::Continue,
     });
-    reached.into_iter().flat_map(|part| layout.riders(part.element).chain([part.element])).collect()
+    reached.into_iter().flat_map(|part| layout.insulation_on(part.element).chain([part.element])).collect()
 }
 
 /// What stands between the camera and the part of the view round `point`.

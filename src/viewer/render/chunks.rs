@@ -55,7 +55,7 @@ impl Chunks {
 
     /// An element that is drawn loose always has its edges.
     pub fn shows_edges_of(&self, frame: &Frame, id: ElementId) -> bool {
-        let home = self.homes.get(id.index()).filter(|_| frame.layout.edit(id) == Edit::NONE);
+        let home = if frame.layout.edit(id) == Edit::NONE { self.homes.get(id.index()) } else { None };
         home.is_none_or(|&home| self.all[home as usize].shows_edges(&frame.lens))
     }
 

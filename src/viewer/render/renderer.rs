@@ -33,7 +33,7 @@ struct Budget {
     fill_share: f64,
 }
 
-const IN_SOFTWARE: Budget = Budget { time: Duration::from_millis(15), triangles: 3e4, fill_share: 6.0 };
+const IN_SOFTWARE: Budget = Budget { time: Duration::from_millis(11), triangles: 3e4, fill_share: 6.0 };
 const ON_A_CARD: Budget = Budget { time: Duration::from_millis(12), triangles: 2e6, fill_share: 2.0 };
 
 impl Budget {
@@ -283,7 +283,7 @@ impl Renderer {
                 draw(&mut pass, Variant { indexed: true, faint, ..backdrop }, &items);
             }
         }
-        let loose = self.loose.as_ref().filter(|_| restarts);
+        let loose = if restarts { self.loose.as_ref() } else { None };
         draw(&mut pass, backdrop, &[(loose, true), (edged.as_ref(), true), (bare.as_ref(), false)]);
         if restarts && frame.has_ground {
             draw(&mut pass, Variant { section: false, ..plain }, &[(self.ground.as_ref(), true)]);

@@ -7,7 +7,7 @@ use crate::viewer::camera::View;
 use crate::viewer::dialog::{FilesChosen, Purpose};
 use crate::viewer::paint::{Damage, Paint, Scheme};
 use crate::viewer::projector::Projector;
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use crate::viewer::settings::Settings;
 use crate::viewer::theme;
 use bevy::ecs::prelude::*;
@@ -56,7 +56,7 @@ pub(super) fn draw(
     mut renderer: If<ResMut<Renderer>>,
     mut damage: ResMut<Damage>,
     paint: Res<Paint>,
-    sight: Sight,
+    context: SelectionContext,
     view: Res<View>,
     (settings, projector, scheme): (Res<Settings>, Res<Projector>, Res<Scheme>),
     (fault, check): (Res<GraphicsFault>, Check),
@@ -67,14 +67,14 @@ pub(super) fn draw(
     }
     let size = (view.rect.size() * view.scale).round();
     let frame = Frame {
-        layout: &sight.layout,
+        layout: &context.layout,
         paint: &paint,
         lens: view.lens(),
         size: [size.x as u32, size.y as u32],
-        section: sight.cutaway.section,
-        has_ground: !sight.cutaway.ghosts && sight.cutaway.plan.is_none(),
-        is_ghosted: sight.cutaway.ghosts,
-        is_see_through: sight.cutaway.is_see_through() && scheme.shown_sets().is_none(),
+        section: context.cutaway.section,
+        has_ground: !context.cutaway.ghosts && context.cutaway.plan.is_none(),
+        is_ghosted: context.cutaway.ghosts,
+        is_see_through: context.cutaway.is_see_through() && scheme.shown_sets().is_none(),
         colours: theme::palette_of(projector.is_dark(settings.dark)),
         smooth: renderer.smooths(&settings),
     };

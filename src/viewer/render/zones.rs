@@ -28,7 +28,9 @@ impl Zones {
         let mut builder = Builder::new(loose.origin);
         for id in self.loaded.iter().copied().chain(frame.layout.building.added_ids()) {
             let is_shown = frame.paint.is_in_front(id) || (!frame.is_ghosted && frame.backdrop_colour(id).is_some());
-            if let Some(zone) = frame.layout.solid(id).any_zone().filter(|_| is_shown) {
+            if let Some(zone) = frame.layout.solid(id).any_zone()
+                && is_shown
+            {
                 builder.faces_and_edges(&zone, lit(theme::ZONE), loose.edges);
             }
         }

@@ -6,8 +6,8 @@ use crate::review::Ledger;
 use crate::review::listing::Item;
 use crate::review::listing::filter::Filter;
 use crate::review::listing::groups::{Group, Grouping};
+use crate::review::listing::issue_fields::{IssueFields, today};
 use crate::review::listing::list::trade_matrix;
-use crate::review::listing::particulars::{Particulars, today};
 use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::settings::Settings;
@@ -206,8 +206,8 @@ impl ClashList {
         match *row {
             Row::Heading(..) | Row::Clash { depth: 1.., .. } => false,
             _ if self.group_in(row).is_some_and(|group| group.pattern.is_some()) => true,
-            Row::Item(item) => !self.items[item].particulars(ledger).is_blank(),
-            _ => !Particulars::of(ledger, &records()).is_blank(),
+            Row::Item(item) => !self.items[item].issue_fields(ledger).is_blank(),
+            _ => !IssueFields::of(ledger, &records()).is_blank(),
         }
     }
 }

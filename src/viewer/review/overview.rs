@@ -4,7 +4,7 @@ use crate::model::rules::Rules;
 use crate::model::{ElementId, Nature, Trade};
 use crate::review::Ledger;
 
-use crate::review::listing::particulars::{Vocabulary, today};
+use crate::review::listing::issue_fields::{Vocabulary, today};
 use crate::review::listing::trend::Trend;
 use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;

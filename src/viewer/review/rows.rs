@@ -22,7 +22,7 @@ pub(super) fn items(ledger: &Ledger, building: &Building, filter: &Filter, group
     let scope = Scope::filtered(ledger, building, filter);
     if grouping.is_by_issue() || grouping == Grouping::None {
         let mut items = scope.items(ledger, building, grouping);
-        if matches!(grouping, Grouping::Pattern | Grouping::Issue) && !filter.order.is_by_particulars() {
+        if matches!(grouping, Grouping::Pattern | Grouping::Issue) && !filter.order.is_by_issue_fields() {
             // Topics are few and were raised on purpose, so the open ones come first.
             items.sort_by_key(|item| item.topic(ledger).is_none_or(|topic| topic.standing().is_settled()));
         }

@@ -8,7 +8,7 @@ use crate::review::listing::Item;
 use crate::review::listing::filter::{Filter, SavedFilter};
 use crate::review::listing::severity::severity;
 use crate::review::meeting::Subject;
-use crate::viewer::selection::{Selection, SelectionAction, Sight};
+use crate::viewer::selection::{Selection, SelectionAction, SelectionContext};
 use crate::viewer::settings::{LeftTab, Settings};
 use crate::workspace::Editor;
 use bevy::ecs::prelude::*;
@@ -72,10 +72,10 @@ pub(super) fn act(
     action: On<ListAction>,
     mut commands: Commands,
     mut list: ResMut<ClashList>,
-    sight: Sight,
+    context: SelectionContext,
     settings: Res<Settings>,
 ) {
-    let Sight { ledger, selection, layout, .. } = &sight;
+    let SelectionContext { ledger, selection, layout, .. } = &context;
     match action.event().clone() {
         ListAction::Filter(filter) => list.filter = *filter,
         ListAction::ShowFilters(is_shown) => list.shows_filters = is_shown,

@@ -50,7 +50,7 @@ impl Drawing {
     pub(super) fn new(layout: &Layout, element: ElementId, facing: Facing, place: Vec3, right: Vec3) -> Self {
         let obb = layout.solid(element).obb;
         let own = layout.building.element(element);
-        let spine = layout.edit(element).spine(own).filter(|_| own.role == Role::Straight);
+        let spine = if own.role == Role::Straight { layout.edit(element).spine(own) } else { None };
         let longest_level = || obb.reach_in_plan().normalize_or(Vec2::X).extend(0.0);
         let axis = spine.map_or_else(longest_level, |spine| spine.axis());
         let reach = (obb.radius(axis) - FROM_END).max(0.0);

@@ -30,7 +30,7 @@ impl Figure {
     pub(super) fn of(layout: &Layout, element: ElementId, plane: &Plane, origin: ElementId) -> Self {
         let building = &layout.building;
         let solid = layout.solid(element);
-        let is_own = building.origin(building.carrier(element)) == origin;
+        let is_own = building.origin(building.host_or_self(element)) == origin;
         let mut figure = Self {
             element,
             is_own,
@@ -43,7 +43,7 @@ impl Figure {
             trapezoids(&figure.cut.closed, |corners| figure.fill.push(corners.into()));
         }
         let own = building.element(element);
-        if own.construct.is_sheet() || solid.shape.triangles.len() > MOST_OUTLINED {
+        if own.construct.is_flat_host() || solid.shape.triangles.len() > MOST_OUTLINED {
             return figure;
         }
         let corners: Vec<Vec3> = solid.vertices().map(|corner| plane.frame.local_point(corner)).collect();

@@ -41,11 +41,13 @@ pub(super) fn layers(layout: &Layout, figures: &[Figure], along: Vec3) -> Vec<La
             .edit(element)
             .spine(building.element(element))
             .is_some_and(|spine| spine.axis().dot(along).abs() > PARALLEL);
-        let own = figures.iter().filter(|other| building.carrier(other.element) == element);
-        let Some(corners) = corners_of(own.flat_map(|figure| figure.cut.sides().flatten())).filter(|_| is_parallel)
-        else {
+        let own = figures.iter().filter(|other| building.host_or_self(other.element) == element);
+        let Some(corners) = corners_of(own.flat_map(|figure| figure.cut.sides().flatten())) else {
             continue;
         };
+        if !is_parallel {
+            continue;
+        }
         let middle = corners[0].midpoint(corners[1]);
         if (left..right).contains(&middle.x) && middle.y.abs() < HALF_HEIGHT {
             lanes.push(Lane { element, corners });

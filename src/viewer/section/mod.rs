@@ -11,10 +11,10 @@ pub use figure::Figure;
 use crate::geometry::Vec3;
 use crate::model::ElementId;
 use crate::scene::Stage;
+use crate::viewer::advisor::Advisor;
 use crate::viewer::camera::View;
 use crate::viewer::document::ProjectOpened;
-use crate::viewer::selection::Sight;
-use crate::viewer::settings::{RightTab, Settings};
+use crate::viewer::selection::SelectionContext;
 use bevy::app::{App, Update};
 use bevy::ecs::prelude::*;
 
@@ -79,10 +79,10 @@ fn forget(_: On<ProjectOpened>, mut sections: ResMut<Sections>) {
     sections.drawings.clear();
 }
 
-fn redraw(sight: Sight, view: Res<View>, settings: Res<Settings>, mut sections: ResMut<Sections>) {
-    let layout = &sight.layout;
-    let element = sight.selection.elements.first().map(|&id| layout.building.carrier(id));
-    let clash = sight.selection.clashes.first().copied();
+fn redraw(context: SelectionContext, view: Res<View>, advisor: Res<Advisor>, mut sections: ResMut<Sections>) {
+    let layout = &context.layout;
+    let element = context.selection.elements.first().map(|&id| layout.building.host_or_self(id));
+    let clash = context.selection.clashes.first().copied();
     let subject = element.map(|id| Subject { origin: layout.building.origin(id), clash });
     if std::mem::replace(&mut sections.subject, subject) != subject {
         // A corridor stays where it is when another of its runs is taken hold of.
@@ -100,13 +100,13 @@ fn redraw(sight: Sight, view: Res<View>, settings: Res<Settings>, mut sections: 
             drawing.redraw(layout);
         }
     }
-    let wanted = [sections.pane, (settings.right == RightTab::Fix).then_some(Facing::Across)];
+    let wanted = [sections.pane, advisor.wants_map().then_some(Facing::Across)];
     sections.drawings.retain(|drawing| wanted.contains(&Some(drawing.facing)));
     if layout.is_changed() {
         sections.drawings.iter_mut().for_each(|drawing| drawing.redraw(layout));
     }
     let Some(element) = element else { return };
-    let place = sight.clash_in_view().map_or(view.camera.target, |record| Vec3::from_array(record.seen.point));
+    let place = context.clash_in_view().map_or(view.camera.target, |record| Vec3::from_array(record.seen.point));
     for facing in wanted.into_iter().flatten() {
         if sections.drawing(facing).is_none() {
             sections.drawings.push(Drawing::new(layout, element, facing, place, view.camera.right()));

@@ -89,7 +89,7 @@ impl Focus<'_> {
         let building = &layout.building;
         let selected: FxHashSet<ElementId> = self.selection.elements.iter().copied().collect();
         let runs = Run::all_through(layout, self.selection.elements.iter().copied());
-        let covered = runs.iter().flat_map(Run::members).flat_map(|id| layout.riders(id).chain([id]));
+        let covered = runs.iter().flat_map(Run::members).flat_map(|id| layout.insulation_on(id).chain([id]));
         let mut rest: Vec<ElementId> = covered.filter(|id| !selected.contains(id)).collect();
         if rest.is_empty() {
             let systems: FxHashSet<ElementId> = selected.iter().map(|&id| building.system(id)).collect();

@@ -13,7 +13,7 @@ pub use actions::SelectionAction;
 pub use arriving::Arrived;
 pub use cutaway::Cutaway;
 pub use showing::ShowAction;
-pub use state::{Hidden, Selection, Sight};
+pub use state::{Hidden, Selection, SelectionContext};
 pub use tree::{LEAF_DEPTH, Node, Tree, TreeAction};
 
 use crate::scene::Stage;

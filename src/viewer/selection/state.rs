@@ -44,7 +44,10 @@ impl Selection {
     }
 
     pub fn topic_in_view<'a>(&self, ledger: &'a Ledger) -> Option<&'a Topic> {
-        let number = self.topics.first().filter(|_| self.clashes.is_empty())?;
+        if !self.clashes.is_empty() {
+            return None;
+        }
+        let number = self.topics.first()?;
         ledger.topics.iter().find(|topic| topic.number == *number)
     }
 
@@ -111,7 +114,7 @@ pub(super) struct Shown {
 
 /// Reads what is selected and shown.
 #[derive(SystemParam)]
-pub struct Sight<'w> {
+pub struct SelectionContext<'w> {
     pub layout: Res<'w, Layout>,
     pub ledger: Res<'w, Ledger>,
     pub selection: Res<'w, Selection>,
@@ -119,7 +122,7 @@ pub struct Sight<'w> {
     pub cutaway: Res<'w, Cutaway>,
 }
 
-impl Sight<'_> {
+impl SelectionContext<'_> {
     pub fn is_visible(&self, id: ElementId) -> bool {
         !self.hidden.0.contains(&id) && self.layout.is_present(id)
     }
@@ -152,7 +155,10 @@ impl Sight<'_> {
     /// The other element of the clash in view, if it is as broad as a wall or the selected one is buried in it.
     /// It is then only outlined, since a solid would hide what there is to see.
     pub fn outlined_obstacle(&self) -> Option<ElementId> {
-        let [a, b] = self.pair().filter(|_| self.cutaway.plan.is_none())?;
+        if self.cutaway.plan.is_some() {
+            return None;
+        }
+        let [a, b] = self.pair()?;
         let own = self.selection.single()?;
         let other = if self.layout.building.origin(own) == self.layout.building.origin(a) { b } else { a };
         would_hide(self.layout.solid(other), self.layout.solid(own)).then_some(other)

@@ -1,7 +1,7 @@
 use super::harness::{Viewer, key_events};
 use crate::geometry::Vec3;
 use crate::model::{Proposals, Trade};
-use crate::review::listing::particulars::today;
+use crate::review::listing::issue_fields::today;
 use crate::review::meeting::Subject;
 use crate::review::{Choice, Status};
 use crate::testing::{beam_at, held_duct, write};
@@ -49,7 +49,7 @@ fn a_range_goes_on_the_agenda_and_is_given_an_owner_and_a_date_together() {
     viewer.click("High");
     let list = viewer.get::<ClashList>();
     let decided = |item: &&crate::review::listing::Item| {
-        let own = item.particulars(viewer.ledger());
+        let own = item.issue_fields(viewer.ledger());
         (own.owner().as_str(), own.priority, own.due) == ("Vent Ltd", "High", Some(today() + 7.days()))
     };
     assert_eq!(Vec::from_iter(list.items.iter().filter(decided).map(|item| item.subject(viewer.ledger()))), three);
@@ -96,6 +96,7 @@ fn the_list_groups_and_filters_by_owner_and_a_filter_is_saved() {
     viewer.act(Decision::Set(Choice::Due(Some(today() - 1.day()))));
     let late = chosen(&viewer);
     viewer.key(Key::Escape);
+    viewer.click("Filter and sort");
     viewer.click("Group by issue");
     viewer.click("Group by owner");
     assert!(viewer.has_label("Steelworks") && viewer.has_label("Vent Ltd"));
@@ -108,7 +109,6 @@ fn the_list_groups_and_filters_by_owner_and_a_filter_is_saved() {
     viewer.click("Saved filters");
     viewer.click("Save this filter…");
     viewer.enter("Late");
-    viewer.click("Filter");
     viewer.click("Clear filters");
     assert_eq!(listed(&viewer).len(), 9);
     viewer.click("Saved filters");

@@ -9,7 +9,7 @@ use crate::viewer::edit::EditAction;
 use crate::viewer::placing::Placer;
 use crate::viewer::review::ClashList;
 use crate::viewer::selection::Selection;
-use crate::viewer::views::{ViewAction, Visit};
+use crate::viewer::views::{ActiveViewpoint, ViewAction};
 use bevy_egui::egui::Key;
 
 #[test]
@@ -96,10 +96,10 @@ fn keeping_a_view_keeps_the_lines_that_another_tool_drew_on_it() {
     let mut viewer = Viewer::demo();
     let lines = vec![[Vec3::ZERO, Vec3::X]];
     viewer.key(Key::N);
-    viewer.app.world_mut().resource_mut::<Visit>().lines.clone_from(&lines);
+    viewer.app.world_mut().resource_mut::<ActiveViewpoint>().lines.clone_from(&lines);
     viewer.act(Command::KeepView);
     viewer.key(Key::N);
-    assert!(viewer.get::<Visit>().lines.is_empty());
+    assert!(viewer.get::<ActiveViewpoint>().lines.is_empty());
     viewer.key(Key::P);
-    assert_eq!(viewer.get::<Visit>().lines, lines);
+    assert_eq!(viewer.get::<ActiveViewpoint>().lines, lines);
 }

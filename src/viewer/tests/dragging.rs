@@ -110,6 +110,7 @@ fn undo_from_the_toolbar_during_a_grab_loses_no_step() {
 fn a_click_on_the_map_makes_that_move() {
     let mut viewer = at_the_beam();
     viewer.key(Key::W);
+    viewer.scroll_down("More fixes");
     let at = viewer.find("Where it fits") + vec2(0.0, 30.0);
     viewer.input([Event::PointerMoved(at), button(at, true), button(at, false)]);
     let [x, y, z] = viewer.offset(selected(&viewer));

@@ -1,12 +1,12 @@
 use super::harness::Viewer;
 use crate::lessons::arithmetic_tests::{numbers_in, redo};
-use crate::lessons::exercises::Sheet;
+use crate::lessons::exercise_tests::value_of;
+use crate::lessons::exercises::ExerciseSheet;
 use crate::lessons::{LESSONS, index_of};
 use crate::testing::{open, write};
 use crate::viewer::classroom::{Classroom, LessonAction};
 use crate::viewer::dialog::{DialogAction, Next, Purpose};
 use crate::viewer::document::DocumentAction;
-use crate::viewer::settings::{RightTab, SettingsAction};
 use bevy_egui::egui::Key;
 use std::path::Path;
 
@@ -38,7 +38,10 @@ fn the_classroom_widget_shows_its_four_figures_unless_the_answer_is_hidden() {
     for figure in ["0.01 m", "0.58 m", "gap 0.09 m", "1.20 m"] {
         assert!(viewer.has_label(figure), "{figure}");
     }
-    assert!(viewer.shows("Apart: the shadows on B1") && viewer.shows("Yes: 3.698 > 3.605"));
+    assert!(viewer.find("Apart").y < viewer.find("Drag B").y && viewer.shows("The shadows on B1"));
+    assert!(viewer.works_nothing_out() && !viewer.shows("have a gap?"));
+    viewer.click("Show all");
+    assert!(viewer.shows("Yes: 3.698 > 3.605"));
     viewer.click("Hide the answer");
     assert!(!viewer.shows("gap 0.09") && !viewer.shows("Apart") && viewer.has_label("Is |d · L| > rA + rB?"));
 
@@ -48,6 +51,36 @@ fn the_classroom_widget_shows_its_four_figures_unless_the_answer_is_hidden() {
     assert!(viewer.shows("✓ Right. 3.698 > 3.605"));
     viewer.click("Clashing");
     assert!(!viewer.shows("Right"));
+}
+
+#[test]
+fn the_working_is_written_a_line_at_a_time_while_the_verdict_stays_hidden() {
+    let mut viewer = lesson("shadows");
+    viewer.key(Key::A);
+    let picture = |viewer: &Viewer| viewer.find("Drag B");
+    viewer.click("Next line");
+    let before = picture(&viewer);
+    for line in ["B: half sizes", "From A's centre", "= 3.698", "= 2.305", "rB = ", "= 3.605", "Yes: 3.698 > 3.605"] {
+        assert!(!viewer.shows(line), "{line}");
+        viewer.key(Key::Space);
+        assert!(viewer.shows(line) && !viewer.shows("Apart"), "{line}");
+    }
+    assert!(picture(&viewer).distance(before) < 4.0);
+    viewer.click("Axis A2");
+    assert!(viewer.works_nothing_out());
+    for key in [Key::Space, Key::Space, Key::Space, Key::Space, Key::A, Key::A] {
+        viewer.key(key);
+    }
+    assert!(viewer.works_nothing_out());
+}
+
+#[test]
+fn a_push_that_is_more_than_the_overlap_is_explained() {
+    let mut viewer = lesson("axes");
+    viewer.click("Show all");
+    assert!(viewer.shows("= 2.652 m") && viewer.shows("more than the overlap of 1.3"));
+    viewer.click("To the end");
+    assert!(!viewer.shows("more than the overlap"));
 }
 
 #[test]
@@ -72,7 +105,7 @@ fn with_the_answer_hidden_the_steps_go_on_past_the_gap() {
 #[test]
 fn every_lesson_shows_what_the_engine_finds_hides_it_and_reopens_from_its_scene() {
     let findings = [
-        "Apart:",
+        "one gap is proof enough",
         "Axis 1 of 15",
         "overlap is 0.13 m. The depth is the least push, 0.85 m",
         "made 3 tests, and found B1–D1",
@@ -92,7 +125,8 @@ fn every_lesson_shows_what_the_engine_finds_hides_it_and_reopens_from_its_scene(
         viewer.act(LessonAction::Open(index));
         assert!(viewer.shows(finding), "{finding}");
         viewer.key(Key::A);
-        assert!(!viewer.shows(finding) && viewer.works_nothing_out(), "{finding}");
+        let has_no_answer_yet = LESSONS[index].name == "exercises";
+        assert!(viewer.shows(finding) == has_no_answer_yet && viewer.works_nothing_out(), "{finding}");
 
         let path = viewer.folder.path().join("lesson.plenum");
         viewer.act(DialogAction::Use(Purpose::Lesson, vec![path.clone()]));
@@ -111,18 +145,20 @@ fn a_typed_scene_is_worked_saved_and_reset_to() {
     for (field, text) in [("B centre X", "7"), ("B centre Y", "4600 mm"), ("B turn", "60°"), ("A half size X", "-1")] {
         viewer.type_into(field, text);
     }
-    assert!(viewer.shows("the shadows on A1 have a gap of 0.28 m"));
+    assert!(viewer.shows("The shadows on A1 have a gap of 0.28 m"));
     let path = viewer.folder.path().join("mine.plenum");
     viewer.act(DialogAction::Use(Purpose::Lesson, vec![path.clone()]));
 
     viewer.open_file(&path);
+    viewer.click("Show all");
     viewer.pull(viewer.find("Drag B"), [-80.0, 40.0]);
     let offset = numbers_in(&viewer.row("From A's centre"));
     assert!(
-        viewer.shows("Clash:") && offset[..2].iter().all(|part| (part * 100.0 - (part * 100.0).round()).abs() < 1e-9)
+        viewer.has_label("Clash")
+            && offset[..2].iter().all(|part| (part * 100.0 - (part * 100.0).round()).abs() < 1e-9)
     );
     viewer.key(Key::Backspace);
-    assert!(viewer.shows("the shadows on A1 have a gap of 0.28 m"));
+    assert!(viewer.shows("The shadows on A1 have a gap of 0.28 m"));
 
     // Once its elements are edited, it is a project like any other.
     let edited = std::fs::read_to_string(&path).unwrap().replacen("\"center\": [7.0", "\"center\": [6.0", 1);
@@ -144,6 +180,7 @@ fn a_scene_saved_in_version_2_opens_and_a_faulty_one_is_named() {
 fn either_box_is_turned_by_its_rings() {
     for ring in ["Turn A", "Roll A", "Turn B", "Roll B"] {
         let mut viewer = lesson("axes");
+        viewer.click("Show all");
         let frames = |viewer: &Viewer| ["A: half", "B: half"].map(|start| viewer.row(start));
         let before = frames(&viewer);
         viewer.pull(viewer.find(ring), [35.0, 30.0]);
@@ -199,24 +236,27 @@ fn an_exercise_is_marked_and_a_worksheet_is_saved_with_the_same_seed() {
     let mut viewer = lesson("exercises");
     viewer.type_into("The seed", "7");
     viewer.click("Next exercise");
-    let exercise = Sheet { seed: 7, ..Sheet::default() }.exercise(2);
-    viewer.type_into("Your answer", &format!("{:.2}", -exercise.answer));
+    let exercise = ExerciseSheet { seed: 7, ..ExerciseSheet::default() }.exercise(2);
+    viewer.type_into("Your answer", &format!("{:.2}", -value_of(&exercise)));
     assert!(viewer.shows("✗ Not right. The size is right") && viewer.works_nothing_out());
     viewer.click("Next exercise");
     viewer.click("Back");
-    viewer.type_into("Your answer", &format!("{:.2}", exercise.answer));
+    viewer.type_into("Your answer", &format!("{:.2}", value_of(&exercise)));
     assert!(viewer.shows("✓ Right.") && viewer.shows(&exercise.working[2].full));
 
     let path = viewer.folder.path().join("sheet.html");
     viewer.act(DialogAction::Use(Purpose::Worksheet, vec![path.clone()]));
-    assert!(std::fs::read_to_string(path).unwrap().contains(&format!("An edge axis in space: {}", exercise.key())));
+    assert!(
+        std::fs::read_to_string(path).unwrap().contains(&format!("An edge axis in space: {}", exercise.answer.key()))
+    );
 }
 
 #[test]
 fn the_shadows_of_a_real_pair_can_be_hidden_from_a_class() {
     let mut viewer = Viewer::demo();
     viewer.key(Key::N);
-    viewer.act(SettingsAction::Right(RightTab::Shadows));
+    viewer.click("Show to a class");
+    assert_eq!(viewer.labels().filter(|label| label.starts_with("Axis ")).count(), 3);
     let sentence = viewer.row("Clash: the");
     viewer.click("Hide the answer");
     assert!(!viewer.shows(&sentence) && !viewer.shows(" mm") && viewer.works_nothing_out());
@@ -238,7 +278,10 @@ fn the_sweep_comes_to_boxes_that_start_together_one_by_one() {
     let mut viewer = lesson("sweep-and-prune");
     viewer.click("To the start");
     for name in ["B1", "D1", "P1", "C1", "B2", "D2"] {
-        assert!(viewer.shows(&format!("comes to {name} next")) && !viewer.shows("whole sweep"));
+        assert!(!viewer.shows("whole sweep") && !viewer.shows("How many boxes"));
+        viewer.key(Key::A);
+        assert!(viewer.shows(&format!("comes to {name} next")));
+        viewer.key(Key::A);
         viewer.click("Next box");
     }
     assert!(viewer.shows("makes 5 tests instead of 15, and finds B1–D1, B2–D2"));

@@ -3,6 +3,7 @@
 mod harness;
 
 mod agenda;
+mod clash_tab;
 mod coherence;
 mod dragging;
 mod files;

@@ -115,7 +115,7 @@ fn an_opening_is_offered_follows_a_move_and_is_counted_apart() {
 }
 
 #[test]
-fn the_fix_tab_offers_the_rest_of_an_issue_to_an_element_that_is_clear() {
+fn the_clash_tab_offers_the_rest_of_an_issue_to_an_element_that_is_clear() {
     let entries = [
         boxed("first", "DuctSegment", [0.0, 0.0, 2.7], [3.0, 0.4, 3.0]),
         boxed("second", "DuctSegment", [3.0, 0.0, 2.7], [6.0, 0.4, 3.0]),
@@ -126,5 +126,5 @@ fn the_fix_tab_offers_the_rest_of_an_issue_to_an_element_that_is_clear() {
     viewer.act(SelectionAction::ShowClashes(vec![0]));
     viewer.key(Key::Num4);
     viewer.key(Key::W);
-    assert!(!viewer.shows("Nothing to clear") && viewer.shows("For the 1 clash of issue 1"));
+    assert!(!viewer.shows("No open conflict to clear") && viewer.shows("Fix for issue 1"));
 }

@@ -36,15 +36,19 @@ fn a_building_is_shown_during_its_first_check_and_ends_with_the_same_review() {
     assert!(world.contains_resource::<FirstCheck>() && !world.resource::<Clashes>().is_empty());
     assert!(world.resource::<Ledger>().records.is_empty());
     let refusals = |now: Situation| {
-        [Command::ExportBcf2, Command::Resolve, Command::Orthographic].map(|command| now.why_not(command))
+        [Command::ExportBcf2, Command::SetAside, Command::Resolve, Command::Orthographic]
+            .map(|command| now.why_not(command))
     };
     let wait = Some("wait for the check to finish");
-    assert_eq!(world.run_system_cached(refusals).unwrap(), [wait, wait, None]);
+    assert_eq!(world.run_system_cached(refusals).unwrap(), [wait, wait, wait, None]);
 
     viewer.act(EditAction::AddBox);
     assert!(viewer.shows("Nothing can be changed until the check is done."));
     assert!(!viewer.app.world().contains_resource::<FirstCheck>());
-    assert_eq!(viewer.app.world_mut().run_system_cached(refusals).unwrap(), [None; 3]);
+    assert_eq!(
+        viewer.app.world_mut().run_system_cached(refusals).unwrap(),
+        [None, Some("choose a clash or one element first"), None, None]
+    );
     assert_eq!(review(&viewer), review(&Viewer::demo()));
     assert!(review(&viewer).len() > 10);
 }

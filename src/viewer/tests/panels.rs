@@ -115,10 +115,7 @@ fn every_empty_panel_says_what_to_do() {
         ("Changes", "Nothing has been changed"),
         ("Openings", "Each one that does gets an opening"),
         ("Clash", "Click an issue in the list"),
-        ("Fix", "Select one duct"),
-        ("Shadows", "click any two elements"),
         ("Element", "Click an element"),
-        ("Route", "Select one element"),
     ];
     for (tab, words) in tabs {
         viewer.click(tab);
@@ -132,11 +129,11 @@ fn a_click_that_comes_with_the_moves_before_and_after_it_is_not_lost() {
     for frame_time in [0.01, 1.0] {
         let mut viewer = Viewer::typed(SIX);
         viewer.frame_time = frame_time;
-        viewer.click("Fix");
-        let at = viewer.find("Shadows");
+        viewer.click("Issue");
+        let at = viewer.find("Element");
         let away = at + egui::vec2(0.0, 200.0);
         viewer.input([Event::PointerMoved(at), button(at, true), button(at, false), Event::PointerMoved(away)]);
-        assert_eq!(viewer.get::<Settings>().right, RightTab::Shadows);
+        assert_eq!(viewer.get::<Settings>().right, RightTab::Element);
     }
 }
 

@@ -30,7 +30,7 @@ fn n_goes_down_the_decisions_and_keeps_its_place_when_one_sinks() {
     let mut viewer = viewer();
     assert!(viewer.shows("44 issues") && viewer.shows("44 open in 3 decisions"));
     viewer.key(Key::N);
-    assert!(chosen(&viewer) == 3 && viewer.shows("This is the worst of it"));
+    assert!(chosen(&viewer) == 3 && viewer.shows("Decision for all 3 clashes"));
     viewer.key(Key::N);
     viewer.key(Key::Num4);
     assert!(viewer.shows("43 issues"), "an approved issue is not counted");

@@ -9,18 +9,16 @@ use crate::viewer::selection::SelectionAction;
 use bevy_egui::egui::Key;
 
 #[test]
-fn the_fix_tab_follows_a_clash_that_is_approved_and_reopened() {
+fn the_fix_follows_a_clash_that_is_approved_and_reopened() {
     let mut viewer = Viewer::demo();
-    for key in [Key::N, Key::W, Key::Num4] {
+    for key in [Key::N, Key::Num4] {
         viewer.key(key);
     }
-    assert!(viewer.shows("Nothing to clear"));
-    viewer.click("Clash");
+    assert!(viewer.shows("No open conflict to clear"));
     viewer.key(Key::Num2);
-    viewer.click("Fix");
-    assert!(!viewer.shows("Nothing to clear") && viewer.shows("Suggestion 1: Move down"));
+    assert!(!viewer.shows("No open conflict to clear") && viewer.shows("Suggestion 1: Move down"));
     viewer.key(Key::Num4);
-    assert!(viewer.shows("Nothing to clear"));
+    assert!(viewer.shows("No open conflict to clear"));
 }
 
 #[test]

@@ -127,7 +127,7 @@ fn a_suggested_offset_says_what_it_does_and_follows_the_limits() {
     enter(&mut viewer, "Kept round a run", "60");
     viewer.click("Limits on fixes");
     viewer.click("Suggestion 1: Offset down 260 mm");
-    assert!(viewer.clash_count() == 0 && viewer.shows("Nothing to clear"));
+    assert!(viewer.clash_count() == 0 && viewer.shows("No open conflict to clear"));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 use super::harness::Viewer;
 use crate::model::{Edit, ElementId, Proposals};
-use crate::resolve::Means;
+use crate::resolve::AllowedKind;
 use crate::testing::{beam_at, model_of, write};
-use crate::viewer::advisor::{Campaign, ResolveAction, ResolveOptions, Scope};
+use crate::viewer::advisor::{BatchResolve, ResolveAction, ResolveOptions, Scope};
 use crate::viewer::camera::View;
 use crate::viewer::command::Command;
 use crate::viewer::inspect::OpenJoints;
@@ -11,7 +11,7 @@ use crate::viewer::selection::SelectionAction;
 use bevy_egui::egui::Key;
 
 fn waiting(viewer: &Viewer) -> usize {
-    viewer.get::<Campaign>().slate.waiting().len()
+    viewer.get::<BatchResolve>().pending_fixes.waiting().len()
 }
 
 #[test]
@@ -20,7 +20,7 @@ fn accepting_all_tears_no_run_whatever_the_tools_say_and_is_one_undo_step() {
     let before = viewer.clash_count();
     viewer.key(Key::C);
     viewer.act(Command::Resolve);
-    let goals = viewer.get::<Campaign>().before;
+    let goals = viewer.get::<BatchResolve>().before;
     assert!(viewer.shows(&format!("{goals} before, 0 after")));
     let count = waiting(&viewer);
     let close_up = viewer.get::<View>().camera;
@@ -44,7 +44,7 @@ fn a_proposal_is_shown_before_and_after_and_is_gone_when_anything_else_is_done()
     viewer.click("Before");
     assert_eq!(viewer.clash_count(), before);
     viewer.key(Key::N);
-    assert!(viewer.get::<Campaign>().current == Some(2) && viewer.clash_count() < before);
+    assert!(viewer.get::<BatchResolve>().current == Some(2) && viewer.clash_count() < before);
     viewer.click("Clashes");
     assert!(viewer.clash_count() == before && viewer.get::<Proposals>().is_empty());
 }
@@ -54,11 +54,11 @@ fn proposals_are_accepted_rejected_and_exchanged_one_by_one() {
     let mut viewer = Viewer::demo();
     viewer.act(Command::Resolve);
     let count = waiting(&viewer);
-    let first = viewer.get::<Campaign>().slate.waiting()[0].step.clone();
+    let first = viewer.get::<BatchResolve>().pending_fixes.waiting()[0].step.clone();
     viewer.click("Proposal 1:");
     viewer.click("Another");
-    let campaign = viewer.get::<Campaign>();
-    let other = &campaign.slate.entry(campaign.current.unwrap()).unwrap().step;
+    let batch_resolve = viewer.get::<BatchResolve>();
+    let other = &batch_resolve.pending_fixes.entry(batch_resolve.current.unwrap()).unwrap().step;
     assert!(!other.fix.is_like(&first.fix) && first.goals.contains(&other.goals[0]));
     viewer.click("Reject");
     viewer.scroll_down("Proposal 3:");
@@ -109,7 +109,10 @@ fn a_question_is_raised_as_an_issue_once() {
         beam_at(6.0, 3.0),
     ];
     let mut viewer = Viewer::on(|folder| vec![write(folder, "a.ifc", model_of(&pipe))]);
-    viewer.act(ResolveAction::Choose(ResolveOptions { means: vec![Means::Moves], ..ResolveOptions::default() }));
+    viewer.act(ResolveAction::Choose(ResolveOptions {
+        allowed_kinds: vec![AllowedKind::Moves],
+        ..ResolveOptions::default()
+    }));
     viewer.act(Command::Resolve);
     viewer.click("Raise");
     let topics = &viewer.ledger().topics;

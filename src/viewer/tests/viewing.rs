@@ -39,7 +39,7 @@ fn every_issue_has_one_marker_and_they_part_as_the_view_comes_nearer() {
     viewer.click("Marker of");
     assert!(counts(&viewer).len() > far.len());
     viewer.click("Marker of issue");
-    assert!(viewer.shows("hard conflict") && counts(&viewer).is_empty());
+    assert!(viewer.shows("Hard conflict") && counts(&viewer).is_empty());
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn a_measurement_snaps_and_follows_a_move() {
 fn nothing_hides_the_clash_in_view_and_its_run_stays_solid() {
     let mut viewer = at_the_beam(str::to_owned);
     assert!(viewer.get::<Paint>().is_in_front(viewer.id("last fan")));
-    assert!(viewer.shows("Shadows of their boxes") && viewer.shows("Axis Az +3") && !viewer.shows("parallel"));
+    assert!(viewer.shows("Shadows of their boxes") && viewer.shows("Axis Up and down") && !viewer.shows("parallel"));
     viewer.key(Key::U);
     let is_drawn = |viewer: &Viewer, name: &str| viewer.get::<Paint>().backdrop[viewer.id(name).index()].is_some();
     viewer.act(Command::FromTop);

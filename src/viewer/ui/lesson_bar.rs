@@ -16,7 +16,9 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, classroom: Res<Classroom>)
     ui.horizontal_wrapped(|ui| {
         for (label, to) in [("◀", previous), ("▶", next)] {
             let button = widgets::button(ui, to.is_some(), label, to.map_or("", |index| LESSONS[index].title));
-            if let Some(index) = to.filter(|_| button.clicked()) {
+            if let Some(index) = to
+                && button.clicked()
+            {
                 controls.send(LessonAction::Open(index));
             }
         }

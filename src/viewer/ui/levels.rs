@@ -1,7 +1,7 @@
 //! An element's levels and headroom, as the Element panel and a drag's readout both show them.
 
 use super::controls::Controls;
-use crate::model::naming::datum_words;
+use crate::model::naming::{datum_words, noun};
 use crate::viewer::inspect::Levels;
 use crate::viewer::widgets;
 use bevy_egui::egui::Ui;
@@ -18,7 +18,8 @@ pub fn show(ui: &mut Ui, controls: &Controls, levels: &Levels) {
     for (way, nearest) in ["Up", "Down"].into_iter().zip(levels.room) {
         match nearest {
             Some((other, gap)) => {
-                widgets::fact(ui, &format!("{way} to {}", controls.name(other)), controls.length(gap))
+                let what = noun(&controls.layout.building, other);
+                widgets::fact(ui, &format!("{way} to the {what}"), controls.length(gap))
             }
             None => widgets::fact(ui, way, "no obstacle"),
         }

@@ -4,7 +4,7 @@ mod controls;
 mod fonts;
 mod levels;
 mod look;
-mod sheet;
+mod section_view;
 
 mod dialogs;
 mod lesson_bar;

@@ -1,6 +1,7 @@
 //! Messages above the view.
 
 use super::controls::Controls;
+use super::view::STOREYS_COLUMN;
 use crate::model::Placement;
 use crate::viewer::action::Action;
 use crate::viewer::command::Command;
@@ -14,7 +15,8 @@ use crate::viewer::theme;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Color32, Ui};
 
-/// Notices lie over the top of the view, so that one arriving does not shift the picture.
+/// Notices lie over the top of the view, so that one arriving does not shift the picture. They stop short of the
+/// storeys' buttons.
 pub fn show(
     InMut(ui): InMut<Ui>,
     controls: Controls,
@@ -28,7 +30,8 @@ pub fn show(
     let building = &controls.layout.building;
     let adrift = building.adrift().first().map(|&file| (file, "meets no other model".to_owned()));
     let misplaced = || building.misplaced().first().map(|(file, rating)| (*file, rating.words()));
-    let adrift = adrift.or_else(misplaced).filter(|_| placer.is_none() && controls.now.is_enabled(Command::PlaceModel));
+    let adrift =
+        if placer.is_none() && controls.now.is_enabled(Command::PlaceModel) { adrift.or_else(misplaced) } else { None };
     let has_lasting = !changed.is_empty() || adrift.is_some() || unfinished.is_some();
     if drag.is_some() || picture.is_some() || (!has_lasting && board.0 == Notice::None) {
         return;
@@ -38,7 +41,7 @@ pub fn show(
     let has_buttons = has_lasting || matches!(board.0, Notice::Error(_));
     let area = egui::Area::new("notices".into()).fixed_pos(view.min).interactable(has_buttons).fade_in(false);
     area.show(ui.ctx(), |ui| {
-        ui.set_width(view.width());
+        ui.set_width(view.width() - STOREYS_COLUMN);
         ui.spacing_mut().item_spacing.y = 0.0;
         // News goes with the next press, so it lies below: buttons must not move from under the pointer.
         if !changed.is_empty() {

@@ -2,12 +2,12 @@
 
 use super::panels::sketch;
 use crate::drawing::Sketch;
-use crate::viewer::advisor::Glimpse;
+use crate::viewer::advisor::FixPreview;
 use crate::viewer::{theme, widgets};
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
 
-pub fn show(InMut(ui): InMut<Ui>, glimpse: Res<Glimpse>) {
+pub fn show(InMut(ui): InMut<Ui>, fix_preview: Res<FixPreview>) {
     ui.add_space(2.0);
     ui.horizontal(|ui| {
         for (words, colour) in
@@ -19,12 +19,12 @@ pub fn show(InMut(ui): InMut<Ui>, glimpse: Res<Glimpse>) {
     let room = ui.available_size();
     if room.x > 2.0 * room.y {
         ui.columns(2, |columns| {
-            for (ui, view) in columns.iter_mut().zip(&glimpse.views) {
+            for (ui, view) in columns.iter_mut().zip(&fix_preview.views) {
                 show_view(ui, view, room.y);
             }
         });
     } else {
-        for view in &glimpse.views {
+        for view in &fix_preview.views {
             show_view(ui, view, room.y / 2.0 - ui.spacing().item_spacing.y);
         }
     }

@@ -2,10 +2,10 @@
 
 use super::controls::{Controls, run};
 use super::proposal_pane;
-use super::sheet::{Inks, Sheet};
+use super::section_view::{Inks, SectionView};
 use super::view::handles;
 use crate::geometry::Vec3;
-use crate::viewer::advisor::Glimpse;
+use crate::viewer::advisor::FixPreview;
 use crate::viewer::command::Command;
 use crate::viewer::drag::{Drag, DragAction, Grip, Handles, Hold, Reach, of_centreline};
 use crate::viewer::edit::{Centreline, Tool, ToolOptions};
@@ -24,7 +24,7 @@ const ZOOM_A_POINT: f64 = 0.997;
 const GRIP: f32 = 10.0;
 
 pub fn dock(world: &mut World, ui: &mut Ui) {
-    let shows_proposal = world.contains_resource::<Glimpse>();
+    let shows_proposal = world.contains_resource::<FixPreview>();
     if world.resource::<Sections>().pane.is_none() && !shows_proposal {
         return;
     }
@@ -73,24 +73,24 @@ fn show(
     });
     let Some(drawing) = sections.drawing(facing) else { return widgets::hint(ui, "Select a run, or choose a clash.") };
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::click_and_drag());
-    let sheet = Sheet::new(ui, drawing, rect, drawing.plane.frame.center, sections.height);
-    sheet.bands();
-    sheet.figures(&inks);
-    sheet.scale(&controls);
-    sheet.levels(ui, &controls);
-    sheet.layers(ui, &controls);
-    sheet.gaps(ui, &controls);
-    sheet.small_pipes(ui, &controls, &inks);
-    if let Some(body) = sheet.body() {
+    let section_view = SectionView::new(ui, drawing, rect, drawing.plane.frame.center, sections.height);
+    section_view.bands();
+    section_view.figures(&inks);
+    section_view.scale(&controls);
+    section_view.levels(ui, &controls);
+    section_view.layers(ui, &controls);
+    section_view.gaps(ui, &controls);
+    section_view.small_pipes(ui, &controls, &inks);
+    if let Some(body) = section_view.body() {
         widgets::named(ui, body, "run in the section", "The run in the section");
     }
     let scrolled = ui.input(|input| input.smooth_scroll_delta.y);
     if response.hovered() && scrolled != 0.0 && drag.is_none() {
         controls.send(SectionAction::Zoom(ZOOM_A_POINT.powf(f64::from(scrolled))));
     }
-    let centreline = centreline.as_deref().filter(|_| facing == Facing::Along);
-    if !edit_centreline(ui, &controls, &sheet, &response, centreline, drag.as_deref()) {
-        steer(ui, &controls, &sheet, &response, tools.tool, drag.as_deref());
+    let centreline = if facing == Facing::Along { centreline.as_deref() } else { None };
+    if !edit_centreline(ui, &controls, &section_view, &response, centreline, drag.as_deref()) {
+        steer(ui, &controls, &section_view, &response, tools.tool, drag.as_deref());
     }
 }
 
@@ -98,20 +98,22 @@ fn show(
 fn edit_centreline(
     ui: &Ui,
     controls: &Controls,
-    sheet: &Sheet,
+    section_view: &SectionView,
     response: &Response,
     centreline: Option<&Centreline>,
     drag: Option<&Drag>,
 ) -> bool {
-    let lens = &sheet.pen.lens;
-    handles::centreline(&sheet.pen, centreline, drag);
+    let lens = &section_view.pen.lens;
+    handles::centreline(&section_view.pen, centreline, drag);
     let is_pressed = response.hovered() && ui.input(|input| input.pointer.primary_pressed());
     match (drag, centreline) {
         (Some(drag), Some(_)) if drag.drawing.is_some() => {
             if response.hovered() != drag.is_read_in_pane() {
                 controls.send(DragAction::ReadThrough(response.hovered().then(|| Box::new(*lens))));
             }
-            if let Some(pointer) = response.hover_pos().filter(|_| is_pressed) {
+            if let Some(pointer) = response.hover_pos()
+                && is_pressed
+            {
                 controls.send(DragAction::PointTo(pointer));
                 controls.send(DragAction::Click);
             }
@@ -127,11 +129,12 @@ fn edit_centreline(
             let marks = Handles(of_centreline(centreline, None, lens));
             let hovered = response.hover_pos().and_then(|pointer| Some((marks.at(lens, pointer)?, pointer)));
             for mark in &marks.0 {
-                handles::draw(&sheet.pen, mark, hovered.is_some_and(|(own, _)| own.label == mark.label));
+                handles::draw(&section_view.pen, mark, hovered.is_some_and(|(own, _)| own.label == mark.label));
                 let place = egui::Rect::from_center_size(lens.project(mark.spot()), egui::Vec2::splat(GRIP));
                 widgets::named(ui, place, ("in the section", &mark.label), &format!("In the section: {}", mark.label));
             }
-            if let Some((mark, origin)) = hovered.filter(|_| is_pressed)
+            if let Some((mark, origin)) = hovered
+                && is_pressed
                 && let Hold::Selection { grip, anchor } = mark.hold
             {
                 controls.send(DragAction::Press { grip: Some(grip), anchor, origin });
@@ -143,17 +146,25 @@ fn edit_centreline(
     }
 }
 
-fn steer(ui: &Ui, controls: &Controls, sheet: &Sheet, response: &Response, tool: Tool, drag: Option<&Drag>) {
-    let [right, up] = sheet.drawing.axes();
+fn steer(
+    ui: &Ui,
+    controls: &Controls,
+    section_view: &SectionView,
+    response: &Response,
+    tool: Tool,
+    drag: Option<&Drag>,
+) {
+    let [right, up] = section_view.drawing.axes();
     let is_on_run = |place: egui::Pos2| {
-        sheet.own_bounds().any(|own| own.expand(GRIP).contains(place)) || sheet.run_at(place, GRIP).is_some()
+        section_view.own_bounds().any(|own| own.expand(GRIP).contains(place))
+            || section_view.run_at(place, GRIP).is_some()
     };
     if response.hover_pos().is_some_and(is_on_run) {
         ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
     }
-    if let Some(id) = response.hover_pos().and_then(|place| sheet.run_at(place, GRIP))
+    if let Some(id) = response.hover_pos().and_then(|place| section_view.run_at(place, GRIP))
         && drag.is_none()
-        && controls.layout.building.origin(id) != sheet.drawing.origin
+        && controls.layout.building.origin(id) != section_view.drawing.origin
         && ui.input(|input| input.pointer.primary_pressed())
     {
         controls.send(SelectionAction::Select(vec![id]));
@@ -161,16 +172,18 @@ fn steer(ui: &Ui, controls: &Controls, sheet: &Sheet, response: &Response, tool:
     let start = ui.input(|input| input.pointer.press_origin());
     let is_new =
         drag.is_none() && response.drag_started_by(egui::PointerButton::Primary) && start.is_some_and(is_on_run);
-    let ways = sheet.drawing.free_ways();
+    let ways = section_view.drawing.free_ways();
     if is_new {
         let moving = if let [way] = ways[..] { Grip::Axis(way) } else { Grip::Plane([right, up]) };
         controls.send(DragAction::Steer(if tool == Tool::Reroute { Grip::Pull(ways[0]) } else { moving }));
     }
     let is_held = is_new || drag.is_some_and(|drag| drag.is_steered && drag.grip != Grip::Map);
-    if let Some((start, now)) = start.zip(response.interact_pointer_pos()).filter(|_| is_held) {
+    if let Some((start, now)) = start.zip(response.interact_pointer_pos())
+        && is_held
+    {
         let snap = controls.settings.snap;
         let snapped = |length: f64| if snap > 0.0 { (length / snap).round() * snap } else { length };
-        let parts = ways.iter().map(|&way| way * snapped(sheet.offset(now - start).dot(way)));
+        let parts = ways.iter().map(|&way| way * snapped(section_view.offset(now - start).dot(way)));
         // Elbows take a run one way at a time.
         let by = match tool {
             Tool::Reroute => parts.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default(),

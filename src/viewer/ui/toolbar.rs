@@ -1,76 +1,54 @@
-//! The row of tools and limits under the menu.
+//! The row of tools under the menu.
 
 use super::controls::Controls;
-use crate::model::rules::Rules;
 use crate::viewer::command::Command;
-use crate::viewer::edit::EditAction;
-use crate::viewer::settings::SettingsAction;
-use crate::viewer::widgets;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::Ui;
 use egui_phosphor::regular as icons;
 
-const SNAP_WIDTH: f32 = 104.0;
+const HISTORY: [(Command, &str); 2] =
+    [(Command::Undo, icons::ARROW_U_UP_LEFT), (Command::Redo, icons::ARROW_U_UP_RIGHT)];
 
-/// Each with its icon, and whether its name stands beside that.
-const GROUPS: [&[(Command, &str, bool)]; 4] = [
-    &[(Command::Undo, icons::ARROW_U_UP_LEFT, false), (Command::Redo, icons::ARROW_U_UP_RIGHT, false)],
+const GROUPS: [&[(Command, &str)]; 3] = [
     &[
-        (Command::MoveTool, icons::ARROWS_OUT_CARDINAL, true),
-        (Command::RotateTool, icons::ARROWS_CLOCKWISE, false),
-        (Command::RerouteTool, icons::WAVE_SQUARE, true),
-        (Command::ResizeTool, icons::RESIZE, true),
-        (Command::MeasureTool, icons::RULER, false),
+        (Command::MoveTool, icons::ARROWS_OUT_CARDINAL),
+        (Command::RerouteTool, icons::WAVE_SQUARE),
+        (Command::ResizeTool, icons::RESIZE),
+        (Command::MeasureTool, icons::RULER),
     ],
-    &[
-        (Command::Plan, icons::MAP_TRIFOLD, true),
-        (Command::Solid, icons::CUBE, false),
-        (Command::SectionBox, icons::BOUNDING_BOX, false),
-        (Command::SectionAcross, icons::SCISSORS, false),
-    ],
-    &[
-        (Command::KeepConnected, icons::LINK, true),
-        (Command::TakeEquipment, icons::FAN, true),
-        (Command::SlideToContact, icons::MAGNET, false),
-    ],
+    &[(Command::Plan, icons::MAP_TRIFOLD), (Command::SectionAcross, icons::SCISSORS)],
+    &[(Command::KeepConnected, icons::LINK), (Command::TakeEquipment, icons::FAN)],
+];
+
+/// These are switched on from a menu or by a key. Each has a button while it is on, so that no mode is unseen.
+const WHILE_ON: [(Command, &str); 4] = [
+    (Command::RotateTool, icons::ARROWS_CLOCKWISE),
+    (Command::SlideToContact, icons::MAGNET),
+    (Command::SectionBox, icons::BOUNDING_BOX),
+    (Command::Solid, icons::CUBE),
 ];
 
 pub fn show(InMut(ui): InMut<Ui>, controls: Controls) {
+    let named = |ui: &mut Ui, command: Command, icon: &str| {
+        controls.button_showing(ui, command, &format!("{icon} {}", command.label()));
+    };
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
+        for (command, icon) in HISTORY {
+            controls.button_showing(ui, command, icon);
+        }
         for group in GROUPS {
-            for &(command, icon, is_named) in group {
-                let face = if is_named { format!("{icon} {}", command.label()) } else { icon.into() };
-                controls.button_showing(ui, command, &face);
-            }
             ui.separator();
+            for &(command, icon) in group {
+                named(ui, command, icon);
+            }
         }
-        let settings = &controls.settings;
-        let mut snap = settings.snap;
-        let tip = "Drags and nudges go in steps of this length";
-        if widgets::choice(ui, tip, SNAP_WIDTH, &mut snap, settings.snap_steps(), |&step| settings.snap_name(step)) {
-            controls.send(SettingsAction::Snap(snap));
+        for (command, icon) in WHILE_ON {
+            if controls.now.is_on(command) {
+                named(ui, command, icon);
+            }
         }
-        ui.separator();
-        limits(ui, &controls);
     });
     ui.add_space(1.0);
-}
-
-fn limits(ui: &mut Ui, controls: &Controls) {
-    let rules = controls.layout.rules();
-    let mut limits = rules.limits;
-    let fields = [
-        ("Tolerance", "How far solids may reach into each other and only touch", &mut limits.tolerance),
-        ("Clearance", "How far apart solids must stay", &mut limits.clearance),
-    ];
-    for (name, tip, value) in fields {
-        ui.label(name).on_hover_text(tip);
-        *value = widgets::size_field(ui, tip, *value, controls.units()).unwrap_or(*value);
-    }
-    if limits != rules.limits {
-        let rules = Rules { limits, ..rules.clone() };
-        controls.send(EditAction::SetRules { label: "Change the tolerance or clearance", rules });
-    }
 }

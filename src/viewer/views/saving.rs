@@ -1,7 +1,7 @@
 //! Keeping the view under a name, or as a new issue.
 
+use super::active_viewpoint::ActiveViewpoint;
 use super::look::Look;
-use super::visit::Visit;
 use crate::review::Topic;
 use crate::review::meeting::Holder;
 use crate::viewer::dialog::NewIssue;
@@ -30,7 +30,7 @@ pub(super) fn act(
     mut editor: Editor,
     look: Look,
     settings: Res<Settings>,
-    mut visit: ResMut<Visit>,
+    mut active_viewpoint: ResMut<ActiveViewpoint>,
 ) {
     match action.event() {
         ViewAction::Save(name) => {
@@ -38,30 +38,30 @@ pub(super) fn act(
             let holder = Holder::View(name.clone());
             editor.review("Save the view", &[], |ledger| {
                 ledger.meeting.save_view(name, view);
-                ledger.meeting.pass_marks(&visit.holder, &holder);
+                ledger.meeting.pass_marks(&active_viewpoint.holder, &holder);
             });
-            if visit.subject().is_none() {
-                *visit = Visit::to(holder);
+            if active_viewpoint.subject().is_none() {
+                *active_viewpoint = ActiveViewpoint::to(holder);
             }
             commands.trigger(Notice::News(format!("Saved the view “{name}”.")));
         }
         ViewAction::Show(name) => {
             let Some(view) = editor.ledger().meeting.view_named(name) else { return };
             commands.trigger(SelectionAction::ChooseIssues { records: Vec::new(), topics: Vec::new() });
-            *visit = Visit::to(Holder::View(name.clone()));
-            visit.take_up(view, &mut commands);
+            *active_viewpoint = ActiveViewpoint::to(Holder::View(name.clone()));
+            active_viewpoint.take_up(view, &mut commands);
         }
         ViewAction::Delete(name) => {
             editor.review("Delete the view", &[], |ledger| ledger.meeting.delete_view(name));
         }
         ViewAction::Keep => {
-            let Some(subject) = visit.subject() else { return };
-            let view = visit.view(&look, editor.layout());
+            let Some(subject) = active_viewpoint.subject() else { return };
+            let view = active_viewpoint.view(&look, editor.layout());
             editor.review("Keep the view", &[], |ledger| ledger.remember(subject, Some(view)));
             commands.trigger(Notice::News(format!("{subject} now opens in this view.")));
         }
         ViewAction::Reset => {
-            let Some(subject) = visit.subject() else { return };
+            let Some(subject) = active_viewpoint.subject() else { return };
             editor.review("Reset the view", &[], |ledger| ledger.forget_view(subject));
             commands.trigger(MeasureAction::Clear);
             commands.trigger(showing_again(&look.selection));
@@ -73,7 +73,7 @@ pub(super) fn act(
             editor.review("Raise an issue", &[], |ledger| {
                 let subject = ledger.raise(topic);
                 ledger.remember(subject, Some(view));
-                ledger.meeting.pass_marks(&visit.holder, &Holder::Subject(subject));
+                ledger.meeting.pass_marks(&active_viewpoint.holder, &Holder::Subject(subject));
                 ledger.meeting.put_on_agenda(is_on_agenda.then_some(subject));
             });
             commands.trigger(SelectionAction::ShowTopic(editor.ledger().last_issue));

@@ -1,7 +1,7 @@
 //! Building the app, and giving it its first actions.
 
 use super::graphics::{Graphics, adapter};
-use super::{canvas, graphics_loss, modifiers, pace, picture, test_hooks, title};
+use super::{canvas, graphics_loss, icon, modifiers, pace, picture, test_hooks, title};
 use crate::cli::{Launch, print};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
@@ -47,7 +47,7 @@ fn show_window(launch: Launch, loader: Loader) -> Result<()> {
     app.insert_resource(settings).insert_resource(ModelLoader(loader));
     app.add_plugins((EguiPlugin::default(), plugins::plugin, dialog::system::plugin));
     app.add_plugins((canvas::plugin, modifiers::plugin, pace::plugin, picture::plugin, title::plugin));
-    app.add_plugins((graphics_loss::plugin, test_hooks::plugin));
+    app.add_plugins((graphics_loss::plugin, icon::plugin, test_hooks::plugin));
     app.world_mut().write_message_batch(graphics_loss::resumption().unwrap_or_else(|| first_actions(launch)));
     let rescue = app.world().resource::<graphics_loss::Rescue>().clone();
     if app.run().is_error() {

@@ -5,6 +5,7 @@ mod canvas;
 mod console;
 mod graphics;
 mod graphics_loss;
+mod icon;
 mod launch;
 #[cfg(target_os = "macos")]
 mod mac_menu;

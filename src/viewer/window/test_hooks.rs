@@ -26,7 +26,10 @@ pub fn plugin(app: &mut App) {
 /// Each widget's label, and its place in points.
 pub fn labelled_widgets(output: &egui::PlatformOutput) -> Vec<(String, Rect)> {
     let widget = |(_, node): &(_, accesskit::Node)| {
-        let place = node.bounds().filter(|_| node.role() != accesskit::Role::TextRun)?;
+        if node.role() == accesskit::Role::TextRun {
+            return None;
+        }
+        let place = node.bounds()?;
         let label = node.label().or(node.placeholder()).or(node.value())?;
         let rect = Rect::from_x_y_ranges(place.x0 as f32..=place.x1 as f32, place.y0 as f32..=place.y1 as f32);
         Some((label.to_owned(), rect))

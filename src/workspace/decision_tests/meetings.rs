@@ -8,7 +8,7 @@ use crate::formats::picture::{MARK_COLOUR, decode};
 use crate::geometry::Vec3;
 use crate::model::Trade;
 use crate::review::listing::Scope;
-use crate::review::listing::particulars::today;
+use crate::review::listing::issue_fields::today;
 use crate::review::listing::trend::Trend;
 use crate::review::meeting::{Holder, Mark, SavedView, Shape, Subject};
 use crate::review::{Choice, Status, Topic};

@@ -9,7 +9,7 @@ use crate::formats::ifc::lite::{class_named, usual_colour};
 use crate::formats::ifc::placement::Placements;
 use crate::formats::ifc::relations::Relations;
 use crate::formats::ifc::shape::{Representations, Source};
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::formats::ifc::value::Value;
 use crate::model::trades::vocabulary::class_in_name;
 use crate::model::{Class, Facts, Model, PortJoint, Skipped};
@@ -27,7 +27,7 @@ struct ClassKey<'a> {
 }
 
 pub struct Reader<'a> {
-    step: &'a Step,
+    step: &'a StepFile,
     placements: Placements<'a>,
     classes: &'a Classes<'a>,
     relations: &'a Relations,

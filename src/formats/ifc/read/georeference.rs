@@ -1,7 +1,7 @@
 //! What a model says about where its coordinates are.
 
 use crate::formats::ifc::axes::axes;
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::formats::ifc::units::length_unit;
 use crate::geometry::{Affine, Vec3};
 use crate::model::length::LONGEST;
@@ -15,7 +15,7 @@ const FURTHEST_ON_MAP: f64 = 1e8;
 const PROPERTIES: [&str; 6] = ["Eastings", "Northings", "OrthogonalHeight", "XAxisAbscissa", "XAxisOrdinate", "Scale"];
 
 /// `unit` is the metres in the file's length unit.
-pub fn read(step: &Step, unit: f64, warnings: &mut Vec<String>) -> Georeference {
+pub fn read(step: &StepFile, unit: f64, warnings: &mut Vec<String>) -> Georeference {
     let own = conversion(step, unit).or_else(|| rigid_operation(step, unit));
     let is_in_properties = own.is_none();
     let map = own.or_else(|| conversion_in_properties(step, unit));
@@ -27,7 +27,7 @@ pub fn read(step: &Step, unit: f64, warnings: &mut Vec<String>) -> Georeference 
     }
 }
 
-fn conversion(step: &Step, unit: f64) -> Option<MapConversion> {
+fn conversion(step: &StepFile, unit: f64) -> Option<MapConversion> {
     let conversion = step.get(step.first("IFCMAPCONVERSION").or_else(|| step.first("IFCMAPCONVERSIONSCALED"))?);
     let system = step.follow(conversion.at(1));
     let map_unit = system.at(6).reference().and_then(|unit| length_unit(step, unit));
@@ -36,7 +36,7 @@ fn conversion(step: &Step, unit: f64) -> Option<MapConversion> {
 }
 
 /// IFC4X3's plain shift. One that is given as a longitude and a latitude says nothing about a map.
-fn rigid_operation(step: &Step, unit: f64) -> Option<MapConversion> {
+fn rigid_operation(step: &StepFile, unit: f64) -> Option<MapConversion> {
     let id = step.of_type("IFCRIGIDOPERATION").find(|&id| !step.attribute_text(id, 2).contains("ANGLE"))?;
     let operation = step.get(id);
     let system = step.follow(operation.at(1));
@@ -45,7 +45,7 @@ fn rigid_operation(step: &Step, unit: f64) -> Option<MapConversion> {
     from_numbers([east, north, height, None, None, None], [1.0; 3], map_unit, unit, system.at(0).text())
 }
 
-fn conversion_in_properties(step: &Step, unit: f64) -> Option<MapConversion> {
+fn conversion_in_properties(step: &StepFile, unit: f64) -> Option<MapConversion> {
     if !step.is_ifc2x3() {
         return None;
     }
@@ -91,7 +91,7 @@ fn from_numbers(
 }
 
 /// That of the context of the 3D model, unless it is the identity.
-fn world_system(step: &Step, unit: f64, warnings: &mut Vec<String>) -> Option<MapConversion> {
+fn world_system(step: &StepFile, unit: f64, warnings: &mut Vec<String>) -> Option<MapConversion> {
     let contexts = step.of_type("IFCGEOMETRICREPRESENTATIONCONTEXT").map(|id| step.get(id));
     let solid = contexts.filter(|context| context.at(2).number() == Some(3.0));
     let context = solid.min_by_key(|context| !context.at(1).text().eq_ignore_ascii_case("Model"))?;

@@ -2,7 +2,7 @@
 
 use crate::formats::ifc::lite::class_named;
 use crate::formats::ifc::relations::Relations;
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::formats::ifc::value::Value;
 use crate::model::Class;
 
@@ -34,13 +34,13 @@ pub enum Meaning {
 
 /// The class of each type name that a model uses.
 pub struct Classes<'a> {
-    step: &'a Step,
+    step: &'a StepFile,
     /// By the step's kinds.
     by_kind: Vec<Class>,
 }
 
 impl<'a> Classes<'a> {
-    pub fn new(step: &'a Step) -> Self {
+    pub fn new(step: &'a StepFile) -> Self {
         Self { step, by_kind: step.kinds().map(|(name, _)| class_named(name)).collect() }
     }
 

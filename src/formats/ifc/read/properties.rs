@@ -1,6 +1,6 @@
 //! Property sets and quantities, as text.
 
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::formats::ifc::value::Value;
 use crate::model::PropertySet;
 use crate::model::length::rounded;
@@ -18,7 +18,7 @@ pub struct Properties {
 impl Properties {
     /// The indices of an element's sets, which are given in order of precedence. A property that an earlier set
     /// of the same name has is left out of a later one, so an element's own value overrides its type's.
-    pub fn resolve(&mut self, step: &Step, entities: impl IntoIterator<Item = u32>) -> Vec<u32> {
+    pub fn resolve(&mut self, step: &StepFile, entities: impl IntoIterator<Item = u32>) -> Vec<u32> {
         let mut found: Vec<u32> = Vec::new();
         for entity in entities {
             let Some(index) = self.index_of(step, entity) else { continue };
@@ -39,7 +39,7 @@ impl Properties {
         found
     }
 
-    fn index_of(&mut self, step: &Step, entity: u32) -> Option<u32> {
+    fn index_of(&mut self, step: &StepFile, entity: u32) -> Option<u32> {
         *self.by_entity.entry(entity).or_insert_with(|| {
             self.sets.push(read(step, entity)?);
             Some(self.sets.len() as u32 - 1)
@@ -65,7 +65,7 @@ impl Properties {
 }
 
 /// The members of a complex property count as the set's own.
-fn read(step: &Step, id: u32) -> Option<PropertySet> {
+fn read(step: &StepFile, id: u32) -> Option<PropertySet> {
     let [name, members] = match step.type_of(id) {
         "IFCPROPERTYSET" => step.pick(id, [2, 4]),
         "IFCELEMENTQUANTITY" => step.pick(id, [2, 5]),

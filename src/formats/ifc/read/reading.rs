@@ -9,7 +9,7 @@ use crate::formats::ifc::lite;
 use crate::formats::ifc::placement::Placements;
 use crate::formats::ifc::relations::Relations;
 use crate::formats::ifc::shape::{ProductShape, Representations, Shaper};
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::formats::ifc::units::Units;
 use crate::geometry::{Quat, Soup};
 use crate::model::{Model, RawProvision, RawSpace, Skipped};
@@ -23,7 +23,7 @@ const BATCH: usize = 1024;
 /// A warning names this many elements.
 const NAMED: usize = 5;
 
-pub fn read(step: &Step, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, String> {
+pub fn read(step: &StepFile, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, String> {
     let mut placements = Placements::new(step, Units::read(step)?);
     let classes = Classes::new(step);
     let relations = Relations::read(step);
@@ -79,7 +79,7 @@ pub fn read(step: &Step, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, Stri
 }
 
 /// One that cannot be made leaves nothing unchecked, so it is only warned of.
-fn add_provision(model: &mut Model, step: &Step, product: u32, shape: ProductShape) {
+fn add_provision(model: &mut Model, step: &StepFile, product: u32, shape: ProductShape) {
     let attributes = step.get(product);
     let [id, name] = [0, 2].map(|attribute| attributes.at(attribute).text().to_owned());
     let Soup { vertices, triangles } = shape.body;
@@ -92,7 +92,7 @@ fn add_provision(model: &mut Model, step: &Step, product: u32, shape: ProductSha
 }
 
 /// `None` for a space with no body. Its long name says what it is, and its name is mostly its number.
-fn raw_space(step: &Step, space: u32, shape: ProductShape) -> Option<RawSpace> {
+fn raw_space(step: &StepFile, space: u32, shape: ProductShape) -> Option<RawSpace> {
     let Soup { vertices, triangles } = shape.body;
     if triangles.is_empty() {
         return None;
@@ -109,7 +109,7 @@ fn raw_space(step: &Step, space: u32, shape: ProductShape) -> Option<RawSpace> {
 }
 
 /// Has ifc-lite make these products. All other shapes are hidden from it.
-fn civil_shapes(step: &Step, relations: &Relations, products: &[u32]) -> Result<Vec<ProductShape>, String> {
+fn civil_shapes(step: &StepFile, relations: &Relations, products: &[u32]) -> Result<Vec<ProductShape>, String> {
     let cutters = relations.voids.iter().filter(|(_, host)| products.binary_search(host).is_ok());
     let wanted = products.iter().chain(cutters.map(|(opening, _)| opening));
     let bodies: FxHashSet<u32> = wanted.flat_map(|&product| Representations::of(step, product).bodies).collect();

@@ -1,6 +1,6 @@
 //! Keeping shapes that are past the limits away from the mesher, so that refusing them costs little.
 
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::geometry::modelling::{MAX_TRIANGLES, TOO_MANY_TRIANGLES};
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ const MAX_MAPPING: u32 = 32;
 const FEWEST_TRIANGLES: u64 = 4;
 
 /// The shape representations that are past a limit, with the cause for each.
-pub fn withheld(step: &Step) -> FxHashMap<u32, String> {
+pub fn withheld(step: &StepFile) -> FxHashMap<u32, String> {
     let mut counter = Counter { step, known: FxHashMap::default() };
     let cause = |id| match counter.representation(id, 0) {
         Some(size) if size.triangles <= MAX_TRIANGLES as u64 => None,
@@ -29,7 +29,7 @@ struct Size {
 }
 
 struct Counter<'a> {
-    step: &'a Step,
+    step: &'a StepFile,
     known: FxHashMap<u32, Size>,
 }
 
@@ -58,7 +58,7 @@ impl Counter<'_> {
 }
 
 /// How many faces an item lists. Each gives at least one triangle.
-fn faces(step: &Step, item: u32) -> u64 {
+fn faces(step: &StepFile, item: u32) -> u64 {
     match step.type_of(item) {
         "IFCTRIANGULATEDFACESET" | "IFCTRIANGULATEDIRREGULARNETWORK" => step.list_length(item, 3),
         "IFCPOLYGONALFACESET" => step.list_length(item, 2),

@@ -40,6 +40,6 @@ fn is_model(name: &str) -> bool {
 /// Reads and meshes a model in this process. `progress` gets the share done.
 pub fn read(path: &Path, bytes: Vec<u8>, progress: &(dyn Fn(f32) + Sync)) -> Result<Loaded, String> {
     let fingerprint = fingerprint(&bytes);
-    let step = step::Step::parse(unwrap(path, bytes)?)?;
+    let step = step::StepFile::parse(unwrap(path, bytes)?)?;
     Ok(Loaded { fingerprint, ..reading::read(&step, progress)? })
 }

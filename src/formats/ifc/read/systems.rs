@@ -2,7 +2,7 @@
 
 use super::products::Classes;
 use crate::formats::ifc::relations::Relations;
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::model::ServiceTrade;
 use crate::model::network::ServiceKind;
 use rustc_hash::FxHashMap;
@@ -70,7 +70,7 @@ pub struct Systems<'a> {
 }
 
 impl<'a> Systems<'a> {
-    pub fn new(classes: &Classes, step: &Step, relations: &'a Relations) -> Self {
+    pub fn new(classes: &Classes, step: &StepFile, relations: &'a Relations) -> Self {
         let mut systems = FxHashMap::default();
         for &group in relations.systems.values().flatten().filter(|&&group| classes.is(group, "IfcSystem")) {
             systems.entry(group).or_insert_with(|| {
@@ -82,14 +82,16 @@ impl<'a> Systems<'a> {
         }
         let mut by_ports = FxHashMap::<u32, Implied>::default();
         // The ports of IFC2X3 have no kind.
-        for (&port, &owner) in relations.port_owner.iter().filter(|_| !step.is_ifc2x3()) {
-            let [kind, system] = step.pick(port, [8, 9]).map(|kind| Implied::by(kind.text()));
-            let own = kind.or(system);
-            if own.trade.is_some() {
-                let known = by_ports.entry(owner).or_insert(own);
-                known.trade = known.trade.filter(|trade| Some(*trade) == own.trade);
-                if known.service != Some(ServiceKind::Drain) {
-                    known.service = own.service.or(known.service);
+        if !step.is_ifc2x3() {
+            for (&port, &owner) in relations.port_owner.iter() {
+                let [kind, system] = step.pick(port, [8, 9]).map(|kind| Implied::by(kind.text()));
+                let own = kind.or(system);
+                if own.trade.is_some() {
+                    let known = by_ports.entry(owner).or_insert(own);
+                    known.trade = known.trade.filter(|trade| Some(*trade) == own.trade);
+                    if known.service != Some(ServiceKind::Drain) {
+                        known.service = own.service.or(known.service);
+                    }
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The colours that a file gives to items and materials.
 
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use rustc_hash::FxHashMap;
 
 /// The most entities between a use of a colour and the colour: from a layer set's usage down to its material, or
@@ -15,7 +15,7 @@ pub struct Colours {
 }
 
 impl Colours {
-    pub fn read(step: &Step) -> Self {
+    pub fn read(step: &StepFile) -> Self {
         let mut by_entity = FxHashMap::default();
         let mut associations = Vec::new();
         for (id, kind) in step.all() {
@@ -48,14 +48,14 @@ impl Colours {
 }
 
 /// The first colour that is found at an entity or under it.
-fn search(step: &Step, id: u32, depth: u32, found: &impl Fn(u32) -> Option<Colour>) -> Option<Colour> {
+fn search(step: &StepFile, id: u32, depth: u32, found: &impl Fn(u32) -> Option<Colour>) -> Option<Colour> {
     /// A style or a set of layers lists few things, and a damaged one must not take long.
     const MAX_BRANCHES: usize = 6;
     let mut below = step.references(id).take(if depth < MAX_LINKS { MAX_BRANCHES } else { 0 });
     found(id).or_else(|| below.find_map(|next| search(step, next, depth + 1, found)))
 }
 
-fn shade(step: &Step, id: u32) -> Option<Colour> {
+fn shade(step: &StepFile, id: u32) -> Option<Colour> {
     let byte = |share: f64| (share * 255.0).round() as u8;
     let (parts, transparency) = match step.type_of(id) {
         "IFCSURFACESTYLERENDERING" | "IFCSURFACESTYLESHADING" => {

@@ -2,7 +2,7 @@
 
 use crate::formats::ifc::axes::{axes, frame, vector};
 use crate::formats::ifc::lite::class_named;
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::formats::ifc::units::Units;
 use crate::formats::ifc::value::{Number, Value};
 use crate::geometry::modelling::{CHORD, Flaw};
@@ -35,7 +35,7 @@ pub type Made<T> = Result<T, Fault>;
 
 /// The reading of one element.
 pub struct Source<'a> {
-    pub step: &'a Step,
+    pub step: &'a StepFile,
     pub units: Units,
     reads: Cell<u32>,
     /// Those that the shape was made in spite of.
@@ -45,7 +45,7 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(step: &'a Step, units: Units) -> Self {
+    pub fn new(step: &'a StepFile, units: Units) -> Self {
         Self { step, units, reads: Cell::new(0), faults: RefCell::default(), doubts: RefCell::default() }
     }
 

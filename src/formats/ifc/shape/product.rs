@@ -7,7 +7,7 @@ use super::items::{Item, Items};
 use super::representations::Representations;
 use crate::formats::ifc::placement::Placements;
 use crate::formats::ifc::relations::Relations;
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::geometry::modelling::boolean::Operator;
 use crate::geometry::modelling::{MAX_TRIANGLES, TOO_MANY_TRIANGLES};
 use crate::geometry::{Affine, Soup, Vec3};
@@ -58,7 +58,7 @@ pub struct Outline {
 }
 
 pub struct Shaper<'a> {
-    step: &'a Step,
+    step: &'a StepFile,
     relations: &'a Relations,
     /// By representation, why it must not be made.
     withheld: &'a FxHashMap<u32, String>,
@@ -68,7 +68,7 @@ pub struct Shaper<'a> {
 }
 
 impl<'a> Shaper<'a> {
-    pub fn new(step: &'a Step, relations: &'a Relations, withheld: &'a FxHashMap<u32, String>) -> Self {
+    pub fn new(step: &'a StepFile, relations: &'a Relations, withheld: &'a FxHashMap<u32, String>) -> Self {
         let mut openings = FxHashMap::<u32, Vec<u32>>::default();
         for (&opening, &host) in &relations.voids {
             openings.entry(host).or_default().push(opening);

@@ -1,6 +1,6 @@
 //! Which of a product's representations are its material, and which its access zone.
 
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::formats::ifc::value::Value;
 
 /// Where there is no `Body`, these stand in for one.
@@ -19,7 +19,7 @@ pub struct Representations {
 }
 
 impl Representations {
-    pub fn of(step: &Step, product: u32) -> Self {
+    pub fn of(step: &StepFile, product: u32) -> Self {
         let mut found = Self::default();
         let mut stand_ins = Vec::new();
         let Some(definition) = step.attribute(product, 6).reference() else { return found };

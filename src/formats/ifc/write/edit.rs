@@ -11,7 +11,7 @@ use super::removal;
 use super::reshape::{Reshaper, Stretch};
 use crate::formats::ifc::placement::Placements;
 use crate::formats::ifc::relations::Relations;
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::formats::ifc::units::Units;
 use crate::geometry::Pose;
 use crate::model::network::{Graph, Tie};
@@ -95,7 +95,7 @@ pub(in crate::formats::ifc) fn edited(source: &[u8], layout: &Layout, changes: &
     if changes.edits.is_empty() && changes.parted.is_empty() {
         return Ok(source.to_vec());
     }
-    let step = Step::parse(source.to_vec())?;
+    let step = StepFile::parse(source.to_vec())?;
     let relations = Relations::read(&step);
     let placements = Placements::new(&step, Units::read(&step)?);
     let patches = Patches::new(&step, source, placements.units.metres())?;
@@ -140,7 +140,7 @@ pub(in crate::formats::ifc) fn edited(source: &[u8], layout: &Layout, changes: &
 }
 
 /// The relationships that connect the ports of any of these pairs of products.
-fn port_connections(step: &Step, relations: &Relations, pairs: &[[u32; 2]]) -> Vec<u32> {
+fn port_connections(step: &StepFile, relations: &Relations, pairs: &[[u32; 2]]) -> Vec<u32> {
     /// The attributes that hold the two ports.
     const PORTS: [usize; 2] = [4, 5];
     let is_wanted = |id: &u32| {

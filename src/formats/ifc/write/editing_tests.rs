@@ -1,7 +1,7 @@
 //! An edited copy keeps all that its source had, and leaves nothing unused.
 
 use crate::formats::ifc::placement::Placements;
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::formats::ifc::units::Units;
 use crate::geometry::Vec3;
 use crate::model::Edit;
@@ -19,14 +19,14 @@ fn furnished() -> String {
     void_with(&[own, &opening, &lid].concat()).replace("#19,#45", "#100,#45").replace("$,$,(#44));", "$,$,(#103,#44));")
 }
 
-fn exported(model: &str, edit: Edit) -> Step {
+fn exported(model: &str, edit: Edit) -> StepFile {
     let folder = tempfile::tempdir().unwrap();
     let mut workspace = open(&[write(folder.path(), "a.ifc", model)]);
     workspace.apply("Move", [(id(&workspace, "second"), edit)]);
-    Step::parse(std::fs::read(&workspace.export_ifc(&folder.path().join("out")).unwrap()[0]).unwrap()).unwrap()
+    StepFile::parse(std::fs::read(&workspace.export_ifc(&folder.path().join("out")).unwrap()[0]).unwrap()).unwrap()
 }
 
-fn origin(step: &Step, product: u32) -> Vec3 {
+fn origin(step: &StepFile, product: u32) -> Vec3 {
     Placements::new(step, Units::read(step).unwrap()).world(step.get(product).at(5)).unwrap().unwrap().translation
 }
 

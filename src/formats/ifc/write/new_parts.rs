@@ -166,18 +166,22 @@ impl PartWriter<'_, '_> {
     fn join_memberships(&mut self) -> Result<(), String> {
         let building = &self.layout.building;
         let step = self.patches.step;
-        let mut heirs = FxHashMap::<u32, Vec<(Ref, Role)>>::default();
+        let mut successors = FxHashMap::<u32, Vec<(Ref, Role)>>::default();
         for (&id, written) in &self.written {
-            heirs.entry(building.facts(id).entity).or_default().push((written.product, building.element(id).role));
+            successors.entry(building.facts(id).entity).or_default().push((written.product, building.element(id).role));
         }
-        for (kind, attribute) in MEMBERSHIPS.into_iter().filter(|_| !heirs.is_empty()) {
-            for relation in step.of_type(kind) {
-                let members: Vec<u32> = self.patches.get(relation).at(attribute).references().collect();
-                let theirs = members.iter().filter_map(|member| heirs.get(member)).flatten();
-                let new: Vec<Ref> =
-                    theirs.filter(|(_, role)| kind != TYPING || *role != Role::Fitting).map(|(new, _)| *new).collect();
-                if !new.is_empty() {
-                    self.patches.set(relation, attribute, list(members.into_iter().map(Ref).chain(new)))?;
+        if !successors.is_empty() {
+            for (kind, attribute) in MEMBERSHIPS {
+                for relation in step.of_type(kind) {
+                    let members: Vec<u32> = self.patches.get(relation).at(attribute).references().collect();
+                    let theirs = members.iter().filter_map(|member| successors.get(member)).flatten();
+                    let new: Vec<Ref> = theirs
+                        .filter(|(_, role)| kind != TYPING || *role != Role::Fitting)
+                        .map(|(new, _)| *new)
+                        .collect();
+                    if !new.is_empty() {
+                        self.patches.set(relation, attribute, list(members.into_iter().map(Ref).chain(new)))?;
+                    }
                 }
             }
         }
@@ -203,7 +207,9 @@ impl PartWriter<'_, '_> {
         let building = &self.layout.building;
         for (id, Written { product, .. }) in self.written.clone() {
             let host = building.element(id).host.and_then(|host| self.written.get(&host).copied());
-            if let Some(host) = host.filter(|_| building.class(id).is("IfcCovering")) {
+            if let Some(host) = host
+                && building.class(id).is("IfcCovering")
+            {
                 self.rooted(id, "IFCRELCOVERSBLDGELEMENTS", "", &format!("$,$,{},({product})", host.product));
             }
         }

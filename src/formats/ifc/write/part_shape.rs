@@ -1,14 +1,14 @@
 //! The body of a new part: an extrusion for a straight, and a mesh for a fitting.
 
 use super::writer::{Ref, Writer, list};
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::geometry::{Pose, Solid, Soup, Vec2};
 use crate::model::{Contour, Part, PartKind, Profile};
 
 /// The type of the representation, and its one item. `frame` is the part's place in the world, at its first port.
 pub(in crate::formats::ifc) fn body(
     writer: &mut Writer,
-    step: &Step,
+    step: &StepFile,
     part: &Part,
     solid: &Solid,
     frame: &Pose,
@@ -26,7 +26,7 @@ pub(in crate::formats::ifc) fn body(
 }
 
 /// A mesh as the file's schema has them.
-pub(in crate::formats::ifc) fn mesh(writer: &mut Writer, step: &Step, soup: &Soup) -> (&'static str, Ref) {
+pub(in crate::formats::ifc) fn mesh(writer: &mut Writer, step: &StepFile, soup: &Soup) -> (&'static str, Ref) {
     if step.is_ifc2x3() {
         ("Brep", writer.faceted_brep(soup))
     } else {

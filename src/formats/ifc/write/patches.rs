@@ -1,7 +1,7 @@
 //! The changes to a model's text: entities that are rewritten, added and cut out. Every other byte is copied.
 
 use super::writer::{Writer, escaped};
-use crate::formats::ifc::step::Step;
+use crate::formats::ifc::step::StepFile;
 use crate::formats::ifc::value::{Value, parse_value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -10,7 +10,7 @@ use std::ops::Range;
 const MARK: &str = "/* Edited in Plenum */";
 
 pub struct Patches<'a> {
-    pub step: &'a Step,
+    pub step: &'a StepFile,
     pub writer: Writer,
     line_end: &'static str,
     /// By entity, its attributes as they are to be written.
@@ -21,7 +21,7 @@ pub struct Patches<'a> {
 }
 
 impl<'a> Patches<'a> {
-    pub fn new(step: &'a Step, source: &[u8], unit: f64) -> Result<Self, String> {
+    pub fn new(step: &'a StepFile, source: &[u8], unit: f64) -> Result<Self, String> {
         if step.highest_id() > u32::MAX / 2 {
             return Err("its entity numbers are too high to add more".into());
         }

@@ -35,7 +35,7 @@ impl Dimensions {
         Self { length: self.length + by, ..self }
     }
 
-    fn girth(&self) -> f64 {
+    fn perimeter(&self) -> f64 {
         let NominalSize { width, height, is_round } = self.size;
         if is_round { std::f64::consts::PI * width } else { 2.0 * (width + height) }
     }
@@ -75,8 +75,11 @@ impl Resize {
     fn factor(&self, measure: &str, name: &str, value: f64) -> f64 {
         let Self { from, to, .. } = self;
         let along = to.length / from.length;
-        let [round, across] =
-            if self.keeps_section() { [1.0; 2] } else { [to.girth() / from.girth(), to.section() / from.section()] };
+        let [round, across] = if self.keeps_section() {
+            [1.0; 2]
+        } else {
+            [to.perimeter() / from.perimeter(), to.section() / from.section()]
+        };
         match measure {
             _ if measure.contains("PER") => 1.0,
             _ if measure.contains("LENGTH") => self.factor_for_length(name, value * self.unit),

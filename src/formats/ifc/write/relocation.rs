@@ -65,7 +65,7 @@ pub fn relocate(patches: &mut Patches, placements: &mut Placements, moves: &[Rel
         let mut above = std::iter::successors(owner.and_then(old), |&link| placements.parent(link))
             .take(crate::formats::ifc::placement::MAX_CHAIN);
         // A few files have the element relative to its opening, and that must not become a cycle.
-        let parent = parent.filter(|_| !above.any(|link| link == id));
+        let parent = if !above.any(|link| link == id) { parent } else { None };
         changed.insert(id, (*to, parent.or_else(|| placements.parent(old(*product)?))));
         placement_of.insert(*product, id);
     }

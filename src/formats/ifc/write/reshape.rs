@@ -197,7 +197,10 @@ impl<'a> Reshaper<'a> {
         let placements = &self.placements;
         let step = placements.step;
         let solid = step.get(item);
-        let profile = solid.at(0).reference().filter(|_| step.type_of(item) == "IFCEXTRUDEDAREASOLID")?;
+        if step.type_of(item) != "IFCEXTRUDEDAREASOLID" {
+            return None;
+        }
+        let profile = solid.at(0).reference()?;
         let frame = *pose * placements.axes(solid.at(1));
         let path =
             axes::vector(step, solid.at(2))?.try_normalize()? * solid.at(3).number()? * placements.units.metres();

@@ -23,9 +23,9 @@ pub fn connect(building: &mut Building) {
     let entity = |id: ElementId| ((building.element(id).file, building.facts(id).entity), id);
     let services = building.loaded_ids().filter(|&id| building.element(id).role.is_in_run());
     let by_entity: FxHashMap<(u32, u32), ElementId> = services.map(entity).collect();
-    let riders = insulation::hosts(building, &by_entity);
-    for &(rider, host) in &riders {
-        let element = &mut building.loaded_mut()[rider.index()];
+    let insulated = insulation::hosts(building, &by_entity);
+    for &(covering, host) in &insulated {
+        let element = &mut building.loaded_mut()[covering.index()];
         *element = Element { role: Role::Insulation, construct: Construct::Other, host: Some(host), ..element.clone() };
     }
     let named = named::pairs(building, &by_entity);
@@ -57,13 +57,13 @@ pub fn connect(building: &mut Building) {
     let mut network = Network { facings, ..draft.finish(&open) };
     settle_roles(building, &network);
     network.systems = systems(building, &network);
-    for (rider, host) in riders {
+    for (covering, host) in insulated {
         let Element { spine, trade, .. } = *building.element(host);
-        let element = &mut building.loaded_mut()[rider.index()];
+        let element = &mut building.loaded_mut()[covering.index()];
         element.spine = spine;
         element.trade = trade;
-        network.systems[rider.index()] = network.system(host);
-        network.riders.entry(host).or_default().push(rider);
+        network.systems[covering.index()] = network.system(host);
+        network.insulation.entry(host).or_default().push(covering);
     }
     building.network = Arc::new(network);
     sizes::settle(building);

@@ -185,13 +185,13 @@ fn fit_of(building: &Building, ends: &[Opening; 2]) -> Option<Fit> {
         let is_slip = ends.iter().all(|end| -gap <= DEEPEST_SLIP * least_side(building, end.owner));
         return Some(if is_slip { Fit::PushedIn } else { Fit::Overlaps });
     }
-    let is_mouth = |end: &Opening| building.element(end.owner).role == Role::Straight || is_outermost(building, end);
+    let is_port = |end: &Opening| building.element(end.owner).role == Role::Straight || is_outermost(building, end);
     let fit = match -gap {
         ..0.0 => Fit::Gasket,
         ..=DEEPEST_SOCKET => Fit::PushedIn,
         _ => Fit::Overlaps,
     };
-    ends.iter().all(is_mouth).then_some(fit)
+    ends.iter().all(is_port).then_some(fit)
 }
 
 fn least_side(building: &Building, straight: ElementId) -> f64 {

@@ -133,7 +133,7 @@ fn ends_of_loose_part(building: &Building, id: ElementId, faces: &[Opening]) -> 
     let round = by_size.iter().rfind(|end| end.face.is_round && is_outermost(building, end));
     let obb = &building.element(id).solid.obb;
     let [thickness, width, _] = obb.sorted_sizes();
-    let of_plate = by_size.last().filter(|_| thickness < LONGEST_CAP * width / 2.0);
+    let of_plate = if thickness < LONGEST_CAP * width / 2.0 { by_size.last() } else { None };
     let usual = round.or(of_plate).or(by_size.get(by_size.len().saturating_sub(1) / 4));
     let first = usual.copied().unwrap_or_else(|| {
         let normal = obb.axis(obb.half.max_position());

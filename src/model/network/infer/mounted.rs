@@ -80,9 +80,9 @@ pub(super) fn join_devices(draft: &mut Draft, neighbours: &[Pair]) {
 
 /// The joint, and whether the file makes the one a part of the other.
 fn mounting(building: &Building, [own, host]: [ElementId; 2]) -> Option<(bool, Match)> {
-    let [device, carrier] = building.both([own, host]);
+    let [device, bearer] = building.both([own, host]);
     let whole = building.facts(own).assembly;
-    let is_its_part = device.file == carrier.file && whole == Some(building.facts(host).entity);
+    let is_its_part = device.file == bearer.file && whole == Some(building.facts(host).entity);
     let is_control = building.class(own).is("IfcDistributionControlElement");
     let is_small = 2.0 * device.solid.obb.half.max_element() <= LARGEST_ACTUATOR;
     let could_be_actuator = is_small && device.role == Role::Other && building.class(host).is("IfcFlowController");
@@ -90,13 +90,13 @@ fn mounting(building: &Building, [own, host]: [ElementId; 2]) -> Option<(bool, M
         return None;
     }
     let middle = device.solid.obb.center;
-    let center = carrier.solid.closest_surface_point(middle);
+    let center = bearer.solid.closest_surface_point(middle);
     let normal = (center - middle).normalize_or(Vec3::Z);
-    let touches = || MeshPair::new(&device.solid, &carrier.solid).closest_points(JOINT_REACH, JOINT_REACH).is_some();
-    let is_shallow = || !narrow_phase::penetrates(&device.solid.moved(-normal * SUNK), &carrier.solid);
+    let touches = || MeshPair::new(&device.solid, &bearer.solid).closest_points(JOINT_REACH, JOINT_REACH).is_some();
+    let is_shallow = || !narrow_phase::penetrates(&device.solid.moved(-normal * SUNK), &bearer.solid);
     if !(is_its_part || (touches() && is_shallow())) {
         return None;
     }
     let end = Opening { owner: own, face: FlatFace { center, normal, radius: JOINT_REACH, is_round: false } };
-    Some((is_its_part, Match { on_side: carrier.role == Role::Straight, ..Match::ending_in(end, host, Fit::Mounted) }))
+    Some((is_its_part, Match { on_side: bearer.role == Role::Straight, ..Match::ending_in(end, host, Fit::Mounted) }))
 }

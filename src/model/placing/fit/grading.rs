@@ -67,7 +67,7 @@ pub(super) fn rate(fabric: &Fabric, probes: &[Probe], motion: &Pose, misfits: Ve
         (
             lost_in_plan(fabric, probes, motion).min(1.0),
             LOST_IN_PLAN,
-            "of the fit is lost against a place nearby in plan",
+            "worse than it would fit if it were shifted a little in plan",
         ),
     ];
     let mut faults = Vec::from_iter(misfits.into_iter().map(|words| (Grade::Poor, words)));

@@ -77,6 +77,10 @@ impl Found {
     }
 }
 
+fn has_floors(building: &Building, ids: &[ElementId]) -> bool {
+    ids.iter().any(|&id| matches!(Place::of(building.element(id).construct), Some(Place::Slab | Place::Indoors)))
+}
+
 impl<'a> Fit<'a> {
     /// `None` if the models hold too little to judge by.
     pub fn of(building: &'a Building, file: u32) -> Option<Self> {
@@ -90,8 +94,13 @@ impl<'a> Fit<'a> {
             Vec::from_iter(ids.iter().copied().filter(|&id| Place::of(building.element(id).construct).is_some()))
         };
         let [own_fabric, their_fabric] = [fabric_of(&own), fabric_of(&others)];
-        // The side that has the greater share of fabric is put in the grid.
-        let is_host = own_fabric.len() * others.len() > their_fabric.len() * own.len();
+        // The side that has the greater share of fabric is put in the grid, unless only the other has floors. Without
+        // those, as in a model of partitions alone, there is no telling what is indoors.
+        let is_host = match [&own_fabric, &their_fabric].map(|ids| has_floors(building, ids)) {
+            [true, false] => true,
+            [false, true] => false,
+            _ => own_fabric.len() * others.len() > their_fabric.len() * own.len(),
+        };
         let [own_levels, their_levels] = [&own, &others].map(|ids| rises::levels(building, ids));
         let rises = rises::rises(building, file, [&own_levels, &their_levels]);
         let (hosts, guests) = if is_host { (own_fabric, others) } else { (their_fabric, own) };

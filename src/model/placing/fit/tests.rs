@@ -63,3 +63,14 @@ fn a_wrong_guess_keeps_the_check_incomplete_until_it_is_confirmed() {
         assert!(workspace.work().is_complete());
     }
 }
+
+#[test]
+fn a_model_of_partitions_alone_is_not_said_to_be_misplaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let workspace =
+        open(&crate::formats::generate::Hospital::new(2000, 1, &Default::default()).write(folder.path()).unwrap());
+    for file in 0..workspace.building().files.len() as u32 {
+        let advice = advise(workspace.building(), file);
+        assert!(advice.suggestions.is_empty() && advice.rating.is_none_or(|rating| rating.grade == Grade::Good));
+    }
+}

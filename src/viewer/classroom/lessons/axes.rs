@@ -3,22 +3,24 @@
 use super::two_boxes;
 use crate::geometry::sat::{Axis, AxisSet, AxisTable};
 use crate::geometry::{Aabb, Form, Obb, Solid, Vec3, across};
+use crate::lessons::working::Tone;
 use crate::lessons::working::shadows::Boxes;
 use crate::model::length::Units;
 use crate::narrow_phase::explain::Explanation;
 use crate::narrow_phase::{self, Limits};
-use crate::viewer::axis_table::{self, Look};
+use crate::viewer::axis_table::{self, Rows};
 use crate::viewer::camera::Camera;
 use crate::viewer::classroom::cached::Cached;
 use crate::viewer::classroom::controls::presets;
 use crate::viewer::classroom::framing::Outlook;
 use crate::viewer::classroom::inputs::{Block, Choice, Input};
-use crate::viewer::classroom::lesson::{Board, Lesson, Request, metres, named};
+use crate::viewer::classroom::lesson::{Board, Lesson, Request, Verdict, metres, named};
 use crate::viewer::classroom::question::Question;
 use crate::viewer::classroom::stage::Stage;
 use crate::viewer::classroom::turning;
 use crate::viewer::rail::Rail;
 use crate::viewer::{theme, widgets};
+use crate::words::capitalised;
 use bevy_egui::egui::Ui;
 use std::sync::Arc;
 
@@ -31,7 +33,7 @@ const PRESETS: [(&str, [Block; 2]); 4] = [
 ];
 const SIDES: [&str; 2] = ["A", "B"];
 /// A close view of a real pair is this many times the slimmer one's half width and half height together, and at least a metre.
-const CLOSE_GIRTHS: f64 = 4.0;
+const CLOSE_SECTIONS: f64 = 4.0;
 
 /// The arrows of a box's axes get this share of the scene's size to stand in.
 const ARROW_ROOM: f64 = 0.1;
@@ -60,6 +62,14 @@ struct RealPair {
     same_class: bool,
     units: Units,
     is_close_up: bool,
+}
+
+/// How far the test has come.
+enum Progress {
+    Unfinished,
+    /// The face axes have run out with no gap, though an edge axis has one.
+    FalseClash,
+    Finished,
 }
 
 impl Default for Axes {
@@ -118,6 +128,17 @@ impl Axes {
         let real = self.real.as_ref();
         let limits = real.map(|real| real.limits).unwrap_or_default();
         self.explanation.get(self.blocks, || Explanation::new(&a, &b, real.is_some_and(|real| real.same_class), limits))
+    }
+
+    fn progress(&mut self) -> Progress {
+        let table = self.table();
+        if self.step < table.first_gap().unwrap_or(table.axes.len() - 1) {
+            Progress::Unfinished
+        } else if table.first_gap().is_none() && self.truth().table.first_gap().is_some() {
+            Progress::FalseClash
+        } else {
+            Progress::Finished
+        }
     }
 
     fn length(&self) -> impl Fn(f64) -> String + use<> {
@@ -210,8 +231,8 @@ impl Lesson for Axes {
             }
             return points;
         };
-        let girths = self.blocks.map(|block| block.half.element_sum() - block.half.max_element());
-        let reach = (girths[0].min(girths[1]) * CLOSE_GIRTHS).max(1.0) / 2.0;
+        let sections = self.blocks.map(|block| block.half.element_sum() - block.half.max_element());
+        let reach = (sections[0].min(sections[1]) * CLOSE_SECTIONS).max(1.0) / 2.0;
         [-reach, reach].map(|way| contact + (camera.right() + camera.up()) * way).into()
     }
 
@@ -243,8 +264,13 @@ impl Lesson for Axes {
             self.look_buttons(ui)
         });
         let revealed = if reveal { self.step + 1 } else { 0 };
-        if let Some(row) = axis_table::table(ui, &table, Some(self.shown), revealed, Look::WHOLE, &self.length()) {
+        if let Some(row) =
+            axis_table::table(ui, &table, Some(self.shown), revealed, &Rows::every(&table), &self.length())
+        {
             [self.step, self.shown] = [self.step.max(row), row];
+        }
+        if revealed == table.axes.len() {
+            axis_table::least_push(ui, &table, &self.length());
         }
         buttons.inner
     }
@@ -295,19 +321,31 @@ impl Lesson for Axes {
         let axis = self.axis();
         let truth = self.truth();
         let length = self.length();
-        let is_finished = self.step >= table.first_gap().unwrap_or(table.axes.len() - 1);
         let place = format!("Axis {} of {}, {}", self.shown + 1, table.axes.len(), axis.label());
-        let sentence = match (table.first_gap(), truth.table.first_gap()) {
-            (None, Some(_)) if is_finished => format!(
-                "False clash: all six face axes overlap, yet the solids are {} apart. Only an edge axis shows it.",
+        let sentence = match self.progress() {
+            Progress::FalseClash => format!(
+                "All six face axes overlap, yet the solids are {} apart. Only an edge axis shows it.",
                 length(truth.measure.size())
             ),
-            _ if is_finished => truth.sentence(length),
-            _ if axis.shadows.is_none() => format!("{place}: the edges are parallel, so it is skipped."),
-            _ => format!("{place}: the shadows overlap, which proves nothing yet."),
+            Progress::Finished => capitalised(&truth.reason(length)),
+            Progress::Unfinished if axis.shadows.is_none() => {
+                format!("{place}: the edges are parallel, so it is skipped.")
+            }
+            Progress::Unfinished => format!("{place}: the shadows overlap, which proves nothing yet."),
         };
-        let boxes = Boxes { pair: self.boxes(), set: self.set() };
-        Board { lines: boxes.frames().into_iter().chain(boxes.test(&axis)).collect(), sentence }
+        Board { lines: Boxes { pair: self.boxes(), set: self.set() }.board(&axis), sentence }
+    }
+
+    fn verdict(&mut self) -> Option<Verdict> {
+        Some(match self.progress() {
+            Progress::Unfinished => Verdict { words: "Not known yet", tone: Tone::Plain },
+            Progress::FalseClash => Verdict { words: "False clash", tone: Tone::Clash },
+            Progress::Finished => Verdict::of(&self.truth()),
+        })
+    }
+
+    fn starts_folded(&self) -> bool {
+        true
     }
 
     fn question(&mut self) -> Option<Question> {

@@ -12,10 +12,11 @@ use crate::viewer::classroom::cached::Cached;
 use crate::viewer::classroom::controls::{answer, presets};
 use crate::viewer::classroom::framing::Outlook;
 use crate::viewer::classroom::inputs::{Input, Quantity};
-use crate::viewer::classroom::lesson::{Board, Lesson, Request, millimetres, named};
+use crate::viewer::classroom::lesson::{Board, Lesson, Request, Verdict, millimetres, named};
 use crate::viewer::classroom::question::Question;
 use crate::viewer::classroom::stage::Stage;
 use crate::viewer::theme;
+use crate::words::capitalised;
 use bevy_egui::egui::Ui;
 use std::sync::Arc;
 
@@ -187,7 +188,11 @@ impl Lesson for BoxesLie {
         lines.push(
             Line::asking("And the real shapes?", format!("{found} = {size} m")).finding(measure.escape.is_none()),
         );
-        Board { lines, sentence: study.of_shapes.sentence(millimetres) }
+        Board { lines, sentence: capitalised(&study.of_shapes.reason(millimetres)) }
+    }
+
+    fn verdict(&mut self) -> Option<Verdict> {
+        Some(Verdict::of(&self.study().of_shapes))
     }
 
     fn question(&mut self) -> Option<Question> {

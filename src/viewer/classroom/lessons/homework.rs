@@ -1,7 +1,7 @@
 //! The seeded exercises: one at a time to answer, and a sheet of them to print.
 
 use crate::geometry::{Solid, Vec3};
-use crate::lessons::exercises::{Exercise, MOST_EXERCISES, Mark, Sheet, Topic};
+use crate::lessons::exercises::{Exercise, ExerciseSheet, MOST_EXERCISES, Mark, Topic};
 use crate::lessons::worksheet;
 use crate::model::length::Units;
 use crate::viewer::camera::Camera;
@@ -41,15 +41,15 @@ pub struct Homework {
 
 impl Default for Homework {
     fn default() -> Self {
-        let Sheet { seed, count, topic } = Sheet::default();
+        let ExerciseSheet { seed, count, topic } = ExerciseSheet::default();
         let (seed, count) = (seed.into(), count.into());
         Self { seed, count, topic, number: 1, has_key: true, attempt: Attempt::default(), exercise: Cached::default() }
     }
 }
 
 impl Homework {
-    fn sheet(&self) -> Sheet {
-        Sheet { seed: self.seed as u32, count: self.count as u32, topic: self.topic }
+    fn sheet(&self) -> ExerciseSheet {
+        ExerciseSheet { seed: self.seed as u32, count: self.count as u32, topic: self.topic }
     }
 
     fn number(&self) -> u32 {
@@ -70,7 +70,7 @@ impl Homework {
             ui.label("Seed");
             SEEDS.field(ui, "The seed", &mut self.seed, Units::Metres, FIELD_WIDTH);
             let topics = widgets::any_or(Topic::VARIANTS.iter().copied());
-            let name = |topic: &Option<Topic>| topic.map_or("Every topic in turn", Topic::title).into();
+            let name = |topic: &Option<Topic>| topic.map_or("Eight topics in turn", Topic::title).into();
             widgets::choice(ui, "The topic", ui.available_width() - 4.0, &mut self.topic, topics, name);
         });
         ui.horizontal(|ui| {
@@ -89,8 +89,8 @@ impl Homework {
         ui.horizontal_wrapped(|ui| {
             let field = egui::TextEdit::singleline(&mut attempt.typed).hint_text("Your answer");
             let field = ui.add(field.desired_width(2.3 * FIELD_WIDTH));
-            if !exercise.unit().is_empty() {
-                ui.label(exercise.unit());
+            if !exercise.answer.unit().is_empty() {
+                ui.label(exercise.answer.unit());
             }
             if field.changed() {
                 attempt.mark = None;
@@ -98,8 +98,11 @@ impl Homework {
             let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
             if ui.button("Check").on_hover_text("Mark the answer (Enter)").clicked() || is_entered {
                 let is_blank = attempt.typed.trim().is_empty();
-                attempt.mark =
-                    Some(if is_blank { Err("Type an answer first".into()) } else { exercise.mark(&attempt.typed) });
+                attempt.mark = Some(if is_blank {
+                    Err("Type an answer first".into())
+                } else {
+                    exercise.answer.mark(&attempt.typed)
+                });
                 attempt.shows_working |= attempt.mark == Some(Ok(Mark::Right));
             }
             attempt.shows_working ^=
@@ -132,7 +135,7 @@ impl Lesson for Homework {
     }
 
     fn outlook(&self) -> Outlook {
-        let is_plan = matches!(self.sheet().topic_of(self.number()), Topic::Plan | Topic::Sweep);
+        let is_plan = matches!(self.sheet().topic_of(self.number()), Topic::Plan | Topic::Sweep | Topic::Verdict);
         if is_plan { Outlook::Above } else { Outlook::Corner { round: 0.5, up: 0.4 } }
     }
 
@@ -202,7 +205,7 @@ impl Lesson for Homework {
             };
         }
         let lines = exercise.working.iter().cloned().map(|line| line.only_with_answer()).collect();
-        Board { lines, sentence: format!("The answer is {}.", exercise.key()) }
+        Board { lines, sentence: format!("The answer is {}.", exercise.answer.key()) }
     }
 
     fn question(&mut self) -> Option<Question> {

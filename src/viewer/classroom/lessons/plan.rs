@@ -6,17 +6,18 @@ use crate::geometry::{Form, Obb, Solid, Vec2, Vec3};
 use crate::lessons::working::shadows::Boxes;
 use crate::narrow_phase::Limits;
 use crate::narrow_phase::explain::Explanation;
-use crate::viewer::axis_table::{self, Look};
+use crate::viewer::axis_table::{self, Rows};
 use crate::viewer::camera::Camera;
 use crate::viewer::classroom::controls::{answer, presets};
 use crate::viewer::classroom::framing::Outlook;
 use crate::viewer::classroom::inputs::{Block, Choice, Input, Quantity};
-use crate::viewer::classroom::lesson::{Board, Lesson, Request, metres, named};
+use crate::viewer::classroom::lesson::{Board, Lesson, Request, Verdict, metres, named};
 use crate::viewer::classroom::question::Question;
 use crate::viewer::classroom::stage::Stage;
 use crate::viewer::classroom::turning;
 use crate::viewer::rail::Rail;
 use crate::viewer::theme;
+use crate::words::capitalised;
 use bevy_egui::egui::{self, Ui};
 
 const A: Block = Block::in_plan([3.4, 3.2], [2.2, 0.8], 20.0);
@@ -54,6 +55,11 @@ impl Plan {
     fn table(&self) -> AxisTable {
         let [a, b] = self.boxes();
         AxisTable::new(&a, &b, AxisSet::Plan)
+    }
+
+    fn truth(&self) -> Explanation {
+        let [a, b] = self.pair();
+        Explanation::new(&a, &b, false, Limits::default())
     }
 
     fn free_shadows(&self, degrees: f64) -> Shadows {
@@ -94,7 +100,9 @@ impl Lesson for Plan {
             FREE => (0..180).step_by(5).map(|degrees| self.free_shadows(f64::from(degrees))).collect(),
             _ => self.table().axes.iter().filter_map(|axis| axis.shadows).collect(),
         };
-        two_boxes::extent(&self.boxes(), axes.into_iter(), camera)
+        let boxes = self.boxes();
+        let radii = axes.iter().flat_map(|&shadows| Rail::beside(&boxes, shadows, camera).ends_of_radii());
+        radii.chain(two_boxes::extent(&boxes, axes.iter().copied(), camera)).collect()
     }
 
     fn inputs(&mut self) -> Vec<Input<'_>> {
@@ -110,7 +118,11 @@ impl Lesson for Plan {
         presets(ui, reveal, &mut self.blocks, &PRESETS);
         let table = self.table();
         let revealed = if reveal { table.axes.len() } else { 0 };
-        self.row = axis_table::table(ui, &table, Some(self.row), revealed, Look::WHOLE, &metres).unwrap_or(self.row);
+        self.row =
+            axis_table::table(ui, &table, Some(self.row), revealed, &Rows::every(&table), &metres).unwrap_or(self.row);
+        if reveal {
+            axis_table::least_push(ui, &table, &metres);
+        }
         let slider =
             egui::Slider::new(&mut self.free_degrees, 0.0..=180.0).integer().suffix("°").text("Swing a free axis");
         if ui.add(slider).on_hover_text("Cast the shadows on a line at any angle").changed() {
@@ -137,17 +149,24 @@ impl Lesson for Plan {
         }
         if let Some(shadows) = axis.shadows {
             let rail = Rail::beside(&boxes, shadows, &stage.pen.lens.camera);
+            if reveal {
+                rail.draw_radii(&stage.pen, [(&boxes[0], theme::SIDES[0]), (&boxes[1], theme::SIDES[1])], &metres);
+            }
             two_boxes::draw_rail(stage, &rail, &boxes, &two_boxes::caption(&axis, &shadows, &metres), reveal);
         }
     }
 
     fn board(&mut self) -> Board {
         let boxes = Boxes { pair: self.boxes(), set: AxisSet::Plan };
-        let [a, b] = self.pair();
-        Board {
-            lines: boxes.frames().into_iter().chain(boxes.test(&self.axis())).collect(),
-            sentence: Explanation::new(&a, &b, false, Limits::default()).sentence(metres),
-        }
+        Board { lines: boxes.board(&self.axis()), sentence: capitalised(&self.truth().reason(metres)) }
+    }
+
+    fn verdict(&mut self) -> Option<Verdict> {
+        Some(Verdict::of(&self.truth()))
+    }
+
+    fn starts_folded(&self) -> bool {
+        true
     }
 
     fn question(&mut self) -> Option<Question> {

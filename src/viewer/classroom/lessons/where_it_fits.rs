@@ -187,7 +187,7 @@ impl Lesson for WhereItFits {
             Step::Map => widgets::hint(
                 ui,
                 "Each dot is the clash test itself, with the duct's centre there. A large green one fits. In a model, the \
-                Fix tab draws this map for the selected run.",
+                Clash tab draws this map for the selected run, under More fixes.",
             ),
         }
         None

@@ -10,11 +10,11 @@ const WIDTH: f32 = 210.0;
 pub const IN_LIST: &[&[Command]] = &[
     &[Command::MarkNew, Command::MarkActive, Command::MarkReviewed, Command::MarkApproved],
     &[Command::SetAside, Command::BringBack],
-    &[Command::OnAgenda, Command::SuggestMoves],
+    &[Command::OnAgenda, Command::MoreFixes],
     &[Command::ChooseAll],
 ];
 pub const IN_VIEW: &[&[Command]] = &[
-    &[Command::SuggestMoves, Command::SectionAcross, Command::SectionAlong, Command::MeasureGap],
+    &[Command::MoreFixes, Command::SectionAcross, Command::SectionAlong, Command::MeasureGap],
     &[Command::FrameSelection, Command::SelectRun, Command::Hide, Command::Isolate],
     &[Command::Lock, Command::ResetPosition, Command::SetAside, Command::Delete],
     &[Command::Plan, Command::Solid, Command::SectionBox, Command::AlignSection, Command::ShowAll, Command::FrameAll],

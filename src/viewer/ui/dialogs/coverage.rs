@@ -110,8 +110,10 @@ fn files(ui: &mut Ui, layout: &Layout, outside_rules: &[usize]) {
             for count in [sizes[index].saturating_sub(outside), outside, file.model.skipped.len()] {
                 figure(ui, grouped(count as u64).into());
             }
-            for axis in (0..3).filter(|_| !bounds.is_empty()) {
-                figure(ui, format!("{} to {}", rounded(bounds.min[axis], 1), rounded(bounds.max[axis], 1)).into());
+            if !bounds.is_empty() {
+                for axis in 0..3 {
+                    figure(ui, format!("{} to {}", rounded(bounds.min[axis], 1), rounded(bounds.max[axis], 1)).into());
+                }
             }
             ui.end_row();
         }

@@ -34,7 +34,8 @@ pub struct Modal<'a> {
 impl Modal<'_> {
     pub fn show(self, ui: &Ui, controls: &Controls, body: impl FnOnce(&mut Ui)) {
         let context = ui.ctx();
-        let mut given = self.answers.last().filter(|_| context.input(|input| input.key_pressed(egui::Key::Escape)));
+        let mut given =
+            if context.input(|input| input.key_pressed(egui::Key::Escape)) { self.answers.last() } else { None };
         let frame = egui::Frame::popup(&context.global_style()).inner_margin(16);
         egui::Modal::new(egui::Id::new(self.title)).frame(frame).show(context, |ui| {
             let room = context.content_rect().size() - SURROUND;

@@ -57,7 +57,7 @@ pub fn show(ui: &Ui, controls: &Controls) {
             widgets::hint(ui, "No command has those words.");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        let mut chosen = found.get(search.row).copied().filter(|_| is_entered);
+        let mut chosen = if is_entered { found.get(search.row).copied() } else { None };
         for (place, &command) in found.iter().enumerate() {
             chosen = row(ui, controls, command, place == search.row).then_some(command).or(chosen);
         }

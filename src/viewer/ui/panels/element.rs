@@ -34,6 +34,7 @@ pub fn show(
     ui.add(egui::Label::new(widgets::bold(title)).wrap());
     ui.horizontal_wrapped(|ui| {
         controls.buttons(ui, &[Command::Lock, Command::ResetPosition, Command::ElementAxes, Command::Delete]);
+        controls.button(ui, Command::CheckRoute);
         if controls.now.is_enabled(Command::CopyBoxes) {
             controls.buttons(ui, &[Command::CopyBoxes, Command::AccessZone]);
         }

@@ -10,16 +10,14 @@ use crate::viewer::edit::describe_limit;
 use crate::viewer::paint::Hover;
 use crate::viewer::section::Drawing;
 use crate::viewer::ui::controls::Controls;
-use crate::viewer::ui::sheet::{Inks, Sheet};
+use crate::viewer::ui::section_view::{Inks, SectionView};
 use crate::viewer::{theme, widgets};
 use bevy_egui::egui::{self, Align2, Color32, Pos2, Rect, Response, Stroke, Ui};
 
 /// The map shows at least this far past the section, and this far past where the run can go.
 const LEAST_ROOM: f64 = 0.45;
 const PAST_RANGE: f64 = 0.1;
-/// It shrinks to leave this much of the panel for its legend, but not below this size.
-const LEGEND_HEIGHT: f32 = 62.0;
-const LEAST_SIDE: f32 = 180.0;
+const HEIGHT: f32 = 240.0;
 const CELL_OPACITY: f32 = 0.6;
 
 /// What the map is of.
@@ -34,20 +32,20 @@ pub struct Subject<'a> {
 
 /// Where the cells are on the screen.
 struct Board<'a> {
-    sheet: Sheet<'a>,
+    section_view: SectionView<'a>,
     map: &'a FitMap,
 }
 
 impl Board<'_> {
     /// The sheet is centred on where the straight stood before any drag.
     fn place(&self, offset: Vec3) -> Pos2 {
-        let lens = &self.sheet.pen.lens;
+        let lens = &self.section_view.pen.lens;
         lens.project(lens.camera.target + offset)
     }
 
     fn cell_at(&self, position: Pos2) -> [i32; 2] {
-        let rect = self.sheet.pen.lens.rect;
-        let cell = self.map.position(self.sheet.offset(rect.clamp(position) - rect.center()));
+        let rect = self.section_view.pen.lens.rect;
+        let cell = self.map.position(self.section_view.offset(rect.clamp(position) - rect.center()));
         cell.to_array().map(|steps| (steps.round() as i32).clamp(-FitMap::RADIUS, FitMap::RADIUS))
     }
 }
@@ -63,26 +61,24 @@ fn colour(outcome: Outcome) -> Option<Color32> {
 
 pub fn show(ui: &mut Ui, controls: &Controls, inks: &Inks, subject: &Subject) {
     widgets::section(ui, "Where it fits, seen along its axis");
-    let room = ui.clip_rect().max.y - ui.cursor().min.y - LEGEND_HEIGHT;
-    let height = ui.available_width().min(room).max(LEAST_SIDE).floor();
     let (rect, response) =
-        ui.allocate_exact_size(egui::vec2(ui.available_width(), height), egui::Sense::click_and_drag());
+        ui.allocate_exact_size(egui::vec2(ui.available_width(), HEIGHT), egui::Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Where it fits"));
     let Subject { map, drawing, element, drag, .. } = *subject;
     let obb = &controls.layout.solid(element).obb;
     let moved = drag.map_or(Vec3::ZERO, |drag| drag.plan.by);
     let at_rest = drawing.plane.lift(drawing.plane.flatten(obb.center - moved));
     let reach = obb.radius(drawing.axes()[1]) + (f64::from(map.range()) * map.step + PAST_RANGE).max(LEAST_ROOM);
-    let board = Board { sheet: Sheet::new(ui, drawing, rect, at_rest, 2.0 * reach), map };
+    let board = Board { section_view: SectionView::new(ui, drawing, rect, at_rest, 2.0 * reach), map };
     draw(controls, inks, subject, &board);
     legend(ui, map);
     take_pointer(ui, controls, subject, &board, &response);
 }
 
 fn draw(controls: &Controls, inks: &Inks, subject: &Subject, board: &Board) {
-    let Board { sheet, map } = board;
-    let painter = &sheet.pen.painter;
-    sheet.figures(inks);
+    let Board { section_view, map } = board;
+    let painter = &section_view.pen.painter;
+    section_view.figures(inks);
     let cell_size = board.place(map.offset([1, 0])).distance(board.place(Vec3::ZERO));
     let mut mesh = egui::Mesh::default();
     for (cell, colour) in FitMap::cells().filter_map(|cell| Some((cell, colour(map.outcome(cell)?)?))) {
@@ -90,7 +86,7 @@ fn draw(controls: &Controls, inks: &Inks, subject: &Subject, board: &Board) {
         mesh.add_colored_rect(square, theme::veil(colour, CELL_OPACITY));
     }
     painter.add(mesh);
-    sheet.scale(controls);
+    section_view.scale(controls);
     let here = board.place(subject.drag.map_or(Vec3::ZERO, |drag| drag.plan.by));
     for (width, colour) in [(4.0, Color32::BLACK), (2.0, Color32::WHITE)] {
         for arm in [egui::Vec2::X, egui::Vec2::Y] {
@@ -98,7 +94,7 @@ fn draw(controls: &Controls, inks: &Inks, subject: &Subject, board: &Board) {
         }
     }
     for (number, fix) in (1..).zip(subject.fixes).filter(|(_, fix): &(u32, &Fix)| fix.element == subject.element) {
-        let center = sheet.pen.lens.rect.shrink(8.0).clamp(board.place(fix.plan.by));
+        let center = section_view.pen.lens.rect.shrink(8.0).clamp(board.place(fix.plan.by));
         painter.circle(center, 7.0, Color32::WHITE, Stroke::new(1.0, Color32::BLACK));
         painter.text(center, Align2::CENTER_CENTER, number, egui::FontId::new(10.0, theme::bold()), Color32::BLACK);
     }

@@ -1,9 +1,9 @@
-//! The fixes for the selected element's issue, best first.
+//! The best fix for the selected element's issue. On request: the others, the search's limits, and where it fits.
 
 use super::{fit_map, fix_limits, remedies, sketch};
+use crate::model::ElementId;
 use crate::model::length::round_to;
 use crate::resolve::fixes::Fix;
-use crate::scene::Clashes;
 use crate::viewer::advisor::{AdviceAction, AdviceOptions, Advisor, Answer, ResolveAction, ResolveOptions, Scope};
 use crate::viewer::command::Command;
 use crate::viewer::drag::Drag;
@@ -11,92 +11,106 @@ use crate::viewer::edit::EditAction;
 use crate::viewer::paint::Hover;
 use crate::viewer::section::{Facing, Sections};
 use crate::viewer::ui::controls::Controls;
-use crate::viewer::ui::sheet::Inks;
+use crate::viewer::ui::section_view::Inks;
 use crate::viewer::{theme, widgets};
 use crate::words::{capitalised, counted};
 use bevy::ecs::prelude::*;
+use bevy::ecs::system::SystemParam;
 use bevy_egui::egui::{self, RichText, Ui};
 
-/// The heights of a row's first line, and of each of the others.
-const TITLE: f32 = 21.0;
-const LINE: f32 = 15.0;
+const ROW_MARGIN: egui::Vec2 = egui::vec2(6.0, 4.0);
+const INDENT: f32 = 14.0;
+const BETWEEN_LINES: f32 = 1.0;
 const SKETCH_HEIGHT: f32 = 84.0;
 
-const EMPTY: &str =
-    "Select one duct, pipe or tray, or click a clash, to see the moves, reroutes and resizes that clear its issue.";
+/// The room that a fix takes, which is kept while one is sought so that what lies under it holds still.
+const USUAL_HEIGHT: f32 = 160.0;
 
-pub fn show(
-    InMut(ui): InMut<Ui>,
-    controls: Controls,
-    advisor: Res<Advisor>,
-    (options, resolving): (Res<AdviceOptions>, Res<ResolveOptions>),
-    clashes: Res<Clashes>,
-    (sections, inks): (Res<Sections>, Inks),
-    drag: Option<Res<Drag>>,
-) {
-    let Some((element, mode)) = advisor.subject() else {
-        widgets::hint(ui, EMPTY);
-        return fix_limits::show(ui, &controls);
-    };
-    ui.add(egui::Label::new(widgets::bold(controls.name(element))).truncate());
-    remedies::for_duplicate(ui, &controls, &clashes, element);
-    choose_options(ui, &controls, &options);
-    fix_limits::show(ui, &controls);
-    if advisor.has_failed {
-        return widgets::warning(ui, "The search stopped on an internal error, so nothing is known about fixes.");
-    }
-    let Some(answer) = &advisor.answer else { return widgets::hint(ui, "Searching…") };
-    if controls.layout.checker.widest_clearance(element).is_none() {
-        return widgets::warning(ui, "No rule checks this element, so nothing is known about where it fits.");
-    }
-    scope(ui, answer);
-    if answer.targets > 0 && answer.ranking.fixes.is_empty() && controls.layout.is_locked(element) {
-        widgets::warning(ui, "It is locked, and what it meets cannot give way.");
-    }
-    why_not(ui, &controls, answer, options.reach, &resolving);
-    let fixes = &answer.ranking.fixes;
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        for ((number, fix), side_view) in (1..).zip(fixes).zip(&answer.sketches) {
-            let response = row(
-                ui,
-                &controls,
-                number,
-                fix,
-                answer.targets,
-                fix.element != controls.layout.building.carrier(element),
-            );
-            let response = response.union(sketch::show(ui, side_view, SKETCH_HEIGHT));
-            if drag.is_none() && response.hovered() {
-                let obstacles = fix.cleared.iter().flatten().copied().collect();
-                controls.offer(Hover { plan: fix.plan.clone(), shows_end: true, obstacles, sets: None });
-            }
-            if drag.is_none() && response.on_hover_text("Click to make this fix").clicked() {
-                controls.send(EditAction::Follow(Box::new(fix.plan.clone())));
-            }
+#[derive(SystemParam)]
+pub struct Fixes<'w> {
+    advisor: Res<'w, Advisor>,
+    options: Res<'w, AdviceOptions>,
+    resolving: Res<'w, ResolveOptions>,
+    sections: Res<'w, Sections>,
+    inks: Inks<'w>,
+    drag: Option<Res<'w, Drag>>,
+}
+
+impl Fixes<'_> {
+    pub fn show(&self, ui: &mut Ui, controls: &Controls) {
+        let Some((element, mode)) = self.advisor.subject() else { return };
+        let answer = self.advisor.answer.as_ref();
+        ui.add_space(4.0);
+        let title = widgets::bold(answer.map_or("Fix".into(), title));
+        let more = |ui: &mut Ui| controls.button(ui, Command::MoreFixes);
+        egui::Sides::new().shrink_left().wrap().show(ui, |ui| ui.label(title), more);
+        if self.options.shows_all {
+            choose_options(ui, controls, &self.options);
+            fix_limits::show(ui, controls);
         }
-    });
-    if let Some((map, drawing)) = advisor.map.as_ref().zip(sections.drawing(Facing::Across)) {
-        let subject = fit_map::Subject { map, element, mode, fixes, drag: drag.as_deref(), drawing };
-        fit_map::show(ui, &controls, &inks, &subject);
+        if self.advisor.has_failed {
+            return widgets::warning(ui, "The search stopped on an internal error, so nothing is known about fixes.");
+        }
+        let Some(answer) = answer else {
+            widgets::hint(ui, "Searching…");
+            return ui.add_space(USUAL_HEIGHT - ui.text_style_height(&egui::TextStyle::Body));
+        };
+        if controls.layout.checker.widest_clearance(element).is_none() {
+            return widgets::warning(ui, "No rule checks this element, so nothing is known about where it fits.");
+        }
+        if answer.targets == 0 {
+            widgets::signal(ui, "✓ No open conflict to clear.", theme::GOOD);
+        } else if answer.ranking.fixes.is_empty() && controls.layout.is_locked(element) {
+            widgets::warning(ui, "It is locked, and what it meets cannot give way.");
+        }
+        self.suggestions(ui, controls, answer, element);
+        why_not(ui, controls, answer, &self.options, &self.resolving);
+        if let Some((map, drawing)) = self.advisor.map.as_ref().zip(self.sections.drawing(Facing::Across)) {
+            let fixes = &answer.ranking.fixes;
+            let subject = fit_map::Subject { map, element, mode, fixes, drag: self.drag.as_deref(), drawing };
+            fit_map::show(ui, controls, &self.inks, &subject);
+        }
+    }
+
+    fn suggestions(&self, ui: &mut Ui, controls: &Controls, answer: &Answer, element: ElementId) {
+        let fixes = &answer.ranking.fixes;
+        let shown = if self.options.shows_all { fixes.len() } else { 1 };
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for ((number, fix), side_view) in (1..).zip(fixes).zip(&answer.sketches).take(shown) {
+                let is_of_another = fix.element != controls.layout.building.host_or_self(element);
+                let response = row(ui, controls, number, fix, answer.targets, is_of_another);
+                let response = response.union(sketch::show(ui, side_view, SKETCH_HEIGHT));
+                if self.drag.is_some() {
+                    continue;
+                }
+                if response.hovered() {
+                    let obstacles = fix.cleared.iter().flatten().copied().collect();
+                    controls.offer(Hover { plan: fix.plan.clone(), shows_end: true, obstacles, sets: None });
+                }
+                if response.on_hover_text("Click to make this fix").clicked() {
+                    controls.send(EditAction::Follow(Box::new(fix.plan.clone())));
+                }
+            }
+        });
     }
 }
 
-fn scope(ui: &mut Ui, answer: &Answer) {
+/// It says which issues the fixes are for, since a pattern has several.
+fn title(answer: &Answer) -> String {
     let numbers: Vec<String> = answer.issues.iter().map(u32::to_string).collect();
-    let clashes = counted(answer.targets, "clash");
     match numbers.len() {
-        _ if answer.targets == 0 => widgets::signal(ui, "✓ Nothing to clear.", theme::GOOD),
-        0 => widgets::hint(ui, &format!("For {clashes}")),
-        1 => widgets::hint(ui, &format!("For the {clashes} of issue {}", numbers[0])),
-        _ => widgets::hint(ui, &format!("For the {clashes} of issues {}", numbers.join(", "))),
+        _ if answer.targets == 0 => "Fix".into(),
+        0 => format!("Fix for {}", counted(answer.targets, "clash")),
+        1 => format!("Fix for issue {}", numbers[0]),
+        _ => format!("Fix for issues {}", numbers.join(", ")),
     }
 }
 
-fn why_not(ui: &mut Ui, controls: &Controls, answer: &Answer, reach: f64, resolving: &ResolveOptions) {
+fn why_not(ui: &mut Ui, controls: &Controls, answer: &Answer, options: &AdviceOptions, resolving: &ResolveOptions) {
     let ranking = &answer.ranking;
     if !ranking.reasons.is_empty() {
-        widgets::warning(ui, &format!("No one fix within {} clears everything.", controls.length(reach)));
+        widgets::warning(ui, &format!("No one fix within {} clears everything.", controls.length(options.reach)));
         let tip = "Split the issue, and seek a fix for each part";
         if answer.targets > 1 && widgets::button(ui, true, "Resolve it in parts", tip).clicked() {
             controls.send(ResolveAction::Choose(ResolveOptions { scope: Scope::Selection, ..resolving.clone() }));
@@ -106,19 +120,31 @@ fn why_not(ui: &mut Ui, controls: &Controls, answer: &Answer, reach: f64, resolv
         let mut reasons =
             Vec::from_iter(ranking.reasons.iter().map(|limit| limit.describe(&controls.name(limit.element))));
         reasons.dedup();
+        if !options.shows_all {
+            reasons.truncate(1);
+        }
         for reason in reasons {
             widgets::hint(ui, &format!("• {}.", capitalised(&reason)));
         }
         remedies::for_held_run(ui, controls, &ranking.reasons);
     }
-    if let Some(hole) = &ranking.hole {
+    if let Some(hole) = &ranking.hole
+        && (hole.objection.is_none() || options.shows_all)
+    {
         ui.label(hole.describe(&controls.name(hole.beam), controls.units()));
     }
 }
 
 fn cost(controls: &Controls, fix: &Fix) -> String {
-    let length = controls.length(round_to(fix.added_length.max(0.0), 2));
-    format!("adds {}, {length} and a loss of {:.2}", counted(fix.fittings, "fitting"), fix.loss.max(0.0))
+    let length = round_to(fix.added_length, 2);
+    let mut added = vec![if fix.fittings == 0 { "no fitting".into() } else { counted(fix.fittings, "fitting") }];
+    if length > 0.0 {
+        added.push(format!("{} of length", controls.length(length)));
+    }
+    if round_to(fix.loss, 2) > 0.0 {
+        added.push(format!("a pressure loss of ζ = {:.2}", fix.loss));
+    }
+    format!("adds {}", added.join(", "))
 }
 
 fn choose_options(ui: &mut Ui, controls: &Controls, options: &AdviceOptions) {
@@ -157,7 +183,6 @@ fn row(ui: &mut Ui, controls: &Controls, number: u32, fix: &Fix, asked: usize, i
             if fix.is_complete() { colours.quiet } else { caution },
         ),
         (cost(controls, fix), colours.quiet),
-        (format!("lowest at {}", controls.height(fix.underside, fix.element)), colours.quiet),
         (
             format!("changes {}, {gap}", counted(fix.disturbed, "element")),
             if is_tight { caution } else { colours.quiet },
@@ -167,20 +192,22 @@ fn row(ui: &mut Ui, controls: &Controls, number: u32, fix: &Fix, asked: usize, i
     lines.extend(fix.is_out_of_turn.then(|| ("The other service should give way first".into(), caution)));
 
     let words = fix.summary(controls.units());
-    let response =
-        widgets::row(ui, TITLE + LINE * lines.len() as f32 + 6.0, &format!("Suggestion {number}: {words}"), false);
-    let inside = response.rect.shrink2(egui::vec2(6.0, 2.0));
-    widgets::text_in(
-        ui,
-        inside.with_max_y(inside.min.y + TITLE),
-        egui::Align::Min,
-        format!("{number}  {words}"),
-        colours.text,
-    );
-    for (place, (text, colour)) in lines.into_iter().enumerate() {
-        let top = inside.min.y + TITLE + LINE * place as f32;
-        let line = inside.with_min_x(inside.min.x + 14.0).with_min_y(top).with_max_y(top + LINE);
-        widgets::text_in(ui, line, egui::Align::Min, RichText::new(text).small(), colour);
+    let width = ui.available_width() - 2.0 * ROW_MARGIN.x;
+    let wrapped = |text: RichText, width: f32| {
+        egui::WidgetText::from(text).into_galley(ui, Some(egui::TextWrapMode::Wrap), width, egui::TextStyle::Body)
+    };
+    let mut galleys = vec![(0.0, wrapped(RichText::new(format!("{number}  {words}")), width), colours.text)];
+    for (text, colour) in lines {
+        galleys.push((INDENT, wrapped(RichText::new(text).small(), width - INDENT), colour));
+    }
+    let height: f32 = galleys.iter().map(|(_, galley, _)| galley.size().y + BETWEEN_LINES).sum();
+    let response = widgets::row(ui, height + 2.0 * ROW_MARGIN.y, &format!("Suggestion {number}: {words}"), false);
+    ui.painter().rect_stroke(response.rect, 4, egui::Stroke::new(1.0, colours.rule), egui::StrokeKind::Inside);
+    let mut corner = response.rect.min + ROW_MARGIN;
+    for (indent, galley, colour) in galleys {
+        let next = corner.y + galley.size().y + BETWEEN_LINES;
+        ui.painter().galley(corner + egui::vec2(indent, 0.0), galley, colour);
+        corner.y = next;
     }
     response
 }

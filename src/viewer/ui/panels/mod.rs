@@ -1,5 +1,6 @@
 //! The two docked panels, and their tabs.
 
+mod directions;
 mod fit_map;
 mod fix_limits;
 mod nature;
@@ -31,15 +32,18 @@ mod trend;
 mod views;
 mod welcome;
 
-use super::controls::run;
+use super::controls::{Controls, run};
 use crate::viewer::action::Action;
-use crate::viewer::advisor::Campaign;
+use crate::viewer::advisor::BatchResolve;
+use crate::viewer::command::Command;
+use crate::viewer::inspect::Route;
 use crate::viewer::placing::Placer;
 use crate::viewer::settings::{LeftTab, RightTab, Settings, SettingsAction};
 use crate::viewer::widgets;
 use crate::workspace::FirstCheck;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Panel, Ui};
+use egui_phosphor::regular as icons;
 
 /// Each stands for the group of tabs that it is the first of, if there is one.
 const LEFT_TABS: [(LeftTab, &str, &str); 5] = [
@@ -63,13 +67,10 @@ const LEFT_GROUPS: [&[(LeftTab, &str, &str)]; 2] = [
     ],
 ];
 
-const RIGHT_TABS: [(RightTab, &str, &str); 6] = [
-    (RightTab::Clash, "Clash", "Sizes and shadows of the clash in view"),
+const RIGHT_TABS: [(RightTab, &str, &str); 3] = [
+    (RightTab::Clash, "Clash", "The status, the fix and the shadows of what is chosen"),
     (RightTab::Issue, "Issue", "Title, owner, date, priority, labels and comments"),
-    (RightTab::Fix, "Fix", "Fixes for the selected element's issue, and where it fits"),
-    (RightTab::Shadows, "Shadows", "The separating axes of a pair"),
-    (RightTab::Element, "Element", "Properties, and exact moves"),
-    (RightTab::Route, "Route", "What the selected element would hit on its way"),
+    (RightTab::Element, "Element", "Properties, joints and exact moves"),
 ];
 
 fn scrolling(ui: &mut Ui, tab: impl std::fmt::Debug, contents: impl FnOnce(&mut Ui)) {
@@ -94,13 +95,13 @@ fn left_panel(world: &mut World, ui: &mut Ui) {
     if let Some(clicked) = clicked {
         world.write_message(Action::from(SettingsAction::Left(clicked)));
     }
+    let has_issues = world.get_resource::<FirstCheck>().is_none_or(|first| first.has_issues);
     match tab {
-        LeftTab::Clashes | LeftTab::Agenda | LeftTab::Openings | LeftTab::Trend
-            if world.contains_resource::<FirstCheck>() =>
-        {
+        LeftTab::Clashes if has_issues => run(world, ui, clashes::show),
+        LeftTab::Clashes => run(world, ui, first_check::show),
+        LeftTab::Agenda | LeftTab::Openings | LeftTab::Trend if world.contains_resource::<FirstCheck>() => {
             run(world, ui, first_check::show)
         }
-        LeftTab::Clashes => run(world, ui, clashes::show),
         LeftTab::Agenda => run(world, ui, clashes::agenda::show),
         LeftTab::Views => scrolling(ui, tab, |ui| run(world, ui, views::show)),
         LeftTab::Trend => scrolling(ui, tab, |ui| run(world, ui, trend::show)),
@@ -108,7 +109,7 @@ fn left_panel(world: &mut World, ui: &mut Ui) {
         LeftTab::Model => run(world, ui, model::show),
         LeftTab::Rules => scrolling(ui, tab, |ui| run(world, ui, rules::show)),
         LeftTab::Levels => scrolling(ui, tab, |ui| run(world, ui, levels::show)),
-        LeftTab::Changes if world.contains_resource::<Campaign>() => run(world, ui, resolver::show),
+        LeftTab::Changes if world.contains_resource::<BatchResolve>() => run(world, ui, resolver::show),
         LeftTab::Changes => {
             run(world, ui, resolver::show_options);
             ui.separator();
@@ -124,18 +125,25 @@ fn right_panel(world: &mut World, ui: &mut Ui) {
     run(world, ui, welcome::show);
     run(world, ui, reroute::show);
     let tab = world.resource::<Settings>().right;
-    if let Some(clicked) = widgets::tabs(ui, tab, &RIGHT_TABS) {
-        world.write_message(Action::from(SettingsAction::Right(clicked)));
-    }
+    run(world, ui, right_tabs);
     ui.separator();
     scrolling(ui, tab, |ui| match tab {
         RightTab::Clash => run(world, ui, clash::show),
         RightTab::Issue => run(world, ui, issue::show),
-        RightTab::Fix => run(world, ui, fix::show),
-        RightTab::Shadows => run(world, ui, shadows::show),
-        RightTab::Element => run(world, ui, element::show),
-        RightTab::Route => run(world, ui, route::show),
+        RightTab::Element if world.resource::<Route>().legs.is_empty() => run(world, ui, element::show),
+        RightTab::Element => run(world, ui, route::show),
     });
+}
+
+fn right_tabs(InMut(ui): InMut<Ui>, controls: Controls) {
+    let tabs = |ui: &mut Ui| widgets::tabs(ui, controls.settings.right, &RIGHT_TABS);
+    let steps = |ui: &mut Ui| {
+        controls.button_showing(ui, Command::Next, icons::CARET_RIGHT);
+        controls.button_showing(ui, Command::Previous, icons::CARET_LEFT);
+    };
+    if let (Some(clicked), ()) = egui::Sides::new().shrink_left().show(ui, tabs, steps) {
+        controls.send(SettingsAction::Right(clicked));
+    }
 }
 
 /// The one panel of meeting mode.
@@ -150,7 +158,7 @@ pub fn show_to_class(world: &mut World, ui: &mut Ui) {
     const WORKING_EMS: f32 = 13.5;
     let em = egui::TextStyle::Body.resolve(ui.style()).size;
     let panel = Panel::right("shadows for a class").exact_size(WIDTH_EMS * em).resizable(false);
-    panel.show(ui, |ui| within(ui, |ui| scrolling(ui, RightTab::Shadows, |ui| run(world, ui, shadows::show))));
+    panel.show(ui, |ui| within(ui, |ui| scrolling(ui, "shadows", |ui| run(world, ui, shadows::show))));
     let board = Panel::bottom("working").exact_size(WORKING_EMS * em).resizable(false);
     board.show(ui, |ui| within(ui, |ui| scrolling(ui, "working", |ui| run(world, ui, shadows::show_working))));
 }

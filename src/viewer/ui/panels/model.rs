@@ -3,7 +3,7 @@
 use crate::model::ElementId;
 use crate::viewer::command::Command;
 use crate::viewer::edit::EditAction;
-use crate::viewer::selection::{LEAF_DEPTH, Node, SelectionAction, ShowAction, Sight, Tree, TreeAction};
+use crate::viewer::selection::{LEAF_DEPTH, Node, SelectionAction, SelectionContext, ShowAction, Tree, TreeAction};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
 use crate::words::grouped;
@@ -19,7 +19,7 @@ const FOLD_WIDTH: f32 = 18.0;
 const EYE_WIDTH: f32 = 22.0;
 const LOCK_WIDTH: f32 = 54.0;
 
-pub fn show(InMut(ui): InMut<Ui>, controls: Controls, sight: Sight, tree: Res<Tree>) {
+pub fn show(InMut(ui): InMut<Ui>, controls: Controls, context: SelectionContext, tree: Res<Tree>) {
     let mut search = tree.search.clone();
     let field =
         egui::TextEdit::singleline(&mut search).hint_text("Search names, ids and classes").desired_width(f32::INFINITY);
@@ -42,13 +42,13 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, sight: Sight, tree: Res<Tr
     }
     area.show_rows(ui, theme::ROW, tree.rows.len(), |ui, visible| {
         for node in &tree.rows[visible] {
-            row(ui, &controls, &sight, node, &tree.order[node.members.clone()]);
+            row(ui, &controls, &context, node, &tree.order[node.members.clone()]);
         }
     });
 }
 
-fn row(ui: &mut Ui, controls: &Controls, sight: &Sight, node: &Node, members: &[ElementId]) {
-    let building = &sight.layout.building;
+fn row(ui: &mut Ui, controls: &Controls, context: &SelectionContext, node: &Node, members: &[ElementId]) {
+    let building = &context.layout.building;
     let colours = theme::palette(ui);
     let first = members[0];
     let is_leaf = node.depth == LEAF_DEPTH;
@@ -58,8 +58,8 @@ fn row(ui: &mut Ui, controls: &Controls, sight: &Sight, node: &Node, members: &[
         2 => building.class(first).name.clone(),
         _ => controls.name(first),
     };
-    let is_shown = members.iter().step_by(members.len() / SAMPLES + 1).any(|&id| sight.is_visible(id));
-    let is_selected = is_leaf && sight.selection.elements.iter().take(MOST_MARKED).any(|&id| id == first);
+    let is_shown = members.iter().step_by(members.len() / SAMPLES + 1).any(|&id| context.is_visible(id));
+    let is_selected = is_leaf && context.selection.elements.iter().take(MOST_MARKED).any(|&id| id == first);
     let response = widgets::row(ui, theme::ROW, &name, is_selected);
     let switch = |purpose: &str, place: Rect, mark: RichText, tip: &str| {
         let switch = ui.interact(place, ui.id().with((node.depth, first, purpose)), egui::Sense::click());
@@ -83,7 +83,7 @@ fn row(ui: &mut Ui, controls: &Controls, sight: &Sight, node: &Node, members: &[
     rest.max.x -= EYE_WIDTH;
     if node.depth == 0 {
         let file = building.element(first).file;
-        let (mark, tip) = if sight.layout.locks.files.contains(&file) {
+        let (mark, tip) = if context.layout.locks.files.contains(&file) {
             (RichText::new("Locked").color(theme::ink(ui, theme::CLEARANCE)), "Unlock")
         } else {
             (RichText::new("Lock"), "Lock")

@@ -6,8 +6,8 @@ use crate::model::{ElementId, Role, Size};
 use crate::resolve::editing::{Face, Held};
 use crate::viewer::command::Command;
 use crate::viewer::drag::DragAction;
-use crate::viewer::edit::{Centreline, RunAction, Tool, ToolAction, ToolOptions, Workpiece};
-use crate::viewer::selection::Sight;
+use crate::viewer::edit::{ActiveSegment, Centreline, RunAction, Tool, ToolAction, ToolOptions};
+use crate::viewer::selection::SelectionContext;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::widgets;
 use bevy::ecs::prelude::*;
@@ -23,14 +23,14 @@ pub fn show(
     InMut(ui): InMut<Ui>,
     controls: Controls,
     tools: Res<ToolOptions>,
-    sight: Sight,
-    workpiece: Option<Res<Workpiece>>,
+    context: SelectionContext,
+    active_segment: Option<Res<ActiveSegment>>,
     centreline: Option<Res<Centreline>>,
 ) {
-    let selection = &sight.selection;
+    let selection = &context.selection;
     let building = &controls.layout.building;
-    let is_flexible = |id| building.element(building.carrier(id)).role == Role::Flexible;
-    match (tools.tool, workpiece.as_deref()) {
+    let is_flexible = |id| building.element(building.host_or_self(id)).role == Role::Flexible;
+    match (tools.tool, active_segment.as_deref()) {
         (Tool::Measure, _) => {
             widgets::hint(ui, &widgets::for_platform(ui, MEASURING));
             controls.row_of_buttons(ui, &[Command::MeasureGap, Command::ClearMeasures]);
@@ -42,30 +42,32 @@ pub fn show(
         (Tool::Resize, None) if selection.resizable(&controls.layout).is_none() => {
             widgets::hint(ui, "Select a straight duct of a model, or a typed-in box.")
         }
-        (Tool::Move, _) if tiles::show(ui, &controls, &sight) => {}
-        (Tool::Reroute, workpiece) if centreline.is_some() => {
+        (Tool::Move, _) if tiles::show(ui, &controls, &context) => {}
+        (Tool::Reroute, active_segment) if centreline.is_some() => {
             let Some(centreline) = centreline.as_deref() else { return };
-            if let Some(workpiece) = workpiece {
-                offset(ui, &controls, &tools, workpiece);
+            if let Some(active_segment) = active_segment {
+                offset(ui, &controls, &tools, active_segment);
             }
-            heights(ui, &controls, &tools, centreline, workpiece);
+            heights(ui, &controls, &tools, centreline, active_segment);
             corners(ui, &controls, centreline, &selection.elements);
         }
         (Tool::Reroute, _) if selection.single().is_some_and(is_flexible) => {
             widgets::hint(ui, "Pull an arrow to bend it by its middle.")
         }
         (Tool::Reroute, _) => widgets::hint(ui, "Select a duct, pipe or tray of a model, to edit its centreline."),
-        (Tool::Resize, Some(workpiece)) if workpiece.is_duct => section(ui, &controls, &tools, workpiece),
+        (Tool::Resize, Some(active_segment)) if active_segment.is_duct => {
+            section(ui, &controls, &tools, active_segment)
+        }
         (Tool::Resize, Some(_)) => widgets::hint(ui, "Only a duct can change its section and carry the same."),
         _ => return,
     }
     ui.separator();
 }
 
-fn offset(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, workpiece: &Workpiece) {
+fn offset(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, active_segment: &ActiveSegment) {
     ui.horizontal(|ui| {
         ui.weak("Offset");
-        for way in workpiece.sides {
+        for way in active_segment.sides {
             let axis = way.abs().max_position();
             let parse = |text: &str| length::parse(text, Some(controls.units().bare()));
             if let Some(distance) =
@@ -85,7 +87,7 @@ fn offset(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, workpiece: &Wor
             name,
         ) {
             controls.send(ToolAction::Angle(angle));
-            if workpiece.stretch.is_again {
+            if active_segment.stretch.is_again {
                 controls.send(RunAction::Offset(Default::default()));
             }
         }
@@ -97,10 +99,12 @@ fn heights(
     controls: &Controls,
     tools: &ToolOptions,
     centreline: &Centreline,
-    workpiece: Option<&Workpiece>,
+    active_segment: Option<&ActiveSegment>,
 ) {
     let units = controls.units();
-    let own = workpiece.and_then(|workpiece| centreline.leg_of(workpiece.stretch.element)).filter(|leg| leg.is_level());
+    let own = active_segment
+        .and_then(|active_segment| centreline.leg_of(active_segment.stretch.element))
+        .filter(|leg| leg.is_level());
     let floor = own.and_then(|leg| controls.layout.building.floor(leg.element)).map_or(0.0, |floor| floor.level);
     let shown = own.map(|leg| units.show(tools.face.level_of(leg) - floor)).unwrap_or_default();
     let parse = |text: &str| length::parse(text, Some(units.bare()));
@@ -122,7 +126,7 @@ fn heights(
 
 fn corners(ui: &mut Ui, controls: &Controls, centreline: &Centreline, selected: &[ElementId]) {
     let building = &controls.layout.building;
-    let fitting = selected.first().map(|&id| building.carrier(id)).filter(|&id| centreline.leg_of(id).is_none());
+    let fitting = selected.first().map(|&id| building.host_or_self(id)).filter(|&id| centreline.leg_of(id).is_none());
     ui.horizontal(|ui| {
         if widgets::button(
             ui,
@@ -136,7 +140,9 @@ fn corners(ui: &mut Ui, controls: &Controls, centreline: &Centreline, selected: 
         }
         let removing =
             widgets::button(ui, fitting.is_some(), "Remove corner", "Lead the run on without the selected elbow");
-        if let Some(fitting) = fitting.filter(|_| removing.clicked()) {
+        if let Some(fitting) = fitting
+            && removing.clicked()
+        {
             controls.send(RunAction::RemoveCorner(fitting));
         }
         if widgets::button(
@@ -152,11 +158,11 @@ fn corners(ui: &mut Ui, controls: &Controls, centreline: &Centreline, selected: 
     });
 }
 
-fn section(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, workpiece: &Workpiece) {
+fn section(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, active_segment: &ActiveSegment) {
     let units = controls.units();
     ui.horizontal(|ui| {
         let sizes = [("Duct width", Size::Width as fn(f64) -> Size), ("Duct height", Size::Height)];
-        for ((name, size), now) in sizes.into_iter().zip(workpiece.profile.size().to_array()) {
+        for ((name, size), now) in sizes.into_iter().zip(active_segment.profile.size().to_array()) {
             if let Some(typed) =
                 widgets::field(ui, name, units.show(now), FIELD, |text| widgets::parse_size(text, units))
             {
@@ -176,6 +182,6 @@ fn section(ui: &mut Ui, controls: &Controls, tools: &ToolOptions, workpiece: &Wo
     {
         controls.send(ToolAction::ToggleWholeRun);
     }
-    let diameter = controls.length(workpiece.profile.equivalent_diameter());
+    let diameter = controls.length(active_segment.profile.equivalent_diameter());
     widgets::hint(ui, &format!("Equivalent diameter {diameter}. The other size follows."));
 }

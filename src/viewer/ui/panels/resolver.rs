@@ -3,11 +3,11 @@
 use super::fix_limits;
 use crate::model::length::{Units, round_to};
 use crate::model::naming::{noun, sized_noun};
+use crate::resolve::AllowedKind;
 use crate::resolve::Cause;
-use crate::resolve::Means;
 use crate::resolve::batch::{Entry, Question, Unresolved, work_by_trade};
 use crate::review::Ledger;
-use crate::viewer::advisor::{Campaign, Glimpse, GlimpseAction, Phase, ResolveAction, ResolveOptions, Scope};
+use crate::viewer::advisor::{BatchResolve, FixPreview, FixPreviewAction, Phase, ResolveAction, ResolveOptions, Scope};
 use crate::viewer::command::Command;
 use crate::viewer::dialog::NewIssue;
 use crate::viewer::selection::SelectionAction;
@@ -23,8 +23,10 @@ const ROW: f32 = 38.0;
 /// The list stays where it is, whichever proposal stands above it.
 const CURRENT_HEIGHT: f32 = 168.0;
 const SCOPE_WIDTH: f32 = 110.0;
+/// A title that leaves less than this has its count of conflicts only in its tooltip.
+const COUNT_WIDTH: f32 = 56.0;
 const RAISE_WIDTH: f32 = 76.0;
-const TIME_WIDTH: f32 = 80.0;
+const TIME_WIDTH: f32 = 140.0;
 const TIME_LIMITS_IN_SECONDS: [u64; 4] = [10, 30, 60, 300];
 /// A proposal names this many of those that it rests on.
 const NAMED: usize = 4;
@@ -38,29 +40,25 @@ pub fn show_options(InMut(ui): InMut<Ui>, controls: Controls, options: Res<Resol
         widgets::choice(ui, "What to resolve", SCOPE_WIDTH, &mut chosen.scope, scopes, |scope| {
             scope_name(*scope).into()
         });
-        let limits = TIME_LIMITS_IN_SECONDS.map(|seconds| Some(Duration::from_secs(seconds)));
-        let name = |time: &Option<Duration>| time.map_or("no limit".into(), |time| format!("in {} s", time.as_secs()));
-        widgets::choice(
-            ui,
-            "The longest to search",
-            TIME_WIDTH,
-            &mut chosen.time,
-            [None].into_iter().chain(limits),
-            name,
-        );
-    });
-    ui.horizontal(|ui| {
-        ui.weak("with");
-        widgets::toggles(ui, &mut chosen.means, Means::ALL, Means::name, "Allow this kind of fix");
     });
     ui.horizontal(|ui| {
         ui.weak("may move");
         ui.checkbox(&mut chosen.with_equipment, "Equipment").on_hover_text("In-line equipment, and plant that hangs");
         fix_limits::terminals_switch(ui, &controls, "Terminals");
     });
-    if chosen != *options && !chosen.means.is_empty() {
+    egui::CollapsingHeader::new("Options").show_unindented(ui, |ui| {
+        widgets::toggles(ui, &mut chosen.allowed_kinds, AllowedKind::ALL, AllowedKind::name, "Allow this kind of fix");
+        let limits = widgets::any_or(TIME_LIMITS_IN_SECONDS.map(Duration::from_secs));
+        widgets::choice(ui, "The longest to search", TIME_WIDTH, &mut chosen.time, limits, time_name);
+        fix_limits::show(ui, &controls);
+    });
+    if chosen != *options && !chosen.allowed_kinds.is_empty() {
         controls.send(ResolveAction::Choose(chosen));
     }
+}
+
+fn time_name(time: &Option<Duration>) -> String {
+    time.map_or("No time limit".into(), |time| format!("Stop after {} s", time.as_secs()))
 }
 
 fn scope_name(scope: Scope) -> &'static str {
@@ -74,70 +72,72 @@ fn scope_name(scope: Scope) -> &'static str {
 pub fn show(
     InMut(ui): InMut<Ui>,
     controls: Controls,
-    campaign: Res<Campaign>,
-    glimpse: Option<Res<Glimpse>>,
+    batch_resolve: Res<BatchResolve>,
+    fix_preview: Option<Res<FixPreview>>,
     ledger: Res<Ledger>,
     options: Res<ResolveOptions>,
 ) {
-    summary(ui, &controls, &campaign, &options);
-    let waiting = campaign.slate.waiting();
-    if let Some(entry) = campaign.current.and_then(|number| campaign.slate.entry(number)) {
+    summary(ui, &controls, &batch_resolve, &options);
+    let waiting = batch_resolve.pending_fixes.waiting();
+    if let Some(entry) = batch_resolve.current.and_then(|number| batch_resolve.pending_fixes.entry(number)) {
         ui.separator();
         ui.vertical(|ui| {
             ui.set_min_height(CURRENT_HEIGHT);
-            current(ui, &controls, &campaign, entry, glimpse.map(|glimpse| glimpse.phase));
+            current(ui, &controls, &batch_resolve, entry, fix_preview.map(|fix_preview| fix_preview.phase));
         });
     }
     ui.separator();
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut area = egui::ScrollArea::vertical().id_salt("proposals").auto_shrink(false);
     let last_shown = ui.id().with("current proposal");
-    let place = waiting.iter().position(|entry| Some(entry.number) == campaign.current);
-    if let Some(place) = place.filter(|_| ui.data(|data| data.get_temp(last_shown)) != Some(campaign.current)) {
+    let place = waiting.iter().position(|entry| Some(entry.number) == batch_resolve.current);
+    if let Some(place) = place
+        && ui.data(|data| data.get_temp(last_shown)) != Some(batch_resolve.current)
+    {
         area = widgets::scrolled_to(ui, area, place as f32 * ROW);
     }
-    ui.data_mut(|data| data.insert_temp(last_shown, campaign.current));
-    let questions = Vec::from_iter(campaign.open_questions());
+    ui.data_mut(|data| data.insert_temp(last_shown, batch_resolve.current));
+    let questions = Vec::from_iter(batch_resolve.open_questions());
     let first_left = waiting.len() + questions.len();
-    area.show_rows(ui, ROW, first_left + campaign.slate.unresolved.len(), |ui, visible| {
+    area.show_rows(ui, ROW, first_left + batch_resolve.pending_fixes.unresolved.len(), |ui, visible| {
         for index in visible {
             if index < waiting.len() {
-                proposal(ui, &controls, &campaign, &waiting[index]);
+                proposal(ui, &controls, &batch_resolve, &waiting[index]);
             } else if index < first_left {
                 question(ui, &controls, &ledger, questions[index - waiting.len()]);
             } else {
-                left(ui, &controls, &ledger, &campaign.slate.unresolved[index - first_left]);
+                left(ui, &controls, &ledger, &batch_resolve.pending_fixes.unresolved[index - first_left]);
             }
         }
     });
 }
 
-fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign, options: &ResolveOptions) {
-    let slate = &campaign.slate;
-    let accepted = match slate.accepted().count() {
+fn summary(ui: &mut Ui, controls: &Controls, batch_resolve: &BatchResolve, options: &ResolveOptions) {
+    let pending_fixes = &batch_resolve.pending_fixes;
+    let accepted = match pending_fixes.accepted().count() {
         0 => String::new(),
         count => format!(" waiting, {count} accepted"),
     };
-    let questions = match campaign.open_questions().count() {
+    let questions = match batch_resolve.open_questions().count() {
         0 => String::new(),
         count => format!(", and {} under them", counted(count, "question")),
     };
-    if campaign.is_searching() && slate.waiting().is_empty() {
+    if batch_resolve.is_searching() && pending_fixes.waiting().is_empty() {
         ui.label(widgets::bold("Searching…"));
     } else {
-        ui.label(widgets::bold(format!("{}{accepted}{questions}", counted(slate.waiting().len(), "proposal"))));
+        ui.label(widgets::bold(format!("{}{accepted}{questions}", counted(pending_fixes.waiting().len(), "proposal"))));
     }
-    if let Some((doing, share)) = campaign.progress() {
+    if let Some((doing, share)) = batch_resolve.progress() {
         ui.add(egui::ProgressBar::new(share).desired_height(6.0));
         widgets::hint(ui, &doing);
     }
-    if campaign.has_failed {
+    if batch_resolve.has_failed {
         widgets::warning(ui, "The search stopped on an internal error, before it had tried every conflict.");
     }
-    let after = campaign.before.saturating_sub(slate.cleared());
-    let [before, after] = [campaign.before, after].map(|count| grouped(count as u64));
+    let after = batch_resolve.before.saturating_sub(pending_fixes.cleared());
+    let [before, after] = [batch_resolve.before, after].map(|count| grouped(count as u64));
     widgets::fact(ui, "Conflicts", format!("{before} before, {after} after"));
-    for (trade, work) in work_by_trade(&controls.layout.building, slate.steps()) {
+    for (trade, work) in work_by_trade(&controls.layout.building, pending_fixes.steps()) {
         if work.fittings == 0 && round_to(work.added_length, 1) == 0.0 {
             continue;
         }
@@ -150,15 +150,15 @@ fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign, options: &Reso
     }
     let is_held = |left: &Unresolved| left.why.limits().iter().any(|limit| limit.cause == Cause::Equipment);
     let may_all_move = options.with_equipment && controls.layout.rules().fixes.moves_terminals;
-    if !may_all_move && slate.unresolved.iter().any(is_held) {
+    if !may_all_move && pending_fixes.unresolved.iter().any(is_held) {
         widgets::hint(ui, "Equipment or terminals hold some runs. More may be resolved if those may move.");
     }
     ui.horizontal(|ui| {
-        let last = slate.waiting().last().map(|entry| entry.number);
+        let last = pending_fixes.waiting().last().map(|entry| entry.number);
         if widgets::button(ui, last.is_some(), "Accept all", "Make every proposal, as one undo step").clicked() {
             controls.send(ResolveAction::AcceptUpTo(last.unwrap_or_default()));
         }
-        if campaign.is_searching() {
+        if batch_resolve.is_searching() {
             if widgets::button(ui, true, "Stop", "Stop searching, and keep what has been found").clicked() {
                 controls.send(ResolveAction::Stop);
             }
@@ -169,24 +169,24 @@ fn summary(ui: &mut Ui, controls: &Controls, campaign: &Campaign, options: &Reso
 }
 
 /// The proposal that the user is at, and what can be done with it.
-fn current(ui: &mut Ui, controls: &Controls, campaign: &Campaign, entry: &Entry, phase: Option<Phase>) {
+fn current(ui: &mut Ui, controls: &Controls, batch_resolve: &BatchResolve, entry: &Entry, phase: Option<Phase>) {
     let Entry { number, step, .. } = entry;
     ui.horizontal(|ui| {
         ui.label(widgets::bold(format!("No. {number}")));
         for (own, label) in [(Phase::Before, "Before"), (Phase::After, "After")] {
             if ui.selectable_label(phase == Some(own), label).clicked() {
-                controls.send(GlimpseAction::Compare(own));
+                controls.send(FixPreviewAction::Compare(own));
             }
         }
         for (by, label, tip) in [(-1, "Previous", "The proposal before it (P)"), (1, "Next", "The next proposal (N)")] {
             if widgets::button(ui, true, label, tip).clicked() {
-                controls.send(GlimpseAction::Step(by));
+                controls.send(FixPreviewAction::Step(by));
             }
         }
     });
-    let foundations = foundations(campaign, entry);
+    let foundations = foundations(batch_resolve, entry);
     ui.horizontal(|ui| {
-        let can_search = !campaign.is_searching();
+        let can_search = !batch_resolve.is_searching();
         let decisions = [
             (true, "Accept", "Make it, and any that it rests on", ResolveAction::Accept(*number)),
             (can_search, "Reject", "Drop it. Any that rest on it are planned again", ResolveAction::Reject(*number)),
@@ -213,13 +213,13 @@ fn current(ui: &mut Ui, controls: &Controls, campaign: &Campaign, entry: &Entry,
 }
 
 /// Such as `rests on 3, 7`.
-fn foundations(campaign: &Campaign, entry: &Entry) -> Option<String> {
-    let numbers = campaign.slate.with_foundations(entry.number);
+fn foundations(batch_resolve: &BatchResolve, entry: &Entry) -> Option<String> {
+    let numbers = batch_resolve.pending_fixes.with_foundations(entry.number);
     let others: Vec<String> = numbers.iter().filter(|&&own| own != entry.number).map(usize::to_string).collect();
     (!others.is_empty()).then(|| format!("rests on {}", abridged(&others, NAMED)))
 }
 
-fn proposal(ui: &mut Ui, controls: &Controls, campaign: &Campaign, entry: &Entry) {
+fn proposal(ui: &mut Ui, controls: &Controls, batch_resolve: &BatchResolve, entry: &Entry) {
     let Entry { number, step, .. } = entry;
     let colours = theme::palette(ui);
     let words = step.fix.summary(controls.units());
@@ -233,14 +233,17 @@ fn proposal(ui: &mut Ui, controls: &Controls, campaign: &Campaign, entry: &Entry
     }
     let issue = step.goals.first().map(|goal| format!("issue {}", goal.issue)).unwrap_or_default();
     let label = format!("Proposal {number}: {words}. {what}, {issue}");
-    let response = widgets::row(ui, ROW, &label, campaign.current == Some(*number));
+    let response = widgets::row(ui, ROW, &label, batch_resolve.current == Some(*number));
     let (top, bottom) = widgets::two_lines(response.rect);
     let small = |text: String| (RichText::new(text).small(), colours.quiet);
-    let title = (RichText::new(format!("{number}  {words}")), colours.text);
-    widgets::left_and_right(ui, top, title, small(format!("clears {}", step.goals.len())));
+    let taken = widgets::text_in(ui, top, Align::Min, format!("{number}  {words}"), colours.text);
+    if taken + COUNT_WIDTH < top.width() {
+        widgets::text_in(ui, top, Align::Max, small(format!("clears {}", step.goals.len())).0, colours.quiet);
+    }
     widgets::left_and_right(ui, bottom, small(what), small(issue));
-    if response.on_hover_text(controls.name(step.fix.element)).clicked() {
-        controls.send(GlimpseAction::Show(*number));
+    let tip = format!("{label}. It clears {}.", counted(step.goals.len(), "conflict"));
+    if response.on_hover_text(tip).clicked() {
+        controls.send(FixPreviewAction::Show(*number));
     }
 }
 
@@ -253,7 +256,7 @@ fn question(ui: &mut Ui, controls: &Controls, ledger: &Ledger, question: &Questi
     let (words, button) = response.rect.split_left_right_at_x(response.rect.right() - RAISE_WIDTH);
     let (top, bottom) = widgets::two_lines(words);
     widgets::text_in(ui, top, Align::Min, question.gist(controls.units()), colours.text);
-    let addressee = if question.addressee() == "structure" { "structural engineer" } else { "architect" };
+    let addressee = if question.is_for_structural_engineer() { "structural engineer" } else { "architect" };
     let whom = format!("Ask the {addressee}. Settles {}", question.goals.len());
     widgets::text_in(ui, bottom, Align::Min, RichText::new(whom).small(), colours.quiet);
 
@@ -263,7 +266,9 @@ fn question(ui: &mut Ui, controls: &Controls, ledger: &Ledger, question: &Questi
     let mut beside =
         ui.new_child(egui::UiBuilder::new().max_rect(button).layout(egui::Layout::right_to_left(Align::Center)));
     let is_pressed = widgets::button(&mut beside, true, &label, "The question as an issue of its own").clicked();
-    if let Some(topic) = raised.filter(|_| is_pressed) {
+    if let Some(topic) = raised
+        && is_pressed
+    {
         controls.send(SelectionAction::ShowTopic(topic.number));
     } else if is_pressed {
         let numbers = Vec::from_iter(question.goals.iter().map(|goal| format!("#{}", goal.number)));

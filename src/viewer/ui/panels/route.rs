@@ -7,15 +7,14 @@ use crate::narrow_phase::Kind;
 use crate::resolve::route::Hit;
 use crate::scene::Clashes;
 use crate::viewer::camera::CameraAction;
-use crate::viewer::inspect::{Route, SetRoute};
+use crate::viewer::inspect::{Route, RouteAction};
 use crate::viewer::selection::Selection;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
 use crate::words::{abridged, counted};
 use bevy::ecs::prelude::*;
-use bevy_egui::egui::{RichText, Ui};
+use bevy_egui::egui::{self, RichText, Ui};
 
-const NEW_LEG: f64 = 2.0;
 /// Every row is laid out in every frame, so there is a limit.
 const MOST_LISTED: usize = 200;
 
@@ -29,6 +28,11 @@ pub fn show(
     route: Res<Route>,
     clashes: Res<Clashes>,
 ) {
+    let close =
+        |ui: &mut Ui| widgets::button(ui, true, "Close", "Forget the route, and show the element again").clicked();
+    if let (_, true) = egui::Sides::new().show(ui, |ui| ui.label(widgets::bold("Check a route")), close) {
+        controls.send(RouteAction::Set(Vec::new()));
+    }
     let Some(id) = selection.single() else { return widgets::hint(ui, EMPTY) };
     widgets::hint(
         ui,
@@ -36,10 +40,10 @@ pub fn show(
     );
     let legs = edit_legs(ui, &controls, &route.legs);
     if legs != route.legs {
-        controls.send(SetRoute(legs));
+        controls.send(RouteAction::Set(legs));
     }
-    if route.legs.is_empty() {
-        return;
+    if ui.button("Add a leg").on_hover_text("A further straight move").clicked() {
+        controls.send(RouteAction::AddLeg);
     }
     verdict(ui, &controls, &clashes, id, route.hits.len());
     for (number, hit) in (1..).zip(route.hits.iter().take(MOST_LISTED)) {
@@ -59,9 +63,6 @@ fn edit_legs(ui: &mut Ui, controls: &Controls, before: &[Vec3]) -> Vec<Vec3> {
                 legs.push(leg);
             }
         });
-    }
-    if ui.button("Add a leg").on_hover_text("A further straight move").clicked() {
-        legs.push(if legs.len() % 2 == 0 { Vec3::Y } else { Vec3::X } * NEW_LEG);
     }
     legs
 }

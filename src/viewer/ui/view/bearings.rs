@@ -6,7 +6,7 @@ use crate::viewer::drag::Drag;
 use crate::viewer::inspect::KeyPlanInView;
 use crate::viewer::paint::Scheme;
 use crate::viewer::pen::Pen;
-use crate::viewer::selection::{ShowAction, Sight};
+use crate::viewer::selection::{SelectionContext, ShowAction};
 use crate::viewer::theme;
 use crate::viewer::ui::controls::Controls;
 use bevy::ecs::prelude::*;
@@ -14,8 +14,9 @@ use bevy::ecs::system::SystemParam;
 use bevy_egui::egui::{self, Align2, FontId, Pos2, Rect, RichText, Stroke, Ui};
 
 const MARGIN: f32 = 8.0;
-const UNDER_NOTICES: f32 = 38.0;
 const STOREYS_WIDTH: f32 = 96.0;
+/// The storeys' buttons have this much of the right of the view to themselves.
+pub const STOREYS_COLUMN: f32 = STOREYS_WIDTH + 2.0 * MARGIN;
 /// The storeys take at most this share of the view's height, and then scroll.
 const STOREYS_SHARE: f32 = 0.4;
 /// The legend stands above the axes in the corner.
@@ -26,7 +27,7 @@ const BUBBLE: f32 = 9.0;
 
 #[derive(SystemParam)]
 pub struct Bearings<'w> {
-    sight: Sight<'w>,
+    context: SelectionContext<'w>,
     scheme: Res<'w, Scheme>,
     key_plan: Res<'w, KeyPlanInView>,
     drag: Option<Res<'w, Drag>>,
@@ -38,24 +39,24 @@ impl Bearings<'_> {
             self.storeys(ui, pen, controls);
         }
         if let Some(plan) = &self.key_plan.plan {
-            key_plan::show(ui, pen, &self.sight.layout.building, plan, self.sight.clash_in_view());
+            key_plan::show(ui, pen, &self.context.layout.building, plan, self.context.clash_in_view());
         }
-        if !self.sight.cutaway.ghosts {
+        if !self.context.cutaway.ghosts {
             self.legend(pen);
         }
-        if self.sight.cutaway.plan.is_some() {
+        if self.context.cutaway.plan.is_some() {
             self.grid(pen);
         }
     }
 
     /// A button for each, the highest first.
     fn storeys(&self, ui: &Ui, pen: &Pen, controls: &Controls) {
-        let floors = self.sight.layout.building.floors.distinct();
+        let floors = self.context.layout.building.floors.distinct();
         if floors.is_empty() {
             return;
         }
-        let current = self.sight.cutaway.plan.map(|plan| plan.storey);
-        let corner = pen.lens.rect.right_top() + egui::vec2(-MARGIN, UNDER_NOTICES);
+        let current = self.context.cutaway.plan.map(|plan| plan.storey);
+        let corner = pen.lens.rect.right_top() + egui::vec2(-MARGIN, MARGIN);
         let area = egui::Area::new("storeys".into()).pivot(Align2::RIGHT_TOP).fixed_pos(corner).fade_in(false);
         let shown = area.order(egui::Order::Middle).show(ui.ctx(), |ui| {
             ui.set_width(STOREYS_WIDTH);
@@ -91,24 +92,31 @@ impl Bearings<'_> {
         };
         let painter = pen.on_top();
         let mut foot = pen.lens.rect.left_bottom() + egui::vec2(MARGIN, -ABOVE_AXES);
-        for (name, colour) in entries.into_iter().rev().filter(|_| self.sight.layout.present_count() > 0) {
-            let mut job =
-                egui::text::LayoutJob::simple_singleline(name.into(), FontId::proportional(11.0), pen.colours.text);
-            job.wrap = egui::text::TextWrapping::truncate_at_width(LONGEST_NAME);
-            let galley = painter.layout_job(job);
-            let line = Rect::from_two_pos(foot, foot + egui::vec2(galley.size().x + LEGEND_LINE + 5.0, -LEGEND_LINE));
-            painter.rect_filled(line, 0, pen.colours.view);
-            painter.rect_filled(Rect::from_min_size(line.min, egui::Vec2::splat(LEGEND_LINE)).shrink(3.0), 1, colour);
-            painter.galley(line.min + egui::vec2(LEGEND_LINE + 1.0, 1.0), galley, pen.colours.text);
-            pen.keep_clear(line);
-            foot.y -= LEGEND_LINE;
+        if self.context.layout.present_count() > 0 {
+            for (name, colour) in entries.into_iter().rev() {
+                let mut job =
+                    egui::text::LayoutJob::simple_singleline(name.into(), FontId::proportional(11.0), pen.colours.text);
+                job.wrap = egui::text::TextWrapping::truncate_at_width(LONGEST_NAME);
+                let galley = painter.layout_job(job);
+                let line =
+                    Rect::from_two_pos(foot, foot + egui::vec2(galley.size().x + LEGEND_LINE + 5.0, -LEGEND_LINE));
+                painter.rect_filled(line, 0, pen.colours.view);
+                painter.rect_filled(
+                    Rect::from_min_size(line.min, egui::Vec2::splat(LEGEND_LINE)).shrink(3.0),
+                    1,
+                    colour,
+                );
+                painter.galley(line.min + egui::vec2(LEGEND_LINE + 1.0, 1.0), galley, pen.colours.text);
+                pen.keep_clear(line);
+                foot.y -= LEGEND_LINE;
+            }
         }
     }
 
     /// Each axis has its name where it leaves the view at the top or the left.
     fn grid(&self, pen: &Pen) {
         let within = pen.lens.rect.shrink(BUBBLE + 3.0);
-        for (name, points) in self.sight.layout.building.grid_axes() {
+        for (name, points) in self.context.layout.building.grid_axes() {
             let sides = points
                 .windows(2)
                 .filter_map(|side| clipped([side[0], side[1]].map(|end| pen.lens.project(end)), within));

@@ -50,7 +50,7 @@ impl ShownHandles<'_> {
     }
 
     pub fn show(&self, ui: &Ui, pen: &Pen, controls: &Controls, pointer: Option<Pos2>) {
-        let pointer = pointer.filter(|_| self.drag.is_none());
+        let pointer = if self.drag.is_none() { pointer } else { None };
         let hovered = pointer.and_then(|position| self.handles.at(&pen.lens, position));
         self.leader(pen, controls);
         for handle in &self.handles.0 {

@@ -17,21 +17,31 @@ const WEDGE: f32 = 17.0;
 const WEDGE_ANGLE: f32 = 0.45;
 /// A camera with less than this of its direction in plan looks straight down, and is shown as a frame.
 const STEEP: f64 = 0.05;
+/// A view from above that spans this share of the storey shows it as good as whole.
+const MOST_OF_IT: f64 = 0.8;
+
+/// Then the view is its own key plan, and a second one would only cover a corner of it.
+fn sees_all_from_above(pen: &Pen, plan: &KeyPlan) -> bool {
+    let lens = &pen.lens;
+    let seen = lens.rect.size() * lens.scale_at(lens.camera.target) as f32;
+    let size = plan.bounds.size() * MOST_OF_IT;
+    lens.axes[2].truncate().length() < STEEP && f64::from(seen.x) > size.x && f64::from(seen.y) > size.y
+}
 
 pub fn show(ui: &Ui, pen: &Pen, building: &Building, plan: &KeyPlan, clash: Option<&Record>) {
-    if plan.walls.is_empty() {
+    if plan.walls.is_empty() || sees_all_from_above(pen, plan) {
         return;
     }
     let rect = egui::Align2::RIGHT_BOTTOM.align_size_within_rect(SIZE, pen.lens.rect.shrink(MARGIN));
-    let (sheet, caption) = rect.shrink(PADDING).split_top_bottom_at_y(rect.max.y - CAPTION - 2.0);
+    let (paper, caption) = rect.shrink(PADDING).split_top_bottom_at_y(rect.max.y - CAPTION - 2.0);
     let painter = pen.on_top().with_clip_rect(rect);
     painter.rect(rect, 6, pen.colours.panel, ui.visuals().window_stroke, egui::StrokeKind::Inside);
     pen.keep_clear(rect);
     let size = plan.bounds.size();
-    let scale = f64::min(f64::from(sheet.width()) / size.x, f64::from(sheet.height()) / size.y);
+    let scale = f64::min(f64::from(paper.width()) / size.x, f64::from(paper.height()) / size.y);
     let place = |point: Vec2| -> Pos2 {
         let offset = (point - plan.bounds.center().truncate()) * scale;
-        sheet.center() + egui::vec2(offset.x as f32, -offset.y as f32)
+        paper.center() + egui::vec2(offset.x as f32, -offset.y as f32)
     };
     // One mesh with no soft edges, since software draws it in every frame.
     let mut walls = egui::Mesh::default();
@@ -50,10 +60,10 @@ pub fn show(ui: &Ui, pen: &Pen, building: &Building, plan: &KeyPlan, clash: Opti
     let heading = lens.axes[2].truncate();
     if heading.length() < STEEP {
         let seen = lens.rect.size() * (lens.scale_at(lens.camera.target) * scale) as f32;
-        let frame = Rect::from_center_size(place(lens.camera.target.truncate()), seen).intersect(sheet);
+        let frame = Rect::from_center_size(place(lens.camera.target.truncate()), seen).intersect(paper);
         painter.rect_stroke(frame, 0, Stroke::new(1.2, theme::SELECTED), egui::StrokeKind::Middle);
     } else {
-        let eye = sheet.clamp(place(lens.eye.truncate()));
+        let eye = paper.clamp(place(lens.eye.truncate()));
         let [left, right] =
             [-WEDGE_ANGLE, WEDGE_ANGLE].map(|turn| eye + egui::Vec2::angled(turn - heading.to_angle() as f32) * WEDGE);
         painter.add(egui::Shape::convex_polygon(

@@ -7,7 +7,7 @@ use crate::viewer::markers::{Marker, Markers};
 use crate::viewer::measure::{Mark, Measures};
 use crate::viewer::paint::Scheme;
 use crate::viewer::pen::Pen;
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use crate::viewer::theme;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::widgets;
@@ -26,7 +26,7 @@ const TOUCHING: f64 = 5e-5;
 
 #[derive(SystemParam)]
 pub struct Marks<'w> {
-    sight: Sight<'w>,
+    context: SelectionContext<'w>,
     markers: Res<'w, Markers>,
     scheme: Res<'w, Scheme>,
     measures: Res<'w, Measures>,
@@ -45,7 +45,7 @@ impl Marks<'_> {
                 egui::StrokeKind::Middle,
             );
         }
-        let chosen: FxHashSet<usize> = self.sight.selection.clashes.iter().copied().collect();
+        let chosen: FxHashSet<usize> = self.context.selection.clashes.iter().copied().collect();
         // They would cover the members of a set.
         if self.scheme.shown_sets().is_some() {
             return;
@@ -73,9 +73,9 @@ impl Marks<'_> {
     }
 
     fn about(&self, marker: &Marker, controls: &Controls) -> String {
-        let members: Vec<_> = marker.records.iter().map(|&index| &self.sight.ledger.records[index]).collect();
+        let members: Vec<_> = marker.records.iter().map(|&index| &self.context.ledger.records[index]).collect();
         let worst =
-            format!("Issue {}: {}", marker.number, headline(&self.sight.layout.building, &members, controls.units()));
+            format!("Issue {}: {}", marker.number, headline(&self.context.layout.building, &members, controls.units()));
         match marker.count - 1 {
             0 => worst,
             more => format!("{worst}, and {more} more"),
@@ -93,7 +93,7 @@ impl Marks<'_> {
         }
         let anchors = [self.measures.begun, self.measures.pointed].into_iter().flatten();
         for mark in
-            anchors.filter(|_| self.tools.tool == Tool::Measure).filter_map(|anchor| anchor.mark(&self.sight.layout))
+            anchors.filter(|_| self.tools.tool == Tool::Measure).filter_map(|anchor| anchor.mark(&self.context.layout))
         {
             match &mark {
                 Mark::Point(at) => pen.dot(*at, 5.0, theme::MEASURE),

@@ -6,7 +6,7 @@ use crate::review::Ledger;
 use crate::review::meeting::{Mark, Shape};
 use crate::viewer::edit::ToolOptions;
 use crate::viewer::pen::Pen;
-use crate::viewer::views::{Sketch, Visit};
+use crate::viewer::views::{ActiveViewpoint, Sketch};
 use crate::viewer::{theme, widgets};
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
@@ -22,16 +22,16 @@ const PADDING: egui::Vec2 = egui::vec2(5.0, 3.0);
 #[derive(SystemParam)]
 pub struct Markup<'w> {
     ledger: Res<'w, Ledger>,
-    visit: Res<'w, Visit>,
+    active_viewpoint: Res<'w, ActiveViewpoint>,
     sketch: Res<'w, Sketch>,
     tools: Res<'w, ToolOptions>,
 }
 
 impl Markup<'_> {
     pub fn draw(&self, ui: &Ui, pen: &Pen, is_pointed_at: bool) {
-        let marks: Vec<&Mark> = self.visit.marks(&self.ledger).collect();
+        let marks: Vec<&Mark> = self.active_viewpoint.marks(&self.ledger).collect();
         let own = marks.iter().copied().chain(&self.sketch.0).flat_map(Mark::lines);
-        let lines: Vec<[Vec3; 2]> = own.chain(self.visit.lines.iter().copied()).collect();
+        let lines: Vec<[Vec3; 2]> = own.chain(self.active_viewpoint.lines.iter().copied()).collect();
         for (width, colour) in [(RIM, Color32::WHITE), (LINE, COLOUR)] {
             for &line in &lines {
                 pen.line(line, width, colour);

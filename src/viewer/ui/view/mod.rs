@@ -11,6 +11,8 @@ mod overlay;
 mod plan;
 mod readout;
 
+pub(super) use bearings::STOREYS_COLUMN;
+
 use super::controls::Controls;
 use crate::viewer::camera::{CameraAction, View};
 use crate::viewer::pen::Pen;

@@ -5,7 +5,7 @@ use crate::review::openings::{Cover, Opening, Openings};
 use crate::viewer::edit::Tally;
 use crate::viewer::pen::Pen;
 use crate::viewer::review::ShownSchedule;
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use crate::viewer::settings::LeftTab;
 use crate::viewer::theme;
 use crate::viewer::ui::controls::Controls;
@@ -17,7 +17,7 @@ const MOST_DRAWN: usize = 600;
 
 #[derive(SystemParam)]
 pub struct DrawnOpenings<'w> {
-    sight: Sight<'w>,
+    context: SelectionContext<'w>,
     openings: Res<'w, Openings>,
     shown: Res<'w, ShownSchedule>,
     tally: Option<Res<'w, Tally>>,
@@ -26,8 +26,8 @@ pub struct DrawnOpenings<'w> {
 impl DrawnOpenings<'_> {
     /// Those of what is selected or dragged; or all of them while the schedule is shown and none is chosen.
     pub fn draw(&self, pen: &Pen, controls: &Controls) {
-        let Sight { selection, ledger, .. } = &self.sight;
-        let in_view = self.sight.clash_in_view().and_then(|record| self.openings.for_clash(record.both()?));
+        let SelectionContext { selection, ledger, .. } = &self.context;
+        let in_view = self.context.clash_in_view().and_then(|record| self.openings.for_clash(record.both()?));
         let shows_all = controls.settings.left == LeftTab::Openings && selection.clashes.is_empty();
         let mut drawn: Vec<&Opening> = Vec::new();
         if shows_all {
@@ -36,7 +36,7 @@ impl DrawnOpenings<'_> {
             let dragged = self.tally.iter().flat_map(|tally| &tally.touched);
             for &id in selection.elements.iter().chain(dragged).take(MOST_DRAWN) {
                 drawn.extend(
-                    self.openings.for_service(id).chain(self.openings.in_host(&self.sight.layout.building, id)),
+                    self.openings.for_service(id).chain(self.openings.in_host(&self.context.layout.building, id)),
                 );
             }
         }
@@ -44,7 +44,7 @@ impl DrawnOpenings<'_> {
         drawn.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         drawn.dedup();
         let is_cut_away =
-            |opening: &Opening| self.sight.cutaway.section.is_some_and(|kept| !kept.contains(opening.obb.center));
+            |opening: &Opening| self.context.cutaway.section.is_some_and(|kept| !kept.contains(opening.obb.center));
         for opening in drawn.into_iter().filter(|own| Some(*own) != in_view && !is_cut_away(own)).take(MOST_DRAWN) {
             outline(pen, opening, 1.0);
         }
@@ -65,7 +65,7 @@ impl DrawnOpenings<'_> {
 
     /// Those of the opening in view, or else all that need attention.
     fn provisions(&self, pen: &Pen, in_view: Option<&Opening>, shows_all: bool) {
-        let all = self.sight.layout.building.provisions();
+        let all = self.context.layout.building.provisions();
         let covers = self.shown.schedule.provisions.iter().zip(all).filter(|_| shows_all);
         let wanting = covers.filter(|(cover, _)| **cover != Cover::Covered).map(|(cover, own)| (*cover, own));
         let met = in_view

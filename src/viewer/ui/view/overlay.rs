@@ -9,7 +9,6 @@ use crate::model::{ElementId, Nature, pair};
 use crate::narrow_phase::Kind;
 use crate::review::Record;
 use crate::scene::Clashes;
-use crate::viewer::axis_table::figure;
 use crate::viewer::drag::Drag;
 use crate::viewer::inspect::{OpenJoints, PairStudy, Route, ShownChanges};
 use crate::viewer::paint::{Hovered, Paint};
@@ -17,7 +16,7 @@ use crate::viewer::pen::Pen;
 use crate::viewer::placing::Placer;
 use crate::viewer::projector::Projector;
 use crate::viewer::rail::Rail;
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use crate::viewer::settings::{LeftTab, RightTab};
 use crate::viewer::theme;
 use crate::viewer::ui::controls::Controls;
@@ -43,7 +42,7 @@ const LEAST_THICKNESS: f64 = 1e-4;
 
 #[derive(SystemParam)]
 pub struct Overlay<'w> {
-    sight: Sight<'w>,
+    context: SelectionContext<'w>,
     clashes: Res<'w, Clashes>,
     hovered: Res<'w, Hovered>,
     paint: Res<'w, Paint>,
@@ -58,11 +57,11 @@ pub struct Overlay<'w> {
 
 impl Overlay<'_> {
     pub fn draw(&self, pen: &Pen, controls: &Controls) {
-        let layout = &self.sight.layout;
-        if let Some(section) = self.sight.cutaway.section_box() {
+        let layout = &self.context.layout;
+        if let Some(section) = self.context.cutaway.section_box() {
             pen.box_edges(&section, 1.0, pen.colours.quiet);
         }
-        if let Some(id) = self.sight.outlined_obstacle().filter(|id| !self.hovered.0.obstacles.contains(id)) {
+        if let Some(id) = self.context.outlined_obstacle().filter(|id| !self.hovered.0.obstacles.contains(id)) {
             veiled(pen, layout.solid(id));
         }
         self.wires(pen);
@@ -80,18 +79,18 @@ impl Overlay<'_> {
         if let Some(contact) = self.drag.as_ref().and_then(|drag| drag.contact.as_ref()) {
             impact(pen, &contact.impact, &format!("touches {}", controls.name(contact.obstacle)));
         }
-        match (controls.settings.right, &self.study) {
-            (RightTab::Route, _) => self.route(pen, controls),
-            (_, Some(study)) => self.pair(pen, controls, study),
-            (_, None) => {}
+        if controls.settings.right == RightTab::Element && !self.route.legs.is_empty() {
+            self.route(pen, controls);
+        } else if let Some(study) = &self.study {
+            self.pair(pen, controls, study);
         }
     }
 
     fn wires(&self, pen: &Pen) {
-        let Sight { layout, ledger, selection, .. } = &self.sight;
-        let is_visible = |&id: &ElementId| self.sight.is_visible(id);
+        let SelectionContext { layout, ledger, selection, .. } = &self.context;
+        let is_visible = |&id: &ElementId| self.context.is_visible(id);
         let is_in_section = |record: &&Record| {
-            self.sight.cutaway.section.is_none_or(|section| section.contains(record.seen.point.into()))
+            self.context.cutaway.section.is_none_or(|section| section.contains(record.seen.point.into()))
         };
         // The rest of a group is outlined, so that it shows through whatever it is in.
         let rest = || selection.clashes.iter().skip(1).map(|&index| &ledger.records[index]).filter(is_in_section);
@@ -125,8 +124,8 @@ impl Overlay<'_> {
 
     /// Outlines what has been removed from the clash in view, and all that the open change list has as removed.
     fn removed(&self, pen: &Pen, controls: &Controls) {
-        let layout = &self.sight.layout;
-        let in_view = self.sight.clash_in_view().into_iter().flat_map(|record| record.live.elements).flatten();
+        let layout = &self.context.layout;
+        let in_view = self.context.clash_in_view().into_iter().flat_map(|record| record.live.elements).flatten();
         let mut ids: Vec<ElementId> = in_view.filter(|&id| !layout.is_present(id)).collect();
         if controls.settings.left == LeftTab::Changes {
             ids.extend(
@@ -152,11 +151,13 @@ impl Overlay<'_> {
     }
 
     fn pair(&self, pen: &Pen, controls: &Controls, study: &PairStudy) {
-        let selection = &self.sight.selection;
+        let selection = &self.context.selection;
         let measure = study.explanation.measure;
         let nature = self.clashes.get(pair(study.pair[0], study.pair[1])).map(|clash| clash.nature());
         let is_telling = nature.is_none_or(|nature| nature == Nature::Conflict) && !controls.now.is_in_meeting();
-        if self.is_axis_wanted() || is_telling {
+        // Boxes that overlap round shapes that are clear would seem to say that the clash is still there.
+        let boxes_mislead = study.explanation.kind.is_none() && study.explanation.table.first_gap().is_none();
+        if self.is_axis_wanted() || (is_telling && !boxes_mislead) {
             self.shadows(pen, controls, study);
         }
         if self.projector.hides_answer {
@@ -180,27 +181,35 @@ impl Overlay<'_> {
     }
 
     fn is_axis_wanted(&self) -> bool {
-        self.sight.selection.axis.is_some() || self.projector.is_on_model
+        self.context.selection.axis.is_some() || self.projector.is_on_model
     }
 
     /// Those on the chosen axis, with the two boxes; or else those on the deciding one.
     fn shadows(&self, pen: &Pen, controls: &Controls, study: &PairStudy) {
         let reveal = !self.projector.hides_answer;
-        let axis = &study.explanation.table.axes[study.drawn_axis(&self.sight.selection, reveal)];
+        let axis = &study.explanation.table.axes[study.drawn_axis(&self.context.selection, reveal)];
         // An axis that points at the camera would be drawn as a dot.
         let is_seen =
             |shadows: &Shadows| self.is_axis_wanted() || shadows.direction.dot(pen.lens.axes[2]).abs() < END_ON;
         let Some(shadows) = axis.shadows.filter(is_seen) else { return };
-        let boxes = study.pair.map(|id| (&self.sight.layout.solid(id).obb, self.paint.colour_in_pair(id)));
-        for (obb, colour) in boxes.into_iter().filter(|_| self.is_axis_wanted()) {
-            pen.box_edges(obb, 1.4, colour);
+        let boxes = study.pair.map(|id| (&self.context.layout.solid(id).obb, self.paint.colour_in_pair(id)));
+        if self.is_axis_wanted() {
+            for (obb, colour) in boxes {
+                pen.box_edges(obb, 1.4, colour);
+            }
         }
         let rail = Rail::in_view(pen, shadows, study.explanation.measure.point);
         rail.draw_axis(pen);
         if reveal {
-            let size = figure(&shadows, &|metres| controls.length(metres));
-            let caption =
-                format!("Boxes on {}: {}{size}", axis.label(), if shadows.has_gap() { "" } else { "overlap " });
+            let size = controls.length(shadows.overlap().abs());
+            let finding = if shadows.has_gap() { format!("{size} apart") } else { format!("overlap {size}") };
+            let caption = if self.projector.is_on_model {
+                format!("{}: {finding}", axis.label())
+            } else if self.is_axis_wanted() {
+                format!("Shadows {finding}")
+            } else {
+                "Shadows".into()
+            };
             rail.draw_shadows(pen, boxes, &caption);
         }
     }
@@ -216,11 +225,15 @@ impl Overlay<'_> {
             pen.lens.rect.size() * KEPT_CLEAR,
         );
         pen.keep_clear(Rect::from_points(&places).expand(4.0).intersect(middle));
+        let measure = study.explanation.measure;
+        if let Some(escape) = measure.escape {
+            pen.keep_off([measure.point - escape, measure.point + escape]);
+        }
     }
 
     fn route(&self, pen: &Pen, controls: &Controls) {
-        let Some(id) = self.sight.selection.single() else { return };
-        let mut solid = self.sight.layout.solid(id).clone();
+        let Some(id) = self.context.selection.single() else { return };
+        let mut solid = self.context.layout.solid(id).clone();
         for &leg in self.route.legs.iter().filter(|leg| **leg != Vec3::ZERO) {
             // A shape that is not convex is drawn by the sweep of its box. Its hits are still those of the real shape.
             let own = solid.convex().filter(|convex| convex.faces.len() <= MOST_SWEPT_FACES);

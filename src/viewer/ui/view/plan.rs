@@ -9,7 +9,7 @@ use crate::viewer::edit::Tally;
 use crate::viewer::inspect::PlanNotes;
 use crate::viewer::paint::Scheme;
 use crate::viewer::pen::Pen;
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use crate::viewer::{theme, widgets};
 use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
@@ -30,7 +30,7 @@ const GAP: f32 = 3.0;
 
 #[derive(SystemParam)]
 pub struct Notes<'w, 's> {
-    sight: Sight<'w>,
+    context: SelectionContext<'w>,
     notes: Option<Res<'w, PlanNotes>>,
     scheme: Res<'w, Scheme>,
     highlights: Highlights<'w, 's>,
@@ -40,7 +40,7 @@ pub struct Notes<'w, 's> {
 impl Notes<'_, '_> {
     /// What is being dragged is no longer where its notes are.
     fn is_shown(&self, id: ElementId) -> bool {
-        self.sight.is_visible(id) && self.tally.as_ref().is_none_or(|tally| !tally.touched.contains(&id))
+        self.context.is_visible(id) && self.tally.as_ref().is_none_or(|tally| !tally.touched.contains(&id))
     }
 
     /// They lie under all else that is drawn over the picture.
@@ -70,7 +70,7 @@ impl Notes<'_, '_> {
     /// They come last, and take only the room that is left.
     pub fn tags(&self, ui: &Ui, pen: &Pen) {
         let Some(notes) = &self.notes else { return };
-        let is_selected = |tag: &&Tag| self.sight.selection.elements.contains(&tag.element);
+        let is_selected = |tag: &&Tag| self.context.selection.elements.contains(&tag.element);
         let all = &notes.tags.tags;
         let tags = all.iter().filter(is_selected).chain(all.iter().filter(|tag| !is_selected(tag)));
         let shown = tags.filter(|tag| self.is_shown(tag.element)).filter_map(|tag| Some((tag, self.tag(pen, tag)?)));
@@ -91,7 +91,7 @@ impl Notes<'_, '_> {
         if from.distance(to) < SHORTEST_TAGGED {
             return None;
         }
-        let width = self.sight.layout.building.element(tag.element).size?.width / pen.lens.scale_at(tag.ends[0]);
+        let width = self.context.layout.building.element(tag.element).size?.width / pen.lens.scale_at(tag.ends[0]);
         let aside = (to - from).normalized().rot90();
         let spots = ALONG.into_iter().flat_map(|share| [aside, -aside].map(|way| (from.lerp(to, share), way)));
         write(pen, &tag.text, spots, width as f32 / 2.0 + GAP, pen.colours.text)

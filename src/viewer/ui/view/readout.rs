@@ -55,15 +55,19 @@ fn plate(ui: &Ui, pen: &Pen, corner: Align2, width: f32, contents: impl FnOnce(&
 fn rerouted(controls: &Controls, drag: &Drag) -> String {
     let plan = &drag.plan;
     let fittings = plan.refit.bare_parts().filter(|part| part.kind != PartKind::Straight).count();
-    let mut lines = vec![match (drag.grip, drag.workpiece) {
-        (Grip::End(_), Some(workpiece)) => {
-            format!("stretch of {}", controls.length(workpiece.stretch.ends[0].distance(workpiece.stretch.ends[1])))
+    let mut lines = vec![match (drag.grip, drag.active_segment) {
+        (Grip::End(_), Some(active_segment)) => {
+            format!(
+                "stretch of {}",
+                controls.length(active_segment.stretch.ends[0].distance(active_segment.stretch.ends[1]))
+            )
         }
         (Grip::Draw, _) => counted(fittings, "new fitting"),
         _ => format!("{} · {}", controls.units().show_move(plan.by), counted(fittings, "fitting")),
     }];
     let is_of_stretch = matches!(drag.grip, Grip::Pull(_) | Grip::End(_) | Grip::Section { .. }) || drag.goes_on;
-    let middle = drag.workpiece.filter(|_| is_of_stretch).map(|workpiece| workpiece.stretch.middle() + plan.by);
+    let middle =
+        drag.active_segment.filter(|_| is_of_stretch).map(|active_segment| active_segment.stretch.middle() + plan.by);
     let leg = middle.and_then(|middle| plan.refit.parts.iter().find(|new| new.solid.obb.contains(middle)));
     if let Some(leg) = leg {
         lines.push(profile_words(&leg.part.ports[0].profile, controls.units()));
@@ -81,7 +85,9 @@ fn rerouted(controls: &Controls, drag: &Drag) -> String {
 
 impl Readout<'_> {
     pub fn plates(&self, ui: &Ui, pen: &Pen, controls: &Controls) {
-        if let Some(drag) = self.drag.as_ref().filter(|_| !self.projector.hides_answer) {
+        if let Some(drag) = self.drag.as_ref()
+            && !self.projector.hides_answer
+        {
             plate(ui, pen, Align2::LEFT_TOP, 250.0, |ui| self.of_drag(ui, controls, drag));
         }
         if controls.settings.statistics {
@@ -150,7 +156,9 @@ impl Readout<'_> {
         if let Some(words) = drag.loose_ends.words(&layout.building) {
             widgets::warning(ui, &format!("It {words}."));
         }
-        if let Some(levels) = self.levels.as_ref().filter(|_| drag.plan.refit.is_empty()) {
+        if let Some(levels) = self.levels.as_ref()
+            && drag.plan.refit.is_empty()
+        {
             levels::show(ui, controls, levels);
         }
     }

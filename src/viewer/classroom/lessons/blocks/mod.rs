@@ -181,7 +181,9 @@ impl Lesson for Blocks {
 
     fn draw(&mut self, stage: &mut Stage, reveal: bool) {
         let faces = self.scene.faces();
-        if let Some(solid) = self.scene.solid().filter(|_| self.query != Query::Lines) {
+        if let Some(solid) = self.scene.solid()
+            && self.query != Query::Lines
+        {
             stage.solids(&[(&solid, theme::SIDES[1])]);
         }
         match self.query {

@@ -18,8 +18,10 @@ pub fn draw(stage: &Stage, study: &Study, reveal: bool) {
     for leaf in study.trees[1].iter().filter(|branch| branch_of_b(study, 2 * branch.number).is_none()) {
         pen.box_edges(&Obb::aligned(leaf.bounds), 1.3, pen.colours.text.lerp_to_gamma(theme::SIDES[1], 0.55));
     }
-    for point in study.true_contacts.iter().filter(|_| reveal) {
-        pen.dot(*point, 3.5, if study.contacts.contains(point) { theme::OUTLINE } else { theme::WRONG });
+    if reveal {
+        for point in study.true_contacts.iter() {
+            pen.dot(*point, 3.5, if study.contacts.contains(point) { theme::OUTLINE } else { theme::WRONG });
+        }
     }
 }
 

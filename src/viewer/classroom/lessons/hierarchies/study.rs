@@ -155,7 +155,9 @@ fn branches(mesh: &Mesh, middle: Vec3, depth: usize) -> Vec<Branch> {
     let mut found = vec![branch(0, 1)];
     let mut next = 0;
     while let Some(&parent) = found.get(next) {
-        if let Some([left, right]) = mesh.nodes[parent.node as usize].children().filter(|_| parent.level() < depth) {
+        if let Some([left, right]) = mesh.nodes[parent.node as usize].children()
+            && parent.level() < depth
+        {
             found.extend([branch(left, 2 * parent.number), branch(right, 2 * parent.number + 1)]);
         }
         next += 1;

@@ -174,7 +174,9 @@ impl Lesson for Moving {
         let [start, end] = self.ends();
         stage.solids(&[(&obstacle, theme::SIDES[1]), (&start, theme::SIDES[0]), (&end, theme::SIDES[0])]);
         stage.pen.arrow([self.mover.center, self.end], 1.0, stage.pen.colours.quiet);
-        if let Some(findings) = self.findings().filter(|_| reveal) {
+        if let Some(findings) = self.findings()
+            && reveal
+        {
             self.draw_answer(stage, &findings);
         }
         for (name, solid, colour) in [("start", &start, 0), ("end", &end, 0), (name, &obstacle, 1)] {

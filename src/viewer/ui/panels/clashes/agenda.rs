@@ -7,7 +7,7 @@ use crate::scene::Check;
 use crate::viewer::command::Command;
 use crate::viewer::drag::Drag;
 use crate::viewer::review::{Agenda, AgendaAction, Decision, ListAction, place_of, showing};
-use crate::viewer::selection::{SelectionAction, Sight};
+use crate::viewer::selection::{SelectionAction, SelectionContext};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
 use crate::words::counted;
@@ -20,7 +20,7 @@ const EMPTY: &str = "Choose issues in the Clashes tab and press A to put them he
 pub fn show(
     InMut(ui): InMut<Ui>,
     controls: Controls,
-    sight: Sight,
+    context: SelectionContext,
     check: Check,
     openings: Res<Openings>,
     agenda: Res<Agenda>,
@@ -28,7 +28,7 @@ pub fn show(
 ) {
     controls.row_of_buttons(ui, &[Command::Meeting, Command::Raise]);
     egui::CollapsingHeader::new("For the minutes")
-        .show_unindented(ui, |ui| minutes(ui, &controls, &sight.ledger.meeting));
+        .show_unindented(ui, |ui| minutes(ui, &controls, &context.ledger.meeting));
     if agenda.lines.is_empty() {
         return widgets::hint(ui, EMPTY);
     }
@@ -37,9 +37,14 @@ pub fn show(
         controls.button_showing(ui, Command::Later, icons::ARROW_DOWN);
         controls.button_showing(ui, Command::OnAgenda, icons::PUSH_PIN);
     });
-    ui.weak(summary(&sight, &agenda));
-    let rows =
-        Rows { controls: &controls, sight: &sight, check: &check, openings: &openings, is_dragging: drag.is_some() };
+    ui.weak(summary(&context, &agenda));
+    let rows = Rows {
+        controls: &controls,
+        context: &context,
+        check: &check,
+        openings: &openings,
+        is_dragging: drag.is_some(),
+    };
     ui.spacing_mut().item_spacing.y = 0.0;
     egui::ScrollArea::vertical().id_salt("agenda").auto_shrink(false).show(ui, |ui| {
         for (place, (subject, item)) in agenda.lines.iter().enumerate() {
@@ -49,7 +54,7 @@ pub fn show(
             };
             let response = rows.item(ui, item, &format!("{}. ", place + 1), None).interact(egui::Sense::drag());
             if response.clicked() {
-                choose(ui, &controls, &sight, &agenda, place);
+                choose(ui, &controls, &context, &agenda, place);
             }
             if agenda.scroll_to == Some(place) {
                 response.scroll_to_me(Some(egui::Align::Center));
@@ -77,8 +82,8 @@ fn minutes(ui: &mut Ui, controls: &Controls, meeting: &Meeting) {
     widgets::hint(ui, "The minutes give an issue's last comment as what was agreed.");
 }
 
-fn summary(sight: &Sight, agenda: &Agenda) -> String {
-    let all = agenda.lines.iter().filter_map(|(_, item)| Some(item.as_ref()?.particulars(&sight.ledger)));
+fn summary(context: &SelectionContext, agenda: &Agenda) -> String {
+    let all = agenda.lines.iter().filter_map(|(_, item)| Some(item.as_ref()?.issue_fields(&context.ledger)));
     let waiting = all.filter(|own| own.status.is_open() && (own.owners.is_empty() || own.due.is_none())).count();
     let issues = counted(agenda.lines.len(), "issue");
     if waiting == 0 { issues } else { format!("{issues}, {waiting} without owner or date") }
@@ -94,20 +99,20 @@ fn gone(ui: &mut Ui, controls: &Controls, subject: Subject) {
 }
 
 /// With Shift a click chooses a range, and with Ctrl it adds to what is chosen.
-fn choose(ui: &Ui, controls: &Controls, sight: &Sight, agenda: &Agenda, place: usize) {
+fn choose(ui: &Ui, controls: &Controls, context: &SelectionContext, agenda: &Agenda, place: usize) {
     let held = ui.input(|input| input.modifiers);
-    let here = place_of(&sight.selection, &sight.ledger);
+    let here = place_of(&context.selection, &context.ledger);
     let from = here.filter(|_| held.shift).unwrap_or(place);
     let mut items: Vec<_> = agenda.lines[from.min(place)..=from.max(place)].iter().flat_map(|(_, item)| item).collect();
     if from > place {
         items.reverse();
     }
     let records = items.iter().flat_map(|item| item.indices()).copied().collect();
-    let topics = items.iter().filter_map(|item| Some(item.topic(&sight.ledger)?.number)).collect();
+    let topics = items.iter().filter_map(|item| Some(item.topic(&context.ledger)?.number)).collect();
     controls.send(match here {
         Some(_) if held.shift => SelectionAction::ChooseIssues { records, topics },
         Some(_) if held.command => SelectionAction::ToggleIssues { records, topics },
-        _ => showing(items[0], &sight.ledger, &sight.layout.building),
+        _ => showing(items[0], &context.ledger, &context.layout.building),
     });
 }
 

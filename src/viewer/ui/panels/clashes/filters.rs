@@ -21,36 +21,24 @@ fn grouping_name(&grouping: &Grouping) -> String {
 }
 
 pub fn show(ui: &mut Ui, controls: &Controls, list: &ClashList, overview: &Overview, ledger: &Ledger) {
-    let half = half_width(ui);
     let mut filter = list.filter.clone();
-    let mut grouping = controls.settings.grouping_for(filter.nature);
-    ui.horizontal(|ui| {
-        let search = egui::TextEdit::singleline(&mut filter.search).hint_text("Search clashes");
-        ui.add(search.desired_width(ui.available_width() - 112.0))
-            .on_hover_text("Any words of a row, such as Issue 65, or of names, ids, labels, owners and comments");
-        let switch = ui.selectable_label(list.shows_filters, if filter.is_narrowed() { "Filter ●" } else { "Filter" });
-        if switch.on_hover_text("Filter by owner, date, priority, label, rule, status, storey, file and more").clicked()
-        {
+    let grouping = controls.settings.grouping_for(filter.nature);
+    let label = if filter.is_narrowed() { "Filter and sort ●" } else { "Filter and sort" };
+    let switch = |ui: &mut Ui| {
+        let tip = "Group and sort the list, and filter it by owner, date, label, rule, status, storey, file and more";
+        if ui.add(egui::Button::new(label).selected(list.shows_filters)).on_hover_text(tip).clicked() {
             controls.send(ListAction::ShowFilters(!list.shows_filters));
         }
-        terms::saved(ui, controls, ledger, &mut filter);
-    });
-    ui.horizontal(|ui| {
-        if widgets::choice(
-            ui,
-            "How to group the clashes",
-            half,
-            &mut grouping,
-            Grouping::ALL.iter().copied(),
-            grouping_name,
-        ) {
-            controls.send(SettingsAction::Grouping(filter.nature, grouping));
-        }
-        let name = |order: &Order| format!("Sort by {}", order.name());
-        widgets::choice(ui, "How to sort the clashes", half, &mut filter.order, Order::ALL.iter().copied(), name);
-    });
+    };
+    let search = |ui: &mut Ui| {
+        let search = egui::TextEdit::singleline(&mut filter.search).hint_text("Search clashes");
+        ui.add(search.desired_width(f32::INFINITY))
+            .on_hover_text("Any words of a row, such as Issue 65, or of names, ids, labels, owners and comments");
+    };
+    egui::Sides::new().shrink_left().show(ui, search, switch);
     if list.shows_filters {
-        narrow(ui, controls, &mut filter, overview);
+        arrange(ui, controls, &mut filter, grouping);
+        narrow(ui, controls, &mut filter, overview, ledger);
     }
     unlocked_models(ui, controls, &mut filter);
     if filter != list.filter {
@@ -58,6 +46,18 @@ pub fn show(ui: &mut Ui, controls: &Controls, list: &ClashList, overview: &Overv
     }
     let resolve = |ui: &mut Ui| controls.button(ui, Command::Resolve);
     egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.weak(summary(list, ledger, grouping)), resolve);
+}
+
+fn arrange(ui: &mut Ui, controls: &Controls, filter: &mut Filter, mut grouping: Grouping) {
+    let half = half_width(ui);
+    ui.horizontal(|ui| {
+        let groupings = Grouping::ALL.iter().copied();
+        if widgets::choice(ui, "How to group the clashes", half, &mut grouping, groupings, grouping_name) {
+            controls.send(SettingsAction::Grouping(filter.nature, grouping));
+        }
+        let name = |order: &Order| format!("Sort by {}", order.name());
+        widgets::choice(ui, "How to sort the clashes", half, &mut filter.order, Order::ALL.iter().copied(), name);
+    });
 }
 
 /// Such as `12 open in 3 issues · 4 closed`.
@@ -101,7 +101,7 @@ fn unlocked_models(ui: &mut Ui, controls: &Controls, filter: &mut Filter) {
     });
 }
 
-fn narrow(ui: &mut Ui, controls: &Controls, filter: &mut Filter, overview: &Overview) {
+fn narrow(ui: &mut Ui, controls: &Controls, filter: &mut Filter, overview: &Overview, ledger: &Ledger) {
     let half = half_width(ui);
     widgets::toggles(ui, &mut filter.kinds, Kind::ALL, Kind::name, "List only this kind");
     widgets::toggles(ui, &mut filter.statuses, Status::ALL, Status::name, "List only this status");
@@ -143,5 +143,7 @@ fn narrow(ui: &mut Ui, controls: &Controls, filter: &mut Filter, overview: &Over
         if widgets::button(ui, filter.is_narrowed(), "Clear filters", "List every clash again").clicked() {
             *filter = filter.cleared();
         }
+        // A saved filter can be of a nature whose clashes are still being measured.
+        ui.add_enabled_ui(!controls.now.is_in_first_check(), |ui| terms::saved(ui, controls, ledger, filter));
     });
 }

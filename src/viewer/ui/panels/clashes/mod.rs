@@ -15,7 +15,7 @@ use crate::viewer::dialog::{Dialog, DialogAction};
 use crate::viewer::drag::Drag;
 use crate::viewer::edit::Tally;
 use crate::viewer::review::{ClashList, ListAction, Overview, Row};
-use crate::viewer::selection::{SelectionAction, Sight};
+use crate::viewer::selection::{SelectionAction, SelectionContext};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
 use bevy::ecs::prelude::*;
@@ -27,7 +27,7 @@ const NEW_SHOWN: usize = 4;
 pub fn show(
     InMut(ui): InMut<Ui>,
     controls: Controls,
-    sight: Sight,
+    context: SelectionContext,
     check: Check,
     list: Res<ClashList>,
     (overview, openings): (Res<Overview>, Res<Openings>),
@@ -35,8 +35,10 @@ pub fn show(
 ) {
     natures::show(ui, &controls, &list.filter, &overview);
     matrix::show(ui, &controls, &list);
-    filters::show(ui, &controls, &list, &overview, &sight.ledger);
-    if let Some(tally) = tally.filter(|_| drag.is_some()) {
+    filters::show(ui, &controls, &list, &overview, &context.ledger);
+    if let Some(tally) = tally
+        && drag.is_some()
+    {
         for [a, b] in tally.balance(&controls.layout, &check.clashes).new.into_iter().take(NEW_SHOWN) {
             let hit = if tally.touched.contains(&a) { b } else { a };
             let text =
@@ -49,7 +51,7 @@ pub fn show(
     }
     let rows = rows::Rows {
         controls: &controls,
-        sight: &sight,
+        context: &context,
         check: &check,
         openings: &openings,
         is_dragging: drag.is_some(),
@@ -65,13 +67,15 @@ pub fn show(
             (&Row::Clash { record, depth }, _) => (rows.clash(ui, record, depth), None),
             (Row::Issue { .. }, Some(issue)) => (rows.group(ui, issue, "", is_unfolded, 1), None),
             (&Row::Item(item) | &Row::Issue { item, .. }, _) => {
-                (rows.item(ui, &list.items[item], "", is_unfolded), list.items[item].topic(&sight.ledger))
+                (rows.item(ui, &list.items[item], "", is_unfolded), list.items[item].topic(&context.ledger))
             }
         };
         if response.clicked() {
-            choose(ui, &controls, &sight, place, list.records_in(row), topic);
-        } else if let Some(position) = response.interact_pointer_pos().filter(|_| response.secondary_clicked()) {
-            open_menu(&controls, &sight, position, list.records_in(row), topic);
+            choose(ui, &controls, &context, place, list.records_in(row), topic);
+        } else if let Some(position) = response.interact_pointer_pos()
+            && response.secondary_clicked()
+        {
+            open_menu(&controls, &context, position, list.records_in(row), topic);
         }
     });
 }
@@ -101,12 +105,19 @@ fn visible_rows(ui: &mut Ui, controls: &Controls, list: &ClashList, draw: impl F
 }
 
 /// A click on the row at `place`. With Shift it chooses a range, and with Ctrl it adds to what is chosen.
-fn choose(ui: &Ui, controls: &Controls, sight: &Sight, place: usize, records: &[usize], topic: Option<&Topic>) {
+fn choose(
+    ui: &Ui,
+    controls: &Controls,
+    context: &SelectionContext,
+    place: usize,
+    records: &[usize],
+    topic: Option<&Topic>,
+) {
     let held = ui.input(|input| input.modifiers);
     let topic = topic.map(|topic| topic.number);
-    if held.shift && sight.selection.has_issues() {
+    if held.shift && context.selection.has_issues() {
         controls.send(ListAction::ExtendTo(place));
-    } else if held.command && sight.selection.has_issues() {
+    } else if held.command && context.selection.has_issues() {
         controls.send(SelectionAction::ToggleIssues { records: records.to_vec(), topics: Vec::from_iter(topic) });
     } else {
         controls.send(topic.map_or_else(|| ListAction::Open(records.to_vec()), ListAction::OpenTopic));
@@ -114,8 +125,14 @@ fn choose(ui: &Ui, controls: &Controls, sight: &Sight, place: usize, records: &[
 }
 
 /// The menu is about all that is chosen if the row is among that, and otherwise about the row.
-fn open_menu(controls: &Controls, sight: &Sight, position: egui::Pos2, records: &[usize], topic: Option<&Topic>) {
-    let chosen = &sight.selection;
+fn open_menu(
+    controls: &Controls,
+    context: &SelectionContext,
+    position: egui::Pos2,
+    records: &[usize],
+    topic: Option<&Topic>,
+) {
+    let chosen = &context.selection;
     match topic {
         Some(topic) if !chosen.topics.contains(&topic.number) => controls.send(ListAction::OpenTopic(topic.number)),
         None if !records.iter().all(|record| chosen.clashes.contains(record)) => {

@@ -23,7 +23,13 @@ fn meaning(nature: Nature) -> &'static str {
 pub fn show(ui: &mut Ui, controls: &Controls, filter: &Filter, overview: &Overview) {
     let switch = |ui: &mut Ui, nature: Option<Nature>, label: String, tip: &str| {
         let button = egui::Button::new(egui::RichText::new(label).small()).small().selected(filter.nature == nature);
-        if ui.add(button).on_hover_text(tip).clicked() {
+        let is_measured = nature == Some(Nature::Conflict) || !controls.now.is_in_first_check();
+        if ui
+            .add_enabled(is_measured, button)
+            .on_hover_text(tip)
+            .on_disabled_hover_text("These are still being measured")
+            .clicked()
+        {
             controls.send(ListAction::filter(Filter { nature, ..filter.clone() }));
         }
     };

@@ -4,14 +4,14 @@ use crate::model::Nature;
 use crate::review::listing::Item;
 use crate::review::listing::groups::Group;
 use crate::review::listing::headline::headline;
-use crate::review::listing::particulars::{Particulars, today};
+use crate::review::listing::issue_fields::{IssueFields, today};
 use crate::review::listing::severity::shared;
 use crate::review::meeting::Subject;
 use crate::review::openings::Openings;
 use crate::review::{Record, Status, Topic};
 use crate::scene::{Check, Clash};
 use crate::viewer::review::{ListAction, RowKey};
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::ui::panels::snapshot;
 use crate::viewer::{theme, widgets};
@@ -30,7 +30,7 @@ const THUMBNAIL_PIXELS: usize = 128;
 
 pub struct Rows<'a> {
     pub controls: &'a Controls<'a, 'a>,
-    pub sight: &'a Sight<'a>,
+    pub context: &'a SelectionContext<'a>,
     pub check: &'a Check<'a>,
     pub openings: &'a Openings,
     pub is_dragging: bool,
@@ -56,12 +56,12 @@ fn names(record: &Record) -> [String; 2] {
 impl Rows<'_> {
     /// A conflict that a drag has made into something harmless is gone.
     fn live(&self, record: &Record) -> Option<&Clash> {
-        let clash = record.both().and_then(|both| self.check.clashes.between(&self.sight.layout, both));
+        let clash = record.both().and_then(|both| self.check.clashes.between(&self.context.layout, both));
         clash.filter(|clash| record.seen.nature != Nature::Conflict || clash.nature() == Nature::Conflict)
     }
 
     fn is_adrift(&self, record: &Record) -> bool {
-        record.both().is_some_and(|both| self.sight.layout.building.are_adrift(both))
+        record.both().is_some_and(|both| self.context.layout.building.are_adrift(both))
     }
 
     /// The ledger waits for a drag to end, but the row follows the scene meanwhile.
@@ -98,12 +98,12 @@ impl Rows<'_> {
             (Some(opening), _) => opening.show_size(self.controls.units()),
             (_, None) => "…".into(),
             (_, Some(measure)) if measure.out_of_zone.is_some() => "in zone".into(),
-            _ => self.controls.length(shared(&self.sight.layout.building, record)),
+            _ => self.controls.length(shared(&self.context.layout.building, record)),
         }
     }
 
     fn place(&self, record: &Record) -> String {
-        let building = &self.sight.layout.building;
+        let building = &self.context.layout.building;
         [record.storey(building), &building.grid_crossing(record.seen.point.into())].join(" ").trim().into()
     }
 
@@ -133,21 +133,21 @@ impl Rows<'_> {
     }
 
     /// Makes a row, and paints its third line if it has one. Returns it with the place for the other two.
-    fn row(&self, ui: &mut Ui, label: &str, is_chosen: bool, particulars: Option<&Particulars>) -> (Response, Rect) {
-        let Some(particulars) = particulars.filter(|particulars| !particulars.is_blank()) else {
+    fn row(&self, ui: &mut Ui, label: &str, is_chosen: bool, issue_fields: Option<&IssueFields>) -> (Response, Rect) {
+        let Some(issue_fields) = issue_fields.filter(|issue_fields| !issue_fields.is_blank()) else {
             let response = widgets::row(ui, theme::TALL_ROW, label, is_chosen);
             let rect = response.rect;
             return (response, rect);
         };
-        let facts = [particulars.owner(), particulars.priority.into(), particulars.labels.join(", ")];
+        let facts = [issue_fields.owner(), issue_fields.priority.into(), issue_fields.labels.join(", ")];
         let words = Vec::from_iter(facts.into_iter().filter(|fact| !fact.is_empty())).join(" · ");
-        let due = particulars.due.map(|due| format!("due {}", due.strftime("%-d %b %Y"))).unwrap_or_default();
+        let due = issue_fields.due.map(|due| format!("due {}", due.strftime("%-d %b %Y"))).unwrap_or_default();
         let label = format!("{label}; {words} {due}");
         let response = widgets::row(ui, theme::TALL_ROW + THIRD_LINE, label.trim_end(), is_chosen);
         let (upper, lower) = response.rect.split_top_bottom_at_y(response.rect.min.y + theme::TALL_ROW);
         let line = lower.translate(egui::vec2(0.0, -3.0)).shrink2(egui::vec2(6.0, 0.0));
         let text = theme::palette(ui).text;
-        let due_colour = if particulars.is_overdue(today()) { theme::ink(ui, theme::HARD) } else { text };
+        let due_colour = if issue_fields.is_overdue(today()) { theme::ink(ui, theme::HARD) } else { text };
         widgets::left_and_right(
             ui,
             line.with_min_x(line.min.x + MARK),
@@ -159,28 +159,28 @@ impl Rows<'_> {
 
     /// Its number, after a sign if it is on the agenda.
     fn badge(&self, subject: Subject, words: String) -> String {
-        let is_on_agenda = self.sight.ledger.meeting.agenda.contains(&subject);
+        let is_on_agenda = self.context.ledger.meeting.agenda.contains(&subject);
         if is_on_agenda { format!("{} {words}", icons::PUSH_PIN) } else { words }
     }
 
     pub fn clash(&self, ui: &mut Ui, index: usize, depth: u8) -> Response {
         let is_in_group = depth > 0;
-        let ledger = &self.sight.ledger;
+        let ledger = &self.context.ledger;
         let record = &ledger.records[index];
         let status = self.status(ui, record);
         let [a, b] = names(record);
-        let title = match self.sight.ledger.heading_of(record).title.as_str() {
+        let title = match self.context.ledger.heading_of(record).title.as_str() {
             own if is_in_group || own.is_empty() => {
-                headline(&self.sight.layout.building, &[record], self.controls.units())
+                headline(&self.context.layout.building, &[record], self.controls.units())
             }
             own => own.into(),
         };
         let place = self.place(record);
 
         let label = format!("{title}, #{} {a} × {b}: {}", record.number, status.0);
-        let particulars = (!is_in_group).then(|| Particulars::of(ledger, &[record]));
+        let issue_fields = (!is_in_group).then(|| IssueFields::of(ledger, &[record]));
         let (response, rect) =
-            self.row(ui, &label, self.sight.selection.clashes.contains(&index), particulars.as_ref());
+            self.row(ui, &label, self.context.selection.clashes.contains(&index), issue_fields.as_ref());
         let rect = rect.with_min_x(rect.min.x + NESTING * f32::from(depth));
         let detail = self.badge(Subject::Clash(record.number), format!("#{} · {place}", record.number));
         let spot = self.two_lines(ui, rect, [&title, &self.size(record)], &detail, status);
@@ -194,7 +194,7 @@ impl Rows<'_> {
         match item {
             Item::Clashes(group) if group.pattern.is_some() => self.pattern(ui, group, is_unfolded == Some(true)),
             Item::Clashes(group) => self.group(ui, group, prefix, is_unfolded, 0),
-            Item::Topic(index) => self.topic(ui, &self.sight.ledger.topics[*index], prefix),
+            Item::Topic(index) => self.topic(ui, &self.context.ledger.topics[*index], prefix),
         }
     }
 
@@ -202,8 +202,8 @@ impl Rows<'_> {
         let status = topic.standing();
         let title = format!("{prefix}{}", topic.title);
         let label = format!("Issue {}: {title}: {}", topic.number, status.name());
-        let is_chosen = self.sight.selection.topics.contains(&topic.number);
-        let (response, mut rect) = self.row(ui, &label, is_chosen, Some(&Particulars::of_topic(topic)));
+        let is_chosen = self.context.selection.topics.contains(&topic.number);
+        let (response, mut rect) = self.row(ui, &label, is_chosen, Some(&IssueFields::of_topic(topic)));
         if let Some(texture) = snapshot::of(ui, topic, THUMBNAIL_PIXELS) {
             let (rest, room) = rect.split_left_right_at_x(rect.max.x - THUMBNAIL_WIDTH - GAP / 2.0);
             let room = room.shrink(GAP / 4.0);
@@ -230,14 +230,14 @@ impl Rows<'_> {
     }
 
     fn is_chosen(&self, group: &Group) -> bool {
-        let chosen = &self.sight.selection.clashes;
+        let chosen = &self.context.selection.clashes;
         let ends = [group.records[0], group.records[group.records.len() - 1]];
         chosen.len() >= group.records.len() && ends.iter().all(|record| chosen.contains(record))
     }
 
     /// Its title is a sentence, and has two lines to itself.
     fn pattern(&self, ui: &mut Ui, group: &Group, is_unfolded: bool) -> Response {
-        let Sight { ledger, layout, .. } = self.sight;
+        let SelectionContext { ledger, layout, .. } = self.context;
         let members: Vec<&Record> = group.members(ledger).collect();
         let title = group.title_in(self.controls.units(), ledger, &layout.building);
         let name = group.name().unwrap_or_default();
@@ -262,21 +262,22 @@ impl Rows<'_> {
         let lower = at_right(ui, lower.with_min_x(corner.x), small(&status), status_colour);
         widgets::text_in(ui, lower, Align::Min, small(&format!("{name} · {contents}")), colours.quiet);
 
-        fold_mark(ui, first_line, is_unfolded, self.mark(ui, members[0]).0);
+        let standing = members.iter().find(|record| self.live(record).is_some()).unwrap_or(&members[0]);
+        fold_mark(ui, first_line, is_unfolded, self.mark(ui, standing).0);
         self.fold_switch(ui, &response, group, 0.0);
         response.on_hover_text(format!("{title}\n{contents}"))
     }
 
     pub fn group(&self, ui: &mut Ui, group: &Group, prefix: &str, is_unfolded: Option<bool>, depth: u8) -> Response {
-        let members: Vec<&Record> = group.members(&self.sight.ledger).collect();
-        let building = &self.sight.layout.building;
-        let particulars = Particulars::of(&self.sight.ledger, &members);
+        let members: Vec<&Record> = group.members(&self.context.ledger).collect();
+        let building = &self.context.layout.building;
+        let issue_fields = IssueFields::of(&self.context.ledger, &members);
         let (status, status_colour) = self.group_status(ui, &members);
         let count = counted(members.len(), "clash");
         let live = members.iter().copied().filter(|record| self.live(record).is_some());
         let worst = live.max_by(|a, b| shared(building, a).total_cmp(&shared(building, b))).unwrap_or(members[0]);
         let title = match group.issue {
-            Some(_) => group.title_in(self.controls.units(), &self.sight.ledger, building),
+            Some(_) => group.title_in(self.controls.units(), &self.context.ledger, building),
             None => group.title.split(" × ").map(widgets::short_name).collect::<Vec<_>>().join(" × "),
         };
         let title = format!("{prefix}{title}");
@@ -293,7 +294,7 @@ impl Rows<'_> {
             Some(number) => format!("Issue {number}: {title}, {contents}: {status}"),
             None => format!("{title}: {status}"),
         };
-        let (response, rect) = self.row(ui, &label, self.is_chosen(group), Some(&particulars));
+        let (response, rect) = self.row(ui, &label, self.is_chosen(group), Some(&issue_fields));
         let inset = NESTING * f32::from(depth);
         let rect = rect.with_min_x(rect.min.x + inset);
         let size = if group.issue.is_some() { self.size(worst) } else { String::new() };

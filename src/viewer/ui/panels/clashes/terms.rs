@@ -2,7 +2,7 @@
 
 use crate::review::Ledger;
 use crate::review::listing::filter::{Deadline, Filter};
-use crate::review::listing::particulars::Vocabulary;
+use crate::review::listing::issue_fields::Vocabulary;
 use crate::viewer::dialog::{Dialog, DialogAction, Naming};
 use crate::viewer::review::FilterAction;
 use crate::viewer::ui::controls::Controls;

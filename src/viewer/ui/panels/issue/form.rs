@@ -1,7 +1,7 @@
 //! The title, owner, date, priority and labels. Each is typed, or picked from the list beside its field.
 
 use crate::review::Choice;
-use crate::review::listing::particulars::{Particulars, Vocabulary, today};
+use crate::review::listing::issue_fields::{IssueFields, Vocabulary, today};
 use crate::viewer::review::Decision;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
@@ -18,7 +18,7 @@ const LIST_HEIGHT: f32 = 320.0;
 const DEADLINES: [(&str, i32); 4] = [("Tomorrow", 1), ("In a week", 7), ("In two weeks", 14), ("In four weeks", 28)];
 
 /// Several issues have no `title`, since they should not all be given the same.
-pub fn show(ui: &mut Ui, controls: &Controls, known: &Vocabulary, now: &Particulars, title: Option<&str>) {
+pub fn show(ui: &mut Ui, controls: &Controls, known: &Vocabulary, now: &IssueFields, title: Option<&str>) {
     let width = ui.available_width() - NAMES - PICKER;
     let set = |choice: Option<Choice>| {
         if let Some(choice) = choice {
@@ -26,7 +26,9 @@ pub fn show(ui: &mut Ui, controls: &Controls, known: &Vocabulary, now: &Particul
         }
     };
     egui::Grid::new("decisions").num_columns(2).show(ui, |ui| {
-        if let Some(title) = title.filter(|_| !controls.now.is_in_meeting()) {
+        if let Some(title) = title
+            && !controls.now.is_in_meeting()
+        {
             line(ui, "Title", |ui| {
                 set(widgets::text_field(ui, "What it is called", title, width + PICKER - 4.0).map(Choice::Title))
             });
@@ -98,7 +100,7 @@ fn deadlines() -> Vec<(String, Choice)> {
 }
 
 /// Picking a label adds it, or takes it off.
-fn labels(known: &[String], now: &Particulars) -> Vec<(String, Choice)> {
+fn labels(known: &[String], now: &IssueFields) -> Vec<(String, Choice)> {
     let offer = |label: String| {
         let mut labels = now.labels.to_vec();
         if labels.contains(&label) {

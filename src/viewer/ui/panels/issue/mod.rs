@@ -4,13 +4,13 @@ mod form;
 
 use super::{snapshot, thread};
 use crate::review::listing::headline::headline;
-use crate::review::listing::particulars::{Particulars, Vocabulary, comments_on};
+use crate::review::listing::issue_fields::{IssueFields, Vocabulary, comments_on};
 use crate::review::listing::severity::shared;
 use crate::review::meeting::Subject;
 use crate::review::{Choice, Entry, Ledger, Record, Status, Topic};
 use crate::viewer::command::Command;
 use crate::viewer::review::{Decision, Overview};
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use crate::viewer::settings::SettingsAction;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
@@ -23,12 +23,9 @@ const EMPTY: &str =
 const SNAPSHOT_PIXELS: usize = 640;
 const SNAPSHOT_HEIGHT: f32 = 170.0;
 
-pub fn show(InMut(ui): InMut<Ui>, controls: Controls, sight: Sight, overview: Res<Overview>) {
-    if !controls.now.is_in_meeting() {
-        controls.row_of_buttons(ui, &[Command::Previous, Command::Next]);
-    }
-    if sight.selection.has_issues() {
-        chosen(ui, &controls, &sight, &overview.vocabulary);
+pub fn show(InMut(ui): InMut<Ui>, controls: Controls, context: SelectionContext, overview: Res<Overview>) {
+    if context.selection.has_issues() {
+        chosen(ui, &controls, &context, &overview.vocabulary);
     } else if controls.now.is_in_meeting() {
         widgets::hint(ui, "Press N for the next issue.");
     } else {
@@ -41,21 +38,21 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, sight: Sight, overview: Re
 pub fn title_of_issue(controls: &Controls, ledger: &Ledger, record: &Record) -> String {
     let indices = Subject::around(record).records(ledger);
     let members: Vec<&Record> = indices.into_iter().map(|index| &ledger.records[index]).collect();
-    match Particulars::of(ledger, &members).title {
+    match IssueFields::of(ledger, &members).title {
         "" if members.is_empty() => headline(&controls.layout.building, &[record], controls.units()),
         "" => headline(&controls.layout.building, &members, controls.units()),
         title => title.into(),
     }
 }
 
-pub fn chosen(ui: &mut Ui, controls: &Controls, sight: &Sight, known: &Vocabulary) {
-    let ledger = &*sight.ledger;
-    let subjects = sight.selection.subjects(ledger);
-    let records: Vec<&Record> = sight.selection.clashes.iter().map(|&index| &ledger.records[index]).collect();
-    let topic = sight.selection.topic_in_view(ledger);
-    let (particulars, title) = match (topic, records.first()) {
-        (Some(topic), _) => (Particulars::of_topic(topic), topic.title.clone()),
-        (None, Some(first)) => (Particulars::of(ledger, &records), title_of_issue(controls, ledger, first)),
+pub fn chosen(ui: &mut Ui, controls: &Controls, context: &SelectionContext, known: &Vocabulary) {
+    let ledger = &*context.ledger;
+    let subjects = context.selection.subjects(ledger);
+    let records: Vec<&Record> = context.selection.clashes.iter().map(|&index| &ledger.records[index]).collect();
+    let topic = context.selection.topic_in_view(ledger);
+    let (issue_fields, title) = match (topic, records.first()) {
+        (Some(topic), _) => (IssueFields::of_topic(topic), topic.title.clone()),
+        (None, Some(first)) => (IssueFields::of(ledger, &records), title_of_issue(controls, ledger, first)),
         (None, None) => return,
     };
     let is_one = subjects.len() == 1;
@@ -66,15 +63,16 @@ pub fn chosen(ui: &mut Ui, controls: &Controls, sight: &Sight, known: &Vocabular
         Some(topic) if is_one => about_topic(ui, topic),
         Some(_) => {}
         None if is_one => about_clashes(ui, controls, &records),
-        None if records.len() > subjects.len() => widgets::hint(ui, &counted(records.len(), "clash")),
-        None => {}
+        None => widgets::hint(ui, &format!("{}. In view is {}: {title}", counted(records.len(), "clash"), subjects[0])),
     }
     controls.row_of_buttons(ui, &[Command::MarkNew, Command::MarkActive, Command::MarkReviewed, Command::MarkApproved]);
     // What is chosen is part of each field's identity, so half-typed text never lands on the next issue.
     ui.push_id((subjects[0], records.first().map(|record| record.number)), |ui| {
-        form::show(ui, controls, known, &particulars, is_one.then_some(title.as_str()));
-        if is_one {
-            thread::comments(ui, &topic.map_or_else(|| comments_on(&records), |topic| topic.comments.clone()));
+        form::show(ui, controls, known, &issue_fields, is_one.then_some(title.as_str()));
+        match topic {
+            Some(topic) if is_one => thread::comments(ui, &topic.comments),
+            Some(_) => {}
+            None => thread::comments(ui, &comments_on(&records)),
         }
         let typed = widgets::text_field(ui, "Add a comment, then Enter", "", ui.available_width() - 8.0);
         if let Some(text) = typed.filter(|text| !text.is_empty()) {
@@ -134,7 +132,7 @@ fn about_clashes(ui: &mut Ui, controls: &Controls, records: &[&Record]) {
     // The Clash tab, which names the two, is not shown in a meeting.
     if controls.now.is_in_meeting() {
         for side in [&records[0].a, &records[0].b] {
-            ui.add(egui::Label::new(widgets::short_name(side.label())).truncate());
+            ui.add(egui::Label::new(widgets::short_name(side.label())).wrap());
         }
     }
 }

@@ -46,7 +46,9 @@ pub fn show(ui: &mut Ui, context: &Context, rules: &mut Rules) {
                     .show(ui, |ui| editor::show(ui, context, rule, sizes, &mut rules.sets));
                 renaming = shown.inner;
                 let sides = *context.open_sets.borrow();
-                if let Some(rule) = index.filter(|_| sides.contains(&true)) {
+                if let Some(rule) = index
+                    && sides.contains(&true)
+                {
                     context.controls.offer(Hover { sets: Some(ShownSets { rule, sides }), ..Hover::default() });
                 }
             }

@@ -9,6 +9,7 @@ mod set;
 use crate::broad_phase::Method;
 use crate::model::FamilyNature;
 use crate::model::rules::Ignore;
+use crate::narrow_phase::Limits;
 use crate::scene::{Clashes, Search};
 use crate::viewer::command::Command;
 use crate::viewer::edit::EditAction;
@@ -30,13 +31,13 @@ pub fn show(
     overview: Res<Overview>,
     stock: Res<Stock>,
     clashes: Res<Clashes>,
-
     search: Res<Search>,
     costs: Res<MethodCosts>,
 ) {
     let before = controls.layout.rules();
     let mut rules = before.clone();
     let context = Context { controls: &controls, overview: &overview, stock: &stock, open_sets: RefCell::default() };
+    limits(ui, &controls, &mut rules.limits);
     list::show(ui, &context, &mut rules);
     // They come and go with each change, so they lie under the fields.
     for warning in &overview.warnings {
@@ -63,6 +64,21 @@ pub fn show(
     controls.row_of_buttons(ui, &[Command::UseTemplate, Command::SaveTemplate, Command::Coverage]);
     egui::CollapsingHeader::new("Compare search methods")
         .show_unindented(ui, |ui| methods(ui, &controls, search.0, &costs));
+}
+
+/// Those of every rule that has none of its own.
+fn limits(ui: &mut Ui, controls: &Controls, limits: &mut Limits) {
+    let fields = [
+        ("Tolerance", "How far solids may reach into each other and only touch", &mut limits.tolerance),
+        ("Clearance", "How far apart solids must stay", &mut limits.clearance),
+    ];
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        for (name, tip, value) in fields {
+            ui.weak(name).on_hover_text(tip);
+            *value = widgets::size_field(ui, tip, *value, controls.units()).unwrap_or(*value);
+        }
+    });
 }
 
 fn natures(ui: &mut Ui, natures: &mut Vec<FamilyNature>) {

@@ -45,7 +45,8 @@ fn name_row(ui: &mut Ui, context: &Context, set: &mut Set, named: &mut NamedSets
             (None, _) if named.is_empty() => {}
             (None, mut chosen) => {
                 if choose_named(ui, half, &mut chosen, named.keys().cloned()) {
-                    let own = set.within.as_ref().and_then(|name| named.get(name)).filter(|_| chosen.is_none());
+                    let own =
+                        if chosen.is_none() { set.within.as_ref().and_then(|name| named.get(name)) } else { None };
                     *set = own.cloned().unwrap_or(Set { within: chosen, ..Set::default() });
                 }
             }

@@ -11,11 +11,11 @@ use std::collections::BTreeMap;
 /// A host whose box is no thicker than this, and [`FLAT_RATIO`] times as wide, is as good as its box.
 const FLAT_THICKNESS: f64 = 0.45;
 const FLAT_RATIO: f64 = 3.0;
-/// Nothing thicker than this is a sheet.
+/// Nothing thicker than this is a wall or slab.
 const THICKEST: f64 = 2.0;
 /// The layers of one element can have a cavity of this width between them.
 const WIDEST_CAVITY: f64 = 0.35;
-/// The faces within this distance of a place say which way the sheet lies there.
+/// The faces within this distance of a place say which way the wall or slab lies there.
 const NEIGHBOURHOOD: f64 = 0.6;
 /// Faces within about 20° of each other lie the same way.
 const ALIKE: f64 = 0.94;
@@ -26,7 +26,7 @@ const NEAR: f64 = 0.02;
 const HOLE_SLACK: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sheet {
+pub struct HostFaces {
     pub normal: Vec3,
     /// Where its two faces are along the normal, the lower value first.
     pub levels: [f64; 2],
@@ -60,15 +60,15 @@ fn pieces_in(solid: &Solid, region: &Obb) -> Vec<Piece> {
     mesh.triangles_near(&bounds).into_iter().filter_map(piece).collect()
 }
 
-impl Sheet {
-    /// The sheet across one axis of a box.
+impl HostFaces {
+    /// The wall or slab across one axis of a box.
     pub fn across_box(obb: &Obb, axis: usize) -> Self {
         let normal = obb.axis(axis);
         let middle = obb.center.dot(normal);
         Self { normal, levels: [middle - obb.half[axis], middle + obb.half[axis]] }.upright()
     }
 
-    /// The sheet of a host that is the same everywhere.
+    /// The wall or slab of a host that is the same everywhere.
     pub fn of_flat(host: &Solid) -> Option<Self> {
         let thin = host.obb.half.min_position();
         let half = host.obb.half[thin];
@@ -77,7 +77,7 @@ impl Sheet {
         is_flat.then(|| Self::across_box(&host.obb, thin))
     }
 
-    /// The sheet round `place`, a point on the host's surface, as far as `spread` to each side.
+    /// The wall or slab round `place`, a point on the host's surface, as far as `spread` to each side.
     pub fn at(host: &Solid, place: Vec3, spread: f64) -> Option<Self> {
         if let Some(flat) = Self::of_flat(host) {
             return Some(flat);
@@ -93,9 +93,9 @@ impl Sheet {
         // Edges and fillets pull the mean a little off a face that is truly flat.
         let exact =
             faces.iter().filter(|(normal, _)| normal.dot(mean).abs() > 0.9999).max_by(|a, b| a.1.total_cmp(&b.1));
-        let sheet = Self::through(host, place, exact.map_or(mean, |(normal, _)| *normal))?;
-        let is_thin = sheet.thickness() <= 2.0 * host.obb.half.min_element() + NEAR;
-        is_thin.then(|| sheet.widened(host, place, spread).upright())
+        let found = Self::through(host, place, exact.map_or(mean, |(normal, _)| *normal))?;
+        let is_thin = found.thickness() <= 2.0 * host.obb.half.min_element() + NEAR;
+        is_thin.then(|| found.widened(host, place, spread).upright())
     }
 
     /// The faces of the material on the line through `place`, with any cavity between its layers.
@@ -127,7 +127,7 @@ impl Sheet {
         Self { levels: [self.levels[0].min(low), self.levels[1].max(high)], ..self }
     }
 
-    /// The same sheet, with its normal pointing up, or else toward +X or +Y.
+    /// The same wall or slab, with its normal pointing up, or else toward +X or +Y.
     fn upright(self) -> Self {
         let leading = [self.normal.z, self.normal.x, self.normal.y].into_iter().find(|part| part.abs() > 0.1);
         match leading.is_some_and(|part| part < 0.0) {
@@ -224,7 +224,7 @@ impl Sheet {
         self.is_filled_by(host, point) || across(self.normal).into_iter().all(is_hemmed_in)
     }
 
-    /// Whether another sheet carries this one on at `point`, as the next length of wall or the next plank does.
+    /// Whether another wall or slab carries this one on at `point`, as the next length of wall or the next plank does.
     pub fn goes_on_at(&self, layout: &Layout, point: Vec3, rests_on: &mut Witnesses) -> bool {
         let middle = self.onto_middle(point);
         let carries_on = |id: ElementId| {
@@ -234,15 +234,17 @@ impl Sheet {
                 own.lies_like(self) && own.grown(NEAR).holds(middle) && own.is_filled_by(solid, middle)
             })
         };
-        sheets_near(layout, &Aabb::around(middle, Vec3::splat(NEAR))).inspect(|id| rests_on.push(*id)).any(carries_on)
+        flat_hosts_near(layout, &Aabb::around(middle, Vec3::splat(NEAR)))
+            .inspect(|id| rests_on.push(*id))
+            .any(carries_on)
     }
 }
 
-pub fn is_sheet(layout: &Layout, id: ElementId) -> bool {
+pub fn is_flat_host(layout: &Layout, id: ElementId) -> bool {
     let element = layout.building.element(id);
-    element.construct.is_sheet() && !element.is_demolished && layout.building.side(id) == Side::Fabric
+    element.construct.is_flat_host() && !element.is_demolished && layout.building.side(id) == Side::Fabric
 }
 
-pub fn sheets_near<'a>(layout: &'a Layout, bounds: &Aabb) -> impl Iterator<Item = ElementId> + use<'a> {
-    layout.near(bounds).into_iter().filter(|&id| is_sheet(layout, id))
+pub fn flat_hosts_near<'a>(layout: &'a Layout, bounds: &Aabb) -> impl Iterator<Item = ElementId> + use<'a> {
+    layout.near(bounds).into_iter().filter(|&id| is_flat_host(layout, id))
 }

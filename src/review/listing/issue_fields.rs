@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 pub const PRIORITIES: [&str; 4] = ["Critical", "High", "Normal", "Low"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Particulars<'a> {
+pub struct IssueFields<'a> {
     /// Empty unless somebody has given one.
     pub title: &'a str,
     /// The least advanced.
@@ -37,7 +37,7 @@ pub fn urgency(priority: &str) -> usize {
     }
 }
 
-impl<'a> Particulars<'a> {
+impl<'a> IssueFields<'a> {
     pub fn of(ledger: &'a Ledger, records: &[&'a Record]) -> Self {
         let headings = || records.iter().map(|record| ledger.heading_of(record));
         // Once a conflict is settled, its owner and date no longer speak for those that are open.

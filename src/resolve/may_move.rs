@@ -23,7 +23,7 @@ const FREE_BEFORE_INTAKE: f64 = 0.25;
 const TOUCHING: f64 = 0.002;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Freedom {
+pub struct MayMove {
     /// In-line equipment, and plant that hangs.
     pub equipment: bool,
     /// Grilles, diffusers and lights, and the open air intakes of machines.
@@ -126,7 +126,7 @@ fn is_air_intake(layout: &Layout, id: ElementId, point: Vec3) -> bool {
     !devices.is_empty() && devices.iter().all(|device| *device == Device::Machine)
 }
 
-impl Freedom {
+impl MayMove {
     pub fn of(layout: &Layout, takes_equipment: bool) -> Self {
         Self { equipment: takes_equipment, terminals: layout.rules().fixes.moves_terminals, open_ends: true }
     }

@@ -2,7 +2,7 @@
 
 use crate::geometry::Vec3;
 use crate::model::{ElementId, Pair};
-use crate::resolve::{Freedom, Means, Mode};
+use crate::resolve::{AllowedKind, MayMove, Mode};
 use crate::scene::Layout;
 use std::collections::BTreeSet;
 
@@ -33,7 +33,7 @@ pub enum Gap {
 }
 
 #[derive(Clone, Debug)]
-pub struct Brief {
+pub struct FixRequest {
     /// The element that the user asked about.
     pub element: ElementId,
     pub clashes: Vec<Pair>,
@@ -43,7 +43,7 @@ pub struct Brief {
     pub making_way: BTreeSet<ElementId>,
     pub mode: Mode,
     pub reach: f64,
-    pub means: Vec<Means>,
+    pub allowed_kinds: Vec<AllowedKind>,
     /// A service that has the right of way may move too.
     pub may_go_out_of_turn: bool,
     pub gap: Gap,
@@ -54,7 +54,7 @@ pub struct Brief {
     pub purpose: Purpose,
 }
 
-impl Brief {
+impl FixRequest {
     /// For every fix that there is.
     pub fn new(element: ElementId, clashes: Vec<Pair>, mode: Mode, reach: f64) -> Self {
         Self {
@@ -64,7 +64,7 @@ impl Brief {
             making_way: BTreeSet::new(),
             mode,
             reach,
-            means: Means::ALL.into(),
+            allowed_kinds: AllowedKind::ALL.into(),
             may_go_out_of_turn: true,
             gap: Gap::Best,
             lane: None,
@@ -73,7 +73,7 @@ impl Brief {
         }
     }
 
-    pub(in crate::resolve) fn freedom(&self, layout: &Layout) -> Freedom {
-        Freedom { open_ends: self.purpose != Purpose::Batch, ..Freedom::of(layout, self.mode == Mode::WithEquipment) }
+    pub(in crate::resolve) fn may_move(&self, layout: &Layout) -> MayMove {
+        MayMove { open_ends: self.purpose != Purpose::Batch, ..MayMove::of(layout, self.mode == Mode::WithEquipment) }
     }
 }

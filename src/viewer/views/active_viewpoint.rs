@@ -16,7 +16,7 @@ const SAME_TARGET: f64 = 0.001;
 
 /// The issue or the named view that the window is at.
 #[derive(Resource, Default)]
-pub struct Visit {
+pub struct ActiveViewpoint {
     pub holder: Holder,
     /// The record in view, unless it is a topic or a named view.
     record: Option<usize>,
@@ -30,7 +30,7 @@ pub struct Visit {
 #[derive(Event)]
 pub(super) struct Remember;
 
-impl Visit {
+impl ActiveViewpoint {
     pub(super) fn to(holder: Holder) -> Self {
         Self { holder, ..Self::default() }
     }
@@ -87,61 +87,67 @@ pub(super) fn arrive(
     ledger: Res<Ledger>,
     selection: Res<Selection>,
     cutaway: Res<Cutaway>,
-    mut visit: ResMut<Visit>,
+    mut active_viewpoint: ResMut<ActiveViewpoint>,
 ) {
     let topic = selection.topic_in_view(&ledger);
     let of_topic = topic.map(|topic| Subject::Issue(topic.number));
     let Some(subject) = of_topic.or_else(|| Subject::of(&ledger, &selection.clashes)) else { return };
     let subject = ledger.lender_of_view(subject);
-    if visit.holder != Holder::Nobody {
+    if active_viewpoint.holder != Holder::Nobody {
         commands.trigger(MeasureAction::Clear);
     }
-    *visit = Visit { record: selection.clashes.first().copied(), ..Visit::to(Holder::Subject(subject)) };
+    *active_viewpoint =
+        ActiveViewpoint { record: selection.clashes.first().copied(), ..ActiveViewpoint::to(Holder::Subject(subject)) };
     // Someone who steps through clashes in a plan stays in the plan.
     if cutaway.plan.is_some() && topic.is_none() {
         return;
     }
     if let Some(view) = ledger.view_of(subject) {
-        visit.take_up(view, &mut commands);
+        active_viewpoint.take_up(view, &mut commands);
     } else if let Some(viewpoint) = topic.and_then(|topic| topic.viewpoints.first()) {
-        visit.take_up(&SavedView::of_viewpoint(viewpoint), &mut commands);
+        active_viewpoint.take_up(&SavedView::of_viewpoint(viewpoint), &mut commands);
     }
 }
 
-pub(super) fn watch(mut commands: Commands, look: Look, ledger: Res<Ledger>, mut visit: ResMut<Visit>) {
-    if visit.is_over(&look, &ledger) {
+pub(super) fn watch(
+    mut commands: Commands,
+    look: Look,
+    ledger: Res<Ledger>,
+    mut active_viewpoint: ResMut<ActiveViewpoint>,
+) {
+    if active_viewpoint.is_over(&look, &ledger) {
         if look.selection.interrupted.is_none() {
-            *visit = Visit::default();
+            *active_viewpoint = ActiveViewpoint::default();
         }
         return;
     }
     // A pan that leaves the issue passes through views that have it at the very edge.
-    if visit.subject().is_none() || look.view.is_held {
+    if active_viewpoint.subject().is_none() || look.view.is_held {
         return;
     }
     let outline = look.outline();
-    let has_changed = visit.outline.as_ref().is_some_and(|old| *old != outline);
-    visit.bypass_change_detection().outline = Some(outline);
-    if has_changed && look.cutaway.is_own_view() && visit.is_in_sight(&look, &ledger) {
+    let has_changed = active_viewpoint.outline.as_ref().is_some_and(|old| *old != outline);
+    active_viewpoint.bypass_change_detection().outline = Some(outline);
+    if has_changed && look.cutaway.is_own_view() && active_viewpoint.is_in_sight(&look, &ledger) {
         commands.trigger(Remember);
     }
 }
 
-pub(super) fn remember(_: On<Remember>, mut editor: Editor, look: Look, visit: Res<Visit>) {
-    let Some(subject) = visit.subject() else { return };
-    let view = visit.view(&look, editor.layout());
+pub(super) fn remember(_: On<Remember>, mut editor: Editor, look: Look, active_viewpoint: Res<ActiveViewpoint>) {
+    let Some(subject) = active_viewpoint.subject() else { return };
+    let view = active_viewpoint.view(&look, editor.layout());
     editor.remember_view(subject, view);
 }
 
 /// A glance at the whole building, or at a view that someone has sent, is no change to the issue's own.
-pub(super) fn overlook_jump(action: On<SelectionAction>, mut visit: ResMut<Visit>) {
+pub(super) fn overlook_jump(action: On<SelectionAction>, mut active_viewpoint: ResMut<ActiveViewpoint>) {
     if matches!(action.event(), SelectionAction::FrameAll | SelectionAction::ShowView(_)) {
-        visit.outline = None;
+        active_viewpoint.outline = None;
     }
 }
 
-pub(super) fn forget(opened: On<ProjectOpened>, mut visit: ResMut<Visit>) {
+pub(super) fn forget(opened: On<ProjectOpened>, mut active_viewpoint: ResMut<ActiveViewpoint>) {
     if !opened.has_same_ids {
-        *visit = Visit::default();
+        *active_viewpoint = ActiveViewpoint::default();
     }
 }

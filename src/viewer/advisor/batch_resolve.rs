@@ -16,8 +16,8 @@ pub(super) enum Answer {
 
 /// It exists from the start of the search until its list is closed.
 #[derive(Resource)]
-pub struct Campaign {
-    pub slate: PendingFixes,
+pub struct BatchResolve {
+    pub pending_fixes: PendingFixes,
     /// How many conflicts it was asked to clear.
     pub before: usize,
     /// The number of the proposal that the user is at.
@@ -31,11 +31,11 @@ pub struct Campaign {
     replaced: Vec<Entry>,
 }
 
-impl Campaign {
+impl BatchResolve {
     pub(super) fn start(layout: &Layout, order: Order, time: Option<Duration>) -> Self {
         let goals = order.goals.clone();
-        let mut campaign = Self {
-            slate: PendingFixes::default(),
+        let mut batch_resolve = Self {
+            pending_fixes: PendingFixes::default(),
             before: goals.len(),
             current: None,
             has_failed: false,
@@ -44,17 +44,17 @@ impl Campaign {
             job: None,
             replaced: Vec::new(),
         };
-        campaign.search(layout, goals);
-        if let Some((job, time)) = campaign.job.as_ref().zip(time) {
+        batch_resolve.search(layout, goals);
+        if let Some((job, time)) = batch_resolve.job.as_ref().zip(time) {
             job.progress.cancel_after(time);
         }
-        campaign
+        batch_resolve
     }
 
     /// Seeks fixes for `goals`, on top of the proposals that wait.
     fn search(&mut self, layout: &Layout, goals: Vec<Goal>) {
         let mut layout = layout.clone();
-        let waiting = self.slate.waiting().to_vec();
+        let waiting = self.pending_fixes.waiting().to_vec();
         let order = Order { goals, ..self.order.clone() };
         self.job = Some(Job::searching(move |progress, results| {
             for entry in waiting {
@@ -73,7 +73,7 @@ impl Campaign {
 
     /// Those that would still settle something.
     pub fn open_questions(&self) -> impl Iterator<Item = &Question> {
-        let is_left = |goal: &Goal| self.slate.unresolved.iter().any(|left| left.goal == *goal);
+        let is_left = |goal: &Goal| self.pending_fixes.unresolved.iter().any(|left| left.goal == *goal);
         self.questions.iter().filter(move |question| question.goals.iter().any(is_left))
     }
 
@@ -92,7 +92,7 @@ impl Campaign {
     pub(super) fn reject(&mut self, layout: &Layout, number: usize) {
         let dropped = self.turn_down(number);
         let Some((own, dependents)) = dropped.split_first() else { return };
-        self.slate.give_up(&own.step, &Why::Refused);
+        self.pending_fixes.give_up(&own.step, &Why::Refused);
         if !dependents.is_empty() {
             self.search(layout, goals_of(dependents));
         }
@@ -105,7 +105,7 @@ impl Campaign {
 
     /// Returns its entry, and then those of the proposals that rest on it.
     fn turn_down(&mut self, number: usize) -> Vec<Entry> {
-        let dropped = self.slate.take(&self.slate.with_dependents(number));
+        let dropped = self.pending_fixes.take(&self.pending_fixes.with_dependents(number));
         self.order.refused.extend(dropped.first().map(|entry| entry.step.clone()));
         dropped
     }
@@ -115,9 +115,9 @@ impl Campaign {
         let mut answer = None;
         while let Some(found) = self.job.as_mut().and_then(Job::poll) {
             for planned in found.fixes {
-                self.slate.push(planned);
+                self.pending_fixes.push(planned);
             }
-            self.slate.unresolved.extend(found.unresolved);
+            self.pending_fixes.unresolved.extend(found.unresolved);
             self.questions.extend(found.questions);
             answer = self.answer();
         }
@@ -133,14 +133,14 @@ impl Campaign {
         let replaced = std::mem::take(&mut self.replaced);
         let has_any = |entry: &Entry, goals: &[Goal]| entry.step.goals.iter().any(|goal| goals.contains(goal));
         let own = replaced.first()?;
-        if let Some(other) = self.slate.waiting().iter().find(|entry| has_any(entry, &own.step.goals)) {
+        if let Some(other) = self.pending_fixes.waiting().iter().find(|entry| has_any(entry, &own.step.goals)) {
             return Some(Answer::Another(other.number));
         }
         let number = own.number;
         let goals = goals_of(&replaced);
-        let found = self.slate.waiting().iter().filter(|entry| has_any(entry, &goals));
-        self.slate.take(&Vec::from_iter(found.map(|entry| entry.number)));
-        self.slate.put_back(replaced);
+        let found = self.pending_fixes.waiting().iter().filter(|entry| has_any(entry, &goals));
+        self.pending_fixes.take(&Vec::from_iter(found.map(|entry| entry.number)));
+        self.pending_fixes.put_back(replaced);
         Some(Answer::NoOther(number))
     }
 }

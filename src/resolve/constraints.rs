@@ -5,7 +5,7 @@ use super::precedence::is_drain;
 use super::seating;
 use crate::geometry::{Obb, Solid, Vec3, sat};
 use crate::model::{Construct, Edit, ElementId, NewPart, Part, Role};
-use crate::resolve::freedom::{Device, Freedom};
+use crate::resolve::may_move::{Device, MayMove};
 use crate::resolve::{Cause, Limit, Plan};
 use crate::scene::Layout;
 
@@ -32,7 +32,7 @@ const ROUNDED_OFF: f64 = 0.004;
 
 /// Something that a plan does and must not.
 #[derive(Clone, Copy, Debug)]
-pub struct Harm {
+pub struct Violation {
     /// What does it, as the layout has it before the plan.
     pub mover: ElementId,
     /// Where the mover comes to stand.
@@ -53,19 +53,19 @@ struct Journey {
 }
 
 /// `chosen` is the element that the user asked to move, which may be a terminal.
-pub fn breaches(layout: &Layout, plan: &Plan, chosen: ElementId, freedom: Freedom) -> Vec<Harm> {
+pub fn breaches(layout: &Layout, plan: &Plan, chosen: ElementId, may_move: MayMove) -> Vec<Violation> {
     let moved = plan.edits.iter().map(|(id, edit)| Journey::of_edit(layout, *id, edit));
     let made = plan.refit.parts.iter().filter(|new| new.is_shifted()).map(|new| Journey::of_part(layout, new));
-    let freedom = Freedom { equipment: true, ..freedom };
-    let harm = |journey: Journey| {
+    let may_move = MayMove { equipment: true, ..may_move };
+    let violation = |journey: Journey| {
         let mover = journey.mover;
-        let (limit, point) = match journey.device_breach(layout, chosen, freedom) {
+        let (limit, point) = match journey.device_breach(layout, chosen, may_move) {
             Some(limit) => (limit, journey.after.obb.center),
             None => journey.breach(layout)?,
         };
-        Some(Harm { mover, body: journey.after.obb, point, limit })
+        Some(Violation { mover, body: journey.after.obb, point, limit })
     };
-    moved.chain(made).filter_map(harm).collect()
+    moved.chain(made).filter_map(violation).collect()
 }
 
 /// What would be wrong with moving `body`, which is a stretch of `mover` or all of it.
@@ -84,7 +84,7 @@ pub(super) fn breach_of_move(layout: &Layout, mover: ElementId, body: &Obb, by: 
 /// Whether a part of a drain may go `by` so much. A branch that is drawn level may be lowered as a whole, its drops getting longer
 /// and its stack shorter, for that makes no dip. One that is drawn with a fall has its levels worked out, and keeps them.
 fn keeps_level(layout: &Layout, id: ElementId, by: Vec3) -> bool {
-    let id = layout.building.carrier(id);
+    let id = layout.building.host_or_self(id);
     let element = layout.building.element(id);
     let has_fall = layout.edit(id).spine(element).is_some_and(|spine| {
         let fall = spine.axis().z.abs();
@@ -108,8 +108,8 @@ fn spaced([from, to]: [Vec3; 2]) -> impl Iterator<Item = Vec3> {
 impl Journey {
     fn of_edit(layout: &Layout, mover: ElementId, edit: &Edit) -> Self {
         let element = layout.building.element(mover);
-        let is_straight = layout.building.element(layout.building.carrier(mover)).role == Role::Straight;
-        let spine = element.spine.filter(|_| is_straight);
+        let is_straight = layout.building.element(layout.building.host_or_self(mover)).role == Role::Straight;
+        let spine = if is_straight { element.spine } else { None };
         let shift = |point: Vec3| edit.point(element, point) - layout.point(mover, point);
         let axis = edit.spine(element).filter(|_| is_straight).map(|spine| spine.axis());
         // A straight that gets longer or shorter passes through nothing new by that alone.
@@ -140,9 +140,9 @@ impl Journey {
         Self { mover: new.origin, before: new.solid.moved(-new.shift), after: new.solid.clone(), probes, changes_level }
     }
 
-    fn device_breach(&self, layout: &Layout, chosen: ElementId, freedom: Freedom) -> Option<Limit> {
+    fn device_breach(&self, layout: &Layout, chosen: ElementId, may_move: MayMove) -> Option<Limit> {
         let device = Device::of(layout, self.mover)?;
-        if freedom.holds(layout, self.mover) {
+        if may_move.holds(layout, self.mover) {
             return (self.mover != chosen).then_some(Limit { element: self.mover, cause: Cause::Terminal });
         }
         let by = self.after.obb.center - self.before.obb.center;
@@ -162,7 +162,7 @@ impl Journey {
             let construct = layout.building.element(id).construct;
             // What goes straight down into the top of a wall is still on neither side of it.
             let is_edge_on = construct == Construct::Wall && way.truncate().length() < STILL;
-            id != self.mover && construct.is_sheet() && !is_edge_on && !layout.solid(id).contains(from)
+            id != self.mover && construct.is_flat_host() && !is_edge_on && !layout.solid(id).contains(from)
         };
         let jumped = (length > STILL).then(|| layout.cast(from, way, [0.0, length], is_barrier)).flatten();
         let limit = jumped.map(|(element, _)| Limit { element, cause: Cause::Jumps });
@@ -172,7 +172,7 @@ impl Journey {
 
     fn hangs_too_low(&self, layout: &Layout, [from, to]: [Vec3; 2]) -> Option<Limit> {
         let underside = self.after.tight_bounds().min.z;
-        let is_hung = layout.building.element(layout.building.carrier(self.mover)).role.is_in_run();
+        let is_hung = layout.building.element(layout.building.host_or_self(self.mover)).role.is_in_run();
         // A straight that only gets longer ends in a fitting, which is judged by itself.
         if !is_hung || from.distance(to) <= STILL || underside > self.before.tight_bounds().min.z - STILL {
             return None;

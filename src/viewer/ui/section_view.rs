@@ -9,7 +9,7 @@ use crate::viewer::camera::{Camera, Lens};
 use crate::viewer::paint::Paint;
 use crate::viewer::pen::Pen;
 use crate::viewer::section::{Drawing, Figure};
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use crate::viewer::{theme, widgets};
 use crate::words::capitalised;
 use bevy::ecs::prelude::*;
@@ -35,17 +35,17 @@ const LEAST_PIPE: f32 = 9.0;
 /// The colours of a section: those of the view for the run and what it clashes with, and quiet ones for the rest.
 #[derive(SystemParam)]
 pub struct Inks<'w> {
-    sight: Sight<'w>,
+    context: SelectionContext<'w>,
     paint: Res<'w, Paint>,
 }
 
 impl Inks<'_> {
     fn is_obstacle(&self, figure: &Figure) -> bool {
-        !figure.is_own && self.sight.pair().is_some_and(|pair| pair.contains(&figure.element))
+        !figure.is_own && self.context.pair().is_some_and(|pair| pair.contains(&figure.element))
     }
 
     fn of(&self, figure: &Figure) -> Color32 {
-        let trade = self.sight.layout.building.element(figure.element).trade;
+        let trade = self.context.layout.building.element(figure.element).trade;
         match self.paint.colour_in_front(figure.element) {
             Some(colour) if figure.is_own => colour,
             _ if self.is_obstacle(figure) => self.paint.colour_in_pair(figure.element),
@@ -54,12 +54,12 @@ impl Inks<'_> {
     }
 }
 
-pub struct Sheet<'a> {
+pub struct SectionView<'a> {
     pub drawing: &'a Drawing,
     pub pen: Pen,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> SectionView<'a> {
     /// It shows `height` metres from top to bottom, about `middle`.
     pub fn new(ui: &Ui, drawing: &'a Drawing, rect: Rect, middle: Vec3, height: f64) -> Self {
         let [right, up] = drawing.axes();
@@ -105,9 +105,11 @@ impl<'a> Sheet<'a> {
 
     /// A band behind each layer.
     pub fn bands(&self) {
-        for layer in self.drawing.layers.iter().filter(|_| self.is_corridor()) {
-            let band = Rect::from_x_y_ranges(self.pen.lens.rect.x_range(), self.rect(layer.corners).y_range());
-            self.pen.painter.rect_filled(band, 0, theme::veil(theme::NEIGHBOUR, LAYER_VEIL));
+        if self.is_corridor() {
+            for layer in self.drawing.layers.iter() {
+                let band = Rect::from_x_y_ranges(self.pen.lens.rect.x_range(), self.rect(layer.corners).y_range());
+                self.pen.painter.rect_filled(band, 0, theme::veil(theme::NEIGHBOUR, LAYER_VEIL));
+            }
         }
     }
 
@@ -192,19 +194,21 @@ impl<'a> Sheet<'a> {
         let Self { drawing, pen } = self;
         let building = &controls.layout.building;
         let rect = pen.lens.rect;
-        for floor in building.floors.distinct().into_iter().filter(|_| drawing.is_upright()) {
-            let y = pen.lens.project(pen.lens.camera.target.with_z(floor.level)).y;
-            if rect.y_range().contains(y) {
-                let ends = [rect.left(), rect.right()].map(|x| egui::pos2(x, y));
-                pen.painter.extend(egui::Shape::dashed_line(&ends, Stroke::new(1.0, pen.colours.text), 14.0, 5.0));
-                pen.label_at(ends[1], &format!("▼ {}", floor.name), pen.colours.rule);
+        if drawing.is_upright() {
+            for floor in building.floors.distinct() {
+                let y = pen.lens.project(pen.lens.camera.target.with_z(floor.level)).y;
+                if rect.y_range().contains(y) {
+                    let ends = [rect.left(), rect.right()].map(|x| egui::pos2(x, y));
+                    pen.painter.extend(egui::Shape::dashed_line(&ends, Stroke::new(1.0, pen.colours.text), 14.0, 5.0));
+                    pen.label_at(ends[1], &format!("▼ {}", floor.name), pen.colours.rule);
+                }
             }
         }
         let Some((body, [low, _])) = self.body().zip(drawing.body) else { return };
         pen.keep_clear(body);
         let is_cut = |figure: &&Figure| figure.is_own && figure.cut.sides().next().is_some();
         let middle = drawing.plane.frame.center;
-        let nearest = drawing.figures.iter().filter(is_cut).map(|figure| building.carrier(figure.element));
+        let nearest = drawing.figures.iter().filter(is_cut).map(|figure| building.host_or_self(figure.element));
         let distance = |id: &_| controls.layout.solid(*id).obb.center.distance(middle);
         let own = nearest.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(drawing.origin);
         let mut words = sized_noun(building, own, controls.units());

@@ -5,7 +5,7 @@ use crate::geometry::Vec3;
 use crate::model::Profile;
 use crate::resolve::editing::Stretch;
 use crate::resolve::targets;
-use crate::viewer::selection::Sight;
+use crate::viewer::selection::SelectionContext;
 use bevy::ecs::prelude::*;
 
 /// A stretch is never made shorter than this.
@@ -13,7 +13,7 @@ const SHORTEST: f64 = 0.05;
 
 /// It exists while one of those tools is in use, and the first selected element is a straight of a model.
 #[derive(Resource, Clone, Copy, Debug)]
-pub struct Workpiece {
+pub struct ActiveSegment {
     pub stretch: Stretch,
     pub profile: Profile,
     /// The directions of its width and its height. The height points up, where it can.
@@ -23,7 +23,7 @@ pub struct Workpiece {
     pub whole: [Vec3; 2],
 }
 
-impl Workpiece {
+impl ActiveSegment {
     /// With one end moved along it, as far as that can go.
     pub fn with_end_moved(mut self, end: usize, by: f64) -> Self {
         let axis = self.stretch.axis();
@@ -38,26 +38,33 @@ impl Workpiece {
     }
 }
 
-pub(super) fn find(mut commands: Commands, sight: Sight, tools: Res<ToolOptions>, mut last_tool: Local<Option<Tool>>) {
+pub(super) fn find(
+    mut commands: Commands,
+    context: SelectionContext,
+    tools: Res<ToolOptions>,
+    mut last_tool: Local<Option<Tool>>,
+) {
     let is_new_tool = last_tool.replace(tools.tool) != Some(tools.tool);
-    if !(is_new_tool || sight.selection.is_changed() || sight.layout.is_changed()) {
+    if !(is_new_tool || context.selection.is_changed() || context.layout.is_changed()) {
         return;
     }
-    let layout = &sight.layout;
-    let first = sight.selection.elements.first().filter(|_| matches!(tools.tool, Tool::Reroute | Tool::Resize));
-    let workpiece = first.and_then(|&id| {
-        let carrier = layout.building.carrier(id);
+    let layout = &context.layout;
+    let first =
+        if matches!(tools.tool, Tool::Reroute | Tool::Resize) { context.selection.elements.first() } else { None };
+    let active_segment = first.and_then(|&id| {
+        let bare = layout.building.host_or_self(id);
         let obstacles: Vec<_> =
-            [carrier].into_iter().chain(layout.riders(carrier)).flat_map(|id| targets(layout, id)).collect();
+            [bare].into_iter().chain(layout.insulation_on(bare)).flat_map(|id| targets(layout, id)).collect();
         let stretch = Stretch::of(layout, id, &obstacles)?;
         let leg = stretch.leg(layout)?;
         let [across, up] = leg.sides();
         // An offset can be drawn out along the straight that it was cut from.
-        let spine = layout.building.element(layout.building.origin(leg.element)).spine.filter(|_| stretch.is_again);
+        let spine =
+            if stretch.is_again { layout.building.element(layout.building.origin(leg.element)).spine } else { None };
         let mut stations = spine.map_or([0.0, leg.length], |spine| spine.ends.map(|end| leg.station(end)));
         stations.sort_by(f64::total_cmp);
         let whole = [stations[0].min(0.0), stations[1].max(leg.length)].map(|station| leg.point(station));
-        Some(Workpiece {
+        Some(ActiveSegment {
             stretch,
             profile: leg.start.profile,
             sides: [across, up * up.z.signum()],
@@ -65,8 +72,8 @@ pub(super) fn find(mut commands: Commands, sight: Sight, tools: Res<ToolOptions>
             whole,
         })
     });
-    match workpiece {
-        Some(workpiece) => commands.insert_resource(workpiece),
-        None => commands.remove_resource::<Workpiece>(),
+    match active_segment {
+        Some(active_segment) => commands.insert_resource(active_segment),
+        None => commands.remove_resource::<ActiveSegment>(),
     }
 }
