@@ -113,8 +113,11 @@ fn a_reviewer_decides_by_keyboard_survives_a_crash_and_takes_a_new_export() {
     window.enter("Sleeve");
     window.see("15 open");
     window.screenshot("review");
-    let is_safe =
-        |entry: std::fs::DirEntry| std::fs::read_to_string(entry.path()).is_ok_and(|text| text.contains("Sleeve"));
+    // A file that is still being written has no ending, and would be lost with the program.
+    let is_safe = |entry: std::fs::DirEntry| {
+        entry.path().extension().is_some_and(|ending| ending == "plenum")
+            && std::fs::read_to_string(entry.path()).is_ok_and(|text| text.contains("Sleeve"))
+    };
     window.until("the autosave", || {
         std::fs::read_dir(window.path("home/data/autosave")).ok()?.flatten().any(is_safe).then_some(())
     });
