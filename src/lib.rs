@@ -59,7 +59,7 @@ pub mod internals {
     pub use crate::resolve::batch::{Order, advise, resolve};
     pub use crate::resolve::editing::go_on;
     pub use crate::resolve::fixes::{DEFAULT_REACH, Fix, FixRequest};
-    pub use crate::resolve::{AllowedKind, MayMove, Mode, Plan};
+    pub use crate::resolve::{AllowedKind, MayMove, Mode, Plan, targets};
     pub use crate::scene::{Layout, Scene, SceneData, search_box};
     pub use crate::workspace::{Draft, Workspace};
 }

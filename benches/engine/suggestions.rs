@@ -18,6 +18,13 @@ pub fn run() {
             ducts.entry(duct).or_default().push(pair(duct, other));
         }
     }
+    // As in the window, a duct that has conflicts is not asked to leave the slab that it rises through as well.
+    for (&duct, clashes) in &mut ducts {
+        let conflicts = Vec::from_iter(targets(checked.layout(), duct).into_iter().map(|other| pair(duct, other)));
+        if clashes.iter().any(|clash| conflicts.contains(clash)) {
+            clashes.retain(|clash| conflicts.contains(clash));
+        }
+    }
     println!("{} duct segments", ducts.len());
     for mode in [Mode::Connected, Mode::WithEquipment] {
         trial(checked.layout(), &before, &ducts, mode);

@@ -4,6 +4,7 @@ use super::limit::STILL;
 use super::precedence::is_drain;
 use super::seating;
 use crate::geometry::{Obb, Solid, Vec3, sat};
+use crate::model::network::{Onward, walk};
 use crate::model::{Construct, Edit, ElementId, NewPart, Part, Role};
 use crate::resolve::may_move::{Device, MayMove};
 use crate::resolve::{Cause, Limit, Plan};
@@ -18,6 +19,9 @@ const LOWEST_CEILING: f64 = 1.0;
 const TALLEST_STOREY: f64 = 12.0;
 /// People need this much on each side of a door.
 const DOORWAY_DEPTH: f64 = 0.6;
+/// A run is followed this far to find where it passes through a wall, while it stays this near to one line in plan.
+const ALONG_RUN: f64 = 3.0;
+const IN_LINE: f64 = 0.05;
 
 /// In degrees, the only bend on which a drain steps aside.
 pub(super) const DRAIN_BEND: f64 = 45.0;
@@ -162,7 +166,11 @@ impl Journey {
             let construct = layout.building.element(id).construct;
             // What goes straight down into the top of a wall is still on neither side of it.
             let is_edge_on = construct == Construct::Wall && way.truncate().length() < STILL;
-            id != self.mover && construct.is_flat_host() && !is_edge_on && !layout.solid(id).contains(from)
+            id != self.mover
+                && construct.is_flat_host()
+                && !is_edge_on
+                && !layout.solid(id).contains(from)
+                && !(construct == Construct::Wall && follows_run_through(layout, self.mover, id, [from, way]))
         };
         let jumped = (length > STILL).then(|| layout.cast(from, way, [0.0, length], is_barrier)).flatten();
         let limit = jumped.map(|(element, _)| Limit { element, cause: Cause::Jumps });
@@ -202,6 +210,22 @@ impl Journey {
         })?;
         Some((Limit { element: door, cause: Cause::Doorway }, layout.solid(door).obb.center))
     }
+}
+
+/// Whether a point that goes along `way` stays, in plan, on a line on which the run of `mover` passes through a wall already.
+fn follows_run_through(layout: &Layout, mover: ElementId, wall: ElementId, [from, way]: [Vec3; 2]) -> bool {
+    let building = &layout.building;
+    let Some(heading) = way.truncate().try_normalize() else { return false };
+    let is_in_line = |point: Vec3| (point - from).truncate().perp_dot(heading).abs() < IN_LINE;
+    let in_line = walk(layout, [building.host_or_self(mover)], |next, _| {
+        let goes_on = next.distance < ALONG_RUN && is_in_line(layout.solid(next.element).obb.center);
+        if goes_on { Onward::Continue } else { Onward::Skip }
+    });
+    let mut spines = in_line.iter().filter_map(|part| layout.edit(part.element).spine(building.element(part.element)));
+    spines.any(|spine| {
+        spine.ends.into_iter().all(is_in_line)
+            && layout.solid(wall).cast(spine.ends[0], spine.axis(), [0.0, spine.length()]).is_some()
+    })
 }
 
 /// A run stays under a slab or a roof if it was under one, and else over one if it was over one.

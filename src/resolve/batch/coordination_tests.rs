@@ -170,6 +170,19 @@ fn a_light_goes_by_whole_tiles_and_stays_level_and_in_its_room() {
 }
 
 #[test]
+fn a_pendant_moves_only_as_far_as_takes_its_cord_out_of_the_beam() {
+    let tube = ("IFCLIGHTFIXTURE", "pendant", [4.0, 0.0, 2.6], [2.5, 0.15, 0.1]);
+    let cord = "#90=IFCCARTESIANPOINT((1.2,0.06,0.1));#91=IFCAXIS2PLACEMENT3D(#90,$,$);\
+        #92=IFCBLOCK(#91,0.02,0.02,0.9);#93=IFCCSGSOLID(#92);";
+    let model = model_of(&[tube, beam_at(5.0, 3.2), FLOOR, SOFFIT]);
+    let mut workspace = opened(model.replace("(#103))", "(#103,#93))").replace("#100=", &format!("{cord}#100=")));
+    assert_eq!(conflicts(&workspace), 1);
+    let found = resolved_with(&workspace, Mode::Connected, true);
+    assert_eq!(make(&mut workspace, &found.fixes), [true]);
+    assert!(shift_of(&workspace, "pendant").distance(Vec3::X * 0.125) < 1e-6, "{}", shift_of(&workspace, "pendant"));
+}
+
+#[test]
 fn a_drop_that_is_drawn_right_through_its_register_stays_listed() {
     let register = ("IFCAIRTERMINAL", "register", [6.0, 0.0, 2.67], [0.6, 0.6, 0.1]);
     let drop = ("IFCDUCTSEGMENT", "drop", [6.15, 0.15, 2.2], [0.3, 0.3, 1.5]);

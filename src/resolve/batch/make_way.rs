@@ -8,11 +8,11 @@ use crate::geometry::Aabb;
 use crate::model::rules::Rule;
 use crate::model::rules::checker::Checker;
 use crate::model::{ElementId, Pair, pair};
-use crate::resolve::fixes::{Fix, FixRequest, Purpose, Ranking, Validator, rank};
+use crate::resolve::fixes::{Fix, FixRequest, Purpose, Validator, rank};
 use crate::resolve::precedence::{has_right_of_way, yielder_first};
 use crate::resolve::reroute::Tracks;
 use crate::resolve::targets::needs_mending;
-use crate::resolve::{Mode, Plan, targets};
+use crate::resolve::{Plan, targets};
 use crate::scene::Layout;
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
@@ -21,22 +21,6 @@ use std::sync::atomic::AtomicBool;
 const MOST_FIXES: usize = 8;
 /// How many of the fixes that other runs prevent are tried.
 const MOST_TRIES: usize = 2;
-
-/// The ranked fixes. If none of them is complete, one that clears more once other runs make way comes first.
-pub fn advise(layout: &Layout, fix_request: &FixRequest, cancel: &AtomicBool) -> Ranking {
-    let mut ranking = rank(layout, fix_request, cancel);
-    if fix_request.mode == Mode::Rigid || ranking.reasons.is_empty() {
-        return ranking;
-    }
-    let left = ranking.fixes.first().map_or(fix_request.clashes.len(), |best| best.left.len());
-    match with_way_made(layout, fix_request, &ranking.blockers, |fix| fix.left.len() < left, cancel) {
-        Some((fix, _)) if fix.is_complete() => return Ranking { fixes: vec![fix], ..Ranking::default() },
-        Some((fix, _)) => ranking.fixes.insert(0, fix),
-        None => {}
-    }
-    ranking.fixes.truncate(fix_request.count.max(2));
-    ranking
-}
 
 /// A fix for `fix_request`, and those of the runs that make way for it. Runs that have the right of way are asked last.
 /// There is none unless one that could make way is among the `blockers` of an earlier search.

@@ -4,6 +4,7 @@
 //! `Draft`, which plans in a fork of the layout: directly, by `take_back` of earlier fixes, or with `make_way`. The `Board`
 //! holds the fixes that stand, and what is left becomes `questions`. `PendingFixes` keeps the fixes until the user decides.
 
+mod advice;
 mod board;
 #[cfg(test)]
 mod coordination_tests;
@@ -22,8 +23,8 @@ mod take_back;
 #[cfg(test)]
 mod tests;
 
+pub use advice::advise;
 pub use goal::Goal;
-pub use make_way::advise;
 pub use order::{Order, Unresolved, Why};
 pub use pending::{Entry, PendingFixes};
 pub use planned::PlannedFix;

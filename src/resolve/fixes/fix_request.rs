@@ -2,6 +2,7 @@
 
 use crate::geometry::Vec3;
 use crate::model::{ElementId, Pair};
+use crate::resolve::router::Effort;
 use crate::resolve::{AllowedKind, MayMove, Mode};
 use crate::scene::Layout;
 use std::collections::BTreeSet;
@@ -51,6 +52,7 @@ pub struct FixRequest {
     pub lane: Option<Vec3>,
     /// How many different fixes are wanted.
     pub count: usize,
+    pub effort: Effort,
     pub purpose: Purpose,
 }
 
@@ -69,6 +71,7 @@ impl FixRequest {
             gap: Gap::Best,
             lane: None,
             count: MOST_FIXES,
+            effort: Effort::Usual,
             purpose: Purpose::Suggestion,
         }
     }

@@ -8,9 +8,11 @@ use super::search::Search;
 use super::validator::Validator;
 use crate::model::{ElementId, Role};
 use crate::resolve::precedence::{has_right_of_way, is_fixed};
+use crate::resolve::router::Effort;
 use crate::resolve::seating::grid_of;
 use crate::resolve::{Cause, Limit, Mode};
 use crate::scene::Layout;
+use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 
@@ -90,9 +92,11 @@ pub fn rank(layout: &Layout, fix_request: &FixRequest, cancel: &AtomicBool) -> R
         || layout.building.element(chosen).role == Role::Other
         || may_move.holds(layout, chosen);
     let plain_moves = |search: &mut Search| search.plain_moves(&own, is_loose);
+    // A search that comes after another has no plain move to add.
+    let is_first_search = fix_request.making_way.is_empty() && fix_request.effort == Effort::Usual;
     if is_loose && !is_typed {
         ranker.add_with_best_gap(&own, plain_moves);
-    } else if !own.is_empty() && (is_loose || fix_request.count > 1) {
+    } else if !own.is_empty() && (is_loose || (fix_request.count > 1 && is_first_search)) {
         // A typed-in scene is a piece of geometry, and needs no room for installing.
         let attempt = ranker.attempt(if is_typed { 0.0 } else { 1.0 }, &plain_moves);
         ranker.take(&own, attempt);
@@ -112,8 +116,18 @@ pub fn rank(layout: &Layout, fix_request: &FixRequest, cancel: &AtomicBool) -> R
         }
     }
     // A plain move with less than the gap is the last resort.
-    if !is_loose && !ranker.has_complete_fix() && fix_request.purpose != Purpose::Batch {
-        ranker.add_with_best_gap(&own, plain_moves);
+    if !is_loose
+        && !ranker.has_complete_fix()
+        && fix_request.purpose != Purpose::Batch
+        && is_first_search
+        && !own.is_empty()
+    {
+        let touching = ranker.attempt(0.0, &plain_moves);
+        if touching.fixes.iter().any(|fix| ranker.fixes.iter().all(|known| fix.left.len() < known.left.len())) {
+            ranker.add_with_less_gap(&own, touching, &plain_moves);
+        } else {
+            ranker.limits.extend(touching.limits);
+        }
     }
     ranker.finish(&in_turn)
 }
@@ -185,9 +199,13 @@ impl Ranker<'_> {
                 let (whole, touching) = rayon::join(|| self.attempt(1.0, &find), || self.attempt(0.0, &find));
                 let with_gap = whole.most_cleared(tasks);
                 self.take(tasks, whole);
-                if touching.most_cleared(tasks) > with_gap
-                    && (with_gap == 0 || self.fix_request.purpose == Purpose::Suggestion)
-                {
+                let cleared = touching.most_cleared(tasks);
+                let is_wanted = match self.fix_request.effort {
+                    Effort::Usual => with_gap == 0 || self.fix_request.purpose == Purpose::Suggestion,
+                    // A long search is not made twice more for a fix that leaves clashes anyway.
+                    Effort::Thorough => cleared == tasks.len(),
+                };
+                if cleared > with_gap && is_wanted {
                     self.add_with_less_gap(tasks, touching, &find);
                 }
             }
@@ -195,11 +213,16 @@ impl Ranker<'_> {
     }
 
     /// Takes what `find` gives with the widest gap that clears as much as `touching` does.
-    fn add_with_less_gap(&mut self, tasks: &[Task], touching: Attempt, find: &impl Fn(&mut Search) -> Vec<Fix>) {
+    fn add_with_less_gap(
+        &mut self,
+        tasks: &[Task],
+        touching: Attempt,
+        find: &(impl Fn(&mut Search) -> Vec<Fix> + Sync),
+    ) {
         let cleared = touching.most_cleared(tasks);
         let shares = if cleared == 0 { &[][..] } else { &LESSER_GAPS };
-        let wider =
-            shares.iter().map(|&share| self.attempt(share, find)).find(|wider| wider.most_cleared(tasks) >= cleared);
+        let attempts = shares.par_iter().map(|&share| self.attempt(share, find));
+        let wider = attempts.find_first(|wider| wider.most_cleared(tasks) >= cleared);
         self.take(tasks, wider.unwrap_or(touching));
     }
 

@@ -4,15 +4,13 @@ use super::effect::{Fix, FixKind};
 use super::fix_request::{FixRequest, Purpose, Task};
 use super::validator::Validator;
 use crate::geometry::Vec3;
-use crate::model::network::Graph;
 use crate::model::{ElementId, Role, pair};
 use crate::resolve::anchoring::loosened;
 use crate::resolve::constraints::{Violation, breaches};
 use crate::resolve::kept_room::bulk;
-use crate::resolve::precedence::is_fixed;
 use crate::resolve::reroute::Track;
 use crate::resolve::router::{Demand, Pool, Request, Router, Target, distance_past, free_axes, rounded_up};
-use crate::resolve::targets::{needs_mending, targets};
+use crate::resolve::targets::needs_mending;
 use crate::resolve::{AllowedKind, Cause, Limit, Mode, Plan};
 use crate::scene::Layout;
 use std::cmp::Reverse;
@@ -76,6 +74,7 @@ impl<'a> Search<'a> {
             reach: self.fix_request.reach,
             allowed_kinds: self.fix_request.allowed_kinds.clone(),
             gap: Some(self.gap),
+            effort: self.fix_request.effort,
             lengthens_flexibles: self.fix_request.purpose == Purpose::Batch,
             ..Request::by_hand(demands, self.fix_request.may_move(self.layout()))
         }
@@ -142,7 +141,14 @@ impl<'a> Search<'a> {
             while fixes.len() < self.fix_request.count && !pool.is_empty() && !self.is_cancelled() {
                 let Some(fix) = self.reroute(&mut router, &track, &pool, tasks) else { break };
                 pool.exclude(fix.plan.by, matches!(fix.kind, FixKind::Resize(_)));
+                // Other ways that leave clashes too are worth their time only as a choice to show, with the whole gap.
+                let is_for_choice =
+                    self.gap >= self.layout().rules().fixes.gap && self.fix_request.making_way.is_empty();
+                let is_enough = !is_batch && !is_for_choice && !fix.clears_all(tasks);
                 fixes.push(fix);
+                if is_enough {
+                    break;
+                }
             }
             if !fixes.is_empty() {
                 break;
@@ -155,32 +161,10 @@ impl<'a> Search<'a> {
             levelled = self.level_fix(tasks);
         }
         fixes.extend(levelled);
-        if self.fix_request.purpose == Purpose::Suggestion && fixes.is_empty() {
-            fixes.extend(self.reroute_with_fittings(tasks));
-        }
         if self.fix_request.purpose == Purpose::Suggestion {
             fixes = fixes.into_iter().map(|fix| self.completed(fix, tasks)).collect();
         }
         fixes
-    }
-
-    /// A straight that meets an obstacle with its end may come clear only when the fitting there does.
-    fn reroute_with_fittings(&mut self, tasks: &[Task]) -> Option<Fix> {
-        let layout = self.layout();
-        let mut all = tasks.to_vec();
-        for task in tasks {
-            for fitting in layout.neighbours(layout.building.host_or_self(task[0])) {
-                let obstacles = targets(layout, fitting).into_iter().filter(|&other| is_fixed(layout, other));
-                all.extend(obstacles.map(|obstacle| [fitting, obstacle]));
-            }
-        }
-        if all.len() == tasks.len() {
-            return None;
-        }
-        let mut router = self.router(&all, self.request(Vec::new()));
-        let track = tracks_of(&mut router, tasks).into_iter().next()?;
-        let pool = router.pool(&track);
-        self.reroute(&mut router, &track, &pool, tasks)
     }
 
     /// The fix for the run with the most tasks that uses only these lanes, and comes clear of what it can of `targets`.

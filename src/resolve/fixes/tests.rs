@@ -1,9 +1,11 @@
 use super::hole::Objection;
 use super::{DEFAULT_REACH, FixKind, FixRequest, Ranking, Validator, rank};
 use crate::formats::generate::Hospital;
-use crate::geometry::Vec3;
+use crate::geometry::{Aabb, Obb, Vec3};
 use crate::model::rules::{Rule, Rules, Set};
 use crate::model::{ElementId, Nature, Trade, pair};
+use crate::resolve::batch::advise;
+use crate::resolve::constraints::breach_of_move;
 use crate::resolve::editing::go_on;
 use crate::resolve::{Cause, MayMove, Mode, Plan, opened_joints, targets};
 use crate::testing::*;
@@ -227,8 +229,44 @@ fn a_drop_whose_top_is_in_a_beam_is_shortened_by_lowering_its_elbow() {
         ("IFCFAN", "fan", [11.3, 0.0, 3.5], [0.5, 0.3, 0.3]),
         ("IFCBEAM", "beam", [4.5, -4.0, 3.4], [3.3, 8.0, 0.6]),
     ]));
-    let best = ranking_of(&workspace, id(&workspace, "drop"), 1.0).fixes.remove(0);
+    let [drop, beam] = ["drop", "beam"].map(|name| id(&workspace, name));
+    let fix_request = FixRequest::new(drop, vec![pair(drop, beam)], Mode::Connected, 1.0);
+    let best = advise(workspace.layout(), &fix_request, &AtomicBool::new(false)).fixes.remove(0);
     assert!(best.is_complete() && best.plan.by.z < -0.4, "{best:?}");
+}
+
+#[test]
+fn a_stretch_may_slide_through_a_wall_only_along_a_run_that_passes_through_that() {
+    let across = ("IFCWALL", "across", [6.5, -4.0, 0.0], [0.2, 8.0, 4.0]);
+    let beside = ("IFCWALL", "beside", [0.0, 0.5, 0.0], [6.5, 0.1, 4.0]);
+    let beyond = ("IFCWALL", "beyond", [11.6, -4.0, 0.0], [0.1, 8.0, 4.0]);
+    let workspace = opened(held_duct(&[across, beside, beyond]));
+    let jumped = |x: f64, by: Vec3| {
+        let stretch = Obb::aligned(Aabb::around(Vec3::new(x, 0.2, 3.3), Vec3::splat(0.2)));
+        breach_of_move(workspace.layout(), id(&workspace, "duct"), &stretch, by).map(|limit| limit.element)
+    };
+    assert_eq!(jumped(6.2, Vec3::new(0.8, 0.0, -0.3)), None);
+    assert_eq!(jumped(6.2, Vec3::new(0.8, -0.5, 0.0)), Some(id(&workspace, "across")));
+    assert_eq!(jumped(6.2, Vec3::Y * 0.8), Some(id(&workspace, "beside")));
+    assert_eq!(jumped(10.8, Vec3::X), Some(id(&workspace, "beyond")));
+}
+
+#[test]
+fn a_short_dip_is_drawn_out_under_a_joist_that_runs_on_far_beyond_it() {
+    let joist = ("IFCBEAM", "joist", [4.6, -1.0, 3.3], [4.4, 2.4, 0.7]);
+    let mut workspace = opened(held_duct(&[beam_at(2.8, 3.3), joist, ceiling(2.5)]));
+    let [duct, beam, joist] = ["duct", "beam", "joist"].map(|name| id(&workspace, name));
+    let first = FixRequest::new(duct, vec![pair(duct, beam)], Mode::Connected, 1.0);
+    let dip = rank(workspace.layout(), &first, &AtomicBool::new(false)).fixes.remove(0);
+    workspace.editor().propose_plan("Dip", &dip.plan);
+    workspace.settle();
+    let rest = targets(workspace.layout(), joist)[0];
+    let best = ranking_of(&workspace, rest, 1.0).fixes.remove(0);
+    workspace.editor().propose_plan("Longer", &best.plan);
+    workspace.settle();
+    let layout = workspace.layout();
+    let bends = layout.present().filter(|&id| layout.part(id).is_some_and(|part| part.is_bend()));
+    assert_eq!((workspace.clashes().len(), bends.count()), (0, 4));
 }
 
 #[test]

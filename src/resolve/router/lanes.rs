@@ -337,6 +337,9 @@ impl<'s> Survey<'s, '_> {
         if !is_own {
             self.limits.push(Limit { element, cause });
         }
+        if is_unfed(layout, site.mover) {
+            return self.space.distance_until_clear([site.mover, element], lane.shift, way, blocker.margin);
+        }
         let body = self.body(site, lane, blocker.span);
         distance_past(&bulk(layout, [site.mover, element]), &body, way, blocker.margin, self.request.reach)
             .unwrap_or(f64::INFINITY)

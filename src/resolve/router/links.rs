@@ -13,6 +13,8 @@ use crate::model::{Part, PartKind, Port, Profile};
 use crate::resolve::constraints::{DRAIN_BEND, keeps_fall};
 use crate::resolve::reroute::{Catalogue, Lane, Leg, RouteStep, SAME_LINE, Style};
 use crate::resolve::{Cause, Limit};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 /// A fitting keeps this far from a takeoff.
 const FROM_TAKEOFF: f64 = 0.025;
@@ -29,10 +31,20 @@ pub(super) struct Goal {
 }
 
 /// An offset that begins at station zero, and can slide along its leg.
-struct Offset {
+pub(super) struct Offset {
     parts: Vec<Part>,
     length: f64,
     style: Style,
+}
+
+/// By the legs that they link and the exact lanes, the offsets that a search has drawn from the catalogue.
+pub(super) type KnownOffsets = FxHashMap<([usize; 2], [[u64; 6]; 2]), Rc<[Offset]>>;
+
+fn exact_key(lane: &Lane) -> [u64; 6] {
+    let size = lane.profile.map(|profile| profile.size()).unwrap_or_default();
+    let contour = lane.profile.map_or(0, |profile| profile.contour as u64);
+    let [x, y, z, width, height] = [lane.shift.x, lane.shift.y, lane.shift.z, size.x, size.y].map(f64::to_bits);
+    [x, y, z, width, height, contour]
 }
 
 fn is_in_line(from: &Leg, to: &Leg) -> bool {
@@ -260,6 +272,26 @@ impl Course<'_, '_> {
         styles
     }
 
+    /// One in each style that can go so far, best first.
+    fn stock_offsets(&mut self, state: &State, goal: &Goal, lane: &Lane) -> Rc<[Offset]> {
+        let key = ([state.leg, goal.leg], [&state.lane, lane].map(exact_key));
+        if let Some(known) = self.known_offsets.get(&key) {
+            return known.clone();
+        }
+        let leg = &self.track.legs[state.leg];
+        let catalogue = Catalogue::new(self.layout, leg, self.request.angle.or(leg.is_drain.then_some(DRAIN_BEND)));
+        let start = leg.port(0.0, &state.lane);
+        let profile = leg.port(0.0, lane).profile;
+        let mut offsets = Vec::new();
+        for style in self.styles(state, goal) {
+            if let Some(parts) = catalogue.offset(start, lane.shift - state.lane.shift, profile, style) {
+                let length = parts.last().map_or(0.0, |last| leg.station(last.ports[1].center));
+                offsets.push(Offset { parts, length, style });
+            }
+        }
+        self.known_offsets.entry(key).or_insert(offsets.into()).clone()
+    }
+
     /// `lane` is the goal's, as the state's leg has it.
     fn offsets(&mut self, state: &State, goal: &Goal, lane: Lane) -> Result<Vec<Outcome>, Limit> {
         let leg = &self.track.legs[state.leg];
@@ -274,23 +306,20 @@ impl Course<'_, '_> {
         if keeps_section && self.request.is_automatic() && rise.length() < LEAST_OFFSET - ROUNDING {
             return Err(limit);
         }
-        let catalogue = Catalogue::new(self.layout, leg, self.request.angle.or(leg.is_drain.then_some(DRAIN_BEND)));
         let mut outcomes = Vec::new();
         // The stretches of the leg in which a better style has found room.
         let mut served: Vec<Span> = Vec::new();
-        for style in self.styles(state, goal) {
-            let Some(parts) = catalogue.offset(start, rise, profile, style) else { continue };
-            if leg.is_drain && self.request.is_automatic() && !parts.iter().all(|part| keeps_fall(leg.axis(), part)) {
+        for offset in self.stock_offsets(state, goal, &lane).iter() {
+            let must_fall = leg.is_drain && self.request.is_automatic();
+            if must_fall && !offset.parts.iter().all(|part| keeps_fall(leg.axis(), part)) {
                 return Err(self.limit(state.leg, Cause::Drain));
             }
-            let length = parts.last().map_or(0.0, |last| leg.station(last.ports[1].center));
-            let offset = Offset { parts, length, style };
             limit = self.limit(state.leg, Cause::NoRoom);
-            for room in self.rooms(state, goal, &lane, &offset) {
-                let stretch = [room[0], room[1] + length];
+            for room in self.rooms(state, goal, &lane, offset) {
+                let stretch = [room[0], room[1] + offset.length];
                 if served.iter().all(|known| overlap(*known, stretch) <= 0.0) {
                     served.push(stretch);
-                    self.place(state, goal, &offset, room, &mut outcomes).unwrap_or_else(|refusal| limit = refusal);
+                    self.place(state, goal, offset, room, &mut outcomes).unwrap_or_else(|refusal| limit = refusal);
                 }
             }
         }
@@ -336,6 +365,10 @@ impl Course<'_, '_> {
         } else {
             within[0] = kept_clear(own).iter().fold(within[0], |from, span| from.max(span[1]));
             within[1] = kept_clear(theirs).iter().fold(within[1], |to, span| to.min(back + span[0]));
+        }
+        if let Some(space) = &self.space {
+            // Nothing is known of what lies beyond the range, so the whole offset stays within it.
+            within[1] = within[1].min(space.range(from)[1] - offset.length);
         }
         if within[0] > within[1] + ROUNDING {
             return Vec::new();

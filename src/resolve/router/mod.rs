@@ -15,6 +15,6 @@ mod space;
 mod tree;
 
 pub use lanes::{Pool, free_axes, rounded_up};
-pub use request::{AllowedKind, Demand, Extent, Request, Target};
+pub use request::{AllowedKind, Demand, Effort, Extent, Request, Target};
 pub use space::distance_past;
 pub use tree::Router;

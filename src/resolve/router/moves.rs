@@ -4,6 +4,7 @@ use super::costs::{
     EXPECTED_PER_METRE, EXPECTED_RETURN, PER_ELEMENT, PER_MACHINE, PER_METRE_ALONG, PER_METRE_ASIDE, PER_METRE_UNASKED,
     PER_METRE_UNMET, PER_OPEN_END, Prices,
 };
+use super::links::KnownOffsets;
 use super::needs::Needs;
 use super::request::{AllowedKind, Request};
 use super::space::Space;
@@ -59,6 +60,7 @@ pub(super) struct Course<'s, 'a> {
     pub space: Option<&'s mut Space<'a>>,
     /// All offsets are to be of this.
     pub style: Option<Style>,
+    pub known_offsets: KnownOffsets,
 }
 
 pub(super) fn overlap(a: [f64; 2], b: [f64; 2]) -> f64 {

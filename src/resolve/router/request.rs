@@ -62,6 +62,23 @@ pub struct Target {
     pub obstacle: ElementId,
 }
 
+/// How long the router goes on before it gives up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    Usual,
+    Thorough,
+}
+
+impl Effort {
+    /// The moves that may be made, where `usual` many are the rule.
+    pub(super) fn moves(self, usual: usize) -> usize {
+        match self {
+            Self::Usual => usual,
+            Self::Thorough => 3 * usual,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Request {
     pub demands: Vec<Demand>,
@@ -79,6 +96,7 @@ pub struct Request {
     pub gap: Option<f64>,
     /// Flexible ducts may be replaced by longer ones.
     pub lengthens_flexibles: bool,
+    pub effort: Effort,
 }
 
 impl Request {
@@ -95,6 +113,7 @@ impl Request {
             allowed_kinds: AllowedKind::ALL.into(),
             gap: None,
             lengthens_flexibles: false,
+            effort: Effort::Usual,
         }
     }
 

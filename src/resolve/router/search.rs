@@ -48,6 +48,7 @@ pub(super) struct Searched {
 
 /// `limits` gains whatever has ruled out a move.
 pub(super) fn search(course: &mut Course, limits: &mut Vec<Limit>) -> Searched {
+    let most_moves = course.request.effort.moves(MOST_MOVES);
     let closed = vec![Vec::new(); course.track.legs.len()];
     let nodes = vec![Node { state: None, cost: 0.0, before: None, steps: Vec::new() }];
     let mut search = Search { course, nodes, tasks: Vec::new(), open: BinaryHeap::new(), closed };
@@ -59,15 +60,15 @@ pub(super) fn search(course: &mut Course, limits: &mut Vec<Limit>) -> Searched {
         let (node, task) = search.tasks[index];
         let state = search.nodes[node].state;
         let outcomes = match (task, state) {
-            _ if moves > 2 * MOST_MOVES && !is_idle(task, state) => continue,
+            _ if moves > 2 * most_moves && !is_idle(task, state) => continue,
             (Task::Expand, None) => {
-                return Searched { steps: Some(search.steps_to(node)), moves, was_cut_short: moves > MOST_MOVES };
+                return Searched { steps: Some(search.steps_to(node)), moves, was_cut_short: moves > most_moves };
             }
             (Task::Expand, Some(state)) => {
                 search.expand(node, &state);
                 continue;
             }
-            (Task::Link(goal), _) if moves > MOST_MOVES && !goal.lane.is_present() => continue,
+            (Task::Link(goal), _) if moves > most_moves && !goal.lane.is_present() => continue,
             (Task::Link(goal), Some(state)) => search.course.link(&state, &goal),
             (Task::Link(_), None) => continue,
             (Task::Pass(shift), _) => search.course.pass(state.as_ref(), shift).map(|outcome| vec![outcome]),
@@ -79,7 +80,7 @@ pub(super) fn search(course: &mut Course, limits: &mut Vec<Limit>) -> Searched {
             Err(limit) => limits.push(limit),
         }
     }
-    Searched { steps: None, moves, was_cut_short: moves > MOST_MOVES }
+    Searched { steps: None, moves, was_cut_short: moves > most_moves }
 }
 
 /// Whether a task only leaves the rest of the track as it is.

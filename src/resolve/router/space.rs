@@ -27,6 +27,8 @@ const FOLLOWS_WITHIN: f64 = 1.0;
 const BAN: f64 = 0.02;
 /// A leg can be drawn out by the reach and this much more.
 const OVERRUN: f64 = 1.0;
+/// A real shape is tried this much further each time.
+const STEP: f64 = 0.025;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Stance {
@@ -195,6 +197,22 @@ impl<'a> Space<'a> {
         let window = window(leg, [&Lane::default(); 2], [0.0, leg.length], margin + 2.0 * TOUCH);
         let taken = taken_by(&bulk(self.layout, [leg.element, obstacle]), &window);
         taken.map_or([0.0, leg.length], |taken| [taken.min.z, taken.max.z].map(|along| leg.length / 2.0 + along))
+    }
+
+    /// How far `mover`, once it is `shifted`, must go along `way` for its real shape to have `margin` from the obstacle.
+    /// Infinite beyond the reach. The box of a pendant is mostly air, and only its cords may be in a beam.
+    pub fn distance_until_clear(
+        &self,
+        [mover, obstacle]: [ElementId; 2],
+        shifted: Vec3,
+        way: Vec3,
+        margin: f64,
+    ) -> f64 {
+        let obstacle = bulk(self.layout, [mover, obstacle]);
+        let mut distances = (1..=(self.reach / STEP) as u32).map(|steps| f64::from(steps) * STEP);
+        let is_clear =
+            |distance: &f64| !is_within(&self.layout.solid(mover).moved(shifted + way * *distance), &obstacle, margin);
+        distances.find(is_clear).unwrap_or(f64::INFINITY)
     }
 
     /// Rules out what has led to these harms. The first time that is their obstacle or their place, and after that any change

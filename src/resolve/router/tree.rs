@@ -250,12 +250,21 @@ impl<'a> Router<'a> {
         style: Option<Style>,
         limits: &mut Vec<Limit>,
     ) -> Option<(Route, f64)> {
-        if self.moves > MOST_MOVES {
+        if self.moves > self.request.effort.moves(MOST_MOVES) {
             self.was_cut_short = true;
             return None;
         }
         let space = self.space.as_mut();
-        let mut course = Course { layout: self.layout, request: &self.request, track, needs, prices, space, style };
+        let mut course = Course {
+            layout: self.layout,
+            request: &self.request,
+            track,
+            needs,
+            prices,
+            space,
+            style,
+            known_offsets: Default::default(),
+        };
         let searched = search(&mut course, limits);
         self.moves += searched.moves;
         self.was_cut_short |= searched.was_cut_short && !needs.is_follower;
@@ -322,7 +331,7 @@ impl<'a> Router<'a> {
             return known.outcome.clone();
         }
         let outcome = self.solve(&track, &Pool::default(), decided, depth);
-        if self.moves <= MOST_MOVES {
+        if self.moves <= self.request.effort.moves(MOST_MOVES) {
             self.precedents.push(Precedent { track: track.key(), pins, outcome: outcome.clone() });
         }
         outcome

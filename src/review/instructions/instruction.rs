@@ -63,14 +63,15 @@ impl Instruction {
         self.steps.iter().flat_map(|step| &step.members).copied()
     }
 
-    /// Such as `Clears #4, #7. Rests on fix 2`.
+    /// Such as `Clears clashes #4, #7. Rests on fix 2`.
     pub fn purpose(&self) -> String {
         let numbers: Vec<String> = self.clashes.iter().take(MOST_NUMBERS).map(|number| format!("#{number}")).collect();
         let mut words = match self.clashes.len() {
             0 if self.is_needless => "No longer needed: its clashes have gone from the models".into(),
             0 => "Clears no clash".into(),
-            1..=MOST_NUMBERS => format!("Clears {}", numbers.join(", ")),
-            count => format!("Clears {} and {} more", numbers.join(", "), count - MOST_NUMBERS),
+            1 => format!("Clears clash {}", numbers[0]),
+            2..=MOST_NUMBERS => format!("Clears clashes {}", numbers.join(", ")),
+            count => format!("Clears clashes {} and {} more", numbers.join(", "), count - MOST_NUMBERS),
         };
         for (relation, others) in [("Rests on", &self.rests_on), ("Collides with", &self.collides_with)] {
             if !others.is_empty() {
