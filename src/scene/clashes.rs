@@ -129,7 +129,7 @@ impl Clashes {
         self.unmeasured.len()
     }
 
-    pub fn has_unmeasured_conflict(&self) -> bool {
+    pub(super) fn has_unmeasured_conflict(&self) -> bool {
         self.unmeasured.iter().rev().any(|&pair| self.is_conflict(pair))
     }
 

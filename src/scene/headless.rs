@@ -58,8 +58,14 @@ impl Scene {
     }
 
     /// See [`Check::is_pending`](super::Check::is_pending).
+    #[cfg(any(test, feature = "internals"))]
     pub fn is_pending(&self) -> bool {
         self.queue().is_pending(self.layout())
+    }
+
+    /// See [`Check::has_all_conflicts`](super::Check::has_all_conflicts).
+    pub fn has_all_conflicts(&self) -> bool {
+        self.queue().has_all_conflicts(self.layout(), self.clashes())
     }
 
     /// See [`Check::is_busy`](super::Check::is_busy).

@@ -68,6 +68,11 @@ impl Check<'_> {
         self.queue.is_pending(&self.layout)
     }
 
+    /// Whether every verdict is in and every conflict is measured, so that issues can be formed.
+    pub fn has_all_conflicts(&self) -> bool {
+        self.queue.has_all_conflicts(&self.layout, &self.clashes)
+    }
+
     /// Whether anything is still to be worked out.
     pub fn is_busy(&self) -> bool {
         self.queue.is_busy(&self.layout, &self.clashes)
@@ -87,6 +92,10 @@ impl Queue {
     /// See [`Check::is_pending`].
     pub fn is_pending(&self, layout: &Layout) -> bool {
         layout.news().rules || !layout.news().edited.is_empty() || self.pending_tests() > 0
+    }
+
+    pub(super) fn has_all_conflicts(&self, layout: &Layout, clashes: &Clashes) -> bool {
+        !self.is_pending(layout) && !clashes.has_unmeasured_conflict()
     }
 
     pub(super) fn pending_tests(&self) -> usize {

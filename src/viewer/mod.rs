@@ -9,6 +9,8 @@ mod theme;
 mod style;
 mod widgets;
 
+mod list;
+
 mod notice;
 mod settings;
 

@@ -53,7 +53,6 @@ pub const RIGHT_PANEL: f32 = 320.0;
 /// The edge of a side panel can be taken hold of from this far into the view.
 pub const PANEL_GRIP: egui::Vec2 = egui::vec2(5.0, 0.0);
 pub const ROW: f32 = 22.0;
-pub const TALL_ROW: f32 = 42.0;
 /// The length of a move handle on the screen.
 pub const HANDLE: f64 = 78.0;
 

@@ -91,10 +91,10 @@ pub fn fact(ui: &mut Ui, name: &str, value: impl Into<String>) {
         let left = |ui: &mut Ui| {
             ui.scope(|ui| {
                 ui.set_max_width(name_width);
-                ui.add(egui::Label::new(RichText::new(name).weak()).truncate());
+                ui.add(egui::Label::new(RichText::new(name).weak()).wrap());
             })
         };
-        egui::Sides::new().height(height).shrink_right().truncate().show(ui, left, |ui| ui.label(value.into()));
+        egui::Sides::new().height(height).shrink_right().wrap().show(ui, left, |ui| ui.label(value.into()));
     });
 }
 
@@ -135,7 +135,7 @@ pub fn choice<T: Clone + PartialEq>(
     name: impl Fn(&T) -> String,
 ) -> bool {
     let before = current.clone();
-    let list = egui::ComboBox::from_id_salt(tip).width(width).height(420.0).truncate().selected_text(name(current));
+    let list = egui::ComboBox::from_id_salt(tip).width(width).height(420.0).wrap().selected_text(name(current));
     let shown = ui.allocate_ui(egui::vec2(width, ui.spacing().interact_size.y), |ui| {
         list.show_ui(ui, |ui| {
             for option in options {
@@ -161,7 +161,7 @@ pub fn optional_choice<T: Copy + PartialEq>(
     let options = any_or(all);
     let list =
         |ui: &mut Ui| choice(ui, &format!("{what}: {subject}"), WIDTH, &mut current, options, |own| name(*own).into());
-    let (_, has_changed) = egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.weak(subject), list);
+    let (_, has_changed) = egui::Sides::new().shrink_left().wrap().show(ui, |ui| ui.weak(subject), list);
     has_changed.then_some(current)
 }
 
@@ -249,11 +249,6 @@ pub fn row(ui: &mut Ui, height: f32, label: &str, chosen: bool) -> Response {
     response
 }
 
-/// The area, scrolled so that the row that begins `top` points down stands a little above its middle.
-pub fn scrolled_to(ui: &Ui, area: egui::ScrollArea, top: f32) -> egui::ScrollArea {
-    area.vertical_scroll_offset((top - ui.available_height() * 0.4).max(0.0))
-}
-
 /// Paints one line of text in `rect`, cut short with an ellipsis, and returns its width.
 pub fn text_in(ui: &Ui, rect: Rect, align: egui::Align, text: impl Into<RichText>, colour: Color32) -> f32 {
     let galley = egui::WidgetText::from(text.into()).into_galley(
@@ -293,12 +288,7 @@ pub fn named(ui: &Ui, place: Rect, id: impl egui::AsId, words: &str) {
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, words));
 }
 
-/// The upper and lower line of a tall row.
-pub fn two_lines(rect: Rect) -> (Rect, Rect) {
-    rect.shrink2(egui::vec2(6.0, 3.0)).split_top_bottom_at_fraction(0.5)
-}
-
-/// Revit's `M_Family:Type:Type:123456` as `Family 123456: Type`, so that cutting it short keeps what tells it apart.
+/// Revit's `M_Family:Type:Type:123456` as `Family 123456: Type`, which begins with what tells it apart.
 pub fn short_name(name: &str) -> String {
     let mut parts: Vec<String> = name.split(':').map(|part| part.trim().trim_start_matches("M_").into()).collect();
     parts.dedup();

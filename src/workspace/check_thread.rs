@@ -55,7 +55,7 @@ fn finished(data: SceneData, report: &Mutex<Option<Interim>>, progress: &Progres
     let mut had_conflicts = false;
     while scene.is_busy() && progress.proceed().is_ok() {
         scene.update(SLICE);
-        let has_conflicts = !scene.is_pending() && !scene.clashes().has_unmeasured_conflict();
+        let has_conflicts = scene.has_all_conflicts();
         // The list of issues is waiting for the conflicts, so they are reported at once.
         if has_conflicts != had_conflicts || started.elapsed() > reported.mul_f64(BETWEEN_REPORTS) {
             had_conflicts = has_conflicts;

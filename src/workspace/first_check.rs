@@ -82,7 +82,7 @@ pub(super) fn look_in(world: &mut World) {
 }
 
 pub(super) fn finish(mut first: ResMut<FirstCheck>, check: Check, mut recall: ResMut<Recall>, mut commands: Commands) {
-    first.has_issues = !check.is_pending() && !check.clashes.has_unmeasured_conflict();
+    first.has_issues = check.has_all_conflicts();
     if !check.is_busy() {
         first.keep(&mut recall, &check.layout.building);
         commands.remove_resource::<FirstCheck>();

@@ -71,7 +71,7 @@ fn a_branch_goes_back_to_following_its_main_and_goes_with_the_main() {
     let folder = tempfile::tempdir().unwrap();
     for mut workspace in [layered(folder.path()), reopened(folder.path())] {
         assert_eq!(state(&workspace), (vec![1, 2, 3], 0));
-        assert_eq!(workspace.work().instructions(Units::Millimetres)[2].purpose(), "Clears #3. Rests on fix 1");
+        assert_eq!(workspace.work().instructions(Units::Millimetres)[2].purpose(), "Clears clash #3. Rests on fix 1");
         assert_eq!(withdrawn(&mut workspace, 2), (vec![1, 3], 1));
         assert_near(workspace.layout().edit(id(&workspace, "first branch")).offset.z, -0.15, 1e-9);
         assert_eq!(withdrawn(&mut workspace, 1), (vec![], 3));

@@ -98,7 +98,7 @@ fn a_fix_is_one_entry_in_words_on_the_page_and_in_its_topic() {
     let folder = tempfile::tempdir().unwrap();
     let workspace = dipped(folder.path(), |model| model.replace("'duct'", "'duct <b>'"));
     let fixes = workspace.work().instructions(Units::Millimetres);
-    assert_eq!((fixes.len(), fixes[0].purpose(), fixes[0].steps.len()), (1, "Clears #1".into(), 1));
+    assert_eq!((fixes.len(), fixes[0].purpose(), fixes[0].steps.len()), (1, "Clears clash #1".into(), 1));
     let text = fixes[0].steps[0].text();
     let expected = [
         "Reroute it, with 4 new fittings.",

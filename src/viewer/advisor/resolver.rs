@@ -6,6 +6,7 @@ use super::fix_preview::{FixPreview, FixPreviewAction};
 use crate::resolve::AllowedKind;
 use crate::resolve::Mode;
 use crate::resolve::batch::{Goal, Order, Why};
+use crate::viewer::camera::{Camera, CameraAction};
 use crate::viewer::document::ProjectOpened;
 use crate::viewer::meeting_mode::MeetingMode;
 use crate::viewer::notice::Notice;
@@ -137,6 +138,8 @@ pub(super) fn decide(
 /// A proposal is seen from outside its section box, and with the box gone that can be inside a duct or a wall.
 fn step_back(commands: &mut Commands, selection: &Selection) {
     if selection.elements.is_empty() {
+        // A proposal is seen from the side, from where a whole building is a line.
+        commands.trigger(CameraAction::LookAlong(Camera::default().forward()));
         commands.trigger(SelectionAction::FrameAll);
     }
 }

@@ -90,9 +90,7 @@ fn buttons(ui: &mut Ui, unfolded: &mut Unfolded, count: usize) {
         ui.weak("The working");
         let has_more = *unfolded != Unfolded::Lines(count);
         let label = if *unfolded == Unfolded::All { "Line by line" } else { "Next line" };
-        let is_clicked = widgets::button(ui, has_more, label, "Write one more line, with its result (Space)").clicked();
-        let is_typing = ui.ctx().egui_wants_keyboard_input();
-        if is_clicked || (!is_typing && ui.input(|input| input.key_pressed(egui::Key::Space))) {
+        if widgets::button(ui, has_more, label, "Write one more line, with its result (Space)").clicked() {
             *unfolded = unfolded.with_next_line(count);
         }
         if widgets::button(ui, *unfolded != Unfolded::All, "Show all", "Write every line").clicked() {

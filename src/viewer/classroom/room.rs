@@ -36,6 +36,7 @@ pub enum LessonAction {
     ShowPair,
     TogglePresenting,
     ToggleAnswer,
+    NextLine,
     Reset,
     /// Leaves the lesson, or else the projector's view of the model.
     Close,
@@ -164,6 +165,10 @@ pub(super) fn act(
             if projector.hides_answer {
                 door.classroom.unfolded.forget_results();
             }
+        }
+        LessonAction::NextLine => {
+            let classroom = &mut *door.classroom;
+            classroom.unfolded = classroom.unfolded.with_next_line(classroom.last_working.len());
         }
         LessonAction::Reset => {
             let Subject { index, start } = &door.classroom.subject;

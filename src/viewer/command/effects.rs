@@ -184,6 +184,7 @@ pub(super) fn run(command: On<Command>, mut commands: Commands, now: Situation) 
 
         Presentation => commands.trigger(LessonAction::TogglePresenting),
         HideAnswer => commands.trigger(LessonAction::ToggleAnswer),
+        NextLine => commands.trigger(LessonAction::NextLine),
         ResetLesson => commands.trigger(LessonAction::Reset),
         SaveLesson => commands.trigger(ask_for(Purpose::Lesson)),
         CloseLesson | Welcome => commands.trigger(LessonAction::Close),

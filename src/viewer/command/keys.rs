@@ -104,6 +104,7 @@ const SHORTCUTS: &[(Command, &[KeyboardShortcut])] = &[
     (Command::TextTool, &[shift(Key::T)]),
     (Command::Presentation, &[key(Key::F11)]),
     (Command::HideAnswer, &[key(Key::A)]),
+    (Command::NextLine, &[key(Key::Space)]),
     (Command::ResetLesson, &[key(Key::Backspace)]),
     (Command::CloseLesson, &[key(Key::Escape)]),
     (Command::Controls, &[key(Key::F1)]),

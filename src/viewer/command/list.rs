@@ -317,6 +317,9 @@ pub enum Command {
     /// Ask the room first
     #[strum(to_string = "Hide the answer")]
     HideAnswer,
+    /// Write one more line of the working, with its result
+    #[strum(to_string = "Next line")]
+    NextLine,
     /// Put the lesson back as it was opened
     #[strum(to_string = "Reset")]
     ResetLesson,

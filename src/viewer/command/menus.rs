@@ -202,6 +202,7 @@ impl Menu {
                 Line,
                 Run(Presentation),
                 Run(HideAnswer),
+                Run(NextLine),
                 Run(ResetLesson),
                 Run(SaveLesson),
                 Run(CloseLesson),

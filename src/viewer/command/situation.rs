@@ -103,7 +103,7 @@ impl Situation<'_> {
             _ if is_exported_in_part(command) && *self.exported == Exported::Agenda && !has_agenda.0 => has_agenda,
             _ if is_exported_in_part(command) && *self.exported == Exported::Selection && !has_issues.0 => has_issues,
             Presentation | HideAnswer | CloseLesson => (self.is_teaching(), "open a lesson, or show a pair to a class"),
-            ResetLesson | SaveLesson => (self.is_in_lesson(), "open a lesson first"),
+            NextLine | ResetLesson | SaveLesson => (self.is_in_lesson(), "open a lesson first"),
             ExportChanges | ExportChangePage | ExportDrawings | ExportRevit | ExportIfc | ResetAll => {
                 (!self.proposals.is_empty(), "nothing has been changed")
             }

@@ -6,7 +6,7 @@ use crate::review::Ledger;
 use crate::review::listing::Item;
 use crate::review::listing::filter::Filter;
 use crate::review::listing::groups::{Group, Grouping};
-use crate::review::listing::issue_fields::{IssueFields, today};
+use crate::review::listing::issue_fields::today;
 use crate::review::listing::list::trade_matrix;
 use crate::scene::Layout;
 use crate::viewer::document::ProjectOpened;
@@ -46,8 +46,6 @@ pub struct ClashList {
     pub filter: Filter,
     pub items: Vec<Item>,
     pub rows: Vec<Row>,
-    /// The indices of the rows that have a third line, in order.
-    pub tall_rows: Vec<usize>,
     /// The open clashes of the listed nature, by the trades of their two elements.
     pub matrix: [[usize; Trade::ALL.len()]; Trade::ALL.len()],
     pub(super) unfolded: FxHashSet<RowKey>,
@@ -70,7 +68,6 @@ impl Default for ClashList {
             filter: Filter { nature: Some(Nature::Conflict), ..Filter::default() },
             items: Vec::new(),
             rows: Vec::new(),
-            tall_rows: Vec::new(),
             matrix: Default::default(),
             unfolded: FxHashSet::default(),
             visited: None,
@@ -112,7 +109,7 @@ pub(super) fn refresh(layout: Res<Layout>, ledger: Res<Ledger>, settings: Res<Se
     let headed = if grouping.has_headings() { &list.items[..] } else { &[] };
     list.headings = headed.iter().map(|item| item.heading(&ledger, grouping, today)).collect();
     list.matrix = trade_matrix(&ledger, &layout.building, filter.nature);
-    list.lay_out(&ledger);
+    list.lay_out();
 }
 
 impl ClashList {
@@ -167,7 +164,7 @@ impl ClashList {
         }
     }
 
-    pub(super) fn lay_out(&mut self, ledger: &Ledger) {
+    pub(super) fn lay_out(&mut self) {
         let mut rows = Vec::new();
         for index in 0..self.items.len() {
             if let Some(heading) = self.headings.get(index) {
@@ -181,7 +178,6 @@ impl ClashList {
             }
             self.push_unfolding(&mut rows, self.row_of(index), 0);
         }
-        self.tall_rows = (0..rows.len()).filter(|&place| self.is_tall(&rows[place], ledger)).collect();
         self.rows = rows;
     }
 
@@ -197,17 +193,6 @@ impl ClashList {
                 }
             }
             _ => rows.extend(group.records.iter().map(|&record| Row::Clash { record, depth: depth + 1 })),
-        }
-    }
-
-    /// A pattern's title takes two lines. Other rows have a line for an owner, a date, a priority or labels.
-    fn is_tall(&self, row: &Row, ledger: &Ledger) -> bool {
-        let records = || Vec::from_iter(self.records_in(row).iter().map(|&index| &ledger.records[index]));
-        match *row {
-            Row::Heading(..) | Row::Clash { depth: 1.., .. } => false,
-            _ if self.group_in(row).is_some_and(|group| group.pattern.is_some()) => true,
-            Row::Item(item) => !self.items[item].issue_fields(ledger).is_blank(),
-            _ => !IssueFields::of(ledger, &records()).is_blank(),
         }
     }
 }

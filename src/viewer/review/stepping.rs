@@ -84,13 +84,13 @@ pub(super) fn act(
             if !list.unfolded.remove(&key) && !was_visited {
                 list.unfolded.insert(key);
             }
-            list.lay_out(ledger);
+            list.lay_out();
         }
         ListAction::ToggleHeading(heading) => {
             if !list.folded_headings.remove(&heading) {
                 list.folded_headings.insert(heading);
             }
-            list.lay_out(ledger);
+            list.lay_out();
         }
         ListAction::Open(records) => {
             list.enter(&records, ledger);
@@ -212,7 +212,7 @@ impl ClashList {
         {
             self.folded_headings.remove(heading);
         }
-        self.lay_out(ledger);
+        self.lay_out();
     }
 
     /// A row is scrolled to two fifths of the way down the list. So is the same share of its group, and all of that shows.

@@ -14,6 +14,7 @@ use crate::viewer::{plugins, window};
 use bevy::app::App;
 use bevy::ecs::prelude::*;
 use bevy::state::app::StatesPlugin;
+use bevy_egui::egui::epaint::ClippedShape;
 use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Rect};
 use bevy_egui::{EguiContext, EguiFullOutput, EguiInput};
 use std::path::PathBuf;
@@ -28,6 +29,8 @@ pub struct Viewer {
     egui: Entity,
     time: f64,
     widgets: Vec<(String, Rect)>,
+    /// The texts of the last frame that end in an ellipsis, or run out of the side of their panel.
+    cut_short: Vec<String>,
 }
 
 pub fn button(pos: Pos2, pressed: bool) -> Event {
@@ -36,6 +39,14 @@ pub fn button(pos: Pos2, pressed: bool) -> Event {
 
 pub fn key_events(modifiers: Modifiers, key: Key) -> [Event; 2] {
     [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+}
+
+fn text_cut_short(ClippedShape { clip_rect, shape }: &ClippedShape) -> Option<String> {
+    let egui::Shape::Text(text) = shape else { return None };
+    let place = text.visual_bounding_rect();
+    let is_in_text_field = clip_rect.height() < 2.0 * place.height();
+    let runs_out = clip_rect.intersects(place) && !clip_rect.expand(1.0).x_range().contains(place.max.x);
+    (text.galley.elided || (runs_out && !is_in_text_field)).then(|| text.galley.text().into())
 }
 
 impl Viewer {
@@ -53,6 +64,7 @@ impl Viewer {
             app,
             time: 0.0,
             widgets: Vec::new(),
+            cut_short: Vec::new(),
         };
         viewer.settle();
         // Most tests are about one issue, so each has a row.
@@ -84,6 +96,7 @@ impl Viewer {
         let mut output = self.app.world_mut().get_mut::<EguiFullOutput>(self.egui).unwrap().0.take().unwrap();
         output.textures_delta.clear();
         self.widgets = window::labelled_widgets(&output.platform_output);
+        self.cut_short = output.shapes.iter().filter_map(text_cut_short).collect();
     }
 
     pub fn is_busy(&mut self) -> bool {
@@ -104,6 +117,7 @@ impl Viewer {
             }
             assert!(started.elapsed() < Duration::from_secs(120), "the app never came to rest");
         }
+        assert_eq!(self.cut_short, [""; 0], "no text may be cut short");
     }
 
     /// All of the events arrive in one frame.

@@ -1,6 +1,6 @@
 use super::harness::{Viewer, button, key_events};
 use crate::review::{Choice, Status};
-use crate::testing::{SIX, VOID, surveyed, write};
+use crate::testing::{SIX, VOID, beam_at, held_duct, surveyed, write};
 use crate::viewer::command::{Command, Menu, Situation};
 use crate::viewer::review::Decision;
 use crate::viewer::selection::SelectionAction;
@@ -202,4 +202,22 @@ fn typing_in_one_set_of_a_rule_leaves_the_other_alone() {
     viewer.enter("hvac");
     let files = viewer.layout().rules().rules[0].sets.clone().map(|set| set.files.concat());
     assert_eq!(files, ["", "hvac"]);
+}
+
+/// The harness fails any frame at rest in which a text is cut short.
+#[test]
+fn long_names_wrap_in_every_tab() {
+    let name = "Supply air duct to the operating theatres on the second floor of the east wing, by the lifts";
+    let model = held_duct(&[beam_at(6.0, 3.3), ("IFCWALL", "wall", [9.0, -4.0, 0.0], [0.2, 8.0, 4.0])]);
+    let model = model.replace("'duct'", &format!("'{name}'")).replace("'beam'", &format!("'{}'", "W".repeat(70)));
+    let mut viewer = Viewer::on(|folder| vec![write(folder, &format!("{name}.ifc"), model)]);
+    viewer.key(Key::N);
+    viewer.act(Decision::Set(Choice::Assignee(name.into())));
+    viewer.click("Suggestion 1");
+    for tab in ["Issue", "Element", "Changes", "Openings", "Model", "Clashes"] {
+        viewer.open_tab(tab);
+        assert!(viewer.shows(name), "{tab}");
+    }
+    viewer.key(Key::F2);
+    assert!(viewer.shows(name));
 }

@@ -3,13 +3,13 @@
 use super::harness::Viewer;
 use crate::model::rules::{Rule, Rules, Set};
 use crate::model::{Nature, Trade};
-use crate::review::Status;
 use crate::review::listing::groups::Grouping;
+use crate::review::{Choice, Status};
 use crate::scene::Clashes;
 use crate::testing::{storey_with_patterns, write};
 use crate::viewer::edit::EditAction;
 use crate::viewer::paint::Paint;
-use crate::viewer::review::{ClashList, ListAction};
+use crate::viewer::review::{ClashList, Decision, ListAction};
 use crate::viewer::selection::Selection;
 use crate::viewer::settings::{Settings, SettingsAction};
 use crate::viewer::theme;
@@ -95,4 +95,12 @@ fn settings_from_before_patterns_open_on_them_unless_another_grouping_was_chosen
     assert_eq!(grouping(r#"{"conflict_grouping": "issue"}"#), Grouping::Pattern);
     assert_eq!(grouping(r#"{"conflict_grouping": "storey"}"#), Grouping::Storey);
     assert_eq!(grouping(r#"{"version": 1, "conflict_grouping": "issue"}"#), Grouping::Issue);
+}
+
+#[test]
+fn a_patterns_row_says_who_has_it() {
+    let mut viewer = viewer();
+    viewer.click("Pendant Light in slab");
+    viewer.act(Decision::Set(Choice::Assignee("Lighting".into())));
+    assert!(viewer.labels().any(|label| label.contains("Pendant Light in slab") && label.contains("; Lighting")));
 }

@@ -74,7 +74,7 @@ fn an_offset_is_typed_given_another_angle_lengthened_and_withdrawn() {
     assert!(lowered(&viewer) > before + 0.05 && viewer.get::<OpenJoints>().0.is_empty());
 
     viewer.click("Changes");
-    assert!(viewer.shows("Reroute it, with 4 new fittings") && viewer.shows("Clears #1"));
+    assert!(viewer.shows("Reroute it, with 4 new fittings") && viewer.shows("Clears clash #1"));
     let page = viewer.folder.path().join("changes.html");
     viewer.act(DialogAction::Use(Purpose::ChangePage, vec![page.clone()]));
     assert!(std::fs::read_to_string(page).unwrap().contains("then a new 45° elbow"));

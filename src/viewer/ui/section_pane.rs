@@ -54,7 +54,7 @@ fn show(
 ) {
     let Some(facing) = sections.pane else { return };
     ui.add_space(2.0);
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         for (own, command, name) in
             [(Facing::Across, Command::SectionAcross, "Across"), (Facing::Along, Command::SectionAlong, "Along")]
         {
@@ -66,10 +66,7 @@ fn show(
             controls.send(SectionAction::Show(None));
         }
         let deed = if tools.tool == Tool::Reroute { "offset" } else { "move" };
-        ui.add(
-            egui::Label::new(egui::RichText::new(format!("Drag a run to {deed} it. The wheel zooms.")).weak())
-                .truncate(),
-        );
+        ui.weak(format!("Drag a run to {deed} it. The wheel zooms."));
     });
     let Some(drawing) = sections.drawing(facing) else { return widgets::hint(ui, "Select a run, or choose a clash.") };
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::click_and_drag());

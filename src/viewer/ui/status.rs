@@ -10,6 +10,8 @@ use crate::words::{counted, grouped};
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
+const ROOM_FOR_HINT: f32 = 140.0;
+
 pub fn bar(InMut(ui): InMut<Ui>, controls: Controls, check: Check, overview: Res<Overview>) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 14.0;
@@ -28,9 +30,9 @@ pub fn bar(InMut(ui): InMut<Ui>, controls: Controls, check: Check, overview: Res
             let text = RichText::new(format!("⚠ {}", counted(overview.warnings.len(), "warning")));
             link(ui, text.color(theme::ink(ui, theme::CLEARANCE)), &overview.warnings.join("\n"));
         }
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            ui.add(egui::Label::new(RichText::new("F1 lists the controls").weak()).truncate())
-        });
+        if ui.available_width() > ROOM_FOR_HINT {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.weak("F1 lists the controls"));
+        }
     });
 }
 

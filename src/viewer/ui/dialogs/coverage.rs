@@ -106,7 +106,7 @@ fn files(ui: &mut Ui, layout: &Layout, outside_rules: &[usize]) {
         ui.end_row();
         for (index, (file, bounds)) in building.files.iter().zip(building.file_bounds()).enumerate() {
             let outside = outside_rules.get(index).copied().unwrap_or_default();
-            ui.add(egui::Label::new(file.name()).truncate());
+            ui.add(egui::Label::new(file.name()).wrap());
             for count in [sizes[index].saturating_sub(outside), outside, file.model.skipped.len()] {
                 figure(ui, grouped(count as u64).into());
             }

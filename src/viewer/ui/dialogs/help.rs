@@ -27,7 +27,7 @@ const GESTURES: [(&str, &str); 15] = [
 const COLUMNS: [usize; Menu::VARIANTS.len()] = [0, 1, 2, 0, 2, 1, 0, 2, 0];
 
 fn row(ui: &mut Ui, name: &str, keys: &str) {
-    egui::Sides::new().height(16.0).shrink_left().truncate().show(ui, |ui| ui.label(name), |ui| ui.weak(keys));
+    egui::Sides::new().height(16.0).shrink_left().wrap().show(ui, |ui| ui.label(name), |ui| ui.weak(keys));
 }
 
 pub fn show(ui: &mut Ui) {

@@ -15,13 +15,13 @@ pub fn show(ui: &Ui, controls: &Controls, ledger: &Ledger, overview: &Overview) 
     let known = &overview.vocabulary.owners;
     Modal { title: "Owners", width: WIDTH, answers: vec![closing("Close")] }.show(ui, controls, |ui| {
         for name in known {
-            ui.horizontal(|ui| {
-                ui.add(egui::Label::new(name).truncate());
+            let remove = |ui: &mut Ui| {
                 let is_listed = ledger.meeting.owners.contains(name);
                 if is_listed && widgets::icon_button(ui, icons::X, &format!("Take {name} off the list")).clicked() {
                     controls.send(Decision::RemoveOwner(name.clone()));
                 }
-            });
+            };
+            egui::Sides::new().shrink_left().wrap().show(ui, |ui| ui.label(name), remove);
         }
         let typed = widgets::text_field(ui, "Add a person or a firm, then Enter", "", ui.available_width() - 8.0);
         if let Some(name) = typed.filter(|name| !name.is_empty()) {

@@ -2,10 +2,11 @@
 
 use crate::viewer::command::Command;
 use crate::viewer::dialog::DialogAction;
+use crate::viewer::list::{Row, quiet};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
 use crate::words::capitalised;
-use bevy_egui::egui::{self, Align, Key, Modifiers, RichText, Ui};
+use bevy_egui::egui::{self, Key, Modifiers, RichText, Ui};
 use strum::VariantArray;
 
 const WIDTH: f32 = 460.0;
@@ -78,10 +79,8 @@ fn row(ui: &mut Ui, controls: &Controls, command: Command, is_current: bool) -> 
     let colours = theme::palette(ui);
     let reason = controls.now.why_not(command);
     let words = reason.map_or(command.tip().into(), capitalised);
-    let response = widgets::row(ui, theme::TALL_ROW, &format!("Command: {}. {words}", command.label()), is_current);
-    let (top, bottom) = widgets::two_lines(response.rect);
     let ink = if reason.is_some() { colours.faint } else { colours.text };
-    widgets::left_and_right(ui, top, (command.label(), ink), (controls.shortcut(ui, command), colours.quiet));
-    widgets::text_in(ui, bottom, Align::Min, RichText::new(words).small(), colours.quiet);
-    response.clicked()
+    let keys = RichText::new(controls.shortcut(ui, command)).color(colours.quiet);
+    let row = Row::default().line_with(RichText::new(command.label()).color(ink), [keys]).line(quiet(ui, &words));
+    row.show(ui, &format!("Command: {}. {words}", command.label()), is_current).response.clicked()
 }

@@ -6,10 +6,11 @@ use crate::review::instructions::{ChangeList, Deed, Instruction, Step};
 use crate::viewer::command::Command;
 use crate::viewer::edit::{EditAction, RunAction};
 use crate::viewer::inspect::ShownChanges;
+use crate::viewer::list::Row;
 use crate::viewer::review::Decision;
 use crate::viewer::selection::SelectionAction;
 use crate::viewer::ui::controls::Controls;
-use crate::viewer::{theme, widgets};
+use crate::viewer::widgets;
 use crate::words::counted;
 use bevy::ecs::prelude::*;
 use bevy_egui::egui::scroll_area::ScrollBarVisibility;
@@ -140,15 +141,8 @@ fn buttons(ui: &mut Ui, controls: &Controls, fix: &Instruction) {
 }
 
 fn step(ui: &mut Ui, controls: &Controls, step: &Step) {
-    let response = widgets::row(ui, theme::ROW, &format!("Change: {}", step.text()), false);
-    widgets::text_in(
-        ui,
-        response.rect,
-        egui::Align::Min,
-        widgets::bold(format!("{}  {}", step.letter, step.subject)),
-        theme::palette(ui).text,
-    );
-    if response.on_hover_text(format!("{}. Click to go to it.", step.subject)).clicked() {
+    let row = Row::default().line(widgets::bold(format!("{}  {}", step.letter, step.subject)));
+    if row.show(ui, &format!("Change: {}", step.text()), false).response.on_hover_text("Go to it").clicked() {
         controls.send(SelectionAction::GoTo(step.element));
     }
     words(ui, if let Deed::Reroute(_) = step.deed { &step.sentences[..1] } else { &step.sentences });

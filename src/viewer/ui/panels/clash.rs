@@ -68,7 +68,7 @@ impl Tab<'_, '_> {
         let opening = record.both().and_then(|both| self.openings.for_clash(both));
 
         ui.add(egui::Label::new(widgets::bold(self.headline(record, opening)).size(HEADLINE)).wrap());
-        let (state, colour) = self.state(ui, record, live);
+        let (state, colour) = self.state(ui, record, live, now);
         ui.horizontal_wrapped(|ui| {
             widgets::signal(ui, widgets::bold(capitalised(&state)), colour);
             ui.weak(place(controls, record));
@@ -128,9 +128,9 @@ impl Tab<'_, '_> {
         format!("{name}: {}", title_of_issue(controls, &context.ledger, record))
     }
 
-    fn state(&self, ui: &Ui, record: &Record, live: Option<&Clash>) -> (String, Color32) {
+    fn state(&self, ui: &Ui, record: &Record, live: Option<&Clash>, now: Option<&Explanation>) -> (String, Color32) {
         let colours = theme::palette(ui);
-        let Some(now) = self.explanation_of(record) else { return (record.status.name().into(), colours.quiet) };
+        let Some(now) = now else { return (record.status.name().into(), colours.quiet) };
         let is_adrift = record.both().is_some_and(|both| self.context.layout.building.are_adrift(both));
         match (now.kind, live.map(Clash::nature)) {
             (Some(kind), Some(Nature::Conflict)) => (format!("{} conflict", kind.name()), theme::kind(kind).0),

@@ -6,7 +6,7 @@ use crate::scene::{Clashes, Layout};
 use crate::viewer::{theme, widgets};
 use crate::words::counted;
 use bevy::ecs::prelude::*;
-use bevy_egui::egui::{self, RichText, Ui};
+use bevy_egui::egui::Ui;
 
 const SHOWN: usize = 12;
 
@@ -22,11 +22,9 @@ pub fn show(InMut(ui): InMut<Ui>, layout: Res<Layout>, clashes: Res<Clashes>) {
     for pair in pairs.into_iter().take(SHOWN) {
         let both = building.movable_first(pair);
         let [a, b] = both.map(|id| noun(building, id));
-        ui.horizontal(|ui| {
-            ui.add(
-                egui::Label::new(RichText::new(format!("{a} in {b}")).color(theme::ink(ui, theme::HARD))).truncate(),
-            );
-            ui.add(egui::Label::new(RichText::new(building.storey_name(both[0])).weak()).truncate());
+        ui.horizontal_wrapped(|ui| {
+            widgets::signal(ui, format!("{a} in {b}"), theme::HARD);
+            ui.weak(building.storey_name(both[0]));
         });
     }
 }

@@ -8,6 +8,7 @@ use crate::viewer::advisor::{AdviceAction, AdviceOptions, Advisor, Answer, Resol
 use crate::viewer::command::Command;
 use crate::viewer::drag::Drag;
 use crate::viewer::edit::EditAction;
+use crate::viewer::list::Row;
 use crate::viewer::paint::Hover;
 use crate::viewer::section::{Facing, Sections};
 use crate::viewer::ui::controls::Controls;
@@ -18,13 +19,10 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::system::SystemParam;
 use bevy_egui::egui::{self, RichText, Ui};
 
-const ROW_MARGIN: egui::Vec2 = egui::vec2(6.0, 4.0);
-const INDENT: f32 = 14.0;
-const BETWEEN_LINES: f32 = 1.0;
 const SKETCH_HEIGHT: f32 = 84.0;
 
 /// The room that a fix takes, which is kept while one is sought so that what lies under it holds still.
-const USUAL_HEIGHT: f32 = 160.0;
+const USUAL_HEIGHT: f32 = 176.0;
 
 #[derive(SystemParam)]
 pub struct Fixes<'w> {
@@ -183,6 +181,7 @@ fn row(ui: &mut Ui, controls: &Controls, number: u32, fix: &Fix, asked: usize, i
             if fix.is_complete() { colours.quiet } else { caution },
         ),
         (cost(controls, fix), colours.quiet),
+        (format!("lowest at {}", controls.height(fix.underside, fix.element)), colours.quiet),
         (
             format!("changes {}, {gap}", counted(fix.disturbed, "element")),
             if is_tight { caution } else { colours.quiet },
@@ -192,22 +191,11 @@ fn row(ui: &mut Ui, controls: &Controls, number: u32, fix: &Fix, asked: usize, i
     lines.extend(fix.is_out_of_turn.then(|| ("The other service should give way first".into(), caution)));
 
     let words = fix.summary(controls.units());
-    let width = ui.available_width() - 2.0 * ROW_MARGIN.x;
-    let wrapped = |text: RichText, width: f32| {
-        egui::WidgetText::from(text).into_galley(ui, Some(egui::TextWrapMode::Wrap), width, egui::TextStyle::Body)
-    };
-    let mut galleys = vec![(0.0, wrapped(RichText::new(format!("{number}  {words}")), width), colours.text)];
+    let mut row = Row::default().line(format!("{number}  {words}"));
     for (text, colour) in lines {
-        galleys.push((INDENT, wrapped(RichText::new(text).small(), width - INDENT), colour));
+        row = row.line(RichText::new(text).small().color(colour));
     }
-    let height: f32 = galleys.iter().map(|(_, galley, _)| galley.size().y + BETWEEN_LINES).sum();
-    let response = widgets::row(ui, height + 2.0 * ROW_MARGIN.y, &format!("Suggestion {number}: {words}"), false);
+    let response = row.show(ui, &format!("Suggestion {number}: {words}"), false).response;
     ui.painter().rect_stroke(response.rect, 4, egui::Stroke::new(1.0, colours.rule), egui::StrokeKind::Inside);
-    let mut corner = response.rect.min + ROW_MARGIN;
-    for (indent, galley, colour) in galleys {
-        let next = corner.y + galley.size().y + BETWEEN_LINES;
-        ui.painter().galley(corner + egui::vec2(indent, 0.0), galley, colour);
-        corner.y = next;
-    }
     response
 }

@@ -3,6 +3,7 @@
 use crate::model::ElementId;
 use crate::viewer::command::Command;
 use crate::viewer::edit::EditAction;
+use crate::viewer::list::{List, Row, ShownRow, quiet};
 use crate::viewer::selection::{LEAF_DEPTH, Node, SelectionAction, SelectionContext, ShowAction, Tree, TreeAction};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
@@ -34,16 +35,13 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, context: SelectionContext,
             if is_searching { "No element matches the search." } else { "Open a model to see its elements here." },
         );
     }
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let mut area = egui::ScrollArea::vertical().id_salt("model").auto_shrink(false);
-    if let Some(row) = tree.scroll_to {
-        area = widgets::scrolled_to(ui, area, row as f32 * theme::ROW);
+    if tree.scroll_to.is_some() {
         controls.send(TreeAction::Scrolled);
     }
-    area.show_rows(ui, theme::ROW, tree.rows.len(), |ui, visible| {
-        for node in &tree.rows[visible] {
-            row(ui, &controls, &context, node, &tree.order[node.members.clone()]);
-        }
+    let all = List { name: "model", count: tree.rows.len(), row_height: theme::ROW, scroll_to: tree.scroll_to };
+    all.show(ui, |ui, index| {
+        let node = &tree.rows[index];
+        row(ui, &controls, &context, node, &tree.order[node.members.clone()]);
     });
 }
 
@@ -60,7 +58,18 @@ fn row(ui: &mut Ui, controls: &Controls, context: &SelectionContext, node: &Node
     };
     let is_shown = members.iter().step_by(members.len() / SAMPLES + 1).any(|&id| context.is_visible(id));
     let is_selected = is_leaf && context.selection.elements.iter().take(MOST_MARKED).any(|&id| id == first);
-    let response = widgets::row(ui, theme::ROW, &name, is_selected);
+    let indent = node.depth as f32 * INDENT;
+    let before = if is_leaf { indent } else { indent + FOLD_WIDTH };
+    let after = if node.depth == 0 { LOCK_WIDTH + EYE_WIDTH } else { EYE_WIDTH };
+    let text = if node.depth == 0 { widgets::bold(&name) } else { RichText::new(&name) };
+    let text = text.color(if is_shown { colours.text } else { colours.quiet });
+    let count = if is_leaf { String::new() } else { grouped(members.len() as u64) };
+    let mut row = Row::between(before, after).line_with(text, [quiet(ui, count)]);
+    let id = building.facts(first).authoring_id();
+    if is_leaf && !name.contains(id) {
+        row = row.line(quiet(ui, id));
+    }
+    let ShownRow { response, first_line } = row.show(ui, &name, is_selected);
     let switch = |purpose: &str, place: Rect, mark: RichText, tip: &str| {
         let switch = ui.interact(place, ui.id().with((node.depth, first, purpose)), egui::Sense::click());
         switch.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{tip} {name}")));
@@ -68,13 +77,12 @@ fn row(ui: &mut Ui, controls: &Controls, context: &SelectionContext, node: &Node
         switch.on_hover_text(tip).clicked()
     };
 
-    let mut rest = response.rect.with_min_x(response.rect.min.x + node.depth as f32 * INDENT);
+    let mut rest = first_line.with_min_x(first_line.min.x + indent);
     if !is_leaf {
         let (mark, tip) = if node.is_open { ("▼", "Fold") } else { ("▶", "Unfold") };
         if switch("fold", rest.with_max_x(rest.min.x + FOLD_WIDTH), RichText::new(mark).size(9.0), tip) {
             controls.send(TreeAction::Toggle(node.depth, first));
         }
-        rest.min.x += FOLD_WIDTH;
     }
     let (mark, tip) = if is_shown { ("●", "Hide") } else { ("○", "Show") };
     if switch("eye", rest.with_min_x(rest.max.x - EYE_WIDTH), RichText::new(mark).size(11.0), tip) {
@@ -93,17 +101,7 @@ fn row(ui: &mut Ui, controls: &Controls, context: &SelectionContext, node: &Node
             controls.send(EditAction::ToggleFileLock(file));
         }
         ui.painter().rect_stroke(place.shrink(2.0), 4, (1.0, colours.faint), egui::StrokeKind::Inside);
-        rest.max.x -= LOCK_WIDTH;
     }
-    let text = if node.depth == 0 { widgets::bold(&name) } else { RichText::new(&name) };
-    let count = if is_leaf { building.facts(first).authoring_id().into() } else { grouped(members.len() as u64) };
-    let ink = if is_shown { colours.text } else { colours.quiet };
-    widgets::left_and_right(
-        ui,
-        rest.with_max_x(rest.max.x - 4.0),
-        (text, ink),
-        (RichText::new(count).small(), colours.quiet),
-    );
 
     if response.clicked() {
         let ids = members.to_vec();

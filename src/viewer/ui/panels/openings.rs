@@ -7,16 +7,16 @@ use crate::review::openings::{Cover, Entry};
 use crate::viewer::camera::CameraAction;
 use crate::viewer::command::Command;
 use crate::viewer::edit::EditAction;
+use crate::viewer::list::{List, Row, quiet};
 use crate::viewer::review::{ListAction, ShownSchedule};
 use crate::viewer::selection::{Selection, SelectionAction};
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
 use crate::words::{capitalised, counted};
 use bevy::ecs::prelude::*;
-use bevy_egui::egui::{self, Rect, RichText, Ui};
+use bevy_egui::egui::{RichText, Ui};
 
-const ROW: f32 = 58.0;
-const LINE: f32 = 17.0;
+const ROW_HEIGHT: f32 = 58.0;
 /// A provision is framed with this much room round it.
 const FRAME_MARGIN: f64 = 1.0;
 
@@ -37,19 +37,14 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, shown: Res<ShownSchedule>,
     let provisions = controls.layout.building.provisions().iter().zip(&schedule.provisions);
     let unused: Vec<&Provision> =
         provisions.filter(|(_, cover)| **cover == Cover::Unused).map(|(own, _)| own).collect();
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let mut area = egui::ScrollArea::vertical().id_salt("openings").auto_shrink(false);
-    if let Some(row) = shown.scroll_to {
-        area = widgets::scrolled_to(ui, area, row as f32 * ROW);
+    if shown.scroll_to.is_some() {
         controls.send(ListAction::Scrolled);
     }
-    area.show_rows(ui, ROW, schedule.entries.len() + unused.len(), |ui, visible| {
-        for index in visible {
-            match schedule.entries.get(index) {
-                Some(entry) => opening_row(ui, &controls, entry, &selection),
-                None => provision_row(ui, &controls, unused[index - schedule.entries.len()]),
-            }
-        }
+    let count = schedule.entries.len() + unused.len();
+    let all = List { name: "openings", count, row_height: ROW_HEIGHT, scroll_to: shown.scroll_to };
+    all.show(ui, |ui, index| match schedule.entries.get(index) {
+        Some(entry) => opening_row(ui, &controls, entry, &selection),
+        None => provision_row(ui, &controls, unused[index - schedule.entries.len()]),
     });
 }
 
@@ -72,12 +67,6 @@ fn sizing(ui: &mut Ui, controls: &Controls) {
     }
 }
 
-fn lines(row: Rect) -> [Rect; 3] {
-    let inside = row.shrink2(egui::vec2(6.0, 3.0));
-    [0.0, 1.0, 2.0]
-        .map(|index| inside.with_min_y(inside.min.y + index * LINE).with_max_y(inside.min.y + (index + 1.0) * LINE))
-}
-
 fn opening_row(ui: &mut Ui, controls: &Controls, entry: &Entry, selection: &Selection) {
     let building = &controls.layout.building;
     let opening = &entry.opening;
@@ -87,25 +76,20 @@ fn opening_row(ui: &mut Ui, controls: &Controls, entry: &Entry, selection: &Sele
     let height = format!("{} {}", if entry.is_above_storey { "centre" } else { "Z" }, controls.length(entry.elevation));
     let is_chosen = selection.clashes.first().is_some_and(|own| entry.records.contains(own));
 
-    let response = widgets::row(ui, ROW, &format!("Opening {title}: {}", entry.status.name()), is_chosen);
-    let colours = theme::palette(ui);
-    let small = |text: &str, colour| (RichText::new(text).small(), colour);
+    let signal = |text: &str, colour| RichText::new(text).small().color(theme::ink(ui, colour));
     let cover = match opening.cover {
-        _ if !entry.conflicts.is_empty() => small("a conflict is at it", theme::ink(ui, theme::HARD)),
-        Cover::None => small("", colours.quiet),
-        Cover::TooSmall => small("provision too small", theme::ink(ui, theme::CLEARANCE)),
-        cover => small(cover.in_words(), theme::ink(ui, theme::GOOD)),
+        _ if !entry.conflicts.is_empty() => Some(signal("a conflict is at it", theme::HARD)),
+        Cover::None => None,
+        Cover::TooSmall => Some(signal("provision too small", theme::CLEARANCE)),
+        cover => Some(signal(cover.in_words(), theme::GOOD)),
     };
-    let [first, second, third] = lines(response.rect);
-    widgets::left_and_right(
-        ui,
-        first,
-        (&title, colours.text),
-        small(entry.status.name(), theme::status(ui, entry.status)),
-    );
-    widgets::left_and_right(ui, second, small(&services, colours.quiet), cover);
-    widgets::left_and_right(ui, third, small(place.trim(), colours.quiet), small(&height, colours.quiet));
-    if response.on_hover_text(format!("In {}\n{services}", controls.name(opening.host))).clicked() {
+    let status = RichText::new(entry.status.name()).small().color(theme::status(ui, entry.status));
+    let row = Row::default()
+        .line_with(&title, [status])
+        .line_with(quiet(ui, services), cover)
+        .line_with(quiet(ui, place.trim()), [quiet(ui, height)])
+        .show(ui, &format!("Opening {title}: {}", entry.status.name()), is_chosen);
+    if row.response.on_hover_text(format!("In {}", controls.name(opening.host))).clicked() {
         controls.send(SelectionAction::ShowClashes(entry.records.clone()));
     }
 }
@@ -113,16 +97,14 @@ fn opening_row(ui: &mut Ui, controls: &Controls, entry: &Entry, selection: &Sele
 fn provision_row(ui: &mut Ui, controls: &Controls, provision: &Provision) {
     let building = &controls.layout.building;
     let name = widgets::short_name(if provision.name.is_empty() { &provision.id } else { &provision.name });
-    let response = widgets::row(ui, ROW, &format!("Provision {name}: unused"), false);
-    let colours = theme::palette(ui);
-    let small = |text: &str| (RichText::new(text).small(), colours.quiet);
-    let [first, second, third] = lines(response.rect);
-    let unused = (RichText::new("unused").small(), theme::ink(ui, theme::CLEARANCE));
-    widgets::left_and_right(ui, first, (&name, colours.text), unused);
-    widgets::left_and_right(ui, second, small("A provision that no service passes through"), small(""));
+    let file = building.files[provision.file as usize].name();
     let grid = building.grid_crossing(provision.solid.obb.center);
-    widgets::left_and_right(ui, third, small(&building.files[provision.file as usize].name()), small(&grid));
-    if response.on_hover_text(&provision.id).clicked() {
+    let row = Row::default()
+        .line_with(&name, [RichText::new("unused").small().color(theme::ink(ui, theme::CLEARANCE))])
+        .line(quiet(ui, "A provision that no service passes through"))
+        .line_with(quiet(ui, file), [quiet(ui, grid)])
+        .show(ui, &format!("Provision {name}: unused"), false);
+    if row.response.on_hover_text(&provision.id).clicked() {
         controls.send(SelectionAction::Select(Vec::new()));
         controls.send(CameraAction::Frame(provision.solid.obb.aabb().grown(FRAME_MARGIN)));
     }

@@ -10,6 +10,7 @@ use crate::review::Ledger;
 use crate::viewer::advisor::{BatchResolve, FixPreview, FixPreviewAction, Phase, ResolveAction, ResolveOptions, Scope};
 use crate::viewer::command::Command;
 use crate::viewer::dialog::NewIssue;
+use crate::viewer::list::{List, Row, quiet};
 use crate::viewer::selection::SelectionAction;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::views::ViewAction;
@@ -19,12 +20,10 @@ use bevy::ecs::prelude::*;
 use bevy_egui::egui::{self, Align, RichText, Ui};
 use std::time::Duration;
 
-const ROW: f32 = 38.0;
+const ROW_HEIGHT: f32 = 40.0;
 /// The list stays where it is, whichever proposal stands above it.
 const CURRENT_HEIGHT: f32 = 168.0;
 const SCOPE_WIDTH: f32 = 110.0;
-/// A title that leaves less than this has its count of conflicts only in its tooltip.
-const COUNT_WIDTH: f32 = 56.0;
 const RAISE_WIDTH: f32 = 76.0;
 const TIME_WIDTH: f32 = 140.0;
 const TIME_LIMITS_IN_SECONDS: [u64; 4] = [10, 30, 60, 300];
@@ -87,27 +86,21 @@ pub fn show(
         });
     }
     ui.separator();
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let mut area = egui::ScrollArea::vertical().id_salt("proposals").auto_shrink(false);
     let last_shown = ui.id().with("current proposal");
-    let place = waiting.iter().position(|entry| Some(entry.number) == batch_resolve.current);
-    if let Some(place) = place
-        && ui.data(|data| data.get_temp(last_shown)) != Some(batch_resolve.current)
-    {
-        area = widgets::scrolled_to(ui, area, place as f32 * ROW);
-    }
+    let has_stepped = ui.data(|data| data.get_temp(last_shown)) != Some(batch_resolve.current);
     ui.data_mut(|data| data.insert_temp(last_shown, batch_resolve.current));
+    let place = waiting.iter().position(|entry| Some(entry.number) == batch_resolve.current);
+    let scroll_to = if has_stepped { place } else { None };
     let questions = Vec::from_iter(batch_resolve.open_questions());
     let first_left = waiting.len() + questions.len();
-    area.show_rows(ui, ROW, first_left + batch_resolve.pending_fixes.unresolved.len(), |ui, visible| {
-        for index in visible {
-            if index < waiting.len() {
-                proposal(ui, &controls, &batch_resolve, &waiting[index]);
-            } else if index < first_left {
-                question(ui, &controls, &ledger, questions[index - waiting.len()]);
-            } else {
-                left(ui, &controls, &ledger, &batch_resolve.pending_fixes.unresolved[index - first_left]);
-            }
+    let count = first_left + batch_resolve.pending_fixes.unresolved.len();
+    List { name: "proposals", count, row_height: ROW_HEIGHT, scroll_to }.show(ui, |ui, index| {
+        if index < waiting.len() {
+            proposal(ui, &controls, &batch_resolve, &waiting[index]);
+        } else if index < first_left {
+            question(ui, &controls, &ledger, questions[index - waiting.len()]);
+        } else {
+            left(ui, &controls, &ledger, &batch_resolve.pending_fixes.unresolved[index - first_left]);
         }
     });
 }
@@ -221,7 +214,6 @@ fn foundations(batch_resolve: &BatchResolve, entry: &Entry) -> Option<String> {
 
 fn proposal(ui: &mut Ui, controls: &Controls, batch_resolve: &BatchResolve, entry: &Entry) {
     let Entry { number, step, .. } = entry;
-    let colours = theme::palette(ui);
     let words = step.fix.summary(controls.units());
     let building = &controls.layout.building;
     let mut what = capitalised(&sized_noun(building, step.fix.element, controls.units()));
@@ -233,16 +225,11 @@ fn proposal(ui: &mut Ui, controls: &Controls, batch_resolve: &BatchResolve, entr
     }
     let issue = step.goals.first().map(|goal| format!("issue {}", goal.issue)).unwrap_or_default();
     let label = format!("Proposal {number}: {words}. {what}, {issue}");
-    let response = widgets::row(ui, ROW, &label, batch_resolve.current == Some(*number));
-    let (top, bottom) = widgets::two_lines(response.rect);
-    let small = |text: String| (RichText::new(text).small(), colours.quiet);
-    let taken = widgets::text_in(ui, top, Align::Min, format!("{number}  {words}"), colours.text);
-    if taken + COUNT_WIDTH < top.width() {
-        widgets::text_in(ui, top, Align::Max, small(format!("clears {}", step.goals.len())).0, colours.quiet);
-    }
-    widgets::left_and_right(ui, bottom, small(what), small(issue));
-    let tip = format!("{label}. It clears {}.", counted(step.goals.len(), "conflict"));
-    if response.on_hover_text(tip).clicked() {
+    let row = Row::default()
+        .line_with(format!("{number}  {words}"), [quiet(ui, format!("clears {}", step.goals.len()))])
+        .line_with(quiet(ui, what), [quiet(ui, issue)])
+        .show(ui, &label, batch_resolve.current == Some(*number));
+    if row.response.clicked() {
         controls.send(FixPreviewAction::Show(*number));
     }
 }
@@ -250,15 +237,13 @@ fn proposal(ui: &mut Ui, controls: &Controls, batch_resolve: &BatchResolve, entr
 /// A click shows its clashes, and its button raises it as an issue.
 fn question(ui: &mut Ui, controls: &Controls, ledger: &Ledger, question: &Question) {
     let building = &controls.layout.building;
-    let colours = theme::palette(ui);
     let title = question.text(building, controls.units());
-    let response = widgets::row(ui, ROW, &format!("Question: {title}"), false);
-    let (words, button) = response.rect.split_left_right_at_x(response.rect.right() - RAISE_WIDTH);
-    let (top, bottom) = widgets::two_lines(words);
-    widgets::text_in(ui, top, Align::Min, question.gist(controls.units()), colours.text);
     let addressee = if question.is_for_structural_engineer() { "structural engineer" } else { "architect" };
-    let whom = format!("Ask the {addressee}. Settles {}", question.goals.len());
-    widgets::text_in(ui, bottom, Align::Min, RichText::new(whom).small(), colours.quiet);
+    let row = Row::between(0.0, RAISE_WIDTH)
+        .line(question.gist(controls.units()))
+        .line(quiet(ui, format!("Ask the {addressee}. Settles {}", question.goals.len())));
+    let response = row.show(ui, &format!("Question: {title}"), false).response;
+    let button = response.rect.with_min_x(response.rect.right() - RAISE_WIDTH);
 
     let records = Vec::from_iter(question.goals.iter().filter_map(|goal| ledger.index_of_number(goal.number)));
     let raised = ledger.topics.iter().find(|topic| topic.title == title);
@@ -284,11 +269,9 @@ fn left(ui: &mut Ui, controls: &Controls, ledger: &Ledger, Unresolved { goal, wh
     let reason = capitalised(&why.describe(|id| controls.name(id)));
     let in_short = capitalised(&why.describe(|id| format!("the {}", noun(&controls.layout.building, id))));
     let title = format!("Clash {} is left", goal.number);
-    let response = widgets::row(ui, ROW, &format!("{title}: {reason}"), false);
-    let (top, bottom) = widgets::two_lines(response.rect);
-    widgets::text_in(ui, top, Align::Min, title, theme::ink(ui, theme::CLEARANCE));
-    widgets::text_in(ui, bottom, Align::Min, RichText::new(in_short).small(), theme::palette(ui).quiet);
-    if response.on_hover_text(format!("{reason}.")).clicked() {
+    let row =
+        Row::default().line(RichText::new(&title).color(theme::ink(ui, theme::CLEARANCE))).line(quiet(ui, in_short));
+    if row.show(ui, &format!("{title}: {reason}"), false).response.on_hover_text(format!("{reason}.")).clicked() {
         controls.send(SelectionAction::ShowClashes(Vec::from_iter(ledger.index_of_number(goal.number))));
     }
 }

@@ -8,6 +8,7 @@ use crate::resolve::route::Hit;
 use crate::scene::Clashes;
 use crate::viewer::camera::CameraAction;
 use crate::viewer::inspect::{Route, RouteAction};
+use crate::viewer::list::{Row, quiet};
 use crate::viewer::selection::Selection;
 use crate::viewer::ui::controls::Controls;
 use crate::viewer::{theme, widgets};
@@ -86,21 +87,14 @@ fn verdict(ui: &mut Ui, controls: &Controls, clashes: &Clashes, id: ElementId, h
 }
 
 fn row(ui: &mut Ui, controls: &Controls, number: u32, hit: &Hit) {
-    let colours = theme::palette(ui);
     let name = format!("{number}  {}", controls.name(hit.element));
     let point = hit.impact.point();
-    let response = widgets::row(ui, 38.0, &name, false);
-    let (top, bottom) = widgets::two_lines(response.rect);
-    widgets::left_and_right(ui, top, (name, colours.text), (controls.length(hit.impact.distance), colours.text));
-    let small = |text: String| (RichText::new(text).small(), colours.quiet);
     let place = format!("at {} m", point.to_array().map(|part| rounded(part, 2)).join(", "));
-    widgets::left_and_right(
-        ui,
-        bottom,
-        small(format!("leg {}, {}", hit.leg + 1, hit.impact.region_name())),
-        small(place),
-    );
-    if response.on_hover_text("Look at this place").clicked() {
+    let row = Row::default()
+        .line_with(&name, [RichText::new(controls.length(hit.impact.distance))])
+        .line(quiet(ui, format!("leg {}, {}, {place}", hit.leg + 1, hit.impact.region_name())))
+        .show(ui, &name, false);
+    if row.response.on_hover_text("Look at this place").clicked() {
         controls.send(CameraAction::LookAt(point));
     }
 }

@@ -82,7 +82,7 @@ fn node_words(controls: &Controls, node: Node) -> String {
 fn row(ui: &mut Ui, controls: &Controls, elements: &[ElementId], lines: [RichText; 2], control: impl FnOnce(&mut Ui)) {
     let [title, detail] = lines;
     let shown = ui.scope(|ui| {
-        egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(title), control);
+        egui::Sides::new().shrink_left().wrap().show(ui, |ui| ui.label(title), control);
         ui.add(egui::Label::new(detail.weak()).wrap());
     });
     if shown.response.contains_pointer() {

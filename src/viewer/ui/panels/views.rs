@@ -23,7 +23,7 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, ledger: Res<Ledger>, activ
     for name in ledger.meeting.views.iter().map(|named| &named.name) {
         let is_shown = active_viewpoint.holder == Holder::View(name.clone());
         let title = |ui: &mut Ui| {
-            if ui.add(egui::Button::selectable(is_shown, name).truncate()).on_hover_text("Go to this view").clicked() {
+            if ui.add(egui::Button::selectable(is_shown, name).wrap()).on_hover_text("Go to this view").clicked() {
                 controls.send(ViewAction::Show(name.clone()));
             }
         };
@@ -35,6 +35,6 @@ pub fn show(InMut(ui): InMut<Ui>, controls: Controls, ledger: Res<Ledger>, activ
                 controls.send(ViewAction::Save(name.clone()));
             }
         };
-        egui::Sides::new().shrink_left().truncate().show(ui, title, buttons);
+        egui::Sides::new().shrink_left().wrap().show(ui, title, buttons);
     }
 }

@@ -68,7 +68,7 @@ impl Bearings<'_> {
                 let plans = floors.iter().enumerate().rev().map(|(index, floor)| (Some(index), floor.name.as_str()));
                 for (storey, name) in [(None, "3D")].into_iter().chain(plans) {
                     let words = storey.map_or("The building in 3D".into(), |_| format!("Plan of {name}"));
-                    let button = egui::Button::new(RichText::new(name).small()).selected(storey == current).truncate();
+                    let button = egui::Button::new(RichText::new(name).small()).selected(storey == current).wrap();
                     let response = ui.add_sized([ui.available_width(), 0.0], button);
                     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &words));
                     if response.on_hover_text(&words).clicked() {
@@ -94,12 +94,9 @@ impl Bearings<'_> {
         let mut foot = pen.lens.rect.left_bottom() + egui::vec2(MARGIN, -ABOVE_AXES);
         if self.context.layout.present_count() > 0 {
             for (name, colour) in entries.into_iter().rev() {
-                let mut job =
-                    egui::text::LayoutJob::simple_singleline(name.into(), FontId::proportional(11.0), pen.colours.text);
-                job.wrap = egui::text::TextWrapping::truncate_at_width(LONGEST_NAME);
-                let galley = painter.layout_job(job);
-                let line =
-                    Rect::from_two_pos(foot, foot + egui::vec2(galley.size().x + LEGEND_LINE + 5.0, -LEGEND_LINE));
+                let galley = painter.layout(name.into(), FontId::proportional(11.0), pen.colours.text, LONGEST_NAME);
+                let size = egui::vec2(galley.size().x + LEGEND_LINE + 5.0, (galley.size().y + 2.0).max(LEGEND_LINE));
+                let line = Rect::from_min_size(foot - egui::vec2(0.0, size.y), size);
                 painter.rect_filled(line, 0, pen.colours.view);
                 painter.rect_filled(
                     Rect::from_min_size(line.min, egui::Vec2::splat(LEGEND_LINE)).shrink(3.0),
@@ -108,7 +105,7 @@ impl Bearings<'_> {
                 );
                 painter.galley(line.min + egui::vec2(LEGEND_LINE + 1.0, 1.0), galley, pen.colours.text);
                 pen.keep_clear(line);
-                foot.y -= LEGEND_LINE;
+                foot.y = line.min.y;
             }
         }
     }

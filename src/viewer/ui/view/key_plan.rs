@@ -4,6 +4,7 @@ use crate::geometry::{Vec2, Vec3};
 use crate::model::Building;
 use crate::review::Record;
 use crate::review::key_plan::{KeyPlan, storey_at};
+use crate::viewer::camera::Lens;
 use crate::viewer::pen::Pen;
 use crate::viewer::{theme, widgets};
 use bevy_egui::egui::{self, Color32, FontId, Pos2, Rect, Stroke, Ui};
@@ -20,16 +21,19 @@ const STEEP: f64 = 0.05;
 /// A view from above that spans this share of the storey shows it as good as whole.
 const MOST_OF_IT: f64 = 0.8;
 
-/// Then the view is its own key plan, and a second one would only cover a corner of it.
-fn sees_all_from_above(pen: &Pen, plan: &KeyPlan) -> bool {
-    let lens = &pen.lens;
-    let seen = lens.rect.size() * lens.scale_at(lens.camera.target) as f32;
-    let size = plan.bounds.size() * MOST_OF_IT;
-    lens.axes[2].truncate().length() < STEEP && f64::from(seen.x) > size.x && f64::from(seen.y) > size.y
+/// In metres, how much of the storey a view from above spans. `None` for any other view.
+fn span_from_above(lens: &Lens) -> Option<egui::Vec2> {
+    let is_steep = lens.axes[2].truncate().length() < STEEP;
+    is_steep.then(|| lens.rect.size() * lens.scale_at(lens.camera.target) as f32)
 }
 
 pub fn show(ui: &Ui, pen: &Pen, building: &Building, plan: &KeyPlan, clash: Option<&Record>) {
-    if plan.walls.is_empty() || sees_all_from_above(pen, plan) {
+    let lens = &pen.lens;
+    let span = span_from_above(lens);
+    let most = plan.bounds.size() * MOST_OF_IT;
+    // A second key plan would only cover a corner of such a view.
+    let is_own_key_plan = span.is_some_and(|span| f64::from(span.x) > most.x && f64::from(span.y) > most.y);
+    if plan.walls.is_empty() || is_own_key_plan {
         return;
     }
     let rect = egui::Align2::RIGHT_BOTTOM.align_size_within_rect(SIZE, pen.lens.rect.shrink(MARGIN));
@@ -56,13 +60,11 @@ pub fn show(ui: &Ui, pen: &Pen, building: &Building, plan: &KeyPlan, clash: Opti
     }
     painter.add(walls);
 
-    let lens = &pen.lens;
-    let heading = lens.axes[2].truncate();
-    if heading.length() < STEEP {
-        let seen = lens.rect.size() * (lens.scale_at(lens.camera.target) * scale) as f32;
-        let frame = Rect::from_center_size(place(lens.camera.target.truncate()), seen).intersect(paper);
+    if let Some(span) = span {
+        let frame = Rect::from_center_size(place(lens.camera.target.truncate()), span * scale as f32).intersect(paper);
         painter.rect_stroke(frame, 0, Stroke::new(1.2, theme::SELECTED), egui::StrokeKind::Middle);
     } else {
+        let heading = lens.axes[2].truncate();
         let eye = paper.clamp(place(lens.eye.truncate()));
         let [left, right] =
             [-WEDGE_ANGLE, WEDGE_ANGLE].map(|turn| eye + egui::Vec2::angled(turn - heading.to_angle() as f32) * WEDGE);

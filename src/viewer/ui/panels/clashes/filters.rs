@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, controls: &Controls, list: &ClashList, overview: &Overv
         controls.send(ListAction::filter(filter));
     }
     let resolve = |ui: &mut Ui| controls.button(ui, Command::Resolve);
-    egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.weak(summary(list, ledger, grouping)), resolve);
+    egui::Sides::new().shrink_left().wrap().show(ui, |ui| ui.weak(summary(list, ledger, grouping)), resolve);
 }
 
 fn arrange(ui: &mut Ui, controls: &Controls, filter: &mut Filter, mut grouping: Grouping) {

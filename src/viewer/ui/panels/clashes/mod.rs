@@ -14,6 +14,7 @@ use crate::scene::Check;
 use crate::viewer::dialog::{Dialog, DialogAction};
 use crate::viewer::drag::Drag;
 use crate::viewer::edit::Tally;
+use crate::viewer::list::List;
 use crate::viewer::review::{ClashList, ListAction, Overview, Row};
 use crate::viewer::selection::{SelectionAction, SelectionContext};
 use crate::viewer::ui::controls::Controls;
@@ -23,6 +24,7 @@ use bevy_egui::egui::{self, RichText, Ui};
 
 /// A drag shows this many of its new clashes above the list.
 const NEW_SHOWN: usize = 4;
+const ROW_HEIGHT: f32 = 56.0;
 
 pub fn show(
     InMut(ui): InMut<Ui>,
@@ -43,7 +45,7 @@ pub fn show(
             let hit = if tally.touched.contains(&a) { b } else { a };
             let text =
                 RichText::new(format!("New conflict with {}", controls.name(hit))).color(theme::ink(ui, theme::HARD));
-            ui.add(egui::Label::new(text).truncate());
+            ui.add(egui::Label::new(text).wrap());
         }
     }
     if list.rows.is_empty() {
@@ -56,7 +58,11 @@ pub fn show(
         openings: &openings,
         is_dragging: drag.is_some(),
     };
-    visible_rows(ui, &controls, &list, |ui, place| {
+    if list.scroll_to.is_some() {
+        controls.send(ListAction::Scrolled);
+    }
+    let all = List { name: "clashes", count: list.rows.len(), row_height: ROW_HEIGHT, scroll_to: list.scroll_to };
+    all.show(ui, |ui, place| {
         let row = &list.rows[place];
         let group = list.group_in(row);
         let is_unfolded = group.map(|group| list.is_unfolded(group));
@@ -76,30 +82,6 @@ pub fn show(
             && response.secondary_clicked()
         {
             open_menu(&controls, &context, position, list.records_in(row), topic);
-        }
-    });
-}
-
-/// Calls `draw` with the index of each row that is scrolled into view.
-fn visible_rows(ui: &mut Ui, controls: &Controls, list: &ClashList, draw: impl Fn(&mut Ui, usize)) {
-    let top_of = |row: usize| {
-        let taller = list.tall_rows.partition_point(|&own| own < row);
-        row as f32 * theme::TALL_ROW + taller as f32 * rows::THIRD_LINE
-    };
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let mut area = egui::ScrollArea::vertical().id_salt("clashes").auto_shrink(false);
-    if let Some(row) = list.scroll_to {
-        area = widgets::scrolled_to(ui, area, top_of(row));
-        controls.send(ListAction::Scrolled);
-    }
-    area.show_viewport(ui, |ui, seen| {
-        let earliest = (seen.min.y / (theme::TALL_ROW + rows::THIRD_LINE)).max(0.0) as usize;
-        let rest = (earliest..list.rows.len()).skip_while(|&row| top_of(row + 1) < seen.min.y);
-        let visible: Vec<usize> = rest.take_while(|&row| top_of(row) < seen.max.y).collect();
-        ui.set_min_height(top_of(list.rows.len()));
-        ui.add_space(visible.first().map_or(0.0, |&row| top_of(row)));
-        for row in visible {
-            ui.push_id(row, |ui| draw(ui, row));
         }
     });
 }

@@ -1,6 +1,7 @@
 //! One row of the clash list.
 
 use crate::model::Nature;
+use crate::narrow_phase::Kind;
 use crate::review::listing::Item;
 use crate::review::listing::groups::Group;
 use crate::review::listing::headline::headline;
@@ -10,6 +11,7 @@ use crate::review::meeting::Subject;
 use crate::review::openings::Openings;
 use crate::review::{Record, Status, Topic};
 use crate::scene::{Check, Clash};
+use crate::viewer::list::{Row, ShownRow, quiet};
 use crate::viewer::review::{ListAction, RowKey};
 use crate::viewer::selection::SelectionContext;
 use crate::viewer::ui::controls::Controls;
@@ -22,9 +24,8 @@ use egui_phosphor::regular as icons;
 /// The room for a row's mark, and how far a group's members are set in.
 const MARK: f32 = 17.0;
 const NESTING: f32 = 14.0;
-const GAP: f32 = 8.0;
-/// A row is this much taller when it is a pattern, or has an owner, a date, a priority or labels.
-pub const THIRD_LINE: f32 = 16.0;
+const ABOVE_HEADING: f32 = 12.0;
+const ROUND_THUMBNAIL: f32 = 2.0;
 const THUMBNAIL_WIDTH: f32 = 52.0;
 const THUMBNAIL_PIXELS: usize = 128;
 
@@ -36,17 +37,47 @@ pub struct Rows<'a> {
     pub is_dragging: bool,
 }
 
-fn small(text: &str) -> RichText {
+/// What a row says.
+struct Words<'a> {
+    title: &'a str,
+    /// Its number and its place.
+    detail: String,
+    size: String,
+    status: (&'a str, Color32),
+    issue_fields: Option<IssueFields<'a>>,
+    /// For a screen reader.
+    label: String,
+}
+
+impl Words<'_> {
+    fn show(self, ui: &mut Ui, row: Row, is_chosen: bool) -> ShownRow {
+        let Self { title, detail, size, status: (status, colour), issue_fields, mut label } = self;
+        let figures = [small(size), small(status).color(colour)];
+        let mut row = row.line(title).line_with(quiet(ui, detail), figures);
+        if let Some(issue_fields) = issue_fields.filter(|issue_fields| !issue_fields.is_blank()) {
+            let facts = [issue_fields.owner(), issue_fields.priority.into(), issue_fields.labels.join(", ")];
+            let facts = Vec::from_iter(facts.into_iter().filter(|fact| !fact.is_empty())).join(" · ");
+            let due = issue_fields.due.map(|due| format!("due {}", due.strftime("%-d %b %Y"))).unwrap_or_default();
+            label = format!("{label}; {facts} {due}");
+            let is_overdue = issue_fields.is_overdue(today());
+            let due = if is_overdue { small(due).color(theme::ink(ui, theme::HARD)) } else { small(due) };
+            row = row.line_with(small(facts), [due]);
+        }
+        row.show(ui, label.trim_end(), is_chosen)
+    }
+}
+
+fn small(text: impl Into<String>) -> RichText {
     RichText::new(text).small()
 }
 
-/// Paints `text` at the right of `rect`, and returns what is left of that.
-fn at_right(ui: &Ui, rect: Rect, text: impl Into<RichText>, colour: Color32) -> Rect {
-    rect.with_max_x(rect.max.x - GAP - widgets::text_in(ui, rect, Align::Max, text, colour))
+/// Paints a mark before the words of a row that is set in by `inset`.
+fn paint_mark(ui: &Ui, row: &ShownRow, inset: f32, mark: impl Into<RichText>, colour: Color32) {
+    widgets::text_in(ui, row.first_line.with_min_x(row.first_line.min.x + inset), Align::Min, mark, colour);
 }
 
-fn fold_mark(ui: &Ui, rect: Rect, is_unfolded: bool, colour: Color32) {
-    widgets::text_in(ui, rect, Align::Min, RichText::new(if is_unfolded { "▼" } else { "▶" }).size(9.0), colour);
+fn fold_mark(is_unfolded: bool) -> RichText {
+    RichText::new(if is_unfolded { "▼" } else { "▶" }).size(9.0)
 }
 
 fn names(record: &Record) -> [String; 2] {
@@ -98,7 +129,10 @@ impl Rows<'_> {
             (Some(opening), _) => opening.show_size(self.controls.units()),
             (_, None) => "…".into(),
             (_, Some(measure)) if measure.out_of_zone.is_some() => "in zone".into(),
-            _ => self.controls.length(shared(&self.context.layout.building, record)),
+            _ => {
+                let what = if record.seen.kind == Kind::Clearance { "gap" } else { "shares" };
+                format!("{what} {}", self.controls.length(shared(&self.context.layout.building, record)))
+            }
         }
     }
 
@@ -109,52 +143,14 @@ impl Rows<'_> {
 
     pub fn heading(&self, ui: &mut Ui, heading: &str, count: usize, is_unfolded: bool) {
         let colours = theme::palette(ui);
-
-        let response = widgets::row(ui, theme::TALL_ROW, heading, false);
-        let line = response.rect.shrink2(egui::vec2(6.0, 0.0)).with_min_y(response.rect.min.y + 12.0);
-        ui.painter().hline(response.rect.x_range(), response.rect.max.y - 1.0, (1.0, colours.rule));
-        fold_mark(ui, line, is_unfolded, colours.quiet);
-        let figure = (grouped(count as u64), colours.quiet);
-        widgets::left_and_right(ui, line.with_min_x(line.min.x + MARK), (widgets::bold(heading), colours.text), figure);
-        if response.on_hover_text("Show or hide these issues").clicked() {
+        ui.add_space(ABOVE_HEADING);
+        let figure = RichText::new(grouped(count as u64)).color(colours.quiet);
+        let row = Row::between(MARK, 0.0).line_with(widgets::bold(heading), [figure]).show(ui, heading, false);
+        ui.painter().hline(row.response.rect.x_range(), row.response.rect.max.y - 1.0, (1.0, colours.rule));
+        paint_mark(ui, &row, 0.0, fold_mark(is_unfolded), colours.quiet);
+        if row.response.on_hover_text("Show or hide these issues").clicked() {
             self.controls.send(ListAction::ToggleHeading(heading.into()));
         }
-    }
-
-    /// Paints all but the mark, whose place it returns.
-    fn two_lines(&self, ui: &Ui, rect: Rect, top: [&str; 2], bottom: &str, status: (&str, Color32)) -> Rect {
-        let colours = theme::palette(ui);
-        let (upper, lower) = widgets::two_lines(rect);
-        let [title, size] = top;
-        widgets::text_in(ui, upper.with_min_x(upper.min.x + MARK), Align::Min, title, colours.text);
-        let lower = at_right(ui, lower.with_min_x(lower.min.x + MARK), small(status.0), status.1);
-        widgets::left_and_right(ui, lower, (small(bottom), colours.quiet), (small(size), colours.text));
-        upper
-    }
-
-    /// Makes a row, and paints its third line if it has one. Returns it with the place for the other two.
-    fn row(&self, ui: &mut Ui, label: &str, is_chosen: bool, issue_fields: Option<&IssueFields>) -> (Response, Rect) {
-        let Some(issue_fields) = issue_fields.filter(|issue_fields| !issue_fields.is_blank()) else {
-            let response = widgets::row(ui, theme::TALL_ROW, label, is_chosen);
-            let rect = response.rect;
-            return (response, rect);
-        };
-        let facts = [issue_fields.owner(), issue_fields.priority.into(), issue_fields.labels.join(", ")];
-        let words = Vec::from_iter(facts.into_iter().filter(|fact| !fact.is_empty())).join(" · ");
-        let due = issue_fields.due.map(|due| format!("due {}", due.strftime("%-d %b %Y"))).unwrap_or_default();
-        let label = format!("{label}; {words} {due}");
-        let response = widgets::row(ui, theme::TALL_ROW + THIRD_LINE, label.trim_end(), is_chosen);
-        let (upper, lower) = response.rect.split_top_bottom_at_y(response.rect.min.y + theme::TALL_ROW);
-        let line = lower.translate(egui::vec2(0.0, -3.0)).shrink2(egui::vec2(6.0, 0.0));
-        let text = theme::palette(ui).text;
-        let due_colour = if issue_fields.is_overdue(today()) { theme::ink(ui, theme::HARD) } else { text };
-        widgets::left_and_right(
-            ui,
-            line.with_min_x(line.min.x + MARK),
-            (small(&words), text),
-            (small(&due), due_colour),
-        );
-        (response, upper)
     }
 
     /// Its number, after a sign if it is on the agenda.
@@ -175,18 +171,19 @@ impl Rows<'_> {
             }
             own => own.into(),
         };
-        let place = self.place(record);
-
-        let label = format!("{title}, #{} {a} × {b}: {}", record.number, status.0);
-        let issue_fields = (!is_in_group).then(|| IssueFields::of(ledger, &[record]));
-        let (response, rect) =
-            self.row(ui, &label, self.context.selection.clashes.contains(&index), issue_fields.as_ref());
-        let rect = rect.with_min_x(rect.min.x + NESTING * f32::from(depth));
-        let detail = self.badge(Subject::Clash(record.number), format!("#{} · {place}", record.number));
-        let spot = self.two_lines(ui, rect, [&title, &self.size(record)], &detail, status);
+        let words = Words {
+            title: &title,
+            detail: self.badge(Subject::Clash(record.number), format!("#{} · {}", record.number, self.place(record))),
+            size: self.size(record),
+            status,
+            issue_fields: (!is_in_group).then(|| IssueFields::of(ledger, &[record])),
+            label: format!("{title}, #{} {a} × {b}: {}", record.number, status.0),
+        };
+        let inset = NESTING * f32::from(depth);
+        let row = words.show(ui, Row::between(inset + MARK, 0.0), self.context.selection.clashes.contains(&index));
         let (tint, mark) = self.mark(ui, record);
-        widgets::text_in(ui, spot, Align::Min, mark, tint);
-        response.on_hover_text(format!("{title}\n{a}\n{b}\n{place}"))
+        paint_mark(ui, &row, inset, mark, tint);
+        row.response.on_hover_text(format!("{a}\n{b}"))
     }
 
     /// `prefix` stands before the title. A group that cannot be unfolded has no `is_unfolded`.
@@ -201,20 +198,24 @@ impl Rows<'_> {
     fn topic(&self, ui: &mut Ui, topic: &Topic, prefix: &str) -> Response {
         let status = topic.standing();
         let title = format!("{prefix}{}", topic.title);
-        let label = format!("Issue {}: {title}: {}", topic.number, status.name());
-        let is_chosen = self.context.selection.topics.contains(&topic.number);
-        let (response, mut rect) = self.row(ui, &label, is_chosen, Some(&IssueFields::of_topic(topic)));
-        if let Some(texture) = snapshot::of(ui, topic, THUMBNAIL_PIXELS) {
-            let (rest, room) = rect.split_left_right_at_x(rect.max.x - THUMBNAIL_WIDTH - GAP / 2.0);
-            let room = room.shrink(GAP / 4.0);
+        let words = Words {
+            title: &title,
+            detail: self.badge(Subject::Issue(topic.number), format!("Issue {}", topic.number)),
+            size: String::new(),
+            status: (status.name(), theme::status(ui, status)),
+            issue_fields: Some(IssueFields::of_topic(topic)),
+            label: format!("Issue {}: {title}: {}", topic.number, status.name()),
+        };
+        let thumbnail = snapshot::of(ui, topic, THUMBNAIL_PIXELS);
+        let row = Row::between(MARK, if thumbnail.is_some() { THUMBNAIL_WIDTH } else { 0.0 });
+        let row = words.show(ui, row, self.context.selection.topics.contains(&topic.number));
+        if let Some(texture) = thumbnail {
+            let room = row.response.rect.with_min_x(row.response.rect.max.x - THUMBNAIL_WIDTH).shrink(ROUND_THUMBNAIL);
             let size = texture.size_vec2() * (room.size() / texture.size_vec2()).min_elem();
             egui::Image::new(&texture).paint_at(ui, Rect::from_center_size(room.center(), size));
-            rect = rest;
         }
-        let detail = self.badge(Subject::Issue(topic.number), format!("Issue {}", topic.number));
-        let spot = self.two_lines(ui, rect, [&title, ""], &detail, (status.name(), theme::status(ui, status)));
-        widgets::text_in(ui, spot, Align::Min, icons::FLAG, theme::palette(ui).quiet);
-        response.on_hover_text(format!("{}\n{}", topic.title, topic.description).trim_end())
+        paint_mark(ui, &row, 0.0, icons::FLAG, theme::palette(ui).quiet);
+        row.response.on_hover_text(format!("{}\n{}", topic.title, topic.description).trim_end())
     }
 
     /// The status that all of the group have, or else how many are open.
@@ -235,7 +236,6 @@ impl Rows<'_> {
         chosen.len() >= group.records.len() && ends.iter().all(|record| chosen.contains(record))
     }
 
-    /// Its title is a sentence, and has two lines to itself.
     fn pattern(&self, ui: &mut Ui, group: &Group, is_unfolded: bool) -> Response {
         let SelectionContext { ledger, layout, .. } = self.context;
         let members: Vec<&Record> = group.members(ledger).collect();
@@ -243,35 +243,24 @@ impl Rows<'_> {
         let name = group.name().unwrap_or_default();
         let (status, status_colour) = self.group_status(ui, &members);
         let contents = format!("{}, {}", counted(group.issues.len(), "issue"), counted(members.len(), "clash"));
-        let label = format!("{name}: {title}, {contents}: {status}");
-        let response = widgets::row(ui, theme::TALL_ROW + THIRD_LINE, &label, self.is_chosen(group));
-
-        let colours = theme::palette(ui);
-        let width = widgets::two_lines(response.rect).0.width() - MARK;
-        let font = egui::TextStyle::Body.resolve(ui.style());
-        let mut job = egui::text::LayoutJob::simple(title.clone(), font, colours.text, width);
-        job.wrap.max_rows = 2;
-        let galley = ui.painter().layout_job(job);
-        // A title of one line leaves the spare line half above the row's text and half below.
-        let spare = if galley.rows.len() > 1 { 0.0 } else { THIRD_LINE / 2.0 };
-        let last_lines = response.rect.with_min_y(response.rect.min.y + THIRD_LINE).translate(egui::vec2(0.0, -spare));
-        let (upper, lower) = widgets::two_lines(last_lines);
-        let corner = egui::pos2(upper.min.x + MARK, upper.max.y - galley.size().y);
-        let first_line = upper.translate(egui::vec2(0.0, corner.y - upper.min.y));
-        ui.painter().galley(corner, galley, colours.text);
-        let lower = at_right(ui, lower.with_min_x(corner.x), small(&status), status_colour);
-        widgets::text_in(ui, lower, Align::Min, small(&format!("{name} · {contents}")), colours.quiet);
-
+        let words = Words {
+            title: &title,
+            detail: format!("{name} · {contents}"),
+            size: String::new(),
+            status: (&status, status_colour),
+            issue_fields: Some(IssueFields::of(ledger, &members)),
+            label: format!("{name}: {title}, {contents}: {status}"),
+        };
+        let row = words.show(ui, Row::between(MARK, 0.0), self.is_chosen(group));
         let standing = members.iter().find(|record| self.live(record).is_some()).unwrap_or(&members[0]);
-        fold_mark(ui, first_line, is_unfolded, self.mark(ui, standing).0);
-        self.fold_switch(ui, &response, group, 0.0);
-        response.on_hover_text(format!("{title}\n{contents}"))
+        paint_mark(ui, &row, 0.0, fold_mark(is_unfolded), self.mark(ui, standing).0);
+        self.fold_switch(ui, &row.response, group, 0.0);
+        row.response
     }
 
     pub fn group(&self, ui: &mut Ui, group: &Group, prefix: &str, is_unfolded: Option<bool>, depth: u8) -> Response {
         let members: Vec<&Record> = group.members(&self.context.ledger).collect();
         let building = &self.context.layout.building;
-        let issue_fields = IssueFields::of(&self.context.ledger, &members);
         let (status, status_colour) = self.group_status(ui, &members);
         let count = counted(members.len(), "clash");
         let live = members.iter().copied().filter(|record| self.live(record).is_some());
@@ -294,20 +283,25 @@ impl Rows<'_> {
             Some(number) => format!("Issue {number}: {title}, {contents}: {status}"),
             None => format!("{title}: {status}"),
         };
-        let (response, rect) = self.row(ui, &label, self.is_chosen(group), Some(&issue_fields));
+        let words = Words {
+            title: &title,
+            detail,
+            size: if group.issue.is_some() { self.size(worst) } else { String::new() },
+            status: (&status, status_colour),
+            issue_fields: Some(IssueFields::of(&self.context.ledger, &members)),
+            label,
+        };
         let inset = NESTING * f32::from(depth);
-        let rect = rect.with_min_x(rect.min.x + inset);
-        let size = if group.issue.is_some() { self.size(worst) } else { String::new() };
-        let spot = self.two_lines(ui, rect, [&title, &size], &detail, (&status, status_colour));
+        let row = words.show(ui, Row::between(inset + MARK, 0.0), self.is_chosen(group));
         let (tint, mark) = self.mark(ui, worst);
-        match is_unfolded.filter(|_| members.len() > 1) {
-            Some(is_unfolded) => {
-                fold_mark(ui, spot, is_unfolded, tint);
-                self.fold_switch(ui, &response, group, inset);
+        match is_unfolded {
+            Some(is_unfolded) if members.len() > 1 => {
+                paint_mark(ui, &row, inset, fold_mark(is_unfolded), tint);
+                self.fold_switch(ui, &row.response, group, inset);
             }
-            None => _ = widgets::text_in(ui, spot, Align::Min, mark, tint),
+            _ => paint_mark(ui, &row, inset, mark, tint),
         }
-        response.on_hover_text(format!("{title}\n{contents}\n{}", self.place(worst)))
+        row.response.on_hover_text(contents)
     }
 
     fn fold_switch(&self, ui: &Ui, row: &Response, group: &Group, inset: f32) {

@@ -95,7 +95,7 @@ fn title_row(
     let is_open = *open == Some(place);
     let title = |ui: &mut Ui| {
         let caret = if is_open { icons::CARET_DOWN } else { icons::CARET_RIGHT };
-        let button = egui::Button::new(widgets::bold(&rule.name)).frame(false).truncate();
+        let button = egui::Button::new(widgets::bold(&rule.name)).frame(false).wrap();
         ui.label(caret);
         ui.add(button).on_hover_text("Show or hide what it checks").clicked()
     };
@@ -104,7 +104,7 @@ fn title_row(
         ui.label(RichText::new(demand(context, rule)).color(theme::palette(ui).quiet));
         is_removed
     };
-    let (is_clicked, is_removed) = egui::Sides::new().shrink_left().truncate().show(ui, title, rest);
+    let (is_clicked, is_removed) = egui::Sides::new().shrink_left().wrap().show(ui, title, rest);
     if is_clicked {
         *open = (!is_open).then_some(place);
     }
@@ -164,7 +164,7 @@ fn switches(ui: &mut Ui, context: &Context, has_room: bool, list: &mut Vec<Rule>
                 "A usual figure, and no claim of compliance. It is added to the rules above, where it can be changed",
             )
         };
-        egui::Sides::new().shrink_left().truncate().show(ui, switch, |ui| ui.weak(figure));
+        egui::Sides::new().shrink_left().wrap().show(ui, switch, |ui| ui.weak(figure));
         match known {
             Some(place) if !is_on => _ = list.remove(place),
             None if is_on => _ = insert(list, usual),
@@ -182,7 +182,7 @@ pub fn unused_sets(ui: &mut Ui, rules: &mut Rules) {
     }
     for name in unused {
         let delete = |ui: &mut Ui| widgets::icon_button(ui, icons::TRASH, &format!("Delete {name}")).clicked();
-        if egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(&name), delete).1 {
+        if egui::Sides::new().shrink_left().wrap().show(ui, |ui| ui.label(&name), delete).1 {
             rules.sets.remove(&name);
         }
     }

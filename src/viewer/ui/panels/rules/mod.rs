@@ -52,7 +52,7 @@ pub fn show(
         };
         egui::Sides::new()
             .shrink_left()
-            .truncate()
+            .wrap()
             .show(ui, switch, |ui| ui.weak(counted(clashes.dropped(ignore), "pair")));
     }
     natures(ui, &mut rules.natures);
@@ -119,7 +119,7 @@ fn methods(ui: &mut Ui, controls: &Controls, current: Method, costs: &MethodCost
                 .on_hover_text("Check again with this method; all four find the same clashes")
                 .on_disabled_hover_text("Too slow for the window at this size; use `plenum check --broad-phase`")
         };
-        let sides = egui::Sides::new().shrink_left().truncate();
+        let sides = egui::Sides::new().shrink_left().wrap();
         let (choice, _) = sides.show(ui, choice, |ui| ui.label(RichText::new(cost).small().weak()));
         if choice.clicked() {
             controls.send(UseMethod(method));

@@ -14,7 +14,7 @@ const WIDTH: f32 = 260.0;
 /// Each entry as a button that takes it out.
 pub fn entries(ui: &mut Ui, noun: &str, entries: &mut Vec<String>) {
     entries.retain(|entry| {
-        let chip = egui::Button::new(format!("{entry}  {}", icons::X)).small().selected(true).truncate();
+        let chip = egui::Button::new(format!("{entry}  {}", icons::X)).small().selected(true).wrap();
         !ui.add(chip).on_hover_text(format!("Take out the {noun} {entry}")).clicked()
     });
 }
@@ -52,7 +52,7 @@ fn pick(ui: &mut Ui, typed: &mut String, values: &Values) -> Vec<String> {
     egui::ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
         let mut found = values.iter().filter(|(value, _)| pattern.matches(value));
         for (value, &count) in found.by_ref().take(MOST_LISTED) {
-            let row = egui::Button::new(value).right_text(egui::RichText::new(grouped(count as u64)).weak()).truncate();
+            let row = egui::Button::new(value).right_text(egui::RichText::new(grouped(count as u64)).weak()).wrap();
             if ui.add(row).clicked() {
                 picked.push(value.clone());
             }
