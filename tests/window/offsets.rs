@@ -48,7 +48,7 @@ fn an_underside_is_typed_and_a_branch_is_redrawn_under_its_beam() {
     window.list_issues();
     window.click("Laboratory supply");
     window.xdo("key j");
-    window.click("Height of the run");
+    window.click("whole run");
     window.enter("2900");
     window.see("1 fixed, 0 new, 0 remaining");
     window.see("19 clashes");

@@ -6,6 +6,7 @@ use super::costs::{
 use super::lanes::{LEAST_OFFSET, NEIGHBOURS};
 use super::moves::{Course, Entry, Outcome, ROUNDING, State, overlap};
 use super::needs::LegNeeds;
+use super::offsets::{Offset, OffsetKey};
 use super::request::AllowedKind;
 use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_lines;
@@ -13,7 +14,6 @@ use crate::model::{Part, PartKind, Port, Profile};
 use crate::resolve::constraints::{DRAIN_BEND, keeps_fall};
 use crate::resolve::reroute::{Catalogue, Lane, Leg, RouteStep, SAME_LINE, Style};
 use crate::resolve::{Cause, Limit};
-use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// A fitting keeps this far from a takeoff.
@@ -28,23 +28,6 @@ type Span = [f64; 2];
 pub(super) struct Goal {
     pub leg: usize,
     pub lane: Lane,
-}
-
-/// An offset that begins at station zero, and can slide along its leg.
-pub(super) struct Offset {
-    parts: Vec<Part>,
-    length: f64,
-    style: Style,
-}
-
-/// By the legs that they link and the exact lanes, the offsets that a search has drawn from the catalogue.
-pub(super) type KnownOffsets = FxHashMap<([usize; 2], [[u64; 6]; 2]), Rc<[Offset]>>;
-
-fn exact_key(lane: &Lane) -> [u64; 6] {
-    let size = lane.profile.map(|profile| profile.size()).unwrap_or_default();
-    let contour = lane.profile.map_or(0, |profile| profile.contour as u64);
-    let [x, y, z, width, height] = [lane.shift.x, lane.shift.y, lane.shift.z, size.x, size.y].map(f64::to_bits);
-    [x, y, z, width, height, contour]
 }
 
 fn is_in_line(from: &Leg, to: &Leg) -> bool {
@@ -274,7 +257,7 @@ impl Course<'_, '_> {
 
     /// One in each style that can go so far, best first.
     fn stock_offsets(&mut self, state: &State, goal: &Goal, lane: &Lane) -> Rc<[Offset]> {
-        let key = ([state.leg, goal.leg], [&state.lane, lane].map(exact_key));
+        let key = OffsetKey::new([state.leg, goal.leg], [&state.lane, lane]);
         if let Some(known) = self.known_offsets.get(&key) {
             return known.clone();
         }

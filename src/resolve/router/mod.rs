@@ -9,6 +9,7 @@ mod lanes;
 mod links;
 mod moves;
 mod needs;
+mod offsets;
 mod request;
 mod search;
 mod space;

@@ -4,8 +4,8 @@ use super::costs::{
     EXPECTED_PER_METRE, EXPECTED_RETURN, PER_ELEMENT, PER_MACHINE, PER_METRE_ALONG, PER_METRE_ASIDE, PER_METRE_UNASKED,
     PER_METRE_UNMET, PER_OPEN_END, Prices,
 };
-use super::links::KnownOffsets;
 use super::needs::Needs;
+use super::offsets::KnownOffsets;
 use super::request::{AllowedKind, Request};
 use super::space::Space;
 use crate::geometry::Vec3;

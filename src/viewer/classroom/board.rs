@@ -3,7 +3,7 @@
 use super::lesson::Verdict;
 use crate::lessons::working::Line;
 use crate::viewer::{theme, widgets, working};
-use bevy_egui::egui::{self, Align, Layout, Rect, Ui};
+use bevy_egui::egui::{self, Align, Layout, Rect, ScrollArea, Ui};
 
 const MARGIN: egui::Vec2 = egui::vec2(12.0, 7.0);
 /// The size of a verdict's letters, in type sizes.
@@ -38,19 +38,26 @@ impl Unfolded {
     }
 }
 
-/// Fills `place` with a panel whose contents scroll if they must. Returns the height that they need.
-fn plate(ui: &mut Ui, name: &str, place: Rect, contents: impl FnOnce(&mut Ui)) -> f32 {
+/// Fills `place` with a panel, and returns the room inside its margins.
+fn plate(ui: &mut Ui, place: Rect) -> Ui {
     ui.painter().rect_filled(place, 0, theme::palette(ui).panel);
     let room = place.shrink2(MARGIN);
-    let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(room.with_max_y(room.max.y.max(room.min.y))));
-    let area = egui::ScrollArea::vertical().id_salt(name).min_scrolled_height(0.0).auto_shrink(false);
-    (area.show(&mut ui, contents).content_size.y + 2.0 * MARGIN.y).ceil() + 1.0
+    ui.new_child(egui::UiBuilder::new().max_rect(room.with_max_y(room.max.y.max(room.min.y))))
+}
+
+fn scroll_area(name: &str) -> ScrollArea {
+    ScrollArea::vertical().id_salt(name).min_scrolled_height(0.0).auto_shrink(false)
+}
+
+/// The height of a plate whose contents are this tall.
+fn with_margins(height: f32) -> f32 {
+    (height + 2.0 * MARGIN.y).ceil() + 1.0
 }
 
 /// Returns the height that it needs.
 pub fn conclusion(ui: &mut Ui, place: Rect, verdict: Option<Verdict>, sentence: &str, reveal: bool) -> f32 {
     let sentence = if reveal { sentence } else { HIDDEN };
-    plate(ui, "conclusion", place, |ui| {
+    let shown = scroll_area("conclusion").show(&mut plate(ui, place), |ui| {
         let Some(verdict) = verdict else {
             ui.add(egui::Label::new(widgets::bold(sentence)).wrap());
             return;
@@ -63,7 +70,8 @@ pub fn conclusion(ui: &mut Ui, place: Rect, verdict: Option<Verdict>, sentence: 
             ui.label(words.color(working::colour(ui, verdict.tone, reveal)));
             ui.add(egui::Label::new(sentence).wrap());
         });
-    })
+    });
+    with_margins(shown.content_size.y)
 }
 
 /// Returns the height that it needs. Room is kept for the lines to come, so that the picture holds still as they appear.
@@ -71,18 +79,22 @@ pub fn working(ui: &mut Ui, place: Rect, lines: &[Line], unfolded: &mut Unfolded
     if lines.is_empty() {
         return 0.0;
     }
-    plate(ui, "working", place, |ui| {
-        buttons(ui, unfolded, lines.len());
-        match *unfolded {
-            Unfolded::FOLDED => {}
-            Unfolded::Lines(count) => {
-                let (shown, to_come) = lines.split_at(count.min(lines.len()));
-                working::show(ui, shown, true);
-                ui.add_space(to_come.len() as f32 * working::line_height(ui));
-            }
-            Unfolded::All => working::show(ui, lines, reveal),
+    let ui = &mut plate(ui, place);
+    buttons(ui, unfolded, lines.len());
+    if *unfolded == Unfolded::FOLDED {
+        return with_margins(ui.min_rect().height());
+    }
+    let of_buttons = ui.min_rect().height() + ui.spacing().item_spacing.y;
+    let of_lines = match *unfolded {
+        Unfolded::Lines(count) => {
+            let (written, to_come) = lines.split_at(count.min(lines.len()));
+            let area = scroll_area("written").stick_to_bottom(true);
+            let shown = area.show(ui, |ui| working::show(ui, written, true));
+            shown.content_size.y + to_come.len() as f32 * working::line_height(ui)
         }
-    })
+        Unfolded::All => scroll_area("working").show(ui, |ui| working::show(ui, lines, reveal)).content_size.y,
+    };
+    with_margins(of_buttons + of_lines)
 }
 
 fn buttons(ui: &mut Ui, unfolded: &mut Unfolded, count: usize) {

@@ -14,8 +14,8 @@ use bevy_egui::egui::{self, Rect, Ui};
 
 const PANEL_WIDTH: f32 = 390.0;
 const LARGE_PANEL_WIDTH: f32 = 440.0;
-/// Beyond this share of the height, the board scrolls.
-const TALLEST_BOARD: f32 = 0.55;
+/// The picture keeps this share of the room under the conclusion. A working that needs more than the rest scrolls.
+const LEAST_PICTURE: f32 = 0.58;
 
 pub fn show(InMut(ui): InMut<Ui>, mut commands: Commands, classroom: ResMut<Classroom>, projector: Res<Projector>) {
     let classroom = classroom.into_inner();
@@ -43,7 +43,7 @@ fn picture_and_board(ui: &mut Ui, classroom: &mut Classroom, projector: Projecto
         *size = BoardSize { part, is_large: projector.is_large, ..BoardSize::default() };
     }
     let (top, rest) = classroom.rect.split_top_bottom_at_y(classroom.rect.min.y + size.conclusion);
-    let height = size.working.min(classroom.rect.height() * TALLEST_BOARD);
+    let height = size.working.min(rest.height() * (1.0 - LEAST_PICTURE));
     let (middle, bottom) = rest.split_top_bottom_at_y(rest.max.y - height);
     picture(ui, middle, classroom, reveal);
 

@@ -113,7 +113,7 @@ fn heights(
         if widgets::choice(ui, "What the height is of", 100.0, &mut face, Face::ALL, |face| face.name().into()) {
             controls.send(ToolAction::Face(face));
         }
-        if let Some(height) = widgets::field(ui, "Height of the run", shown.clone(), FIELD, parse) {
+        if let Some(height) = widgets::field(ui, "whole run", shown.clone(), FIELD, parse) {
             controls.send(RunAction::LevelRuns(height));
         }
         if own.is_some()
