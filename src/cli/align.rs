@@ -1,21 +1,44 @@
 //! `plenum align`.
 
-use super::args::AlignArgs;
 use super::loading::load;
 use super::loading::{project, save, warn};
 use super::output::{self, point};
+use super::values::{Format, offset};
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
+use crate::geometry::Vec3;
 use crate::model::length::{Units, round_to, rounded};
 use crate::model::placing::alignment::{Advice, advise};
 use crate::model::placing::rating::Rating;
 use crate::model::{Building, Placement};
 use crate::words::counted;
+use clap::Args;
 use serde::Serialize;
 use serde_json::json;
+use std::path::PathBuf;
 
 /// A turn is given finely enough for a model that stands at map coordinates.
 const TURN_DECIMALS: usize = 10;
+
+#[derive(Args)]
+pub struct AlignArgs {
+    pub project: PathBuf,
+    /// The model to place, by its file or key
+    #[arg(long, value_name = "FILE")]
+    pub model: Option<PathBuf>,
+    /// Move it this far from where it stands, and save; 0,0,0 confirms that it is in its place
+    #[arg(long, value_name = "X,Y,Z", value_parser = offset, allow_hyphen_values = true, requires = "model")]
+    pub by: Option<Vec3>,
+    /// First turn it anticlockwise, about the upright through its own origin
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, requires = "model")]
+    pub turn: Option<f64>,
+    /// Put it back where the files have it, and save
+    #[arg(long, requires = "model", conflicts_with_all = ["by", "turn"])]
+    pub reset: bool,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
 
 #[derive(Serialize)]
 struct ModelJson {
@@ -43,7 +66,8 @@ pub fn run(args: &AlignArgs, loader: &Loader) -> Result<()> {
         return Err(Error::Request("--turn takes a number of degrees".into()));
     }
     let is_placing = args.by.is_some() || args.turn.is_some() || args.reset;
-    let Some(file) = chosen.filter(|_| is_placing) else {
+    let to_place = if is_placing { chosen } else { None };
+    let Some(file) = to_place else {
         let workspace = load(draft, loader)?;
         let building = workspace.building();
         let files = (0..)
@@ -105,7 +129,8 @@ fn fit_words(rating: Option<&Rating>) -> String {
 fn text(model: &ModelJson) -> String {
     let adrift = if model.adrift { ", and meets no other model" } else { "" };
     let mut lines = format!("{} is placed {}{adrift}.", model.file, model.placed);
-    lines += &(fit_words(model.rating.as_ref().filter(|_| !model.adrift)) + "\n");
+    let rating = if model.adrift { None } else { model.rating.as_ref() };
+    lines += &(fit_words(rating) + "\n");
     for SuggestionJson { by, turn, reason, meets, rating } in &model.suggestions {
         let turn = if *turn == 0.0 { String::new() } else { format!(" --turn {}", rounded(*turn, TURN_DECIMALS)) };
         let but = if *meets { "" } else { ", but would meet no other model" };

@@ -1,10 +1,13 @@
 //! `plenum check`.
 
-use super::args::{CheckArgs, ReportFormat};
+use super::args::RuleArgs;
 use super::check_json::CheckJson;
 use super::loading::{open, save};
 use super::outcome::Outcome;
 use super::output;
+use super::scope::ScopeArgs;
+use super::values::one_of;
+use crate::broad_phase::Method;
 use crate::error::{Error, Result};
 use crate::formats::ifc::Loader;
 use crate::formats::write_output;
@@ -20,11 +23,58 @@ use crate::review::listing::issue_fields::IssueFields;
 use crate::review::listing::severity::shared;
 use crate::words::{abridged, counted, grouped};
 use crate::workspace::{Draft, Workspace};
+use clap::{Args, ValueEnum};
 use std::collections::BTreeSet;
 use std::io::IsTerminal;
+use std::path::PathBuf;
 
 /// A row of the table of issues names this many of its clashes.
 const NUMBERS_SHOWN: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ReportFormat {
+    Table,
+    Json,
+    Csv,
+    Html,
+    Bcf,
+    Xlsx,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Models (.ifc, .ifczip) and projects (.plenum, .json)
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub rules: RuleArgs,
+    /// List only clashes of these natures, and exit by them [default: all]
+    #[arg(long, value_delimiter = ',', value_parser = one_of(&Nature::ALL, Nature::name))]
+    pub nature: Vec<Nature>,
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+    /// How to find candidate pairs; all give the same clashes
+    #[arg(long, value_parser = one_of(&Method::ALL, Method::name), default_value = "grid")]
+    pub broad_phase: Method,
+    /// The kind of report [default: by the ending of -o, or else table]
+    #[arg(long, value_enum)]
+    pub format: Option<ReportFormat>,
+    /// Write the report here instead of to standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Save the models, rules and numbered clashes as a project
+    #[arg(long, value_name = "PROJECT")]
+    pub save: Option<PathBuf>,
+    /// How to group clashes in a report; `pattern` and `issue` make a table of those too [default: issue for HTML, Excel, and BCF of chosen issues; or else none]
+    #[arg(long, value_parser = one_of(Grouping::ALL, Grouping::name))]
+    pub group: Option<Grouping>,
+    /// The version of BCF to write
+    #[arg(long, value_parser = one_of(&bcf::Version::ALL, bcf::Version::name), default_value = "2.1")]
+    pub bcf_version: bcf::Version,
+    /// Give only the first N groups of HTML, Excel or BCF a picture
+    #[arg(long, value_name = "N")]
+    pub max_pictures: Option<usize>,
+}
 
 pub fn run(args: &CheckArgs, loader: &Loader) -> Result<Outcome> {
     let by_ending = || match files::extension(args.output.as_deref()?).as_str() {

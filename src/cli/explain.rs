@@ -1,6 +1,6 @@
 //! `plenum explain`.
 
-use super::args::ExplainArgs;
+use super::args::{Inputs, RuleArgs};
 use super::loading::element;
 use super::loading::load;
 use super::output::{self, metres, point};
@@ -10,7 +10,19 @@ use crate::formats::ifc::Loader;
 use crate::geometry::sat::Axis;
 use crate::model::length::{Units, rounded};
 use crate::workspace::Draft;
+use clap::Args;
 use serde::Serialize;
+
+#[derive(Args)]
+pub struct ExplainArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// The two elements, A and B
+    #[arg(long, num_args = 2, value_name = "ID", required = true, action = clap::ArgAction::Set)]
+    pub pair: Vec<String>,
+    #[command(flatten)]
+    pub rules: RuleArgs,
+}
 
 #[derive(Serialize)]
 struct ExplainJson<'a> {

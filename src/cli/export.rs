@@ -1,9 +1,10 @@
 //! `plenum export`.
 
-use super::args::ExportArgs;
 use super::loading::load;
 use super::loading::project;
 use super::output::{self, metres, point};
+use super::scope::ScopeArgs;
+use super::values::Format;
 use crate::error::Result;
 use crate::formats::ElementRef;
 use crate::formats::ifc::{self, Loader};
@@ -13,7 +14,41 @@ use crate::model::length::Units;
 use crate::resolve::changes::Change;
 use crate::words::counted;
 use crate::workspace::Work;
+use clap::Args;
 use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// The project whose proposals to write
+    pub project: PathBuf,
+    /// Write the list of changes as CSV
+    #[arg(long, value_name = "FILE.csv")]
+    pub changes: Option<PathBuf>,
+    /// Write a plan of each storey, and each fix in words and in two views, as a PDF to scale
+    #[arg(long, value_name = "FILE.pdf")]
+    pub drawings: Option<PathBuf>,
+    /// Write the same as an HTML page
+    #[arg(long, value_name = "FILE.html")]
+    pub html: Option<PathBuf>,
+    /// Write each fix as centrelines, in its model's own coordinates
+    #[arg(long, value_name = "FILE.json")]
+    pub fixes: Option<PathBuf>,
+    /// Write that file and a pyRevit script that applies it into this folder. The script has not been run in Revit
+    #[arg(long, value_name = "DIR")]
+    pub revit: Option<PathBuf>,
+    /// Write edited copies of the models into this folder
+    #[arg(long, value_name = "DIR")]
+    pub ifc: Option<PathBuf>,
+    /// Write its rules, sets, limits, owners and decisions about families, to open with another job's models
+    #[arg(long, value_name = "FILE.plenum")]
+    pub template: Option<PathBuf>,
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
 
 pub fn changes_table(work: Work) -> String {
     table(work, &work.changes())

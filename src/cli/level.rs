@@ -1,10 +1,11 @@
 //! `plenum level`.
 
-use super::args::LevelArgs;
+use super::args::Inputs;
 use super::effect::Standing;
 use super::export::changes_table;
 use super::loading::{element, open, save};
 use super::output;
+use super::values::signed_length;
 use crate::error::{Error, Result};
 use crate::formats::ElementRef;
 use crate::formats::files::refuse_model;
@@ -14,7 +15,34 @@ use crate::resolve::editing::{Face, Height, Levelled, Scope, level};
 use crate::resolve::{LooseEnds, MayMove};
 use crate::words::counted;
 use crate::workspace::Draft;
+use clap::Args;
 use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("height").args(["underside", "centre", "top"]).required(true))]
+pub struct LevelArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// An element of the run; repeat it for several runs
+    #[arg(long, value_name = "ID", required = true)]
+    pub element: Vec<String>,
+    /// The height of the underside above the storey
+    #[arg(long, value_name = "LEN", value_parser = signed_length, allow_hyphen_values = true)]
+    pub underside: Option<f64>,
+    /// Or that of the centre line
+    #[arg(long, value_name = "LEN", value_parser = signed_length, allow_hyphen_values = true, alias = "center")]
+    pub centre: Option<f64>,
+    /// Or that of the top
+    #[arg(long, value_name = "LEN", value_parser = signed_length, allow_hyphen_values = true)]
+    pub top: Option<f64>,
+    /// Let in-line equipment go with its run
+    #[arg(long)]
+    pub with_equipment: bool,
+    /// The project to save
+    #[arg(short, long, value_name = "PROJECT")]
+    pub output: PathBuf,
+}
 
 pub fn run(args: &LevelArgs, loader: &Loader) -> Result<()> {
     refuse_model(&args.output)?;

@@ -4,6 +4,7 @@ mod align;
 mod args;
 mod check;
 mod check_json;
+mod commands;
 mod effect;
 mod exercises;
 mod explain;
@@ -26,15 +27,15 @@ mod suggest;
 mod sweep;
 mod values;
 
-pub use args::ViewArgs;
+pub use commands::ViewArgs;
 use outcome::Outcome;
 pub use output::print;
 
 use crate::error::Result;
 use crate::formats::ifc::{self, Loader};
 use crate::lessons::find;
-use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
+use commands::{Cli, Command};
 use std::process::ExitCode;
 
 /// What the viewer is asked to show.

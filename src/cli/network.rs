@@ -1,6 +1,5 @@
 //! `plenum network`.
 
-use super::args::NetworkArgs;
 use super::loading::{element, load, open, save};
 use super::output::{self, metres, point, point_text};
 use crate::error::Result;
@@ -8,17 +7,39 @@ use crate::formats::ElementRef;
 use crate::formats::files::refuse_model;
 use crate::formats::ifc::Loader;
 
+use super::args::Inputs;
 use crate::model::length::Units;
 use crate::model::network::{Evidence, Joint, Node, OpenEnd, Run, Tie, TieScope, open_ends};
 use crate::model::{Building, ElementId};
 use crate::scene::Layout;
 use crate::words::{abridged, counted, grouped};
 use crate::workspace::{Draft, Workspace};
+use clap::Args;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 /// A row of the table names this many of a system's plant.
 const NAMED_PLANT: usize = 2;
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("tie").args(["join", "part"]).requires("output"))]
+pub struct NetworkArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// Take these two elements as joined
+    #[arg(long, value_name = "ID", num_args = 2)]
+    pub join: Vec<String>,
+    /// Take these two elements as not joined
+    #[arg(long, value_name = "ID", num_args = 2)]
+    pub part: Vec<String>,
+    /// Do so wherever their two families meet
+    #[arg(long, requires = "tie")]
+    pub families: bool,
+    /// The project to save
+    #[arg(short, long, value_name = "PROJECT", requires = "tie")]
+    pub output: Option<PathBuf>,
+}
 
 /// The network as the proposals leave it.
 struct Survey<'a> {

@@ -1,8 +1,10 @@
 //! `plenum openings`.
 
-use super::args::{OpeningsArgs, OpeningsFormat};
+use super::args::RuleArgs;
 use super::loading::open;
 use super::output::{self, metres, point};
+use super::scope::ScopeArgs;
+use super::values::size;
 use crate::error::{Error, Result};
 use crate::formats::ElementRef;
 use crate::formats::ifc::Loader;
@@ -14,7 +16,40 @@ use crate::model::length::Units;
 use crate::review::openings::{Cover, Entry, Openings, Schedule};
 use crate::words::counted;
 use crate::workspace::{Draft, Workspace};
+use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum OpeningsFormat {
+    Table,
+    Json,
+    Csv,
+    Ifc,
+}
+
+#[derive(Args)]
+pub struct OpeningsArgs {
+    /// Models (.ifc, .ifczip) and projects (.plenum, .json)
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The gap all round a service [default: 25mm]
+    #[arg(long, value_name = "LEN", value_parser = size, allow_hyphen_values = true)]
+    pub oversize: Option<f64>,
+    /// Openings closer than this become one [default: 100mm]
+    #[arg(long, value_name = "LEN", value_parser = size, allow_hyphen_values = true)]
+    pub merge: Option<f64>,
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+    #[command(flatten)]
+    pub rules: RuleArgs,
+    /// What to write [default: by the ending of -o, or else table]
+    #[arg(long, value_enum)]
+    pub format: Option<OpeningsFormat>,
+    /// Write it here instead of to standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
 
 fn format(args: &OpeningsArgs) -> Result<OpeningsFormat> {
     let Some(path) = &args.output else { return Ok(args.format.unwrap_or(OpeningsFormat::Table)) };

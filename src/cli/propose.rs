@@ -1,20 +1,49 @@
 //! `plenum move` and `delete`, which make a proposal and save it.
 
-use super::args::{DeleteArgs, MoveArgs};
+use super::args::{Inputs, Mover};
 use super::effect::{Effect, Standing};
 use super::export::changes_table;
 use super::loading::{element, open, save};
 use super::output::{self, metres, point};
+use super::values::offset;
 use crate::error::{Error, Result};
 use crate::formats::files::refuse_model;
 use crate::formats::ifc::Loader;
+use crate::geometry::Vec3;
 use crate::model::length::Units;
 use crate::model::{Building, ElementId, Operation};
 use crate::resolve::{LooseEnds, Plan, opened_joints, removal};
 use crate::words::counted;
 use crate::workspace::{Draft, Workspace};
+use clap::Args;
 use serde_json::json;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct MoveArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    #[command(flatten)]
+    pub mover: Mover,
+    /// The move; bare numbers are metres
+    #[arg(long, value_name = "X,Y,Z", value_parser = offset, allow_hyphen_values = true)]
+    pub by: Vec3,
+    /// The project to save
+    #[arg(short, long, value_name = "PROJECT")]
+    pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct DeleteArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// The element to remove, with its insulation; repeat it for several
+    #[arg(long, value_name = "ID", required = true)]
+    pub element: Vec<String>,
+    /// The project to save
+    #[arg(short, long, value_name = "PROJECT")]
+    pub output: PathBuf,
+}
 
 fn propose_and_save(workspace: &mut Workspace, operations: &[Operation], path: &Path) -> Result<Effect> {
     let before = Standing::of(workspace);

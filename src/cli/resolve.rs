@@ -1,10 +1,11 @@
 //! `plenum resolve`.
 
-use super::args::ResolveArgs;
+use super::args::{Inputs, RuleArgs};
 use super::effect::{Effect, Standing};
 use super::loading::{element, open, save};
 use super::outcome::Outcome;
 use super::output::{self, metres, point};
+use super::values::{duration, one_of, size};
 use crate::error::Result;
 use crate::formats::ElementRef;
 use crate::formats::files::refuse_model;
@@ -13,16 +14,50 @@ use crate::model::length::Units;
 use crate::model::{Building, ElementId};
 use crate::progress::Progress;
 use crate::resolve::batch::{Goal, Order, PlannedFix, Question, Resolution, Unresolved, Why, resolve, work_by_trade};
-use crate::resolve::{MayMove, Mode};
+use crate::resolve::{AllowedKind, MayMove, Mode};
 use crate::words::{abridged, counted, grouped};
 use crate::workspace::{Draft, Workspace};
+use clap::Args;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 const UNITS: Units = Units::Millimetres;
 /// A row of the table names this many of the clashes that its fix clears.
 const NAMED_CLASHES: usize = 6;
+
+#[derive(Args)]
+pub struct ResolveArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// The project to save
+    #[arg(short, long, value_name = "PROJECT")]
+    pub output: PathBuf,
+    /// Try only this element's conflicts; repeat it for several
+    #[arg(long, value_name = "ID")]
+    pub element: Vec<String>,
+    /// The kinds of fix to use
+    #[arg(long, value_delimiter = ',', value_parser = one_of(&AllowedKind::ALL, AllowedKind::name), default_value = "moves,offsets,reroutes,resizes")]
+    pub allow: Vec<AllowedKind>,
+    /// Let in-line equipment and hung plant move
+    #[arg(long)]
+    pub with_equipment: bool,
+    /// Let grilles, diffusers and lights move, as long as they stay seated
+    #[arg(long)]
+    pub with_terminals: bool,
+    /// Change nothing in this model; repeat it for several
+    #[arg(long, value_name = "FILE")]
+    pub lock: Vec<PathBuf>,
+    /// Stop searching after this long, such as 90s or 2m, and keep what has been found
+    #[arg(long, value_name = "DURATION", value_parser = duration, allow_hyphen_values = true)]
+    pub time: Option<Duration>,
+    /// The longest move to consider
+    #[arg(long, value_name = "LEN", value_parser = size, default_value = "1m")]
+    pub reach: f64,
+    #[command(flatten)]
+    pub rules: RuleArgs,
+}
 
 /// What was done.
 struct Report {

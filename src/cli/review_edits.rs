@@ -16,7 +16,7 @@ fn choices(args: &ReviewArgs) -> impl Iterator<Item = Choice> {
         args.status.map(Choice::Status),
         args.assignee.clone().map(Choice::Assignee),
         args.due.map(|due| Choice::Due(due.0)),
-        args.nature.filter(|_| !args.families).map(|choice| Choice::Nature(choice.0)),
+        if args.families { None } else { args.nature.map(|choice| Choice::Nature(choice.0)) },
         trimmed(&args.aside).map(Choice::Aside),
         trimmed(&args.title).map(Choice::Title),
         trimmed(&args.priority).map(Choice::Priority),

@@ -1,9 +1,10 @@
 //! `plenum suggest`: the ranked fixes for one element.
 
-use super::args::SuggestArgs;
+use super::args::{Inputs, Mover, RuleArgs};
 use super::loading::load;
 use super::loading::{element, open, save};
 use super::output::{self, metres, point};
+use super::values::size;
 use crate::error::{Error, Result};
 use crate::formats::files::refuse_model;
 use crate::formats::ifc::Loader;
@@ -15,10 +16,33 @@ use crate::resolve::{self, Mode};
 use crate::scene::Layout;
 use crate::words::counted;
 use crate::workspace::{Draft, Workspace};
+use clap::Args;
 use serde_json::{Value, json};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const UNITS: Units = Units::Millimetres;
+
+#[derive(Args)]
+pub struct SuggestArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    #[command(flatten)]
+    pub mover: Mover,
+    /// Let grilles, diffusers and lights go with the run, as long as they stay seated
+    #[arg(long, conflicts_with = "rigid")]
+    pub with_terminals: bool,
+    #[command(flatten)]
+    pub rules: RuleArgs,
+    /// The longest move to consider
+    #[arg(long, value_name = "LEN", value_parser = size, default_value = "1m")]
+    pub reach: f64,
+    /// Make the fix with this number, and save it
+    #[arg(long, value_name = "N", requires = "output")]
+    pub take: Option<usize>,
+    /// The project to save it in
+    #[arg(short, long, value_name = "PROJECT", requires = "take")]
+    pub output: Option<PathBuf>,
+}
 
 pub fn run(args: &SuggestArgs, loader: &Loader) -> Result<()> {
     args.output.as_deref().map(refuse_model).transpose()?;

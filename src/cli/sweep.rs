@@ -1,19 +1,34 @@
 //! `plenum sweep`, which says what an element would hit on its way.
 
-use super::args::SweepArgs;
+use super::args::Inputs;
 use super::loading::element;
 use super::loading::load;
 use super::outcome::Outcome;
 use super::output::{self, metres, point, point_text};
+use super::values::offset;
 use crate::error::Result;
 use crate::formats::ElementRef;
 use crate::formats::ifc::Loader;
+use crate::geometry::Vec3;
 use crate::model::length::Units;
 use crate::resolve::route::{self, Hit};
 use crate::workspace::Draft;
+use clap::Args;
 use serde_json::json;
 
 const UNITS: Units = Units::Millimetres;
+
+#[derive(Args)]
+pub struct SweepArgs {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// The element to carry
+    #[arg(long, value_name = "ID")]
+    pub element: String,
+    /// One leg of the route; bare numbers are metres. Repeat it for more legs
+    #[arg(long, value_name = "X,Y,Z", value_parser = offset, allow_hyphen_values = true, required = true)]
+    pub by: Vec<Vec3>,
+}
 
 pub fn run(args: &SweepArgs, loader: &Loader) -> Result<Outcome> {
     let workspace = load(Draft::of_files(&args.inputs.files)?, loader)?;
