@@ -78,8 +78,15 @@ impl Row {
             top = next;
         }
         let response = widgets::row(ui, top + MARGIN.y, label, is_chosen);
+        let ink = theme::palette(ui).text;
         for (corner, galley) in placed {
-            ui.painter().galley(response.rect.min + corner, galley, theme::palette(ui).text);
+            // Grey words are lost on the colour of a chosen row.
+            let is_quiet = galley.job.sections.iter().all(|section| section.format.color == theme::palette(ui).quiet);
+            if is_chosen && is_quiet {
+                ui.painter().galley_with_override_text_color(response.rect.min + corner, galley, ink);
+            } else {
+                ui.painter().galley(response.rect.min + corner, galley, ink);
+            }
         }
         let line_height = ui.text_style_height(&egui::TextStyle::Body);
         let first_line = response.rect.with_max_y(response.rect.min.y + line_height + 2.0 * MARGIN.y);

@@ -93,7 +93,8 @@ impl Situation<'_> {
         // What acts on the building waits while a lesson hides that.
         let needs_building = || {
             let menus = [Menu::Edit, Menu::View, Menu::Display, Menu::Review, Menu::Meeting];
-            command == PlaceModel || (command != DarkTheme && menus.iter().any(|menu| menu.has(command)))
+            matches!(command, PlaceModel | Reload)
+                || (command != DarkTheme && menus.iter().any(|menu| menu.has(command)))
         };
         let (is_met, reason) = match command {
             _ if self.is_in_lesson() && needs_building() => (false, "go back to the model first"),

@@ -49,8 +49,8 @@ pub enum EditAction {
         size: f64,
     },
 
-    /// Makes a fix that was planned on the layout as it is.
-    Follow(Box<Plan>),
+    /// Makes a fix that was planned on the layout as it is. It has the name of its undo step.
+    Follow(&'static str, Box<Plan>),
     /// Turns down the offer to go on with an offset.
     LeaveUnfinished,
     ResetSelection,
@@ -115,7 +115,7 @@ pub(super) fn act(action: On<EditAction>, mut editing: Editing) {
             }
         }
 
-        EditAction::Follow(plan) => editing.making.follow("Suggested fix", &plan),
+        EditAction::Follow(name, plan) => editing.making.follow(name, &plan),
         EditAction::LeaveUnfinished => editing.making.commands.remove_resource::<Unfinished>(),
         EditAction::ResetSelection => editing.reset_selection(),
         EditAction::ResetAll => editing.reset(editing.making.editor.layout().edits().map(|(id, _)| id).collect()),

@@ -75,6 +75,13 @@ fn the_working_is_written_a_line_at_a_time_while_the_verdict_stays_hidden() {
 }
 
 #[test]
+fn the_key_that_starts_a_slide_show_does_not_end_the_lesson() {
+    let mut viewer = lesson("shadows");
+    viewer.key(Key::F5);
+    assert!(viewer.shows("The shadows on B1"));
+}
+
+#[test]
 fn a_push_that_is_more_than_the_overlap_is_explained() {
     let mut viewer = lesson("axes");
     viewer.click("Show all");

@@ -59,7 +59,7 @@ pub fn show(
             strip(ui, &controls, theme::CLEARANCE, &format!("{name} {words}."), &buttons);
         }
         if let Some(Unfinished(plan)) = unfinished.as_deref() {
-            let go_on = EditAction::Follow(Box::new(plan.clone()));
+            let go_on = EditAction::Follow("Go on with an offset", Box::new(plan.clone()));
             let buttons = [("Go on with an offset", go_on.into()), ("Leave it", EditAction::LeaveUnfinished.into())];
             strip(
                 ui,

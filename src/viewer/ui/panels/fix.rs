@@ -79,6 +79,10 @@ impl Fixes<'_> {
                 let is_of_another = fix.element != controls.layout.building.host_or_self(element);
                 let response = row(ui, controls, number, fix, answer.targets, is_of_another);
                 let response = response.union(sketch::show(ui, side_view, SKETCH_HEIGHT));
+                // A view from the side gives that height itself.
+                if side_view.is_plan() {
+                    widgets::hint(ui, &format!("Lowest at {}", controls.height(fix.underside, fix.element)));
+                }
                 if self.drag.is_some() {
                     continue;
                 }
@@ -87,7 +91,7 @@ impl Fixes<'_> {
                     controls.offer(Hover { plan: fix.plan.clone(), shows_end: true, obstacles, sets: None });
                 }
                 if response.on_hover_text("Click to make this fix").clicked() {
-                    controls.send(EditAction::Follow(Box::new(fix.plan.clone())));
+                    controls.send(EditAction::Follow("Suggested fix", Box::new(fix.plan.clone())));
                 }
             }
         });
@@ -181,7 +185,6 @@ fn row(ui: &mut Ui, controls: &Controls, number: u32, fix: &Fix, asked: usize, i
             if fix.is_complete() { colours.quiet } else { caution },
         ),
         (cost(controls, fix), colours.quiet),
-        (format!("lowest at {}", controls.height(fix.underside, fix.element)), colours.quiet),
         (
             format!("changes {}, {gap}", counted(fix.disturbed, "element")),
             if is_tight { caution } else { colours.quiet },

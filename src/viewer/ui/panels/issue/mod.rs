@@ -63,6 +63,7 @@ pub fn chosen(ui: &mut Ui, controls: &Controls, context: &SelectionContext, know
         Some(topic) if is_one => about_topic(ui, topic),
         Some(_) => {}
         None if is_one => about_clashes(ui, controls, &records),
+        None if records.len() == subjects.len() => widgets::hint(ui, &format!("In view is {}: {title}", subjects[0])),
         None => widgets::hint(ui, &format!("{}. In view is {}: {title}", counted(records.len(), "clash"), subjects[0])),
     }
     controls.row_of_buttons(ui, &[Command::MarkNew, Command::MarkActive, Command::MarkReviewed, Command::MarkApproved]);
@@ -124,7 +125,8 @@ fn about_clashes(ui: &mut Ui, controls: &Controls, records: &[&Record]) {
         building.grid_crossing(records[0].seen.point.into()),
     ];
     widgets::hint(ui, &Vec::from_iter(facts.into_iter().filter(|fact| !fact.is_empty())).join(" · "));
-    match records.iter().map(|record| record.status).min().filter(|_| left.is_empty()) {
+    match records.iter().map(|record| record.status).min() {
+        _ if !left.is_empty() => {}
         Some(Status::Missing) => widgets::warning(ui, "Missing: an element is gone, and nobody proposed that."),
         Some(status) => widgets::signal(ui, widgets::bold(format!("✓ {}", status.word())), theme::GOOD),
         None => {}
