@@ -404,7 +404,10 @@ impl Building {
             }
             repeated
         });
-        repeated.get(&self.facts(id).id).filter(|_| !self.is_added(id)).map_or(&[], Vec::as_slice)
+        match repeated.get(&self.facts(id).id) {
+            Some(others) if !self.is_added(id) => others,
+            _ => &[],
+        }
     }
 
     /// Takes the coordinates of the first model, as its file has them, to those of the building.

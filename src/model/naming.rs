@@ -203,9 +203,13 @@ fn floor_words(floor: &Floor) -> String {
 pub fn sized_noun(building: &Building, id: ElementId, units: Units) -> String {
     let noun = noun(building, id);
     let element = building.element(id);
-    let joined = building.network.joints_of(id).filter(|_| element.role.is_part());
-    let of_straights = joined.filter_map(|(_, joint)| building.element(joint.other(id)).size);
-    match element.size.or_else(|| of_straights.max_by(|a, b| a.width.total_cmp(&b.width))) {
+    let mut size = element.size;
+    if size.is_none() && element.role.is_part() {
+        let of_straights =
+            building.network.joints_of(id).filter_map(|(_, joint)| building.element(joint.other(id)).size);
+        size = of_straights.max_by(|a, b| a.width.total_cmp(&b.width));
+    }
+    match size {
         Some(size) => format!("{noun} {}", size.words(units)),
         None => noun,
     }

@@ -77,7 +77,8 @@ pub(super) fn shortest_from(
     let mut best = Some(last_resort).filter(|exit| exit.length <= limit);
 
     let axes = std::iter::once(up).chain(boxes.iter().take(6).map(|shadows| shadows.direction));
-    let edge_axes = boxes.iter().skip(6).map(sat::Shadows::way_out).filter(|_| meetings.is_empty());
+    let edge_axes =
+        if meetings.is_empty() { Vec::from_iter(boxes.iter().skip(6).map(sat::Shadows::way_out)) } else { Vec::new() };
     let starts = contact_normals(meetings).into_iter().chain([least.way_out()]).chain(axes.flat_map(|a| [a, -a]));
     let mut tried: Vec<Vec3> = Vec::new();
     for start in starts.chain(edge_axes) {

@@ -4,7 +4,7 @@ use crate::geometry::Solid;
 
 /// The ways in which one of a pair could be in the other's zone. In each, a zone stands in for its element.
 pub(super) fn intrusions(a: &Solid, b: &Solid) -> impl Iterator<Item = [Solid; 2]> {
-    let in_a = a.any_zone().filter(|_| !b.is_zone()).map(|zone| [zone, b.clone()]);
-    let in_b = b.any_zone().filter(|_| !a.is_zone()).map(|zone| [a.clone(), zone]);
+    let in_a = if b.is_zone() { None } else { a.any_zone().map(|zone| [zone, b.clone()]) };
+    let in_b = if a.is_zone() { None } else { b.any_zone().map(|zone| [a.clone(), zone]) };
     in_a.into_iter().chain(in_b)
 }

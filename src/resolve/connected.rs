@@ -114,7 +114,10 @@ impl Solver<'_> {
     fn pass_on(&mut self, id: ElementId, from: JointKey, joint: &Joint) -> Result<(), Limit> {
         let shift = self.shift(from);
         let role = self.layout.building.element(id).role;
-        let axis = self.spine(id).filter(|_| role == Role::Straight).map_or(Vec3::ZERO, |spine| spine.axis());
+        let axis = match self.spine(id) {
+            Some(spine) if role == Role::Straight => spine.axis(),
+            _ => Vec3::ZERO,
+        };
         let across = |vector: Vec3| vector - axis * axis.dot(vector);
         let held = match role {
             _ if self.selected.contains(&id) => Some((self.by, Cause::Loop)),

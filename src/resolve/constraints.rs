@@ -115,12 +115,14 @@ impl Journey {
         let is_straight = layout.building.element(layout.building.host_or_self(mover)).role == Role::Straight;
         let spine = if is_straight { element.spine } else { None };
         let shift = |point: Vec3| edit.point(element, point) - layout.point(mover, point);
-        let axis = edit.spine(element).filter(|_| is_straight).map(|spine| spine.axis());
+        let axis = if is_straight { edit.spine(element).map(|spine| spine.axis()) } else { None };
         // A straight that gets longer or shorter passes through nothing new by that alone.
         let is_stretched = edit.stretch != layout.edit(mover).stretch;
         let probe = |point: Vec3| {
-            let by =
-                axis.filter(|_| is_stretched).map_or(shift(point), |axis| shift(point).reject_from_normalized(axis));
+            let by = match axis {
+                Some(axis) if is_stretched => shift(point).reject_from_normalized(axis),
+                _ => shift(point),
+            };
             [layout.point(mover, point), by]
         };
         let ends = spine.map_or([element.solid.obb.center; 2], |spine| spine.ends);

@@ -51,7 +51,10 @@ pub struct Corridor {
 impl Corridor {
     /// The one that a level straight lies in, at the station of `point`.
     pub fn along(leg: &Leg, point: Vec3) -> Option<Self> {
-        let along = leg.axis().with_z(0.0).try_normalize().filter(|_| leg.axis().z.abs() < LEVEL)?;
+        if leg.axis().z.abs() >= LEVEL {
+            return None;
+        }
+        let along = leg.axis().with_z(0.0).try_normalize()?;
         let side = across(along)[0];
         Some(Self { origin: leg.point(leg.station(point)), axes: Mat3::from_cols(side, Vec3::Z, side.cross(Vec3::Z)) })
     }

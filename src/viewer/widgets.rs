@@ -195,7 +195,7 @@ pub fn field<T>(
             && response.lost_focus()
             && !ui.input(|input| input.key_pressed(egui::Key::Escape));
         response.on_hover_text(hint);
-        return parse(&text).ok().filter(|_| wanted);
+        return if wanted { parse(&text).ok() } else { None };
     }
     if let (Err(cause), true) = (parse(&text), typed.is_some()) {
         response.show_tooltip_text(cause);

@@ -38,8 +38,9 @@ impl FirstCheck {
     /// A new export keeps the id of its `IfcProject`, whatever its file is called, so the results are filed under those.
     pub(super) fn of(models: &[Loaded], cache: Option<&Path>) -> (Self, Recall) {
         let projects: BTreeSet<&str> = models.iter().map(|loaded| loaded.model.project.as_str()).collect();
-        let Some(folder) = cache.filter(|_| !projects.is_empty()) else {
-            return (Self::default(), Recall(Memo::for_one_check().into()));
+        let folder = match cache {
+            Some(folder) if !projects.is_empty() => folder,
+            _ => return (Self::default(), Recall(Memo::for_one_check().into())),
         };
         let entry = Entry::new(folder, fingerprint(Vec::from_iter(projects).join(" ").as_bytes()), Contents::Results);
         let Results { answers, end_faces } = entry.fetch().unwrap_or_default();

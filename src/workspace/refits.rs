@@ -133,12 +133,13 @@ fn has_straight(building: &Building, leg: &Part) -> bool {
     let middle = leg.middle();
     let is_like = |id: ElementId| {
         let element = building.element(id);
-        element.spine.filter(|_| element.role == Role::Straight).is_some_and(|spine| {
-            let Section { width, height, .. } = Section::of(&element.solid, spine.axis());
-            let profile = leg.ports[0].profile;
-            closest_on_segment(middle, spine.ends).distance(middle) <= SAME_STRAIGHT / 2.0
-                && (width - profile.width).abs().max((height - profile.height).abs()) <= SAME_STRAIGHT
-        })
+        element.role == Role::Straight
+            && element.spine.is_some_and(|spine| {
+                let Section { width, height, .. } = Section::of(&element.solid, spine.axis());
+                let profile = leg.ports[0].profile;
+                closest_on_segment(middle, spine.ends).distance(middle) <= SAME_STRAIGHT / 2.0
+                    && (width - profile.width).abs().max((height - profile.height).abs()) <= SAME_STRAIGHT
+            })
     };
     building.search(|node| node.contains(middle)).any(is_like)
 }

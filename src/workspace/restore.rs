@@ -66,7 +66,7 @@ impl Judged {
     /// Where the designer has rebuilt the run, what had to follow it stands as the designer wants it.
     fn fault(&self) -> Option<&(String, &'static str)> {
         let is_rebuilt = self.adopted.iter().any(|operation| matches!(operation, OperationEntry::Refit(_)));
-        self.misfit.as_ref().filter(|_| !is_rebuilt)
+        if is_rebuilt { None } else { self.misfit.as_ref() }
     }
 
     fn is_made(&self) -> bool {
@@ -253,7 +253,8 @@ impl Restorer<'_> {
         self.note_adopted(&due.adopted, restored);
         let rests_on = entry.rests_on.iter().copied().filter(|number| !standing.made.contains(number));
         let mut fitting = due.on_models;
-        match saved.objection(standing).filter(|_| !standing.made.contains(&entry.number)) {
+        let objection = if standing.made.contains(&entry.number) { None } else { saved.objection(standing) };
+        match objection {
             None => {
                 fitting.operations.extend(&own.on_typed);
                 let covered =

@@ -47,11 +47,9 @@ pub fn write(report: &Report, version: Version) -> Result<Vec<u8>> {
         }
         for comment in &mut topic.comments {
             comment.guid = guids.claim(&topic.guid, &comment_guid(&topic.guid, comment));
-            comment.viewpoint = new_guids
-                .get(&comment.viewpoint)
-                .filter(|_| !comment.viewpoint.is_empty())
-                .cloned()
-                .unwrap_or_default();
+            if !comment.viewpoint.is_empty() {
+                comment.viewpoint = new_guids.get(&comment.viewpoint).cloned().unwrap_or_default();
+            }
         }
         topic.comments.retain(|comment| !escaped(&comment.text).is_empty() || !comment.viewpoint.is_empty());
     }

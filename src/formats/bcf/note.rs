@@ -107,7 +107,7 @@ impl Note {
             if stands { holders().filter_map(|holder| holder.last_decided(choice)).max() } else { None }
         });
         Self {
-            members: records.iter().map(|record| record.number).filter(|_| records.len() > 1).collect(),
+            members: if records.len() > 1 { records.iter().map(|record| record.number).collect() } else { Vec::new() },
             exported: Some(exported),
             decided,
             modified,

@@ -44,7 +44,7 @@ pub fn own_topic<'a>(report: &Report<'a>, item: &'a Item, group: &'a Group, guid
     if group.takes_title() && topic.title == made_up {
         note.headed = note::heading_hash(&made_up);
     }
-    let number = group.issue.filter(|_| topic.title != made_up).map(|issue| format!("Issue {issue}"));
+    let number = if topic.title == made_up { None } else { group.issue.map(|issue| format!("Issue {issue}")) };
     let described = records.iter().take(DESCRIBED).map(|record| report.describe(record));
     let lines = number.into_iter().chain(described).chain(report.fixes_of(&records)).chain(note.lines());
     topic.description = lines.collect::<Vec<_>>().join("\n");

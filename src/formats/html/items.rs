@@ -76,7 +76,7 @@ pub fn describe<'a>(report: &Report<'a>, item: &'a Item, has_picture: bool, boun
             "size": Units::Millimetres.show(record.seen.size), "approximate": record.live.approximate,
             "a": record.a.label(), "b": record.b.label(), "place": in_words(report.place(record)),
             "assignee": if has_other_owner { record.decided.assignee.as_str() } else { "" },
-            "due": record.decided.due.filter(|_| record.decided.due != issue_fields.due),
+            "due": record.decided.due.filter(|due| Some(*due) != issue_fields.due),
             "why": if record.issue_now().is_none() || records.len() == 1 { report.why(record) } else { String::new() },
         })
     };

@@ -126,7 +126,7 @@ impl Scan {
     fn add_statement(&mut self, bytes: &[u8], Statement { text, original }: &Statement) -> Result<(), String> {
         if let Some(rest) = text.strip_prefix(b"#") {
             let (id, digits) = leading_number(rest).ok_or("an entity has no usable number")?;
-            let open = memchr::memchr(b'(', text).filter(|_| rest.get(digits) == Some(&b'='));
+            let open = if rest.get(digits) == Some(&b'=') { memchr::memchr(b'(', text) } else { None };
             let open = open.ok_or_else(|| format!("entity #{id} is not of the form #{id}=NAME(…)"))?;
             check_nesting(&text[open..]).map_err(|cause| format!("entity #{id} {cause}"))?;
             let (name, body) = match &text[digits + 2..open] {

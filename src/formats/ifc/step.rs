@@ -175,7 +175,9 @@ impl StepFile {
         for (id, name) in self.all() {
             text.extend_from_slice(format!("#{id}={name}(").as_bytes());
             let mut attributes: Vec<&[u8]> = members(self.body(id)).collect();
-            if let Some(list @ [b'(', ..]) = attributes.get_mut(attribute).filter(|_| emptied.contains(&id)) {
+            if emptied.contains(&id)
+                && let Some(list @ [b'(', ..]) = attributes.get_mut(attribute)
+            {
                 *list = b"()";
             }
             text.extend(attributes.join(&b','));
@@ -204,8 +206,11 @@ impl StepFile {
 
     /// An entity that `roots` depend on and that the file lacks. A context belongs to no one shape, and ends the search.
     pub fn missing_under(&self, roots: impl Iterator<Item = u32>) -> Option<u32> {
+        if !self.has_dangling {
+            return None;
+        }
         let mut seen = FxHashSet::default();
-        let mut open: Vec<u32> = roots.filter(|_| self.has_dangling).collect();
+        let mut open: Vec<u32> = roots.collect();
         while let Some(id) = open.pop() {
             if self.entry(id).is_none() {
                 return Some(id);

@@ -51,7 +51,7 @@ fn exact_angle(radians: f64) -> f64 {
 
 /// Metres in a length unit, or `None` if the entity is not one.
 pub fn length_unit(step: &StepFile, id: u32) -> Option<f64> {
-    size(step, id).filter(|_| step.get(id).at(1).text() == "LENGTHUNIT")
+    if step.get(id).at(1).text() == "LENGTHUNIT" { size(step, id) } else { None }
 }
 
 /// How many of its SI unit a unit is.

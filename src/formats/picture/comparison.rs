@@ -72,7 +72,7 @@ fn as_last_exported(layout: &Layout, record: &Record, boxes: &[[f64; 6]; 2]) -> 
 fn edit_between(layout: &Layout, id: ElementId, [from, to]: [Aabb; 2]) -> Edit {
     let element = layout.building.element(id);
     let middle_shift = to.center() - from.center();
-    let Some(spine) = element.spine.filter(|_| element.role == Role::Straight) else {
+    let (Some(spine), Role::Straight) = (element.spine, element.role) else {
         return Edit::NONE.moved(middle_shift);
     };
     let shift = |end: Vec3| {

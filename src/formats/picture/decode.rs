@@ -30,7 +30,10 @@ fn png(bytes: &[u8]) -> Option<([usize; 2], Vec<u8>)> {
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().ok()?;
     let size = [reader.info().width, reader.info().height].map(|pixels| pixels as usize);
-    let mut pixels = vec![0; reader.output_buffer_size().filter(|_| size.iter().all(|&side| side <= LONGEST_SIDE))?];
+    if size.iter().any(|&side| side > LONGEST_SIDE) {
+        return None;
+    }
+    let mut pixels = vec![0; reader.output_buffer_size()?];
     let samples = reader.next_frame(&mut pixels).ok()?.color_type.samples();
     let rgb = |pixel: &[u8]| if samples < 3 { [pixel[0]; 3] } else { [pixel[0], pixel[1], pixel[2]] };
     let rgb: Vec<u8> = pixels.chunks_exact(samples).flat_map(rgb).collect();

@@ -108,7 +108,10 @@ impl Shot<'_> {
             rest.partition(|&id| *ghosts || (*see_through && trade(id).is_fabric()));
 
         let is_inside = !planes.is_empty() || *ghosts || !coloured.is_empty();
-        canvas.near = distance.filter(|_| is_inside).map_or(lens.near(), |distance| distance * CLEARED);
+        canvas.near = match distance {
+            Some(distance) if is_inside => distance * CLEARED,
+            _ => lens.near(),
+        };
         for id in faint {
             canvas.solid(layout.solid(id), id.0, CONTEXT);
         }

@@ -194,8 +194,11 @@ impl Mesher<'_> {
                 let gaps = holes.iter().flat_map(|hole| &hole.corners).map(|corner| corner.place[k] - at);
                 gaps.map(|gap| (gap - gap.round()).abs()).fold(1.0, f64::min)
             };
+            if !self.surface.wraps[k] {
+                return 0.0;
+            }
             let tries = (0..TRIES).rev().map(|index| f64::from(index) / f64::from(TRIES));
-            tries.max_by(|a, b| room(a).total_cmp(&room(b))).filter(|_| self.surface.wraps[k]).unwrap_or_default()
+            tries.max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or_default()
         };
         Vec2::new(best(0), best(1))
     }

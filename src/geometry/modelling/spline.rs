@@ -33,7 +33,10 @@ impl Knots {
 
     /// Those of a chain of Bézier curves.
     pub fn bezier(degree: usize, points: usize) -> Option<Self> {
-        let curves = points.checked_sub(1)?.checked_div(degree).filter(|_| degree <= MAX_DEGREE)?;
+        if degree > MAX_DEGREE {
+            return None;
+        }
+        let curves = points.checked_sub(1)?.checked_div(degree)?;
         let joints = (0..=curves).flat_map(|joint| std::iter::repeat_n(joint as f64, degree));
         Self::new(degree, std::iter::once(0.0).chain(joints).chain([curves as f64]).collect(), points)
     }

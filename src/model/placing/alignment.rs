@@ -57,7 +57,7 @@ pub fn advise(building: &Building, file: u32) -> Advice {
     let fit = Fit::of(building, file);
     let rating = fit.as_ref().map(|fit| fit.rating(&Pose::IDENTITY));
     let is_in_doubt = rating.as_ref().is_some_and(|rating| rating.grade != Grade::Good);
-    if let Some(best) = fit.as_ref().filter(|_| is_in_doubt).and_then(Fit::best) {
+    if is_in_doubt && let Some(best) = fit.as_ref().and_then(Fit::best) {
         let least = if best.is_by_levels && best.is_shift_exact { NO_CHANGE } else { SAME_FIT };
         let is_new = |motion: &Pose| differ(motion, &best.motion, least);
         if is_new(&Pose::IDENTITY) && motions.iter().all(|(motion, _)| is_new(motion)) {

@@ -98,7 +98,10 @@ impl Edit {
     /// Where a point of the original element is after stretching alone.
     pub fn stretched(&self, element: &Element, point: Vec3) -> Vec3 {
         let shift = |spine: Spine| self.stretch * spine.weight(point) + self.bow * spine.sag(point);
-        element.spine.filter(|_| self.deforms()).map_or(point, |spine| point + shift(spine))
+        match element.spine {
+            Some(spine) if self.deforms() => point + shift(spine),
+            _ => point,
+        }
     }
 
     /// Where a point of the original element is now.
@@ -118,9 +121,9 @@ impl Edit {
 
     /// The element's own solid. One that is to be bowed has its long faces divided, so that it can bend.
     pub fn before_deforming(&self, element: &Element) -> Solid {
-        match element.spine.filter(|_| self.bow != Vec3::ZERO) {
-            Some(spine) => element.solid.divided(spine.length() / BOW_PIECES),
-            None => element.solid.clone(),
+        match element.spine {
+            Some(spine) if self.bow != Vec3::ZERO => element.solid.divided(spine.length() / BOW_PIECES),
+            _ => element.solid.clone(),
         }
     }
 

@@ -83,7 +83,9 @@ impl Proposals {
             let is_whole = absorbed.contains(&proposal.number);
             earlier.extend(proposal.operations.iter().filter(|operation| is_whole || is_covered(operation)));
             new.rests_on.insert(proposal.number);
-            new.rests_on.extend(proposal.rests_on.iter().filter(|_| is_whole));
+            if is_whole {
+                new.rests_on.extend(&proposal.rests_on);
+            }
         }
 
         new.rests_on.retain(|other| !absorbed.contains(other));

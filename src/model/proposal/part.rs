@@ -174,7 +174,8 @@ impl Part {
         let steps = self.ports[0].profile.steps().max(self.ports[1].profile.steps());
         let rings = |is_inner: bool| -> Vec<Vec<Vec3>> {
             let ring = |(center, [x, y], profile): &Station| {
-                let outline = profile.outline(steps, profile.wall.filter(|_| is_inner).unwrap_or_default());
+                let inset = if is_inner { profile.wall.unwrap_or_default() } else { 0.0 };
+                let outline = profile.outline(steps, inset);
                 outline.into_iter().map(|point| center + x * point.x + y * point.y).collect()
             };
             stations.iter().map(ring).collect()

@@ -11,7 +11,7 @@ use crate::narrow_phase::Gap;
 impl Checker {
     /// Which way the clearance of a finding is kept.
     pub fn keeps(&self, finding: &Finding) -> Keep {
-        self.keep_of(finding.rule.filter(|_| finding.lower.is_some()))
+        self.keep_of(if finding.lower.is_some() { finding.rule } else { None })
     }
 
     /// The upright rules that have an element in their first set, or with `side` 1 in their second.

@@ -50,7 +50,7 @@ fn of_class(class: &Class) -> Option<Trade> {
     if is_glazing && !class.is("IfcDistributionElement") {
         return Some(Trade::Architecture);
     }
-    of_whole.or_else(|| of_lineage(&class.lineage).filter(|_| !class.is_by_name))
+    if class.is_by_name { of_whole } else { of_whole.or_else(|| of_lineage(&class.lineage)) }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -57,7 +57,7 @@ pub(in crate::model) fn follow_joints(building: &mut Building, evidence: &[Evide
             let by_evidence =
                 among_neighbours(id, &firm).or_else(|| named(id)).or_else(|| among_neighbours(id, &named));
             let has_none = building.element(id).trade == Trade::Other;
-            by_evidence.or_else(|| among_neighbours(id, &of_part).filter(|_| has_none))
+            if has_none { by_evidence.or_else(|| among_neighbours(id, &of_part)) } else { by_evidence }
         } else {
             firm(id).or_else(|| named(id))
         };

@@ -188,7 +188,10 @@ impl<'a> Solver<'a> {
         }
         self.board.exchange(layout, &taken_back, made);
         // A search that was cut off has not found out why.
-        for Failure { left, blockers } in failures.into_iter().filter(|_| !self.context.is_stopped()) {
+        if self.context.is_stopped() {
+            return true;
+        }
+        for Failure { left, blockers } in failures {
             for Unresolved { goal, why } in left {
                 self.setbacks.insert(goal, Setback { why, blockers: blockers.clone(), since });
             }

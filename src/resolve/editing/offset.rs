@@ -102,11 +102,14 @@ pub fn bow(layout: &Layout, id: ElementId, by: Vec3) -> Plan {
     if members().any(|member| layout.is_locked(member)) {
         return Plan { limit: refusal(Cause::Locked), ..Plan::default() };
     }
-    let most =
-        element.spine.filter(|_| element.role == Role::Flexible).map_or(0.0, |spine| spine.slack() * FLEXIBLE_SHARE);
+    let most = match element.spine {
+        Some(spine) if element.role == Role::Flexible => spine.slack() * FLEXIBLE_SHARE,
+        _ => 0.0,
+    };
     let edit = layout.edit(id);
     let wanted = edit.turn * edit.bow + by;
     let by = wanted.clamp_length_max(most) - edit.turn * edit.bow;
     let edits = members().map(|member| (member, layout.edit(member).bowed(by))).collect();
-    Plan { by, edits, limit: refusal(Cause::OverBent).filter(|_| wanted.length() > most), ..Plan::default() }
+    let limit = if wanted.length() > most { refusal(Cause::OverBent) } else { None };
+    Plan { by, edits, limit, ..Plan::default() }
 }

@@ -8,24 +8,20 @@ use crate::model::naming::profile_words;
 use crate::model::{ElementId, Pair, Part, PartKind, Profile, Role, pair};
 use crate::resolve::anchoring::LooseEnds;
 use crate::resolve::reroute::loss_of;
+use crate::resolve::router::{NEW_SECTION, PER_LOSS, PER_MACHINE, PER_OPEN_END};
 use crate::resolve::{AllowedKind, Plan};
 use crate::scene::Layout;
 use crate::words::counted;
 use std::mem::discriminant;
 
-/// The cost of each thing, in fittings. Moving twenty elements is about as much trouble as one dip.
+/// The cost of each thing in a finished fix, in fittings, where that differs from the router's estimate. Moving twenty
+/// elements is about as much trouble as one dip.
 const PER_METRE_MOVED: f64 = 3.0;
 const PER_METRE_ADDED: f64 = 0.5;
 const PER_ELEMENT: f64 = 0.25;
-const PER_MACHINE: f64 = 1.0;
-const PER_LOSS: f64 = 2.0;
-/// A new section is two more sizes to order and to hang, besides its transitions.
-const NEW_SECTION: f64 = 3.5;
 /// A fitting of the model that is done without saves little, since it has to be taken out.
 const PER_REPLACED: f64 = 0.8;
 const NO_GAP: f64 = 6.0;
-/// Whatever is really at an open end must be moved too.
-const PER_OPEN_END: f64 = 3.0;
 /// What it is worth to clear one more conflict with a fix that is made anyway.
 const PER_CONFLICT: f64 = 8.0;
 /// The cosine of about 25°.
@@ -130,7 +126,7 @@ impl Fix {
         let length = |layout: &Layout, id: ElementId| {
             let of_spine = || layout.edit(id).spine(building.element(id)).map(|spine| spine.length());
             let own = layout.part(id).map(|part| part.length()).or_else(of_spine);
-            own.filter(|_| layout.is_present(id)).unwrap_or_default()
+            if layout.is_present(id) { own.unwrap_or_default() } else { 0.0 }
         };
         let stretched: f64 = touched.iter().map(|&id| length(&after.layout, id) - length(layout, id)).sum();
         let added_length = stretched + plan.refit.bare_parts().map(Part::length).sum::<f64>();

@@ -90,7 +90,8 @@ impl<'a> Tracks<'a> {
                 return track.junctions.push(self.junction(&cluster, &own));
             };
             let is_ring = track.leg_of(next.element).is_some();
-            let Some(mut leg) = self.leg(next.element).filter(|_| !is_ring) else {
+            let leg = if is_ring { None } else { self.leg(next.element) };
+            let Some(mut leg) = leg else {
                 let outlets = vec![Outlet::Held(Limit { element: next.element, cause: Cause::Loop })];
                 return track.junctions.push(Junction { outlets, ..Junction::default() });
             };

@@ -10,11 +10,11 @@ pub(super) const PER_METRE_ASIDE: f64 = 1.5;
 /// For each metre that is off its line. It is low, so that one long drop beats two dips.
 pub(super) const PER_METRE_ALONG: f64 = 0.12;
 pub(super) const PER_ELEMENT: f64 = 0.2;
-pub(super) const PER_MACHINE: f64 = 1.0;
+pub const PER_MACHINE: f64 = 1.0;
 /// Whatever is really at an open end must be moved too.
-pub(super) const PER_OPEN_END: f64 = 3.0;
+pub const PER_OPEN_END: f64 = 3.0;
 /// A new section is two more sizes to order and to hang, besides its transitions.
-pub(super) const NEW_SECTION: f64 = 3.5;
+pub const NEW_SECTION: f64 = 3.5;
 /// A conflict that would cost more than this to clear is left.
 pub(super) const PER_CONFLICT: f64 = 24.0;
 /// A branch that keeps its conflicts will need about one dip of its own.
@@ -35,7 +35,7 @@ pub(super) const LEAST_SHARE: f64 = 0.1;
 /// a little too much, which makes it much quicker and seldom changes the route.
 pub(super) const EXPECTED_PER_METRE: f64 = 0.2;
 pub(super) const EXPECTED_RETURN: f64 = 1.0;
-const PER_LOSS: f64 = 2.0;
+pub const PER_LOSS: f64 = 2.0;
 /// A fitter would rather take a whole branch along than bring it back to its old line, and rather move a run than jog it
 /// by less than `JOG`.
 const BACK_TO_LINE: f64 = 3.0;

@@ -15,6 +15,7 @@ mod search;
 mod space;
 mod tree;
 
+pub use costs::{NEW_SECTION, PER_LOSS, PER_MACHINE, PER_OPEN_END};
 pub use lanes::{Pool, free_axes, rounded_up};
 pub use request::{AllowedKind, Demand, Effort, Extent, Request, Target};
 pub use space::distance_past;

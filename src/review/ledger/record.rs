@@ -166,7 +166,7 @@ impl Record {
 
     /// The number of its issue, if it is a conflict.
     pub fn issue_now(&self) -> Option<u32> {
-        self.issue.filter(|_| self.seen.nature == Nature::Conflict)
+        if self.seen.nature == Nature::Conflict { self.issue } else { None }
     }
 
     /// Why it is set aside, by itself or with one of its elements or their families.
@@ -192,7 +192,10 @@ impl Record {
 
     /// It as something to resolve; `None` unless it is an open conflict of a segment, a fitting or their insulation.
     pub fn goal(&self, building: &Building) -> Option<Goal> {
-        Goal::new(building, self.number, self.issue_now().filter(|_| self.status.is_open())?, self.both()?)
+        if !self.status.is_open() {
+            return None;
+        }
+        Goal::new(building, self.number, self.issue_now()?, self.both()?)
     }
 
     /// Stays the same for good, whatever happens to the elements' ids.

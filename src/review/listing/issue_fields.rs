@@ -47,8 +47,10 @@ impl<'a> IssueFields<'a> {
             current().map(|record| record.decided.assignee.as_str()).filter(|name| !name.is_empty()).collect();
         let lead_trade =
             current().filter(|record| record.issue_now().is_some()).filter_map(|record| record.seen.trade).min();
-        let default =
-            lead_trade.and_then(|trade| ledger.meeting.default_owners.get(&trade)).filter(|_| named.is_empty());
+        let default = match lead_trade {
+            Some(trade) if named.is_empty() => ledger.meeting.default_owners.get(&trade),
+            _ => None,
+        };
         Self {
             title: headings().map(|heading| heading.title.as_str()).find(|text| !text.is_empty()).unwrap_or_default(),
             status: records.iter().map(|record| record.status).min().unwrap_or_default(),

@@ -81,7 +81,7 @@ impl<'a> Finder<'a> {
                 && has_tag(known)
                 && mismatched_files.iter().all(|mismatched_file| mismatched_file.model != known.identity.model)
         };
-        search.pass(|search, known| search.by_tag(known).filter(|_| may_be_far(known)));
+        search.pass(|search, known| if may_be_far(known) { search.by_tag(known) } else { None });
         Self { building, matches: search.matches, mismatched_files }
     }
 
@@ -200,7 +200,10 @@ impl<'a, 'k> Search<'a, 'k> {
             }
             index
         });
-        index.get(wanted).filter(|_| !wanted.is_empty()).map_or(&[], |found| found)
+        match index.get(wanted) {
+            Some(found) if !wanted.is_empty() => found,
+            _ => &[],
+        }
     }
 
     fn model_of(&self, id: ElementId) -> &'a str {
@@ -264,12 +267,13 @@ impl<'a, 'k> Search<'a, 'k> {
             let known = self.known[index];
             let Identity { model, id, class, bounds, .. } = known.identity;
             let is_gone = !model.is_empty() && self.building.files.iter().all(|file| file.key != *model);
-            let Some(bounds) = bounds.filter(|_| is_gone && !self.matches.contains_key(&known.identity.key())) else {
+            if !is_gone || self.matches.contains_key(&known.identity.key()) {
                 continue;
-            };
+            }
+            let Some(bounds) = bounds else { continue };
             let latest = Evidence::Id(known.identity.earlier.len());
             let by_id = self.look_up(&self.by_id, |facts| &facts.id, id).iter().map(|&element| (element, latest));
-            let by_place = filling(self.building, class, &bounds).into_iter().map(|element| (element, Evidence::Place));
+            let by_place = filling(self.building, class, bounds).into_iter().map(|element| (element, Evidence::Place));
             let offers = by_id.chain(by_place).map(|(element, evidence)| self.offer(&known, element, evidence, 0.0).1);
             if let Some(found) = Vec::from_iter(offers).into_iter().find(|found| found.is_near) {
                 self.matches.insert(known.identity.key(), found);

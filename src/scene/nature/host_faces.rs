@@ -55,7 +55,10 @@ fn pieces_in(solid: &Solid, region: &Obb) -> Vec<Piece> {
         for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
             corners = clip_polygon(&corners, |point| sign * region.local_point(point)[axis] - region.half[axis]);
         }
-        Some(Piece { normal: normal(&triangle).filter(|_| corners.len() > 2)?, corners: corners.to_vec() })
+        if corners.len() < 3 {
+            return None;
+        }
+        Some(Piece { normal: normal(&triangle)?, corners: corners.to_vec() })
     };
     mesh.triangles_near(&bounds).into_iter().filter_map(piece).collect()
 }

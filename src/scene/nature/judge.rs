@@ -59,7 +59,10 @@ fn intruder(layout: &Layout, [a, b]: Pair, finding: &Finding) -> Option<ElementI
         let is_in = |zone| narrow_phase::verdict(layout.solid(*own), &zone, false, finding.limits.touching()).is_some();
         layout.solid(*other).any_zone().is_some_and(is_in)
     };
-    [[a, b], [b, a]].into_iter().filter(|_| finding.verdict.kind == Kind::Clearance).find(enters).map(|[own, _]| own)
+    if finding.verdict.kind != Kind::Clearance {
+        return None;
+    }
+    [[a, b], [b, a]].into_iter().find(enters).map(|[own, _]| own)
 }
 
 fn by_evidence(layout: &Layout, elements: &mut [ElementId; 2], finding: &Finding, rests_on: &mut Witnesses) -> Reason {

@@ -45,8 +45,10 @@ pub(super) fn host_faces_met(service: &Solid, host: &Solid, outside_size: f64) -
         let around: Vec<Vec3> =
             places.iter().copied().filter(|other| other.distance(place) <= 1.5 * outside_size).collect();
         let middle = (place + around.iter().sum::<Vec3>()) / (around.len() + 1) as f64;
-        let faces = HostFaces::at(host, host.closest_surface_point(middle), outside_size)
-            .filter(|_| crossings.len() < MOST_CROSSINGS)?;
+        if crossings.len() >= MOST_CROSSINGS {
+            return None;
+        }
+        let faces = HostFaces::at(host, host.closest_surface_point(middle), outside_size)?;
         places.retain(|other| !faces.grown(SAME_CROSSING).holds(*other));
         crossings.push(faces);
     }

@@ -87,7 +87,7 @@ fn of_section(section: Obb) -> impl Iterator<Item = Handle> {
 /// Where the handles stand: the point of the selection nearest to the middle of the view, so that
 /// those of a long duct stay in sight.
 fn origin(context: &SelectionContext, lens: &Lens, tool: Tool) -> Vec3 {
-    let Some(id) = context.selection.single().filter(|_| tool == Tool::Move) else {
+    let (Some(id), Tool::Move) = (context.selection.single(), tool) else {
         return context.layout.bounds_of(context.selection.elements.iter().take(MOST_CENTRED).copied()).center();
     };
     let obb = context.layout.solid(id).obb;
@@ -200,6 +200,10 @@ fn of_active_segment(active_segment: &ActiveSegment, moved: Vec3, lens: &Lens, t
 fn of_flexible(context: &SelectionContext, lens: &Lens, tool: Tool) -> Vec<Handle> {
     let building = &context.layout.building;
     let is_flexible = |id: &ElementId| building.element(building.host_or_self(*id)).role == Role::Flexible;
-    let flexible = context.selection.single().filter(|_| tool == Tool::Reroute).filter(is_flexible);
-    flexible.map(|id| pulling_arrows(context.layout.solid(id).obb.center, &Vec3::AXES, lens)).unwrap_or_default()
+    match context.selection.single() {
+        Some(id) if tool == Tool::Reroute && is_flexible(&id) => {
+            pulling_arrows(context.layout.solid(id).obb.center, &Vec3::AXES, lens)
+        }
+        _ => Vec::new(),
+    }
 }

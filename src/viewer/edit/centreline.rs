@@ -47,8 +47,8 @@ pub(super) fn find(mut commands: Commands, context: SelectionContext, tools: Res
     for (junction, [before, after]) in track.junctions[1..].iter().zip(track.legs.array_windows()) {
         let end = before.point(before.length);
         let crossing = closest_on_lines(end, before.axis(), after.start.center, after.axis());
-        match (crossing.filter(|_| !before.is_parallel_to(after)), junction.members.first()) {
-            (Some([along, _]), Some(&fitting)) => {
+        match (crossing, junction.members.first()) {
+            (Some([along, _]), Some(&fitting)) if !before.is_parallel_to(after) => {
                 let point = end + before.axis() * along;
                 line.corners.push(Corner { fitting, point, axes: [before.axis(), after.axis()] });
                 line.points.push(point);

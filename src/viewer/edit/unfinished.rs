@@ -23,7 +23,10 @@ impl Unfinished {
         rest: Vec3,
         may_move: MayMove,
     ) -> Option<Self> {
-        let plan = limit.filter(|_| rest.length() > UNSEEN).map(|_| go_on(layout, selection, rest, None, may_move))?;
+        if limit.is_none() || rest.length() <= UNSEEN {
+            return None;
+        }
+        let plan = go_on(layout, selection, rest, None, may_move);
         (!plan.refit.is_empty()).then_some(Self(plan))
     }
 }

@@ -66,11 +66,13 @@ pub(super) fn paint(
     changed.extend(news.added.read().map(|added| added.0));
     changed.extend(news.removed.read().map(|removed| removed.0));
     let mut lifted = drag.and(tally).map(|tally| tally.touched.clone()).unwrap_or_default();
-    lifted.extend(colours.surroundings.blockers.iter().filter(|_| !context.cutaway.ghosts));
+    if !context.cutaway.ghosts {
+        lifted.extend(&colours.surroundings.blockers);
+    }
     changed.extend(exchange(&mut apart.lifted, lifted));
     if context.selection.is_changed() {
         let all = &context.selection.elements;
-        let selected = all.iter().copied().filter(|_| all.len() > MOST_IN_FRONT).collect();
+        let selected = if all.len() > MOST_IN_FRONT { all.iter().copied().collect() } else { Default::default() };
         changed.extend(exchange(&mut apart.selected, selected));
     }
 

@@ -119,7 +119,8 @@ impl Colours<'_, '_> {
         }
         let trade = self.context.layout.building.element(id).trade;
         let base = self.unmarked(id);
-        match self.signal(id).filter(|_| self.scheme.highlight) {
+        let signal = if self.scheme.highlight { self.signal(id) } else { None };
+        match signal {
             Some(signal) if self.highlights.get(id) == Highlight::Duplicate => {
                 base.lerp_to_gamma(signal, DUPLICATE_TINT)
             }

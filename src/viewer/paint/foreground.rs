@@ -59,7 +59,9 @@ pub(super) fn paint(
     front.extend(hovered.0.obstacles.iter().map(|&id| (id, theme::OTHER_SIDE)));
     front.extend(hovered.0.plan.touched().map(|id| (id, theme::FOLLOWER)));
     let neighbours = fix_preview.iter().flat_map(|fix_preview| &fix_preview.neighbours).take(MOST_IN_FRONT);
-    front.extend(neighbours.filter(|_| context.cutaway.ghosts).map(faded));
+    if context.cutaway.ghosts {
+        front.extend(neighbours.map(faded));
+    }
     front.extend(fix_preview.iter().flat_map(|fix_preview| &fix_preview.obstacles).map(|&id| (id, theme::OBSTACLE)));
     let changed = fix_preview.iter().flat_map(|fix_preview| &fix_preview.changed);
     for &id in tally.iter().flat_map(|tally| &tally.touched).chain(changed) {

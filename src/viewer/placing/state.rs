@@ -49,9 +49,9 @@ pub(super) fn refresh(
     layout: Res<Layout>,
     placer: Option<Res<Placer>>,
 ) {
-    match placer.filter(|_| opened.has_same_ids) {
-        Some(placer) => commands.insert_resource(Placer::new(&layout.building, placer.file)),
-        None => commands.remove_resource::<Placer>(),
+    match placer {
+        Some(placer) if opened.has_same_ids => commands.insert_resource(Placer::new(&layout.building, placer.file)),
+        _ => commands.remove_resource::<Placer>(),
     }
 }
 

@@ -43,7 +43,7 @@ impl Frame<'_> {
 
     /// The section box, if its cuts are filled in the backdrop. Ghosts have no caps.
     pub fn capping_section(&self) -> Option<Obb> {
-        self.section.filter(|_| !self.is_ghosted)
+        if self.is_ghosted { None } else { self.section }
     }
 
     /// `None` for what is left out, or is only drawn faintly with its chunk.
@@ -52,7 +52,7 @@ impl Frame<'_> {
             && self.layout.building.element(id).trade.is_fabric()
             && !self.layout.building.is_added(id)
             && self.layout.edit(id) == Edit::NONE;
-        self.paint.backdrop[id.index()].filter(|_| !is_faint)
+        if is_faint { None } else { self.paint.backdrop[id.index()] }
     }
 
     /// Whether anything in `bounds` can show in the backdrop.

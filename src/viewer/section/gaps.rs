@@ -91,9 +91,14 @@ impl Way {
             theirs.iter().any(|point| ahead(point) >= ahead(&from)).then_some([from, to])
         };
         // Between their corners both are straight, so the narrowest place is at one of those. The middle wins a tie.
-        let corners = other.iter().chain(own).flatten().map(|corner| corner[aside]).filter(|_| !other.is_empty());
-        let places = [span[0].midpoint(span[1])].into_iter().chain(corners);
+        let mut places = vec![span[0].midpoint(span[1])];
+        if !other.is_empty() {
+            places.extend(other.iter().chain(own).flatten().map(|corner| corner[aside]));
+        }
         let length = |[from, to]: &[Vec2; 2]| ahead(to) - ahead(from);
-        places.filter_map(ends_at).reduce(|best, next| if length(&next) < length(&best) - SKIN { next } else { best })
+        places
+            .into_iter()
+            .filter_map(ends_at)
+            .reduce(|best, next| if length(&next) < length(&best) - SKIN { next } else { best })
     }
 }

@@ -132,7 +132,7 @@ pub(super) fn act(
         SelectionAction::LeavePlace if focus.cutaway.plan.is_some() => {}
         SelectionAction::LeavePlace => focus.cutaway.reset(false, None),
         SelectionAction::ToggleAxis(row) => {
-            focus.selection.axis = Some(row).filter(|_| focus.selection.axis != Some(row))
+            focus.selection.axis = if focus.selection.axis == Some(row) { None } else { Some(row) }
         }
         SelectionAction::FrameSelection => {
             commands.trigger(CameraAction::Frame(focus.frame_for(&focus.selection.elements)));

@@ -51,7 +51,7 @@ impl Cutaway {
 
     /// The section box that the user can shape.
     pub fn section_box(&self) -> Option<Obb> {
-        self.section.filter(|_| self.plan.is_none())
+        if self.plan.is_none() { self.section } else { None }
     }
 
     /// Ends the plan, and takes the section box off.

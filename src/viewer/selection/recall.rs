@@ -33,7 +33,8 @@ impl Focus<'_> {
         let section = view.section(self.visible_bounds().grown(SECTION_MARGIN));
         let before = self.cutaway.plan.map_or(camera, |plan| plan.before);
         self.cutaway.reset(saved.ghosts, section);
-        self.cutaway.plan = section.filter(|_| saved.plan).map(|slice| StoreyPlan {
+        let slice = if saved.plan { section } else { None };
+        self.cutaway.plan = slice.map(|slice| StoreyPlan {
             storey: storey_at(&self.layout.building, slice.center),
             before,
             is_passing,

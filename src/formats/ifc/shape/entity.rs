@@ -223,7 +223,7 @@ impl<'a> Entity<'a> {
         let is_flat = self.kind.contains("2D");
         let z = if is_flat { None } else { self.optional_direction(4) };
         let [x, y] = [0, 1].map(|attribute| self.optional_direction(attribute));
-        let x = x.or(y.filter(|_| is_flat).map(|y| y.cross(Vec3::Z)));
+        let x = if is_flat { x.or(y.map(|y| y.cross(Vec3::Z))) } else { x };
         let frame = frame(self.point(2)?, z, x);
         let scale = self.at(3).number().unwrap_or(1.0);
         let scale_at = |attribute: usize| self.at(attribute).number().unwrap_or(scale);

@@ -89,7 +89,9 @@ impl<'a> Shaper<'a> {
         let representations = Representations::of(self.step, product);
         let [placement, definition] = self.step.pick(product, [5, 6]);
         let roots = placement.reference().into_iter().chain(definition.reference());
-        if let Some(missing) = self.step.missing_under(roots.filter(|_| definition.reference().is_some())) {
+        if definition.reference().is_some()
+            && let Some(missing) = self.step.missing_under(roots)
+        {
             let cause = format!("its shape or placement refers to #{missing}, which is not in the file");
             return Err(ProductShape::failed(cause).into());
         }
@@ -152,12 +154,17 @@ impl<'a> Shaper<'a> {
 
         let faults = source.faults.take();
         let sketch = || {
-            let (id, identifier) = representations.sketch.as_ref().filter(|_| !self.relations.has_parts(product))?;
+            if self.relations.has_parts(product) {
+                return None;
+            }
+            let (id, identifier) = representations.sketch.as_ref()?;
             Some(format!("it has no Body, only the {identifier} representation #{id}"))
         };
         let empty = || {
-            let first =
-                representations.bodies.first().filter(|_| !had_material && !self.relations.has_parts(product))?;
+            if had_material || self.relations.has_parts(product) {
+                return None;
+            }
+            let first = representations.bodies.first()?;
             Some(format!("its Body #{first} has no surface"))
         };
         let is_in_range =
@@ -171,7 +178,7 @@ impl<'a> Shaper<'a> {
         ProductShape {
             is_civil: !faults.is_empty() && faults.iter().all(|fault| CIVIL.contains(&fault.kind.as_str())),
             is_cut_away: had_material && body.triangles.is_empty() && faults.is_empty(),
-            first_corner: first_corner.filter(|_| body.vertices.iter().copied().all(is_well_in_range)),
+            first_corner: if body.vertices.iter().copied().all(is_well_in_range) { first_corner } else { None },
             fault: summary(&faults).or_else(sketch).or_else(empty),
             doubt: source.doubts.take().first().map(Fault::to_string),
             body,
@@ -198,9 +205,11 @@ impl<'a> Shaper<'a> {
 
     /// The items with the openings cut: the product's own, and those of any element that it is a part of.
     fn opened(&self, source: &Source, placements: &mut Placements, product: u32, items: Vec<Item>) -> Soup {
-        let ids =
-            self.hosts(product).filter_map(|host| self.openings.get(&host)).flatten().filter(|_| !items.is_empty());
-        let openings: Vec<Entity> = ids.filter_map(|&id| source.survive(source.entity(id))).collect();
+        let mut openings: Vec<Entity> = Vec::new();
+        if !items.is_empty() {
+            let ids = self.hosts(product).filter_map(|host| self.openings.get(&host)).flatten();
+            openings.extend(ids.filter_map(|&id| source.survive(source.entity(id))));
+        }
         let mut cutters = Vec::new();
         for opening in &openings {
             let frame = placements.frame(opening.at(5)).and_then(|frame| frame.ok_or("it follows an alignment".into()));

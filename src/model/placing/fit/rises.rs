@@ -30,7 +30,10 @@ pub(super) fn rises(building: &Building, file: u32, [own, others]: [&[f64]; 2]) 
     let agreeing = all.iter().copied().filter(agrees).collect();
     let model = &building.files[file as usize];
     let own_zero = model.world_from_file().translation.z;
-    let mut at_zero = Vec::from_iter(others.iter().filter(|_| own.is_empty()).map(|level| level - own_zero));
+    let mut at_zero = Vec::new();
+    if own.is_empty() {
+        at_zero.extend(others.iter().map(|level| level - own_zero));
+    }
     for (_, other) in (0..).zip(&building.files).filter(|(index, other)| *index != file && !other.is_typed()) {
         at_zero.extend(own.iter().map(|level| other.world_from_file().translation.z - level));
     }

@@ -153,7 +153,10 @@ impl Axes {
 
     /// The test stops at the first gap, unless stopping would give that away.
     fn step_buttons(&mut self, ui: &mut Ui, table: &AxisTable, reveal: bool) {
-        let end = table.first_gap().filter(|_| reveal).unwrap_or(table.axes.len() - 1);
+        let end = match table.first_gap() {
+            Some(gap) if reveal => gap,
+            _ => table.axes.len() - 1,
+        };
         let back = self.shown.saturating_sub(1);
         let next = (self.shown + 1).min(end.max(self.step));
         let deciding = if reveal { table.deciding().0 } else { end };

@@ -149,9 +149,11 @@ impl Lesson for BoxesLie {
         let [pipe, beam] = &study.solids;
         stage.solids(&[(beam, theme::SIDES[1]), (pipe, theme::SIDES[0])]);
         let pen = &stage.pen;
-        for corners in study.solids.iter().filter(|_| self.shows_boxes).map(|solid| solid.obb.corners()) {
-            for edge in Obb::EDGES {
-                pen.dashed(edge.map(|corner| corners[corner]), 1.2, pen.colours.text);
+        if self.shows_boxes {
+            for corners in study.solids.iter().map(|solid| solid.obb.corners()) {
+                for edge in Obb::EDGES {
+                    pen.dashed(edge.map(|corner| corners[corner]), 1.2, pen.colours.text);
+                }
             }
         }
         let measure = study.of_shapes.measure;

@@ -106,9 +106,10 @@ impl Clearance {
 
     /// The two gaps that can be seen, as the sides of a triangle under the distance.
     fn draw_gaps(&self, stage: &Stage, truth: &Explanation) {
-        let Some(distance) = truth.measure.distance.filter(|_| truth.is_apart() || truth.kind.is_some()) else {
+        if !truth.is_apart() && truth.kind.is_none() {
             return;
-        };
+        }
+        let Some(distance) = truth.measure.distance else { return };
         let pen = &stage.pen;
         let [from, to] = truth.measure.contacts;
         let corner = from.with_x(to.x);

@@ -205,7 +205,7 @@ fn sizes(ui: &mut Ui, controls: &Controls, measure: &Measure, must_move: bool) {
     let figures = [
         ("Depth: the least way out", measure.depth()),
         ("Overlap: shared thickness", measure.overlap),
-        ("Distance", measure.distance.filter(|_| measure.out_of_zone.is_none())),
+        ("Distance", if measure.out_of_zone.is_none() { measure.distance } else { None }),
         ("Into the access zone", measure.out_of_zone.map(|by| by.length())),
     ];
     for (name, size) in figures {

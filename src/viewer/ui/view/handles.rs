@@ -58,7 +58,10 @@ impl ShownHandles<'_> {
             let is_held = self.drag.is_some() && matches!(handle.hold, Hold::Selection { .. });
             draw(pen, handle, is_hovered || is_held);
             // It is a widget for the sake of its tooltip and its label: under the pointer, or else on its spot.
-            let center = pointer.filter(|_| is_hovered).unwrap_or(pen.lens.project(handle.spot()));
+            let center = match pointer {
+                Some(pointer) if is_hovered => pointer,
+                _ => pen.lens.project(handle.spot()),
+            };
             if !pen.lens.rect.contains(center) {
                 continue;
             }
@@ -79,7 +82,7 @@ impl ShownHandles<'_> {
             .0
             .iter()
             .find_map(|handle| if let Form::Arrow([from, _]) = handle.form { Some(from) } else { None });
-        let Some((foot, id)) = foot.zip(self.selection.single().filter(|_| self.tools.tool == Tool::Move)) else {
+        let (Some(foot), Some(id), Tool::Move) = (foot, self.selection.single(), self.tools.tool) else {
             return;
         };
         let obb = &controls.layout.solid(id).obb;
@@ -110,11 +113,13 @@ impl ShownHandles<'_> {
 /// The centreline of the Reroute tool, and the new route while one is drawn.
 pub fn centreline(pen: &Pen, centreline: Option<&Centreline>, drag: Option<&Drag>) {
     let drawing = drag.and_then(|drag| drag.drawing.as_ref());
-    for &leg in
-        centreline.filter(|_| drag.is_none() || drawing.is_some()).iter().flat_map(|line| line.points.array_windows())
+    if let Some(line) = centreline
+        && (drag.is_none() || drawing.is_some())
     {
-        pen.line(leg, 3.2, Color32::BLACK);
-        pen.line(leg, 1.4, Color32::WHITE);
+        for &leg in line.points.array_windows() {
+            pen.line(leg, 3.2, Color32::BLACK);
+            pen.line(leg, 1.4, Color32::WHITE);
+        }
     }
     let Some(drawing) = drawing else { return };
     for &leg in drawing.sketch.array_windows() {

@@ -91,10 +91,9 @@ impl Marks<'_> {
             let place = Rect::from_center_size(pen.lens.project(ends[0].midpoint(ends[1])), egui::Vec2::ONE);
             widgets::named(ui, place, ("measurement", index), &format!("Measured: {text}"));
         }
-        let anchors = [self.measures.begun, self.measures.pointed].into_iter().flatten();
-        for mark in
-            anchors.filter(|_| self.tools.tool == Tool::Measure).filter_map(|anchor| anchor.mark(&self.context.layout))
-        {
+        let anchors =
+            if self.tools.tool == Tool::Measure { [self.measures.begun, self.measures.pointed] } else { [None, None] };
+        for mark in anchors.into_iter().flatten().filter_map(|anchor| anchor.mark(&self.context.layout)) {
             match &mark {
                 Mark::Point(at) => pen.dot(*at, 5.0, theme::MEASURE),
                 Mark::Edge { ends, .. } => pen.marked_lines(&[*ends], theme::MEASURE),

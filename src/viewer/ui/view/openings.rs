@@ -66,8 +66,9 @@ impl DrawnOpenings<'_> {
     /// Those of the opening in view, or else all that need attention.
     fn provisions(&self, pen: &Pen, in_view: Option<&Opening>, shows_all: bool) {
         let all = self.context.layout.building.provisions();
-        let covers = self.shown.schedule.provisions.iter().zip(all).filter(|_| shows_all);
-        let wanting = covers.filter(|(cover, _)| **cover != Cover::Covered).map(|(cover, own)| (*cover, own));
+        let covers = self.shown.schedule.provisions.iter().zip(all);
+        let wanting =
+            covers.filter(|(cover, _)| shows_all && **cover != Cover::Covered).map(|(cover, own)| (*cover, own));
         let met = in_view
             .into_iter()
             .flat_map(|opening| opening.provisions.iter().map(|&index| (opening.cover, &all[index])));

@@ -66,8 +66,10 @@ fn rerouted(controls: &Controls, drag: &Drag) -> String {
         _ => format!("{} · {}", controls.units().show_move(plan.by), counted(fittings, "fitting")),
     }];
     let is_of_stretch = matches!(drag.grip, Grip::Pull(_) | Grip::End(_) | Grip::Section { .. }) || drag.goes_on;
-    let middle =
-        drag.active_segment.filter(|_| is_of_stretch).map(|active_segment| active_segment.stretch.middle() + plan.by);
+    let middle = match drag.active_segment {
+        Some(active_segment) if is_of_stretch => Some(active_segment.stretch.middle() + plan.by),
+        _ => None,
+    };
     let leg = middle.and_then(|middle| plan.refit.parts.iter().find(|new| new.solid.obb.contains(middle)));
     if let Some(leg) = leg {
         lines.push(profile_words(&leg.part.ports[0].profile, controls.units()));
@@ -108,11 +110,10 @@ impl Readout<'_> {
 
     fn of_drag(&self, ui: &mut Ui, controls: &Controls, drag: &Drag) {
         let layout = &self.check.layout;
-        let balance = self
-            .tally
-            .as_ref()
-            .filter(|_| !self.check.is_pending())
-            .map(|tally| tally.balance(layout, &self.check.clashes));
+        let balance = match &self.tally {
+            Some(tally) if !self.check.is_pending() => Some(tally.balance(layout, &self.check.clashes)),
+            _ => None,
+        };
         let (summary, colour) = match &balance {
             Some(balance) if balance.is_clear() => (balance.to_string(), theme::GOOD),
             Some(balance) => (balance.to_string(), theme::HARD),

@@ -189,7 +189,7 @@ impl Lesson for Phases {
     fn draw(&mut self, stage: &mut Stage, reveal: bool) {
         if self.part == Part::Building {
             if let Some(funnel) = self.building.funnel() {
-                building::draw(stage, funnel, Some(self.sieve()).filter(|_| reveal));
+                building::draw(stage, funnel, reveal.then(|| self.sieve()));
             }
             return;
         }

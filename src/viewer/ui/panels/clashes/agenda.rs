@@ -102,7 +102,7 @@ fn gone(ui: &mut Ui, controls: &Controls, subject: Subject) {
 fn choose(ui: &Ui, controls: &Controls, context: &SelectionContext, agenda: &Agenda, place: usize) {
     let held = ui.input(|input| input.modifiers);
     let here = place_of(&context.selection, &context.ledger);
-    let from = here.filter(|_| held.shift).unwrap_or(place);
+    let from = if held.shift { here.unwrap_or(place) } else { place };
     let mut items: Vec<_> = agenda.lines[from.min(place)..=from.max(place)].iter().flat_map(|(_, item)| item).collect();
     if from > place {
         items.reverse();

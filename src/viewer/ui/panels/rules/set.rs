@@ -18,10 +18,10 @@ pub fn show(ui: &mut Ui, context: &Context, set: &mut Set, named: &mut NamedSets
     let renaming = name_row(ui, context, set, named);
     let is_reference = *set == Set { within: set.within.clone(), ..Set::default() };
     let names = Vec::from_iter(named.keys().cloned());
-    match set.within.clone().filter(|_| is_reference).and_then(|name| named.get_mut(&name)) {
+    match set.within.clone().and_then(|name| named.get_mut(&name)) {
         // A named set refers to no other from here, so that none can come to refer to itself.
-        Some(shared) => with_exception(ui, context, shared, &[]),
-        None => with_exception(ui, context, set, &names),
+        Some(shared) if is_reference => with_exception(ui, context, shared, &[]),
+        _ => with_exception(ui, context, set, &names),
     }
     renaming
 }
