@@ -26,7 +26,7 @@ mod targets;
 pub use anchoring::LooseEnds;
 pub use foundations::rests_on;
 pub use limit::{Cause, Limit, Mode};
-pub use may_move::MayMove;
+pub use may_move::{Device, MayMove};
 pub use plan::{Plan, count_tears, opened_joints, removal, with_their_runs};
 pub use router::{AllowedKind, free_axes};
 pub use seating::{is_terminal, tile_steps, tiles_under};

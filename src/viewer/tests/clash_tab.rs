@@ -1,6 +1,7 @@
 //! What the right-hand panel puts first, and the ways into the tools that have no tab of their own.
 
 use super::harness::Viewer;
+use crate::testing::{model_of, write};
 use crate::viewer::advisor::Advisor;
 use crate::viewer::command::Command;
 use crate::viewer::notice::Notice;
@@ -30,6 +31,21 @@ fn the_other_fixes_and_the_map_wait_to_be_asked_for() {
     assert!(!viewer.shows("Suggestion 2:") && viewer.get::<Advisor>().map.is_none());
     viewer.click("More fixes");
     assert!(viewer.shows("Suggestion 2:") && viewer.get::<Advisor>().map.is_some());
+}
+
+#[test]
+fn a_run_that_grilles_hold_is_offered_the_switch_that_frees_them() {
+    let model = model_of(&[
+        ("IFCDUCTSEGMENT", "duct", [1.0, 0.0, 3.1], [10.0, 0.4, 0.4]),
+        ("IFCAIRTERMINAL", "first grille", [0.9, 0.0, 3.1], [0.1, 0.4, 0.4]),
+        ("IFCAIRTERMINAL", "last grille", [11.0, 0.0, 3.1], [0.1, 0.4, 0.4]),
+        ("IFCBEAM", "beam", [1.2, -4.0, 3.4], [9.6, 8.0, 0.6]),
+    ]);
+    let mut viewer = Viewer::on(|folder| vec![write(folder, "grilles.ifc", model)]);
+    viewer.key(Key::N);
+    assert!(!viewer.shows("Suggestion 1:") && !viewer.shows("To let it follow"));
+    viewer.click("Let terminals move");
+    assert!(viewer.shows("Suggestion 1: Move down 125 mm"));
 }
 
 #[test]

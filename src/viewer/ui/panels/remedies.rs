@@ -1,8 +1,8 @@
 //! What to try when moving the element is no answer.
 
+use super::fix_limits::terminals_switch;
 use crate::model::{ElementId, Nature};
-
-use crate::resolve::{Cause, Limit};
+use crate::resolve::{Cause, Device, Limit};
 use crate::scene::Clashes;
 use crate::viewer::command::Command;
 use crate::viewer::ui::controls::Controls;
@@ -25,7 +25,12 @@ pub fn for_duplicate(ui: &mut Ui, controls: &Controls, clashes: &Clashes, id: El
 /// Offers the switch that frees a run, if it is the run that holds the element.
 pub fn for_held_run(ui: &mut Ui, controls: &Controls, reasons: &[Limit]) {
     let has = |causes: &[Cause]| reasons.iter().any(|limit| causes.contains(&limit.cause));
-    if has(&[Cause::Equipment]) && !controls.now.is_on(Command::TakeEquipment) {
+    let is_terminal = |limit: &Limit| {
+        limit.cause == Cause::Equipment && Device::of(&controls.layout, limit.element) == Some(Device::Terminal)
+    };
+    if reasons.iter().any(is_terminal) && !controls.layout.rules().fixes.moves_terminals {
+        terminals_switch(ui, controls, "Let terminals move");
+    } else if has(&[Cause::Equipment]) && !controls.now.is_on(Command::TakeEquipment) {
         offer(ui, controls, "To let it follow:", Command::TakeEquipment);
     } else if has(&[Cause::TooShort, Cause::OverBent, Cause::OffHost, Cause::Loop]) {
         offer(ui, controls, "To move it alone, switch off", Command::KeepConnected);
