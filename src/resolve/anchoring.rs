@@ -7,7 +7,7 @@ use super::may_move::{MayMove, is_unbridged};
 use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_segment;
 use crate::model::naming::noun;
-use crate::model::network::{Anchor, Onward, anchors, ends, walk};
+use crate::model::network::{Anchor, Fit, Onward, anchors, ends, walk};
 use crate::model::{Building, Edit, ElementId, PartKind};
 use crate::scene::Layout;
 use crate::words::counted;
@@ -52,7 +52,7 @@ pub(super) fn loosened(layout: &Layout, plan: &Plan, may_move: MayMove) -> Vec<V
     violations
 }
 
-/// One of the `changed` parts that hangs on the rest of its service only across missing fittings.
+/// One of the `changed` parts that hangs on the rest of its service only across gaps, of which one is a missing fitting.
 pub(super) fn adrift(layout: &Layout, changed: impl Iterator<Item = ElementId>) -> Option<ElementId> {
     let building = &layout.building;
     let is_changed = |id: ElementId| building.is_part(id) || layout.edit(id) != Edit::NONE;
@@ -68,6 +68,7 @@ pub(super) fn adrift(layout: &Layout, changed: impl Iterator<Item = ElementId>) 
                 Onward::Skip
             }
             id if is_changed(id) => Onward::Continue,
+            _ if joint.fit == Fit::Gasket => Onward::Skip,
             _ => Onward::Stop,
         });
         let holds = |id: ElementId| !is_changed(id) || !building.element(id).role.is_part();

@@ -23,6 +23,8 @@ const DOORWAY_DEPTH: f64 = 0.6;
 const ALONG_RUN: f64 = 3.0;
 const IN_LINE: f64 = 0.05;
 
+/// New fittings within this distance of one are at the same place.
+pub(super) const ONE_PLACE: f64 = 3.0;
 /// In degrees, the only bend on which a drain steps aside.
 pub(super) const DRAIN_BEND: f64 = 45.0;
 /// A drain keeps this fall, or its own if that is less. One with less than the other figure is level.
@@ -74,15 +76,15 @@ pub fn breaches(layout: &Layout, plan: &Plan, chosen: ElementId, may_move: MayMo
 
 /// What would be wrong with moving `body`, which is a stretch of `mover` or all of it.
 pub(super) fn breach_of_move(layout: &Layout, mover: ElementId, body: &Obb, by: Vec3) -> Option<Limit> {
-    let [before, after] = [*body, body.moved(by)].map(Solid::cuboid);
-    let journey = Journey {
-        mover,
-        before,
-        after,
-        probes: vec![[body.center, by]],
-        changes_level: !keeps_level(layout, mover, by),
-    };
-    journey.breach(layout).map(|(limit, _)| limit)
+    Journey::of_body(layout, mover, body, by).breach(layout).map(|(limit, _)| limit)
+}
+
+/// The same for its height alone, which is much quicker to tell.
+pub(super) fn too_low_after(layout: &Layout, mover: ElementId, body: &Obb, by: Vec3) -> Option<Limit> {
+    if by.z > -STILL {
+        return None;
+    }
+    Journey::of_body(layout, mover, body, by).hangs_too_low(layout, [body.center, body.center + by])
 }
 
 /// Whether a part of a drain may go `by` so much. A branch that is drawn level may be lowered as a whole, its drops getting longer
@@ -110,6 +112,11 @@ fn spaced([from, to]: [Vec3; 2]) -> impl Iterator<Item = Vec3> {
 }
 
 impl Journey {
+    fn of_body(layout: &Layout, mover: ElementId, body: &Obb, by: Vec3) -> Self {
+        let [before, after] = [*body, body.moved(by)].map(Solid::cuboid);
+        Self { mover, before, after, probes: vec![[body.center, by]], changes_level: !keeps_level(layout, mover, by) }
+    }
+
     fn of_edit(layout: &Layout, mover: ElementId, edit: &Edit) -> Self {
         let element = layout.building.element(mover);
         let is_straight = layout.building.element(layout.building.host_or_self(mover)).role == Role::Straight;

@@ -1,9 +1,10 @@
 //! What may travel with its run.
 
+use super::intake::intakes;
 use super::limit::{Cause, Limit};
 use crate::geometry::Vec3;
 use crate::geometry::mesh_pair::MeshPair;
-use crate::model::network::{Anchor, Evidence, Fit, Graph, Joint, Onward, ends, walk};
+use crate::model::network::{Anchor, Evidence, Fit, Graph, Joint};
 use crate::model::{Construct, ElementId, Role, Trade};
 use crate::scene::Layout;
 
@@ -16,9 +17,6 @@ const THINNEST_MACHINE: f64 = 0.35;
 /// An electrical terminal of no narrower class is a light if it is this long, and this far above the floor.
 const SMALLEST_LIGHT: f64 = 0.15;
 const OVERHEAD: f64 = 1.8;
-/// An air intake is at most this far along the duct from its machine, and has this much free space before it.
-const FURTHEST_INTAKE: f64 = 10.0;
-const FREE_BEFORE_INTAKE: f64 = 0.25;
 /// The two sides of a missing fitting touch all the same if they are this near.
 const TOUCHING: f64 = 0.002;
 
@@ -101,31 +99,6 @@ pub fn is_unbridged(layout: &Layout, joint: &Joint) -> bool {
         && MeshPair::new(a, b).closest_points(TOUCHING, TOUCHING).is_none()
 }
 
-/// Whether the end at `point` is where a machine draws its air from the void: a level, open end of a short duct from that
-/// machine, which has no terminal on it and points at no wall.
-fn is_air_intake(layout: &Layout, id: ElementId, point: Vec3) -> bool {
-    let building = &layout.building;
-    let own = ends(layout, id);
-    let Some(end) = own.iter().find(|end| end.is_open() && end.at == point) else { return false };
-    if building.element(id).trade != Trade::Ducts || end.outward.z.abs() > 0.1 {
-        return false;
-    }
-    let is_envelope = |other: ElementId| {
-        let element = building.element(other);
-        element.trade.is_fabric() && !matches!(element.construct, Construct::Beam | Construct::Column | Construct::Slab)
-    };
-    if layout.cast(point, end.outward, [0.0, FREE_BEFORE_INTAKE], is_envelope).is_some() {
-        return false;
-    }
-    let near = walk(layout, [id], |next, _| match Device::of(layout, next.element) {
-        _ if next.distance > FURTHEST_INTAKE => Onward::Skip,
-        Some(_) => Onward::Stop,
-        None => Onward::Continue,
-    });
-    let devices = Vec::from_iter(near.iter().filter_map(|reached| Device::of(layout, reached.element)));
-    !devices.is_empty() && devices.iter().all(|device| *device == Device::Machine)
-}
-
 impl MayMove {
     pub fn of(layout: &Layout, takes_equipment: bool) -> Self {
         Self { equipment: takes_equipment, terminals: layout.rules().fixes.moves_terminals, open_ends: true }
@@ -138,7 +111,7 @@ impl MayMove {
         }
         let may_move = self.open_ends
             || anchor.joint.is_some_and(|joint| self.supplies(&joint))
-            || (self.terminals && is_air_intake(layout, id, anchor.point));
+            || (self.terminals && intakes(layout, id).iter().any(|intake| intake.at == anchor.point));
         (!may_move).then_some(Limit { element: id, cause: Cause::OpenEnd })
     }
 

@@ -11,6 +11,7 @@ pub mod editing;
 pub mod fit_map;
 pub mod fixes;
 mod foundations;
+mod intake;
 mod kept_room;
 mod limit;
 mod may_move;

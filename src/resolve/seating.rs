@@ -2,7 +2,7 @@
 
 use super::limit::{Cause, Limit, STILL};
 use crate::geometry::mesh_pair::MeshPair;
-use crate::geometry::{Solid, Vec3};
+use crate::geometry::{Obb, Solid, Vec3};
 use crate::model::network::Graph;
 use crate::model::{Construct, Edit, ElementId, Role, Trade};
 use crate::scene::Layout;
@@ -39,7 +39,22 @@ pub(super) fn is_unfed(layout: &Layout, id: ElementId) -> bool {
 /// unless that is to be connected anew.
 pub(super) fn needs_gap(layout: &Layout, [mover, other]: [ElementId; 2]) -> bool {
     let is_settled = is_unfed(layout, other) || (is_terminal(layout, other) && layout.edit(other) == Edit::NONE);
-    !(is_settled && is_unfed(layout, mover) && is_tile_sized(layout, mover))
+    let is_its_wall = layout.building.element(other).construct == Construct::Wall && is_wall_light(layout, mover);
+    !(is_its_wall || (is_settled && is_unfed(layout, mover) && is_tile_sized(layout, mover)))
+}
+
+/// Whether it is a flat light that has its back to a wall.
+pub(super) fn is_wall_light(layout: &Layout, id: ElementId) -> bool {
+    if !is_unfed(layout, id) || layout.building.element(id).trade != Trade::Electrical {
+        return false;
+    }
+    let solid = layout.solid(id);
+    let facing = |obb: &Obb| obb.axis(obb.half.min_position());
+    let is_behind = |&other: &ElementId| {
+        layout.building.element(other).construct == Construct::Wall
+            && facing(&layout.solid(other).obb).dot(facing(&solid.obb)).abs() > SQUARE_ON
+    };
+    facing(&solid.obb).z.abs() < 1.0 - SQUARE_ON && fixings(layout, solid).iter().any(is_behind)
 }
 
 /// The two sides of an element's box that are most nearly level, each with its direction and its size.

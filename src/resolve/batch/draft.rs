@@ -89,8 +89,12 @@ impl<'a> Draft<'a> {
     }
 
     fn clear_in_parts(&mut self, goals: &[Goal], leeway: Leeway, splits: u32) {
+        let is_part = splits < MOST_SPLITS && !leeway.touching && self.failures.len() > 0 && self.taken_back.is_empty();
         let conflicts = self.conflicts(goals);
-        let Some(fix_request) = self.fix_request(&conflicts, leeway) else { return };
+        let Some(mut fix_request) = self.fix_request(&conflicts, leeway) else { return };
+        if is_part {
+            fix_request.companions.clear();
+        }
         if self.context.is_stopped() {
             return;
         }
@@ -180,13 +184,37 @@ impl<'a> Draft<'a> {
             |fix: &Fix| (leeway.out_of_turn || !fix.is_out_of_turn) && is_worth_it(fix) && !self.is_refused(fix);
         let ranking = rank(layout, fix_request, context.cancel);
         if let Some(best) = ranking.fixes.iter().find(|fix| admits(fix)) {
-            let is_harsh = best.loss > HARSH_LOSS && fix_request.lane.is_none();
-            let gentler = if is_harsh {
-                with_way_made(layout, fix_request, &ranking.blockers, admits, context.cancel)
-            } else {
-                None
-            };
-            return Ok(gentler.filter(|(fix, _)| fix.worth() > best.worth()).unwrap_or((best.clone(), Vec::new())));
+            let is_partial = fix_request.clashes.len() >= 3
+                && best.left.len() as f64 >= crate::resolve::trace::knob("PARTIAL", 3.0)
+                && !leeway.touching;
+            let is_harsh = (best.loss > HARSH_LOSS || is_partial) && fix_request.lane.is_none();
+            let mut found = (best.clone(), Vec::new());
+            if is_harsh {
+                let wider = FixRequest {
+                    may_go_out_of_turn: fix_request.may_go_out_of_turn
+                        || (is_partial && crate::resolve::trace::knob("OOT", 0.0) > 0.0),
+                    ..fix_request.clone()
+                };
+                let admits2 = |fix: &Fix| is_worth_it(fix) && !self.is_refused(fix) && fix.worth() > best.worth();
+                let gentler = with_way_made(layout, &wider, &ranking.blockers, admits2, context.cancel);
+                found = gentler.filter(|(fix, _)| fix.worth() > best.worth()).unwrap_or(found);
+                if is_partial && !found.0.left.is_empty() && crate::resolve::trace::knob("GAP", 0.0) > 0.0 {
+                    let tight = rank(layout, &FixRequest { gap: Gap::Less, ..fix_request.clone() }, context.cancel);
+                    if let Some(fix) =
+                        tight.fixes.into_iter().find(|fix| admits(fix) && fix.worth() > found.0.worth() + 8.0)
+                    {
+                        found = (fix, Vec::new());
+                    }
+                }
+                if is_partial
+                    && !leeway.out_of_turn
+                    && found.0.left.len() as f64
+                        > crate::resolve::trace::knob("DEFER", 1.0) * fix_request.clashes.len() as f64
+                {
+                    return Err(Box::new(Ranking { was_cut_short: false, ..ranking }));
+                }
+            }
+            return Ok(found);
         }
         // A fix of another kind is not even sought while one of these is there to beat it.
         let refused: Vec<AllowedKind> =

@@ -38,23 +38,42 @@ pub(super) fn with_way_made(
         return None;
     }
     let mut partial = Vec::new();
-    for others in sets.iter().filter(|others| !others.is_empty()) {
-        // It is the run that has no path which is to go first, whoever then makes way for it.
-        let may_go_out_of_turn = fix_request.may_go_out_of_turn && fix_request.purpose != Purpose::Batch;
-        let through =
-            FixRequest { count: MOST_TRIES, making_way: others.clone(), may_go_out_of_turn, ..fix_request.clone() };
-        let mut fixes = rank(layout, &through, cancel).fixes;
-        fixes.retain(&admits);
-        let must_wait = |fix: &mut Fix| !fix.is_complete() && fix_request.purpose != Purpose::Batch;
-        partial.extend(fixes.extract_if(.., must_wait).map(|fix| (fix, others)));
-        let found = fixes.iter().take(MOST_TRIES).find_map(|fix| with_others(layout, fix_request, fix, others, cancel));
-        if found.is_some() {
-            return found;
+    for mut others in sets {
+        for _ in 0..crate::resolve::trace::knob("ROUNDS", 3.0) as usize {
+            if others.is_empty() {
+                break;
+            }
+            // It is the run that has no path which is to go first, whoever then makes way for it.
+            let may_go_out_of_turn = fix_request.may_go_out_of_turn && fix_request.purpose != Purpose::Batch;
+            let through = FixRequest {
+                count: crate::resolve::trace::knob("TRIES", 2.0) as usize,
+                making_way: others.clone(),
+                may_go_out_of_turn,
+                ..fix_request.clone()
+            };
+            let mut fixes = rank(layout, &through, cancel).fixes;
+            fixes.retain(&admits);
+            let must_wait = |fix: &mut Fix| !fix.is_complete() && fix_request.purpose != Purpose::Batch;
+            partial.extend(fixes.extract_if(.., must_wait).map(|fix| (fix, others.clone())));
+            let mut stuck = BTreeSet::new();
+            for fix in fixes.iter().take(crate::resolve::trace::knob("TAKE", 2.0) as usize) {
+                match with_others(layout, fix_request, fix, &others, cancel) {
+                    Ok(found) => return Some(found),
+                    Err(more) => stuck.extend(more),
+                }
+            }
+            if stuck.is_empty() || fix_request.purpose != Purpose::Batch {
+                break;
+            }
+            others.retain(|&id| !stuck.contains(&layout.building.whole(id)));
         }
     }
     let (best, others) = partial.into_iter().min_by_key(|(fix, _)| fix.left.len())?;
-    with_others(layout, fix_request, &best, others, cancel)
+    with_others(layout, fix_request, &best, &others, cancel).ok()
 }
+
+/// Those that could not make way, as their files have them.
+type Stuck = BTreeSet<ElementId>;
 
 /// One confirmed fix, made of one that runs into `others` and of theirs.
 fn with_others(
@@ -63,12 +82,12 @@ fn with_others(
     fix: &Fix,
     others: &BTreeSet<ElementId>,
     cancel: &AtomicBool,
-) -> Option<(Fix, Vec<Fix>)> {
+) -> Result<(Fix, Vec<Fix>), Stuck> {
     let (plan, making_way) = with_others_moved(&checking_everything(layout), fix_request, &fix.plan, others, cancel)?;
     let validator = Validator::new(layout);
-    let after = validator.if_valid(&plan, fix_request.element, fix_request.may_move(layout))?;
+    let after = validator.if_valid(&plan, fix_request.element, fix_request.may_move(layout)).ok_or_else(Stuck::new)?;
     if fix_request.purpose == Purpose::Batch && !after.unfit_for_batch().is_empty() {
-        return None;
+        return Err(Stuck::new());
     }
     let is_out_of_turn = |way: &Fix| has_right_of_way(layout, way.element, fix.element);
     let whole = Fix {
@@ -77,7 +96,7 @@ fn with_others(
         runs_making_way: making_way.len(),
         ..Fix::of(layout, plan, fix.kind, &[fix.element], &after, after.gaps(0.0).0)
     };
-    (whole.left.len() <= fix.left.len()).then_some((whole, making_way))
+    (whole.left.len() <= fix.left.len()).then_some((whole, making_way)).ok_or_else(Stuck::new)
 }
 
 /// A run must make way even if no rule checks it against the fix.
@@ -121,7 +140,8 @@ fn with_others_moved(
     plan: &Plan,
     others: &BTreeSet<ElementId>,
     cancel: &AtomicBool,
-) -> Option<(Plan, Vec<Fix>)> {
+) -> Result<(Plan, Vec<Fix>), Stuck> {
+    let mut stuck = Stuck::new();
     let mut whole = plan.clone();
     let mut making_way = Vec::new();
     loop {
@@ -129,14 +149,28 @@ fn with_others_moved(
         // They are locked, so that the others give way to them. The plan's own parts come first.
         let own = Vec::from_iter(plan.moved().chain(parts.into_iter().take(plan.refit.parts.len())));
         after.locks.elements.extend(&own);
-        let clashes = new_clashes(layout, &after, &own, others);
+        let mut clashes = new_clashes(layout, &after, &own, others);
+        clashes.retain(|clash| clash.iter().all(|&id| !stuck.contains(&after.building.whole(id))));
         if clashes.is_empty() {
-            return Some((whole, making_way));
+            return if stuck.is_empty() { Ok((whole, making_way)) } else { Err(stuck) };
         }
-        if making_way.len() == MOST_FIXES {
-            return None;
+        let elements = |clashes: &[Pair]| {
+            let theirs = clashes.iter().flatten().filter(|id| !own.contains(id));
+            Vec::from_iter(theirs.map(|&id| after.building.whole(id)))
+        };
+        if making_way.len() >= crate::resolve::trace::knob("FIXES", 8.0) as usize {
+            stuck.extend(elements(&clashes));
+            return Err(stuck);
         }
-        let fix = fix_of_first_run(&after, fix_request, clashes, cancel)?;
+        let clashes = of_first_run(&after, fix_request, clashes);
+        let Some(fix) = fix_of_run(&after, fix_request, &clashes, cancel) else {
+            let count = stuck.len();
+            stuck.extend(elements(&clashes));
+            if stuck.len() == count || fix_request.purpose != Purpose::Batch {
+                return Err(stuck);
+            }
+            continue;
+        };
         whole = whole.followed_by(layout, &fix.plan);
         making_way.push(Fix { element: after.building.origin(fix.element), ..fix });
     }
@@ -158,18 +192,19 @@ fn new_clashes(before: &Layout, after: &Layout, changed: &[ElementId], others: &
     clashes
 }
 
-/// The best fix for the run that gives way in the first of the clashes.
-fn fix_of_first_run(
-    layout: &Layout,
-    fix_request: &FixRequest,
-    mut clashes: Vec<Pair>,
-    cancel: &AtomicBool,
-) -> Option<Fix> {
+/// Those of the run that gives way in the first of the clashes.
+fn of_first_run(layout: &Layout, fix_request: &FixRequest, mut clashes: Vec<Pair>) -> Vec<Pair> {
     let may_move = fix_request.may_move(layout);
     let mut tracks = Tracks::new(layout, may_move, Vec::new());
-    let element = mover(layout, may_move, clashes[0])?;
-    let first = run_of(&mut tracks, layout, element);
-    clashes.retain(|&clash| mover(layout, may_move, clash).is_some_and(|id| run_of(&mut tracks, layout, id) == first));
+    let mut run = |clash: Pair| mover(layout, may_move, clash).map(|id| run_of(&mut tracks, layout, id));
+    let first = run(clashes[0]);
+    clashes.retain(|&clash| run(clash) == first);
+    clashes
+}
+
+fn fix_of_run(layout: &Layout, fix_request: &FixRequest, clashes: &[Pair], cancel: &AtomicBool) -> Option<Fix> {
+    let element = mover(layout, fix_request.may_move(layout), clashes[0])?;
+    let clashes = clashes.to_vec();
     let own = FixRequest { element, clashes, companions: Vec::new(), count: 1, lane: None, ..fix_request.clone() };
     rank(layout, &own, cancel).fixes.into_iter().next()
 }

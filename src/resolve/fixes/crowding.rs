@@ -2,14 +2,14 @@
 
 use crate::model::network::{Onward, walk};
 use crate::model::{Edit, ElementId, PartKind, Role, Trade};
+use crate::resolve::constraints::ONE_PLACE;
 use crate::resolve::reroute::Tracks;
 use crate::scene::Layout;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
-/// One dip has this many fittings, and one place is this far round a fitting.
+/// One dip has this many fittings.
 const MOST_FITTINGS: usize = 4;
-const ONE_PLACE: f64 = 3.0;
 /// A branch that leaves from within a dip needs this many to get back to its level.
 const OF_BRANCH: usize = 2;
 /// A bend changes the run's level if its two ends differ in slope by more than this.

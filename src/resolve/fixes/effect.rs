@@ -36,6 +36,10 @@ pub enum FixKind {
     Resize(Profile),
     /// Of a flexible duct, by its middle.
     Bend,
+    /// Of a light, by a quarter turn in plan.
+    Turn,
+    /// Of an air intake, through the partition that it stops in.
+    Lengthen,
 }
 
 impl FixKind {
@@ -49,19 +53,20 @@ impl FixKind {
         }
     }
 
-    /// A bend adds no part, so it counts as a move.
+    /// What adds no part counts as a move.
     pub fn allowed_as(self) -> AllowedKind {
         match self {
-            Self::Move | Self::Bend => AllowedKind::Moves,
+            Self::Move | Self::Bend | Self::Turn | Self::Lengthen => AllowedKind::Moves,
             Self::Offset => AllowedKind::Offsets,
             Self::Reroute => AllowedKind::Reroutes,
             Self::Resize(_) => AllowedKind::Resizes,
         }
     }
 
+    /// For scripts, to which a turn and a lengthening are moves.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Move => "move",
+            Self::Move | Self::Turn | Self::Lengthen => "move",
             Self::Offset => "offset",
             Self::Reroute => "reroute",
             Self::Resize(_) => "resize",
@@ -200,6 +205,9 @@ impl Fix {
             FixKind::Reroute => format!("Reroute {by}"),
             FixKind::Resize(profile) => format!("Resize to {}, {by}", profile_words(&profile, units)),
             FixKind::Bend => format!("Bend {by}"),
+            FixKind::Turn if self.plan.by.length() < UNSEEN => "Turn 90°".into(),
+            FixKind::Turn => format!("Turn 90°, and move {by}"),
+            FixKind::Lengthen => format!("Lengthen {by}, through the wall"),
         };
         if !self.loose_ends.moved.is_empty() {
             own += &format!(", moving {}", counted(self.loose_ends.moved.len(), "open end"));

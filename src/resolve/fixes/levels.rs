@@ -57,6 +57,22 @@ impl Search<'_> {
         groups.iter().take(MOST_GROUPS).find_map(|(group, targets)| self.best_level(group, targets, tasks))
     }
 
+    /// The best fix that takes a run to one lane at its side. With so little choice, a search gets to the end of a long run.
+    pub fn side_fix(&mut self, tasks: &[Task]) -> Option<Fix> {
+        let layout = self.layout();
+        let spines = tasks.iter().filter_map(|task| layout.edit(task[0]).spine(layout.building.element(task[0])));
+        let spans = spines.map(|spine| (spine.ends[1] - spine.ends[0]).with_z(0.0));
+        let side = spans.max_by(|a, b| a.length().total_cmp(&b.length()))?.cross(Vec3::Z).try_normalize()?;
+        let mut best: Option<Fix> = None;
+        for Level { shift, targets } in self.levels([side, -side], tasks, tasks) {
+            if targets.len() < 2 || best.as_ref().is_some_and(|best| best.cleared.len() >= targets.len()) {
+                break;
+            }
+            best = better(best, self.reroute_on(Pool::of(shift), &targets, &targets));
+        }
+        best
+    }
+
     fn best_level(&mut self, group: &[ElementId], targets: &[Task], tasks: &[Task]) -> Option<Fix> {
         let layout = self.layout();
         let may_move = self.fix_request.may_move(layout);
@@ -64,7 +80,7 @@ impl Search<'_> {
             && group.len() <= MOST_MOVED
             && !group.iter().any(|&id| may_move.holds(layout, id));
         let mut best: Option<Fix> = None;
-        for Level { shift, targets } in self.levels(tasks, targets) {
+        for Level { shift, targets } in self.levels([Vec3::NEG_Z, Vec3::Z], tasks, targets) {
             if best.as_ref().is_some_and(|best| best.cleared.len() >= targets.len()) {
                 break;
             }
@@ -111,11 +127,11 @@ impl Search<'_> {
     }
 
     /// Those that clear the most come first.
-    fn levels(&self, tasks: &[Task], targets: &[Task]) -> Vec<Level> {
+    fn levels(&self, ways: [Vec3; 2], tasks: &[Task], targets: &[Task]) -> Vec<Level> {
         let layout = self.layout();
         let reach = self.fix_request.reach;
         let mut levels: Vec<Level> = Vec::new();
-        for way in [Vec3::NEG_Z, Vec3::Z] {
+        for way in ways {
             let mut needs: Vec<(f64, Task)> = Vec::new();
             for &[mover, obstacle] in targets {
                 let body = layout.solid(layout.insulation_on(mover).next().unwrap_or(mover)).obb;

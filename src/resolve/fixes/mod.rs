@@ -13,6 +13,7 @@ mod ranking;
 mod reasons;
 mod search;
 mod terminals;
+mod through_wall;
 mod validator;
 
 #[cfg(test)]

@@ -5,11 +5,13 @@ use super::fix_request::{FixRequest, Gap, Purpose, Task};
 use super::hole::Hole;
 use super::reasons::reasons;
 use super::search::Search;
+use super::terminals::may_turn;
+use super::through_wall::ShortIntake;
 use super::validator::Validator;
-use crate::model::{ElementId, Role};
+use crate::model::{Construct, ElementId, Role};
 use crate::resolve::precedence::{has_right_of_way, is_fixed};
 use crate::resolve::router::Effort;
-use crate::resolve::seating::grid_of;
+use crate::resolve::seating::{grid_of, is_wall_light};
 use crate::resolve::{Cause, Limit, Mode};
 use crate::scene::Layout;
 use rayon::prelude::*;
@@ -148,9 +150,25 @@ impl Ranker<'_> {
                 self.add_with_best_gap(&own, |search| search.tile_moves(id, steps, &own));
             }
         }
+        let may_move = self.fix_request.may_move(layout);
+        for short in tasks.iter().filter(|_| may_move.terminals).filter_map(|&task| ShortIntake::of(layout, task)) {
+            self.add_with_best_gap(&tasks, |search| Vec::from_iter(search.through_wall(&short, &tasks)));
+        }
+        for &[light, wall] in &tasks {
+            if may_move.terminals && building.element(wall).construct == Construct::Wall && is_wall_light(layout, light)
+            {
+                self.add_with_best_gap(&tasks, |search| Vec::from_iter(search.onto_face(&[[light, wall]])));
+            }
+        }
         let is_flexible = |task: &Task| building.element(building.host_or_self(task[0])).role == Role::Flexible;
         let (flexible, rigid): (Vec<Task>, Vec<Task>) = tasks.iter().copied().partition(is_flexible);
         self.add_with_best_gap(&rigid, |search| search.reroutes(&rigid));
+        for id in BTreeSet::from_iter(rigid.iter().map(|task| task[0])) {
+            let own = Vec::from_iter(rigid.iter().copied().filter(|task| task[0] == id));
+            if may_turn(layout, id, may_move) && !self.fixes.iter().any(|fix| fix.clears_all(&own)) {
+                self.add_with_best_gap(&own, |search| Vec::from_iter(search.turn(id, &own)));
+            }
+        }
         for id in BTreeSet::from_iter(flexible.iter().map(|task| building.host_or_self(task[0]))) {
             let own = Vec::from_iter(flexible.iter().copied().filter(|task| building.host_or_self(task[0]) == id));
             let known = self.fixes.len();

@@ -76,6 +76,7 @@ impl<'a> Search<'a> {
             gap: Some(self.gap),
             effort: self.fix_request.effort,
             lengthens_flexibles: self.fix_request.purpose == Purpose::Batch,
+            spaces_offsets: self.fix_request.purpose == Purpose::Batch,
             ..Request::by_hand(demands, self.fix_request.may_move(self.layout()))
         }
     }
@@ -156,6 +157,9 @@ impl<'a> Search<'a> {
         }
         self.limits.append(&mut router.limits);
         self.was_cut_short |= router.was_cut_short;
+        if is_batch && router.was_cut_short && !fixes.iter().chain(&levelled).any(|fix| fix.clears_all(tasks)) {
+            fixes.extend(self.side_fix(tasks));
+        }
         // Somebody is waiting for a suggestion, so that takes the first search's fixes if they will do.
         if self.fix_request.purpose == Purpose::Suggestion && !fixes.iter().any(|fix| fix.clears_all(tasks)) {
             levelled = self.level_fix(tasks);
@@ -177,7 +181,7 @@ impl<'a> Search<'a> {
     }
 
     fn reroute(&self, router: &mut Router, track: &Rc<Track>, pool: &Pool, tasks: &[Task]) -> Option<Fix> {
-        for _ in 0..=MOST_REPAIRS {
+        for _ in 0..=crate::resolve::trace::knob("REP", 4.0) as usize {
             let found = router.clear(track, pool)?;
             let kind = FixKind::of(self.layout(), &found.plan, found.section);
             match self.confirm(found.plan, kind, tasks) {

@@ -1,18 +1,59 @@
-//! Fixes for a light or a diffuser in a tiled ceiling: the nearest free tiles.
+//! Fixes for a light or a diffuser: the nearest free tiles, or a quarter turn for a long light that is in no tiled ceiling.
 
 use super::effect::{Fix, FixKind};
-use super::fix_request::Task;
+use super::fix_request::{FixRequest, Task};
 use super::search::Search;
-use crate::geometry::Vec3;
-use crate::model::ElementId;
-use crate::resolve::router::{Demand, Extent, Request, Router};
-use crate::resolve::seating::is_unfed;
-use crate::resolve::{Limit, Mode, Plan};
+use super::validator::Validator;
+use crate::geometry::{Quat, Vec3};
+use crate::model::{ElementId, Trade, pair};
+use crate::resolve::router::{Demand, Extent, Request, Router, distance_past};
+use crate::resolve::seating::{grid_of, is_unfed, level_sides};
+use crate::resolve::{Limit, MayMove, Mode, Plan, targets};
+use crate::scene::Layout;
+use std::f64::consts::FRAC_PI_2;
 
 /// Further than this, it would no longer serve the same part of its room.
 const MOST_TILES: i32 = 2;
+/// A light is long if it is this many times as long as it is wide.
+const LONG: f64 = 2.0;
+
+pub(super) fn may_turn(layout: &Layout, id: ElementId, may_move: MayMove) -> bool {
+    if !is_unfed(layout, id) || layout.building.element(id).trade == Trade::Ducts || may_move.holds(layout, id) {
+        return false;
+    }
+    let [(_, first), (_, second)] = level_sides(layout, id);
+    first.max(second) > LONG * first.min(second) && grid_of(layout, id).is_none()
+}
 
 impl Search<'_> {
+    /// Brings a wall light that is buried in a wall forward, until it sits on the face of that.
+    pub fn onto_face(&self, tasks: &[Task]) -> Option<Fix> {
+        let layout = self.layout();
+        let [light, wall] = tasks[0];
+        let [own, theirs] = [light, wall].map(|id| layout.solid(id).obb);
+        let across = own.axis(own.half.min_position());
+        let way = across * across.dot(own.center - theirs.center).signum();
+        let distance = distance_past(layout.solid(wall), &own, way, 0.0, self.fix_request.reach)?;
+        let plan = Plan::whole(layout, &[light], way * distance, Mode::Connected).ok()?;
+        self.confirm(plan, FixKind::Move, tasks).ok()
+    }
+
+    /// Turns a light about its middle, and then moves it clear of what it meets that way round.
+    pub fn turn(&mut self, id: ElementId, tasks: &[Task]) -> Option<Fix> {
+        let layout = self.layout();
+        let mut plan = Plan::turn(layout, &[id], Quat::from_rotation_z(FRAC_PI_2), layout.solid(id).obb.center);
+        let (turned, _) = plan.carried_out(layout);
+        let rest = Vec::from_iter(targets(&turned, id).into_iter().map(|other| [id, other]));
+        if !rest.is_empty() {
+            let clashes = rest.iter().map(|&[a, b]| pair(a, b)).collect();
+            let fix_request = FixRequest { clashes, companions: Vec::new(), count: 1, ..self.fix_request.clone() };
+            let validator = Validator::new(&turned);
+            let mut search = Search { validator: &validator, fix_request: &fix_request, limits: Vec::new(), ..*self };
+            plan = search.reroutes(&rest).into_iter().find(Fix::is_complete)?.plan;
+        }
+        self.confirm(plan, FixKind::Turn, tasks).ok().filter(|fix| fix.clears_all(tasks))
+    }
+
     /// Up to as many as the request wants, each going another way. `steps` are one tile along each side.
     pub fn tile_moves(&mut self, id: ElementId, steps: [Vec3; 2], tasks: &[Task]) -> Vec<Fix> {
         let mut places = Vec::new();

@@ -12,8 +12,9 @@ use crate::model::{Construct, ElementId, Nature, Pair, Role, pair};
 use crate::narrow_phase::{Kind, Limits};
 use crate::resolve::anchoring::{adrift, loosened};
 use crate::resolve::constraints::{Violation, breaches};
+use crate::resolve::intake::intakes;
 use crate::resolve::may_move::{Device, MayMove};
-use crate::resolve::seating::{SQUARE_ON, is_drawn_through, is_terminal, needs_gap};
+use crate::resolve::seating::{SQUARE_ON, is_drawn_through, is_terminal, is_wall_light, needs_gap};
 use crate::resolve::{Cause, Limit, Plan, opened_joints};
 use crate::scene::Layout;
 use crate::scene::nature::judge;
@@ -181,6 +182,10 @@ impl Validated<'_> {
         }
         self.visit_earlier(|old, contact| {
             let cause = match contact.nature {
+                // It may come forward onto the face of a wall that stands before its own.
+                Nature::Seated if is_wall_light(self.validator.layout, old) && is_wall_light(&self.layout, old) => {
+                    return;
+                }
                 Nature::Seated if self.changed.contains_key(&old) && !self.only_hangs_in(old, contact.other) => {
                     Cause::Unseats
                 }
@@ -293,7 +298,25 @@ impl Validated<'_> {
         let may_gather = self.cleared().len() >= WORTH_CROWDING;
         let crowded = first_crowded(&self.layout, &changed, may_gather)
             .map(|id| self.violation([id, id], Cause::TooManyFittings));
-        loose.into_iter().chain(crowded).collect()
+        loose.into_iter().chain(crowded).chain(self.intake_taken_out()).collect()
+    }
+
+    /// An intake that is let into a partition draws from the room beyond, and must go on doing so.
+    fn intake_taken_out(&self) -> Option<Violation> {
+        let before = self.validator.layout;
+        let walls_of = |layout: &Layout, id: ElementId| {
+            intakes(layout, id).into_iter().filter_map(|intake| Some(intake.partition?.wall))
+        };
+        let mut walls = Vec::from_iter(self.changed.keys().flat_map(|&id| walls_of(&self.layout, id)));
+        for &old in self.changed.values().flatten().chain(&self.removed).collect::<BTreeSet<_>>() {
+            for wall in walls_of(before, old) {
+                match walls.iter().position(|&own| own == wall) {
+                    Some(place) => walls.swap_remove(place),
+                    None => return Some(self.violation([old, wall], Cause::Unseats)),
+                };
+            }
+        }
+        None
     }
 
     /// Whether a clash that needed mending is gone.

@@ -25,7 +25,7 @@ const APPROACH: f64 = 1.2;
 /// The lines of parallel legs that are this many legs away are lanes too.
 pub(super) const NEIGHBOURS: usize = 5;
 /// A straight whose axis rises by less than this is level, and moves straight up or down.
-const LEVEL: f64 = 0.1;
+pub(super) const LEVEL: f64 = 0.1;
 /// The cosine of about 3°.
 const SAME_WAY: f64 = 0.9986;
 /// How many new sections are tried each way.

@@ -18,5 +18,5 @@ mod tree;
 pub use costs::{NEW_SECTION, PER_LOSS, PER_MACHINE, PER_OPEN_END};
 pub use lanes::{Pool, free_axes, rounded_up};
 pub use request::{AllowedKind, Demand, Effort, Extent, Request, Target};
-pub use space::distance_past;
+pub use space::{distance_past, taken_by};
 pub use tree::Router;

@@ -4,10 +4,11 @@ use super::costs::{
     EXPECTED_PER_METRE, EXPECTED_RETURN, PER_ELEMENT, PER_MACHINE, PER_METRE_ALONG, PER_METRE_ASIDE, PER_METRE_UNASKED,
     PER_METRE_UNMET, PER_OPEN_END, Prices,
 };
+use super::lanes::LEVEL;
 use super::needs::Needs;
 use super::offsets::KnownOffsets;
 use super::request::{AllowedKind, Request};
-use super::space::Space;
+use super::space::{Block, Space};
 use crate::geometry::Vec3;
 use crate::model::{ElementId, Role};
 use crate::resolve::connected::{SHORTEST_STRAIGHT, may_bend};
@@ -39,6 +40,8 @@ pub(super) struct State {
     pub entry: Entry,
     /// The first of the leg's takeoffs that lies ahead.
     pub takeoff: usize,
+    /// Where its last two offsets are, the latest first.
+    pub offsets: [Option<Vec3>; 2],
 }
 
 /// What a move leads to.
@@ -128,7 +131,7 @@ impl Course<'_, '_> {
     }
 
     /// The stations at which a lane is blocked, and by what. Where the leg lies now, only its ends can meet anything new.
-    pub fn blocks(&mut self, leg: usize, lane: &Lane) -> Vec<([f64; 2], Limit)> {
+    pub fn blocks(&mut self, leg: usize, lane: &Lane) -> Vec<Block> {
         let too_far = self.limit(leg, Cause::NoRoom);
         let leg = &self.track.legs[leg];
         let Some(space) = self.space.as_deref_mut() else { return Vec::new() };
@@ -142,6 +145,9 @@ impl Course<'_, '_> {
             } else {
                 blocks.push(([first, last], sight.limit));
             }
+        }
+        if lane.profile.is_none() && leg.axis().z.abs() < LEVEL {
+            blocks.extend(space.too_low(leg, lane).iter());
         }
         blocks
     }
@@ -301,6 +307,7 @@ impl Course<'_, '_> {
             start: shift.dot(next.axis()),
             entry: Entry::Junction,
             takeoff: 0,
+            offsets: state.map_or([None; 2], |state| state.offsets),
         });
         let lanes = [state, outcome.state.as_ref()].map(|state| state.map_or(Vec3::ZERO, |state| state.lane.shift));
         let may_move = self.needs.is_follower || self.request.allows(AllowedKind::Moves);

@@ -9,10 +9,10 @@ use crate::geometry::{Aabb, Mat3, Obb, Quat, Solid, Vec3, silhouette};
 use crate::model::network::{Onward, walk};
 use crate::model::{Construct, ElementId, Part, PartKind, Role, Trade};
 use crate::narrow_phase::{Limits, verdict};
-use crate::resolve::constraints::Violation;
+use crate::resolve::constraints::{Violation, too_low_after};
 use crate::resolve::kept_room::{bulk, kept_free};
 use crate::resolve::reroute::{Lane, Leg, Track};
-use crate::resolve::seating::{is_terminal, needs_gap};
+use crate::resolve::seating::{self, is_terminal, is_unfed, needs_gap};
 use crate::resolve::{Cause, Limit};
 use crate::scene::Layout;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,6 +27,9 @@ const FOLLOWS_WITHIN: f64 = 1.0;
 const BAN: f64 = 0.02;
 /// A leg can be drawn out by the reach and this much more.
 const OVERRUN: f64 = 1.0;
+/// A lane is tried against the constraints in stretches of about this length, and in no more than this many.
+const STRETCH: f64 = 1.0;
+const MOST_STRETCHES: f64 = 8.0;
 /// A real shape is tried this much further each time.
 const STEP: f64 = 0.025;
 
@@ -75,6 +78,9 @@ impl Sight {
     }
 }
 
+/// The stations at which a lane cannot be used, and why.
+pub(super) type Block = ([f64; 2], Limit);
+
 type LaneKey = [i64; 5];
 /// A leg, whether it is reversed, and two of its lanes.
 type WindowKey = (ElementId, bool, [LaneKey; 2]);
@@ -101,6 +107,7 @@ pub(super) struct Space<'a> {
     /// By window and by the length of an offset in it.
     no_offsets: FxHashMap<(WindowKey, u64), Rc<[[f64; 2]]>>,
     meetings: FxHashMap<(ElementId, LaneKey), Rc<[Limit]>>,
+    breaches: FxHashMap<WindowKey, Rc<[Block]>>,
 }
 
 fn key_of(lane: &Lane) -> LaneKey {
@@ -133,7 +140,7 @@ pub(super) fn window(leg: &Leg, lanes: [&Lane; 2], span: [f64; 2], margin: f64) 
 }
 
 /// What a solid and its access zone take up of a window, in the window's frame.
-pub(super) fn taken_by(solid: &Solid, window: &Obb) -> Option<Aabb> {
+pub fn taken_by(solid: &Solid, window: &Obb) -> Option<Aabb> {
     let mut taken = Aabb::EMPTY;
     for solid in [solid].into_iter().chain(solid.zone().as_ref()) {
         taken = taken.union(&silhouette(solid, window).unwrap_or(Aabb::EMPTY));
@@ -178,6 +185,7 @@ impl<'a> Space<'a> {
             sights: FxHashMap::default(),
             no_offsets: FxHashMap::default(),
             meetings: FxHashMap::default(),
+            breaches: FxHashMap::default(),
         }
     }
 
@@ -354,6 +362,21 @@ impl<'a> Space<'a> {
         sights
     }
 
+    /// Where a level leg, on a lower lane, would hang too low or under its ceiling.
+    pub fn too_low(&mut self, leg: &Leg, lane: &Lane) -> Rc<[Block]> {
+        let layout = self.layout;
+        let found = self.breaches.entry(window_key(leg, [lane; 2])).or_insert_with(|| {
+            let count = (leg.length / STRETCH).ceil().clamp(1.0, MOST_STRETCHES);
+            let block = |index: u32| {
+                let span = [index, index + 1].map(|index| f64::from(index) * leg.length / count);
+                let body = window(leg, [&Lane::default(); 2], span, TOUCH);
+                Some((span, too_low_after(layout, leg.element, &body, lane.shift)?))
+            };
+            (0..count as u32).filter_map(block).collect()
+        });
+        found.clone()
+    }
+
     /// The stations at which an offset between two lanes cannot begin. Its `parts` begin at station zero.
     pub fn ruling_out(&mut self, track: &Track, leg: &Leg, lanes: [&Lane; 2], parts: &[Part]) -> Rc<[[f64; 2]]> {
         let key = (window_key(leg, lanes), parts.iter().map(Part::length).sum::<f64>().to_bits());
@@ -451,6 +474,10 @@ impl<'a> Space<'a> {
         let layout = self.layout;
         let solid = layout.solid(layout.insulation_on(member).next().unwrap_or(member)).moved(by);
         let mut met = Vec::from_iter(self.freeze_on(member).or(self.ban_at(&solid.obb)));
+        if is_unfed(layout, member) {
+            met.extend(seating::breach(layout, member, by));
+        }
+        met.extend(too_low_after(layout, member, &layout.solid(member).obb, by));
         let widest = layout.checker.widest_clearance(member).unwrap_or_default().max(self.gap);
         for element in layout.near(&layout.checker.with_upright_reach(member, solid.reach().grown(widest))) {
             let margin = match self.stance(track, member, element) {

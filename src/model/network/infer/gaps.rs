@@ -4,8 +4,8 @@ use super::draft::{Draft, Match, Opening};
 use super::faces::{WIDEST_HUB, gap_between, size_ratio};
 use super::kinship::are_alike;
 use crate::broad_phase::{BroadPhase, Method};
-use crate::geometry::Aabb;
 use crate::geometry::lines::closest_on_lines;
+use crate::geometry::{Aabb, Vec3};
 use crate::model::Role;
 use crate::model::network::joint::Fit;
 use crate::model::spine::JOINT_REACH;
@@ -67,7 +67,7 @@ fn matches(draft: &Draft, free: &[Opening], test: impl Fn([Opening; 2]) -> Optio
 /// Ends that point at one corner. At a missing tee there are three.
 pub(super) fn join_corners(draft: &mut Draft, free: &mut Vec<Opening>) {
     for found in matches(draft, free, corner) {
-        if is_in_another_straight(draft, &found) {
+        if is_in_another_straight(draft, &found) || found.ends.iter().any(|end| is_cut_off(draft, end, &found)) {
             continue;
         }
         let reach = found.ends[0].face.radius.max(JOINT_REACH);
@@ -90,6 +90,24 @@ fn is_in_another_straight(draft: &Draft, corner: &Match) -> bool {
             && !own.contains(&id)
             && are_alike(building, [own[0], id])
             && element.solid.obb.grown(-JOINT_REACH).contains(corner.point)
+    })
+}
+
+/// Whether another straight lies in line between an end and the corner. It is then that one which turns there.
+fn is_cut_off(draft: &Draft, end: &Opening, corner: &Match) -> bool {
+    let building = draft.building;
+    let way = Aabb::of([end.face.center, corner.point]);
+    building.search(|bounds| bounds.overlaps(&way)).any(|id| {
+        let element = building.element(id);
+        let is_between = |point: Vec3| {
+            let along = (point - end.face.center).dot(end.face.normal);
+            let aside = point.distance(end.face.center + end.face.normal * along);
+            (0.0..end.face.center.distance(corner.point)).contains(&along) && aside < MOST_MISS * end.face.radius
+        };
+        element.role == Role::Straight
+            && !corner.elements().contains(&id)
+            && are_alike(building, [end.owner, id])
+            && element.spine.is_some_and(|spine| spine.ends.into_iter().all(is_between))
     })
 }
 

@@ -8,6 +8,8 @@ const LONGEST_FIXTURE: f64 = 3.0;
 const THINNEST_LARGE_PLANT: f64 = 0.5;
 /// And longer than this, it is the ground or a whole room.
 const LONGEST_PLANT: f64 = 15.0;
+/// With its bends.
+const WIDEST_CONDUIT: f64 = 0.15;
 const NEVER_PLANT: [&str; 4] = ["IfcRailing", "IfcCurtainWall", "IfcGeographicElement", "IfcBuildingElementPart"];
 
 /// Whether a run could end at it.
@@ -44,10 +46,12 @@ pub(super) fn are_alike(building: &Building, both: [ElementId; 2]) -> bool {
 }
 
 /// Whether a part could serve this plant. A machine can have ducts, pipes and cables, but no duct ends at a light.
+/// Nor does a tray, though a conduit may.
 pub(super) fn could_serve(building: &Building, part: ElementId, plant: ElementId) -> bool {
     let [own, theirs] = [part, plant].map(|id| building.element(id).trade);
     let is_other_trade = own != theirs && own.is_service() && theirs.is_service();
-    can_be_plant(building, plant) && !(is_other_trade && building.class(plant).is("IfcFlowTerminal"))
+    let is_tray = own == Trade::Electrical && building.element(part).solid.obb.sorted_sizes()[1] > WIDEST_CONDUIT;
+    can_be_plant(building, plant) && !((is_other_trade || is_tray) && building.class(plant).is("IfcFlowTerminal"))
 }
 
 impl Building {

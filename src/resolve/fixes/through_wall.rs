@@ -1,0 +1,111 @@
+//! The fix for an air intake that stops inside a partition: it is drawn on through, where nothing stands before it.
+
+use super::effect::{Fix, FixKind};
+use super::fix_request::Task;
+use super::search::{MOST_REPAIRS, Search};
+use crate::geometry::{Obb, Vec3};
+use crate::model::{ElementId, Role};
+use crate::resolve::intake::{FREE_BEFORE, Intake, intakes};
+use crate::resolve::limit::STILL;
+use crate::resolve::router::{Demand, Extent, distance_past, rounded_up, taken_by};
+use crate::resolve::{Cause, Limit, Plan};
+use crate::scene::Layout;
+
+/// An intake that stops inside its wall.
+pub(super) struct ShortIntake {
+    straight: ElementId,
+    wall: ElementId,
+    intake: Intake,
+    /// What takes its end through.
+    by: Vec3,
+}
+
+impl ShortIntake {
+    pub fn of(layout: &Layout, [mover, wall]: Task) -> Option<Self> {
+        let straight = layout.building.host_or_self(mover);
+        if layout.building.element(straight).role != Role::Straight {
+            return None;
+        }
+        intakes(layout, straight).into_iter().find_map(|intake| {
+            let partition = intake.partition.filter(|own| own.wall == wall && own.short_by > STILL)?;
+            Some(Self { straight, wall, intake, by: intake.outward * rounded_up(partition.short_by) })
+        })
+    }
+
+    /// The space that it needs before it, once it is through.
+    fn throat(&self, layout: &Layout) -> Obb {
+        let body = layout.solid(self.straight).obb;
+        let mut half = body.half;
+        half[body.local_direction(self.intake.outward).abs().max_position()] = FREE_BEFORE / 2.0;
+        let center = self.intake.at + self.by + self.intake.outward * FREE_BEFORE / 2.0;
+        Obb { center, half, ..body }.grown(-STILL)
+    }
+
+    /// All that stands in that space.
+    fn obstacles(&self, layout: &Layout) -> Vec<ElementId> {
+        let throat = self.throat(layout);
+        let mut near = layout.near(&throat.aabb());
+        near.retain(|&id| taken_by(layout.solid(id), &throat).is_some());
+        near
+    }
+
+    fn drawn_through(&self, layout: &Layout) -> Result<Plan, Limit> {
+        if let Some(&element) = self.obstacles(layout).first() {
+            return Err(Limit { element, cause: Cause::InTheWay });
+        }
+        let spine = layout.edit(self.straight).spine(layout.building.element(self.straight));
+        let mut ends = [Vec3::ZERO; 2];
+        ends[spine.map_or(0, |spine| spine.nearest_end(self.intake.at))] = self.by;
+        let all = [self.straight].into_iter().chain(layout.insulation_on(self.straight));
+        let edits = all.map(|id| (id, layout.edit(id).with_ends_moved(ends))).collect();
+        Ok(Plan { by: self.by, edits, ..Plan::default() })
+    }
+}
+
+impl Search<'_> {
+    /// Where a beam stands behind the wall, the intake is first lowered to pass under that.
+    pub fn through_wall(&mut self, short: &ShortIntake, tasks: &[Task]) -> Option<Fix> {
+        let layout = self.layout();
+        let limit = match short.drawn_through(layout) {
+            Ok(plan) => match self.confirm(plan, FixKind::Lengthen, tasks) {
+                Ok(fix) => return Some(fix),
+                Err(violations) => violations[0].limit,
+            },
+            Err(limit) => limit,
+        };
+        self.limits.push(limit);
+        let reach = self.fix_request.reach;
+        let throat = short.throat(layout);
+        let past = |id: ElementId| distance_past(layout.solid(id), &throat, Vec3::NEG_Z, self.gap, reach);
+        let drop = rounded_up(short.obstacles(layout).into_iter().filter_map(past).reduce(f64::max)?);
+        if drop > reach {
+            return None;
+        }
+        self.lowered_and_through(short, Vec3::NEG_Z * drop, tasks)
+    }
+
+    fn lowered_and_through(&mut self, short: &ShortIntake, shift: Vec3, tasks: &[Task]) -> Option<Fix> {
+        let layout = self.layout();
+        let demand = Demand::moved(short.straight, shift, Extent::Most);
+        let mut router = self.router(&[], self.request(vec![demand]));
+        for _ in 0..=MOST_REPAIRS {
+            let lowered = Plan { by: shift, ..router.meet_demands().ok()? };
+            let (after, parts) = lowered.carried_out(layout);
+            let shorts = lowered.moved().chain(parts).filter_map(|id| ShortIntake::of(&after, [id, short.wall]));
+            let throughs = Vec::from_iter(shorts.filter_map(|short| short.drawn_through(&after).ok()));
+            if throughs.is_empty() {
+                return None;
+            }
+            let all = Plan { edits: throughs.into_iter().flat_map(|plan| plan.edits).collect(), ..Plan::default() };
+            let kind = FixKind::of(layout, &lowered, None);
+            match self.confirm(lowered.followed_by(layout, &all), kind, tasks) {
+                Ok(fix) => return Some(fix),
+                Err(violations) => {
+                    self.limits.extend(violations.iter().map(|violation| violation.limit));
+                    router.forbid(&violations);
+                }
+            }
+        }
+        None
+    }
+}
