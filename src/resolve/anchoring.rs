@@ -7,11 +7,14 @@ use super::may_move::{MayMove, is_unbridged};
 use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_segment;
 use crate::model::naming::noun;
-use crate::model::network::{Anchor, Fit, Onward, anchors, ends, walk};
+use crate::model::network::{Anchor, End, Fit, Joint, Onward, anchors, ends, walk};
 use crate::model::{Building, Edit, ElementId, PartKind};
 use crate::scene::Layout;
 use crate::words::counted;
 use rustc_hash::FxHashSet;
+
+/// An end may be meant for a fitting that is no further ahead than this.
+const MEANT_FOR: f64 = 0.25;
 
 /// Whether an anchor of `id` is still where it was, on that element or on a part that takes its place.
 fn stays(layout: &Layout, plan: &Plan, id: ElementId, anchor: &Anchor) -> bool {
@@ -37,7 +40,9 @@ fn stays(layout: &Layout, plan: &Plan, id: ElementId, anchor: &Anchor) -> bool {
 
 /// Each anchor that a plan moves, with its element.
 fn moved_anchors<'a>(layout: &'a Layout, plan: &'a Plan) -> impl Iterator<Item = (ElementId, Anchor)> + 'a {
-    let all = plan.touched().flat_map(|id| anchors(layout, id).into_iter().map(move |anchor| (id, anchor)));
+    // A straight that the plan restores has no ends yet. Those of its pieces count.
+    let present = plan.touched().filter(|&id| layout.is_present(id));
+    let all = present.flat_map(|id| anchors(layout, id).into_iter().map(move |anchor| (id, anchor)));
     all.filter(|(id, anchor)| !stays(layout, plan, *id, anchor))
 }
 
@@ -78,6 +83,21 @@ pub(super) fn adrift(layout: &Layout, changed: impl Iterator<Item = ElementId>) 
         held.extend(together.iter().map(|part| part.element));
     }
     None
+}
+
+/// An end that stays, and points at a `fitting` that is to move. Its own joint is only a guess, so it may be meant for that.
+pub(super) fn pointing_at(layout: &Layout, fitting: ElementId, stays: impl Fn(ElementId) -> bool) -> Option<ElementId> {
+    let building = &layout.building;
+    let obb = layout.solid(fitting).obb;
+    let points_at_it = |end: &End| {
+        let is_near = obb.clip_line(end.at, end.outward).is_some_and(|[enter, leave]| leave > 0.0 && enter < MEANT_FOR);
+        is_near && end.joints.iter().any(Joint::is_doubtful)
+    };
+    layout.near(&obb.aabb().grown(MEANT_FOR)).into_iter().find(|&other| {
+        building.element(other).trade == building.element(fitting).trade
+            && stays(other)
+            && ends(layout, other).iter().any(points_at_it)
+    })
 }
 
 /// What a person must be told about the open ends of a plan.

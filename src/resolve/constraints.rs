@@ -23,6 +23,8 @@ const DOORWAY_DEPTH: f64 = 0.6;
 const ALONG_RUN: f64 = 3.0;
 const IN_LINE: f64 = 0.05;
 
+/// A lane that is less than this to the side passes through no wall.
+const ASIDE: f64 = 0.03;
 /// New fittings within this distance of one are at the same place.
 pub(super) const ONE_PLACE: f64 = 3.0;
 /// In degrees, the only bend on which a drain steps aside.
@@ -79,12 +81,13 @@ pub(super) fn breach_of_move(layout: &Layout, mover: ElementId, body: &Obb, by: 
     Journey::of_body(layout, mover, body, by).breach(layout).map(|(limit, _)| limit)
 }
 
-/// The same for its height alone, which is much quicker to tell.
-pub(super) fn too_low_after(layout: &Layout, mover: ElementId, body: &Obb, by: Vec3) -> Option<Limit> {
-    if by.z > -STILL {
-        return None;
+/// The same for a lane of a search, which asks very often: only whether it would hang too low, or leave its space.
+pub(super) fn breach_of_lane(layout: &Layout, mover: ElementId, body: &Obb, by: Vec3) -> Option<Limit> {
+    let journey = Journey::of_body(layout, mover, body, by);
+    if by.truncate().length() > ASIDE && layout.building.element(mover).role.is_part() {
+        return journey.breach_at(layout, [body.center, by]).map(|(limit, _)| limit);
     }
-    Journey::of_body(layout, mover, body, by).hangs_too_low(layout, [body.center, body.center + by])
+    (by.z < -STILL).then(|| journey.hangs_too_low(layout, [body.center, body.center + by])).flatten()
 }
 
 /// Whether a part of a drain may go `by` so much. A branch that is drawn level may be lowered as a whole, its drops getting longer
@@ -248,6 +251,11 @@ fn leaves_outline(layout: &Layout, [from, to]: [Vec3; 2]) -> Option<Limit> {
     // A slab has holes, so what counts is its outline.
     let is_within = layout.solid(element).obb.clip_line(to, way).is_some();
     (!is_within && deck(to, way).is_none()).then_some(Limit { element, cause: Cause::Outside })
+}
+
+pub(super) fn is_over_ceiling(layout: &Layout, id: ElementId) -> bool {
+    let obb = layout.solid(id).obb;
+    obb.corners().into_iter().chain([obb.center]).any(|point| Below::of(layout, id, point).ceiling.is_some())
 }
 
 /// What lies under a point, with world levels.

@@ -19,6 +19,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A fix with a greater loss coefficient has square mitres, which an engineer would move another run to avoid.
 const HARSH_LOSS: f64 = 1.5;
+/// So would one for a fix that leaves this many of its run's conflicts.
+const TOO_MANY_LEFT: usize = 3;
+/// Where all means are tried, so are this many ways to go.
+const WAYS_TRIED: usize = 2;
 const FITTINGS_OF_A_DIP: usize = 4;
 /// How often the conflicts of one run are halved, where the search for all of them gave up.
 const MOST_SPLITS: u32 = 3;
@@ -47,6 +51,22 @@ pub(super) struct Leeway {
     pub touching: bool,
 }
 
+/// How much of a job a search is for.
+#[derive(Clone, Copy)]
+enum Share {
+    Whole { may_split: bool },
+    Part { splits: u32 },
+}
+
+impl Share {
+    fn halved(self) -> Option<Self> {
+        match self {
+            Self::Whole { may_split } => may_split.then_some(Self::Part { splits: 1 }),
+            Self::Part { splits } => (splits < MOST_SPLITS).then_some(Self::Part { splits: splits + 1 }),
+        }
+    }
+}
+
 /// A search that has left some goals.
 pub(super) struct Failure {
     pub left: Vec<Unresolved>,
@@ -68,6 +88,15 @@ fn is_worth_it(fix: &Fix) -> bool {
     fix.fittings <= FITTINGS_OF_A_DIP * (1 + fix.cleared.len() + fix.runs_making_way)
 }
 
+/// These parts of a run, and all of its service that is near them.
+pub(super) fn with_branches(layout: &Layout, parts: impl IntoIterator<Item = ElementId>) -> BTreeSet<ElementId> {
+    let near = walk(layout, parts, |next, _| match next.distance {
+        distance if distance < COMPANIONS_WITHIN => Onward::Continue,
+        _ => Onward::Skip,
+    });
+    near.iter().map(|reached| reached.element).collect()
+}
+
 impl<'a> Draft<'a> {
     pub fn new(layout: Layout, context: &'a Context<'a>) -> Self {
         Self { layout, context, taken_back: BTreeSet::new(), fixes: Vec::new(), failures: Vec::new() }
@@ -80,19 +109,50 @@ impl<'a> Draft<'a> {
 
     /// Clears one job's goals with one fix, or else with as few as it can.
     pub fn clear(&mut self, goals: &[Goal], leeway: Leeway) {
-        self.clear_in_parts(goals, leeway, MOST_SPLITS);
+        self.clear_in_parts(goals, leeway, Share::Whole { may_split: true });
     }
 
     /// The same, without trying fewer at a time where the search for all gives up.
     pub fn clear_at_once(&mut self, goals: &[Goal], leeway: Leeway) {
-        self.clear_in_parts(goals, leeway, 0);
+        self.clear_in_parts(goals, leeway, Share::Whole { may_split: false });
     }
 
-    fn clear_in_parts(&mut self, goals: &[Goal], leeway: Leeway, splits: u32) {
-        let is_part = splits < MOST_SPLITS && !leeway.touching && self.failures.len() > 0 && self.taken_back.is_empty();
+    /// Takes the best of all the fixes that the passes allow one after the other, and again for what that leaves.
+    pub fn clear_by_any_means(&mut self, goals: &[Goal]) {
+        let conflicts = self.conflicts(goals);
+        let leeway = Leeway { out_of_turn: true, touching: false };
+        let Some(fix_request) = self.fix_request(&conflicts, leeway) else { return };
+        let fix_request = FixRequest { count: fix_request.count.max(WAYS_TRIED), ..fix_request };
+        if let Some((fix, making_way)) = self.best_by_any_means(&fix_request) {
+            self.make(fix, making_way);
+            if self.conflicts(goals).len() < conflicts.len() {
+                self.clear_by_any_means(goals);
+            }
+        }
+    }
+
+    fn best_by_any_means(&self, fix_request: &FixRequest) -> Option<(Fix, Vec<Fix>)> {
+        let Self { layout, context, .. } = self;
+        let admits = |fix: &Fix| is_worth_it(fix) && !self.is_refused(fix);
+        let alone = |fixes: Vec<Fix>| fixes.into_iter().filter(admits).map(|fix| (fix, Vec::new()));
+        let ranking = rank(layout, fix_request, context.cancel);
+        let mut found = Vec::from_iter(alone(ranking.fixes));
+        if !found.iter().any(|(fix, _)| fix.is_complete()) {
+            let with_others = with_way_made(layout, fix_request, &ranking.blockers, admits, context.cancel);
+            found.extend(with_others.filter(|(fix, _)| is_worth_it(fix)));
+        }
+        if !found.iter().any(|(fix, _)| fix.is_complete()) {
+            let tight = FixRequest { gap: Gap::Less, ..fix_request.clone() };
+            found.extend(alone(rank(layout, &tight, context.cancel).fixes));
+        }
+        found.into_iter().max_by(|a, b| a.0.worth().total_cmp(&b.0.worth()))
+    }
+
+    fn clear_in_parts(&mut self, goals: &[Goal], leeway: Leeway, share: Share) {
         let conflicts = self.conflicts(goals);
         let Some(mut fix_request) = self.fix_request(&conflicts, leeway) else { return };
-        if is_part {
+        // The other parts would be among its companions, and make it the same search as the one that gave up.
+        if matches!(share, Share::Part { .. }) {
             fix_request.companions.clear();
         }
         if self.context.is_stopped() {
@@ -102,7 +162,7 @@ impl<'a> Draft<'a> {
             Ok((fix, making_way)) => {
                 self.make(fix, making_way);
                 if self.conflicts(goals).len() < conflicts.len() {
-                    self.clear_in_parts(goals, leeway, splits);
+                    self.clear_in_parts(goals, leeway, share);
                 }
             }
             Err(ranking) => {
@@ -110,9 +170,11 @@ impl<'a> Draft<'a> {
                 let left = conflicts.iter().map(why).collect();
                 self.failures.push(Failure { left, blockers: Arc::new(ranking.blockers) });
                 // The router clears whatever part it can, unless it gives up.
-                if ranking.was_cut_short && splits > 0 {
+                if ranking.was_cut_short
+                    && let Some(smaller) = share.halved()
+                {
                     for part in split(&self.layout, &conflicts) {
-                        self.clear_in_parts(&part, leeway, splits - 1);
+                        self.clear_in_parts(&part, leeway, smaller);
                     }
                 }
             }
@@ -164,11 +226,7 @@ impl<'a> Draft<'a> {
     fn conflicts_near(&self, element: ElementId) -> Vec<Pair> {
         let Self { layout, context, .. } = self;
         let Some(track) = Tracks::new(layout, context.may_move, Vec::new()).through(element) else { return Vec::new() };
-        let near = walk(layout, track.elements(), |next, _| match next.distance {
-            distance if distance < COMPANIONS_WITHIN => Onward::Continue,
-            _ => Onward::Skip,
-        });
-        let near = BTreeSet::from_iter(near.iter().map(|reached| reached.element));
+        let near = with_branches(layout, track.elements());
         let goals = context.index.of(&layout.building, near.iter().copied());
         let mut clashes = Vec::from_iter(goals.iter().flat_map(|goal| goal.clashes(layout)));
         clashes.retain(|&clash| {
@@ -184,37 +242,15 @@ impl<'a> Draft<'a> {
             |fix: &Fix| (leeway.out_of_turn || !fix.is_out_of_turn) && is_worth_it(fix) && !self.is_refused(fix);
         let ranking = rank(layout, fix_request, context.cancel);
         if let Some(best) = ranking.fixes.iter().find(|fix| admits(fix)) {
-            let is_partial = fix_request.clashes.len() >= 3
-                && best.left.len() as f64 >= crate::resolve::trace::knob("PARTIAL", 3.0)
-                && !leeway.touching;
-            let is_harsh = (best.loss > HARSH_LOSS || is_partial) && fix_request.lane.is_none();
-            let mut found = (best.clone(), Vec::new());
-            if is_harsh {
-                let wider = FixRequest {
-                    may_go_out_of_turn: fix_request.may_go_out_of_turn
-                        || (is_partial && crate::resolve::trace::knob("OOT", 0.0) > 0.0),
-                    ..fix_request.clone()
-                };
-                let admits2 = |fix: &Fix| is_worth_it(fix) && !self.is_refused(fix) && fix.worth() > best.worth();
-                let gentler = with_way_made(layout, &wider, &ranking.blockers, admits2, context.cancel);
-                found = gentler.filter(|(fix, _)| fix.worth() > best.worth()).unwrap_or(found);
-                if is_partial && !found.0.left.is_empty() && crate::resolve::trace::knob("GAP", 0.0) > 0.0 {
-                    let tight = rank(layout, &FixRequest { gap: Gap::Less, ..fix_request.clone() }, context.cancel);
-                    if let Some(fix) =
-                        tight.fixes.into_iter().find(|fix| admits(fix) && fix.worth() > found.0.worth() + 8.0)
-                    {
-                        found = (fix, Vec::new());
-                    }
-                }
-                if is_partial
-                    && !leeway.out_of_turn
-                    && found.0.left.len() as f64
-                        > crate::resolve::trace::knob("DEFER", 1.0) * fix_request.clashes.len() as f64
-                {
-                    return Err(Box::new(Ranking { was_cut_short: false, ..ranking }));
-                }
-            }
-            return Ok(found);
+            let leaves_much = best.left.len() >= TOO_MANY_LEFT && !leeway.touching;
+            let is_better = |fix: &Fix| fix.worth() > best.worth();
+            let with_others = if (best.loss > HARSH_LOSS || leaves_much) && fix_request.lane.is_none() {
+                let admits = |fix: &Fix| admits(fix) && is_better(fix);
+                with_way_made(layout, fix_request, &ranking.blockers, admits, context.cancel)
+            } else {
+                None
+            };
+            return Ok(with_others.filter(|(fix, _)| is_better(fix)).unwrap_or((best.clone(), Vec::new())));
         }
         // A fix of another kind is not even sought while one of these is there to beat it.
         let refused: Vec<AllowedKind> =

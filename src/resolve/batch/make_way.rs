@@ -21,6 +21,11 @@ use std::sync::atomic::AtomicBool;
 const MOST_FIXES: usize = 8;
 /// How many of the fixes that other runs prevent are tried.
 const MOST_TRIES: usize = 2;
+/// How often a fix of many is planned, each time round those that have turned out to be stuck.
+const MOST_ROUNDS: usize = 3;
+
+/// Those that could not make way, as their files have them.
+type Stuck = BTreeSet<ElementId>;
 
 /// A fix for `fix_request`, and those of the runs that make way for it. Runs that have the right of way are asked last.
 /// There is none unless one that could make way is among the `blockers` of an earlier search.
@@ -39,24 +44,20 @@ pub(super) fn with_way_made(
     }
     let mut partial = Vec::new();
     for mut others in sets {
-        for _ in 0..crate::resolve::trace::knob("ROUNDS", 3.0) as usize {
+        for _ in 0..MOST_ROUNDS {
             if others.is_empty() {
                 break;
             }
             // It is the run that has no path which is to go first, whoever then makes way for it.
             let may_go_out_of_turn = fix_request.may_go_out_of_turn && fix_request.purpose != Purpose::Batch;
-            let through = FixRequest {
-                count: crate::resolve::trace::knob("TRIES", 2.0) as usize,
-                making_way: others.clone(),
-                may_go_out_of_turn,
-                ..fix_request.clone()
-            };
+            let through =
+                FixRequest { count: MOST_TRIES, making_way: others.clone(), may_go_out_of_turn, ..fix_request.clone() };
             let mut fixes = rank(layout, &through, cancel).fixes;
             fixes.retain(&admits);
             let must_wait = |fix: &mut Fix| !fix.is_complete() && fix_request.purpose != Purpose::Batch;
             partial.extend(fixes.extract_if(.., must_wait).map(|fix| (fix, others.clone())));
             let mut stuck = BTreeSet::new();
-            for fix in fixes.iter().take(crate::resolve::trace::knob("TAKE", 2.0) as usize) {
+            for fix in fixes.iter().take(MOST_TRIES) {
                 match with_others(layout, fix_request, fix, &others, cancel) {
                     Ok(found) => return Some(found),
                     Err(more) => stuck.extend(more),
@@ -71,9 +72,6 @@ pub(super) fn with_way_made(
     let (best, others) = partial.into_iter().min_by_key(|(fix, _)| fix.left.len())?;
     with_others(layout, fix_request, &best, &others, cancel).ok()
 }
-
-/// Those that could not make way, as their files have them.
-type Stuck = BTreeSet<ElementId>;
 
 /// One confirmed fix, made of one that runs into `others` and of theirs.
 fn with_others(
@@ -158,7 +156,7 @@ fn with_others_moved(
             let theirs = clashes.iter().flatten().filter(|id| !own.contains(id));
             Vec::from_iter(theirs.map(|&id| after.building.whole(id)))
         };
-        if making_way.len() >= crate::resolve::trace::knob("FIXES", 8.0) as usize {
+        if making_way.len() == MOST_FIXES {
             stuck.extend(elements(&clashes));
             return Err(stuck);
         }

@@ -31,18 +31,18 @@ enum Pass {
     /// Gives parallel runs a lane and a level each.
     Corridors,
     Greedy(Leeway),
-    TakeBack,
     MakeWay,
+    TakeBack,
 }
 
 const NO_LEEWAY: Leeway = Leeway { out_of_turn: false, touching: false };
 const PASSES: [(Pass, &str); 6] = [
     (Pass::Corridors, "Laying out corridors"),
     (Pass::Greedy(NO_LEEWAY), "Routing"),
-    (Pass::TakeBack, "Trying other orders"),
     (Pass::MakeWay, "Making way"),
     (Pass::Greedy(Leeway { out_of_turn: true, ..NO_LEEWAY }), "Moving the other service"),
     (Pass::Greedy(Leeway { touching: true, ..NO_LEEWAY }), "Trying tight places"),
+    (Pass::TakeBack, "Trying other orders"),
 ];
 
 pub struct Resolution {

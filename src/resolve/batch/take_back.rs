@@ -1,7 +1,8 @@
-//! One step of large neighbourhood search: lifting the fixes that stand in a job's way, and planning them again after it.
+//! One step of large neighbourhood search: lifting the fixes of a job's own system and those that stand in its way, and
+//! planning them again after it.
 
 use super::board::Board;
-use super::draft::{Context, Draft, Leeway};
+use super::draft::{Context, Draft, with_branches};
 use super::goal::Goal;
 use super::jobs::{Job, gather};
 use super::planned::PlannedFix;
@@ -22,22 +23,17 @@ pub(super) fn improve<'a>(
     blockers: &BTreeSet<ElementId>,
 ) -> Option<Draft<'a>> {
     let taken_back = neighbourhood(board, job, blockers, context.order.reach);
-    let lifted = Vec::from_iter(taken_back.iter().filter_map(|&place| Some(&board.get(place)?.planned)));
-    // With only the fixes of its own system lifted, it would be given the same ones again.
-    let building = &board.layout.building;
-    let systems =
-        BTreeSet::from_iter(job.goals.iter().map(|goal| building.system(building.movable_first(goal.origins)[0])));
-    let is_of_job = |planned: &PlannedFix| planned.changed().any(|id| systems.contains(&building.system(id)));
-    if lifted.iter().all(|planned| is_of_job(planned)) {
+    if taken_back.is_empty() {
         return None;
     }
+    let lifted = Vec::from_iter(taken_back.iter().filter_map(|&place| Some(&board.get(place)?.planned)));
     let mut goals = context.index.of(&board.layout.building, lifted.iter().flat_map(|planned| planned.changed()));
     goals.extend(&job.goals);
     let goals = Vec::from_iter(goals);
     let standing = Draft::new(board.layout.clone(), context);
     let mut draft = Draft { taken_back: taken_back.clone(), ..Draft::new(board.without(&taken_back), context) };
 
-    draft.clear_at_once(&with_own_run(&draft, job, &goals), Leeway::default());
+    draft.clear_by_any_means(&with_own_run(&draft, job, &goals));
     let gained = standing.conflicts(&job.goals).len().saturating_sub(draft.conflicts(&job.goals).len());
     if gained == 0 {
         return None;
@@ -47,7 +43,7 @@ pub(super) fn improve<'a>(
     }
     let reopened = goals.iter().copied().filter(|goal| !goal.is_open(&board.layout));
     for other in gather(&draft.layout, context.may_move, reopened) {
-        draft.clear_at_once(&other.goals, Leeway::default());
+        draft.clear_by_any_means(&other.goals);
         // Whatever is planned next could not make up for this.
         if draft.conflicts(&other.goals).len() > gained {
             return None;
@@ -63,14 +59,18 @@ fn cost<'a>(fixes: impl IntoIterator<Item = &'a PlannedFix>) -> f64 {
     fixes.into_iter().map(|planned| planned.fix.cost).sum()
 }
 
-/// The fixes near a job that have changed its own elements or its blockers, the latest first, with all that rest on them.
+/// The fixes near a job that have changed its own run, a branch of that or a blocker, the latest first, with all that rest on them.
 fn neighbourhood(board: &Board, job: &Job, blockers: &BTreeSet<ElementId>, reach: f64) -> BTreeSet<usize> {
-    let is_involved = |id: ElementId| blockers.contains(&id) || job.goals.iter().any(|goal| goal.origins.contains(&id));
+    let building = &board.layout.building;
+    let movers = job.goals.iter().map(|goal| building.host_or_self(building.movable_first(goal.origins)[0]));
+    let own = with_branches(&board.layout, movers.flat_map(|id| board.layout.pieces(id)));
+    let mut involved = BTreeSet::from_iter(own.into_iter().map(|id| building.origin(id)));
+    involved.extend(job.goals.iter().flat_map(|goal| goal.origins).chain(blockers.iter().copied()));
     let around = Vec::from_iter(job.places.iter().map(|place| place.grown(2.0 * reach)));
     let mut lifted = BTreeSet::new();
     for place in board.near(&around).into_iter().rev() {
         // A light that has moved can make way again, which is quicker to find.
-        let is_of_run = |id: ElementId| !is_terminal(&board.layout, id) && is_involved(id);
+        let is_of_run = |id: ElementId| !is_terminal(&board.layout, id) && involved.contains(&id);
         if board.get(place).is_some_and(|standing| standing.planned.changed().any(is_of_run)) {
             let more = &lifted | &board.with_dependents(place);
             if more.len() <= MOST_LIFTED {

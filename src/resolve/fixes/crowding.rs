@@ -1,9 +1,12 @@
 //! Whether new fittings stand too thickly for a fitter to want them: the roller-coaster.
 
-use crate::model::network::{Onward, walk};
+use crate::geometry::Vec3;
+use crate::geometry::lines::closest_on_segment;
+use crate::model::network::{Graph, Onward, walk};
 use crate::model::{Edit, ElementId, PartKind, Role, Trade};
 use crate::resolve::constraints::ONE_PLACE;
-use crate::resolve::reroute::Tracks;
+use crate::resolve::reroute::{SAME_LINE, Tracks};
+use crate::resolve::router::taken_by;
 use crate::scene::Layout;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
@@ -12,6 +15,8 @@ use std::collections::BTreeMap;
 const MOST_FITTINGS: usize = 4;
 /// A branch that leaves from within a dip needs this many to get back to its level.
 const OF_BRANCH: usize = 2;
+/// A run that would be back on its line for less than this had better stay off it.
+const SHORTEST_RETURN: f64 = 2.0;
 /// A bend changes the run's level if its two ends differ in slope by more than this.
 const CHANGES_LEVEL: f64 = 0.1;
 
@@ -52,12 +57,39 @@ fn are_too_many(layout: &Layout, tracks: &mut Tracks, fittings: &[ElementId], ma
     !(may_gather || is_one_straight || is_dip_with_branch) || are_a_roller_coaster(layout, tracks, fittings)
 }
 
-/// The first of the `changed` elements that is a new fitting at a place with too many.
+/// Whether a run comes back to its old level between two new bends, only to leave it again with nothing to pass over.
+fn is_hump(layout: &Layout, id: ElementId) -> bool {
+    let building = &layout.building;
+    let Some((part, spine)) = layout.part(id).zip(building.element(building.origin(id)).spine) else { return false };
+    let is_on_old_line = closest_on_segment(part.middle(), spine.ends).distance(part.middle()) < SAME_LINE;
+    if part.kind != PartKind::Straight || !is_on_old_line || part.length() > SHORTEST_RETURN {
+        return false;
+    }
+    let leads_down = |next: ElementId| {
+        layout.part(next).is_some_and(|bend| bend.is_bend() && bend.middle().z < part.middle().z - SAME_LINE)
+    };
+    let beside = Vec::from_iter(layout.neighbours(id));
+    let body = layout.solid(id).obb;
+    let below = body.moved(Vec3::NEG_Z * body.radius(Vec3::Z) * 2.0).grown(-SAME_LINE);
+    let is_passed_over = |other: ElementId| {
+        building.system(other) != building.system(id)
+            && !building.element(other).trade.is_fabric()
+            && taken_by(layout.solid(other), &below).is_some()
+    };
+    beside.len() == 2
+        && beside.into_iter().all(leads_down)
+        && !layout.near(&below.aabb()).into_iter().any(is_passed_over)
+}
+
+/// The first of the `changed` elements that is a hump, or a new fitting at a place with too many.
 pub(super) fn first_crowded(layout: &Layout, changed: &[ElementId], may_gather: bool) -> Option<ElementId> {
     let middle = |id: ElementId| layout.solid(id).obb.aabb().center();
     let mut tracks = Tracks::of(layout);
     let mut seen = FxHashSet::default();
     for &start in changed {
+        if is_hump(layout, start) {
+            return Some(start);
+        }
         if !is_new_fitting(layout, start) || seen.contains(&start) {
             continue;
         }

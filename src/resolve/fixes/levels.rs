@@ -11,6 +11,7 @@ use crate::resolve::kept_room::bulk;
 use crate::resolve::precedence::is_drain;
 use crate::resolve::router::{Demand, Extent, Pool, Request, distance_past, rounded_up};
 use crate::resolve::{AllowedKind, Cause, Mode, Plan};
+use crate::scene::Layout;
 use std::cmp::Reverse;
 
 /// With fewer conflicts than this, the router finds the level by itself.
@@ -32,6 +33,14 @@ struct Level {
     shift: Vec3,
     /// Those that it clears, if their movers go that far.
     targets: Vec<Task>,
+}
+
+/// How far a part has gone up from where its file has it. `None` for a new fitting, or the slant of an offset.
+fn risen(layout: &Layout, id: ElementId) -> Option<f64> {
+    let Some(part) = layout.part(id) else { return Some(layout.edit(id).offset.z) };
+    let spine = layout.building.element(layout.building.origin(id)).spine?;
+    let is_parallel = part.ports.iter().all(|port| port.direction.dot(spine.axis()).abs() > UPRIGHT);
+    is_parallel.then(|| (part.middle() - spine.ends[0]).reject_from_normalized(spine.axis()).z)
 }
 
 fn better(first: Option<Fix>, second: Option<Fix>) -> Option<Fix> {
@@ -92,7 +101,9 @@ impl Search<'_> {
             }
             // Where something holds the system, offsets lead back to it. A drain can have none.
             if found.is_none() && !is_drain(layout, group[0]) {
-                let lacks_parts = self.limits[known..].iter().any(|limit| NEEDS_PARTS.contains(&limit.cause));
+                let has_offsets = group.iter().any(|&id| layout.building.is_part(id));
+                let lacks_parts =
+                    has_offsets || self.limits[known..].iter().any(|limit| NEEDS_PARTS.contains(&limit.cause));
                 found = self.reroute_on(Pool::of(shift), &targets, &own);
                 if lacks_parts && !found.as_ref().is_some_and(|fix| fix.is_plainly_best(&own)) {
                     found = better(found, self.brought_to_level(group, shift, &targets, &own));
@@ -112,7 +123,14 @@ impl Search<'_> {
         if straights.len() > MOST_REROUTED {
             return None;
         }
-        let demands = straights.into_iter().map(|id| Demand::moved(id, shift, Extent::Most)).collect();
+        // What an earlier fix has taken part of the way goes only the rest, so that its offsets are no longer needed.
+        let gone = |id: ElementId| risen(layout, layout.building.host_or_self(id));
+        let wanted = tasks.first().and_then(|task| gone(task[0])).unwrap_or_default() + shift.z;
+        let mut demands = Vec::new();
+        for id in straights {
+            let rest = gone(id).map(|gone| wanted - gone).filter(|rest| rest * shift.z > 0.0);
+            demands.extend(rest.map(|rest| Demand::moved(id, Vec3::Z * rest, Extent::Most)));
+        }
         let mut router = self.router(targets, Request { lengthens_flexibles: true, ..self.request(demands) });
         for _ in 0..=MOST_REPAIRS {
             let plan = router.meet_demands().ok()?;

@@ -181,7 +181,7 @@ impl<'a> Search<'a> {
     }
 
     fn reroute(&self, router: &mut Router, track: &Rc<Track>, pool: &Pool, tasks: &[Task]) -> Option<Fix> {
-        for _ in 0..=crate::resolve::trace::knob("REP", 4.0) as usize {
+        for _ in 0..=MOST_REPAIRS {
             let found = router.clear(track, pool)?;
             let kind = FixKind::of(self.layout(), &found.plan, found.section);
             match self.confirm(found.plan, kind, tasks) {

@@ -5,13 +5,13 @@
 
 use super::crowding::first_crowded;
 use crate::geometry::mesh_pair::MeshPair;
-use crate::geometry::{Vec3, sat};
+use crate::geometry::{Obb, Vec3, sat};
 use crate::model::rules::Rules;
 use crate::model::rules::checker::{Checker, Finding};
-use crate::model::{Construct, ElementId, Nature, Pair, Role, pair};
+use crate::model::{Construct, ElementId, Nature, Pair, Role, Trade, pair};
 use crate::narrow_phase::{Kind, Limits};
-use crate::resolve::anchoring::{adrift, loosened};
-use crate::resolve::constraints::{Violation, breaches};
+use crate::resolve::anchoring::{adrift, loosened, pointing_at};
+use crate::resolve::constraints::{Violation, breaches, is_over_ceiling};
 use crate::resolve::intake::intakes;
 use crate::resolve::may_move::{Device, MayMove};
 use crate::resolve::seating::{SQUARE_ON, is_drawn_through, is_terminal, is_wall_light, needs_gap};
@@ -270,7 +270,7 @@ impl Validated<'_> {
                     (true, true) => {
                         let still_pierces =
                             pierces(&self.layout, id, now.other) && pierces(self.validator.layout, old, before.other);
-                        still_pierces || now_badness() <= was() + NOISE
+                        still_pierces || self.is_same_notch([old, id], now.other) || now_badness() <= was() + NOISE
                     }
                     (_, false) => true,
                 };
@@ -281,6 +281,23 @@ impl Validated<'_> {
             }
         }
         Some(cause)
+    }
+
+    /// Whether a part is in a partition above a ceiling, and no further in plan than it was. The studs there are cut to suit
+    /// at any level.
+    fn is_same_notch(&self, [old, new]: [ElementId; 2], wall: ElementId) -> bool {
+        let element = self.layout.building.element(wall);
+        if element.construct != Construct::Wall || element.trade == Trade::Structure {
+            return false;
+        }
+        let [before, after] = [self.validator.layout.solid(old).obb, self.layout.solid(new).obb];
+        let wall = self.layout.solid(wall).obb;
+        let shared = |own: &Obb, way: Vec3| {
+            let apart = (own.center - wall.center).dot(way);
+            (apart + own.radius(way)).min(wall.radius(way)) - (apart - own.radius(way)).max(-wall.radius(way))
+        };
+        let mut level_sides = (0..3).map(|side| wall.axis(side)).filter(|way| way.z.abs() < SQUARE_ON);
+        level_sides.all(|way| shared(&after, way) <= shared(&before, way) + NOISE) && is_over_ceiling(&self.layout, new)
     }
 
     fn violation(&self, [id, other]: [ElementId; 2], cause: Cause) -> Violation {
@@ -298,7 +315,20 @@ impl Validated<'_> {
         let may_gather = self.cleared().len() >= WORTH_CROWDING;
         let crowded = first_crowded(&self.layout, &changed, may_gather)
             .map(|id| self.violation([id, id], Cause::TooManyFittings));
-        loose.into_iter().chain(crowded).chain(self.intake_taken_out()).collect()
+        loose.into_iter().chain(crowded).chain(self.intake_taken_out()).chain(self.end_left_behind()).collect()
+    }
+
+    /// Whether it has more new fittings in one place than one dip has.
+    pub fn gathers_fittings(&self) -> bool {
+        first_crowded(&self.layout, &Vec::from_iter(self.changed.keys().copied()), false).is_some()
+    }
+
+    fn end_left_behind(&self) -> Option<Violation> {
+        let before = self.validator.layout;
+        let stays = |id: ElementId| !self.changed.contains_key(&id) && !self.removed.contains(&id);
+        let moved = self.changed.iter().filter(|(id, ancestors)| ancestors.contains(id)).map(|(id, _)| *id);
+        let mut fittings = moved.filter(|&id| before.building.element(id).role == Role::Fitting);
+        fittings.find_map(|id| Some(self.violation([id, pointing_at(before, id, stays)?], Cause::Unjoined)))
     }
 
     /// An intake that is let into a partition draws from the room beyond, and must go on doing so.

@@ -5,7 +5,7 @@ use super::track::{Connection, Junction, Leg, Outlet, SpineEnd, Takeoff, Track};
 use crate::geometry::{Obb, Quat, Vec3, across};
 use crate::model::network::{Fit, Graph, Joint, anchors, ends};
 use crate::model::{ElementId, Port, Role, Section, Trade};
-use crate::resolve::may_move::{MayMove, is_unbridged};
+use crate::resolve::may_move::{MayMove, as_loaded, is_unbridged};
 use crate::resolve::precedence::{area, is_drain};
 use crate::resolve::seating::grid_of;
 use crate::resolve::{Cause, Limit};
@@ -156,6 +156,17 @@ impl<'a> Tracks<'a> {
         if let Some(element) = layout.insulation_on(id).chain([id]).find(|&id| layout.is_locked(id)) {
             junction.outlets.push(Outlet::Held(Limit { element, cause: Cause::Locked }));
         }
+        for (_, joint) in layout.intact_joints(id) {
+            let joint = as_loaded(layout, joint);
+            let is_here = end.is_none() || end_at(layout, id, &joint).map(|own| own.end) == end;
+            if is_here
+                && joint.fit == Fit::MissingBend
+                && self.may_move.supplies(&joint)
+                && is_unbridged(layout, &joint)
+            {
+                junction.lacks_elbow = Some(id);
+            }
+        }
         let spine = layout.edit(id).spine(layout.building.element(id));
         for anchor in anchors(layout, id).iter().filter(|anchor| !anchor.is_on_side) {
             if end.zip(spine).is_some_and(|(end, spine)| spine.nearest_end(anchor.point) != end) {
@@ -163,11 +174,7 @@ impl<'a> Tracks<'a> {
             }
             match (self.may_move.limit_at(layout, id, anchor), anchor.joint) {
                 (Some(limit), _) => junction.outlets.push(Outlet::Held(limit)),
-                (None, Some(joint)) if self.may_move.supplies(&joint) => {
-                    if joint.fit == Fit::MissingBend && is_unbridged(layout, &joint) {
-                        junction.lacks_elbow = Some(id);
-                    }
-                }
+                (None, Some(joint)) if self.may_move.supplies(&joint) => {}
                 (None, _) => junction.loose_ends += 1,
             }
         }
@@ -234,15 +241,22 @@ impl<'a> Tracks<'a> {
         Some(leg)
     }
 
-    /// Whether a straight that moves is to be drawn out across the gap at one of its joints. Of two in line, the smaller is.
+    /// Whether a straight that moves is to be drawn out across the gap at one of its joints. Of two in line, that one is
+    /// whose section fits within the other's.
     fn closes(&self, id: ElementId, joint: &Joint) -> bool {
-        let size = |id: ElementId| (area(self.layout, id), id);
+        let layout = self.layout;
+        let joint = as_loaded(layout, joint);
+        let other = joint.other(id);
+        let fits_within = || {
+            let [own, theirs] = [id, other].map(|id| layout.building.element(id).size);
+            own.zip(theirs).is_none_or(|(own, theirs)| own.width <= theirs.width && own.height <= theirs.height)
+        };
         let is_its_gap = match joint.fit {
             Fit::MissingTakeoff => true,
-            Fit::MissingLength => size(id) < size(joint.other(id)),
+            Fit::MissingLength => (area(layout, id), id) < (area(layout, other), other) && fits_within(),
             _ => false,
         };
-        is_its_gap && self.may_move.supplies(joint) && is_unbridged(self.layout, joint)
+        is_its_gap && self.may_move.supplies(&joint) && is_unbridged(layout, &joint)
     }
 
     fn takeoff(&self, leg: &Leg, key: JointKey, joint: &Joint) -> Takeoff {

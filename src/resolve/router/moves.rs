@@ -146,8 +146,8 @@ impl Course<'_, '_> {
                 blocks.push(([first, last], sight.limit));
             }
         }
-        if lane.profile.is_none() && leg.axis().z.abs() < LEVEL {
-            blocks.extend(space.too_low(leg, lane).iter());
+        if lane.profile.is_none() && !lane.is_present() && leg.axis().z.abs() < LEVEL {
+            blocks.extend(space.breaches(leg, lane).iter());
         }
         blocks
     }

@@ -9,7 +9,7 @@ use crate::geometry::{Aabb, Mat3, Obb, Quat, Solid, Vec3, silhouette};
 use crate::model::network::{Onward, walk};
 use crate::model::{Construct, ElementId, Part, PartKind, Role, Trade};
 use crate::narrow_phase::{Limits, verdict};
-use crate::resolve::constraints::{Violation, too_low_after};
+use crate::resolve::constraints::{Violation, breach_of_lane};
 use crate::resolve::kept_room::{bulk, kept_free};
 use crate::resolve::reroute::{Lane, Leg, Track};
 use crate::resolve::seating::{self, is_terminal, is_unfed, needs_gap};
@@ -362,15 +362,15 @@ impl<'a> Space<'a> {
         sights
     }
 
-    /// Where a level leg, on a lower lane, would hang too low or under its ceiling.
-    pub fn too_low(&mut self, leg: &Leg, lane: &Lane) -> Rc<[Block]> {
+    /// Where a level leg, on another lane, would hang too low or leave its space.
+    pub fn breaches(&mut self, leg: &Leg, lane: &Lane) -> Rc<[Block]> {
         let layout = self.layout;
         let found = self.breaches.entry(window_key(leg, [lane; 2])).or_insert_with(|| {
             let count = (leg.length / STRETCH).ceil().clamp(1.0, MOST_STRETCHES);
             let block = |index: u32| {
                 let span = [index, index + 1].map(|index| f64::from(index) * leg.length / count);
                 let body = window(leg, [&Lane::default(); 2], span, TOUCH);
-                Some((span, too_low_after(layout, leg.element, &body, lane.shift)?))
+                Some((span, breach_of_lane(layout, leg.element, &body, lane.shift)?))
             };
             (0..count as u32).filter_map(block).collect()
         });
@@ -477,7 +477,7 @@ impl<'a> Space<'a> {
         if is_unfed(layout, member) {
             met.extend(seating::breach(layout, member, by));
         }
-        met.extend(too_low_after(layout, member, &layout.solid(member).obb, by));
+        met.extend(breach_of_lane(layout, member, &layout.solid(member).obb, by));
         let widest = layout.checker.widest_clearance(member).unwrap_or_default().max(self.gap);
         for element in layout.near(&layout.checker.with_upright_reach(member, solid.reach().grown(widest))) {
             let margin = match self.stance(track, member, element) {

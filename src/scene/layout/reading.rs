@@ -67,7 +67,7 @@ impl Layout {
     }
 
     /// The new straight that answers to the id of one that has been cut: the longest of those that have one of its ends, or
-    /// else the longest of all.
+    /// else the longest of all. A stub, which is wider than it is long, comes after any other.
     pub fn successor(&self, id: ElementId) -> Option<ElementId> {
         let building = &self.building;
         if self.is_present(id) {
@@ -81,7 +81,8 @@ impl Layout {
             let has_an_end =
                 part.ports.iter().any(|port| spine.ends.iter().any(|end| end.distance(port.center) < JOINT_REACH));
             // In millimetres, so that rounding does not decide between equals.
-            (has_an_end, (part.length() * 1000.0).round() as u64)
+            let is_stub = part.length() < part.ports[0].profile.size().max_element();
+            (has_an_end && !is_stub, (part.length() * 1000.0).round() as u64)
         };
         straights.max_by_key(|(_, part)| claim(part)).map(|(piece, _)| piece)
     }

@@ -1,7 +1,7 @@
 //! What each open end touches, enters or points at. No joint could be made of it, but a fix must not part the two.
 
 use super::draft::{Draft, Opening};
-use super::kinship::can_be_plant;
+use super::kinship::{can_be_plant, could_serve, is_light};
 use crate::geometry::Aabb;
 use crate::geometry::lines::closest_on_segment;
 use crate::model::network::chosen::Tie;
@@ -36,7 +36,10 @@ fn faced_by(draft: &Draft, end: &Opening) -> Vec<Facing> {
     for faced in building.search(|node| node.overlaps(&path)) {
         let element = building.element(faced);
         let both = [end.owner, faced];
-        let is_service = element.role.is_part() || can_be_plant(building, faced);
+        // Any plant may be what an end is meant for, whatever its trade, but no duct is meant for a light.
+        let is_plant =
+            can_be_plant(building, faced) && (!is_light(building, faced) || could_serve(building, end.owner, faced));
+        let is_service = element.role.is_part() || is_plant;
         if !is_service || faced == end.owner || draft.tie(both) == Some(Tie::Parted) || draft.are_linked(both) {
             continue;
         }

@@ -45,6 +45,10 @@ pub(super) fn are_alike(building: &Building, both: [ElementId; 2]) -> bool {
     is_one_trade && is_one_system
 }
 
+pub(super) fn is_light(building: &Building, id: ElementId) -> bool {
+    building.element(id).trade == Trade::Electrical && building.class(id).is("IfcFlowTerminal")
+}
+
 /// Whether a part could serve this plant. A machine can have ducts, pipes and cables, but no duct ends at a light.
 /// Nor does a tray, though a conduit may.
 pub(super) fn could_serve(building: &Building, part: ElementId, plant: ElementId) -> bool {
