@@ -25,8 +25,6 @@ const IN_LINE: f64 = 0.05;
 
 /// A lane that is less than this to the side passes through no wall.
 const ASIDE: f64 = 0.03;
-/// New fittings within this distance of one are at the same place.
-pub(super) const ONE_PLACE: f64 = 3.0;
 /// In degrees, the only bend on which a drain steps aside.
 pub(super) const DRAIN_BEND: f64 = 45.0;
 /// A drain keeps this fall, or its own if that is less. One with less than the other figure is level.
@@ -161,8 +159,7 @@ impl Journey {
         if may_move.holds(layout, self.mover) {
             return (self.mover != chosen).then_some(Limit { element: self.mover, cause: Cause::Terminal });
         }
-        let by = self.after.obb.center - self.before.obb.center;
-        if device == Device::Terminal { seating::breach(layout, self.mover, by) } else { None }
+        if device == Device::Terminal { seating::breach(layout, self.mover, &self.after) } else { None }
     }
 
     fn breach(&self, layout: &Layout) -> Option<(Limit, Vec3)> {
@@ -251,6 +248,11 @@ fn leaves_outline(layout: &Layout, [from, to]: [Vec3; 2]) -> Option<Limit> {
     // A slab has holes, so what counts is its outline.
     let is_within = layout.solid(element).obb.clip_line(to, way).is_some();
     (!is_within && deck(to, way).is_none()).then_some(Limit { element, cause: Cause::Outside })
+}
+
+pub(super) fn is_below_headroom(layout: &Layout, id: ElementId, point: Vec3) -> bool {
+    let below = Below::of(layout, id, point);
+    below.ceiling.is_none() && below.floor.is_some_and(|floor| point.z - floor < layout.rules().fixes.headroom)
 }
 
 pub(super) fn is_over_ceiling(layout: &Layout, id: ElementId) -> bool {

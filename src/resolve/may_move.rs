@@ -75,6 +75,10 @@ fn is_light(layout: &Layout, id: ElementId) -> bool {
         && !has_floor_within(layout, id, OVERHEAD)
 }
 
+pub(super) fn is_standing(layout: &Layout, id: ElementId) -> bool {
+    has_floor_within(layout, id, STANDING)
+}
+
 /// Whether there is a floor no further than this below its underside.
 fn has_floor_within(layout: &Layout, id: ElementId, distance: f64) -> bool {
     let obb = &layout.solid(id).obb;
@@ -135,7 +139,7 @@ impl MayMove {
             None => false,
             Some(Device::Fixture) => true,
             Some(Device::Terminal) => !self.terminals,
-            Some(Device::Machine) => !self.equipment || has_floor_within(layout, id, STANDING),
+            Some(Device::Machine) => !self.equipment || is_standing(layout, id),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Where a grille, a diffuser or a light may go: it stays on what carries it, in its room, and on the ceiling's grid.
 
 use super::limit::{Cause, Limit, STILL};
+use super::may_move::Device;
 use crate::geometry::mesh_pair::MeshPair;
-use crate::geometry::{Obb, Solid, Vec3};
+use crate::geometry::{Aabb, Obb, Solid, Vec3};
 use crate::model::network::Graph;
 use crate::model::{Construct, Edit, ElementId, Role, Trade};
 use crate::scene::Layout;
@@ -23,6 +24,8 @@ const FIXED_TO: f64 = 0.006;
 const BELOW_CEILING: f64 = 0.1;
 /// A duct that is no further than this under a light shades it.
 const SHADES_WITHIN: f64 = 1.0;
+/// A light that moves keeps this far from the others.
+const BETWEEN_LIGHTS: f64 = 0.3;
 /// The cosine of about 8°.
 pub(super) const SQUARE_ON: f64 = 0.99;
 
@@ -169,9 +172,33 @@ fn run_under(layout: &Layout, solid: &Solid) -> Option<ElementId> {
     layout.cast(solid.obb.center, Vec3::NEG_Z, [underside, underside + SHADES_WITHIN], is_wide_run).map(|(id, _)| id)
 }
 
-/// What would be wrong with moving a terminal `by` so much.
-pub(super) fn breach(layout: &Layout, id: ElementId, by: Vec3) -> Option<Limit> {
+/// Another light that one which stands as `after` has come to crowd, in plan. Those in tiles are as far apart as their tiles.
+pub(super) fn light_beside(layout: &Layout, id: ElementId, after: &Solid) -> Option<ElementId> {
+    let is_light = |id: ElementId| is_unfed(layout, id) && layout.building.element(id).trade == Trade::Electrical;
+    if !is_light(id) || is_tile_sized(layout, id) {
+        return None;
+    }
+    let apart =
+        |own: &Solid, other: ElementId| own.obb.aabb().gaps(&layout.solid(other).obb.aabb()).truncate().max_element();
+    let around = Aabb::around(
+        after.obb.center,
+        after.obb.aabb().size() / 2.0 + Vec3::new(BETWEEN_LIGHTS, BETWEEN_LIGHTS, SHADES_WITHIN),
+    );
+    layout.near(&around).into_iter().find(|&other| {
+        other != id
+            && is_light(other)
+            && Device::of(layout, other) == Some(Device::Terminal)
+            && apart(after, other) < apart(layout.solid(id), other).min(BETWEEN_LIGHTS) - STILL
+    })
+}
+
+/// What would be wrong with a terminal coming to stand as `moved`.
+pub(super) fn breach(layout: &Layout, id: ElementId, moved: &Solid) -> Option<Limit> {
     let solid = layout.solid(id);
+    let by = moved.obb.center - solid.obb.center;
+    if let Some(element) = light_beside(layout, id, moved) {
+        return Some(Limit { element, cause: Cause::Crowds });
+    }
     if let Some(steps) = grid_of(layout, id) {
         let on_grid: Vec3 = steps.iter().map(|&step| step * (by.dot(step) / step.length_squared()).round()).sum();
         if on_grid.distance(by) > STILL {
@@ -185,12 +212,12 @@ pub(super) fn breach(layout: &Layout, id: ElementId, by: Vec3) -> Option<Limit> 
         return Some(Limit { element, cause: Cause::Unjoined });
     }
     if is_unfed(layout, id)
-        && let [None, Some(element)] = [Vec3::ZERO, by].map(|by| run_under(layout, &solid.moved(by)))
+        && let [None, Some(element)] = [solid, moved].map(|solid| run_under(layout, solid))
     {
         return Some(Limit { element, cause: Cause::InTheWay });
     }
     let construct = |other: ElementId| layout.building.element(other).construct;
-    let [before, after] = [solid, &solid.moved(by)].map(|solid| fixings(layout, solid));
+    let [before, after] = [solid, moved].map(|solid| fixings(layout, solid));
     // One that is in a ceiling and touches a wall as well is carried by the ceiling.
     let seat = before.iter().find(|&&other| construct(other) == Construct::Ceiling).or(before.first());
     if let Some(&element) = seat

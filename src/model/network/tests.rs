@@ -133,6 +133,26 @@ fn a_missing_elbow_or_tee_is_a_doubtful_joint_and_the_centreline_turns_at_its_co
 }
 
 #[test]
+fn a_missing_elbow_belongs_to_the_last_length_before_it() {
+    let entries = [
+        piped("a", 0.25, [0.0, 0.0, 3.0], [3.3, 0.0, 3.0]),
+        piped("b", 0.2, [3.4, 0.0, 3.0], [3.78, 0.0, 3.0]),
+        piped("c", 0.2, [4.0, 0.22, 3.0], [4.0, 3.0, 3.0]),
+    ];
+    assert_joints(&entries, &[("a", "b", Fit::MissingLength), ("b", "c", Fit::MissingBend)]);
+}
+
+#[test]
+fn a_tray_does_not_end_at_a_light_nor_does_a_duct_face_one_that_it_only_points_at() {
+    let light = |from: f64| boxed("light", "LightFixture", [from, -0.6, 2.9], [4.7, 0.7, 3.5]);
+    let carrier = |half: f64| boxed("carrier", "CableCarrierSegment", [0.0, -half, 3.0], [4.0, half, 3.03]);
+    assert_joints(&[carrier(0.15), light(4.0)], &[]);
+    assert_joints(&[carrier(0.015), light(4.0)], &[("carrier", "light", Fit::EndsIn)]);
+    let building = building_of(&[duct("duct", 0.0, 4.0), light(4.1)], &[]);
+    assert!(ends(&building, id_in(&building, "duct")).iter().all(|end| end.meets == Meeting::Open { faces: None }));
+}
+
+#[test]
 fn whatever_a_run_ends_at_is_its_plant_and_a_proxy_takes_its_trade() {
     let entries = [
         duct("duct", 0.0, 4.0),

@@ -183,6 +183,110 @@ fn a_pendant_moves_only_as_far_as_takes_its_cord_out_of_the_beam() {
 }
 
 #[test]
+fn a_long_light_that_fits_between_no_beams_is_turned_and_keeps_away_from_the_next() {
+    let light = |name, x: f64| ("IFCLIGHTFIXTURE", name, [x, 0.0, 3.5], [2.5, 0.2, 0.1]);
+    let turned_already = ("IFCLIGHTFIXTURE", "next", [5.7, 0.3, 3.5], [0.2, 2.5, 0.1]);
+    let beams = [2.9, 4.7, 6.5].map(|x| beam_at(x, 3.3));
+    let mut workspace = opened(model_of(&[&[light("light", 3.7), turned_already, FLOOR, SOFFIT][..], &beams].concat()));
+    assert!(resolved_with(&workspace, Mode::WithEquipment, false).fixes.is_empty());
+    let found = resolved_with(&workspace, Mode::Connected, true);
+    assert!(found.fixes[0].fix.kind == FixKind::Turn && make(&mut workspace, &found.fixes) == [true]);
+    let [own, next] = ["light", "next"].map(|name| workspace.layout().solid(id(&workspace, name)).obb.aabb());
+    assert!(own.size().abs_diff_eq(Vec3::new(0.2, 2.5, 0.1), 1e-6) && (own.min.z - 3.5).abs() < 1e-6, "{own:?}");
+    assert!(own.gaps(&next).max_element() > 0.299 && conflicts(&workspace) == 0);
+}
+
+#[test]
+fn a_wall_light_that_a_lining_buries_comes_forward_onto_its_face() {
+    let mut workspace = opened(model_of(&[
+        ("IFCLIGHTFIXTURE", "sconce", [5.3, 0.0, 1.9], [0.1, 0.4, 0.4]),
+        ("IFCWALL", "wall", [5.0, -4.0, 0.0], [0.3, 8.0, 4.0]),
+        ("IFCWALL", "lining", [5.2, -3.0, 0.0], [0.32, 6.0, 4.0]),
+        FLOOR,
+    ]));
+    let found = resolved_with(&workspace, Mode::Connected, true);
+    assert_eq!(make(&mut workspace, &found.fixes), [true]);
+    assert!(shift_of(&workspace, "sconce").distance(Vec3::X * 0.22) < 1e-6, "{}", shift_of(&workspace, "sconce"));
+}
+
+/// A heat pump whose intake stops in the middle of a wall.
+fn intake_in_wall(wall_at: f64, more: &[Block]) -> Workspace {
+    let own = [
+        ("IFCUNITARYEQUIPMENT", "heat pump", [wall_at + 3.0, -0.2, 3.3], [1.0, 0.8, 0.5]),
+        ("IFCDUCTSEGMENT", "intake", [wall_at + 0.1, 0.0, 3.4], [2.9, 0.4, 0.3]),
+        ("IFCWALL", "wall", [wall_at, -4.0, 0.0], [0.2, 8.0, 4.0]),
+        FLOOR,
+        SOFFIT,
+    ];
+    opened(model_of(&[&own, more].concat()))
+}
+
+#[test]
+fn an_intake_that_stops_in_a_partition_is_drawn_through_it_and_under_a_beam_behind() {
+    for (more, top) in [(&[][..], 3.7), (&[beam_at(3.6, 3.4)], 3.375)] {
+        let mut workspace = intake_in_wall(4.0, more);
+        assert!(resolved_with(&workspace, Mode::WithEquipment, false).fixes.is_empty());
+        let found = resolved_with(&workspace, Mode::WithEquipment, true);
+        assert_eq!(make(&mut workspace, &found.fixes), [true]);
+        let layout = workspace.layout();
+        let mouth = layout.present().flat_map(|id| ends(layout, id)).find(|end| end.is_open()).unwrap().at;
+        assert!(mouth.distance(Vec3::new(4.0, 0.2, top - 0.15)) < 0.006 && conflicts(&workspace) == 0, "{mouth}");
+    }
+}
+
+#[test]
+fn an_intake_in_an_outer_wall_stays_listed() {
+    let found = resolved_with(&intake_in_wall(0.0, &[]), Mode::WithEquipment, true);
+    assert_eq!((found.fixes.len(), found.unresolved.len()), (0, 1));
+}
+
+#[test]
+fn a_later_fix_may_take_out_the_offsets_of_an_earlier_one() {
+    let mut workspace = opened(model_of(&[
+        ("IFCUNITARYEQUIPMENT", "heat pump", [0.5, -0.2, 3.3], [1.0, 0.8, 0.5]),
+        ("IFCDUCTSEGMENT", "supply", [1.5, 0.0, 3.4], [8.5, 0.4, 0.3]),
+        ("IFCAIRTERMINAL", "grille", [10.0, 0.0, 3.4], [0.1, 0.4, 0.3]),
+        beam_at(0.6, 3.65),
+        beam_at(1.15, 3.65),
+        beam_at(6.0, 3.55),
+        beam_at(9.9, 3.55),
+        FLOOR,
+        SOFFIT,
+    ]));
+    let dip = resolved_with(&workspace, Mode::Connected, false);
+    assert!(dip.fixes[0].fix.fittings == 4 && make(&mut workspace, &dip.fixes) == [true]);
+    let lowered = resolved_with(&workspace, Mode::WithEquipment, true);
+    assert!(make(&mut workspace, &lowered.fixes).into_iter().all(|is_made| is_made));
+    let layout = workspace.layout();
+    assert_eq!((conflicts(&workspace), layout.present().filter_map(|id| layout.part(id)).count()), (0, 0));
+}
+
+#[test]
+fn a_duct_may_go_lower_in_a_partition_that_it_runs_along_only_above_a_ceiling() {
+    let partition = ("IFCWALL", "partition", [5.0, 0.15, 0.0], [3.0, 0.1, 3.45]);
+    for (ceiling, left) in [(&[ceiling_at(2.7)][..], 1), (&[], 2)] {
+        let workspace = opened(held_duct(&[&[partition, beam_at(6.0, 3.5)], ceiling].concat()));
+        let order = Order { reach: 0.3, ..order(&workspace) };
+        let order = Order { allowed_kinds: vec![AllowedKind::Offsets], ..order };
+        assert_eq!(solve(&workspace, &order).1.len(), left);
+    }
+}
+
+#[test]
+fn a_riser_does_not_step_far_out_into_a_room() {
+    for (width, count) in [(0.2, 1), (1.0, 0)] {
+        let workspace = opened(model_of(&[
+            ("IFCPIPESEGMENT", "riser", [5.975, 0.0, 0.2], [0.05, 0.05, 3.5]),
+            ("IFCPUMP", "pump", [5.975, 0.0, 0.0], [0.05, 0.05, 0.2]),
+            ("IFCPUMP", "pump", [5.975, 0.0, 3.7], [0.05, 0.05, 0.2]),
+            ("IFCBEAM", "beam", [6.0 - width / 2.0, -4.0, 1.7], [width, 8.0, 0.2]),
+            FLOOR,
+        ]));
+        assert_eq!(solve(&workspace, &order(&workspace)).0.len(), count);
+    }
+}
+
+#[test]
 fn a_drop_that_is_drawn_right_through_its_register_stays_listed() {
     let register = ("IFCAIRTERMINAL", "register", [6.0, 0.0, 2.67], [0.6, 0.6, 0.1]);
     let drop = ("IFCDUCTSEGMENT", "drop", [6.15, 0.15, 2.2], [0.3, 0.3, 1.5]);

@@ -83,9 +83,9 @@ pub(super) struct Draft<'a> {
     pub failures: Vec<Failure>,
 }
 
-/// A fix may add the fittings of one dip, and as many again for each conflict that it clears and each run that makes way.
+/// A fix may add the fittings of one dip, and as many again for each conflict that it clears.
 fn is_worth_it(fix: &Fix) -> bool {
-    fix.fittings <= FITTINGS_OF_A_DIP * (1 + fix.cleared.len() + fix.runs_making_way)
+    fix.fittings <= FITTINGS_OF_A_DIP * (1 + fix.cleared.len())
 }
 
 /// These parts of a run, and all of its service that is near them.
@@ -138,12 +138,14 @@ impl<'a> Draft<'a> {
         let ranking = rank(layout, fix_request, context.cancel);
         let mut found = Vec::from_iter(alone(ranking.fixes));
         if !found.iter().any(|(fix, _)| fix.is_complete()) {
-            let with_others = with_way_made(layout, fix_request, &ranking.blockers, admits, context.cancel);
+            let (with_others, tight) = rayon::join(
+                || with_way_made(layout, fix_request, &ranking.blockers, admits, context.cancel),
+                || rank(layout, &FixRequest { gap: Gap::Less, ..fix_request.clone() }, context.cancel),
+            );
             found.extend(with_others.filter(|(fix, _)| is_worth_it(fix)));
-        }
-        if !found.iter().any(|(fix, _)| fix.is_complete()) {
-            let tight = FixRequest { gap: Gap::Less, ..fix_request.clone() };
-            found.extend(alone(rank(layout, &tight, context.cancel).fixes));
+            if !found.iter().any(|(fix, _)| fix.is_complete()) {
+                found.extend(alone(tight.fixes));
+            }
         }
         found.into_iter().max_by(|a, b| a.0.worth().total_cmp(&b.0.worth()))
     }

@@ -10,8 +10,10 @@ use crate::model::ElementId;
 use crate::resolve::seating::is_terminal;
 use std::collections::BTreeSet;
 
-/// A neighbourhood has no more fixes than this.
+/// A neighbourhood has no more fixes than this, or than the second figure if they have few goals between them.
 const MOST_LIFTED: usize = 7;
+const MOST_SMALL_LIFTED: usize = 12;
+const FEW_GOALS: usize = 45;
 /// In fittings, the least that must be saved where no more is cleared.
 const LEAST_SAVING: f64 = 1.0;
 
@@ -73,7 +75,10 @@ fn neighbourhood(board: &Board, job: &Job, blockers: &BTreeSet<ElementId>, reach
         let is_of_run = |id: ElementId| !is_terminal(&board.layout, id) && involved.contains(&id);
         if board.get(place).is_some_and(|standing| standing.planned.changed().any(is_of_run)) {
             let more = &lifted | &board.with_dependents(place);
-            if more.len() <= MOST_LIFTED {
+            let goals: usize =
+                more.iter().filter_map(|&place| board.get(place)).map(|own| own.planned.goals.len()).sum();
+            let most = if goals <= FEW_GOALS { MOST_SMALL_LIFTED } else { MOST_LIFTED };
+            if more.len() <= most {
                 lifted = more;
             }
         }

@@ -4,15 +4,15 @@ use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_segment;
 use crate::model::network::{Graph, Onward, walk};
 use crate::model::{Edit, ElementId, PartKind, Role, Trade};
-use crate::resolve::constraints::ONE_PLACE;
 use crate::resolve::reroute::{SAME_LINE, Tracks};
 use crate::resolve::router::taken_by;
 use crate::scene::Layout;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
-/// One dip has this many fittings.
+/// One dip has this many fittings, and one place is this far round a fitting.
 const MOST_FITTINGS: usize = 4;
+const ONE_PLACE: f64 = 3.0;
 /// A branch that leaves from within a dip needs this many to get back to its level.
 const OF_BRANCH: usize = 2;
 /// A run that would be back on its line for less than this had better stay off it.
@@ -45,8 +45,8 @@ fn are_a_roller_coaster(layout: &Layout, tracks: &mut Tracks, fittings: &[Elemen
     counts.into_values().any(|count| count > MOST_FITTINGS)
 }
 
-/// One straight may dip and step aside at once. With `may_gather`, several runs may each have a dip at one place.
-fn are_too_many(layout: &Layout, tracks: &mut Tracks, fittings: &[ElementId], may_gather: bool) -> bool {
+/// One straight may dip and step aside at once.
+fn are_too_many(layout: &Layout, tracks: &mut Tracks, fittings: &[ElementId]) -> bool {
     if fittings.len() <= MOST_FITTINGS {
         return false;
     }
@@ -54,7 +54,7 @@ fn are_too_many(layout: &Layout, tracks: &mut Tracks, fittings: &[ElementId], ma
     // A tray's branch has no drop or flexible piece to take up a dip, and must follow it.
     let is_tray = layout.building.element(fittings[0]).trade == Trade::Electrical;
     let is_dip_with_branch = is_tray && fittings.len() <= MOST_FITTINGS + OF_BRANCH;
-    !(may_gather || is_one_straight || is_dip_with_branch) || are_a_roller_coaster(layout, tracks, fittings)
+    !(is_one_straight || is_dip_with_branch) || are_a_roller_coaster(layout, tracks, fittings)
 }
 
 /// Whether a run comes back to its old level between two new bends, only to leave it again with nothing to pass over.
@@ -82,7 +82,7 @@ fn is_hump(layout: &Layout, id: ElementId) -> bool {
 }
 
 /// The first of the `changed` elements that is a hump, or a new fitting at a place with too many.
-pub(super) fn first_crowded(layout: &Layout, changed: &[ElementId], may_gather: bool) -> Option<ElementId> {
+pub(super) fn first_crowded(layout: &Layout, changed: &[ElementId]) -> Option<ElementId> {
     let middle = |id: ElementId| layout.solid(id).obb.aabb().center();
     let mut tracks = Tracks::of(layout);
     let mut seen = FxHashSet::default();
@@ -99,7 +99,7 @@ pub(super) fn first_crowded(layout: &Layout, changed: &[ElementId], may_gather: 
             let mut near = fittings.clone();
             near.retain(|&other| middle(other).distance(middle(centre)) < ONE_PLACE);
             if let Some(&own) = changed.iter().find(|id| near.contains(id))
-                && are_too_many(layout, &mut tracks, &near, may_gather)
+                && are_too_many(layout, &mut tracks, &near)
             {
                 return Some(own);
             }

@@ -22,7 +22,7 @@ const PER_ELEMENT: f64 = 0.25;
 /// A fitting of the model that is done without saves little, since it has to be taken out.
 const PER_REPLACED: f64 = 0.8;
 const NO_GAP: f64 = 6.0;
-const GATHERED: f64 = 6.0;
+
 /// What it is worth to clear one more conflict with a fix that is made anyway.
 const PER_CONFLICT: f64 = 8.0;
 /// The cosine of about 25°.
@@ -151,7 +151,6 @@ impl Fix {
             + PER_OPEN_END * loose_ends.moved.len() as f64
             + PER_LOSS * loss
             + NO_GAP * crowding
-            + if new_fittings > 0 && after.gathers_fittings() { GATHERED } else { 0.0 }
             + if matches!(kind, FixKind::Resize(_)) { NEW_SECTION } else { 0.0 };
         Self {
             kind,

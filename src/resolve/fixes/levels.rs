@@ -20,6 +20,8 @@ const LEAST_CONFLICTS: usize = 3;
 const MOST_LEVELS: usize = 4;
 const MOST_GROUPS: usize = 3;
 const LEAST_APART: f64 = 0.04;
+/// A plain move is quick to try, and so is tried to this many.
+const MOST_PLAIN_LEVELS: usize = 10;
 /// A straight that rises by more than this takes up a change of level by its length.
 const UPRIGHT: f64 = 0.999;
 /// No more elements than this are moved as one.
@@ -73,7 +75,7 @@ impl Search<'_> {
         let spans = spines.map(|spine| (spine.ends[1] - spine.ends[0]).with_z(0.0));
         let side = spans.max_by(|a, b| a.length().total_cmp(&b.length()))?.cross(Vec3::Z).try_normalize()?;
         let mut best: Option<Fix> = None;
-        for Level { shift, targets } in self.levels([side, -side], tasks, tasks) {
+        for Level { shift, targets } in self.levels([side, -side], tasks, tasks).into_iter().take(MOST_LEVELS) {
             if targets.len() < 2 || best.as_ref().is_some_and(|best| best.cleared.len() >= targets.len()) {
                 break;
             }
@@ -89,7 +91,8 @@ impl Search<'_> {
             && group.len() <= MOST_MOVED
             && !group.iter().any(|&id| may_move.holds(layout, id));
         let mut best: Option<Fix> = None;
-        for Level { shift, targets } in self.levels([Vec3::NEG_Z, Vec3::Z], tasks, targets) {
+        let levels = self.levels([Vec3::NEG_Z, Vec3::Z], tasks, targets);
+        for (place, Level { shift, targets }) in levels.into_iter().enumerate().take(MOST_PLAIN_LEVELS) {
             if best.as_ref().is_some_and(|best| best.cleared.len() >= targets.len()) {
                 break;
             }
@@ -100,7 +103,7 @@ impl Search<'_> {
                 found = self.move_until_clear(shift, &own, |by| Plan::whole(layout, group, by, Mode::Connected));
             }
             // Where something holds the system, offsets lead back to it. A drain can have none.
-            if found.is_none() && !is_drain(layout, group[0]) {
+            if found.is_none() && place < MOST_LEVELS && !is_drain(layout, group[0]) {
                 let has_offsets = group.iter().any(|&id| layout.building.is_part(id));
                 let lacks_parts =
                     has_offsets || self.limits[known..].iter().any(|limit| NEEDS_PARTS.contains(&limit.cause));
@@ -174,7 +177,6 @@ impl Search<'_> {
             }
         }
         levels.sort_by_key(|level| Reverse(level.targets.len()));
-        levels.truncate(MOST_LEVELS);
         levels
     }
 

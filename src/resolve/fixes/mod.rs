@@ -14,6 +14,7 @@ mod reasons;
 mod search;
 mod terminals;
 mod through_wall;
+mod unseen;
 mod validator;
 
 #[cfg(test)]

@@ -151,14 +151,8 @@ impl Ranker<'_> {
             }
         }
         let may_move = self.fix_request.may_move(layout);
-        for short in tasks.iter().filter(|_| may_move.terminals).filter_map(|&task| ShortIntake::of(layout, task)) {
-            self.add_with_best_gap(&tasks, |search| Vec::from_iter(search.through_wall(&short, &tasks)));
-        }
-        for &[light, wall] in &tasks {
-            if may_move.terminals && building.element(wall).construct == Construct::Wall && is_wall_light(layout, light)
-            {
-                self.add_with_best_gap(&tasks, |search| Vec::from_iter(search.onto_face(&[[light, wall]])));
-            }
+        if may_move.terminals {
+            self.add_fixes_at_walls(&tasks);
         }
         let is_flexible = |task: &Task| building.element(building.host_or_self(task[0])).role == Role::Flexible;
         let (flexible, rigid): (Vec<Task>, Vec<Task>) = tasks.iter().copied().partition(is_flexible);
@@ -175,6 +169,19 @@ impl Ranker<'_> {
             self.add_with_best_gap(&own, |search| search.bends(id, &own));
             if self.fixes.len() == known {
                 self.add_with_best_gap(&own, |search| search.feeder_moves(id, &own));
+            }
+        }
+    }
+
+    /// Those for an intake that stops inside a wall, and for a light that is buried in one.
+    fn add_fixes_at_walls(&mut self, tasks: &[Task]) {
+        let layout = self.validator.layout;
+        for &[mover, wall] in tasks.iter().filter(|task| layout.building.element(task[1]).construct == Construct::Wall)
+        {
+            if let Some(short) = ShortIntake::of(layout, [mover, wall]) {
+                self.add_with_best_gap(tasks, |search| Vec::from_iter(search.through_wall(&short, tasks)));
+            } else if is_wall_light(layout, mover) {
+                self.add_with_best_gap(tasks, |search| Vec::from_iter(search.onto_face([mover, wall])));
             }
         }
     }

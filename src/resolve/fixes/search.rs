@@ -76,7 +76,7 @@ impl<'a> Search<'a> {
             gap: Some(self.gap),
             effort: self.fix_request.effort,
             lengthens_flexibles: self.fix_request.purpose == Purpose::Batch,
-            spaces_offsets: self.fix_request.purpose == Purpose::Batch,
+
             ..Request::by_hand(demands, self.fix_request.may_move(self.layout()))
         }
     }
@@ -130,11 +130,42 @@ impl<'a> Search<'a> {
         if let Some(lane) = self.fix_request.lane {
             return Vec::from_iter(self.reroute_on(Pool::of(lane), tasks, tasks));
         }
-        let is_batch = self.fix_request.purpose == Purpose::Batch;
-        let mut levelled = if is_batch { self.level_fix(tasks) } else { None };
-        if self.fix_request.count == 1 && levelled.as_ref().is_some_and(|fix| fix.is_plainly_best(tasks)) {
-            return Vec::from_iter(levelled);
+        if self.fix_request.purpose == Purpose::Batch {
+            return self.batch_reroutes(tasks);
         }
+        let mut fixes = self.routes(tasks);
+        if self.fix_request.purpose == Purpose::OneRun {
+            return fixes;
+        }
+        // Somebody is waiting for a suggestion, so that takes the first search's fixes if they will do.
+        if !fixes.iter().any(|fix| fix.clears_all(tasks)) {
+            fixes.extend(self.level_fix(tasks));
+        }
+        fixes.into_iter().map(|fix| self.completed(fix, tasks)).collect()
+    }
+
+    /// One new level for the system, and the router's own. Where that gives up, one lane at the side is tried too.
+    fn batch_reroutes(&mut self, tasks: &[Task]) -> Vec<Fix> {
+        let mut other = Search { limits: Vec::new(), was_cut_short: false, ..*self };
+        let (levelled, mut fixes) = if self.fix_request.count > 1 {
+            rayon::join(|| self.level_fix(tasks), || other.routes(tasks))
+        } else {
+            let levelled = self.level_fix(tasks);
+            let will_do = levelled.as_ref().is_some_and(|fix| fix.is_plainly_best(tasks));
+            (levelled, if will_do { Vec::new() } else { other.routes(tasks) })
+        };
+        self.limits.append(&mut other.limits);
+        self.was_cut_short |= other.was_cut_short;
+        if other.was_cut_short && !fixes.iter().chain(&levelled).any(|fix| fix.clears_all(tasks)) {
+            fixes.extend(self.side_fix(tasks));
+        }
+        fixes.extend(levelled);
+        fixes
+    }
+
+    /// Those that the router finds, with all its lanes to choose from.
+    fn routes(&mut self, tasks: &[Task]) -> Vec<Fix> {
+        let is_batch = self.fix_request.purpose == Purpose::Batch;
         let mut router = self.router(&self.with_companions(tasks), self.request(Vec::new()));
         let mut fixes = Vec::new();
         for track in tracks_of(&mut router, tasks).into_iter().take(MOST_TRACKS) {
@@ -157,17 +188,6 @@ impl<'a> Search<'a> {
         }
         self.limits.append(&mut router.limits);
         self.was_cut_short |= router.was_cut_short;
-        if is_batch && router.was_cut_short && !fixes.iter().chain(&levelled).any(|fix| fix.clears_all(tasks)) {
-            fixes.extend(self.side_fix(tasks));
-        }
-        // Somebody is waiting for a suggestion, so that takes the first search's fixes if they will do.
-        if self.fix_request.purpose == Purpose::Suggestion && !fixes.iter().any(|fix| fix.clears_all(tasks)) {
-            levelled = self.level_fix(tasks);
-        }
-        fixes.extend(levelled);
-        if self.fix_request.purpose == Purpose::Suggestion {
-            fixes = fixes.into_iter().map(|fix| self.completed(fix, tasks)).collect();
-        }
         fixes
     }
 

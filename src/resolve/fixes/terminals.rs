@@ -1,4 +1,4 @@
-//! Fixes for a light or a diffuser: the nearest free tiles, or a quarter turn for a long light that is in no tiled ceiling.
+//! Fixes for a light or a diffuser: the nearest free tiles, the face of its wall, or a quarter turn.
 
 use super::effect::{Fix, FixKind};
 use super::fix_request::{FixRequest, Task};
@@ -27,15 +27,16 @@ pub(super) fn may_turn(layout: &Layout, id: ElementId, may_move: MayMove) -> boo
 
 impl Search<'_> {
     /// Brings a wall light that is buried in a wall forward, until it sits on the face of that.
-    pub fn onto_face(&self, tasks: &[Task]) -> Option<Fix> {
+    pub fn onto_face(&self, [light, wall]: Task) -> Option<Fix> {
         let layout = self.layout();
-        let [light, wall] = tasks[0];
         let [own, theirs] = [light, wall].map(|id| layout.solid(id).obb);
         let across = own.axis(own.half.min_position());
-        let way = across * across.dot(own.center - theirs.center).signum();
-        let distance = distance_past(layout.solid(wall), &own, way, 0.0, self.fix_request.reach)?;
-        let plan = Plan::whole(layout, &[light], way * distance, Mode::Connected).ok()?;
-        self.confirm(plan, FixKind::Move, tasks).ok()
+        let nearer = across * across.dot(own.center - theirs.center).signum();
+        [nearer, -nearer].into_iter().find_map(|way| {
+            let distance = distance_past(layout.solid(wall), &own, way, 0.0, self.fix_request.reach)?;
+            let plan = Plan::whole(layout, &[light], way * distance, Mode::Connected).ok()?;
+            self.confirm(plan, FixKind::Move, &[[light, wall]]).ok()
+        })
     }
 
     /// Turns a light about its middle, and then moves it clear of what it meets that way round.

@@ -23,7 +23,8 @@ pub(super) struct ShortIntake {
 impl ShortIntake {
     pub fn of(layout: &Layout, [mover, wall]: Task) -> Option<Self> {
         let straight = layout.building.host_or_self(mover);
-        if layout.building.element(straight).role != Role::Straight {
+        let is_locked = layout.insulation_on(straight).chain([straight]).any(|id| layout.is_locked(id));
+        if is_locked || layout.building.element(straight).role != Role::Straight {
             return None;
         }
         intakes(layout, straight).into_iter().find_map(|intake| {

@@ -3,16 +3,14 @@
 //! Everything is tested against everything, whatever the rules check: a fix that runs a duct through a light is none.
 //! A new part is compared with the straight that it is a piece of.
 
-use super::crowding::first_crowded;
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Obb, Vec3, sat};
 use crate::model::rules::Rules;
 use crate::model::rules::checker::{Checker, Finding};
 use crate::model::{Construct, ElementId, Nature, Pair, Role, Trade, pair};
 use crate::narrow_phase::{Kind, Limits};
-use crate::resolve::anchoring::{adrift, loosened, pointing_at};
+use crate::resolve::anchoring::loosened;
 use crate::resolve::constraints::{Violation, breaches, is_over_ceiling};
-use crate::resolve::intake::intakes;
 use crate::resolve::may_move::{Device, MayMove};
 use crate::resolve::seating::{SQUARE_ON, is_drawn_through, is_terminal, is_wall_light, needs_gap};
 use crate::resolve::{Cause, Limit, Plan, opened_joints};
@@ -26,8 +24,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 const NOISE: f64 = 0.001;
 /// Gaps are measured up to this.
 const WIDEST_GAP: f64 = 0.1;
-/// A fix that clears this many conflicts may have the fittings of several runs at one place.
-const WORTH_CROWDING: usize = 8;
 
 struct Contact {
     other: ElementId,
@@ -44,12 +40,12 @@ pub struct Validator<'a> {
 
 /// A plan carried out in a copy.
 pub struct Validated<'a> {
-    validator: &'a Validator<'a>,
+    pub(super) validator: &'a Validator<'a>,
     pub layout: Layout,
     /// Each element that is moved or new, with those that stood for it before.
-    changed: BTreeMap<ElementId, Vec<ElementId>>,
+    pub(super) changed: BTreeMap<ElementId, Vec<ElementId>>,
     /// What the plan takes out, whether or not new parts are pieces of it.
-    removed: Vec<ElementId>,
+    pub(super) removed: Vec<ElementId>,
     /// The new straights that lie just where their origin did.
     unmoved: FxHashSet<ElementId>,
     /// The pairs of origins that still meet, each with whether that needs mending.
@@ -300,53 +296,12 @@ impl Validated<'_> {
         level_sides.all(|way| shared(&after, way) <= shared(&before, way) + NOISE) && is_over_ceiling(&self.layout, new)
     }
 
-    fn violation(&self, [id, other]: [ElementId; 2], cause: Cause) -> Violation {
+    pub(super) fn violation(&self, [id, other]: [ElementId; 2], cause: Cause) -> Violation {
         let known = |id: ElementId| self.ancestors(id).first().copied().unwrap_or(self.layout.building.origin(id));
         let body = self.layout.solid(id).obb;
         let [own, theirs] = [body, self.layout.solid(other).obb].map(|obb| obb.aabb());
         let point = own.intersection(&theirs).center();
         Violation { mover: known(id), body, point, limit: Limit { element: known(other), cause } }
-    }
-
-    /// What a person could judge and accept, and is not to be made unseen.
-    pub fn unfit_for_batch(&self) -> Vec<Violation> {
-        let changed = Vec::from_iter(self.changed.keys().copied());
-        let loose = adrift(&self.layout, changed.iter().copied()).map(|id| self.violation([id, id], Cause::Adrift));
-        let may_gather = self.cleared().len() >= WORTH_CROWDING;
-        let crowded = first_crowded(&self.layout, &changed, may_gather)
-            .map(|id| self.violation([id, id], Cause::TooManyFittings));
-        loose.into_iter().chain(crowded).chain(self.intake_taken_out()).chain(self.end_left_behind()).collect()
-    }
-
-    /// Whether it has more new fittings in one place than one dip has.
-    pub fn gathers_fittings(&self) -> bool {
-        first_crowded(&self.layout, &Vec::from_iter(self.changed.keys().copied()), false).is_some()
-    }
-
-    fn end_left_behind(&self) -> Option<Violation> {
-        let before = self.validator.layout;
-        let stays = |id: ElementId| !self.changed.contains_key(&id) && !self.removed.contains(&id);
-        let moved = self.changed.iter().filter(|(id, ancestors)| ancestors.contains(id)).map(|(id, _)| *id);
-        let mut fittings = moved.filter(|&id| before.building.element(id).role == Role::Fitting);
-        fittings.find_map(|id| Some(self.violation([id, pointing_at(before, id, stays)?], Cause::Unjoined)))
-    }
-
-    /// An intake that is let into a partition draws from the room beyond, and must go on doing so.
-    fn intake_taken_out(&self) -> Option<Violation> {
-        let before = self.validator.layout;
-        let walls_of = |layout: &Layout, id: ElementId| {
-            intakes(layout, id).into_iter().filter_map(|intake| Some(intake.partition?.wall))
-        };
-        let mut walls = Vec::from_iter(self.changed.keys().flat_map(|&id| walls_of(&self.layout, id)));
-        for &old in self.changed.values().flatten().chain(&self.removed).collect::<BTreeSet<_>>() {
-            for wall in walls_of(before, old) {
-                match walls.iter().position(|&own| own == wall) {
-                    Some(place) => walls.swap_remove(place),
-                    None => return Some(self.violation([old, wall], Cause::Unseats)),
-                };
-            }
-        }
-        None
     }
 
     /// Whether a clash that needed mending is gone.

@@ -322,7 +322,10 @@ impl<'s> Survey<'s, '_> {
         distances.retain(|distance| *distance > 0.0 && distance.is_finite());
         let extremes = [distances.iter().copied().reduce(f64::min), distances.iter().copied().reduce(f64::max)];
         let with_approach = pasts.iter().copied().filter(|past| is_useful && past.is_finite()).reduce(f64::max);
-        extremes.into_iter().chain([with_approach]).flatten().collect()
+        // In a corner, no one way leads past everything.
+        let is_cornered = site.leg.is_none() && distances.is_empty();
+        let past_some = pasts.iter().copied().filter(|past| is_cornered && past.is_finite()).reduce(f64::max);
+        extremes.into_iter().chain([with_approach, past_some]).flatten().collect()
     }
 
     /// Infinite for what cannot be passed.

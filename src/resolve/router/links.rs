@@ -11,7 +11,7 @@ use super::request::AllowedKind;
 use crate::geometry::Vec3;
 use crate::geometry::lines::closest_on_lines;
 use crate::model::{Part, PartKind, Port, Profile};
-use crate::resolve::constraints::{DRAIN_BEND, ONE_PLACE, keeps_fall};
+use crate::resolve::constraints::{DRAIN_BEND, keeps_fall};
 use crate::resolve::reroute::{Catalogue, Lane, Leg, RouteStep, SAME_LINE, Style};
 use crate::resolve::{Cause, Limit};
 use std::rc::Rc;
@@ -221,26 +221,13 @@ impl Course<'_, '_> {
             cost += PER_METRE_UNMET * parts.iter().map(Part::length).sum::<f64>();
         }
         let entry = if parts.is_empty() { Entry::Straight } else { Entry::Link };
-        let offsets = if style.is_some() { self.offsets_with(state, &parts)? } else { state.offsets };
-        let takeoff = if is_same_leg { before } else { 0 };
-        let next = State { leg: goal.leg, lane: goal.lane, start, entry, takeoff, offsets };
+        let next =
+            State { leg: goal.leg, lane: goal.lane, start, entry, takeoff: if is_same_leg { before } else { 0 } };
         let mut steps = vec![RouteStep::Piece(piece)];
         if !parts.is_empty() {
             steps.push(RouteStep::Link { parts, style });
         }
         Ok(Outcome { state: Some(next), cost, steps })
-    }
-
-    /// The last two offsets once one more is made of `parts`, unless that makes a roller-coaster.
-    fn offsets_with(&self, state: &State, parts: &[Part]) -> Result<[Option<Vec3>; 2], Limit> {
-        let middle = parts[0].middle().midpoint(parts[parts.len() - 1].middle());
-        if let [Some(last), Some(before)] = state.offsets
-            && self.request.spaces_offsets
-            && last.distance(middle).max(last.distance(before)) < ONE_PLACE
-        {
-            return Err(self.limit(state.leg, Cause::TooManyFittings));
-        }
-        Ok([Some(middle), state.offsets[0]])
     }
 
     fn straight_on(&mut self, state: &State, goal: &Goal) -> Result<Outcome, Limit> {
@@ -333,17 +320,13 @@ impl Course<'_, '_> {
     ) -> Result<(), Limit> {
         let [from, to] = [state.leg, goal.leg].map(|leg| &self.track.legs[leg]);
         let places = if room[1] - room[0] < SAME_LINE { &room[..1] } else { &room[..] };
-        let mut refusal = None;
         for &place in places {
             let parts = Vec::from_iter(offset.parts.iter().map(|part| part.moved(from.axis() * place)));
             let style = parts.iter().any(Part::is_bend).then_some(offset.style);
             let landing = to.station(from.point(place + offset.length));
-            match self.outcome(state, goal, [place, landing], parts, style) {
-                Ok(outcome) => outcomes.push(outcome),
-                Err(limit) => refusal = Some(limit),
-            }
+            outcomes.push(self.outcome(state, goal, [place, landing], parts, style)?);
         }
-        refusal.map_or(Ok(()), Err)
+        Ok(())
     }
 
     /// The ranges of stations at which an offset can begin.

@@ -40,8 +40,6 @@ pub(super) struct State {
     pub entry: Entry,
     /// The first of the leg's takeoffs that lies ahead.
     pub takeoff: usize,
-    /// Where its last two offsets are, the latest first.
-    pub offsets: [Option<Vec3>; 2],
 }
 
 /// What a move leads to.
@@ -307,7 +305,6 @@ impl Course<'_, '_> {
             start: shift.dot(next.axis()),
             entry: Entry::Junction,
             takeoff: 0,
-            offsets: state.map_or([None; 2], |state| state.offsets),
         });
         let lanes = [state, outcome.state.as_ref()].map(|state| state.map_or(Vec3::ZERO, |state| state.lane.shift));
         let may_move = self.needs.is_follower || self.request.allows(AllowedKind::Moves);

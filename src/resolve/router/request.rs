@@ -96,8 +96,6 @@ pub struct Request {
     pub gap: Option<f64>,
     /// Flexible ducts may be replaced by longer ones.
     pub lengthens_flexibles: bool,
-    /// No three offsets follow each other closely.
-    pub spaces_offsets: bool,
     pub effort: Effort,
 }
 
@@ -115,7 +113,6 @@ impl Request {
             allowed_kinds: AllowedKind::ALL.into(),
             gap: None,
             lengthens_flexibles: false,
-            spaces_offsets: false,
             effort: Effort::Usual,
         }
     }

@@ -218,8 +218,10 @@ impl<'a> Space<'a> {
     ) -> f64 {
         let obstacle = bulk(self.layout, [mover, obstacle]);
         let mut distances = (1..=(self.reach / STEP) as u32).map(|steps| f64::from(steps) * STEP);
-        let is_clear =
-            |distance: &f64| !is_within(&self.layout.solid(mover).moved(shifted + way * *distance), &obstacle, margin);
+        let is_clear = |distance: &f64| {
+            let moved = self.layout.solid(mover).moved(shifted + way * *distance);
+            !is_within(&moved, &obstacle, margin) && seating::light_beside(self.layout, mover, &moved).is_none()
+        };
         distances.find(is_clear).unwrap_or(f64::INFINITY)
     }
 
@@ -475,7 +477,7 @@ impl<'a> Space<'a> {
         let solid = layout.solid(layout.insulation_on(member).next().unwrap_or(member)).moved(by);
         let mut met = Vec::from_iter(self.freeze_on(member).or(self.ban_at(&solid.obb)));
         if is_unfed(layout, member) {
-            met.extend(seating::breach(layout, member, by));
+            met.extend(seating::breach(layout, member, &solid));
         }
         met.extend(breach_of_lane(layout, member, &layout.solid(member).obb, by));
         let widest = layout.checker.widest_clearance(member).unwrap_or_default().max(self.gap);

@@ -2,8 +2,8 @@
 
 use super::draft::{Draft, Opening};
 use super::kinship::{can_be_plant, could_serve, is_light};
-use crate::geometry::Aabb;
 use crate::geometry::lines::closest_on_segment;
+use crate::geometry::{Aabb, Solid, Vec3};
 use crate::model::network::chosen::Tie;
 use crate::model::network::loaded::Facing;
 use crate::model::spine::JOINT_REACH;
@@ -27,6 +27,10 @@ pub(super) fn find(draft: &Draft, open: &[Opening]) -> FxHashMap<ElementId, Vec<
     by_element
 }
 
+fn touches(solid: &Solid, point: Vec3) -> bool {
+    solid.contains(point) || solid.closest_surface_point(point).distance(point) <= JOINT_REACH
+}
+
 /// The nearest last.
 fn faced_by(draft: &Draft, end: &Opening) -> Vec<Facing> {
     let building = draft.building;
@@ -36,11 +40,15 @@ fn faced_by(draft: &Draft, end: &Opening) -> Vec<Facing> {
     for faced in building.search(|node| node.overlaps(&path)) {
         let element = building.element(faced);
         let both = [end.owner, faced];
-        // Any plant may be what an end is meant for, whatever its trade, but no duct is meant for a light.
-        let is_plant =
-            can_be_plant(building, faced) && (!is_light(building, faced) || could_serve(building, end.owner, faced));
-        let is_service = element.role.is_part() || is_plant;
+        let is_service = element.role.is_part() || can_be_plant(building, faced);
         if !is_service || faced == end.owner || draft.tie(both) == Some(Tie::Parted) || draft.are_linked(both) {
+            continue;
+        }
+        // A light can have an air connection, but only an end that touches it is meant for that.
+        if is_light(building, faced)
+            && !could_serve(building, end.owner, faced)
+            && !touches(&element.solid, face.center)
+        {
             continue;
         }
         let Some([enter, leave]) = element.solid.obb.grown(JOINT_REACH).clip_line(face.center, face.normal) else {
