@@ -6,7 +6,8 @@ use super::seating;
 use crate::geometry::{Obb, Solid, Vec3, sat};
 use crate::model::network::{Onward, walk};
 use crate::model::{Construct, Edit, ElementId, NewPart, Part, Role};
-use crate::resolve::may_move::{Device, MayMove};
+use crate::resolve::device::Device;
+use crate::resolve::may_move::MayMove;
 use crate::resolve::{Cause, Limit, Plan};
 use crate::scene::Layout;
 

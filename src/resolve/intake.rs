@@ -1,6 +1,6 @@
 //! The open end at which a machine draws its air: from the void, or through a partition from the next room.
 
-use super::may_move::Device;
+use super::device::Device;
 use super::seating::SQUARE_ON;
 use crate::geometry::Vec3;
 use crate::model::network::{End, Onward, ends, walk};

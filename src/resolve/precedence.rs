@@ -1,6 +1,7 @@
 //! Which of two things gives way to the other.
 
-use super::may_move::{Device, MayMove};
+use super::device::Device;
+use super::may_move::MayMove;
 use crate::model::network::Graph;
 use crate::model::{ElementId, Pair, Role, Trade};
 use crate::scene::Layout;

@@ -1,7 +1,7 @@
 //! Where a grille, a diffuser or a light may go: it stays on what carries it, in its room, and on the ceiling's grid.
 
+use super::device::Device;
 use super::limit::{Cause, Limit, STILL};
-use super::may_move::Device;
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Aabb, Obb, Solid, Vec3};
 use crate::model::network::Graph;

@@ -143,13 +143,16 @@ fn a_missing_elbow_belongs_to_the_last_length_before_it() {
 }
 
 #[test]
-fn a_tray_does_not_end_at_a_light_nor_does_a_duct_face_one_that_it_only_points_at() {
-    let light = |from: f64| boxed("light", "LightFixture", [from, -0.6, 2.9], [4.7, 0.7, 3.5]);
+fn a_tray_does_not_end_at_a_light_nor_does_a_duct_face_one_that_it_misses() {
+    let light = || boxed("light", "LightFixture", [4.0, -0.6, 2.9], [4.7, 0.7, 3.5]);
     let carrier = |half: f64| boxed("carrier", "CableCarrierSegment", [0.0, -half, 3.0], [4.0, half, 3.03]);
-    assert_joints(&[carrier(0.15), light(4.0)], &[]);
-    assert_joints(&[carrier(0.015), light(4.0)], &[("carrier", "light", Fit::EndsIn)]);
-    let building = building_of(&[duct("duct", 0.0, 4.0), light(4.1)], &[]);
-    assert!(ends(&building, id_in(&building, "duct")).iter().all(|end| end.meets == Meeting::Open { faces: None }));
+    assert_joints(&[carrier(0.15), light()], &[]);
+    assert_joints(&[carrier(0.015), light()], &[("carrier", "light", Fit::EndsIn)]);
+    for (y, count) in [(0.0, 1), (0.29, 0)] {
+        let round_light = round("light", "LightFixture", 0.3, [4.45, y, 2.7], [4.45, y, 3.6]);
+        let building = building_of(&[duct("duct", 0.0, 4.0), round_light], &[]);
+        assert_eq!(building.network.facings(id_in(&building, "duct")).len(), count);
+    }
 }
 
 #[test]

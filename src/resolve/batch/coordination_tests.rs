@@ -243,11 +243,12 @@ fn an_intake_in_an_outer_wall_stays_listed() {
 #[test]
 fn a_later_fix_may_take_out_the_offsets_of_an_earlier_one() {
     let mut workspace = opened(model_of(&[
-        ("IFCUNITARYEQUIPMENT", "heat pump", [0.5, -0.2, 3.3], [1.0, 0.8, 0.5]),
+        ("IFCUNITARYEQUIPMENT", "heat pump", [0.5, -0.2, 3.35], [1.0, 0.8, 0.4]),
         ("IFCDUCTSEGMENT", "supply", [1.5, 0.0, 3.4], [8.5, 0.4, 0.3]),
         ("IFCAIRTERMINAL", "grille", [10.0, 0.0, 3.4], [0.1, 0.4, 0.3]),
-        beam_at(0.6, 3.65),
-        beam_at(1.15, 3.65),
+        beam_at(0.6, 3.6),
+        beam_at(1.15, 3.6),
+        ("IFCCOVERING", "raft", [4.0, -4.0, 3.08], [4.0, 8.0, 0.02]),
         beam_at(6.0, 3.55),
         beam_at(9.9, 3.55),
         FLOOR,
@@ -263,11 +264,11 @@ fn a_later_fix_may_take_out_the_offsets_of_an_earlier_one() {
 
 #[test]
 fn a_duct_may_go_lower_in_a_partition_that_it_runs_along_only_above_a_ceiling() {
-    let partition = ("IFCWALL", "partition", [5.0, 0.15, 0.0], [3.0, 0.1, 3.45]);
-    for (ceiling, left) in [(&[ceiling_at(2.7)][..], 1), (&[], 2)] {
-        let workspace = opened(held_duct(&[&[partition, beam_at(6.0, 3.5)], ceiling].concat()));
-        let order = Order { reach: 0.3, ..order(&workspace) };
-        let order = Order { allowed_kinds: vec![AllowedKind::Offsets], ..order };
+    let partition = ("IFCWALL", "partition", [5.0, 0.15, 0.0], [3.0, 0.1, 3.2]);
+    for (ceiling, left) in [(&[ceiling_at(2.7)][..], 1), (&[], 4)] {
+        let workspace =
+            opened(held_duct(&[&[partition][..], &[5.3, 6.3, 7.3].map(|x| beam_at(x, 3.45)), ceiling].concat()));
+        let order = Order { reach: 0.2, allowed_kinds: vec![AllowedKind::Offsets], ..order(&workspace) };
         assert_eq!(solve(&workspace, &order).1.len(), left);
     }
 }

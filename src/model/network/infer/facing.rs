@@ -3,7 +3,7 @@
 use super::draft::{Draft, Opening};
 use super::kinship::{can_be_plant, could_serve, is_light};
 use crate::geometry::lines::closest_on_segment;
-use crate::geometry::{Aabb, Solid, Vec3};
+use crate::geometry::{Aabb, Solid};
 use crate::model::network::chosen::Tie;
 use crate::model::network::loaded::Facing;
 use crate::model::spine::JOINT_REACH;
@@ -27,8 +27,8 @@ pub(super) fn find(draft: &Draft, open: &[Opening]) -> FxHashMap<ElementId, Vec<
     by_element
 }
 
-fn touches(solid: &Solid, point: Vec3) -> bool {
-    solid.contains(point) || solid.closest_surface_point(point).distance(point) <= JOINT_REACH
+fn is_before(solid: &Solid, Opening { face, .. }: &Opening) -> bool {
+    solid.contains(face.center) || solid.cast(face.center, face.normal, [-JOINT_REACH, AHEAD]).is_some()
 }
 
 /// The nearest last.
@@ -44,11 +44,8 @@ fn faced_by(draft: &Draft, end: &Opening) -> Vec<Facing> {
         if !is_service || faced == end.owner || draft.tie(both) == Some(Tie::Parted) || draft.are_linked(both) {
             continue;
         }
-        // A light can have an air connection, but only an end that touches it is meant for that.
-        if is_light(building, faced)
-            && !could_serve(building, end.owner, faced)
-            && !touches(&element.solid, face.center)
-        {
+        // A light can have an air connection. The box of a pendant is mostly air, so its real shape counts.
+        if is_light(building, faced) && !could_serve(building, end.owner, faced) && !is_before(&element.solid, end) {
             continue;
         }
         let Some([enter, leave]) = element.solid.obb.grown(JOINT_REACH).clip_line(face.center, face.normal) else {
