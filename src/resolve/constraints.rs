@@ -82,11 +82,11 @@ pub(super) fn breach_of_move(layout: &Layout, mover: ElementId, body: &Obb, by: 
 
 /// The same for a lane of a search, which asks very often: only whether it would hang too low, or leave its space.
 pub(super) fn breach_of_lane(layout: &Layout, mover: ElementId, body: &Obb, by: Vec3) -> Option<Limit> {
-    let journey = Journey::of_body(layout, mover, body, by);
+    let journey = || Journey::of_body(layout, mover, body, by);
     if by.truncate().length() > ASIDE && layout.building.element(mover).role.is_part() {
-        return journey.breach_at(layout, [body.center, by]).map(|(limit, _)| limit);
+        return journey().breach_at(layout, [body.center, by]).map(|(limit, _)| limit);
     }
-    (by.z < -STILL).then(|| journey.hangs_too_low(layout, [body.center, body.center + by])).flatten()
+    (by.z < -STILL).then(|| journey().hangs_too_low(layout, [body.center, body.center + by])).flatten()
 }
 
 /// Whether a part of a drain may go `by` so much. A branch that is drawn level may be lowered as a whole, its drops getting longer

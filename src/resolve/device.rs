@@ -49,7 +49,7 @@ impl Device {
     }
 }
 
-fn is_light(layout: &Layout, id: ElementId) -> bool {
+pub(super) fn is_light(layout: &Layout, id: ElementId) -> bool {
     let class = layout.building.class(id);
     if class.is_any(&["IfcLightFixture", "IfcLamp"]) {
         return true;

@@ -21,16 +21,8 @@ pub struct MayMove {
     pub open_ends: bool,
 }
 
-/// A joint with the fit that its model gives it. A fix that cuts a straight hands its joints on to the pieces without that.
-pub fn as_loaded(layout: &Layout, joint: &Joint) -> Joint {
-    let [a, b] = layout.building.origins(joint.elements);
-    let loaded = layout.building.network.between(a, b).unwrap_or(joint);
-    Joint { fit: loaded.fit, evidence: loaded.evidence, ..*joint }
-}
-
 /// Whether the model leaves something out at a joint, so that its two elements do not touch.
 pub fn is_unbridged(layout: &Layout, joint: &Joint) -> bool {
-    let joint = as_loaded(layout, joint);
     let [a, b] = joint.elements.map(|id| layout.solid(id));
     joint.fit.is_gap()
         && joint.evidence != Evidence::User

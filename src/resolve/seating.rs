@@ -1,6 +1,6 @@
 //! Where a grille, a diffuser or a light may go: it stays on what carries it, in its room, and on the ceiling's grid.
 
-use super::device::Device;
+use super::device::is_light;
 use super::limit::{Cause, Limit, STILL};
 use crate::geometry::mesh_pair::MeshPair;
 use crate::geometry::{Aabb, Obb, Solid, Vec3};
@@ -38,6 +38,10 @@ pub(super) fn is_unfed(layout: &Layout, id: ElementId) -> bool {
     is_terminal(layout, id) && layout.neighbours(id).next().is_none()
 }
 
+pub(super) fn is_unfed_light(layout: &Layout, id: ElementId) -> bool {
+    is_unfed(layout, id) && is_light(layout, id)
+}
+
 /// Whether what moves needs room for installing beside `other`. A light that fills its tiles needs none from the terminal in the next,
 /// unless that is to be connected anew.
 pub(super) fn needs_gap(layout: &Layout, [mover, other]: [ElementId; 2]) -> bool {
@@ -48,7 +52,7 @@ pub(super) fn needs_gap(layout: &Layout, [mover, other]: [ElementId; 2]) -> bool
 
 /// Whether it is a flat light that has its back to a wall.
 pub(super) fn is_wall_light(layout: &Layout, id: ElementId) -> bool {
-    if !is_unfed(layout, id) || layout.building.element(id).trade != Trade::Electrical {
+    if !is_unfed_light(layout, id) {
         return false;
     }
     let solid = layout.solid(id);
@@ -117,18 +121,25 @@ pub(super) fn grid_of(layout: &Layout, id: ElementId) -> Option<[Vec3; 2]> {
     layout.near(&around).into_iter().any(|other| is_tile_sized(layout, other)).then_some(steps)
 }
 
-/// Those that a solid lies against or in, of the elements that `admit` passes.
-fn touched_by(layout: &Layout, solid: &Solid, admit: impl Fn(ElementId) -> bool) -> Vec<ElementId> {
-    let mut near = layout.near(&solid.obb.aabb().grown(FIXED_TO));
+/// Those that are within `distance` of a solid, of the elements that `admit` passes.
+fn within(layout: &Layout, solid: &Solid, distance: f64, admit: impl Fn(ElementId) -> bool) -> Vec<ElementId> {
+    let mut near = layout.near(&solid.obb.aabb().grown(distance));
     near.retain(|&other| {
-        admit(other) && MeshPair::new(solid, layout.solid(other)).closest_points(FIXED_TO, FIXED_TO).is_some()
+        admit(other) && MeshPair::new(solid, layout.solid(other)).closest_points(distance, distance).is_some()
     });
     near
 }
 
+/// The ceilings that carry a terminal: those that it touches, or else the one in whose hole it sits.
+pub(super) fn ceilings_of(layout: &Layout, id: ElementId) -> Vec<ElementId> {
+    let is_ceiling = |other: ElementId| layout.building.element(other).construct == Construct::Ceiling;
+    let touched = within(layout, layout.solid(id), FIXED_TO, is_ceiling);
+    if touched.is_empty() { within(layout, layout.solid(id), IN_CEILING, is_ceiling) } else { touched }
+}
+
 /// The walls and ceilings that a solid lies against or in.
 pub(super) fn fixings(layout: &Layout, solid: &Solid) -> Vec<ElementId> {
-    touched_by(layout, solid, |id| {
+    within(layout, solid, FIXED_TO, |id| {
         matches!(layout.building.element(id).construct, Construct::Wall | Construct::Ceiling)
     })
 }
@@ -147,7 +158,7 @@ fn duct_at(layout: &Layout, id: ElementId) -> Option<ElementId> {
     if !is_unfed_air_terminal(layout, id) {
         return None;
     }
-    touched_by(layout, layout.solid(id), |other| is_duct(layout, other)).first().copied()
+    within(layout, layout.solid(id), FIXED_TO, |other| is_duct(layout, other)).first().copied()
 }
 
 /// Whether a duct goes square through the face of an air terminal that has no other. It is then meant to feed that, and is
@@ -174,8 +185,7 @@ fn run_under(layout: &Layout, solid: &Solid) -> Option<ElementId> {
 
 /// Another light that one which stands as `after` has come to crowd, in plan. Those in tiles are as far apart as their tiles.
 pub(super) fn light_beside(layout: &Layout, id: ElementId, after: &Solid) -> Option<ElementId> {
-    let is_light = |id: ElementId| is_unfed(layout, id) && layout.building.element(id).trade == Trade::Electrical;
-    if !is_light(id) || is_tile_sized(layout, id) {
+    if !is_unfed_light(layout, id) || is_tile_sized(layout, id) {
         return None;
     }
     let apart =
@@ -186,8 +196,7 @@ pub(super) fn light_beside(layout: &Layout, id: ElementId, after: &Solid) -> Opt
     );
     layout.near(&around).into_iter().find(|&other| {
         other != id
-            && is_light(other)
-            && Device::of(layout, other) == Some(Device::Terminal)
+            && is_unfed_light(layout, other)
             && apart(after, other) < apart(layout.solid(id), other).min(BETWEEN_LIGHTS) - STILL
     })
 }

@@ -8,9 +8,9 @@ use crate::scene::nature::judge;
 /// moves only when both are fabric.
 pub fn movable(layout: &Layout, clash: Pair) -> Vec<ElementId> {
     let both = layout.building.movable_first(clash);
-    let is_light = |id: &ElementId| !layout.building.element(*id).trade.is_fabric();
-    let any_light = both.iter().any(is_light);
-    both.into_iter().filter(|id| !layout.is_locked(*id) && (!any_light || is_light(id))).collect()
+    let is_fabric = |id: &ElementId| layout.building.element(*id).trade.is_fabric();
+    let are_both_fabric = both.iter().all(is_fabric);
+    both.into_iter().filter(|id| !layout.is_locked(*id) && (are_both_fabric || !is_fabric(id))).collect()
 }
 
 /// Whether two elements have a conflict or are duplicates, and that is not approved.

@@ -170,6 +170,24 @@ fn a_light_goes_by_whole_tiles_and_stays_level_and_in_its_room() {
 }
 
 #[test]
+fn a_downlight_in_a_bulkhead_goes_into_its_own_ceiling_and_not_into_the_higher_one_beyond() {
+    for (own_from, shift) in [(0.0, Vec3::NEG_X * 0.6), (5.7, Vec3::ZERO)] {
+        let mut workspace = opened(model_of(&[
+            ("IFCLIGHTFIXTURE", "downlight", [5.92, 0.0, 2.68], [0.2, 0.2, 0.2]),
+            ("IFCLIGHTFIXTURE", "troffer", [5.7, 1.2, 2.68], [0.6, 0.6, 0.1]),
+            ("IFCCOVERING", "ceiling", [own_from, -4.0, 2.68], [6.0 - own_from, 8.0, 0.05]),
+            ("IFCWALL", "bulkhead", [6.0, -4.0, 2.8], [0.13, 8.0, 1.2]),
+            ("IFCCOVERING", "ceiling beyond", [6.13, -4.0, 2.8], [5.0, 8.0, 0.05]),
+            FLOOR,
+            SOFFIT,
+        ]));
+        let found = resolved_with(&workspace, Mode::Connected, true);
+        make(&mut workspace, &found.fixes);
+        assert!(shift_of(&workspace, "downlight").distance(shift) < 1e-6, "{}", shift_of(&workspace, "downlight"));
+    }
+}
+
+#[test]
 fn a_pendant_moves_only_as_far_as_takes_its_cord_out_of_the_beam() {
     let tube = ("IFCLIGHTFIXTURE", "pendant", [4.0, 0.0, 2.6], [2.5, 0.15, 0.1]);
     let cord = "#90=IFCCARTESIANPOINT((1.2,0.06,0.1));#91=IFCAXIS2PLACEMENT3D(#90,$,$);\

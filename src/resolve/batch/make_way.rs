@@ -42,35 +42,63 @@ pub(super) fn with_way_made(
     if !sets.iter().flatten().any(|&id| blockers.contains(&layout.building.origin(id))) {
         return None;
     }
+    if fix_request.purpose == Purpose::Batch {
+        return sets.into_iter().find_map(|others| round_those_stuck(layout, fix_request, others, &admits, cancel));
+    }
+    // Somebody is to choose, so a fix that leaves clashes is offered only if no set gives a complete one.
     let mut partial = Vec::new();
-    for mut others in sets {
-        for _ in 0..MOST_ROUNDS {
-            if others.is_empty() {
-                break;
-            }
-            // It is the run that has no path which is to go first, whoever then makes way for it.
-            let may_go_out_of_turn = fix_request.may_go_out_of_turn && fix_request.purpose != Purpose::Batch;
-            let through =
-                FixRequest { count: MOST_TRIES, making_way: others.clone(), may_go_out_of_turn, ..fix_request.clone() };
-            let mut fixes = rank(layout, &through, cancel).fixes;
-            fixes.retain(&admits);
-            let must_wait = |fix: &mut Fix| !fix.is_complete() && fix_request.purpose != Purpose::Batch;
-            partial.extend(fixes.extract_if(.., must_wait).map(|fix| (fix, others.clone())));
-            let mut stuck = BTreeSet::new();
-            for fix in fixes.iter().take(MOST_TRIES) {
-                match with_others(layout, fix_request, fix, &others, cancel) {
-                    Ok(found) => return Some(found),
-                    Err(more) => stuck.extend(more),
-                }
-            }
-            if stuck.is_empty() || fix_request.purpose != Purpose::Batch {
-                break;
-            }
-            others.retain(|&id| !stuck.contains(&layout.building.whole(id)));
+    for others in &sets {
+        let (complete, rest): (Vec<Fix>, Vec<Fix>) =
+            fixes_through(layout, fix_request, others, cancel).into_iter().filter(&admits).partition(Fix::is_complete);
+        let mut tries = complete.iter().take(MOST_TRIES);
+        if let Some(found) = tries.find_map(|fix| with_others(layout, fix_request, fix, others, cancel).ok()) {
+            return Some(found);
         }
+        partial.extend(rest.into_iter().map(|fix| (fix, others)));
     }
     let (best, others) = partial.into_iter().min_by_key(|(fix, _)| fix.left.len())?;
-    with_others(layout, fix_request, &best, &others, cancel).ok()
+    with_others(layout, fix_request, &best, others, cancel).ok()
+}
+
+/// Plans a fix through `others`, and again round those of them that cannot make way.
+fn round_those_stuck(
+    layout: &Layout,
+    fix_request: &FixRequest,
+    mut others: BTreeSet<ElementId>,
+    admits: impl Fn(&Fix) -> bool,
+    cancel: &AtomicBool,
+) -> Option<(Fix, Vec<Fix>)> {
+    for _ in 0..MOST_ROUNDS {
+        let mut stuck = Stuck::new();
+        for fix in fixes_through(layout, fix_request, &others, cancel).into_iter().filter(&admits).take(MOST_TRIES) {
+            match with_others(layout, fix_request, &fix, &others, cancel) {
+                Ok(found) => return Some(found),
+                Err(more) => stuck.extend(more),
+            }
+        }
+        if stuck.is_empty() {
+            break;
+        }
+        others.retain(|&id| !stuck.contains(&layout.building.whole(id)));
+    }
+    None
+}
+
+/// The fixes that there would be if `others` were not there, best first.
+fn fixes_through(
+    layout: &Layout,
+    fix_request: &FixRequest,
+    others: &BTreeSet<ElementId>,
+    cancel: &AtomicBool,
+) -> Vec<Fix> {
+    if others.is_empty() {
+        return Vec::new();
+    }
+    // It is the run that has no path which is to go first, whoever then makes way for it.
+    let may_go_out_of_turn = fix_request.may_go_out_of_turn && fix_request.purpose != Purpose::Batch;
+    let through =
+        FixRequest { count: MOST_TRIES, making_way: others.clone(), may_go_out_of_turn, ..fix_request.clone() };
+    rank(layout, &through, cancel).fixes
 }
 
 /// One confirmed fix, made of one that runs into `others` and of theirs.

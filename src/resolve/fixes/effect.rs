@@ -22,7 +22,6 @@ const PER_ELEMENT: f64 = 0.25;
 /// A fitting of the model that is done without saves little, since it has to be taken out.
 const PER_REPLACED: f64 = 0.8;
 const NO_GAP: f64 = 6.0;
-
 /// What it is worth to clear one more conflict with a fix that is made anyway.
 const PER_CONFLICT: f64 = 8.0;
 /// The cosine of about 25°.

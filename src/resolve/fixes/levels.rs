@@ -1,8 +1,8 @@
 //! Lowering or raising a system once, with its branches, to a level that clears many conflicts together.
 
-use super::effect::{Fix, FixKind};
+use super::effect::Fix;
 use super::fix_request::Task;
-use super::search::{MOST_REPAIRS, Search};
+use super::search::Search;
 use crate::geometry::Vec3;
 use crate::model::network::{Onward, walk};
 use crate::model::{ElementId, Role};
@@ -119,7 +119,7 @@ impl Search<'_> {
 
     /// Takes as much of a group to a level as can go. Unlike a plain move, that supplies missing fittings and longer flexible
     /// ducts.
-    fn brought_to_level(&self, group: &[ElementId], shift: Vec3, targets: &[Task], tasks: &[Task]) -> Option<Fix> {
+    fn brought_to_level(&mut self, group: &[ElementId], shift: Vec3, targets: &[Task], tasks: &[Task]) -> Option<Fix> {
         let layout = self.layout();
         let straights =
             Vec::from_iter(group.iter().copied().filter(|&id| layout.building.element(id).role == Role::Straight));
@@ -134,17 +134,8 @@ impl Search<'_> {
             let rest = gone(id).map(|gone| wanted - gone).filter(|rest| rest * shift.z > 0.0);
             demands.extend(rest.map(|rest| Demand::moved(id, Vec3::Z * rest, Extent::Most)));
         }
-        let mut router = self.router(targets, Request { lengthens_flexibles: true, ..self.request(demands) });
-        for _ in 0..=MOST_REPAIRS {
-            let plan = router.meet_demands().ok()?;
-            let kind = FixKind::of(layout, &plan, None);
-            match self.confirm(Plan { by: shift, ..plan }, kind, tasks) {
-                Ok(fix) => return Some(fix),
-                Err(violations) if violations[0].limit.cause == Cause::Stays => break,
-                Err(violations) => router.forbid(&violations),
-            }
-        }
-        None
+        let router = self.router(targets, Request { lengthens_flexibles: true, ..self.request(demands) });
+        self.with_demands_met(router, shift, tasks, Some)
     }
 
     /// Those that clear the most come first.

@@ -18,7 +18,7 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// How often the router is asked again after a harm.
-pub(super) const MOST_REPAIRS: usize = 4;
+const MOST_REPAIRS: usize = 4;
 /// How many of the tracks that have clashes are tried as the first to change.
 const MOST_TRACKS: usize = 3;
 /// How often a move is tried further on, past what it has run into.
@@ -76,7 +76,6 @@ impl<'a> Search<'a> {
             gap: Some(self.gap),
             effort: self.fix_request.effort,
             lengthens_flexibles: self.fix_request.purpose == Purpose::Batch,
-
             ..Request::by_hand(demands, self.fix_request.may_move(self.layout()))
         }
     }
@@ -213,6 +212,34 @@ impl<'a> Search<'a> {
         None
     }
 
+    /// The fix that meets the router's demands, which go `by` so much. `finish` adds whatever else belongs to its plan.
+    pub fn with_demands_met(
+        &mut self,
+        mut router: Router,
+        by: Vec3,
+        tasks: &[Task],
+        finish: impl Fn(Plan) -> Option<Plan>,
+    ) -> Option<Fix> {
+        for _ in 0..=MOST_REPAIRS {
+            let plan = Plan { by, ..router.meet_demands().ok()? };
+            let kind = FixKind::of(self.layout(), &plan, None);
+            match self.confirm(finish(plan)?, kind, tasks) {
+                Ok(fix) => return Some(fix),
+                Err(violations) if violations[0].limit.cause == Cause::Stays => break,
+                Err(violations) => {
+                    self.limits.extend(violations.iter().map(|violation| violation.limit));
+                    router.forbid(&violations);
+                }
+            }
+        }
+        None
+    }
+
+    /// The fix, if the plan does no harm. Otherwise the harm is noted as a reason.
+    pub fn confirmed(&mut self, plan: Plan, kind: FixKind, tasks: &[Task]) -> Option<Fix> {
+        self.confirm(plan, kind, tasks).map_err(|violations| self.limits.push(violations[0].limit)).ok()
+    }
+
     /// The fix, followed by those of the other runs whose clashes it leaves.
     fn completed(&mut self, mut fix: Fix, tasks: &[Task]) -> Fix {
         let layout = self.layout();
@@ -223,20 +250,7 @@ impl<'a> Search<'a> {
             }
             let (after, _) = fix.plan.carried_out(layout);
             let rest = Vec::from_iter(open.iter().flat_map(|&task| tasks_now(&after, task)));
-            let clashes = rest.iter().map(|&[a, b]| pair(a, b)).collect();
-            let fix_request = FixRequest {
-                clashes,
-                companions: Vec::new(),
-                count: 1,
-                purpose: Purpose::OneRun,
-                ..self.fix_request.clone()
-            };
-            let validator = Validator::new(&after);
-            let mut search = Search { validator: &validator, fix_request: &fix_request, limits: Vec::new(), ..*self };
-            let next = search.reroutes(&rest).pop();
-            self.limits.extend(
-                search.limits.iter().map(|limit| Limit { element: after.building.origin(limit.element), ..*limit }),
-            );
+            let next = self.fixes_on_top(&after, &rest, Purpose::OneRun).pop();
             let Some(next) = next else { break };
             let kind = if fix.kind == FixKind::Move { next.kind } else { fix.kind };
             match self.confirm(fix.plan.followed_by(layout, &next.plan), kind, tasks) {
@@ -245,6 +259,18 @@ impl<'a> Search<'a> {
             }
         }
         fix
+    }
+
+    /// The best fixes for what is left to do `after` a plan, which are to follow that plan.
+    pub fn fixes_on_top(&mut self, after: &Layout, tasks: &[Task], purpose: Purpose) -> Vec<Fix> {
+        let clashes = tasks.iter().map(|&[a, b]| pair(a, b)).collect();
+        let fix_request = FixRequest { clashes, companions: Vec::new(), count: 1, purpose, ..self.fix_request.clone() };
+        let validator = Validator::new(after);
+        let mut search = Search { validator: &validator, fix_request: &fix_request, limits: Vec::new(), ..*self };
+        let fixes = search.reroutes(tasks);
+        let as_loaded = |limit: Limit| Limit { element: after.building.origin(limit.element), ..limit };
+        self.limits.extend(search.limits.into_iter().map(as_loaded));
+        fixes
     }
 
     /// The moves that a drag of the request's element could make, one for each way. With `is_loose` it may leave its axis.

@@ -1,13 +1,12 @@
 //! Fixes for a light or a diffuser: the nearest free tiles, the face of its wall, or a quarter turn.
 
 use super::effect::{Fix, FixKind};
-use super::fix_request::{FixRequest, Task};
+use super::fix_request::Task;
 use super::search::Search;
-use super::validator::Validator;
 use crate::geometry::{Quat, Vec3};
-use crate::model::{ElementId, Trade, pair};
+use crate::model::ElementId;
 use crate::resolve::router::{Demand, Extent, Request, Router, distance_past};
-use crate::resolve::seating::{grid_of, is_unfed, level_sides};
+use crate::resolve::seating::{grid_of, is_unfed, is_unfed_light, level_sides};
 use crate::resolve::{Limit, MayMove, Mode, Plan, targets};
 use crate::scene::Layout;
 use std::f64::consts::FRAC_PI_2;
@@ -18,7 +17,7 @@ const MOST_TILES: i32 = 2;
 const LONG: f64 = 2.0;
 
 pub(super) fn may_turn(layout: &Layout, id: ElementId, may_move: MayMove) -> bool {
-    if !is_unfed(layout, id) || layout.building.element(id).trade == Trade::Ducts || may_move.holds(layout, id) {
+    if !is_unfed_light(layout, id) || may_move.holds(layout, id) {
         return false;
     }
     let [(_, first), (_, second)] = level_sides(layout, id);
@@ -27,7 +26,7 @@ pub(super) fn may_turn(layout: &Layout, id: ElementId, may_move: MayMove) -> boo
 
 impl Search<'_> {
     /// Brings a wall light that is buried in a wall forward, until it sits on the face of that.
-    pub fn onto_face(&self, [light, wall]: Task) -> Option<Fix> {
+    pub fn onto_face(&mut self, [light, wall]: Task) -> Option<Fix> {
         let layout = self.layout();
         let [own, theirs] = [light, wall].map(|id| layout.solid(id).obb);
         let across = own.axis(own.half.min_position());
@@ -35,7 +34,7 @@ impl Search<'_> {
         [nearer, -nearer].into_iter().find_map(|way| {
             let distance = distance_past(layout.solid(wall), &own, way, 0.0, self.fix_request.reach)?;
             let plan = Plan::whole(layout, &[light], way * distance, Mode::Connected).ok()?;
-            self.confirm(plan, FixKind::Move, &[[light, wall]]).ok()
+            self.confirmed(plan, FixKind::Move, &[[light, wall]])
         })
     }
 
@@ -46,13 +45,10 @@ impl Search<'_> {
         let (turned, _) = plan.carried_out(layout);
         let rest = Vec::from_iter(targets(&turned, id).into_iter().map(|other| [id, other]));
         if !rest.is_empty() {
-            let clashes = rest.iter().map(|&[a, b]| pair(a, b)).collect();
-            let fix_request = FixRequest { clashes, companions: Vec::new(), count: 1, ..self.fix_request.clone() };
-            let validator = Validator::new(&turned);
-            let mut search = Search { validator: &validator, fix_request: &fix_request, limits: Vec::new(), ..*self };
-            plan = search.reroutes(&rest).into_iter().find(Fix::is_complete)?.plan;
+            let moves = self.fixes_on_top(&turned, &rest, self.fix_request.purpose);
+            plan = moves.into_iter().find(Fix::is_complete)?.plan;
         }
-        self.confirm(plan, FixKind::Turn, tasks).ok().filter(|fix| fix.clears_all(tasks))
+        self.confirmed(plan, FixKind::Turn, tasks).filter(|fix| fix.clears_all(tasks))
     }
 
     /// Up to as many as the request wants, each going another way. `steps` are one tile along each side.

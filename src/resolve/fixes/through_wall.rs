@@ -2,7 +2,7 @@
 
 use super::effect::{Fix, FixKind};
 use super::fix_request::Task;
-use super::search::{MOST_REPAIRS, Search};
+use super::search::Search;
 use crate::geometry::{Obb, Vec3};
 use crate::model::{ElementId, Role};
 use crate::resolve::intake::{FREE_BEFORE, Intake, intakes};
@@ -67,14 +67,11 @@ impl Search<'_> {
     /// Where a beam stands behind the wall, the intake is first lowered to pass under that.
     pub fn through_wall(&mut self, short: &ShortIntake, tasks: &[Task]) -> Option<Fix> {
         let layout = self.layout();
-        let limit = match short.drawn_through(layout) {
-            Ok(plan) => match self.confirm(plan, FixKind::Lengthen, tasks) {
-                Ok(fix) => return Some(fix),
-                Err(violations) => violations[0].limit,
-            },
-            Err(limit) => limit,
-        };
-        self.limits.push(limit);
+        match short.drawn_through(layout).map(|plan| self.confirmed(plan, FixKind::Lengthen, tasks)) {
+            Ok(Some(fix)) => return Some(fix),
+            Ok(None) => {}
+            Err(limit) => self.limits.push(limit),
+        }
         let reach = self.fix_request.reach;
         let throat = short.throat(layout);
         let past = |id: ElementId| distance_past(layout.solid(id), &throat, Vec3::NEG_Z, self.gap, reach);
@@ -82,31 +79,17 @@ impl Search<'_> {
         if drop > reach {
             return None;
         }
-        self.lowered_and_through(short, Vec3::NEG_Z * drop, tasks)
+        let shift = Vec3::NEG_Z * drop;
+        let router = self.router(&[], self.request(vec![Demand::moved(short.straight, shift, Extent::Most)]));
+        self.with_demands_met(router, shift, tasks, |lowered| then_through(layout, &lowered, short.wall))
     }
+}
 
-    fn lowered_and_through(&mut self, short: &ShortIntake, shift: Vec3, tasks: &[Task]) -> Option<Fix> {
-        let layout = self.layout();
-        let demand = Demand::moved(short.straight, shift, Extent::Most);
-        let mut router = self.router(&[], self.request(vec![demand]));
-        for _ in 0..=MOST_REPAIRS {
-            let lowered = Plan { by: shift, ..router.meet_demands().ok()? };
-            let (after, parts) = lowered.carried_out(layout);
-            let shorts = lowered.moved().chain(parts).filter_map(|id| ShortIntake::of(&after, [id, short.wall]));
-            let throughs = Vec::from_iter(shorts.filter_map(|short| short.drawn_through(&after).ok()));
-            if throughs.is_empty() {
-                return None;
-            }
-            let all = Plan { edits: throughs.into_iter().flat_map(|plan| plan.edits).collect(), ..Plan::default() };
-            let kind = FixKind::of(layout, &lowered, None);
-            match self.confirm(lowered.followed_by(layout, &all), kind, tasks) {
-                Ok(fix) => return Some(fix),
-                Err(violations) => {
-                    self.limits.extend(violations.iter().map(|violation| violation.limit));
-                    router.forbid(&violations);
-                }
-            }
-        }
-        None
-    }
+/// A plan, and then the intakes that it has moved drawn through the wall. `None` if there is room for none.
+fn then_through(layout: &Layout, plan: &Plan, wall: ElementId) -> Option<Plan> {
+    let (after, parts) = plan.carried_out(layout);
+    let shorts = plan.moved().chain(parts).filter_map(|id| ShortIntake::of(&after, [id, wall]));
+    let throughs = shorts.filter_map(|short| short.drawn_through(&after).ok());
+    let through = Plan { edits: throughs.flat_map(|plan| plan.edits).collect(), ..Plan::default() };
+    (!through.edits.is_empty()).then(|| plan.followed_by(layout, &through))
 }

@@ -13,7 +13,7 @@ use crate::resolve::anchoring::loosened;
 use crate::resolve::constraints::{Violation, breaches, is_over_ceiling};
 use crate::resolve::device::Device;
 use crate::resolve::may_move::MayMove;
-use crate::resolve::seating::{SQUARE_ON, is_drawn_through, is_terminal, is_wall_light, needs_gap};
+use crate::resolve::seating::{SQUARE_ON, ceilings_of, is_drawn_through, is_terminal, is_wall_light, needs_gap};
 use crate::resolve::{Cause, Limit, Plan, opened_joints};
 use crate::scene::Layout;
 use crate::scene::nature::judge;
@@ -247,8 +247,8 @@ impl Validated<'_> {
         }
         // A ceiling can have a hole for each terminal, which then meets it only once it has moved.
         let is_in_ceiling = building.element(now.other).construct == Construct::Ceiling;
-        if now.nature == Nature::Seated && is_in_ceiling && is_terminal(&self.layout, id) {
-            return None;
+        if now.nature == Nature::Seated && is_in_ceiling && !is_new && is_terminal(&self.layout, id) {
+            return (!ceilings_of(self.validator.layout, id).contains(&now.other)).then_some(Cause::Jumps);
         }
         let is_as_it_was = self.unmoved.contains(&id) && !self.changed.contains_key(&now.other);
         let now_badness = || *now.badness.get_or_init(|| badness(&self.layout, [id, now.other], &now.finding));
@@ -264,11 +264,7 @@ impl Validated<'_> {
                     // What is laid in a wall stays so, and nothing is cleared by being pushed into one.
                     _ if (before.nature == Nature::Embedded) != (now.nature == Nature::Embedded) => false,
                     (true, true) if is_as_it_was => true,
-                    (true, true) => {
-                        let still_pierces =
-                            pierces(&self.layout, id, now.other) && pierces(self.validator.layout, old, before.other);
-                        still_pierces || self.is_same_notch([old, id], now.other) || now_badness() <= was() + NOISE
-                    }
+                    (true, true) => self.needs_same_cut([old, id], now.other) || now_badness() <= was() + NOISE,
                     (_, false) => true,
                 };
                 if is_no_worse {
@@ -278,6 +274,12 @@ impl Validated<'_> {
             }
         }
         Some(cause)
+    }
+
+    /// Whether the builder has as much to cut out of `host` for the new part as for the old, whatever the depth of their clash.
+    fn needs_same_cut(&self, [old, new]: [ElementId; 2], host: ElementId) -> bool {
+        let still_pierces = pierces(&self.layout, new, host) && pierces(self.validator.layout, old, host);
+        still_pierces || self.is_same_notch([old, new], host)
     }
 
     /// Whether a part is in a partition above a ceiling, and no further in plan than it was. The studs there are cut to suit

@@ -5,7 +5,7 @@ use super::track::{Connection, Junction, Leg, Outlet, SpineEnd, Takeoff, Track};
 use crate::geometry::{Obb, Quat, Vec3, across};
 use crate::model::network::{Fit, Graph, Joint, anchors, ends};
 use crate::model::{ElementId, Port, Role, Section, Trade};
-use crate::resolve::may_move::{MayMove, as_loaded, is_unbridged};
+use crate::resolve::may_move::{MayMove, is_unbridged};
 use crate::resolve::precedence::{area, is_drain};
 use crate::resolve::seating::grid_of;
 use crate::resolve::{Cause, Limit};
@@ -157,12 +157,8 @@ impl<'a> Tracks<'a> {
             junction.outlets.push(Outlet::Held(Limit { element, cause: Cause::Locked }));
         }
         for (_, joint) in layout.intact_joints(id) {
-            let joint = as_loaded(layout, joint);
-            let is_here = end.is_none() || end_at(layout, id, &joint).map(|own| own.end) == end;
-            if is_here
-                && joint.fit == Fit::MissingBend
-                && self.may_move.supplies(&joint)
-                && is_unbridged(layout, &joint)
+            let is_here = end.is_none() || end_at(layout, id, joint).map(|own| own.end) == end;
+            if is_here && joint.fit == Fit::MissingBend && self.may_move.supplies(joint) && is_unbridged(layout, joint)
             {
                 junction.lacks_elbow = Some(id);
             }
@@ -245,7 +241,6 @@ impl<'a> Tracks<'a> {
     /// whose section fits within the other's.
     fn closes(&self, id: ElementId, joint: &Joint) -> bool {
         let layout = self.layout;
-        let joint = as_loaded(layout, joint);
         let other = joint.other(id);
         let fits_within = || {
             let [own, theirs] = [id, other].map(|id| layout.building.element(id).size);
@@ -256,7 +251,7 @@ impl<'a> Tracks<'a> {
             Fit::MissingLength => (area(layout, id), id) < (area(layout, other), other) && fits_within(),
             _ => false,
         };
-        is_its_gap && self.may_move.supplies(&joint) && is_unbridged(layout, &joint)
+        is_its_gap && self.may_move.supplies(joint) && is_unbridged(layout, joint)
     }
 
     fn takeoff(&self, leg: &Leg, key: JointKey, joint: &Joint) -> Takeoff {

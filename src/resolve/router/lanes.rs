@@ -1,7 +1,8 @@
 //! The sparse grid: the shifts that take a track's clashing parts just past the faces of what is in their way.
 
 use super::request::{AllowedKind, Request, Target};
-use super::space::{Space, TOUCH, distance_past, window};
+use super::space::Space;
+use super::window::{TOUCH, distance_past, window};
 use crate::geometry::{Form, Obb, Vec3, across};
 use crate::model::{ElementId, Profile, Role, Size};
 use crate::resolve::constraints::breach_of_move;

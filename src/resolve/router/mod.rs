@@ -14,9 +14,10 @@ mod request;
 mod search;
 mod space;
 mod tree;
+mod window;
 
 pub use costs::{NEW_SECTION, PER_LOSS, PER_MACHINE, PER_OPEN_END};
 pub use lanes::{Pool, free_axes, rounded_up};
 pub use request::{AllowedKind, Demand, Effort, Extent, Request, Target};
-pub use space::{distance_past, taken_by};
 pub use tree::Router;
+pub use window::{distance_past, taken_by};

@@ -1,7 +1,7 @@
 //! What each open end touches, enters or points at. No joint could be made of it, but a fix must not part the two.
 
 use super::draft::{Draft, Opening};
-use super::kinship::{can_be_plant, could_serve, is_light};
+use super::kinship::{can_be_plant, could_serve, is_electrical_terminal};
 use crate::geometry::lines::closest_on_segment;
 use crate::geometry::{Aabb, Solid};
 use crate::model::network::chosen::Tie;
@@ -45,7 +45,10 @@ fn faced_by(draft: &Draft, end: &Opening) -> Vec<Facing> {
             continue;
         }
         // A light can have an air connection. The box of a pendant is mostly air, so its real shape counts.
-        if is_light(building, faced) && !could_serve(building, end.owner, faced) && !is_before(&element.solid, end) {
+        if is_electrical_terminal(building, faced)
+            && !could_serve(building, end.owner, faced)
+            && !is_before(&element.solid, end)
+        {
             continue;
         }
         let Some([enter, leave]) = element.solid.obb.grown(JOINT_REACH).clip_line(face.center, face.normal) else {

@@ -45,7 +45,7 @@ pub(super) fn are_alike(building: &Building, both: [ElementId; 2]) -> bool {
     is_one_trade && is_one_system
 }
 
-pub(super) fn is_light(building: &Building, id: ElementId) -> bool {
+pub(super) fn is_electrical_terminal(building: &Building, id: ElementId) -> bool {
     building.element(id).trade == Trade::Electrical && building.class(id).is("IfcFlowTerminal")
 }
 
