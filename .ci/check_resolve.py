@@ -16,7 +16,7 @@ SHARED, SCRATCH = (Path(name).resolve() for name in sys.argv[2:4])
 SURVEY_ORIGIN_M = (5000.0, -7000.0, 30.0)
 TURN_DEGREES = 37.0
 MM_PER_FOOT = 304.8
-LEAST_SHARE_GONE = 0.8
+LEAST_SHARE_GONE = 0.9
 
 # Changes a puzzle's model, and its entry in expected.json to match.
 Variation = Callable[[Any, dict[str, Any]], None]
@@ -83,7 +83,8 @@ def check_puzzles(*variations: Variation) -> None:
 
 
 def check_clinic() -> None:
-    counts = re.search(r"(\d+) of (\d+) obstructions", score("model", SHARED / "models/clinic", "--with-equipment"))
+    printed = score("model", SHARED / "models/clinic", "--with-equipment", "--with-terminals")
+    counts = re.search(r"(\d+) of (\d+) obstructions", printed)
     assert counts and int(counts[1]) >= LEAST_SHARE_GONE * int(counts[2])
 
 
@@ -104,4 +105,4 @@ for name in ["duplex-vent", "eneff", "bcf-testcase"]:
     score("model", SHARED / "models" / name, "--with-equipment")
 check_clinic()
 check_building("hospital", 75, 0.85)
-check_building("school", 74, 0.85)
+check_building("school", 75, 0.85)

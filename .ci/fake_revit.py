@@ -9,12 +9,11 @@ from itertools import pairwise
 from typing import Any
 
 from plenum_fixes import LOADED_LISTS, loaded_of, pair_of, section_of
-from plenum_model import Pair, Port, Refused, Section, Vector, mean
+from plenum_model import UP, Pair, Port, Refused, Section, Vector, mean
 from plenum_placing import Placement
 
 Entry = dict[str, Any]
 SNUG = {"butts", "gasket", "pushed_in", "ends_in", "side"}
-UP = Vector(0.0, 0.0, 1.0)
 ANY_SECTION = Section("round", 0.1, 0.1, UP)
 SHORTEST = 0.00254
 WARNING = "Elements have duplicate Mark values."
@@ -220,11 +219,16 @@ class FakeRevit:
         own = self.change(duct)
         own.ports = [replace(port, section=replace(section, across=port.section.across)) for port in own.ports]
 
-    def roll(self, straight: int, axis: Pair, radians: float) -> None:
-        own = self.change(straight)
-        section = own.ports[0].section
-        across = rotated(section.across, (axis[1] - axis[0]).unit(), radians)
-        own.ports = [replace(port, section=replace(section, across=across)) for port in own.ports]
+    def rotate(self, element: int, axis: Pair, radians: float) -> None:
+        own = self.change(element)
+        way = (axis[1] - axis[0]).unit()
+        if own.is_straight:
+            section = own.ports[0].section
+            across = rotated(section.across, way, radians)
+            own.ports = [replace(port, section=replace(section, across=across)) for port in own.ports]
+            return
+        low, high, *own.corners = (axis[0] + rotated(point - axis[0], way, radians) for point in [*own.box, *own.corners])
+        own.box = (low, high)
 
     def between(self, ports: list[Port], reach: float) -> int:
         """A fitting that takes `reach` off each of the straights."""

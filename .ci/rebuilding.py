@@ -101,6 +101,12 @@ def straight_shape(straight: Entry, like: Points | None, before: Entry | None) -
     return np.concatenate([ring(straight, end, axis) for end in ends])
 
 
+def moved_shape(move: Entry, points: Points) -> Points:
+    for axis, degrees in zip(np.eye(3), move.get("turn", [])):
+        points = turned(points, np.array(move["about"]), axis, math.radians(degrees))
+    return np.asarray(points + move["by"])
+
+
 def id_of(entry: Entry) -> str:
     return str(entry["element"]["id"])
 
@@ -144,7 +150,7 @@ def compare(fixes: list[Entry], source: Path, edited: Path) -> tuple[int, float]
             added.append(straight_shape(straight, None, None))
     for move in entries["moves"]:
         if id_of(move) in old:
-            rebuilt[id_of(move)] = old[id_of(move)] + move["by"]
+            rebuilt[id_of(move)] = moved_shape(move, old[id_of(move)])
     for flexible in entries["flexibles"]:
         check_flexible(flexible, rebuilt.pop(id_of(flexible)), new.pop(id_of(flexible)))
     for removed in entries["removes"]:

@@ -5,10 +5,10 @@ import math
 from typing import Any
 
 import ifcopenshell.guid
-from fake_revit import UP, WARNING, FakeRevit, nearest_on
+from fake_revit import WARNING, FakeRevit, nearest_on, rotated
 from plenum_applying import Report, apply
 from plenum_fixes import section_of
-from plenum_model import Vector
+from plenum_model import UP, Vector
 from plenum_placing import AS_EXPORTED, Placement, global_id
 from plenum_rebuilding import is_same_size
 
@@ -44,8 +44,12 @@ def check_made(revit: FakeRevit, original: FakeRevit, fix: Entry) -> None:
     for entry in fix["moves"]:
         element = revit.numbers[entry["element"]["id"]]
         if element in revit.elements:
-            wanted_place = original.origin(element) + PLACEMENT.way(Vector(*entry["by"]))
-            assert revit.origin(element).distance(wanted_place) < WITHIN, entry
+            about = PLACEMENT.point(Vector(*entry.get("about", [0.0, 0.0, 0.0])))
+            radians = math.radians(entry["turn"][2]) if "turn" in entry else 0.0
+            points = [[model.origin(element), *model.corners(element)] for model in (original, revit)]
+            for before, after in zip(*points):
+                wanted_place = about + rotated(before - about, UP, radians) + PLACEMENT.way(Vector(*entry["by"]))
+                assert after.distance(wanted_place) < WITHIN, entry
     assert all(revit.numbers[entry["element"]["id"]] not in revit.elements for entry in fix["removes"])
 
 

@@ -1,6 +1,7 @@
 """Applying a file of fixes, each by itself, and reporting on them."""
 
 import json
+import math
 from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
 
@@ -8,18 +9,29 @@ from plenum_fixes import (
     LOADED_LISTS,
     Entry,
     Fix,
+    Turn,
     fix_of,
     gathered,
     loaded_of,
     reference_of,
 )
-from plenum_model import Model, Refused
-from plenum_placing import IN_PLACE, Placement, find, fit, is_in, matching_points
+from plenum_model import UP, Model, Refused
+from plenum_placing import (
+    IN_PLACE,
+    Loaded,
+    Placement,
+    box_in_revit,
+    find,
+    fit,
+    is_in,
+    matching_points,
+)
 from plenum_rebuilding import Rebuild
 
 VERSION = 1
 # Some exports round their points to a millimetre.
 ROUNDING = 0.001
+SAME_DEGREES = 0.01
 UNTRIED = "This script has not been run in Revit by its makers. Only a new export, checked in Plenum, confirms a fix."
 
 
@@ -66,12 +78,22 @@ def in_order(fixes: list[Fix]) -> list[Fix]:
     return ordered
 
 
+def make_turn(model: Model, element: int, loaded: Loaded, turn: Turn) -> None:
+    """A turn leaves the middle where it was, so only the sides of the box can show that it has been made already."""
+    is_quarter = turn.degrees.in_plan().length() < SAME_DEGREES and abs(abs(turn.degrees.z) - 90.0) < SAME_DEGREES
+    is_oblong = abs(turn.size.x - turn.size.y) > 2.0 * IN_PLACE
+    if not is_quarter or not is_oblong or model.ports(element):
+        raise Refused(f"it turns {loaded.reference} in a way that the script cannot check")
+    box = box_in_revit(model, element, loaded)
+    if box is None or (box[1] - box[0]).in_plan().distance(turn.size.in_plan()) > IN_PLACE:
+        raise Refused(f"{loaded.reference} has turned or changed since it was exported")
+    model.rotate(element, (turn.about, turn.about + UP), math.radians(turn.degrees.z))
+
+
 def make(model: Model, fix: Fix, report: Report) -> list[str]:
     """Returns what the user should know about it."""
     if lacking := fix.rests_on & report.not_made:
         raise Refused(f"it needs the room that fix {min(lacking)} makes")
-    if fix.turned:
-        raise Refused("it turns an element")
     references = {*fix.loaded, *(straight.reference for straight in fix.after), *(own.like for own in fix.fittings)}
     elements = {reference: find(model, reference) for reference in references}
     for reference, loaded in fix.loaded.items():
@@ -81,8 +103,10 @@ def make(model: Model, fix: Fix, report: Report) -> list[str]:
             raise Refused(f"{reference} has moved or changed since it was exported")
         if model.is_pinned(elements[reference]):
             raise Refused(f"{reference} is pinned")
-    rebuild = Rebuild(model, fix, elements)
     with model.transaction(f"Plenum: {fix.title()}") as warnings:
+        for reference, turn in fix.turns.items():
+            make_turn(model, elements[reference], fix.loaded[reference], turn)
+        rebuild = Rebuild(model, fix, elements)
         rebuild.run()
     notes = sorted(rebuild.notes) + [f"Revit warns: {warning.rstrip('.')}" for warning in sorted(set(warnings))]
     notes += [f"The rest of it is in {file_name(file)}" for file in sorted(fix.other_files)]

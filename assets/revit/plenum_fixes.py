@@ -44,6 +44,15 @@ class Flexible:
     bow: Vector
 
 
+@dataclass(frozen=True)
+class Turn:
+    # About X, Y and Z.
+    degrees: Vector
+    about: Vector
+    # That of the element's box before it is turned, along the axes of its export.
+    size: Vector
+
+
 @dataclass
 class Fix:
     numbers: set[int] = field(default_factory=set)
@@ -57,7 +66,7 @@ class Fix:
     fittings: dict[Fitting, None] = field(default_factory=dict)
     takeoffs: dict[Reference, Straight] = field(default_factory=dict)
     moves: dict[Reference, Vector] = field(default_factory=dict)
-    turned: set[Reference] = field(default_factory=set)
+    turns: dict[Reference, Turn] = field(default_factory=dict)
     flexibles: dict[Flexible, None] = field(default_factory=dict)
     removes: set[Reference] = field(default_factory=set)
 
@@ -124,6 +133,11 @@ def flexible_of(entry: Entry, placement: Placement) -> Flexible:
     )
 
 
+def turn_of(entry: Entry, placement: Placement) -> Turn:
+    low, high = pair_of(entry["box"])
+    return Turn(Vector(*entry["turn"]), placement.point(Vector(*entry["about"])), high - low)
+
+
 def fix_of(entry: Entry, placements: dict[str, Placement]) -> Fix:
     """`placements` has the files that were exported from the open model."""
     fix = Fix({entry["number"]}, set(entry["rests_on"]), set(entry["joined_to"]))
@@ -139,7 +153,7 @@ def fix_of(entry: Entry, placements: dict[str, Placement]) -> Fix:
     fix.after = dict.fromkeys(straight_of(*own) for own in here("after"))
     fix.fittings = dict.fromkeys(fitting_of(*own) for own in here("fittings"))
     fix.moves = {reference_of(own): placement.way(Vector(*own["by"])) for own, placement in here("moves")}
-    fix.turned = {reference_of(own) for own, _ in here("moves") if "turn" in own}
+    fix.turns = {reference_of(own): turn_of(own, placement) for own, placement in here("moves") if "turn" in own}
     fix.flexibles = dict.fromkeys(flexible_of(*own) for own in here("flexibles"))
     fix.removes = {reference_of(own) for own, _ in here("removes")}
     for own, _ in here("takeoffs"):

@@ -46,6 +46,7 @@ class Vector:
 
 
 ZERO = Vector(0.0, 0.0, 0.0)
+UP = Vector(0.0, 0.0, 1.0)
 Pair = tuple[Vector, Vector]
 
 
@@ -123,7 +124,7 @@ class Model(Protocol):
 
     def resize(self, duct: int, section: Section) -> None: ...
 
-    def roll(self, straight: int, axis: Pair, radians: float) -> None: ...
+    def rotate(self, element: int, axis: Pair, radians: float) -> None: ...
 
     def new_elbow(self, port: Port, other: Port) -> int: ...
 

@@ -100,15 +100,24 @@ def is_in(model: Model, reference: Reference) -> bool:
     return True
 
 
-def ends_in_revit(model: Model, element: int, loaded: Loaded) -> Pair | None:
-    if loaded.is_straight:
-        return model.line(element)
-    turn, back = Placement(loaded.radians, ZERO), Placement(-loaded.radians, ZERO)
+def box_in_revit(model: Model, element: int, loaded: Loaded) -> Pair | None:
+    """Along the axes of its export."""
+    back = Placement(-loaded.radians, ZERO)
     corners = [back.way(corner) for corner in model.corners(element)]
     if not corners:
         return None
     parts = [[corner.x for corner in corners], [corner.y for corner in corners], [corner.z for corner in corners]]
-    bottom, top = upright_through((Vector(*map(min, parts)), Vector(*map(max, parts))))
+    return (Vector(*map(min, parts)), Vector(*map(max, parts)))
+
+
+def ends_in_revit(model: Model, element: int, loaded: Loaded) -> Pair | None:
+    if loaded.is_straight:
+        return model.line(element)
+    box = box_in_revit(model, element, loaded)
+    if box is None:
+        return None
+    bottom, top = upright_through(box)
+    turn = Placement(loaded.radians, ZERO)
     return (turn.way(bottom), turn.way(top))
 
 

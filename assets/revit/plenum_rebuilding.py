@@ -210,7 +210,7 @@ class Rebuild:
             radians += math.pi / 2.0
         radians = math.remainder(radians, math.pi / 2.0 if is_square else math.pi)
         if abs(radians) > LEAST_ROLL:
-            self.model.roll(element, (first.at, second.at), radians)
+            self.model.rotate(element, (first.at, second.at), radians)
 
     def bend(self, flexible: Flexible) -> None:
         element = self.elements[flexible.reference]

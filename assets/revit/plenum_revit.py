@@ -241,8 +241,8 @@ class Revit:
             own.get_Parameter(DB.BuiltInParameter.RBS_CURVE_HEIGHT_PARAM).Set(section.height / FOOT)
         self.document.Regenerate()
 
-    def roll(self, straight: int, axis: Pair, radians: float) -> None:
-        DB.ElementTransformUtils.RotateElement(self.document, id_of(straight), line_in_feet(axis), radians)
+    def rotate(self, element: int, axis: Pair, radians: float) -> None:
+        DB.ElementTransformUtils.RotateElement(self.document, id_of(element), line_in_feet(axis), radians)
         self.document.Regenerate()
 
     def made(self, fitting: DB.FamilyInstance) -> int:
