@@ -179,13 +179,20 @@ impl Journey {
             id != self.mover
                 && construct.is_flat_host()
                 && !is_edge_on
-                && !layout.solid(id).contains(from)
+                && !self.may_leave(layout.solid(id), [from, way])
                 && !(construct == Construct::Wall && follows_run_through(layout, self.mover, id, [from, way]))
         };
         let jumped = (length > STILL).then(|| layout.cast(from, way, [0.0, length], is_barrier)).flatten();
         let limit = jumped.map(|(element, _)| Limit { element, cause: Cause::Jumps });
         let limit = limit.or_else(|| self.hangs_too_low(layout, [from, from + by]));
         limit.or_else(|| leaves_outline(layout, [from, from + by])).map(|limit| (limit, from + by))
+    }
+
+    /// Whether a probe is in a wall or a slab, and may come out of that along `way`. A part that is only sunk into one face
+    /// belongs on that side.
+    fn may_leave(&self, host: &Solid, [from, way]: [Vec3; 2]) -> bool {
+        let to_edge = way * self.before.obb.radius(way);
+        host.contains(from) && (host.contains(from - to_edge) || !host.contains(from + to_edge))
     }
 
     fn hangs_too_low(&self, layout: &Layout, [from, to]: [Vec3; 2]) -> Option<Limit> {

@@ -3,6 +3,7 @@
 use super::device::is_light;
 use super::limit::{Cause, Limit, STILL};
 use crate::geometry::mesh_pair::MeshPair;
+use crate::geometry::sat::Shadows;
 use crate::geometry::{Aabb, Obb, Solid, Vec3};
 use crate::model::network::Graph;
 use crate::model::{Construct, Edit, ElementId, Role, Trade};
@@ -23,7 +24,7 @@ const FIXED_TO: f64 = 0.006;
 /// A terminal's room is looked at this far below it, since a partition can stop at the ceiling.
 const BELOW_CEILING: f64 = 0.1;
 /// A duct that is no further than this under a light shades it.
-const SHADES_WITHIN: f64 = 1.0;
+pub(super) const SHADES_WITHIN: f64 = 1.0;
 /// A light that moves keeps this far from the others.
 const BETWEEN_LIGHTS: f64 = 0.3;
 /// The cosine of about 8°.
@@ -71,6 +72,13 @@ pub(super) fn level_sides(layout: &Layout, id: ElementId) -> [(Vec3, f64); 2] {
     [(upright + 1) % 3, (upright + 2) % 3].map(|side| (obb.axis(side).with_z(0.0).normalize(), 2.0 * obb.half[side]))
 }
 
+/// The directions of those sides. The first runs more nearly along X, and each points to the positive side of its axis.
+pub(super) fn level_axes(layout: &Layout, id: ElementId) -> [Vec3; 2] {
+    let mut ways = level_sides(layout, id).map(|(way, _)| way);
+    ways.sort_by(|a, b| b.x.abs().total_cmp(&a.x.abs()));
+    [ways[0] * ways[0].x.signum(), ways[1] * ways[1].y.signum()]
+}
+
 fn is_whole(size: f64, tile: f64, within: f64) -> bool {
     size > tile / 2.0 && (size - (size / tile).round() * tile).abs() < within
 }
@@ -100,12 +108,9 @@ fn is_tile_sized(layout: &Layout, id: ElementId) -> bool {
 }
 
 fn one_tile(layout: &Layout, id: ElementId) -> [Vec3; 2] {
-    let sides = level_sides(layout, id);
-    let is_imperial = sides.iter().any(|&(_, size)| is_whole(size, TWO_FEET, FITS_TILE));
-    let mut ways = sides.map(|(way, _)| way);
-    ways.sort_by(|a, b| b.x.abs().total_cmp(&a.x.abs()));
+    let is_imperial = level_sides(layout, id).iter().any(|&(_, size)| is_whole(size, TWO_FEET, FITS_TILE));
     let tile = if is_imperial { TWO_FEET } else { METRIC_TILE };
-    [ways[0] * ways[0].x.signum() * tile, ways[1] * ways[1].y.signum() * tile]
+    level_axes(layout, id).map(|way| way * tile)
 }
 
 /// The tile by which a terminal must move, if its ceiling is tiled: it, or a terminal beside it, is the size of tiles.
@@ -188,11 +193,14 @@ pub(super) fn light_beside(layout: &Layout, id: ElementId, after: &Solid) -> Opt
     if !is_unfed_light(layout, id) || is_tile_sized(layout, id) {
         return None;
     }
-    let apart =
-        |own: &Solid, other: ElementId| own.obb.aabb().gaps(&layout.solid(other).obb.aabb()).truncate().max_element();
+    let ways = level_axes(layout, id);
+    let apart = |own: &Solid, other: ElementId| {
+        let [first, second] = ways.map(|way| -Shadows::of_boxes(&own.obb, &layout.solid(other).obb, way).push());
+        first.max(second)
+    };
     let around = Aabb::around(
         after.obb.center,
-        after.obb.aabb().size() / 2.0 + Vec3::new(BETWEEN_LIGHTS, BETWEEN_LIGHTS, SHADES_WITHIN),
+        after.obb.aabb().size() / 2.0 + Vec3::new(2.0 * BETWEEN_LIGHTS, 2.0 * BETWEEN_LIGHTS, SHADES_WITHIN),
     );
     layout.near(&around).into_iter().find(|&other| {
         other != id

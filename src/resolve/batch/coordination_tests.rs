@@ -215,6 +215,45 @@ fn a_long_light_that_fits_between_no_beams_is_turned_and_keeps_away_from_the_nex
 }
 
 #[test]
+fn a_building_that_is_turned_gets_the_same_fixes_for_its_lights_and_its_plant() {
+    let light = |name, x: f64, y: f64| ("IFCLIGHTFIXTURE", name, [x, y, 3.5], [0.2, 2.5, 0.1]);
+    let model = model_of(&[
+        light("light", 3.15, -3.0),
+        light("next", 3.9, -3.0),
+        light("last", 2.6, -3.0),
+        ("IFCUNITARYEQUIPMENT", "unit", [7.2, 1.0, 3.2], [1.0, 0.8, 0.5]),
+        ("IFCDUCTSEGMENT", "supply", [7.5, 1.8, 3.3], [0.3, 0.6, 0.3]),
+        ("IFCCOLUMN", "column", [6.9, 1.2, 0.0], [0.4, 0.4, 4.0]),
+        beam_at(2.9, 3.3),
+        FLOOR,
+        SOFFIT,
+    ]);
+    let [square, turned] = [model.clone(), shifted(&model, "0.,0.,0.", "0.6,0.8")].map(|model| {
+        let mut workspace = opened(model);
+        let found = resolved_with(&workspace, Mode::WithEquipment, true);
+        make(&mut workspace, &found.fixes);
+        assert_eq!(conflicts(&workspace), 0);
+        ["light", "unit"].map(|name| shift_of(&workspace, name))
+    });
+    for (own, other) in square.into_iter().zip(turned) {
+        assert!(own.x > 0.1 && other.distance(Vec3::new(0.6, 0.8, 0.0) * own.x) < 1e-6, "{own} and {other}");
+    }
+}
+
+#[test]
+fn a_pipe_that_is_half_sunk_into_a_floor_is_not_put_under_it() {
+    let workspace = opened(model_of(&[
+        ("IFCPIPESEGMENT", "pipe", [1.0, 0.0, -0.05], [10.0, 0.08, 0.08]),
+        ("IFCPUMP", "pump", [0.7, 0.0, -0.05], [0.3, 0.08, 0.08]),
+        ("IFCPUMP", "pump", [11.0, 0.0, -0.05], [0.3, 0.08, 0.08]),
+        ("IFCSLAB", "floor", [3.0, -4.0, -0.2], [6.0, 8.0, 0.2]),
+        ("IFCFURNITURE", "bench", [3.0, -4.0, 0.05], [6.0, 8.0, 1.5]),
+    ]));
+    assert_eq!(conflicts(&workspace), 1);
+    assert!(resolved_with(&workspace, Mode::Connected, false).fixes.is_empty());
+}
+
+#[test]
 fn a_wall_light_that_a_lining_buries_comes_forward_onto_its_face() {
     let mut workspace = opened(model_of(&[
         ("IFCLIGHTFIXTURE", "sconce", [5.3, 0.0, 1.9], [0.1, 0.4, 0.4]),

@@ -16,6 +16,7 @@ use crate::geometry::BoxIndex;
 use crate::model::ElementId;
 use crate::progress::Progress;
 use crate::resolve::precedence::is_fixed;
+use crate::resolve::seating::SHADES_WITHIN;
 use crate::resolve::{Cause, Limit};
 use crate::scene::Layout;
 use crate::words::counted;
@@ -176,7 +177,8 @@ impl<'a> Solver<'a> {
         let mut layout = self.board.without(&taken_back);
         let mut made = Vec::new();
         for mut planned in fixes {
-            let is_disturbed = self.board.has_changed_near(&planned.footprint(0.0), since);
+            // The rules for lights reach further than any gap.
+            let is_disturbed = self.board.has_changed_near(&planned.footprint(SHADES_WITHIN), since);
             let plan = if is_disturbed { planned.as_good_in(&layout) } else { planned.plan_in(&layout) };
             let Some(plan) = plan else { return false };
             let (goals, undo) = carry_out(&mut layout, &self.context.index, &plan);

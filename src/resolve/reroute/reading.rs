@@ -74,7 +74,9 @@ impl<'a> Tracks<'a> {
         // The first leg has no junction before it yet, so the track is turned round and extended there.
         track = track.reversed();
         self.extend(&mut track);
-        Some(track.reversed())
+        track = track.reversed();
+        track.square_round_risers();
+        Some(track)
     }
 
     /// Adds junctions and legs after the last leg, up to and with the junction at which the track ends.

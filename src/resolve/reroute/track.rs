@@ -57,6 +57,8 @@ pub struct Takeoff {
     /// The stations that it covers.
     pub extent: [f64; 2],
 }
+/// The cosine of about 2.5°.
+const UPRIGHT: f64 = 0.999;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Lane {
@@ -128,6 +130,10 @@ impl Leg {
 
     pub fn across(&self, vector: Vec3) -> Vec3 {
         vector.reject_from_normalized(self.axis())
+    }
+
+    pub fn is_round_riser(&self) -> bool {
+        self.start.profile.is_circle() && self.axis().z.abs() > UPRIGHT
     }
 
     pub fn is_parallel_to(&self, other: &Self) -> bool {
@@ -202,6 +208,20 @@ pub struct Track {
 }
 
 impl Track {
+    /// A round riser has no sides of its own, so it takes them from the nearest leg that is not upright.
+    pub(super) fn square_round_risers(&mut self) {
+        let headings = Vec::from_iter(self.legs.iter().enumerate().filter_map(|(place, leg)| {
+            let heading = leg.axis().with_z(0.0).try_normalize()?;
+            (leg.axis().z.abs() <= UPRIGHT).then_some((place, heading))
+        }));
+        for (place, leg) in self.legs.iter_mut().enumerate().filter(|(_, leg)| leg.is_round_riser()) {
+            if let Some(&(_, heading)) = headings.iter().min_by_key(|(other, _)| other.abs_diff(place)) {
+                let side = if heading.x.abs() >= heading.y.abs() { heading } else { heading.cross(Vec3::Z) };
+                leg.start.across = leg.across(side * side.x.signum()).normalize();
+            }
+        }
+    }
+
     /// For moving an element by itself, whatever it is joined to.
     pub fn of_one(element: ElementId) -> Self {
         Self { junctions: vec![Junction { members: vec![element], ..Junction::default() }], legs: Vec::new() }

@@ -4,11 +4,12 @@ use super::request::{AllowedKind, Request, Target};
 use super::space::Space;
 use super::window::{TOUCH, distance_past, window};
 use crate::geometry::{Form, Obb, Vec3, across};
+use crate::model::network::Graph;
 use crate::model::{ElementId, Profile, Role, Size};
 use crate::resolve::constraints::breach_of_move;
 use crate::resolve::kept_room::bulk;
 use crate::resolve::reroute::{Catalogue, Lane, Leg, SAME_LINE, Track};
-use crate::resolve::seating::{is_terminal, is_unfed, level_sides};
+use crate::resolve::seating::{SQUARE_ON, is_terminal, is_unfed, level_axes, level_sides};
 use crate::resolve::{Cause, Limit};
 use crate::scene::Layout;
 
@@ -77,7 +78,12 @@ pub fn free_axes(layout: &Layout, id: ElementId) -> Vec<Vec3> {
     match layout.edit(id).spine(element) {
         _ if element.solid.shape.form == Form::Plan => vec![Vec3::X, Vec3::Y],
         Some(spine) if element.role == Role::Straight => across(spine.axis()).to_vec(),
-        _ => Vec3::AXES.to_vec(),
+        _ if element.role == Role::Equipment => level_axes(layout, id).into_iter().chain([Vec3::Z]).collect(),
+        _ => {
+            let spines = layout.neighbours(id).filter_map(|other| layout.edit(other).spine(building.element(other)));
+            let level = spines.map(|spine| spine.axis()).find(|axis| axis.z.abs() < LEVEL);
+            level.map_or(Vec3::AXES.to_vec(), |axis| vec![axis.with_z(0.0).normalize(), across(axis)[0], Vec3::Z])
+        }
     }
 }
 
@@ -197,17 +203,18 @@ impl<'s> Survey<'s, '_> {
                 Some(leg) => obstacles.iter().map(|&obstacle| self.space.span_of(leg, obstacle)).collect(),
                 None => vec![[0.0; 2]],
             };
-            let ways = self.axes(mover, leg).into_iter().flat_map(|axis| [-axis, axis]).collect();
+            let ways = self.axes(mover, leg, obstacles[0]).into_iter().flat_map(|axis| [-axis, axis]).collect();
             sites.push(Site { mover, leg, obstacles, spans, ways });
         }
         sites
     }
 
-    fn axes(&self, mover: ElementId, leg: Option<&Leg>) -> Vec<Vec3> {
+    fn axes(&self, mover: ElementId, leg: Option<&Leg>, obstacle: ElementId) -> Vec<Vec3> {
         let beside = self.track.junction_of(mover).map(|index| &self.track.legs[index.saturating_sub(1)..]);
         let level = beside.into_iter().flatten().take(2).find(|leg| leg.axis().z.abs() < LEVEL);
         match (leg, level) {
             (Some(leg), _) if leg.axis().z.abs() < LEVEL => vec![Vec3::Z, across(leg.axis())[0]],
+            (Some(leg), _) if leg.is_round_riser() => self.axes_of_round_riser(leg, obstacle),
             (Some(leg), _) => leg.sides().to_vec(),
             (None, Some(level)) => vec![Vec3::Z, level.axis().with_z(0.0).normalize(), across(level.axis())[0]],
             (None, None) if is_terminal(self.space.layout, mover) => {
@@ -215,8 +222,19 @@ impl<'s> Survey<'s, '_> {
                 let is_fed = !is_unfed(self.space.layout, mover);
                 [first, second].into_iter().chain(is_fed.then_some(Vec3::Z)).collect()
             }
+            (None, None) if self.space.layout.building.element(mover).role == Role::Fitting => {
+                level_axes(self.space.layout, obstacle).into_iter().chain([Vec3::Z]).collect()
+            }
             (None, None) => free_axes(self.space.layout, mover),
         }
+    }
+
+    /// Along its run, and also square off the obstacle where that lies quite another way.
+    fn axes_of_round_riser(&self, leg: &Leg, obstacle: ElementId) -> Vec<Vec3> {
+        let own = leg.sides();
+        let theirs = level_axes(self.space.layout, obstacle).map(|axis| leg.across(axis).normalize());
+        let is_alike = own.iter().any(|side| side.dot(theirs[0]).abs() > SQUARE_ON);
+        if is_alike { own.to_vec() } else { [own, theirs].concat() }
     }
 
     fn body(&self, site: &Site, lane: &Lane, span: [f64; 2]) -> Obb {
