@@ -236,7 +236,8 @@ fn a_building_that_is_turned_gets_the_same_fixes_for_its_lights_and_its_plant() 
         ["light", "unit"].map(|name| shift_of(&workspace, name))
     });
     for (own, other) in square.into_iter().zip(turned) {
-        assert!(own.x > 0.1 && other.distance(Vec3::new(0.6, 0.8, 0.0) * own.x) < 1e-6, "{own} and {other}");
+        let wanted = Vec3::new(0.6, 0.8, 0.0) * own.x + Vec3::new(-0.8, 0.6, 0.0) * own.y;
+        assert!(own.length() > 0.05 && other.distance(wanted) < 1e-6, "{own} and {other}");
     }
 }
 
