@@ -5,9 +5,9 @@ use super::sketch::Sketch;
 use crate::geometry::{Obb, Solid, Vec3, across, silhouette};
 use crate::model::length::Units;
 use crate::model::naming::height_words;
-use crate::model::{Construct, ElementId, Role};
+use crate::model::{Construct, Edit, ElementId, Role};
 use crate::resolve::Plan;
-use crate::resolve::fixes::Fix;
+use crate::resolve::fixes::{Fix, FixKind};
 use crate::scene::Layout;
 
 /// This much is shown round what changes: along it, and up or to the side.
@@ -23,14 +23,16 @@ struct Scene<'a> {
     obstacles: &'a [ElementId],
     before: Vec<Solid>,
     moved: Vec<Solid>,
+    /// Points round where it leaves and where it arrives. A straight that only gets longer or shorter counts with the ends that move.
+    left: Vec<Vec3>,
+    reached: Vec<Vec3>,
+    /// In plan, each straight that goes aside, up or down.
+    spans: Vec<Vec3>,
 }
 
 /// From the side, and in plan. `plan` is the fix's own, with the ids of `layout`.
 pub fn views_of(layout: &Layout, fix: &Fix, plan: &Plan, obstacles: &[ElementId], units: Units) -> [Sketch; 2] {
-    let is_bare = |id: ElementId| layout.building.element(id).host.is_none();
-    let before = plan.touched().filter(|&id| is_bare(id) && layout.is_present(id)).map(|id| layout.solid(id).clone());
-    let moved = plan.edits.iter().filter(|(id, _)| is_bare(*id)).map(|(id, edit)| layout.solid_under(*id, edit));
-    let scene = Scene { layout, plan, fix, obstacles, before: before.collect(), moved: moved.collect() };
+    let scene = Scene::new(layout, fix, plan, obstacles);
     let aside = plan.by.with_z(0.0);
     let along = scene.main_direction().unwrap_or(aside.normalize_or(Vec3::X));
     // The plan has the run across the sheet, and so its shift up the sheet.
@@ -49,16 +51,76 @@ pub fn sketch_of_fix(layout: &Layout, fix: &Fix, units: Units) -> Sketch {
     if fix.plan.by.z.abs() >= fix.plan.by.truncate().length() { side } else { plan }
 }
 
-impl Scene<'_> {
-    /// In plan, that of the longest straight that changes. It points towards +X rather than away.
+impl<'a> Scene<'a> {
+    fn new(layout: &'a Layout, fix: &'a Fix, plan: &'a Plan, obstacles: &'a [ElementId]) -> Self {
+        let is_bare = |id: ElementId| layout.building.element(id).host.is_none();
+        let present = plan.touched().filter(|&id| is_bare(id) && layout.is_present(id));
+        let mut scene = Self {
+            layout,
+            plan,
+            fix,
+            obstacles,
+            before: present.map(|id| layout.solid(id).clone()).collect(),
+            moved: Vec::new(),
+            left: Vec::new(),
+            reached: Vec::new(),
+            spans: Vec::new(),
+        };
+        for (id, edit) in plan.edits.iter().filter(|(id, _)| is_bare(*id)) {
+            scene.add_moved(*id, edit);
+        }
+        for new in plan.refit.parts.iter().filter(|new| new.is_shifted()) {
+            scene.reached.extend(new.solid.vertices());
+            scene.left.extend(new.solid.vertices().map(|corner| corner - new.shift));
+        }
+        for &id in plan.refit.removed.iter().filter(|&&id| is_bare(id)) {
+            match straight_ends(layout, id, &layout.edit(id)) {
+                Some([from, to]) => scene.spans.push((to - from).with_z(0.0)),
+                None => scene.left.extend(layout.solid(id).vertices()),
+            }
+        }
+        // A fix that only takes an offset out reaches nowhere new.
+        if scene.reached.is_empty() {
+            scene.reached = scene.left.clone();
+        }
+        scene
+    }
+
+    fn add_moved(&mut self, id: ElementId, edit: &Edit) {
+        let layout = self.layout;
+        let solid = layout.solid_under(id, edit);
+        let ends = straight_ends(layout, id, &layout.edit(id)).zip(straight_ends(layout, id, edit));
+        match ends {
+            Some((old, new)) if stays_on_line(old, new) => {
+                let axis = (old[1] - old[0]).normalize_or_zero();
+                let section =
+                    solid.obb.corners().map(|corner| (corner - solid.obb.center).reject_from_normalized(axis));
+                for (from, to) in old.into_iter().zip(new).filter(|(from, to)| from.distance(*to) > STILL) {
+                    self.left.extend(section.map(|corner| from + corner));
+                    self.reached.extend(section.map(|corner| to + corner));
+                }
+            }
+            _ => {
+                self.left.extend(layout.solid(id).vertices());
+                self.reached.extend(solid.vertices());
+                self.spans.extend(ends.map(|([from, to], _)| (to - from).with_z(0.0)));
+            }
+        }
+        self.moved.push(solid);
+    }
+
+    /// In plan, that of the longest straight that changes, or else of what is turned. It points towards +X rather than away.
     fn main_direction(&self) -> Option<Vec3> {
-        let building = &self.layout.building;
-        let straights = self.plan.touched().filter(|&id| building.element(id).role == Role::Straight);
-        let spans = straights.filter_map(|id| self.layout.edit(id).spine(building.element(id)));
-        let spans =
-            spans.map(|spine| (spine.ends[1] - spine.ends[0]).with_z(0.0)).filter(|span| span.length() > BEYOND.y);
-        let way = spans.max_by(|a, b| a.length().total_cmp(&b.length()))?.normalize();
+        let spans = self.spans.iter().copied().filter(|span| span.length() > BEYOND.y);
+        let longest = spans.max_by(|a, b| a.length().total_cmp(&b.length()));
+        let way = longest.or_else(|| self.side_before_turn())?.try_normalize()?;
         Some(if way.x + way.y / 2.0 < 0.0 { -way } else { way })
+    }
+
+    /// The long side of what is turned.
+    fn side_before_turn(&self) -> Option<Vec3> {
+        let obb = self.layout.solid(self.fix.element).obb;
+        (self.fix.kind == FixKind::Turn).then(|| obb.axis(obb.half.max_position()).with_z(0.0))
     }
 
     /// What comes to stand somewhere new.
@@ -70,13 +132,13 @@ impl Scene<'_> {
     fn view(&self, along: Vec3, up: Vec3, units: Units) -> Sketch {
         let center = self.layout.solid(self.fix.element).obb.center;
         let mut sketch = Sketch::new(center, along, up);
-        let arrived = sketch.window_round(self.arrivals().flat_map(Solid::vertices));
-        let swept = sketch.window_round([arrived, arrived.moved(-self.plan.by)].iter().flat_map(Obb::corners));
+        let arrived = sketch.window_round(self.reached.iter().copied());
+        let swept = sketch.window_round(self.left.iter().chain(&self.reached).copied());
         let window = Obb { half: swept.half + BEYOND, ..swept };
-        sketch.crop(ends_of(&swept.grown(BEYOND.x / 2.0)));
+        sketch.crop(&window);
         self.add_surroundings(&mut sketch, &window);
         for solid in &self.before {
-            sketch.add_within(Ink::Before, solid, &window.grown(STILL));
+            sketch.add_outline(Ink::Before, solid);
         }
         for solid in &self.moved {
             sketch.add_outline(Ink::After, solid);
@@ -93,7 +155,10 @@ impl Scene<'_> {
         }
         if !sketch.is_plan() {
             let lowest = height_words(self.fix.underside, self.layout.building.floor(self.fix.element), units);
-            sketch.measure_stretch(ends_of(&arrived), format!("Lowest at {lowest}"), units);
+            // With no level run to give a length of, it is the shift that matters.
+            let is_sideways = self.main_direction().is_none() && self.plan.by.dot(along).abs() > STILL;
+            let ends = if is_sideways { [arrived.center - self.plan.by, arrived.center] } else { ends_of(&arrived) };
+            sketch.measure_stretch(ends, format!("Lowest at {lowest}"), units);
         }
         sketch
     }
@@ -134,6 +199,16 @@ impl Scene<'_> {
             })
         })
     }
+}
+
+fn straight_ends(layout: &Layout, id: ElementId, edit: &Edit) -> Option<[Vec3; 2]> {
+    let element = layout.building.element(id);
+    if element.role == Role::Straight { edit.spine(element).map(|spine| spine.ends) } else { None }
+}
+
+fn stays_on_line(old: [Vec3; 2], new: [Vec3; 2]) -> bool {
+    let axis = (old[1] - old[0]).normalize_or_zero();
+    new.iter().all(|end| (end - old[0]).reject_from_normalized(axis).length() <= STILL)
 }
 
 fn ends_of(window: &Obb) -> [Vec3; 2] {

@@ -2,12 +2,10 @@
 
 use super::paper::{Drawing, Ink, Label};
 use crate::geometry::lines::{clip_polygon, outline};
-use crate::geometry::{Aabb, Mat3, Obb, SKIN, Solid, Vec2, Vec3, across, silhouette};
+use crate::geometry::{Aabb, Mat3, Obb, SKIN, Solid, Vec2, Vec3, across, contours, silhouette};
 use crate::model::Part;
 use crate::model::length::Units;
 
-/// This much of the run is shown beyond the fittings.
-const BEYOND: f64 = 0.3;
 /// A long stretch would be a hairline, so heights are then drawn this many times too large.
 const MOST_EXAGGERATION: f64 = 4.0;
 /// In points: the room round the picture for its dimensions, the step by which those stand off from it, and the size of their letters.
@@ -20,7 +18,8 @@ const TYPE: f64 = 11.0;
 pub struct Sketch {
     origin: Vec3,
     axes: Mat3,
-    limits: [f64; 2],
+    /// The lowest and the highest corner of what is shown.
+    limits: [Vec2; 2],
     outlines: Vec<(Ink, Vec<Vec2>)>,
     rise: Option<([f64; 2], String)>,
     /// Its ends, its length, and a note to go under that.
@@ -32,23 +31,22 @@ impl Sketch {
         let up = by.try_normalize().map_or(across(axis)[1], |way| if way.z < -0.5 { -way } else { way });
         let along = axis.reject_from_normalized(up).try_normalize().unwrap_or(across(up)[0]);
         let axes = Mat3::from_cols(along, up, along.cross(up));
-        Self { origin, axes, limits: [f64::MIN, f64::MAX], outlines: Vec::new(), rise: None, stretch: None }
+        Self { origin, axes, limits: [Vec2::MIN, Vec2::MAX], outlines: Vec::new(), rise: None, stretch: None }
     }
 
     fn flat(&self, point: Vec3) -> Vec2 {
         (self.axes.transpose() * (point - self.origin)).truncate()
     }
 
-    pub(super) fn crop(&mut self, ends: [Vec3; 2]) {
-        let [a, b] = ends.map(|end| self.flat(end).x);
-        self.limits = [a.min(b) - BEYOND, a.max(b) + BEYOND];
+    /// `window` has the sketch's axes.
+    pub(super) fn crop(&mut self, window: &Obb) {
+        self.limits = [-window.half, window.half].map(|corner| self.flat(window.world_point(corner)));
     }
 
     fn add(&mut self, ink: Ink, corners: Vec<Vec2>) {
-        let [low, high] = self.limits;
-        if corners.iter().any(|corner| corner.x > low) && corners.iter().any(|corner| corner.x < high) {
-            self.outlines
-                .push((ink, corners.into_iter().map(|corner| corner.with_x(corner.x.clamp(low, high))).collect()));
+        let shown = clipped(corners, self.limits);
+        if !shown.is_empty() {
+            self.outlines.push((ink, shown));
         }
     }
 
@@ -56,14 +54,17 @@ impl Sketch {
         self.add(ink, vec![low, low.with_x(high.x), high, high.with_x(low.x)]);
     }
 
-    /// The convex outline of a solid, whole.
+    /// The whole of a solid, with its own outline.
     pub(super) fn add_outline(&mut self, ink: Ink, solid: &Solid) {
-        let corners = self.outline_of(solid.vertices());
-        self.add(ink, corners.into_iter().map(Vec3::truncate).collect());
+        let frame = Obb { center: self.origin, axes: self.axes, half: Vec3::ZERO };
+        for corners in contours(solid, &frame) {
+            self.add(ink, corners.into_iter().map(Vec3::truncate).collect());
+        }
     }
 
-    fn outline_of(&self, points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
-        outline(&Vec::from_iter(points.map(|corner| self.flat(corner).extend(0.0))), Vec3::Z, SKIN)
+    fn hull_of(&self, points: impl Iterator<Item = Vec3>) -> Vec<Vec2> {
+        let flat = Vec::from_iter(points.map(|corner| self.flat(corner).extend(0.0)));
+        outline(&flat, Vec3::Z, SKIN).into_iter().map(Vec3::truncate).collect()
     }
 
     /// What an element has within a window that has the sketch's axes. One that lies across the view at a slant keeps its shape
@@ -74,12 +75,7 @@ impl Sketch {
         if !self.is_plan() {
             return self.add_box(ink, low, high);
         }
-        let mut corners = self.outline_of(solid.vertices());
-        for axis in [0, 1] {
-            corners = clip_polygon(&corners, |point| low[axis] - point[axis]).into_vec();
-            corners = clip_polygon(&corners, |point| point[axis] - high[axis]).into_vec();
-        }
-        self.add(ink, corners.into_iter().map(Vec3::truncate).collect());
+        self.add(ink, clipped(self.hull_of(solid.vertices()), [low, high]));
     }
 
     /// The box with the sketch's axes that holds some points.
@@ -95,8 +91,7 @@ impl Sketch {
     pub(super) fn add_part(&mut self, part: &Part) {
         // One that does not lie in the plane of the sketch is drawn by its convex outline.
         if part.ports.iter().any(|port| port.direction.dot(self.axes.z_axis).abs() > 0.1) {
-            let corners = self.outline_of(part.soup().vertices.into_iter());
-            return self.add(Ink::After, corners.into_iter().map(Vec3::truncate).collect());
+            return self.add(Ink::After, self.hull_of(part.soup().vertices.into_iter()));
         }
         let corners = part.seen_along(self.axes.z_axis).into_iter().map(|corner| self.flat(corner)).collect();
         self.add(Ink::After, corners);
@@ -151,6 +146,15 @@ impl Sketch {
         }
         drawing
     }
+}
+
+fn clipped(corners: Vec<Vec2>, [low, high]: [Vec2; 2]) -> Vec<Vec2> {
+    let mut corners = Vec::from_iter(corners.into_iter().map(|corner| corner.extend(0.0)));
+    for axis in [0, 1] {
+        corners = clip_polygon(&corners, |point| low[axis] - point[axis]).into_vec();
+        corners = clip_polygon(&corners, |point| point[axis] - high[axis]).into_vec();
+    }
+    corners.into_iter().map(Vec3::truncate).collect()
 }
 
 fn bounds(points: impl Iterator<Item = Vec2>) -> [Vec2; 2] {

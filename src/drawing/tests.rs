@@ -56,6 +56,52 @@ fn the_views_of_a_dip_have_its_lengths_and_levels_and_are_to_the_scale_that_they
     assert_near((line[2].y - line[1].y) * 0.0254 / 72.0 * scale, 0.325, 1e-6);
 }
 
+/// From the side and in plan, the best fix for all the conflicts of an element.
+fn proposal_for(boxes: &[(&str, &str, [f64; 3], [f64; 3])], name: &str) -> [Drawing; 2] {
+    let folder = tempfile::tempdir().unwrap();
+    let workspace = open(&[write(folder.path(), "a.ifc", model_of(boxes))]);
+    let mut layout = workspace.layout().clone();
+    layout.checker.rules.fixes.moves_terminals = true;
+    let own = id(&workspace, name);
+    let obstacles = crate::resolve::targets(&layout, own);
+    let clashes = obstacles.iter().map(|&other| crate::model::pair(own, other)).collect();
+    let fix =
+        rank(&layout, &FixRequest::new(own, clashes, Mode::Connected, 1.0), &AtomicBool::new(false)).fixes.remove(0);
+    views_of(&layout, &fix, &fix.plan, &obstacles, UNITS).map(|sketch| sketch.drawn(Vec2::new(400.0, 300.0)))
+}
+
+/// The size of each outline in one ink.
+fn sizes_of(drawing: &Drawing, wanted: Ink) -> Vec<Vec3> {
+    let lines = drawing.lines.iter().filter(|(ink, _)| *ink == wanted);
+    lines.map(|(_, line)| Aabb::of(line.iter().map(|point| point.extend(0.0))).size()).collect()
+}
+
+#[test]
+fn a_light_that_is_turned_is_drawn_whole_both_ways_round_with_the_beams_that_it_was_in() {
+    let light = ("IFCLIGHTFIXTURE", "light", [3.7, 0.0, 3.5], [2.5, 0.2, 0.1]);
+    let [_, plan] = proposal_for(&[light, beam_at(2.9, 3.3), beam_at(4.7, 3.3), beam_at(6.5, 3.3)], "light");
+    let [before, after] = [Ink::Before, Ink::After].map(|ink| sizes_of(&plan, ink)[0]);
+    assert_near(before.max_element() / before.truncate().min_element(), 12.5, 1e-6);
+    assert!(before.abs_diff_eq(Vec3::new(after.y, after.x, 0.0), 1e-6), "{before} and {after}");
+    assert_eq!(sizes_of(&plan, Ink::Obstacle).len(), 1);
+}
+
+#[test]
+fn a_long_riser_that_only_gets_longer_leaves_the_picture_to_the_run_that_moves() {
+    let [side, _] = proposal_for(
+        &[
+            ("IFCDUCTSEGMENT", "duct", [5.0, 0.0, 3.1], [2.0, 0.4, 0.4]),
+            ("IFCDUCTFITTING", "elbow", [7.0, 0.0, 3.1], [0.4, 0.4, 0.4]),
+            ("IFCDUCTSEGMENT", "riser", [7.0, 0.0, 3.5], [0.4, 0.4, 20.0]),
+            ("IFCFAN", "fan", [7.0, 0.0, 23.5], [0.4, 0.4, 0.5]),
+            beam_at(6.0, 3.4),
+        ],
+        "duct",
+    );
+    assert!(texts(&side).contains(&"125 mm"), "{:?}", texts(&side));
+    assert!(sizes_of(&side, Ink::After).iter().any(|size| size.x > 150.0), "{:?}", sizes_of(&side, Ink::After));
+}
+
 #[test]
 fn a_run_is_tagged_once_for_each_level_and_marked_where_it_drops() {
     let workspace = dipped();

@@ -26,6 +26,8 @@ const NO_GAP: f64 = 6.0;
 const PER_CONFLICT: f64 = 8.0;
 /// The cosine of about 25°.
 const SAME_WAY: f64 = 0.9;
+/// A run that is a little askew shifts by up to this share along another axis, which a summary leaves out.
+const TRACE: f64 = 0.04;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FixKind {
@@ -197,9 +199,10 @@ impl Fix {
 
     /// Such as `Offset down 215 mm`.
     pub fn summary(&self, units: Units) -> String {
-        let by = units.show_move(self.plan.by);
+        let is_trace = self.plan.by.abs().cmplt(Vec3::splat(TRACE * self.plan.by.length()));
+        let by = units.show_move(Vec3::select(is_trace, Vec3::ZERO, self.plan.by));
         let mut own = match self.kind {
-            FixKind::Move => format!("Move {by}"),
+            FixKind::Move => format!("Move {}", units.show_move(self.plan.by)),
             FixKind::Offset | FixKind::Reroute if self.plan.by.length() < UNSEEN => "Reroute on the same lines".into(),
             FixKind::Offset => format!("Offset {by}"),
             FixKind::Reroute => format!("Reroute {by}"),
@@ -214,8 +217,8 @@ impl Fix {
         }
         match self.runs_making_way {
             0 => own,
-            1 => format!("{own}, and 1 run makes way"),
-            count => format!("{own}, and {count} runs make way"),
+            1 => format!("{own}, and 1 other makes way"),
+            count => format!("{own}, and {count} others make way"),
         }
     }
 

@@ -20,9 +20,7 @@ mod validator;
 #[cfg(test)]
 mod tests;
 
-pub use effect::Fix;
-#[cfg(test)]
-pub use effect::FixKind;
+pub use effect::{Fix, FixKind};
 pub use fix_request::{DEFAULT_REACH, FixRequest, Gap, Purpose};
 pub(super) use hole::Hole;
 pub use ranking::{Ranking, rank};

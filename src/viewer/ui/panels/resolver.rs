@@ -194,7 +194,8 @@ fn current(ui: &mut Ui, controls: &Controls, batch_resolve: &BatchResolve, entry
     let fix = &step.fix;
     ui.label(format!("{}.", step.fix.summary(controls.units())));
     let gap = fix.gap.map_or("Nothing comes near".into(), |gap| format!("The least gap is {}", controls.length(gap)));
-    let work = format!("adds {} and changes {}", counted(fix.fittings, "fitting"), counted(fix.disturbed, "element"));
+    let fittings = if fix.fittings == 0 { "no fitting".into() } else { counted(fix.fittings, "fitting") };
+    let work = format!("adds {fittings} and changes {}", counted(fix.disturbed, "element"));
     widgets::hint(ui, &format!("It clears {}, {work}. {gap}.", counted(step.goals.len(), "conflict")));
     widgets::hint(ui, &format!("Its lowest point is {}.", controls.height(fix.underside, fix.element)));
     if let Some(words) = foundations {
