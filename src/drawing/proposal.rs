@@ -26,7 +26,7 @@ struct Scene<'a> {
     /// Points round where it leaves and where it arrives. A straight that only gets longer or shorter counts with the ends that move.
     left: Vec<Vec3>,
     reached: Vec<Vec3>,
-    /// In plan, each straight that goes aside, up or down.
+    /// From end to end, each straight that is cut or leaves its line.
     spans: Vec<Vec3>,
 }
 
@@ -75,7 +75,7 @@ impl<'a> Scene<'a> {
         }
         for &id in plan.refit.removed.iter().filter(|&&id| is_bare(id)) {
             match straight_ends(layout, id, &layout.edit(id)) {
-                Some([from, to]) => scene.spans.push((to - from).with_z(0.0)),
+                Some([from, to]) => scene.spans.push(to - from),
                 None => scene.left.extend(layout.solid(id).vertices()),
             }
         }
@@ -103,15 +103,18 @@ impl<'a> Scene<'a> {
             _ => {
                 self.left.extend(layout.solid(id).vertices());
                 self.reached.extend(solid.vertices());
-                self.spans.extend(ends.map(|([from, to], _)| (to - from).with_z(0.0)));
+                self.spans.extend(ends.map(|([from, to], _)| to - from));
             }
         }
         self.moved.push(solid);
     }
 
     /// In plan, that of the longest straight that changes, or else of what is turned. It points towards +X rather than away.
+    /// A riser that steps aside has none, and is best seen across its step.
     fn main_direction(&self) -> Option<Vec3> {
-        let spans = self.spans.iter().copied().filter(|span| span.length() > BEYOND.y);
+        let height = self.spans.iter().map(|span| span.z.abs()).fold(0.0, f64::max);
+        let least = if self.plan.by.truncate().length() > STILL { height.max(BEYOND.y) } else { BEYOND.y };
+        let spans = self.spans.iter().map(|span| span.with_z(0.0)).filter(|span| span.length() > least);
         let longest = spans.max_by(|a, b| a.length().total_cmp(&b.length()));
         let way = longest.or_else(|| self.side_before_turn())?.try_normalize()?;
         Some(if way.x + way.y / 2.0 < 0.0 { -way } else { way })

@@ -8,6 +8,8 @@ use crate::model::length::Units;
 
 /// A long stretch would be a hairline, so heights are then drawn this many times too large.
 const MOST_EXAGGERATION: f64 = 4.0;
+/// In metres. What is shorter than this is always to scale.
+const LONG_STRETCH: f64 = 5.0;
 /// In points: the room round the picture for its dimensions, the step by which those stand off from it, and the size of their letters.
 const MARGINS: [Vec2; 2] = [Vec2::new(6.0, 18.0), Vec2::new(66.0, 38.0)];
 const GAP: f64 = 3.0;
@@ -113,7 +115,7 @@ impl Sketch {
         let below = if self.stretch.is_some() { MARGINS[1].y } else { MARGINS[0].x };
         let room = size - MARGINS[0] - MARGINS[1].with_y(below);
         let fitting = room / (high - low).max(Vec2::splat(1e-3));
-        let is_stretched = fitting.y > MOST_EXAGGERATION * fitting.x;
+        let is_stretched = high.x - low.x > LONG_STRETCH && fitting.y > MOST_EXAGGERATION * fitting.x;
         let scale = if is_stretched {
             fitting.with_y(MOST_EXAGGERATION * fitting.x)
         } else {

@@ -90,16 +90,16 @@ fn a_light_that_is_turned_is_drawn_whole_both_ways_round_with_the_beams_that_it_
 fn a_long_riser_that_only_gets_longer_leaves_the_picture_to_the_run_that_moves() {
     let [side, _] = proposal_for(
         &[
-            ("IFCDUCTSEGMENT", "duct", [5.0, 0.0, 3.1], [2.0, 0.4, 0.4]),
+            ("IFCDUCTSEGMENT", "duct", [6.0, 0.0, 3.1], [1.0, 0.4, 0.4]),
             ("IFCDUCTFITTING", "elbow", [7.0, 0.0, 3.1], [0.4, 0.4, 0.4]),
             ("IFCDUCTSEGMENT", "riser", [7.0, 0.0, 3.5], [0.4, 0.4, 20.0]),
             ("IFCFAN", "fan", [7.0, 0.0, 23.5], [0.4, 0.4, 0.5]),
-            beam_at(6.0, 3.4),
+            beam_at(6.4, 3.4),
         ],
         "duct",
     );
     assert!(texts(&side).contains(&"125 mm"), "{:?}", texts(&side));
-    assert!(sizes_of(&side, Ink::After).iter().any(|size| size.x > 150.0), "{:?}", sizes_of(&side, Ink::After));
+    assert!(sizes_of(&side, Ink::After).iter().any(|size| size.x > 100.0), "{:?}", sizes_of(&side, Ink::After));
 }
 
 #[test]
