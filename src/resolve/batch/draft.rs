@@ -83,9 +83,9 @@ pub(super) struct Draft<'a> {
     pub failures: Vec<Failure>,
 }
 
-/// A fix may add the fittings of one dip for each conflict that it clears, and of one more or one for each run that makes way.
+/// A fix may add the fittings of one dip, and as many again for each conflict that it clears and each run that makes way.
 fn is_worth_it(fix: &Fix) -> bool {
-    fix.fittings <= FITTINGS_OF_A_DIP * (fix.cleared.len() + fix.runs_making_way.max(1))
+    fix.fittings <= FITTINGS_OF_A_DIP * (1 + fix.cleared.len() + fix.runs_making_way)
 }
 
 /// These parts of a run, and all of its service that is near them.
